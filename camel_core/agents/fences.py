@@ -1,0 +1,23 @@
+"""Tells a reply's prose from its code, keeping every position as it is."""
+
+import re
+
+_FENCE = re.compile(r"^[ \t>]*(`{3,}(?=[^`]*$)|~{3,})")
+_SPAN = re.compile(r"`[^`\n]+`")
+
+
+def without_blocks(text: str) -> str:
+    """The text with each character of fenced code replaced by "·"."""
+    lines, opening = text.split("\n"), ""
+    for index, line in enumerate(lines):
+        fence = _FENCE.match(line)
+        if opening or fence:
+            lines[index] = "·" * len(line)
+        if fence:
+            opening = fence[1] if not opening else "" if fence[1].startswith(opening) else opening
+    return "\n".join(lines)
+
+
+def without_code(text: str) -> str:
+    """The same for inline code too."""
+    return _SPAN.sub(lambda span: "·" * len(span[0]), without_blocks(text))

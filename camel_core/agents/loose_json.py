@@ -1,0 +1,76 @@
+"""Finds JSON objects in a model's prose. It forgives quoting and commas, and never completes one."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+_OBJECT_START = re.compile(r"""\{\s*(?:(?://[^\n]*\n|/\*.*?\*/)\s*)*(?:"[^"\n]*"|'[^'\n]*'|\w+)\s*:""")
+_TOKEN = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|//[^\n]*|/\*.*?\*/|["'{}]""", re.S)
+# json5 is written in Python and slow, and a reply with more candidates than this is noise.
+_MAX_LENIENT_CHARACTERS = 20_000
+_MAX_CANDIDATES = 50
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def objects(text: str) -> Iterator[dict[str, Any] | str]:
+    """Each outermost object in turn; its source text instead where it is cut or cannot be read."""
+    position = 0
+    for _ in range(_MAX_CANDIDATES):
+        if not (start := _OBJECT_START.search(text, position)):
+            return
+        end = _end_of_object(text, start.start())
+        source = text[start.start() : end]
+        value = _parse(source) if end else None
+        yield source if value is None else value
+        if not end:
+            return
+        position = end
+
+
+def _end_of_object(text: str, start: int) -> int | None:
+    depth = 0
+    for token in _TOKEN.finditer(text, start):
+        if token[0] in ('"', "'"):
+            return None
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if depth == 0:
+            return token.end()
+    return None
+
+
+def _parse(source: str) -> dict[str, Any] | None:
+    for parser in (lambda text: json.loads(text, strict=False), _json5, _python_literal):
+        try:
+            # The round trip leaves only what JSON and UTF-8 can hold.
+            value = json.loads(json.dumps(parser(source), allow_nan=False, ensure_ascii=False).encode())
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            continue
+        return value if isinstance(value, dict) else None
+    return None
+
+
+def _json5(source: str) -> Any:
+    import json5
+
+    return json5.loads(source[:_MAX_LENIENT_CHARACTERS])
+
+
+def _python_literal(source: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.literal_eval(source)
+
+
+def structured(text: str, kind: type[Model]) -> Model | None:
+    """The first object in the text that is a valid `kind`."""
+    for found in objects(text):
+        try:
+            return kind.model_validate(found)
+        except ValidationError:
+            continue
+    return None

@@ -1,0 +1,83 @@
+"""Prompts are text files under `prompts/`, with `{placeholders}` that are filled in one pass."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import cache
+
+from camel_core.errors import InputError
+from camel_core.settings import app_folder
+from camel_core.text import shorten
+
+_PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
+# A prompt of the person's own may leave these out.
+_OPTIONAL = {"assistant_role", "user_role", "critic_role"}
+
+
+@cache
+def stock_prompts() -> dict[str, str]:
+    """Every prompt by name, such as "role_play/assistant"."""
+    folder = app_folder() / "prompts"
+    return {
+        f"{file.parent.name}/{file.stem}": file.read_text(encoding="utf-8").strip()
+        for file in sorted(folder.glob("*/*.txt"))
+    }
+
+
+def placeholders(template: str) -> set[str]:
+    return set(_PLACEHOLDER.findall(template))
+
+
+def fill(template: str, values: Mapping[str, object]) -> str:
+    """Braces inside a value stay as they are."""
+    return _PLACEHOLDER.sub(lambda match: str(values[match[1]]), template)
+
+
+def check_template(title: str, template: str, required: Collection[str], allowed: Collection[str]) -> None:
+    def listed(names: Collection[str]) -> str:
+        return ", ".join(f"{{{name}}}" for name in sorted(names)) or "none"
+
+    used = placeholders(template)
+    if unknown := used - set(allowed):
+        raise InputError(
+            f"{title} has the unknown placeholder {listed(unknown)}. It can use {listed(allowed)}."
+        )
+    if missing := set(required) - used:
+        raise InputError(
+            f"{title} lacks the placeholder {listed(missing)}. Put it back where its text belongs."
+        )
+
+
+class Prompts:
+    """The stock prompts with one run's overrides. `extra` holds the person's own values, by prompt."""
+
+    def __init__(
+        self,
+        overrides: Mapping[str, str] | None = None,
+        language: str = "",
+        extra: Mapping[str, Mapping[str, str]] | None = None,
+    ) -> None:
+        self._templates = {**stock_prompts(), **(overrides or {})}
+        self.language = language
+        self._extra = extra or {}
+        for name, template in (overrides or {}).items():
+            if name not in stock_prompts():
+                raise InputError(
+                    f"There is no prompt called {shorten(name, 60)!r}. Run camel-studio prompts to list them."
+                )
+            stock = placeholders(stock_prompts()[name])
+            check_template(
+                f"The prompt {name}", template, stock - _OPTIONAL, stock | set(self._extra.get(name, ()))
+            )
+
+    def __call__(self, name: str, /, **values: object) -> str:
+        return fill(self._templates[name], {**self._extra.get(name, {}), **values})
+
+    def examples(self, name: str) -> list[tuple[str, str]]:
+        """Worked exchanges, which a file separates with lines of "---". They would pull a reply into English."""
+        parts = [] if self.language else [part.strip() for part in self(name).split("\n---\n")]
+        return list(zip(parts[::2], parts[1::2], strict=False))
+
+    def system(self, *paragraphs: str) -> str:
+        """A system prompt. Every agent's goes through here, so that the language reaches them all."""
+        language = self("common/language", language=self.language) if self.language else ""
+        return "\n\n".join(filter(None, [*paragraphs, language]))

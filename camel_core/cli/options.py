@@ -1,0 +1,109 @@
+"""From the command's options to a spec."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from camel_core.errors import InputError
+from camel_core.exchange.run_record import MAX_FILE_BYTES
+from camel_core.exchange.trust import with_consent
+from camel_core.record.fields import build, changed
+from camel_core.record.model_choice import ModelChoice, Models, SpeakerSettings
+from camel_core.record.specs import BaseSpec, Spec
+from camel_core.settings import setting
+from camel_core.text import decode
+
+AnySpec = TypeVar("AnySpec", bound=BaseSpec)
+
+
+def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with Path(name).open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}. Check the path.") from None
+    if len(data) > limit:
+        raise InputError(
+            f"{name} is larger than {limit / 10**6:g} MB, the most that can be read here. Split or shorten it."
+        )
+    return data
+
+
+def given_fields(
+    kind: type[BaseSpec], arguments: Namespace, earlier: BaseSpec | None = None
+) -> dict[str, Any]:
+    """The spec's fields that the options set, over those of an earlier spec."""
+    fields = {
+        name: value for name in kind.model_fields if (value := getattr(arguments, name, None)) is not None
+    }
+    prompts = {
+        name: decode(read_file(file, 10**6), file)
+        for name, file in _pairs(arguments.prompt, "--prompt NAME=FILE")
+    }
+    first = Models(default=build(ModelChoice, {"name": "" if arguments.model else setting("CAMEL_MODEL")}))
+    fields["models"] = _models(arguments, earlier.models if earlier else first)
+    fields["prompts"] = {**(earlier.prompts if earlier else {}), **prompts}
+    return {**dict(earlier or {}), **fields}
+
+
+def revised(spec: Spec, arguments: Namespace) -> Spec:
+    """A stored spec with the options applied."""
+    spec = with_consent(spec) if arguments.trust else spec
+    return build(type(spec), given_fields(type(spec), arguments, spec))
+
+
+def _pairs(options: list[str] | None, form: str) -> Iterator[tuple[str, str]]:
+    for option in options or []:
+        name, _, value = option.partition("=")
+        if not name.strip() or not value.strip():
+            raise InputError(f"{option!r} is not in the form {form}. Write it with an equals sign.")
+        yield name.strip(), value.strip()
+
+
+def _models(arguments: Namespace, earlier: Models) -> Models:
+    default, speakers = earlier.default, dict(earlier.speakers)
+    if arguments.model:
+        default = _named(arguments.model, default)
+        # Naming a model replaces all that a file chose.
+        speakers = {
+            name: changed(own, model=None) if own.model and own.model.origin == "file" else own
+            for name, own in speakers.items()
+        }
+    for field, options, form in (
+        ("model", arguments.model_for, "--model-for SPEAKER=SPEC"),
+        ("temperature", arguments.temperature_for, "--temperature-for SPEAKER=T"),
+        ("max_tokens", arguments.max_tokens_for, "--max-tokens-for SPEAKER=N"),
+    ):
+        for speaker, value in _pairs(options, form):
+            own = speakers.get(speaker) or SpeakerSettings()
+            speakers[speaker] = changed(
+                own, **{field: _named(value, own.model or default) if field == "model" else value}
+            )
+
+    hosted = [
+        choice.provider
+        for choice in (default, *(own.model for own in speakers.values()))
+        if choice and choice.provider != "local"
+    ]
+    if arguments.base_url and not hosted:
+        raise InputError("--base-url needs a model on that server. Add --model openai:NAME.")
+
+    def placed(choice: ModelChoice) -> ModelChoice:
+        if arguments.base_url and choice.provider == hosted[0]:
+            choice = changed(choice, base_url=arguments.base_url, origin="command")
+        return choice if arguments.window is None else changed(choice, window=arguments.window)
+
+    speakers = {name: changed(own, model=own.model and placed(own.model)) for name, own in speakers.items()}
+    limits = {
+        name: value for name in ("max_tokens", "seed") if (value := getattr(arguments, name)) is not None
+    }
+    return changed(earlier, default=placed(default), speakers=speakers, **limits)
+
+
+def _named(name: str, earlier: ModelChoice) -> ModelChoice:
+    """Another model of the same provider stays on the same server."""
+    choice = build(ModelChoice, {"name": name})
+    if choice.provider == earlier.provider and earlier.origin != "file":
+        return changed(earlier, name=name)
+    return choice

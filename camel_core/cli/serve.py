@@ -1,0 +1,21 @@
+"""Starts the web app."""
+
+import runpy
+import sys
+from argparse import Namespace
+
+from camel_core.errors import InputError
+from camel_core.settings import app_folder
+
+
+def ui(arguments: Namespace) -> int:
+    flags = []
+    if arguments.port is not None:
+        if not 1 <= arguments.port <= 65535:
+            raise InputError("The port must be between 1 and 65535.")
+        flags.append(f"--server.port={arguments.port}")
+    if arguments.address:
+        flags.append(f"--server.address={arguments.address}")
+    sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
+    return 0

@@ -1,0 +1,66 @@
+"""The commands that go on from a stored run."""
+
+from argparse import Namespace
+
+from camel_core.cli.options import revised
+from camel_core.cli.terminal import follow, report
+from camel_core.errors import InputError
+from camel_core.record.events import Answer, Note
+from camel_core.record.fields import checked_text
+from camel_core.runs import branching, studio
+from camel_core.runs.store import Store
+
+
+def resume(arguments: Namespace) -> int:
+    store = Store()
+    transcript = store.load(arguments.id)
+    spec, note, answer = revised(transcript.spec, arguments), _note(arguments), None
+    if arguments.pick is not None and arguments.pick < 1:
+        raise InputError("Options are counted from 1. Give --pick one of their numbers.")
+    if arguments.answer is not None or arguments.pick:
+        answer = Answer(text=arguments.answer or "", picked=arguments.pick and arguments.pick - 1)
+    finished = transcript.stop_reason in ("done", "turn_limit") and arguments.turns is None
+    if finished and not (note or answer):
+        return report(transcript, arguments.json)
+    return _go(studio.resume(store, transcript, spec, answer=answer), note, arguments)
+
+
+def fork(arguments: Namespace) -> int:
+    store = Store()
+    original, number = store.load(arguments.id), arguments.at
+    if sum(option is not None for option in (arguments.text, arguments.regenerate, arguments.draft)) > 1:
+        raise InputError("--text, --regenerate and --draft each replace the message. Give one of them.")
+    if arguments.regenerate:
+        events = branching.before(original, number)
+    elif arguments.draft is not None:
+        events = branching.overruled(original, number, arguments.draft - 1)
+    else:
+        events = branching.up_to(original, number, arguments.text)
+    spec, note = revised(original.spec, arguments), _note(arguments)
+    if arguments.regenerate and arguments.seed is None:
+        spec = branching.reseeded(spec)
+    return _go(studio.branch(store, original, number, events, spec), note, arguments)
+
+
+def compare(arguments: Namespace) -> int:
+    store = Store()
+    transcript = store.load(arguments.id)
+    spec = revised(transcript.spec, arguments)
+    return follow(
+        studio.compare_with_one_call(store, transcript, spec, bool(arguments.judge)), arguments.json
+    )
+
+
+def _note(arguments: Namespace) -> Note | None:
+    if arguments.note is None:
+        return None
+    return Note(
+        to=[arguments.to] if arguments.to else ["user", "assistant"],
+        text=checked_text(arguments.note, "note"),
+    )
+
+
+def _go(sitting: studio.Sitting, note: Note | None, arguments: Namespace) -> int:
+    if note:
+        sitting.store.post(sitting.id, note)
+    return follow(sitting, arguments.json)

@@ -1,0 +1,194 @@
+"""A run as it happens, in the terminal. Model text is printed as text, never as markup."""
+
+import sys
+import threading
+
+from rich.console import Console
+from rich.progress import Progress, TaskID
+
+from camel_core.errors import InputError
+from camel_core.exchange.run_record import as_json
+from camel_core.record.events import (
+    Answer,
+    Call,
+    Choice,
+    Event,
+    Message,
+    Note,
+    Notice,
+    Question,
+    Rejected,
+    Takeover,
+    ToolResult,
+)
+from camel_core.record.transcript import Transcript
+from camel_core.record.wording import FLAGS, UNFINISHED, aside, figures, speaker_title
+from camel_core.runs import studio
+from camel_core.runs.speakers import Speakers
+from camel_core.runs.watcher import Watcher
+from camel_core.text import printable
+
+_COLOURS = {
+    "user": "blue",
+    "human": "blue",
+    "assistant": "green",
+    "critic": "magenta",
+    "summarizer": "yellow",
+}
+_HINTS = {
+    "turn_limit": "camel-studio resume {id} --turns {more}",
+    "waiting": "camel-studio resume {id} --answer TEXT, or --pick N",
+    "stopped": "camel-studio resume {id}",
+    "failed": "camel-studio resume {id}",
+}
+
+
+def _console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+class Quiet(Watcher):
+    """Reports only long work and notices, on standard error."""
+
+    def __init__(self) -> None:
+        self._errors = _console(stderr=True)
+        self._bar: tuple[Progress, TaskID] | None = None
+        self._last_status = ""
+
+    def status(self, text: str, fraction: float | None) -> None:
+        if not self._errors.is_terminal:
+            if (title := text.partition(":")[0]) != self._last_status:
+                self._last_status = title
+                self._errors.print(printable(title))
+            return
+        if not self._bar:
+            progress = Progress(console=self._errors, transient=True, redirect_stdout=False)
+            progress.start()
+            self._bar = progress, progress.add_task("", total=None)
+        self._bar[0].update(
+            self._bar[1], description=printable(text).replace("[", "("), total=1, completed=fraction or 0
+        )
+
+    def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
+        self._end_status()
+
+    def event(self, event: Event) -> None:
+        self._end_status()
+        if isinstance(event, Notice):
+            self._errors.print(printable(event.text), style="dim")
+
+    def _end_status(self) -> None:
+        if bar := self._bar:
+            self._bar = None
+            bar[0].stop()
+
+
+class Streaming(Quiet):
+    def __init__(self) -> None:
+        super().__init__()
+        self._out = _console()
+        self._lock = threading.Lock()
+        self._shown = ""
+        self._open = False
+
+    def _print(self, text: str, style: str = "", end: str = "\n") -> None:
+        self._out.print(printable(text), style=style or None, end=end)
+
+    def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
+        super().text(speaker, role, slot, speech, thoughts)
+        if slot or not speech:
+            return
+        with self._lock:
+            colour = _COLOURS.get(speaker, "cyan")
+            if not self._open or not speech.startswith(self._shown):
+                self._end_line()
+                self._print(f"\n{role}", f"bold {colour}")
+                self._open, self._shown = True, ""
+            self._print(speech[len(self._shown) :], colour, end="")
+            self._shown = speech
+
+    def _end_line(self) -> None:
+        if self._open:
+            self._open = False
+            self._print("")
+
+    def event(self, event: Event) -> None:
+        with self._lock:
+            if not (isinstance(event, Call) and event.slot):
+                self._end_line()
+            super().event(event)
+            match event:
+                case Message():
+                    self._message(event)
+                case Call() if not event.whole:
+                    self._print(f"[{UNFINISHED[event.finish]}]", "yellow")
+                case Rejected():
+                    self._print(f"[Rejected: {FLAGS[event.fault]}]", "yellow")
+                case Choice():
+                    self._print(
+                        f"[{event.critic}: draft {event.picked + 1} of {len(event.drafts)}]", "magenta"
+                    )
+                case ToolResult():
+                    self._print(f"\n{event.tool} {'gave' if event.ok else 'failed'}:\n{event.output}", "dim")
+                case Note() | Takeover():
+                    self._print(aside(event), "dim")
+
+    def _message(self, message: Message) -> None:
+        if message.text != self._shown:
+            colour = _COLOURS.get(message.speaker, "cyan")
+            self._print(f"\n{speaker_title(message)[0]}", f"bold {colour}")
+            self._print(message.text, colour)
+        if message.flags:
+            self._print(f"[Flagged: {', '.join(FLAGS[flag] for flag in message.flags)}]", "yellow")
+        self._shown = ""
+
+
+def follow(sitting: studio.Sitting, as_record: bool) -> int:
+    """Drives the run to its end, putting its questions to a person at the keyboard."""
+    speakers, watcher = Speakers(), Quiet() if as_record else Streaming()
+    transcript = sitting.drive(speakers, watcher)
+    while transcript.question and not as_record and sys.stdin.isatty():
+        _show_question(transcript.question)
+        try:
+            sitting = studio.resume(sitting.store, transcript, answer=_read_answer(transcript.question))
+        except InputError as error:
+            print(error, file=sys.stderr)
+            continue
+        except (EOFError, KeyboardInterrupt):
+            break
+        transcript = sitting.drive(speakers, watcher)
+    return report(transcript, as_record)
+
+
+def _show_question(question: Question) -> None:
+    lines = [f"\n{question.prompt}"]
+    for number, option in enumerate(question.options, 1):
+        lines += [f"{number}. {option}", *question.drafts[number - 1 : number]]
+    print(printable("\n".join(lines)))
+
+
+def _read_answer(question: Question) -> Answer:
+    typed = input("Press Enter to keep it, or type another: " if question.text else "> ").strip()
+    if typed.isdecimal() and 1 <= int(typed) <= len(question.options):
+        return Answer(picked=int(typed) - 1)
+    return Answer(text=typed or question.text or "")
+
+
+def report(transcript: Transcript, as_record: bool) -> int:
+    """Says how the run ended, and gives the exit code."""
+    ending = transcript.ending
+    assert ending
+    failed = ending.reason == "failed"
+    if failed:
+        print(printable(ending.detail), file=sys.stderr)
+    if as_record:
+        print(as_json(transcript), end="")
+        return int(failed)
+    if transcript.question:
+        _show_question(transcript.question)
+    elif not failed:
+        _console().print(printable(f"\n{aside(ending)}"), style="bold")
+    print(f"Run {transcript.id} · {figures(transcript.usage, transcript.seconds, transcript.cost)}")
+    if hint := _HINTS.get(ending.reason):
+        print("To go on:", hint.format(id=transcript.id, more=transcript.spec.turns + 3))
+    return int(failed)

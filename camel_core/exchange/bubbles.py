@@ -1,0 +1,162 @@
+"""A transcript's items as HTML. The page and the HTML export draw exactly these."""
+
+import json
+from functools import cache
+from html import escape
+from pathlib import Path
+
+from camel_core.exchange.markup import as_html, plain_html
+from camel_core.record.events import Call, Checklist, Choice, Ended, Halted, ToolResult
+from camel_core.record.transcript import Entry, Item, Transcript
+from camel_core.record.wording import FLAGS, aside, figures, headline, set_aside, speaker_title
+
+_AVATARS = {
+    "user": "🧑‍💼", "assistant": "🤖", "human": "🙂", "specifier": "🎯", "planner": "🗺️", "ranker": "📊",
+    "critic": "🧐", "summarizer": "📝", "corrector": "🖊️", "judge": "⚖️",
+}  # fmt: skip
+
+
+@cache
+def stylesheet() -> str:
+    return Path(__file__).with_name("transcript.css").read_text(encoding="utf-8")
+
+
+def task_card(transcript: Transcript) -> str:
+    spec = transcript.spec
+    head = f'<header><strong>Task</strong><span class="meta">{escape(spec.cast)}</span></header>'
+    return f'<section class="card">{head}{as_html(spec.task)}</section>'
+
+
+def item_html(item: Item, *, last: bool = False, actions: bool = False) -> str:
+    """With `actions`, a message has a button that the page listens to."""
+    match item:
+        case Entry():
+            return _entry(item, actions)
+        case ToolResult():
+            return _tool_card(item)
+        case Ended() | Halted() if last:
+            return _ending(item)
+        case _:
+            return f'<p class="notice">{escape(aside(item))}</p>'
+
+
+def bubble(speaker: str, title: str, body: str, *, state: str = "", badges: str = "", meta: str = "") -> str:
+    kind = speaker if speaker in _AVATARS else "other"
+    avatar = f'<span class="avatar" aria-hidden="true">{_AVATARS.get(speaker, "💬")}</span>'
+    head = f'<header>{avatar}<strong>{escape(title)}</strong><span class="meta">{escape(meta)}</span>{badges}</header>'
+    return f'<article class="bubble {kind} {state}">{head}{body}</article>'
+
+
+def writing_bubble(speaker: str, role: str, drafts: list[tuple[str, str]]) -> str:
+    """Replies in progress, each as its speech and thoughts."""
+    bodies = [
+        f'{_thoughts(thoughts)}<div class="said" dir="auto">{as_html(speech)}</div>'
+        for speech, thoughts in drafts
+    ]
+    body = bodies[0] if len(bodies) == 1 else _side_by_side([f"<div>{body}</div>" for body in bodies])
+    return bubble(speaker, role, body, state="writing", meta="writing…")
+
+
+def _entry(entry: Entry, actions: bool) -> str:
+    message = entry.message
+    if not message:
+        return _unaccepted(entry)
+    badges = "".join(f'<span class="flag">⚠ {FLAGS[flag]}</span>' for flag in message.flags)
+    if actions:
+        badges += f'<button data-message="{entry.number}" aria-label="Options for message {entry.number}">Options</button>'
+    body = _thoughts("\n\n".join(call.thoughts for call in entry.calls if call.thoughts))
+    body += f'<div class="said" dir="auto">{as_html(message.text)}</div>'
+    body += _choice(entry.choice) + "".join(
+        _folded(title, as_html(call.text)) for title, call in set_aside(entry)
+    )
+    if entry.calls:
+        body += f'<div class="meta">{figures(entry.usage, entry.seconds, entry.cost)}</div>'
+    meta = " · ".join([f"#{entry.number}", *speaker_title(message)[1:]])
+    return bubble(message.speaker, speaker_title(message)[0], body, badges=badges, meta=meta)
+
+
+def _unaccepted(entry: Entry) -> str:
+    """Calls that led to no message: a partial reply is shown in full, and the rest is folded."""
+    last: Call = entry.calls[-1]
+    notes = {call.seq: title for title, call in set_aside(entry)}
+    partial = not last.whole
+    body = _thoughts(last.thoughts) + (
+        f'<div class="said" dir="auto">{as_html(last.text)}</div>' if partial else ""
+    )
+    folded = entry.calls[:-1] if partial else entry.calls
+    body += "".join(
+        _folded(notes.get(call.seq, "The reply as written"), plain_html(call.text))
+        for call in folded
+        if call.text
+    )
+    body += f'<div class="meta">{figures(entry.usage, entry.seconds, entry.cost)}</div>'
+    badge = f'<span class="flag">⚠ {notes[last.seq]}</span>' if last.seq in notes else ""
+    return bubble(last.speaker, last.role, body, state="unfinished", badges=badge)
+
+
+def _thoughts(text: str) -> str:
+    return _folded("Thoughts", plain_html(text)) if text else ""
+
+
+def _folded(title: str, html: str) -> str:
+    return f"<details><summary>{escape(title)}</summary><div>{html}</div></details>"
+
+
+def _side_by_side(columns: list[str]) -> str:
+    return f'<div class="drafts">{"".join(columns)}</div>'
+
+
+def drafts_html(drafts: list[str], titles: list[str], picked: int | None = None) -> str:
+    columns = [
+        f'<div class="{"picked" * (index == picked)}"><strong>{escape(title)}{" ✓" * (index == picked)}</strong>{as_html(draft)}</div>'
+        for index, (draft, title) in enumerate(zip(drafts, titles, strict=False))
+    ]
+    return _side_by_side(columns)
+
+
+def _choice(choice: Choice | None) -> str:
+    if not choice:
+        return ""
+    titles = [f"Draft {number}" for number in range(1, len(choice.drafts) + 1)]
+    verb = "gave no clear verdict, so this is" if choice.fallback else "chose"
+    reason = plain_html(choice.reason) if choice.reason else ""
+    summary = f"{choice.critic} {verb} draft {choice.picked + 1} of {len(choice.drafts)}"
+    return _folded(summary, reason + drafts_html(choice.drafts, titles, choice.picked))
+
+
+def _tool_card(result: ToolResult) -> str:
+    outcome = "✓ worked" if result.ok else "✗ failed"
+    head = f'<header>🔧 <strong>{escape(result.tool)}</strong><span class="meta">{outcome} · {result.seconds:.2f} s</span></header>'
+    body = ""
+    for name, value in result.arguments.items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        long = "\n" in text or len(text) > 200
+        body += (
+            _folded(name, _code(text))
+            if long
+            else f'<div><span class="meta">{escape(name)}</span> <code>{escape(text)}</code></div>'
+        )
+    return f'<section class="card tool {"" if result.ok else "bad"}">{head}{body}{_code(result.output)}</section>'
+
+
+def _code(text: str) -> str:
+    return f'<pre tabindex="0"><code>{escape(text)}</code></pre>'
+
+
+def checklist_card(checklist: Checklist) -> str:
+    items = "".join(
+        f'<li class="ticked">☑ {escape(item)}</li>'
+        if index < checklist.done
+        else f"<li>☐ {escape(item)}</li>"
+        for index, item in enumerate(checklist.items)
+    )
+    count = f'<span class="meta">{checklist.done} of {len(checklist.items)} covered</span>'
+    head = f"<header><strong>{escape(checklist.title)}</strong>{count}</header>"
+    return f'<section class="card planner">{head}<ul class="checklist">{items}</ul></section>'
+
+
+def _ending(ending: Ended | Halted) -> str:
+    solved = isinstance(ending, Ended) and ending.reason == "done" and not ending.unproven
+    broken = ending.reason in ("failed", "refused", "role_flip", "no_progress")
+    tone, sign = ("good", "✓") if solved else ("bad", "✗") if broken else ("open", "◐")
+    return f'<section class="card ending {tone}" role="status"><strong>{sign} {headline(ending)}</strong>{plain_html(ending.detail)}</section>'

@@ -1,0 +1,22 @@
+"""The formats that one run can be exported in."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from camel_core.exchange.documents import as_html_page, as_markdown, as_text
+from camel_core.exchange.run_record import as_json
+from camel_core.record.transcript import Transcript
+
+
+class Format(NamedTuple):
+    title: str
+    mime: str
+    write: Callable[[Transcript], str]
+
+
+FORMATS = {
+    "md": Format("Markdown", "text/markdown", as_markdown),
+    "html": Format("Web page", "text/html", as_html_page),
+    "txt": Format("Plain text", "text/plain", as_text),
+    "json": Format("JSON (can be imported)", "application/json", as_json),
+}

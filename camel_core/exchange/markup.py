@@ -1,0 +1,94 @@
+"""Text from people and models as HTML that shows what they wrote, and can load or run nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from html import escape, unescape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+# Only where it cannot be arithmetic (2**3**2) or Python (**kwargs).
+_BOLD = re.compile(r"(?<![\w*)\]])\*\*(?=[^\s*,)])([^*\n<]+?)(?<=[^\s*(,])\*\*(?![A-Za-z0-9*])")
+_LONGEST_FORMATTED = 200_000
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # Links, images, HTML, escapes, entities and emphasis stay off: each hides or changes characters.
+    rules = ["fence", "list", "heading", "table", "hr", "backticks", "newline"]
+    parser = MarkdownIt("zero", {"breaks": True}).enable(rules)
+    parser.add_render_rule("text", _text)
+    parser.add_render_rule("list_item_open", _list_item)
+    parser.add_render_rule("fence", _fence)
+    for name in ("heading_open", "heading_close"):
+        parser.add_render_rule(name, _heading)
+    for name in ("softbreak", "hardbreak"):
+        parser.add_render_rule(name, lambda *_: "<br>")
+    return parser
+
+
+def _text(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    return _BOLD.sub(r"<strong>\1</strong>", escape(tokens[index].content, quote=False))
+
+
+def _list_item(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    number = tokens[index].info
+    return f'<li value="{int(number)}">' if number else "<li>"
+
+
+def _fence(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    token = tokens[index]
+    label = f'<span class="language">{escape(token.info)}</span>' if token.info.strip() else ""
+    return f'<pre tabindex="0">{label}<code>{escape(token.content)}</code></pre>'
+
+
+def _heading(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    return '<p class="title">' if tokens[index].nesting == 1 else "</p>"
+
+
+def as_html(text: str) -> str:
+    if len(text) <= _LONGEST_FORMATTED:
+        html = _parser().render(text)
+        # Markdown drops some things, such as a table row's extra cells. Then plain text is truer.
+        if _letters(unescape(re.sub("<[^>]*>", "", html))) == _letters(text) and not _is_unfenced_code(
+            text, html
+        ):
+            return str(html)
+    return plain_html(text)
+
+
+def plain_html(text: str) -> str:
+    return f'<p class="plain">{escape(text)}</p>'
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W\d]", "", text)
+
+
+def _is_unfenced_code(text: str, html: str) -> bool:
+    """Indented lines outside any list or fence would lose their indentation."""
+    return bool(re.search(r"^(?: {2,}|\t)\S", text, re.M)) and "<li" not in html and "<pre" not in html
+
+
+@dataclass(frozen=True)
+class CodeFile:
+    name: str
+    code: str
+
+
+_EXTENSIONS = {
+    "python": "py", "python3": "py", "javascript": "js", "typescript": "ts", "bash": "sh", "shell": "sh",
+    "rust": "rs", "ruby": "rb", "c++": "cpp", "c#": "cs", "csharp": "cs", "kotlin": "kt", "markdown": "md",
+    **{name: name for name in ["py", "js", "ts", "sh", "c", "cpp", "java", "go", "sql", "html", "css", "json", "yaml", "yml", "toml", "xml", "r", "php", "swift"]},
+}  # fmt: skip
+
+
+def code_files(text: str) -> Iterator[CodeFile]:
+    """The text's code blocks. Their names are ours, so a model cannot choose where one lands."""
+    fences = [token for token in _parser().parse(text) if token.type == "fence" and token.content.strip()]
+    for number, token in enumerate(fences, 1):
+        language = "".join(token.info.lower().split()[:1])
+        yield CodeFile(f"code-{number}.{_EXTENSIONS.get(language, 'txt')}", token.content)

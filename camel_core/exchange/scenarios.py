@@ -1,0 +1,23 @@
+"""A scenario is a named set-up: a spec with no log."""
+
+import json
+
+from camel_core.exchange.run_record import FORMAT, check_format, portable, read_json, read_spec
+from camel_core.record.fields import MAX_NAME
+from camel_core.record.specs import Spec
+from camel_core.text import shorten
+
+
+def scenario_file(name: str, spec: Spec) -> str:
+    return (
+        json.dumps({"format": FORMAT, "scenario": name, "spec": portable(spec)}, ensure_ascii=False, indent=2)
+        + "\n"
+    )
+
+
+def read_scenario(data: bytes, file_name: str) -> tuple[str, Spec]:
+    """An exported run will do too: it holds its set-up."""
+    record = read_json(data, file_name)
+    check_format(record, file_name, "scenario", "spec")
+    spec = read_spec(record["spec"], file_name)
+    return shorten(str(record.get("scenario") or spec.cast), MAX_NAME), spec

@@ -1,0 +1,29 @@
+"""Settings from a file do nothing outside the app until the person agrees to them."""
+
+from camel_core.models.local.catalog import CATALOG
+from camel_core.record.model_choice import ModelChoice
+from camel_core.record.specs import Spec
+
+
+def from_a_file(spec: Spec) -> Spec:
+    return spec.model_copy(update={"imported": True, "models": spec.models.with_origin("file")})
+
+
+def with_consent(spec: Spec) -> Spec:
+    """Its addresses then count as typed in the page, and so never get a key from the environment."""
+    return spec.model_copy(
+        update={"imported": False, "models": spec.models.with_origin("page", only_from="file")}
+    )
+
+
+def awaiting_consent(spec: Spec) -> list[str]:
+    """What the run would do that only a file has asked for, such as "call http://…"."""
+    risks = [_risk(choice) for choice in spec.models.choices() if choice.origin == "file"]
+    return list(dict.fromkeys(filter(None, risks + (spec.powers if spec.imported else []))))
+
+
+def _risk(choice: ModelChoice) -> str:
+    if choice.provider != "local":
+        return f"call {choice.base_url}" if choice.base_url else f"call {choice.name} with your key"
+    listed = not choice.model or any(choice.model == model.name for model in CATALOG)
+    return "" if listed else f"load the model {choice.model}"

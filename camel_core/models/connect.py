@@ -1,0 +1,76 @@
+"""From a model's name to a connection. Every provider is imported only when it is used."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from importlib.util import find_spec
+
+from langchain_core.language_models import BaseChatModel
+
+from camel_core.errors import InputError
+from camel_core.models.connection import Connection, Progress
+from camel_core.record.fields import build
+from camel_core.record.model_choice import ModelChoice
+from camel_core.settings import setting
+
+# Keys typed for one session, by provider and server address. They are held in memory only.
+Keys = Mapping[tuple[str, str], str]
+
+# Provider: our module, the package that it needs, and how to install that.
+_PROVIDERS = {
+    "local": ("local.connect", "llama_cpp", 'pip install ".[local]", in the project\'s folder'),
+    "openai": ("hosted.openai", "langchain_openai", "pip install langchain-openai"),
+    "gemini": ("hosted.google", "langchain_google_genai", "pip install langchain-google-genai"),
+    "vertex": ("hosted.google", "langchain_google_genai", "pip install langchain-google-genai"),
+    "ollama": ("hosted.ollama", "langchain_ollama", "pip install langchain-ollama"),
+    "anthropic": ("hosted.anthropic", "langchain_anthropic", "pip install langchain-anthropic"),
+}
+
+
+def check(choice: ModelChoice) -> None:
+    """Raises InputError for what can be known to be wrong without reaching anything."""
+    _, package, command = _PROVIDERS[choice.provider]
+    if find_spec(package) is None:
+        raise InputError(f"{choice.provider}: models need a package that is not installed. Run {command}.")
+    if choice.provider == "local" and choice.model:
+        from camel_core.models.local.files import check_name
+
+        check_name(choice.model)
+
+
+def connect(
+    choice: ModelChoice, keys: Keys | None = None, progress: Progress = lambda *_: None
+) -> Connection:
+    check(choice)
+    module = import_module(f"camel_core.models.{_PROVIDERS[choice.provider][0]}")
+    connection: Connection
+    if choice.provider == "local":
+        connection = module.connect(choice, progress)
+    else:
+        key = (keys or {}).get((choice.provider, choice.base_url), "")
+        if not key and choice.base_url and choice.origin == "command":
+            key = setting("CAMEL_API_KEY")
+        connection = module.connect(choice, key)
+    if choice.window:
+        connection.window = min(choice.window, connection.window or choice.window)
+    return connection
+
+
+def wrap(chat: BaseChatModel) -> Connection:
+    """A connection to a chat model that the caller made, whose own settings then apply."""
+    if chat._llm_type == "camel-local":
+        from camel_core.models.local.connect import LocalConnection
+
+        return LocalConnection.to(chat)
+    profile = chat.profile or {}
+    name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or chat._llm_type
+    return Connection(
+        chat,
+        str(name),
+        window=profile.get("max_input_tokens"),
+        native_tools=bool(profile.get("tool_calling")),
+    )
+
+
+def chat_model(name: str = "", *, base_url: str = "") -> BaseChatModel:
+    """The LangChain chat model for a name such as "local:HuggingFaceTB/SmolLM2-360M-Instruct"."""
+    return connect(build(ModelChoice, {"name": name or setting("CAMEL_MODEL"), "base_url": base_url})).chat

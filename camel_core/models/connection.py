@@ -1,0 +1,87 @@
+"""A chat model together with what the rest of the app needs to know about it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import BaseMessage
+
+from camel_core.settings import number_setting
+
+# Told what long work is going on, and how far it is where that is known. It may raise Stopped.
+Progress = Callable[[str, float | None], None]
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How one reply is to be written. A model ignores what it cannot do."""
+
+    temperature: float | None = None
+    max_tokens: int | None = None
+    seed: int | None = None
+    # A JSON Schema for the whole reply.
+    schema: dict[str, Any] | None = None
+    # Native tools, as OpenAI function definitions.
+    tools: Sequence[dict[str, Any]] = ()
+    # Local models only: the reply's first words, and an llguidance Lark grammar for the rest.
+    prefill: str = ""
+    grammar: str = ""
+    # Local models only: discourage repeated phrases; end at the first full stop after this many tokens.
+    fresh: bool = False
+    wrap_up_after: int | None = None
+    # Part of a batch, which gives way to a person who is watching.
+    background: bool = False
+
+
+def silence_limit() -> float:
+    """How many seconds a server may send nothing."""
+    return number_setting("CAMEL_TIMEOUT", 120) or 120
+
+
+def estimate_tokens(text: str) -> int:
+    """A count that errs high, since asking a provider costs a request or a download."""
+    return len(text.encode(errors="replace")) * 2 // 7 + 1
+
+
+@dataclass
+class Connection:
+    """Works for any LangChain chat model. Providers subclass it to pass on more of `Sampling`."""
+
+    chat: BaseChatModel
+    name: str = ""
+    window: int | None = None
+    # The largest reply that the model allows, where known.
+    max_reply: int | None = None
+    local: bool = False
+    small: bool = False
+    native_tools: bool = False
+    # The provider's id in the price list; empty where its prices do not apply.
+    priced_as: str = ""
+    # Something to tell the person, such as that this is not the model they might expect.
+    caveat: str = ""
+    key: str = field(default="", repr=False)
+    key_cure: str = ""
+    # Fields of Sampling that the server has turned down.
+    unsupported: set[str] = field(default_factory=set)
+
+    def options(self, sampling: Sampling) -> dict[str, Any]:
+        """Keyword arguments for one call."""
+        return {}
+
+    def stream(
+        self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
+    ) -> Iterator[BaseMessage]:
+        chat = self.chat.bind_tools(list(sampling.tools)) if sampling.tools else self.chat
+        return chat.stream(messages, **self.options(sampling))
+
+    def count(self, text: str) -> int:
+        return estimate_tokens(text)
+
+    def list_models(self) -> list[str]:
+        """The names that the server offers; empty where it cannot say."""
+        return []
+
+    def scrub(self, text: str) -> str:
+        """Servers repeat a rejected key in their error text."""
+        return text.replace(self.key, "[key]") if len(self.key) > 3 else text

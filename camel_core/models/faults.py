@@ -1,0 +1,168 @@
+"""What a provider's error means, whichever client raised it."""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+from langchain_core import exceptions as langchain
+
+from camel_core.errors import StudioError
+from camel_core.models.connection import Connection
+from camel_core.text import shorten, well_formed
+
+_OVERFLOW = re.compile(
+    r"context[ _](length|size|window)|maximum (context|model length)|prompt is too long|too many tokens"
+    r"|exceeds the maximum number of tokens|max_model_len|input (is )?too long|max_new_tokens. must be",
+    re.I,
+)
+_WINDOW = re.compile(
+    r"(?:context (?:size|length|window)(?: is| of)?(?: only)?|maximum model length of|tokens allowed|tokens >"
+    r"|n_ctx\W*|must be <=)\s*\(?(\d[\d,]{2,})",
+    re.I,
+)
+_SETTINGS = {
+    "temperature": "temperature",
+    "seed": "seed",
+    "schema": "response_format|json_schema|response_?(json_?)?schema|output_config|structured output",
+    "max_tokens": "max_completion_tokens. instead",
+}
+_BLOCKED = re.compile(r"content[_ ](filter|policy|management)|safety system", re.I)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance|insufficient credit", re.I)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`passing` faults are worth another try; `overflow` and `setting` ones, a changed request."""
+
+    kind: Literal["passing", "overflow", "setting", "refused", "fatal"]
+    cause: str
+    cure: str = ""
+    tries: int = 5
+    wait: float | None = None
+    rate_limited: bool = False
+    window: int | None = None
+    setting: str = ""
+
+
+def diagnose(error: BaseException, connection: Connection) -> Fault:
+    if isinstance(error, StudioError):
+        return Fault("fatal", str(error))
+    chain = list(_chain(error))
+    text = well_formed(connection.scrub(" ".join(map(str, chain))))
+    said, name = _server_words(text), connection.name
+    status = next((status for link in chain if (status := _status(link))), None)
+    if isinstance(error, langchain.ContextOverflowError) or (status != 429 and _OVERFLOW.search(text)):
+        window = _WINDOW.search(text)
+        return Fault("overflow", said, window=int(window[1].replace(",", "")) if window else None)
+    if status == 401 or (status == 400 and re.search(r"API[ _]key", text, re.I)):
+        return Fault("fatal", f"The key for {name} was rejected ({status}: {said})", _key_cure(connection))
+    if status == 403:
+        return Fault(
+            "fatal",
+            f"Access to {name} was denied (403: {said})",
+            "Check that the key or account may use this model",
+        )
+    if status == 404:
+        return Fault(
+            "fatal", f"The model {name} was not found (404: {said})", "Check its name and the server address"
+        )
+    if status == 402 or _NO_CREDIT.search(text):
+        return Fault(
+            "fatal",
+            f"The account for {name} has no credit left ({said})",
+            "Add credit or choose another model",
+        )
+    if status == 429:
+        return Fault(
+            "passing", f"{name} is rate limited (429)", "Wait a while", 8, _retry_after(chain, text), True
+        )
+    if status and (status >= 500 or status in (408, 409)):
+        return Fault(
+            "passing",
+            f"{name} had a server error ({status}: {said})",
+            "Wait a while",
+            wait=_retry_after(chain, text),
+        )
+    if status and status >= 400:
+        if _BLOCKED.search(text):
+            return Fault("refused", said)
+        for setting, mention in _SETTINGS.items():
+            if setting not in connection.unsupported and re.search(mention, text, re.I):
+                return Fault("setting", said, setting=setting)
+        return Fault(
+            "fatal", f"{name} turned the request down ({status}: {said})", "Check the model's settings"
+        )
+    return _without_status(chain, said, connection)
+
+
+def _without_status(chain: list[BaseException], said: str, connection: Connection) -> Fault:
+    # Each client has its own classes, on one of several HTTP libraries, so they are known by name.
+    classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
+    name = connection.name
+    if re.search("DefaultCredentials|RefreshError|ModelAuthentication", classes):
+        return Fault("fatal", f"Signing in for {name} failed ({said})", _key_cure(connection))
+    if "Timeout" in classes:
+        return Fault(
+            "passing", f"{name} did not answer in time", "Check the server, or raise CAMEL_TIMEOUT", tries=3
+        )
+    if re.search("ConnectError|ConnectionRefused|gaierror", classes) or "Failed to connect" in said:
+        return Fault(
+            "passing",
+            f"{name} could not be reached",
+            "Check the network, the address and that the server runs",
+            tries=3,
+        )
+    dropped = "IncompleteStream|Connection|RemoteProtocol|ReadError|JSONDecode|APIError|ResponseError|APIStatusError"
+    if re.search(dropped, classes) or "No generation chunks" in said:
+        return Fault(
+            "passing", f"The reply from {name} broke off ({said})", "Check the server and its address"
+        )
+    return Fault(
+        "fatal",
+        f"The call to {name} failed ({type(chain[0]).__name__}: {said})",
+        "Check the model's settings",
+    )
+
+
+def _key_cure(connection: Connection) -> str:
+    return connection.key_cure or "Check the API key"
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(8):
+        if error is None:
+            return
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _status(error: BaseException) -> int | None:
+    response = getattr(error, "response", None)
+    candidates = (
+        getattr(error, "status_code", None),
+        getattr(error, "code", None),
+        getattr(response, "status_code", None),
+    )
+    return next((int(code) for code in candidates if isinstance(code, int) and 400 <= code < 600), None)
+
+
+def _server_words(text: str) -> str:
+    quoted = re.search(r"""['"]message['"]: (['"])(.+?)(?<!\\)\1""", text)
+    return shorten(quoted[2] if quoted else text, 200).rstrip(".")
+
+
+def _retry_after(chain: list[BaseException], text: str) -> float | None:
+    for link in chain:
+        headers = getattr(getattr(link, "response", None), "headers", None) or {}
+        if value := headers.get("retry-after"):
+            if re.fullmatch(r"\d+(\.\d+)?", value):
+                return float(value)
+            try:
+                return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+            except ValueError:
+                break
+    in_body = re.search(r"retryDelay\W+(\d+(\.\d+)?)s", text)
+    return float(in_body[1]) if in_body else None

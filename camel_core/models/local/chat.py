@@ -1,0 +1,90 @@
+"""The LangChain chat model for a local GGUF file."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from langchain_core.callbacks import CallbackManagerForLLMRun
+from langchain_core.exceptions import ContextOverflowError
+from langchain_core.language_models import BaseChatModel
+from langchain_core.language_models.chat_models import generate_from_stream
+from langchain_core.messages import AIMessageChunk, BaseMessage
+from langchain_core.outputs import ChatGenerationChunk, ChatResult
+from pydantic import Field
+
+from camel_core.models.connection import Sampling
+from camel_core.models.local.scheduler import Job, Scheduler
+from camel_core.models.local.writer import Writer
+
+_ROLES = {"system": "system", "ai": "assistant", "AIMessageChunk": "assistant"}
+
+
+class ChatLocal(BaseChatModel):
+    """Safe to call from many threads. A call's keywords are the fields of `Sampling`."""
+
+    model_name: str
+    scheduler: Scheduler = Field(exclude=True, repr=False)
+    temperature: float = 0.2
+    max_tokens: int = 512
+
+    @property
+    def _llm_type(self) -> str:
+        return "camel-local"
+
+    def get_token_ids(self, text: str) -> list[int]:
+        return self.scheduler.context.vocabulary.tokenize(text)
+
+    def _generate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        return generate_from_stream(self._stream(messages, stop, **kwargs))
+
+    def _stream(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> Iterator[ChatGenerationChunk]:
+        job = self._job(messages, **kwargs)
+        stops = [text for text in stop or [] if text]
+        held, finish = kwargs.get("prefill", ""), None
+        for piece in self.scheduler.stream(job):
+            held += piece
+            if found := [held.index(text) for text in stops if text in held]:
+                held, finish = held[: min(found)], "stop"
+                break
+            # The end of the text may be the start of a stop string.
+            safe = max(0, len(held) - max(map(len, stops), default=1) + 1)
+            yield ChatGenerationChunk(message=AIMessageChunk(held[:safe]))
+            held = held[safe:]
+        usage: Any = {
+            "input_tokens": len(job.prompt),
+            "output_tokens": job.writer.count,
+            "total_tokens": len(job.prompt) + job.writer.count,
+            "input_token_details": {"cache_read": job.reused},
+        }
+        details = {"finish_reason": finish or job.writer.finish, "model_name": self.model_name}
+        yield ChatGenerationChunk(
+            message=AIMessageChunk(held, usage_metadata=usage, response_metadata=details)
+        )
+
+    def _job(
+        self, messages: list[BaseMessage], cancelled: Callable[[], bool] = lambda: False, **options: Any
+    ) -> Job:
+        context = self.scheduler.context
+        sampling = Sampling(**options)
+        if sampling.temperature is None:
+            sampling = replace(sampling, temperature=self.temperature)
+        turns = [(_ROLES.get(message.type, "user"), str(message.text)) for message in messages]
+        prompt = context.vocabulary.prompt(turns, sampling.prefill)
+        if len(prompt) >= context.window:
+            raise ContextOverflowError(
+                f"The request has {len(prompt)} tokens, and the context size is {context.window}."
+            )
+        cap = min(sampling.max_tokens or self.max_tokens, context.window - len(prompt))
+        return Job(prompt, Writer(context, prompt, sampling, cap), sampling.background, cancelled)

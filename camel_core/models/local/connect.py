@@ -1,0 +1,80 @@
+"""Loads a local model once for the whole process, and chooses the default one."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+from weakref import WeakValueDictionary
+
+import psutil
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import BaseMessage
+
+from camel_core.errors import StudioError
+from camel_core.models.connection import Connection, Progress, Sampling
+from camel_core.models.local.catalog import FALLBACK, RECOMMENDED
+from camel_core.models.local.chat import ChatLocal
+from camel_core.models.local.context import Context
+from camel_core.models.local.files import gguf_file
+from camel_core.models.local.scheduler import Scheduler
+from camel_core.record.model_choice import ModelChoice
+
+SMALL_PARAMETERS = 3e9
+
+_loading = threading.Lock()
+_loaded: WeakValueDictionary[tuple[Path, int] | str, Scheduler] = WeakValueDictionary()
+# A model stays in memory while a run uses it, or while it is one of the last two asked for.
+_recent: deque[Scheduler] = deque(maxlen=2)
+
+
+@dataclass
+class LocalConnection(Connection):
+    @classmethod
+    def to(cls, chat: BaseChatModel) -> Self:
+        assert isinstance(chat, ChatLocal)
+        context = chat.scheduler.context
+        small = context.parameters < SMALL_PARAMETERS
+        return cls(chat, f"local:{chat.model_name}", window=context.window, local=True, small=small)
+
+    def stream(
+        self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
+    ) -> Iterator[BaseMessage]:
+        return self.chat.stream(messages, cancelled=cancelled, **vars(sampling))
+
+    def count(self, text: str) -> int:
+        return self.chat.get_num_tokens(text)
+
+
+def connect(choice: ModelChoice, progress: Progress) -> Connection:
+    if choice.model:
+        return _open(choice.model, progress)
+    try:
+        if (
+            psutil.virtual_memory().available < RECOMMENDED.memory_gb * 1e9
+            and RECOMMENDED.name not in _loaded
+        ):
+            raise StudioError(f"It needs {RECOMMENDED.memory_gb:g} GB of free memory.")
+        return _open(RECOMMENDED.name, progress)
+    except StudioError as error:
+        connection = _open(FALLBACK.name, progress)
+        cause = str(error).split(". ")[0].removesuffix(".")
+        connection.caveat = (
+            f"The recommended model, {RECOMMENDED.title}, is not available. {cause}. "
+            f"Going on with {FALLBACK.title}, which is much weaker."
+        )
+        return connection
+
+
+def _open(name: str, progress: Progress) -> Connection:
+    file = gguf_file(name, progress)
+    key = (file, file.stat().st_mtime_ns)
+    if key not in _loaded:
+        progress("Loading the model", None)
+    with _loading:
+        scheduler = _loaded.get(key) or Scheduler(Context(file))
+        _loaded[key] = _loaded[name] = scheduler
+        if scheduler not in _recent:
+            _recent.append(scheduler)
+    return LocalConnection.to(ChatLocal(model_name=name, scheduler=scheduler))

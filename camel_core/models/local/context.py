@@ -1,0 +1,126 @@
+"""One copy of a model's weights, with a pool of attention cache that many sequences share."""
+
+import ctypes
+import logging
+import os
+import weakref
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import llama_cpp as llama
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+from camel_core.errors import StudioError
+from camel_core.models.local.vocabulary import Vocabulary
+from camel_core.settings import number_setting
+
+MAX_SEQUENCES = 12
+
+
+class Piece(NamedTuple):
+    """Tokens to add to a sequence, from `position` on."""
+
+    sequence: int
+    position: int
+    tokens: Sequence[int]
+    wants_logits: bool
+
+
+def core_count() -> int:
+    """Physical cores where there are many, since their second threads only slow the arithmetic."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable if usable <= 4 else min(usable, psutil.cpu_count(logical=False) or usable)
+    return int(number_setting("CAMEL_THREADS", 0)) or cores
+
+
+class Context:
+    """Not safe for two threads: only the scheduler's thread calls its methods."""
+
+    def __init__(self, file: Path) -> None:
+        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
+        llama.llama_backend_init()
+        on_gpu = llama.llama_supports_gpu_offload()
+        weights = llama.llama_model_default_params()
+        weights.n_gpu_layers = -1 if on_gpu else 0
+        model = llama.llama_model_load_from_file(os.fsencode(file), weights)
+        if not model:
+            raise StudioError(
+                f"The model file {file} is damaged, or of a kind that llama.cpp cannot load. "
+                "Delete it and download it again, or choose another model."
+            )
+        self.parameters: int = llama.llama_model_n_params(model)
+        self.can_roll_back = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
+        self.window: int = min(
+            llama.llama_model_n_ctx_train(model), int(number_setting("CAMEL_LOCAL_WINDOW", 8192))
+        )
+        self.capacity = self.window * (2 if self.parameters < 2e9 else 1)
+        # On a CPU, larger steps are no faster and would hold up the replies that are being written.
+        self.step_size = 512 if on_gpu else 128
+        self.handle: Any = llama.llama_init_from_model(model, self._settings())
+        if not self.handle:
+            llama.llama_model_free(model)
+            raise StudioError(
+                "There is not enough memory for this model. Lower CAMEL_LOCAL_WINDOW or choose a smaller one."
+            )
+        self.vocabulary = Vocabulary(model)
+        self._memory: Any = llama.llama_get_memory(self.handle)
+        self._batch = llama.llama_batch_init(self.step_size, 0, 1)
+        weakref.finalize(self, _free, model, self.handle, self._batch).atexit = False
+
+    def _settings(self) -> Any:
+        settings = llama.llama_context_default_params()
+        settings.n_ctx = self.capacity
+        settings.n_batch = settings.n_ubatch = self.step_size
+        settings.n_seq_max = MAX_SEQUENCES
+        settings.n_threads = settings.n_threads_batch = core_count()
+        settings.kv_unified = True  # sequences share the cells of a common prefix
+        settings.swa_full = True  # sliding-window models can then roll back too
+        return settings
+
+    def decode(self, pieces: Sequence[Piece]) -> list[int]:
+        """Reads all the pieces in one pass over the weights. Gives each one's row of logits."""
+        batch, size, rows = self._batch, 0, []
+        for piece in pieces:
+            for offset, token in enumerate(piece.tokens):
+                batch.token[size], batch.pos[size], batch.logits[size] = token, piece.position + offset, False
+                batch.n_seq_id[size], batch.seq_id[size][0] = 1, piece.sequence
+                size += 1
+            batch.logits[size - 1] = piece.wants_logits
+            rows.append(size - 1)
+        batch.n_tokens = size
+        if code := llama.llama_decode(self.handle, batch):
+            raise StudioError(
+                f"llama.cpp could not run the model (code {code}). Free some memory and resume."
+            )
+        return rows
+
+    def logits(self, row: int) -> NDArray[np.float32]:
+        pointer: Any = llama.llama_get_logits_ith(self.handle, row)
+        return np.ctypeslib.as_array(pointer, shape=(self.vocabulary.size,))
+
+    def share(self, source: int, target: int, length: int) -> None:
+        llama.llama_memory_seq_cp(self._memory, source, target, 0, length)
+
+    def forget(self, sequence: int, start: int = -1) -> bool:
+        return bool(llama.llama_memory_seq_rm(self._memory, sequence, start, -1))
+
+    def save(self, sequence: int) -> NDArray[np.uint8]:
+        state = np.empty(llama.llama_state_seq_get_size(self.handle, sequence), np.uint8)
+        llama.llama_state_seq_get_data(self.handle, _pointer(state), state.size, sequence)
+        return state
+
+    def restore(self, sequence: int, state: NDArray[np.uint8]) -> bool:
+        return bool(llama.llama_state_seq_set_data(self.handle, _pointer(state), state.size, sequence))
+
+
+def _pointer(state: NDArray[np.uint8]) -> Any:
+    return state.ctypes.data_as(ctypes.POINTER(ctypes.c_uint8))
+
+
+def _free(model: Any, context: Any, batch: Any) -> None:
+    llama.llama_batch_free(batch)
+    llama.llama_free(context)
+    llama.llama_model_free(model)

@@ -1,0 +1,155 @@
+"""Turns a Llama-architecture safetensors folder into one 8-bit GGUF file."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+
+from camel_core.errors import StudioError
+from camel_core.models.connection import Progress
+
+Json = dict[str, Any]
+_STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+_USE_GGUF = "Name a GGUF version of the model instead."
+
+
+def check_config(config: Json) -> None:
+    if config.get("model_type") != "llama":
+        raise StudioError(
+            f"Only Llama-architecture models convert, and this is {config.get('model_type')}. {_USE_GGUF}"
+        )
+    if (scaling := _rope(config).get("rope_type", _rope(config).get("type"))) not in (
+        None,
+        "default",
+        "llama3",
+    ):
+        raise StudioError(f"This model's position scaling ({scaling}) does not convert. {_USE_GGUF}")
+
+
+def convert(folder: Path, target: Path, progress: Progress) -> None:
+    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
+    try:
+        config = _json(folder / "config.json")
+        check_config(config)
+        _write_shape(writer, config)
+        _write_tokenizer(writer, folder, config)
+        _write_tensors(writer, folder, config, progress)
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+    except (KeyError, ValueError, TypeError, OverflowError, FileNotFoundError) as error:
+        raise StudioError(
+            f"The model in {folder} is damaged or incomplete ({error}). Delete that folder and download it again."
+        ) from error
+    finally:
+        writer.close()
+
+
+def _json(file: Path) -> Json:
+    return dict(json.loads(file.read_bytes()))
+
+
+def _rope(config: Json) -> Json:
+    return {
+        "rope_theta": config.get("rope_theta", 10_000),
+        **(config.get("rope_parameters") or config.get("rope_scaling") or {}),
+    }
+
+
+def _write_shape(writer: gguf.GGUFWriter, config: Json) -> None:
+    heads = config["num_attention_heads"]
+    head_size = config.get("head_dim") or config["hidden_size"] // heads
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_head_count(heads)
+    writer.add_head_count_kv(config.get("num_key_value_heads", heads))
+    writer.add_key_length(head_size)
+    writer.add_value_length(head_size)
+    writer.add_rope_dimension_count(head_size)
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_vocab_size(config["vocab_size"])
+    rope = _rope(config)
+    writer.add_rope_freq_base(rope["rope_theta"])
+    if rope.get("rope_type") == "llama3":
+        # Llama 3 slows the long waves by a factor, leaves the short ones, and blends between.
+        waves = 2 * np.pi * rope["rope_theta"] ** (np.arange(0, head_size, 2) / head_size)
+        low, high = rope["low_freq_factor"], rope["high_freq_factor"]
+        blend = np.clip((rope["original_max_position_embeddings"] / waves - low) / (high - low), 0, 1)
+        writer.add_tensor(
+            "rope_freqs.weight", (1 / ((1 - blend) / rope["factor"] + blend)).astype(np.float32)
+        )
+
+
+def _write_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
+    tokenizer = _json(folder / "tokenizer.json")
+    splitter = json.dumps(tokenizer.get("pre_tokenizer"))
+    if "ByteLevel" not in splitter:
+        raise StudioError(f"Only byte-level tokenizers convert, and this model has another kind. {_USE_GGUF}")
+    tokens = [f"[PAD{index}]" for index in range(config["vocab_size"])]
+    kinds = [gguf.TokenType.UNUSED] * len(tokens)
+    for text, index in tokenizer["model"]["vocab"].items():
+        tokens[index], kinds[index] = text, gguf.TokenType.NORMAL
+    for added in tokenizer.get("added_tokens", []):
+        tokens[added["id"]] = added["content"]
+        kinds[added["id"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(
+        "smollm" if '"Digits"' in splitter else "llama-bpe" if "{1,3}" in splitter else "gpt-2"
+    )
+    writer.add_token_list(tokens)
+    writer.add_token_types(kinds)
+    gguf.SpecialVocab(folder, load_merges=True, n_vocab=len(tokens)).add_to_gguf(writer, quiet=True)
+
+
+def _write_tensors(writer: gguf.GGUFWriter, folder: Path, config: Json, progress: Progress) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    heads = {
+        "q": config["num_attention_heads"],
+        "k": config.get("num_key_value_heads", config["num_attention_heads"]),
+    }
+    stored = list(_tensors(folder))
+    if not stored:
+        raise ValueError("it has no safetensors file")
+    for index, (source_name, raw) in enumerate(stored):
+        progress("Converting the model (needed once)", index / len(stored))
+        name = names.get_name(source_name, try_suffixes=(".weight", ".bias"))
+        if name is None:
+            continue
+        values = (
+            (raw.astype(np.uint32) << 16).view(np.float32)
+            if raw.dtype == np.uint16
+            else raw.astype(np.float32)
+        )
+        if match := re.search(r"attn_([qk])\.", name):
+            # llama.cpp rotates neighbouring pairs, where the source pairs the two halves of a head.
+            halves = values.reshape(heads[match[1]], 2, -1, *values.shape[1:])
+            values = halves.swapaxes(1, 2).reshape(values.shape)
+        if values.ndim == 2 and values.shape[1] % 32 == 0:
+            eight_bit = gguf.GGMLQuantizationType.Q8_0
+            writer.add_tensor(name, gguf.quants.quantize(values, eight_bit), raw_dtype=eight_bit)
+        else:
+            writer.add_tensor(name, values)
+
+
+def _tensors(folder: Path) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Read directly, since the safetensors package cannot hand bfloat16 to numpy."""
+    for file in sorted(folder.glob("*.safetensors")):
+        data = np.memmap(file, mode="r")
+        start = 8 + int.from_bytes(data[:8].tobytes(), "little")
+        for name, place in json.loads(data[8:start].tobytes()).items():
+            if name != "__metadata__":
+                begin, end = place["data_offsets"]
+                yield (
+                    name,
+                    data[start + begin : start + end]
+                    .view(_STORED_AS[place["dtype"]])
+                    .reshape(place["shape"]),
+                )

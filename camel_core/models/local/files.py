@@ -1,0 +1,93 @@
+"""Finds the GGUF file for a name: on disk or on the hub, converting safetensors once."""
+
+import errno
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from camel_core.errors import InputError, StudioError
+from camel_core.models.connection import Progress
+from camel_core.settings import cache_folder
+
+_REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/(.+\.gguf))?")
+
+
+def check_name(name: str) -> None:
+    path = Path(name).expanduser()
+    if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
+        with path.open("rb") as file:
+            if file.read(4) != b"GGUF":
+                raise InputError(f"{name} is not a GGUF model file, or is damaged. Download it again.")
+    elif os.path.isdir(path):  # noqa: PTH112
+        if not (path / "config.json").is_file():
+            raise InputError(
+                f"{name} holds no config.json. Name a .gguf file or a safetensors model's folder."
+            )
+    elif not (match := _REPOSITORY.fullmatch(name)) or match[1].endswith(".gguf"):
+        raise InputError(
+            f"There is no model file at {name}. Check the path, or name a repository as OWNER/NAME."
+        )
+
+
+def gguf_file(name: str, progress: Progress) -> Path:
+    check_name(name)
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path.resolve()
+    try:
+        if path.is_dir():
+            stamps = [(file.name, file.stat().st_mtime_ns) for file in sorted(path.iterdir())]
+            return _made_once(path.resolve().name, f"{path.resolve()}{stamps}", path, progress)
+        return _made_once(name.rpartition("/")[2].removesuffix(".gguf"), name, name, progress)
+    except OSError as error:
+        cure = "Free some space" if error.errno == errno.ENOSPC else "Check that it can be written to"
+        raise StudioError(
+            f"The model could not be saved under {cache_folder()}: {error.strerror or error}. {cure} and try again."
+        ) from error
+
+
+def _made_once(title: str, identity: str, source: Path | str, progress: Progress) -> Path:
+    """Only a finished file gets its final name, so an interruption costs time and nothing else."""
+    folder = cache_folder() / "models" / f"{title}-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
+    target = folder / "model.gguf"
+    if target.is_file():
+        return target
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / "lock")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.3)
+        except Timeout:
+            progress(f"Waiting for another run that is fetching {title}", None)
+    try:
+        if not target.is_file():
+            _make(source, target, progress)
+    finally:
+        lock.release()
+    return target
+
+
+def _make(source: Path | str, target: Path, progress: Progress) -> None:
+    from camel_core.models.local.convert import convert
+    from camel_core.models.local.hub import download
+
+    fetched: list[Path] = []
+    if isinstance(source, str):
+        match = _REPOSITORY.fullmatch(source)
+        assert match
+        fetched = download(match[1], match[2], target.parent / "download", progress)
+        if fetched[0].suffix == ".gguf":
+            fetched[0].replace(target)
+            return
+        source = fetched[0].parent
+    partial = target.with_suffix(".partial")
+    try:
+        convert(source, partial, progress)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+    for file in fetched:
+        file.unlink()

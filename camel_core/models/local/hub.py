@@ -1,0 +1,93 @@
+"""Downloads a model's files from the Hugging Face hub, going on from where an earlier try ended."""
+
+import errno
+import json
+import shutil
+from pathlib import Path
+
+import httpx2
+from huggingface_hub import HfApi, get_session, hf_hub_url, try_to_load_from_cache
+from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+from camel_core.errors import StudioError
+from camel_core.models.connection import Progress
+from camel_core.models.local.convert import check_config
+
+_BESIDE_WEIGHTS = {"tokenizer.json", "tokenizer_config.json", "chat_template.jinja"}
+_PREFERRED = ("q4_k_m", "q5_k_m", "q8_0", "q4_0")
+_TIMEOUT_SECONDS = 60
+
+
+def download(repository: str, file: str | None, folder: Path, progress: Progress) -> list[Path]:
+    """One GGUF file, or a safetensors model's files in one folder."""
+    folder.mkdir(exist_ok=True)
+    progress(f"Looking up {repository}", None)
+    try:
+        names = [file] if file else _choose(repository, HfApi().list_repo_files(repository))
+        return [_fetch(repository, name, folder, progress) for name in names]
+    except (httpx2.HTTPError, OfflineModeIsEnabled, HFValidationError) as error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status in (401, 403, 404) or isinstance(error, HFValidationError):
+            raise StudioError(
+                f"Hugging Face would not give out {repository} ({status or 'not a valid name'}). "
+                "Check the name, and set HF_TOKEN if the model is gated."
+            ) from error
+        raise StudioError(
+            f"{repository} could not be downloaded from Hugging Face. Check the network and try again, "
+            "or name a model file on this computer."
+        ) from error
+
+
+def _choose(repository: str, names: list[str]) -> list[str]:
+    whole = [name for name in names if name.endswith(".gguf") and "-of-" not in name and "mmproj" not in name]
+    if whole:
+        return [next((name for kind in _PREFERRED for name in whole if kind in name.lower()), whole[0])]
+    weights = [name for name in names if name.endswith(".safetensors") and name.startswith("model")]
+    if not weights or "config.json" not in names:
+        raise StudioError(
+            f"{repository} holds neither a single GGUF file nor safetensors weights. Name another."
+        )
+    return ["config.json", *sorted(_BESIDE_WEIGHTS & set(names)), *weights]
+
+
+def _fetch(repository: str, name: str, folder: Path, progress: Progress) -> Path:
+    target = folder / Path(name).name
+    partial = target.with_name(target.name + ".partial")
+    if not target.exists():
+        if isinstance(cached := try_to_load_from_cache(repository, name), str):
+            progress(f"Copying {target.name} from the Hugging Face cache", None)
+            shutil.copyfile(cached, partial)
+        else:
+            _stream(hf_hub_url(repository, name), partial, progress)
+        partial.replace(target)
+    if name == "config.json":  # before gigabytes of weights that would not convert
+        check_config(json.loads(target.read_bytes()))
+    return target
+
+
+def _stream(url: str, partial: Path, progress: Progress) -> None:
+    """The hub's own client starts again after an interruption, so this asks for the missing range."""
+    version = partial.with_suffix(".etag")
+    have = partial.stat().st_size if partial.exists() and version.exists() else 0
+    headers = {**build_hf_headers(), "Accept-Encoding": "identity"}
+    if have:
+        headers |= {"Range": f"bytes={have}-", "If-Range": version.read_text()}
+    with get_session().stream(
+        "GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT_SECONDS
+    ) as reply:
+        if have and reply.status_code == 416:
+            return
+        reply.raise_for_status()
+        have = have if reply.status_code == 206 else 0
+        missing = int(reply.headers.get("Content-Length", 0))
+        if missing > shutil.disk_usage(partial.parent).free:
+            raise OSError(errno.ENOSPC, f"it needs {missing / 1e9:.1f} GB more than is free")
+        total = have + missing
+        version.write_text(reply.headers.get("ETag", '""'))
+        with partial.open("ab" if have else "wb") as file:
+            for chunk in reply.iter_bytes():
+                have += file.write(chunk)
+                label = f"Downloading {partial.stem}: {have / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+                progress(label, have / total if missing else None)
+    version.unlink()

@@ -1,0 +1,158 @@
+"""Serves every caller of one local model (agents, drafts, tabs, batches) by decoding them together."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from camel_core.models.local.context import MAX_SEQUENCES, Context, Piece
+from camel_core.models.local.parking import Parking, common_length
+from camel_core.models.local.writer import Writer
+from camel_core.settings import number_setting
+
+# Batches leave sequences and cache free, so that a person at the page never queues behind one.
+BACKGROUND_SEQUENCES = 8
+BACKGROUND_SHARE = 0.75
+# Fewer tokens than this are read faster than a cache is fetched.
+WORTH_REUSING = 12
+
+
+@dataclass(eq=False)
+class Job:
+    prompt: list[int]
+    writer: Writer
+    background: bool = False
+    cancelled: Callable[[], bool] = lambda: False
+    reused: int = 0
+    sequence: int = -1
+    read: list[int] = field(default_factory=list)
+    unread: list[int] = field(default_factory=list)
+    # Text as it is written, then None or an error.
+    output: queue.SimpleQueue[str | Exception | None] = field(default_factory=queue.SimpleQueue)
+    abandoned: bool = False
+
+    @property
+    def cells(self) -> int:
+        return len(self.prompt) + self.writer.max_tokens
+
+
+class Scheduler:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.parking = Parking(int(number_setting("CAMEL_IDLE_CACHE_MB", 1024) * 2**20))
+        self._waiting: list[Job] = []
+        self._active: list[Job] = []
+        self._changed = threading.Condition()
+        self._serving = False
+
+    def stream(self, job: Job) -> Iterator[str]:
+        with self._changed:
+            self._waiting.append(job)
+            self._changed.notify()
+            if not self._serving:
+                self._serving = True
+                threading.Thread(target=self._serve, name="llama.cpp", daemon=True).start()
+        try:
+            while (item := job.output.get()) is not None:
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+        finally:
+            job.abandoned = True
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                if not self._changed.wait_for(lambda: self._waiting or self._active, timeout=5):
+                    self._serving = False
+                    return
+                waiting = sorted(self._waiting, key=lambda job: job.background)
+            try:
+                self._admit(waiting)
+                self._step()
+            except Exception as error:  # the callers get it; this thread goes on serving others
+                for job in list(self._active):
+                    self._release(job, error)
+
+    def _admit(self, waiting: list[Job]) -> None:
+        for job in waiting:
+            gone = job.abandoned or job.cancelled()
+            if not gone and not self._has_room(job):
+                return
+            if not gone and self._prefix_is_coming(job):
+                continue
+            with self._changed:
+                self._waiting.remove(job)
+            if gone:
+                job.output.put(None)
+                continue
+            job.sequence = min(set(range(MAX_SEQUENCES)) - {other.sequence for other in self._active})
+            self._active.append(job)
+            job.reused = self._reuse(job)
+            job.read, job.unread = job.prompt[: job.reused], job.prompt[job.reused :]
+
+    def _has_room(self, job: Job) -> bool:
+        sequences, share = (BACKGROUND_SEQUENCES, BACKGROUND_SHARE) if job.background else (MAX_SEQUENCES, 1)
+        cells = job.cells + sum(other.cells for other in self._active)
+        return not self._active or (len(self._active) < sequences and cells <= self.context.capacity * share)
+
+    def _prefix_is_coming(self, job: Job) -> bool:
+        """Whether another sequence is about to read much that this one could then share."""
+        return self.context.can_roll_back and any(
+            common_length(other.prompt, job.prompt) >= len(other.read) + WORTH_REUSING
+            for other in self._active
+            if job.background or not other.background
+        )
+
+    def _reuse(self, job: Job) -> int:
+        """Fills the job's sequence with the longest known start of its prompt, and gives that length."""
+        context = self.context
+        wanted = job.prompt[:-1]  # the last token must be read to get its logits
+        parked, length = self.parking.best(wanted, context.can_roll_back)
+        if context.can_roll_back:
+            source = max(self._active, key=lambda other: common_length(other.read, wanted))
+            if (shared := common_length(source.read, wanted)) >= max(length, WORTH_REUSING):
+                context.share(source.sequence, job.sequence, shared)
+                return shared
+        if parked and length >= WORTH_REUSING:
+            restored = context.restore(job.sequence, parked.state)
+            if restored and (length == len(parked.tokens) or context.forget(job.sequence, length)):
+                return length
+            context.forget(job.sequence)
+        return 0
+
+    def _step(self) -> None:
+        for job in [job for job in self._active if job.abandoned or job.cancelled()]:
+            self._release(job)
+        room = self.context.step_size
+        work: list[tuple[Job, Piece]] = []
+        # Replies in progress first, then prompts to read, a person's before a batch's.
+        for job in sorted(self._active, key=lambda job: (job.writer.count == 0, job.background)):
+            if tokens := job.unread[:room]:
+                work.append((job, Piece(job.sequence, len(job.read), tokens, len(tokens) == len(job.unread))))
+                room -= len(tokens)
+        rows = self.context.decode([piece for _, piece in work]) if work else []
+        for (job, piece), row in zip(work, rows, strict=True):
+            job.read += piece.tokens
+            del job.unread[: len(piece.tokens)]
+            if piece.wants_logits:
+                self._write(job, row)
+
+    def _write(self, job: Job, row: int) -> None:
+        written = len(job.writer.text)
+        try:
+            job.unread = job.writer.write(row)
+        except Exception as error:
+            self._release(job, error)
+            return
+        if text := job.writer.text[written:]:
+            job.output.put(text)
+        if job.writer.finish:
+            self._release(job)
+
+    def _release(self, job: Job, error: Exception | None = None) -> None:
+        if job.read and not error and self.parking.max_bytes:
+            self.parking.park(job.read, self.context.save(job.sequence))
+        self.context.forget(job.sequence)
+        self._active.remove(job)
+        job.output.put(error)

@@ -1,0 +1,122 @@
+"""Chooses one reply's tokens: sampling, its grammar, and when it ends."""
+
+import codecs
+import ctypes
+import re
+import weakref
+from typing import Any
+
+import llama_cpp as llama
+import numpy as np
+
+from camel_core.errors import StudioError
+from camel_core.models.connection import Sampling
+from camel_core.models.local.context import Context
+
+# A full stop after a word: "3." opens a list item and "3.5" is a number.
+_LINE_OF_PROSE_ENDS = re.compile(r"[^\W\d][\"')*]*[.!?。]\s*\n\s*$|[^\s:]\n\n$")
+_SENTENCE_ENDS = re.compile(r"[^\W\d]{3}[\"')]*[.!?。]$")
+_RECENT_TOKENS = 1024
+
+
+class Writer:
+    def __init__(self, context: Context, prompt: list[int], sampling: Sampling, max_tokens: int) -> None:
+        self.text = ""
+        self.count = 0
+        self.finish: str | None = None
+        self.max_tokens = max_tokens
+        self._context = context
+        self._wrap_up_after = sampling.wrap_up_after
+        self._prefill = sampling.prefill
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._grammar = _matcher(context, sampling)
+        self._sampler = _sampler(context, sampling)
+        weakref.finalize(self, llama.llama_sampler_free, self._sampler).atexit = False
+        if sampling.fresh:
+            for token in prompt[-_RECENT_TOKENS:]:
+                llama.llama_sampler_accept(self._sampler, token)
+
+    def write(self, row: int) -> list[int]:
+        """The next token, and any after it that the grammar leaves no choice about."""
+        vocabulary = self._context.vocabulary
+        if self._grammar:
+            allowed = np.unpackbits(
+                np.frombuffer(self._grammar.compute_bitmask(), np.uint8), bitorder="little"
+            )
+            self._context.logits(row)[allowed[: vocabulary.size] == 0] = -np.inf
+        tokens = [llama.llama_sampler_sample(self._sampler, self._context.handle, row)]
+        if vocabulary.ends_reply(tokens[0]):
+            self.finish = "stop"
+            return []
+        if self._grammar:
+            self._grammar.consume_token(tokens[0])
+            tokens += self._grammar.compute_ff_tokens()[: self.max_tokens - self.count - 1]
+            self._grammar.consume_tokens(tokens[1:])
+            if self._grammar.is_error():
+                raise StudioError(
+                    "The reply's form is too complex to enforce on this model. Simplify the schema."
+                )
+        self.count += len(tokens)
+        self.text += self._decoder.decode(b"".join(map(vocabulary.piece, tokens)))
+        if (self._grammar and self._grammar.is_stopped()) or self._can_wrap_up():
+            self.finish = "stop"
+        elif self.count >= self.max_tokens:
+            self.finish = "length"
+        return tokens
+
+    def _can_wrap_up(self) -> bool:
+        if (
+            not self._wrap_up_after
+            or self.count < self._wrap_up_after
+            or (self._prefill + self.text).count("```") % 2
+        ):
+            return False
+        overdue = self.count >= self._wrap_up_after * 1.3
+        return bool(
+            _LINE_OF_PROSE_ENDS.search(self.text[-20:])
+            or (overdue and _SENTENCE_ENDS.search(self.text[-20:]))
+        )
+
+
+def _matcher(context: Context, sampling: Sampling) -> Any:
+    if not (sampling.grammar or sampling.schema):
+        return None
+    from llguidance import LLMatcher
+
+    if sampling.grammar:
+        grammar = LLMatcher.grammar_from_lark(sampling.grammar)
+    else:
+        layout: Any = {
+            "whitespace_flexible": False,
+            "item_separator": ", ",
+            "key_separator": ": ",
+            "lenient": True,
+        }
+        grammar = LLMatcher.grammar_from_json_schema(sampling.schema or {}, defaults=layout)
+    matcher = LLMatcher(context.vocabulary.for_grammars, grammar, log_level=0)
+    if matcher.is_error():
+        raise StudioError(
+            f"This schema cannot be enforced on a local model: {matcher.get_error()[:200]}. Simplify it."
+        )
+    return matcher
+
+
+def _sampler(context: Context, sampling: Sampling) -> Any:
+    vocabulary = context.vocabulary
+    stages = [llama.llama_sampler_init_top_k(40)]
+    if sampling.fresh:
+        # Digits break a repeated phrase, or the penalty would change a figure that is quoted.
+        breaks = (ctypes.c_char_p * 12)(*(bytes([character]) for character in b"\n:0123456789"))
+        stages.append(
+            llama.llama_sampler_init_dry(vocabulary.handle, 0.8, 1.75, 3, _RECENT_TOKENS, breaks, len(breaks))
+        )
+    if sampling.temperature:
+        seed = llama.LLAMA_DEFAULT_SEED if sampling.seed is None else sampling.seed
+        stages.append(llama.llama_sampler_init_min_p(0.1, 1))
+        stages += [llama.llama_sampler_init_temp(sampling.temperature), llama.llama_sampler_init_dist(seed)]
+    else:
+        stages.append(llama.llama_sampler_init_greedy())
+    chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
+    for stage in stages:
+        llama.llama_sampler_chain_add(chain, stage)
+    return chain

@@ -1,0 +1,22 @@
+"""Patterns: plain generators that ask for steps and are told the outcome. See `steps`."""
+
+from importlib import import_module
+
+from camel_core.agents.prompts import Prompts
+from camel_core.patterns.steps import Pattern
+from camel_core.record.specs import Spec
+
+
+def prompts_for(spec: Spec) -> Prompts:
+    """Raises InputError if an overridden prompt is wrong."""
+    return Prompts(spec.prompts, spec.language, spec.prompt_values)
+
+
+def start(spec: Spec) -> Pattern:
+    """Each pattern is the `run` function of the module that bears its name."""
+    pattern: Pattern = import_module(f"{__name__}.{spec.pattern}").run(spec, prompts_for(spec))
+    return pattern
+
+
+def check(spec: Spec) -> None:
+    prompts_for(spec)

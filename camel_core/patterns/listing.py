@@ -1,0 +1,27 @@
+"""Asking an agent for a numbered list."""
+
+import json
+
+from camel_core.agents.guards.reading import Reading
+from camel_core.agents.lists import list_items
+from camel_core.agents.prompts import Prompts
+from camel_core.models.connection import Sampling
+
+# One sentence on one line. It starts with no markup and has no colon, or small models write headings.
+SENTENCE = r"/[^\s*#:.\-\"'(\[]([^\n*:.!?。]|\.[0-9]){10,170}[.。]/"
+
+
+def list_of(count: int, prompts: Prompts, start: int = 1) -> Sampling:
+    """Holds a local model to exactly `count` one-sentence items.
+
+    Each opens with a verb that words can satisfy: told to "buy" or "file", a small model only says it will.
+    """
+    verbs = " | ".join(json.dumps(f"{verb.strip()} ") for verb in prompts("guided/verbs").split(","))
+    item = SENTENCE if prompts.language else f"({verbs}) {SENTENCE}"
+    rest = " ".join(f'"\\n{number}." " " ITEM' for number in range(start + 1, start + count))
+    grammar = f'start: " " ITEM {rest}\nITEM: {item}'
+    return Sampling(temperature=0.3, prefill=f"{start}.", grammar=grammar, fresh=True, max_tokens=60 * count)
+
+
+def read_list(text: str) -> Reading:
+    return Reading(text, None if list_items(text) else "empty")

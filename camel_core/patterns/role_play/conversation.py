@@ -1,0 +1,113 @@
+"""The turns of a role-play, and the person's ways into them."""
+
+from functools import partial
+
+from camel_core.agents.agent import CAMELAgent
+from camel_core.agents.prompts import Prompts
+from camel_core.patterns.role_play.critic import choose_draft
+from camel_core.patterns.role_play.styles import Classic
+from camel_core.patterns.speaking import speak
+from camel_core.patterns.steps import Listen, Steps, at_limit
+from camel_core.record.events import Answer, Ended, Message, Note, Question
+from camel_core.record.specs import RolePlaySpec
+from camel_core.text import plural
+
+
+class Conversation:
+    def __init__(self, spec: RolePlaySpec, prompts: Prompts, style: Classic) -> None:
+        self.spec = spec
+        self.prompts = prompts
+        self.style = style
+        self.agents = {speaker: style.agent(speaker) for speaker in style.roles}
+        self.turns: list[tuple[Message, Message]] = []
+        self._instruction: Message | None = None
+        self._heard = ""
+        self._notes: dict[str, list[str]] = {speaker: [] for speaker in self.agents}
+        self._taken_over: set[str] = set()
+
+    def go_on(self) -> Steps[Ended]:
+        """Takes turns until there is a reason to end. It can be called again after that."""
+        spec, style = self.spec, self.style
+        while True:
+            if self._instruction is None:
+                if (yield from at_limit(len(self.turns), spec.turns)):
+                    detail = f"The run stopped after {plural(len(self.turns), 'turn')}. The task may not be finished."
+                    return Ended(reason="turn_limit", detail=detail)
+                if ending := (yield from style.before_turn()):
+                    return ending
+                said = yield from self._say("user")
+                if isinstance(said, Ended):
+                    return said
+                if style.guards.is_done(said.text):
+                    self._heard = self.prompts("role_play/reopening")
+                    return Ended(
+                        reason="done",
+                        detail=f"The {spec.user} says that the task is done.",
+                        unproven=not self.turns,
+                    )
+                self._instruction = said
+            said = yield from self._say("assistant")
+            if isinstance(said, Ended):
+                return said
+            self.turns.append((self._instruction, said))
+            yield from style.after_turn(self._instruction)
+            self._instruction = None
+
+    def _say(self, speaker: str) -> Steps[Message | Ended]:
+        yield from self._listen()
+        agent, style = self.agents[speaker], self.style
+        cue = style.cue(speaker, self._heard, self._notes[speaker])
+        draft = (yield from self._from_person(agent)) or (yield from self._from_model(agent, cue))
+        if isinstance(draft, Ended):
+            return draft
+        is_verdict = speaker == "user" and style.guards.is_done(draft.text)
+        message: Message = yield draft.model_copy(update={"turn": 0 if is_verdict else len(self.turns) + 1})
+        agent.remember(cue, message.text)
+        style.guards.accept(speaker, message.text)
+        self._heard, self._notes[speaker] = message.text, []
+        return message
+
+    def _listen(self) -> Steps[None]:
+        for event in (yield Listen()):
+            if isinstance(event, Note):
+                for speaker in self._notes.keys() & event.to:
+                    self._notes[speaker].append(event.text)
+            else:
+                (self._taken_over.add if event.taken else self._taken_over.discard)(event.speaker)
+
+    def _from_person(self, agent: CAMELAgent) -> Steps[Message | None]:
+        if agent.speaker not in self._taken_over:
+            return None
+        answer: Answer = yield Question(
+            prompt=f"Your turn as the {agent.role}.", text="", options=["Hand back to the model"]
+        )
+        if answer.text:
+            return Message(speaker=agent.speaker, role=agent.role, text=answer.text, by_person=True)
+        self._taken_over.discard(agent.speaker)
+        return None
+
+    def _from_model(self, agent: CAMELAgent, cue: str) -> Steps[Message | Ended]:
+        spec, style, speaker = self.spec, self.style, agent.speaker
+        drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
+        speech = yield from speak(
+            agent,
+            cue,
+            self.prompts,
+            style.sampling(speaker),
+            partial(style.read, speaker),
+            drafts=drafts,
+            retry_cut=style.retry_cut,
+            recap_of="ai" if speaker == "user" else "human",
+        )
+        if not speech.drafts:
+            return speech.ending(agent.role)
+        text = speech.text
+        if drafts > 1:
+            text = yield from choose_draft(spec, self.prompts, style.task, self._heard, agent.role, speech)
+        return Message(
+            speaker=speaker,
+            role=agent.role,
+            text=text,
+            flags=speech.flags(text),
+            by_person=text not in speech.drafts,
+        )

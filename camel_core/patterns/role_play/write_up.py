@@ -1,0 +1,44 @@
+"""Turns a conversation into one answer, in parts where it is longer than the window."""
+
+from camel_core.agents.agent import CAMELAgent
+from camel_core.agents.guards.labels import Labels
+from camel_core.agents.prompts import Prompts
+from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.styles import Classic
+from camel_core.patterns.steps import Steps
+from camel_core.record.events import Call, Message, Notice
+
+
+def write_up(style: Classic, turns: list[tuple[Message, Message]], prompts: Prompts) -> Steps[str | None]:
+    agent = CAMELAgent(
+        prompts.system(prompts("role_play/summarizer", task=style.task)), speaker="summarizer", role="Writer"
+    )
+    sampling = Sampling(temperature=0.2, wrap_up_after=300 if style.small else None)
+
+    def combine(parts: list[str], can_split: bool) -> Steps[Call]:
+        request = prompts("role_play/write_up", material="\n\n".join(parts))
+        reply = yield agent.ask(request, sampling, must_fit=can_split and len(parts) > 1)
+        if isinstance(reply, Call):
+            return reply
+        first = yield from combine(parts[: len(parts) // 2], can_split=True)
+        second = yield from combine(parts[len(parts) // 2 :], can_split=True)
+        return (yield from combine([first.text, second.text], can_split=False))
+
+    body = Labels().body
+    parts = [
+        f"{asked.role}: {body(asked.text)}\n{answer.role}: {body(answer.text)}" for asked, answer in turns
+    ]
+    for _ in range(2):
+        call = yield from combine(parts, can_split=True)
+        if call.text:
+            cut = call.finish == "length"
+            message: Message = yield Message(
+                speaker=agent.speaker,
+                role=agent.role,
+                heading="Write-up",
+                text=call.text,
+                flags=["cut"] if cut else [],
+            )
+            return message.text
+    yield Notice(text="The write-up came back empty, so this run has no final answer.")
+    return None

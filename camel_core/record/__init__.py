@@ -1,0 +1,1 @@
+"""What a run is: its spec, its events, and the transcript read from them."""

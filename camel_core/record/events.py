@@ -1,0 +1,252 @@
+"""The vocabulary of a run's log. Every pattern writes these, and every view reads only these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+StopReason = Literal[
+    "done", "turn_limit", "budget", "role_flip", "no_progress",
+    "refused", "waiting", "stopped", "interrupted", "failed",
+]  # fmt: skip
+Flag = Literal[
+    "role_flip", "no_instruction", "echo", "flake", "repeat", "empty", "cut", "overrun", "critic_fallback"
+]
+Finish = Literal["stop", "length", "refused", "stopped", "dropped"]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Usage(Frozen):
+    """Token counts; None where the provider gave none."""
+
+    input_tokens: Count | None = None
+    cached_tokens: Count | None = None
+    output_tokens: Count | None = None
+
+    def __add__(self, other: "Usage") -> "Usage":
+        def add(mine: int | None, theirs: int | None) -> int | None:
+            return theirs if mine is None else mine + (theirs or 0)
+
+        return Usage(
+            input_tokens=add(self.input_tokens, other.input_tokens),
+            cached_tokens=add(self.cached_tokens, other.cached_tokens),
+            output_tokens=add(self.output_tokens, other.output_tokens),
+        )
+
+    @property
+    def total(self) -> int:
+        return (self.input_tokens or 0) + (self.output_tokens or 0)
+
+
+class Part(Frozen):
+    """One message of a request: its own text, or that of the event numbered `same_as`."""
+
+    role: str
+    text: str = ""
+    same_as: Count | None = None
+
+
+class Sent(Frozen):
+    """A request, as the first `keep` messages of the call numbered `base` and then `parts`."""
+
+    base: Count | None = None
+    keep: Count = 0
+    parts: list[Part] = []
+    options: dict[str, Any] = {}
+
+
+class ToolRequest(Frozen):
+    """A native tool call as the provider gave it. The arguments are JSON text, perhaps broken."""
+
+    id: str
+    name: str
+    arguments: str
+
+
+class Logged(Frozen):
+    seq: Count = 0
+
+
+class Call(Logged):
+    """One request to a model and what came back, accepted or not."""
+
+    type: Literal["call"] = "call"
+    speaker: str
+    role: str = ""
+    model: str = ""
+    text: str = ""
+    thoughts: str = ""
+    finish: Finish = "stop"
+    tool_requests: list[ToolRequest] = []
+    # What a provider needs back beside a native tool call, such as signed thinking blocks.
+    carry: dict[str, Any] = {}
+    usage: Usage = Usage()
+    cost: float | None = None
+    seconds: float = 0
+    first_token_seconds: float | None = None
+    slot: Count = 0
+    sent: Sent = Sent()
+
+    @property
+    def whole(self) -> bool:
+        """Whether the reply came to an end. Only then does a pattern see it."""
+        return self.finish in ("stop", "length")
+
+
+class Rejected(Logged):
+    """A guard's verdict on the call numbered `call`."""
+
+    type: Literal["rejected"] = "rejected"
+    call: Count
+    fault: Flag
+    reason: str = ""
+
+
+class Message(Logged):
+    """An accepted message. `heading` names what it is when it is not an ordinary turn."""
+
+    type: Literal["message"] = "message"
+    speaker: str
+    role: str
+    text: str
+    heading: str = ""
+    flags: list[Flag] = []
+    turn: Count = 0
+    by_person: bool = False
+
+
+class Traits(Logged):
+    """What a speaker's model can do, as it was when the pattern chose its method."""
+
+    type: Literal["traits"] = "traits"
+    small: bool = False
+    local: bool = False
+    native_tools: bool = False
+
+
+class Checklist(Logged):
+    """A plan or a queue, of which the first `done` items are finished. It replaces the one before."""
+
+    type: Literal["checklist"] = "checklist"
+    title: str
+    items: list[str]
+    done: Count = 0
+
+
+class Choice(Logged):
+    """A critic's pick among drafts, counted from 0."""
+
+    type: Literal["choice"] = "choice"
+    critic: str
+    drafts: list[str]
+    picked: Count
+    reason: str = ""
+    fallback: bool = False
+
+
+class ToolStart(Logged):
+    """Written before a tool runs, so that a crash cannot lead to a silent second run."""
+
+    type: Literal["tool_start"] = "tool_start"
+    tool: str
+    arguments: dict[str, Any]
+
+
+class ToolResult(Logged):
+    type: Literal["tool_result"] = "tool_result"
+    tool: str
+    arguments: dict[str, Any]
+    output: str
+    ok: bool
+    seconds: float = 0
+    details: dict[str, Any] = {}
+
+
+class Question(Logged):
+    """The run waits for the person to pick an option or, where `text` is not None, to write."""
+
+    type: Literal["question"] = "question"
+    prompt: str
+    options: list[str] = []
+    # Shown side by side, each above the option at its position.
+    drafts: list[str] = []
+    text: str | None = None
+
+
+class Answer(Logged):
+    """The person's answer: their own text, or an option counted from 0."""
+
+    type: Literal["answer"] = "answer"
+    text: str = ""
+    picked: Count | None = None
+
+
+class Note(Logged):
+    """The person's words to some speakers, in mid-run."""
+
+    type: Literal["note"] = "note"
+    to: list[str]
+    text: str
+
+
+class Takeover(Logged):
+    """The person takes a speaker's part, or hands it back."""
+
+    type: Literal["takeover"] = "takeover"
+    speaker: str
+    taken: bool
+
+
+class Limit(Logged):
+    """The turn limit was met here. It is logged because the person may raise it later."""
+
+    type: Literal["limit"] = "limit"
+    turns: Count
+
+
+class TooLong(Logged):
+    """A request that had to be sent whole did not fit the model's window."""
+
+    type: Literal["too_long"] = "too_long"
+
+
+class Notice(Logged):
+    """Something the person should know, such as a retry. Patterns never see it."""
+
+    type: Literal["notice"] = "notice"
+    text: str
+
+
+class Ended(Logged):
+    """A pattern's ending. `unproven` marks a `done` that nothing has checked."""
+
+    type: Literal["ended"] = "ended"
+    reason: StopReason
+    detail: str
+    result: str | None = None
+    unproven: bool = False
+
+
+class Halted(Logged):
+    """The engine stopped the pattern from outside. Resuming goes on as if it had not."""
+
+    type: Literal["halted"] = "halted"
+    reason: StopReason
+    detail: str
+
+
+Steering = Note | Takeover
+Event = Annotated[
+    Call | Rejected | Message | Traits | Checklist | Choice | ToolStart | ToolResult
+    | Question | Answer | Note | Takeover | Limit | TooLong | Notice | Ended | Halted,
+    Field(discriminator="type"),
+]  # fmt: skip
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+
+
+def is_aside(event: Event) -> bool:
+    """Whether the event is for the reader only, and so is passed over when a pattern is replayed."""
+    return isinstance(event, Notice | Halted) or (isinstance(event, Call) and not event.whole)

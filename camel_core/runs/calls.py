@@ -1,0 +1,135 @@
+"""Makes a run's model calls, and logs each as it ends together with what it was sent."""
+
+import json
+import random
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from langchain_core.messages import BaseMessage
+
+from camel_core.agents.calling import Attempt, Listener, call
+from camel_core.agents.request import Ask
+from camel_core.errors import Stopped
+from camel_core.models.connection import Connection
+from camel_core.patterns import prompts_for
+from camel_core.record.events import Call, Notice, TooLong
+from camel_core.record.sent import SentWriter
+from camel_core.record.specs import Spec
+from camel_core.runs.recorder import Recorder
+from camel_core.runs.speakers import Speakers
+from camel_core.text import plural
+
+_ROLES = {"human": "user", "ai": "assistant"}
+
+
+class Calls:
+    def __init__(self, spec: Spec, speakers: Speakers, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self._models = spec.models
+        self._speakers = speakers
+        self._prompts = prompts_for(spec)
+        self._sent = SentWriter(recorder.journal.events)
+        self._seed = random.getrandbits(30) if spec.models.seed is None else spec.models.seed
+        self._told: set[str] = set()
+        self._left_out: dict[str, int] = {}
+
+    def connection(self, speaker: str) -> Connection:
+        connection = self._speakers.connection(self._models, speaker, self.recorder.progress)
+        if connection.caveat:
+            self.tell_once(connection.caveat)
+        return connection
+
+    def tell_once(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            if not any(
+                isinstance(event, Notice) and event.text == text for event in self.recorder.journal.events
+            ):
+                self.recorder.log(Notice(text=text))
+
+    def make(self, asks: dict[int, Ask], calls_before: int) -> dict[int, Call | TooLong]:
+        """The outcomes by slot. A call's seed follows from its place in the run, so resuming keeps it."""
+        jobs = {slot: self._job(ask, slot, self._seed + calls_before + slot) for slot, ask in asks.items()}
+        if len(jobs) == 1:
+            return {slot: job() for slot, job in jobs.items()}
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            futures = {slot: pool.submit(job) for slot, job in jobs.items()}
+            try:
+                return {slot: future.result() for slot, future in futures.items()}
+            except KeyboardInterrupt:
+                self.recorder.journal.signalled = "stop"
+                raise Stopped from None
+
+    def _job(self, ask: Ask, slot: int, seed: int) -> Callable[[], Call | TooLong]:
+        connection = self.connection(ask.speaker)
+        ask = self._speakers.tuned(ask, self._models, connection, seed)
+
+        def job() -> Call | TooLong:
+            attempt = call(connection, ask, self._prompts, _Reporter(self, ask, slot, connection))
+            return self.log(attempt, slot, connection) if attempt else self.recorder.log(TooLong())
+
+        return job
+
+    def log(self, attempt: Attempt, slot: int, connection: Connection) -> Call:
+        made, fitted = attempt.call, attempt.fitted
+        request = [(_ROLES.get(message.type, message.type), _shown(message)) for message in fitted.messages]
+        options: dict[str, Any] = {
+            name: value
+            for name, value in vars(attempt.sampling).items()
+            if value or (value is not None and name in ("temperature", "seed"))
+        }
+        for name in (
+            ("background",)
+            if connection.local
+            else ("background", "prefill", "grammar", "fresh", "wrap_up_after")
+        ):
+            options.pop(name, None)
+        with self.recorder.lock:
+            if fitted.left_out > self._left_out.get(made.speaker, 0):
+                self._left_out[made.speaker] = fitted.left_out
+                gone = plural(fitted.left_out, "oldest message")
+                self.recorder.log(
+                    Notice(
+                        text=f"To fit its window, the {made.role} now gets a short recap in place of its {gone}."
+                    )
+                )
+            if fitted.shortened:
+                self.recorder.log(
+                    Notice(text=f"To fit its window, the {made.role} got a long message without its middle.")
+                )
+            sent = self._sent.write(made.speaker, request, options)
+            return self.recorder.log(made.model_copy(update={"slot": slot, "sent": sent}))
+
+
+def _shown(message: BaseMessage) -> str:
+    text = message.content if isinstance(message.content, str) else str(message.text)
+    calls = getattr(message, "tool_calls", None)
+    return f"{text}\n{json.dumps(calls, ensure_ascii=False)}".strip() if calls else text
+
+
+class _Reporter(Listener):
+    def __init__(self, calls: Calls, ask: Ask, slot: int, connection: Connection) -> None:
+        self._calls = calls
+        self._recorder = calls.recorder
+        self._ask = ask
+        self._slot = slot
+        self._connection = connection
+
+    def stopped(self) -> bool:
+        return self._recorder.journal.signal() == "stop"
+
+    def before_request(self) -> None:
+        self._recorder.watcher.before_request()
+
+    def text(self, speech: str, thoughts: str) -> None:
+        self._recorder.watcher.text(self._ask.speaker, self._ask.role, self._slot, speech, thoughts)
+
+    def unfinished(self, attempt: Attempt) -> None:
+        self._calls.log(attempt, self._slot, self._connection)
+
+    def notice(self, text: str) -> None:
+        self._recorder.log(Notice(text=text))
+
+    def rate_limited(self, seconds: float) -> None:
+        self._recorder.watcher.rate_limited(seconds)

@@ -1,0 +1,243 @@
+"""Stored runs. A `Store` sees only its owner's, so no caller can forget to ask whose a run is."""
+
+import secrets
+import sqlite3
+import threading
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from camel_core.errors import InputError
+from camel_core.record.events import EVENT, Call, Ended, Event, Halted, Message, Steering, StopReason
+from camel_core.record.specs import SPEC, Spec
+from camel_core.record.transcript import Transcript
+from camel_core.runs.claims import Heartbeat, is_alive
+from camel_core.runs.database import Database
+from camel_core.runs.journal import Signal
+from camel_core.settings import home
+from camel_core.text import shorten, well_formed
+
+INTERRUPTED = Halted(
+    reason="interrupted", detail="The program ended in mid-run. Every finished message is kept."
+)
+
+_opening = threading.Lock()
+_open: dict[Path, tuple[Database, Heartbeat]] = {}
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A run's line in a list. `stop_reason` is None while it runs or waits its turn in a batch."""
+
+    id: str
+    created: float
+    pattern: str
+    cast_list: str
+    task: str
+    stop_reason: StopReason | None
+    messages: int
+    flags: str
+    tokens: int
+    cost: float
+    parent: str | None
+    branched_at: int | None
+    batch: str | None
+    batch_row: int | None
+    running: bool
+
+
+_SUMMARY = ", ".join(name for name in Summary.__annotations__ if name != "running") + ", claim IS NOT NULL"
+
+
+class Store:
+    def __init__(self, folder: Path | None = None, owner: str = "") -> None:
+        file = (folder or home()).resolve() / "runs.sqlite"
+        with _opening:
+            if file not in _open:
+                database = Database(file)
+                _open[file] = database, Heartbeat(database)
+        self.database, self._heartbeat = _open[file]
+        self.owner = owner
+
+    def create(
+        self, spec: Spec, events: Iterable[Event] = (), *, run_id: str = "", created: float = 0, **links: Any
+    ) -> str:
+        """`links` are `parent` and `branched_at`, or `batch` and `batch_row`."""
+        with self.database.transaction() as connection:
+            while not run_id or connection.execute("SELECT 1 FROM runs WHERE id = ?", (run_id,)).fetchone():
+                run_id = secrets.token_hex(5)
+            columns = {
+                "id": run_id,
+                "owner": self.owner,
+                "created": created or time.time(),
+                "pattern": spec.pattern,
+                "cast_list": spec.cast,
+                "task": shorten(spec.task, 200),
+                "spec": spec.model_dump_json(),
+                **links,
+            }
+            marks = ", ".join("?" * len(columns))
+            connection.execute(
+                f"INSERT INTO runs ({', '.join(columns)}) VALUES ({marks})", list(columns.values())
+            )
+            for event in events:
+                _insert(connection, run_id, event)
+        return run_id
+
+    def keep_import(self, transcript: Transcript) -> str:
+        """Stores a run from a file, under its own id if that is free."""
+        events = list(transcript.events)
+        if not transcript.ending:
+            events.append(INTERRUPTED.model_copy(update={"seq": len(events)}))
+        return self.create(transcript.spec, events, run_id=transcript.id, created=transcript.created)
+
+    def summaries(
+        self, where: str = "1", *values: Any, order: str = "created DESC", limit: int = -1, offset: int = 0
+    ) -> list[Summary]:
+        self._notice_the_dead()
+        sql = f"SELECT {_SUMMARY} FROM runs WHERE owner = ? AND ({where}) ORDER BY {order} LIMIT ? OFFSET ?"
+        return [Summary(*row) for row in self.database.query(sql, self.owner, *values, limit, offset)]
+
+    def summary(self, run_id: str) -> Summary:
+        for found in self.summaries("id = ?", well_formed(run_id)):
+            return found
+        raise InputError(
+            f"There is no run {shorten(run_id, 40)!r}. History and camel-studio runs list the stored ones."
+        )
+
+    def search(self, text: str = "", limit: int = 50, offset: int = 0) -> list[Summary]:
+        """Newest first. A batch's conversations are listed with their batch instead."""
+        where, values = mentions(text)
+        return self.summaries(f"batch IS NULL AND {where}", *values, limit=limit, offset=offset)
+
+    def load(self, run_id: str) -> Transcript:
+        created = self.summary(run_id).created
+        return Transcript(run_id, self.spec(run_id), self.events(run_id), created)
+
+    def spec(self, run_id: str) -> Spec:
+        rows = self.database.query("SELECT spec FROM runs WHERE id = ? AND owner = ?", run_id, self.owner)
+        if not rows:
+            raise InputError(f"The run {run_id} has been deleted.")
+        spec: Spec = self._parsed(SPEC, rows[0][0])
+        return spec
+
+    def events(self, run_id: str, start: int = 0) -> list[Event]:
+        sql = "SELECT body FROM events JOIN runs ON run = id WHERE run = ? AND owner = ? AND seq >= ? ORDER BY seq"
+        return [self._parsed(EVENT, row[0]) for row in self.database.query(sql, run_id, self.owner, start)]
+
+    def _parsed(self, adapter: Any, body: str) -> Any:
+        try:
+            return adapter.validate_json(body)
+        except ValidationError as error:
+            raise self.database.damaged("a run in it cannot be read") from error
+
+    def delete(self, run_id: str) -> None:
+        if self.summary(run_id).running:
+            raise InputError("This run is still going. Stop it first, then delete it.")
+        self.database.change("DELETE FROM runs WHERE id = ? AND claim IS NULL", run_id)
+
+    def claim(self, run_id: str, spec: Spec | None = None) -> None:
+        """Makes this process the run's only writer, with `spec` as its settings from here on."""
+        self._notice_the_dead()
+        with self.database.transaction() as connection:
+            sql = "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, spec = coalesce(?, spec)"
+            values = (self._heartbeat.claim, time.time(), spec and spec.model_dump_json(), run_id, self.owner)
+            if not connection.execute(f"{sql} WHERE id = ? AND owner = ? AND claim IS NULL", values).rowcount:
+                raise InputError(
+                    "This run is already going, here or in another window. Wait for it, or stop it first."
+                )
+            self._heartbeat.hold(run_id)
+
+    def append(self, run_id: str, event: Event) -> None:
+        """An ending gives up the claim in the same step, so no run is ever both ended and running."""
+        with self.database.transaction() as connection:
+            if not connection.execute(
+                "SELECT 1 FROM runs WHERE id = ? AND claim = ?", (run_id, self._heartbeat.claim)
+            ).fetchone():
+                raise InputError(
+                    "Another process has taken this run over. Open it again to see where it stands."
+                )
+            _insert(connection, run_id, event)
+            if isinstance(event, Call):
+                connection.execute(
+                    "INSERT INTO spending VALUES (?, date('now'), ?, ?) ON CONFLICT (owner, day) "
+                    "DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost",
+                    (self.owner, event.usage.total, event.cost or 0),
+                )
+            if isinstance(event, Ended | Halted):
+                self.release(run_id)
+
+    def release(self, run_id: str) -> None:
+        """A run that is let go without an ending is marked interrupted by whoever looks next."""
+        self._heartbeat.held.discard(run_id)
+
+    def _notice_the_dead(self) -> None:
+        def dead() -> list[str]:
+            rows = self.database.query("SELECT id, claim, heartbeat FROM runs WHERE claim IS NOT NULL")
+            mine = self._heartbeat
+            return [
+                row[0]
+                for row in rows
+                if not (row[0] in mine.held if row[1] == mine.claim else is_alive(row[1], row[2]))
+            ]
+
+        if dead():
+            with self.database.transaction() as connection:
+                for run_id in dead():
+                    length = connection.execute(
+                        "SELECT count(*) FROM events WHERE run = ?", (run_id,)
+                    ).fetchone()[0]
+                    _insert(connection, run_id, INTERRUPTED.model_copy(update={"seq": length}))
+
+    def send_signal(self, run_id: str, signal: Signal) -> None:
+        sql = "UPDATE runs SET signal = ? WHERE id = ? AND owner = ? AND claim IS NOT NULL AND signal IS NOT 'stop'"
+        self.database.change(sql, signal, run_id, self.owner)
+
+    def signal(self, run_id: str) -> Signal | None:
+        rows = self.database.query("SELECT signal FROM runs WHERE id = ?", run_id)
+        return rows[0][0] if rows else "stop"
+
+    def post(self, run_id: str, event: Steering) -> None:
+        """Leaves a note or a takeover for the run to take in before its next message."""
+        self.summary(run_id)
+        self.database.change("INSERT INTO inbox (run, body) VALUES (?, ?)", run_id, event.model_dump_json())
+
+    def inbox(self, run_id: str) -> dict[int, Steering]:
+        rows = self.database.query("SELECT id, body FROM inbox WHERE run = ? ORDER BY id", run_id)
+        return {row[0]: self._parsed(EVENT, row[1]) for row in rows}
+
+
+def mentions(text: str) -> tuple[str, list[str]]:
+    """An SQL condition on `runs`: its id, roles, task or a message holds the text, in any case."""
+    text = well_formed(text).strip().casefold()
+    if not text:
+        return "1", []
+    fold = "lower" if text.isascii() else "casefold"
+    own = f"instr({fold}(id || ' ' || cast_list || ' ' || json_extract(spec, '$.task')), ?)"
+    said = f"SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND instr({fold}(json_extract(body, '$.text')), ?)"
+    return f"({own} OR EXISTS ({said}))", [text, text]
+
+
+def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> None:
+    """Adds an event, and keeps the run's summary in step with it."""
+    connection.execute(
+        "INSERT INTO events VALUES (?, ?, ?, ?)", (run_id, event.seq, event.type, event.model_dump_json())
+    )
+    values: tuple[object, ...]
+    match event:
+        case Call():
+            change, values = "tokens = tokens + ?, cost = cost + ?", (event.usage.total, event.cost or 0)
+        case Message():
+            change, values = (
+                "messages = messages + 1, flags = flags || ?",
+                ("".join(f"{flag} " for flag in event.flags),),
+            )
+        case Ended() | Halted():
+            change, values = "stop_reason = ?, claim = NULL, signal = NULL", (event.reason,)
+        case _:
+            return
+    connection.execute(f"UPDATE runs SET {change} WHERE id = ?", (*values, run_id))

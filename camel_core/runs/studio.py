@@ -1,0 +1,130 @@
+"""What a person can do with runs. The page and the command both go through here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from camel_core import patterns
+from camel_core.errors import InputError
+from camel_core.exchange.trust import awaiting_consent
+from camel_core.models import connect
+from camel_core.record.events import Answer, Ended, Event, Notice
+from camel_core.record.fields import checked_text
+from camel_core.record.specs import CompareSpec, RolePlaySpec, Spec
+from camel_core.record.transcript import Transcript
+from camel_core.record.wording import figures
+from camel_core.runs.engine import Engine
+from camel_core.runs.speakers import Speakers
+from camel_core.runs.store import Store
+from camel_core.runs.stored_journal import StoredJournal
+from camel_core.runs.watcher import Watcher
+
+
+def check(spec: Spec) -> None:
+    """Raises InputError for all that can be known to be wrong before a model is called."""
+    if risks := awaiting_consent(spec):
+        raise InputError(
+            f"This run came from a file, and would {' and '.join(risks)}. "
+            "Allow that in the page or with --trust, or name your own model with --model."
+        )
+    patterns.check(spec)
+    for choice in spec.models.choices():
+        connect.check(choice)
+
+
+class Sitting:
+    """A claimed run, ready to be driven to its next ending on any thread."""
+
+    def __init__(self, store: Store, run_id: str, spec: Spec, one_message: bool = False) -> None:
+        self.store = store
+        self.id = run_id
+        self.spec = spec
+        self._one_message = one_message
+
+    def drive(self, speakers: Speakers, watcher: Watcher | None = None) -> Transcript:
+        journal = StoredJournal(self.store, self.id)
+        try:
+            Engine(self.spec, journal, speakers, watcher, one_message=self._one_message).run()
+        except BaseException:
+            self.store.release(self.id)
+            raise
+        return Transcript(self.id, self.spec, journal.events)
+
+
+def start(store: Store, spec: Spec, events: Sequence[Event] = (), **links: Any) -> Sitting:
+    check(spec)
+    with store.database.transaction():
+        run_id = store.create(spec, events, **links)
+        store.claim(run_id)
+    return Sitting(store, run_id, spec)
+
+
+def branch(
+    store: Store, original: Transcript, number: int, events: Sequence[Event], spec: Spec | None = None
+) -> Sitting:
+    """`events` come from `branching`."""
+    return start(store, spec or original.spec, events, parent=original.id, branched_at=number)
+
+
+def resume(
+    store: Store,
+    transcript: Transcript,
+    spec: Spec | None = None,
+    *,
+    answer: Answer | None = None,
+    one_message: bool = False,
+) -> Sitting:
+    spec = spec or transcript.spec
+    check(spec)
+    if answer:
+        answer = _checked_answer(transcript, answer)
+    elif transcript.stop_reason == "turn_limit" and spec.turns <= transcript.spec.turns:
+        raise InputError(
+            f"This run has reached its limit of {transcript.spec.turns}. Raise the turn limit to go on."
+        )
+    with store.database.transaction():
+        if store.events(transcript.id, len(transcript.events)):
+            raise InputError("This run has moved on in another window. Look at it again.")
+        store.claim(transcript.id, spec)
+        # Something must follow the old ending, or the run would still look ended.
+        if opening := answer or (
+            transcript.ending
+            and Notice(text="Continued." if isinstance(transcript.ending, Ended) else "Resumed.")
+        ):
+            store.append(transcript.id, opening.model_copy(update={"seq": len(transcript.events)}))
+    return Sitting(store, transcript.id, spec, one_message)
+
+
+def _checked_answer(transcript: Transcript, answer: Answer) -> Answer:
+    question = transcript.question
+    if not question:
+        raise InputError("This run is not waiting for an answer. Resume it without one.")
+    if answer.picked is None and question.text is not None:
+        return Answer(text=checked_text(answer.text, "answer"))
+    if answer.picked is None or answer.picked >= len(question.options):
+        raise InputError(
+            f"Pick one of the {len(question.options)} options." if question.options else "Answer in words."
+        )
+    return answer
+
+
+def compare_with_one_call(
+    store: Store, transcript: Transcript, spec: Spec | None = None, judge: bool = False
+) -> Sitting:
+    """A linked run that asks the same model the same task once."""
+    spec = spec or transcript.spec
+    solutions = [message.text for message in transcript.messages if message.speaker == "assistant"]
+    if not isinstance(spec, RolePlaySpec) or not solutions:
+        raise InputError("Only a role-play with at least one solution can be compared with one call.")
+    task = next(
+        (message.text for message in transcript.messages if message.speaker == "specifier"), spec.task
+    )
+    comparison = CompareSpec.model_construct(
+        task=task,
+        assistant=spec.assistant,
+        language=spec.language,
+        models=spec.models,
+        answer=transcript.result or "\n\n".join(solutions),
+        answer_figures=figures(transcript.usage, transcript.seconds, transcript.cost),
+        judge=judge,
+    )
+    return start(store, comparison, parent=transcript.id)

@@ -1,0 +1,53 @@
+"""Settings from the environment or a `.env` file, and the folders they name."""
+
+import io
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+from camel_core.errors import InputError
+from camel_core.text import decode
+
+
+def load_env() -> None:
+    """Reads `.env` in the working folder. The real environment wins, and blank values are unset."""
+    file = Path(".env")
+    if not file.is_file():
+        return
+    from dotenv import dotenv_values
+
+    for name, value in dotenv_values(stream=io.StringIO(decode(file.read_bytes(), ".env"))).items():
+        if value:
+            os.environ.setdefault(name, value)
+
+
+def setting(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def number_setting(name: str, default: float) -> float:
+    value = setting(name)
+    try:
+        number = float(value or default)
+    except ValueError:
+        number = -1
+    if not 0 <= number < float("inf"):
+        raise InputError(f"{name} is set to {value!r}. Set it to a number, such as {default:g}.")
+    return number
+
+
+def home() -> Path:
+    """Where runs are stored."""
+    return Path(setting("CAMEL_HOME") or user_data_path("camel-studio", appauthor=False)).expanduser()
+
+
+def cache_folder() -> Path:
+    """Where things that can be made again live, such as converted models."""
+    return Path(setting("CAMEL_CACHE") or user_cache_path("camel-studio", appauthor=False)).expanduser()
+
+
+def app_folder() -> Path:
+    """The folder with `app.py` and `prompts/`: the checkout, or the copy inside an installed wheel."""
+    package = Path(__file__).resolve().parent
+    return package / "_app" if (package / "_app").is_dir() else package.parent

@@ -1,0 +1,21 @@
+"""CAMEL Studio's web app: navigation and sign-in. Start it with `camel-studio` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from camel_core.settings import load_env
+from pages.widgets.notices import plain_errors, show_unexpected
+
+
+def main() -> None:
+    st.set_page_config("CAMEL Studio", "🐫")
+    pages = [
+        st.Page("pages/role_play.py", title="Role-play", icon=":material/forum:", default=True),
+        st.Page("pages/history.py", title="History", icon=":material/history:"),
+    ]
+    with plain_errors():
+        st.navigation(pages, position="top").run()
+
+
+load_env()
+# As a plain script, a link straight to a file in pages/ would skip this one.
+app = st.App(main, on_script_error=show_unexpected)

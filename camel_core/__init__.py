@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from camel_core.agents.agent import CAMELAgent as CAMELAgent
+    from camel_core.api.role_playing import RolePlaying as RolePlaying
     from camel_core.errors import InputError as InputError
     from camel_core.errors import StudioError as StudioError
     from camel_core.models.connect import chat_model as chat_model
 
 _HOMES = {
     "CAMELAgent": "agents.agent",
+    "RolePlaying": "api.role_playing",
     "InputError": "errors",
     "StudioError": "errors",
     "chat_model": "models.connect",

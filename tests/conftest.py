@@ -21,7 +21,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-OUR_SETTINGS = ("CAMEL_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")
+OUR_SETTINGS = (
+    "CAMEL_",
+    "OPENAI_",
+    "ANTHROPIC_",
+    "GOOGLE_",
+    "GEMINI_",
+    "OLLAMA_",
+    "LANGSMITH_",
+    "LANGCHAIN_",
+)
 
 
 @pytest.fixture(autouse=True)

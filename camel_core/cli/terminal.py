@@ -9,14 +9,12 @@ from rich.progress import Progress, TaskID
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import as_json
 from camel_core.record.events import (
-    Answer,
     Call,
     Choice,
     Event,
     Message,
     Note,
     Notice,
-    Question,
     Rejected,
     Takeover,
     ToolResult,
@@ -24,6 +22,7 @@ from camel_core.record.events import (
 from camel_core.record.transcript import Transcript
 from camel_core.record.wording import FLAGS, UNFINISHED, aside, figures, speaker_title
 from camel_core.runs import studio
+from camel_core.runs.keyboard import ask_at_keyboard, question_text
 from camel_core.runs.speakers import Speakers
 from camel_core.runs.watcher import Watcher
 from camel_core.text import printable
@@ -148,9 +147,8 @@ def follow(sitting: studio.Sitting, as_record: bool) -> int:
     speakers, watcher = Speakers(), Quiet() if as_record else Streaming()
     transcript = sitting.drive(speakers, watcher)
     while transcript.question and not as_record and sys.stdin.isatty():
-        _show_question(transcript.question)
         try:
-            sitting = studio.resume(sitting.store, transcript, answer=_read_answer(transcript.question))
+            sitting = studio.resume(sitting.store, transcript, answer=ask_at_keyboard(transcript.question))
         except InputError as error:
             print(error, file=sys.stderr)
             continue
@@ -158,20 +156,6 @@ def follow(sitting: studio.Sitting, as_record: bool) -> int:
             break
         transcript = sitting.drive(speakers, watcher)
     return report(transcript, as_record)
-
-
-def _show_question(question: Question) -> None:
-    lines = [f"\n{question.prompt}"]
-    for number, option in enumerate(question.options, 1):
-        lines += [f"{number}. {option}", *question.drafts[number - 1 : number]]
-    print(printable("\n".join(lines)))
-
-
-def _read_answer(question: Question) -> Answer:
-    typed = input("Press Enter to keep it, or type another: " if question.text else "> ").strip()
-    if typed.isdecimal() and 1 <= int(typed) <= len(question.options):
-        return Answer(picked=int(typed) - 1)
-    return Answer(text=typed or question.text or "")
 
 
 def report(transcript: Transcript, as_record: bool) -> int:
@@ -185,7 +169,7 @@ def report(transcript: Transcript, as_record: bool) -> int:
         print(as_json(transcript), end="")
         return int(failed)
     if transcript.question:
-        _show_question(transcript.question)
+        print(f"\n{question_text(transcript.question)}")
     elif not failed:
         _console().print(printable(f"\n{aside(ending)}"), style="bold")
     print(f"Run {transcript.id} · {figures(transcript.usage, transcript.seconds, transcript.cost)}")

@@ -70,7 +70,8 @@ def _entry(entry: Entry, actions: bool) -> str:
         _folded(title, as_html(call.text)) for title, call in set_aside(entry)
     )
     if entry.calls:
-        body += f'<div class="meta">{figures(entry.usage, entry.seconds, entry.cost)}</div>'
+        brief = " · ended at a full stop to keep it short" if entry.calls[-1].wrapped_up else ""
+        body += f'<div class="meta">{figures(entry.usage, entry.seconds, entry.cost)}{brief}</div>'
     meta = " · ".join([f"#{entry.number}", *speaker_title(message)[1:]])
     return bubble(message.speaker, speaker_title(message)[0], body, badges=badges, meta=meta)
 

@@ -8,6 +8,7 @@ from langchain_core.language_models import BaseChatModel
 
 from camel_core.errors import InputError
 from camel_core.models.connection import Connection, Progress
+from camel_core.models.foreign import ForeignConnection
 from camel_core.record.fields import build
 from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import setting
@@ -63,7 +64,7 @@ def wrap(chat: BaseChatModel) -> Connection:
         return LocalConnection.to(chat)
     profile = chat.profile or {}
     name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or chat._llm_type
-    return Connection(
+    return ForeignConnection(
         chat,
         str(name),
         window=profile.get("max_input_tokens"),
@@ -71,6 +72,10 @@ def wrap(chat: BaseChatModel) -> Connection:
     )
 
 
+def named_connection(name: str, base_url: str = "") -> Connection:
+    return connect(build(ModelChoice, {"name": name or setting("CAMEL_MODEL"), "base_url": base_url}))
+
+
 def chat_model(name: str = "", *, base_url: str = "") -> BaseChatModel:
     """The LangChain chat model for a name such as "local:HuggingFaceTB/SmolLM2-360M-Instruct"."""
-    return connect(build(ModelChoice, {"name": name or setting("CAMEL_MODEL"), "base_url": base_url})).chat
+    return named_connection(name, base_url).chat

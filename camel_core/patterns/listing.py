@@ -25,3 +25,12 @@ def list_of(count: int, prompts: Prompts, start: int = 1) -> Sampling:
 
 def read_list(text: str) -> Reading:
     return Reading(text, None if list_items(text) else "empty")
+
+
+def ranking_of(items: list[str]) -> Sampling:
+    """Holds a local model to naming the two most urgent items, in their own words."""
+    quoted = [json.dumps(item, ensure_ascii=False) for item in items]
+    orders = (
+        f'{first} "\\n2. " ({" | ".join(other for other in quoted if other != first)})' for first in quoted
+    )
+    return Sampling(temperature=0.2, prefill="1.", grammar=f'start: " " ({" | ".join(orders)})')

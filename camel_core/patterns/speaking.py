@@ -6,10 +6,11 @@ from typing import Any
 
 from camel_core.agents.agent import CAMELAgent
 from camel_core.agents.guards.reading import Reading
+from camel_core.agents.loose_json import Model, structured
 from camel_core.agents.prompts import Prompts
 from camel_core.models.connection import Sampling
 from camel_core.patterns.steps import Decide, Steps, Together
-from camel_core.record.events import Call, Ended, Flag, Rejected
+from camel_core.record.events import Call, Ended, Flag, Message, Rejected
 from camel_core.record.wording import FLAGS
 
 TRIES = 3
@@ -23,6 +24,16 @@ class Speech:
 
     drafts: dict[str, list[Flag]] = field(default_factory=dict)
     faults: list[Flag] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+
+    @property
+    def last_call(self) -> Call:
+        return self.calls[-1]
+
+    def message(self, agent: CAMELAgent, **fields: Any) -> Message:
+        """The first draft as a message, unless `fields` has another text."""
+        text = fields.pop("text", None) or self.text
+        return Message(speaker=agent.speaker, role=agent.role, text=text, flags=self.flags(text), **fields)
 
     @property
     def text(self) -> str:
@@ -66,6 +77,7 @@ def speak(
                 sampling=replace(sampling, temperature=max(sampling.temperature or 0, VARIED_TEMPERATURE)),
             )
         calls: list[Call] = yield Together([ask] * drafts)
+        speech.calls += calls
         for call in calls:
             reading = read(call.text)
             cut = call.finish == "length" and not reading.repaired
@@ -92,3 +104,22 @@ def insist(
     while not (speech := (yield from speak(agent, heard, prompts, sampling, *args, **options))).drafts:
         yield speech.ending(agent.role)
     return speech
+
+
+def structured_reply(
+    agent: CAMELAgent, heard: str, prompts: Prompts, kind: type[Model], temperature: float = 0.2
+) -> Steps[tuple[Model | None, Speech]]:
+    """A reply that is a valid `kind`: enforced where the model allows, and asked for again where not."""
+    schema = kind.model_json_schema()
+
+    def read(text: str) -> Reading:
+        if structured(text, kind):
+            return Reading(text)
+        return Reading(
+            text, "empty", correction=prompts("corrections/not_json", fields=", ".join(schema["properties"]))
+        )
+
+    speech = yield from speak(
+        agent, heard, prompts, Sampling(temperature, schema=schema), read, retry_cut=False
+    )
+    return structured(speech.text, kind) if speech.drafts else None, speech

@@ -95,6 +95,12 @@ class Call(Logged):
         """Whether the reply came to an end. Only then does a pattern see it."""
         return self.finish in ("stop", "length")
 
+    @property
+    def wrapped_up(self) -> bool:
+        """Whether a small model was stopped at the end of a sentence, for having said enough."""
+        enough = self.sent.options.get("wrap_up_after")
+        return self.finish == "stop" and isinstance(enough, int) and (self.usage.output_tokens or 0) >= enough
+
 
 class Rejected(Logged):
     """A guard's verdict on the call numbered `call`."""
@@ -173,6 +179,7 @@ class Question(Logged):
     options: list[str] = []
     # Shown side by side, each above the option at its position.
     drafts: list[str] = []
+    titles: list[str] = []
     text: str | None = None
 
 

@@ -34,6 +34,14 @@ class BaseSpec(Frozen):
         """What the run would do beyond calling its models."""
         return []
 
+    def without_powers(self) -> Self:
+        return self
+
+    @property
+    def can_continue(self) -> bool:
+        """Whether there is more to do after `done`, with nothing new from the person."""
+        return True
+
 
 class PairSpec(BaseSpec):
     assistant: RequiredName

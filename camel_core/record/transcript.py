@@ -65,6 +65,7 @@ class Transcript:
         self.usage = Usage()
         self.seconds = 0.0
         self.turns = 0
+        self.last_message_seq = -1
         self.known_cost = 0.0
         self._priced: set[bool] = set()
         for event in events:
@@ -82,7 +83,7 @@ class Transcript:
             case Message():
                 self.pending.message, self.pending.number = event, len(self.entries) + 1
                 self.entries.append(self.pending)
-                self.turns = max(self.turns, event.turn)
+                self.turns, self.last_message_seq = max(self.turns, event.turn), event.seq
                 self._settle()
             case Checklist():
                 self.checklist = event

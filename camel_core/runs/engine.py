@@ -9,7 +9,7 @@ from camel_core.agents.calling import Refused
 from camel_core.agents.request import Ask
 from camel_core.errors import Stopped, StoreError, StudioError
 from camel_core.models.connection import estimate_tokens
-from camel_core.patterns.steps import Decide, Inspect, Listen, Step, Together
+from camel_core.patterns.steps import Decide, Inspect, Listen, Pattern, Step, Together
 from camel_core.record.events import (
     Answer,
     Call,
@@ -48,6 +48,7 @@ class Engine:
         watcher: Watcher | None = None,
         *,
         one_message: bool = False,
+        pattern: Pattern | None = None,
     ) -> None:
         self.spec = spec
         self.journal = journal
@@ -55,6 +56,7 @@ class Engine:
         self._calls = Calls(spec, speakers, self.recorder)
         self._replay = Replay(journal.events)
         self._one_message = one_message
+        self._pattern = pattern or patterns.start(spec)
         self._spoke = False
         self._mid_message = False
         self._calls_made = 0
@@ -88,10 +90,9 @@ class Engine:
         self.recorder.log(ending)
 
     def _drive(self) -> Iterator[Message]:
-        pattern = patterns.start(self.spec)
         outcome = None
         while True:
-            step = pattern.send(outcome)
+            step = self._pattern.send(outcome)
             is_new = not self._replay
             outcome = self._perform(step)
             if is_new and isinstance(outcome, Message):

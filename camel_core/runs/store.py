@@ -114,6 +114,15 @@ class Store:
         where, values = mentions(text)
         return self.summaries(f"batch IS NULL AND {where}", *values, limit=limit, offset=offset)
 
+    def family(self, run_id: str) -> list[Summary]:
+        """The run's oldest stored ancestor and everything that branched from it, oldest first."""
+        related = """id IN (
+            WITH RECURSIVE
+            up(id) AS (SELECT ? UNION SELECT parent FROM runs JOIN up USING (id) WHERE parent IS NOT NULL),
+            down(id) AS (SELECT id FROM up UNION SELECT runs.id FROM runs JOIN down ON parent = down.id)
+            SELECT id FROM down)"""
+        return self.summaries(related, run_id, order="+created")
+
     def load(self, run_id: str) -> Transcript:
         created = self.summary(run_id).created
         return Transcript(run_id, self.spec(run_id), self.events(run_id), created)

@@ -1,26 +1,29 @@
 """What a person can do with runs. The page and the command both go through here."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from camel_core import patterns
 from camel_core.errors import InputError
 from camel_core.exchange.trust import awaiting_consent
-from camel_core.models import connect
 from camel_core.record.events import Answer, Ended, Event, Notice
 from camel_core.record.fields import checked_text
 from camel_core.record.specs import CompareSpec, RolePlaySpec, Spec
 from camel_core.record.transcript import Transcript
 from camel_core.record.wording import figures
-from camel_core.runs.engine import Engine
-from camel_core.runs.speakers import Speakers
 from camel_core.runs.store import Store
 from camel_core.runs.stored_journal import StoredJournal
 from camel_core.runs.watcher import Watcher
 
+# What imports LangChain is left until a run starts, so that a page is drawn without it.
+if TYPE_CHECKING:
+    from camel_core.runs.speakers import Speakers
+
 
 def check(spec: Spec) -> None:
     """Raises InputError for all that can be known to be wrong before a model is called."""
+    from camel_core import patterns
+    from camel_core.models import connect
+
     if risks := awaiting_consent(spec):
         raise InputError(
             f"This run came from a file, and would {' and '.join(risks)}. "
@@ -40,9 +43,11 @@ class Sitting:
         self.spec = spec
         self._one_message = one_message
 
-    def drive(self, speakers: Speakers, watcher: Watcher | None = None) -> Transcript:
-        journal = StoredJournal(self.store, self.id)
+    def drive(self, speakers: "Speakers", watcher: Watcher | None = None) -> Transcript:
+        from camel_core.runs.engine import Engine
+
         try:
+            journal = StoredJournal(self.store, self.id)
             Engine(self.spec, journal, speakers, watcher, one_message=self._one_message).run()
         except BaseException:
             self.store.release(self.id)

@@ -49,7 +49,10 @@ class ScriptedServer(ThreadingHTTPServer):
         return [request for request in self.requests if request["model"] == model]
 
     def prompts(self, model):
-        return ["\n".join(str(message["content"]) for message in request["messages"]) for request in self.requests_to(model)]
+        return [
+            "\n".join(str(message["content"]) for message in request["messages"])
+            for request in self.requests_to(model)
+        ]
 
     def options(self):
         """The command's options that send each scripted speaker here."""
@@ -79,13 +82,17 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        self.server.requests.append({"model": None, "path": self.path, "key": self.headers.get("Authorization")})
+        self.server.requests.append(
+            {"model": None, "path": self.path, "key": self.headers.get("Authorization")}
+        )
         self.start(200, "application/json")
         self.wfile.write(json.dumps({"data": [{"id": name} for name in self.server.script]}).encode())
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        say = self.server.reply_to({**request, "key": self.headers.get("Authorization"), "at": time.monotonic()})
+        say = self.server.reply_to(
+            {**request, "key": self.headers.get("Authorization"), "at": time.monotonic()}
+        )
         if say.status != 200:
             self.start(say.status, "application/json", say.headers)
             self.wfile.write(json.dumps({"error": {"message": say.text or "A fault."}}).encode())
@@ -99,7 +106,12 @@ class Handler(BaseHTTPRequestHandler):
             time.sleep(30 * (say.then == "hang"))
             return
         self.send({"choices": [{"index": 0, "delta": {}, "finish_reason": say.finish}]})
-        usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110, "prompt_tokens_details": {"cached_tokens": 40}}
+        usage = {
+            "prompt_tokens": 100,
+            "completion_tokens": 10,
+            "total_tokens": 110,
+            "prompt_tokens_details": {"cached_tokens": 40},
+        }
         self.send({"choices": [], "usage": usage})
         self.wfile.write(b"data: [DONE]\n\n")
 
@@ -110,4 +122,6 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def send(self, chunk):
-        self.wfile.write(f"data: {json.dumps({'id': 'r', 'object': 'chat.completion.chunk', **chunk})}\n\n".encode())
+        self.wfile.write(
+            f"data: {json.dumps({'id': 'r', 'object': 'chat.completion.chunk', **chunk})}\n\n".encode()
+        )

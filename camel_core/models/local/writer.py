@@ -14,7 +14,9 @@ from camel_core.models.connection import Sampling
 from camel_core.models.local.context import Context
 
 # A full stop after a word: "3." opens a list item and "3.5" is a number.
-_LINE_OF_PROSE_ENDS = re.compile(r"[^\W\d][\"')*]*[.!?。]\s*\n\s*$|[^\s:]\n\n$")
+_LINE_OF_PROSE_ENDS = re.compile(
+    r"[^\W\d][\"')*]*[.!?。]\s*\n\s*$|\n[ \t]*(?:[-*+]|\d+\.) [^\n]*[^\s:*]\n\n$"
+)
 _SENTENCE_ENDS = re.compile(r"[^\W\d]{3}[\"')]*[.!?。]$")
 _RECENT_TOKENS = 1024
 
@@ -73,7 +75,7 @@ class Writer:
             return False
         overdue = self.count >= self._wrap_up_after * 1.3
         return bool(
-            _LINE_OF_PROSE_ENDS.search(self.text[-20:])
+            _LINE_OF_PROSE_ENDS.search(self.text[-300:])
             or (overdue and _SENTENCE_ENDS.search(self.text[-20:]))
         )
 
@@ -108,7 +110,7 @@ def _sampler(context: Context, sampling: Sampling) -> Any:
         # Digits break a repeated phrase, or the penalty would change a figure that is quoted.
         breaks = (ctypes.c_char_p * 12)(*(bytes([character]) for character in b"\n:0123456789"))
         stages.append(
-            llama.llama_sampler_init_dry(vocabulary.handle, 0.8, 1.75, 3, _RECENT_TOKENS, breaks, len(breaks))
+            llama.llama_sampler_init_dry(vocabulary.handle, 0.8, 1.75, 7, _RECENT_TOKENS, breaks, len(breaks))
         )
     if sampling.temperature:
         seed = llama.LLAMA_DEFAULT_SEED if sampling.seed is None else sampling.seed

@@ -12,10 +12,7 @@ from camel_core.record.specs import RolePlaySpec
 
 
 def run(spec: RolePlaySpec, prompts: Prompts) -> Pattern:
-    style = yield from choose_style(spec, prompts)
-    if spec.specify:
-        style.task = yield from specify(spec, prompts, style.small)
-    yield from style.prepare()
+    style = yield from prepare(spec, prompts)
     conversation = Conversation(spec, prompts, style)
     result, written_up = None, 0
     while True:
@@ -26,8 +23,17 @@ def run(spec: RolePlaySpec, prompts: Prompts) -> Pattern:
         yield ending.model_copy(update={"result": result})
 
 
+def prepare(spec: RolePlaySpec, prompts: Prompts) -> Steps[Classic]:
+    style = yield from choose_style(spec, prompts)
+    if spec.specify:
+        style.task = yield from specify(spec, prompts, style.small)
+    yield from style.prepare()
+    return style
+
+
 def choose_style(spec: RolePlaySpec, prompts: Prompts) -> Steps[Classic]:
-    if spec.style == "classic":
+    has_own_prompts = spec.prompts.keys() & {"role_play/user", "role_play/assistant"}
+    if spec.style == "classic" or (spec.style == "auto" and has_own_prompts):
         return Classic(spec, prompts, small=False)
     traits: Traits = yield Inspect("assistant")
     if not traits.small:

@@ -8,7 +8,7 @@ from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.styles import Classic
 from camel_core.patterns.speaking import speak
 from camel_core.patterns.steps import Listen, Steps, at_limit
-from camel_core.record.events import Answer, Ended, Message, Note, Question
+from camel_core.record.events import Answer, Ended, Message, Note, Question, Takeover
 from camel_core.record.specs import RolePlaySpec
 from camel_core.text import plural
 
@@ -84,6 +84,7 @@ class Conversation:
         if answer.text:
             return Message(speaker=agent.speaker, role=agent.role, text=answer.text, by_person=True)
         self._taken_over.discard(agent.speaker)
+        yield Takeover(speaker=agent.speaker, taken=False)
         return None
 
     def _from_model(self, agent: CAMELAgent, cue: str) -> Steps[Message | Ended]:
@@ -104,10 +105,4 @@ class Conversation:
         text = speech.text
         if drafts > 1:
             text = yield from choose_draft(spec, self.prompts, style.task, self._heard, agent.role, speech)
-        return Message(
-            speaker=speaker,
-            role=agent.role,
-            text=text,
-            flags=speech.flags(text),
-            by_person=text not in speech.drafts,
-        )
+        return speech.message(agent, text=text, by_person=text not in speech.drafts)

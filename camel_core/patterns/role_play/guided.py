@@ -16,13 +16,16 @@ from camel_core.patterns.steps import Steps
 from camel_core.record.events import Ended, Message
 from camel_core.record.specs import RolePlaySpec
 
-SOLUTION_TOKENS = 130
+SOLUTION_TOKENS = 160
+# After its label, a small model may otherwise write blank lines until the cap.
+WORDS_AT_ONCE = r"start: / \S(?s:.*)/"
 _THING = re.compile(
     r"(?:\b(?:a|an|the|your|like|as|of|with|and|including) |\*\*)((?:[\w$][\w'’%-]+ ){1,3}?[\w%-]{3,})"
     r"(?=\*\*|[,.:;)\n]| (?:a|an|the|to|of|for|in|on|at|by|with|and|or|that|which|is|are|will|can|from|such|you|like)\b)"
 )
 _SMALL_WORD = re.compile(
-    r"\b(?:a|an|the|to|of|for|in|on|and|or|your|you|my|is|are|it|this|that|following|few|more|well)\b", re.I
+    r"\b(?:a|an|the|to|of|for|in|on|and|or|your|you|my|is|are|it|this|that|following|few|more|well|then|them|into|each|any|some|all|such|as|with|can|will|be|from|these|their|other)\b",
+    re.I,
 )
 
 
@@ -34,6 +37,7 @@ class Guided(Classic):
         super().__init__(spec, prompts, small)
         self._step = ""
         self._solution = ""
+        self._followed_up = ""
         self._on_plan = True
         self._plan_is_used_up = False
 
@@ -41,7 +45,7 @@ class Guided(Classic):
         yield from self.extend_plan()
 
     def agent(self, speaker: str) -> CAMELAgent:
-        examples = self.prompts.examples("guided/user_examples") if speaker == "user" else []
+        examples = self.prompts.examples(f"guided/{speaker}_examples") if self.small else []
         return CAMELAgent(
             self.system_prompt(speaker), speaker=speaker, role=self.roles[speaker], examples=examples
         )
@@ -68,19 +72,27 @@ class Guided(Classic):
 
     def sampling(self, speaker: str) -> Sampling:
         if speaker == "assistant":
-            return Sampling(TEMPERATURE, prefill="Solution:", fresh=True, wrap_up_after=SOLUTION_TOKENS)
-        opening = f"Instruction: {self._step}\nInput:"
-        if self.spec.language:
-            return Sampling(TEMPERATURE, prefill=opening, grammar=f'start: " " {SENTENCE}')
-        # The model picks what to react to from words that the assistant really said.
-        if things := things_in(self._solution, f"{self._step} {self.task}"):
-            choice = " | ".join(json.dumps(f' "{thing}", and I ') for thing in things)
             return Sampling(
-                0.5, prefill=f"{opening} You mentioned", grammar=f"start: ({choice}) {SENTENCE}", fresh=True
+                TEMPERATURE,
+                prefill="Solution:",
+                grammar=WORDS_AT_ONCE,
+                fresh=True,
+                wrap_up_after=SOLUTION_TOKENS,
             )
-        return Sampling(TEMPERATURE, prefill=f"{opening} I", grammar=f'start: " " {SENTENCE}')
+        opening = f"Instruction: {self._step}\nInput:"
+        if self.spec.language or self.spec.user_background:
+            return Sampling(TEMPERATURE, prefill=opening, grammar=f'start: " " {SENTENCE}')
+        # Free to write its own input, a small model invents nonsense that the assistant then believes.
+        # So it reacts by choosing what to follow up, from words that the assistant really said.
+        things = things_in(self._solution, f"{self._step} {self.task} {self._followed_up}")
+        inputs = [
+            line for thing in things for line in self.prompts("guided/reactions", thing=thing).splitlines()
+        ]
+        choices = " | ".join(json.dumps(f" {line}", ensure_ascii=False) for line in inputs or ["None"])
+        return Sampling(0.7, prefill=opening, grammar=f"start: {choices}")
 
     def after_turn(self, instruction: Message) -> Steps[None]:
+        self._followed_up = instruction.text
         if self._on_plan and not instruction.by_person:
             yield from self.tick(self.steps_done + 1)
 

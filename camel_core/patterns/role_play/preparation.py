@@ -26,6 +26,7 @@ def specify(spec: RolePlaySpec, prompts: Prompts, small: bool) -> Steps[str]:
         return Reading(within_words(text, spec.word_limit), None if text else "empty")
 
     system = prompts.system(prompts("role_play/specifier_system"), coding_note(spec, prompts))
+    small = small and "role_play/specifier" not in spec.prompts
     examples = prompts.examples("guided/specifier_examples") if small else []
     agent = CAMELAgent(system, speaker="specifier", role="Task specifier", examples=examples)
     values = {
@@ -63,6 +64,7 @@ def make_plan(
 ) -> Steps[list[str]]:
     """The steps that come after those `done`."""
     system = prompts.system(prompts("role_play/planner_system"), coding_note(spec, prompts))
+    small = small and "role_play/planner" not in spec.prompts
     examples = prompts.examples("guided/planner_examples") if small else []
     agent = CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
     name = "guided/planner" if small else "role_play/planner"
@@ -85,12 +87,5 @@ def _reviewed(spec: RolePlaySpec, agent: CAMELAgent, speech: Speech, heading: st
             prompt=f"Check the {heading.lower()}, and change it if you like.", text=text
         )
         text = answer.text or text
-    message: Message = yield Message(
-        speaker=agent.speaker,
-        role=agent.role,
-        text=text,
-        heading=heading,
-        flags=speech.flags(text),
-        by_person=text != speech.text,
-    )
+    message: Message = yield speech.message(agent, text=text, heading=heading, by_person=text != speech.text)
     return message.text

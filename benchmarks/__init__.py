@@ -1,0 +1,1 @@
+"""Measurements, each beside its baseline. Run one as `python -m benchmarks.NAME --help`."""

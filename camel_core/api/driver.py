@@ -1,0 +1,56 @@
+"""Drives one run in memory, for the classes of the Python API."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+
+from camel_core.errors import InputError
+from camel_core.models.connect import named_connection, wrap
+from camel_core.models.connection import Connection
+from camel_core.record.events import Message
+from camel_core.record.specs import Spec
+from camel_core.record.transcript import Transcript
+from camel_core.runs.engine import Engine
+from camel_core.runs.journal import Journal
+from camel_core.runs.keyboard import ask_at_keyboard
+from camel_core.runs.speakers import Speakers
+
+# A LangChain chat model, a name such as "openai:gpt-5-mini", or None for the default model.
+AnyModel = BaseChatModel | str | None
+
+
+def connection_to(model: AnyModel) -> Connection:
+    if not isinstance(model, BaseChatModel | str | None):
+        raise InputError(
+            f"The model is a {type(model).__name__}. Pass a LangChain chat model, or a name such as 'ollama:qwen3'."
+        )
+    return wrap(model) if isinstance(model, BaseChatModel) else named_connection(model or "")
+
+
+class Driver:
+    def __init__(self, spec: Spec, models: Mapping[str, Connection], **engine_options: Any) -> None:
+        self.spec = spec
+        self.journal = Journal()
+        self._speakers = Speakers(given=models)
+        self._engine_options = engine_options
+
+    @property
+    def transcript(self) -> Transcript:
+        return Transcript("", self.spec, self.journal.events)
+
+    def engine(self, **options: Any) -> Engine:
+        return Engine(self.spec, self.journal, self._speakers, **self._engine_options, **options)
+
+    def messages(self) -> Iterator[Message]:
+        """Each new message up to the next ending. Questions go to the keyboard."""
+        while True:
+            yield from self.engine().messages()
+            if not (question := self.transcript.question):
+                return
+            self.journal.append(ask_at_keyboard(question))
+
+    def run(self) -> Transcript:
+        for _ in self.messages():
+            pass
+        return self.transcript

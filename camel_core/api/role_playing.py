@@ -1,0 +1,207 @@
+"""RolePlaying, with the names that camel-ai's users know."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from camel_core.agents.guards.done_marker import MARKER
+from camel_core.agents.lists import numbered
+from camel_core.api.camel_arguments import Arguments, Options, plain_name
+from camel_core.api.driver import AnyModel, Driver
+from camel_core.errors import Stopped, StudioError
+from camel_core.patterns import prompts_for, role_play
+from camel_core.patterns.role_play.critic import critic_prompt
+from camel_core.patterns.role_play.styles import Classic
+from camel_core.patterns.steps import Pattern
+from camel_core.record.events import Message, Note
+from camel_core.record.fields import MAX_TURNS, build, changed
+from camel_core.record.specs import RolePlaySpec
+from camel_core.record.transcript import Transcript
+from camel_core.runs import branching
+
+
+@dataclass
+class ChatMessage:
+    role_name: str
+    content: str
+
+
+@dataclass
+class Response:
+    msg: ChatMessage
+    terminated: bool
+    info: dict[str, Any]
+
+    @property
+    def msgs(self) -> list[ChatMessage]:
+        return [self.msg] if self.msg.content else []
+
+
+class RolePlaying:
+    """A role-play on any LangChain chat model. Making one calls no model."""
+
+    def __init__(
+        self,
+        assistant_role_name: str,
+        user_role_name: str,
+        *,
+        task_prompt: str,
+        model: AnyModel = None,
+        with_task_specify: bool = True,
+        with_task_planner: bool = False,
+        with_critic_in_the_loop: bool = False,
+        critic_role_name: str = "critic",
+        critic_criteria: str | None = None,
+        task_type: object = "ai_society",
+        output_language: str | None = None,
+        assistant_agent_kwargs: Options = None,
+        user_agent_kwargs: Options = None,
+        task_specify_agent_kwargs: Options = None,
+        task_planner_agent_kwargs: Options = None,
+        critic_kwargs: Options = None,
+        sys_msg_generator_kwargs: Options = None,
+        extend_sys_msg_meta_dicts: Sequence[Options] | None = None,
+        extend_task_specify_meta_dict: Options = None,
+        style: str = "auto",
+        summarize: bool = False,
+    ) -> None:
+        given = Arguments(model)
+        given.fields.update(
+            assistant=assistant_role_name,
+            user=user_role_name,
+            task=task_prompt,
+            turns=MAX_TURNS,
+            specify=with_task_specify,
+            plan=with_task_planner,
+            drafts=3,
+            critic_role=critic_role_name,
+            critic_criteria=critic_criteria or "",
+            task_type=plain_name(task_type),
+            language=output_language or "",
+            style=style,
+            summarize=summarize,
+        )
+        given.speaker("assistant", assistant_agent_kwargs, {"background": "assistant_background"})
+        given.speaker("user", user_agent_kwargs, {"background": "user_background"})
+        given.speaker(
+            "specifier",
+            task_specify_agent_kwargs,
+            {"word_limit": "word_limit", "task_specify_prompt": "role_play/specifier"},
+        )
+        given.speaker("planner", task_planner_agent_kwargs)
+        given.speaker("critic", critic_kwargs, {"drafts": "drafts", "critic_for": "critic_for"})
+        given.speaker("summarizer", None)
+        given.system_prompts(sys_msg_generator_kwargs)
+        for speaker, values in zip(("assistant", "user"), extend_sys_msg_meta_dicts or (), strict=False):
+            given.values(f"role_play/{speaker}", values)
+        given.values("role_play/specifier", extend_task_specify_meta_dict)
+        if not with_critic_in_the_loop:
+            given.fields.update(drafts=1, critic_role="critic")
+        self._spec = build(RolePlaySpec, given.fields)
+        self._prompts = prompts_for(self._spec)
+        self._driver = Driver(self._spec, given.connections)
+        self._coming: Iterator[Message] | None = None
+        self._last_said: Message | None = None
+
+    @property
+    def transcript(self) -> Transcript:
+        return self._driver.transcript
+
+    def run(self, turns: int = 10) -> Transcript:
+        """The whole conversation, up to `turns` in all. Its `stop_reason` says why it ended."""
+        self._driver.spec, self._coming = changed(self._spec, turns=turns), None
+        return self._driver.run()
+
+    def init_chat(self, init_msg_content: str | None = None) -> ChatMessage:
+        """Starts the conversation afresh, and gives the message to pass to the first `step`."""
+        first_turn = next(
+            (entry for entry in self.transcript.entries if entry.message and not entry.message.heading), None
+        )
+        if first_turn:
+            self._driver.journal.events[:] = branching.before(self.transcript, first_turn.number)
+        self._driver.spec, self._coming, self._last_said = self._spec, None, None
+        return ChatMessage(self._spec.assistant, init_msg_content or self._prompts("role_play/opening"))
+
+    def step(self, assistant_msg: Any) -> tuple[Response, Response]:
+        """One turn: the assistant's response, then the user's. A message that you changed is heard as changed."""
+        self._hear(str(assistant_msg.content))
+        self._coming = self._coming or self._driver.messages()
+        said: dict[str, Message] = {}
+        for message in self._coming:
+            said[message.speaker] = message
+            if message.speaker == "assistant":
+                self._last_said = message
+                return self._responses(said, [])
+        self._coming = None
+        reason = self._ending()
+        responses = self._responses(said, [reason])
+        if reason == "done" and MARKER not in responses[1].msg.content:
+            responses[1].msg.content = f"{responses[1].msg.content}\n{MARKER}".strip()
+        return responses
+
+    def _hear(self, text: str) -> None:
+        journal, last = self._driver.journal, self._last_said
+        if last is None and text != self._prompts("role_play/opening"):
+            journal.inbox.append(Note(to=["user"], text=text))
+        elif last and text and text != last.text:
+            journal.events[last.seq :] = [last.model_copy(update={"text": text, "by_person": True})]
+            self._coming = None
+
+    def _ending(self) -> str:
+        ending = self.transcript.ending
+        assert ending
+        if ending.reason == "failed":
+            raise StudioError(ending.detail)
+        return ending.reason
+
+    def _responses(self, said: dict[str, Message], reasons: list[str]) -> tuple[Response, Response]:
+        def response(speaker: str, role: str) -> Response:
+            message = said.get(speaker)
+            info = {"termination_reasons": list(reasons), "flags": message.flags if message else []}
+            return Response(ChatMessage(role, message.text if message else ""), bool(reasons), info)
+
+        return response("assistant", self._spec.assistant), response("user", self._spec.user)
+
+    @cached_property
+    def _style(self) -> Classic:
+        """Specifies and plans, unless the log already has that."""
+        prepared: list[Classic] = []
+
+        def preparation() -> Pattern:
+            prepared.append((yield from role_play.prepare(self._spec, self._prompts)))
+            raise Stopped
+
+        self._driver.engine(pattern=preparation()).run()
+        ending = self._driver.journal.events.pop()
+        if not prepared:
+            raise StudioError(getattr(ending, "detail", ""))
+        return prepared[0]
+
+    @property
+    def assistant_sys_msg(self) -> ChatMessage:
+        return ChatMessage(self._spec.assistant, self._style.system_prompt("assistant"))
+
+    @property
+    def user_sys_msg(self) -> ChatMessage:
+        return ChatMessage(self._spec.user, self._style.system_prompt("user"))
+
+    @property
+    def critic_sys_msg(self) -> ChatMessage | None:
+        if self._spec.drafts == 1:
+            return None
+        return ChatMessage(self._spec.critic_role, critic_prompt(self._spec, self._prompts, self._style.task))
+
+    @property
+    def specified_task_prompt(self) -> str | None:
+        return self._style.task if self._spec.specify else None
+
+    @property
+    def planned_task_prompt(self) -> str | None:
+        return numbered(self._style.plan) if self._spec.plan else None
+
+    @property
+    def task_prompt(self) -> str:
+        """The task as the agents have it: specified, and followed by its plan."""
+        task = self.specified_task_prompt or self._spec.task
+        return f"{task}\n{self.planned_task_prompt}" if self._spec.plan else task

@@ -1,0 +1,44 @@
+"""A chat model that a Python caller made, of which we know only its fields."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+from langchain_core.messages import BaseMessage
+
+from camel_core.errors import InputError
+from camel_core.models.connection import Connection, Sampling
+
+_FIELDS = {
+    "seed": ("seed",),
+    "temperature": ("temperature",),
+    "max_tokens": ("max_tokens", "max_output_tokens", "num_predict"),
+}
+
+
+@dataclass
+class ForeignConnection(Connection):
+    """The model's own settings stand, but for a draft's seed and what the caller insists on."""
+
+    applied: set[str] = field(default_factory=lambda: {"seed"})
+
+    def _field_for(self, setting: str) -> str | None:
+        return next((name for name in _FIELDS[setting] if name in type(self.chat).model_fields), None)
+
+    def insist_on(self, settings: set[str]) -> None:
+        for setting in settings:
+            if not self._field_for(setting):
+                raise InputError(
+                    f"{type(self.chat).__name__} has no {setting} setting. Leave that keyword out."
+                )
+        self.applied |= settings
+
+    def stream(
+        self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
+    ) -> Iterator[BaseMessage]:
+        changes = {
+            name: value
+            for setting in self.applied
+            if (name := self._field_for(setting)) and (value := getattr(sampling, setting)) is not None
+        }
+        tuned = replace(self, chat=self.chat.model_copy(update=changes)) if changes else self
+        return Connection.stream(tuned, messages, sampling, cancelled)

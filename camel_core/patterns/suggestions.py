@@ -1,0 +1,27 @@
+"""A model's proposal of two roles for a task."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from camel_core.agents.agent import CAMELAgent
+from camel_core.agents.prompts import Prompts
+from camel_core.patterns.speaking import structured_reply
+from camel_core.patterns.steps import Steps
+from camel_core.record.events import Ended
+
+
+class Roles(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    user: str = Field(min_length=2, max_length=40)
+    assistant: str = Field(min_length=2, max_length=40)
+
+
+def roles_for(task: str, prompts: Prompts) -> Steps[dict[str, str]]:
+    system = prompts.system(prompts("suggest/roles"))
+    agent = CAMELAgent(
+        system, speaker="planner", role="Planner", examples=prompts.examples("suggest/roles_examples")
+    )
+    while not (roles := (yield from structured_reply(agent, task, prompts, Roles))[0]):
+        yield Ended(
+            reason="no_progress", detail="The model proposed no usable roles. Try again, or type your own."
+        )
+    return roles.model_dump()

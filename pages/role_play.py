@@ -1,0 +1,102 @@
+"""Two agents work through a task: as a conversation, or as a queue of subtasks."""
+
+import streamlit as st
+
+from camel_core.record.specs import QueueSpec, RolePlaySpec, Spec
+from pages.widgets import session
+from pages.widgets.form import Form, defaults_of
+from pages.widgets.notices import plain_errors
+from pages.widgets.role_play_fields import SPEAKERS, method_fields
+from pages.widgets.run_view import show_run
+from pages.widgets.scenarios import load_into, manage_scenarios, saved_scenarios
+from pages.widgets.sidebar import Sidebar
+
+PRESETS = {
+    "Tax return": {"assistant": "Accountant", "user": "Entrepreneur", "task": "Preparing and filing tax returns."},
+    "Weekend trip": {"assistant": "Tour Guide", "user": "Student", "task": "Plan a weekend in Rome on 200 euros."},
+    "Small program": {"assistant": "Python Programmer", "user": "Teacher", "task": "Write a program that averages test marks from a CSV file.", "task_type": "code"},
+    "Product launch": {"assistant": "Marketer", "user": "Baker", "task": "Launch a sourdough subscription in a small town."},
+    "Job interview": {"assistant": "Candidate", "user": "Interviewer", "task": "An interview for the post of head librarian.", "style": "talk", "specify": False, "summarize": False},
+}  # fmt: skip
+DEFAULTS = defaults_of(RolePlaySpec, summarize=True, **PRESETS["Tax return"])
+
+form = Form("role_play", DEFAULTS)
+presets: dict[str, Spec | dict[str, object]] = {**PRESETS, **saved_scenarios()}  # type: ignore[dict-item]
+
+
+def use_preset() -> None:
+    match presets.get(st.session_state["preset"]):
+        case dict() as fields:
+            form.fill({**DEFAULTS, **fields})
+        case None:
+            pass
+        case saved:
+            load_into(form, saved)
+
+
+def make_spec() -> Spec:
+    return sidebar.spec(QueueSpec if form.values["pattern"] == "queue" else RolePlaySpec)
+
+
+def suggest_roles() -> None:
+    from camel_core.patterns.suggestions import roles_for
+    from camel_core.runs.errands import run_errand
+
+    spec = sidebar.spec(RolePlaySpec, assistant="?", user="?")
+    with st.spinner("Thinking of roles"):
+        st.session_state["suggested"] = run_errand(
+            spec, session.keys(), lambda prompts: roles_for(spec.task, prompts)
+        )
+    st.rerun()
+
+
+form.fill(st.session_state.pop("suggested", {}))
+with st.sidebar:
+    st.selectbox(
+        "Preset",
+        presets,
+        None,
+        key="preset",
+        on_change=use_preset,
+        placeholder="Start from a preset",
+        label_visibility="collapsed",
+    )
+    form.field(st.text_input, "assistant", "Assistant role", help="Does the work.")
+    form.field(st.text_input, "user", "User role", help="Directs the work, one instruction at a time.")
+    form.field(st.text_area, "task", "Task", height=80)
+    words, turns = st.columns(2)
+    form.field(
+        words.number_input,
+        "word_limit",
+        "Word limit",
+        step=10,
+        help="The longest that the specified task may be.",
+    )
+    form.field(
+        turns.number_input, "turns", "Turn limit", step=1, help="A turn is one instruction and its solution."
+    )
+    sidebar = Sidebar(form)
+    with st.expander("How they work"):
+        suggest = st.button("Suggest roles for this task", width="stretch")
+        method_fields(form)
+    sidebar.finish(SPEAKERS, ("role_play", "guided", "talk", "queue"))
+    with st.expander("Scenarios"):
+        manage_scenarios(form, make_spec)
+    if suggest:
+        with sidebar.alerts, plain_errors():
+            suggest_roles()
+sidebar.start_if_asked(make_spec)
+
+if not show_run("role_play", sidebar.models):
+    st.title("🐫 CAMEL Studio")
+    st.write(
+        "Two AI agents play roles to work through a task: one gives instructions, and the other carries them out. "
+        "You can step in at any message."
+    )
+    st.info(
+        "Set the roles and the task in the sidebar, or keep the example, and press **Start**.",
+        icon=":material/lightbulb:",
+    )
+    if st.button("Go with these settings"):
+        sidebar.started, sidebar.alerts = True, st.container()
+        sidebar.start_if_asked(make_spec)

@@ -1,0 +1,32 @@
+"""Errors and other text in Streamlit's own elements, which would read it as Markdown."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from camel_core.errors import StudioError
+
+
+def literal(text: str) -> str:
+    """Text for a label or an alert. The invisible joiners keep `:smile:`, `->` and addresses as written."""
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"(\\[:<>@]|www)(?=\S)|(\\-)(?=\\)", "\\g<0>\u2060", escaped)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except StudioError as error:
+        st.error(literal(str(error)), icon=":material/error:")
+
+
+def show_unexpected(error: Exception) -> bool:
+    st.error(
+        f"CAMEL Studio met an error of its own ({type(error).__name__}). Your runs are safe: reload the page, "
+        "and please report what the terminal shows.",
+        icon=":material/error:",
+    )
+    return True

@@ -1,0 +1,68 @@
+"""One browser session: its store, its keys, and the run that each page shows."""
+
+from typing import TYPE_CHECKING, NoReturn
+
+import streamlit as st
+
+from camel_core.record.transcript import Transcript
+from camel_core.runs.store import Store
+
+if TYPE_CHECKING:
+    from camel_core.runs.studio import Sitting
+
+_PAGE_OF_PATTERN = {"queue": "role_play", "compare": "role_play"}
+
+
+def store() -> Store:
+    return Store()
+
+
+def keys() -> dict[tuple[str, str], str]:
+    """Keys typed in this session, by provider and address. They end with it."""
+    held: dict[tuple[str, str], str] = st.session_state.setdefault("keys", {})
+    return held
+
+
+def current_run(page: str) -> str | None:
+    """The address survives a refresh and the session survives a change of page, so both hold it."""
+    run_id: str | None = st.query_params.get("run") or st.session_state.get(f"{page}:run")
+    if run_id:
+        st.session_state[f"{page}:run"] = run_id
+        if st.query_params.get("run") != run_id:
+            st.query_params["run"] = run_id
+    return run_id
+
+
+def forget_run(page: str) -> None:
+    st.session_state.pop(f"{page}:run", None)
+    st.query_params.pop("run", None)
+
+
+def open_run(run_id: str, pattern: str) -> NoReturn:
+    st.switch_page(f"pages/{_PAGE_OF_PATTERN.get(pattern, pattern)}.py", query_params={"run": run_id})
+
+
+def launch(sitting: "Sitting") -> NoReturn:
+    """Drives a run in the background, and shows it."""
+    from camel_core.runs import workers
+    from camel_core.runs.speakers import Speakers
+
+    workers.in_background(sitting, Speakers(dict(keys())))
+    st.session_state.pop("open_message", None)
+    st.query_params["run"] = sitting.id
+    st.rerun()
+
+
+def transcript_of(run_id: str) -> Transcript:
+    """Up to date, having read only the events that are new."""
+    runs = store()
+    summary = runs.summary(run_id)
+    held: Transcript | None = st.session_state.get("transcript")
+    if held is None or (held.id, held.created) != (run_id, summary.created):
+        held = st.session_state["transcript"] = runs.load(run_id)
+        return held
+    for event in runs.events(run_id, len(held.events)):
+        if held.ending:  # resumed, perhaps with other settings
+            held.spec = runs.spec(run_id)
+        held.add(event)
+    return held

@@ -1,0 +1,61 @@
+"""The part of the sidebar that every pattern shares: the model, Start, and the settings folded away."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from camel_core.errors import InputError
+from camel_core.record.fields import build
+from camel_core.record.model_choice import Models
+from camel_core.record.specs import Spec
+from camel_core.runs import studio
+from pages.widgets import session
+from pages.widgets.form import Form
+from pages.widgets.model_picker import built, pick_model, tune_models
+from pages.widgets.notices import plain_errors
+from pages.widgets.prompt_editor import edit_prompts
+
+
+class Sidebar:
+    """Made after the page's main fields. The page then adds its own options, and calls `finish`."""
+
+    def __init__(self, form: Form, start_label: str = "Start") -> None:
+        self.form = form
+        self.models: Models | None = None
+        self._model = pick_model()
+        self._model_fields: dict[str, Any] = {}
+        self.started = bool(start_label) and st.button(
+            start_label, type="primary", width="stretch", icon=":material/play_arrow:"
+        )
+        self.alerts = st.container()
+
+    def finish(self, speakers: dict[str, str], prompt_folders: tuple[str, ...]) -> None:
+        form = self.form
+        with st.expander("Models and limits"):
+            self._model_fields = tune_models(self._model, speakers)
+            form.field(st.number_input, "token_budget", "Token budget", 1, step=1000, placeholder="None")
+            form.field(
+                st.number_input,
+                "cost_budget",
+                "Cost budget, in US dollars",
+                0.001,
+                step=0.1,
+                placeholder="None",
+            )
+            form.field(st.text_input, "language", "Output language", placeholder="The task's own")
+        with st.expander("Prompts"):
+            form.values["prompts"] = edit_prompts(form.name, prompt_folders)
+        with suppress(InputError):  # reported when a run is started
+            self.models = built(self._model_fields)
+
+    def spec(self, kind: Any, **fields: Any) -> Spec:
+        values = {name: value for name, value in self.form.values.items() if name in kind.model_fields}
+        spec: Spec = build(kind, {**values, "models": built(self._model_fields), **fields})
+        return spec
+
+    def start_if_asked(self, make_spec: Callable[[], Spec]) -> None:
+        if self.started:
+            with self.alerts, plain_errors():
+                session.launch(studio.start(session.store(), make_spec()))

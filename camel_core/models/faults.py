@@ -15,12 +15,13 @@ from camel_core.text import shorten, well_formed
 
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|maximum (context|model length)|prompt is too long|too many tokens"
-    r"|exceeds the maximum number of tokens|max_model_len|input (is )?too long|max_new_tokens. must be",
+    r"|exceeds the maximum number of tokens|max_model_len|input (is )?too long|max_new_tokens. must be"
+    r"|exceed context limit|input token count is",
     re.I,
 )
 _WINDOW = re.compile(
     r"(?:context (?:size|length|window)(?: is| of)?(?: only)?|maximum model length of|tokens allowed|tokens >"
-    r"|n_ctx\W*|must be <=)\s*\(?(\d[\d,]{2,})",
+    r"|n_ctx\W*|must be <=|supports up to|context limit: \d+ \+ \d+ >)\s*\(?(\d[\d,]{2,})",
     re.I,
 )
 _SETTINGS = {
@@ -30,6 +31,11 @@ _SETTINGS = {
     "max_tokens": "max_completion_tokens. instead",
 }
 _BLOCKED = re.compile(r"content[_ ](filter|policy|management)|safety system", re.I)
+_GOOGLE_TOKEN = re.compile(r"ya29\.[\w.-]+")
+_DROPPED = re.compile(
+    "IncompleteStream|Connection|RemoteProtocol|ReadError|JSONDecode|APIError|ResponseError|APIStatusError"
+    "|UnknownApiResponse"
+)
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|insufficient credit", re.I)
 
 
@@ -51,24 +57,21 @@ def diagnose(error: BaseException, connection: Connection) -> Fault:
     if isinstance(error, StudioError):
         return Fault("fatal", str(error))
     chain = list(_chain(error))
-    text = well_formed(connection.scrub(" ".join(map(str, chain))))
-    said, name = _server_words(text), connection.name
+    words = _without_secrets(_server_words(chain), connection)
+    # Error codes and retry delays are in the body, which a client's own text may leave out.
+    text = " ".join([words, *(f"{link} {getattr(link, 'body', '')}" for link in chain)])
+    said, name = shorten(words, 200).rstrip("."), connection.name
     status = next((status for link in chain if (status := _status(link))), None)
-    if isinstance(error, langchain.ContextOverflowError) or (status != 429 and _OVERFLOW.search(text)):
+    # A quota of tokens a minute can be worded like a full window.
+    if status != 429 and (isinstance(error, langchain.ContextOverflowError) or _OVERFLOW.search(text)):
         window = _WINDOW.search(text)
         return Fault("overflow", said, window=int(window[1].replace(",", "")) if window else None)
     if status == 401 or (status == 400 and re.search(r"API[ _]key", text, re.I)):
         return Fault("fatal", f"The key for {name} was rejected ({status}: {said})", _key_cure(connection))
     if status == 403:
-        return Fault(
-            "fatal",
-            f"Access to {name} was denied (403: {said})",
-            "Check that the key or account may use this model",
-        )
+        return Fault("fatal", f"Access to {name} was denied (403: {said})", _access_cure(name))
     if status == 404:
-        return Fault(
-            "fatal", f"The model {name} was not found (404: {said})", "Check its name and the server address"
-        )
+        return Fault("fatal", f"The model {name} was not found (404: {said})", _name_cure(name))
     if status == 402 or _NO_CREDIT.search(text):
         return Fault(
             "fatal",
@@ -115,8 +118,9 @@ def _without_status(chain: list[BaseException], said: str, connection: Connectio
             "Check the network, the address and that the server runs",
             tries=3,
         )
-    dropped = "IncompleteStream|Connection|RemoteProtocol|ReadError|JSONDecode|APIError|ResponseError|APIStatusError"
-    if re.search(dropped, classes) or "No generation chunks" in said:
+    if "IncompleteStream" in classes:
+        said = "it ended without a finish signal"
+    if _DROPPED.search(classes) or "No generation chunks" in said:
         return Fault(
             "passing", f"The reply from {name} broke off ({said})", "Check the server and its address"
         )
@@ -129,6 +133,21 @@ def _without_status(chain: list[BaseException], said: str, connection: Connectio
 
 def _key_cure(connection: Connection) -> str:
     return connection.key_cure or "Check the API key"
+
+
+def _access_cure(name: str) -> str:
+    if name.startswith("vertex:"):
+        return "Check that the project has the Vertex AI API on, and the account has the Vertex AI User role"
+    return "Check that the key or account may use this model"
+
+
+def _name_cure(name: str) -> str:
+    provider, _, model = name.partition(":")
+    if provider == "ollama":
+        return f"Check its name and the server address, or run ollama pull {model}"
+    if provider == "vertex":
+        return "Check its name, and that it is offered to this project in this location"
+    return "Check its name and the server address"
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
@@ -149,9 +168,24 @@ def _status(error: BaseException) -> int | None:
     return next((int(code) for code in candidates if isinstance(code, int) and 400 <= code < 600), None)
 
 
-def _server_words(text: str) -> str:
-    quoted = re.search(r"""['"]message['"]: (['"])(.+?)(?<!\\)\1""", text)
-    return shorten(quoted[2] if quoted else text, 200).rstrip(".")
+def _without_secrets(text: str, connection: Connection) -> str:
+    return _GOOGLE_TOKEN.sub("[token]", well_formed(connection.scrub(text)))
+
+
+def _server_words(chain: list[BaseException]) -> str:
+    """The message in an error's body, without what the clients wrap around it."""
+    for link in chain:
+        words = next(filter(None, (getattr(link, name, None) for name in ("body", "details", "error"))), None)
+        for _ in range(4):
+            if isinstance(words, list) and words:
+                words = words[0]
+            if isinstance(words, dict):
+                words = words.get("error") or words.get("message") or words.get("detail")
+        if words and isinstance(words, str):
+            return words
+    text = " ".join(dict.fromkeys(map(str, chain)))
+    quoted = re.search(r"""['"](?:message|error_description)['"]: (['"])(.+?)(?<!\\)\1""", text)
+    return quoted[2] if quoted else text
 
 
 def _retry_after(chain: list[BaseException], text: str) -> float | None:

@@ -1,12 +1,14 @@
 """Gathers a stream of LangChain chunks, from any provider, into one plain reply."""
 
 import json
+from functools import reduce
 from typing import Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from langchain_core.messages.ai import UsageMetadata, add_usage
 
-from camel_core.record.events import Finish, ToolRequest, Usage
-from camel_core.text import well_formed
+from camel_core.record.events import Call, Finish, ToolRequest, Usage
+from camel_core.text import shorten, well_formed
 
 _FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason")
 _CUT = {"length", "max_tokens", "model_context_window_exceeded"}
@@ -20,6 +22,8 @@ _BLOCKED = {
     "spii",
     "model_armor",
 }
+# Which model wrote a turn that was rebuilt from the log.
+_WRITER = "camel_model"
 
 
 class Reply:
@@ -36,21 +40,12 @@ class Reply:
         if isinstance(chunk.content, str):
             self.reasoning += chunk.additional_kwargs.get("reasoning_content") or ""
         else:
-            self._add_blocks([dict(block) for block in chunk.content_blocks])
+            self.reasoning += _reasoning_in(chunk)
         self.refusal += chunk.additional_kwargs.get("refusal") or ""
-        details = chunk.response_metadata
-        reasons = {str(details[name]).lower() for name in _FINISH_FIELDS if details.get(name)}
+        reasons = finish_reasons(chunk)
         self.cut |= bool(reasons & _CUT)
-        blocked = (details.get("prompt_feedback") or {}).get("block_reason") or " ".join(reasons & _BLOCKED)
-        if blocked and not self.refusal:
-            self.refusal = str(blocked).lower().replace("_", " ")
-
-    def _add_blocks(self, blocks: list[dict[str, Any]]) -> None:
-        for block in blocks:
-            if block["type"] == "reasoning":
-                self.reasoning += block.get("reasoning") or ""
-            elif block["type"] == "refusal":
-                self.refusal += block.get("refusal") or "refusal"
+        if not self.refusal:
+            self.refusal = _why_blocked(chunk.response_metadata, reasons) or _spoken_refusal(chunk)
 
     @property
     def finish(self) -> Finish:
@@ -58,15 +53,25 @@ class Reply:
 
     @property
     def usage(self) -> Usage:
-        total = Usage()
-        for chunk in self._chunks:
-            if counts := getattr(chunk, "usage_metadata", None):
-                total += Usage(
-                    input_tokens=max(0, counts["input_tokens"]),
-                    output_tokens=max(0, counts["output_tokens"]),
-                    cached_tokens=(counts.get("input_token_details") or {}).get("cache_read"),
-                )
-        return total
+        if not (counts := self._counts()):
+            return Usage()
+        return Usage(
+            input_tokens=max(0, counts["input_tokens"]),
+            output_tokens=max(0, counts["output_tokens"]),
+            cached_tokens=counts.get("input_token_details", {}).get("cache_read"),
+        )
+
+    @property
+    def cache_written(self) -> int:
+        """How much of the input the provider put in its cache, where it charges for that."""
+        counts = self._counts()
+        details: dict[str, Any] = dict(counts.get("input_token_details", {})) if counts else {}
+        return details.get("cache_creation") or details.get("ephemeral_5m_input_tokens") or 0
+
+    def _counts(self) -> UsageMetadata | None:
+        # Gemini corrects its first count of the input with a negative one.
+        counts = [usage for chunk in self._chunks if (usage := getattr(chunk, "usage_metadata", None))]
+        return reduce(add_usage, counts) if counts else None
 
     def tool_requests(self) -> tuple[list[ToolRequest], dict[str, Any]]:
         """Native tool calls with their arguments as sent, and what must go back beside them."""
@@ -76,7 +81,7 @@ class Reply:
         ):
             return [], {}
         first, *rest = self._chunks
-        whole = first + rest if isinstance(first, AIMessageChunk) and rest else first  # type: ignore[operator]
+        whole = first + rest if isinstance(first, AIMessageChunk) and rest else first
         assert isinstance(whole, AIMessage)
         # LangChain's parsed arguments would complete a cut call, so the raw text is kept.
         raw: list[Any] = getattr(whole, "tool_call_chunks", None) or [
@@ -92,4 +97,85 @@ class Reply:
         ]
         carry = whole.model_dump(mode="json", include={"content", "additional_kwargs"})
         carry["response_metadata"] = {"model_provider": whole.response_metadata.get("model_provider")}
-        return requests, carry
+        return requests, json.loads(well_formed(json.dumps(carry, ensure_ascii=False)))
+
+
+def finish_reasons(chunk: BaseMessage) -> set[str]:
+    details = chunk.response_metadata
+    return {str(details[name]).lower() for name in _FINISH_FIELDS if details.get(name)}
+
+
+def assistant_turn(call: Call) -> AIMessage:
+    """The turn in which a model asked for tools, to be sent back ahead of their ToolMessages."""
+    blocks, extras = call.carry.get("content"), call.carry.get("additional_kwargs")
+    origin = call.carry.get("response_metadata")
+    return AIMessage(
+        # Plain content may hold <think> tags, which the call's own text is rid of.
+        [_whole_block(block) for block in blocks] if isinstance(blocks, list) else call.text,
+        additional_kwargs=extras if isinstance(extras, dict) else {},
+        response_metadata={**(origin if isinstance(origin, dict) else {}), _WRITER: call.model},
+        tool_calls=[
+            {"id": request.id, "name": request.name, "args": _arguments(request.arguments)}
+            for request in call.tool_requests
+        ],
+    )
+
+
+def readable_by(model: str, message: BaseMessage) -> BaseMessage:
+    """A run may go on with another model, which would reject the signed blocks of the first."""
+    if isinstance(message, AIMessage) and message.response_metadata.get(_WRITER, model) != model:
+        return AIMessage(str(message.text), tool_calls=message.tool_calls)
+    return message
+
+
+def _whole_block(block: Any) -> str | dict[str, Any]:
+    if not isinstance(block, dict):
+        return str(block)
+    # Claude may stream only the signature of its thinking, yet requires both fields back.
+    return {"thinking": "", **block} if block.get("type") == "thinking" else block
+
+
+def _arguments(text: str) -> dict[str, Any]:
+    """Providers take only an object. What was wrong with anything else is for the tool's result to say."""
+    try:
+        arguments = json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def _blocks(chunk: BaseMessage) -> list[dict[str, Any]]:
+    return [] if isinstance(chunk.content, str) else [dict(block) for block in chunk.content_blocks]
+
+
+def _reasoning_in(chunk: BaseMessage) -> str:
+    thoughts = ""
+    for block in _blocks(chunk):
+        # Claude's thinking on Vertex AI comes without a provider's name, so LangChain leaves it wrapped.
+        block = block["value"] if block["type"] == "non_standard" else block
+        if block.get("type") in ("reasoning", "thinking"):
+            thoughts += block.get(block["type"]) or ""
+    return thoughts
+
+
+def _spoken_refusal(chunk: BaseMessage) -> str:
+    return "".join(
+        block.get("refusal") or "refusal" for block in _blocks(chunk) if block["type"] == "refusal"
+    )
+
+
+def _why_blocked(details: dict[str, Any], reasons: set[str]) -> str:
+    """The provider's reason, with the category or the explanation where it gives one."""
+    feedback, stop = details.get("prompt_feedback") or {}, details.get("stop_details") or {}
+    reason = feedback.get("block_reason") or " ".join(reasons & _BLOCKED)
+    if not reason:
+        return ""
+    ratings = feedback.get("safety_ratings") or details.get("safety_ratings") or []
+    labels = [reason, stop.get("category"), *(rated["category"] for rated in ratings if rated.get("blocked"))]
+    why = ": ".join(_in_words(label) for label in labels if label)
+    said = feedback.get("block_reason_message") or details.get("finish_message") or stop.get("explanation")
+    return f"{why}; {shorten(str(said), 200).rstrip('.')}" if said else why
+
+
+def _in_words(label: object) -> str:
+    return str(getattr(label, "value", label)).lower().removeprefix("harm_category_").replace("_", " ")

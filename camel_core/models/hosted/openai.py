@@ -1,23 +1,25 @@
 """OpenAI, and any server that speaks its chat protocol."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from camel_core.errors import StudioError
 from camel_core.models.connection import Connection, Sampling, silence_limit
+from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, those_set
+from camel_core.models.hosted.keys import NO_KEY, choose_key, forget_environment, require_key, same_host
 from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import setting
 
 OFFICIAL = "https://api.openai.com/v1"
+OPENROUTER = "https://openrouter.ai"
 
 
 class ChatCompatible(ChatOpenAI):
-    """Keeps the reasoning that vLLM, llama-server and OpenRouter stream in fields of their own."""
+    """Keeps what LangChain drops: a refusal, and the reasoning of vLLM, llama-server and OpenRouter."""
 
     def _convert_chunk_to_generation_chunk(
         self, chunk: dict[str, Any], *args: Any, **kwargs: Any
@@ -26,12 +28,15 @@ class ChatCompatible(ChatOpenAI):
         delta = ((chunk.get("choices") or [{}])[0]).get("delta") or {}
         if converted and isinstance(thought := delta.get("reasoning_content") or delta.get("reasoning"), str):
             converted.message.additional_kwargs["reasoning_content"] = thought
+        if converted and isinstance(refusal := delta.get("refusal"), str):
+            converted.message.additional_kwargs["refusal"] = refusal
         return converted
 
 
 @dataclass
-class OpenAIConnection(Connection):
+class OpenAIConnection(HostedConnection):
     official: bool = False
+    lists_models: bool = True
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
         # Compatible servers document only the older name of the cap.
@@ -47,44 +52,47 @@ class OpenAIConnection(Connection):
                 "json_schema": {"name": "reply", "schema": sampling.schema},
             }
         # In `extra_body` the client does not parse the reply itself, which would raise on a cut one.
-        return {"extra_body": {name: value for name, value in body.items() if value is not None}}
+        return {"extra_body": those_set(body)}
 
     def list_models(self) -> list[str]:
+        if not self.lists_models:
+            return []
         assert isinstance(self.chat, ChatOpenAI)
-        return sorted(model.id for model in self.chat.root_client.models.list(timeout=15))
+        return sorted(model.id for model in self.chat.root_client.models.list(timeout=LISTING_SECONDS))
 
 
-def connect(choice: ModelChoice, key: str) -> Connection:
-    own_address = setting("OPENAI_BASE_URL") or setting("OPENAI_API_BASE") or OFFICIAL
-    address = choice.base_url or own_address
-    official = urlsplit(address).hostname == "api.openai.com"
-    key = key or ("" if choice.base_url else setting("OPENAI_API_KEY"))
-    if official and not key:
-        raise StudioError("OpenAI needs an API key. Set OPENAI_API_KEY, or enter a key under Model.")
+def chat_at(address: str, model: str, key: SecretStr | Callable[[], str], *, own: bool) -> ChatOpenAI:
+    """`own` says that the address is OpenAI's or the environment's, and so may have its headers."""
     chat = ChatCompatible(
-        model=choice.model,
+        model=model,
         base_url=address,
-        # With no key of its own, the client would send OPENAI_API_KEY to this address.
-        api_key=SecretStr(key or "none"),
+        api_key=key,
         max_retries=0,
         timeout=silence_limit(),
         stream_usage=True,
         use_responses_api=False,
         require_finish_signal=True,
     )
-    profile = (official and chat.profile) or {}
-    return OpenAIConnection(
-        chat,
+    if not own:
+        forget_environment(chat.root_client, chat.root_async_client)
+    return chat
+
+
+def connect(choice: ModelChoice, key: str) -> Connection:
+    address = choice.base_url or setting("OPENAI_BASE_URL") or setting("OPENAI_API_BASE") or OFFICIAL
+    official = same_host(address, OFFICIAL)
+    chosen = choose_key(choice, key, "OPENAI_API_KEY")
+    if official:
+        require_key(chosen, choice, "OpenAI", "OPENAI_API_KEY")
+    connection = OpenAIConnection(
+        chat_at(address, choice.model, SecretStr(chosen.secret or NO_KEY), own=not choice.base_url),
         choice.name,
-        window=profile.get("max_input_tokens"),
-        max_reply=profile.get("max_output_tokens"),
         native_tools=official,
-        priced_as="openai"
-        if official
-        else "openrouter"
-        if urlsplit(address).hostname == "openrouter.ai"
-        else "",
-        key=key,
-        key_cure="Check CAMEL_API_KEY, or the key under Model" if choice.base_url else "Check OPENAI_API_KEY",
+        priced_as="openai" if official else "openrouter" if same_host(address, OPENROUTER) else "",
+        key=chosen.secret,
+        key_cure=chosen.cure,
         official=official,
     )
+    if official:
+        connection.take_profile()
+    return connection

@@ -1,0 +1,86 @@
+"""Anthropic, and any server that speaks its Messages protocol."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_anthropic import ChatAnthropic
+from langchain_anthropic.chat_models import _create_usage_metadata
+from langchain_core.messages import AIMessageChunk
+from langchain_core.messages.ai import add_usage
+from langchain_core.outputs import ChatGenerationChunk
+from pydantic import SecretStr
+
+from camel_core.models.connection import Connection, silence_limit
+from camel_core.models.hosted.base import LISTING_SECONDS
+from camel_core.models.hosted.claude import ClaudeConnection
+from camel_core.models.hosted.keys import (
+    NO_KEY,
+    choose_key,
+    forget_environment,
+    require_key,
+    same_host,
+    without_version,
+)
+from camel_core.record.model_choice import ModelChoice
+from camel_core.settings import setting
+
+OFFICIAL = "https://api.anthropic.com"
+
+
+class ChatMessages(ChatAnthropic):
+    """Keeps the input counts of a stream's first event, which its last event need not repeat."""
+
+    def _make_message_chunk_from_anthropic_event(self, event: Any, **kwargs: Any) -> Any:
+        chunk, block_start = super()._make_message_chunk_from_anthropic_event(event, **kwargs)
+        if chunk is not None and event.type == "message_start" and event.message.usage:
+            chunk.response_metadata["opening_usage"] = _create_usage_metadata(event.message.usage)
+        return chunk, block_start
+
+    def _stream(self, *args: Any, **kwargs: Any) -> Iterator[ChatGenerationChunk]:
+        opening = None
+        for chunk in super()._stream(*args, **kwargs):
+            message = chunk.message
+            assert isinstance(message, AIMessageChunk)
+            opening = message.response_metadata.pop("opening_usage", opening)
+            if opening and (closing := message.usage_metadata) and not closing["input_tokens"]:
+                opening.update(output_tokens=0, total_tokens=opening["input_tokens"])
+                message.usage_metadata = add_usage(opening, closing)
+            yield chunk
+
+
+@dataclass
+class AnthropicConnection(ClaudeConnection):
+    def list_models(self) -> list[str]:
+        assert isinstance(self.chat, ChatAnthropic)
+        listed = self.chat._client.models.list(limit=1000, timeout=LISTING_SECONDS)
+        return sorted(model.id for model in listed.data)
+
+
+def connect(choice: ModelChoice, key: str) -> Connection:
+    address = choice.base_url or setting("ANTHROPIC_API_URL") or setting("ANTHROPIC_BASE_URL") or OFFICIAL
+    official = same_host(address, OFFICIAL)
+    chosen = choose_key(choice, key, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+    if official:
+        require_key(chosen, choice, "Anthropic", "ANTHROPIC_API_KEY")
+    chat = ChatMessages(
+        model_name=choice.model,
+        base_url=without_version(address),
+        api_key=SecretStr(chosen.secret or NO_KEY),
+        max_retries=0,
+        timeout=silence_limit(),
+        stop=None,
+        require_finish_signal=True,
+    )
+    if choice.base_url:
+        forget_environment(chat._client, chat._async_client)
+    connection = AnthropicConnection(
+        chat,
+        choice.name,
+        native_tools=official or choice.model.startswith("claude"),
+        priced_as="anthropic" if official or not choice.base_url else "",
+        key=chosen.secret,
+        key_cure=chosen.cure,
+    )
+    connection.take_profile()
+    return connection

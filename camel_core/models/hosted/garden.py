@@ -1,0 +1,73 @@
+"""Other makers' models on Vertex AI. Their packages are slow to import, so that waits until use."""
+
+from importlib.util import find_spec
+
+from camel_core.errors import InputError, StudioError
+from camel_core.models.connection import Connection, silence_limit
+from camel_core.models.hosted.keys import forget_environment
+from camel_core.models.hosted.vertex import Account, sign_in
+from camel_core.record.model_choice import ModelChoice
+
+
+def claude(choice: ModelChoice, given: str) -> Connection:
+    if not (find_spec("langchain_google_vertexai") and find_spec("anthropic")):
+        raise InputError(
+            "Claude on Vertex AI needs packages that are not installed. "
+            "Run pip install langchain-google-vertexai anthropic."
+        )
+    account = _account(choice, given)
+    from langchain_google_vertexai.model_garden import ChatAnthropicVertex
+
+    from camel_core.models.hosted.claude import ClaudeConnection
+
+    chat = ChatAnthropicVertex(
+        model=choice.model.rpartition("/")[2],
+        base_url=f"{account.address}/v1",
+        project=account.project,
+        location=account.location,
+        credentials=account.credentials,
+        access_token=None if account.credentials else account.token(),
+        max_retries=0,
+        timeout=silence_limit(),
+    )
+    forget_environment(chat.client, chat.async_client)
+    connection = ClaudeConnection(
+        chat,
+        choice.name,
+        native_tools=True,
+        priced_as="" if choice.base_url else "google",
+        key=account.key.secret,
+        key_cure=account.key.cure,
+    )
+    connection.take_profile()
+    return connection
+
+
+def open_model(choice: ModelChoice, given: str) -> Connection:
+    """By Vertex AI's Chat Completions endpoint.
+
+    The class for these in langchain-google-vertexai knows six names, has no global address and
+    never renews its token.
+    """
+    account = _account(choice, given)
+    from camel_core.models.hosted.openai import OpenAIConnection, chat_at
+
+    path = f"v1/projects/{account.project}/locations/{account.location}/endpoints/openapi"
+    return OpenAIConnection(
+        chat_at(f"{account.address}/{path}", choice.model, account.token, own=False),
+        choice.name,
+        priced_as="" if choice.base_url else "google",
+        key=account.key.secret,
+        key_cure=account.key.cure,
+        lists_models=False,
+    )
+
+
+def _account(choice: ModelChoice, given: str) -> Account:
+    account = sign_in(choice, given, takes_api_key=False)
+    if not account.project:
+        raise StudioError(
+            f"{choice.name} needs a project. Enter one under Model, "
+            "or give the address as GOOGLE_VERTEX_BASE_URL beside GOOGLE_CLOUD_PROJECT."
+        )
+    return account

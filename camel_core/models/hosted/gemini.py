@@ -1,0 +1,122 @@
+"""Gemini, through the Gemini API or on Vertex AI."""
+
+import logging
+import re
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+from google.auth.credentials import AnonymousCredentials
+from google.genai import Client
+from google.genai.types import HttpOptions, ListModelsConfig
+from langchain_google_genai import ChatGoogleGenerativeAI
+
+from camel_core.models.connection import Connection, Sampling, silence_limit
+from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, must_think_briefly, those_set
+from camel_core.models.hosted.keys import NO_KEY, Key, choose_key, require_key, same_host, without_version
+from camel_core.models.hosted.vertex import sign_in
+from camel_core.record.model_choice import ModelChoice
+from camel_core.settings import setting
+
+OFFICIAL = "https://generativelanguage.googleapis.com"
+# Gemini 2.5 Pro cannot stop thinking; this is its least budget.
+LEAST_PRO_BUDGET = 128
+WHOLE_REPLY_SECONDS = 600
+
+# These would print over the conversation: a blocked prompt is reported anyway, and the other is harmless.
+logging.getLogger("langchain_google_genai").addHandler(logging.NullHandler())
+logging.getLogger("google_genai").addHandler(logging.NullHandler())
+warnings.filterwarnings("ignore", message="Model .* uses fixed sampling defaults")
+
+
+@dataclass
+class GeminiConnection(HostedConnection):
+    def options(self, sampling: Sampling) -> dict[str, Any]:
+        return those_set(
+            {
+                "max_output_tokens": sampling.max_tokens,
+                "temperature": sampling.temperature,
+                "seed": sampling.seed,
+                "response_mime_type": "application/json" if sampling.schema else None,
+                "response_json_schema": sampling.schema,
+                "automatic_function_calling": {"disable": True},
+                **self._thinking(sampling),
+            }
+        )
+
+    def _thinking(self, sampling: Sampling) -> dict[str, Any]:
+        named = re.search(r"gemini-(\d+(\.\d+)?|.*-latest)", self.name)
+        version = 3.0 if named and named[1].endswith("latest") else float(named[1]) if named else 0
+        if version < 2.5 or (self.chat.profile or {}).get("reasoning_output") is False:
+            return {}
+        if not must_think_briefly(sampling):
+            return {"include_thoughts": True}
+        if version >= 3:
+            return {"include_thoughts": True, "thinking_level": next(iter(self.effort_levels()), "low")}
+        return {"thinking_budget": LEAST_PRO_BUDGET if "-pro" in self.name else 0}
+
+    def list_models(self) -> list[str]:
+        assert isinstance(self.chat, ChatGoogleGenerativeAI) and self.chat.client
+        config = ListModelsConfig(page_size=300, http_options=HttpOptions(timeout=LISTING_SECONDS * 1000))
+        names = (
+            model.name.rpartition("/")[2]
+            for model in self.chat.client.models.list(config=config)
+            if model.name and "generateContent" in (model.supported_actions or ["generateContent"])
+        )
+        # Vertex AI does not say what a model can do, and lists every kind.
+        return sorted(name for name in names if name.startswith("gem") and "embedding" not in name)
+
+
+def by_api_key(choice: ModelChoice, given: str) -> Connection:
+    address = without_version(choice.base_url or setting("GOOGLE_GEMINI_BASE_URL")) or OFFICIAL
+    key = choose_key(choice, given, "GEMINI_API_KEY", "GOOGLE_API_KEY")
+    if same_host(address, OFFICIAL):
+        require_key(key, choice, "The Gemini API", "GEMINI_API_KEY")
+    client = Client(vertexai=False, api_key=key.secret or NO_KEY, http_options=_at(address))
+    return _connection(choice, client, key)
+
+
+def on_vertex(choice: ModelChoice, given: str) -> Connection:
+    account = sign_in(choice, given, takes_api_key=True)
+    client = Client(
+        vertexai=True,
+        credentials=account.credentials,
+        api_key=None if account.credentials else account.key.secret or NO_KEY,
+        project=account.project or None,
+        location=account.location if account.project else None,
+        http_options=_at(account.address),
+    )
+    return _connection(choice, client, account.key)
+
+
+def _at(address: str) -> HttpOptions:
+    # Left alone, the client sends its limit on silence as the server's deadline for the whole reply.
+    return HttpOptions(base_url=address, headers={"X-Server-Timeout": str(WHOLE_REPLY_SECONDS)})
+
+
+def _connection(choice: ModelChoice, client: Client, key: Key) -> Connection:
+    # LangChain hands a Vertex key over through os.environ, and lets the environment overrule both
+    # the key and the service. So it is given nothing to sign in with, and then our own client.
+    nothing: dict[str, Any] = {"api_key": NO_KEY}
+    if client.vertexai:
+        nothing |= {"credentials": AnonymousCredentials(), "project": NO_KEY, "location": "global"}
+    chat = ChatGoogleGenerativeAI(
+        model=choice.model,
+        vertexai=client.vertexai,
+        temperature=None,
+        max_retries=1,  # attempts, despite the name
+        timeout=silence_limit(),
+        require_finish_signal=True,
+        **nothing,
+    )
+    chat.client = client
+    connection = GeminiConnection(
+        chat,
+        choice.name,
+        native_tools="gemma" not in choice.model,
+        priced_as="" if choice.base_url else "google",
+        key=key.secret,
+        key_cure=key.cure,
+    )
+    connection.take_profile()
+    return connection

@@ -1,0 +1,136 @@
+import pytest
+
+from tests.providers.driving import Heard, ask, connected, every_provider
+from tests.providers.protocols import Answer
+
+SCHEMA = {
+    "type": "object",
+    "properties": {"choice": {"type": "integer"}},
+    "required": ["choice"],
+    "additionalProperties": False,
+}
+
+
+def settings_sent(provider, body):
+    """The cap, temperature, seed and schema, from where each protocol puts them."""
+    if provider in ("gemini", "vertex"):
+        config = body["generationConfig"]
+        assert config["responseMimeType"] == "application/json"
+        return [config[name] for name in ("maxOutputTokens", "temperature", "seed", "responseJsonSchema")]
+    if provider == "ollama":
+        return [*(body["options"][name] for name in ("num_predict", "temperature", "seed")), body["format"]]
+    if provider in ("anthropic", "garden_claude"):
+        schema = body["output_config"]["format"]["schema"]
+        return [body["max_tokens"], body["temperature"], body.get("seed"), schema]
+    cap = body["max_completion_tokens" if provider == "openai" else "max_tokens"]
+    return [cap, body["temperature"], body["seed"], body["response_format"]["json_schema"]["schema"]]
+
+
+@every_provider
+def test_settings_and_a_schema_reach_the_server(service, provider):
+    service.answers = [Answer('{"choice": 2}')]
+    made = ask(connected(provider), max_tokens=77, temperature=0, seed=5, schema=SCHEMA)
+    seed = None if provider in ("anthropic", "garden_claude") else 5
+    assert settings_sent(provider, service.last.body) == [77, 0, seed, SCHEMA]
+    assert made.text == '{"choice": 2}'
+
+
+@pytest.mark.parametrize("provider", ["openai", "gemini", "anthropic", "garden_claude"])
+def test_a_temperature_that_is_turned_down_is_left_out(service, provider):
+    service.answers = [Answer("`temperature` is not supported for this model.", status=400), Answer()]
+    heard = Heard()
+    assert ask(connected(provider), heard=heard, temperature=0.3).finish == "stop"
+    assert ["temperature" in str(request.body) for request in service.chats] == [True, False]
+    assert "temperature" in heard.notices[0]
+
+
+@pytest.mark.parametrize(
+    "name", ["anthropic:claude-opus-5", "vertex:claude-opus-5", "gemini:gemini-3.6-flash"]
+)
+@pytest.mark.filterwarnings("ignore:Model .* uses fixed sampling")
+def test_a_model_known_to_take_no_temperature_is_sent_none(service, name):
+    ask(connected(name), temperature=0.3)
+    assert len(service.chats) == 1 and "temperature" not in str(service.last.body)
+
+
+def test_claudes_temperature_stops_at_one(service):
+    ask(connected("anthropic"), temperature=1.6)
+    assert service.last.body["temperature"] == 1
+
+
+@pytest.mark.parametrize(
+    ("model", "cap", "expected"),
+    [
+        ("gemini-3.5-flash", 8192, {"includethoughts": True}),
+        ("gemini-3.5-flash", 200, {"includethoughts": True, "thinkinglevel": "MINIMAL"}),
+        ("gemini-3.1-pro-preview", 200, {"includethoughts": True, "thinkinglevel": "LOW"}),
+        ("gemini-flash-latest", 200, {"includethoughts": True, "thinkinglevel": "LOW"}),
+        ("gemini-2.5-flash", 200, {"thinkingbudget": 0}),
+        ("gemini-2.5-pro", 200, {"thinkingbudget": 128}),
+        ("gemma-3-27b-it", 200, {}),
+    ],
+)
+def test_gemini_thinks_as_little_as_it_can_under_a_small_cap(service, model, cap, expected):
+    ask(connected(f"gemini:{model}"), max_tokens=cap)
+    config = service.last.body["generationConfig"]
+    # The API takes either spelling of a field.
+    thinking = {
+        name.replace("_", "").lower(): sent for name, sent in config.get("thinkingConfig", {}).items()
+    }
+    assert (config["maxOutputTokens"], thinking) == (cap, expected)
+
+
+@pytest.mark.parametrize(("cap", "effort", "think"), [(200, {"effort": "low"}, False), (8192, None, True)])
+def test_claude_and_ollama_think_less_under_a_small_cap(service, cap, effort, think):
+    ask(connected("anthropic:claude-opus-5"), max_tokens=cap)
+    assert service.last.body.get("output_config") == effort
+    ask(connected("ollama"), max_tokens=cap)
+    assert service.last.body["think"] is think
+
+
+def test_gemini_is_not_told_to_end_a_long_reply_at_our_limit_on_silence(service, monkeypatch):
+    monkeypatch.setenv("CAMEL_TIMEOUT", "20")
+    ask(connected("vertex"))
+    assert service.last.headers["x-server-timeout"] == "600"
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "garden_claude"])
+def test_claude_is_asked_to_cache_the_system_prompt_and_the_history(service, provider):
+    ask(connected(provider))
+    body = service.last.body
+    history = body if provider == "anthropic" else body["messages"][-1]["content"][-1]
+    assert body["system"][0]["cache_control"] == history["cache_control"] == {"type": "ephemeral"}
+
+
+@pytest.mark.parametrize(
+    ("provider", "window", "max_reply"),
+    [("openai", 128_000, 16_384), ("vertex", 1_048_576, 65_536), ("anthropic", 1_000_000, 128_000)],
+)
+def test_a_listed_models_limits_are_known(service, provider, window, max_reply):
+    connection = connected(provider)
+    assert (connection.window, connection.max_reply, connection.native_tools) == (window, max_reply, True)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "variable", "trained", "expected"),
+    [
+        (None, "", 40960, 8192),
+        (None, "", 2048, 2048),
+        (None, "16384", 40960, 16384),
+        (32768, "16384", 40960, 32768),
+        (65536, "", 40960, 40960),
+    ],
+)
+def test_ollama_is_told_the_window_that_we_keep_to(service, monkeypatch, chosen, variable, trained, expected):
+    monkeypatch.setenv("OLLAMA_CONTEXT_LENGTH", variable)
+    service.shown["model_info"]["qwen3.context_length"] = trained
+    connection = connected("ollama", window=chosen)
+    ask(connection)
+    assert service.last.body["options"]["num_ctx"] == connection.window == expected
+
+
+def test_an_ollama_model_of_unknown_abilities_is_asked_for_none(service):
+    service.shown = {}
+    connection = connected("ollama")
+    ask(connection)
+    assert not connection.native_tools and "think" not in service.last.body

@@ -93,9 +93,9 @@ def main(arguments: list[str]) -> int:
     else:
         set_up("all")
         command = [str(BIN / "camel-studio"), *arguments]
-    if os.name == "nt":
-        return subprocess.call(command)
-    os.execv(command[0], command)
+    if os.name != "nt":
+        os.execv(command[0], command)
+    return subprocess.call(command)
 
 
 if __name__ == "__main__":

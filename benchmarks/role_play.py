@@ -46,7 +46,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with arguments.data.open(encoding="utf-8") as file:
         rows = spread(list(csv.DictReader(file)), arguments.cases)
-    table, said = [], []
+    table = []
+    said: list[str] = []
     for style in ("guided", "classic"):
         shared = {"style": style, "turns": arguments.turns, "models": models(arguments.model, arguments.seed)}
         runs = together(run, [RolePlaySpec.model_validate({**row, **shared}) for row in rows])

@@ -11,7 +11,7 @@ from pages.widgets.run_view import show_run
 from pages.widgets.scenarios import load_into, manage_scenarios, saved_scenarios
 from pages.widgets.sidebar import Sidebar
 
-PRESETS = {
+PRESETS: dict[str, dict[str, object]] = {
     "Tax return": {"assistant": "Accountant", "user": "Entrepreneur", "task": "Preparing and filing tax returns."},
     "Weekend trip": {"assistant": "Tour Guide", "user": "Student", "task": "Plan a weekend in Rome on 200 euros."},
     "Small program": {"assistant": "Python Programmer", "user": "Teacher", "task": "Write a program that averages test marks from a CSV file.", "task_type": "code"},
@@ -21,7 +21,7 @@ PRESETS = {
 DEFAULTS = defaults_of(RolePlaySpec, summarize=True, **PRESETS["Tax return"])
 
 form = Form("role_play", DEFAULTS)
-presets: dict[str, Spec | dict[str, object]] = {**PRESETS, **saved_scenarios()}  # type: ignore[dict-item]
+presets: dict[str, Spec | dict[str, object]] = {**PRESETS, **saved_scenarios()}
 
 
 def use_preset() -> None:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import network
+from tests.support.command import Outcome
 from tests.support.server import ScriptedServer
 
 # Google's clients read this at import, and without it they probe the cloud metadata address.
@@ -63,3 +64,17 @@ def tiny_model():
     with network.model_hub():
         gguf_file(name, lambda *_: None)
     return f"local:{name}"
+
+
+@pytest.fixture
+def cli(capsys):
+    from camel_core.cli import main
+
+    def run(*arguments):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            code = exit.code
+        return Outcome(code, *capsys.readouterr())
+
+    return run

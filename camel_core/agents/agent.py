@@ -115,8 +115,8 @@ class CAMELAgent:
 
 def _chunk(shown: str, text: str) -> AIMessageChunk:
     if text.startswith(shown):
-        return AIMessageChunk(text[len(shown) :])
-    return AIMessageChunk(text, response_metadata={"restart": True})
+        return AIMessageChunk(content=text[len(shown) :])
+    return AIMessageChunk(content=text, response_metadata={"restart": True})
 
 
 class _Pieces(Listener):

@@ -143,7 +143,7 @@ def _as_call(connection: Connection, ask: Ask, stream: Stream, finish: Finish) -
         tool_requests=requests,
         carry=carry,
         usage=usage,
-        cost=cost_of(connection, usage),
+        cost=cost_of(connection, usage, reply.cache_written),
         seconds=round(time.monotonic() - stream.started, 3),
         first_token_seconds=stream.first_token_seconds and round(stream.first_token_seconds, 3),
     )

@@ -43,9 +43,8 @@ def connect(
 ) -> Connection:
     check(choice)
     module = import_module(f"camel_core.models.{_PROVIDERS[choice.provider][0]}")
-    connection: Connection
     if choice.provider == "local":
-        connection = module.connect(choice, progress)
+        connection: Connection = module.connect(choice, progress)
     else:
         key = (keys or {}).get((choice.provider, choice.base_url), "")
         if not key and choice.base_url and choice.origin == "command":

@@ -20,7 +20,7 @@ def list_of(count: int, prompts: Prompts, start: int = 1) -> Sampling:
     item = SENTENCE if prompts.language else f"({verbs}) {SENTENCE}"
     rest = " ".join(f'"\\n{number}." " " ITEM' for number in range(start + 1, start + count))
     grammar = f'start: " " ITEM {rest}\nITEM: {item}'
-    return Sampling(temperature=0.3, prefill=f"{start}.", grammar=grammar, fresh=True, max_tokens=60 * count)
+    return Sampling(temperature=0.15, prefill=f"{start}.", grammar=grammar, fresh=True, max_tokens=60 * count)
 
 
 def read_list(text: str) -> Reading:

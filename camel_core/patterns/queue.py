@@ -95,10 +95,7 @@ class Work:
         speech = yield from insist(agent, self._with_notes(request, "user"), self.prompts, sampling)
         message: Message = yield speech.message(agent, heading="New subtasks")
         for subtask in list_items(message.text, plain_lines=not known):
-            if not any(
-                same(subtask, other) or min(overlap(subtask, other), overlap(other, subtask)) > 0.8
-                for other in [*self.results, *self.queue]
-            ):
+            if not any(same(subtask, other) for other in [*self.results, *self.queue]):
                 self.queue.append(subtask)
         return len(self.results) + len(self.queue) > len(known)
 

@@ -88,7 +88,7 @@ def explain(error: ValidationError) -> str:
 
 def checked_text(text: str, what: str) -> str:
     """A message, note or answer that the person typed."""
-    text = _tidy(text)
+    text = str(_tidy(text))
     if not text:
         raise InputError(f"The {what} is empty. Write something first.")
     if len(text) > MAX_TEXT:

@@ -22,12 +22,12 @@ Temperature = Annotated[float, Field(ge=0, le=2)]
 class ModelChoice(Frozen):
     """A model and where it is served. An empty name asks for the default local model."""
 
-    name: str = Field("", max_length=1000)
-    base_url: str = Field("", max_length=1000)
+    name: str = Field(default="", max_length=1000)
+    base_url: str = Field(default="", max_length=1000)
     # These two become part of a host name and a path.
-    project: str = Field("", pattern=r"^[\w.:-]*$", max_length=100)
-    location: str = Field("", pattern=r"^[a-z0-9-]*$", max_length=40)
-    window: int | None = Field(None, ge=256, le=10_000_000)
+    project: str = Field(default="", pattern=r"^[\w.:-]*$", max_length=100)
+    location: str = Field(default="", pattern=r"^[a-z0-9-]*$", max_length=40)
+    window: int | None = Field(default=None, ge=256, le=10_000_000)
     # CAMEL_API_KEY goes only to an address from the command line; a file's choices await consent.
     origin: Origin = "command"
 
@@ -82,7 +82,7 @@ class Models(Frozen):
     default: ModelChoice = ModelChoice()
     speakers: dict[str, SpeakerSettings] = {}
     max_tokens: MaxTokens | None = None
-    seed: int | None = Field(None, ge=0, le=2**31 - 1)
+    seed: int | None = Field(default=None, ge=0, le=2**31 - 1)
 
     @field_validator("speakers")
     @classmethod

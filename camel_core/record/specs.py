@@ -16,8 +16,8 @@ class BaseSpec(Frozen):
     turns: Turns = 5
     language: Name = ""
     models: Models = Models()
-    token_budget: int | None = Field(None, ge=1)
-    cost_budget: float | None = Field(None, gt=0)
+    token_budget: int | None = Field(default=None, ge=1)
+    cost_budget: float | None = Field(default=None, gt=0)
     prompts: dict[str, RequiredText] = {}
     # Values for placeholders of the person's own, by the name of the overridden prompt.
     prompt_values: dict[str, dict[str, Text]] = {}
@@ -56,11 +56,11 @@ class RolePlaySpec(PairSpec):
     pattern: Literal["role_play"] = "role_play"
     style: Style = "auto"
     specify: bool = True
-    word_limit: int = Field(100, ge=5, le=1000)
+    word_limit: int = Field(default=100, ge=5, le=1000)
     plan: bool = False
     review: bool = False
     summarize: bool = False
-    drafts: int = Field(1, ge=1, le=8)
+    drafts: int = Field(default=1, ge=1, le=8)
     critic_for: Literal["assistant", "user", "both"] = "assistant"
     critic_role: RequiredName = "Critic"
     critic_criteria: Text = ""

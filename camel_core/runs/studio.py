@@ -47,12 +47,12 @@ class Sitting:
         from camel_core.runs.engine import Engine
 
         try:
-            journal = StoredJournal(self.store, self.id)
+            journal, created = StoredJournal(self.store, self.id), self.store.summary(self.id).created
             Engine(self.spec, journal, speakers, watcher, one_message=self._one_message).run()
         except BaseException:
             self.store.release(self.id)
             raise
-        return Transcript(self.id, self.spec, journal.events)
+        return Transcript(self.id, self.spec, journal.events, created)
 
 
 def start(store: Store, spec: Spec, events: Sequence[Event] = (), **links: Any) -> Sitting:

@@ -59,7 +59,7 @@ def show_side_by_side(left: Transcript, right: Transcript, *titles: str) -> None
     """From the first message that differs."""
     pairs = list(zip_longest(left.entries, right.entries))
     shared = next(
-        (index for index, (a, b) in enumerate(pairs) if not (a and b and a.message.text == b.message.text)),
+        (index for index, (a, b) in enumerate(pairs) if not (a and b and a.message == b.message)),
         len(pairs),
     )
     rows = [[f"<strong>{escape(title)}</strong>" for title in titles]]

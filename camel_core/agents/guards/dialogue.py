@@ -120,7 +120,7 @@ class InstructionGuards:
             rest = text[closing.end() :].strip()
             if self.labels.find(rest) or find_verdict(rest) is not None:
                 return closing.end()
-        solved = False
+        solved = bool(found) and found[0].start > 0
         for index, label in enumerate(found):
             solved |= label.kind == "solution"
             after = {later.kind for later in found[index + 1 :]}

@@ -60,7 +60,7 @@ class ChatLocal(BaseChatModel):
                 break
             # The end of the text may be the start of a stop string.
             safe = max(0, len(held) - max(map(len, stops), default=1) + 1)
-            yield ChatGenerationChunk(message=AIMessageChunk(held[:safe]))
+            yield ChatGenerationChunk(message=AIMessageChunk(content=held[:safe]))
             held = held[safe:]
         usage: Any = {
             "input_tokens": len(job.prompt),
@@ -70,7 +70,7 @@ class ChatLocal(BaseChatModel):
         }
         details = {"finish_reason": finish or job.writer.finish, "model_name": self.model_name}
         yield ChatGenerationChunk(
-            message=AIMessageChunk(held, usage_metadata=usage, response_metadata=details)
+            message=AIMessageChunk(content=held, usage_metadata=usage, response_metadata=details)
         )
 
     def _job(

@@ -110,7 +110,7 @@ def _sampler(context: Context, sampling: Sampling) -> Any:
         # Digits break a repeated phrase, or the penalty would change a figure that is quoted.
         breaks = (ctypes.c_char_p * 12)(*(bytes([character]) for character in b"\n:0123456789"))
         stages.append(
-            llama.llama_sampler_init_dry(vocabulary.handle, 0.8, 1.75, 7, _RECENT_TOKENS, breaks, len(breaks))
+            llama.llama_sampler_init_dry(vocabulary.handle, 0.8, 1.75, 4, _RECENT_TOKENS, breaks, len(breaks))
         )
     if sampling.temperature:
         seed = llama.LLAMA_DEFAULT_SEED if sampling.seed is None else sampling.seed

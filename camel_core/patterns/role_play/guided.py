@@ -17,8 +17,8 @@ from camel_core.record.events import Ended, Message
 from camel_core.record.specs import RolePlaySpec
 
 SOLUTION_TOKENS = 160
-# After its label, a small model may otherwise write blank lines until the cap.
-WORDS_AT_ONCE = r"start: / \S(?s:.*)/"
+# Left free after its label, a small model may write only a title, or blank lines up to the cap.
+REAL_ANSWER = r'start: / [^\s"](\n{0,2}[^\n]){200}(?s:.*)/'
 _THING = re.compile(
     r"(?:\b(?:a|an|the|your|like|as|of|with|and|including) |\*\*)((?:[\w$][\w'’%-]+ ){1,3}?[\w%-]{3,})"
     r"(?=\*\*|[,.:;)\n]| (?:a|an|the|to|of|for|in|on|at|by|with|and|or|that|which|is|are|will|can|from|such|you|like)\b)"
@@ -45,7 +45,7 @@ class Guided(Classic):
         yield from self.extend_plan()
 
     def agent(self, speaker: str) -> CAMELAgent:
-        examples = self.prompts.examples(f"guided/{speaker}_examples") if self.small else []
+        examples = self.prompts.examples("guided/user_examples") if speaker == "user" else []
         return CAMELAgent(
             self.system_prompt(speaker), speaker=speaker, role=self.roles[speaker], examples=examples
         )
@@ -73,9 +73,9 @@ class Guided(Classic):
     def sampling(self, speaker: str) -> Sampling:
         if speaker == "assistant":
             return Sampling(
-                TEMPERATURE,
+                0.4,
                 prefill="Solution:",
-                grammar=WORDS_AT_ONCE,
+                grammar=REAL_ANSWER,
                 fresh=True,
                 wrap_up_after=SOLUTION_TOKENS,
             )

@@ -42,9 +42,11 @@ def specify(spec: RolePlaySpec, prompts: Prompts, small: bool) -> Steps[str]:
         opening = (
             "" if spec.language else prompts("guided/specifier_opening", task=spec.task, user_role=spec.user)
         )
-        grammar = f'start: " " {SENTENCE}' if opening else ""
+        # Figures of its own would contradict those that the idea gives.
+        addition = r"/[^\s\d][^\n\d*:.!?$]{10,170}\./" if any(map(str.isdigit, spec.task)) else SENTENCE
+        grammar = f'start: " " {addition}' if opening else ""
         sampling = Sampling(
-            temperature=0.5, prefill=opening, grammar=grammar, fresh=True, wrap_up_after=spec.word_limit
+            temperature=0.4, prefill=opening, grammar=grammar, fresh=True, wrap_up_after=spec.word_limit
         )
     speech = yield from insist(agent, request, prompts, sampling, read, retry_cut=False)
     return (yield from _reviewed(spec, agent, speech, "Specified task"))

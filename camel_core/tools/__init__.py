@@ -1,0 +1,1 @@
+"""What agents can use: one file a tool, and the sandbox."""

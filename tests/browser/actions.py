@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).last.click()
+
+
+def fill(page, label, value):
+    field = page.get_by_label(label, exact=True).and_(page.locator("input, textarea")).last
+    field.fill(str(value))
+    field.blur()
+    page.wait_for_timeout(150)
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).click()
+
+
+def start(page, turns):
+    fill(page, "Turn limit", turns)
+    page.get_by_test_id("stSidebar").get_by_role("button", name="Start").click()
+
+
+def ends_as(page, words):
+    expect(page.locator(".ending").last).to_contain_text(words)
+    settle(page)
+
+
+def download(page, title):
+    with page.expect_download() as waiting:
+        press(page, title)
+    return waiting.value.path().read_text(encoding="utf-8")

@@ -1,0 +1,138 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import choose, download, ends_as, fill, press, start
+from tests.support.server import Say
+from tests.test_exchange import AWKWARD
+
+
+def test_a_run_streams_and_outlives_clicks_pages_and_a_refresh(page, server):
+    server.parts["they direct the work"] = Say("Solution: {n} " + "word " * 100 + "LAST", delay=0.06)
+    page.goto("/")
+    expect(page.get_by_role("heading", name="CAMEL Studio")).to_be_visible()
+    assert server.requests == []
+    start(page, 2)
+    expect(page.locator(".assistant.writing")).to_contain_text("word word")
+    page.get_by_label("Task", exact=True).fill("Something else")
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_text("Entrepreneur and Accountant").first).to_be_visible()
+    page.get_by_role("link", name="Role-play").click()
+    expect(page.locator(".specifier")).to_contain_text("bakery")
+    expect(page.get_by_label("Task", exact=True)).to_have_value("Something else")
+    page.reload()
+    ends_as(page, "Turn limit reached")
+    expect(page.locator(".ending.good")).to_have_count(0)
+    press(page, "Download")
+    assert len(json.loads(download(page, "JSON"))["messages"]) == len(server.requests) == 6
+    assert download(page, "code-1.py") == "print(1)\n"
+    page.keyboard.press("Escape")
+    server.parts["they direct the work"] = "Solution: Quickly {n}."
+    press(page, "Continue")
+    expect(page.locator(".assistant:not(.writing)")).to_have_count(5)
+
+
+def test_text_shows_as_written_and_stop_keeps_it(page, server):
+    server.parts["they direct the work"] = Say("Solution:\n" + "\n".join(AWKWARD), then="hang")
+    page.goto("/")
+    start(page, 1)
+    expect(page.locator(".assistant.writing")).to_contain_text("🐫")
+    press(page, "Stop")
+    ends_as(page, "Stopped")
+    expect(page.locator(".unfinished")).to_contain_text("Stopped before the end")
+    assert page.locator(".unfinished .said").inner_text().split("\n")[1:] == AWKWARD
+
+
+def test_bad_input_is_explained_and_kept(page, server):
+    page.goto("/")
+    fill(page, "Assistant role", "Poet")
+    start(page, 0)
+    expect(page.get_by_role("alert").filter(has_text="turn limit is 0")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Assistant role")).to_have_value("Poet")
+    assert server.requests == []
+
+
+def test_edit_a_message_and_compare_the_branches(page, server):
+    page.goto("/")
+    start(page, 2)
+    ends_as(page, "Turn limit")
+    press(page, "Options for message 3")
+    page.get_by_role("tab", name="What the model was sent").click()
+    expect(page.get_by_role("dialog")).to_contain_text("You are the Accountant")
+    page.get_by_role("tab", name="Change message").click()
+    fill(page, "Text", "Solution: Claim the oven.")
+    press(page, "Save edit as a branch")
+    expect(page.locator(".assistant").first).to_contain_text("Claim the oven.")
+    ends_as(page, "Turn limit")
+    choose(page, "Compare with", "Original")
+    expect(page.get_by_text("The first 2 messages are the same.")).to_be_visible()
+    choose(page, "Branch", "Original")
+    expect(page.locator(".assistant").first).to_contain_text("comes to plenty")
+
+
+def test_the_human_critic_survives_a_refresh(page, server):
+    page.goto("/")
+    page.get_by_text("How they work").click()
+    fill(page, "Drafts for a critic to choose from", 2)
+    fill(page, "Critic role", "human")
+    start(page, 1)
+    expect(page.get_by_text("Waiting for you")).to_be_visible()
+    page.reload()
+    second = page.locator(".drafts > div p").nth(1).inner_text()
+    press(page, "Use draft 2")
+    ends_as(page, "Turn limit")
+    expect(page.locator(".assistant > .said")).to_have_text(second)
+    assert len(server.requests) == 5
+
+
+def test_a_note_in_mid_run(page, server):
+    server.parts["they direct the work"] = Say("Solution: {n} " + "word " * 40, delay=0.03)
+    page.goto("/")
+    start(page, 50)
+    press(page, "Step in")
+    page.get_by_label("A note to the agents").fill("Mind the VAT.")
+    press(page, "Send note")
+    expect(page.locator(".notice", has_text="Mind the VAT.")).to_be_visible()
+    page.keyboard.press("Escape")
+    press(page, "Pause")
+    ends_as(page, "Paused")
+    assert "Mind the VAT." in server.prompts("main")[-1]
+
+
+def test_test_connection_lists_models_with_the_typed_key(page, server):
+    server.script["main"] = ["OK"]
+    page.goto("/")
+    fill(page, "Server address", server.url)
+    fill(page, "API key", "typed-key")
+    press(page, "Test connection")
+    expect(page.get_by_role("combobox", name="This server's models")).to_be_visible()
+    assert {request["key"] for request in server.requests} == {"Bearer typed-key"}
+
+
+def test_scenarios_one_call_and_history(page, server):
+    server.parts |= {
+        "Give one complete": "All in one.",
+        "You are given a task": '{"user": "Rower", "assistant": "Boatwright"}',
+    }
+    page.goto("/")
+    page.get_by_text("How they work").click()
+    press(page, "Suggest roles")
+    expect(page.get_by_role("textbox", name="User role")).to_have_value("Rower")
+    page.get_by_text("Scenarios", exact=True).click()
+    fill(page, "Name", "Boats")
+    press(page, "Save this set-up")
+    expect(page.get_by_role("combobox", name="Saved")).to_be_visible()
+    page.reload()
+    choose(page, "Preset", "Boats")
+    expect(page.get_by_role("textbox", name="Assistant role")).to_have_value("Boatwright")
+    start(page, 1)
+    ends_as(page, "Turn limit")
+    press(page, "Compare with one call")
+    press(page, "The one call")
+    ends_as(page, "You prefer the one call")
+    page.get_by_role("link", name="History").click()
+    fill(page, "Search", "all in one")
+    expect(page.get_by_role("button", name="Open", exact=True)).to_have_count(1)
+    press(page, "Delete")
+    press(page, "Delete this run for good")
+    expect(page.get_by_text("No run matches")).to_be_visible()

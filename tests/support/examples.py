@@ -1,0 +1,29 @@
+"""A spec and a script for every pattern, each with a fault or a repair on its way."""
+
+from camel_core.record.specs import CompareSpec, QueueSpec
+from tests.support.scripted import INSTRUCTION, SOLUTION, role_play
+
+PLAN = "1. Measure the alcove.\n2. Choose the timber."
+EXAMPLES = {
+    "classic": (
+        role_play(specify=True, plan=True, summarize=True, turns=3),
+        {
+            "specifier": ["Build a pine desk."],
+            "planner": [PLAN],
+            "user": [INSTRUCTION, "Thanks!", INSTRUCTION, "<CAMEL_TASK_DONE>"],
+            "assistant": ["", SOLUTION],
+            "summarizer": ["A desk of pine."],
+        },
+    ),
+    "guided": (role_play(style="guided", turns=5), {"planner": [PLAN]}),
+    "talk": (role_play(style="talk"), {"user": ["How much is job {n}?"], "assistant": ["It is {n} pounds."]}),
+    "critic": (role_play(drafts=3), {"critic": ["2", "Hard to say."]}),
+    "queue": (
+        QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk."),
+        {"planner": [PLAN, "None"], "ranker": ["1. Choose the timber."]},
+    ),
+    "compare": (
+        CompareSpec(task="Build a desk.", assistant="Joiner", answer="Of oak.", judge=True),
+        {"judge": ["1", "2"]},
+    ),
+}

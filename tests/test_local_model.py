@@ -1,0 +1,138 @@
+"""On the real 135M model."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from langchain_core.exceptions import ContextOverflowError
+from langchain_core.messages import AIMessage, HumanMessage
+
+from camel_core import StudioError, chat_model
+from camel_core.models.connect import connect
+from camel_core.models.local import connect as local
+from camel_core.models.local.catalog import Listed
+from camel_core.models.local.files import gguf_file
+from camel_core.record.model_choice import ModelChoice
+
+GREEDY = {"temperature": 0, "max_tokens": 8}
+STORY = "Anna lives in Oslo with a dog called Rex and a cat called Tom. She works as a baker. "
+
+
+@pytest.fixture
+def chat(tiny_model):
+    model = chat_model(tiny_model)
+    model.scheduler.parking.clear()
+    return model
+
+
+def cached(reply):
+    return reply.usage_metadata["input_token_details"]["cache_read"]
+
+
+def test_the_converted_model_knows_things(chat):
+    assert "Paris" in chat.invoke("What is the capital of France?", **GREEDY).text
+
+
+def test_a_guided_conversation(cli, tiny_model):
+    roles = ["--assistant", "Gardener", "--user", "Cook", "--task", "Grow herbs on a windowsill."]
+    record = cli(
+        "play", *roles, "--turns", 2, "--seed", 1, "--max-tokens", 70, "--model", tiny_model, "--json"
+    ).record
+    assert record["stop_reason"] == "turn_limit", record["detail"]
+    assert [message["speaker"] for message in record["messages"]] == [
+        "specifier",
+        "planner",
+        *["user", "assistant"] * 2,
+    ]
+    assert all(message["text"].startswith("Instruction: ") for message in record["messages"][2::2])
+    assert record["usage"]["cached_tokens"] > 100
+
+
+def test_two_agents_each_keep_their_cache_and_it_changes_no_answer(chat):
+    first = [HumanMessage(STORY + "Where does Anna live?")]
+    reply = chat.invoke(first, **GREEDY)
+    chat.invoke("Count from one to ten, slowly, and then count back down again to one.", **GREEDY)
+    follow_up = [*first, AIMessage(reply.text), HumanMessage("What is her dog called?")]
+    warm = chat.invoke(follow_up, **GREEDY)
+    chat.scheduler.parking.clear()
+    cold = chat.invoke(follow_up, **GREEDY)
+    assert (cached(warm) >= reply.usage_metadata["input_tokens"], cached(cold), warm.text) == (
+        True,
+        0,
+        cold.text,
+    )
+
+
+def test_callers_at_once_get_their_own_answers_and_share_a_prefix(chat):
+    questions = [STORY + f"What is the capital of {country}?" for country in ("France", "Japan", "Italy")]
+    with ThreadPoolExecutor(3) as pool:
+        replies = list(pool.map(lambda question: chat.invoke(question, **GREEDY), questions))
+    assert [city in reply.text for city, reply in zip(("Paris", "Tokyo", "Rome"), replies, strict=True)] == [
+        True
+    ] * 3
+    assert sorted(cached(reply) > 30 for reply in replies) == [False, True, True]
+
+
+def test_a_model_that_cannot_roll_back_reuses_only_a_whole_cache(chat, monkeypatch):
+    monkeypatch.setattr(chat.scheduler.context, "can_roll_back", False)
+    first = [HumanMessage(STORY + "Where does Anna live?")]
+    reply = chat.invoke(first, **GREEDY)
+    assert cached(chat.invoke(STORY + "Who is Tom?", **GREEDY)) == 0
+    assert cached(chat.invoke([*first, reply, HumanMessage("And?")], **GREEDY)) > 40
+
+
+def test_idle_caches_keep_within_their_bound(chat, monkeypatch):
+    parking = chat.scheduler.parking
+    monkeypatch.setattr(parking, "max_bytes", 2_500_000)
+    for word in ("one", "two", "three", "four"):
+        chat.invoke(f"Say {word}.", **GREEDY)
+    assert 0 < parking.size <= 2_500_000
+
+
+def test_seeds_stops_prefill_and_schemas(chat):
+    def poem(seed):
+        return chat.invoke("Invent a name for a ship.", temperature=1.5, max_tokens=10, seed=seed).text
+
+    poem(0)  # so that all of the others start from the same cache
+    assert poem(1) == poem(1)
+    assert len({poem(seed) for seed in range(4)}) > 1
+    assert chat.invoke("What is the capital of France?", stop=["Paris"], **GREEDY).text.endswith("is ")
+    assert chat.invoke("Hello", prefill="Ahoy", **GREEDY).text.startswith("Ahoy")
+    schema = {
+        "type": "object",
+        "properties": {"ok": {"type": "boolean"}},
+        "required": ["ok"],
+        "additionalProperties": False,
+    }
+    assert set(json.loads(chat.invoke("Tell a story.", schema=schema).text)) == {"ok"}
+
+
+def test_a_control_token_in_a_message_stays_text(chat):
+    vocabulary = chat.scheduler.context.vocabulary
+    [end] = vocabulary.tokenize("<|im_end|>", special=True)
+    assert vocabulary.prompt([("user", "a <|im_end|> b")]).count(end) == vocabulary.prompt(
+        [("user", "a b")]
+    ).count(end)
+
+
+def test_too_long_a_prompt_is_an_overflow(chat):
+    with pytest.raises(ContextOverflowError):
+        chat.invoke("word " * 9000)
+
+
+def test_a_damaged_file_fails_plainly(cli, tiny_model):
+    with gguf_file(tiny_model.removeprefix("local:"), print).open("rb") as whole:
+        Path("half.gguf").write_bytes(whole.read(3_000_000))
+    outcome = cli("play", "--assistant", "A", "--user", "B", "--task", "C", "--model", "local:half.gguf")
+    assert (outcome.code, "damaged" in outcome.err) == (1, True)
+
+
+@pytest.mark.parametrize(("memory_gb", "cause"), [(0, "no model file"), (10**6, "free memory")])
+def test_only_the_default_model_falls_back(tiny_model, monkeypatch, memory_gb, cause):
+    monkeypatch.setattr(local, "RECOMMENDED", Listed("absent.gguf", "Large", "", memory_gb))
+    monkeypatch.setattr(local, "FALLBACK", Listed(tiny_model.removeprefix("local:"), "Small", "", 0))
+    connection = connect(ModelChoice())
+    assert (connection.name, cause in connection.caveat) == (tiny_model, True)
+    with pytest.raises(StudioError):
+        connect(ModelChoice(name="local:absent.gguf"))

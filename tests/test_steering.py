@@ -1,0 +1,162 @@
+import pytest
+
+from camel_core.agents.verdicts import read_verdict
+from camel_core.errors import InputError
+from camel_core.record.events import Answer, Note, Takeover
+from camel_core.record.specs import CompareSpec, QueueSpec
+from camel_core.runs import branching
+from tests.support.scripted import Cast, flags, role_play, said
+
+
+@pytest.mark.parametrize(
+    ("text", "choice"),
+    [
+        ("2", 2),
+        ("**3**\nIt beats 1 on price.", 3),
+        ('Here: {"reason": "1 is dear", "choice": 2}', 2),
+        ("{'choice': 'Option 3',}", 3),
+        ("Option 1 is wrong, so I choose 3", 3),
+        ("I would not pick option 1. The second is best.", 2),
+        ("I prefer option 3 over option 1.", 3),
+        ("Option 2 is better than option 3, at $1 for 3 meals.", 2),
+        ("Among the 3 drafts, number two.", 2),
+        ("Option 1 is fine. Option 2 is fine too. My choice:\nOption 1", 1),
+        ("Option 1 is wrong.", None),
+        ("Both 1 and 2 will do.", None),
+        ("I choose option 7.", None),
+        ("", None),
+    ],
+)
+def test_verdicts(text, choice):
+    assert read_verdict(text, 3)[0] == (choice and choice - 1)
+
+
+def test_the_critics_pick_is_the_only_draft_heard():
+    cast = Cast(critic=["I choose option 2, the cheapest."])
+    run = cast.run(role_play(drafts=3, critic_criteria="thrift"))
+    choice = run.entries[1].choice
+    assert said(run, "assistant")[0] == choice.drafts[1]
+    assert "cheapest" in choice.reason
+    assert "thrift" in cast["critic"].prompts[0]
+    assert [draft in cast["user"].prompts[1] for draft in choice.drafts] == [False, True, False]
+
+
+def test_drafts_have_different_seeds_and_duplicates_are_merged():
+    cast = Cast(assistant=["Solution: Oak.", "solution:  oak."])
+    run = cast.run(role_play(drafts=3, turns=1))
+    assert len({call.sent.options["seed"] for call in run.entries[1].calls}) == 3
+    assert (run.stop_reason, cast["critic"].requests) == ("turn_limit", [])
+
+
+def test_an_unreadable_verdict_is_flagged_for_either_agent():
+    run = Cast(critic=["Hard to say."]).run(role_play(drafts=2, turns=1, critic_for="both"))
+    assert flags(run) == ["critic_fallback"] * 2
+
+
+def test_the_human_critic_picks_or_writes():
+    cast, spec = Cast(), role_play(drafts=2, critic_role="Human")
+    run = cast.run(spec)
+    assert run.stop_reason == "waiting"
+    second = run.question.drafts[1]
+    run = cast.run(spec, run.events, then=Answer(picked=1))
+    run = cast.run(spec, run.events, then=Answer(text="Solution: Mine."))
+    assert (said(run, "assistant"), run.stop_reason, cast.calls) == (
+        [second, "Solution: Mine."],
+        "turn_limit",
+        6,
+    )
+
+
+def test_the_task_and_plan_can_be_reviewed():
+    cast, spec = (
+        Cast(specifier=["A pine desk."], planner=["1. Measure."]),
+        role_play(specify=True, plan=True, review=True),
+    )
+    run = cast.run(spec)
+    assert run.question.text == "A pine desk."
+    run = cast.run(spec, run.events, then=Answer(text="An oak desk."))
+    run = cast.run(spec, run.events, then=Answer(text="Saw\nGlue"))
+    assert "An oak desk." in cast["planner"].prompts[0]
+    assert run.checklist.items == ["Saw", "Glue"]
+
+
+def test_a_note_reaches_only_those_it_is_for_and_stays_in_their_memory():
+    cast = Cast()
+    cast.run(role_play(), inbox=[Note(to=["assistant"], text="No screws.")])
+    assert [prompt.count("No screws.") for prompt in cast["assistant"].prompts] == [1, 1]
+    assert not any("No screws." in prompt for prompt in cast["user"].prompts)
+
+
+def test_taking_a_role_over_and_handing_it_back():
+    cast, spec = Cast(), role_play()
+    run = cast.run(spec, inbox=[Takeover(speaker="user", taken=True)])
+    run = cast.run(spec, run.events, then=Answer(text="just tell me the height"))
+    assert (run.stop_reason, run.taken_over) == ("waiting", {"user"})
+    run = cast.run(spec, run.events, then=Answer(picked=0))
+    assert [message.by_person for message in run.messages] == [True, False, False, False]
+    assert "just tell me the height" in cast["user"].prompts[0]
+    assert run.taken_over == set()
+
+
+def test_one_message_at_a_time():
+    cast, spec, events = Cast(), role_play(), []
+    for count in (1, 2, 3):
+        run = cast.run(spec, events, one_message=True)
+        events = run.events
+        assert (len(run.messages), run.stop_reason, cast.calls) == (count, "stopped", count)
+
+
+def test_branches_edit_regenerate_and_overrule():
+    spec = role_play(drafts=2)
+    original = Cast(critic=["1"]).run(spec)
+    cast = Cast(
+        user=["Instruction: Go on {n}.\nInput: None"], assistant=["Solution: Fresh {n}."], critic=["1"]
+    )
+    edited = cast.run(spec, branching.up_to(original, 2, "Solution: Walnut."))
+    assert (edited.messages[1].text, cast["user"].requests[0][-1].text) == ("Solution: Walnut.",) * 2
+    again = cast.run(spec, branching.before(original, 2))
+    assert again.messages[0] == original.messages[0]
+    assert "Fresh" in again.messages[1].text
+    overruled = cast.run(spec, branching.overruled(original, 2, 1))
+    assert overruled.messages[1].text == original.entries[1].choice.drafts[1]
+    with pytest.raises(InputError, match="1 to 4"):
+        branching.up_to(original, 5)
+
+
+def test_the_queue_is_ranked_and_ends_when_it_is_empty():
+    cast = Cast(
+        planner=["1. Paint the top.\n2. Saw the boards.", "1. Saw the boards.", "None"],
+        ranker=["1. Saw boards\n2. Something else entirely"],
+    )
+    run = cast.run(QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk.", turns=9))
+    assert (run.stop_reason, run.checklist.items, run.checklist.done) == (
+        "done",
+        ["Saw the boards.", "Paint the top."],
+        2,
+    )
+    assert "Part 1 comes to plenty" in cast["planner"].prompts[1]
+    assert "Part 2 comes to plenty" in run.result
+
+
+def test_an_endless_queue_stops_at_the_limit():
+    cast = Cast(planner=["1. Fit drawer {n}.\n2. Fit handle {n}."], ranker=["Nonsense"])
+    run = cast.run(QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk.", turns=3))
+    assert (run.stop_reason, run.turns) == ("turn_limit", 3)
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "result"),
+    [(["1", "2"], "Talked."), (["2", "1"], "Once."), (["1", "1"], None), (["?"], None)],
+)
+def test_the_judge_must_agree_with_itself(verdicts, result):
+    run = Cast(assistant=["Once."], judge=verdicts).run(
+        CompareSpec(task="A desk.", assistant="Joiner", answer="Talked.", judge=True)
+    )
+    assert (run.result, "draw" in run.ending.detail) == (result, result is None)
+
+
+def test_the_person_can_vote():
+    cast, spec = Cast(assistant=["Once."]), CompareSpec(task="A desk.", assistant="Joiner", answer="Talked.")
+    run = cast.run(spec)
+    assert run.question.drafts == ["Talked.", "Once."]
+    assert cast.run(spec, run.events, then=Answer(picked=1)).result == "Once."

@@ -1,0 +1,116 @@
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from camel_core.errors import InputError, StoreError
+from camel_core.record.events import Message
+from camel_core.record.model_choice import ModelChoice, Models
+from camel_core.runs import claims, live, studio, workers
+from camel_core.runs.speakers import Speakers
+from camel_core.runs.store import Store
+from tests.support.command import PLAY, spawn, wait_until
+from tests.support.scripted import Cast, role_play
+from tests.support.server import Say
+
+
+def test_stop_keeps_the_partial_text_while_the_server_is_silent(server):
+    server.script["user"] = [Say("Instruction: Saw the", then="hang")]
+    store = Store()
+    sitting = studio.start(
+        store, role_play(models=Models(default=ModelChoice(name="openai:user", base_url=server.url)))
+    )
+    workers.in_background(sitting, Speakers())
+    wait_until(lambda: any(one.speech.endswith("Saw the") for one in live.of(sitting.id).writing.values()))
+    store.send_signal(sitting.id, "stop")
+    wait_until(lambda: store.summary(sitting.id).stop_reason == "stopped", seconds=20)
+    run = store.load(sitting.id)
+    assert (run.messages, run.items[0].calls[0].text) == ([], "Instruction: Saw the")
+
+
+def test_a_wait_for_a_rate_limit_can_be_stopped(server):
+    server.script["user"] = [Say(status=429, headers={"Retry-After": "300"})]
+    store = Store()
+    sitting = studio.start(
+        store, role_play(models=Models(default=ModelChoice(name="openai:user", base_url=server.url)))
+    )
+    workers.in_background(sitting, Speakers())
+    wait_until(lambda: any("300 s" in getattr(event, "text", "") for event in store.events(sitting.id)))
+    store.send_signal(sitting.id, "stop")
+    wait_until(lambda: store.summary(sitting.id).stop_reason == "stopped", seconds=20)
+    assert len(server.requests) == 1
+
+
+def test_an_address_typed_in_the_page_gets_no_key_from_the_environment(server, monkeypatch):
+    monkeypatch.setenv("CAMEL_API_KEY", "from-env")
+    monkeypatch.setenv("OPENAI_API_KEY", "from-env")
+    spec = role_play(
+        models=Models(default=ModelChoice(name="openai:user", base_url=server.url, origin="page"))
+    )
+    for keys in ({}, {("openai", server.url): "typed"}):
+        studio.start(Store(), spec).drive(Speakers(keys))
+    assert {request["key"] for request in server.requests} == {"Bearer none", "Bearer typed"}
+
+
+def test_a_full_disk_loses_nothing_that_was_stored():
+    store, cast = Store(), Cast(assistant=["Solution: {n} " + "long " * 2000])
+    sitting = studio.start(store, role_play(turns=9))
+    pages = store.database.query("PRAGMA page_count")[0][0]
+    store.database.query(f"PRAGMA max_page_count = {pages + 12}")
+    with pytest.raises(StoreError, match="free space"):
+        sitting.drive(cast.speakers)
+    store.database.query("PRAGMA max_page_count = 100000")
+    run = store.load(sitting.id)
+    assert (run.stop_reason, len(run.messages) >= 2) == ("interrupted", True)
+    assert studio.resume(store, run).drive(cast.speakers).turns == 9
+
+
+def test_many_commands_and_this_process_write_at_once(server):
+    processes = [
+        spawn(*PLAY, "--turns", "15", "--json", *server.options(), stdout=subprocess.DEVNULL)
+        for _ in range(3)
+    ]
+    own = 0
+    while any(process.poll() is None for process in processes):
+        studio.start(Store(), role_play()).drive(Cast().speakers)
+        own += 1
+    assert [process.returncode for process in processes] == [0, 0, 0]
+    assert sorted(run.messages for run in Store().summaries()) == [4] * own + [30] * 3
+
+
+def test_people_see_only_their_own_runs():
+    mine, theirs = Store(owner="a@example.org"), Store(owner="b@example.org")
+    run_id = studio.start(mine, role_play()).drive(Cast().speakers).id
+    assert (theirs.search(), theirs.events(run_id), theirs.family(run_id)) == ([], [], [])
+    for action in (theirs.load, theirs.delete, theirs.claim):
+        with pytest.raises(InputError):
+            action(run_id)
+
+
+def test_search_ignores_case_in_any_script():
+    store = Store()
+    store.create(role_play(), [Message(speaker="user", role="Teacher", text="Größe ΣΟΦΙΑ")])
+    assert [len(store.search(text)) for text in ("σοφια", "GRÖßE", "joiner", "speaker")] == [1, 1, 1, 0]
+
+
+def test_a_claim_from_another_machine_lives_by_its_heartbeat(monkeypatch):
+    monkeypatch.setattr(claims.time, "time", lambda: 1000)
+    assert [claims.is_alive("elsewhere 1 0", beat) for beat in (990, 900)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [("PRAGMA user_version = 99", "newer"), ("CREATE TABLE other (x)", "damaged"), (None, "damaged")],
+)
+def test_a_store_that_cannot_be_used_is_left_untouched(cli, tmp_path, script, words):
+    file = tmp_path / "home" / "runs.sqlite"
+    file.parent.mkdir()
+    if script:
+        with closing(sqlite3.connect(file)) as connection:
+            connection.executescript(script)
+    else:
+        file.write_bytes(b"not a database" * 99)
+    before = file.read_bytes()
+    outcome = cli("runs")
+    assert (outcome.code, words in outcome.err, file.read_bytes()) == (1, True, before)

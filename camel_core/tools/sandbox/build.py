@@ -1,0 +1,111 @@
+"""Builds the sandbox's image once, in a cache folder that only this user can write to."""
+
+import errno
+import hashlib
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from camel_core.errors import StudioError
+from camel_core.settings import cache_folder
+from camel_core.tools.sandbox.process import PACKAGES, Child
+
+Progress = Callable[[str, float | None], None]
+
+_GUEST = Path(__file__).parent / "guest"
+
+
+def prepare(progress: Progress = lambda *_: None) -> None:
+    """Builds the sandbox unless it is built already. `progress` may raise `Stopped` to end the build."""
+    built_image(progress)
+
+
+def built_image(progress: Progress) -> Path:
+    folder = cache_folder().absolute() / "sandbox"
+    image = folder / f"python-{_fingerprint()}.cwasm"
+    try:
+        _make_private(folder)
+        if not image.is_file():
+            _build_once(image, progress)
+    except OSError as error:
+        cure = "Free some space" if error.errno == errno.ENOSPC else "Set CAMEL_CACHE to a folder of your own"
+        raise StudioError(
+            f"The sandbox could not be built in {folder}: {error.strerror or error}. {cure} and try again."
+        ) from error
+    return image
+
+
+def _guest_files() -> list[Path]:
+    return sorted([*_GUEST.glob("*.py"), *_GUEST.glob("*.wit")])
+
+
+@cache
+def _fingerprint() -> str:
+    """The host's Python version is left out, since the image does not depend on it."""
+    try:
+        versions = [metadata.version(package) for package in PACKAGES]
+    except metadata.PackageNotFoundError as error:
+        raise StudioError(
+            f"Code cannot be run, because the sandbox needs {error.name}. "
+            "Install it with: pip install wasmtime componentize-py"
+        ) from error
+    sources = [file.read_text("utf-8") for file in _guest_files()]
+    identity = "\0".join([sys.platform, platform.machine(), *versions, *sources])
+    return hashlib.sha256(identity.encode()).hexdigest()[:16]
+
+
+def _make_private(folder: Path) -> None:
+    """The image is machine code that runs with the user's rights, so nobody else may have written it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if sys.platform != "win32":  # There, mkdir's mode or the user's profile sets the access list.
+        status = folder.stat()
+        if status.st_uid != os.getuid() or status.st_mode & 0o022:
+            raise StudioError(
+                f"Other users can write to {folder}, so the sandbox in it cannot be trusted. "
+                "Delete that folder, or set CAMEL_CACHE to a folder of your own."
+            )
+
+
+def _build_once(image: Path, progress: Progress) -> None:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(image.with_name("lock"))
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.3)
+        except Timeout:
+            progress("Waiting for another run that is building the Python sandbox", None)
+    try:
+        if not image.is_file():
+            _build(image, progress)
+    finally:
+        lock.release()
+
+
+def _build(image: Path, progress: Progress) -> None:
+    """Only a finished image gets its final name, so an interruption costs time and nothing else."""
+    for abandoned in image.parent.glob("building-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    work = Path(tempfile.mkdtemp(prefix="building-", dir=image.parent))
+    try:
+        (work / "guest").mkdir()
+        for file in _guest_files():
+            shutil.copyfile(file, work / "guest" / file.name)
+        with Child("compile_image.py", work, {}) as child:
+            while not child.ends_within(0.25):
+                step = 2 if (work / "component.wasm").exists() else 1
+                progress(f"Building the Python sandbox, first use only (step {step} of 2)", None)
+        if not child.succeeded:
+            raise StudioError(
+                f"The sandbox could not be built: {child.failure}. Check that memory and disk space are "
+                "free, then run: pip install --force-reinstall wasmtime componentize-py"
+            )
+        (work / "image").replace(image)
+    finally:
+        shutil.rmtree(work, ignore_errors=True)

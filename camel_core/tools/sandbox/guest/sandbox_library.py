@@ -1,0 +1,30 @@
+"""Loads the standard library during the build: its files are not there when a program runs."""
+
+import importlib
+import pkgutil
+import sys
+import warnings
+
+# These act when imported, or are large and of no use without a screen or a package index.
+_LEFT_OUT = {"__main__", "__hello__", "__phello__", "antigravity", "this", "test", "tests"}
+_LEFT_OUT |= {"ensurepip", "idlelib", "pydoc_data", "tkinter", "turtle", "turtledemo", "venv"}
+
+
+def load_standard_library() -> None:
+    with warnings.catch_warnings(action="ignore"):
+        for name in sorted({*sys.stdlib_module_names, *sys.builtin_module_names}):
+            _load(name)
+        for module in pkgutil.iter_modules():
+            if module.name.startswith("_sysconfigdata"):
+                _load(module.name)
+
+
+def _load(name: str) -> None:
+    if name.rpartition(".")[2] in _LEFT_OUT:
+        return
+    try:
+        module = importlib.import_module(name)
+    except Exception:  # It needs something that WebAssembly lacks.
+        return
+    for part in pkgutil.iter_modules(getattr(module, "__path__", [])):
+        _load(f"{name}.{part.name}")

@@ -1,0 +1,101 @@
+"""Runs inside WebAssembly, and makes a program feel as if `python main.py` had started it.
+
+The program can change anything here, so no limit is enforced here: this file only names the ones it sees hit.
+"""
+
+import atexit
+import builtins
+import errno
+import io
+import linecache
+import os
+import random
+import site
+import sys
+import traceback
+import types
+from typing import Any
+
+from sandbox_library import load_standard_library
+
+FILE = "main.py"
+SCRATCH = "/tmp"
+FRAMES_SHOWN_OF_A_RECURSION = 12
+
+load_standard_library()
+site.setquit()
+
+
+class WitWorld:
+    """componentize-py looks for this name, with one method for each export in sandbox.wit."""
+
+    def run(self, code: str) -> tuple[int, str]:
+        main = _set_up(code)
+        # Given back on failure, so that there is room to print a MemoryError.
+        reserve = bytes(2**21)
+        try:
+            exec(compile(code, FILE, "exec", dont_inherit=True), vars(main))
+            ending = 0, ""
+        except SystemExit as request:
+            ending = _exit_status(request.code), ""
+        except BaseException as error:
+            del reserve
+            _print_traceback(error)
+            ending = 1, _limit_behind(error)
+        atexit._run_exitfuncs()
+        return ending
+
+
+class _FlushingWriter(io.BufferedWriter):
+    """A raw file would be unbuffered too, but loses the rest of a write that WASI takes only part of."""
+
+    def write(self, data: Any) -> int:
+        written = super().write(data)
+        self.flush()
+        return written
+
+
+def _output(descriptor: int) -> io.TextIOWrapper:
+    writer = _FlushingWriter(io.FileIO(descriptor, "w", closefd=False))
+    return io.TextIOWrapper(writer, encoding="utf-8", errors="backslashreplace", write_through=True)
+
+
+def _set_up(code: str) -> types.ModuleType:
+    vars(sys).update(stdout=_output(1), stderr=_output(2), stdin=io.TextIOWrapper(io.BytesIO(), "utf-8"))
+    vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
+    sys.argv = [FILE]
+    sys.path[:] = [SCRATCH]
+    sys.dont_write_bytecode = True
+    os.environ.clear()
+    os.chdir(SCRATCH)
+    random.seed()  # The build froze one seed into the image.
+    lines = io.StringIO(code + "\n", newline=None).readlines()
+    linecache.cache[FILE] = (len(code), None, lines, FILE)
+    main = types.ModuleType("__main__")
+    vars(main).update(__file__=FILE, __builtins__=builtins)
+    sys.modules["__main__"] = main
+    return main
+
+
+def _exit_status(code: object) -> int:
+    if code is None:
+        return 0
+    if isinstance(code, int):
+        # Cut to a byte as a shell would, except that no failure may turn into 0.
+        return code % 256 or int(code != 0)
+    print(code, file=sys.__stderr__)
+    return 1
+
+
+def _print_traceback(error: BaseException) -> None:
+    frames = error.__traceback__.tb_next if error.__traceback__ else None
+    limit = -FRAMES_SHOWN_OF_A_RECURSION if isinstance(error, RecursionError) else None
+    traceback.print_exception(type(error), error, frames, limit=limit, file=_output(2))
+
+
+def _limit_behind(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "memory"
+    if isinstance(error, RecursionError):
+        return "recursion"
+    return "disk" if isinstance(error, OSError) and error.errno == errno.EFBIG else ""

@@ -1,0 +1,121 @@
+"""Runs one program in a child process, and says how it ended."""
+
+import json
+import math
+import shutil
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from camel_core.errors import InputError, Stopped, StudioError
+from camel_core.tools.sandbox import limits
+from camel_core.tools.sandbox.build import Progress, built_image
+from camel_core.tools.sandbox.process import Child
+
+START_UP_SECONDS = 120
+# The child keeps the time itself. This is how long we wait beyond that before killing it.
+GRACE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Outcome:
+    stdout: str
+    stderr: str
+    exit_code: int | None  # None when the program was killed.
+    timed_out: bool
+    seconds: float
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code == 0 and not self.timed_out
+
+
+class _UnfitImage(StudioError):
+    """The image is damaged, or was compiled for another processor."""
+
+
+def run_python(
+    code: str,
+    timeout: float = 10,
+    *,
+    progress: Progress = lambda *_: None,
+    stopped: Callable[[], bool] = lambda: False,
+) -> Outcome:
+    """Builds the sandbox if need be. A program that fails is an `Outcome`; a sandbox that fails raises."""
+    if not 0 < timeout < math.inf:
+        raise InputError(f"The time limit for code is {timeout:g}. Give a number of seconds above 0.")
+
+    def progress_unless_stopped(text: str, fraction: float | None) -> None:
+        if stopped():
+            raise Stopped
+        progress(text, fraction)
+
+    try:
+        image = built_image(progress_unless_stopped)
+        try:
+            return _run(image, code, timeout, stopped)
+        except _UnfitImage:
+            image.unlink(missing_ok=True)
+            return _run(built_image(progress_unless_stopped), code, timeout, stopped)
+    except Stopped:
+        if not stopped():
+            raise
+        return Outcome("", limits.sentence("stopped", timeout) + "\n", None, False, 0)
+    except OSError as error:
+        raise StudioError(
+            f"The sandbox could not start: {error.strerror or error}. "
+            "Check that memory is free and that the temporary folder can be written to."
+        ) from error
+
+
+def _run(image: Path, code: str, timeout: float, stopped: Callable[[], bool]) -> Outcome:
+    request = {
+        "image": str(image),
+        "code": code.removeprefix("\ufeff").encode(errors="replace").decode(),
+        "timeout": timeout,
+        "memory": limits.MEMORY_BYTES,
+        "disk": limits.DISK_BYTES,
+        "files": limits.FILES,
+    }
+    folder = Path(tempfile.mkdtemp(prefix="camel-sandbox-"))
+    try:
+        with Child("run_image.py", folder, request) as child:
+            limit, seconds = _watch(child, folder, timeout, stopped)
+        exit_code = None
+        if child.succeeded:
+            exit_code, limit, seconds = json.loads((folder / "ending").read_bytes())
+        elif limit != "stopped" and not (folder / "started").exists():
+            raise (_UnfitImage if (folder / "unfit").exists() else StudioError)(
+                f"The sandbox could not start: {child.failure}. Check that memory is free "
+                "and that virtual memory is not capped, then run: pip install --force-reinstall wasmtime"
+            )
+    finally:
+        with suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
+    if child.stdout.overflowed or child.stderr.overflowed:
+        exit_code, limit = None, "output"
+    stderr = child.stderr.text
+    if sentence := limits.sentence(limit, timeout):
+        stderr = f"{stderr.rstrip()}\n{sentence}\n".lstrip("\n")
+    return Outcome(child.stdout.text, stderr, exit_code, limit == "time", seconds)
+
+
+def _watch(child: Child, folder: Path, timeout: float, stopped: Callable[[], bool]) -> tuple[str, float]:
+    """Waits for the end. Gives its cause and the program's time, for a child that leaves no word of them."""
+    launched = time.monotonic()
+    started, seconds = None, 0.0
+    while not child.ends_within(0.02):
+        now = time.monotonic()
+        if started is None and (folder / "started").exists():
+            started = now
+        seconds = 0 if started is None else now - started
+        if stopped():
+            return "stopped", seconds
+        if child.stdout.overflowed or child.stderr.overflowed:
+            return "output", seconds
+        if seconds > timeout + GRACE_SECONDS or (started is None and now - launched > START_UP_SECONDS):
+            return "time", seconds
+    return "crash", seconds

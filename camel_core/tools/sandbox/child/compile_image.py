@@ -2,14 +2,17 @@
 
 import json
 import os
+import signal
+import subprocess
 import sys
-import threading
 from pathlib import Path
 
 
-def end_with_parent() -> None:
+def end_builder_with_parent(builder: int) -> None:
+    """Runs in a process of its own: componentize-py holds the GIL, so a thread would get no turn."""
     os.read(0, 1)
-    os._exit(1)
+    if sys.platform == "win32" or os.getppid() == builder:
+        os.kill(builder, signal.SIGTERM)
 
 
 def make_component() -> None:
@@ -33,8 +36,19 @@ def make_image() -> None:
         os.fsync(image.fileno())
 
 
-if __name__ == "__main__":
-    threading.Thread(target=end_with_parent, daemon=True).start()
+def build() -> None:
     sys.path += json.loads(Path("request.json").read_bytes())["packages"]
-    make_component()
-    make_image()
+    command = [sys.executable, "-I", "-S", __file__, str(os.getpid())]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as watcher:
+        try:
+            make_component()
+            make_image()
+        finally:
+            watcher.kill()
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        end_builder_with_parent(int(sys.argv[1]))
+    else:
+        build()

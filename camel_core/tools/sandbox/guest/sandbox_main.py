@@ -12,17 +12,21 @@ import os
 import random
 import site
 import sys
+import time
 import traceback
 import types
+from contextlib import suppress
 from typing import Any
 
+from sandbox_asyncio import install_event_loop
 from sandbox_library import load_standard_library
 
 FILE = "main.py"
 SCRATCH = "/tmp"
-FRAMES_SHOWN_OF_A_RECURSION = 12
+TRACEBACK_ENDS_SHOWN = 15
 
 load_standard_library()
+install_event_loop()
 site.setquit()
 
 
@@ -43,6 +47,9 @@ class WitWorld:
             _print_traceback(error)
             ending = 1, _limit_behind(error)
         atexit._run_exitfuncs()
+        for stream in (sys.stdout, sys.stderr):  # The program may have put buffered ones in their place.
+            with suppress(Exception):
+                stream.flush()
         return ending
 
 
@@ -69,6 +76,9 @@ def _set_up(code: str) -> types.ModuleType:
     os.environ.clear()
     os.chdir(SCRATCH)
     random.seed()  # The build froze one seed into the image.
+    vars(time).update(
+        process_time=time.monotonic, process_time_ns=time.monotonic_ns
+    )  # WASI has no CPU clock.
     lines = io.StringIO(code + "\n", newline=None).readlines()
     linecache.cache[FILE] = (len(code), None, lines, FILE)
     main = types.ModuleType("__main__")
@@ -89,8 +99,11 @@ def _exit_status(code: object) -> int:
 
 def _print_traceback(error: BaseException) -> None:
     frames = error.__traceback__.tb_next if error.__traceback__ else None
-    limit = -FRAMES_SHOWN_OF_A_RECURSION if isinstance(error, RecursionError) else None
-    traceback.print_exception(type(error), error, frames, limit=limit, file=_output(2))
+    parts = traceback.format_exception(type(error), error, frames)
+    # Python folds the frames of one function that calls itself, but not of two that call each other.
+    if isinstance(error, RecursionError) and len(parts) > 2 * TRACEBACK_ENDS_SHOWN:
+        parts[TRACEBACK_ENDS_SHOWN:-TRACEBACK_ENDS_SHOWN] = ["  [More calls left out]\n"]
+    _output(2).write("".join(parts))
 
 
 def _limit_behind(error: BaseException) -> str:

@@ -56,7 +56,8 @@ class CAMELAgent:
         return self.stored_messages
 
     def remember(self, heard: str, said: str) -> None:
-        self.stored_messages += [HumanMessage(heard), AIMessage(said)]
+        """`heard` is empty where the reply follows a native tool's result."""
+        self.stored_messages += [HumanMessage(heard), AIMessage(said)] if heard else [AIMessage(said)]
 
     def ask(self, heard: BaseMessage | str | None, sampling: Sampling | None = None, **options: Any) -> Ask:
         """A request for the reply to `heard`. Nothing is remembered until a reply is accepted."""

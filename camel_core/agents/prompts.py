@@ -72,9 +72,13 @@ class Prompts:
     def __call__(self, name: str, /, **values: object) -> str:
         return fill(self._templates[name], {**self._extra.get(name, {}), **values})
 
-    def examples(self, name: str) -> list[tuple[str, str]]:
-        """Worked exchanges, which a file separates with lines of "---". They would pull a reply into English."""
-        parts = [] if self.language else [part.strip() for part in self(name).split("\n---\n")]
+    def examples(self, name: str, in_any_language: bool = False) -> list[tuple[str, str]]:
+        """Worked exchanges, parted by lines of "---". Left out where they would pull a reply into English."""
+        parts = (
+            []
+            if self.language and not in_any_language
+            else [part.strip() for part in self(name).split("\n---\n")]
+        )
         return list(zip(parts[::2], parts[1::2], strict=False))
 
     def system(self, *paragraphs: str) -> str:

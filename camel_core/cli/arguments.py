@@ -1,5 +1,6 @@
 """Every command and option. An option that is not given is None, so the spec's own default applies."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from typing import Any, NoReturn
 
@@ -30,8 +31,11 @@ def parse(argv: list[str]) -> Namespace:
         return sub
 
     command("ui", "serve.ui", "open the web app (the default)", _server)
-    command("play", "start.play", "run a role-play", _pair, _role_play, _models)
+    command("play", "start.play", "run a role-play", _pair, _role_play, _tools, _models)
     command("queue", "start.queue", "work through a goal as a queue of subtasks", _pair, _models)
+    command("tools", "start.tools", "ask an agent that can call tools", _text, _tool_use, _tools, _models)
+    command("act", "start.act", "have a role take its actions", _text, _act, _code_timeout, _models)
+    command("reflect", "start.reflect", "check an answer and correct it", _text, _reflect, _tools, _models)
     command("runs", "stored.runs", "list stored runs", _listing)
     command("export", "stored.export", "print a run, or write it to a file", _run_id, _export)
     command("import", "stored.import_runs", "bring an exported run back", _import)
@@ -51,6 +55,7 @@ def parse(argv: list[str]) -> Namespace:
 def _server(parser: Parser) -> None:
     parser.number("--port", "default: 8501, or the next free one")
     parser.option("--address", "A", "the address to listen on (default: 127.0.0.1)")
+    parser.option("--tools-from", "FILE", "offer the tools in this Python file")
 
 
 def _pair(parser: Parser) -> None:
@@ -81,9 +86,62 @@ def _role_play(parser: Parser) -> None:
     parser.switch("--summarize", "write the conversation up as one answer")
     parser.add_argument("--task-type", choices=["ai_society", "code"])
     parser.option("--programming-language", "L", "for the code task type (default: Python)")
+    parser.switch("--run-code", "run each solution's Python in the sandbox, and show the AI user the outcome")
     parser.option("--domain", "FIELD", "for the code task type")
     parser.option("--assistant-background", "TEXT", "what only the assistant knows")
     parser.option("--user-background", "TEXT", "what only the AI user knows")
+
+
+def _text(parser: Parser) -> None:
+    parser.add_argument("task", metavar="TEXT")
+
+
+def _code_timeout(parser: Parser) -> None:
+    parser.option("--code-timeout", "SECONDS", "how long code may run (default: 10)", type=float)
+
+
+def _tools(parser: Parser) -> None:
+    built_in = "set_room_color, calculator, date_time, convert_units, run_python, web_search"
+    parser.option("--tool", "NAME", f"{built_in}; may be repeated", action="append", dest="tools")
+    parser.option(
+        "--tools-from", "FILE", "a Python file of typed functions or LangChain tools", type=os.path.abspath
+    )
+    parser.option("--approve", "NAME", "ask me before each call to this tool", action="append")
+    _code_timeout(parser)
+
+
+def _tool_use(parser: Parser) -> None:
+    parser.add_argument(
+        "--protocol", choices=["auto", "json", "native"], help="how the model asks for a tool"
+    )
+    parser.number("--max-calls", "the most tool calls for one answer (default: 10)", dest="turns")
+
+
+def _act(parser: Parser) -> None:
+    roles = "product-manager, simple-coder, runnable-coder, or a YAML or Python file; repeat it for a chain"
+    parser.option("--role", "NAME_OR_FILE", roles, action="append", required=True)
+
+
+def _reflect(parser: Parser) -> None:
+    parser.option("--draft", "TEXT", "start from this text instead of the model's own")
+    parser.number("--rounds", "the most rounds of correction (default: 3)", dest="turns")
+    parser.option(
+        "--draft-tool", "NAME", "a tool for writing the first draft", action="append", dest="draft_tools"
+    )
+    parser.option("--tests", "FILE", "Python tests that the answer's code must pass", dest="tests_file")
+    parser.option("--document", "FILE", "a text or PDF file to check facts against", action="append")
+    parser.option(
+        "--max-toxicity", "SCORE", "with --tool toxicity, stop below this (default: 0.3)", type=float
+    )
+    parser.number("--max-words", "the answer may have no more words")
+    parser.number("--min-words", "the answer may have no fewer words")
+    parser.option("--require", "TERM", "the answer must hold this", action="append", dest="required_terms")
+    parser.switch("--valid-json", "the answer must be JSON")
+    parser.add_argument(
+        "--stop-when",
+        choices=["checks", "critic"],
+        help="the checks pass (default), or the critic agrees too",
+    )
 
 
 def _models(parser: Parser) -> None:
@@ -134,7 +192,7 @@ def _import(parser: Parser) -> None:
 
 def _steering(parser: Parser) -> None:
     parser.number("--turns", "the new turn limit, counted from the start")
-    parser.option("--note", "TEXT", "send the agents a note first")
+    parser.option("--note", "TEXT", "send the agents a note first; in a tool chat, your next message")
     parser.add_argument("--to", choices=["user", "assistant"], help="who gets the note (default: both)")
     _trust(parser)
 

@@ -1,8 +1,10 @@
 """Starts the web app."""
 
+import os
 import runpy
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from camel_core.errors import InputError
 from camel_core.settings import app_folder
@@ -16,6 +18,11 @@ def ui(arguments: Namespace) -> int:
         flags.append(f"--server.port={arguments.port}")
     if arguments.address:
         flags.append(f"--server.address={arguments.address}")
+    if arguments.tools_from:
+        from camel_core.tools.catalog import load_tools
+
+        os.environ["CAMEL_TOOLS_FROM"] = file = str(Path(arguments.tools_from).resolve())
+        load_tools([], file)
     sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
     return 0

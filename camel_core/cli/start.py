@@ -8,7 +8,7 @@ from camel_core.errors import InputError
 from camel_core.exchange.scenarios import read_scenario
 from camel_core.exchange.trust import with_consent
 from camel_core.record.fields import build
-from camel_core.record.specs import QueueSpec, RolePlaySpec, Spec
+from camel_core.record.specs import ActSpec, QueueSpec, ReflectSpec, RolePlaySpec, Spec, ToolUseSpec
 from camel_core.runs import studio
 from camel_core.runs.store import Store
 
@@ -21,6 +21,26 @@ def queue(arguments: Namespace) -> int:
     return _start(QueueSpec, arguments)
 
 
+def tools(arguments: Namespace) -> int:
+    return _start(ToolUseSpec, arguments)
+
+
+def act(arguments: Namespace) -> int:
+    from camel_core.patterns.act.role_files import roles_named
+
+    return _start(ActSpec, arguments, roles=[role for name in arguments.role for role in roles_named(name)])
+
+
+def reflect(arguments: Namespace) -> int:
+    from camel_core.tools.documents import MAX_FILE_BYTES, read_document
+
+    documents = {
+        name: read_document(read_file(name, MAX_FILE_BYTES), name) for name in arguments.document or []
+    }
+    tests = read_document(read_file(name, 10**6), name) if (name := arguments.tests_file) else ""
+    return _start(ReflectSpec, arguments, documents=documents, tests=tests)
+
+
 def scenario_of(kind: type[Spec], arguments: Namespace) -> Spec | None:
     if not (file := getattr(arguments, "scenario", None)):
         return None
@@ -30,6 +50,6 @@ def scenario_of(kind: type[Spec], arguments: Namespace) -> Spec | None:
     return with_consent(spec) if arguments.trust else spec
 
 
-def _start(kind: type[Spec], arguments: Namespace) -> int:
-    spec = build(kind, given_fields(kind, arguments, scenario_of(kind, arguments)))
+def _start(kind: type[Spec], arguments: Namespace, **fields: object) -> int:
+    spec = build(kind, given_fields(kind, arguments, scenario_of(kind, arguments)) | fields)
     return follow(studio.start(Store(), spec), arguments.json)

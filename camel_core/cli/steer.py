@@ -7,6 +7,8 @@ from camel_core.cli.terminal import follow, report
 from camel_core.errors import InputError
 from camel_core.record.events import Answer, Note
 from camel_core.record.fields import checked_text
+from camel_core.record.specs import PairSpec, ToolUseSpec
+from camel_core.record.transcript import Transcript
 from camel_core.runs import branching, studio
 from camel_core.runs.store import Store
 
@@ -14,7 +16,7 @@ from camel_core.runs.store import Store
 def resume(arguments: Namespace) -> int:
     store = Store()
     transcript = store.load(arguments.id)
-    spec, note, answer = revised(transcript.spec, arguments), _note(arguments), None
+    spec, note, answer = revised(transcript.spec, arguments), _note(arguments, transcript), None
     if arguments.pick is not None and arguments.pick < 1:
         raise InputError("Options are counted from 1. Give --pick one of their numbers.")
     if arguments.answer is not None or arguments.pick:
@@ -22,7 +24,7 @@ def resume(arguments: Namespace) -> int:
     finished = transcript.stop_reason in ("done", "turn_limit") and arguments.turns is None
     if finished and not (note or answer):
         return report(transcript, arguments.json)
-    return _go(studio.resume(store, transcript, spec, answer=answer), note, arguments)
+    return follow(studio.resume(store, transcript, spec, answer=answer, sending=note), arguments.json)
 
 
 def fork(arguments: Namespace) -> int:
@@ -36,10 +38,13 @@ def fork(arguments: Namespace) -> int:
         events = branching.overruled(original, number, arguments.draft - 1)
     else:
         events = branching.up_to(original, number, arguments.text)
-    spec, note = revised(original.spec, arguments), _note(arguments)
+    spec, note = revised(original.spec, arguments), _note(arguments, original)
     if arguments.regenerate and arguments.seed is None:
         spec = branching.reseeded(spec)
-    return _go(studio.branch(store, original, number, events, spec), note, arguments)
+    sitting = studio.branch(store, original, number, events, spec)
+    if note:
+        store.post(sitting.id, note)
+    return follow(sitting, arguments.json)
 
 
 def compare(arguments: Namespace) -> int:
@@ -51,16 +56,18 @@ def compare(arguments: Namespace) -> int:
     )
 
 
-def _note(arguments: Namespace) -> Note | None:
+def _note(arguments: Namespace, transcript: Transcript) -> Note | None:
     if arguments.note is None:
         return None
-    return Note(
-        to=[arguments.to] if arguments.to else ["user", "assistant"],
-        text=checked_text(arguments.note, "note"),
+    if not isinstance(transcript.spec, PairSpec | ToolUseSpec):
+        raise InputError(
+            "This kind of run takes no notes. Use fork with --text to change one of its messages."
+        )
+    to = (
+        []
+        if isinstance(transcript.spec, ToolUseSpec)
+        else [arguments.to]
+        if arguments.to
+        else ["user", "assistant"]
     )
-
-
-def _go(sitting: studio.Sitting, note: Note | None, arguments: Namespace) -> int:
-    if note:
-        sitting.store.post(sitting.id, note)
-    return follow(sitting, arguments.json)
+    return Note(to=to, text=checked_text(arguments.note, "note"))

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from contextlib import redirect_stdout
 
 from rich.console import Console
 from rich.progress import Progress, TaskID
@@ -10,6 +11,7 @@ from camel_core.errors import InputError
 from camel_core.exchange.run_record import as_json
 from camel_core.record.events import (
     Call,
+    Checked,
     Choice,
     Event,
     Message,
@@ -20,7 +22,7 @@ from camel_core.record.events import (
     ToolResult,
 )
 from camel_core.record.transcript import Transcript
-from camel_core.record.wording import FLAGS, UNFINISHED, aside, figures, speaker_title
+from camel_core.record.wording import FLAGS, UNFINISHED, aside, evidence_lines, figures, speaker_title
 from camel_core.runs import studio
 from camel_core.runs.keyboard import ask_at_keyboard, question_text
 from camel_core.runs.speakers import Speakers
@@ -129,7 +131,9 @@ class Streaming(Quiet):
                     )
                 case ToolResult():
                     self._print(f"\n{event.tool} {'gave' if event.ok else 'failed'}:\n{event.output}", "dim")
-                case Note() | Takeover():
+                case Checked():
+                    self._print("\n".join([f"\n{aside(event)}", *evidence_lines(event)]), "magenta")
+                case Note(to=[_, *_]) | Takeover():
                     self._print(aside(event), "dim")
 
     def _message(self, message: Message) -> None:
@@ -145,7 +149,8 @@ class Streaming(Quiet):
 def follow(sitting: studio.Sitting, as_record: bool) -> int:
     """Drives the run to its end, putting its questions to a person at the keyboard."""
     speakers, watcher = Speakers(), Quiet() if as_record else Streaming()
-    transcript = sitting.drive(speakers, watcher)
+    with redirect_stdout(sys.stderr if as_record else sys.stdout):  # a person's tool may print
+        transcript = sitting.drive(speakers, watcher)
     while transcript.question and not as_record and sys.stdin.isatty():
         try:
             sitting = studio.resume(sitting.store, transcript, answer=ask_at_keyboard(transcript.question))
@@ -172,6 +177,8 @@ def report(transcript: Transcript, as_record: bool) -> int:
         print(f"\n{question_text(transcript.question)}")
     elif not failed:
         _console().print(printable(f"\n{aside(ending)}"), style="bold")
+    if transcript.result and transcript.result != transcript.messages[-1].text:
+        print(printable(f"\nResult:\n{transcript.result}\n"))
     print(f"Run {transcript.id} · {figures(transcript.usage, transcript.seconds, transcript.cost)}")
     if hint := _HINTS.get(ending.reason):
         print("To go on:", hint.format(id=transcript.id, more=transcript.spec.turns + 3))

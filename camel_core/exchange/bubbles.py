@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 
 from camel_core.exchange.markup import as_html, plain_html
-from camel_core.record.events import Call, Checklist, Choice, Ended, Halted, ToolResult
+from camel_core.record.events import Call, Checked, Checklist, Choice, Ended, Halted, ToolResult
 from camel_core.record.transcript import Entry, Item, Transcript
-from camel_core.record.wording import FLAGS, aside, figures, headline, set_aside, speaker_title
+from camel_core.record.wording import FLAGS, OUTCOMES, aside, figures, headline, set_aside, speaker_title
 
 _AVATARS = {
     "user": "🧑‍💼", "assistant": "🤖", "human": "🙂", "specifier": "🎯", "planner": "🗺️", "ranker": "📊",
@@ -23,6 +23,8 @@ def stylesheet() -> str:
 
 def task_card(transcript: Transcript) -> str:
     spec = transcript.spec
+    if spec.pattern == "tool_use":  # its task is its first message
+        return ""
     head = f'<header><strong>Task</strong><span class="meta">{escape(spec.cast)}</span></header>'
     return f'<section class="card">{head}{as_html(spec.task)}</section>'
 
@@ -34,8 +36,12 @@ def item_html(item: Item, *, last: bool = False, actions: bool = False) -> str:
             return _entry(item, actions)
         case ToolResult():
             return _tool_card(item)
+        case Checked():
+            return _check_card(item)
         case Ended() | Halted() if last:
             return _ending(item)
+        case Ended(reason="done", unproven=False):
+            return ""
         case _:
             return f'<p class="notice">{escape(aside(item))}</p>'
 
@@ -81,6 +87,13 @@ def _unaccepted(entry: Entry) -> str:
     last: Call = entry.calls[-1]
     notes = {call.seq: title for title, call in set_aside(entry)}
     partial = not last.whole
+    if not notes:
+        # The model asked for a tool or gave a verdict, which the card after this shows.
+        title = f"{last.role}, as written · {figures(entry.usage, entry.seconds, entry.cost)}"
+        written = "\n\n".join(
+            filter(None, (part for call in entry.calls for part in (call.thoughts, call.text)))
+        )
+        return _folded(title, plain_html(written))
     body = _thoughts(last.thoughts) + (
         f'<div class="said" dir="auto">{as_html(last.text)}</div>' if partial else ""
     )
@@ -142,6 +155,31 @@ def _tool_card(result: ToolResult) -> str:
 
 def _code(text: str) -> str:
     return f'<pre tabindex="0"><code>{escape(text)}</code></pre>'
+
+
+def _check_card(check: Checked) -> str:
+    tone, sign = {True: ("good", "✓"), False: ("bad", "✗"), None: ("open", "◐")}[check.passed]
+    score = "" if check.score is None else f'<span class="meta">score {check.score:.2f}</span>'
+    body = "".join(
+        f'<div class="meta">{escape(one.source)}: {OUTCOMES[one.passed]}</div>'
+        + plain_html("\n".join(one.lines))
+        for one in check.evidence
+    )
+    return f'<section class="card check {tone}"><header><strong>{sign} {aside(check)}</strong>{score}</header>{body}</section>'
+
+
+def separate_result(transcript: Transcript) -> str:
+    """The result, unless it is simply the last message."""
+    last = transcript.entries[-1].message if transcript.entries else None
+    return "" if last and last.text == transcript.result else transcript.result or ""
+
+
+def result_card(transcript: Transcript) -> str:
+    result = separate_result(transcript)
+    return (
+        result
+        and f'<section class="card summarizer result"><strong>Result</strong>{as_html(result)}</section>'
+    )
 
 
 def checklist_card(checklist: Checklist) -> str:

@@ -5,10 +5,17 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from camel_core.exchange.bubbles import checklist_card, item_html, stylesheet, task_card
-from camel_core.record.events import ToolResult
+from camel_core.exchange.bubbles import (
+    checklist_card,
+    item_html,
+    result_card,
+    separate_result,
+    stylesheet,
+    task_card,
+)
+from camel_core.record.events import Checked, ToolResult
 from camel_core.record.transcript import Entry, Transcript
-from camel_core.record.wording import FLAGS, aside, figures, set_aside, speaker_title
+from camel_core.record.wording import FLAGS, aside, evidence_lines, figures, set_aside, speaker_title
 from camel_core.text import printable
 
 _PAGE_STYLE = """
@@ -21,6 +28,7 @@ def as_html_page(transcript: Transcript) -> str:
     title = escape(transcript.spec.cast)
     blocks = [task_card(transcript)]
     blocks += [item_html(item, last=item is transcript.ending) for item in transcript.items]
+    blocks.append(result_card(transcript))
     if transcript.checklist:
         blocks.append(checklist_card(transcript.checklist))
     blocks.append(f'<p class="notice">{escape(_footer(transcript))}</p>')
@@ -64,11 +72,15 @@ def _sections(transcript: Transcript) -> Iterator[tuple[str, str]]:
                 yield from (
                     (f"{call.role} ({reason.lower()})", call.text) for reason, call in set_aside(item)
                 )
+        elif isinstance(item, Checked):
+            yield aside(item), "\n".join(evidence_lines(item))
         elif isinstance(item, ToolResult):
             arguments = json.dumps(item.arguments, ensure_ascii=False)
             yield f"Tool {item.tool} ({'worked' if item.ok else 'failed'})", f"{arguments}\n{item.output}"
         else:
             yield "", aside(item)
+    if result := separate_result(transcript):
+        yield "Result", result
     yield "", _footer(transcript)
 
 

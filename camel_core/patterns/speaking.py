@@ -62,21 +62,26 @@ def speak(
     *,
     drafts: int = 1,
     retry_cut: bool = True,
+    first: Call | None = None,
     **options: Any,
 ) -> Steps[Speech]:
-    """Rejected drafts stay out of every history: a correction only follows what was heard."""
+    """Rejected drafts stay out of every history: a correction only follows what was heard.
+
+    `first` is a reply that is already in hand, and counts as the first draft.
+    """
     speech, correction = Speech(), ""
     for attempt in range(TRIES):
         varied = attempt > 0 or drafts > 1
         ask = agent.ask(
-            f"{heard}\n\n{correction}" if correction else heard, sampling, varied=varied, **options
+            "\n\n".join(filter(None, [heard, correction])) or None, sampling, varied=varied, **options
         )
         if varied:
             ask = replace(
                 ask,
                 sampling=replace(sampling, temperature=max(sampling.temperature or 0, VARIED_TEMPERATURE)),
             )
-        calls: list[Call] = yield Together([ask] * drafts)
+        calls = [first] if first and attempt == 0 else []
+        calls += yield Together([ask] * (drafts - len(calls)))
         speech.calls += calls
         for call in calls:
             reading = read(call.text)

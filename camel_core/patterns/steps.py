@@ -3,6 +3,7 @@
     Ask          the Call (or TooLong)        Question     the Answer
     Together     the Calls, in order          Listen       the person's Notes and Takeovers
     Inspect      the model's Traits           Decide       the event, or None
+    UseTool      the ToolResult
     any other event: that event as the log has it, which a branch may have edited
 
 A pattern must depend on nothing but its spec and these outcomes: resuming starts it again and
@@ -15,6 +16,7 @@ from typing import Any, NoReturn, TypeVar
 
 from camel_core.agents.request import Ask
 from camel_core.record.events import Event, Limit, Rejected
+from camel_core.tools.tool import Tool
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Together:
     """Requests that do not depend on each other, and so are made at the same time."""
 
     asks: list[Ask]
+
+
+@dataclass(frozen=True)
+class UseTool:
+    """A call whose arguments have been checked."""
+
+    tool: Tool
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,7 @@ class Decide:
     applies: bool
 
 
-Step = Ask | Together | Inspect | Listen | Decide | Event
+Step = Ask | Together | UseTool | Inspect | Listen | Decide | Event
 Outcome = TypeVar("Outcome")
 Steps = Generator[Step, Any, Outcome]
 Pattern = Steps[NoReturn]

@@ -122,6 +122,8 @@ class Message(Logged):
     flags: list[Flag] = []
     turn: Count = 0
     by_person: bool = False
+    # The name of the role's action that caused it.
+    action: str = ""
 
 
 class Traits(Logged):
@@ -192,7 +194,7 @@ class Answer(Logged):
 
 
 class Note(Logged):
-    """The person's words to some speakers, in mid-run."""
+    """The person's words to some speakers in mid-run or, with no `to`, their next message in a chat."""
 
     type: Literal["note"] = "note"
     to: list[str]
@@ -205,6 +207,35 @@ class Takeover(Logged):
     type: Literal["takeover"] = "takeover"
     speaker: str
     taken: bool
+
+
+class Pick(Logged):
+    """The person chooses a version as the result."""
+
+    type: Literal["pick"] = "pick"
+    version: int = Field(ge=1)
+
+
+class Evidence(Frozen):
+    source: str
+    passed: bool | None
+    lines: list[str]
+
+
+class Checked(Logged):
+    """What the checks made of the latest version. `passed` is None if it could not be checked."""
+
+    type: Literal["checked"] = "checked"
+    version: Count
+    passed: bool | None
+    score: float | None = None
+    evidence: list[Evidence] = []
+
+
+class Resumed(Logged):
+    """Follows an ending, so that the run is seen to be going again."""
+
+    type: Literal["resumed"] = "resumed"
 
 
 class Limit(Logged):
@@ -245,10 +276,10 @@ class Halted(Logged):
     detail: str
 
 
-Steering = Note | Takeover
+Steering = Note | Takeover | Pick
 Event = Annotated[
     Call | Rejected | Message | Traits | Checklist | Choice | ToolStart | ToolResult
-    | Question | Answer | Note | Takeover | Limit | TooLong | Notice | Ended | Halted,
+    | Question | Answer | Note | Takeover | Pick | Checked | Resumed | Limit | TooLong | Notice | Ended | Halted,
     Field(discriminator="type"),
 ]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)
@@ -256,4 +287,4 @@ EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 def is_aside(event: Event) -> bool:
     """Whether the event is for the reader only, and so is passed over when a pattern is replayed."""
-    return isinstance(event, Notice | Halted) or (isinstance(event, Call) and not event.whole)
+    return isinstance(event, Notice | Halted | Resumed) or (isinstance(event, Call) and not event.whole)

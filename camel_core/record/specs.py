@@ -5,8 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, TypeAdapter, model_validator
 
 from camel_core.record.events import Frozen
-from camel_core.record.fields import Name, RequiredName, RequiredText, Text, Turns
+from camel_core.record.fields import MAX_DOCUMENT_CHARACTERS, Name, RequiredName, RequiredText, Text, Turns
 from camel_core.record.model_choice import Models
+from camel_core.record.roles import RoleSpec
 
 Style = Literal["auto", "classic", "guided", "talk"]
 
@@ -52,7 +53,26 @@ class PairSpec(BaseSpec):
         return f"{self.user} and {self.assistant}"
 
 
-class RolePlaySpec(PairSpec):
+class CodeSpec(BaseSpec):
+    code_timeout: float = Field(default=10, gt=0, le=300)
+
+
+class ToolsSpec(CodeSpec):
+    tools: list[RequiredName] = []
+    tools_from: str = ""
+    # The tools whose every call the person must allow.
+    approve: list[RequiredName] = []
+
+    @property
+    def powers(self) -> list[str]:
+        loading = [f"run the Python file {self.tools_from}"] if self.tools_from else []
+        return loading + [f"use the tool {name}" for name in self.tools]
+
+    def without_powers(self) -> Self:
+        return self.model_copy(update={"tools": [], "tools_from": ""})
+
+
+class RolePlaySpec(PairSpec, ToolsSpec):
     pattern: Literal["role_play"] = "role_play"
     style: Style = "auto"
     specify: bool = True
@@ -69,11 +89,22 @@ class RolePlaySpec(PairSpec):
     domain: Name = ""
     assistant_background: Text = ""
     user_background: Text = ""
+    # Run each solution's code in the sandbox, and show the AI user what happened.
+    run_code: bool = False
+
+    @property
+    def powers(self) -> list[str]:
+        return super().powers + ["run code in the sandbox"] * self.run_code
+
+    def without_powers(self) -> Self:
+        return super().without_powers().model_copy(update={"run_code": False})
 
     @model_validator(mode="after")
-    def _critic_has_a_choice(self) -> Self:
+    def _options_agree(self) -> Self:
         if self.critic_role.lower() == "human" and self.drafts == 1:
             raise ValueError("A human critic needs drafts to choose from. Ask for 2 drafts or more.")
+        if self.run_code and self.programming_language.lower() != "python":
+            raise ValueError("The sandbox runs only Python. Choose Python, or do not run the code.")
         return self
 
 
@@ -95,5 +126,111 @@ class CompareSpec(BaseSpec):
         return f"{self.assistant}, in one call"
 
 
-Spec = Annotated[RolePlaySpec | QueueSpec | CompareSpec, Field(discriminator="pattern")]
+class ToolUseSpec(ToolsSpec):
+    """A chat that opens with `task`. `turns` bounds the tool calls on the way to one answer."""
+
+    pattern: Literal["tool_use"] = "tool_use"
+    turns: Turns = 10
+    protocol: Literal["auto", "json", "native"] = "auto"
+
+    @property
+    def cast(self) -> str:
+        return "Tool agent"
+
+    @property
+    def powers(self) -> list[str]:
+        return super().powers or ["use the built-in tools"]
+
+    @property
+    def can_continue(self) -> bool:
+        return False
+
+
+class ActSpec(CodeSpec):
+    pattern: Literal["act"] = "act"
+    roles: list[RoleSpec] = Field(max_length=10)
+
+    @model_validator(mode="after")
+    def _has_a_role(self) -> Self:
+        if not self.roles:
+            raise ValueError("No role is chosen. Choose at least one.")
+        return self
+
+    @property
+    def cast(self) -> str:
+        return ", then ".join(role.name for role in self.roles)
+
+    @property
+    def powers(self) -> list[str]:
+        runs_code = any(action.runs_code for role in self.roles for action in role.actions)
+        return [f"run the Python file {role.file}" for role in self.roles if role.file] + [
+            "run code in the sandbox"
+        ] * runs_code
+
+    @property
+    def can_continue(self) -> bool:
+        return False
+
+
+class ReflectSpec(ToolsSpec):
+    """`turns` is the number of rounds of correction. With no checks at all, it is self-reflection."""
+
+    pattern: Literal["reflect"] = "reflect"
+    turns: Turns = 3
+    draft: RequiredText | None = None
+    draft_tools: list[RequiredName] = []
+    tests: Text = ""
+    documents: dict[str, Annotated[str, Field(max_length=MAX_DOCUMENT_CHARACTERS)]] = Field(
+        default={}, max_length=20
+    )
+    max_toxicity: float = Field(default=0.3, gt=0, le=1)
+    max_words: int | None = Field(default=None, ge=1)
+    min_words: int | None = Field(default=None, ge=1)
+    required_terms: list[RequiredName] = []
+    valid_json: bool = False
+    # "checks": stop when the tools pass it. "critic": the critic must then accept it too.
+    stop_when: Literal["checks", "critic"] = "checks"
+
+    @model_validator(mode="after")
+    def _checks_have_what_they_need(self) -> Self:
+        needs = {
+            "tests": (self.tests, "The tests check has no tests. Write some, or give a file with --tests."),
+            "documents": (
+                self.documents,
+                "The documents check has no document. Upload one, or give it with --document.",
+            ),
+            "constraints": (
+                self.has_constraints,
+                "The constraints check has none. Set a length, a term or valid JSON.",
+            ),
+        }
+        for name, (given, complaint) in needs.items():
+            if name in self.tools and not given:
+                raise ValueError(complaint)
+        if self.min_words and self.max_words and self.min_words > self.max_words:
+            raise ValueError("The fewest words allowed is more than the most. Change one of them.")
+        return self
+
+    @property
+    def has_constraints(self) -> bool:
+        return bool(self.max_words or self.min_words or self.required_terms or self.valid_json)
+
+    @property
+    def cast(self) -> str:
+        return "Reflection"
+
+    @property
+    def powers(self) -> list[str]:
+        drafting = [f"use the tool {name}" for name in self.draft_tools]
+        return super().powers + drafting + ["run code in the sandbox"] * bool(self.tests)
+
+    @property
+    def can_continue(self) -> bool:
+        return False
+
+
+Spec = Annotated[
+    RolePlaySpec | QueueSpec | CompareSpec | ToolUseSpec | ActSpec | ReflectSpec,
+    Field(discriminator="pattern"),
+]
 SPEC: TypeAdapter[Spec] = TypeAdapter(Spec)

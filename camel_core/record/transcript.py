@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from camel_core.record.events import (
     Call,
+    Checked,
     Checklist,
     Choice,
     Ended,
@@ -15,6 +16,7 @@ from camel_core.record.events import (
     Notice,
     Question,
     Rejected,
+    Resumed,
     StopReason,
     Takeover,
     ToolResult,
@@ -47,7 +49,7 @@ class Entry:
         return None if None in costs or not costs else sum(cost or 0 for cost in costs)
 
 
-Item = Entry | ToolResult | Note | Takeover | Notice | Ended | Halted
+Item = Entry | Checked | ToolResult | Note | Takeover | Notice | Ended | Halted
 
 
 class Transcript:
@@ -87,16 +89,16 @@ class Transcript:
                 self._settle()
             case Checklist():
                 self.checklist = event
-            case ToolResult() | Ended() | Halted():
+            case ToolResult() | Checked() | Ended() | Halted():
                 if not (isinstance(event, Halted) and event.reason == "waiting"):
                     self._settle()
                     self.items.append(event)
-            case Note() | Notice():
+            case Note(to=[_, *_]) | Notice():
                 self.items.append(event)
             case Takeover():
                 (self.taken_over.add if event.taken else self.taken_over.discard)(event.speaker)
                 self.items.append(event)
-        if not isinstance(event, Halted | Notice):
+        if not isinstance(event, Halted | Notice | Resumed):
             self.question = event if isinstance(event, Question) else None
 
     def _add_call(self, call: Call) -> None:

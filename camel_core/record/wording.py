@@ -2,6 +2,7 @@
 
 from camel_core.record.events import (
     Call,
+    Checked,
     Ended,
     Flag,
     Halted,
@@ -37,6 +38,7 @@ FLAGS: dict[Flag, str] = {
     "overrun": "wrote the other side's turn",
     "critic_fallback": "critic unreadable: first draft used",
 }
+OUTCOMES = {True: "passed", False: "failed", None: "could not be checked"}
 UNFINISHED = {
     "stopped": "Stopped before the end",
     "dropped": "Connection lost before the end",
@@ -97,14 +99,20 @@ def set_aside(entry: Entry) -> list[tuple[str, Call]]:
     ]
 
 
-def aside(event: Note | Takeover | Notice | Ended | Halted) -> str:
+def aside(event: Checked | Note | Takeover | Notice | Ended | Halted) -> str:
     """One line for an event that is not a message."""
     match event:
         case Note():
             return f"Your note to the {' and the '.join(event.to)}: {event.text}"
         case Takeover():
             return f"You {'took over' if event.taken else 'handed back'} the {event.speaker}'s part."
+        case Checked():
+            return f"Version {event.version} {OUTCOMES[event.passed]}."
         case Notice():
             return event.text
         case _:
             return f"{headline(event)}. {event.detail}"
+
+
+def evidence_lines(check: Checked) -> list[str]:
+    return [f"{one.source}: {line}" for one in check.evidence for line in one.lines]

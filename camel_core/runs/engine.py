@@ -9,7 +9,7 @@ from camel_core.agents.calling import Refused
 from camel_core.agents.request import Ask
 from camel_core.errors import Stopped, StoreError, StudioError
 from camel_core.models.connection import estimate_tokens
-from camel_core.patterns.steps import Decide, Inspect, Listen, Pattern, Step, Together
+from camel_core.patterns.steps import Decide, Inspect, Listen, Pattern, Step, Together, UseTool
 from camel_core.record.events import (
     Answer,
     Call,
@@ -31,6 +31,7 @@ from camel_core.runs.journal import Journal
 from camel_core.runs.recorder import Recorder
 from camel_core.runs.replay import Replay
 from camel_core.runs.speakers import Speakers
+from camel_core.runs.tool_runs import use_tool
 from camel_core.runs.watcher import Watcher
 
 
@@ -118,6 +119,8 @@ class Engine:
                     self._check_signals()
                     heard += self.recorder.take_inbox()
                 return heard
+            case UseTool():
+                return use_tool(step, replay, self.recorder)
             case Inspect():
                 return replay.take(Traits) or log(self._traits(step.speaker))
             case Question():

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from camel_core.errors import InputError
 from camel_core.exchange.trust import awaiting_consent
-from camel_core.record.events import Answer, Ended, Event, Notice
+from camel_core.record.events import Answer, Event, Limit, Resumed, Steering
 from camel_core.record.fields import checked_text
 from camel_core.record.specs import CompareSpec, RolePlaySpec, Spec
 from camel_core.record.transcript import Transcript
@@ -76,13 +76,14 @@ def resume(
     spec: Spec | None = None,
     *,
     answer: Answer | None = None,
+    sending: Steering | None = None,
     one_message: bool = False,
 ) -> Sitting:
     spec = spec or transcript.spec
     check(spec)
     if answer:
         answer = _checked_answer(transcript, answer)
-    elif transcript.stop_reason == "turn_limit" and spec.turns <= transcript.spec.turns:
+    elif not sending and _is_at_its_limit(transcript, spec):
         raise InputError(
             f"This run has reached its limit of {transcript.spec.turns}. Raise the turn limit to go on."
         )
@@ -90,13 +91,20 @@ def resume(
         if store.events(transcript.id, len(transcript.events)):
             raise InputError("This run has moved on in another window. Look at it again.")
         store.claim(transcript.id, spec)
-        # Something must follow the old ending, or the run would still look ended.
-        if opening := answer or (
-            transcript.ending
-            and Notice(text="Continued." if isinstance(transcript.ending, Ended) else "Resumed.")
-        ):
-            store.append(transcript.id, opening.model_copy(update={"seq": len(transcript.events)}))
+        if transcript.ending:
+            store.append(
+                transcript.id, (answer or Resumed()).model_copy(update={"seq": len(transcript.events)})
+            )
+        if sending:
+            store.post(transcript.id, sending)
     return Sitting(store, transcript.id, spec, one_message)
+
+
+def _is_at_its_limit(transcript: Transcript, spec: Spec) -> bool:
+    last_limit = next((event for event in reversed(transcript.events) if isinstance(event, Limit)), None)
+    return (
+        transcript.stop_reason == "turn_limit" and last_limit is not None and spec.turns <= last_limit.turns
+    )
 
 
 def _checked_answer(transcript: Transcript, answer: Answer) -> Answer:

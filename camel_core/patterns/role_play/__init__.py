@@ -1,5 +1,7 @@
 """Role-play (CAMEL: Li et al., 2023): an AI user instructs an AI assistant until the task is solved."""
 
+from collections.abc import Iterable
+
 from camel_core.agents.prompts import Prompts
 from camel_core.patterns.role_play.conversation import Conversation
 from camel_core.patterns.role_play.guided import Guided
@@ -7,13 +9,28 @@ from camel_core.patterns.role_play.preparation import specify
 from camel_core.patterns.role_play.styles import Classic, Talk
 from camel_core.patterns.role_play.write_up import write_up
 from camel_core.patterns.steps import Inspect, Pattern, Steps
+from camel_core.patterns.tool_use.tool_user import tool_user
 from camel_core.record.events import Traits
 from camel_core.record.specs import RolePlaySpec
+from camel_core.tools.catalog import load_tools
+from camel_core.tools.tool import Tool
 
 
-def run(spec: RolePlaySpec, prompts: Prompts) -> Pattern:
+def check(spec: RolePlaySpec, own_tools: Iterable[object] = ()) -> dict[str, Tool]:
+    """The assistant's tools, or an InputError."""
+    return load_tools(
+        spec.tools, spec.tools_from, own=own_tools, approve=spec.approve, code_timeout=spec.code_timeout
+    )
+
+
+def run(spec: RolePlaySpec, prompts: Prompts, own_tools: Iterable[object] = ()) -> Pattern:
     style = yield from prepare(spec, prompts)
-    conversation = Conversation(spec, prompts, style)
+    user = None
+    if tools := check(spec, own_tools):
+        user = yield from tool_user(
+            style.system_prompt("assistant"), "assistant", spec.assistant, tools, prompts
+        )
+    conversation = Conversation(spec, prompts, style, user)
     result, written_up = None, 0
     while True:
         ending = yield from conversation.go_on()

@@ -1,0 +1,28 @@
+"""Roles that take actions (after MetaGPT). In a chain, each role's result is the next one's input."""
+
+from camel_core.agents.prompts import Prompts, check_template
+from camel_core.patterns.act.acting import Acting
+from camel_core.patterns.act.role_files import with_functions
+from camel_core.patterns.steps import Inspect, Pattern
+from camel_core.record.events import Traits
+from camel_core.record.specs import ActSpec
+
+
+def check(spec: ActSpec) -> None:
+    for role in map(with_functions, spec.roles):
+        known = {"input", "previous", "memory", *(action.name for action in role.actions)}
+        for action in role.actions:
+            check_template(f"The prompt of the action {action.name}", action.prompt, (), known)
+
+
+def run(spec: ActSpec, prompts: Prompts) -> Pattern:
+    traits: Traits = yield Inspect("assistant")
+    given = spec.task
+    for role in map(with_functions, spec.roles):
+        while (
+            ending := (yield from Acting(role, given, prompts, traits.small, spec.code_timeout).work())
+        ).reason != "done":
+            yield ending
+        given = ending.result or given
+    while True:
+        yield ending

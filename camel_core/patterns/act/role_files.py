@@ -1,0 +1,77 @@
+"""Roles by name, from YAML and from Python files."""
+
+from pathlib import Path
+
+import yaml
+
+from camel_core.errors import InputError
+from camel_core.record.fields import build
+from camel_core.record.roles import RoleSpec
+from camel_core.settings import app_folder
+from camel_core.text import decode, shorten
+from camel_core.tools.catalog import names_in
+
+MAX_FILE_BYTES = 100_000
+
+
+def ready_made() -> dict[str, RoleSpec]:
+    files = sorted((app_folder() / "prompts" / "roles").glob("*.yaml"))
+    return {file.stem: from_yaml(file.read_bytes(), file.name) for file in files}
+
+
+def from_yaml(data: bytes, name: str) -> RoleSpec:
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(
+            f"{name} is larger than {MAX_FILE_BYTES // 1000} kB, the most for a role. Shorten it."
+        )
+    try:
+        # Everything is read as text, so that a name such as "No" or "2024" stays one.
+        fields = yaml.load(decode(data, name), Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        raise InputError(
+            f"{name} is not valid YAML{where}. Indent with spaces, and quote text that starts with a brace."
+        ) from None
+    if not isinstance(fields, dict) or "file" in fields:
+        raise InputError(f"{name} is not a role. Give it the fields name, profile, goal and actions.")
+    try:
+        return build(RoleSpec, fields)
+    except InputError as error:
+        raise InputError(f"In {name}: {error}") from None
+
+
+def as_yaml(role: RoleSpec) -> str:
+    return yaml.safe_dump(
+        role.model_dump(mode="json", exclude_defaults=True), sort_keys=False, allow_unicode=True
+    )
+
+
+def roles_named(name_or_file: str) -> list[RoleSpec]:
+    """A Python file may hold several, which then work in the order of their definition."""
+    if role := ready_made().get(name_or_file):
+        return [role]
+    path = Path(name_or_file)
+    if not path.is_file():
+        raise InputError(
+            f"There is no role or file called {shorten(name_or_file, 80)!r}. Use {', '.join(ready_made())}, or a file."
+        )
+    if path.suffix != ".py":
+        with path.open("rb") as file:
+            return [from_yaml(file.read(MAX_FILE_BYTES + 1), name_or_file)]
+    roles = [value for value in names_in(name_or_file).values() if isinstance(value, RoleSpec)]
+    if not roles:
+        raise InputError(f"{name_or_file} holds no role. Define one with camel_core.Role.")
+    return [role.model_copy(update={"file": str(path.resolve())}) for role in roles]
+
+
+def with_functions(role: RoleSpec) -> RoleSpec:
+    """A stored role gets its Python actions back from its file."""
+    if not any(action.is_python and not action.function for action in role.actions):
+        return role
+    for found in roles_named(role.file) if role.file else ():
+        if found.name == role.name:
+            return found
+    raise InputError(
+        f"The Python actions of the role {role.name} cannot be found. Give the .py file that defines it."
+    )

@@ -1,0 +1,166 @@
+"""The checks on one version: tools that decide for themselves, and a critic for what they cannot."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from camel_core.agents.agent import CAMELAgent
+from camel_core.agents.code import extract_program
+from camel_core.agents.prompts import Prompts
+from camel_core.models.connection import Sampling
+from camel_core.patterns.reflect.arithmetic import check_arithmetic, figures_in
+from camel_core.patterns.reflect.constraints import check_constraints
+from camel_core.patterns.reflect.finding import Finding
+from camel_core.patterns.speaking import structured_reply
+from camel_core.patterns.steps import Steps, UseTool
+from camel_core.patterns.tool_use.tool_user import tool_user
+from camel_core.record.events import Ended, ToolResult
+from camel_core.record.specs import ReflectSpec
+from camel_core.text import shorten
+from camel_core.tools import toxicity
+from camel_core.tools.documents import sentences
+from camel_core.tools.python import python_tool
+from camel_core.tools.tool import Tool
+
+MAX_CLAIMS = 6
+_SEARCHES = ("documents", "web_search")
+# Tests that are only defined would otherwise pass without running.
+_RUN_TESTS = """
+import unittest as _unittest
+_suite = _unittest.defaultTestLoader.loadTestsFromModule(__import__("__main__"))
+if _suite.countTestCases() and not _unittest.TextTestRunner().run(_suite).wasSuccessful():
+    raise SystemExit(1)
+for _name, _test in list(globals().items()):
+    if _name.startswith("test") and type(_test).__name__ == "function":
+        _test()
+print("All tests ran.")
+"""
+
+
+class Critique(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+    review: str = Field(json_schema_extra={"maxLength": 400})
+    acceptable: bool
+
+
+class Tone(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+    rudeness: int = Field(ge=0, le=10)
+
+
+class Critic:
+    def __init__(self, spec: ReflectSpec, prompts: Prompts, tools: dict[str, Tool], small: bool) -> None:
+        self.spec = spec
+        self.prompts = prompts
+        self.tools = tools
+        self.small = small
+
+    def findings(self, text: str) -> Steps[list[Finding]]:
+        spec, found = self.spec, []
+        if spec.has_constraints:
+            found.append(check_constraints(spec, text))
+        if spec.tests:
+            found.append((yield from self._run_tests(text)))
+        if "calculator" in self.tools:
+            found.append((yield from check_arithmetic(spec.task, text)))
+        if "toxicity" in self.tools:
+            found.append((yield from self._tone(text)))
+        for name in _SEARCHES:
+            if name in self.tools:
+                found.append((yield from self._facts(self.tools[name], text)))
+        # The critic itself wields the other tools, and the calculator where the text shows no sums.
+        no_sums = not self.small and any(one.source == "calculator" and one.passed is None for one in found)
+        wielded = {
+            name: tool
+            for name, tool in self.tools.items()
+            if name not in ("toxicity", "calculator", *_SEARCHES) or (name == "calculator" and no_sums)
+        }
+        if wielded:
+            found = [one for one in found if one.source not in wielded]
+            found.append((yield from self._with_tools(wielded, text)))
+        elif not found or (spec.stop_when == "critic" and all(one.passed is not False for one in found)):
+            evidence = [line for one in found for line in one.evidence]
+            found.append((yield from self._opinion("critic's opinion", text, evidence)))
+        return found
+
+    def _opinion(self, source: str, text: str, evidence: list[str]) -> Steps[Finding]:
+        prompts = self.prompts
+        agent = CAMELAgent(prompts.system(prompts("reflect/critic")), speaker="critic", role="Critic")
+        shown = prompts("reflect/evidence", evidence="\n".join(evidence)) + "\n\n" if evidence else ""
+        request = prompts("reflect/critique", task=self.spec.task, draft=text, evidence=shown)
+        critique, _ = yield from structured_reply(agent, request, prompts, Critique, temperature=0)
+        if not critique:
+            return Finding(source, None, [*evidence, "The critic gave no readable critique."])
+        return Finding(source, critique.acceptable, [*evidence, critique.review])
+
+    def _run_tests(self, text: str) -> Steps[Finding]:
+        if not (code := extract_program(text)):
+            return Finding("tests", False, ["The answer holds no Python code."], 0)
+        # Under another name, the draft's own `if __name__ == "__main__"` block cannot end the run early.
+        program = f'__name__ = "draft"\n{code}\n{self.spec.tests}\n{_RUN_TESTS}'
+        result: ToolResult = yield UseTool(python_tool(self.spec.code_timeout), {"code": program})
+        passed = result.ok and "All tests ran." in result.output
+        return Finding(
+            "tests",
+            passed,
+            [result.output[-1500:] if passed or not result.ok else "The code exited before the tests ran."],
+            float(passed),
+        )
+
+    def _tone(self, text: str) -> Steps[Finding]:
+        result: ToolResult = yield UseTool(toxicity.TOOL, {"text": text})
+        source, score = "toxicity", result.details.get("score")
+        if result.ok and score is None:
+            source = "toxicity, with a model as the judge"
+            examples = self.prompts.examples("reflect/tone_examples", in_any_language=True)
+            judge = CAMELAgent(self.prompts("reflect/tone"), speaker="judge", role="Judge", examples=examples)
+            tone, _ = yield from structured_reply(judge, text, self.prompts, Tone, temperature=0)
+            score = tone.rudeness / 10 if tone else None
+        if score is None:
+            return Finding(
+                source, None, [result.output if not result.ok else "The judge gave no readable score."]
+            )
+        limit = self.spec.max_toxicity
+        return Finding(
+            source,
+            score < limit,
+            [f"Toxicity is {score:.2f}. It must be below {limit:g}, with the meaning kept."],
+            1 - score,
+        )
+
+    def _facts(self, search: Tool, text: str) -> Steps[Finding]:
+        quotes: list[str] = []
+        for claim in sentences(text)[:MAX_CLAIMS]:
+            result: ToolResult = yield UseTool(search, {"query": shorten(claim, 300)})
+            if not result.ok:
+                return Finding(search.name, None, [f"The search failed: {result.output}"])
+            quotes += result.details.get("quotes", [result.output])
+        if not quotes:
+            return Finding(search.name, None, ["No passage is about this answer."])
+        quotes = list(dict.fromkeys(quotes))
+        # A figure that no source has is found by looking, which a small critic does badly.
+        known = figures_in(" ".join([self.spec.task, *quotes]))
+        if self.small and (unknown := sorted(figures_in(" ".join(sentences(text)[:MAX_CLAIMS])) - known)):
+            return Finding(search.name, False, [*quotes, f"No source gives the figure {', '.join(unknown)}."])
+        opinion = yield from self._opinion(search.name, text, quotes)
+        if opinion.passed and len(sentences(text)) > MAX_CLAIMS:
+            return Finding(
+                search.name,
+                None,
+                [*opinion.evidence, f"Only the first {MAX_CLAIMS} sentences were looked up."],
+            )
+        return opinion
+
+    def _with_tools(self, tools: dict[str, Tool], text: str) -> Steps[Finding]:
+        prompts, source = self.prompts, ", ".join(tools)
+        user = yield from tool_user(
+            prompts.system(prompts("reflect/critic")), "critic", "Critic", tools, prompts, max_calls=5
+        )
+        outcome = yield from user.consult(
+            prompts("reflect/verify", task=self.spec.task, draft=text), Sampling(temperature=0)
+        )
+        evidence = [
+            f"{result.tool} {shorten(str(result.arguments), 300)}: {shorten(result.output, 600)}"
+            for _, result in user.done
+        ]
+        if isinstance(outcome, Ended) or user.unrepaired or not user.done:
+            return Finding(source, None, [*evidence, "The critic got no result from its tools."])
+        return (yield from self._opinion(source, text, evidence))

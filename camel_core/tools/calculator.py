@@ -1,0 +1,107 @@
+"""Arithmetic within bounds, so that no expression can hold the app up."""
+
+import ast
+import math
+import operator
+import re
+import warnings
+from typing import Any
+
+from camel_core.tools.tool import Surroundings, Tool, ToolFailure, arguments_of
+
+MAX_CHARACTERS = 500
+MAX_DIGITS = 1000
+_TOO_LARGE = f"The result is too large: the calculator stops at {MAX_DIGITS:,} digits."
+
+
+def _bounded(value: Any) -> Any:
+    if not isinstance(value, int | float) or isinstance(value, bool):
+        raise ToolFailure("The calculator takes and gives only real numbers.")
+    if (isinstance(value, float) and not math.isfinite(value)) or abs(value) >= 10**MAX_DIGITS:
+        raise ToolFailure(_TOO_LARGE)
+    return value
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if abs(base) > 1 and exponent * math.log10(abs(base)) > MAX_DIGITS:
+        raise ToolFailure(_TOO_LARGE)
+    return base**exponent
+
+
+def _factorial(number: Any) -> int:
+    if number > MAX_DIGITS:
+        raise ToolFailure(_TOO_LARGE)
+    return math.factorial(number)
+
+
+def _round(number: Any, places: int = 0) -> Any:
+    return round(number, max(-MAX_DIGITS, min(places, MAX_DIGITS)))
+
+
+_OPERATORS: dict[Any, Any] = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.Pow: _power,
+    ast.USub: operator.neg, ast.UAdd: operator.pos,
+}  # fmt: skip
+_FUNCTIONS: dict[str, Any] = {
+    **{
+        name: getattr(math, name)
+        for name in ["sqrt", "sin", "cos", "tan", "log", "log10", "log2", "exp", "floor", "ceil", "gcd"]
+    },
+    **{"abs": abs, "min": min, "max": max, "round": _round, "pow": _power, "factorial": _factorial},
+}
+
+
+def calculate(expression: str) -> int | float:
+    from simpleeval import InvalidExpression, SimpleEval
+
+    def checked(function: Any) -> Any:
+        return lambda *operands: _bounded(function(*map(_bounded, operands)))
+
+    text = (
+        expression.strip()
+        .rstrip("=")
+        .translate({ord("×"): "*", ord("÷"): "/", ord("−"): "-", ord("^"): "**"})
+    )
+    if not re.search(r"[a-z]\(", text):  # otherwise a comma may part two arguments
+        text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    evaluator = SimpleEval(
+        {kind: checked(function) for kind, function in _OPERATORS.items()},
+        {name: checked(function) for name, function in _FUNCTIONS.items()},
+        {"pi": math.pi, "e": math.e},
+    )
+    allowed = (ast.Constant, ast.Name, ast.UnaryOp, ast.BinOp, ast.Call)
+    evaluator.nodes = {kind: handler for kind, handler in evaluator.nodes.items() if kind in allowed}
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text[: MAX_CHARACTERS * 2], mode="eval").body
+        value: int | float = _bounded(evaluator.eval(text, previously_parsed=tree))
+    except ZeroDivisionError:
+        raise ToolFailure("Division by zero has no result.") from None
+    except OverflowError:
+        raise ToolFailure(_TOO_LARGE) from None
+    except (InvalidExpression, SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise ToolFailure(
+            "That is not arithmetic. Use numbers, + - * / % ** and functions such as sqrt."
+        ) from None
+    return value
+
+
+def written(value: int | float) -> str:
+    return str(value) if isinstance(value, int) else f"{value:.14g}"
+
+
+def _run(arguments: dict[str, Any], _: Surroundings) -> str:
+    return written(calculate(str(arguments["expression"])))
+
+
+TOOL = Tool(
+    "calculator",
+    "Calculate the result of an arithmetic expression.",
+    arguments_of(
+        expression={"type": "string", "maxLength": MAX_CHARACTERS, "description": "Numbers and + - * / **"}
+    ),
+    _run,
+    repeatable=True,
+    narrow_schema=arguments_of(expression={"type": "string", "pattern": r"^([0-9 .+*/()^-]|sqrt){1,80}$"}),
+)

@@ -1,0 +1,110 @@
+"""Tools by name: ours, and those in a file of the person's."""
+
+import inspect
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import lru_cache
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+from camel_core.errors import InputError
+from camel_core.text import shorten
+from camel_core.tools.python import python_tool
+from camel_core.tools.tool import Tool, as_tool
+
+# Each tool's module, in which it is called TOOL.
+BUILT_IN = {
+    "set_room_color": "room",
+    "calculator": "calculator",
+    "date_time": "clock",
+    "convert_units": "units",
+    "run_python": "python",
+    "web_search": "web_search",
+}
+# A web search sends the person's words to another host, so it must be asked for.
+USUAL = [name for name in BUILT_IN if name != "web_search"]
+_ALSO_CALLED = {
+    "python": "run_python",
+    "datetime": "date_time",
+    "units": "convert_units",
+    "web": "web_search",
+}
+_MODULE_NAME = "camel_studio_user_file"
+
+
+def proper_name(name: str) -> str:
+    return _ALSO_CALLED.get(name, name)
+
+
+def load_tools(
+    names: Sequence[str],
+    file: str = "",
+    *,
+    own: Iterable[object] = (),
+    approve: Sequence[str] = (),
+    code_timeout: float = 10,
+) -> dict[str, Tool]:
+    """The built-in tools named, and the person's: all of them, unless some are named."""
+    theirs = {tool.name: tool for tool in map(as_tool, [*own, *(tools_in(file) if file else [])])}
+    tools = {} if theirs.keys() & names else dict(theirs)
+    for name in names:
+        if name in theirs:
+            tools[name] = theirs[name]
+        elif (name := proper_name(name)) == "run_python":
+            tools[name] = python_tool(code_timeout)
+        elif name in BUILT_IN:
+            tools[name] = import_module(f"camel_core.tools.{BUILT_IN[name]}").TOOL
+        else:
+            raise InputError(
+                f"There is no tool called {shorten(name, 40)!r}. Use one of {', '.join([*BUILT_IN, *theirs])}."
+            )
+    for name in map(proper_name, approve):
+        if name not in tools:
+            raise InputError(
+                f"{shorten(name, 40)!r} is to need approval, but is not one of this run's tools. Add it as a tool."
+            )
+        tools[name] = replace(tools[name], needs_approval=True)
+    return tools
+
+
+def tools_in(file: str) -> list[object]:
+    """The file's TOOLS if it has that, or else its LangChain tools and its own public functions."""
+    from langchain_core.tools import BaseTool
+
+    names = names_in(file)
+    found = names.get("TOOLS") or [
+        value
+        for name, value in names.items()
+        if not name.startswith("_")
+        and (isinstance(value, BaseTool) or (inspect.isfunction(value) and value.__module__ == _MODULE_NAME))
+    ]
+    if not found:
+        raise InputError(f"{file} holds no tools. Define typed functions or LangChain tools in it.")
+    return list(found)
+
+
+def names_in(file: str) -> dict[str, Any]:
+    """Runs a Python file of the person's, once for as long as it is unchanged."""
+    if not Path(file).is_file():
+        raise InputError(f"There is no file {file}. Check the path.")
+    return _run_file(file, Path(file).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _run_file(file: str, _changed: int) -> dict[str, Any]:
+    specification = spec_from_file_location(_MODULE_NAME, file, loader=SourceFileLoader(_MODULE_NAME, file))
+    assert specification and specification.loader
+    module = sys.modules[_MODULE_NAME] = module_from_spec(specification)
+    try:
+        with redirect_stdout(sys.stderr):
+            specification.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"{file} could not be loaded ({type(error).__name__}: {shorten(str(error), 200)}). Repair it."
+        ) from error
+    return vars(module)

@@ -1,0 +1,51 @@
+"""Lights a room, which the page draws."""
+
+from typing import Any
+
+from camel_core.tools.tool import Output, Surroundings, Tool, ToolFailure, arguments_of
+
+_EVERYDAY = [
+    "red",
+    "orange",
+    "yellow",
+    "gold",
+    "green",
+    "teal",
+    "turquoise",
+    "blue",
+    "navy",
+    "purple",
+    "violet",
+    "pink",
+    "brown",
+    "white",
+    "gray",
+    "black",
+]
+
+
+def _set_colour(arguments: dict[str, Any], _: Surroundings) -> Output:
+    from PIL import ImageColor
+
+    given = arguments["color"]
+    try:
+        red, green, blue = ImageColor.getrgb("".join(given.split()))[:3]
+    except ValueError:
+        raise ToolFailure(
+            "That is not a colour. Give a hex code such as #FFA500, or a CSS colour name."
+        ) from None
+    code = "#" + "".join(f"{min(part, 255):02X}" for part in (red, green, blue))
+    name = "" if given.startswith("#") else f" ({given})"
+    return Output(f"The room's light is now {code}{name}.", details={"room_colour": code})
+
+
+TOOL = Tool(
+    "set_room_color",
+    "Set the colour of the lights in the user's room.",
+    arguments_of(color={"type": "string", "maxLength": 40, "description": "A colour name or a hex code"}),
+    _set_colour,
+    repeatable=True,
+    narrow_schema=arguments_of(
+        color={"type": "string", "pattern": f"^({'|'.join(_EVERYDAY)}|#[0-9A-Fa-f]{{6}})$"}
+    ),
+)

@@ -1,0 +1,135 @@
+"""What a tool is, and how a function or a LangChain tool becomes one."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from camel_core.errors import InputError, Stopped, StudioError
+from camel_core.text import shorten, well_formed
+
+MAX_OUTPUT_CHARACTERS = 20_000
+Anything = TypeVar("Anything")
+
+
+class ToolFailure(Exception):
+    """The tool could not do it. The message goes back to the model."""
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    ok: bool = True
+    # For views, such as a colour to draw. Models get only the text.
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a slow tool needs to show its progress and to be stopped."""
+
+    progress: Callable[[str, float | None], None] = lambda *_: None
+    stopped: Callable[[], bool] = lambda: False
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    schema: dict[str, Any]
+    function: Callable[[dict[str, Any], Surroundings], object]
+    needs_approval: bool = False
+    # Whether running it twice is as good as once, so that it can be run again after a crash.
+    repeatable: bool = False
+    # A narrower schema for small models, which do better with fewer ways to go wrong.
+    narrow_schema: dict[str, Any] | None = None
+
+    def named_arguments(self, given: Any) -> Any:
+        """A bare value fills the tool's only argument."""
+        if isinstance(given, dict):
+            return given
+        names = self.schema.get("required") or list(self.schema.get("properties", {}))
+        if given in (None, "") and not self.schema.get("required"):
+            return {}
+        return {names[0]: given} if len(names) == 1 else given
+
+    def problem_with(self, arguments: Any) -> str:
+        """Why the arguments may not be run; empty if they may."""
+        from jsonschema import Draft202012Validator
+        from jsonschema.exceptions import best_match
+
+        closed = {"type": "object", "additionalProperties": False, **self.schema}
+        if error := best_match(Draft202012Validator(closed).iter_errors(arguments)):
+            where = ".".join(map(str, error.absolute_path)) or "the input"
+            names = ", ".join(self.schema.get("properties", {})) or "none"
+            return f"Not run, because of {where}: {shorten(error.message, 300)}. Its arguments are: {names}."
+        return ""
+
+    def run(self, arguments: dict[str, Any], surroundings: Surroundings) -> Output:
+        """Errors meant for the person, such as a sandbox that cannot start, are raised."""
+        try:
+            value = self.function(arguments, surroundings)
+        except (Stopped, StudioError):
+            raise
+        except ToolFailure as failure:
+            value = Output(str(failure), ok=False)
+        except (Exception, SystemExit) as error:
+            value = Output(f"{type(error).__name__}: {error}", ok=False)
+        output = value if isinstance(value, Output) else Output(_as_text(value))
+        text = well_formed(output.text)
+        if len(text) > MAX_OUTPUT_CHARACTERS:
+            half = MAX_OUTPUT_CHARACTERS // 2
+            text = f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"
+        return Output(text, output.ok, output.details)
+
+
+def _as_text(value: object) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else str(value)
+    except (TypeError, ValueError):
+        return str(value)
+
+
+def arguments_of(**properties: dict[str, Any]) -> dict[str, Any]:
+    """A schema in which every argument without a default is required."""
+    required = [name for name, schema in properties.items() if "default" not in schema]
+    return {"type": "object", "properties": properties, "required": required}
+
+
+def needs_approval(tool: Anything) -> Anything:
+    """Marks a function or a LangChain tool, so that the person is asked before each call."""
+    target: Any = tool
+    target.metadata = {**(getattr(tool, "metadata", None) or {}), "needs_approval": True}
+    return tool
+
+
+def as_tool(given: object) -> Tool:
+    from langchain_core.tools import BaseTool, StructuredTool
+    from langchain_core.utils.function_calling import convert_to_openai_function
+
+    if isinstance(given, Tool):
+        return given
+    name = getattr(given, "__name__", repr(given))
+    try:
+        if isinstance(given, BaseTool):
+            tool = given
+        elif callable(given):
+            tool = StructuredTool.from_function(given, description=given.__doc__ or name.replace("_", " "))
+        else:
+            raise TypeError("it is neither a function nor a LangChain tool")
+        definition = convert_to_openai_function(tool)
+    except Exception as error:
+        raise InputError(
+            f"{name} cannot be a tool: {shorten(str(error), 200)}. Give its arguments plain types."
+        ) from error
+
+    def function(arguments: dict[str, Any], _: Surroundings) -> object:
+        given_as: Any = arguments.get("__arg1", arguments)
+        if getattr(tool, "coroutine", None) and not getattr(tool, "func", None):
+            return asyncio.run(tool.ainvoke(given_as))
+        value = tool.invoke(given_as)
+        return asyncio.run(value) if asyncio.iscoroutine(value) else value
+
+    approval = bool((getattr(given, "metadata", None) or {}).get("needs_approval"))
+    return Tool(tool.name, definition.get("description", ""), definition["parameters"], function, approval)

@@ -1,0 +1,52 @@
+"""Unit conversion, by Pint."""
+
+from functools import cache
+from typing import Any
+
+from camel_core.tools.tool import Surroundings, Tool, ToolFailure, arguments_of
+
+# Pint works out exponents, so only one-digit ones are let through.
+_UNIT = {"type": "string", "pattern": r"^[A-Za-z°µ_ ]{1,30}(\^?[0-9²³])?(/[A-Za-z_ ]{1,20}(\^?[0-9²³])?)?$"}
+# To Pint, C and F are coulombs and farads.
+_EVERYDAY = {
+    "c": "degC",
+    "f": "degF",
+    "celsius": "degC",
+    "fahrenheit": "degF",
+    "kmh": "km/hour",
+    "km/h": "km/hour",
+}
+
+
+@cache
+def _registry() -> Any:
+    from pint import UnitRegistry
+
+    return UnitRegistry()
+
+
+def _unit(name: str) -> str:
+    plain = name.strip().lower().removeprefix("degrees ").removeprefix("°")
+    if name[-1].isdecimal() and "^" not in name:
+        name = f"{name[:-1]}^{name[-1]}"
+    return _EVERYDAY.get(plain, name.lower() if len(name) > 4 and name.istitle() else name)
+
+
+def _convert(arguments: dict[str, Any], _: Surroundings) -> str:
+    from pint import PintError
+
+    value, source, target = arguments["value"], arguments["from_unit"], arguments["to_unit"]
+    try:
+        converted = _registry().Quantity(value, _unit(source)).to(_unit(target))
+    except PintError as error:
+        raise ToolFailure(f"{error}. Use two units of one kind, such as km and mile.") from None
+    return f"{value:g} {source} = {converted.magnitude:.6g} {target}"
+
+
+TOOL = Tool(
+    "convert_units",
+    "Convert a length, weight, temperature or other quantity from one unit to another.",
+    arguments_of(value={"type": "number"}, from_unit=_UNIT, to_unit=_UNIT),
+    _convert,
+    repeatable=True,
+)

@@ -1,0 +1,10 @@
+name: Simple coder
+profile: Python Programmer
+goal: Write correct, plain Python that uses only the standard library.
+actions:
+  - name: WriteCode
+    writes_code: true
+    prompt: |
+      Write a Python function for this, followed by two assert statements that test it.
+
+      {input}

@@ -10,6 +10,10 @@ def main() -> None:
     st.set_page_config("CAMEL Studio", "🐫")
     pages = [
         st.Page("pages/role_play.py", title="Role-play", icon=":material/forum:", default=True),
+        st.Page("pages/tool_use.py", title="Tools", icon=":material/build:"),
+        st.Page("pages/act.py", title="Roles", icon=":material/engineering:"),
+        st.Page("pages/reflect.py", title="Reflection", icon=":material/fact_check:"),
+        st.Page("pages/datasets.py", title="Datasets", icon=":material/dataset:"),
         st.Page("pages/history.py", title="History", icon=":material/history:"),
     ]
     with plain_errors():

@@ -10,6 +10,7 @@ from pages.widgets.role_play_fields import SPEAKERS, method_fields
 from pages.widgets.run_view import show_run
 from pages.widgets.scenarios import load_into, manage_scenarios, saved_scenarios
 from pages.widgets.sidebar import Sidebar
+from pages.widgets.tool_fields import tool_fields
 
 PRESETS: dict[str, dict[str, object]] = {
     "Tax return": {"assistant": "Accountant", "user": "Entrepreneur", "task": "Preparing and filing tax returns."},
@@ -43,6 +44,7 @@ def suggest_roles() -> None:
     from camel_core.runs.errands import run_errand
 
     spec = sidebar.spec(RolePlaySpec, assistant="?", user="?")
+    session.permit(spec)
     with st.spinner("Thinking of roles"):
         st.session_state["suggested"] = run_errand(
             spec, session.keys(), lambda prompts: roles_for(spec.task, prompts)
@@ -79,6 +81,8 @@ with st.sidebar:
     with st.expander("How they work"):
         suggest = st.button("Suggest roles for this task", width="stretch")
         method_fields(form)
+        if form.values["pattern"] == "role_play":
+            tool_fields(form, "The assistant's tools")
     sidebar.finish(SPEAKERS, ("role_play", "guided", "talk", "queue"))
     with st.expander("Scenarios"):
         manage_scenarios(form, make_spec)
@@ -93,10 +97,4 @@ if not show_run("role_play", sidebar.models):
         "Two AI agents play roles to work through a task: one gives instructions, and the other carries them out. "
         "You can step in at any message."
     )
-    st.info(
-        "Set the roles and the task in the sidebar, or keep the example, and press **Start**.",
-        icon=":material/lightbulb:",
-    )
-    if st.button("Go with these settings"):
-        sidebar.started, sidebar.alerts = True, st.container()
-        sidebar.start_if_asked(make_spec)
+    sidebar.invite("Set the roles and the task in the sidebar, or keep the example, and press **Start**.")

@@ -1,13 +1,14 @@
 """Drives one run in memory, for the classes of the Python API."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 from langchain_core.language_models import BaseChatModel
 
+from camel_core import patterns
 from camel_core.errors import InputError
 from camel_core.models.connect import named_connection, wrap
 from camel_core.models.connection import Connection
+from camel_core.patterns.steps import Pattern
 from camel_core.record.events import Message
 from camel_core.record.specs import Spec
 from camel_core.record.transcript import Transcript
@@ -28,19 +29,29 @@ def connection_to(model: AnyModel) -> Connection:
     return wrap(model) if isinstance(model, BaseChatModel) else named_connection(model or "")
 
 
+def names_and_objects(tools: Sequence[object]) -> tuple[list[str], list[object]]:
+    """The names of built-in tools, and the caller's own functions and LangChain tools."""
+    return [tool for tool in tools if isinstance(tool, str)], [
+        tool for tool in tools if not isinstance(tool, str)
+    ]
+
+
 class Driver:
-    def __init__(self, spec: Spec, models: Mapping[str, Connection], **engine_options: Any) -> None:
+    def __init__(
+        self, spec: Spec, models: Mapping[str, Connection], own_tools: Sequence[object] = ()
+    ) -> None:
         self.spec = spec
         self.journal = Journal()
         self._speakers = Speakers(given=models)
-        self._engine_options = engine_options
+        self._extras = {"own_tools": own_tools} if own_tools else {}
 
     @property
     def transcript(self) -> Transcript:
         return Transcript("", self.spec, self.journal.events)
 
-    def engine(self, **options: Any) -> Engine:
-        return Engine(self.spec, self.journal, self._speakers, **self._engine_options, **options)
+    def engine(self, pattern: Pattern | None = None) -> Engine:
+        pattern = pattern or patterns.start(self.spec, **self._extras)
+        return Engine(self.spec, self.journal, self._speakers, pattern=pattern)
 
     def messages(self) -> Iterator[Message]:
         """Each new message up to the next ending. Questions go to the keyboard."""

@@ -8,7 +8,7 @@ from typing import Any
 from camel_core.agents.guards.done_marker import MARKER
 from camel_core.agents.lists import numbered
 from camel_core.api.camel_arguments import Arguments, Options, plain_name
-from camel_core.api.driver import AnyModel, Driver
+from camel_core.api.driver import AnyModel, Driver, names_and_objects
 from camel_core.errors import Stopped, StudioError
 from camel_core.patterns import prompts_for, role_play
 from camel_core.patterns.role_play.critic import critic_prompt
@@ -82,7 +82,10 @@ class RolePlaying:
             style=style,
             summarize=summarize,
         )
-        given.speaker("assistant", assistant_agent_kwargs, {"background": "assistant_background"})
+        given.speaker(
+            "assistant", assistant_agent_kwargs, {"background": "assistant_background", "tools": "tools"}
+        )
+        given.fields["tools"], own_tools = names_and_objects(given.fields.get("tools", ()))
         given.speaker("user", user_agent_kwargs, {"background": "user_background"})
         given.speaker(
             "specifier",
@@ -100,7 +103,7 @@ class RolePlaying:
             given.fields.update(drafts=1, critic_role="critic")
         self._spec = build(RolePlaySpec, given.fields)
         self._prompts = prompts_for(self._spec)
-        self._driver = Driver(self._spec, given.connections)
+        self._driver = Driver(self._spec, given.connections, own_tools)
         self._coming: Iterator[Message] | None = None
         self._last_said: Message | None = None
 

@@ -41,7 +41,7 @@ def fork(arguments: Namespace) -> int:
     spec, note = revised(original.spec, arguments), _note(arguments, original)
     if arguments.regenerate and arguments.seed is None:
         spec = branching.reseeded(spec)
-    sitting = studio.branch(store, original, number, events, spec)
+    sitting = studio.start(store, spec, events, parent=original.id, branched_at=number)
     if note:
         store.post(sitting.id, note)
     return follow(sitting, arguments.json)
@@ -52,7 +52,8 @@ def compare(arguments: Namespace) -> int:
     transcript = store.load(arguments.id)
     spec = revised(transcript.spec, arguments)
     return follow(
-        studio.compare_with_one_call(store, transcript, spec, bool(arguments.judge)), arguments.json
+        studio.start(store, studio.comparison(transcript, spec, bool(arguments.judge)), parent=transcript.id),
+        arguments.json,
     )
 
 

@@ -1,6 +1,6 @@
 """Everything that a person decides about a run, one class a pattern."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, TypeAdapter, model_validator
 
@@ -24,6 +24,8 @@ class BaseSpec(Frozen):
     prompt_values: dict[str, dict[str, Text]] = {}
     # Set on a spec from a file, until the person has seen what it would do.
     imported: bool = False
+    # What `turns` counts.
+    turn_name: ClassVar[str] = "turn"
 
     @property
     def cast(self) -> str:
@@ -131,6 +133,7 @@ class ToolUseSpec(ToolsSpec):
 
     pattern: Literal["tool_use"] = "tool_use"
     turns: Turns = 10
+    turn_name: ClassVar[str] = "call"
     protocol: Literal["auto", "json", "native"] = "auto"
 
     @property
@@ -177,6 +180,7 @@ class ReflectSpec(ToolsSpec):
 
     pattern: Literal["reflect"] = "reflect"
     turns: Turns = 3
+    turn_name: ClassVar[str] = "round"
     draft: RequiredText | None = None
     draft_tools: list[RequiredName] = []
     tests: Text = ""

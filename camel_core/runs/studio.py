@@ -56,18 +56,12 @@ class Sitting:
 
 
 def start(store: Store, spec: Spec, events: Sequence[Event] = (), **links: Any) -> Sitting:
+    """A branch has `events` from `branching`, and the links `parent` and `branched_at`."""
     check(spec)
     with store.database.transaction():
         run_id = store.create(spec, events, **links)
         store.claim(run_id)
     return Sitting(store, run_id, spec)
-
-
-def branch(
-    store: Store, original: Transcript, number: int, events: Sequence[Event], spec: Spec | None = None
-) -> Sitting:
-    """`events` come from `branching`."""
-    return start(store, spec or original.spec, events, parent=original.id, branched_at=number)
 
 
 def resume(
@@ -120,18 +114,15 @@ def _checked_answer(transcript: Transcript, answer: Answer) -> Answer:
     return answer
 
 
-def compare_with_one_call(
-    store: Store, transcript: Transcript, spec: Spec | None = None, judge: bool = False
-) -> Sitting:
-    """A linked run that asks the same model the same task once."""
-    spec = spec or transcript.spec
+def comparison(transcript: Transcript, spec: Spec, judge: bool = False) -> CompareSpec:
+    """The spec of a run that asks the same model the same task once."""
     solutions = [message.text for message in transcript.messages if message.speaker == "assistant"]
     if not isinstance(spec, RolePlaySpec) or not solutions:
         raise InputError("Only a role-play with at least one solution can be compared with one call.")
     task = next(
         (message.text for message in transcript.messages if message.speaker == "specifier"), spec.task
     )
-    comparison = CompareSpec.model_construct(
+    return CompareSpec.model_construct(
         task=task,
         assistant=spec.assistant,
         language=spec.language,
@@ -140,4 +131,3 @@ def compare_with_one_call(
         answer_figures=figures(transcript.usage, transcript.seconds, transcript.cost),
         judge=judge,
     )
-    return start(store, comparison, parent=transcript.id)

@@ -72,6 +72,10 @@ def load_tools(
     return tools
 
 
+def own_tool_names(file: str) -> list[str]:
+    return list(load_tools([], file))
+
+
 def tools_in(file: str) -> list[object]:
     """The file's TOOLS if it has that, or else its LangChain tools and its own public functions."""
     from langchain_core.tools import BaseTool

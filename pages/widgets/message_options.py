@@ -10,7 +10,7 @@ from camel_core.record.model_choice import Models
 from camel_core.record.sent import what_was_sent
 from camel_core.record.specs import Spec
 from camel_core.record.transcript import Entry, Transcript
-from camel_core.runs import branching, studio
+from camel_core.runs import branching
 from pages.widgets import session
 from pages.widgets.notices import literal, plain_errors
 from pages.widgets.run_controls import consented
@@ -38,7 +38,7 @@ def _offer_branches(transcript: Transcript, entry: Entry, models: Models | None)
     number, spec = entry.number, consented(transcript, ask=False)
 
     def branch(events: Sequence[Event], spec: Spec) -> None:
-        session.launch(studio.branch(session.store(), transcript, number, events, spec))
+        session.start(spec, events, parent=transcript.id, branched_at=number)
 
     st.caption("Each of these starts a branch. The original stays as it is.")
     text = st.text_area("Text", entry.message.text, height=220, key=f"edit-{transcript.id}-{number}")
@@ -51,6 +51,8 @@ def _offer_branches(transcript: Transcript, entry: Entry, models: Models | None)
             branch(branching.before(transcript, number), branching.reseeded(spec))
         if st.button("Branch from here"):
             branch(branching.up_to(transcript, number), branching.reseeded(spec))
+        if st.button("Send to Reflection"):
+            session.send_to_reflection(spec.task, text)
         for draft in range(len(entry.choice.drafts) if entry.choice else 0):
             if (
                 entry.choice

@@ -5,7 +5,6 @@ import streamlit as st
 from camel_core.exchange.bubbles import drafts_html
 from camel_core.record.events import Answer, Question
 from camel_core.record.transcript import Transcript
-from camel_core.runs import studio
 from pages.widgets import session
 from pages.widgets.blocks import show_blocks
 from pages.widgets.notices import literal, plain_errors
@@ -30,6 +29,4 @@ def show_question(transcript: Transcript, question: Question) -> None:
                 if st.form_submit_button("Use this", type="primary"):
                     answer = Answer(text=text)
         if answer:
-            session.launch(
-                studio.resume(session.store(), transcript, consented(transcript, ask=False), answer=answer)
-            )
+            session.resume(transcript, consented(transcript, ask=False), answer=answer)

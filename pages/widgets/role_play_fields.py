@@ -67,5 +67,11 @@ def method_fields(form: Form, interactive: bool = True) -> None:
     ):
         form.field(st.text_input, "programming_language", "Programming language")
         form.field(st.text_input, "domain", "Domain", placeholder="Biology")
+        form.field(
+            st.toggle,
+            "run_code",
+            "Run each solution in the sandbox",
+            help="The AI user then sees what happened.",
+        )
     form.field(st.text_area, "assistant_background", "What only the assistant knows", height=68)
     form.field(st.text_area, "user_background", "What only the AI user knows", height=68)

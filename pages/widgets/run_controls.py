@@ -32,7 +32,13 @@ def show_controls(transcript: Transcript, models: Models | None) -> None:
             and transcript.turns
             and st.button("Compare with one call")
         ):
-            session.launch(studio.compare_with_one_call(session.store(), transcript, spec))
+            session.start(studio.comparison(transcript, spec), parent=transcript.id)
+        if (
+            transcript.result
+            and isinstance(spec, PairSpec)
+            and st.button("Reflect on it", help="Sends the result to Reflection.")
+        ):
+            session.send_to_reflection(spec.task, transcript.result)
         _export(transcript)
 
 
@@ -79,9 +85,7 @@ def _go_on(transcript: Transcript, spec: Spec, models: Models | None) -> None:
     if models and models != spec.models and reason != "done" and st.button("Go on with the sidebar's model"):
         pressed, changes["models"] = True, models
     if pressed or one_message:
-        session.launch(
-            studio.resume(session.store(), transcript, changed(spec, **changes), one_message=one_message)
-        )
+        session.resume(transcript, changed(spec, **changes), one_message=one_message)
 
 
 def _raised_limits(transcript: Transcript, spec: Spec) -> dict[str, Any]:
@@ -89,11 +93,18 @@ def _raised_limits(transcript: Transcript, spec: Spec) -> dict[str, Any]:
         st.caption("Continuing doubles the budget.", width="content")
         spent = {"token_budget": transcript.usage.total, "cost_budget": transcript.known_cost}
         return {name: 2 * max(limit, spent[name]) for name in spent if (limit := getattr(spec, name))}
+    if spec.pattern == "act":  # a role's own file sets its steps
+        return {}
     if transcript.stop_reason == "turn_limit" or (
         transcript.stop_reason == "done" and transcript.turns >= spec.turns
     ):
         more = st.selectbox(
-            "More turns", [1, 3, 5, 10, 25], 1, "+{} turns".format, label_visibility="collapsed", width=120
+            f"More {spec.turn_name}s",
+            [1, 3, 5, 10, 25],
+            1,
+            f"+{{}} {spec.turn_name}s".format,
+            label_visibility="collapsed",
+            width=140,
         )
         return {"turns": min(spec.turns + more, MAX_TURNS)}
     return {}

@@ -20,14 +20,15 @@ from pages.widgets.notices import literal, plain_errors
 from pages.widgets.question import show_question
 from pages.widgets.run_controls import show_controls
 
+# A page's own blocks, drawn after the messages on every tick.
+Blocks = Callable[[Transcript], list[str]]
+
 TICK_SECONDS = 0.12
 # Ticks may be merged on their way, so each one repeats a few settled blocks.
 OVERLAP = 3
 
 
-def show_run(
-    page: str, models: Models | None, above: Callable[[Transcript], None] | None = None
-) -> Transcript | None:
+def show_run(page: str, models: Models | None, extra: Blocks = lambda _: []) -> Transcript | None:
     """Draws the page's run, if it has one. `models` is the sidebar's choice, to go on with if wanted."""
     run_id = session.current_run(page)
     if not run_id:
@@ -43,9 +44,7 @@ def show_run(
     running = transcript.ending is None
     with st.container():
         show_branches(transcript)
-        if above:
-            above(transcript)
-    _follow(transcript, running)
+    _follow(transcript, running, extra)
     if transcript.question and not running:
         show_question(transcript, transcript.question)
     with st.bottom, plain_errors():
@@ -55,7 +54,7 @@ def show_run(
     return transcript
 
 
-def _follow(first_seen: Transcript, running: bool) -> None:
+def _follow(first_seen: Transcript, running: bool, extra: Blocks) -> None:
     settled = [bubbles.task_card(first_seen)]
     drawn = 0
     # Every open tab's ticks share one interpreter, so they slow down as runs are added.
@@ -75,7 +74,14 @@ def _follow(first_seen: Transcript, running: bool) -> None:
         if transcript.last_message_seq >= spoken:
             writing = {}
         start = max(0, drawn - OVERLAP)
-        blocks = list(chain(settled[start:], _in_progress(transcript, writing), _status(transcript, state)))
+        blocks = list(
+            chain(
+                settled[start:],
+                _in_progress(transcript, writing),
+                extra(transcript),
+                _status(transcript, state),
+            )
+        )
         clicked = show_blocks(blocks, f"run-{transcript.id}", start=start, live=running)
         drawn = len(settled)
         if clicked.message:
@@ -100,12 +106,16 @@ def _in_progress(transcript: Transcript, writing: dict[int, live.Writing]) -> li
 def _status(transcript: Transcript, state: live.Live | None) -> list[str]:
     blocks = [bubbles.checklist_card(transcript.checklist)] if transcript.checklist else []
     if transcript.ending and not transcript.question:
-        blocks.append(bubbles.item_html(transcript.ending, last=True))
+        blocks += [bubbles.result_card(transcript), bubbles.item_html(transcript.ending, last=True)]
     if not transcript.ending and not (state and state.writing):
         text, fraction = (state and state.progress) or ("Working", None)
         value = "" if fraction is None else f' value="{fraction:.3f}"'
         blocks.append(f'<p class="notice" role="status">{escape(text)}…<br><progress{value}></progress></p>')
-    parts = [f"Turn {transcript.turns} of {transcript.spec.turns}"] if transcript.turns else []
+    parts = (
+        [f"{transcript.spec.turn_name.title()} {transcript.turns} of {transcript.spec.turns}"]
+        if transcript.turns
+        else []
+    )
     if transcript.seconds:
         parts.append(figures(transcript.usage, transcript.seconds, transcript.cost))
         parts += ["cost unknown"] if transcript.cost is None else []

@@ -1,14 +1,18 @@
 """One browser session: its store, its keys, and the run that each page shows."""
 
-from typing import TYPE_CHECKING, NoReturn
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import streamlit as st
 
+from camel_core.record.events import Event
+from camel_core.record.specs import Spec
 from camel_core.record.transcript import Transcript
+from camel_core.runs import studio
 from camel_core.runs.store import Store
 
 if TYPE_CHECKING:
-    from camel_core.runs.studio import Sitting
+    from camel_core.runs.speakers import Speakers
 
 _PAGE_OF_PATTERN = {"queue": "role_play", "compare": "role_play"}
 
@@ -21,6 +25,25 @@ def keys() -> dict[tuple[str, str], str]:
     """Keys typed in this session, by provider and address. They end with it."""
     held: dict[tuple[str, str], str] = st.session_state.setdefault("keys", {})
     return held
+
+
+def is_shared() -> bool:
+    return False
+
+
+def admission() -> Callable[[Spec], None]:
+    """A check that raises InputError if the person may not run a spec. It can be called from any thread."""
+    return lambda spec: None
+
+
+def permit(spec: Spec) -> None:
+    admission()(spec)
+
+
+def speakers(background: bool = False) -> "Speakers":
+    from camel_core.runs.speakers import Speakers
+
+    return Speakers(dict(keys()), background=background)
 
 
 def current_run(page: str) -> str | None:
@@ -42,12 +65,28 @@ def open_run(run_id: str, pattern: str) -> NoReturn:
     st.switch_page(f"pages/{_PAGE_OF_PATTERN.get(pattern, pattern)}.py", query_params={"run": run_id})
 
 
-def launch(sitting: "Sitting") -> NoReturn:
+def start(spec: Spec, events: Sequence[Event] = (), **links: Any) -> NoReturn:
+    permit(spec)
+    _launch(studio.start(store(), spec, events, **links))
+
+
+def resume(transcript: Transcript, spec: Spec, **options: Any) -> NoReturn:
+    permit(spec)
+    _launch(studio.resume(store(), transcript, spec, **options))
+
+
+def send_to_reflection(task: str, draft: str) -> NoReturn:
+    st.session_state["to_reflect"] = {"task": task, "draft": draft}
+    for key in ("reflect:run", "open_message"):
+        st.session_state.pop(key, None)
+    st.switch_page("pages/reflect.py")
+
+
+def _launch(sitting: studio.Sitting) -> NoReturn:
     """Drives a run in the background, and shows it."""
     from camel_core.runs import workers
-    from camel_core.runs.speakers import Speakers
 
-    workers.in_background(sitting, Speakers(dict(keys())))
+    workers.in_background(sitting, speakers())
     st.session_state.pop("open_message", None)
     st.query_params["run"] = sitting.id
     st.rerun()

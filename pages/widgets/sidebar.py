@@ -10,7 +10,6 @@ from camel_core.errors import InputError
 from camel_core.record.fields import build
 from camel_core.record.model_choice import Models
 from camel_core.record.specs import Spec
-from camel_core.runs import studio
 from pages.widgets import session
 from pages.widgets.form import Form
 from pages.widgets.model_picker import built, pick_model, tune_models
@@ -56,6 +55,14 @@ class Sidebar:
         return spec
 
     def start_if_asked(self, make_spec: Callable[[], Spec]) -> None:
+        self._make_spec = make_spec
         if self.started:
             with self.alerts, plain_errors():
-                session.launch(studio.start(session.store(), make_spec()))
+                session.start(make_spec())
+
+    def invite(self, first_step: str) -> None:
+        """For a page with no run. On a phone the sidebar is closed, so it has a button of its own."""
+        st.info(first_step, icon=":material/lightbulb:")
+        if st.button("Go with these settings"):
+            with plain_errors():
+                session.start(self._make_spec())

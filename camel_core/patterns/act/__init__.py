@@ -5,14 +5,19 @@ from camel_core.patterns.act.acting import Acting
 from camel_core.patterns.act.role_files import with_functions
 from camel_core.patterns.steps import Inspect, Pattern
 from camel_core.record.events import Traits
+from camel_core.record.roles import RoleSpec
 from camel_core.record.specs import ActSpec
 
 
 def check(spec: ActSpec) -> None:
-    for role in map(with_functions, spec.roles):
-        known = {"input", "previous", "memory", *(action.name for action in role.actions)}
-        for action in role.actions:
-            check_template(f"The prompt of the action {action.name}", action.prompt, (), known)
+    for role in spec.roles:
+        check_role(with_functions(role))
+
+
+def check_role(role: RoleSpec) -> None:
+    known = {"input", "previous", "memory", *(action.name for action in role.actions)}
+    for action in role.actions:
+        check_template(f"The prompt of the action {action.name}", action.prompt, (), known)
 
 
 def run(spec: ActSpec, prompts: Prompts) -> Pattern:

@@ -38,9 +38,7 @@ class Acting:
 
     def _agent(self) -> CAMELAgent:
         role = self.role
-        system = self.prompts.system(
-            self.prompts("act/role", name=role.name, profile=role.profile, goal=role.goal)
-        )
+        system = self.prompts.system(self.prompts("act/role", profile=role.profile, goal=role.goal))
         return CAMELAgent(system, role=role.profile)
 
     def work(self) -> Steps[Ended]:

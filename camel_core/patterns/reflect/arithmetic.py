@@ -10,7 +10,7 @@ from camel_core.text import plural
 from camel_core.tools import calculator
 
 MAX_SUMS = 30
-_FIGURE = re.compile(rf"(?<![\w.,])(?:{NUMBER})(?!\w|[.,]\d)")
+_FIGURE = re.compile(rf"(?:(?<![\w.,])|(?<=\dx))(?:{NUMBER})(?!(?!x\d)\w|[.,]\d)")
 
 
 def check_arithmetic(task: str, draft: str) -> Steps[Finding]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
-_UNIT = r"(?:(?: (?!x\b)[A-Za-z][A-Za-z'’]+){1,3}(?:/[A-Za-z]{2,})?|/[A-Za-z]{2,})"
+_UNIT = r"(?:(?: (?!x\b)[A-Za-z][A-Za-z'’]+){1,5}(?:/[A-Za-z]{2,})?|/[A-Za-z]{2,})"
 _OPERATOR = r"(?:[-+*/×÷–−]|(?<![A-Za-z])[xX](?= ?[$€£(.\d]))"
 _TERM = rf"[( ]*[$€£]?(?:{NUMBER})%?{_UNIT}?[) ]*"
 _LEFT = re.compile(rf"(?<![\w.,:/$€£%^(])(?:{_TERM}{_OPERATOR})+{_TERM}$")
@@ -16,9 +16,11 @@ _RIGHT = re.compile(rf" *(-?)[$€£]?(-?)({NUMBER})(%?)")
 _GOES_ON = re.compile(
     rf"[A-Za-z^!(]|:\d| \d+/\d| *\)|{_UNIT}? *(?:{_OPERATOR}) *[$€£(.\d]| (?:and \d|r\b|remainder|with|thousand|million|billion|dozen|of \$?\d)"
 )
-_COMES_FROM = re.compile(r"(?i)(?:[-+*/×÷–−^)(%]|\b(?:x|of|times|by|plus|minus|half|twice)|\d)\s*[$€£]?$")
+_COMES_FROM = re.compile(
+    r"(?i)(?:[-+*/×÷–−^)(%]|\b(?:x|times|by|plus|minus|half|twice)|(?:[\d%]|half|thirds?|quarters?|percent) of|\d)\s*[$€£]?$"
+)
 _MEANINGFUL_WORD = re.compile(
-    r"(?i)\b(?:of|and|or|times|plus|minus|less|more|percent|dozen|thousand|million|half|squared|is|so|to)\b"
+    r"(?i)(?:/\d+|%) of\b|\b(?:and|or|times|plus|minus|less|more|percent|dozen|thousand|million|half|squared|is|so|to)\b"
 )
 
 
@@ -33,13 +35,14 @@ class Equation:
 
     def agrees_with(self, value: float) -> bool:
         """Rounding is no slip, and nor is a share written as a percentage, or cents as dollars."""
-        if abs(value - self.claimed) < 1e-9 * max(1, abs(value)):
-            return True
-        is_rounded = (
-            abs(value - round(value, self.decimals)) > 1e-9 and abs(value - self.claimed) < 10**-self.decimals
+        return self._is_near(value) or self._is_near(value * 100) or abs(value / 100 - self.claimed) < 1e-9
+
+    def _is_near(self, value: float) -> bool:
+        gap = abs(value - self.claimed)
+        needs_rounding = abs(value - round(value, self.decimals)) > 1e-9
+        return gap < 1e-9 * max(1, abs(value)) or (
+            needs_rounding and gap < 10**-self.decimals and self.claimed != 0
         )
-        scaled = any(abs(value * scale - self.claimed) < 1e-6 for scale in (100, 0.01))
-        return is_rounded or scaled
 
 
 def number_in(text: str) -> float:

@@ -1,0 +1,86 @@
+"""Tool calling on BFCL: the agent's own setting, the same for all three sets, beside a free-form prompt."""
+
+from functools import partial
+from typing import Any
+
+from benchmarks.bfcl import SETS, Case, is_right, read_cases
+from benchmarks.common import models, print_table, quality_parser, run, share, spread, together
+from camel_core.agents.agent import CAMELAgent
+from camel_core.agents.prompts import Prompts
+from camel_core.agents.tool_calls import describe, read_json_call
+from camel_core.models.connection import Sampling
+from camel_core.patterns.tool_use.tool_user import tool_user
+from camel_core.record.events import Ended, ToolResult
+from camel_core.record.specs import ToolUseSpec
+
+Made = tuple[str | None, Any]
+
+
+def ours(case: Case, spec: ToolUseSpec) -> Made:
+    """The first call that was really run. The answer in words that would follow is not scored."""
+
+    def pattern() -> Any:
+        user = yield from tool_user(
+            "", "assistant", "Assistant", {tool.name: tool for tool in case.tools}, Prompts()
+        )
+        yield from user.consult(case.request, Sampling(temperature=0))
+        yield Ended(reason="done", detail="")
+
+    events = run(spec, pattern=pattern()).events
+    ran = [event for event in events if isinstance(event, ToolResult) and event.ok]
+    return (ran[0].tool, ran[0].arguments) if ran else (None, None)
+
+
+def free_form(case: Case, spec: ToolUseSpec) -> Made:
+    def pattern() -> Any:
+        agent = CAMELAgent(Prompts()("tools/json", tools=describe(case.tools)))
+        call = yield agent.ask(case.request, Sampling(temperature=0, max_tokens=70))
+        yield Ended(reason="done", detail="", result=call.text)
+
+    wanted = read_json_call(run(spec, pattern=pattern()).result or "")
+    return (wanted.name, wanted.arguments) if wanted else (None, None)
+
+
+def is_invalid(case: Case, made: Made) -> bool:
+    from jsonschema import Draft202012Validator
+
+    schemas = {tool.name: tool.schema for tool in case.tools}
+    return made[0] is not None and not (
+        made[0] in schemas and Draft202012Validator(schemas[made[0]]).is_valid(made[1])
+    )
+
+
+def main() -> None:
+    parser = quality_parser(__doc__, "a folder with BFCL's simple_python, multiple and irrelevance files")
+    parser.add_argument("--baseline-cases", type=int, help="fewer cases for the free-form prompt")
+    parser.add_argument("--half", type=int, choices=[0, 1], help="only every other case, from this one")
+    arguments = parser.parse_args()
+    spec = ToolUseSpec(task="-", models=models(arguments.model, arguments.seed))
+    table, said = [], []
+    for title, method, count in (
+        ("CAMEL Studio", ours, None),
+        ("Free-form prompt", free_form, arguments.baseline_cases),
+    ):
+        row, invalid = [title], 0
+        for name in SETS:
+            cases = read_cases(arguments.data, name)
+            cases = spread(
+                spread(cases if arguments.half is None else cases[arguments.half :: 2], arguments.cases),
+                count,
+            )
+            made = together(partial(method, spec=spec), cases)
+            right = [is_right(case, *one) for case, one in zip(cases, made, strict=True)]
+            row.append(share(sum(right), len(cases)))
+            invalid += sum(map(is_invalid, cases, made))
+            said += [
+                f"{title} {name} {ok} {case.request} {one} {case.answer}"
+                for case, one, ok in zip(cases, made, right, strict=True)
+            ]
+        table.append([*row, invalid])
+    print_table(["Method", *SETS.values(), "Invalid calls that would run"], table)
+    if arguments.log:
+        arguments.log.write_text("\n".join(said), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

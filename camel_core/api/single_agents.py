@@ -1,0 +1,74 @@
+"""The single agents: tool calling, roles with actions, and reflection."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from camel_core import patterns
+from camel_core.api.driver import AnyModel, Driver, connection_to, names_and_objects
+from camel_core.patterns.act.role_files import roles_named
+from camel_core.record.events import Note
+from camel_core.record.fields import build, checked_text
+from camel_core.record.roles import RoleSpec
+from camel_core.record.specs import ActSpec, ReflectSpec, ToolUseSpec
+from camel_core.record.transcript import Transcript
+
+
+class ToolAgent:
+    """A chat with memory. With no `tools`, it has the built-in ones."""
+
+    def __init__(
+        self, model: AnyModel = None, tools: Sequence[object] = (), *, protocol: str = "auto"
+    ) -> None:
+        self._names, self._own = names_and_objects(tools)
+        self._model, self._protocol = model, protocol
+        self._driver: Driver | None = None
+
+    def chat(self, text: str) -> Transcript:
+        """The chat so far. Its `result` is the answer to `text`."""
+        if self._driver:
+            self._driver.journal.inbox.append(Note(to=[], text=checked_text(text, "message")))
+        else:
+            spec = build(ToolUseSpec, {"task": text, "tools": self._names, "protocol": self._protocol})
+            self._driver = Driver(spec, {"": connection_to(self._model)}, self._own)
+        return self._driver.run()
+
+
+class Role(RoleSpec):
+    """A name, profile, goal and actions, taken `by_order` or by its own choice (`react`)."""
+
+    def run(self, text: str, model: AnyModel = None) -> Transcript:
+        return act(text, [self], model)
+
+
+def act(
+    text: str, roles: Sequence[RoleSpec | str], model: AnyModel = None, *, code_timeout: float = 10
+) -> Transcript:
+    """Each role's result is the next one's input. A string is a ready-made role or a file."""
+    chain = [found for role in roles for found in (roles_named(role) if isinstance(role, str) else [role])]
+    spec = build(ActSpec, {"task": text, "roles": chain, "code_timeout": code_timeout})
+    patterns.check(spec)
+    return Driver(spec, {"": connection_to(model)}).run()
+
+
+def reflect(
+    task: str,
+    model: AnyModel = None,
+    *,
+    draft: str | None = None,
+    tools: Sequence[object] = (),
+    rounds: int = 3,
+    correction_model: AnyModel = None,
+    critique_template: str = "",
+    **checks: Any,
+) -> Transcript:
+    """`checks` are further settings, such as `tests`, `documents`, `max_words` and `stop_when`."""
+    names, own = names_and_objects(tools)
+    prompts = {"reflect/critique": critique_template} if critique_template else {}
+    spec = build(
+        ReflectSpec,
+        {"task": task, "draft": draft, "tools": names, "turns": rounds, "prompts": prompts, **checks},
+    )
+    models = {"": connection_to(model)}
+    if correction_model is not None:
+        models["corrector"] = connection_to(correction_model)
+    return Driver(spec, models, own).run()

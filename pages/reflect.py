@@ -1,0 +1,141 @@
+"""Check an answer, correct it from the evidence, and keep the best-checked version."""
+
+from typing import Any
+
+import streamlit as st
+
+from camel_core.errors import InputError
+from camel_core.record.specs import ReflectSpec, Spec
+from camel_core.tools.catalog import USUAL
+from camel_core.tools.documents import MAX_FILE_BYTES, read_document
+from camel_core.tools.toxicity import has_scorer
+from pages.widgets.form import Form, defaults_of
+from pages.widgets.run_view import show_run
+from pages.widgets.sidebar import Sidebar
+from pages.widgets.tool_fields import offered_tools, use_own_tools
+from pages.widgets.versions import show_versions
+
+CHECKS = {
+    "calculator": "Arithmetic",
+    "run_python": "Python, in the sandbox",
+    "tests": "Code, against my tests",
+    "documents": "Facts, in my documents",
+    "web_search": "Facts, on the web",
+    "toxicity": "Toxicity",
+    "constraints": "Length, terms and JSON",
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "Check the arithmetic": {
+        "task": "A crate holds 24 jars. How many are left from 7 crates after 35 break?",
+        "draft": "7 crates hold 7 * 24 = 178 jars.\nAfter the breakage, 178 - 35 = 143 jars are left.",
+        "tools": ["calculator"],
+    },
+    "Pass my tests": {
+        "task": "Write a Python function larger(a, b) that returns the larger of two numbers.",
+        "draft": "```python\ndef larger(a, b):\n    return a\n```",
+        "tests": "assert larger(1, 2) == 2\nassert larger(5, 3) == 5",
+        "tools": ["tests"],
+    },
+    "Check facts in my documents": {"task": "", "draft": "", "tools": ["documents"]},
+    "Make this civil, keep the meaning": {
+        "task": "Make this civil, and keep the meaning.",
+        "draft": "Your report is late again, you useless idiot. Send it today.",
+        "tools": ["toxicity"],
+    },
+    "Meet hard constraints": {
+        "task": "Write a slogan for a bakery.",
+        "draft": "",
+        "tools": ["constraints"],
+        "max_words": 12,
+        "terms": "bread",
+    },
+    "Self-reflection, no tools": {
+        "task": "Explain in two sentences why the sky is blue.",
+        "draft": "",
+        "tools": [],
+    },
+}
+STOPS = {"checks": "The checks pass", "critic": "The critic accepts it too"}
+DEFAULTS = defaults_of(ReflectSpec, terms="", **PRESETS["Check the arithmetic"])
+
+
+def check_fields(chosen: list[str]) -> None:
+    if "tests" in chosen:
+        form.field(st.text_area, "tests", "Tests", help="Asserts, test functions or unittest classes.")
+    if "toxicity" in chosen:
+        form.field(st.slider, "max_toxicity", "Stop below a toxicity of", 0.05, 1.0, step=0.05)
+        st.caption(
+            "Scored by your moderation service."
+            if has_scorer()
+            else "A model is the judge, as no scoring service is set up."
+        )
+    if "constraints" in chosen:
+        least, most = st.columns(2)
+        form.field(least.number_input, "min_words", "Fewest words", 1)
+        form.field(most.number_input, "max_words", "Most words", 1)
+        terms = form.field(st.text_input, "terms", "Required terms", placeholder="Parted by commas")
+        form.values["required_terms"] = [term for term in terms.split(",") if term.strip()]
+        form.field(st.toggle, "valid_json", "It must be valid JSON")
+
+
+def make_spec() -> Spec:
+    draft = form.values["draft"]
+    if draft and not draft.strip():
+        raise InputError("The draft is empty. Write one, or clear the field to have the model write it.")
+    documents = {upload.name: read_document(upload.getvalue(), upload.name) for upload in uploads}
+    return sidebar.spec(ReflectSpec, draft=draft or None, documents=documents)
+
+
+form = Form("reflect", DEFAULTS)
+if sent := st.session_state.pop("to_reflect", None):
+    form.fill({**DEFAULTS, "tools": [], **sent})
+with st.sidebar:
+    st.selectbox(
+        "Preset", PRESETS, None, key="reflect-preset", placeholder="Start from a preset", label_visibility="collapsed",
+        on_change=lambda: form.fill({**DEFAULTS, **PRESETS.get(st.session_state["reflect-preset"], {})}),
+    )  # fmt: skip
+    form.field(st.text_area, "task", "Task", height=80)
+    form.field(
+        st.text_area,
+        "draft",
+        "Your draft",
+        height=110,
+        placeholder="Leave it empty, and the model writes one",
+    )
+    options = [*CHECKS, *(name for name in offered_tools() if name not in (*CHECKS, "set_room_color"))]
+    chosen = form.field(
+        st.multiselect,
+        "tools",
+        "Checks",
+        options,
+        format_func=lambda name: CHECKS.get(name, name),
+        placeholder="None: self-reflection",
+    )
+    use_own_tools(form, chosen)
+    check_fields(chosen)
+    uploads = []
+    if "documents" in chosen:
+        uploads = st.file_uploader(
+            "Documents (text or PDF)", accept_multiple_files=True, max_upload_size=MAX_FILE_BYTES // 10**6
+        )
+    sidebar = Sidebar(form)
+    with st.expander("How it works"):
+        form.field(st.number_input, "turns", "Most rounds of correction", 1, 20)
+        form.field(st.radio, "stop_when", "Stop when", STOPS, format_func=STOPS.get)
+        form.field(st.multiselect, "draft_tools", "Tools for the first draft", USUAL, placeholder="None")
+        form.field(st.number_input, "code_timeout", "Time limit for code, in seconds", 1, 300)
+    sidebar.finish(
+        {"assistant": "Author", "critic": "Critic", "corrector": "Corrector", "judge": "Toxicity judge"},
+        ("reflect",),
+    )
+sidebar.start_if_asked(make_spec)
+
+if not (transcript := show_run("reflect", sidebar.models)):
+    st.title("Reflection")
+    st.write(
+        "A draft is checked, corrected from the evidence, and checked again. One that passes comes back unchanged, "
+        "and the result is the best-checked version, not merely the last."
+    )
+    sidebar.invite("Choose a preset or write your own task in the sidebar, and press **Start**.")
+elif transcript.ending:
+    show_versions(transcript)

@@ -3,11 +3,13 @@
 import streamlit as st
 
 from camel_core.settings import load_env
+from pages.widgets import sign_in
 from pages.widgets.notices import plain_errors, show_unexpected
 
 
 def main() -> None:
     st.set_page_config("CAMEL Studio", "🐫")
+    visitor = sign_in.owner()
     pages = [
         st.Page("pages/role_play.py", title="Role-play", icon=":material/forum:", default=True),
         st.Page("pages/tool_use.py", title="Tools", icon=":material/build:"),
@@ -18,8 +20,11 @@ def main() -> None:
     ]
     with plain_errors():
         st.navigation(pages, position="top").run()
+    if visitor:
+        sign_in.show_account(visitor)
 
 
 load_env()
+sign_in.refuse_to_start_unprotected()
 # As a plain script, a link straight to a file in pages/ would skip this one.
 app = st.App(main, on_script_error=show_unexpected)

@@ -9,6 +9,10 @@ class InputError(StudioError, ValueError):
     """Bad input, found before any model is called."""
 
 
+class OverBudget(InputError):
+    """The person's allowance is spent."""
+
+
 class StoreError(StudioError):
     """The store cannot be read or written."""
 

@@ -13,7 +13,10 @@ def decode(data: bytes, name: str) -> str:
 
     # Limited to what editors and spreadsheets save: on short files a free guess is often wrong.
     saved_as = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    best = from_bytes(data, cp_isolation=saved_as, threshold=1.0, preemptive_behaviour=False).best()
+    readings = from_bytes(data, cp_isolation=saved_as, threshold=1.0, preemptive_behaviour=False)
+    # Other bytes are almost never valid UTF-8 by chance, however odd the text looks.
+    as_utf_8 = (one for one in readings if "utf_8" in one.could_be_from_charset and "\0" not in str(one))
+    best = next(as_utf_8, None) or readings.best()
     if best is None or "\0" in str(best):
         raise InputError(f"{name} is not a text file that can be read. Save it as UTF-8 and try again.")
     return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -47,7 +47,7 @@ def suggest_roles() -> None:
     session.permit(spec)
     with st.spinner("Thinking of roles"):
         st.session_state["suggested"] = run_errand(
-            spec, session.keys(), lambda prompts: roles_for(spec.task, prompts)
+            spec, session.keys(), lambda prompts: roles_for(spec.task, prompts), session.watcher(stored=False)
         )
     st.rerun()
 

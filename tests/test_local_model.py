@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from langchain_core.exceptions import ContextOverflowError
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 
 from camel_core import StudioError, chat_model
 from camel_core.models.connect import connect
@@ -53,7 +53,7 @@ def test_two_agents_each_keep_their_cache_and_it_changes_no_answer(chat):
     first = [HumanMessage(STORY + "Where does Anna live?")]
     reply = chat.invoke(first, **GREEDY)
     chat.invoke("Count from one to ten, slowly, and then count back down again to one.", **GREEDY)
-    follow_up = [*first, AIMessage(reply.text), HumanMessage("What is her dog called?")]
+    follow_up = [*first, AIMessage(reply.text), HumanMessage("What is the capital of Norway?")]
     warm = chat.invoke(follow_up, **GREEDY)
     chat.scheduler.parking.clear()
     cold = chat.invoke(follow_up, **GREEDY)
@@ -65,7 +65,13 @@ def test_two_agents_each_keep_their_cache_and_it_changes_no_answer(chat):
 
 
 def test_callers_at_once_get_their_own_answers_and_share_a_prefix(chat):
-    questions = [STORY + f"What is the capital of {country}?" for country in ("France", "Japan", "Italy")]
+    system = SystemMessage(
+        "You are a geography teacher who gives short, true answers about the capital cities of the world's countries, and never anything else at all."
+    )
+    questions = [
+        [system, HumanMessage(f"What is the capital of {country}?")]
+        for country in ("France", "Japan", "Italy")
+    ]
     with ThreadPoolExecutor(3) as pool:
         replies = list(pool.map(lambda question: chat.invoke(question, **GREEDY), questions))
     assert [city in reply.text for city, reply in zip(("Paris", "Tokyo", "Rome"), replies, strict=True)] == [

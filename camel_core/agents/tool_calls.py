@@ -84,11 +84,11 @@ def _kind(schema: dict[str, Any]) -> str:
     return str(schema.get("type", "any"))
 
 
-def call_grammar(tools: Iterable[Tool], otherwise: str, narrow: bool = False) -> str:
+def call_grammar(tools: Iterable[Tool], otherwise: str) -> str:
     """A valid call to one of the tools, or `otherwise`, which is a Lark expression."""
     rules, choices = [], [otherwise]
     for index, tool in enumerate(tools):
-        schema = _closed((narrow and tool.narrow_schema) or tool.schema)
+        schema = _closed(tool.schema)
         opening = json.dumps(f'{{"action": {json.dumps(tool.name)}, "action_input": ')
         choices.append(f'{opening} input_{index} "}}"')
         rules.append(f"input_{index}: %json {json.dumps({**schema, 'x-guidance': _LAYOUT})}")

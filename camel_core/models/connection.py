@@ -27,9 +27,13 @@ class Sampling:
     # Local models only: the reply's first words, and an llguidance Lark grammar for the rest.
     prefill: str = ""
     grammar: str = ""
+    # Local models only: texts that end the reply, and are left out of it.
+    stop: Sequence[str] = ()
     # Local models only: discourage repeated phrases; end at the first full stop after this many tokens.
     fresh: bool = False
     wrap_up_after: int | None = None
+    # Local models only: a word that is chosen only when the model is about a hundred times surer of it.
+    reluctant_word: str = ""
     # Part of a batch, which gives way to a person who is watching.
     background: bool = False
 

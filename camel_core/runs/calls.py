@@ -82,7 +82,7 @@ class Calls:
         for name in (
             ("background",)
             if connection.local
-            else ("background", "prefill", "grammar", "fresh", "wrap_up_after")
+            else ("background", "prefill", "grammar", "fresh", "wrap_up_after", "reluctant_word", "stop")
         ):
             options.pop(name, None)
         with self.recorder.lock:

@@ -7,7 +7,7 @@ from typing import Any
 from camel_core import patterns
 from camel_core.agents.calling import Refused
 from camel_core.agents.request import Ask
-from camel_core.errors import Stopped, StoreError, StudioError
+from camel_core.errors import OverBudget, Stopped, StoreError, StudioError
 from camel_core.models.connection import estimate_tokens
 from camel_core.patterns.steps import Decide, Inspect, Listen, Pattern, Step, Together, UseTool
 from camel_core.record.events import (
@@ -80,6 +80,8 @@ class Engine:
             ending = Halted(reason="stopped", detail="You stopped the run. Everything said so far is kept.")
         except StoreError:
             raise
+        except OverBudget as error:
+            ending = Halted(reason="budget", detail=str(error))
         except StudioError as error:
             ending = Halted(reason="refused" if isinstance(error, Refused) else "failed", detail=str(error))
         except Exception as error:

@@ -63,7 +63,7 @@ def calculate(expression: str) -> int | float:
         .rstrip("=")
         .translate({ord("×"): "*", ord("÷"): "/", ord("−"): "-", ord("^"): "**"})
     )
-    if not re.search(r"[a-z]\(", text):  # otherwise a comma may part two arguments
+    if not re.search(r"(min|max|gcd|round|pow|log)\(", text):  # otherwise a comma may part two arguments
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
     evaluator = SimpleEval(
         {kind: checked(function) for kind, function in _OPERATORS.items()},
@@ -97,11 +97,11 @@ def _run(arguments: dict[str, Any], _: Surroundings) -> str:
 
 TOOL = Tool(
     "calculator",
-    "Calculate the result of an arithmetic expression.",
+    "Do arithmetic: plus, minus, times, divided by, powers and square roots.",
     arguments_of(
         expression={"type": "string", "maxLength": MAX_CHARACTERS, "description": "Numbers and + - * / **"}
     ),
     _run,
     repeatable=True,
-    narrow_schema=arguments_of(expression={"type": "string", "pattern": r"^([0-9 .+*/()^-]|sqrt){1,80}$"}),
+    narrow=lambda _: arguments_of(expression={"type": "string", "pattern": r"^([0-9 .+*/()^-]|sqrt){1,80}$"}),
 )

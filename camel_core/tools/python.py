@@ -21,7 +21,16 @@ def python_tool(timeout: float = 10) -> Tool:
         return Output(text or "It ran without an error, and printed nothing.", outcome.ok, details)
 
     description = "Run a Python program and get what it prints. It has the standard library, and no network."
-    return Tool("run_python", description, arguments_of(code={"type": "string"}), run, repeatable=True)
+    # A program is written, not copied from the request, which is what the pattern tells the guards.
+    code = arguments_of(code={"type": "string"})
+    return Tool(
+        "run_python",
+        description,
+        code,
+        run,
+        repeatable=True,
+        narrow=lambda _: arguments_of(code={"type": "string", "pattern": "print"}),
+    )
 
 
 TOOL = python_tool()

@@ -1,5 +1,7 @@
 """Lights a room, which the page draws."""
 
+import re
+from itertools import pairwise
 from typing import Any
 
 from camel_core.tools.tool import Output, Surroundings, Tool, ToolFailure, arguments_of
@@ -39,13 +41,22 @@ def _set_colour(arguments: dict[str, Any], _: Surroundings) -> Output:
     return Output(f"The room's light is now {code}{name}.", details={"room_colour": code})
 
 
+def _likely_colours(request: str) -> dict[str, Any]:
+    from PIL import ImageColor
+
+    words = re.findall(r"#[0-9a-f]{6}\b|[a-z]+", request.lower())
+    pairs = [
+        f"{first} {second}" for first, second in pairwise(words) if first + second in ImageColor.colormap
+    ]
+    named = pairs or [word for word in words if word in ImageColor.colormap or word.startswith("#")]
+    return arguments_of(color={"enum": list(dict.fromkeys(named)) or _EVERYDAY})
+
+
 TOOL = Tool(
     "set_room_color",
     "Set the colour of the lights in the user's room.",
     arguments_of(color={"type": "string", "maxLength": 40, "description": "A colour name or a hex code"}),
     _set_colour,
     repeatable=True,
-    narrow_schema=arguments_of(
-        color={"type": "string", "pattern": f"^({'|'.join(_EVERYDAY)}|#[0-9A-Fa-f]{{6}})$"}
-    ),
+    narrow=_likely_colours,
 )

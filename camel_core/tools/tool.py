@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from camel_core.errors import InputError, Stopped, StudioError
@@ -42,8 +42,11 @@ class Tool:
     needs_approval: bool = False
     # Whether running it twice is as good as once, so that it can be run again after a crash.
     repeatable: bool = False
-    # A narrower schema for small models, which do better with fewer ways to go wrong.
-    narrow_schema: dict[str, Any] | None = None
+    # Gives a narrower schema for a request, since small models do better with fewer ways to go wrong.
+    narrow: Callable[[str], dict[str, Any]] | None = None
+
+    def narrowed(self, request: str) -> "Tool":
+        return replace(self, schema=self.narrow(request)) if self.narrow else self
 
     def named_arguments(self, given: Any) -> Any:
         """A bare value fills the tool's only argument."""

@@ -8,6 +8,7 @@ from camel_core.errors import InputError
 from camel_core.models.local.catalog import CATALOG, FALLBACK, RECOMMENDED
 from camel_core.record.fields import build
 from camel_core.record.model_choice import ModelChoice, Models
+from camel_core.runs import sharing
 from camel_core.settings import setting
 from pages.widgets import session
 from pages.widgets.form import Form
@@ -39,7 +40,7 @@ def _fields(choice: ModelChoice) -> dict[str, Any]:
     return {
         "source": choice.name if listed else choice.provider,
         "name": "" if listed else choice.model,
-        "key": "",
+        "offered": choice.name,
         **place,
     }
 
@@ -62,6 +63,11 @@ def fill_models(models: Models) -> None:
 def pick_model(speaker: str = "") -> dict[str, Any]:
     """The fields of a ModelChoice."""
     form = _form(speaker)
+    if session.is_shared():
+        return {
+            "name": form.field(st.selectbox, "offered", "Model", sharing.offered_models()),
+            "origin": "page",
+        }
     source = form.field(st.selectbox, "source", "Model", _SOURCES, format_func=_SOURCES.get)
     if source not in _EXAMPLES:
         if not source:

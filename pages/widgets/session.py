@@ -8,8 +8,10 @@ import streamlit as st
 from camel_core.record.events import Event
 from camel_core.record.specs import Spec
 from camel_core.record.transcript import Transcript
-from camel_core.runs import studio
+from camel_core.runs import sharing, studio
+from camel_core.runs.live import Live
 from camel_core.runs.store import Store
+from pages.widgets import sign_in
 
 if TYPE_CHECKING:
     from camel_core.runs.speakers import Speakers
@@ -18,7 +20,11 @@ _PAGE_OF_PATTERN = {"queue": "role_play", "compare": "role_play"}
 
 
 def store() -> Store:
-    return Store()
+    return Store(owner=sign_in.owner())
+
+
+def is_shared() -> bool:
+    return sign_in.is_shared()
 
 
 def keys() -> dict[tuple[str, str], str]:
@@ -27,17 +33,27 @@ def keys() -> dict[tuple[str, str], str]:
     return held
 
 
-def is_shared() -> bool:
-    return False
-
-
 def admission() -> Callable[[Spec], None]:
     """A check that raises InputError if the person may not run a spec. It can be called from any thread."""
-    return lambda spec: None
+    theirs = store()
+
+    def admit(spec: Spec) -> None:
+        if theirs.owner:
+            sharing.check_settings(spec)
+            sharing.check_spending(theirs)
+
+    return admit
 
 
 def permit(spec: Spec) -> None:
     admission()(spec)
+    if is_shared():
+        sharing.check_room(store())
+
+
+def watcher(stored: bool = True) -> Live:
+    """For work that the person sets off. An errand's calls are not `stored` as a run."""
+    return sharing.Metered(store(), stored) if is_shared() else Live()
 
 
 def speakers(background: bool = False) -> "Speakers":
@@ -86,7 +102,7 @@ def _launch(sitting: studio.Sitting) -> NoReturn:
     """Drives a run in the background, and shows it."""
     from camel_core.runs import workers
 
-    workers.in_background(sitting, speakers())
+    workers.in_background(sitting, speakers(), watcher())
     st.session_state.pop("open_message", None)
     st.query_params["run"] = sitting.id
     st.rerun()

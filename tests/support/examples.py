@@ -1,6 +1,7 @@
 """A spec and a script for every pattern, each with a fault or a repair on its way."""
 
-from camel_core.record.specs import CompareSpec, QueueSpec
+from camel_core.patterns.act.role_files import ready_made
+from camel_core.record.specs import ActSpec, CompareSpec, QueueSpec, ReflectSpec, ToolUseSpec
 from tests.support.scripted import INSTRUCTION, SOLUTION, role_play
 
 PLAN = "1. Measure the alcove.\n2. Choose the timber."
@@ -21,6 +22,24 @@ EXAMPLES = {
     "queue": (
         QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk."),
         {"planner": [PLAN, "None"], "ranker": ["1. Choose the timber."]},
+    ),
+    "tool_use": (
+        ToolUseSpec(task="What is six times seven?"),
+        {
+            "assistant": [
+                '{"action": "abacus", "action_input": 1}',
+                '{"action": "calculator", "action_input": "6*7"}',
+                "It is 42.",
+            ]
+        },
+    ),
+    "act": (
+        ActSpec(task="one() == 1", roles=[ready_made()["runnable-coder"]]),
+        {"assistant": ["def one():\n    return 2", "def one():\n    return 1"]},
+    ),
+    "reflect": (
+        ReflectSpec(task="Six times seven?", tools=["calculator"]),
+        {"assistant": ["6 * 7 = 48 in all"], "corrector": ["Sorry.", '{"answer": "6 * 7 = 42 in all"}']},
     ),
     "compare": (
         CompareSpec(task="Build a desk.", assistant="Joiner", answer="Of oak.", judge=True),

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import warnings
 from functools import cached_property
 from typing import Any
 
@@ -75,4 +76,5 @@ class Vocabulary:
     def for_grammars(self) -> Any:
         from llguidance.llamacpp import lltokenizer_from_vocab
 
-        return lltokenizer_from_vocab(self.handle, eos_token=self.endings)
+        with warnings.catch_warnings(action="ignore"):  # it warns of a renamed function, once a token
+            return lltokenizer_from_vocab(self.handle, eos_token=self.endings)

@@ -4,6 +4,7 @@ import codecs
 import ctypes
 import re
 import weakref
+from dataclasses import replace
 from typing import Any
 
 import llama_cpp as llama
@@ -19,6 +20,7 @@ _LINE_OF_PROSE_ENDS = re.compile(
 )
 _SENTENCE_ENDS = re.compile(r"[^\W\d]{3}[\"')]*[.!?。]$")
 _RECENT_TOKENS = 1024
+_RELUCTANCE = 4.6
 
 
 class Writer:
@@ -30,10 +32,14 @@ class Writer:
         self._context = context
         self._wrap_up_after = sampling.wrap_up_after
         self._prefill = sampling.prefill
+        self._reluctant = context.vocabulary.tokenize(sampling.reluctant_word)[:1]
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._grammar = _matcher(context, sampling)
         self._sampler = _sampler(context, sampling)
-        weakref.finalize(self, llama.llama_sampler_free, self._sampler).atexit = False
+        # Code must repeat its names exactly.
+        self._code_sampler = _sampler(context, replace(sampling, fresh=False))
+        for sampler in (self._sampler, self._code_sampler):
+            weakref.finalize(self, llama.llama_sampler_free, sampler).atexit = False
         if sampling.fresh:
             for token in prompt[-_RECENT_TOKENS:]:
                 llama.llama_sampler_accept(self._sampler, token)
@@ -46,7 +52,10 @@ class Writer:
                 np.frombuffer(self._grammar.compute_bitmask(), np.uint8), bitorder="little"
             )
             self._context.logits(row)[allowed[: vocabulary.size] == 0] = -np.inf
-        tokens = [llama.llama_sampler_sample(self._sampler, self._context.handle, row)]
+        if self._reluctant:
+            self._context.logits(row)[self._reluctant] -= _RELUCTANCE
+        sampler = self._code_sampler if self._is_in_code else self._sampler
+        tokens = [llama.llama_sampler_sample(sampler, self._context.handle, row)]
         if vocabulary.ends_reply(tokens[0]):
             self.finish = "stop"
             return []
@@ -66,12 +75,12 @@ class Writer:
             self.finish = "length"
         return tokens
 
+    @property
+    def _is_in_code(self) -> bool:
+        return (self._prefill + self.text).count("```") % 2 == 1
+
     def _can_wrap_up(self) -> bool:
-        if (
-            not self._wrap_up_after
-            or self.count < self._wrap_up_after
-            or (self._prefill + self.text).count("```") % 2
-        ):
+        if not self._wrap_up_after or self.count < self._wrap_up_after or self._is_in_code:
             return False
         overdue = self.count >= self._wrap_up_after * 1.3
         return bool(

@@ -15,7 +15,8 @@ from camel_core.record.roles import Action
 from camel_core.text import plural, shorten
 from camel_core.tools.python import python_tool
 
-_A_BODY = r'start: /(\n+ {4}[^\n]+)+\n{1,2}/ "```"'
+_A_BODY = r"start: /\n+ {4}(?s:.*)/"
+_AFTER_A_BODY = ("\n```", "\nassert", "\nprint", "\n#", "\nif ", "\ndef test", "\ndef main")
 _A_BLOCK = r'start: /\n([^`]|`[^`]|``[^`])+/ "```"'
 
 
@@ -40,12 +41,11 @@ class Coder:
         sampling = Sampling(temperature)
         if self._small:
             # Started inside a code block, a small model spends nothing on talk or on copying the task.
-            stub = stub_in(self._task)
-            sampling = replace(
-                sampling,
-                prefill=f"```python\n{stub}".rstrip(),
-                grammar=_A_BODY if stub else _A_BLOCK,
-                max_tokens=200 if stub else 400,
+            sampling = replace(sampling, prefill="```python", grammar=_A_BLOCK)
+        if self._small and (stub := stub_in(self._task)):
+            # The docstring's examples are the tests, so only the body is wanted.
+            sampling = Sampling(
+                temperature, 200, prefill=f"```python\n{stub}", grammar=_A_BODY, stop=_AFTER_A_BODY
             )
         return (
             yield from insist(self._agent, request, self._prompts, sampling, read, retry_cut=not self._small)
@@ -86,8 +86,5 @@ class Coder:
 
 
 def _cause(output: str) -> str:
-    return (
-        [line for line in output.splitlines() if not line.startswith("Exit status")][-1:][0]
-        if output.strip()
-        else ""
-    )
+    lines = output.splitlines() or [""]
+    return lines[-2] if len(lines) > 1 and lines[-1].startswith("Exit status") else lines[-1]

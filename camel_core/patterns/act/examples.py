@@ -63,7 +63,10 @@ def _is_plain_call(text: str) -> bool:
 
 
 def _leading_literal(text: str) -> str:
-    ends = [len(text), *(stop.start() for stop in re.finditer(r"\.?\s+[#(A-Za-z]|[.,;]\s*$", text))]
+    ends = [
+        len(text.rstrip(".")),
+        *(stop.start() for stop in re.finditer(r"\.?\s+[#(A-Za-z]|[.,;]\s*$", text)),
+    ]
     candidates = (_LITERAL_WORDS.get(text[:end], text[:end]) for end in ends)
     found = next((one for one in candidates if _is_literal(one) and not one.endswith(",")), "")
     value = ast.literal_eval(found) if found else 0.5

@@ -7,6 +7,7 @@ from dataclasses import replace
 from langchain_core.messages import HumanMessage, ToolMessage
 
 from camel_core.agents.agent import CAMELAgent
+from camel_core.agents.guards.grounding import grounded, shortlist
 from camel_core.agents.prompts import Prompts
 from camel_core.agents.request import Ask
 from camel_core.agents.tool_calls import (
@@ -110,6 +111,7 @@ class Split(Json):
     """
 
     answers_in_words = False
+    _request = ""
 
     def instructions(self) -> str:
         return ""
@@ -125,14 +127,29 @@ class Split(Json):
         asked = [str(message.text) for message in agent.stored_messages if isinstance(message, HumanMessage)]
         if asked and _REFERS_BACK.search(request):
             request = f"{shorten(asked[-1].partition(chr(10))[0], 200)} And now: {request}"
-        text = prompts("tools/chooser_request", tools=describe(self.tools.values()), request=request)
+        self._request, tools = (
+            request,
+            shortlist(request, (tool.narrowed(request) for tool in self.tools.values())),
+        )
+        text = prompts("tools/chooser_request", tools=describe(tools), request=request)
         if done:
             text += f"\n({done[-1][1].output})"
-        grammar = call_grammar(self.tools.values(), json.dumps(json.dumps({"action": NO_TOOL})), narrow=True)
-        return chooser.ask(text, Sampling(temperature=0, grammar=grammar, max_tokens=300))
+        grammar = call_grammar(tools, json.dumps(json.dumps({"action": NO_TOOL})))
+        return chooser.ask(
+            text, Sampling(temperature=0, grammar=grammar, max_tokens=200, reluctant_word=NO_TOOL)
+        )
 
     def read(self, call: Call) -> list[Wanted]:
-        return [wanted for wanted in super().read(call) if wanted.name != NO_TOOL]
+        """A call that nothing in the request supports counts as none."""
+        wanted = read_json_call(call.text)
+        if not wanted or wanted.name == NO_TOOL:
+            return []
+        tool = self.tools.get(wanted.name)
+        # Words in another language have nothing in common with a tool's description.
+        if not tool or not isinstance(wanted.arguments, dict) or self.prompts.language:
+            return [wanted]
+        arguments = grounded(self._request, tool.narrowed(self._request), wanted.arguments)
+        return [] if arguments is None else [replace(wanted, arguments=arguments)]
 
     def tell(self, agent: CAMELAgent, heard: str, call: Call, done: Done, request: str) -> str:
         result = done[-1][1]

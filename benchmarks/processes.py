@@ -1,0 +1,36 @@
+"""Servers on loopback, in processes of their own."""
+
+import os
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import httpx
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serving(command: list[str], health: str, **environment: str) -> Iterator[None]:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, env={**os.environ, **environment}, stdout=quiet, stderr=quiet) as process:
+        try:
+            while not _answers(health):
+                if process.poll() is not None:
+                    raise SystemExit(f"{command[0]} did not start.")
+                time.sleep(0.02)
+            yield
+        finally:
+            process.kill()
+
+
+def _answers(url: str) -> bool:
+    with suppress(httpx.HTTPError):
+        return httpx.get(url, verify=False).is_success
+    return False

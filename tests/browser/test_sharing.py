@@ -1,0 +1,64 @@
+"""Shared mode, with the app still listening on 127.0.0.1."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import ends_as, press, start
+from tests.support.app import free_port, running_app
+from tests.support.identity import IdentityProvider
+
+
+@pytest.fixture
+def team(tmp_path, server, browser):
+    port = free_port()
+    with IdentityProvider() as provider:
+        threading.Thread(target=provider.serve_forever, daemon=True).start()
+        (tmp_path / ".streamlit").mkdir()
+        (tmp_path / ".streamlit" / "secrets.toml").write_text(provider.secrets(f"http://127.0.0.1:{port}"))
+        settings = {
+            "CAMEL_SHARED": "1",
+            "CAMEL_ALLOWED_USERS": "@team.example",
+            "CAMEL_TOKENS_PER_DAY": "600",
+        }
+        with running_app(
+            tmp_path, port, CAMEL_MODEL="openai:main", OPENAI_BASE_URL=server.url, **settings
+        ) as url:
+            contexts = []
+
+            def sign_in(email, path="/"):
+                contexts.append(browser.new_context(base_url=url))
+                page, provider.email = contexts[-1].new_page(), email
+                page.goto(path)
+                expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+                expect(page.get_by_role("textbox")).to_have_count(0)
+                press(page, "Sign in")
+                expect(page.get_by_role("button", name="Sign out")).to_be_attached()
+                return page
+
+            yield sign_in
+            for context in contexts:
+                context.close()
+        provider.shutdown()
+
+
+def test_each_person_has_only_their_own(team, server):
+    first = team("first@team.example", "/history")  # a deep link on a cold server
+    expect(first.get_by_label("Server address")).to_have_count(0)
+    start(first, 1)
+    ends_as(first, "Turn limit")
+    link = first.url
+    press(first, "Continue")
+    ends_as(first, "today's 600 tokens")
+    assert len(server.requests) == 6
+
+    second = team("second@team.example")
+    second.goto(link)
+    expect(second.get_by_text("There is no run")).to_be_visible()
+    second.goto("/history")
+    expect(second.get_by_text("No runs yet")).to_be_visible()
+
+    stranger = team("third@elsewhere.example")
+    expect(stranger.get_by_text("is not on this app's list")).to_be_visible()
+    expect(stranger.get_by_role("textbox")).to_have_count(0)

@@ -1,0 +1,95 @@
+import subprocess
+
+import pytest
+
+from camel_core.errors import InputError
+from camel_core.record.model_choice import ModelChoice, Models, SpeakerSettings
+from camel_core.runs import sharing, studio
+from camel_core.runs.store import Store
+from tests.support.app import free_port
+from tests.support.command import spawn
+from tests.support.scripted import role_play
+
+OFFERED = ModelChoice(name="openai:main")
+
+
+@pytest.fixture(autouse=True)
+def host(isolated, monkeypatch):
+    monkeypatch.setenv("CAMEL_MODEL", OFFERED.name)
+    monkeypatch.setenv("CAMEL_ALLOWED_USERS", "One@a.example, @b.example")
+
+
+@pytest.mark.parametrize(
+    ("email", "verified", "allowed"),
+    [
+        ("one@A.example", True, True),
+        ("any@b.example", None, True),
+        ("any@b.example", False, False),
+        ("two@a.example", True, False),
+        ("any@notb.example", True, False),
+        ("b.example", True, False),
+    ],
+)
+def test_the_allow_list(email, verified, allowed):
+    assert sharing.is_allowed(email, verified) == allowed
+
+
+def test_what_counts_as_shared():
+    assert [
+        sharing.listens_to_others(address)
+        for address in ("127.0.0.1", "::1", "localhost", "0.0.0.0", None, "box")
+    ] == [False] * 3 + [True] * 3
+    assert [
+        sharing.came_through_a_proxy(headers) for headers in ({"Host": "localhost"}, {"X-Forwarded-For": "x"})
+    ] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"models": Models()},
+        {"models": Models(default=ModelChoice(name="openai:main", base_url="http://127.0.0.1:1/v1"))},
+        {
+            "models": Models(
+                default=OFFERED, speakers={"user": SpeakerSettings(model=ModelChoice(name="local:/a.gguf"))}
+            )
+        },
+        {"models": Models(default=OFFERED), "tools_from": "/a.py"},
+    ],
+)
+def test_visitors_cannot_name_addresses_paths_or_downloads(fields):
+    sharing.check_settings(role_play(models=Models(default=OFFERED)))
+    with pytest.raises(InputError, match="host"):
+        sharing.check_settings(role_play(**fields))
+
+
+def test_runs_at_once_are_bounded_for_each_person():
+    busy = Store(owner="one")
+    for _ in range(2):
+        sharing.check_room(busy)
+        studio.start(busy, role_play(models=Models(default=OFFERED)))
+    sharing.check_room(Store(owner="two"))
+    with pytest.raises(InputError, match="2 runs"):
+        sharing.check_room(busy)
+
+
+def test_it_refuses_to_serve_others_without_sign_in():
+    settings = {"CAMEL_SHARED": "1", "STREAMLIT_SERVER_HEADLESS": "true"}
+    with spawn(
+        "ui",
+        "--port",
+        str(free_port()),
+        environment=settings,
+        stderr=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        text=True,
+    ) as process:
+        try:
+            errors = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert (process.returncode != 0, "without sign-in" in errors, "Traceback" in errors) == (
+        True,
+        True,
+        False,
+    )

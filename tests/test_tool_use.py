@@ -1,0 +1,227 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from langchain_core.tools import tool
+
+from camel_core import ToolAgent, needs_approval
+from camel_core.agents.tool_calls import Wanted, read_json_call
+from camel_core.patterns import start
+from camel_core.record.events import Answer
+from camel_core.record.specs import ToolUseSpec
+from camel_core.tools.catalog import USUAL, load_tools
+from camel_core.tools.tool import Surroundings
+from tests.support.scripted import Cast, Cut, ScriptedChat, role_play, said
+from tests.support.server import Say
+
+
+def call(name, given):
+    return json.dumps({"action": name, "action_input": given})
+
+
+def chat(*replies, **fields):
+    cast = Cast(assistant=list(replies))
+    return cast, cast.run(ToolUseSpec(task="Help me.", **fields))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ('I\'ll use {it}: {"action": "a", "action_input": {"x": "}"}} okay?', Wanted("a", {"x": "}"})),
+        ("```json\n{\n // the tool\n action: 'a', /* why */ action_input: [1,],\n}\n```", Wanted("a", [1])),
+        ("{'action': 'a', 'action_input': {'on': True}}", Wanted("a", {"on": True})),
+        ('{"name": "a", "arguments": "{\\"x\\": 1}"}', Wanted("a", {"x": 1})),
+        ('{"action": "a", "action_input": "one\ntwo"}', Wanted("a", "one\ntwo")),
+        ('{"action": "a", "action_input": {"x": 12}', Wanted(broken=True)),
+        ('{"action": "a", "action_input": {"action": "b", "action_input": 1}', Wanted(broken=True)),
+        ('Your film: {"name": "Heat", "action": "lots", "year": 1995}', None),
+        ("No braces at all.", None),
+    ],
+)
+def test_reading_calls(text, wanted):
+    assert read_json_call(text) == wanted
+
+
+@given(
+    st.recursive(
+        st.integers() | st.text(max_size=8),
+        lambda inner: st.dictionaries(st.text(max_size=4), inner, max_size=3),
+    ),
+    st.data(),
+)
+def test_a_cut_call_is_never_completed(given, data):
+    whole = call("a", {"x": given})
+    assert read_json_call(f"Here: {whole} Done.") == Wanted("a", {"x": given})
+    assert read_json_call(whole[: data.draw(st.integers(0, len(whole) - 1))]) in (None, Wanted(broken=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "ok", "words"),
+    [
+        ("calculator", {"expression": "1,200 × 2^3 + sqrt(16)"}, True, "9604"),
+        ("calculator", {"expression": "0.1 + 0.2"}, True, "0.3"),
+        *[
+            ("calculator", {"expression": text}, False, "too large")
+            for text in ("7**7**9", "factorial(10**9)", "1e308*10")
+        ],
+        *[
+            ("calculator", {"expression": text}, False, "")
+            for text in ("'a'*9**9", "(1).real", "open('x')", "1<<9**9", "(-1)**.5", "1;2")
+        ],
+        ("set_room_color", {"color": "Forest Green"}, True, "#228B22"),
+        ("set_room_color", {"color": "red;x"}, False, "not a colour"),
+        ("convert_units", {"value": 100, "from_unit": "C", "to_unit": "Fahrenheit"}, True, "= 212 "),
+        ("convert_units", {"value": 1, "from_unit": "kg", "to_unit": "mile"}, False, "one kind"),
+        ("date_time", {"place": "tokyo"}, True, "JST"),
+        ("date_time", {"place": "../etc"}, False, "not known"),
+        ("run_python", {"code": "print(6 * 7)"}, True, "42"),
+    ],
+)
+def test_built_in_tools(name, arguments, ok, words):
+    output = load_tools(USUAL)[name].run(arguments, Surroundings())
+    assert (output.ok, words in output.text) == (ok, True), output
+
+
+def test_errors_go_back_and_only_valid_calls_run():
+    cast, run = chat(
+        call("paint", 1),
+        call("calculator", {"sum": "1"}),
+        Cut(call("calculator", "2*34")[:-3]),
+        call("calculator", "2*345"),
+        "690.",
+    )
+    assert [result.ok for result in run.tool_calls] == [False, False, False, True]
+    assert sum(event.type == "tool_start" for event in run.events) == 1
+    assert [
+        "no such tool" in cast["assistant"].prompts[1],
+        "expression" in cast["assistant"].requests[2][-1].text,
+    ] == [True, True]
+    assert (run.result, run.ending.unproven) == ("690.", False)
+
+
+def test_a_failed_action_is_not_reported_as_done():
+    _, run = chat(call("set_room_color", "plaid"), "All done, it is plaid!")
+    assert (run.ending.unproven, "set_room_color failed" in run.result) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("expression", "reason", "calls"),
+    [("1/0", "no_progress", 3), ("{n}/0", "no_progress", 4), ("{n}+1", "turn_limit", 11)],
+)
+def test_calls_do_not_go_on_for_ever(expression, reason, calls):
+    cast, run = chat(call("calculator", expression))
+    assert (run.stop_reason, cast.calls) == (reason, calls)
+
+
+def test_an_answer_dressed_as_a_call_is_an_answer():
+    assert chat(call("Final Answer", "Hello."))[1].result == "Hello."
+
+
+def test_the_chat_has_memory_and_takes_plain_functions():
+    def stock(item: str, shelf: int = 1) -> dict:
+        """How many are in stock."""
+        return {item: 7}
+
+    model = ScriptedChat(replies=[call("stock", "nails"), "Seven.", "Nails."])
+    agent = ToolAgent(model, [stock])
+    assert agent.chat("How many nails?").tool_calls[0].output == '{"nails": 7}'
+    assert agent.chat("What did I ask about?").result == "Nails."
+    assert "How many nails?" in model.prompts[2]
+    assert "calculator" not in model.prompts[0]
+
+
+@pytest.mark.parametrize(("picked", "ran"), [(0, ["a"]), (1, [])])
+def test_approval_and_no_second_run_after_a_crash(picked, ran):
+    sent = []
+
+    @needs_approval
+    @tool
+    def send(to: str) -> str:
+        """Sends a letter."""
+        sent.append(to)
+        return "sent"
+
+    spec = ToolUseSpec(task="Write to a.")
+
+    def go(replies, *events, **options):
+        return Cast(assistant=replies).run(spec, *events, pattern=start(spec, own_tools=[send]), **options)
+
+    run = go([call("send", "a")])
+    assert (run.stop_reason, sent) == ("waiting", [])
+    run = go(["Over."], run.events, then=Answer(picked=picked))
+    assert sent == ran
+    for crash in [event.seq for event in run.events if event.type == "tool_start"]:
+        resumed = go(["Over."], run.events[: crash + 1])
+        assert (sent, "not run again" in resumed.tool_calls[0].output) == (ran, True)
+
+
+def test_tools_from_a_file_over_the_native_protocol(cli, server):
+    Path("mine.py").write_text(
+        "from os.path import join\nprint('loaded')\ndef double(n: int) -> int:\n    print('hi')\n    return 2 * n\n"
+    )
+    calls = [
+        {
+            "index": index,
+            "id": f"c{index}",
+            "type": "function",
+            "function": {"name": "double", "arguments": text},
+        }
+        for index, text in enumerate(['{"n": 21}', '{"n": 1'])
+    ]
+    server.script = {"main": [Say(deltas=[{"tool_calls": calls}], finish="tool_calls"), "It is 42.", "Bye."]}
+    record = cli(
+        "tools", "Double 21.", "--tools-from", "mine.py", "--protocol", "native", "--json", *server.options()
+    ).record
+    assert [(result["ok"], result["output"][:2]) for result in record["tool_calls"]] == [
+        (True, "42"),
+        (False, "Th"),
+    ]
+    assert [one["function"]["name"] for one in server.requests[0]["tools"]] == ["double"]
+    assert cli("resume", record["id"], "--note", "Thanks.", "--json").record["result"] == "Bye."
+    assert [message["role"] for message in server.requests[2]["messages"]] == [
+        "system",
+        "user",
+        "assistant",
+        "tool",
+        "tool",
+        "assistant",
+        "user",
+    ]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["--tool", "teleport"], ["--tools-from", "none.py"], ["--tools-from", "bad.py"], ["--approve", "x"]],
+)
+def test_a_missing_tool_is_bad_input(cli, server, arguments):
+    Path("bad.py").write_text("def (")
+    assert (cli("tools", "Hi", *arguments, *server.options()).code, server.requests) == (2, [])
+
+
+def test_the_role_play_assistant_can_use_tools_unheard():
+    cast = Cast(assistant=[call("calculator", "6*7"), "Solution: It is 42.", "Solution: Oak."])
+    run = cast.run(role_play(tools=["calculator"]))
+    assert (said(run, "assistant"), run.tool_calls[0].output) == (
+        ["Solution: It is 42.", "Solution: Oak."],
+        "42",
+    )
+    assert "action" not in cast["user"].prompts[1]
+
+
+def test_a_real_small_model_can_only_make_valid_calls(cli, tiny_model):
+    record = cli(
+        "tools",
+        "Make my room lighting orange.",
+        "--tool",
+        "set_room_color",
+        "--model",
+        tiny_model,
+        "--max-tokens",
+        40,
+        "--json",
+    ).record
+    assert [(result["arguments"], result["ok"]) for result in record["tool_calls"]] == [
+        ({"color": "orange"}, True)
+    ]

@@ -4,6 +4,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import Any, NoReturn
 
+from camel_core.cli import batch_arguments as batch
+
 
 class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -36,9 +38,23 @@ def parse(argv: list[str]) -> Namespace:
     command("tools", "start.tools", "ask an agent that can call tools", _text, _tool_use, _tools, _models)
     command("act", "start.act", "have a role take its actions", _text, _act, _code_timeout, _models)
     command("reflect", "start.reflect", "check an answer and correct it", _text, _reflect, _tools, _models)
+    of_play = _pair, _role_play, _tools, _models
+    command(
+        "batch",
+        "batch.run",
+        "run a role-play for each row of a sheet",
+        batch.running,
+        batch.exporting,
+        *of_play,
+    )
+    command("sheet", "batch.write_sheet", "have a model write a task sheet", batch.generating, _models)
+    command("batches", "batch_stored.batches", "list stored batches", batch.listing)
+    command("dataset", "batch_stored.export", "export a stored batch", batch.stored, batch.exporting)
     command("runs", "stored.runs", "list stored runs", _listing)
     command("export", "stored.export", "print a run, or write it to a file", _run_id, _export)
-    command("import", "stored.import_runs", "bring an exported run back", _import)
+    command(
+        "import", "stored.import_runs", "bring in exported runs or CAMEL's records, singly or zipped", _import
+    )
     command("delete", "stored.delete", "delete a run", _run_id)
     command("resume", "steer.resume", "go on with a run", _run_id, _steering, _answers, _models)
     command("fork", "steer.fork", "branch a run at a message", _run_id, _fork, _steering, _models)
@@ -177,7 +193,9 @@ def _trust(parser: Parser) -> None:
 def _listing(parser: Parser) -> None:
     parser.option("--search", "TEXT", "only runs that mention this", default="")
     parser.number("--limit", "only the newest N", default=-1)
-    parser.switch("--json", "print a list")
+    parser.switch("--all", "list the conversations of batches too")
+    parser.option("--batch", "BATCH", "only the conversations of this batch, in the order of its sheet")
+    parser.switch("--json", "print a list, which always includes those of batches")
 
 
 def _export(parser: Parser) -> None:

@@ -1,33 +1,42 @@
 """The commands that call no model."""
 
+import io
 import json
+import sys
 from argparse import Namespace
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
-from camel_core.cli.options import read_file
+from camel_core.cli.batch_stored import tell
+from camel_core.datasets.batches import batch_called, stored_batches
+from camel_core.datasets.selection import Selection
 from camel_core.errors import InputError
 from camel_core.exchange.formats import FORMATS
-from camel_core.exchange.run_record import as_json, from_record, read_json
+from camel_core.exchange.run_record import MAX_FILE_BYTES, as_json
 from camel_core.runs.store import Store
-from camel_core.text import printable, shorten
+from camel_core.text import plural, printable, shorten
 
 
 def runs(arguments: Namespace) -> int:
-    found = Store().search(arguments.search, arguments.limit)
+    store = Store()
+    if arguments.batch is None:
+        found = store.search(arguments.search, arguments.limit, batches=bool(arguments.all or arguments.json))
+    else:
+        found = Selection(batch_called(store, arguments.batch), text=arguments.search).summaries(
+            arguments.limit
+        )
     if arguments.json:
         rows = [{**asdict(run), "flags": sorted(set(run.flags.split()))} for run in found]
         print(json.dumps(rows, ensure_ascii=False, indent=2))
         return 0
     for run in found:
         when = datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M")
-        print(
-            printable(
-                f"{run.id}  {when}  {run.stop_reason or 'running':<11}  {shorten(f'{run.cast_list}: {run.task}', 80)}"
-            )
-        )
-    if not found:
+        about = shorten(f"{run.cast_list}: {run.task}", 80)
+        print(printable(f"{run.id}  {when}  {run.stop_reason or 'running':<11}  {about}"))
+    if not (arguments.all or arguments.batch) and stored_batches(store):
+        print("The conversations of batches are not shown. Add --all, or see camel-studio batches.")
+    elif not found:
         print("No run matches." if arguments.search else "No runs yet. Start one with camel-studio play.")
     return 0
 
@@ -42,12 +51,28 @@ def export(arguments: Namespace) -> int:
 
 
 def import_runs(arguments: Namespace) -> int:
+    from camel_core.datasets.importing import import_file
+
     store = Store()
-    run_id = store.keep_import(
-        from_record(read_json(read_file(arguments.file), arguments.file), arguments.file)
-    )
-    print(as_json(store.load(run_id)).rstrip() if arguments.json else run_id)
-    return 0
+    try:
+        with Path(arguments.file).open("rb") as file:
+            imported = import_file(
+                store, file if file.seekable() else io.BytesIO(file.read(MAX_FILE_BYTES + 1)), arguments.file
+            )
+    except OSError as error:
+        raise InputError(f"{arguments.file} cannot be read: {error.strerror}. Check the path.") from None
+    if not (batch := imported.batch):
+        print(as_json(store.load(imported.run_id)).rstrip() if arguments.json else imported.run_id)
+        return 0
+    if arguments.json:
+        from camel_core.datasets.exports import write_dataset
+
+        write_dataset(Selection(batch), "records", sys.stdout.buffer, ".json")
+    else:
+        print(batch.id)
+    left_out = f", and left out {len(imported.problems):,}" if imported.problems else ""
+    tell(*imported.problems, f"Imported {plural(batch.size, 'conversation')} as batch {batch.id}{left_out}.")
+    return int(bool(imported.problems))
 
 
 def delete(arguments: Namespace) -> int:

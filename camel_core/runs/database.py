@@ -22,7 +22,7 @@ MIGRATIONS = (
         tokens INTEGER NOT NULL DEFAULT 0, cost REAL NOT NULL DEFAULT 0,
         claim TEXT, heartbeat REAL, signal TEXT, spec TEXT NOT NULL
     );
-    CREATE INDEX runs_by_owner ON runs (owner, created);
+    CREATE INDEX runs_in_history ON runs (owner, created) WHERE batch IS NULL;
     CREATE INDEX runs_by_parent ON runs (parent) WHERE parent IS NOT NULL;
     CREATE INDEX runs_by_claim ON runs (claim) WHERE claim IS NOT NULL;
     CREATE UNIQUE INDEX runs_by_batch ON runs (batch, batch_row) WHERE batch IS NOT NULL;
@@ -30,15 +30,24 @@ MIGRATIONS = (
         run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, seq INTEGER NOT NULL,
         type TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (run, seq)
     );
-    CREATE TABLE inbox (id INTEGER PRIMARY KEY, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, body TEXT NOT NULL);
+    CREATE TABLE inbox (
+        id INTEGER PRIMARY KEY, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, body TEXT NOT NULL
+    );
     CREATE TABLE saved (
-        owner TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (owner, kind, name)
+        owner TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, body TEXT NOT NULL,
+        PRIMARY KEY (owner, kind, name)
     );
     CREATE TABLE batches (
-        id TEXT PRIMARY KEY, owner TEXT NOT NULL, created REAL NOT NULL, name TEXT NOT NULL, size INTEGER NOT NULL
+        id TEXT PRIMARY KEY, owner TEXT NOT NULL, created REAL NOT NULL, name TEXT NOT NULL,
+        size INTEGER NOT NULL, fingerprint TEXT NOT NULL, spec TEXT NOT NULL
     );
+    CREATE TABLE batch_rows (
+        batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, number INTEGER NOT NULL,
+        assistant TEXT NOT NULL, user TEXT NOT NULL, fields TEXT NOT NULL, PRIMARY KEY (batch, number)
+    ) WITHOUT ROWID;
     CREATE TABLE spending (
-        owner TEXT NOT NULL, day TEXT NOT NULL, tokens INTEGER NOT NULL, cost REAL NOT NULL, PRIMARY KEY (owner, day)
+        owner TEXT NOT NULL, day TEXT NOT NULL, tokens INTEGER NOT NULL, cost REAL NOT NULL,
+        PRIMARY KEY (owner, day)
     );
     """,
 )
@@ -116,8 +125,8 @@ class Database:
             yield
         except (sqlite3.OperationalError, OSError) as error:
             raise StoreError(
-                f"The store {self.file} could not be used: {error}. Check that the disk has free space and the "
-                "folder can be written to, then resume; what was stored is safe."
+                f"The store {self.file} could not be used: {error}. Check that the disk has free space "
+                "and the folder can be written to, then resume; what was stored is safe."
             ) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise

@@ -88,17 +88,17 @@ class Store:
                 _insert(connection, run_id, event)
         return run_id
 
-    def keep_import(self, transcript: Transcript) -> str:
+    def keep_import(self, transcript: Transcript, **links: Any) -> str:
         """Stores a run from a file, under its own id if that is free."""
         events = list(transcript.events)
         if not transcript.ending:
             events.append(INTERRUPTED.model_copy(update={"seq": len(events)}))
-        return self.create(transcript.spec, events, run_id=transcript.id, created=transcript.created)
+        return self.create(transcript.spec, events, run_id=transcript.id, created=transcript.created, **links)
 
     def summaries(
         self, where: str = "1", *values: Any, order: str = "created DESC", limit: int = -1, offset: int = 0
     ) -> list[Summary]:
-        self._notice_the_dead()
+        self.notice_the_dead()
         sql = f"SELECT {_SUMMARY} FROM runs WHERE owner = ? AND ({where}) ORDER BY {order} LIMIT ? OFFSET ?"
         return [Summary(*row) for row in self.database.query(sql, self.owner, *values, limit, offset)]
 
@@ -109,10 +109,13 @@ class Store:
             f"There is no run {shorten(run_id, 40)!r}. History and camel-studio runs list the stored ones."
         )
 
-    def search(self, text: str = "", limit: int = 50, offset: int = 0) -> list[Summary]:
-        """Newest first. A batch's conversations are listed with their batch instead."""
+    def search(
+        self, text: str = "", limit: int = 50, offset: int = 0, batches: bool = False
+    ) -> list[Summary]:
+        """Newest first. A batch's conversations would bury the rest, so they must be asked for."""
         where, values = mentions(text)
-        return self.summaries(f"batch IS NULL AND {where}", *values, limit=limit, offset=offset)
+        where = where if batches else f"batch IS NULL AND {where}"
+        return self.summaries(where, *values, limit=limit, offset=offset)
 
     def family(self, run_id: str) -> list[Summary]:
         """The run's oldest stored ancestor and everything that branched from it, oldest first."""
@@ -135,8 +138,9 @@ class Store:
         return spec
 
     def events(self, run_id: str, start: int = 0) -> list[Event]:
-        sql = "SELECT body FROM events JOIN runs ON run = id WHERE run = ? AND owner = ? AND seq >= ? ORDER BY seq"
-        return [self._parsed(EVENT, row[0]) for row in self.database.query(sql, run_id, self.owner, start)]
+        sql = "SELECT body FROM events JOIN runs ON run = id WHERE run = ? AND owner = ? AND seq >= ?"
+        rows = self.database.query(f"{sql} ORDER BY seq", run_id, self.owner, start)
+        return [self._parsed(EVENT, row[0]) for row in rows]
 
     def _parsed(self, adapter: Any, body: str) -> Any:
         try:
@@ -151,9 +155,12 @@ class Store:
 
     def claim(self, run_id: str, spec: Spec | None = None) -> None:
         """Makes this process the run's only writer, with `spec` as its settings from here on."""
-        self._notice_the_dead()
+        self.notice_the_dead()
         with self.database.transaction() as connection:
-            sql = "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, spec = coalesce(?, spec)"
+            sql = (
+                "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, "
+                "spec = coalesce(?, spec)"
+            )
             values = (self._heartbeat.claim, time.time(), spec and spec.model_dump_json(), run_id, self.owner)
             if not connection.execute(f"{sql} WHERE id = ? AND owner = ? AND claim IS NULL", values).rowcount:
                 raise InputError(
@@ -172,19 +179,27 @@ class Store:
                 )
             _insert(connection, run_id, event)
             if isinstance(event, Call):
-                connection.execute(
-                    "INSERT INTO spending VALUES (?, date('now'), ?, ?) ON CONFLICT (owner, day) "
-                    "DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost",
-                    (self.owner, event.usage.total, event.cost or 0),
-                )
+                self.count_spending(event)
             if isinstance(event, Ended | Halted):
                 self.release(run_id)
+
+    def count_spending(self, call: Call) -> None:
+        """Kept apart from the runs, so that deleting one does not give its tokens back."""
+        self.database.change(
+            "INSERT INTO spending VALUES (?, date('now'), ?, ?) ON CONFLICT (owner, day) "
+            "DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost",
+            self.owner,
+            call.usage.total,
+            call.cost or 0,
+        )
 
     def release(self, run_id: str) -> None:
         """A run that is let go without an ending is marked interrupted by whoever looks next."""
         self._heartbeat.held.discard(run_id)
 
-    def _notice_the_dead(self) -> None:
+    def notice_the_dead(self) -> None:
+        """Marks as interrupted the runs whose process has gone."""
+
         def dead() -> list[str]:
             rows = self.database.query("SELECT id, claim, heartbeat FROM runs WHERE claim IS NOT NULL")
             mine = self._heartbeat
@@ -203,8 +218,8 @@ class Store:
                     _insert(connection, run_id, INTERRUPTED.model_copy(update={"seq": length}))
 
     def send_signal(self, run_id: str, signal: Signal) -> None:
-        sql = "UPDATE runs SET signal = ? WHERE id = ? AND owner = ? AND claim IS NOT NULL AND signal IS NOT 'stop'"
-        self.database.change(sql, signal, run_id, self.owner)
+        sql = "UPDATE runs SET signal = ? WHERE id = ? AND owner = ? AND claim IS NOT NULL"
+        self.database.change(f"{sql} AND signal IS NOT 'stop'", signal, run_id, self.owner)
 
     def signal(self, run_id: str) -> Signal | None:
         rows = self.database.query("SELECT signal FROM runs WHERE id = ?", run_id)
@@ -227,7 +242,8 @@ def mentions(text: str) -> tuple[str, list[str]]:
         return "1", []
     fold = "lower" if text.isascii() else "casefold"
     own = f"instr({fold}(id || ' ' || cast_list || ' ' || json_extract(spec, '$.task')), ?)"
-    said = f"SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND instr({fold}(json_extract(body, '$.text')), ?)"
+    in_text = f"instr({fold}(json_extract(body, '$.text')), ?)"
+    said = f"SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND {in_text}"
     return f"({own} OR EXISTS ({said}))", [text, text]
 
 

@@ -1,0 +1,167 @@
+"""A batch's throughput against a slow server, and its time and memory at scale against an instant one.
+
+python -m benchmarks.batch [throughput|scale]
+"""
+
+import asyncio
+import itertools
+import json
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import psutil
+
+from benchmarks.common import print_table
+from camel_core.datasets.batches import stored_batches
+from camel_core.datasets.selection import Selection
+from camel_core.runs.store import Store
+from camel_core.settings import app_folder
+
+REPLIES = {
+    "user": "Instruction: Work out part {n} of it.\nInput: None",
+    "assistant": "Solution: Part {n} comes to plenty. Next request.",
+}
+
+
+def serve(delay: float, report: Connection) -> None:
+    """As little as can pass for an OpenAI server, so that the client is what is measured."""
+    numbers = itertools.count(1)
+    moments: list[float] = []
+
+    async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(asyncio.IncompleteReadError, ConnectionError):
+            while head := await reader.readuntil(b"\r\n\r\n"):
+                length = int(head.lower().partition(b"content-length:")[2].split()[0])
+                model = json.loads(await reader.readexactly(length))["model"]
+                moments.append(time.monotonic())
+                await asyncio.sleep(delay)
+                delta = {"role": "assistant", "content": REPLIES[model].format(n=next(numbers))}
+                usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+                chunk = {"choices": [{"index": 0, "delta": delta, "finish_reason": "stop"}], "usage": usage}
+                body = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
+                start = f"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nContent-Length: {len(body)}"
+                writer.write(f"{start}\r\n\r\n{body}".encode())
+
+    async def main() -> None:
+        server = await asyncio.start_server(answer, "127.0.0.1", 0)
+        report.send(server.sockets[0].getsockname()[1])
+        await asyncio.to_thread(report.recv)
+        report.send((len(moments), moments[-1] + delay - moments[0]))
+        await asyncio.Future()
+
+    asyncio.run(main())
+
+
+@dataclass
+class Measured:
+    home: Path
+    seconds: float
+    megabytes: float
+    calls: int
+    # From the first request to the last reply, and so without the program's start.
+    busy_seconds: float
+
+
+@contextmanager
+def batch_run(rows: int, turns: int, delay: float, workers: int) -> Iterator[Measured]:
+    """Runs the real command in a process of its own, with the server in another."""
+    ours, theirs = multiprocessing.Pipe()
+    server = multiprocessing.get_context("spawn").Process(target=serve, args=(delay, theirs), daemon=True)
+    server.start()
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        lines = (f"Expert {row % 50},Client {row // 50 % 50},Plan job {row}.\n" for row in range(rows))
+        (home / "sheet.csv").write_text("assistant,user,task\n" + "".join(lines))
+        options = (
+            f"sheet.csv --out out.jsonl --no-specify --turns {turns} --workers {workers} "
+            f"--model openai:assistant --model-for user=openai:user --base-url http://127.0.0.1:{ours.recv()}/v1"
+        )
+        began, peak = time.monotonic(), 0
+        process = psutil.Popen(
+            [sys.executable, "-m", "camel_core.cli", "batch", *options.split()],
+            cwd=home,
+            env={**os.environ, "CAMEL_HOME": folder, "CAMEL_API_KEY": ""},
+            stdout=subprocess.DEVNULL,
+        )
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.05)
+        seconds = time.monotonic() - began
+        if process.wait() or len((home / "out.jsonl").read_bytes().splitlines()) != rows:
+            raise SystemExit("The batch did not finish every row.")
+        ours.send("report")
+        measured = Measured(home, seconds, peak / 10**6, *ours.recv())
+        server.kill()
+        yield measured
+
+
+def seconds_to_open(home: Path, page: str, **address: str) -> float:
+    """The page's whole script in a new session, on a server that has already loaded its libraries."""
+    from streamlit.testing.v1 import AppTest
+
+    os.environ["CAMEL_HOME"] = str(home)
+    for _ in range(2):
+        app = AppTest.from_file(str(app_folder() / "pages" / page), default_timeout=60)
+        app.query_params.update(address)
+        began = time.monotonic()
+        if app.run().exception:
+            raise SystemExit(app.exception[0].message)
+    return time.monotonic() - began
+
+
+def throughput(rows: int, workers: int = 16, turns: int = 3, delay: float = 0.2) -> None:
+    with batch_run(rows, turns, delay, workers) as run:
+        ideal = run.calls * delay / workers
+        spans = {"First request to last reply": run.busy_seconds, "The whole command": run.seconds}
+        print_table(
+            [f"{run.calls:,} calls, {workers} workers", "Seconds", "Calls a second", "Of the ideal"],
+            [
+                [name, f"{seconds:.1f}", f"{run.calls / seconds:.1f}", f"{ideal / seconds:.0%}"]
+                for name, seconds in {"Ideal": ideal, **spans}.items()
+            ],
+        )
+
+
+def scale(sizes: list[int], workers: int = 16) -> None:
+    def row(size: int) -> list[str]:
+        with batch_run(size, 1, 0, workers) as run:
+            batch = stored_batches(Store(run.home))[0]
+            began = time.monotonic()
+            Selection(batch, text="nobody said this").figures()
+            searching = time.monotonic() - began
+            opening = (
+                seconds_to_open(run.home, "history.py"),
+                seconds_to_open(run.home, "datasets.py", batch=batch.id),
+            )
+            figures = [f"{run.seconds:.1f}", f"{1000 * run.seconds / size:.1f}", f"{run.megabytes:.0f}"]
+            return [f"{size:,}", *figures, *(f"{seconds:.2f}" for seconds in (*opening, searching))]
+
+    header = ["Conversations", "Seconds", "ms each", "Peak MB", "History, s", "Explorer, s", "Text search, s"]
+    print_table(header, [row(size) for size in sizes])
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=["throughput", "scale"])
+    parser.add_argument("--rows", type=int, default=800, help="three-turn conversations, for the throughput")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[2_500, 25_000], help="for the scale")
+    arguments = parser.parse_args()
+    if arguments.part != "scale":
+        throughput(arguments.rows)
+    if arguments.part != "throughput":
+        scale(arguments.sizes)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,147 @@
+"""The commands that write a task sheet and run one."""
+
+import sys
+from argparse import Namespace
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from camel_core.cli.batch_stored import check_export, check_out, export_to, outcome, tell
+from camel_core.cli.options import given_fields, read_file
+from camel_core.cli.start import scenario_of
+from camel_core.datasets import runner
+from camel_core.datasets.batches import batch_for
+from camel_core.datasets.columns import REQUIRED
+from camel_core.datasets.estimate import estimate
+from camel_core.datasets.exports import replacing, write_csv, write_dataset, write_json
+from camel_core.datasets.pace import PAUSED, Limits
+from camel_core.datasets.selection import Selection
+from camel_core.datasets.sheets import MAX_BYTES, UNCAST, Sheet, read_sheet
+from camel_core.errors import InputError
+from camel_core.record.fields import build
+from camel_core.record.specs import RolePlaySpec
+from camel_core.runs.speakers import Speakers
+from camel_core.runs.store import Store
+from camel_core.text import plural, printable, shorten
+
+PREVIEW_ROWS = 10
+FAILURES_SHOWN = 3
+# How often the progress is drawn in a terminal, and written to a log.
+TICK_SECONDS, LOG_SECONDS = 0.25, 30
+
+
+def run(arguments: Namespace) -> int:
+    fields = given_fields(RolePlaySpec, arguments, scenario_of(RolePlaySpec, arguments))
+    spec = build(RolePlaySpec, {**UNCAST, **fields})
+    limits = build(Limits, {name: getattr(arguments, name) for name in Limits.model_fields})
+    format_name = check_export(arguments)
+    if arguments.out and Path(arguments.out).resolve() == Path(arguments.file).resolve():
+        raise InputError("--out would overwrite the sheet. Give the dataset another name.")
+    if arguments.json and arguments.format and not arguments.out:
+        raise InputError("--json and --format would both print. Add --out FILE for the dataset.")
+    if arguments.scheduler is not None:
+        from camel_core.datasets.cluster import checked_address
+
+        checked_address(arguments.scheduler)
+    defaults = {name: fields[name] for name in REQUIRED if name in fields}
+    sheet = read_sheet(read_file(arguments.file, MAX_BYTES), Path(arguments.file).name, defaults)
+    # A preview needs no model, so it can be made on a machine that has none.
+    runner.check(spec, on_cluster=bool(arguments.scheduler or arguments.dry_run))
+    tell(*sheet.notes, str(estimate(sheet.rows, spec)))
+    if arguments.dry_run:
+        _preview(sheet, arguments.json)
+        return 0
+
+    batch = batch_for(Store(), sheet, spec, fresh=bool(arguments.fresh))
+    del sheet
+    with redirect_stdout(sys.stderr):  # a person's tool may print
+        sitting = runner.Runner(batch, Speakers(background=True), limits, scheduler=arguments.scheduler or "")
+        _follow(sitting.start())
+    if isinstance(sitting.error, InputError):
+        raise sitting.error
+    everything = Selection(batch)
+    if arguments.json:
+        write_dataset(everything, "records", sys.stdout.buffer, ".json")
+    if arguments.out or arguments.format:
+        export_to(batch, format_name, arguments)
+    return _report(
+        sitting, everything, quiet=bool(arguments.json or (arguments.format and not arguments.out))
+    )
+
+
+def _preview(sheet: Sheet, as_json: bool) -> None:
+    if as_json:
+        write_json(sheet.rows, sys.stdout.buffer, as_list=True)
+        return
+    for number, row in enumerate(sheet.rows[:PREVIEW_ROWS], 1):
+        own = "".join(f" [{name}: {shorten(str(row[name]), 30)}]" for name in row if name not in REQUIRED)
+        print(
+            printable(f"{number:>3}. {row['user']} and {row['assistant']}: {shorten(row['task'], 80)}{own}")
+        )
+    if len(sheet.rows) > PREVIEW_ROWS:
+        print(f"and {plural(len(sheet.rows) - PREVIEW_ROWS, 'more row')}")
+
+
+def _follow(sitting: runner.Runner) -> None:
+    """The first Ctrl+C pauses, and the second gives up the replies that are under way."""
+    batch, console = sitting.batch, Console(stderr=True)
+    if done := batch.size - sitting.left:
+        tell(f"Batch {batch.id} already has {done:,} of its {batch.size:,}. Add --fresh to start anew.")
+    columns = BarColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=batch.size)
+        while True:
+            try:
+                if sitting.ended.wait(TICK_SECONDS if console.is_terminal else LOG_SECONDS):
+                    return
+                bar.update(
+                    task, completed=batch.size - sitting.left, description=printable(sitting.progress())
+                )
+                if not console.is_terminal:
+                    tell(sitting.progress())
+            except KeyboardInterrupt:
+                if sitting.pace.stop_cause:
+                    raise
+                sitting.pace.stop()
+
+
+def _report(sitting: runner.Runner, everything: Selection, quiet: bool) -> int:
+    batch, figures = sitting.batch, everything.figures()
+    for run in replace(everything, stop_reasons=["failed"]).summaries(FAILURES_SHOWN):
+        ending = batch.store.load(run.id).ending
+        tell(f"Row {run.batch_row} failed: {ending.detail if ending else ''}")
+    if left := batch.jobs_left():
+        tell(sitting.pace.stop_cause, f"Run the same command again to go on with {plural(left, 'row')}.")
+    print(f"Batch {batch.id}: {outcome(batch, figures)}", file=sys.stderr if quiet else sys.stdout)
+    if sitting.pace.stop_cause == PAUSED and left:
+        return 130
+    return int(bool(sitting.error or figures.stop_reasons["failed"]))
+
+
+def write_sheet(arguments: Namespace) -> int:
+    from camel_core.datasets.generating import Wish, generate_sheet
+
+    given = {name: value for name in Wish.model_fields if (value := getattr(arguments, name)) is not None}
+    wish, spec = build(Wish, given), build(RolePlaySpec, {**given_fields(RolePlaySpec, arguments), **UNCAST})
+    suffix = Path(arguments.out or "").suffix.lower()
+    if arguments.out:
+        check_out(arguments.out)
+        if suffix not in (".csv", ".json", ".jsonl"):
+            raise InputError("A sheet is written as .csv, .json or .jsonl. End its name with one of them.")
+    runner.check(spec)
+    sheet = generate_sheet(wish, spec, {}, progress=lambda rows: tell(f"{rows:,} of {wish.rows:,} rows"))
+    tell(*sheet.notes)
+    if arguments.out:
+        with replacing(Path(arguments.out)) as file:
+            if suffix == ".csv":
+                write_csv(sheet.rows, REQUIRED, file)
+            else:
+                write_json(sheet.rows, file, as_list=suffix == ".json")
+    if arguments.json:
+        write_json(sheet.rows, sys.stdout.buffer, as_list=True)
+    elif not arguments.out:
+        write_csv(sheet.rows, REQUIRED, sys.stdout.buffer)
+    return 0

@@ -1,0 +1,150 @@
+"""A batch on Dask. The conversations and the store stay here, and each model call is a task.
+
+So a finished call is stored as soon as it is back, and a worker that dies loses only those in hand.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from secrets import token_hex
+from typing import Any, Self, TypeVar, cast
+from urllib.parse import urlsplit
+
+from camel_core.agents.request import Ask
+from camel_core.datasets import cluster_worker
+from camel_core.datasets.pace import MAX_WORKERS, Pace
+from camel_core.errors import InputError, StudioError
+from camel_core.models.connection import Connection, Progress
+from camel_core.record.events import Call, Notice, TooLong
+from camel_core.record.model_choice import ModelChoice, Models
+from camel_core.record.transcript import Transcript
+from camel_core.runs.calls import Calls
+from camel_core.runs.engine import Engine, Halt
+from camel_core.runs.speakers import Speakers
+from camel_core.runs.stored_journal import StoredJournal
+from camel_core.runs.studio import Sitting
+from camel_core.text import shorten
+
+CONNECT_SECONDS = 10
+LOOK_UP_SECONDS = 2
+FEWEST_WORKERS = 16
+Outcome = TypeVar("Outcome")
+
+
+def checked_address(address: str) -> str:
+    """Without a host, Dask would start a cluster of its own or go looking for this machine's address."""
+    if find_spec("distributed") is None:
+        raise InputError('A scheduler needs Dask. Run pip install ".[cluster]" in the project\'s folder.')
+    address = address.strip() if "://" in address else f"tcp://{address.strip()}"
+    try:
+        url = urlsplit(address)
+        if url.scheme in ("tcp", "tls") and url.hostname and url.port:
+            return address
+    except ValueError:
+        pass
+    raise InputError(
+        f"{shorten(address, 60)!r} is not an address. Give the scheduler's, like tcp://127.0.0.1:8786."
+    )
+
+
+class Cluster:
+    def __init__(self, address: str, pace: Pace) -> None:
+        self._address = checked_address(address)
+        self.pace = pace
+        self.speakers = _RemoteSpeakers(self)
+        self.topic = f"camel-studio-{token_hex(4)}"
+
+    def __enter__(self) -> Self:
+        from distributed import Client
+
+        try:
+            self._client: Any = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, RuntimeError, TypeError) as error:
+            raise StudioError(
+                f"No Dask scheduler answers at {self._address}. Check the address, and that it runs."
+            ) from error
+        self._client.subscribe_topic(self.topic, lambda event: self.pace.rate_limited(event[1]))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def usual_workers(self) -> int:
+        """Enough conversations at once to keep a call waiting for each of the cluster's threads."""
+        return min(max(2 * sum(self._client.nthreads().values()), FEWEST_WORKERS), MAX_WORKERS)
+
+    def drive(self, sitting: Sitting) -> Transcript:
+        try:
+            journal = StoredJournal(sitting.store, sitting.id)
+            _RemoteEngine(sitting, journal, self).run()
+        except BaseException:
+            sitting.store.release(sitting.id)
+            raise
+        return Transcript(sitting.id, sitting.spec, journal.events)
+
+    def on_a_worker(self, task: Callable[[], Outcome]) -> Outcome:
+        try:
+            future = self._client.submit(task, key=f"camel-call-{token_hex(8)}")
+            while True:
+                try:
+                    return cast(Outcome, future.result(timeout=LOOK_UP_SECONDS))
+                except TimeoutError:
+                    if not future.done() and not self._client.nthreads():
+                        self.pace.activity = "waiting for a worker to join the cluster"
+                        if self.pace.stop_cause:
+                            raise Halt("stopped", self.pace.stop_cause) from None
+        except (Halt, StudioError):
+            raise
+        except Exception as error:
+            raise StudioError(
+                f"The cluster could not make a call ({type(error).__name__}: {shorten(str(error), 200)}). "
+                "Check that it runs and that its workers have this version of CAMEL Studio, then resume."
+            ) from error
+
+
+class _RemoteSpeakers(Speakers):
+    def __init__(self, cluster: Cluster) -> None:
+        super().__init__(background=True)
+        self._cluster = cluster
+        self._described: dict[ModelChoice, Connection] = {}
+
+    def connection(self, models: Models, speaker: str, progress: Progress) -> Connection:
+        """It says what the workers' model is like, and has no chat model of its own."""
+        choice = models.choice(speaker)
+        if choice not in self._described:
+            traits = self._cluster.on_a_worker(partial(cluster_worker.describe, choice))
+            self._described[choice] = Connection(cast(Any, None), **traits)
+        return self._described[choice]
+
+
+class _RemoteEngine(Engine):
+    def __init__(self, sitting: Sitting, journal: StoredJournal, cluster: Cluster) -> None:
+        super().__init__(sitting.spec, journal, cluster.speakers, cluster.pace)
+        self._calls = _RemoteCalls(self, cluster)
+
+
+class _RemoteCalls(Calls):
+    def __init__(self, engine: Engine, cluster: Cluster) -> None:
+        super().__init__(engine.spec, cluster.speakers, engine.recorder)
+        self._spec = engine.spec
+        self._cluster = cluster
+
+    def _job(self, ask: Ask, slot: int, seed: int) -> Callable[[], Call | TooLong]:
+        cluster, connection = self._cluster, self.connection(ask.speaker)
+        ask = cluster.speakers.tuned(ask, self._spec.models, connection, seed)
+
+        def job() -> Call | TooLong:
+            cluster.pace.before_request()
+            report = cluster.on_a_worker(partial(cluster_worker.answer, self._spec, ask, cluster.topic))
+            for aside in report.asides:
+                if isinstance(aside, str):
+                    self.recorder.log(Notice(text=aside))
+                else:
+                    self.log(aside, slot, connection)
+            if report.error:
+                raise report.error
+            return (
+                self.log(report.attempt, slot, connection) if report.attempt else self.recorder.log(TooLong())
+            )
+
+        return job

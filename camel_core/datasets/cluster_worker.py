@@ -1,0 +1,62 @@
+"""What runs on a Dask worker: one model call, with that machine's own keys and server. It stores nothing."""
+
+import threading
+from typing import Any
+
+from camel_core.agents.calling import Attempt, Listener, call
+from camel_core.agents.request import Ask
+from camel_core.errors import StudioError
+from camel_core.models.connect import connect
+from camel_core.models.connection import Connection
+from camel_core.patterns import prompts_for
+from camel_core.record.model_choice import ModelChoice
+from camel_core.record.specs import Spec
+from camel_core.settings import load_env
+
+_connecting = threading.Lock()
+_connections: dict[ModelChoice, Connection] = {}
+
+
+def _connection(choice: ModelChoice) -> Connection:
+    with _connecting:
+        if choice not in _connections:
+            load_env()
+            _connections[choice] = connect(choice)
+        return _connections[choice]
+
+
+def describe(choice: ModelChoice) -> dict[str, Any]:
+    connection = _connection(choice)
+    return {name: getattr(connection, name) for name in ("name", "local", "small", "native_tools", "caveat")}
+
+
+class Report(Listener):
+    """How a call went. `asides` are its notices and unfinished replies, in order."""
+
+    def __init__(self, topic: str) -> None:
+        self.attempt: Attempt | None = None
+        self.error: StudioError | None = None
+        self.asides: list[str | Attempt] = []
+        self._topic = topic
+
+    def unfinished(self, attempt: Attempt) -> None:
+        self.asides.append(attempt)
+
+    def notice(self, text: str) -> None:
+        self.asides.append(text)
+
+    def rate_limited(self, seconds: float) -> None:
+        """Sent at once, so that the whole batch holds back."""
+        from distributed import get_worker
+
+        get_worker().log_event(self._topic, seconds)
+
+
+def answer(spec: Spec, ask: Ask, topic: str) -> Report:
+    report = Report(topic)
+    try:
+        report.attempt = call(_connection(spec.models.choice(ask.speaker)), ask, prompts_for(spec), report)
+    except StudioError as error:
+        # A copy, since the original drags along the client's request, and with it the key.
+        report.error = type(error)(str(error))
+    return report

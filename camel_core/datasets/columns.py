@@ -1,0 +1,90 @@
+"""The columns of a task sheet, under the names that people give them, and the values in their cells."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Any
+
+from camel_core.errors import InputError
+from camel_core.text import shorten, well_formed
+
+REQUIRED = ("assistant", "user", "task")
+# A sheet may come from anyone, so nothing here names a model, an address, a file or a tool.
+_OTHER_NAMES = {
+    "assistant": "assistant role, assistant role name, assistant name, "
+    "ai assistant, ai assistant role, role 1",
+    "user": "user role, user role name, user name, ai user, ai user role, role 2",
+    "task": "task prompt, task description, task text, original task",
+    "turns": "turn limit, max turns, number of turns",
+    "word_limit": "",
+    "seed": "",
+    "max_tokens": "reply cap",
+    "drafts": "critic, critic drafts",
+    "specify": "with task specify, specify task",
+    "plan": "with task planner",
+    "summarize": "summarise, write up",
+    "style": "",
+    "task_type": "",
+    "critic_for": "",
+    "critic_role": "critic role name",
+    "critic_criteria": "",
+    "language": "output language",
+    "programming_language": "",
+    "domain": "",
+    "assistant_background": "",
+    "user_background": "",
+}
+COLUMNS = tuple(_OTHER_NAMES)
+_NUMBERS = ("turns", "word_limit", "seed", "max_tokens", "drafts")
+_WORDS = ("specify", "plan", "summarize", "style", "task_type", "critic_for")
+_NO_VALUE = {"n/a", "na", "nan", "null", "none", "-", "–", "—"}
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!)")
+_PADDING = re.compile(r"[\s\u200b\ufeff]*")
+
+
+def _key(heading: str) -> str:
+    bare = re.sub(r"\((required|optional)\)", "", unicodedata.normalize("NFKC", heading).casefold())
+    return re.sub(r"[\W_]", "", bare).removesuffix("s")
+
+
+_BY_KEY = {
+    _key(name): column
+    for column, names in _OTHER_NAMES.items()
+    for name in [column, *names.split(",")]
+    if name
+}
+
+
+@lru_cache(maxsize=1024)
+def column_named(heading: str) -> str | None:
+    return _BY_KEY.get(_key(heading))
+
+
+def cell_text(value: Any) -> str:
+    """Empty for a cell with nothing to see in it."""
+    if value is None or value != value:  # pandas writes a missing value as NaN
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = well_formed(str(value)).strip()
+    return "" if _PADDING.fullmatch(text) else text
+
+
+def value_of(column: str, cell: Any) -> str:
+    """A cell as the spec will read it, or "" to leave the batch's own setting in force."""
+    label = column.replace("_", " ")
+    if isinstance(cell, list | tuple):
+        raise InputError(f"The {label} is a list or an object. Give one plain value.")
+    text = cell_text(cell)
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise InputError(f"The {label} is the spreadsheet error {text}. Repair its formula.")
+    if column not in _NUMBERS + _WORDS:
+        # The apostrophe that keeps a spreadsheet from reading text as a formula is not part of it.
+        return re.sub(r"^'(?=[=+@-])", "", text)
+    if text.casefold() in _NO_VALUE:
+        return ""
+    if column in _WORDS:
+        return re.sub(r"[\s-]+", "_", text.casefold())
+    if re.fullmatch(r"\d{1,3}[.,]\d{3}", text):
+        raise InputError(f"The {label} {shorten(text, 20)} can be read in two ways. Write it in digits only.")
+    return re.sub(r"^'|[.,]0+$", "", text)

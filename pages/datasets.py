@@ -1,0 +1,105 @@
+"""Many role-plays from one sheet: run them, look through them, and export them as a dataset."""
+
+import streamlit as st
+
+from camel_core.datasets.batches import Batch, batch_for
+from camel_core.datasets.pace import MAX_WORKERS, Limits
+from camel_core.datasets.runner import USUAL_WORKERS, Runner, check
+from camel_core.datasets.sheets import UNCAST, Sheet
+from camel_core.errors import InputError
+from camel_core.record.fields import build
+from camel_core.record.specs import RolePlaySpec
+from pages.widgets import session
+from pages.widgets.dataset_batch import show_batch
+from pages.widgets.dataset_list import current_batch, open_batch, show_batches
+from pages.widgets.dataset_sheet import choose_sheet, preview
+from pages.widgets.form import Form, defaults_of
+from pages.widgets.notices import plain_errors
+from pages.widgets.role_play_fields import SPEAKERS, method_fields
+from pages.widgets.sidebar import Sidebar
+
+form = Form("datasets", defaults_of(RolePlaySpec))
+pace = Form("datasets:pace", {"scheduler": ""})
+
+
+def make_spec() -> RolePlaySpec:
+    spec = sidebar.spec(RolePlaySpec, **UNCAST)
+    assert isinstance(spec, RolePlaySpec)
+    return spec
+
+
+def pace_fields() -> None:
+    number = st.number_input
+    pace.field(number, "workers", "Conversations at a time", 1, MAX_WORKERS, placeholder=str(USUAL_WORKERS))
+    pace.field(number, "rate", "Requests a minute", 1, step=10, placeholder="No limit")
+    pace.field(number, "total_tokens", "Tokens for the whole batch", 1, step=100_000, placeholder="No limit")
+    pace.field(number, "total_cost", "US dollars for the whole batch", 0.01, step=1.0, placeholder="No limit")
+    if not session.is_shared():
+        pace.field(
+            st.text_input,
+            "scheduler",
+            "Dask scheduler",
+            placeholder="None: call from this machine",
+            help="Such as tcp://127.0.0.1:8786. Its workers make the model calls, with their own keys.",
+        )
+    st.caption("These also apply when a batch is resumed. The budgets below are for each conversation.")
+
+
+def scheduler() -> str:
+    if not (address := pace.values.get("scheduler", "").strip()):
+        return ""
+    from camel_core.datasets.cluster import checked_address
+
+    return checked_address(address)
+
+
+def run(batch: Batch) -> None:
+    session.permit(batch.spec)
+    limits = build(Limits, {name: pace.values[name] for name in Limits.model_fields})
+    speakers = session.speakers(background=True)
+    Runner(batch, speakers, limits, scheduler=scheduler(), admit=session.admission()).start()
+    open_batch(batch)
+
+
+def start(sheet: Sheet | None) -> None:
+    if not sheet:
+        raise InputError("There are no rows to run yet. Upload a sheet, type some, or have them generated.")
+    spec = make_spec()
+    session.permit(spec)
+    check(spec, on_cluster=bool(scheduler()))
+    run(batch_for(session.store(), sheet, spec, fresh=True))
+
+
+batch = current_batch()
+with st.sidebar:
+    words, turns = st.columns(2)
+    form.field(words.number_input, "word_limit", "Word limit", step=10, help="For each specified task.")
+    form.field(
+        turns.number_input, "turns", "Turn limit", step=1, help="For rows that give none of their own."
+    )
+    sidebar = Sidebar(form, "Run these rows again" if batch else "Start")
+    with st.expander("How they work"):
+        method_fields(form, interactive=False)
+    with st.expander("Pace and total budget"):
+        pace_fields()
+    speakers = {name: title for name, title in SPEAKERS.items() if name not in ("ranker", "judge")}
+    sidebar.finish(speakers, ("role_play", "guided", "talk", "datasets"))
+
+if batch:
+    if sidebar.started:
+        with sidebar.alerts, plain_errors():
+            start(Sheet(batch.name, batch.rows()))
+    show_batch(batch, resume=run)
+else:
+    st.title("Datasets")
+    st.write("Run a role-play for each row of a task sheet, look through the results, and export them.")
+    sheet = choose_sheet(make_spec)
+    if sidebar.started:
+        with sidebar.alerts, plain_errors():
+            start(sheet)
+    if sheet:
+        with plain_errors():
+            preview(sheet, make_spec)
+            if st.button("Go with these settings"):
+                start(sheet)
+    show_batches()

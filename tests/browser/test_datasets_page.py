@@ -1,0 +1,73 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import choose, download, ends_as, fill, press, settle
+from tests.support.scripted import SOLUTION
+from tests.support.server import Say
+
+TASK = "Price *rye* at $5 or $6 ![x](http://127.0.0.1:1/x.png)"
+SHEET = f"Spring tasks\nAssistant Role;User;Task;Note\nBaker;Guest;{TASK};x\nJoiner;Teacher;Build a desk.;\n"
+
+
+def upload(page, text):
+    page.get_by_text("Upload a sheet").click()
+    expect(page.get_by_text("A sheet with the columns")).to_be_visible()
+    file = {"name": "spring.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").first.set_input_files(file)
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def test_a_sheet_is_run_explored_exported_and_compared(page, server):
+    page.goto("/datasets")
+    fill(page, "Turn limit", 1)
+    upload(page, SHEET)
+    expect(page.get_by_text("about 6 calls")).to_be_visible()
+    expect(page.get_by_text("are not used")).to_be_visible()
+    assert server.requests == []
+    press(page, "Start")
+    expect(page.get_by_text("Every row has been run")).to_be_visible()
+    assert TASK in page.get_by_text("rye").inner_text().replace("\u2060", "")
+    tab(page, "Charts")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(4)
+    choose(page, "Role", "Joiner")
+    expect(page.get_by_text("1 of 2 conversations")).to_be_visible()
+    tab(page, "Export")
+    assert "Joiner" in json.loads(download(page, "Download"))["messages"][0]["content"]
+
+    fill(page, "Turn limit", 2)
+    first = page.url
+    press(page, "Run these rows again")
+    expect(page).not_to_have_url(first)
+    expect(page.get_by_text("2 of 2 conversations")).to_be_visible()
+    expect(page.get_by_text("Every row has been run")).to_be_visible()
+    tab(page, "Compare")
+    choose(page, "Read side by side", "Teacher and Joiner")
+    expect(page.locator(".beside .assistant")).to_have_count(3)
+    tab(page, "Conversations")
+    press(page, "Open")
+    ends_as(page, "Turn limit reached")
+
+
+def test_generated_rows_are_paused_and_resumed_after_a_refresh(page, server):
+    server.parts["numbered list"] = "1. Item {n}\n2. Thing {n}\n3. Piece {n}"
+    server.parts["they direct the work"] = Say(SOLUTION, delay=0.3)
+    page.goto("/datasets")
+    fill(page, "Turn limit", 1)
+    page.get_by_text("Generate", exact=True).click()
+    fill(page, "Topic", "Bread")
+    press(page, "Generate rows")
+    expect(page.get_by_text("about 54 calls")).to_be_visible()
+    server.requests.clear()
+    press(page, "Go with these settings")
+    press(page, "Pause")
+    expect(page.get_by_text("The batch was paused")).to_be_visible()
+    server.parts["they direct the work"] = SOLUTION
+    page.reload()
+    press(page, "Resume")
+    expect(page.get_by_text("Every row has been run")).to_be_visible()
+    assert len(server.requests) == 54

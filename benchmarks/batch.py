@@ -6,6 +6,7 @@ python -m benchmarks.batch [throughput|scale]
 import asyncio
 import itertools
 import json
+import logging
 import multiprocessing
 import os
 import subprocess
@@ -110,6 +111,7 @@ def seconds_to_open(home: Path, page: str, **address: str) -> float:
     """The page's whole script in a new session, on a server that has already loaded its libraries."""
     from streamlit.testing.v1 import AppTest
 
+    logging.disable(logging.WARNING)  # Streamlit warns that no server runs
     os.environ["CAMEL_HOME"] = str(home)
     for _ in range(2):
         app = AppTest.from_file(str(app_folder() / "pages" / page), default_timeout=60)

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from camel_core.datasets.batches import Batch, batch_for
+from camel_core.datasets.batches import Batch, batch_for, stored_batches
 from camel_core.datasets.pace import MAX_WORKERS, Limits
 from camel_core.datasets.runner import USUAL_WORKERS, Runner, check
 from camel_core.datasets.sheets import UNCAST, Sheet
 from camel_core.errors import InputError
-from camel_core.record.fields import build
+from camel_core.record.fields import build, changed
 from camel_core.record.specs import RolePlaySpec
+from camel_core.runs.sharing import runs_per_person
 from pages.widgets import session
 from pages.widgets.dataset_batch import show_batch
 from pages.widgets.dataset_list import current_batch, open_batch, show_batches
@@ -28,9 +29,16 @@ def make_spec() -> RolePlaySpec:
     return spec
 
 
+def most_workers() -> int:
+    return max(runs_per_person(), 1) if session.is_shared() else MAX_WORKERS
+
+
 def pace_fields() -> None:
     number = st.number_input
-    pace.field(number, "workers", "Conversations at a time", 1, MAX_WORKERS, placeholder=str(USUAL_WORKERS))
+    most = most_workers()
+    pace.field(
+        number, "workers", "Conversations at a time", 1, most, placeholder=str(min(USUAL_WORKERS, most))
+    )
     pace.field(number, "rate", "Requests a minute", 1, step=10, placeholder="No limit")
     pace.field(number, "total_tokens", "Tokens for the whole batch", 1, step=100_000, placeholder="No limit")
     pace.field(number, "total_cost", "US dollars for the whole batch", 0.01, step=1.0, placeholder="No limit")
@@ -53,9 +61,17 @@ def scheduler() -> str:
     return checked_address(address)
 
 
+def permit(spec: RolePlaySpec) -> None:
+    session.permit(spec)
+    if session.is_shared() and any(batch.is_running() for batch in stored_batches(session.store())):
+        raise InputError("You may have one batch going at a time. Wait for it, or pause it.")
+
+
 def run(batch: Batch) -> None:
-    session.permit(batch.spec)
+    permit(batch.spec)
     limits = build(Limits, {name: pace.values[name] for name in Limits.model_fields})
+    if session.is_shared():
+        limits = changed(limits, workers=min(limits.workers or USUAL_WORKERS, most_workers()))
     speakers = session.speakers(background=True)
     Runner(batch, speakers, limits, scheduler=scheduler(), admit=session.admission()).start()
     open_batch(batch)
@@ -65,7 +81,7 @@ def start(sheet: Sheet | None) -> None:
     if not sheet:
         raise InputError("There are no rows to run yet. Upload a sheet, type some, or have them generated.")
     spec = make_spec()
-    session.permit(spec)
+    permit(spec)
     check(spec, on_cluster=bool(scheduler()))
     run(batch_for(session.store(), sheet, spec, fresh=True))
 

@@ -17,7 +17,7 @@ from camel_core.datasets.batches import batch_for
 from camel_core.datasets.columns import REQUIRED
 from camel_core.datasets.estimate import estimate
 from camel_core.datasets.exports import replacing, write_csv, write_dataset, write_json
-from camel_core.datasets.pace import PAUSED, Limits
+from camel_core.datasets.pace import Limits
 from camel_core.datasets.selection import Selection
 from camel_core.datasets.sheets import MAX_BYTES, UNCAST, Sheet, read_sheet
 from camel_core.errors import InputError
@@ -116,8 +116,6 @@ def _report(sitting: runner.Runner, everything: Selection, quiet: bool) -> int:
     if left := batch.jobs_left():
         tell(sitting.pace.stop_cause, f"Run the same command again to go on with {plural(left, 'row')}.")
     print(f"Batch {batch.id}: {outcome(batch, figures)}", file=sys.stderr if quiet else sys.stdout)
-    if sitting.pace.stop_cause == PAUSED and left:
-        return 130
     return int(bool(sitting.error or figures.stop_reasons["failed"]))
 
 

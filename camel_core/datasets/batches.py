@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -124,6 +125,7 @@ class Batch:
         with self.claimed(), self.store.database.transaction() as connection:
             connection.execute("DELETE FROM runs WHERE batch = ?", (self.id,))
             connection.execute("DELETE FROM batches WHERE id = ?", (self.id,))
+        Path(self._lock().lock_file).unlink(missing_ok=True)
 
 
 def stored_batches(store: Store, where: str = "1", *values: object) -> list[Batch]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from camel_core.errors import InputError
-from camel_core.text import shorten, well_formed
+from camel_core.text import well_formed
 
 REQUIRED = ("assistant", "user", "task")
 # A sheet may come from anyone, so nothing here names a model, an address, a file or a tool.
@@ -62,11 +62,13 @@ def column_named(heading: str) -> str | None:
 
 def cell_text(value: Any) -> str:
     """Empty for a cell with nothing to see in it."""
+    if isinstance(value, str) and value.isascii():
+        return value.strip()
     if value is None or value != value:  # pandas writes a missing value as NaN
         return ""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    text = well_formed(str(value)).strip()
+    text = unicodedata.normalize("NFC", well_formed(str(value))).strip()
     return "" if _PADDING.fullmatch(text) else text
 
 
@@ -77,7 +79,7 @@ def value_of(column: str, cell: Any) -> str:
         raise InputError(f"The {label} is a list or an object. Give one plain value.")
     text = cell_text(cell)
     if _SPREADSHEET_ERROR.fullmatch(text):
-        raise InputError(f"The {label} is the spreadsheet error {text}. Repair its formula.")
+        raise InputError(f"The {label} cell holds the spreadsheet error {text}. Repair its formula.")
     if column not in _NUMBERS + _WORDS:
         # The apostrophe that keeps a spreadsheet from reading text as a formula is not part of it.
         return re.sub(r"^'(?=[=+@-])", "", text)
@@ -85,6 +87,15 @@ def value_of(column: str, cell: Any) -> str:
         return ""
     if column in _WORDS:
         return re.sub(r"[\s-]+", "_", text.casefold())
-    if re.fullmatch(r"\d{1,3}[.,]\d{3}", text):
-        raise InputError(f"The {label} {shorten(text, 20)} can be read in two ways. Write it in digits only.")
-    return re.sub(r"^'|[.,]0+$", "", text)
+    return _whole_number(unicodedata.normalize("NFKC", text).removeprefix("'"), label)
+
+
+def _whole_number(text: str, label: str) -> str:
+    """In plain digits, where it is one. Anything else is left for the spec to refuse."""
+    if re.fullmatch(r"\d{1,3}[.,]000", text):
+        raise InputError(f"The {label} {text} can be read in two ways. Write it in digits only.")
+    if re.fullmatch(r"[1-9]\d{0,2}([., '’]\d{3})+", text):
+        return re.sub(r"\D", "", text)
+    if re.fullmatch(r"\d([.,]\d{1,15})?[eE]\+?\d{1,2}", text):
+        return cell_text(float(text.replace(",", ".")))
+    return re.sub(r"[.,]0+$", "", text)

@@ -23,9 +23,11 @@ from camel_core.record.events import Frozen
 from camel_core.record.fields import MAX_NAME, MAX_TEXT, RequiredText
 from camel_core.record.specs import RolePlaySpec
 from camel_core.runs.errands import run_errand
+from camel_core.runs.watcher import Watcher
 from camel_core.text import plural, shorten
 
 ITEMS_A_REQUEST = 10
+REQUESTS_AT_A_TIME = 4
 FRUITLESS_REQUESTS = 3
 TEMPERATURE = 0.8
 _ROLE = r"/[A-Z][A-Za-z-]{2,16}( [A-Za-z][A-Za-z-]{1,16}){0,2}/"
@@ -58,19 +60,19 @@ def generate_sheet(
     wish: Wish,
     spec: RolePlaySpec,
     keys: Keys,
-    workers: int = 4,
+    watcher: Watcher | None = None,
     progress: Callable[[int], None] = lambda rows: None,
 ) -> Sheet:
     """On the spec's planner. `progress` is told the number of rows so far, on the caller's thread."""
     if wish.rows > MAX_ROWS:
         raise InputError(f"That would make {wish.rows:,} rows. Ask for {MAX_ROWS:,} at most.")
-    assistants, users = run_errand(spec, keys, partial(_roles, wish))
+    assistants, users = run_errand(spec, keys, partial(_roles, wish), watcher)
     rows: list[Row] = []
     notes = []
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(REQUESTS_AT_A_TIME)
     try:
         for made in pool.map(
-            lambda role: run_errand(spec, keys, partial(_rows, wish, role, users)), assistants
+            lambda role: run_errand(spec, keys, partial(_rows, wish, role, users), watcher), assistants
         ):
             rows += made
             progress(len(rows))

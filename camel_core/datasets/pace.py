@@ -2,9 +2,11 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 from pydantic import Field
 
+from camel_core.errors import InputError
 from camel_core.record.events import Call, Event, Frozen
 from camel_core.record.wording import money
 from camel_core.runs.watcher import Watcher
@@ -31,7 +33,10 @@ class Limits(Frozen):
 class Pace(Watcher):
     """Calls that are under way finish and are kept. It is the next request that waits or is refused."""
 
-    def __init__(self, limits: Limits, tokens: int = 0, cost: float = 0) -> None:
+    def __init__(
+        self, limits: Limits, tokens: int = 0, cost: float = 0, permit: Callable[[], None] = lambda: None
+    ) -> None:
+        self._permit = permit
         self.limits = limits
         self.tokens = tokens
         self.cost = cost
@@ -56,6 +61,10 @@ class Pace(Watcher):
     def before_request(self) -> None:
         from camel_core.runs.engine import Halt
 
+        try:
+            self._permit()
+        except InputError as refusal:
+            self.stop(str(refusal))
         while not self.stop_cause:
             with self._lock:
                 now = time.monotonic()

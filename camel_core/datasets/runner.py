@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from camel_core.datasets.batches import Batch, Job
@@ -43,7 +44,7 @@ def check(spec: RolePlaySpec, on_cluster: bool = False) -> None:
 
 
 class Runner:
-    """`admit` is asked before each row, and pauses the batch by raising InputError."""
+    """`admit` is asked before each row and each request, and pauses the batch by raising InputError."""
 
     def __init__(
         self,
@@ -52,7 +53,7 @@ class Runner:
         limits: Limits | None = None,
         *,
         scheduler: str = "",
-        admit: Callable[[Spec], None] | None = None,
+        admit: Callable[[Spec], None] = lambda spec: None,
     ) -> None:
         self.batch = batch
         self.pace = Pace(limits or Limits())
@@ -77,7 +78,8 @@ class Runner:
         claim = self.batch.claim()
         try:
             spent = Selection(self.batch).figures()
-            self.pace = Pace(self.pace.limits, sum(spent.tokens), spent.cost)
+            permit = partial(self._admit, self.batch.spec)
+            self.pace = Pace(self.pace.limits, sum(spent.tokens), spent.cost, permit)
             self.left = self.batch.jobs_left()
         except BaseException:
             claim.release()
@@ -101,9 +103,10 @@ class Runner:
         return (time.monotonic() - self._began) * self.left / self._rows_ended if self._rows_ended else None
 
     def progress(self) -> str:
-        """For example "120 of 500 · 2 failed · about 12 min left"."""
+        """For example "120 of 500 · 2 failed · 96,000 tokens · about 12 min left"."""
         parts = [f"{self.batch.size - self.left:,} of {self.batch.size:,}"]
         parts += [f"{self.failed:,} failed"] if self.failed else []
+        parts += [f"{self.pace.tokens:,} tokens"] if self.pace.tokens else []
         if self.pace.stop_cause:
             parts.append("pausing when the replies under way are in")
         elif self.pace.activity or self.pace.is_held:
@@ -129,6 +132,7 @@ class Runner:
     def _run(self) -> None:
         if not self.left or self.pace.stop_cause:
             return
+        self.pace.activity = "connecting"
         if not self._scheduler:
             self._work_with(USUAL_WORKERS)
             return
@@ -172,8 +176,7 @@ class Runner:
 
     def _claim(self, job: Job) -> studio.Sitting | None:
         store, spec = self.batch.store, spec_of(job.row, self.batch.spec)
-        if self._admit:
-            self._admit(spec)
+        self._admit(spec)
         with store.database.transaction():
             run_id = job.run_id or store.create(spec, batch=self.batch.id, batch_row=job.number)
             if job.run_id:

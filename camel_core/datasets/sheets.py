@@ -35,7 +35,7 @@ def spec_of(row: Row, base: RolePlaySpec) -> RolePlaySpec:
     fields = dict(row)
     if own := {name: fields.pop(name) for name in _OF_THE_MODELS if name in fields}:
         fields["models"] = changed(base.models, **own)
-    return changed(base, **fields)
+    return build(RolePlaySpec, vars(base) | fields)
 
 
 def read_sheet(data: bytes, name: str, defaults: Mapping[str, str] | None = None) -> Sheet:

@@ -34,6 +34,8 @@ def read_records(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
     if not data.strip():
         raise InputError(f"{name} is empty. Give it the columns assistant, user and task, and a row.")
     text, suffix = decode(data, name), PurePath(name).suffix.lower()
+    if fenced := re.fullmatch(r"\s*```\w*(\n.*\n)```\s*", text, re.S):  # as copied from a chat
+        text = fenced[1]
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return _from_json(text, name, notes)
     return from_grid(_split(text, name), name, notes)

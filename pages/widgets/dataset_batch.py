@@ -7,8 +7,9 @@ import streamlit as st
 from camel_core.datasets import runner
 from camel_core.datasets.batches import Batch
 from camel_core.datasets.selection import Selection
+from camel_core.record.events import StopReason
 from camel_core.text import plural
-from pages.widgets.dataset_explorer import explore
+from pages.widgets.dataset_explorer import PAGE_SIZE, explore
 from pages.widgets.dataset_list import close_batch, facts, show_import_problems
 from pages.widgets.notices import literal, plain_errors
 
@@ -22,15 +23,20 @@ def show_batch(batch: Batch, resume: Callable[[Batch], None]) -> None:
     show_import_problems(batch)
     with st.container(), plain_errors():
         if batch.is_running():
-            _follow(batch)
+            _follow(batch, _first_page(batch))
         else:
             _at_rest(batch, resume)
     explore(batch)
 
 
+def _first_page(batch: Batch) -> list[StopReason | None]:
+    return [run.stop_reason for run in Selection(batch).summaries(PAGE_SIZE)]
+
+
 @st.fragment(run_every=TICK_SECONDS)
-def _follow(batch: Batch) -> None:
-    if not batch.is_running():
+def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
+    """The explorer keeps up with the first rows. After that it holds still, so that it can be read."""
+    if not batch.is_running() or _first_page(batch) != shown:
         st.rerun()
     sitting = runner.sittings.get(batch.id)
     ours = sitting if sitting and not sitting.ended.is_set() else None

@@ -112,7 +112,7 @@ def _generate(make_spec: Callable[[], RolePlaySpec]) -> None:
 
     try:
         st.session_state["datasets:generated"] = generate_sheet(
-            wish, spec, dict(session.keys()), progress=show
+            wish, spec, dict(session.keys()), session.watcher(stored=False), show
         )
     finally:
         bar.empty()

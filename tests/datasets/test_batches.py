@@ -135,7 +135,7 @@ def test_only_so_many_run_at_once_and_a_pause_keeps_their_replies():
     gate.set()
     ended(sitting)
     assert (Selection(batch).figures().lengths, cast.calls, batch.is_running()) == ([1, 1, 1], 3, False)
-    assert ended(Runner(batch, cast.speakers).start()).progress() == "7 of 7"
+    assert ended(Runner(batch, cast.speakers).start()).progress() == "7 of 7 · 1,540 tokens"
     assert cast.calls == 14
 
 
@@ -148,6 +148,18 @@ def test_a_refused_admission_pauses_with_its_message():
 
     sitting = ended(Runner(batch, cast.speakers, Limits(workers=1), admit=admit).start())
     assert (sitting.pace.stop_cause, batch.jobs_left(), cast.calls) == ("You have spent today's limit.", 3, 4)
+
+
+def test_a_limit_that_is_reached_in_mid_row_refuses_the_next_request():
+    cast, batch = Cast(), stored(2)
+
+    def admit(spec):
+        if cast.calls:
+            raise InputError("No more today.")
+
+    ended(Runner(batch, cast.speakers, Limits(workers=1), admit=admit).start())
+    ((_, transcript),) = Selection(batch).transcripts()
+    assert (cast.calls, transcript.stop_reason, transcript.ending.detail) == (1, "stopped", "No more today.")
 
 
 def test_a_batch_in_which_everything_fails_gives_up(batch, sheet, server, monkeypatch):

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -41,6 +42,7 @@ SAVED = {
     "declared.csv": delimited(GRID, "|", "utf-8-sig", "sep=|\r\n"),
     "titled.csv": delimited([["Tasks"], [], *GRID[:2], ["", "", ""], GRID[0], GRID[2]]),
     "headings.csv": delimited([[" Assistant Role", "USER_ROLE ", "Task\xa0prompt", "Turn limit"], *GRID[1:]]),
+    "pasted.csv": b"```csv\n" + unicodedata.normalize("NFD", delimited(GRID).decode()).encode() + b"```\n",
     "book.xlsx": workbook([["Read me"]], [["Spring"], [], *([None, *row] for row in GRID)]),
     "list.json": json.dumps(ROWS).encode("utf-16"),
     "wrapped.json": json.dumps({"version": 1, "tasks": ROWS}).encode(),
@@ -76,6 +78,11 @@ def test_every_way_of_saving_gives_the_same_rows(name):
 def test_what_is_unclear_is_refused_with_its_place(text, words):
     with pytest.raises(InputError, match=words):
         read_sheet(text.encode(), "sheet")
+
+
+@pytest.mark.parametrize("cell", ["1200", "1200,0", "1,200", "1.200", "1\xa0200", "1.2E+03", "１２００"])
+def test_a_whole_number_in_any_dress(cell):
+    assert read_sheet(f"assistant;user;task;seed\na;b;c;{cell}".encode(), "sheet.csv").rows[0]["seed"] == 1200
 
 
 def test_a_sheet_cannot_choose_models_servers_or_tools_and_is_told_so():

@@ -79,7 +79,9 @@ def run(batch: Batch) -> None:
 
 def start(sheet: Sheet | None) -> None:
     if not sheet:
-        raise InputError("There are no rows to run yet. Upload a sheet, type some, or have them generated.")
+        raise InputError(
+            "There are no usable rows yet. Type, upload or generate some, or repair those given."
+        )
     spec = make_spec()
     permit(spec)
     check(spec, on_cluster=bool(scheduler()))

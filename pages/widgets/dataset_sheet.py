@@ -61,6 +61,7 @@ def _from_grid() -> Sheet | None:
         given.rows or [dict.fromkeys(REQUIRED, "")],
         key="datasets:grid",
         num_rows="dynamic",
+        placeholder="",
         column_config=COLUMN_TITLES,
     )
     state["datasets:typed"] = Sheet(given.name, edited)

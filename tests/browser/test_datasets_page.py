@@ -34,6 +34,7 @@ def test_a_sheet_is_run_explored_exported_and_compared(page, server):
     assert TASK in page.get_by_text("rye").inner_text().replace("\u2060", "")
     tab(page, "Charts")
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(4)
+    settle(page)
     choose(page, "Role", "Joiner")
     expect(page.get_by_text("1 of 2 conversations")).to_be_visible()
     tab(page, "Export")
@@ -46,10 +47,13 @@ def test_a_sheet_is_run_explored_exported_and_compared(page, server):
     expect(page.get_by_text("2 of 2 conversations")).to_be_visible()
     expect(page.get_by_text("Every row has been run")).to_be_visible()
     tab(page, "Compare")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(4)
+    settle(page)
+    page.get_by_role("combobox", name="Read side by side").scroll_into_view_if_needed()
     choose(page, "Read side by side", "Teacher and Joiner")
     expect(page.locator(".beside .assistant")).to_have_count(3)
     tab(page, "Conversations")
-    press(page, "Open")
+    page.get_by_test_id("stButton").get_by_role("button", name="Open").first.click()
     ends_as(page, "Turn limit reached")
 
 

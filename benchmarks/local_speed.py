@@ -146,10 +146,11 @@ def from_cold(chat: ChatLocal, work: Callable[[], object], repeats: int) -> floa
 def drafts(chat: ChatLocal, repeats: int) -> list[Row]:
     prompt = " ".join(random.Random(1).choices(TOPICS, k=120)) + "\n" + STORY.format("these")
 
-    def draft(seed: int, forget: bool = False) -> None:
-        chat.invoke(prompt, seed=seed, temperature=0.7, max_tokens=64)
+    def draft(seed: int, forget: bool = False) -> BaseMessage:
+        reply = chat.invoke(prompt, seed=seed, temperature=0.7, max_tokens=64)
         if forget:
             chat.scheduler.parking.clear()
+        return reply
 
     ours = from_cold(chat, lambda: together(draft, range(3)), repeats)
     rows = []
@@ -202,7 +203,7 @@ def constrained(chat: ChatLocal, repeats: int) -> list[Row]:
             rates[name].append(
                 64
                 / timed(lambda: chat.invoke(STORY.format("a fox"), schema=held, temperature=0, max_tokens=64))
-            )  # noqa: B023
+            )
     ours, free = map(statistics.median, rates.values())
     return [
         [

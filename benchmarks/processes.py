@@ -3,6 +3,7 @@
 import os
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -34,3 +35,11 @@ def _answers(url: str) -> bool:
     with suppress(httpx.HTTPError):
         return httpx.get(url, verify=False).is_success
     return False
+
+
+@contextmanager
+def instant_server() -> Iterator[str]:
+    port = free_port()
+    url = f"http://127.0.0.1:{port}/v1"
+    with serving([sys.executable, "-m", "benchmarks.instant_server", str(port)], url):
+        yield url

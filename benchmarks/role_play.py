@@ -43,12 +43,13 @@ def faults(transcript: Transcript, turns: int) -> set[str]:
 def main() -> None:
     parser = quality_parser(__doc__, "a CSV file with the columns assistant, user and task")
     parser.add_argument("--turns", type=int, default=4)
+    parser.add_argument("--styles", nargs="+", default=["guided", "classic"])
     arguments = parser.parse_args()
     with arguments.data.open(encoding="utf-8") as file:
         rows = spread(list(csv.DictReader(file)), arguments.cases)
     table = []
     said: list[str] = []
-    for style in ("guided", "classic"):
+    for style in arguments.styles:
         shared = {"style": style, "turns": arguments.turns, "models": models(arguments.model, arguments.seed)}
         runs = together(run, [RolePlaySpec.model_validate({**row, **shared}) for row in rows])
         found = [faults(transcript, arguments.turns) for transcript in runs]

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import streamlit as st
 
-from camel_core.exchange.run_record import from_record, read_json
+from camel_core.datasets.importing import import_file
 from camel_core.record.wording import ENDINGS
 from camel_core.runs.store import Summary
 from camel_core.text import plural
@@ -60,8 +60,14 @@ with st.container(horizontal=True):
     if len(found) > PAGE_SIZE:
         st.button("Older", on_click=turn_to, args=(page + 1,))
 
-with st.expander("Import a run"), plain_errors():
-    upload = st.file_uploader("A run exported as JSON", ["json"])
+with st.expander("Import runs"), plain_errors():
+    upload = st.file_uploader("Runs exported as JSON, or CAMEL's records", ["json", "jsonl", "zip"])
     if upload and st.button("Import", type="primary"):
-        imported = from_record(read_json(upload.getvalue(), upload.name), upload.name)
-        session.open_run(store.keep_import(imported), imported.spec.pattern)
+        with st.spinner("Importing"):
+            imported = import_file(store, upload, upload.name)
+        if not imported.batch:
+            session.open_run(imported.run_id, store.summary(imported.run_id).pattern)
+        st.success(f"Imported {plural(imported.batch.size, 'conversation')}.")
+        if imported.problems:
+            st.warning(literal(f"{len(imported.problems):,} could not be read. {imported.problems[0]}"))
+        st.page_link("pages/datasets.py", label="Open them", query_params={"batch": imported.batch.id})

@@ -97,7 +97,7 @@ def check_spending(store: Store) -> None:
 
 
 def check_room(store: Store) -> None:
-    if len(store.summaries("claim IS NOT NULL")) >= runs_per_person():
+    if len(store.summaries("claim IS NOT NULL AND batch IS NULL")) >= runs_per_person():
         raise InputError(
             f"You may have {plural(runs_per_person(), 'run')} going at once. Wait for one to end, or stop it."
         )

@@ -76,7 +76,9 @@ def documents_tool(documents: Mapping[str, str]) -> Tool:
             from langchain_community.retrievers.bm25 import BM25Retriever
 
         found = [(passage, {"name": name}) for name, text in documents.items() for passage in _passages(text)]
-        return BM25Retriever.from_texts(*zip(*found, strict=True), preprocess_func=_terms, k=20)
+        return BM25Retriever.from_texts(
+            [text for text, _ in found], [origin for _, origin in found], preprocess_func=_terms, k=20
+        )
 
     def search(arguments: dict[str, Any], _: Surroundings) -> Output:
         # BM25 ranks every passage, also those with no word in common, and has little to go on in a short text.

@@ -29,7 +29,7 @@ _EVERYDAY = [
 def _set_colour(arguments: dict[str, Any], _: Surroundings) -> Output:
     from PIL import ImageColor
 
-    given = arguments["color"]
+    given = re.sub(r"^(?=[0-9A-Fa-f]{6}$)", "#", arguments["color"].strip())
     try:
         red, green, blue = ImageColor.getrgb("".join(given.split()))[:3]
     except ValueError:

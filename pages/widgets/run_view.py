@@ -82,7 +82,9 @@ def _follow(first_seen: Transcript, running: bool, extra: Blocks) -> None:
                 _status(transcript, state),
             )
         )
-        clicked = show_blocks(blocks, f"run-{transcript.id}", start=start, live=running)
+        clicked = show_blocks(
+            blocks, f"run-{transcript.id}", start=start, live=running, version=len(transcript.events)
+        )
         drawn = len(settled)
         if clicked.message:
             st.session_state["open_message"] = clicked.message

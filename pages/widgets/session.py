@@ -117,6 +117,8 @@ def transcript_of(run_id: str) -> Transcript:
         held = st.session_state["transcript"] = runs.load(run_id)
         return held
     for event in runs.events(run_id, len(held.events)):
+        if event.seq < len(held.events):  # an overlapping rerun has added it
+            continue
         if held.ending:  # resumed, perhaps with other settings
             held.spec = runs.spec(run_id)
         held.add(event)

@@ -18,6 +18,9 @@ function redraw(node, html) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".transcript");
+  // Streamlit calls this after an await, so on a busy computer an older update can arrive last.
+  if (data.version < root.version) return;
+  root.version = data.version;
   if (root.children.length < data.start) return setTriggerValue("behind", true);
 
   const scroller = scrollerOf(root);

@@ -58,7 +58,7 @@ class InstructionGuards:
         ends = [
             label.start for label in found if label.kind == "solution" and not _is_input(text, label, found)
         ]
-        if verdict := find_verdict(text):
+        if (verdict := find_verdict(text)) and not text[:verdict].rpartition("\n")[2].strip():
             ends.append(verdict)
         kept = text[: min(ends, default=None)].strip()
         order = self.labels.order(kept)

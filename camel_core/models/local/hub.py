@@ -16,7 +16,7 @@ from camel_core.models.local.convert import check_config
 
 _BESIDE_WEIGHTS = {"tokenizer.json", "tokenizer_config.json", "chat_template.jinja"}
 _PREFERRED = ("q4_k_m", "q5_k_m", "q8_0", "q4_0")
-_TIMEOUT_SECONDS = 60
+_TIMEOUT = httpx2.Timeout(60, connect=8)
 
 
 def download(repository: str, file: str | None, folder: Path, progress: Progress) -> list[Path]:
@@ -73,9 +73,7 @@ def _stream(url: str, partial: Path, progress: Progress) -> None:
     headers = {**build_hf_headers(), "Accept-Encoding": "identity"}
     if have:
         headers |= {"Range": f"bytes={have}-", "If-Range": version.read_text()}
-    with get_session().stream(
-        "GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT_SECONDS
-    ) as reply:
+    with get_session().stream("GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT) as reply:
         if have and reply.status_code == 416:
             return
         reply.raise_for_status()

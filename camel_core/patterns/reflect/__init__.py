@@ -1,7 +1,7 @@
 """Reflection: check a draft, correct it from the evidence, and check the correction.
 
-With tools it follows CRITIC (Gou et al., 2024). Unaided self-correction often does harm (Huang et
-al., 2023), so a version that passes is never touched, and only a better-checked one replaces another.
+With tools it follows CRITIC (Gou et al., 2024). Unaided self-correction often does harm (arXiv
+2310.01798), so a version that passes is never touched, and only a better-checked one replaces another.
 """
 
 from collections.abc import Iterable

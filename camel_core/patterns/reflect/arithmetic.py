@@ -14,7 +14,8 @@ _FIGURE = re.compile(rf"(?:(?<![\w.,])|(?<=\dx))(?:{NUMBER})(?!(?!x\d)\w|[.,]\d)
 
 
 def check_arithmetic(task: str, draft: str) -> Steps[Finding]:
-    text, slips, checked, position = draft, [], 0, 0
+    text, checked, position = draft, 0, 0
+    slips: list[str] = []
     given = {number_in(figure) for figure in _FIGURE.findall(task)}
     while checked < MAX_SUMS and (
         equation := next((one for one in equations(text) if one.span[0] >= position), None)

@@ -37,7 +37,7 @@ print("All tests ran.")
 
 class Critique(BaseModel):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
-    review: str = Field(json_schema_extra={"maxLength": 400})
+    review: str = Field(json_schema_extra={"maxLength": 240})
     acceptable: bool
 
 

@@ -1,0 +1,163 @@
+"""The page in Chromium: its first drawing, a token's way to the screen, and many tabs at once."""
+
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.common import print_table
+from benchmarks.processes import free_port, instant_server, serving
+from camel_core.runs.store import Store
+from camel_core.settings import app_folder
+
+# Notes how late each word appears, whether the text ever shrinks, and where the page is scrolled to.
+WATCH = """() => new Promise((done) => {
+  const root = [...document.querySelectorAll("*")].find((node) => node.shadowRoot).shadowRoot;
+  const scroller = document.querySelector("[data-testid=stMain]");
+  scroller.scrollTop = 0;
+  const seen = new Set(), delays = [];
+  let flickers = 0, first = true;
+  const timer = setInterval(() => {
+    const last = [...root.querySelectorAll(".bubble")].at(-1);
+    const words = last?.textContent.match(/sent\\d+ms/g) ?? [];
+    if (words.length < seen.size) flickers++;
+    for (const word of words.filter((word) => !seen.has(word))) {
+      seen.add(word);
+      if (!first) delays.push(Date.now() - Number(word.slice(4, -2)));
+    }
+    first = false;
+    if (root.querySelector(".ending")) { clearInterval(timer); done({ delays, flickers, moved: scroller.scrollTop }); }
+  }, 15);
+})"""
+
+
+@contextmanager
+def app(script: Path, **settings: str) -> Iterator[tuple[str, Path]]:
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    flags = [
+        f"--server.port={port}",
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+    ]
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
+        serving(
+            [sys.executable, "-m", "streamlit", "run", str(script), *flags],
+            f"{url}/_stcore/health",
+            CAMEL_HOME=home,
+            **settings,
+        ),
+    ):
+        yield url, Path(home)
+
+
+def seconds_to_first_page(browser: Browser, script: Path) -> float:
+    """From starting the server to a heading on the screen."""
+    with browser.new_page() as page:
+        started = time.perf_counter()
+        with app(script) as (url, _):
+            page.goto(url)
+            page.get_by_role("heading").wait_for()
+            return time.perf_counter() - started
+
+
+def prepare(page: Page, url: str, number: int, turns: int) -> Page:
+    page.set_default_timeout(180_000)
+    page.goto(url)
+    page.get_by_label("Task", exact=True).fill(f"Build desk number {number}.")
+    page.get_by_role("spinbutton", name="Turn limit").fill(str(turns))
+    page.get_by_text("How they work").click()
+    for option in ("Make the task specific first", "Write up one final answer"):
+        page.get_by_text(option).click()
+    return page
+
+
+def token_to_screen(browser: Browser, url: str, message: int) -> list[str]:
+    with browser.new_page() as page:
+        prepare(page, url, message // 2, message // 2).get_by_role("button", name="Start").click()
+        page.locator(".writing", has_text="sent1").wait_for()
+        seen = page.evaluate(WATCH)
+    delays = sorted(seen["delays"])
+    figures = f"median {statistics.median(delays):.0f} ms, 95% within {delays[len(delays) * 95 // 100]} ms"
+    return [
+        f"A token's way to the screen, at message {message}",
+        figures,
+        f"{seen['flickers']} flickers, scrolled by {seen['moved']} px",
+    ]
+
+
+def tabs(browser: Browser, url: str, home: Path, count: int) -> list[str]:
+    turns, before = 8 if count > 1 else 2, len(Store(home).summaries())
+    with browser.new_context() as context:
+        pages = [prepare(context.new_page(), url, number, turns) for number in range(count)]
+        for page in pages:
+            page.get_by_role("button", name="Start").dispatch_event("click")
+        pages[-1].locator(".writing").wait_for()
+        waits, going = [], len(Store(home).summaries("claim IS NOT NULL"))
+        for page in (pages * 5)[-5:]:
+            # This click needs the server: it decides whether the fields for code are shown.
+            is_code = page.get_by_label("Programming language").count() > 0
+            started = time.perf_counter()
+            page.get_by_text("General" if is_code else "Code", exact=True).dispatch_event("click")
+            page.wait_for_function(
+                f"() => document.body.textContent.includes('Programming language') != {str(is_code).lower()}",
+                polling=20,
+            )
+            waits.append(time.perf_counter() - started)
+        good = 0
+        for number, page in enumerate(pages):
+            page.locator(".ending").wait_for()
+            tags = re.findall(r"tab(\d+)tab", page.locator(".transcript").inner_text())
+            good += tags == [str(number)] * 100 * turns
+    assert len(Store(home).summaries()) == before + count
+    return [
+        f"A click with {going} of {count} tabs streaming",
+        f"median {statistics.median(waits):.2f} s, longest {max(waits):.2f} s",
+        f"{good} of {count} complete and unmixed",
+    ]
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--tabs", type=int, default=20)
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    ours = app_folder() / "app.py"
+
+    def rows(browser: Browser, server: str, empty: Path) -> Iterator[list[str]]:
+        pairs = [
+            [seconds_to_first_page(browser, script) for script in (ours, empty)]
+            for _ in range(arguments.repeats)
+        ]
+        first, bare = map(statistics.median, zip(*pairs, strict=True))
+        yield [
+            "The first page, from a cold start",
+            f"{first:.2f} s",
+            f"an empty app {bare:.2f} s: {first / bare:.2f} times",
+        ]
+        with app(ours, CAMEL_MODEL="openai:slow", OPENAI_BASE_URL=server) as (url, _):
+            yield from (token_to_screen(browser, url, message) for message in (4, 400))
+        with app(ours, CAMEL_MODEL="openai:tagged", OPENAI_BASE_URL=server) as (url, home):
+            yield from (tabs(browser, url, home, count) for count in (1, arguments.tabs))
+
+    with sync_playwright() as playwright, instant_server() as server, tempfile.TemporaryDirectory() as folder:
+        empty = Path(folder, "empty.py")
+        empty.write_text("import streamlit as st\nst.title('Empty')\n")
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic"]
+        )
+        print_table(["Work", "Figure", "Beside it"], rows(browser, server, empty))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""The docs and the requirements are what they say."""
+
+import re
+import tomllib
+
+import pytest
+
+import camel_core
+from tests.support import network
+from tests.support.command import ROOT
+from tests.support.scripted import INSTRUCTION, SOLUTION, ScriptedChat
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    pytest.param(code, id=f"{page.stem}-{number}")
+    for page in PAGES
+    for number, code in enumerate(
+        re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+    )
+    if "camel_core" in code
+]
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_the_docs_examples_run(code):
+    model = ScriptedChat(
+        replies=[lambda messages: INSTRUCTION if "directing" in messages[0].text else SOLUTION]
+    )
+    exec(code, {"model": model})
+    assert model.requests
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_docs_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_requirements_are_the_projects_with_its_usual_extras():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    usual = re.search(r"\[(.*)\]", extras["all"][0])[1].split(",")
+    listed = [
+        line for line in (ROOT / "requirements.txt").read_text().splitlines() if line and line[0] != "#"
+    ]
+    assert sorted(listed) == sorted(
+        project["dependencies"] + [name for extra in usual for name in extras[extra]]
+    )
+
+
+def test_every_public_name_loads_and_is_documented():
+    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    assert [
+        name for name in camel_core.__all__ if f"`{name}`" not in manual or not getattr(camel_core, name)
+    ] == []
+
+
+def test_the_network_guard_refuses_other_addresses():
+    network.check("socket.connect", (None, ("127.0.0.1", 80)))
+    with pytest.raises(PermissionError):  # only the check is called: nothing is sent
+        network.check("socket.connect", (None, ("example.invalid", 80)))
+    network.blocked.clear()

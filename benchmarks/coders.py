@@ -15,7 +15,10 @@ from camel_core.tools.sandbox import run_python
 
 
 def passes(problem: dict[str, Any], reply: str | None) -> bool:
-    program = f"{extract_program(reply or '')}\n{problem['test']}\ncheck({problem['entry_point']})\nprint('hidden tests ran')"
+    program = (
+        f"{extract_program(reply or '')}\n{problem['test']}\ncheck({problem['entry_point']})\n"
+        "print('hidden tests ran')"
+    )
     outcome = run_python(program, 10)
     return outcome.ok and "hidden tests ran" in outcome.stdout
 

@@ -7,6 +7,7 @@ import warnings
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
@@ -23,7 +24,7 @@ TURNS = 10
 REPLY_TOKENS = {"user": 16, "assistant": 48}
 TOPICS = ["lighthouses", "bees", "glaciers", "bread", "chess", "tides", "violins", "deserts"]
 Row = list[str]
-# A long story is asked for so that every reply runs to its cap, and so has the same length everywhere.
+# Every reply to this runs to its cap, and so has the same length everywhere.
 STORY = "Tell a very long story about {}."
 
 
@@ -41,7 +42,7 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def converse(chat: ChatLocal) -> tuple[list[Request], float, int, list[float]]:
-    """Ten turns from cold. Gives the requests, the seconds, the prompt tokens read, and each first-token wait."""
+    """From cold: the requests, the seconds, the prompt tokens read, and each first token's wait."""
     chat.scheduler.parking.clear()
     values = {"assistant_role": "Historian", "user_role": "Novelist", "task": STORY.format("a lighthouse")}
     memory: dict[str, list[BaseMessage]] = {
@@ -202,7 +203,9 @@ def constrained(chat: ChatLocal, repeats: int) -> list[Row]:
         for name, held in (("held", schema), ("free", None)):
             rates[name].append(
                 64
-                / timed(lambda: chat.invoke(STORY.format("a fox"), schema=held, temperature=0, max_tokens=64))
+                / timed(
+                    partial(chat.invoke, STORY.format("a fox"), schema=held, temperature=0, max_tokens=64)
+                )
             )
     ours, free = map(statistics.median, rates.values())
     return [

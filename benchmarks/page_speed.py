@@ -34,7 +34,10 @@ WATCH = """() => new Promise((done) => {
       if (!first) delays.push(Date.now() - Number(word.slice(4, -2)));
     }
     first = false;
-    if (root.querySelector(".ending")) { clearInterval(timer); done({ delays, flickers, moved: scroller.scrollTop }); }
+    if (root.querySelector(".ending")) {
+      clearInterval(timer);
+      done({ delays, flickers, moved: scroller.scrollTop });
+    }
   }, 15);
 })"""
 

@@ -34,7 +34,8 @@ sidebar.start_if_asked(lambda: sidebar.spec(ActSpec, roles=[roles[name] for name
 if not show_run("act", sidebar.models):
     st.title("Roles and actions")
     st.write(
-        "A role has a goal and takes actions: it writes a document, writes code, or runs that code in a sandbox and repairs it."
+        "A role has a goal and takes actions: it writes a document, writes code, or runs that "
+        "code in a sandbox and repairs it."
     )
     for role in roles.values():
         st.markdown(

@@ -91,9 +91,14 @@ if sent := st.session_state.pop("to_reflect", None):
     form.fill({**DEFAULTS, "tools": [], **sent})
 with st.sidebar:
     st.selectbox(
-        "Preset", PRESETS, None, key="reflect-preset", placeholder="Start from a preset", label_visibility="collapsed",
+        "Preset",
+        PRESETS,
+        None,
+        key="reflect-preset",
+        placeholder="Start from a preset",
+        label_visibility="collapsed",
         on_change=lambda: form.fill({**DEFAULTS, **PRESETS.get(st.session_state["reflect-preset"], {})}),
-    )  # fmt: skip
+    )
     form.field(st.text_area, "task", "Task", height=80)
     form.field(
         st.text_area,
@@ -133,7 +138,8 @@ sidebar.start_if_asked(make_spec)
 if not (transcript := show_run("reflect", sidebar.models)):
     st.title("Reflection")
     st.write(
-        "A draft is checked, corrected from the evidence, and checked again. One that passes comes back unchanged, "
+        "A draft is checked, corrected from the evidence, and checked again. "
+        "One that passes comes back unchanged, "
         "and the result is the best-checked version, not merely the last."
     )
     sidebar.invite("Choose a preset or write your own task in the sidebar, and press **Start**.")

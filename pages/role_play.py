@@ -13,12 +13,36 @@ from pages.widgets.sidebar import Sidebar
 from pages.widgets.tool_fields import tool_fields
 
 PRESETS: dict[str, dict[str, object]] = {
-    "Tax return": {"assistant": "Accountant", "user": "Entrepreneur", "task": "Preparing and filing tax returns."},
-    "Weekend trip": {"assistant": "Tour Guide", "user": "Student", "task": "Plan a weekend in Rome on 200 euros."},
-    "Small program": {"assistant": "Python Programmer", "user": "Teacher", "task": "Write a program that averages test marks from a CSV file.", "task_type": "code"},
-    "Product launch": {"assistant": "Marketer", "user": "Baker", "task": "Launch a sourdough subscription in a small town."},
-    "Job interview": {"assistant": "Candidate", "user": "Interviewer", "task": "An interview for the post of head librarian.", "style": "talk", "specify": False, "summarize": False},
-}  # fmt: skip
+    "Tax return": {
+        "assistant": "Accountant",
+        "user": "Entrepreneur",
+        "task": "Preparing and filing tax returns.",
+    },
+    "Weekend trip": {
+        "assistant": "Tour Guide",
+        "user": "Student",
+        "task": "Plan a weekend in Rome on 200 euros.",
+    },
+    "Small program": {
+        "assistant": "Python Programmer",
+        "user": "Teacher",
+        "task": "Write a program that averages test marks from a CSV file.",
+        "task_type": "code",
+    },
+    "Product launch": {
+        "assistant": "Marketer",
+        "user": "Baker",
+        "task": "Launch a sourdough subscription in a small town.",
+    },
+    "Job interview": {
+        "assistant": "Candidate",
+        "user": "Interviewer",
+        "task": "An interview for the post of head librarian.",
+        "style": "talk",
+        "specify": False,
+        "summarize": False,
+    },
+}
 DEFAULTS = defaults_of(RolePlaySpec, summarize=True, **PRESETS["Tax return"])
 
 form = Form("role_play", DEFAULTS)
@@ -94,7 +118,8 @@ sidebar.start_if_asked(make_spec)
 if not show_run("role_play", sidebar.models):
     st.title("🐫 CAMEL Studio")
     st.write(
-        "Two AI agents play roles to work through a task: one gives instructions, and the other carries them out. "
+        "Two AI agents play roles to work through a task: one gives instructions, and the "
+        "other carries them out. "
         "You can step in at any message."
     )
     sidebar.invite("Set the roles and the task in the sidebar, or keep the example, and press **Start**.")

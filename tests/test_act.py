@@ -36,7 +36,10 @@ def test_extracting_code(reply, program):
 
 
 def test_a_tasks_examples_become_checks():
-    task = "f(x) is fun.\n>>> f([1, (2)])\n'a b'\nf('x)') ➞ true # why\nf(3) == [1, 2].\nf(4) = 2 because\ng(1) == 1"
+    task = (
+        "f(x) is fun.\n>>> f([1, (2)])\n'a b'\nf('x)') ➞ true # why\nf(3) == [1, 2].\n"
+        "f(4) = 2 because\ng(1) == 1"
+    )
     expected = [
         line.split(", ")[0]
         for line in example_checks(task, "def f(x): pass").splitlines()
@@ -98,7 +101,8 @@ def test_react_chooses_and_is_bounded(last, reason, result):
 def test_a_role_from_a_python_file_can_be_branched(cli, server):
     Path("role.py").write_text(
         "from camel_core import Action, Role\n"
-        "steps = [Action(name='Ask', prompt='{input}'), Action(name='Shout', function=lambda m: m[-1].content.upper())]\n"
+        "steps = [Action(name='Ask', prompt='{input}'), Action(name='Shout', function=lambda "
+        "m: m[-1].content.upper())]\n"
         "role = Role(name='Crier', profile='Crier', goal='Be heard.', actions=steps)\n"
     )
     server.script = {"main": ["hello"]}

@@ -66,7 +66,8 @@ def test_two_agents_each_keep_their_cache_and_it_changes_no_answer(chat):
 
 def test_callers_at_once_get_their_own_answers_and_share_a_prefix(chat):
     system = SystemMessage(
-        "You are a geography teacher who gives short, true answers about the capital cities of the world's countries, and never anything else at all."
+        "You are a geography teacher who gives short, true answers about the capital cities of "
+        "the world's countries, and never anything else at all."
     )
     questions = [
         [system, HumanMessage(f"What is the capital of {country}?")]

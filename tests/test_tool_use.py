@@ -159,7 +159,8 @@ def test_approval_and_no_second_run_after_a_crash(picked, ran):
 
 def test_tools_from_a_file_over_the_native_protocol(cli, server):
     Path("mine.py").write_text(
-        "from os.path import join\nprint('loaded')\ndef double(n: int) -> int:\n    print('hi')\n    return 2 * n\n"
+        "from os.path import join\nprint('loaded')\ndef double(n: int) -> int:\n"
+        "    print('hi')\n    return 2 * n\n"
     )
     calls = [
         {

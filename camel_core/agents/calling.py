@@ -68,7 +68,8 @@ def call(connection: Connection, ask: Ask, prompts: Prompts, listener: Listener)
             return outcome
         if outcome.kind == "refused":
             raise Refused(
-                f"{connection.name} blocked this message ({outcome.cause}). Reword the task or use another model."
+                f"{connection.name} blocked this message ({outcome.cause}). "
+                "Reword the task or use another model."
             )
         if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS:
             changes += 1
@@ -152,7 +153,10 @@ def _as_call(connection: Connection, ask: Ask, stream: Stream, finish: Finish) -
 def _learn(connection: Connection, fault: Fault, fitted: Fitted) -> str:
     if fault.kind == "setting":
         connection.unsupported.add(fault.setting)
-        return f"{connection.name} does not take the {fault.setting.replace('_', ' ')} setting as sent. Going on without it."
+        return (
+            f"{connection.name} does not take the {fault.setting.replace('_', ' ')} setting as "
+            "sent. Going on without it."
+        )
     known = connection.window
     if fault.window and fault.window < (known or fault.window + 1):
         connection.window = fault.window

@@ -7,7 +7,10 @@ from camel_core.agents.loose_json import objects
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
-_NOUN = r"(?:option|draft|proposal|answer|choice|candidate|version|number|no\.|opci[oó]n|op[cç][aã]o|opzione|选项|方案)"
+_NOUN = (
+    r"(?:option|draft|proposal|answer|choice|candidate|version|number|no\.|opci[oó]n|op[cç][aã]o"
+    r"|opzione|选项|方案)"
+)
 _MENTION = re.compile(
     rf"{_NOUN}\s*#?\s*(?P<named>\d+|(?:{'|'.join(_CARDINALS)})\b)"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)}|\d(?=st|nd|rd|th))(?!,| of all)"

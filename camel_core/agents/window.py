@@ -40,7 +40,8 @@ def fit(ask: Ask, budget: int, count: Counter, prompts: Prompts) -> Fitted:
     needed = count(ask.task) + LEAST_ROOM
     if room < needed:
         raise StudioError(
-            f"The task and its prompt take about {fixed + needed:,} tokens, and the model's window has room for "
+            f"The task and its prompt take about {fixed + needed:,} tokens, and the model's "
+            "window has room for "
             f"{budget:,} beside the reply. Shorten the task, or choose a model with a larger window."
         )
     recap_room = room // 5

@@ -24,7 +24,8 @@ AnyModel = BaseChatModel | str | None
 def connection_to(model: AnyModel) -> Connection:
     if not isinstance(model, BaseChatModel | str | None):
         raise InputError(
-            f"The model is a {type(model).__name__}. Pass a LangChain chat model, or a name such as 'ollama:qwen3'."
+            f"The model is a {type(model).__name__}. "
+            "Pass a LangChain chat model, or a name such as 'ollama:qwen3'."
         )
     return wrap(model) if isinstance(model, BaseChatModel) else named_connection(model or "")
 

@@ -127,7 +127,7 @@ class RolePlaying:
         return ChatMessage(self._spec.assistant, init_msg_content or self._prompts("role_play/opening"))
 
     def step(self, assistant_msg: Any) -> tuple[Response, Response]:
-        """One turn: the assistant's response, then the user's. A message that you changed is heard as changed."""
+        """One turn: the assistant's response, then the user's. A changed message is heard as changed."""
         self._hear(str(assistant_msg.content))
         self._coming = self._coming or self._driver.messages()
         said: dict[str, Message] = {}

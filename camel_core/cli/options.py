@@ -25,7 +25,8 @@ def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InputError(f"{name} cannot be read: {error.strerror}. Check the path.") from None
     if len(data) > limit:
         raise InputError(
-            f"{name} is larger than {limit / 10**6:g} MB, the most that can be read here. Split or shorten it."
+            f"{name} is larger than {limit / 10**6:g} MB, the most that can be read here. "
+            "Split or shorten it."
         )
     return data
 

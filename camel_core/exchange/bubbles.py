@@ -49,7 +49,10 @@ def item_html(item: Item, *, last: bool = False, actions: bool = False) -> str:
 def bubble(speaker: str, title: str, body: str, *, state: str = "", badges: str = "", meta: str = "") -> str:
     kind = speaker if speaker in _AVATARS else "other"
     avatar = f'<span class="avatar" aria-hidden="true">{_AVATARS.get(speaker, "💬")}</span>'
-    head = f'<header>{avatar}<strong>{escape(title)}</strong><span class="meta">{escape(meta)}</span>{badges}</header>'
+    head = (
+        f'<header>{avatar}<strong>{escape(title)}</strong><span class="meta">{escape(meta)}</span>'
+        f"{badges}</header>"
+    )
     return f'<article class="bubble {kind} {state}">{head}{body}</article>'
 
 
@@ -69,7 +72,10 @@ def _entry(entry: Entry, actions: bool) -> str:
         return _unaccepted(entry)
     badges = "".join(f'<span class="flag">⚠ {FLAGS[flag]}</span>' for flag in message.flags)
     if actions:
-        badges += f'<button data-message="{entry.number}" aria-label="Options for message {entry.number}">Options</button>'
+        badges += (
+            f'<button data-message="{entry.number}" aria-label="Options for message '
+            f'{entry.number}">Options</button>'
+        )
     body = _thoughts("\n\n".join(call.thoughts for call in entry.calls if call.thoughts))
     body += f'<div class="said" dir="auto">{as_html(message.text)}</div>'
     body += _choice(entry.choice) + "".join(
@@ -122,7 +128,8 @@ def _side_by_side(columns: list[str]) -> str:
 
 def drafts_html(drafts: list[str], titles: list[str], picked: int | None = None) -> str:
     columns = [
-        f'<div class="{"picked" * (index == picked)}"><strong>{escape(title)}{" ✓" * (index == picked)}</strong>{as_html(draft)}</div>'
+        f'<div class="{"picked" * (index == picked)}"><strong>'
+        f"{escape(title)}{' ✓' * (index == picked)}</strong>{as_html(draft)}</div>"
         for index, (draft, title) in enumerate(zip(drafts, titles, strict=False))
     ]
     return _side_by_side(columns)
@@ -140,7 +147,10 @@ def _choice(choice: Choice | None) -> str:
 
 def _tool_card(result: ToolResult) -> str:
     outcome = "✓ worked" if result.ok else "✗ failed"
-    head = f'<header>🔧 <strong>{escape(result.tool)}</strong><span class="meta">{outcome} · {result.seconds:.2f} s</span></header>'
+    head = (
+        f'<header>🔧 <strong>{escape(result.tool)}</strong><span class="meta">'
+        f"{outcome} · {result.seconds:.2f} s</span></header>"
+    )
     body = ""
     for name, value in result.arguments.items():
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
@@ -150,7 +160,10 @@ def _tool_card(result: ToolResult) -> str:
             if long
             else f'<div><span class="meta">{escape(name)}</span> <code>{escape(text)}</code></div>'
         )
-    return f'<section class="card tool {"" if result.ok else "bad"}">{head}{body}{_code(result.output)}</section>'
+    return (
+        f'<section class="card tool {"" if result.ok else "bad"}">'
+        f"{head}{body}{_code(result.output)}</section>"
+    )
 
 
 def _code(text: str) -> str:
@@ -165,7 +178,10 @@ def _check_card(check: Checked) -> str:
         + plain_html("\n".join(one.lines))
         for one in check.evidence
     )
-    return f'<section class="card check {tone}"><header><strong>{sign} {aside(check)}</strong>{score}</header>{body}</section>'
+    return (
+        f'<section class="card check {tone}"><header><strong>{sign} {aside(check)}</strong>'
+        f"{score}</header>{body}</section>"
+    )
 
 
 def separate_result(transcript: Transcript) -> str:
@@ -198,4 +214,7 @@ def _ending(ending: Ended | Halted) -> str:
     solved = isinstance(ending, Ended) and ending.reason == "done" and not ending.unproven
     broken = ending.reason in ("failed", "refused", "role_flip", "no_progress")
     tone, sign = ("good", "✓") if solved else ("bad", "✗") if broken else ("open", "◐")
-    return f'<section class="card ending {tone}" role="status"><strong>{sign} {headline(ending)}</strong>{plain_html(ending.detail)}</section>'
+    return (
+        f'<section class="card ending {tone}" role="status"><strong>'
+        f"{sign} {headline(ending)}</strong>{plain_html(ending.detail)}</section>"
+    )

@@ -36,7 +36,8 @@ def as_html_page(transcript: Transcript) -> str:
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+        '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
+        "style-src 'unsafe-inline'\">"
         f"<title>{title}</title><style>{_PAGE_STYLE}{stylesheet()}</style></head>\n"
         f'<body><h1>{title}</h1><main class="transcript">\n{body}\n</main></body></html>\n'
     )

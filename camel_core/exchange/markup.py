@@ -82,7 +82,7 @@ class CodeFile:
 _EXTENSIONS = {
     "python": "py", "python3": "py", "javascript": "js", "typescript": "ts", "bash": "sh", "shell": "sh",
     "rust": "rs", "ruby": "rb", "c++": "cpp", "c#": "cs", "csharp": "cs", "kotlin": "kt", "markdown": "md",
-    **{name: name for name in ["py", "js", "ts", "sh", "c", "cpp", "java", "go", "sql", "html", "css", "json", "yaml", "yml", "toml", "xml", "r", "php", "swift"]},
+    **{name: name for name in "py js ts sh c cpp java go sql html css json yaml toml xml r php".split()},
 }  # fmt: skip
 
 

@@ -15,7 +15,7 @@ Progress = Callable[[str, float | None], None]
 
 @dataclass(frozen=True)
 class Sampling:
-    """How one reply is to be written. A model ignores what it cannot do."""
+    """How one reply is to be written. A model ignores what it cannot do: see LOCAL_ONLY."""
 
     temperature: float | None = None
     max_tokens: int | None = None
@@ -24,18 +24,21 @@ class Sampling:
     schema: dict[str, Any] | None = None
     # Native tools, as OpenAI function definitions.
     tools: Sequence[dict[str, Any]] = ()
-    # Local models only: the reply's first words, and an llguidance Lark grammar for the rest.
+    # The reply's first words, and an llguidance Lark grammar for the rest.
     prefill: str = ""
     grammar: str = ""
-    # Local models only: texts that end the reply, and are left out of it.
+    # Texts that end the reply, and are left out of it.
     stop: Sequence[str] = ()
-    # Local models only: discourage repeated phrases; end at the first full stop after this many tokens.
+    # Discourage repeated phrases; end at the first full stop after this many tokens.
     fresh: bool = False
     wrap_up_after: int | None = None
-    # Local models only: a word that is chosen only when the model is about a hundred times surer of it.
+    # A word that is chosen only when the model is about a hundred times surer of it.
     reluctant_word: str = ""
     # Part of a batch, which gives way to a person who is watching.
     background: bool = False
+
+
+LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "reluctant_word")
 
 
 def silence_limit() -> float:

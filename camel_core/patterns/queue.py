@@ -22,7 +22,10 @@ def run(spec: QueueSpec, prompts: Prompts) -> Pattern:
     work = Work(spec, prompts, traits.small)
     while True:
         if (yield from at_limit(len(work.results), spec.turns)):
-            detail = f"The run stopped after {plural(len(work.results), 'subtask')}, with {len(work.queue)} still queued."
+            detail = (
+                f"The run stopped after {plural(len(work.results), 'subtask')}, with "
+                f"{len(work.queue)} still queued."
+            )
             yield Ended(reason="turn_limit", detail=detail, result=work.result)
             continue
         yield from work.listen()

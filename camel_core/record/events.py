@@ -279,7 +279,8 @@ class Halted(Logged):
 Steering = Note | Takeover | Pick
 Event = Annotated[
     Call | Rejected | Message | Traits | Checklist | Choice | ToolStart | ToolResult
-    | Question | Answer | Note | Takeover | Pick | Checked | Resumed | Limit | TooLong | Notice | Ended | Halted,
+    | Question | Answer | Note | Takeover | Pick | Checked | Resumed
+    | Limit | TooLong | Notice | Ended | Halted,
     Field(discriminator="type"),
 ]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

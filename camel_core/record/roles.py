@@ -54,6 +54,7 @@ class RoleSpec(Frozen):
     def _has_distinct_actions(self) -> Self:
         if not self.actions or len({action.name for action in self.actions}) < len(self.actions):
             raise ValueError(
-                f"The role {self.name} needs at least one action, each with a name of its own. Add or rename one."
+                f"The role {self.name} needs at least one action, each with a name of its own. "
+                "Add or rename one."
             )
         return self

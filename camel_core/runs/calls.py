@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,8 +10,9 @@ from langchain_core.messages import BaseMessage
 
 from camel_core.agents.calling import Attempt, Listener, call
 from camel_core.agents.request import Ask
+from camel_core.agents.window import Fitted
 from camel_core.errors import Stopped
-from camel_core.models.connection import Connection
+from camel_core.models.connection import LOCAL_ONLY, Connection, Sampling
 from camel_core.patterns import prompts_for
 from camel_core.record.events import Call, Notice, TooLong
 from camel_core.record.sent import SentWriter
@@ -74,32 +75,28 @@ class Calls:
     def log(self, attempt: Attempt, slot: int, connection: Connection) -> Call:
         made, fitted = attempt.call, attempt.fitted
         request = [(_ROLES.get(message.type, message.type), _shown(message)) for message in fitted.messages]
-        options: dict[str, Any] = {
-            name: value
-            for name, value in vars(attempt.sampling).items()
-            if value or (value is not None and name in ("temperature", "seed"))
-        }
-        for name in (
-            ("background",)
-            if connection.local
-            else ("background", "prefill", "grammar", "fresh", "wrap_up_after", "reluctant_word", "stop")
-        ):
-            options.pop(name, None)
         with self.recorder.lock:
-            if fitted.left_out > self._left_out.get(made.speaker, 0):
-                self._left_out[made.speaker] = fitted.left_out
-                gone = plural(fitted.left_out, "oldest message")
-                self.recorder.log(
-                    Notice(
-                        text=f"To fit its window, the {made.role} now gets a short recap in place of its {gone}."
-                    )
-                )
-            if fitted.shortened:
-                self.recorder.log(
-                    Notice(text=f"To fit its window, the {made.role} got a long message without its middle.")
-                )
-            sent = self._sent.write(made.speaker, request, options)
+            for words in self._what_was_left_out(made.speaker, fitted):
+                self.recorder.log(Notice(text=f"To fit its window, the {made.role} {words}."))
+            sent = self._sent.write(made.speaker, request, _options(attempt.sampling, connection))
             return self.recorder.log(made.model_copy(update={"slot": slot, "sent": sent}))
+
+    def _what_was_left_out(self, speaker: str, fitted: Fitted) -> Iterator[str]:
+        if fitted.left_out > self._left_out.get(speaker, 0):
+            self._left_out[speaker] = fitted.left_out
+            yield f"now gets a short recap in place of its {plural(fitted.left_out, 'oldest message')}"
+        if fitted.shortened:
+            yield "got a long message without its middle"
+
+
+def _options(sampling: Sampling, connection: Connection) -> dict[str, Any]:
+    """The settings that were set and had an effect."""
+    unset = vars(Sampling(background=sampling.background))
+    return {
+        name: value
+        for name, value in vars(sampling).items()
+        if value != unset[name] and (connection.local or name not in LOCAL_ONLY)
+    }
 
 
 def _shown(message: BaseMessage) -> str:

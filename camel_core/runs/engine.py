@@ -170,12 +170,14 @@ class Engine:
         if spec.token_budget and self._tokens >= spec.token_budget:
             raise Halt(
                 "budget",
-                f"The run has used {self._tokens:,} tokens of its {spec.token_budget:,}. Raise the budget to go on.",
+                f"The run has used {self._tokens:,} tokens of its {spec.token_budget:,}. "
+                "Raise the budget to go on.",
             )
         if spec.cost_budget and self._cost >= spec.cost_budget:
             raise Halt(
                 "budget",
-                f"The run has cost {money(self._cost)} of its {money(spec.cost_budget)}. Raise the budget to go on.",
+                f"The run has cost {money(self._cost)} of its {money(spec.cost_budget)}. "
+                "Raise the budget to go on.",
             )
 
     def _count(self, call: Call) -> None:
@@ -186,5 +188,6 @@ class Engine:
         self._cost += call.cost or 0
         if self.spec.cost_budget and call.whole and call.cost is None:
             self._calls.tell_once(
-                f"The price of {call.model} is unknown, so the cost budget cannot count it. Set a token budget."
+                f"The price of {call.model} is unknown, so the cost budget cannot count it. "
+                "Set a token budget."
             )

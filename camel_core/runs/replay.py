@@ -31,6 +31,7 @@ class Replay:
         if event := self.take_if(kind, **fields):
             return event
         raise StudioError(
-            f"This run's settings do not match its log at event {self._left[0].seq}. A run may change its models "
+            f"This run's settings do not match its log at event {self._left[0].seq}. "
+            "A run may change its models "
             "and raise its limits, but nothing else: start a new run, or branch from an earlier message."
         )

@@ -61,12 +61,14 @@ def load_tools(
             tools[name] = import_module(f"camel_core.tools.{BUILT_IN[name]}").TOOL
         else:
             raise InputError(
-                f"There is no tool called {shorten(name, 40)!r}. Use one of {', '.join([*BUILT_IN, *theirs])}."
+                f"There is no tool called {shorten(name, 40)!r}. "
+                f"Use one of {', '.join([*BUILT_IN, *theirs])}."
             )
     for name in map(proper_name, approve):
         if name not in tools:
             raise InputError(
-                f"{shorten(name, 40)!r} is to need approval, but is not one of this run's tools. Add it as a tool."
+                f"{shorten(name, 40)!r} is to need approval, but is not one of this run's "
+                "tools. Add it as a tool."
             )
         tools[name] = replace(tools[name], needs_approval=True)
     return tools

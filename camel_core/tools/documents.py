@@ -81,7 +81,8 @@ def documents_tool(documents: Mapping[str, str]) -> Tool:
         )
 
     def search(arguments: dict[str, Any], _: Surroundings) -> Output:
-        # BM25 ranks every passage, also those with no word in common, and has little to go on in a short text.
+        # BM25 ranks every passage, also those with no word in common, and has little to go on in
+        # a short text.
         wanted = {
             term
             for term in _terms(arguments["query"])

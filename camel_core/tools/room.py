@@ -6,24 +6,9 @@ from typing import Any
 
 from camel_core.tools.tool import Output, Surroundings, Tool, ToolFailure, arguments_of
 
-_EVERYDAY = [
-    "red",
-    "orange",
-    "yellow",
-    "gold",
-    "green",
-    "teal",
-    "turquoise",
-    "blue",
-    "navy",
-    "purple",
-    "violet",
-    "pink",
-    "brown",
-    "white",
-    "gray",
-    "black",
-]
+_EVERYDAY = (
+    "red orange yellow gold green teal turquoise blue navy purple violet pink brown white gray black"
+).split()
 
 
 def _set_colour(arguments: dict[str, Any], _: Surroundings) -> Output:

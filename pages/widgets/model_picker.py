@@ -72,7 +72,8 @@ def pick_model(speaker: str = "") -> dict[str, Any]:
     if source not in _EXAMPLES:
         if not source:
             st.caption(
-                f"Downloaded at the first Start. If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
+                "Downloaded at the first Start. "
+                f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
             )
         return {"name": source, "origin": "page"}
     name = form.field(st.text_input, "name", "Model name", placeholder=_EXAMPLES[source])
@@ -109,7 +110,10 @@ def _place(form: Form, provider: str) -> dict[str, Any]:
         key=form.key(f"key:{provider}"),
         persist_state="session",
         autocomplete="off",
-        help="Held for this browser session only. Keys from the environment are never sent to an address typed here.",
+        help=(
+            "Held for this browser session only. "
+            "Keys from the environment are never sent to an address typed here."
+        ),
     ).strip()
     if key or not form.name.removeprefix("model:"):
         session.keys()[provider, place["base_url"]] = key

@@ -25,7 +25,8 @@ def plain_errors() -> Iterator[None]:
 
 def show_unexpected(error: Exception) -> bool:
     st.error(
-        f"CAMEL Studio met an error of its own ({type(error).__name__}). Your runs are safe: reload the page, "
+        f"CAMEL Studio met an error of its own ({type(error).__name__}). "
+        "Your runs are safe: reload the page, "
         "and please report what the terminal shows.",
         icon=":material/error:",
     )

@@ -32,7 +32,8 @@ def method_fields(form: Form, interactive: bool = True) -> None:
         == "queue"
     ):
         st.caption(
-            "One agent creates subtasks, one ranks them, and the assistant solves the first. Each subtask is a turn."
+            "One agent creates subtasks, one ranks them, and the assistant solves the first. "
+            "Each subtask is a turn."
         )
         return
     form.field(

@@ -1,5 +1,7 @@
 """Who is at this browser. On loopback it is the computer's owner; anywhere else, people sign in."""
 
+from typing import NoReturn
+
 import streamlit as st
 
 from camel_core.runs import sharing
@@ -44,11 +46,16 @@ def owner() -> str:
         st.stop()
     if visitor := _visitor():
         return visitor
+    return _turn_away()
+
+
+def _turn_away() -> NoReturn:
     st.title("🐫 CAMEL Studio")
     if st.user.get("is_logged_in"):
         st.error(
             literal(
-                f"{st.user.get('email') or 'This account'} is not on this app's list. Ask its host to add you."
+                f"{st.user.get('email') or 'This account'} is not on this app's list. "
+                "Ask its host to add you."
             )
         )
         st.button("Sign out", on_click=st.logout)

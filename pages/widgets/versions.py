@@ -48,7 +48,8 @@ def show_versions(transcript: Transcript) -> None:
     title = f"Changes from version {index}" if index else "The draft"
     show_blocks(
         [
-            f'<section class="card"><div class="meta">{title}</div>{word_diff(texts[max(index - 1, 0)], texts[index])}</section>'
+            f'<section class="card"><div class="meta">{title}</div>'
+            f"{word_diff(texts[max(index - 1, 0)], texts[index])}</section>"
         ],
         "diff",
     )

@@ -25,7 +25,10 @@ class Outcome:
 
 def spawn(*arguments, environment=None, **options):
     """The process gets the same loopback-only guard as the tests."""
-    guarded = "from tests.support import network; network.install(); from camel_core.cli import main; raise SystemExit(main())"
+    guarded = (
+        "from tests.support import network; network.install(); from camel_core.cli import main; "
+        "raise SystemExit(main())"
+    )
     variables = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONSAFEPATH": "1", **(environment or {})}
     return subprocess.Popen(
         [sys.executable, "-c", guarded, *arguments], env=variables, stdin=subprocess.DEVNULL, **options

@@ -19,7 +19,8 @@ class IdentityProvider(ThreadingHTTPServer):
 
     def secrets(self, app_url):
         return (
-            f'[auth]\nredirect_uri = "{app_url}/oauth2callback"\ncookie_secret = "{"x" * 40}"\nclient_id = "studio"\n'
+            f'[auth]\nredirect_uri = "{app_url}/oauth2callback"\ncookie_secret = "{"x" * 40}"\n'
+            'client_id = "studio"\n'
             f'client_secret = "secret"\nserver_metadata_url = "{self.url}/.well-known/openid-configuration"\n'
         )
 

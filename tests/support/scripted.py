@@ -27,7 +27,7 @@ class Cut(str):
 
 
 class ScriptedChat(BaseChatModel):
-    """The last reply repeats. {n} becomes the request's number; an exception is raised; a function is called."""
+    """The last reply repeats. {n} is the request's number; exceptions are raised, functions called."""
 
     replies: list[Any]
     requests: Any = Field(default_factory=list)

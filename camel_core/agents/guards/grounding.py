@@ -8,81 +8,13 @@ from camel_core.agents.guards.likeness import words
 from camel_core.tools.tool import Tool
 
 _COMMON = frozenset(
-    [
-        "the",
-        "and",
-        "for",
-        "with",
-        "what",
-        "what's",
-        "which",
-        "who",
-        "how",
-        "can",
-        "you",
-        "your",
-        "from",
-        "that",
-        "this",
-        "are",
-        "was",
-        "were",
-        "have",
-        "has",
-        "had",
-        "does",
-        "did",
-        "will",
-        "would",
-        "please",
-        "tell",
-        "give",
-        "get",
-        "find",
-        "calculate",
-        "compute",
-        "given",
-        "using",
-        "use",
-        "about",
-        "into",
-        "based",
-        "specific",
-        "specified",
-        "me",
-        "my",
-        "retrieve",
-        "need",
-        "want",
-        "much",
-        "many",
-        "most",
-        "best",
-        "some",
-        "any",
-        "there",
-        "their",
-        "its",
-        "one",
-    ]
+    "the and for with what what's which who how can you your from that this are was were have has had "
+    "does did will would please tell give get find calculate compute given using use about into based "
+    "specific specified me my retrieve need want much many most best some any there their its one".split()
 )
 # With this many words in common, a value that we cannot find was more likely derived than made up.
 ENOUGH_IN_COMMON = 3
-_SPELLED = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+_SPELLED = ("zero one two three four five six seven eight nine ten eleven twelve").split()
 
 
 def _stems(text: str) -> set[str]:
@@ -95,7 +27,7 @@ def _stems(text: str) -> set[str]:
 
 
 def shared_words(request: str, tool: Tool) -> int:
-    """How many of the request's own words the tool has in its name, description, arguments or fixed values."""
+    """How many of the request's words the tool has in its name, description, arguments or fixed values."""
     arguments = tool.schema.get("properties", {})
     fixed = [str(schema.get("enum") or schema.get("pattern", "")) for schema in arguments.values()]
     return len(_stems(request) & _stems(" ".join([tool.name, tool.description, *arguments, *fixed])))

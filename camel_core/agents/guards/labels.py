@@ -9,19 +9,24 @@ from camel_core.agents.fences import without_blocks
 Kind = Literal["instruction", "input", "solution", "other"]
 
 _KNOWN: dict[Kind, str] = {
-    "instruction": "instruction instrucción instrução istruzione anweisung instructie instrukcja consigne talimat "
-    "инструкция інструкція 指令 指示 지시 निर्देश تعليمات",
-    "input": "input entrada entrée eingabe ingresso invoer wejście girdi ввод 输入 輸入 入力 입력 इनपुट المدخلات",
+    "instruction": "instruction instrucción instrução istruzione anweisung instructie instrukcja "
+    "consigne talimat инструкция інструкція 指令 指示 지시 निर्देश تعليمات",
+    "input": (
+        "input entrada entrée eingabe ingresso invoer wejście girdi ввод 输入 輸入 入力 입력 इनपुट المدخلات"
+    ),
     "solution": "solution solución solução soluzione lösung oplossing rozwiązanie çözüm решение рішення "
     "解决方案 解決方案 解決策 解答 해결책 समाधान الحل",
 }
 _LABEL = re.compile(
-    r"^[ \t]*(?:#{1,6} *|[-•] )?[*_]{0,3}(?P<name>[^\W\d_][^\s:：*_,.]{0,24}(?: [^\W\d_][^\s:：*_,.]{0,24}){0,2})(?: #?\d{1,3})?"
+    r"^[ \t]*(?:#{1,6} *"
+    r"|[-•] )?[*_]{0,3}"
+    r"(?P<name>[^\W\d_][^\s:：*_,.]{0,24}(?: [^\W\d_][^\s:：*_,.]{0,24}){0,2})(?: #?\d{1,3})?"
     r"[*_]{0,3} ?(?:[:：](?!//)[*_]{0,3}|(?<=\*\*)$)[ \t]*|^#{1,6} *(?P<heading>[^\W\d_]+)[ \t]*$",
     re.M,
 )
 _CLOSING = re.compile(
-    r"[*_]{0,3}(?:next request|pr[oó]xim[oa] (?:pedido|solicitud|solicitação)|siguiente (?:solicitud|petición)"
+    r"[*_]{0,3}(?:next request|pr[oó]xim[oa] (?:pedido|solicitud|solicitação)"
+    r"|siguiente (?:solicitud|petición)"
     r"|(?:prochaine (?:demande|requête)|(?:demande|requête) suivante)|nächste anfrage|prossima richiesta"
     r"|volgende verzoek|следующий запрос|下一个请求|次のリクエスト|다음 요청)"
     r"(?:[*_]{0,3}[.。!][*_]{0,3}|[*_]{0,3}[ \t]*$)",

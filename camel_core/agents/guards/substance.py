@@ -10,7 +10,8 @@ from camel_core.agents.guards.likeness import words
 _SENTENCES = re.compile(r"[^.!?。！？\n]+[.!?。！？]*")
 _WORK = re.compile(r"\d|[`:：\"“]|^\s*[-*•] ", re.M)
 _PROMISE = re.compile(
-    r"\b(?:(?:i|we)(?: will| shall|'ll|(?: am|'m| are|'re) (?:going to|about to|working on|on it)|(?:'d| would) be \w+ to)"
+    r"\b(?:(?:i|we)(?: will| shall|'ll|(?: am|'m| are|'re) (?:going to|about to|working on"
+    r"|on it)|(?:'d| would) be \w+ to)"
     r"|i can (?:\w+ )?(?:do|help)|let me|give me a|will do|working on it)\b"
 )
 _PROMISE_ELSEWHERE = re.compile(
@@ -21,200 +22,27 @@ _LATER = re.compile(
     r"|keep you|work(?:ing)? on|look into|take care|get (?:started|to work)|for you)\b"
 )
 _GLUE = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "i",
-        "we",
-        "you",
-        "your",
-        "me",
-        "my",
-        "it",
-        "it's",
-        "its",
-        "this",
-        "that",
-        "these",
-        "those",
-        "that's",
-        "is",
-        "are",
-        "am",
-        "was",
-        "be",
-        "been",
-        "to",
-        "of",
-        "for",
-        "on",
-        "in",
-        "at",
-        "with",
-        "and",
-        "so",
-        "too",
-        "very",
-        "now",
-        "then",
-        "up",
-        "all",
-        "do",
-        "as",
-        "any",
-        "again",
-        "have",
-        "has",
-        "had",
-        "i'm",
-        "you're",
-        "i'll",
-    ]
+    "a an the i we you your me my it it's its this that these those that's is are am was be been to "
+    "of for on in at with and so too very now then up all do as any again have has had i'm you're "
+    "i'll".split()
 )
 _EMPTY_VERBS = frozenset(
-    [
-        "handle",
-        "start",
-        "begin",
-        "get",
-        "right",
-        "help",
-        "try",
-        "see",
-        "think",
-        "about",
-        "check",
-        "prepare",
-        "provide",
-        "create",
-        "write",
-        "make",
-        "send",
-        "put",
-        "together",
-        "done",
-        "task",
-        "request",
-        "next",
-        "best",
-        "can",
-        "will",
-    ]
+    "handle start begin get right help try see think about check prepare provide create write make "
+    "send put together done task request next best can will".split()
 )
 _ASSENT = frozenset(
-    [
-        "sure",
-        "ok",
-        "okay",
-        "certainly",
-        "absolutely",
-        "course",
-        "understood",
-        "got",
-        "alright",
-        "noted",
-        "yes",
-        "no",
-        "problem",
-        "great",
-        "good",
-        "sounds",
-        "idea",
-        "thing",
-        "claro",
-        "bien",
-        "vale",
-        "sim",
-        "ja",
-        "oui",
-    ]
+    "sure ok okay certainly absolutely course understood got alright noted yes no problem great good "
+    "sounds idea thing claro bien vale sim ja oui".split()
 )
 _COURTESY = frozenset(
-    [
-        "thanks",
-        "thank",
-        "welcome",
-        "goodbye",
-        "bye",
-        "farewell",
-        "cheers",
-        "pleasure",
-        "obliged",
-        "appreciate",
-        "appreciated",
-        "glad",
-        "happy",
-        "care",
-        "likewise",
-        "luck",
-        "day",
-        "anytime",
-        "gracias",
-        "adiós",
-        "nada",
-        "obrigado",
-        "obrigada",
-        "adeus",
-        "merci",
-        "revoir",
-        "danke",
-        "tschüss",
-        "bitte",
-        "grazie",
-        "prego",
-        "ciao",
-        "спасибо",
-        "谢",
-        "再",
-        "见",
-    ]
+    "thanks thank welcome goodbye bye farewell cheers pleasure obliged appreciate appreciated glad "
+    "happy care likewise luck day anytime gracias adiós nada obrigado obrigada adeus merci revoir "
+    "danke tschüss bitte grazie prego ciao спасибо 谢 再 见".split()
 )
 _WITH_COURTESY = frozenset(
-    [
-        "much",
-        "many",
-        "take",
-        "time",
-        "nice",
-        "great",
-        "good",
-        "wonderful",
-        "lovely",
-        "help",
-        "helping",
-        "helped",
-        "could",
-        "been",
-        "really",
-        "everything",
-        "see",
-        "later",
-        "soon",
-        "talk",
-        "best",
-        "wishes",
-        "always",
-        "once",
-        "more",
-        "most",
-        "kind",
-        "working",
-        "work",
-        "none",
-        "assistance",
-        "muchas",
-        "de",
-        "muito",
-        "au",
-        "beaucoup",
-        "vielen",
-        "dank",
-        "你",
-        "不",
-        "客",
-        "气",
-    ]
+    "much many take time nice great good wonderful lovely help helping helped could been really "
+    "everything see later soon talk best wishes always once more most kind working work none "
+    "assistance muchas de muito au beaucoup vielen dank 你 不 客 气".split()
 )
 
 

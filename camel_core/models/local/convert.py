@@ -44,7 +44,8 @@ def convert(folder: Path, target: Path, progress: Progress) -> None:
         writer.write_tensors_to_file()
     except (KeyError, ValueError, TypeError, OverflowError, FileNotFoundError) as error:
         raise StudioError(
-            f"The model in {folder} is damaged or incomplete ({error}). Delete that folder and download it again."
+            f"The model in {folder} is damaged or incomplete ({error}). "
+            "Delete that folder and download it again."
         ) from error
     finally:
         writer.close()

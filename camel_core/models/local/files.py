@@ -45,7 +45,8 @@ def gguf_file(name: str, progress: Progress) -> Path:
     except OSError as error:
         cure = "Free some space" if error.errno == errno.ENOSPC else "Check that it can be written to"
         raise StudioError(
-            f"The model could not be saved under {cache_folder()}: {error.strerror or error}. {cure} and try again."
+            f"The model could not be saved under {cache_folder()}: {error.strerror or error}. "
+            f"{cure} and try again."
         ) from error
 
 

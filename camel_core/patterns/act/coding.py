@@ -72,7 +72,10 @@ class Coder:
                     self._agent, heading=f"Repair {repairs + 1}", action=action.name
                 )
                 reply = message.text
-        detail = f"The code still fails after {plural(action.repairs, 'repair')}: {shorten(_cause(result.output), 200)}"
+        detail = (
+            f"The code still fails after {plural(action.repairs, 'repair')}: "
+            f"{shorten(_cause(result.output), 200)}"
+        )
         return Ended(reason="no_progress", detail=detail, result=first)
 
     def _repair(self, request: str, reply: str, output: str) -> Steps[tuple[str, Speech]]:

@@ -54,7 +54,8 @@ def roles_named(name_or_file: str) -> list[RoleSpec]:
     path = Path(name_or_file)
     if not path.is_file():
         raise InputError(
-            f"There is no role or file called {shorten(name_or_file, 80)!r}. Use {', '.join(ready_made())}, or a file."
+            f"There is no role or file called {shorten(name_or_file, 80)!r}. "
+            f"Use {', '.join(ready_made())}, or a file."
         )
     if path.suffix != ".py":
         with path.open("rb") as file:

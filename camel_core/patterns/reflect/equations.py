@@ -14,13 +14,16 @@ _TERM = rf"[( ]*[$€£]?(?:{NUMBER})%?{_UNIT}?[) ]*"
 _LEFT = re.compile(rf"(?<![\w.,:/$€£%^(])(?:{_TERM}{_OPERATOR})+{_TERM}$")
 _RIGHT = re.compile(rf" *(-?)[$€£]?(-?)({NUMBER})(%?)")
 _GOES_ON = re.compile(
-    rf"[A-Za-z^!(]|:\d| \d+/\d| *\)|{_UNIT}? *(?:{_OPERATOR}) *[$€£(.\d]| (?:and \d|r\b|remainder|with|thousand|million|billion|dozen|of \$?\d)"
+    rf"[A-Za-z^!(]|:\d| \d+/\d| *\)|{_UNIT}? *(?:{_OPERATOR}) *[$€£(.\d]| (?:and \d|r\b"
+    r"|remainder|with|thousand|million|billion|dozen|of \$?\d)"
 )
 _COMES_FROM = re.compile(
-    r"(?i)(?:[-+*/×÷–−^)(%]|\b(?:x|times|by|plus|minus|half|twice)|(?:[\d%]|half|thirds?|quarters?|percent) of|\d)\s*[$€£]?$"
+    r"(?i)(?:[-+*/×÷–−^)(%]|\b(?:x|times|by|plus|minus|half|twice)|(?:[\d%]|half|thirds?"
+    r"|quarters?|percent) of|\d)\s*[$€£]?$"
 )
 _MEANINGFUL_WORD = re.compile(
-    r"(?i)(?:/\d+|%) of\b|\b(?:and|or|times|plus|minus|less|more|percent|dozen|thousand|million|half|squared|is|so|to)\b"
+    r"(?i)(?:/\d+|%) of\b|\b(?:and|or|times|plus|minus|less|more|percent|dozen|thousand|million"
+    r"|half|squared|is|so|to)\b"
 )
 
 

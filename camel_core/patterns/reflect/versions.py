@@ -119,7 +119,10 @@ class Versions:
                 unproven=not check.passed or opinion_only,
             )
         if check.passed is False:
-            detail = f"After {plural(self.rounds, 'round')}, no version passes. {name} is kept as the best checked."
+            detail = (
+                f"After {plural(self.rounds, 'round')}, no version passes. "
+                f"{name} is kept as the best checked."
+            )
             return Ended(reason="turn_limit", detail=detail, result=text)
         unchanged = "" if index else ", and comes back unchanged"
         return Ended(

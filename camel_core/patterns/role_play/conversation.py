@@ -43,7 +43,10 @@ class Conversation:
         while True:
             if self._instruction is None:
                 if (yield from at_limit(len(self.turns), spec.turns)):
-                    detail = f"The run stopped after {plural(len(self.turns), 'turn')}. The task may not be finished."
+                    detail = (
+                        f"The run stopped after {plural(len(self.turns), 'turn')}. "
+                        "The task may not be finished."
+                    )
                     return Ended(reason="turn_limit", detail=detail)
                 if ending := (yield from style.before_turn()):
                     return ending

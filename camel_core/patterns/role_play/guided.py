@@ -21,7 +21,8 @@ SOLUTION_TOKENS = 160
 REAL_ANSWER = r'start: / [^\s"](\n{0,2}[^\n]){200}(?s:.*)/'
 _THING = re.compile(
     r"(?:\b(?:a|an|the|your|like|as|of|with|and|including) |\*\*)((?:[\w$][\w'’%-]+ ){1,3}?[\w%-]{3,})"
-    r"(?=\*\*|[,.:;)\n]| (?:a|an|the|to|of|for|in|on|at|by|with|and|or|that|which|is|are|will|can|from|such|you|like)\b)"
+    r"(?=\*\*|[,.:;)\n]| (?:a|an|the|to|of|for|in|on|at|by|with|and|or|that|which|is|are|will"
+    r"|can|from|such|you|like)\b)"
 )
 _SMALL_WORD = re.compile(
     r"\b(?:a|an|the|to|of|for|in|on|and|or|your|you|my|is|are|it|this|that|following|few|more|well|then|them|into|each|any|some|all|such|as|with|can|will|be|from|these|their|other)\b",
@@ -56,7 +57,10 @@ class Guided(Classic):
         self._plan_is_used_up = self.steps_done >= len(self.plan)
         if not self._plan_is_used_up:
             return None
-        detail = "The plan is used up: each of its steps got an answer. Nobody has judged whether that solves the task."
+        detail = (
+            "The plan is used up: each of its steps got an answer. "
+            "Nobody has judged whether that solves the task."
+        )
         return Ended(reason="done", detail=detail, unproven=True)
 
     def cue(self, speaker: str, heard: str, notes: list[str]) -> str:

@@ -23,7 +23,8 @@ def check(spec: ToolUseSpec) -> None:
     tools_of(spec)
     if spec.protocol == "native" and spec.models.choice("assistant").provider == "local":
         raise InputError(
-            "Local models have no native tool calling here. Use the json protocol, which holds them to a grammar."
+            "Local models have no native tool calling here. "
+            "Use the json protocol, which holds them to a grammar."
         )
 
 

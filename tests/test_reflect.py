@@ -152,7 +152,7 @@ def test_the_stopping_rule_can_ask_the_critic_too():
 
 
 def test_toxicity_by_a_model_is_labelled_as_such():
-    transcript, _ = run('{"rudeness": 8}', answer("Please."), '{"rudeness": 1}', tools=["toxicity"])
+    transcript, _ = run('{"tone": "rude"}', answer("Please."), '{"tone": "polite"}', tools=["toxicity"])
     assert (transcript.result, "model as the judge" in checks(transcript)[0].evidence[0].source) == (
         "Please.",
         True,

@@ -88,7 +88,9 @@ class Work:
         request = self.prompts(
             "guided/planner", task=self.spec.task, count=count, assistant_role=self.spec.assistant
         )
-        if known or not self.small:
+        if self.small and known:
+            request += "\n" + self.prompts("role_play/planner_more", steps=numbered(known))
+        elif not self.small:
             done = "\n".join(
                 f"- {subtask} Result: {shorten(result, 300)}" for subtask, result in self.results.items()
             )

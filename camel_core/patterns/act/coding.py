@@ -17,7 +17,12 @@ from camel_core.tools.python import python_tool
 
 _A_BODY = r"start: /\n+ {4}(?s:.*)/"
 _AFTER_A_BODY = ("\n```", "\nassert", "\nprint", "\n#", "\nif ", "\ndef test", "\ndef main")
-_A_BLOCK = r'start: /\n([^`]|`[^`]|``[^`])+/ "```"'
+_FUNCTION = r"(\n(import|from) [^\n]+)*\n{1,3}def [^\n]+(\n{1,2} {4}[^\n]+)+"
+# Left free after a function, a small model writes wrong tests until the cap.
+A_FUNCTION = Sampling(prefill="```python", grammar=f"start: /{_FUNCTION}(?s:.*)/", stop=_AFTER_A_BODY)
+_A_TESTED_FUNCTION = replace(
+    A_FUNCTION, grammar=rf'start: /{_FUNCTION}\n{{1,2}}(\nassert [^\n]+){{2}}\n/ "```"', stop=()
+)
 
 
 class Coder:
@@ -41,7 +46,7 @@ class Coder:
         sampling = Sampling(temperature)
         if self._small:
             # Started inside a code block, a small model spends nothing on talk or on copying the task.
-            sampling = replace(sampling, prefill="```python", grammar=_A_BLOCK)
+            sampling = replace(_A_TESTED_FUNCTION, temperature=temperature)
         if self._small and (stub := stub_in(self._task)):
             # The docstring's examples are the tests, so only the body is wanted.
             sampling = Sampling(
@@ -61,7 +66,8 @@ class Coder:
             result: ToolResult = yield UseTool(self._tool, {"code": program})
             if result.ok:
                 tested = any(word in program for word in ("assert", "doctest"))
-                detail = f"The code ran and its tests passed, after {plural(repairs, 'repair')}."
+                when = f"after {plural(repairs, 'repair')}" if repairs else "at the first try"
+                detail = f"The code ran and its tests passed, {when}."
                 untested = "The code ran without an error, but it has no tests."
                 return Ended(
                     reason="done", detail=detail if tested else untested, result=reply, unproven=not tested

@@ -37,7 +37,8 @@ def check(spec: ReflectSpec) -> None:
 
 
 def run(spec: ReflectSpec, prompts: Prompts, own_tools: Iterable[object] = ()) -> Pattern:
-    versions = Versions(spec, prompts, tools_of(spec, own_tools))
+    critic: Traits = yield Inspect("critic")
+    versions = Versions(spec, prompts, tools_of(spec, own_tools), critic.small)
     yield from versions.add((yield from _first_draft(spec, prompts)))
     while True:
         while versions.needs_work and not (yield from at_limit(versions.rounds, spec.turns)):

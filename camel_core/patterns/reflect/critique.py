@@ -9,18 +9,19 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.reflect.arithmetic import check_arithmetic, figures_in
 from camel_core.patterns.reflect.constraints import check_constraints
 from camel_core.patterns.reflect.finding import Finding
+from camel_core.patterns.reflect.tone import check_tone
 from camel_core.patterns.speaking import structured_reply
 from camel_core.patterns.steps import Steps, UseTool
 from camel_core.patterns.tool_use.tool_user import tool_user
 from camel_core.record.events import Ended, ToolResult
 from camel_core.record.specs import ReflectSpec
 from camel_core.text import shorten
-from camel_core.tools import toxicity
 from camel_core.tools.documents import sentences
 from camel_core.tools.python import python_tool
 from camel_core.tools.tool import Tool
 
 MAX_CLAIMS = 6
+OPINION = "critic's opinion"
 _SEARCHES = ("documents", "web_search")
 # Tests that are only defined would otherwise pass without running.
 _RUN_TESTS = """
@@ -41,11 +42,6 @@ class Critique(BaseModel):
     acceptable: bool
 
 
-class Tone(BaseModel):
-    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
-    rudeness: int = Field(ge=0, le=10)
-
-
 class Critic:
     def __init__(self, spec: ReflectSpec, prompts: Prompts, tools: dict[str, Tool], small: bool) -> None:
         self.spec = spec
@@ -62,7 +58,7 @@ class Critic:
         if "calculator" in self.tools:
             found.append((yield from check_arithmetic(spec.task, text)))
         if "toxicity" in self.tools:
-            found.append((yield from self._tone(text)))
+            found.append((yield from check_tone(text, spec.max_toxicity, self.prompts)))
         for name in _SEARCHES:
             if name in self.tools:
                 found.append((yield from self._facts(self.tools[name], text)))
@@ -78,7 +74,7 @@ class Critic:
             found.append((yield from self._with_tools(wielded, text)))
         elif not found or (spec.stop_when == "critic" and all(one.passed is not False for one in found)):
             evidence = [line for one in found for line in one.evidence]
-            found.append((yield from self._opinion("critic's opinion", text, evidence)))
+            found.append((yield from self._opinion(OPINION, text, evidence)))
         return found
 
     def _opinion(self, source: str, text: str, evidence: list[str]) -> Steps[Finding]:
@@ -103,27 +99,6 @@ class Critic:
             passed,
             [result.output[-1500:] if passed or not result.ok else "The code exited before the tests ran."],
             float(passed),
-        )
-
-    def _tone(self, text: str) -> Steps[Finding]:
-        result: ToolResult = yield UseTool(toxicity.TOOL, {"text": text})
-        source, score = "toxicity", result.details.get("score")
-        if result.ok and score is None:
-            source = "toxicity, with a model as the judge"
-            examples = self.prompts.examples("reflect/tone_examples", in_any_language=True)
-            judge = CAMELAgent(self.prompts("reflect/tone"), speaker="judge", role="Judge", examples=examples)
-            tone, _ = yield from structured_reply(judge, text, self.prompts, Tone, temperature=0)
-            score = tone.rudeness / 10 if tone else None
-        if score is None:
-            return Finding(
-                source, None, [result.output if not result.ok else "The judge gave no readable score."]
-            )
-        limit = self.spec.max_toxicity
-        return Finding(
-            source,
-            score < limit,
-            [f"Toxicity is {score:.2f}. It must be below {limit:g}, with the meaning kept."],
-            1 - score,
         )
 
     def _facts(self, search: Tool, text: str) -> Steps[Finding]:

@@ -1,13 +1,17 @@
 """A draft and its corrections, each with what the checks made of it."""
 
+from dataclasses import replace
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from camel_core.agents.agent import CAMELAgent
 from camel_core.agents.prompts import Prompts
+from camel_core.patterns.act.coding import A_FUNCTION
 from camel_core.patterns.reflect.arithmetic import last_figure
-from camel_core.patterns.reflect.critique import Critic
+from camel_core.patterns.reflect.critique import OPINION, Critic
 from camel_core.patterns.reflect.finding import Finding
-from camel_core.patterns.speaking import structured_reply
+from camel_core.patterns.reflect.tone import MODEL_AS_JUDGE
+from camel_core.patterns.speaking import speak, structured_reply
 from camel_core.patterns.steps import Inspect, Steps
 from camel_core.record.events import Checked, Ended, Evidence, Message, Traits
 from camel_core.record.specs import ReflectSpec
@@ -26,10 +30,11 @@ def merit(check: Checked) -> tuple[bool, int, float]:
 
 
 class Versions:
-    def __init__(self, spec: ReflectSpec, prompts: Prompts, tools: dict[str, Tool]) -> None:
+    def __init__(self, spec: ReflectSpec, prompts: Prompts, tools: dict[str, Tool], small: bool) -> None:
         self.spec = spec
         self.prompts = prompts
         self.rounds = 0
+        self._small = small
         self._tools = tools
         self._texts: list[str] = []
         self._checks: list[Checked] = []
@@ -57,8 +62,7 @@ class Versions:
                 self._mended[earlier],
             )
         else:
-            traits: Traits = yield Inspect("critic")
-            findings = yield from Critic(self.spec, self.prompts, self._tools, traits.small).findings(
+            findings = yield from Critic(self.spec, self.prompts, self._tools, self._small).findings(
                 message.text
             )
             if expected and last_figure(message.text) != last_figure(expected):
@@ -77,38 +81,49 @@ class Versions:
     def correct(self) -> Steps[None]:
         """One round. If the model cannot follow the calculator, the calculator's own mending is tried."""
         self.rounds += 1
-        prompts, base = self.prompts, self.best
-        evidence = [line for one in self._checks[base].evidence if one.passed is False for line in one.lines]
-        agent = CAMELAgent(
-            prompts.system(prompts("reflect/corrector")), speaker="corrector", role="Corrector"
-        )
-        request = prompts(
-            "reflect/correction", task=self.spec.task, draft=self._texts[base], evidence="\n".join(evidence)
-        )
-        correction, speech = yield from structured_reply(
-            agent, request, prompts, Correction, 0.2 if self.rounds == 1 else 0.7
-        )
+        base = self.best
         mended = self._mended[base]
-        if correction and correction.answer.strip():
-            text = correction.answer.strip()
-            yield from self.add(
-                Message(speaker="corrector", role=agent.role, text=text, flags=speech.flags(speech.text)),
-                mended,
-            )
+        if correction := (yield from self._corrected(base, 0.2 if self.rounds == 1 else 0.7)):
+            yield from self.add(correction, mended)
         if mended and self.best == base and mended not in self._texts:
             yield from self.add(Message(speaker="corrector", role="Calculator", text=mended))
+
+    def _corrected(self, base: int, temperature: float) -> Steps[Message | None]:
+        spec, prompts = self.spec, self.prompts
+        traits: Traits = yield Inspect("corrector")
+        rewrites_code = traits.small and bool(spec.tests)
+        examples = (
+            prompts.examples("reflect/correction_examples") if traits.small and not rewrites_code else []
+        )
+        agent = CAMELAgent(
+            prompts.system(prompts("reflect/corrector")),
+            speaker="corrector",
+            role="Corrector",
+            examples=examples,
+        )
+        if rewrites_code:
+            # A small model copies faulty code that it is shown, and cannot write code inside JSON.
+            request = prompts("reflect/rewrite_code", task=spec.task, tests=spec.tests)
+            speech = yield from speak(
+                agent, request, prompts, replace(A_FUNCTION, temperature=temperature), retry_cut=False
+            )
+            return speech.message(agent) if speech.drafts else None
+        evidence = [line for one in self._checks[base].evidence if one.passed is False for line in one.lines]
+        request = prompts(
+            "reflect/correction", task=spec.task, draft=self._texts[base], evidence="\n".join(evidence)
+        )
+        correction, speech = yield from structured_reply(agent, request, prompts, Correction, temperature)
+        return (
+            speech.message(agent, text=text) if correction and (text := correction.answer.strip()) else None
+        )
 
     def ending(self, picked: int | None = None) -> Ended:
         index = self.best if picked is None else min(picked, len(self._texts)) - 1
         check, text = self._checks[index], self._texts[index]
         name = f"Version {index + 1}" if index else "The draft"
-        opinion_only = all(one.source == "critic's opinion" for one in check.evidence)
+        opinion_only = all(one.source in (OPINION, MODEL_AS_JUDGE) for one in check.evidence)
         if check.passed:
-            verdict = (
-                "was accepted by the critic, which had no tools to check it"
-                if opinion_only
-                else "passed its checks"
-            )
+            verdict = "was accepted on a model's opinion alone" if opinion_only else "passed its checks"
         else:
             verdict = "could not be checked" if check.passed is None else "fails its checks"
         if picked is not None:

@@ -18,7 +18,7 @@ from camel_core.record.specs import RolePlaySpec
 
 SOLUTION_TOKENS = 160
 # Left free after its label, a small model may write only a title, or blank lines up to the cap.
-REAL_ANSWER = r'start: / [^\s"](\n{0,2}[^\n]){200}(?s:.*)/'
+REAL_ANSWER = r'start: / [^\s"](\n{0,2}[^\n]){100}(?s:.*)/'
 _THING = re.compile(
     r"(?:\b(?:a|an|the|your|like|as|of|with|and|including) |\*\*)((?:[\w$][\w'’%-]+ ){1,3}?[\w%-]{3,})"
     r"(?=\*\*|[,.:;)\n]| (?:a|an|the|to|of|for|in|on|at|by|with|and|or|that|which|is|are|will"
@@ -80,6 +80,7 @@ class Guided(Classic):
                 0.4,
                 prefill="Solution:",
                 grammar=REAL_ANSWER,
+                stop=("\nSolution:", "\nProblem:"),
                 fresh=True,
                 wrap_up_after=SOLUTION_TOKENS,
             )

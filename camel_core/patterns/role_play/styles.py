@@ -93,9 +93,15 @@ class Talk(Classic):
         self.guards = TalkGuards(self.roles)
         self.retry_cut = not small
 
+    def cue(self, speaker: str, heard: str, notes: list[str]) -> str:
+        if self.small and heard:  # or it takes the other's words for its own
+            other = self.roles["user" if speaker == "assistant" else "assistant"]
+            heard = self.prompts("talk/cue", role=self.roles[speaker], other_role=other, heard=heard)
+        return super().cue(speaker, heard, notes)
+
     def sampling(self, speaker: str) -> Sampling:
         if not self.small:
             return Sampling(temperature=0.7)
         return Sampling(
-            0.5, prefill=f"{self.roles[speaker]}:", grammar=r"start: /[^\n]+/", fresh=True, wrap_up_after=45
+            0.5, prefill=f"{self.roles[speaker]}:", grammar=r'start: / [^\n"]+/', fresh=True, wrap_up_after=45
         )

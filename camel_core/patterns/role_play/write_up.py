@@ -4,19 +4,27 @@ from camel_core.agents.agent import CAMELAgent
 from camel_core.agents.guards.labels import Labels
 from camel_core.agents.prompts import Prompts
 from camel_core.models.connection import Sampling
+from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.styles import Classic
 from camel_core.patterns.steps import Steps
 from camel_core.record.events import Call, Message, Notice
+
+MAX_POINTS = 8
 
 
 def write_up(style: Classic, turns: list[tuple[Message, Message]], prompts: Prompts) -> Steps[str | None]:
     agent = CAMELAgent(
         prompts.system(prompts("role_play/summarizer", task=style.task)), speaker="summarizer", role="Writer"
     )
-    sampling = Sampling(temperature=0.2, wrap_up_after=300 if style.small else None)
+    # Asked for a whole answer, a small model copies the first turns and runs out of room.
+    in_points = style.small and not any("```" in answer.text for _, answer in turns)
+    count = min(len(turns) + 2, MAX_POINTS)
+    points = f'start: "- " POINT ("\\n- " POINT){{1,{count - 1}}}\nPOINT: {SENTENCE}'
+    sampling = Sampling(temperature=0.2, grammar=points if in_points else "")
 
     def combine(parts: list[str], can_split: bool) -> Steps[Call]:
-        request = prompts("role_play/write_up", material="\n\n".join(parts))
+        name = "guided/write_up" if in_points else "role_play/write_up"
+        request = prompts(name, material="\n\n".join(parts), count=count)
         reply = yield agent.ask(request, sampling, must_fit=can_split and len(parts) > 1)
         if isinstance(reply, Call):
             return reply
@@ -28,6 +36,8 @@ def write_up(style: Classic, turns: list[tuple[Message, Message]], prompts: Prom
     parts = [
         f"{asked.role}: {body(asked.text)}\n{answer.role}: {body(answer.text)}" for asked, answer in turns
     ]
+    if style.small:
+        parts = [body(answer.text) for _, answer in turns]
     for _ in range(2):
         call = yield from combine(parts, can_split=True)
         if call.text:

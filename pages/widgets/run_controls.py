@@ -10,7 +10,7 @@ from camel_core.exchange.trust import awaiting_consent, with_consent
 from camel_core.record.events import Note, Takeover
 from camel_core.record.fields import MAX_TURNS, changed, checked_text
 from camel_core.record.model_choice import Models
-from camel_core.record.specs import PairSpec, RolePlaySpec, Spec
+from camel_core.record.specs import PairSpec, QueueSpec, RolePlaySpec, Spec
 from camel_core.record.transcript import Transcript
 from camel_core.runs import studio
 from pages.widgets import session
@@ -26,20 +26,19 @@ def show_controls(transcript: Transcript, models: Models | None) -> None:
             _go_on(transcript, spec, models)
         if isinstance(spec, PairSpec):
             _steer(transcript, spec)
-        if (
-            transcript.ending
-            and isinstance(spec, RolePlaySpec)
-            and transcript.turns
-            and st.button("Compare with one call")
-        ):
-            session.start(studio.comparison(transcript, spec), parent=transcript.id)
-        if (
-            transcript.result
-            and isinstance(spec, PairSpec)
-            and st.button("Reflect on it", help="Sends the result to Reflection.")
-        ):
-            session.send_to_reflection(spec.task, transcript.result)
         _export(transcript)
+        if transcript.ending and isinstance(spec, RolePlaySpec | QueueSpec) and transcript.turns:
+            _take_further(transcript, spec)
+
+
+def _take_further(transcript: Transcript, spec: RolePlaySpec | QueueSpec) -> None:
+    if not (isinstance(spec, RolePlaySpec) or transcript.result):
+        return
+    with st.popover("More"), plain_errors():
+        if isinstance(spec, RolePlaySpec) and st.button("Compare with one call", width="stretch"):
+            session.start(studio.comparison(transcript, spec), parent=transcript.id)
+        if transcript.result and st.button("Send the result to Reflection", width="stretch"):
+            session.send_to_reflection(spec.task, transcript.result)
 
 
 def consented(transcript: Transcript, ask: bool = True) -> Spec:
@@ -104,7 +103,7 @@ def _raised_limits(transcript: Transcript, spec: Spec) -> dict[str, Any]:
             1,
             f"+{{}} {spec.turn_name}s".format,
             label_visibility="collapsed",
-            width=140,
+            width=125,
         )
         return {"turns": min(spec.turns + more, MAX_TURNS)}
     return {}
@@ -113,7 +112,7 @@ def _raised_limits(transcript: Transcript, spec: Spec) -> dict[str, Any]:
 def _steer(transcript: Transcript, spec: PairSpec) -> None:
     store = session.store()
     roles = {"user": spec.user, "assistant": spec.assistant}
-    with st.popover("Step in", icon=":material/front_hand:"), plain_errors():
+    with st.popover("Step in", icon=":material/front_hand:", key="step-in"), plain_errors():
         with st.form("note", clear_on_submit=True, border=False):
             text = st.text_area("A note to the agents", placeholder="Keep it under $500.")
             to = st.radio(

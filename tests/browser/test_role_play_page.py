@@ -127,6 +127,7 @@ def test_scenarios_one_call_and_history(page, server):
     expect(page.get_by_role("textbox", name="Assistant role")).to_have_value("Boatwright")
     start(page, 1)
     ends_as(page, "Turn limit")
+    page.get_by_role("button", name="More").filter(has_text="More").click()
     press(page, "Compare with one call")
     press(page, "The one call")
     ends_as(page, "You prefer the one call")

@@ -72,11 +72,11 @@ def test_a_batch_outlives_a_worker_and_repeats_only_its_call(cli, sheet, server,
 
     server.script["assistant"] = [Say(status=429, headers={"Retry-After": "0"}), solve]
     models = "--model", "openai:assistant", "--model-for", "user=openai:user"
+    # With more at once, the dying worker might also hold a result that has not been fetched yet.
+    options = "--no-specify", "--turns", 1, "--workers", 1, "--json"
     with ThreadPoolExecutor(1) as pool:
         pool.submit(lambda: nodes[wait_until(lambda: hung)[0]].kill())
-        outcome = cli(
-            "batch", sheet(8), "--scheduler", address, "--no-specify", "--turns", 1, "--json", *models
-        )
+        outcome = cli("batch", sheet(8), "--scheduler", address, *options, *models)
     assert [row["stop_reason"] for row in outcome.record] == ["turn_limit"] * 7 + ["failed"]
     assert "turned the request down" in outcome.record[7]["detail"]
     assert "half" not in json.dumps(outcome.record)

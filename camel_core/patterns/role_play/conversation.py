@@ -125,7 +125,7 @@ class Conversation:
     def _from_model(self, agent: CAMELAgent, cue: str) -> Steps[Message | Ended]:
         spec, style, speaker = self.spec, self.style, agent.speaker
         drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
-        sampling, read = style.sampling(speaker), partial(style.read, speaker)
+        sampling, read = style.sampling(speaker), partial(style.guards.read, speaker)
         options: dict[str, Any] = {
             "drafts": drafts,
             "retry_cut": style.retry_cut,

@@ -8,6 +8,7 @@ import re
 
 from camel_core.agents.agent import CAMELAgent
 from camel_core.agents.guards.labels import Labels
+from camel_core.agents.guards.likeness import words
 from camel_core.agents.prompts import Prompts
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
@@ -24,9 +25,9 @@ _THING = re.compile(
     r"(?=\*\*|[,.:;)\n]| (?:a|an|the|to|of|for|in|on|at|by|with|and|or|that|which|is|are|will"
     r"|can|from|such|you|like)\b)"
 )
-_SMALL_WORD = re.compile(
-    r"\b(?:a|an|the|to|of|for|in|on|and|or|your|you|my|is|are|it|this|that|following|few|more|well|then|them|into|each|any|some|all|such|as|with|can|will|be|from|these|their|other)\b",
-    re.I,
+_SMALL_WORDS = frozenset(
+    "a an the to of for in on and or your you my is are it this that following few more well then them "
+    "into each any some all such as with can will be from these their other".split()
 )
 
 
@@ -104,9 +105,6 @@ class Guided(Classic):
 
 def things_in(text: str, known: str) -> list[str]:
     """Short noun phrases of an English text that `known` does not have."""
-    found = (match[1] for match in _THING.finditer(text))
-    return list(
-        dict.fromkeys(
-            thing for thing in found if not _SMALL_WORD.search(thing) and thing.lower() not in known.lower()
-        )
-    )[:20]
+    found = dict.fromkeys(match[1] for match in _THING.finditer(text))
+    new = (thing for thing in found if thing.lower() not in known.lower())
+    return [thing for thing in new if _SMALL_WORDS.isdisjoint(words(thing))][:20]

@@ -3,7 +3,6 @@
 from camel_core.agents.agent import CAMELAgent
 from camel_core.agents.guards.dialogue import InstructionGuards, TalkGuards
 from camel_core.agents.guards.likeness import overlap
-from camel_core.agents.guards.reading import Reading
 from camel_core.agents.lists import numbered
 from camel_core.agents.prompts import Prompts
 from camel_core.models.connection import Sampling
@@ -67,9 +66,6 @@ class Classic:
 
     def sampling(self, speaker: str) -> Sampling:
         return Sampling(temperature=TEMPERATURE)
-
-    def read(self, speaker: str, text: str) -> Reading:
-        return self.guards.read(speaker, text)
 
     def after_turn(self, instruction: Message) -> Steps[None]:
         """Ticks the plan off as far as the step that the instruction was about."""

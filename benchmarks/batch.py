@@ -113,12 +113,15 @@ def seconds_to_open(home: Path, page: str, **address: str) -> float:
 
     logging.disable(logging.WARNING)  # Streamlit warns that no server runs
     os.environ["CAMEL_HOME"] = str(home)
+    main_module = sys.modules["__main__"]
     for _ in range(2):
         app = AppTest.from_file(str(app_folder() / "pages" / page), default_timeout=60)
         app.query_params.update(address)
         began = time.monotonic()
         if app.run().exception:
             raise SystemExit(app.exception[0].message)
+    # Streamlit replaces it, and the next server's process could then not be started.
+    sys.modules["__main__"] = main_module
     return time.monotonic() - began
 
 
@@ -150,7 +153,7 @@ def scale(sizes: list[int], workers: int = 16) -> None:
             return [f"{size:,}", *figures, *(f"{seconds:.2f}" for seconds in (*opening, searching))]
 
     header = ["Conversations", "Seconds", "ms each", "Peak MB", "History, s", "Explorer, s", "Text search, s"]
-    print_table(header, [row(size) for size in sizes])
+    print_table(header, map(row, sizes))
 
 
 def main() -> None:

@@ -37,14 +37,21 @@ def succeeds(*command: str, quiet: bool = False, **environment: str) -> bool:
     )
 
 
-def install_llama() -> None:
+def llama_requirement() -> str:
     import tomllib
 
-    local = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"][
-        "optional-dependencies"
-    ]["local"]
-    wanted = next(name for name in local if name.startswith("llama-cpp-python"))
-    if succeeds(*PIP, "--no-index", wanted, quiet=True):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    names: list[str] = project["optional-dependencies"]["local"]
+    return next(name for name in names if name.startswith("llama-cpp-python"))
+
+
+def llama_loads() -> bool:
+    return succeeds(PIP[0], "-c", "import llama_cpp", quiet=True)
+
+
+def install_llama() -> None:
+    wanted = llama_requirement()
+    if succeeds(*PIP, "--no-index", wanted, quiet=True) and llama_loads():
         return
     # Build settings of the person's own, such as for a GPU, rule a ready-made wheel out.
     if "CMAKE_ARGS" not in os.environ:
@@ -56,7 +63,7 @@ def install_llama() -> None:
             "--timeout=15",
             f"--extra-index-url={READY_MADE}",
         ]
-        if succeeds(*fetch, wanted, quiet=True) and succeeds(PIP[0], "-c", "import llama_cpp", quiet=True):
+        if succeeds(*fetch, wanted, quiet=True) and llama_loads():
             return
     say("Compiling llama.cpp. This is needed once, and takes about six minutes on two cores")
     flags = f"-DLLAVA_BUILD=OFF {os.environ.get('CMAKE_ARGS', '')}"

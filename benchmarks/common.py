@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -45,9 +46,9 @@ def spread(cases: Sequence[Case], count: int | None) -> list[Case]:
     return [cases[index * len(cases) // count] for index in range(count)]
 
 
-def run(spec: Spec, **options: Any) -> Transcript:
+def run(spec: Spec, background: bool = False, **options: Any) -> Transcript:
     journal = Journal()
-    Engine(spec, journal, Speakers(), **options).run()
+    Engine(spec, journal, Speakers(background=background), **options).run()
     transcript = Transcript("", spec, journal.events)
     if transcript.ending and transcript.ending.reason == "failed":
         raise SystemExit(transcript.ending.detail)
@@ -57,6 +58,12 @@ def run(spec: Spec, **options: Any) -> Transcript:
 def together(work: Callable[[Case], Outcome], cases: Iterable[Case], workers: int = 8) -> list[Outcome]:
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(work, cases))
+
+
+def timed(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
 
 
 def share(count: int, total: int) -> str:

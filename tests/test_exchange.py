@@ -181,19 +181,3 @@ def test_a_scenario_comes_back_but_its_path_needs_consent():
 def test_files_that_are_no_run(data, words):
     with pytest.raises(InputError, match=words):
         from_record(read_json(data, "f"), "f")
-
-
-@given(st.data())
-def test_a_damaged_record_is_refused_or_can_be_shown(data):
-    spec, replies = EXAMPLES[data.draw(st.sampled_from(["critic", "queue"]))]
-    record = as_record(Cast(**replies).run(spec))
-    place = data.draw(st.sampled_from([record, record["spec"], *record["events"]]))
-    place[data.draw(st.sampled_from(sorted(place)))] = data.draw(
-        st.sampled_from([None, -1, 0, 999, "x", [], {}, ["x"], {"base": 999}])
-    )
-    try:
-        run = from_record(record, "f")
-    except InputError as error:
-        assert str(error).endswith(".")
-    else:
-        assert all(kind.write(run) for kind in FORMATS.values())

@@ -1,12 +1,13 @@
 """On the real 135M model."""
 
 import json
+import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from langchain_core.exceptions import ContextOverflowError
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
 
 from camel_core import StudioError, chat_model
 from camel_core.models.connect import connect
@@ -23,6 +24,7 @@ STORY = "Anna lives in Oslo with a dog called Rex and a cat called Tom. She work
 def chat(tiny_model):
     model = chat_model(tiny_model)
     model.scheduler.parking.clear()
+    model.scheduler.last_batch_call = -math.inf
     return model
 
 
@@ -79,6 +81,17 @@ def test_callers_at_once_get_their_own_answers_and_share_a_prefix(chat):
         True
     ] * 3
     assert sorted(cached(reply) > 30 for reply in replies) == [False, True, True]
+
+
+def test_a_batch_waits_for_a_persons_reply_and_then_both_are_served(chat):
+    context = chat.scheduler.context
+    story = chat.stream("Tell a story.", temperature=0, max_tokens=12, grammar="start: /(?s:.{500,})/")
+    begun = next(story).text
+    assert context.suits(crowd=False)
+    assert "Tokyo" in chat.invoke("What is the capital of Japan?", background=True, **GREEDY).text
+    assert sum(story, AIMessageChunk(begun)).usage_metadata["output_tokens"] == 12
+    assert "Rome" in chat.invoke("What is the capital of Italy?", **GREEDY).text
+    assert context.suits(crowd=True)
 
 
 def test_a_model_that_cannot_roll_back_reuses_only_a_whole_cache(chat, monkeypatch):

@@ -56,7 +56,7 @@ class Prompts:
         language: str = "",
         extra: Mapping[str, Mapping[str, str]] | None = None,
     ) -> None:
-        self._templates = {**stock_prompts(), **(overrides or {})}
+        self._overrides = dict(overrides or {})
         self.language = language
         self._extra = extra or {}
         for name, template in (overrides or {}).items():
@@ -70,7 +70,7 @@ class Prompts:
             )
 
     def __call__(self, name: str, /, **values: object) -> str:
-        return fill(self._templates[name], {**self._extra.get(name, {}), **values})
+        return fill(self._overrides.get(name, stock_prompts()[name]), {**self._extra.get(name, {}), **values})
 
     def examples(self, name: str, in_any_language: bool = False) -> list[tuple[str, str]]:
         """Worked exchanges, parted by lines of "---". Left out where they would pull a reply into English."""

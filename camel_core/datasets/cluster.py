@@ -10,19 +10,16 @@ from secrets import token_hex
 from typing import Any, Self, TypeVar, cast
 from urllib.parse import urlsplit
 
+from camel_core.agents.calling import Attempt, Listener
+from camel_core.agents.prompts import Prompts
 from camel_core.agents.request import Ask
 from camel_core.datasets import cluster_worker
 from camel_core.datasets.pace import MAX_WORKERS, Pace
 from camel_core.errors import InputError, StudioError
 from camel_core.models.connection import Connection, Progress
-from camel_core.record.events import Call, Notice, TooLong
 from camel_core.record.model_choice import ModelChoice, Models
-from camel_core.record.transcript import Transcript
-from camel_core.runs.calls import Calls
-from camel_core.runs.engine import Engine, Halt
+from camel_core.runs.engine import Halt
 from camel_core.runs.speakers import Speakers
-from camel_core.runs.stored_journal import StoredJournal
-from camel_core.runs.studio import Sitting
 from camel_core.text import shorten
 
 CONNECT_SECONDS = 10
@@ -73,15 +70,6 @@ class Cluster:
         """Enough conversations at once to keep a call waiting for each of the cluster's threads."""
         return min(max(2 * sum(self._client.nthreads().values()), FEWEST_WORKERS), MAX_WORKERS)
 
-    def drive(self, sitting: Sitting) -> Transcript:
-        try:
-            journal = StoredJournal(sitting.store, sitting.id)
-            _RemoteEngine(sitting, journal, self).run()
-        except BaseException:
-            sitting.store.release(sitting.id)
-            raise
-        return Transcript(sitting.id, sitting.spec, journal.events)
-
     def on_a_worker(self, task: Callable[[], Outcome]) -> Outcome:
         try:
             future = self._client.submit(task, key=f"camel-call-{token_hex(8)}")
@@ -113,38 +101,11 @@ class _RemoteSpeakers(Speakers):
         choice = models.choice(speaker)
         if choice not in self._described:
             traits = self._cluster.on_a_worker(partial(cluster_worker.describe, choice))
-            self._described[choice] = Connection(cast(Any, None), **traits)
+            self._described.setdefault(choice, Connection(cast(Any, None), **traits))
         return self._described[choice]
 
-
-class _RemoteEngine(Engine):
-    def __init__(self, sitting: Sitting, journal: StoredJournal, cluster: Cluster) -> None:
-        super().__init__(sitting.spec, journal, cluster.speakers, cluster.pace)
-        self._calls = _RemoteCalls(self, cluster)
-
-
-class _RemoteCalls(Calls):
-    def __init__(self, engine: Engine, cluster: Cluster) -> None:
-        super().__init__(engine.spec, cluster.speakers, engine.recorder)
-        self._spec = engine.spec
-        self._cluster = cluster
-
-    def _job(self, ask: Ask, slot: int, seed: int) -> Callable[[], Call | TooLong]:
-        cluster, connection = self._cluster, self.connection(ask.speaker)
-        ask = cluster.speakers.tuned(ask, self._spec.models, connection, seed)
-
-        def job() -> Call | TooLong:
-            cluster.pace.before_request()
-            report = cluster.on_a_worker(partial(cluster_worker.answer, self._spec, ask, cluster.topic))
-            for aside in report.asides:
-                if isinstance(aside, str):
-                    self.recorder.log(Notice(text=aside))
-                else:
-                    self.log(aside, slot, connection)
-            if report.error:
-                raise report.error
-            return (
-                self.log(report.attempt, slot, connection) if report.attempt else self.recorder.log(TooLong())
-            )
-
-        return job
+    def call(self, connection: Connection, ask: Ask, prompts: Prompts, listener: Listener) -> Attempt | None:
+        choice = next(choice for choice, known in self._described.copy().items() if known is connection)
+        listener.before_request()
+        task = partial(cluster_worker.answer, choice, ask, prompts, self._cluster.topic)
+        return self._cluster.on_a_worker(task).retell(listener)

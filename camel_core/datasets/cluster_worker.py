@@ -4,13 +4,12 @@ import threading
 from typing import Any
 
 from camel_core.agents.calling import Attempt, Listener, call
+from camel_core.agents.prompts import Prompts
 from camel_core.agents.request import Ask
 from camel_core.errors import StudioError
 from camel_core.models.connect import connect
 from camel_core.models.connection import Connection
-from camel_core.patterns import prompts_for
 from camel_core.record.model_choice import ModelChoice
-from camel_core.record.specs import Spec
 from camel_core.settings import load_env
 
 _connecting = threading.Lock()
@@ -51,11 +50,22 @@ class Report(Listener):
 
         get_worker().log_event(self._topic, seconds)
 
+    def retell(self, listener: Listener) -> Attempt | None:
+        """Back at the batch: tells its listener what happened, and ends as the call did."""
+        for aside in self.asides:
+            if isinstance(aside, str):
+                listener.notice(aside)
+            else:
+                listener.unfinished(aside)
+        if self.error:
+            raise self.error
+        return self.attempt
 
-def answer(spec: Spec, ask: Ask, topic: str) -> Report:
+
+def answer(choice: ModelChoice, ask: Ask, prompts: Prompts, topic: str) -> Report:
     report = Report(topic)
     try:
-        report.attempt = call(_connection(spec.models.choice(ask.speaker)), ask, prompts_for(spec), report)
+        report.attempt = call(_connection(choice), ask, prompts, report)
     except StudioError as error:
         # A copy, since the original drags along the client's request, and with it the key.
         report.error = type(error)(str(error))

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -126,7 +125,7 @@ def _zipped(file: IO[bytes], name: str) -> Iterator[Source]:
         try:
             with archive.open(member) as packed:
                 data = packed.read(MAX_FILE_BYTES + 1)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError):
+        except Exception:  # each way of packing has errors of its own
             raise InputError(f"{member.filename} in {name} is damaged or encrypted. Pack it again.") from None
         return read_json(data, member.filename)
 

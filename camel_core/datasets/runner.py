@@ -18,7 +18,6 @@ from camel_core.record.transcript import Transcript
 from camel_core.runs import studio
 
 if TYPE_CHECKING:
-    from camel_core.datasets.cluster import Cluster
     from camel_core.runs.speakers import Speakers
 
 USUAL_WORKERS = 8
@@ -64,7 +63,6 @@ class Runner:
         self.ended = threading.Event()
         self._speakers = speakers
         self._scheduler = scheduler.strip()
-        self._cluster: Cluster | None = None
         self._admit = admit
         self._lock = threading.Lock()
         self._jobs = batch.jobs()
@@ -138,9 +136,9 @@ class Runner:
             return
         from camel_core.datasets.cluster import Cluster
 
-        with Cluster(self._scheduler, self.pace) as self._cluster:
-            self._speakers = self._cluster.speakers
-            self._work_with(self._cluster.usual_workers())
+        with Cluster(self._scheduler, self.pace) as cluster:
+            self._speakers = cluster.speakers
+            self._work_with(cluster.usual_workers())
 
     def _work_with(self, usual_workers: int) -> None:
         def progress(text: str, fraction: float | None) -> None:
@@ -168,11 +166,7 @@ class Runner:
             if not job:
                 return
             if sitting := self._claim(job):
-                self._count(
-                    self._cluster.drive(sitting)
-                    if self._cluster
-                    else sitting.drive(self._speakers, self.pace)
-                )
+                self._count(sitting.drive(self._speakers, self.pace))
 
     def _claim(self, job: Job) -> studio.Sitting | None:
         store, spec = self.batch.store, spec_of(job.row, self.batch.spec)

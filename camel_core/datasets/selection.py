@@ -7,7 +7,7 @@ from typing import Any
 
 from camel_core.datasets.batches import PAGE, UNFINISHED, Batch
 from camel_core.record.transcript import Transcript
-from camel_core.runs.store import Summary, mentions
+from camel_core.runs.summaries import Summary, mentions
 
 
 @dataclass

@@ -46,10 +46,12 @@ UNFINISHED = {
 }
 
 
+def ending_name(reason: StopReason | None, unproven: bool = False) -> str:
+    return "Finished, unchecked" if unproven else ENDINGS[reason] if reason else "Running"
+
+
 def headline(ending: Ended | Halted) -> str:
-    if isinstance(ending, Ended) and ending.unproven:
-        return "Finished, unchecked"
-    return ENDINGS[ending.reason]
+    return ending_name(ending.reason, isinstance(ending, Ended) and ending.unproven)
 
 
 def money(dollars: float) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage
 
-from camel_core.agents.calling import Attempt, Listener, call
+from camel_core.agents.calling import Attempt, Listener
 from camel_core.agents.request import Ask
 from camel_core.agents.window import Fitted
 from camel_core.errors import Stopped
@@ -67,7 +67,9 @@ class Calls:
         ask = self._speakers.tuned(ask, self._models, connection, seed)
 
         def job() -> Call | TooLong:
-            attempt = call(connection, ask, self._prompts, _Reporter(self, ask, slot, connection))
+            attempt = self._speakers.call(
+                connection, ask, self._prompts, _Reporter(self, ask, slot, connection)
+            )
             return self.log(attempt, slot, connection) if attempt else self.recorder.log(TooLong())
 
         return job

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from camel_core.agents.calling import Attempt, Listener, call
+from camel_core.agents.prompts import Prompts
 from camel_core.agents.request import Ask
 from camel_core.models.connect import Keys, connect
 from camel_core.models.connection import Connection, Progress
@@ -35,6 +37,10 @@ class Speakers:
         if choice not in self._connections:
             self._connections.setdefault(choice, connect(choice, self._keys, progress))
         return self._connections[choice]
+
+    def call(self, connection: Connection, ask: Ask, prompts: Prompts, listener: Listener) -> Attempt | None:
+        """Here, unless a subclass has the call made elsewhere."""
+        return call(connection, ask, prompts, listener)
 
     def tuned(self, ask: Ask, models: Models, connection: Connection, seed: int) -> Ask:
         """The request with the person's settings in place of the pattern's."""

@@ -5,19 +5,19 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from camel_core.errors import InputError
-from camel_core.record.events import EVENT, Call, Ended, Event, Halted, Message, Steering, StopReason
+from camel_core.record.events import EVENT, Call, Ended, Event, Halted, Message, Steering
 from camel_core.record.specs import SPEC, Spec
 from camel_core.record.transcript import Transcript
 from camel_core.runs.claims import Heartbeat, is_alive
 from camel_core.runs.database import Database
 from camel_core.runs.journal import Signal
+from camel_core.runs.summaries import SUMMARY_COLUMNS, Summary, mentions
 from camel_core.settings import home
 from camel_core.text import shorten, well_formed
 
@@ -27,30 +27,6 @@ INTERRUPTED = Halted(
 
 _opening = threading.Lock()
 _open: dict[Path, tuple[Database, Heartbeat]] = {}
-
-
-@dataclass(frozen=True)
-class Summary:
-    """A run's line in a list. `stop_reason` is None while it runs or waits its turn in a batch."""
-
-    id: str
-    created: float
-    pattern: str
-    cast_list: str
-    task: str
-    stop_reason: StopReason | None
-    messages: int
-    flags: str
-    tokens: int
-    cost: float
-    parent: str | None
-    branched_at: int | None
-    batch: str | None
-    batch_row: int | None
-    running: bool
-
-
-_SUMMARY = ", ".join(name for name in Summary.__annotations__ if name != "running") + ", claim IS NOT NULL"
 
 
 class Store:
@@ -99,8 +75,9 @@ class Store:
         self, where: str = "1", *values: Any, order: str = "created DESC", limit: int = -1, offset: int = 0
     ) -> list[Summary]:
         self.notice_the_dead()
-        sql = f"SELECT {_SUMMARY} FROM runs WHERE owner = ? AND ({where}) ORDER BY {order} LIMIT ? OFFSET ?"
-        return [Summary(*row) for row in self.database.query(sql, self.owner, *values, limit, offset)]
+        sql = f"SELECT {SUMMARY_COLUMNS} FROM runs WHERE owner = ? AND ({where})"
+        sql += f" ORDER BY {order} LIMIT ? OFFSET ?"
+        return [Summary.of(row) for row in self.database.query(sql, self.owner, *values, limit, offset)]
 
     def summary(self, run_id: str) -> Summary:
         for found in self.summaries("id = ?", well_formed(run_id)):
@@ -233,18 +210,6 @@ class Store:
     def inbox(self, run_id: str) -> dict[int, Steering]:
         rows = self.database.query("SELECT id, body FROM inbox WHERE run = ? ORDER BY id", run_id)
         return {row[0]: self._parsed(EVENT, row[1]) for row in rows}
-
-
-def mentions(text: str) -> tuple[str, list[str]]:
-    """An SQL condition on `runs`: its id, roles, task or a message holds the text, in any case."""
-    text = well_formed(text).strip().casefold()
-    if not text:
-        return "1", []
-    fold = "lower" if text.isascii() else "casefold"
-    own = f"instr({fold}(id || ' ' || cast_list || ' ' || json_extract(spec, '$.task')), ?)"
-    in_text = f"instr({fold}(json_extract(body, '$.text')), ?)"
-    said = f"SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND {in_text}"
-    return f"({own} OR EXISTS ({said}))", [text, text]
 
 
 def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> None:

@@ -7,8 +7,7 @@ import streamlit as st
 
 from camel_core.exchange.bubbles import item_html
 from camel_core.record.transcript import Transcript
-from camel_core.record.wording import ENDINGS
-from camel_core.runs.store import Summary
+from camel_core.runs.summaries import Summary
 from pages.widgets import session
 from pages.widgets.blocks import show_blocks
 
@@ -45,14 +44,8 @@ def show_branches(transcript: Transcript) -> None:
 
 
 def _label(run: Summary, index: int) -> str:
-    name = (
-        "One call"
-        if run.pattern == "compare"
-        else f"Branch {index}, from message {run.branched_at}"
-        if index
-        else "Original"
-    )
-    return f"{name} ({ENDINGS[run.stop_reason].lower() if run.stop_reason else 'running'})"
+    name = f"Branch {index}, from message {run.branched_at}" if index else "Original"
+    return f"{'One call' if run.pattern == 'compare' else name} ({run.state.lower()})"
 
 
 def show_side_by_side(left: Transcript, right: Transcript, *titles: str) -> None:

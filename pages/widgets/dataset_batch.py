@@ -10,7 +10,8 @@ from camel_core.datasets.selection import Selection
 from camel_core.record.events import StopReason
 from camel_core.text import plural
 from pages.widgets.dataset_explorer import PAGE_SIZE, explore
-from pages.widgets.dataset_list import close_batch, facts, show_import_problems
+from pages.widgets.dataset_list import close_batch, facts
+from pages.widgets.importer import show_import_problems
 from pages.widgets.notices import literal, plain_errors
 
 TICK_SECONDS = 1

@@ -7,16 +7,11 @@ from statistics import fmean
 import streamlit as st
 
 from camel_core.datasets.selection import Figures
-from camel_core.record.events import StopReason
-from camel_core.record.wording import ENDINGS, FLAGS, money
+from camel_core.record.wording import FLAGS, ending_name, money
 
 MOST_BARS = 10
 # Told apart in both themes, and without telling red from green.
 COLOURS = ["#3b82c4", "#d9912b"]
-
-
-def ending_name(reason: StopReason | None) -> str:
-    return ENDINGS[reason] if reason else "Running"
 
 
 def show_charts(batches: Mapping[str, Figures]) -> None:

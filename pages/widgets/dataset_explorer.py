@@ -10,14 +10,14 @@ from camel_core.datasets.batches import Batch, stored_batches
 from camel_core.datasets.formats import FORMATS
 from camel_core.datasets.selection import Figures, Selection, counterpart, roles_in
 from camel_core.record.wording import ENDINGS, FLAGS
-from camel_core.runs.store import Summary
+from camel_core.runs.summaries import Summary
 from camel_core.text import plural, shorten
 from pages.widgets import session
 from pages.widgets.branches import show_side_by_side
-from pages.widgets.dataset_charts import ending_name, show_charts, show_comparison
+from pages.widgets.dataset_charts import show_charts, show_comparison
 from pages.widgets.dataset_list import facts
 from pages.widgets.form import Form
-from pages.widgets.notices import literal
+from pages.widgets.list_rows import run_row
 
 PAGE_SIZE = 10
 _FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for flag, words in FLAGS.items()}}
@@ -78,16 +78,8 @@ def _conversations(selection: Selection, figures: Figures, form: Form) -> None:
     pages = -(-figures.count // PAGE_SIZE)
     page = min(st.session_state.get(form.key("page"), 1), pages)
     for run in selection.summaries(PAGE_SIZE, (page - 1) * PAGE_SIZE):
-        about = [f"Row {run.batch_row}", ending_name(run.stop_reason), plural(run.messages, "message")]
-        about += [words for flag, words in FLAGS.items() if flag in run.flags.split()]
-        small_print = literal(" · ".join(about))
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f"**{literal(run.cast_list)}**  \n{literal(run.task)}  \n:small[{small_print}]",
-                width="stretch",
-            )
-            if st.button("Open", key=f"open-{run.id}"):
-                session.open_run(run.id, run.pattern)
+        flags = [words for flag, words in FLAGS.items() if flag in run.flags.split()]
+        run_row(run, [f"row {run.batch_row}", *flags])
     if pages > 1:
         form.fill({"page": page})
         form.field(st.number_input, "page", f"Page, of {pages:,}", 1, pages, width=180)

@@ -135,5 +135,5 @@ def test_scenarios_one_call_and_history(page, server):
     fill(page, "Search", "all in one")
     expect(page.get_by_role("button", name="Open", exact=True)).to_have_count(1)
     press(page, "Delete")
-    press(page, "Delete this run for good")
+    press(page, "Delete for good")
     expect(page.get_by_text("No run matches")).to_be_visible()

@@ -34,6 +34,10 @@ class ChatLocal(BaseChatModel):
     def get_token_ids(self, text: str) -> list[int]:
         return self.scheduler.context.vocabulary.tokenize(text)
 
+    def prompt_tokens(self, messages: list[BaseMessage], prefill: str = "") -> list[int]:
+        turns = [(_ROLES.get(message.type, "user"), str(message.text)) for message in messages]
+        return self.scheduler.context.vocabulary.prompt(turns, prefill)
+
     def _generate(
         self,
         messages: list[BaseMessage],
@@ -80,8 +84,7 @@ class ChatLocal(BaseChatModel):
         sampling = Sampling(**options)
         if sampling.temperature is None:
             sampling = replace(sampling, temperature=self.temperature)
-        turns = [(_ROLES.get(message.type, "user"), str(message.text)) for message in messages]
-        prompt = context.vocabulary.prompt(turns, sampling.prefill)
+        prompt = self.prompt_tokens(messages, sampling.prefill)
         if len(prompt) >= context.window:
             raise ContextOverflowError(
                 f"The request has {len(prompt)} tokens, and the context size is {context.window}."

@@ -18,6 +18,8 @@ from camel_core.models.local.vocabulary import Vocabulary
 from camel_core.settings import number_setting
 
 MAX_SEQUENCES = 12
+# One more sequence, whose only token is read and thrown away.
+_FILLER = MAX_SEQUENCES
 
 
 class Piece(NamedTuple):
@@ -59,31 +61,62 @@ class Context:
         self.capacity = self.window * (2 if self.parameters < 2e9 else 1)
         # On a CPU, larger steps are no faster and would hold up the replies that are being written.
         self.step_size = 512 if on_gpu else 128
-        self.handle: Any = llama.llama_init_from_model(model, self._settings())
-        if not self.handle:
-            llama.llama_model_free(model)
-            raise StudioError(
-                "There is not enough memory for this model. Lower CAMEL_LOCAL_WINDOW or choose a smaller one."
-            )
         self.vocabulary = Vocabulary(model)
-        self._memory: Any = llama.llama_get_memory(self.handle)
+        self._model = model
+        self._on_gpu = on_gpu
         self._batch = llama.llama_batch_init(self.step_size, 0, 1)
-        weakref.finalize(self, _free, model, self.handle, self._batch).atexit = False
+        self._opened: list[Any] = []
+        weakref.finalize(self, _free, model, self._opened, self._batch).atexit = False
+        self.arrange(for_crowd=False)
 
-    def _settings(self) -> Any:
+    @property
+    def handle(self) -> Any:
+        return self._opened[0]
+
+    @property
+    def _memory(self) -> Any:
+        return llama.llama_get_memory(self.handle)
+
+    def suits(self, crowd: bool) -> bool:
+        return bool(self._opened) and (self._on_gpu or crowd == self._for_crowd)
+
+    def arrange(self, for_crowd: bool) -> None:
+        """Makes the pool anew, and empty. Saved states fit only a pool of the same arrangement.
+
+        On a CPU, plain attention over 8-bit keys is the fastest for one conversation, but it makes each
+        token look at every sequence's cells. Flash attention skips those of the others.
+        """
+        _close(self._opened)
+        self._for_crowd = for_crowd
+        # Not every model's heads can be held in 8 bits.
+        for plain in (False,) if for_crowd or self._on_gpu else (True, False):
+            if handle := llama.llama_init_from_model(self._model, self._settings(plain)):
+                self._opened.append(handle)
+                return
+        raise StudioError(
+            "There is not enough memory for this model. Lower CAMEL_LOCAL_WINDOW or choose a smaller one."
+        )
+
+    def _settings(self, plain_attention: bool) -> Any:
         settings = llama.llama_context_default_params()
         settings.n_ctx = self.capacity
         settings.n_batch = settings.n_ubatch = self.step_size
-        settings.n_seq_max = MAX_SEQUENCES
+        settings.n_seq_max = MAX_SEQUENCES + 1
         settings.n_threads = settings.n_threads_batch = core_count()
         settings.kv_unified = True  # sequences share the cells of a common prefix
         settings.swa_full = True  # sliding-window models can then roll back too
+        if plain_attention:
+            settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
+            settings.type_k = llama.GGML_TYPE_Q8_0
         return settings
 
     def decode(self, pieces: Sequence[Piece]) -> list[int]:
         """Reads all the pieces in one pass over the weights. Gives each one's row of logits."""
+        # CPU kernels take tokens in twos or fours, and a remainder costs another pass: 3 are slower than 4.
+        padded = not self._on_gpu and self.can_roll_back and sum(len(one.tokens) for one in pieces) % 4 == 3
+        filler = [Piece(_FILLER, 0, [0], pieces[-1].wants_logits)] if padded else []
         batch, size, rows = self._batch, 0, []
-        for piece in pieces:
+        for piece in (*pieces, *filler):
             for offset, token in enumerate(piece.tokens):
                 batch.token[size], batch.pos[size], batch.logits[size] = token, piece.position + offset, False
                 batch.n_seq_id[size], batch.seq_id[size][0] = 1, piece.sequence
@@ -91,11 +124,14 @@ class Context:
             batch.logits[size - 1] = piece.wants_logits
             rows.append(size - 1)
         batch.n_tokens = size
-        if code := llama.llama_decode(self.handle, batch):
+        code = llama.llama_decode(self.handle, batch)
+        if padded:
+            self.forget(_FILLER)
+        if code:
             raise StudioError(
                 f"llama.cpp could not run the model (code {code}). Free some memory and resume."
             )
-        return rows
+        return rows[: len(pieces)]
 
     def logits(self, row: int) -> NDArray[np.float32]:
         pointer: Any = llama.llama_get_logits_ith(self.handle, row)
@@ -120,7 +156,12 @@ def _pointer(state: NDArray[np.uint8]) -> Any:
     return state.ctypes.data_as(ctypes.POINTER(ctypes.c_uint8))
 
 
-def _free(model: Any, context: Any, batch: Any) -> None:
+def _close(opened: list[Any]) -> None:
+    while opened:
+        llama.llama_free(opened.pop())
+
+
+def _free(model: Any, opened: list[Any], batch: Any) -> None:
     llama.llama_batch_free(batch)
-    llama.llama_free(context)
+    _close(opened)
     llama.llama_model_free(model)

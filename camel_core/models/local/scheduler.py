@@ -1,10 +1,13 @@
 """Serves every caller of one local model (agents, drafts, tabs, batches) by decoding them together."""
 
+import math
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from camel_core.errors import StudioError
 from camel_core.models.local.context import MAX_SEQUENCES, Context, Piece
 from camel_core.models.local.parking import Parking, common_length
 from camel_core.models.local.writer import Writer
@@ -15,6 +18,8 @@ BACKGROUND_SEQUENCES = 8
 BACKGROUND_SHARE = 0.75
 # Fewer tokens than this are read faster than a cache is fetched.
 WORTH_REUSING = 12
+# A batch counts as going on for this long after its last call. Each change of that loses the caches.
+BATCH_LINGERS_SECONDS = 30
 
 
 @dataclass(eq=False)
@@ -35,6 +40,9 @@ class Job:
     def cells(self) -> int:
         return len(self.prompt) + self.writer.max_tokens
 
+    def is_unwanted(self) -> bool:
+        return self.abandoned or self.cancelled()
+
 
 class Scheduler:
     def __init__(self, context: Context) -> None:
@@ -44,6 +52,7 @@ class Scheduler:
         self._active: list[Job] = []
         self._changed = threading.Condition()
         self._serving = False
+        self.last_batch_call = -math.inf
 
     def stream(self, job: Job) -> Iterator[str]:
         with self._changed:
@@ -68,24 +77,46 @@ class Scheduler:
                     return
                 waiting = sorted(self._waiting, key=lambda job: job.background)
             try:
-                self._admit(waiting)
+                self._admit(self._arranged_for(waiting))
                 self._step()
             except Exception as error:  # the callers get it; this thread goes on serving others
                 for job in list(self._active):
                     self._release(job, error)
 
+    def _arranged_for(self, waiting: list[Job]) -> list[Job]:
+        """Suits the context to a batch or to people, between replies. Gives the jobs that may now begin."""
+        if any(job.background for job in waiting + self._active):
+            self.last_batch_call = time.monotonic()
+        crowd = time.monotonic() - self.last_batch_call < BATCH_LINGERS_SECONDS
+        if self.context.suits(crowd):
+            return waiting
+        if self._active:
+            return [job for job in waiting if not job.background]
+        self.parking.clear()
+        try:
+            self.context.arrange(crowd)
+        except StudioError as error:
+            for job in waiting:
+                self._turn_away(job, error)
+            return []
+        return waiting
+
+    def _turn_away(self, job: Job, error: Exception | None = None) -> None:
+        with self._changed:
+            self._waiting.remove(job)
+        job.output.put(error)
+
     def _admit(self, waiting: list[Job]) -> None:
         for job in waiting:
-            gone = job.abandoned or job.cancelled()
-            if not gone and not self._has_room(job):
+            if job.is_unwanted():
+                self._turn_away(job)
+                continue
+            if not self._has_room(job):
                 return
-            if not gone and self._prefix_is_coming(job):
+            if self._prefix_is_coming(job):
                 continue
             with self._changed:
                 self._waiting.remove(job)
-            if gone:
-                job.output.put(None)
-                continue
             job.sequence = min(set(range(MAX_SEQUENCES)) - {other.sequence for other in self._active})
             self._active.append(job)
             job.reused = self._reuse(job)
@@ -122,7 +153,7 @@ class Scheduler:
         return 0
 
     def _step(self) -> None:
-        for job in [job for job in self._active if job.abandoned or job.cancelled()]:
+        for job in [job for job in self._active if job.is_unwanted()]:
             self._release(job)
         room = self.context.step_size
         work: list[tuple[Job, Piece]] = []

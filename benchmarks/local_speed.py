@@ -7,12 +7,13 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from typing import Any
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from benchmarks.common import SMALL_MODEL, models, print_table, run, timed, together
 from benchmarks.llama_server import llama_server
-from benchmarks.local_turns import ten_turns
+from benchmarks.local_turns import NEVER_ENDS, system_prompt, ten_turns
 from camel_core import chat_model
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.files import gguf_file
@@ -23,12 +24,13 @@ STORY = "Tell a very long story about {}."
 REPLY_TOKENS = 64
 PARTS = ["json", "drafts", "replies", "cache", "turns", "batch"]
 Row = list[str]
+Prompt = list[BaseMessage]
 # Does some work, and gives the number of tokens that it wrote.
 Work = Callable[[], int]
 
 
-def written(chat: ChatLocal, prompt: str, **options: object) -> int:
-    usage = chat.invoke(prompt, max_tokens=REPLY_TOKENS, **options).usage_metadata  # type: ignore[arg-type]
+def written(chat: ChatLocal, prompt: Prompt | str, **options: Any) -> int:
+    usage = chat.invoke(prompt, max_tokens=REPLY_TOKENS, **options).usage_metadata
     return usage["output_tokens"] if usage else 0
 
 
@@ -66,11 +68,9 @@ def constrained(chat: ChatLocal, repeats: int) -> list[Row]:
     return compared(chat, "Constrained JSON", partial(free, schema=schema), {"free decoding": free}, repeats)
 
 
-def drafts(chat: ChatLocal, repeats: int) -> list[Row]:
-    prompt = " ".join(random.Random(1).choices(TOPICS, k=120)) + "\n" + STORY.format("these")
-
+def drafts(chat: ChatLocal, repeats: int, prompt: Prompt) -> list[Row]:
     def draft(seed: int) -> int:
-        return written(chat, prompt, seed=seed, temperature=0.7)
+        return written(chat, prompt, seed=seed, temperature=0.7, grammar=NEVER_ENDS)
 
     def draft_from_cold(seed: int) -> int:
         chat.scheduler.parking.clear()
@@ -80,7 +80,16 @@ def drafts(chat: ChatLocal, repeats: int) -> list[Row]:
         "3 separate calls": lambda: sum(map(draft_from_cold, range(3))),
         "3 calls in turn that share a cache": lambda: sum(map(draft, range(3))),
     }
-    return compared(chat, "3 drafts", lambda: sum(together(draft, range(3))), baselines, repeats)
+    title = f"3 drafts after {len(chat.prompt_tokens(prompt))} tokens"
+    return compared(chat, title, lambda: sum(together(draft, range(3))), baselines, repeats)
+
+
+def draft_prompts() -> list[Prompt]:
+    """A short one, and what the assistant is sent at the second turn of a classic role-play."""
+    short = " ".join(random.Random(1).choices(TOPICS, k=120)) + "\n" + STORY.format("these")
+    asked = [HumanMessage(f"Instruction: {STORY.format(topic)}\nInput: None") for topic in TOPICS[:2]]
+    answer = AIMessage("Solution:" + " and so on" * (REPLY_TOKENS // 3))
+    return [[HumanMessage(short)], [system_prompt("assistant"), asked[0], answer, asked[1]]]
 
 
 def eight_replies(chat: ChatLocal, file: str, repeats: int, server_program: str | None) -> list[Row]:
@@ -101,8 +110,14 @@ def eight_role_plays(chat: ChatLocal, repeats: int) -> list[Row]:
     """Whole guided conversations of two turns, whose prompts must be read too."""
 
     def play(topic: str, background: bool = False) -> int:
-        roles = {"assistant": "Writer", "user": "Teacher", "task": f"Prepare a lesson on {topic}."}
-        spec = RolePlaySpec(**roles, specify=False, turns=2, models=models(f"local:{chat.model_name}", 1))  # type: ignore[arg-type]
+        spec = RolePlaySpec(
+            assistant="Writer",
+            user="Teacher",
+            task=f"Prepare a lesson on {topic}.",
+            specify=False,
+            turns=2,
+            models=models(f"local:{chat.model_name}", seed=1),
+        )
         return run(spec, background=background).usage.output_tokens or 0
 
     def ours() -> int:
@@ -137,7 +152,7 @@ def main() -> None:
     chat.invoke("Warm up.", schema={"type": "boolean"})
     parts: dict[str, Callable[[], list[Row]]] = {
         "json": partial(constrained, chat, repeats),
-        "drafts": partial(drafts, chat, repeats),
+        "drafts": lambda: [row for prompt in draft_prompts() for row in drafts(chat, repeats, prompt)],
         "replies": partial(eight_replies, chat, file, repeats, arguments.llama_server),
         "cache": partial(same_answers, chat),
         "turns": partial(ten_turns, chat, file, repeats),

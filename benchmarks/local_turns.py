@@ -54,14 +54,16 @@ class Limit:
             self._bare.eval(prompt[-1:])
 
 
+def system_prompt(speaker: str) -> BaseMessage:
+    values = {"assistant_role": "Historian", "user_role": "Novelist", "task": "Write about a lighthouse."}
+    return SystemMessage(Prompts()(f"role_play/{speaker}", **values))
+
+
 def converse(chat: ChatLocal, file: str) -> dict[str, float]:
     """From cold: each one's seconds, the prompt tokens read, and the waits for a first token."""
     chat.scheduler.parking.clear()
     plain, limits = PlainLoop(file), {speaker: Limit(file) for speaker in REPLY_TOKENS}
-    values = {"assistant_role": "Historian", "user_role": "Novelist", "task": "Write about a lighthouse."}
-    memory: dict[str, list[BaseMessage]] = {
-        name: [SystemMessage(Prompts()(f"role_play/{name}", **values))] for name in REPLY_TOKENS
-    }
+    memory = {speaker: [system_prompt(speaker)] for speaker in REPLY_TOKENS}
     figures: Any = Counter()
     heard = "Begin."
     for turn in range(1, TURNS + 1):

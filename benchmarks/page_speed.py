@@ -18,6 +18,8 @@ from benchmarks.processes import free_port, instant_server, serving
 from camel_core.runs.store import Store
 from camel_core.settings import app_folder
 
+OURS = app_folder() / "app.py"
+PARTS = ["start", "tokens", "tabs"]
 # Notes how late each word appears, whether the text ever shrinks, and where the page is scrolled to.
 WATCH = """() => new Promise((done) => {
   const root = [...document.querySelectorAll("*")].find((node) => node.shadowRoot).shadowRoot;
@@ -130,36 +132,38 @@ def tabs(browser: Browser, url: str, home: Path, count: int) -> list[str]:
     ]
 
 
+def first_page(browser: Browser, repeats: int) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        empty = Path(folder, "empty.py")
+        empty.write_text("import streamlit as st\nst.title('Empty')\n")
+        pairs = [[seconds_to_first_page(browser, script) for script in (OURS, empty)] for _ in range(repeats)]
+    ours, bare = map(statistics.median, zip(*pairs, strict=True))
+    beside = f"an empty app {bare:.2f} s: {ours / bare:.2f} times"
+    return ["The first page, from a cold start", f"{ours:.2f} s", beside]
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--tabs", type=int, default=20)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    ours = app_folder() / "app.py"
 
-    def rows(browser: Browser, server: str, empty: Path) -> Iterator[list[str]]:
-        pairs = [
-            [seconds_to_first_page(browser, script) for script in (ours, empty)]
-            for _ in range(arguments.repeats)
-        ]
-        first, bare = map(statistics.median, zip(*pairs, strict=True))
-        yield [
-            "The first page, from a cold start",
-            f"{first:.2f} s",
-            f"an empty app {bare:.2f} s: {first / bare:.2f} times",
-        ]
-        with app(ours, CAMEL_MODEL="openai:slow", OPENAI_BASE_URL=server) as (url, _):
-            yield from (token_to_screen(browser, url, message) for message in (4, 400))
-        with app(ours, CAMEL_MODEL="openai:tagged", OPENAI_BASE_URL=server) as (url, home):
-            yield from (tabs(browser, url, home, count) for count in (1, arguments.tabs))
+    def rows(browser: Browser, server: str) -> Iterator[list[str]]:
+        if "start" in arguments.only:
+            yield first_page(browser, arguments.repeats)
+        if "tokens" in arguments.only:
+            with app(OURS, CAMEL_MODEL="openai:slow", OPENAI_BASE_URL=server) as (url, _):
+                yield from (token_to_screen(browser, url, message) for message in (4, 400))
+        if "tabs" in arguments.only:
+            with app(OURS, CAMEL_MODEL="openai:tagged", OPENAI_BASE_URL=server) as (url, home):
+                yield from (tabs(browser, url, home, count) for count in (1, arguments.tabs))
 
-    with sync_playwright() as playwright, instant_server() as server, tempfile.TemporaryDirectory() as folder:
-        empty = Path(folder, "empty.py")
-        empty.write_text("import streamlit as st\nst.title('Empty')\n")
+    with sync_playwright() as playwright, instant_server() as server:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic"]
         )
-        print_table(["Work", "Figure", "Beside it"], rows(browser, server, empty))
+        print_table(["Work", "Figure", "Beside it"], rows(browser, server))
 
 
 if __name__ == "__main__":

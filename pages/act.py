@@ -4,7 +4,7 @@ import streamlit as st
 
 from camel_core.patterns.act.role_files import ready_made
 from camel_core.record.specs import ActSpec
-from pages.widgets.form import Form, defaults_of
+from pages.widgets.form import Form, defaults_of, fold
 from pages.widgets.notices import literal
 from pages.widgets.role_editor import edit_roles, saved_roles
 from pages.widgets.run_view import show_run
@@ -26,7 +26,7 @@ with st.sidebar:
     sidebar = Sidebar(form)
     if st.button("Make a role", icon=":material/add:", width="stretch"):
         edit_roles()
-    with st.expander("How it works"):
+    with fold("How it works"):
         form.field(st.number_input, "code_timeout", "Time limit for code, in seconds", 1, 300)
     sidebar.finish({"assistant": "The roles"}, ("act",))
 sidebar.start_if_asked(lambda: sidebar.spec(ActSpec, roles=[roles[name] for name in chain]))

@@ -14,7 +14,7 @@ from pages.widgets import session
 from pages.widgets.dataset_batch import show_batch
 from pages.widgets.dataset_list import current_batch, open_batch, show_batches
 from pages.widgets.dataset_sheet import choose_sheet, preview
-from pages.widgets.form import Form, defaults_of
+from pages.widgets.form import Form, defaults_of, fold
 from pages.widgets.notices import plain_errors
 from pages.widgets.role_play_fields import SPEAKERS, method_fields
 from pages.widgets.sidebar import Sidebar
@@ -96,9 +96,9 @@ with st.sidebar:
         turns.number_input, "turns", "Turn limit", step=1, help="For rows that give none of their own."
     )
     sidebar = Sidebar(form, "Run these rows again" if batch else "Start")
-    with st.expander("How they work"):
+    with fold("How they work"):
         method_fields(form, interactive=False)
-    with st.expander("Pace and total budget"):
+    with fold("Pace and total budget"):
         pace_fields()
     speakers = {name: title for name, title in SPEAKERS.items() if name not in ("ranker", "judge")}
     sidebar.finish(speakers, ("role_play", "guided", "talk", "datasets"))

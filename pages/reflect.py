@@ -9,7 +9,7 @@ from camel_core.record.specs import ReflectSpec, Spec
 from camel_core.tools.catalog import USUAL
 from camel_core.tools.documents import MAX_FILE_BYTES, read_document
 from camel_core.tools.toxicity import has_scorer
-from pages.widgets.form import Form, defaults_of
+from pages.widgets.form import Form, defaults_of, fold
 from pages.widgets.run_view import show_run
 from pages.widgets.sidebar import Sidebar
 from pages.widgets.tool_fields import offered_tools, use_own_tools
@@ -124,7 +124,7 @@ with st.sidebar:
             "Documents (text or PDF)", accept_multiple_files=True, max_upload_size=MAX_FILE_BYTES // 10**6
         )
     sidebar = Sidebar(form)
-    with st.expander("How it works"):
+    with fold("How it works"):
         form.field(st.number_input, "turns", "Most rounds of correction", 1, 20)
         form.field(st.radio, "stop_when", "Stop when", STOPS, format_func=STOPS.get)
         form.field(st.multiselect, "draft_tools", "Tools for the first draft", USUAL, placeholder="None")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from camel_core.record.specs import QueueSpec, RolePlaySpec, Spec
 from pages.widgets import session
-from pages.widgets.form import Form, defaults_of
+from pages.widgets.form import Form, defaults_of, fold
 from pages.widgets.notices import plain_errors
 from pages.widgets.role_play_fields import SPEAKERS, method_fields
 from pages.widgets.run_view import show_run
@@ -102,14 +102,15 @@ with st.sidebar:
         turns.number_input, "turns", "Turn limit", step=1, help="A turn is one instruction and its solution."
     )
     sidebar = Sidebar(form)
-    with st.expander("How they work"):
+    with fold("How they work"):
         suggest = st.button("Suggest roles for this task", width="stretch")
         method_fields(form)
         if form.values["pattern"] == "role_play":
             tool_fields(form, "The assistant's tools")
     sidebar.finish(SPEAKERS, ("role_play", "guided", "talk", "queue"))
-    with st.expander("Scenarios"):
-        manage_scenarios(form, make_spec)
+    with fold("Scenarios") as is_open:
+        if is_open:
+            manage_scenarios(form, make_spec)
     if suggest:
         with sidebar.alerts, plain_errors():
             suggest_roles()

@@ -10,7 +10,7 @@ from camel_core.record.transcript import Transcript
 from camel_core.tools.catalog import BUILT_IN, USUAL
 from pages.widgets import session
 from pages.widgets.blocks import show_blocks
-from pages.widgets.form import Form, defaults_of
+from pages.widgets.form import Form, defaults_of, fold
 from pages.widgets.notices import plain_errors
 from pages.widgets.room import room_block
 from pages.widgets.run_controls import consented
@@ -62,7 +62,7 @@ with st.sidebar:
         args=("tool_use",),
         help="Changed settings apply to a new chat.",
     )
-    with st.expander("How it works"):
+    with fold("How it works"):
         form.field(st.selectbox, "protocol", "Protocol", PROTOCOLS, format_func=PROTOCOLS.get)
         form.field(st.number_input, "turns", "Most tool calls for one answer", 1, 100)
         form.field(st.number_input, "code_timeout", "Time limit for code, in seconds", 1, 300)

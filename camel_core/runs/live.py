@@ -45,4 +45,4 @@ def of(run_id: str) -> Live | None:
 
 
 def count() -> int:
-    return len(registry)
+    return sum(not state.error for state in list(registry.values()))

@@ -31,11 +31,13 @@ _open: dict[Path, tuple[Database, Heartbeat]] = {}
 
 class Store:
     def __init__(self, folder: Path | None = None, owner: str = "") -> None:
-        file = (folder or home()).resolve() / "runs.sqlite"
-        with _opening:
-            if file not in _open:
-                database = Database(file)
-                _open[file] = database, Heartbeat(database)
+        file = (folder or home()).absolute() / "runs.sqlite"
+        if file not in _open:
+            with _opening:
+                if (real := file.resolve()) not in _open:
+                    database = Database(real)
+                    _open[real] = database, Heartbeat(database)
+                _open[file] = _open[real]
         self.database, self._heartbeat = _open[file]
         self.owner = owner
 
@@ -106,6 +108,16 @@ class Store:
     def load(self, run_id: str) -> Transcript:
         created = self.summary(run_id).created
         return Transcript(run_id, self.spec(run_id), self.events(run_id), created)
+
+    def catch_up(self, transcript: Transcript) -> None:
+        """Adds the events that were stored since the transcript was read."""
+        self.summary(transcript.id)
+        for event in self.events(transcript.id, len(transcript.events)):
+            if event.seq < len(transcript.events):  # an overlapping rerun of the page has added it
+                continue
+            if transcript.ending:  # resumed, perhaps with other settings
+                transcript.spec = self.spec(transcript.id)
+            transcript.add(event)
 
     def spec(self, run_id: str) -> Spec:
         rows = self.database.query("SELECT spec FROM runs WHERE id = ? AND owner = ?", run_id, self.owner)

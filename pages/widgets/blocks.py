@@ -18,11 +18,10 @@ def _component() -> Callable[..., Any]:
     )
 
 
-def show_blocks(blocks: list[str], key: str, *, start: int = 0, live: bool = False, version: int = 0) -> Any:
-    """The browser keeps the first `start` blocks that it has.
-
-    The result's `message` is the number of one whose button was pressed, and `behind` is set if
-    the browser lacks blocks that it was told to keep.
-    """
-    data = {"start": start, "blocks": blocks, "live": live, "version": version}
+def draw(data: dict[str, Any], key: str) -> Any:
+    """`data` is what transcript.js takes. The result's `message` is the one whose button was pressed."""
     return _component()(data=data, key=key, on_message_change=lambda: None, on_behind_change=lambda: None)
+
+
+def show_blocks(blocks: list[str], key: str) -> None:
+    draw({"blocks": blocks}, key)

@@ -1,9 +1,35 @@
 """Sidebar fields that are named after a spec's, so that a spec can fill them and be built from them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import streamlit as st
+
+_in_sight = ContextVar("in_sight", default=True)
+
+
+def is_in_sight() -> bool:
+    return _in_sight.get()
+
+
+@contextmanager
+def shown_if(condition: object) -> Iterator[bool]:
+    """Fields that are out of sight give their values without being drawn, which keeps every click quick."""
+    token = _in_sight.set(is_in_sight() and bool(condition))
+    try:
+        yield is_in_sight()
+    finally:
+        _in_sight.reset(token)
+
+
+@contextmanager
+def fold(title: str) -> Iterator[bool]:
+    """An expander for fields. It gives whether it is open."""
+    expander = st.expander(title, key=f"fold:{title}", on_change="rerun")
+    with expander, shown_if(expander.open) as is_open:
+        yield is_open
 
 
 class Form:
@@ -18,9 +44,11 @@ class Form:
         return f"{self.name}:{field}"
 
     def field(self, widget: Callable[..., Any], field: str, label: str, *args: Any, **options: Any) -> Any:
-        st.session_state.setdefault(self.key(field), self._defaults.get(field))
-        self.values[field] = widget(label, *args, key=self.key(field), persist_state="session", **options)
-        return self.values[field]
+        value = st.session_state.setdefault(key := self.key(field), self._defaults.get(field))
+        if is_in_sight():
+            value = widget(label, *args, key=key, persist_state="session", **options)
+        self.values[field] = value
+        return value
 
     def fill(self, values: Mapping[str, Any]) -> None:
         """Call it before the fields are drawn, as in a callback."""

@@ -11,7 +11,7 @@ from camel_core.record.model_choice import ModelChoice, Models
 from camel_core.runs import sharing
 from camel_core.settings import setting
 from pages.widgets import session
-from pages.widgets.form import Form
+from pages.widgets.form import Form, is_in_sight, shown_if
 from pages.widgets.notices import literal, plain_errors
 
 _SOURCES = {
@@ -70,7 +70,7 @@ def pick_model(speaker: str = "") -> dict[str, Any]:
         }
     source = form.field(st.selectbox, "source", "Model", _SOURCES, format_func=_SOURCES.get)
     if source not in _EXAMPLES:
-        if not source:
+        if not source and is_in_sight():
             st.caption(
                 "Downloaded at the first Start. "
                 f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
@@ -80,6 +80,7 @@ def pick_model(speaker: str = "") -> dict[str, Any]:
     choice = {"name": f"{source}:{name}", "origin": "page"}
     if source != "local":
         choice |= _place(form, source)
+    if source != "local" and is_in_sight():
         if st.button("Test connection", key=form.key("test")):
             _test(form, choice, named=bool(name.strip()))
         if offered := st.session_state.get(form.key(f"offered:{source}:{choice['base_url']}")):
@@ -104,17 +105,16 @@ def _place(form: Form, provider: str) -> dict[str, Any]:
         hint = "Leave empty for the provider's own"
         place["base_url"] = form.field(st.text_input, "base_url", "Server address", placeholder=hint).strip()
     # One field a provider, so that a change of provider never carries a key along.
-    key = st.text_input(
+    key = form.field(
+        st.text_input,
+        f"key:{provider}",
         "API key",
         type="password",
-        key=form.key(f"key:{provider}"),
-        persist_state="session",
         autocomplete="off",
-        help=(
-            "Held for this browser session only. "
-            "Keys from the environment are never sent to an address typed here."
-        ),
-    ).strip()
+        help="Held for this browser session only. "
+        "Keys from the environment are never sent to an address typed here.",
+    )
+    key = (key or "").strip()
     if key or not form.name.removeprefix("model:"):
         session.keys()[provider, place["base_url"]] = key
     return place
@@ -141,9 +141,12 @@ def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, 
         st.number_input, "window", "Window, in tokens", 256, step=1024, placeholder="Automatic"
     )
     own = {}
-    for speaker, title in speakers.items():
+    chosen = is_in_sight() and st.selectbox(
+        "Settings for one speaker", speakers, None, speakers.__getitem__, placeholder="Choose a speaker"
+    )
+    for speaker in speakers:
         form = _form(speaker)
-        with st.popover(title, width="stretch"):
+        with shown_if(speaker == chosen):
             model = pick_model(speaker) if form.field(st.toggle, "own", "A model of its own") else None
             temperature = form.field(
                 st.number_input, "temperature", "Temperature", 0.0, 2.0, step=0.1, placeholder="Automatic"
@@ -153,6 +156,8 @@ def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, 
             )
         if model or temperature is not None or own_cap:
             own[speaker] = {"model": model, "temperature": temperature, "max_tokens": own_cap}
+    if own:
+        st.caption(f"With settings of their own: {', '.join(speakers[speaker] for speaker in own)}.")
     return {"default": {**default, "window": window}, "speakers": own, "max_tokens": cap, "seed": seed}
 
 

@@ -11,7 +11,7 @@ def overrides_of(page: str) -> dict[str, str]:
     return held
 
 
-def edit_prompts(page: str, folders: tuple[str, ...]) -> dict[str, str]:
+def edit_prompts(page: str, folders: tuple[str, ...]) -> None:
     overrides, stock = overrides_of(page), stock_prompts()
     names = [
         name
@@ -39,4 +39,3 @@ def edit_prompts(page: str, folders: tuple[str, ...]) -> dict[str, str]:
         with plain_errors():
             Prompts(overrides)
         st.button(f"Reset the {len(overrides)} changed", on_click=overrides.clear)
-    return dict(overrides)

@@ -111,15 +111,9 @@ def _launch(sitting: studio.Sitting) -> NoReturn:
 def transcript_of(run_id: str) -> Transcript:
     """Up to date, having read only the events that are new."""
     runs = store()
-    summary = runs.summary(run_id)
     held: Transcript | None = st.session_state.get("transcript")
-    if held is None or (held.id, held.created) != (run_id, summary.created):
+    if held is None or (held.id, held.created) != (run_id, runs.summary(run_id).created):
         held = st.session_state["transcript"] = runs.load(run_id)
-        return held
-    for event in runs.events(run_id, len(held.events)):
-        if event.seq < len(held.events):  # an overlapping rerun has added it
-            continue
-        if held.ending:  # resumed, perhaps with other settings
-            held.spec = runs.spec(run_id)
-        held.add(event)
+    else:
+        runs.catch_up(held)
     return held

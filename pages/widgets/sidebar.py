@@ -11,10 +11,10 @@ from camel_core.record.fields import build
 from camel_core.record.model_choice import Models
 from camel_core.record.specs import Spec
 from pages.widgets import session
-from pages.widgets.form import Form
+from pages.widgets.form import Form, fold
 from pages.widgets.model_picker import built, pick_model, tune_models
 from pages.widgets.notices import plain_errors
-from pages.widgets.prompt_editor import edit_prompts
+from pages.widgets.prompt_editor import edit_prompts, overrides_of
 
 
 class Sidebar:
@@ -32,8 +32,7 @@ class Sidebar:
 
     def finish(self, speakers: dict[str, str], prompt_folders: tuple[str, ...]) -> None:
         form = self.form
-        with st.expander("Models and limits"):
-            self._model_fields = tune_models(self._model, speakers)
+        with fold("Models and limits"):
             form.field(st.number_input, "token_budget", "Token budget", 1, step=1000, placeholder="None")
             form.field(
                 st.number_input,
@@ -44,8 +43,11 @@ class Sidebar:
                 placeholder="None",
             )
             form.field(st.text_input, "language", "Output language", placeholder="The task's own")
-        with st.expander("Prompts"):
-            form.values["prompts"] = edit_prompts(form.name, prompt_folders)
+            self._model_fields = tune_models(self._model, speakers)
+        with fold("Prompts") as is_open:
+            if is_open:
+                edit_prompts(form.name, prompt_folders)
+        form.values["prompts"] = dict(overrides_of(form.name))
         with suppress(InputError):  # reported when a run is started
             self.models = built(self._model_fields)
 

@@ -2,6 +2,8 @@
 // So nothing flickers, open folds stay open, and the reader's place holds.
 
 const NEAR_BOTTOM_PIXELS = 90;
+const HIDDEN_WAIT_SECONDS = 2;
+const RERUN_WAIT_SECONDS = 2;
 
 function scrollerOf(element) {
   for (let node = element; node; node = node.parentElement ?? node.getRootNode().host) {
@@ -16,23 +18,52 @@ function redraw(node, html) {
   node.querySelectorAll("details").forEach((fold, index) => (fold.open = open[index] ?? fold.open));
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector(".transcript");
-  // Streamlit calls this after an await, so on a busy computer an older update can arrive last.
-  if (data.version < root.version) return;
-  root.version = data.version;
-  if (root.children.length < data.start) return setTriggerValue("behind", true);
-
+function draw(root, { blocks, start = 0, settled = 0, moment = 0 }, keepUp) {
+  if (moment < root.moment) return;
+  Object.assign(root, { moment, settled });
+  const isDrawn = (html, offset) => root.children[start + offset]?.drawn === html;
+  if (root.children.length === start + blocks.length && blocks.every(isDrawn)) return;
   const scroller = scrollerOf(root);
-  const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_BOTTOM_PIXELS;
-  const wasLive = root.live;
-  root.live = data.live;
-  data.blocks.forEach((html, offset) => {
-    const node = root.children[data.start + offset] ?? root.appendChild(document.createElement("div"));
+  const atBottom = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_BOTTOM_PIXELS;
+  blocks.forEach((html, offset) => {
+    const node = root.children[start + offset] ?? root.appendChild(document.createElement("div"));
     if (node.drawn !== html) redraw(node, html);
   });
-  while (root.children.length > data.start + data.blocks.length) root.lastChild.remove();
-  if (following && (data.live || wasLive)) scroller.scrollTop = scroller.scrollHeight;
+  while (root.children.length > start + blocks.length) root.lastChild.remove();
+  if (keepUp && atBottom) scroller.scrollTop = scroller.scrollHeight;
+}
+
+// Asks only once the last answer is in, so a busy server never builds up a queue. When the run
+// has ended, or the feed is lost, it has the page rerun, which brings a new ticket or none.
+function follow(root, { address, ticket }, rerun) {
+  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + address);
+  const isCurrent = () => root.isConnected && root.ticket === ticket;
+  const ask = () => (isCurrent() ? socket.send(`${ticket} ${root.settled}`) : socket.close());
+  socket.onopen = ask;
+  socket.onmessage = ({ data }) => {
+    if (!isCurrent()) return socket.close();
+    const update = JSON.parse(data);
+    // The rerun draws the ending, so that it appears together with its controls.
+    if (update.ended) {
+      rerun();
+      return socket.close();
+    }
+    draw(root, update, true);
+    setTimeout(ask, 1000 * Math.max(update.wait, document.hidden * HIDDEN_WAIT_SECONDS));
+  };
+  socket.onclose = () => {
+    const timer = setInterval(() => (isCurrent() ? rerun() : clearInterval(timer)), 1000 * RERUN_WAIT_SECONDS);
+  };
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".transcript");
+  // Streamlit calls this after an await, so on a busy computer an older rerun can arrive last.
+  if (data.moment <= root.rerunAt) return;
+  root.rerunAt = data.moment;
+  draw(root, data, data.feed || root.ticket);
+  root.ticket = data.feed?.ticket;
+  if (data.feed) follow(root, data.feed, () => setTriggerValue("behind", Date.now()));
 
   root.onclick = (click) => {
     const number = click.target.closest("[data-message]")?.dataset.message;

@@ -18,7 +18,10 @@ def fill(page, label, value):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(150)  # a list that opens during the scroll is closed by it
+    box.click()
     page.get_by_role("option", name=option).click()
 
 

@@ -49,7 +49,6 @@ def test_a_sheet_is_run_explored_exported_and_compared(page, server):
     tab(page, "Compare")
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(4)
     settle(page)
-    page.get_by_role("combobox", name="Read side by side").scroll_into_view_if_needed()
     choose(page, "Read side by side", "Teacher and Joiner")
     expect(page.locator(".beside .assistant")).to_have_count(3)
     tab(page, "Conversations")

@@ -137,3 +137,41 @@ def test_scenarios_one_call_and_history(page, server):
     press(page, "Delete")
     press(page, "Delete for good")
     expect(page.get_by_text("No run matches")).to_be_visible()
+
+
+def test_settings_hold_while_they_are_folded_away(page, server):
+    page.goto("/")
+    page.get_by_text("Models and limits").click()
+    fill(page, "Output language", "Basque")
+    choose(page, "Settings for one speaker", "AI assistant")
+    fill(page, "Temperature", 1.5)
+    choose(page, "Settings for one speaker", "AI user")
+    expect(page.get_by_text("With settings of their own: AI assistant.")).to_be_visible()
+    page.get_by_text("Models and limits").click()
+    expect(page.get_by_label("Output language")).to_have_count(0)
+    start(page, 1)
+    ends_as(page, "Turn limit")
+    assert all("Basque" in prompt for prompt in server.prompts("main"))
+    assert [request["temperature"] for request in server.requests[1:3]] == [0.2, 1.5]
+    page.get_by_text("Models and limits").click()
+    expect(page.get_by_label("Output language")).to_have_value("Basque")
+
+
+def test_the_feed_needs_a_ticket(page):
+    page.goto("/")
+    heard = page.evaluate(
+        """() => new Promise((done) => {
+          const socket = new WebSocket(`ws://${location.host}/_feed`);
+          socket.onopen = () => socket.send("guess 0");
+          socket.onmessage = socket.onclose = socket.onerror = (event) => done(event.type);
+        })"""
+    )
+    assert heard == "close"
+
+
+def test_a_run_is_followed_to_its_end_behind_a_proxy_that_blocks_the_feed(page, server):
+    server.parts["they direct the work"] = Say("Solution: " + "word " * 30, delay=0.05)
+    page.route_web_socket("**/_feed", lambda socket: socket.on_message(lambda _: socket.close()))
+    page.goto("/")
+    start(page, 1)
+    ends_as(page, "Turn limit")

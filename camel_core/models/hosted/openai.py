@@ -6,6 +6,7 @@ from typing import Any
 
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
+from openai import OpenAI, Stream
 from pydantic import SecretStr
 
 from camel_core.models.connection import Connection, Sampling, silence_limit
@@ -31,6 +32,29 @@ class ChatCompatible(ChatOpenAI):
         if converted and isinstance(refusal := delta.get("refusal"), str):
             converted.message.additional_kwargs["refusal"] = refusal
         return converted
+
+
+class _PlainStreams:
+    """Streams completions as dicts. The SDK's typed requests and chunks cost most of a turn's CPU."""
+
+    def __init__(self, client: OpenAI) -> None:
+        self._client = client
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._client.chat.completions, name)
+
+    def create(self, **payload: Any) -> Any:
+        if not payload.get("stream") or payload.keys() & {"extra_headers", "extra_query", "timeout"}:
+            return self._client.chat.completions.create(**payload)
+        extra = payload.pop("extra_body", None) or {}
+        return self._client.post(
+            "/chat/completions",
+            body=payload | extra,
+            cast_to=object,
+            options={"security": {"bearer_auth": True}},
+            stream=True,
+            stream_cls=Stream[object],
+        )
 
 
 @dataclass
@@ -73,6 +97,7 @@ def chat_at(address: str, model: str, key: SecretStr | Callable[[], str], *, own
         use_responses_api=False,
         require_finish_signal=True,
     )
+    chat.client = _PlainStreams(chat.root_client)
     if not own:
         forget_environment(chat.root_client, chat.root_async_client)
     return chat

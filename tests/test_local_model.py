@@ -94,6 +94,17 @@ def test_a_batch_waits_for_a_persons_reply_and_then_both_are_served(chat):
     assert context.suits(crowd=True)
 
 
+def test_a_batch_stands_still_while_a_person_is_answered(chat, monkeypatch):
+    context, steps = chat.scheduler.context, []
+    story = chat.stream("Tell a story.", max_tokens=300, grammar="start: /(?s:.{5000,})/", background=True)
+    next(story)
+    decode = context.decode
+    monkeypatch.setattr(context, "decode", lambda pieces: steps.append(len(pieces)) or decode(pieces))
+    assert "Rome" in chat.invoke("What is the capital of Italy?", **GREEDY).text
+    story.close()
+    assert set(steps) == {1}
+
+
 def test_a_model_that_cannot_roll_back_reuses_only_a_whole_cache(chat, monkeypatch):
     monkeypatch.setattr(chat.scheduler.context, "can_roll_back", False)
     first = [HumanMessage(STORY + "Where does Anna live?")]

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from camel_core.errors import InputError, StoreError
-from camel_core.record.events import Message
+from camel_core.record.events import Ended, Message
 from camel_core.record.model_choice import ModelChoice, Models
 from camel_core.runs import claims, live, studio, workers
 from camel_core.runs.speakers import Speakers
@@ -114,3 +114,10 @@ def test_a_store_that_cannot_be_used_is_left_untouched(cli, tmp_path, script, wo
     before = file.read_bytes()
     outcome = cli("runs")
     assert (outcome.code, words in outcome.err, file.read_bytes()) == (1, True, before)
+
+
+def test_a_list_does_not_call_an_unchecked_ending_done():
+    store = Store()
+    for unproven in (True, False):
+        store.create(role_play(), [Ended(reason="done", detail='"unproven":true', unproven=unproven)])
+    assert sorted(run.state for run in store.summaries()) == ["Done", "Finished, unchecked"]

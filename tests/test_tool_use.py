@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from langchain_core.tools import tool
 
 from camel_core import ToolAgent, needs_approval
+from camel_core.agents.guards.grounding import shortlist
 from camel_core.agents.tool_calls import Wanted, read_json_call
 from camel_core.patterns import start
 from camel_core.record.events import Answer
@@ -226,3 +227,43 @@ def test_a_real_small_model_can_only_make_valid_calls(cli, tiny_model):
     assert [(result["arguments"], result["ok"]) for result in record["tool_calls"]] == [
         ({"color": "orange"}, True)
     ]
+
+
+@pytest.mark.parametrize(
+    ("request_", "offered"),
+    [
+        ("What is 17 * 23?", ["calculator"]),
+        ("What is six times seven?", ["calculator"]),
+        ("How many pounds is 3.5 kg?", ["convert_units"]),
+        ("What time is it in Tokyo?", ["date_time"]),
+        ("Use Python to add 2 and 3", ["run_python"]),
+        ("Turn the lights blue", ["set_room_color"]),
+        ("Who wrote Hamlet?", []),
+        ("What year did the Titanic sink?", []),
+        ("I had a long day", []),
+        ("¿Cuánto es 17 por 23?", ["set_room_color", "calculator", "date_time", "convert_units"]),
+    ],
+)
+def test_a_small_model_is_offered_only_tools_that_could_fit(request_, offered):
+    assert [tool.name for tool in shortlist(request_, load_tools(USUAL).values())] == offered
+
+
+def test_a_small_model_is_not_asked_to_choose_when_no_tool_could_fit():
+    cast = Cast(small=True, assistant=["Shakespeare."])
+    assert (cast.run(ToolUseSpec(task="Who wrote Hamlet?")).result, cast.calls) == ("Shakespeare.", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "request_", "right", "wrong"),
+    [
+        ("calculator", "What is 15% of 80?", {"expression": "15 / 100 * 80"}, {"expression": "15 * 80"}),
+        ("calculator", "The square root of 9?", {"expression": "sqrt(9)"}, {"expression": "9"}),
+        ("date_time", "What time is it in New York?", {"place": "New York"}, {}),
+        ("date_time", "What day is it today?", {}, {"place": "today"}),
+        ("date_time", "What date was it 3 days ago?", {"days_ahead": -3}, {"days_ahead": 3}),
+        ("run_python", "Run some code", {"code": "print(1)"}, {"code": "1}}. It will print 1"}),
+    ],
+)
+def test_a_small_model_cannot_drop_what_the_request_says(name, request_, right, wrong):
+    tool = load_tools([name])[name].narrowed(request_)
+    assert (tool.problem_with(right), bool(tool.problem_with(wrong))) == ("", True)

@@ -82,7 +82,7 @@ def _entry(entry: Entry, actions: bool) -> str:
         _folded(title, as_html(call.text)) for title, call in set_aside(entry)
     )
     if entry.calls:
-        brief = " · ended at a full stop to keep it short" if entry.calls[-1].wrapped_up else ""
+        brief = " · ended early, to keep it short" if entry.calls[-1].wrapped_up else ""
         body += f'<div class="meta">{figures(entry.usage, entry.seconds, entry.cost)}{brief}</div>'
     meta = " · ".join([f"#{entry.number}", *speaker_title(message)[1:]])
     return bubble(message.speaker, speaker_title(message)[0], body, badges=badges, meta=meta)
@@ -187,7 +187,8 @@ def _check_card(check: Checked) -> str:
 def separate_result(transcript: Transcript) -> str:
     """The result, unless it is simply the last message."""
     last = transcript.entries[-1].message if transcript.entries else None
-    return "" if last and last.text == transcript.result else transcript.result or ""
+    is_the_chat = transcript.spec.pattern == "tool_use"  # its result is its answer, and the ending's warning
+    return "" if is_the_chat or (last and last.text == transcript.result) else transcript.result or ""
 
 
 def result_card(transcript: Transcript) -> str:

@@ -5,6 +5,9 @@ from typing import Any
 from camel_core.errors import Stopped
 from camel_core.tools.tool import Output, Surroundings, Tool, arguments_of
 
+# A small model cannot write more than this inside JSON, and left alone it forgets to print.
+_ONE_LINE = r"^(import [a-z]{2,12}; )?print\([^\n;]{1,120}\)$"
+
 
 def python_tool(timeout: float = 10) -> Tool:
     def run(arguments: dict[str, Any], surroundings: Surroundings) -> Output:
@@ -20,16 +23,15 @@ def python_tool(timeout: float = 10) -> Tool:
         details = {"exit_code": outcome.exit_code, "timed_out": outcome.timed_out}
         return Output(text or "It ran without an error, and printed nothing.", outcome.ok, details)
 
-    description = "Run a Python program and get what it prints. It has the standard library, and no network."
-    # A program is written, not copied from the request, which is what the pattern tells the guards.
-    code = arguments_of(code={"type": "string"})
     return Tool(
         "run_python",
-        description,
-        code,
+        "Run a Python program and get what it prints. It has the standard library, and no network.",
+        arguments_of(code={"type": "string"}),
         run,
         repeatable=True,
-        narrow=lambda _: arguments_of(code={"type": "string", "pattern": "print"}),
+        narrow=lambda _: arguments_of(code={"type": "string", "pattern": _ONE_LINE}),
+        cue=r"\b(python|code|script|program)\b",
+        all_purpose=True,
     )
 
 

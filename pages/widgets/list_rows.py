@@ -20,8 +20,11 @@ def list_row(
 ) -> bool:
     """Whether its Open button was pressed."""
     lines = [f"**{literal(title)}**", literal(text), f":small[{literal(' · '.join(facts))}]"]
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown("  \n".join(filter(None, lines)), width="stretch")
+    words, buttons = st.container(border=True).columns(
+        [5, 2] if delete else [7, 1], vertical_alignment="center"
+    )
+    words.markdown("  \n".join(filter(None, lines)))
+    with buttons.container(horizontal=True, horizontal_alignment="right"):
         opened = st.button("Open", key=f"open-{key}")
         if delete:
             with st.popover("Delete", key=f"delete-{key}"), plain_errors():

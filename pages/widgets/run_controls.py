@@ -81,7 +81,7 @@ def _go_on(transcript: Transcript, spec: Spec, models: Models | None) -> None:
         type="secondary" if reason == "done" else "primary",
     )
     one_message = reason == "stopped" and st.button("One message", icon=":material/skip_next:")
-    if models and models != spec.models and reason != "done" and st.button("Go on with the sidebar's model"):
+    if models and models != spec.models and reason != "done" and st.button("Use the sidebar's model"):
         pressed, changes["models"] = True, models
     if pressed or one_message:
         session.resume(transcript, changed(spec, **changes), one_message=one_message)

@@ -30,7 +30,8 @@ def show_run(page: str, models: Models | None, extra: feed.Blocks = lambda _: []
         st.error(literal(state.error))
     with st.container():
         show_branches(transcript)
-    _show_transcript(transcript, extra)
+    with st.spinner("Opening the run"):
+        _show_transcript(transcript, extra)
     if transcript.question and transcript.ending:
         show_question(transcript, transcript.question)
     with st.bottom, plain_errors():
@@ -45,5 +46,7 @@ def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
     data = source.update()
     if not transcript.ending:
         data["feed"] = {"address": feed.address(), "ticket": source.ticket}
+    elif transcript.question:
+        data["question"] = transcript.question.seq
     if clicked := draw(data, f"run-{transcript.id}").message:
         st.session_state["open_message"] = clicked

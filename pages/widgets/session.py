@@ -83,12 +83,12 @@ def open_run(run_id: str, pattern: str) -> NoReturn:
 
 def start(spec: Spec, events: Sequence[Event] = (), **links: Any) -> NoReturn:
     permit(spec)
-    _launch(studio.start(store(), spec, events, **links))
+    _launch(lambda: studio.start(store(), spec, events, **links))
 
 
 def resume(transcript: Transcript, spec: Spec, **options: Any) -> NoReturn:
     permit(spec)
-    _launch(studio.resume(store(), transcript, spec, **options))
+    _launch(lambda: studio.resume(store(), transcript, spec, **options))
 
 
 def send_to_reflection(task: str, draft: str) -> NoReturn:
@@ -98,13 +98,16 @@ def send_to_reflection(task: str, draft: str) -> NoReturn:
     st.switch_page("pages/reflect.py")
 
 
-def _launch(sitting: studio.Sitting) -> NoReturn:
+def _launch(claim: Callable[[], studio.Sitting]) -> NoReturn:
     """Drives a run in the background, and shows it."""
-    from camel_core.runs import workers
+    with st.spinner("Starting"):  # the first start loads LangChain
+        from camel_core.runs import workers
 
-    workers.in_background(sitting, speakers(), watcher())
+        # Nothing is drawn between the claim and the thread, so a click cannot come between them.
+        theirs, watching = speakers(), watcher()
+        workers.in_background(sitting := claim(), theirs, watching)
+        st.query_params["run"] = sitting.id
     st.session_state.pop("open_message", None)
-    st.query_params["run"] = sitting.id
     st.rerun()
 
 

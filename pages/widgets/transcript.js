@@ -4,12 +4,25 @@
 const NEAR_BOTTOM_PIXELS = 90;
 const HIDDEN_WAIT_SECONDS = 2;
 const RERUN_WAIT_SECONDS = 2;
+const HOLD_SECONDS = 0.8;
 
 function scrollerOf(element) {
   for (let node = element; node; node = node.parentElement ?? node.getRootNode().host) {
     if (/auto|scroll/.test(getComputedStyle(node).overflowY) && node.clientHeight > 200) return node;
   }
   return document.scrollingElement;
+}
+
+function isAtBottom(scroller) {
+  return scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_BOTTOM_PIXELS;
+}
+
+// What Streamlit draws under the transcript, such as a question, arrives a moment after it.
+function holdAtBottom(scroller) {
+  const timer = setInterval(() => (scroller.scrollTop = scroller.scrollHeight), 40);
+  const letGo = () => clearInterval(timer);
+  setTimeout(letGo, 1000 * HOLD_SECONDS);
+  for (const name of ["wheel", "touchstart", "pointerdown", "keydown"]) addEventListener(name, letGo, { once: true });
 }
 
 function redraw(node, html) {
@@ -24,7 +37,7 @@ function draw(root, { blocks, start = 0, settled = 0, moment = 0 }, keepUp) {
   const isDrawn = (html, offset) => root.children[start + offset]?.drawn === html;
   if (root.children.length === start + blocks.length && blocks.every(isDrawn)) return;
   const scroller = scrollerOf(root);
-  const atBottom = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_BOTTOM_PIXELS;
+  const atBottom = isAtBottom(scroller);
   blocks.forEach((html, offset) => {
     const node = root.children[start + offset] ?? root.appendChild(document.createElement("div"));
     if (node.drawn !== html) redraw(node, html);
@@ -61,7 +74,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   // Streamlit calls this after an await, so on a busy computer an older rerun can arrive last.
   if (data.moment <= root.rerunAt) return;
   root.rerunAt = data.moment;
-  draw(root, data, data.feed || root.ticket);
+  const isAsked = data.question !== undefined && data.question !== root.question;
+  const hasJustEnded = root.ticket && !data.feed && isAtBottom(scrollerOf(root));
+  root.question = data.question;
+  draw(root, data, data.feed);
+  if (isAsked || hasJustEnded) holdAtBottom(scrollerOf(root));
   root.ticket = data.feed?.ticket;
   if (data.feed) follow(root, data.feed, () => setTriggerValue("behind", Date.now()));
 

@@ -71,6 +71,7 @@ def test_edit_a_message_and_compare_the_branches(page, server):
 
 
 def test_the_human_critic_survives_a_refresh(page, server):
+    page.set_viewport_size({"width": 1280, "height": 600})
     page.goto("/")
     page.get_by_text("How they work").click()
     fill(page, "Drafts for a critic to choose from", 2)
@@ -78,6 +79,7 @@ def test_the_human_critic_survives_a_refresh(page, server):
     start(page, 1)
     expect(page.get_by_text("Waiting for you")).to_be_visible()
     page.reload()
+    expect(page.get_by_role("button", name="Use this")).to_be_in_viewport()
     second = page.locator(".drafts > div p").nth(1).inner_text()
     press(page, "Use draft 2")
     ends_as(page, "Turn limit")

@@ -14,6 +14,7 @@ _COMMON = frozenset(
 )
 # With this many words in common, a value that we cannot find was more likely derived than made up.
 ENOUGH_IN_COMMON = 3
+_LONGEST_SEARCHED = 1000
 _SPELLED = ("zero one two three four five six seven eight nine ten eleven twelve").split()
 
 
@@ -27,17 +28,26 @@ def _stems(text: str) -> set[str]:
 
 
 def shared_words(request: str, tool: Tool) -> int:
-    """How many of the request's words the tool has in its name, description, arguments or fixed values."""
+    """How many of the request's words the tool has in its name, description, arguments or fixed values.
+
+    Its cue counts as one more.
+    """
+    if tool.cue and not re.search(tool.cue, request[:_LONGEST_SEARCHED], re.I):
+        return 0
     arguments = tool.schema.get("properties", {})
     fixed = [str(schema.get("enum") or schema.get("pattern", "")) for schema in arguments.values()]
-    return len(_stems(request) & _stems(" ".join([tool.name, tool.description, *arguments, *fixed])))
+    return bool(tool.cue) + len(
+        _stems(request) & _stems(" ".join([tool.name, tool.description, *arguments, *fixed]))
+    )
 
 
 def shortlist(request: str, tools: Iterable[Tool]) -> list[Tool]:
     """The tools that have the most in common with the request. A small model picks better from few."""
     scored = [(shared_words(request, tool), tool) for tool in tools]
-    best = max((score for score, _ in scored), default=0)
-    return [tool for score, tool in scored if score == best]
+    if best := max((score for score, _ in scored), default=0):
+        return [tool for score, tool in scored if score == best]
+    # With no word in common, only the request's figures can support a call.
+    return [tool for _, tool in scored if not tool.all_purpose and re.search(r"\d", request)]
 
 
 def grounded(request: str, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any] | None:
@@ -47,7 +57,7 @@ def grounded(request: str, tool: Tool, arguments: dict[str, Any]) -> dict[str, A
     if made_up & required:
         holds = shared >= ENOUGH_IN_COMMON
     else:
-        # "What is 17 * 23?" has no word in common with a calculator, but its figures are in the call.
+        # A request may have no word in common with its tool, and yet have its figures in the call.
         figures = set(re.findall(r"\d+", str([arguments.get(name) for name in required])))
         holds = shared > 0 or bool(figures & set(re.findall(r"\d+", request)))
     return (

@@ -157,8 +157,10 @@ class Scheduler:
             self._release(job)
         room = self.context.step_size
         work: list[tuple[Job, Piece]] = []
-        # Replies in progress first, then prompts to read, a person's before a batch's.
-        for job in sorted(self._active, key=lambda job: (job.writer.count == 0, job.background)):
+        # A batch stands still while a person waits, since each of its tokens would slow theirs.
+        served = [job for job in self._active if not job.background] or self._active
+        # Replies in progress first, then prompts to read.
+        for job in sorted(served, key=lambda job: job.writer.count == 0):
             if tokens := job.unread[:room]:
                 work.append((job, Piece(job.sequence, len(job.read), tokens, len(tokens) == len(job.unread))))
                 room -= len(tokens)

@@ -18,7 +18,7 @@ from camel_core.models.local.context import Context
 _LINE_OF_PROSE_ENDS = re.compile(
     r"[^\W\d][\"')*]*[.!?。]\s*\n\s*$|\n[ \t]*(?:[-*+]|\d+\.) [^\n]*[^\s:*]\n\n$"
 )
-_SENTENCE_ENDS = re.compile(r"[^\W\d]{3}[\"')]*[.!?。]$")
+_SENTENCE_OR_ITEM_ENDS = re.compile(r"[^\W\d]{3}[\"')]*[.!?。]$|\n[ \t]*(?:[-*+]|\d+\.) [^\n]*[^\s:*]\n$")
 _RECENT_TOKENS = 1024
 _RELUCTANCE = 4.6
 
@@ -85,7 +85,7 @@ class Writer:
         overdue = self.count >= self._wrap_up_after * 1.3
         return bool(
             _LINE_OF_PROSE_ENDS.search(self.text[-300:])
-            or (overdue and _SENTENCE_ENDS.search(self.text[-20:]))
+            or (overdue and _SENTENCE_OR_ITEM_ENDS.search(self.text[-300:]))
         )
 
 

@@ -27,7 +27,8 @@ _THING = re.compile(
 )
 _SMALL_WORDS = frozenset(
     "a an the to of for in on and or your you my is are it this that following few more well then them "
-    "into each any some all such as with can will be from these their other".split()
+    "into each any some all such as with can will be from these their other "
+    "simple straightforward approach way process step steps".split()
 )
 
 

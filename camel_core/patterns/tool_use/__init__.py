@@ -52,5 +52,5 @@ def _answer(user: ToolUser, request: str) -> Steps[Ended]:
     user.remember(message.text)
     if not (failed := user.unrepaired):
         return Ended(reason="done", detail="The assistant has answered.", result=message.text)
-    warning = f"The call to {', '.join(failed)} failed, so that was not done."
+    warning = f"The call to {' and to '.join(failed)} failed, so that was not done."
     return Ended(reason="done", detail=warning, result=f"{message.text}\n\n({warning})", unproven=True)

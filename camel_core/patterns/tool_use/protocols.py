@@ -127,10 +127,10 @@ class Split(Json):
         asked = [str(message.text) for message in agent.stored_messages if isinstance(message, HumanMessage)]
         if asked and _REFERS_BACK.search(request):
             request = f"{shorten(asked[-1].partition(chr(10))[0], 200)} And now: {request}"
-        self._request, tools = (
-            request,
-            shortlist(request, (tool.narrowed(request) for tool in self.tools.values())),
-        )
+        self._request, tools = request, [tool.narrowed(request) for tool in self.tools.values()]
+        # Words in another language have nothing in common with a tool's description.
+        if not (tools := shortlist(request, tools) or (tools if prompts.language else [])):
+            return None
         text = prompts("tools/chooser_request", tools=describe(tools), request=request)
         if done:
             text += f"\n({done[-1][1].output})"
@@ -145,7 +145,6 @@ class Split(Json):
         if not wanted or wanted.name == NO_TOOL:
             return []
         tool = self.tools.get(wanted.name)
-        # Words in another language have nothing in common with a tool's description.
         if not tool or not isinstance(wanted.arguments, dict) or self.prompts.language:
             return [wanted]
         arguments = grounded(self._request, tool.narrowed(self._request), wanted.arguments)

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from camel_core.errors import InputError
 from camel_core.patterns import check
+from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.guided import things_in
 from camel_core.patterns.role_play.preparation import within_words
 from camel_core.record.events import Call
@@ -175,3 +178,16 @@ def test_an_overridden_prompt_is_used_and_may_hold_json():
     cast = Cast()
     cast.run(role_play(prompts={"role_play/assistant": 'Answer {"a": 1} about {task}'}))
     assert cast["assistant"].requests[0][0].text == 'Answer {"a": 1} about Build a desk.'
+
+
+@pytest.mark.parametrize(("small", "warnings"), [(True, 1), (False, 0)])
+def test_a_small_model_is_not_promised_to_keep_the_language(small, warnings):
+    run = Cast(small=small).run(role_play(style="classic", language="Spanish"))
+    assert sum(event.type == "notice" and "output language" in event.text for event in run.events) == warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "fits"), [("Visit St. Peter's at 9.30 sharp.", True), ("Visit the forum. Then eat.", False)]
+)
+def test_a_small_models_sentence_does_not_end_at_an_abbreviation(text, fits):
+    assert bool(re.fullmatch(SENTENCE.strip("/"), text)) == fits

@@ -7,8 +7,9 @@ from camel_core.agents.lists import list_items
 from camel_core.agents.prompts import Prompts
 from camel_core.models.connection import Sampling
 
+_ABBREVIATION = r"(St|Mt|Dr|Mr|Mrs|Ms|vs|e\.g|i\.e|U\.S)\."
 # One sentence on one line. It starts with no markup and has no colon, or small models write headings.
-SENTENCE = r"/[^\s*#:.\-\"'(\[]([^\n*:.!?。]|\.[0-9]){10,170}[.。]/"
+SENTENCE = rf"/[^\s*#:.\-\"'(\[]([^\n*:.!?。]|\.[0-9]|{_ABBREVIATION}){{10,170}}[.。]/"
 
 
 def list_of(count: int, prompts: Prompts, start: int = 1) -> Sampling:

@@ -39,6 +39,8 @@ class Calls:
         connection = self._speakers.connection(self._models, speaker, self.recorder.progress)
         if connection.caveat:
             self.tell_once(connection.caveat)
+        if connection.small and self._prompts.language:
+            self.tell_once("A model this small may ignore the output language. If so, choose a larger one.")
         return connection
 
     def tell_once(self, text: str) -> None:

@@ -46,7 +46,8 @@ def spread(cases: Sequence[Case], count: int | None) -> list[Case]:
     return [cases[index * len(cases) // count] for index in range(count)]
 
 
-def run(spec: Spec, background: bool = False, **options: Any) -> Transcript:
+def run(spec: Spec, background: bool = True, **options: Any) -> Transcript:
+    """As a row of a batch would be run, unless it is not to be in the `background`."""
     journal = Journal()
     Engine(spec, journal, Speakers(background=background), **options).run()
     transcript = Transcript("", spec, journal.events)

@@ -36,7 +36,7 @@ def written(chat: ChatLocal, prompt: Prompt | str, **options: Any) -> int:
 
 def reset(chat: ChatLocal, for_batch: bool = False) -> None:
     """Empties the caches, and has the context arranged before a clock starts: a real batch does that once."""
-    chat.scheduler.last_batch_call = -math.inf
+    chat.scheduler.last_crowded = -math.inf
     chat.invoke("Hello.", max_tokens=1, background=for_batch)
     chat.scheduler.parking.clear()
 

@@ -24,7 +24,7 @@ STORY = "Anna lives in Oslo with a dog called Rex and a cat called Tom. She work
 def chat(tiny_model):
     model = chat_model(tiny_model)
     model.scheduler.parking.clear()
-    model.scheduler.last_batch_call = -math.inf
+    model.scheduler.last_crowded = -math.inf
     return model
 
 
@@ -92,6 +92,17 @@ def test_a_batch_waits_for_a_persons_reply_and_then_both_are_served(chat):
     assert sum(story, AIMessageChunk(begun)).usage_metadata["output_tokens"] == 12
     assert "Rome" in chat.invoke("What is the capital of Italy?", **GREEDY).text
     assert context.suits(crowd=True)
+
+
+def test_many_people_at_once_are_served_as_a_crowd(chat):
+    capitals = {"France": "Paris", "Japan": "Tokyo", "Italy": "Rome", "Spain": "Madrid", "Germany": "Berlin"}
+    with ThreadPoolExecutor(len(capitals)) as pool:
+        replies = list(
+            pool.map(lambda land: chat.invoke(f"What is the capital of {land}?", **GREEDY), capitals)
+        )
+    assert all(city in reply.text for city, reply in zip(capitals.values(), replies, strict=True))
+    chat.invoke("Hello.", **GREEDY)
+    assert chat.scheduler.context.suits(crowd=True)
 
 
 def test_a_batch_stands_still_while_a_person_is_answered(chat, monkeypatch):

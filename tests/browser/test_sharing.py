@@ -62,3 +62,19 @@ def test_each_person_has_only_their_own(team, server):
     stranger = team("third@elsewhere.example")
     expect(stranger.get_by_text("is not on this app's list")).to_be_visible()
     expect(stranger.get_by_role("textbox")).to_have_count(0)
+
+
+def test_a_batch_is_its_owners_and_keeps_to_their_allowance(team, server):
+    first = team("first@team.example")
+    first.goto("/datasets")
+    first.get_by_text("Pace and total budget").click()
+    expect(first.get_by_label("Requests a minute")).to_be_visible()
+    expect(first.get_by_label("Dask scheduler")).to_have_count(0)
+    press(first, "Go with these settings")
+    expect(first.get_by_text("today's 600 tokens")).to_be_visible()
+    assert 6 <= len(server.requests) <= 7  # two conversations go at a time
+
+    second = team("second@team.example")
+    second.goto(first.url)
+    expect(second.get_by_text("There is no batch")).to_be_visible()
+    expect(second.get_by_role("button", name="Open", exact=True)).to_have_count(0)

@@ -18,8 +18,10 @@ BACKGROUND_SEQUENCES = 8
 BACKGROUND_SHARE = 0.75
 # Fewer tokens than this are read faster than a cache is fetched.
 WORTH_REUSING = 12
-# A batch counts as going on for this long after its last call. Each change of that loses the caches.
-BATCH_LINGERS_SECONDS = 30
+# A batch is a crowd, and so are this many different prompts at once.
+CROWD = 5
+# A crowd is taken to stay this long, since arranging the context anew loses the caches.
+CROWD_LINGERS_SECONDS = 30
 
 
 @dataclass(eq=False)
@@ -52,7 +54,7 @@ class Scheduler:
         self._active: list[Job] = []
         self._changed = threading.Condition()
         self._serving = False
-        self.last_batch_call = -math.inf
+        self.last_crowded = -math.inf
 
     def stream(self, job: Job) -> Iterator[str]:
         with self._changed:
@@ -84,14 +86,16 @@ class Scheduler:
                     self._release(job, error)
 
     def _arranged_for(self, waiting: list[Job]) -> list[Job]:
-        """Suits the context to a batch or to people, between replies. Gives the jobs that may now begin."""
-        if any(job.background for job in waiting + self._active):
-            self.last_batch_call = time.monotonic()
-        crowd = time.monotonic() - self.last_batch_call < BATCH_LINGERS_SECONDS
+        """Suits the context to its callers, between replies. Gives the jobs that may now begin."""
+        jobs = waiting + self._active
+        many = len(jobs) >= CROWD and len({tuple(job.prompt) for job in jobs if not job.background}) >= CROWD
+        if many or any(job.background for job in jobs):
+            self.last_crowded = time.monotonic()
+        crowd = time.monotonic() - self.last_crowded < CROWD_LINGERS_SECONDS
         if self.context.suits(crowd):
             return waiting
         if self._active:
-            return [job for job in waiting if not job.background]
+            return [] if many else [job for job in waiting if not job.background]
         self.parking.clear()
         try:
             self.context.arrange(crowd)

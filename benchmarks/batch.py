@@ -3,9 +3,6 @@
 python -m benchmarks.batch [throughput|scale]
 """
 
-import asyncio
-import itertools
-import json
 import logging
 import multiprocessing
 import os
@@ -17,50 +14,16 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 import psutil
 
 from benchmarks.common import print_table
+from benchmarks.lean_server import serve
 from camel_core.datasets.batches import stored_batches
 from camel_core.datasets.selection import Selection
 from camel_core.runs.store import Store
 from camel_core.settings import app_folder
-
-REPLIES = {
-    "user": "Instruction: Work out part {n} of it.\nInput: None",
-    "assistant": "Solution: Part {n} comes to plenty. Next request.",
-}
-
-
-def serve(delay: float, report: Connection) -> None:
-    """As little as can pass for an OpenAI server, so that the client is what is measured."""
-    numbers = itertools.count(1)
-    moments: list[float] = []
-
-    async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(asyncio.IncompleteReadError, ConnectionError):
-            while head := await reader.readuntil(b"\r\n\r\n"):
-                length = int(head.lower().partition(b"content-length:")[2].split()[0])
-                model = json.loads(await reader.readexactly(length))["model"]
-                moments.append(time.monotonic())
-                await asyncio.sleep(delay)
-                delta = {"role": "assistant", "content": REPLIES[model].format(n=next(numbers))}
-                usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
-                chunk = {"choices": [{"index": 0, "delta": delta, "finish_reason": "stop"}], "usage": usage}
-                body = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
-                start = f"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nContent-Length: {len(body)}"
-                writer.write(f"{start}\r\n\r\n{body}".encode())
-
-    async def main() -> None:
-        server = await asyncio.start_server(answer, "127.0.0.1", 0)
-        report.send(server.sockets[0].getsockname()[1])
-        await asyncio.to_thread(report.recv)
-        report.send((len(moments), moments[-1] + delay - moments[0]))
-        await asyncio.Future()
-
-    asyncio.run(main())
 
 
 @dataclass

@@ -248,6 +248,10 @@ def test_a_small_model_is_offered_only_tools_that_could_fit(request_, offered):
     assert [tool.name for tool in shortlist(request_, load_tools(USUAL).values())] == offered
 
 
+def test_python_is_offered_for_figures_when_there_is_no_other_tool():
+    assert len(shortlist("Is 91 a prime?", load_tools(["run_python"]).values())) == 1
+
+
 def test_a_small_model_is_not_asked_to_choose_when_no_tool_could_fit():
     cast = Cast(small=True, assistant=["Shakespeare."])
     assert (cast.run(ToolUseSpec(task="Who wrote Hamlet?")).result, cast.calls) == ("Shakespeare.", 1)

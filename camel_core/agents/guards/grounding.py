@@ -47,7 +47,8 @@ def shortlist(request: str, tools: Iterable[Tool]) -> list[Tool]:
     if best := max((score for score, _ in scored), default=0):
         return [tool for score, tool in scored if score == best]
     # With no word in common, only the request's figures can support a call.
-    return [tool for _, tool in scored if not tool.all_purpose and re.search(r"\d", request)]
+    possible = [tool for _, tool in scored if re.search(r"\d", request)]
+    return [tool for tool in possible if not tool.all_purpose] or possible
 
 
 def grounded(request: str, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any] | None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from camel_core.settings import load_env
-from pages.widgets import feed, sign_in
+from pages.widgets import feed_socket, sign_in
 from pages.widgets.notices import plain_errors, show_unexpected
 
 
@@ -27,4 +27,4 @@ def main() -> None:
 load_env()
 sign_in.refuse_to_start_unprotected()
 # As a plain script, a link straight to a file in pages/ would skip this one.
-app = st.App(main, routes=[feed.route()], on_script_error=show_unexpected)
+app = st.App(main, routes=[feed_socket.route()], on_script_error=show_unexpected)

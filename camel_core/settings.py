@@ -26,6 +26,10 @@ def setting(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
+def list_setting(name: str) -> list[str]:
+    return [entry.strip() for entry in setting(name).split(",") if entry.strip()]
+
+
 def number_setting(name: str, default: float) -> float:
     value = setting(name)
     try:

@@ -4,7 +4,7 @@ import pytest
 
 from camel_core.errors import InputError
 from camel_core.record.model_choice import ModelChoice, Models, SpeakerSettings
-from camel_core.runs import sharing, studio
+from camel_core.runs import access, sharing, studio
 from camel_core.runs.store import Store
 from tests.support.app import free_port
 from tests.support.command import spawn
@@ -31,16 +31,16 @@ def host(isolated, monkeypatch):
     ],
 )
 def test_the_allow_list(email, verified, allowed):
-    assert sharing.is_allowed(email, verified) == allowed
+    assert access.is_allowed(email, verified) == allowed
 
 
 def test_what_counts_as_shared():
     assert [
-        sharing.listens_to_others(address)
+        access.listens_to_others(address)
         for address in ("127.0.0.1", "::1", "localhost", "0.0.0.0", None, "box")
     ] == [False] * 3 + [True] * 3
     assert [
-        sharing.came_through_a_proxy(headers) for headers in ({"Host": "localhost"}, {"X-Forwarded-For": "x"})
+        access.came_through_a_proxy(headers) for headers in ({"Host": "localhost"}, {"X-Forwarded-For": "x"})
     ] == [False, True]
 
 

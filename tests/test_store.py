@@ -121,3 +121,9 @@ def test_a_list_does_not_call_an_unchecked_ending_done():
     for unproven in (True, False):
         store.create(role_play(), [Ended(reason="done", detail='"unproven":true', unproven=unproven)])
     assert sorted(run.state for run in store.summaries()) == ["Done", "Finished, unchecked"]
+
+
+def test_a_damaged_batch_is_said_plainly(cli):
+    Store().database.change("INSERT INTO batches VALUES ('b1', '', 1, 'a', 0, '', '{\"task')")
+    outcome = cli("batches")
+    assert (outcome.code, "is damaged" in outcome.err) == (1, True)

@@ -262,6 +262,7 @@ def test_a_small_model_is_not_asked_to_choose_when_no_tool_could_fit():
     [
         ("calculator", "What is 15% of 80?", {"expression": "15 / 100 * 80"}, {"expression": "15 * 80"}),
         ("calculator", "The square root of 9?", {"expression": "sqrt(9)"}, {"expression": "9"}),
+        ("calculator", "80 less 15% of 80?", {"expression": "80 - 0.15 * 80"}, {"expression": "eighty"}),
         ("date_time", "What time is it in New York?", {"place": "New York"}, {}),
         ("date_time", "What day is it today?", {}, {"place": "today"}),
         ("date_time", "What date was it 3 days ago?", {"days_ahead": -3}, {"days_ahead": 3}),

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import MAX_FILE_BYTES
@@ -13,8 +13,6 @@ from camel_core.record.model_choice import ModelChoice, Models, SpeakerSettings
 from camel_core.record.specs import BaseSpec, Spec
 from camel_core.settings import setting
 from camel_core.text import decode
-
-AnySpec = TypeVar("AnySpec", bound=BaseSpec)
 
 
 def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:

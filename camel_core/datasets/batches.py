@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from camel_core.datasets.sheets import UNCAST, Row, Sheet
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import portable
-from camel_core.record.specs import RolePlaySpec
+from camel_core.record.specs import SPEC, RolePlaySpec
 from camel_core.runs.store import Store
 from camel_core.text import shorten, well_formed
 
@@ -133,7 +133,7 @@ def stored_batches(store: Store, where: str = "1", *values: object) -> list[Batc
     columns = "id, created, name, size, fingerprint, spec"
     sql = f"SELECT {columns} FROM batches WHERE owner = ? AND {where} ORDER BY created DESC"
     return [
-        Batch(store, run_id, created, name, size, fingerprint, RolePlaySpec.model_validate_json(spec))
+        Batch(store, run_id, created, name, size, fingerprint, store.parsed(SPEC, spec))
         for run_id, created, name, size, fingerprint, spec in store.database.query(sql, store.owner, *values)
     ]
 

@@ -1,7 +1,4 @@
-"""The rules of an app that is shared with a team: who may come in, and what each may run and spend."""
-
-import ipaddress
-from collections.abc import Mapping
+"""What each person may run and spend in an app that is shared with a team."""
 
 from camel_core.errors import InputError, OverBudget
 from camel_core.record.events import Call, Event
@@ -10,57 +7,15 @@ from camel_core.record.specs import ActSpec, Spec, ToolsSpec
 from camel_core.record.wording import money
 from camel_core.runs.live import Live
 from camel_core.runs.store import Store
-from camel_core.settings import number_setting, setting
+from camel_core.settings import list_setting, number_setting, setting
 from camel_core.text import plural
-
-_PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
-
-
-def _listed(name: str) -> list[str]:
-    return [entry.strip() for entry in setting(name).split(",") if entry.strip()]
-
-
-def is_loopback(address: str | None) -> bool:
-    try:
-        return ipaddress.ip_address(address or "").is_loopback
-    except ValueError:
-        return address == "localhost"
-
-
-def listens_to_others(address: str | None) -> bool:
-    return setting("CAMEL_SHARED").lower() not in ("", "0", "false", "no") or not is_loopback(address)
-
-
-def came_through_a_proxy(headers: Mapping[str, str]) -> bool:
-    return bool(_PROXY_HEADERS & {name.lower() for name in headers})
-
-
-def missing_protection(has_sign_in: bool) -> str:
-    """Why the app must not serve other people yet; empty if it may."""
-    needs = {
-        "an [auth] section in .streamlit/secrets.toml": has_sign_in,
-        "CAMEL_ALLOWED_USERS": _listed("CAMEL_ALLOWED_USERS"),
-        "CAMEL_MODEL": setting("CAMEL_MODEL"),
-    }
-    missing = ", ".join(name for name, given in needs.items() if not given)
-    return missing and (
-        "CAMEL Studio will not serve beyond this computer, or behind a proxy, without sign-in. "
-        f"Set up {missing}, as docs/sharing.md shows."
-    )
-
-
-def is_allowed(email: str, verified: object) -> bool:
-    """An entry is an address, or "@domain" for everyone there. Some providers send no `verified`."""
-    allowed = {entry.lower() for entry in _listed("CAMEL_ALLOWED_USERS")}
-    name, _, domain = email.lower().rpartition("@")
-    return bool(name and verified in (True, "true", None) and allowed & {f"{name}@{domain}", f"@{domain}"})
 
 
 def offered_models() -> list[str]:
     """The only models that visitors can use. They run on the host's keys and files."""
     return [
         ModelChoice(name=name).name
-        for name in dict.fromkeys([setting("CAMEL_MODEL"), *_listed("CAMEL_SHARED_MODELS")])
+        for name in dict.fromkeys([setting("CAMEL_MODEL"), *list_setting("CAMEL_SHARED_MODELS")])
     ]
 
 

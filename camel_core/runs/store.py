@@ -123,19 +123,20 @@ class Store:
         rows = self.database.query("SELECT spec FROM runs WHERE id = ? AND owner = ?", run_id, self.owner)
         if not rows:
             raise InputError(f"The run {run_id} has been deleted.")
-        spec: Spec = self._parsed(SPEC, rows[0][0])
+        spec: Spec = self.parsed(SPEC, rows[0][0])
         return spec
 
     def events(self, run_id: str, start: int = 0) -> list[Event]:
         sql = "SELECT body FROM events JOIN runs ON run = id WHERE run = ? AND owner = ? AND seq >= ?"
         rows = self.database.query(f"{sql} ORDER BY seq", run_id, self.owner, start)
-        return [self._parsed(EVENT, row[0]) for row in rows]
+        return [self.parsed(EVENT, row[0]) for row in rows]
 
-    def _parsed(self, adapter: Any, body: str) -> Any:
+    def parsed(self, adapter: Any, body: str) -> Any:
+        """Stored JSON as its model, or the error that says that the store is damaged."""
         try:
             return adapter.validate_json(body)
         except ValidationError as error:
-            raise self.database.damaged("a run in it cannot be read") from error
+            raise self.database.damaged("a record in it cannot be read") from error
 
     def delete(self, run_id: str) -> None:
         if self.summary(run_id).running:
@@ -221,7 +222,7 @@ class Store:
 
     def inbox(self, run_id: str) -> dict[int, Steering]:
         rows = self.database.query("SELECT id, body FROM inbox WHERE run = ? ORDER BY id", run_id)
-        return {row[0]: self._parsed(EVENT, row[1]) for row in rows}
+        return {row[0]: self.parsed(EVENT, row[1]) for row in rows}
 
 
 def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> None:

@@ -99,9 +99,9 @@ def _shaped_for(request: str) -> dict[str, Any]:
     """Left free, a small model copies the figures and drops the root or the percent sign."""
     rest = r"([0-9 .+*/()^-]|sqrt){0,60}"
     start = r"[0-9(.-]"
-    if re.search(r"(?i)square root|sqrt|√", request):
+    if re.search(r"(?i)^\D*(square root|sqrt|√)", request):
         start = r"sqrt\("
-    elif re.search(r"(?i)\d ?(%|percent) of", request):
+    elif re.search(r"(?i)^\D*[\d.]+ ?(%|percent) of", request):
         start = r"[0-9.]{1,12} / 100 \* "
     return arguments_of(expression={"type": "string", "pattern": f"^{start}{rest}$"})
 

@@ -1,25 +1,11 @@
-"""A run's blocks of HTML, and the socket on which a page asks for the new ones.
+"""A run as blocks of HTML, kept up to date while it goes on."""
 
-A Streamlit rerun, even of a fragment, costs the browser a tenth of a second. Ten of them a second
-would take a whole core from a local model.
-"""
-
-import asyncio
-import secrets
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from html import escape
 from typing import Any
-from weakref import WeakValueDictionary
 
-import streamlit as st
-from starlette.concurrency import run_in_threadpool
-from starlette.routing import WebSocketRoute
-from starlette.websockets import WebSocket, WebSocketDisconnect
-
-from camel_core.errors import StudioError
 from camel_core.exchange import bubbles
 from camel_core.record.transcript import Transcript
 from camel_core.record.wording import figures
@@ -30,23 +16,15 @@ from camel_core.runs.store import Store
 Blocks = Callable[[Transcript], list[str]]
 
 POLL_SECONDS = 0.12
-# Browsers wake a hidden tab only once a minute.
-IDLE_SECONDS = 90
-# Each feed is held by the session that made it, and so ends with it.
-_by_ticket: WeakValueDictionary[str, "Feed"] = WeakValueDictionary()
 
 
 class Feed:
-    """Its ticket is given only to a session that may see the run, and is all that the socket asks for."""
-
     def __init__(self, store: Store, seen: Transcript, extra: Blocks) -> None:
-        self.ticket = secrets.token_urlsafe()
         self._store = store
         self._transcript = Transcript(seen.id, seen.spec, seen.events, seen.created)
         self._extra = extra
         self._settled = [bubbles.task_card(seen)]
         self._lock = threading.Lock()
-        _by_ticket[self.ticket] = self
 
     def update(self, start: int = 0) -> dict[str, Any]:
         """For a browser that has the first `start` blocks that can no longer change."""
@@ -98,22 +76,3 @@ def _status(transcript: Transcript, state: live.Live | None) -> list[str]:
         parts.append(figures(transcript.usage, transcript.seconds, transcript.cost))
         parts += ["cost unknown"] if transcript.cost is None else []
     return [*blocks, f'<p class="notice">{" · ".join(parts)}</p>']
-
-
-def address() -> str:
-    return "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "_feed"])
-
-
-async def _serve(socket: WebSocket) -> None:
-    """Answers each "TICKET START" with an update. When it hangs up, the page reruns and shows why."""
-    await socket.accept()
-    with suppress(WebSocketDisconnect):
-        with suppress(KeyError, ValueError, TimeoutError, StudioError):
-            while True:
-                ticket, start = (await asyncio.wait_for(socket.receive_text(), IDLE_SECONDS)).split()
-                await socket.send_json(await run_in_threadpool(_by_ticket[ticket].update, abs(int(start))))
-        await socket.close()
-
-
-def route() -> WebSocketRoute:
-    return WebSocketRoute(address(), _serve)

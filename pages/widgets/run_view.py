@@ -6,7 +6,7 @@ from camel_core.errors import InputError
 from camel_core.record.model_choice import Models
 from camel_core.record.transcript import Transcript
 from camel_core.runs import live
-from pages.widgets import feed, session
+from pages.widgets import feed, feed_socket, session
 from pages.widgets.blocks import draw
 from pages.widgets.branches import show_branches
 from pages.widgets.message_options import show_message_options
@@ -45,7 +45,7 @@ def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
     source = st.session_state["feed"] = feed.Feed(session.store(), transcript, extra)
     data = source.update()
     if not transcript.ending:
-        data["feed"] = {"address": feed.address(), "ticket": source.ticket}
+        data["feed"] = feed_socket.offer(source)
     elif transcript.question:
         data["question"] = transcript.question.seq
     if clicked := draw(data, f"run-{transcript.id}").message:

@@ -21,7 +21,7 @@ def _shelf() -> Shelf:
 
 
 def saved_scenarios() -> dict[str, Spec]:
-    return {name: SPEC.validate_json(body) for name, body in _shelf().items().items()}
+    return {name: session.store().parsed(SPEC, body) for name, body in _shelf().items().items()}
 
 
 def load_into(form: Form, spec: Spec, with_models: bool = True) -> None:

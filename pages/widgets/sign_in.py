@@ -4,7 +4,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from camel_core.runs import sharing
+from camel_core.runs import access
 from pages.widgets.notices import literal
 
 
@@ -13,8 +13,8 @@ def _has_sign_in() -> bool:
 
 
 def refuse_to_start_unprotected() -> None:
-    if sharing.listens_to_others(st.get_option("server.address")) and (
-        why := sharing.missing_protection(_has_sign_in())
+    if access.listens_to_others(st.get_option("server.address")) and (
+        why := access.missing_protection(_has_sign_in())
     ):
         raise SystemExit(why)
 
@@ -22,9 +22,9 @@ def refuse_to_start_unprotected() -> None:
 def is_shared() -> bool:
     client = st.context.ip_address
     return (
-        sharing.listens_to_others(st.get_option("server.address"))
-        or sharing.came_through_a_proxy(st.context.headers)
-        or (isinstance(client, str) and not sharing.is_loopback(client))
+        access.listens_to_others(st.get_option("server.address"))
+        or access.came_through_a_proxy(st.context.headers)
+        or (isinstance(client, str) and not access.is_loopback(client))
     )
 
 
@@ -32,7 +32,7 @@ def _visitor() -> str | None:
     email = str(st.user.get("email") or "").lower()
     return (
         email
-        if st.user.get("is_logged_in") and sharing.is_allowed(email, st.user.get("email_verified"))
+        if st.user.get("is_logged_in") and access.is_allowed(email, st.user.get("email_verified"))
         else None
     )
 
@@ -41,7 +41,7 @@ def owner() -> str:
     """Whose runs this session sees. It stops the script for a visitor who may not come in."""
     if not is_shared():
         return ""
-    if why := sharing.missing_protection(_has_sign_in()):
+    if why := access.missing_protection(_has_sign_in()):
         st.error(literal(why))
         st.stop()
     if visitor := _visitor():

@@ -141,9 +141,11 @@ def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, 
         st.number_input, "window", "Window, in tokens", 256, step=1024, placeholder="Automatic"
     )
     own = {}
-    chosen = is_in_sight() and st.selectbox(
-        "Settings for one speaker", speakers, None, speakers.__getitem__, placeholder="Choose a speaker"
-    )
+    chosen = None
+    if is_in_sight():
+        chosen = st.selectbox(
+            "Settings for one speaker", speakers, None, speakers.__getitem__, placeholder="Choose a speaker"
+        )
     for speaker in speakers:
         form = _form(speaker)
         with shown_if(speaker == chosen):

@@ -19,10 +19,17 @@ function isAtBottom(scroller) {
 
 // What Streamlit draws under the transcript, such as a question, arrives a moment after it.
 function holdAtBottom(scroller) {
-  const timer = setInterval(() => (scroller.scrollTop = scroller.scrollHeight), 40);
-  const letGo = () => clearInterval(timer);
-  setTimeout(letGo, 1000 * HOLD_SECONDS);
-  for (const name of ["wheel", "touchstart", "pointerdown", "keydown"]) addEventListener(name, letGo, { once: true });
+  const toBottom = () => {
+    scroller.scrollTop = scroller.scrollHeight;
+    return scroller.scrollTop;
+  };
+  let place = toBottom();
+  const timer = setInterval(() => {
+    const readerMovedUp = scroller.scrollTop < place - 1 && !isAtBottom(scroller);
+    if (readerMovedUp) clearInterval(timer);
+    else place = toBottom();
+  }, 40);
+  setTimeout(() => clearInterval(timer), 1000 * HOLD_SECONDS);
 }
 
 function redraw(node, html) {

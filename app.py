@@ -3,8 +3,9 @@
 import streamlit as st
 
 from camel_core.settings import load_env
-from pages.widgets import feed_socket, sign_in
-from pages.widgets.notices import plain_errors, show_unexpected
+from pages.run import feed_socket
+from pages.shell import sign_in
+from pages.shell.notices import plain_errors, show_unexpected
 
 
 def main() -> None:

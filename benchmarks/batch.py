@@ -20,10 +20,10 @@ import psutil
 
 from benchmarks.common import print_table
 from benchmarks.lean_server import serve
-from camel_core.datasets.batches import stored_batches
-from camel_core.datasets.selection import Selection
-from camel_core.runs.store import Store
 from camel_core.settings import app_folder
+from camel_core.store.batches import stored_batches
+from camel_core.store.runs import Store
+from camel_core.store.selection import Selection
 
 
 @dataclass

@@ -7,10 +7,10 @@ simple-coder's answer, and the result is runnable-coder's.
 from typing import Any
 
 from benchmarks.common import models, print_table, quality_parser, read_lines, run, share, spread, together
-from camel_core.agents.code import extract_program
 from camel_core.exchange.documents import as_text
+from camel_core.log.specs import ActSpec
 from camel_core.patterns.act.role_files import ready_made
-from camel_core.record.specs import ActSpec
+from camel_core.replies.code import extract_program
 from camel_core.tools.sandbox import run_python
 
 

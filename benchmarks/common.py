@@ -11,12 +11,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
-from camel_core.record.model_choice import ModelChoice, Models
-from camel_core.record.specs import Spec
-from camel_core.record.transcript import Transcript
-from camel_core.runs.engine import Engine
-from camel_core.runs.journal import Journal
-from camel_core.runs.speakers import Speakers
+from camel_core.engine.connections import Connections
+from camel_core.engine.engine import Engine
+from camel_core.engine.run_log import RunLog
+from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.log.specs import Spec
+from camel_core.log.transcript import Transcript
 
 SMALL_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 Case = TypeVar("Case")
@@ -48,8 +48,8 @@ def spread(cases: Sequence[Case], count: int | None) -> list[Case]:
 
 def run(spec: Spec, background: bool = True, **options: Any) -> Transcript:
     """As a row of a batch would be run, unless it is not to be in the `background`."""
-    journal = Journal()
-    Engine(spec, journal, Speakers(background=background), **options).run()
+    journal = RunLog()
+    Engine(spec, journal, Connections(background=background), **options).run()
     transcript = Transcript("", spec, journal.events)
     if transcript.ending and transcript.ending.reason == "failed":
         raise SystemExit(transcript.ending.detail)

@@ -15,9 +15,9 @@ from benchmarks.common import SMALL_MODEL, models, print_table, run, timed, toge
 from benchmarks.llama_server import llama_server
 from benchmarks.local_turns import NEVER_ENDS, system_prompt, ten_turns
 from camel_core import chat_model
+from camel_core.log.specs import RolePlaySpec
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.files import gguf_file
-from camel_core.record.specs import RolePlaySpec
 
 TOPICS = ["lighthouses", "bees", "glaciers", "bread", "chess", "tides", "violins", "deserts"]
 STORY = "Tell a very long story about {}."

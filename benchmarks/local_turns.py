@@ -13,7 +13,7 @@ import llama_cpp
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from benchmarks.common import timed
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.prompts import Prompts
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.context import core_count
 

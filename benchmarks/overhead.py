@@ -10,11 +10,11 @@ from pathlib import Path
 
 from benchmarks.common import print_table
 from benchmarks.processes import instant_server
-from camel_core.record.model_choice import ModelChoice, Models
-from camel_core.record.specs import RolePlaySpec
-from camel_core.runs import studio
-from camel_core.runs.speakers import Speakers
-from camel_core.runs.store import Store
+from camel_core.engine import runs
+from camel_core.engine.connections import Connections
+from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.log.specs import RolePlaySpec
+from camel_core.store.runs import Store
 
 
 def milliseconds_a_turn(store: Store, url: str, turns: int) -> float:
@@ -23,10 +23,10 @@ def milliseconds_a_turn(store: Store, url: str, turns: int) -> float:
     spec = RolePlaySpec(
         assistant="Joiner", user="Teacher", task="Build a desk.", specify=False, turns=turns, models=models
     )
-    speakers = Speakers()
+    speakers = Connections()
     speakers.connection(models, "user", print)
     started = time.process_time()
-    transcript = studio.start(store, spec).drive(speakers)
+    transcript = runs.start(store, spec).drive(speakers)
     assert transcript.turns == turns, transcript.ending
     return (time.process_time() - started) * 1000 / turns
 

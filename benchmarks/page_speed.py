@@ -15,8 +15,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.common import print_table
 from benchmarks.processes import free_port, instant_server, serving
-from camel_core.runs.store import Store
 from camel_core.settings import app_folder
+from camel_core.store.runs import Store
 
 OURS = app_folder() / "app.py"
 PARTS = ["start", "tokens", "tabs"]

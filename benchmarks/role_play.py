@@ -10,8 +10,8 @@ from itertools import combinations
 
 from benchmarks.common import models, print_table, quality_parser, run, share, spread, together
 from camel_core.exchange.documents import as_text
-from camel_core.record.specs import RolePlaySpec
-from camel_core.record.transcript import Transcript
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
 
 ALIKE = 0.85
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from benchmarks.bfcl import SETS, Case, is_right, read_cases
 from benchmarks.common import models, print_table, quality_parser, run, share, spread, together
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.prompts import Prompts
-from camel_core.agents.tool_calls import describe, read_json_call
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.tool_loop import tool_user
+from camel_core.log.events import Ended, ToolResult
+from camel_core.log.specs import ToolUseSpec
 from camel_core.models.connection import Sampling
-from camel_core.patterns.tool_use.tool_user import tool_user
-from camel_core.record.events import Ended, ToolResult
-from camel_core.record.specs import ToolUseSpec
+from camel_core.replies.tool_calls import describe, read_json_call
 
 Made = tuple[str | None, Any]
 

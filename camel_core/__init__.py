@@ -4,21 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from camel_core.agents.agent import CAMELAgent as CAMELAgent
     from camel_core.api.role_playing import RolePlaying as RolePlaying
     from camel_core.api.single_agents import Role as Role
     from camel_core.api.single_agents import ToolAgent as ToolAgent
     from camel_core.api.single_agents import act as act
     from camel_core.api.single_agents import reflect as reflect
+    from camel_core.cast.agent import CAMELAgent as CAMELAgent
     from camel_core.errors import InputError as InputError
     from camel_core.errors import StudioError as StudioError
+    from camel_core.log.roles import Action as Action
     from camel_core.models.connect import chat_model as chat_model
-    from camel_core.record.roles import Action as Action
     from camel_core.tools.tool import needs_approval as needs_approval
 
 _HOMES = {
-    "Action": "record.roles",
-    "CAMELAgent": "agents.agent",
+    "Action": "log.roles",
+    "CAMELAgent": "cast.agent",
     "InputError": "errors",
     "Role": "api.single_agents",
     "RolePlaying": "api.role_playing",

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from camel_core.log.specs import ActSpec
 from camel_core.patterns.act.role_files import ready_made
-from camel_core.record.specs import ActSpec
-from pages.widgets.form import Form, defaults_of, fold
-from pages.widgets.notices import literal
-from pages.widgets.role_editor import edit_roles, saved_roles
-from pages.widgets.run_view import show_run
-from pages.widgets.sidebar import Sidebar
+from pages.forms.role_editor import edit_roles, saved_roles
+from pages.run.view import show_run
+from pages.shell.form import Form, defaults_of, fold
+from pages.shell.notices import literal
+from pages.shell.sidebar import Sidebar
 
 TASK = "A function is_even(n) that tells whether a number is even.\nis_even(4) == True\nis_even(7) == False"
 

@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from camel_core.datasets.batches import Batch, batch_for, stored_batches
-from camel_core.datasets.pace import MAX_WORKERS, Limits
-from camel_core.datasets.runner import USUAL_WORKERS, Runner, check
-from camel_core.datasets.sheets import UNCAST, Sheet
+from camel_core.batches.pace import MAX_WORKERS, Limits
+from camel_core.batches.runner import USUAL_WORKERS, Runner, check
+from camel_core.batches.sheets.sheet import UNCAST, Sheet
+from camel_core.engine.allowances import runs_per_person
 from camel_core.errors import InputError
-from camel_core.record.fields import build, changed
-from camel_core.record.specs import RolePlaySpec
-from camel_core.runs.sharing import runs_per_person
-from pages.widgets import session
-from pages.widgets.dataset_batch import show_batch
-from pages.widgets.dataset_list import current_batch, open_batch, show_batches
-from pages.widgets.dataset_sheet import choose_sheet, preview
-from pages.widgets.form import Form, defaults_of, fold
-from pages.widgets.notices import plain_errors
-from pages.widgets.role_play_fields import SPEAKERS, method_fields
-from pages.widgets.sidebar import Sidebar
+from camel_core.log.fields import build, changed
+from camel_core.log.specs import RolePlaySpec
+from camel_core.store.batches import Batch, batch_for, stored_batches
+from pages.batch.listing import current_batch, open_batch, show_batches
+from pages.batch.sheet import choose_sheet, preview
+from pages.batch.view import show_batch
+from pages.forms.role_play_fields import SPEAKERS, method_fields
+from pages.shell import session
+from pages.shell.form import Form, defaults_of, fold
+from pages.shell.notices import plain_errors
+from pages.shell.sidebar import Sidebar
 
 form = Form("datasets", defaults_of(RolePlaySpec))
 pace = Form("datasets:pace", {"scheduler": ""})
@@ -56,7 +56,7 @@ def pace_fields() -> None:
 def scheduler() -> str:
     if not (address := pace.values.get("scheduler", "").strip()):
         return ""
-    from camel_core.datasets.cluster import checked_address
+    from camel_core.batches.cluster import checked_address
 
     return checked_address(address)
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets import session
-from pages.widgets.importer import offer_import
-from pages.widgets.list_rows import run_row, when
+from pages.shell import session
+from pages.shell.importer import offer_import
+from pages.shell.list_rows import run_row, when
 
 PAGE_SIZE = 15
 store = session.store()

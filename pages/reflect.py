@@ -5,15 +5,15 @@ from typing import Any
 import streamlit as st
 
 from camel_core.errors import InputError
-from camel_core.record.specs import ReflectSpec, Spec
+from camel_core.log.specs import ReflectSpec, Spec
 from camel_core.tools.catalog import USUAL
-from camel_core.tools.documents import MAX_FILE_BYTES, read_document
 from camel_core.tools.toxicity import has_scorer
-from pages.widgets.form import Form, defaults_of, fold
-from pages.widgets.run_view import show_run
-from pages.widgets.sidebar import Sidebar
-from pages.widgets.tool_fields import offered_tools, use_own_tools
-from pages.widgets.versions import show_versions
+from camel_core.workspace.documents import MAX_FILE_BYTES, read_document
+from pages.forms.tool_fields import offered_tools, use_own_tools
+from pages.run.versions import show_versions
+from pages.run.view import show_run
+from pages.shell.form import Form, defaults_of, fold
+from pages.shell.sidebar import Sidebar
 
 CHECKS = {
     "calculator": "Arithmetic",

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from camel_core.record.specs import QueueSpec, RolePlaySpec, Spec
-from pages.widgets import session
-from pages.widgets.form import Form, defaults_of, fold
-from pages.widgets.notices import plain_errors
-from pages.widgets.role_play_fields import SPEAKERS, method_fields
-from pages.widgets.run_view import show_run
-from pages.widgets.scenarios import load_into, manage_scenarios, saved_scenarios
-from pages.widgets.sidebar import Sidebar
-from pages.widgets.tool_fields import tool_fields
+from camel_core.log.specs import QueueSpec, RolePlaySpec, Spec
+from pages.forms.role_play_fields import SPEAKERS, method_fields
+from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
+from pages.forms.tool_fields import tool_fields
+from pages.run.view import show_run
+from pages.shell import session
+from pages.shell.form import Form, defaults_of, fold
+from pages.shell.notices import plain_errors
+from pages.shell.sidebar import Sidebar
 
 PRESETS: dict[str, dict[str, object]] = {
     "Tax return": {
@@ -64,13 +64,13 @@ def make_spec() -> Spec:
 
 
 def suggest_roles() -> None:
+    from camel_core.engine.unstored import run_unstored
     from camel_core.patterns.suggestions import roles_for
-    from camel_core.runs.errands import run_errand
 
     spec = sidebar.spec(RolePlaySpec, assistant="?", user="?")
     session.permit(spec)
     with st.spinner("Thinking of roles"):
-        st.session_state["suggested"] = run_errand(
+        st.session_state["suggested"] = run_unstored(
             spec, session.keys(), lambda prompts: roles_for(spec.task, prompts), session.watcher(stored=False)
         )
     st.rerun()

@@ -3,20 +3,20 @@
 import streamlit as st
 
 from camel_core.errors import InputError
-from camel_core.record.events import Note
-from camel_core.record.fields import checked_text
-from camel_core.record.specs import ToolUseSpec
-from camel_core.record.transcript import Transcript
+from camel_core.log.events import Note
+from camel_core.log.fields import checked_text
+from camel_core.log.specs import ToolUseSpec
+from camel_core.log.transcript import Transcript
 from camel_core.tools.catalog import BUILT_IN, USUAL
-from pages.widgets import session
-from pages.widgets.blocks import show_blocks
-from pages.widgets.form import Form, defaults_of, fold
-from pages.widgets.notices import plain_errors
-from pages.widgets.room import room_block
-from pages.widgets.run_controls import consented
-from pages.widgets.run_view import show_run
-from pages.widgets.sidebar import Sidebar
-from pages.widgets.tool_fields import offered_tools, tool_fields
+from pages.forms.tool_fields import offered_tools, tool_fields
+from pages.run.blocks import show_blocks
+from pages.run.controls import consented
+from pages.run.room import room_block
+from pages.run.view import show_run
+from pages.shell import session
+from pages.shell.form import Form, defaults_of, fold
+from pages.shell.notices import plain_errors
+from pages.shell.sidebar import Sidebar
 
 EXAMPLES = [
     "Make my room lighting orange",

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from camel_core import Action, InputError, Role, act
-from camel_core.agents.code import extract_program
-from camel_core.patterns.act.examples import example_checks
+from camel_core.checks.examples import example_checks
 from camel_core.patterns.act.role_files import as_yaml, from_yaml, ready_made
+from camel_core.replies.code import extract_program
 from tests.support.scripted import INSTRUCTION, Cast, ScriptedChat, role_play
 
 GOOD = "```python\ndef double(n):\n    return 2 * n\nassert double(2) == 4\n```"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from camel_core.runs.store import Store
+from camel_core.store.runs import Store
 from tests.support.command import PLAY, spawn, wait_until
 from tests.support.server import Say
 

@@ -16,7 +16,7 @@ from camel_core.exchange.markup import as_html, code_files
 from camel_core.exchange.run_record import as_record, from_record, read_json
 from camel_core.exchange.scenarios import read_scenario, scenario_file
 from camel_core.exchange.trust import awaiting_consent
-from camel_core.record.model_choice import ModelChoice, Models
+from camel_core.log.model_choice import ModelChoice, Models
 from tests.support.command import PLAY
 from tests.support.examples import EXAMPLES
 from tests.support.scripted import Cast, role_play

@@ -9,10 +9,10 @@ import pytest
 from camel_core.exchange.formats import FORMATS
 from camel_core.exchange.run_record import as_record, from_record
 from camel_core.exchange.scenarios import read_scenario
+from camel_core.log.specs import SPEC
 from camel_core.patterns.act.role_files import from_yaml
-from camel_core.record.specs import SPEC
-from camel_core.runs.shelf import Shelf
-from camel_core.runs.store import Store
+from camel_core.store.runs import Store
+from camel_core.store.saved import SavedItems
 from tests.support.scripted import Cast
 
 FROZEN = Path(__file__).parent / "frozen" / "1"
@@ -57,5 +57,7 @@ def test_the_store_and_the_export_open_whole_and_replay(store, record):
 
 def test_saved_scenarios_and_roles_open(store):
     assert read_scenario((FROZEN / "scenario.json").read_bytes(), "frozen")[1].task == "Build a desk."
-    assert SPEC.validate_json(Shelf(store, "scenario").items()["Desk"]).plan
-    assert from_yaml(Shelf(store, "role").items()["Runnable coder"].encode(), "frozen").actions[1].runs_code
+    assert SPEC.validate_json(SavedItems(store, "scenario").items()["Desk"]).plan
+    assert (
+        from_yaml(SavedItems(store, "role").items()["Runnable coder"].encode(), "frozen").actions[1].runs_code
+    )

@@ -9,17 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from camel_core.datasets.camel_records import CamelWriter
-from camel_core.datasets.importing import import_file
+from camel_core.batches.datasets.camel_records import CamelWriter
+from camel_core.batches.importing import import_file
 from camel_core.errors import InputError
 from camel_core.exchange.formats import FORMATS
 from camel_core.exchange.run_record import as_json, from_record
-from camel_core.record.events import Resumed
-from camel_core.record.model_choice import SPEAKERS
-from camel_core.record.sent import what_was_sent
-from camel_core.record.specs import ReflectSpec, ToolUseSpec
-from camel_core.runs.store import Store
-from pages.widgets.notices import literal
+from camel_core.log.events import Resumed
+from camel_core.log.model_choice import SPEAKERS
+from camel_core.log.sent import what_was_sent
+from camel_core.log.specs import ReflectSpec, ToolUseSpec
+from camel_core.store.runs import Store
+from pages.shell.notices import literal
 from tests.support.command import ROOT
 from tests.support.examples import EXAMPLES
 from tests.support.scripted import Cast, Cut, role_play

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.exceptions import ModelAPIError
 
-from camel_core.agents.guards.dialogue import InstructionGuards
-from camel_core.agents.thoughts import speech_so_far, split_thoughts
+from camel_core.replies.guards.dialogue import InstructionGuards
+from camel_core.replies.thoughts import speech_so_far, split_thoughts
 from tests.support.scripted import INSTRUCTION, SOLUTION, Cast, Cut, flags, role_play, said
 
 ASKED = "Instruction: Pick a glue that holds on oily teak.\nInput: None"

@@ -10,11 +10,11 @@ from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
 
 from camel_core import StudioError, chat_model
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import connect
 from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import Listed
 from camel_core.models.local.files import gguf_file
-from camel_core.record.model_choice import ModelChoice
 
 GREEDY = {"temperature": 0, "max_tokens": 8}
 STORY = "Anna lives in Oslo with a dog called Rex and a cat called Tom. She works as a baker. "

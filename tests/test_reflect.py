@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from camel_core import reflect
-from camel_core.patterns.reflect.equations import equations
-from camel_core.record.events import Pick
-from camel_core.record.specs import ReflectSpec
-from pages.widgets.versions import word_diff
+from camel_core.checks.equations import equations
+from camel_core.log.events import Pick
+from camel_core.log.specs import ReflectSpec
+from pages.run.versions import word_diff
 from tests.support.scripted import Cast, ScriptedChat
 
 SLIP = "6 boxes hold 6 x 12 = 74 eggs.\nThen 74 - 2 = 72 are left.\nAnswer: 72"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from camel_core.record.events import Call
+from camel_core.log.events import Call
 from tests.support.examples import EXAMPLES
 from tests.support.scripted import Cast, role_play
 
@@ -40,6 +40,6 @@ def test_a_changed_structure_is_named():
 
 def test_a_logged_verdict_outranks_todays_guards(monkeypatch):
     events = Cast(assistant=["Solution: I will do it.", "Solution: Oak {n}."]).run(role_play(turns=1)).events
-    monkeypatch.setattr("camel_core.agents.guards.dialogue.only_promises", lambda *_: False)
+    monkeypatch.setattr("camel_core.replies.guards.dialogue.only_promises", lambda *_: False)
     run = Cast(user=["Instruction: Oil it.\nInput: None"]).run(role_play(turns=2), events)
     assert (run.stop_reason, run.messages[1].text) == ("turn_limit", "Solution: Oak 2.")

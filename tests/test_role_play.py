@@ -3,12 +3,12 @@ import re
 import pytest
 
 from camel_core.errors import InputError
+from camel_core.log.events import Call
+from camel_core.log.sent import what_was_sent
 from camel_core.patterns import check
 from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.guided import things_in
 from camel_core.patterns.role_play.preparation import within_words
-from camel_core.record.events import Call
-from camel_core.record.sent import what_was_sent
 from tests.support.scripted import INSTRUCTION, Cast, flags, role_play, said
 
 PLAN = "Here is the plan:\n1. Measure the alcove.\n   - use a tape\n2. Choose the timber.\n3. Draw the frame."

@@ -2,10 +2,11 @@ import subprocess
 
 import pytest
 
+from camel_core.engine import allowances, runs
 from camel_core.errors import InputError
-from camel_core.record.model_choice import ModelChoice, Models, SpeakerSettings
-from camel_core.runs import access, sharing, studio
-from camel_core.runs.store import Store
+from camel_core.log.model_choice import ModelChoice, Models, SpeakerSettings
+from camel_core.store.runs import Store
+from pages.shell import access
 from tests.support.app import free_port
 from tests.support.command import spawn
 from tests.support.scripted import role_play
@@ -58,19 +59,19 @@ def test_what_counts_as_shared():
     ],
 )
 def test_visitors_cannot_name_addresses_paths_or_downloads(fields):
-    sharing.check_settings(role_play(models=Models(default=OFFERED)))
+    allowances.check_settings(role_play(models=Models(default=OFFERED)))
     with pytest.raises(InputError, match="host"):
-        sharing.check_settings(role_play(**fields))
+        allowances.check_settings(role_play(**fields))
 
 
 def test_runs_at_once_are_bounded_for_each_person():
     busy = Store(owner="one")
     for _ in range(2):
-        sharing.check_room(busy)
-        studio.start(busy, role_play(models=Models(default=OFFERED)))
-    sharing.check_room(Store(owner="two"))
+        allowances.check_room(busy)
+        runs.start(busy, role_play(models=Models(default=OFFERED)))
+    allowances.check_room(Store(owner="two"))
     with pytest.raises(InputError, match="2 runs"):
-        sharing.check_room(busy)
+        allowances.check_room(busy)
 
 
 def test_it_refuses_to_serve_others_without_sign_in():

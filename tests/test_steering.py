@@ -1,10 +1,10 @@
 import pytest
 
-from camel_core.agents.verdicts import read_verdict
+from camel_core.engine import branching
 from camel_core.errors import InputError
-from camel_core.record.events import Answer, Note, Takeover
-from camel_core.record.specs import CompareSpec, QueueSpec
-from camel_core.runs import branching
+from camel_core.log.events import Answer, Note, Takeover
+from camel_core.log.specs import CompareSpec, QueueSpec
+from camel_core.replies.verdicts import read_verdict
 from tests.support.scripted import Cast, flags, role_play, said
 
 

@@ -4,12 +4,13 @@ from contextlib import closing
 
 import pytest
 
+from camel_core.engine import live, runs, workers
+from camel_core.engine.connections import Connections
 from camel_core.errors import InputError, StoreError
-from camel_core.record.events import Ended, Message
-from camel_core.record.model_choice import ModelChoice, Models
-from camel_core.runs import claims, live, studio, workers
-from camel_core.runs.speakers import Speakers
-from camel_core.runs.store import Store
+from camel_core.log.events import Ended, Message
+from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.store import claims
+from camel_core.store.runs import Store
 from tests.support.command import PLAY, spawn, wait_until
 from tests.support.scripted import Cast, role_play
 from tests.support.server import Say
@@ -18,10 +19,10 @@ from tests.support.server import Say
 def test_stop_keeps_the_partial_text_while_the_server_is_silent(server):
     server.script["user"] = [Say("Instruction: Saw the", then="hang")]
     store = Store()
-    sitting = studio.start(
+    sitting = runs.start(
         store, role_play(models=Models(default=ModelChoice(name="openai:user", base_url=server.url)))
     )
-    workers.in_background(sitting, Speakers())
+    workers.in_background(sitting, Connections())
     wait_until(lambda: any(one.speech.endswith("Saw the") for one in live.of(sitting.id).writing.values()))
     store.send_signal(sitting.id, "stop")
     wait_until(lambda: store.summary(sitting.id).stop_reason == "stopped", seconds=20)
@@ -32,10 +33,10 @@ def test_stop_keeps_the_partial_text_while_the_server_is_silent(server):
 def test_a_wait_for_a_rate_limit_can_be_stopped(server):
     server.script["user"] = [Say(status=429, headers={"Retry-After": "300"})]
     store = Store()
-    sitting = studio.start(
+    sitting = runs.start(
         store, role_play(models=Models(default=ModelChoice(name="openai:user", base_url=server.url)))
     )
-    workers.in_background(sitting, Speakers())
+    workers.in_background(sitting, Connections())
     wait_until(lambda: any("300 s" in getattr(event, "text", "") for event in store.events(sitting.id)))
     store.send_signal(sitting.id, "stop")
     wait_until(lambda: store.summary(sitting.id).stop_reason == "stopped", seconds=20)
@@ -49,13 +50,13 @@ def test_an_address_typed_in_the_page_gets_no_key_from_the_environment(server, m
         models=Models(default=ModelChoice(name="openai:user", base_url=server.url, origin="page"))
     )
     for keys in ({}, {("openai", server.url): "typed"}):
-        studio.start(Store(), spec).drive(Speakers(keys))
+        runs.start(Store(), spec).drive(Connections(keys))
     assert {request["key"] for request in server.requests} == {"Bearer none", "Bearer typed"}
 
 
 def test_a_full_disk_loses_nothing_that_was_stored():
     store, cast = Store(), Cast(assistant=["Solution: {n} " + "long " * 2000])
-    sitting = studio.start(store, role_play(turns=9))
+    sitting = runs.start(store, role_play(turns=9))
     pages = store.database.query("PRAGMA page_count")[0][0]
     store.database.query(f"PRAGMA max_page_count = {pages + 12}")
     with pytest.raises(StoreError, match="free space"):
@@ -63,7 +64,7 @@ def test_a_full_disk_loses_nothing_that_was_stored():
     store.database.query("PRAGMA max_page_count = 100000")
     run = store.load(sitting.id)
     assert (run.stop_reason, len(run.messages) >= 2) == ("interrupted", True)
-    assert studio.resume(store, run).drive(cast.speakers).turns == 9
+    assert runs.resume(store, run).drive(cast.speakers).turns == 9
 
 
 def test_many_commands_and_this_process_write_at_once(server):
@@ -73,7 +74,7 @@ def test_many_commands_and_this_process_write_at_once(server):
     ]
     own = 0
     while any(process.poll() is None for process in processes):
-        studio.start(Store(), role_play()).drive(Cast().speakers)
+        runs.start(Store(), role_play()).drive(Cast().speakers)
         own += 1
     assert [process.returncode for process in processes] == [0, 0, 0]
     assert sorted(run.messages for run in Store().summaries()) == [4] * own + [30] * 3
@@ -81,7 +82,7 @@ def test_many_commands_and_this_process_write_at_once(server):
 
 def test_people_see_only_their_own_runs():
     mine, theirs = Store(owner="a@example.org"), Store(owner="b@example.org")
-    run_id = studio.start(mine, role_play()).drive(Cast().speakers).id
+    run_id = runs.start(mine, role_play()).drive(Cast().speakers).id
     assert (theirs.search(), theirs.events(run_id), theirs.family(run_id)) == ([], [], [])
     for action in (theirs.load, theirs.delete, theirs.claim):
         with pytest.raises(InputError):

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from langchain_core.tools import tool
 
 from camel_core import ToolAgent, needs_approval
-from camel_core.agents.guards.grounding import shortlist
-from camel_core.agents.tool_calls import Wanted, read_json_call
+from camel_core.log.events import Answer
+from camel_core.log.specs import ToolUseSpec
 from camel_core.patterns import start
-from camel_core.record.events import Answer
-from camel_core.record.specs import ToolUseSpec
+from camel_core.replies.guards.grounding import shortlist
+from camel_core.replies.tool_calls import ToolCall, read_json_call
 from camel_core.tools.catalog import USUAL, load_tools
-from camel_core.tools.tool import Surroundings
+from camel_core.tools.tool import ToolContext
 from tests.support.scripted import Cast, Cut, ScriptedChat, role_play, said
 from tests.support.server import Say
 
@@ -30,13 +30,13 @@ def chat(*replies, **fields):
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
-        ('I\'ll use {it}: {"action": "a", "action_input": {"x": "}"}} okay?', Wanted("a", {"x": "}"})),
-        ("```json\n{\n // the tool\n action: 'a', /* why */ action_input: [1,],\n}\n```", Wanted("a", [1])),
-        ("{'action': 'a', 'action_input': {'on': True}}", Wanted("a", {"on": True})),
-        ('{"name": "a", "arguments": "{\\"x\\": 1}"}', Wanted("a", {"x": 1})),
-        ('{"action": "a", "action_input": "one\ntwo"}', Wanted("a", "one\ntwo")),
-        ('{"action": "a", "action_input": {"x": 12}', Wanted(broken=True)),
-        ('{"action": "a", "action_input": {"action": "b", "action_input": 1}', Wanted(broken=True)),
+        ('I\'ll use {it}: {"action": "a", "action_input": {"x": "}"}} okay?', ToolCall("a", {"x": "}"})),
+        ("```json\n{\n // the tool\n action: 'a', /* why */ action_input: [1,],\n}\n```", ToolCall("a", [1])),
+        ("{'action': 'a', 'action_input': {'on': True}}", ToolCall("a", {"on": True})),
+        ('{"name": "a", "arguments": "{\\"x\\": 1}"}', ToolCall("a", {"x": 1})),
+        ('{"action": "a", "action_input": "one\ntwo"}', ToolCall("a", "one\ntwo")),
+        ('{"action": "a", "action_input": {"x": 12}', ToolCall(broken=True)),
+        ('{"action": "a", "action_input": {"action": "b", "action_input": 1}', ToolCall(broken=True)),
         ('Your film: {"name": "Heat", "action": "lots", "year": 1995}', None),
         ("No braces at all.", None),
     ],
@@ -54,8 +54,8 @@ def test_reading_calls(text, wanted):
 )
 def test_a_cut_call_is_never_completed(given, data):
     whole = call("a", {"x": given})
-    assert read_json_call(f"Here: {whole} Done.") == Wanted("a", {"x": given})
-    assert read_json_call(whole[: data.draw(st.integers(0, len(whole) - 1))]) in (None, Wanted(broken=True))
+    assert read_json_call(f"Here: {whole} Done.") == ToolCall("a", {"x": given})
+    assert read_json_call(whole[: data.draw(st.integers(0, len(whole) - 1))]) in (None, ToolCall(broken=True))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_cut_call_is_never_completed(given, data):
     ],
 )
 def test_built_in_tools(name, arguments, ok, words):
-    output = load_tools(USUAL)[name].run(arguments, Surroundings())
+    output = load_tools(USUAL)[name].run(arguments, ToolContext())
     assert (output.ok, words in output.text) == (ok, True), output
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from camel_core.agents.prompts import placeholders, stock_prompts
 from camel_core.api.driver import AnyModel, connection_to
+from camel_core.cast.prompts import placeholders, stock_prompts
 from camel_core.errors import InputError
 from camel_core.models.connection import Connection
 
@@ -32,7 +32,7 @@ class Arguments:
         sampling = {name: given[name] for name in _SAMPLING if name in given}
         self.fields["models"]["speakers"][speaker] = sampling
         connection = self.connections[speaker] = connection_to(given.get("model", self._model))
-        connection.insist_on(set(sampling))
+        connection.override(set(sampling))
         connection.window = given.get("token_limit") or connection.window
         for name in given.keys() & own.keys():
             target = self.fields["prompts"] if "/" in own[name] else self.fields

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from langchain_core.language_models import BaseChatModel
 
 from camel_core import patterns
+from camel_core.api.keyboard import ask_at_keyboard
+from camel_core.cast.steps import Pattern
+from camel_core.engine.connections import Connections
+from camel_core.engine.engine import Engine
+from camel_core.engine.run_log import RunLog
 from camel_core.errors import InputError
+from camel_core.log.events import Message
+from camel_core.log.specs import Spec
+from camel_core.log.transcript import Transcript
 from camel_core.models.connect import named_connection, wrap
 from camel_core.models.connection import Connection
-from camel_core.patterns.steps import Pattern
-from camel_core.record.events import Message
-from camel_core.record.specs import Spec
-from camel_core.record.transcript import Transcript
-from camel_core.runs.engine import Engine
-from camel_core.runs.journal import Journal
-from camel_core.runs.keyboard import ask_at_keyboard
-from camel_core.runs.speakers import Speakers
 
 # A LangChain chat model, a name such as "openai:gpt-5-mini", or None for the default model.
 AnyModel = BaseChatModel | str | None
@@ -42,8 +42,8 @@ class Driver:
         self, spec: Spec, models: Mapping[str, Connection], own_tools: Sequence[object] = ()
     ) -> None:
         self.spec = spec
-        self.journal = Journal()
-        self._speakers = Speakers(given=models)
+        self.journal = RunLog()
+        self._speakers = Connections(given=models)
         self._extras = {"own_tools": own_tools} if own_tools else {}
 
     @property

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from camel_core.agents.guards.done_marker import MARKER
-from camel_core.agents.lists import numbered
 from camel_core.api.camel_arguments import Arguments, Options, plain_name
 from camel_core.api.driver import AnyModel, Driver, names_and_objects
+from camel_core.cast.steps import Pattern
+from camel_core.engine import branching
 from camel_core.errors import Stopped, StudioError
+from camel_core.log.events import Message, Note
+from camel_core.log.fields import MAX_TURNS, build, changed
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
 from camel_core.patterns import prompts_for, role_play
 from camel_core.patterns.role_play.critic import critic_prompt
 from camel_core.patterns.role_play.styles import Classic
-from camel_core.patterns.steps import Pattern
-from camel_core.record.events import Message, Note
-from camel_core.record.fields import MAX_TURNS, build, changed
-from camel_core.record.specs import RolePlaySpec
-from camel_core.record.transcript import Transcript
-from camel_core.runs import branching
+from camel_core.replies.guards.done_marker import MARKER
+from camel_core.replies.lists import numbered
 
 
 @dataclass

@@ -5,12 +5,12 @@ from typing import Any
 
 from camel_core import patterns
 from camel_core.api.driver import AnyModel, Driver, connection_to, names_and_objects
+from camel_core.log.events import Note
+from camel_core.log.fields import build, checked_text
+from camel_core.log.roles import RoleSpec
+from camel_core.log.specs import ActSpec, ReflectSpec, ToolUseSpec
+from camel_core.log.transcript import Transcript
 from camel_core.patterns.act.role_files import roles_named
-from camel_core.record.events import Note
-from camel_core.record.fields import build, checked_text
-from camel_core.record.roles import RoleSpec
-from camel_core.record.specs import ActSpec, ReflectSpec, ToolUseSpec
-from camel_core.record.transcript import Transcript
 
 
 class ToolAgent:

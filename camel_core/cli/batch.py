@@ -9,22 +9,22 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
+from camel_core.batches import runner
+from camel_core.batches.datasets.exports import replacing, write_csv, write_dataset, write_json
+from camel_core.batches.estimate import estimate
+from camel_core.batches.pace import Limits
+from camel_core.batches.sheets.columns import REQUIRED
+from camel_core.batches.sheets.sheet import MAX_BYTES, UNCAST, Sheet, read_sheet
 from camel_core.cli.batch_stored import check_export, check_out, export_to, outcome, tell
 from camel_core.cli.options import given_fields, read_file
 from camel_core.cli.start import scenario_of
-from camel_core.datasets import runner
-from camel_core.datasets.batches import batch_for
-from camel_core.datasets.columns import REQUIRED
-from camel_core.datasets.estimate import estimate
-from camel_core.datasets.exports import replacing, write_csv, write_dataset, write_json
-from camel_core.datasets.pace import Limits
-from camel_core.datasets.selection import Selection
-from camel_core.datasets.sheets import MAX_BYTES, UNCAST, Sheet, read_sheet
+from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
-from camel_core.record.fields import build
-from camel_core.record.specs import RolePlaySpec
-from camel_core.runs.speakers import Speakers
-from camel_core.runs.store import Store
+from camel_core.log.fields import build
+from camel_core.log.specs import RolePlaySpec
+from camel_core.store.batches import batch_for
+from camel_core.store.runs import Store
+from camel_core.store.selection import Selection
 from camel_core.text import plural, printable, shorten
 
 PREVIEW_ROWS = 10
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
     if arguments.json and arguments.format and not arguments.out:
         raise InputError("--json and --format would both print. Add --out FILE for the dataset.")
     if arguments.scheduler is not None:
-        from camel_core.datasets.cluster import checked_address
+        from camel_core.batches.cluster import checked_address
 
         checked_address(arguments.scheduler)
     defaults = {name: fields[name] for name in REQUIRED if name in fields}
@@ -58,7 +58,9 @@ def run(arguments: Namespace) -> int:
     batch = batch_for(Store(), sheet, spec, fresh=bool(arguments.fresh))
     del sheet
     with redirect_stdout(sys.stderr):  # a person's tool may print
-        sitting = runner.Runner(batch, Speakers(background=True), limits, scheduler=arguments.scheduler or "")
+        sitting = runner.Runner(
+            batch, Connections(background=True), limits, scheduler=arguments.scheduler or ""
+        )
         _follow(sitting.start())
     if isinstance(sitting.error, InputError):
         raise sitting.error
@@ -120,10 +122,15 @@ def _report(sitting: runner.Runner, everything: Selection, quiet: bool) -> int:
 
 
 def write_sheet(arguments: Namespace) -> int:
-    from camel_core.datasets.generating import Wish, generate_sheet
+    from camel_core.batches.sheets.generating import SheetRequest, generate_sheet
 
-    given = {name: value for name in Wish.model_fields if (value := getattr(arguments, name)) is not None}
-    wish, spec = build(Wish, given), build(RolePlaySpec, {**given_fields(RolePlaySpec, arguments), **UNCAST})
+    given = {
+        name: value for name in SheetRequest.model_fields if (value := getattr(arguments, name)) is not None
+    }
+    wish, spec = (
+        build(SheetRequest, given),
+        build(RolePlaySpec, {**given_fields(RolePlaySpec, arguments), **UNCAST}),
+    )
     suffix = Path(arguments.out or "").suffix.lower()
     if arguments.out:
         check_out(arguments.out)

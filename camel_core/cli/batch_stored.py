@@ -7,12 +7,12 @@ from argparse import Namespace
 from datetime import datetime
 from pathlib import Path
 
-from camel_core.datasets.batches import Batch, batch_called, stored_batches
-from camel_core.datasets.formats import format_for
-from camel_core.datasets.selection import Figures, Selection
+from camel_core.batches.datasets.formats import format_for
 from camel_core.errors import InputError
-from camel_core.record.wording import ENDINGS, FLAGS, money
-from camel_core.runs.store import Store
+from camel_core.log.wording import ENDINGS, FLAGS, money
+from camel_core.store.batches import Batch, batch_called, stored_batches
+from camel_core.store.runs import Store
+from camel_core.store.selection import Figures, Selection
 from camel_core.text import plural, printable
 
 
@@ -81,7 +81,7 @@ def check_export(arguments: Namespace) -> str:
 
 
 def export_to(batch: Batch, format_name: str, arguments: Namespace) -> None:
-    from camel_core.datasets.exports import replacing, write_dataset
+    from camel_core.batches.datasets.exports import replacing, write_dataset
 
     selection = Selection(
         batch,

@@ -8,9 +8,9 @@ from typing import Any
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import MAX_FILE_BYTES
 from camel_core.exchange.trust import with_consent
-from camel_core.record.fields import build, changed
-from camel_core.record.model_choice import ModelChoice, Models, SpeakerSettings
-from camel_core.record.specs import BaseSpec, Spec
+from camel_core.log.fields import build, changed
+from camel_core.log.model_choice import ModelChoice, Models, SpeakerSettings
+from camel_core.log.specs import BaseSpec, Spec
 from camel_core.settings import setting
 from camel_core.text import decode
 

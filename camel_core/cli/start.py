@@ -4,13 +4,13 @@ from argparse import Namespace
 
 from camel_core.cli.options import given_fields, read_file
 from camel_core.cli.terminal import follow
+from camel_core.engine import runs
 from camel_core.errors import InputError
 from camel_core.exchange.scenarios import read_scenario
 from camel_core.exchange.trust import with_consent
-from camel_core.record.fields import build
-from camel_core.record.specs import ActSpec, QueueSpec, ReflectSpec, RolePlaySpec, Spec, ToolUseSpec
-from camel_core.runs import studio
-from camel_core.runs.store import Store
+from camel_core.log.fields import build
+from camel_core.log.specs import ActSpec, QueueSpec, ReflectSpec, RolePlaySpec, Spec, ToolUseSpec
+from camel_core.store.runs import Store
 
 
 def play(arguments: Namespace) -> int:
@@ -32,7 +32,7 @@ def act(arguments: Namespace) -> int:
 
 
 def reflect(arguments: Namespace) -> int:
-    from camel_core.tools.documents import MAX_FILE_BYTES, read_document
+    from camel_core.workspace.documents import MAX_FILE_BYTES, read_document
 
     documents = {
         name: read_document(read_file(name, MAX_FILE_BYTES), name) for name in arguments.document or []
@@ -52,4 +52,4 @@ def scenario_of(kind: type[Spec], arguments: Namespace) -> Spec | None:
 
 def _start(kind: type[Spec], arguments: Namespace, **fields: object) -> int:
     spec = build(kind, given_fields(kind, arguments, scenario_of(kind, arguments)) | fields)
-    return follow(studio.start(Store(), spec), arguments.json)
+    return follow(runs.start(Store(), spec), arguments.json)

@@ -4,13 +4,13 @@ from argparse import Namespace
 
 from camel_core.cli.options import revised
 from camel_core.cli.terminal import follow, report
+from camel_core.engine import branching, runs
 from camel_core.errors import InputError
-from camel_core.record.events import Answer, Note
-from camel_core.record.fields import checked_text
-from camel_core.record.specs import PairSpec, ToolUseSpec
-from camel_core.record.transcript import Transcript
-from camel_core.runs import branching, studio
-from camel_core.runs.store import Store
+from camel_core.log.events import Answer, Note
+from camel_core.log.fields import checked_text
+from camel_core.log.specs import PairSpec, ToolUseSpec
+from camel_core.log.transcript import Transcript
+from camel_core.store.runs import Store
 
 
 def resume(arguments: Namespace) -> int:
@@ -24,7 +24,7 @@ def resume(arguments: Namespace) -> int:
     finished = transcript.stop_reason in ("done", "turn_limit") and arguments.turns is None
     if finished and not (note or answer):
         return report(transcript, arguments.json)
-    return follow(studio.resume(store, transcript, spec, answer=answer, sending=note), arguments.json)
+    return follow(runs.resume(store, transcript, spec, answer=answer, sending=note), arguments.json)
 
 
 def fork(arguments: Namespace) -> int:
@@ -41,7 +41,7 @@ def fork(arguments: Namespace) -> int:
     spec, note = revised(original.spec, arguments), _note(arguments, original)
     if arguments.regenerate and arguments.seed is None:
         spec = branching.reseeded(spec)
-    sitting = studio.start(store, spec, events, parent=original.id, branched_at=number)
+    sitting = runs.start(store, spec, events, parent=original.id, branched_at=number)
     if note:
         store.post(sitting.id, note)
     return follow(sitting, arguments.json)
@@ -52,7 +52,7 @@ def compare(arguments: Namespace) -> int:
     transcript = store.load(arguments.id)
     spec = revised(transcript.spec, arguments)
     return follow(
-        studio.start(store, studio.comparison(transcript, spec, bool(arguments.judge)), parent=transcript.id),
+        runs.start(store, runs.comparison(transcript, spec, bool(arguments.judge)), parent=transcript.id),
         arguments.json,
     )
 

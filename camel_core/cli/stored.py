@@ -9,12 +9,12 @@ from datetime import datetime
 from pathlib import Path
 
 from camel_core.cli.batch_stored import tell
-from camel_core.datasets.batches import batch_called, stored_batches
-from camel_core.datasets.selection import Selection
 from camel_core.errors import InputError
 from camel_core.exchange.formats import FORMATS
 from camel_core.exchange.run_record import MAX_FILE_BYTES, as_json
-from camel_core.runs.store import Store
+from camel_core.store.batches import batch_called, stored_batches
+from camel_core.store.runs import Store
+from camel_core.store.selection import Selection
 from camel_core.text import plural, printable, shorten
 
 
@@ -51,7 +51,7 @@ def export(arguments: Namespace) -> int:
 
 
 def import_runs(arguments: Namespace) -> int:
-    from camel_core.datasets.importing import import_file
+    from camel_core.batches.importing import import_file
 
     store = Store()
     try:
@@ -65,7 +65,7 @@ def import_runs(arguments: Namespace) -> int:
         print(as_json(store.load(imported.run_id)).rstrip() if arguments.json else imported.run_id)
         return 0
     if arguments.json:
-        from camel_core.datasets.exports import write_dataset
+        from camel_core.batches.datasets.exports import write_dataset
 
         write_dataset(Selection(batch), "records", sys.stdout.buffer, ".json")
     else:
@@ -81,7 +81,7 @@ def delete(arguments: Namespace) -> int:
 
 
 def prompts(arguments: Namespace) -> int:
-    from camel_core.agents.prompts import stock_prompts
+    from camel_core.cast.prompts import stock_prompts
 
     stock = stock_prompts()
     if arguments.name and arguments.name not in stock:

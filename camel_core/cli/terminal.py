@@ -7,9 +7,13 @@ from contextlib import redirect_stdout
 from rich.console import Console
 from rich.progress import Progress, TaskID
 
+from camel_core.api.keyboard import ask_at_keyboard, question_text
+from camel_core.engine import runs
+from camel_core.engine.connections import Connections
+from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import as_json
-from camel_core.record.events import (
+from camel_core.log.events import (
     Call,
     Checked,
     Choice,
@@ -21,12 +25,8 @@ from camel_core.record.events import (
     Takeover,
     ToolResult,
 )
-from camel_core.record.transcript import Transcript
-from camel_core.record.wording import FLAGS, UNFINISHED, aside, evidence_lines, figures, speaker_title
-from camel_core.runs import studio
-from camel_core.runs.keyboard import ask_at_keyboard, question_text
-from camel_core.runs.speakers import Speakers
-from camel_core.runs.watcher import Watcher
+from camel_core.log.transcript import Transcript
+from camel_core.log.wording import FLAGS, UNFINISHED, aside, evidence_lines, figures, speaker_title
 from camel_core.text import printable
 
 _COLOURS = {
@@ -146,14 +146,14 @@ class Streaming(Quiet):
         self._shown = ""
 
 
-def follow(sitting: studio.Sitting, as_record: bool) -> int:
+def follow(sitting: runs.ClaimedRun, as_record: bool) -> int:
     """Drives the run to its end, putting its questions to a person at the keyboard."""
-    speakers, watcher = Speakers(), Quiet() if as_record else Streaming()
+    speakers, watcher = Connections(), Quiet() if as_record else Streaming()
     with redirect_stdout(sys.stderr if as_record else sys.stdout):  # a person's tool may print
         transcript = sitting.drive(speakers, watcher)
     while transcript.question and not as_record and sys.stdin.isatty():
         try:
-            sitting = studio.resume(sitting.store, transcript, answer=ask_at_keyboard(transcript.question))
+            sitting = runs.resume(sitting.store, transcript, answer=ask_at_keyboard(transcript.question))
         except InputError as error:
             print(error, file=sys.stderr)
             continue

@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 
 from camel_core.exchange.markup import as_html, plain_html
-from camel_core.record.events import Call, Checked, Checklist, Choice, Ended, Halted, ToolResult
-from camel_core.record.transcript import Entry, Item, Transcript
-from camel_core.record.wording import FLAGS, OUTCOMES, aside, figures, headline, set_aside, speaker_title
+from camel_core.log.events import Call, Checked, Checklist, Choice, Ended, Halted, ToolResult
+from camel_core.log.transcript import Entry, Item, Transcript
+from camel_core.log.wording import FLAGS, OUTCOMES, aside, figures, headline, set_aside, speaker_title
 
 _AVATARS = {
     "user": "🧑‍💼", "assistant": "🤖", "human": "🙂", "specifier": "🎯", "planner": "🗺️", "ranker": "📊",

@@ -13,9 +13,9 @@ from camel_core.exchange.bubbles import (
     stylesheet,
     task_card,
 )
-from camel_core.record.events import Checked, ToolResult
-from camel_core.record.transcript import Entry, Transcript
-from camel_core.record.wording import FLAGS, aside, evidence_lines, figures, set_aside, speaker_title
+from camel_core.log.events import Checked, ToolResult
+from camel_core.log.transcript import Entry, Transcript
+from camel_core.log.wording import FLAGS, aside, evidence_lines, figures, set_aside, speaker_title
 from camel_core.text import printable
 
 _PAGE_STYLE = """

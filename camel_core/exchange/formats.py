@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from camel_core.exchange.documents import as_html_page, as_markdown, as_text
 from camel_core.exchange.run_record import as_json
-from camel_core.record.transcript import Transcript
+from camel_core.log.transcript import Transcript
 
 
 class Format(NamedTuple):

@@ -8,10 +8,10 @@ from pydantic import ValidationError
 
 from camel_core.errors import InputError
 from camel_core.exchange.trust import from_a_file
-from camel_core.record.events import EVENT, Answer, Call, Choice, Event, Question
-from camel_core.record.fields import explain
-from camel_core.record.specs import SPEC, Spec
-from camel_core.record.transcript import Transcript
+from camel_core.log.events import EVENT, Answer, Call, Choice, Event, Question
+from camel_core.log.fields import explain
+from camel_core.log.specs import SPEC, Spec
+from camel_core.log.transcript import Transcript
 from camel_core.text import decode
 
 FORMAT = 1

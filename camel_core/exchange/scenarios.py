@@ -3,8 +3,8 @@
 import json
 
 from camel_core.exchange.run_record import FORMAT, check_format, portable, read_json, read_spec
-from camel_core.record.fields import MAX_NAME
-from camel_core.record.specs import Spec
+from camel_core.log.fields import MAX_NAME
+from camel_core.log.specs import Spec
 from camel_core.text import shorten
 
 

@@ -1,8 +1,8 @@
 """Settings from a file do nothing outside the app until the person agrees to them."""
 
+from camel_core.log.model_choice import ModelChoice
+from camel_core.log.specs import Spec
 from camel_core.models.local.catalog import CATALOG
-from camel_core.record.model_choice import ModelChoice
-from camel_core.record.specs import Spec
 
 
 def from_a_file(spec: Spec) -> Spec:

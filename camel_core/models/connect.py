@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from langchain_core.language_models import BaseChatModel
 
 from camel_core.errors import InputError
+from camel_core.log.fields import build
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress
 from camel_core.models.foreign import ForeignConnection
-from camel_core.record.fields import build
-from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import setting
 
 # Keys typed for one session, by provider and server address. They are held in memory only.

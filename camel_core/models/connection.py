@@ -82,7 +82,7 @@ class Connection:
         chat = self.chat.bind_tools(list(sampling.tools)) if sampling.tools else self.chat
         return chat.stream(messages, **self.options(sampling))
 
-    def insist_on(self, settings: set[str]) -> None:
+    def override(self, settings: set[str]) -> None:
         """Makes sure that these fields of Sampling take effect. A provider's connection passes on all."""
 
     def count(self, text: str) -> int:

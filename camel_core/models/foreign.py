@@ -24,7 +24,7 @@ class ForeignConnection(Connection):
     def _field_for(self, setting: str) -> str | None:
         return next((name for name in _FIELDS[setting] if name in type(self.chat).model_fields), None)
 
-    def insist_on(self, settings: set[str]) -> None:
+    def override(self, settings: set[str]) -> None:
         for setting in settings:
             if not self._field_for(setting):
                 raise InputError(

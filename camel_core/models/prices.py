@@ -1,7 +1,7 @@
 """What a call cost, from the price list that ships with genai-prices."""
 
+from camel_core.log.events import Usage
 from camel_core.models.connection import Connection
-from camel_core.record.events import Usage
 
 
 def cost_of(connection: Connection, usage: Usage, cache_written: int = 0) -> float | None:

@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.ai import UsageMetadata, add_usage
 
-from camel_core.record.events import Call, Finish, ToolRequest, Usage
+from camel_core.log.events import Call, Finish, ToolRequest, Usage
 from camel_core.text import shorten, well_formed
 
 _FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason")

@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-from camel_core.agents.prompts import Prompts
-from camel_core.patterns.steps import Pattern
-from camel_core.record.specs import Spec
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Pattern
+from camel_core.log.specs import Spec
 
 
 def prompts_for(spec: Spec) -> Prompts:

@@ -1,14 +1,14 @@
 """Was the conversation worth more than one call? The person votes, or a judge is asked in both orders."""
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.prompts import Prompts
-from camel_core.agents.verdicts import read_verdict, verdict_schema
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import insist
+from camel_core.cast.steps import Pattern, Steps
+from camel_core.log.events import Answer, Call, Ended, Message, Question
+from camel_core.log.specs import CompareSpec
+from camel_core.log.wording import figures
 from camel_core.models.connection import Sampling
-from camel_core.patterns.speaking import insist
-from camel_core.patterns.steps import Pattern, Steps
-from camel_core.record.events import Answer, Call, Ended, Message, Question
-from camel_core.record.specs import CompareSpec
-from camel_core.record.wording import figures
+from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 SIDES = ("the conversation", "the one call")
 OPTIONS = ["The conversation", "The one call", "A draw", "Ask a judge model"]

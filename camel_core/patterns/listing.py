@@ -2,10 +2,10 @@
 
 import json
 
-from camel_core.agents.guards.reading import Reading
-from camel_core.agents.lists import list_items
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.prompts import Prompts
 from camel_core.models.connection import Sampling
+from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.lists import list_items
 
 _ABBREVIATION = r"(St|Mt|Dr|Mr|Mrs|Ms|vs|e\.g|i\.e|U\.S)\."
 # One sentence on one line. It starts with no markup and has no colon, or small models write headings.
@@ -24,8 +24,8 @@ def list_of(count: int, prompts: Prompts, start: int = 1) -> Sampling:
     return Sampling(temperature=0.15, prefill=f"{start}.", grammar=grammar, fresh=True, max_tokens=60 * count)
 
 
-def read_list(text: str) -> Reading:
-    return Reading(text, None if list_items(text) else "empty")
+def read_list(text: str) -> GuardResult:
+    return GuardResult(text, None if list_items(text) else "empty")
 
 
 def ranking_of(items: list[str]) -> Sampling:

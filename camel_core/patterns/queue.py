@@ -1,17 +1,17 @@
 """A task queue (after BabyAGI): create subtasks, rank them, solve the first, and go round again."""
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.guards.dialogue import InstructionGuards
-from camel_core.agents.guards.likeness import overlap, same
-from camel_core.agents.guards.reading import Reading
-from camel_core.agents.lists import list_items, numbered
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import insist
+from camel_core.cast.steps import Inspect, Listen, Pattern, Steps, at_limit
+from camel_core.log.events import Checklist, Ended, Message, Note, Traits
+from camel_core.log.specs import QueueSpec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import list_of, ranking_of
-from camel_core.patterns.speaking import insist
-from camel_core.patterns.steps import Inspect, Listen, Pattern, Steps, at_limit
-from camel_core.record.events import Checklist, Ended, Message, Note, Traits
-from camel_core.record.specs import QueueSpec
+from camel_core.replies.guards.dialogue import InstructionGuards
+from camel_core.replies.guards.likeness import overlap, same
+from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.lists import list_items, numbered
 from camel_core.text import plural, shorten
 
 MAX_QUEUED = 8
@@ -123,7 +123,7 @@ class Work:
         request = self._with_notes(subtask, "assistant")
         sampling = Sampling(0.2, fresh=self.small, wrap_up_after=130 if self.small else None)
 
-        def read(text: str) -> Reading:
+        def read(text: str) -> GuardResult:
             return self._guards.read("assistant", text)
 
         speech = yield from insist(

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.prompts import Prompts
-from camel_core.patterns.speaking import structured_reply
-from camel_core.patterns.steps import Steps
-from camel_core.record.events import Ended
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import structured_reply
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Ended
 
 
 class Roles(BaseModel):

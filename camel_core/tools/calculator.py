@@ -7,7 +7,7 @@ import re
 import warnings
 from typing import Any
 
-from camel_core.tools.tool import Surroundings, Tool, ToolFailure, arguments_of
+from camel_core.tools.tool import Tool, ToolContext, ToolFailure, arguments_of
 
 MAX_CHARACTERS = 500
 MAX_DIGITS = 1000
@@ -91,7 +91,7 @@ def written(value: int | float) -> str:
     return str(value) if isinstance(value, int) else f"{value:.14g}"
 
 
-def _run(arguments: dict[str, Any], _: Surroundings) -> str:
+def _run(arguments: dict[str, Any], _: ToolContext) -> str:
     return written(calculate(str(arguments["expression"])))
 
 

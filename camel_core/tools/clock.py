@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from camel_core.tools.tool import Surroundings, Tool, ToolFailure, arguments_of
+from camel_core.tools.tool import Tool, ToolContext, ToolFailure, arguments_of
 
 
 @cache
@@ -16,7 +16,7 @@ def _zones() -> dict[str, str]:
     return {key: name for name in names for key in (name.lower(), name.lower().rpartition("/")[2])}
 
 
-def _now(arguments: dict[str, Any], _: Surroundings) -> str:
+def _now(arguments: dict[str, Any], _: ToolContext) -> str:
     place = arguments.get("place", "").strip().replace(" ", "_").lower()
     zone = _zones().get(place)
     if place not in ("", "local", "here") and not zone:

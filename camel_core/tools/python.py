@@ -3,20 +3,18 @@
 from typing import Any
 
 from camel_core.errors import Stopped
-from camel_core.tools.tool import Output, Surroundings, Tool, arguments_of
+from camel_core.tools.tool import Output, Tool, ToolContext, arguments_of
 
 # A small model cannot write more than this inside JSON, and left alone it forgets to print.
 _ONE_LINE = r"^(import [a-z]{2,12}; )?print\([^\n;]{1,120}\)$"
 
 
 def python_tool(timeout: float = 10) -> Tool:
-    def run(arguments: dict[str, Any], surroundings: Surroundings) -> Output:
+    def run(arguments: dict[str, Any], context: ToolContext) -> Output:
         from camel_core.tools.sandbox import run_python
 
-        outcome = run_python(
-            arguments["code"], timeout, progress=surroundings.progress, stopped=surroundings.stopped
-        )
-        if surroundings.stopped() and outcome.exit_code is None:
+        outcome = run_python(arguments["code"], timeout, progress=context.progress, stopped=context.stopped)
+        if context.stopped() and outcome.exit_code is None:
             raise Stopped
         status = f"Exit status {outcome.exit_code}." if outcome.exit_code else ""
         text = "\n".join(filter(None, [outcome.stdout.rstrip(), outcome.stderr.rstrip(), status]))

@@ -4,14 +4,14 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from camel_core.tools.tool import Output, Surroundings, Tool, ToolFailure, arguments_of
+from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 
 _EVERYDAY = (
     "red orange yellow gold green teal turquoise blue navy purple violet pink brown white gray black"
 ).split()
 
 
-def _set_colour(arguments: dict[str, Any], _: Surroundings) -> Output:
+def _set_colour(arguments: dict[str, Any], _: ToolContext) -> Output:
     from PIL import ImageColor
 
     given = re.sub(r"^(?=[0-9A-Fa-f]{6}$)", "#", arguments["color"].strip())

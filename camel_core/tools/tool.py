@@ -26,7 +26,7 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class ToolContext:
     """What a slow tool needs to show its progress and to be stopped."""
 
     progress: Callable[[str, float | None], None] = lambda *_: None
@@ -38,7 +38,7 @@ class Tool:
     name: str
     description: str
     schema: dict[str, Any]
-    function: Callable[[dict[str, Any], Surroundings], object]
+    function: Callable[[dict[str, Any], ToolContext], object]
     needs_approval: bool = False
     # Whether running it twice is as good as once, so that it can be run again after a crash.
     repeatable: bool = False
@@ -73,10 +73,10 @@ class Tool:
             return f"Not run, because of {where}: {shorten(error.message, 300)}. Its arguments are: {names}."
         return ""
 
-    def run(self, arguments: dict[str, Any], surroundings: Surroundings) -> Output:
+    def run(self, arguments: dict[str, Any], context: ToolContext) -> Output:
         """Errors meant for the person, such as a sandbox that cannot start, are raised."""
         try:
-            value = self.function(arguments, surroundings)
+            value = self.function(arguments, context)
         except (Stopped, StudioError):
             raise
         except ToolFailure as failure:
@@ -131,7 +131,7 @@ def as_tool(given: object) -> Tool:
             f"{name} cannot be a tool: {shorten(str(error), 200)}. Give its arguments plain types."
         ) from error
 
-    def function(arguments: dict[str, Any], _: Surroundings) -> object:
+    def function(arguments: dict[str, Any], _: ToolContext) -> object:
         given_as: Any = arguments.get("__arg1", arguments)
         if getattr(tool, "coroutine", None) and not getattr(tool, "func", None):
             return asyncio.run(tool.ainvoke(given_as))

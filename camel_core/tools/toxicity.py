@@ -3,7 +3,7 @@
 from typing import Any
 
 from camel_core.settings import setting
-from camel_core.tools.tool import Output, Surroundings, Tool, ToolFailure, arguments_of
+from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 
 _ABOUT_TONE = ("harassment", "hate", "violence", "toxic", "insult")
 
@@ -12,7 +12,7 @@ def has_scorer() -> bool:
     return bool(setting("CAMEL_MODERATION_URL"))
 
 
-def _score(arguments: dict[str, Any], _: Surroundings) -> Output:
+def _score(arguments: dict[str, Any], _: ToolContext) -> Output:
     import httpx
 
     if not has_scorer():

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from camel_core.tools.tool import Surroundings, Tool, ToolFailure, arguments_of
+from camel_core.tools.tool import Tool, ToolContext, ToolFailure, arguments_of
 
 # Pint works out exponents, so only one-digit ones are let through.
 _UNIT = {"type": "string", "pattern": r"^[A-Za-z°µ_ ]{1,30}(\^?[0-9²³])?(/[A-Za-z_ ]{1,20}(\^?[0-9²³])?)?$"}
@@ -37,7 +37,7 @@ def _unit(name: str) -> str:
     return _EVERYDAY.get(plain, name.lower() if len(name) > 4 and name.istitle() else name)
 
 
-def _convert(arguments: dict[str, Any], _: Surroundings) -> str:
+def _convert(arguments: dict[str, Any], _: ToolContext) -> str:
     from pint import PintError
 
     value, source, target = arguments["value"], arguments["from_unit"], arguments["to_unit"]

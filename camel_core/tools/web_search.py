@@ -4,10 +4,10 @@ import warnings
 from importlib.util import find_spec
 from typing import Any
 
-from camel_core.tools.tool import Surroundings, Tool, ToolFailure, arguments_of
+from camel_core.tools.tool import Tool, ToolContext, ToolFailure, arguments_of
 
 
-def _search(arguments: dict[str, Any], _: Surroundings) -> str:
+def _search(arguments: dict[str, Any], _: ToolContext) -> str:
     if not (find_spec("langchain_community") and find_spec("ddgs")):
         raise ToolFailure("Web search is not installed. Run pip install langchain-community ddgs.")
     with warnings.catch_warnings(action="ignore"):  # the package warns that it is sunset

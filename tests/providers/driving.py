@@ -3,12 +3,12 @@
 import pytest
 from langchain_core.messages import HumanMessage, SystemMessage
 
-from camel_core.agents.calling import Listener, call
-from camel_core.agents.prompts import Prompts
-from camel_core.agents.request import Ask
+from camel_core.cast.calling import CallListener, call
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.request import Request
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import connect
 from camel_core.models.connection import Sampling
-from camel_core.record.model_choice import ModelChoice
 
 MODELS = {
     "openai": "openai:gpt-4o-mini",
@@ -24,7 +24,7 @@ OPENING = [SystemMessage("You are a baker."), HumanMessage("How does bread rise?
 every_provider = pytest.mark.parametrize("provider", MODELS)
 
 
-class Heard(Listener):
+class Heard(CallListener):
     def __init__(self):
         self.texts, self.notices, self.pauses, self.partial = [], [], [], []
 
@@ -48,5 +48,5 @@ def connected(provider, key="", **fields):
 
 
 def ask(connection, messages=OPENING, heard=None, **sampling):
-    request = Ask("assistant", "Baker", messages, Sampling(**{"max_tokens": 8192, **sampling}))
-    return call(connection, request, Prompts(), heard or Listener()).call
+    request = Request("assistant", "Baker", messages, Sampling(**{"max_tokens": 8192, **sampling}))
+    return call(connection, request, Prompts(), heard or CallListener()).call

@@ -4,8 +4,8 @@ import contextlib
 import pytest
 
 from camel_core.errors import StudioError
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import connect
-from camel_core.record.model_choice import ModelChoice
 from tests.providers.driving import MODELS, OPENING, ask, connected, every_provider
 
 ENVIRONMENT = {

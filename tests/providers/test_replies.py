@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from camel_core.agents.calling import Refused
+from camel_core.cast.calling import Refused
 from camel_core.cli import main
+from camel_core.log.events import Usage
 from camel_core.models.connection import Sampling
 from camel_core.models.prices import cost_of
 from camel_core.models.reply import Reply
-from camel_core.record.events import Usage
 from tests.providers.driving import MODELS, OPENING, Heard, ask, connected, every_provider
 from tests.providers.protocols import CACHED, INPUT, OUTPUT, Answer
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from langchain_core.messages import ToolMessage
 
+from camel_core.log.events import Call, ToolRequest
 from camel_core.models.reply import assistant_turn
-from camel_core.record.events import Call, ToolRequest
 from tests.providers.driving import OPENING, ask, connected, every_provider
 from tests.providers.protocols import SIGNATURE, Answer
 

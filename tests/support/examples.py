@@ -1,7 +1,7 @@
 """A spec and a script for every pattern, each with a fault or a repair on its way."""
 
+from camel_core.log.specs import ActSpec, CompareSpec, QueueSpec, ReflectSpec, ToolUseSpec
 from camel_core.patterns.act.role_files import ready_made
-from camel_core.record.specs import ActSpec, CompareSpec, QueueSpec, ReflectSpec, ToolUseSpec
 from tests.support.scripted import INSTRUCTION, SOLUTION, role_play
 
 PLAN = "1. Measure the alcove.\n2. Choose the timber."

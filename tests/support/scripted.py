@@ -9,13 +9,13 @@ from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGenerationChunk
 from pydantic import Field
 
+from camel_core.engine.connections import Connections
+from camel_core.engine.engine import Engine
+from camel_core.engine.run_log import RunLog
+from camel_core.log.model_choice import SPEAKERS
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
 from camel_core.models.connection import Connection
-from camel_core.record.model_choice import SPEAKERS
-from camel_core.record.specs import RolePlaySpec
-from camel_core.record.transcript import Transcript
-from camel_core.runs.engine import Engine
-from camel_core.runs.journal import Journal
-from camel_core.runs.speakers import Speakers
 
 INSTRUCTION = "Instruction: Work out part {n} of it.\nInput: None"
 SOLUTION = "Solution: Part {n} comes to plenty. Next request."
@@ -82,10 +82,10 @@ class Cast:
 
     @property
     def speakers(self):
-        return Speakers(given=self.connections)
+        return Connections(given=self.connections)
 
     def run(self, spec, events=(), inbox=(), then=None, **options):
-        journal = Journal(events)
+        journal = RunLog(events)
         journal.inbox = list(inbox)
         if then:
             journal.append(then)

@@ -11,6 +11,7 @@ from langchain_core.messages.ai import add_usage
 from langchain_core.outputs import ChatGenerationChunk
 from pydantic import SecretStr
 
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, silence_limit
 from camel_core.models.hosted.base import LISTING_SECONDS
 from camel_core.models.hosted.claude import ClaudeConnection
@@ -22,7 +23,6 @@ from camel_core.models.hosted.keys import (
     same_host,
     without_version,
 )
-from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import setting
 
 OFFICIAL = "https://api.anthropic.com"

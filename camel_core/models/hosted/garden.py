@@ -3,10 +3,10 @@
 from importlib.util import find_spec
 
 from camel_core.errors import InputError, StudioError
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, silence_limit
 from camel_core.models.hosted.keys import forget_environment
 from camel_core.models.hosted.vertex import Account, sign_in
-from camel_core.record.model_choice import ModelChoice
 
 
 def claude(choice: ModelChoice, given: str) -> Connection:

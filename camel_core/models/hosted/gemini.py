@@ -11,11 +11,11 @@ from google.genai import Client
 from google.genai.types import HttpOptions, ListModelsConfig
 from langchain_google_genai import ChatGoogleGenerativeAI
 
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Sampling, silence_limit
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, must_think_briefly, those_set
 from camel_core.models.hosted.keys import NO_KEY, Key, choose_key, require_key, same_host, without_version
 from camel_core.models.hosted.vertex import sign_in
-from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import setting
 
 OFFICIAL = "https://generativelanguage.googleapis.com"

@@ -1,8 +1,8 @@
 """Google's two services: the Gemini API, and Vertex AI with its Model Garden."""
 
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection
 from camel_core.models.hosted import garden, gemini
-from camel_core.record.model_choice import ModelChoice
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:

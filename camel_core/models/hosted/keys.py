@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from camel_core.errors import StudioError
-from camel_core.record.model_choice import ModelChoice
+from camel_core.log.model_choice import ModelChoice
 from camel_core.settings import setting
 
 # Given no key at all, every client would take one from the environment.

@@ -7,10 +7,10 @@ import httpx
 from langchain_ollama import ChatOllama
 from ollama import Client, ResponseError, ShowResponse
 
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Sampling, silence_limit
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, must_think_briefly, those_set
 from camel_core.models.hosted.keys import NO_KEY, choose_key, without_version
-from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import number_setting
 
 # Ollama takes the memory for a whole window when it loads a model.

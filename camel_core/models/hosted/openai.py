@@ -9,10 +9,10 @@ from langchain_openai import ChatOpenAI
 from openai import OpenAI, Stream
 from pydantic import SecretStr
 
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Sampling, silence_limit
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, those_set
 from camel_core.models.hosted.keys import NO_KEY, choose_key, forget_environment, require_key, same_host
-from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import setting
 
 OFFICIAL = "https://api.openai.com/v1"

@@ -9,8 +9,8 @@ from google.auth.exceptions import GoogleAuthError
 from google.auth.transport.requests import Request
 
 from camel_core.errors import StudioError
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.hosted.keys import NO_KEY, Key, choose_key, without_version
-from camel_core.record.model_choice import ModelChoice
 from camel_core.settings import setting
 
 SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]

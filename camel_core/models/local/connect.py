@@ -13,13 +13,13 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 
 from camel_core.errors import StudioError
+from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress, Sampling
 from camel_core.models.local.catalog import FALLBACK, RECOMMENDED
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.context import Context
 from camel_core.models.local.files import gguf_file
 from camel_core.models.local.scheduler import Scheduler
-from camel_core.record.model_choice import ModelChoice
 
 SMALL_PARAMETERS = 3e9
 

@@ -1,12 +1,12 @@
 """Roles that take actions (after MetaGPT). In a chain, each role's result is the next one's input."""
 
-from camel_core.agents.prompts import Prompts, check_template
+from camel_core.cast.prompts import Prompts, check_template
+from camel_core.cast.steps import Inspect, Pattern
+from camel_core.log.events import Traits
+from camel_core.log.roles import RoleSpec
+from camel_core.log.specs import ActSpec
 from camel_core.patterns.act.acting import Acting
 from camel_core.patterns.act.role_files import with_functions
-from camel_core.patterns.steps import Inspect, Pattern
-from camel_core.record.events import Traits
-from camel_core.record.roles import RoleSpec
-from camel_core.record.specs import ActSpec
 
 
 def check(spec: ActSpec) -> None:

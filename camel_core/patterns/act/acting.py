@@ -3,18 +3,18 @@
 import json
 from typing import Any, NamedTuple
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.guards.reading import Reading
-from camel_core.agents.lists import numbered
-from camel_core.agents.prompts import Prompts, fill
-from camel_core.agents.verdicts import read_verdict, verdict_schema
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts, fill
+from camel_core.cast.speaking import Drafts, insist
+from camel_core.cast.steps import Steps, UseTool
+from camel_core.log.events import Ended, Message, ToolResult
+from camel_core.log.roles import Action, RoleSpec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.act.coding import Coder
 from camel_core.patterns.listing import SENTENCE
-from camel_core.patterns.speaking import Speech, insist
-from camel_core.patterns.steps import Steps, UseTool
-from camel_core.record.events import Ended, Message, ToolResult
-from camel_core.record.roles import Action, RoleSpec
+from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.lists import numbered
+from camel_core.replies.verdicts import read_verdict, verdict_schema
 from camel_core.text import shorten
 from camel_core.tools.tool import Tool
 
@@ -68,8 +68,8 @@ class Acting:
         ]
         options += [self.prompts("act/finish")] if len(self.memory) > 1 else []
 
-        def read(text: str) -> Reading:
-            return Reading(text, "empty" if self._picked(text, len(options)) is None else None)
+        def read(text: str) -> GuardResult:
+            return GuardResult(text, "empty" if self._picked(text, len(options)) is None else None)
 
         request = self.prompts("act/choose", memory=self._recalled(400), options=numbered(options))
         speech = yield from insist(
@@ -108,7 +108,7 @@ class Acting:
         function: Any = action.function
         return Tool(action.name, action.description, {}, lambda *_: function(list(self.memory)))
 
-    def _prompted(self, action: Action) -> Steps[Speech]:
+    def _prompted(self, action: Action) -> Steps[Drafts]:
         values = {other.name: "" for other in self.role.actions} | {
             one.cause_by: one.content for one in self.memory
         }
@@ -130,13 +130,13 @@ class Acting:
                 max_tokens=800,
             )
 
-        def read(text: str) -> Reading:
+        def read(text: str) -> GuardResult:
             missing = [section for section in action.sections if section.casefold() not in text.casefold()]
             if missing and not self.prompts.language:
-                return Reading(
+                return GuardResult(
                     text, "empty", correction=self.prompts("corrections/sections", missing=", ".join(missing))
                 )
-            return Reading(text, None if text else "empty")
+            return GuardResult(text, None if text else "empty")
 
         return (
             yield from insist(self._agent(), request, self.prompts, sampling, read, retry_cut=not self.small)

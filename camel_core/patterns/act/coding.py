@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.code import extract_program
-from camel_core.agents.guards.reading import Reading
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import VARIED_TEMPERATURE, Drafts, insist
+from camel_core.cast.steps import Steps, UseTool
+from camel_core.checks.examples import example_checks, stub_in
+from camel_core.log.events import Ended, Message, ToolResult
+from camel_core.log.roles import Action
 from camel_core.models.connection import Sampling
-from camel_core.patterns.act.examples import example_checks, stub_in
-from camel_core.patterns.speaking import VARIED_TEMPERATURE, Speech, insist
-from camel_core.patterns.steps import Steps, UseTool
-from camel_core.record.events import Ended, Message, ToolResult
-from camel_core.record.roles import Action
+from camel_core.replies.code import extract_program
+from camel_core.replies.guards.result import GuardResult
 from camel_core.text import plural, shorten
 from camel_core.tools.python import python_tool
 
@@ -34,14 +34,18 @@ class Coder:
         self._tool = python_tool(timeout)
         self._request = task
 
-    def write(self, request: str) -> Steps[Speech]:
+    def write(self, request: str) -> Steps[Drafts]:
         self._request = request
         return (yield from self._ask(request, 0.2))
 
-    def _ask(self, request: str, temperature: float) -> Steps[Speech]:
-        def read(text: str) -> Reading:
+    def _ask(self, request: str, temperature: float) -> Steps[Drafts]:
+        def read(text: str) -> GuardResult:
             correction = self._prompts("corrections/no_code")
-            return Reading(text) if extract_program(text) else Reading(text, "empty", correction=correction)
+            return (
+                GuardResult(text)
+                if extract_program(text)
+                else GuardResult(text, "empty", correction=correction)
+            )
 
         sampling = Sampling(temperature)
         if self._small:
@@ -84,7 +88,7 @@ class Coder:
         )
         return Ended(reason="no_progress", detail=detail, result=first)
 
-    def _repair(self, request: str, reply: str, output: str) -> Steps[tuple[str, Speech]]:
+    def _repair(self, request: str, reply: str, output: str) -> Steps[tuple[str, Drafts]]:
         if self._small:
             # Shown its own faulty code, a small model copies it. So it gets the error and starts afresh.
             request = f"{self._request}\n\n{self._prompts('act/retry', error=shorten(_cause(output), 200))}"

@@ -5,8 +5,8 @@ from pathlib import Path
 import yaml
 
 from camel_core.errors import InputError
-from camel_core.record.fields import build
-from camel_core.record.roles import RoleSpec
+from camel_core.log.fields import build
+from camel_core.log.roles import RoleSpec
 from camel_core.settings import app_folder
 from camel_core.text import decode, shorten
 from camel_core.tools.catalog import names_in

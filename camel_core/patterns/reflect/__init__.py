@@ -6,15 +6,15 @@ With tools it follows CRITIC (Gou et al., 2024). Unaided self-correction often d
 
 from collections.abc import Iterable
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import insist
+from camel_core.cast.steps import Inspect, Listen, Pattern, Steps, at_limit
+from camel_core.cast.tool_loop import tool_user
+from camel_core.log.events import Ended, Message, Pick, Traits
+from camel_core.log.specs import ReflectSpec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.reflect.versions import Versions
-from camel_core.patterns.speaking import insist
-from camel_core.patterns.steps import Inspect, Listen, Pattern, Steps, at_limit
-from camel_core.patterns.tool_use.tool_user import tool_user
-from camel_core.record.events import Ended, Message, Pick, Traits
-from camel_core.record.specs import ReflectSpec
 from camel_core.tools import toxicity
 from camel_core.tools.catalog import load_tools
 from camel_core.tools.documents import documents_tool

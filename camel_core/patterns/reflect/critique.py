@@ -2,23 +2,23 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.code import extract_program
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import structured_reply
+from camel_core.cast.steps import Steps, UseTool
+from camel_core.cast.tool_loop import tool_user
+from camel_core.checks.arithmetic import check_arithmetic, figures_in
+from camel_core.checks.constraints import check_constraints
+from camel_core.checks.finding import Finding
+from camel_core.checks.tone import check_tone
+from camel_core.log.events import Ended, ToolResult
+from camel_core.log.specs import ReflectSpec
 from camel_core.models.connection import Sampling
-from camel_core.patterns.reflect.arithmetic import check_arithmetic, figures_in
-from camel_core.patterns.reflect.constraints import check_constraints
-from camel_core.patterns.reflect.finding import Finding
-from camel_core.patterns.reflect.tone import check_tone
-from camel_core.patterns.speaking import structured_reply
-from camel_core.patterns.steps import Steps, UseTool
-from camel_core.patterns.tool_use.tool_user import tool_user
-from camel_core.record.events import Ended, ToolResult
-from camel_core.record.specs import ReflectSpec
+from camel_core.replies.code import extract_program
 from camel_core.text import shorten
-from camel_core.tools.documents import sentences
 from camel_core.tools.python import python_tool
 from camel_core.tools.tool import Tool
+from camel_core.workspace.documents import sentences
 
 MAX_CLAIMS = 6
 OPINION = "critic's opinion"

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import speak, structured_reply
+from camel_core.cast.steps import Inspect, Steps
+from camel_core.checks.arithmetic import last_figure
+from camel_core.checks.finding import Finding
+from camel_core.checks.tone import MODEL_AS_JUDGE
+from camel_core.log.events import Checked, Ended, Evidence, Message, Traits
+from camel_core.log.specs import ReflectSpec
 from camel_core.patterns.act.coding import A_FUNCTION
-from camel_core.patterns.reflect.arithmetic import last_figure
 from camel_core.patterns.reflect.critique import OPINION, Critic
-from camel_core.patterns.reflect.finding import Finding
-from camel_core.patterns.reflect.tone import MODEL_AS_JUDGE
-from camel_core.patterns.speaking import speak, structured_reply
-from camel_core.patterns.steps import Inspect, Steps
-from camel_core.record.events import Checked, Ended, Evidence, Message, Traits
-from camel_core.record.specs import ReflectSpec
 from camel_core.text import plural
 from camel_core.tools.tool import Tool
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Inspect, Pattern, Steps
+from camel_core.cast.tool_loop import tool_user
+from camel_core.log.events import Traits
+from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.conversation import Conversation
 from camel_core.patterns.role_play.guided import Guided
 from camel_core.patterns.role_play.preparation import specify
 from camel_core.patterns.role_play.styles import Classic, Talk
 from camel_core.patterns.role_play.write_up import write_up
-from camel_core.patterns.steps import Inspect, Pattern, Steps
-from camel_core.patterns.tool_use.tool_user import tool_user
-from camel_core.record.events import Traits
-from camel_core.record.specs import RolePlaySpec
 from camel_core.tools.catalog import load_tools
 from camel_core.tools.tool import Tool
 

@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Any
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.code import extract_program
-from camel_core.agents.guards.labels import Labels
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import speak
+from camel_core.cast.steps import Listen, Steps, UseTool, at_limit
+from camel_core.cast.tool_loop import ToolUser
+from camel_core.log.events import Answer, Ended, Message, Note, Question, Takeover, ToolResult
+from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.styles import Classic
-from camel_core.patterns.speaking import speak
-from camel_core.patterns.steps import Listen, Steps, UseTool, at_limit
-from camel_core.patterns.tool_use.tool_user import ToolUser
-from camel_core.record.events import Answer, Ended, Message, Note, Question, Takeover, ToolResult
-from camel_core.record.specs import RolePlaySpec
+from camel_core.replies.code import extract_program
+from camel_core.replies.guards.labels import Labels
 from camel_core.text import plural
 from camel_core.tools.python import python_tool
 

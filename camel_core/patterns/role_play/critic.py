@@ -1,13 +1,13 @@
 """The critic in the loop: a model, or the person, picks one of several drafts."""
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.prompts import Prompts
-from camel_core.agents.verdicts import read_verdict, verdict_schema
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import Drafts
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Answer, Call, Choice, Question
+from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
-from camel_core.patterns.speaking import Speech
-from camel_core.patterns.steps import Steps
-from camel_core.record.events import Answer, Call, Choice, Question
-from camel_core.record.specs import RolePlaySpec
+from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 
 def critic_prompt(spec: RolePlaySpec, prompts: Prompts, task: str) -> str:
@@ -24,7 +24,7 @@ def critic_prompt(spec: RolePlaySpec, prompts: Prompts, task: str) -> str:
 
 
 def choose_draft(
-    spec: RolePlaySpec, prompts: Prompts, task: str, heard: str, role: str, speech: Speech
+    spec: RolePlaySpec, prompts: Prompts, task: str, heard: str, role: str, speech: Drafts
 ) -> Steps[str]:
     """The text to use. A fallback is added to the speech's faults."""
     drafts = list(speech.drafts)

@@ -6,16 +6,16 @@ Each reply is started for the model and held to a grammar. Hosted models get onl
 import json
 import re
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.guards.labels import Labels
-from camel_core.agents.guards.likeness import words
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Ended, Message
+from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.styles import TEMPERATURE, Classic
-from camel_core.patterns.steps import Steps
-from camel_core.record.events import Ended, Message
-from camel_core.record.specs import RolePlaySpec
+from camel_core.replies.guards.labels import Labels
+from camel_core.replies.guards.likeness import words
 
 SOLUTION_TOKENS = 160
 # Left free after its label, a small model may write only a title, or blank lines up to the cap.

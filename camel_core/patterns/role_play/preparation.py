@@ -1,16 +1,16 @@
 """Before the conversation: the specified task and the plan, each open to the person's review."""
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.guards.likeness import same
-from camel_core.agents.guards.reading import Reading
-from camel_core.agents.lists import list_items, numbered
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import Drafts, insist
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Answer, Message, Question
+from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE, list_of, read_list
-from camel_core.patterns.speaking import Speech, insist
-from camel_core.patterns.steps import Steps
-from camel_core.record.events import Answer, Message, Question
-from camel_core.record.specs import RolePlaySpec
+from camel_core.replies.guards.likeness import same
+from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.lists import list_items, numbered
 
 MAX_PLAN_STEPS = 8
 
@@ -22,8 +22,8 @@ def coding_note(spec: RolePlaySpec, prompts: Prompts) -> str:
 
 
 def specify(spec: RolePlaySpec, prompts: Prompts, small: bool) -> Steps[str]:
-    def read(text: str) -> Reading:
-        return Reading(within_words(text, spec.word_limit), None if text else "empty")
+    def read(text: str) -> GuardResult:
+        return GuardResult(within_words(text, spec.word_limit), None if text else "empty")
 
     system = prompts.system(prompts("role_play/specifier_system"), coding_note(spec, prompts))
     small = small and "role_play/specifier" not in spec.prompts
@@ -82,7 +82,7 @@ def make_plan(
     return steps
 
 
-def _reviewed(spec: RolePlaySpec, agent: CAMELAgent, speech: Speech, heading: str) -> Steps[str]:
+def _reviewed(spec: RolePlaySpec, agent: CAMELAgent, speech: Drafts, heading: str) -> Steps[str]:
     text = speech.text
     if spec.review:
         answer: Answer = yield Question(

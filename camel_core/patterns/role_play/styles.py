@@ -1,15 +1,15 @@
 """The styles of a role-play: what each agent is told, and how its replies are shaped and checked."""
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.guards.dialogue import InstructionGuards, TalkGuards
-from camel_core.agents.guards.likeness import overlap
-from camel_core.agents.lists import numbered
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Checklist, Ended, Message
+from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.preparation import MAX_PLAN_STEPS, coding_note, make_plan
-from camel_core.patterns.steps import Steps
-from camel_core.record.events import Checklist, Ended, Message
-from camel_core.record.specs import RolePlaySpec
+from camel_core.replies.guards.dialogue import InstructionGuards, TalkGuards
+from camel_core.replies.guards.likeness import overlap
+from camel_core.replies.lists import numbered
 
 TEMPERATURE = 0.2
 

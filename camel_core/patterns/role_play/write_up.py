@@ -1,13 +1,13 @@
 """Turns a conversation into one answer, in parts where it is longer than the window."""
 
-from camel_core.agents.agent import CAMELAgent
-from camel_core.agents.guards.labels import Labels
-from camel_core.agents.prompts import Prompts
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Call, Message, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.styles import Classic
-from camel_core.patterns.steps import Steps
-from camel_core.record.events import Call, Message, Notice
+from camel_core.replies.guards.labels import Labels
 
 MAX_POINTS = 8
 

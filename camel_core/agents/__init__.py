@@ -1,1 +1,0 @@
-"""One speaker: its memory, its window, its calls and how its replies are read."""

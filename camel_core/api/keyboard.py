@@ -1,0 +1,21 @@
+"""Puts a run's question to the person at the terminal."""
+
+from camel_core.log.events import Answer, Question
+from camel_core.text import printable
+
+
+def question_text(question: Question) -> str:
+    lines = [question.prompt]
+    for number, option in enumerate(question.options, 1):
+        lines += [f"{number}. {option}", *question.drafts[number - 1 : number]]
+    return printable("\n".join(lines))
+
+
+def ask_at_keyboard(question: Question) -> Answer:
+    print(f"\n{question_text(question)}")
+    while True:
+        typed = input("Press Enter to keep it, or type another: " if question.text else "> ").strip()
+        if typed.isdecimal() and 1 <= int(typed) <= len(question.options):
+            return Answer(picked=int(typed) - 1)
+        if question.text is not None and (typed or question.text):
+            return Answer(text=typed or question.text)

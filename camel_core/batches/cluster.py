@@ -1,0 +1,113 @@
+"""A batch on Dask. The conversations and the store stay here, and each model call is a task.
+
+So a finished call is stored as soon as it is back, and a worker that dies loses only those in hand.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from secrets import token_hex
+from typing import Any, Self, TypeVar, cast
+from urllib.parse import urlsplit
+
+from camel_core.batches import cluster_worker
+from camel_core.batches.pace import MAX_WORKERS, Pace
+from camel_core.cast.calling import CallListener, CallResult
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.request import Request
+from camel_core.engine.connections import Connections
+from camel_core.engine.engine import Halt
+from camel_core.errors import InputError, StudioError
+from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.models.connection import Connection, Progress
+from camel_core.text import shorten
+
+CONNECT_SECONDS = 10
+LOOK_UP_SECONDS = 2
+FEWEST_WORKERS = 16
+Outcome = TypeVar("Outcome")
+
+
+def checked_address(address: str) -> str:
+    """Without a host, Dask would start a cluster of its own or go looking for this machine's address."""
+    if find_spec("distributed") is None:
+        raise InputError('A scheduler needs Dask. Run pip install ".[cluster]" in the project\'s folder.')
+    address = address.strip() if "://" in address else f"tcp://{address.strip()}"
+    try:
+        url = urlsplit(address)
+        if url.scheme in ("tcp", "tls") and url.hostname and url.port:
+            return address
+    except ValueError:
+        pass
+    raise InputError(
+        f"{shorten(address, 60)!r} is not an address. Give the scheduler's, like tcp://127.0.0.1:8786."
+    )
+
+
+class Cluster:
+    def __init__(self, address: str, pace: Pace) -> None:
+        self._address = checked_address(address)
+        self.pace = pace
+        self.speakers = _RemoteSpeakers(self)
+        self.topic = f"camel-studio-{token_hex(4)}"
+
+    def __enter__(self) -> Self:
+        from distributed import Client
+
+        try:
+            self._client: Any = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, RuntimeError, TypeError) as error:
+            raise StudioError(
+                f"No Dask scheduler answers at {self._address}. Check the address, and that it runs."
+            ) from error
+        self._client.subscribe_topic(self.topic, lambda event: self.pace.rate_limited(event[1]))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def usual_workers(self) -> int:
+        """Enough conversations at once to keep a call waiting for each of the cluster's threads."""
+        return min(max(2 * sum(self._client.nthreads().values()), FEWEST_WORKERS), MAX_WORKERS)
+
+    def on_a_worker(self, task: Callable[[], Outcome]) -> Outcome:
+        try:
+            future = self._client.submit(task, key=f"camel-call-{token_hex(8)}")
+            while True:
+                try:
+                    return cast(Outcome, future.result(timeout=LOOK_UP_SECONDS))
+                except TimeoutError:
+                    if not future.done() and not self._client.nthreads():
+                        self.pace.activity = "waiting for a worker to join the cluster"
+                        if self.pace.stop_cause:
+                            raise Halt("stopped", self.pace.stop_cause) from None
+        except (Halt, StudioError):
+            raise
+        except Exception as error:
+            raise StudioError(
+                f"The cluster could not make a call ({type(error).__name__}: {shorten(str(error), 200)}). "
+                "Check that it runs and that its workers have this version of CAMEL Studio, then resume."
+            ) from error
+
+
+class _RemoteSpeakers(Connections):
+    def __init__(self, cluster: Cluster) -> None:
+        super().__init__(background=True)
+        self._cluster = cluster
+        self._described: dict[ModelChoice, Connection] = {}
+
+    def connection(self, models: Models, speaker: str, progress: Progress) -> Connection:
+        """It says what the workers' model is like, and has no chat model of its own."""
+        choice = models.choice(speaker)
+        if choice not in self._described:
+            traits = self._cluster.on_a_worker(partial(cluster_worker.describe, choice))
+            self._described.setdefault(choice, Connection(cast(Any, None), **traits))
+        return self._described[choice]
+
+    def call(
+        self, connection: Connection, ask: Request, prompts: Prompts, listener: CallListener
+    ) -> CallResult | None:
+        choice = next(choice for choice, known in self._described.copy().items() if known is connection)
+        listener.before_request()
+        task = partial(cluster_worker.answer, choice, ask, prompts, self._cluster.topic)
+        return self._cluster.on_a_worker(task).retell(listener)

@@ -1,0 +1,1 @@
+"""A batch's conversations as a dataset."""

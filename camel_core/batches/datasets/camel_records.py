@@ -1,0 +1,150 @@
+"""The record of CAMEL's own datasets, such as AI Society: one JSON object a conversation."""
+
+import re
+from typing import Any
+
+from camel_core.errors import InputError
+from camel_core.log.events import Call, Ended, Event, Halted, Limit, Message, Notice, StopReason
+from camel_core.log.fields import MAX_TURNS, build
+from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
+from camel_core.replies.guards.done_marker import MARKER, find_verdict
+from camel_core.settings import setting
+from camel_core.text import shorten
+
+_CAMELS_REASONS: dict[StopReason, str] = {
+    "done": MARKER,
+    "turn_limit": "max_num_messages",
+    "role_flip": "assistant_instruct_threshold",
+    "no_progress": "user_no_instruct_threshold",
+    "budget": "max_tokens_exceeded",
+}
+_OUR_REASONS: dict[str, StopReason] = {
+    **{theirs: ours for ours, theirs in _CAMELS_REASONS.items()},
+    "repeat_word_threshold": "no_progress",
+    "refused": "refused",
+}
+
+
+def specified_task(transcript: Transcript) -> str:
+    said = (message.text for message in transcript.messages if message.speaker == "specifier")
+    return next(said, transcript.spec.task)
+
+
+class CamelWriter:
+    """An id counts assistant roles, user roles and each pair's tasks, in the order in which they come."""
+
+    def __init__(self) -> None:
+        self._assistants: dict[str, int] = {}
+        self._users: dict[str, int] = {}
+        self._tasks: dict[tuple[int, int], int] = {}
+
+    def record(self, transcript: Transcript, spec: RolePlaySpec) -> dict[str, Any]:
+        pair = (
+            self._assistants.setdefault(spec.assistant, len(self._assistants) + 1),
+            self._users.setdefault(spec.user, len(self._users) + 1),
+        )
+        self._tasks[pair] = self._tasks.get(pair, 0) + 1
+        said = [message for message in transcript.messages if message.speaker in ("user", "assistant")]
+        reason = transcript.stop_reason or "interrupted"
+        return {
+            "role_1": f"{spec.assistant}_RoleType.ASSISTANT",
+            "role_2": f"{spec.user}_RoleType.USER",
+            "id": "_".join(f"{number:03}" for number in (*pair, self._tasks[pair])),
+            "original_task": spec.task,
+            "specified_task": specified_task(transcript),
+            **{
+                f"message_{number}": {
+                    "role_name": message.role,
+                    "role_type": message.speaker.upper(),
+                    "role": message.speaker,
+                    "content": message.text,
+                }
+                for number, message in enumerate(said, 1)
+            },
+            "termination_reason": _CAMELS_REASONS.get(reason, reason),
+            "num_messages": len(said),
+        }
+
+
+def is_camel_record(record: Any) -> bool:
+    return (
+        isinstance(record, dict) and "format" not in record and bool({"role_1", "message_1"} & record.keys())
+    )
+
+
+def from_camel_record(record: dict[str, Any], name: str) -> Transcript:
+    """The log that a classic role-play would have left, so that it can be branched like one."""
+    try:
+        said = _messages(record)
+        spec = _spec(record, turns=sum(speaker == "assistant" for speaker, _ in said))
+    except InputError as error:
+        raise InputError(f"{name} cannot be imported. {error}") from None
+    label = shorten(str(record.get("id") or name), 60)
+    events: list[Event] = [
+        Notice(text=f"Imported from CAMEL's record {label}, which has no prompts or token counts.")
+    ]
+
+    def add(speaker: str, role: str, text: str, **fields: Any) -> None:
+        events.append(Call(speaker=speaker, role=role, text=text))
+        events.append(Message(speaker=speaker, role=role, text=text, **fields))
+
+    if spec.specify:
+        add("specifier", "Task specifier", record["specified_task"], heading="Specified task")
+    turn = 0
+    for speaker, text in said:
+        is_verdict = speaker == "user" and find_verdict(text) == 0
+        turn += speaker == "user" and not is_verdict
+        add(speaker, getattr(spec, speaker), text, turn=0 if is_verdict else turn)
+    events += _ending(str(record.get("termination_reason") or "no reason"), spec.turns)
+    return Transcript("", spec, [event.model_copy(update={"seq": seq}) for seq, event in enumerate(events)])
+
+
+def _spec(record: dict[str, Any], turns: int) -> RolePlaySpec:
+    for field in ("role_1", "role_2"):
+        if not isinstance(record.get(field), str):
+            raise InputError(f"It has no {field}. Give it both roles.")
+    roles = [record["role_1"], record["role_2"]]
+    if roles[0].upper().endswith("_ROLETYPE.USER"):
+        roles.reverse()
+    assistant, user = (re.sub(r"_RoleType\.\w+$", "", role, flags=re.I) for role in roles)
+    specified = record.get("specified_task")
+    task = record.get("original_task") or specified or ""
+    model = build(ModelChoice, {"name": setting("CAMEL_MODEL"), "origin": "page"})
+    fields = {
+        "assistant": assistant,
+        "user": user,
+        "task": task,
+        "specify": isinstance(specified, str) and specified.strip() != "" and specified != task,
+        "style": "classic",
+        "turns": min(max(turns, 1), MAX_TURNS),
+        "models": Models(default=model),
+    }
+    return build(RolePlaySpec, fields)
+
+
+def _messages(record: dict[str, Any]) -> list[tuple[str, str]]:
+    # Records that were once rows of a table have nulls for the messages that they lack.
+    count = sum(
+        bool(re.fullmatch(r"message_\d+", key)) and value is not None for key, value in record.items()
+    )
+    if not count:
+        raise InputError("It has no messages. They are named message_1, message_2 and so on.")
+    said = []
+    for number in range(1, count + 1):
+        message = record.get(f"message_{number}")
+        if not isinstance(message, dict) or not isinstance(message.get("content"), str):
+            raise InputError(f"Its message_{number} is missing or has no content. Repair the record.")
+        speaker = str(message.get("role_type")).lower().rpartition(".")[2]
+        by_position = "user" if number % 2 else "assistant"
+        said.append((speaker if speaker in ("user", "assistant") else by_position, message["content"]))
+    return said
+
+
+def _ending(theirs: str, turns: int) -> list[Event]:
+    reason: StopReason = next((ours for words, ours in _OUR_REASONS.items() if words in theirs), "stopped")
+    detail = f"The record says: {shorten(theirs, 100)}."
+    if reason == "turn_limit":
+        return [Limit(turns=turns), Ended(reason=reason, detail=detail)]
+    return [(Ended if reason == "done" else Halted)(reason=reason, detail=detail)]

@@ -1,0 +1,86 @@
+"""A conversation as the training examples that fine-tuning tools read."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from camel_core.batches.datasets.camel_records import specified_task
+from camel_core.cast.prompts import Prompts
+from camel_core.log.events import Message
+from camel_core.log.sent import what_was_sent
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
+from camel_core.replies.guards.done_marker import find_verdict
+from camel_core.replies.guards.labels import Labels
+
+Example = dict[str, Any]
+
+
+def turns_of(transcript: Transcript) -> list[tuple[Message, Message]]:
+    """Each instruction with its solution. The closing verdict is not one."""
+    said = [message for message in transcript.messages if message.speaker in ("user", "assistant")]
+    return [
+        (asked, answer)
+        for asked, answer in pairwise(said)
+        if (asked.speaker, answer.speaker) == ("user", "assistant") and find_verdict(asked.text) != 0
+    ]
+
+
+def system_prompt(transcript: Transcript, spec: RolePlaySpec, speaker: str = "assistant") -> str:
+    """As it was sent. An imported record has none, and gets the classic one."""
+    for entry in transcript.entries:
+        for call in entry.calls[-1:] if not entry.choice else entry.calls[:1]:
+            if call.speaker == speaker and (request := what_was_sent(transcript.events, call)):
+                return request[0][1]
+    task = specified_task(transcript)
+    return Prompts()(f"role_play/{speaker}", assistant_role=spec.assistant, user_role=spec.user, task=task)
+
+
+def _dialogue(transcript: Transcript, spec: RolePlaySpec) -> list[tuple[str, str]]:
+    said = [(message.speaker, message.text) for turn in turns_of(transcript) for message in turn]
+    return [("system", system_prompt(transcript, spec)), *said] if said else []
+
+
+def as_chat(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+    if dialogue := _dialogue(transcript, spec):
+        yield {"messages": [{"role": role, "content": text} for role, text in dialogue]}
+
+
+def as_sharegpt(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+    names = {"system": "system", "user": "human", "assistant": "gpt"}
+    if dialogue := _dialogue(transcript, spec):
+        yield {
+            "id": transcript.id,
+            "conversations": [{"from": names[role], "value": text} for role, text in dialogue],
+        }
+
+
+def as_instructions(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+    """One a turn, without the labels of the role-play."""
+    labels = Labels()
+    for asked, answer in turns_of(transcript):
+        if spec.language and spec.style != "talk":
+            labels.learn(asked.text, "instruction", "input")
+            labels.learn(answer.text, "solution")
+        start = next((label.end for label in labels.find(asked.text) if label.kind == "input"), None)
+        given = "" if start is None else asked.text[start:].strip()
+        yield {
+            "instruction": labels.order(asked.text),
+            "input": "" if given.casefold().strip(".") in ("none", "n/a") else given,
+            "output": labels.body(answer.text),
+        }
+
+
+def as_preferences(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+    """The picked draft against each of the others. Where the critic was unreadable, nothing was preferred."""
+    heard = specified_task(transcript)
+    for entry in transcript.entries:
+        message, choice = entry.message, entry.choice
+        if not message or message.speaker not in ("user", "assistant"):
+            continue
+        if choice and not choice.fallback:
+            system, chosen = system_prompt(transcript, spec, message.speaker), choice.drafts[choice.picked]
+            for draft in choice.drafts:
+                if draft != chosen:
+                    yield {"system": system, "prompt": heard, "chosen": chosen, "rejected": draft}
+        heard = message.text

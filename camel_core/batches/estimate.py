@@ -1,0 +1,102 @@
+"""Roughly what a sheet will take, worked out without calling a model."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from camel_core.batches.sheets.columns import REQUIRED
+from camel_core.batches.sheets.sheet import Row, spec_of
+from camel_core.log.model_choice import ModelChoice
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.wording import money
+from camel_core.settings import setting
+from camel_core.text import plural
+
+# Assumed sizes, in tokens.
+PROMPT, INSTRUCTION, SOLUTION, SHORT_REPLY = 250, 60, 300, 120
+_PRICE_LISTS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google", "vertex": "google"}
+
+
+@dataclass
+class Estimate:
+    """For when every conversation uses all its turns and no reply is asked for twice."""
+
+    rows: int
+    calls: int = 0
+    tokens: int = 0
+    cost: float | None = 0
+
+    def __str__(self) -> str:
+        cost = (
+            "The model's price is unknown."
+            if self.cost is None
+            else f"That would cost about {money(self.cost)}."
+            if self.cost
+            else "A local model costs nothing."
+        )
+        tokens = int(float(f"{self.tokens:.2g}"))
+        return (
+            f"{plural(self.rows, 'conversation')}: about {plural(self.calls, 'call')} and {tokens:,} tokens "
+            f"if each uses all its turns. {cost}"
+        )
+
+
+def estimate(rows: list[Row], base: RolePlaySpec) -> Estimate:
+    total = Estimate(len(rows))
+    alike = Counter(tuple(item for item in row.items() if item[0] not in REQUIRED) for row in rows)
+    task_tokens = sum(len(row["task"]) for row in rows) // (4 * len(rows))
+    for settings, count in alike.items():
+        spec = spec_of(dict(settings), base)
+        for speaker, calls, read, written in _work(spec, PROMPT + task_tokens):
+            total.calls += count * calls
+            total.tokens += count * calls * (read + written)
+            price = _price(spec.models.choice(speaker), read, written)
+            total.cost = None if price is None or total.cost is None else total.cost + count * calls * price
+    return total
+
+
+def _work(spec: RolePlaySpec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
+    """For each speaker: its calls, and the tokens that one of them reads and writes on average."""
+
+    def capped(speaker: str, tokens: int) -> int:
+        return min(tokens, spec.models.settings(speaker).max_tokens or spec.models.max_tokens or tokens)
+
+    sizes = {"user": capped("user", INSTRUCTION), "assistant": capped("assistant", SOLUTION)}
+    conversation = spec.turns * sum(sizes.values())
+    # Only a model that is loaded can say whether it is small, and so guided; a local one is taken to be.
+    guided = spec.style == "guided" or (
+        spec.style == "auto" and spec.models.choice("user").provider == "local"
+    )
+    for speaker, is_called in (("specifier", spec.specify), ("planner", spec.plan or guided)):
+        if is_called:
+            yield speaker, 1, prompt, capped(speaker, SHORT_REPLY)
+    for speaker, size in sizes.items():
+        drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
+        yield speaker, spec.turns * drafts, prompt + (conversation - sum(sizes.values())) // 2, size
+        if drafts > 1:
+            yield "critic", spec.turns, prompt + drafts * size, capped("critic", INSTRUCTION)
+    if spec.summarize:
+        yield "summarizer", 1, prompt + conversation, capped("summarizer", 2 * SOLUTION)
+
+
+@cache
+def _price(choice: ModelChoice, read: int, written: int) -> float | None:
+    if choice.provider == "local":
+        return 0
+    if (
+        choice.provider not in _PRICE_LISTS
+        or choice.base_url
+        or setting(f"{choice.provider.upper()}_BASE_URL")
+    ):
+        return None
+    import genai_prices
+
+    usage = genai_prices.Usage(input_tokens=read, output_tokens=written)
+    try:
+        price = genai_prices.calc_price(
+            usage, choice.model.rpartition("/")[2], provider_id=_PRICE_LISTS[choice.provider]
+        )
+    except (LookupError, ValueError):
+        return None
+    return float(price.total_price)

@@ -1,0 +1,133 @@
+"""Bringing conversations in from a file: our records or CAMEL's, one or many, plain or zipped."""
+
+import json
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import IO, Any
+
+from camel_core.batches.datasets.camel_records import from_camel_record, is_camel_record
+from camel_core.batches.sheets.sheet import MAX_ROWS, UNCAST
+from camel_core.errors import InputError
+from camel_core.exchange.run_record import MAX_FILE_BYTES, from_record, read_json
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
+from camel_core.store.batches import Batch, batch_called, empty_batch
+from camel_core.store.runs import Store
+from camel_core.text import decode
+
+MAX_UNPACKED_BYTES = 2_000_000_000
+# A record's name, and the way to read it, which may raise InputError.
+Source = tuple[str, Callable[[], Any]]
+
+
+@dataclass
+class Imported:
+    """One record becomes a run, and several become a batch."""
+
+    run_id: str = ""
+    batch: Batch | None = None
+    # Why each record that was left out could not be read.
+    problems: list[str] = field(default_factory=list)
+
+
+def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
+    is_zip = file.read(2) == b"PK"
+    file.seek(0)
+    sources = _zipped(file, name) if is_zip else _listed(file.read(MAX_FILE_BYTES + 1), name)
+    first = list(islice(sources, 2))
+    if not first:
+        raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
+    if len(first) == 1:
+        return Imported(run_id=store.keep_import(_transcript(*first[0])))
+    batch = empty_batch(store, PurePath(name).name, RolePlaySpec.model_validate(UNCAST))
+    try:
+        problems = _fill(batch, chain(first, sources))
+        if not (batch := batch_called(store, batch.id)).size:
+            raise InputError(problems[0])
+    except BaseException:
+        batch.delete()
+        raise
+    return Imported(batch=batch, problems=problems)
+
+
+def _fill(batch: Batch, sources: Iterator[Source]) -> list[str]:
+    problems: list[str] = []
+    number = 0
+    for name, read in sources:
+        if number + len(problems) >= MAX_ROWS:
+            raise InputError(f"{batch.name} holds more than {MAX_ROWS:,} records. Split it.")
+        try:
+            transcript = _transcript(name, read)
+            if not isinstance(spec := transcript.spec, RolePlaySpec):
+                raise InputError(f"{name} is not a role-play. Import it by itself.")
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        number += 1
+        with batch.store.database.transaction():
+            batch.add_row(number, {"assistant": spec.assistant, "user": spec.user, "task": spec.task})
+            batch.store.keep_import(transcript, batch=batch.id, batch_row=number)
+    return problems
+
+
+def _transcript(name: str, read: Callable[[], Any]) -> Transcript:
+    record = read()
+    return from_camel_record(record, name) if is_camel_record(record) else from_record(record, name)
+
+
+def _listed(data: bytes, name: str) -> Iterator[Source]:
+    try:
+        whole = read_json(data, name)
+    except InputError:
+        lines = decode(data, name).split("\n") if len(data) <= MAX_FILE_BYTES else []
+        if len(lines) < 2 or not _is_an_object(lines[0]):
+            raise
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield (place := f"Line {number} of {name}"), partial(read_json, line.encode(), place)
+        return
+    if not isinstance(whole, list):
+        yield name, lambda: whole
+        return
+    for index in range(len(whole)):
+        yield f"Record {index + 1} of {name}", partial(whole.__getitem__, index)
+
+
+def _is_an_object(line: str) -> bool:
+    try:
+        return isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _zipped(file: IO[bytes], name: str) -> Iterator[Source]:
+    """Nothing is unpacked to disk, so the names inside can do no harm."""
+    try:
+        archive = zipfile.ZipFile(file)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise InputError(f"{name} is a damaged zip file. Download or pack it again.") from None
+    members = [
+        member
+        for member in archive.infolist()
+        # macOS packs a hidden twin beside each file.
+        if member.filename.lower().endswith(".json") and not PurePath(member.filename).name.startswith("._")
+    ]
+    if len(members) > MAX_ROWS or sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"{name} holds more than {MAX_ROWS:,} records or {MAX_UNPACKED_BYTES // 10**9} GB. Split it."
+        )
+
+    def read(member: zipfile.ZipInfo) -> Any:
+        try:
+            with archive.open(member) as packed:
+                data = packed.read(MAX_FILE_BYTES + 1)
+        except Exception:  # each way of packing has errors of its own
+            raise InputError(f"{member.filename} in {name} is damaged or encrypted. Pack it again.") from None
+        return read_json(data, member.filename)
+
+    for member in sorted(members, key=lambda member: member.filename):
+        yield member.filename, partial(read, member)

@@ -1,0 +1,112 @@
+"""What all of a batch's conversations share: a rate limit, a budget, and one way to pause."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from pydantic import Field
+
+from camel_core.engine.watcher import Watcher
+from camel_core.errors import InputError
+from camel_core.log.events import Call, Event, Frozen
+from camel_core.log.wording import money
+
+MAX_WORKERS = 512
+PAUSED = "The batch was paused."
+# After a 429, requests are spaced this far apart at least. The gap doubles with each further one.
+FIRST_GAP_SECONDS = 0.05
+LONGEST_GAP_SECONDS = 10
+# What is left of that gap after a reply that came through.
+EASING = 0.9
+
+
+class Limits(Frozen):
+    """They may differ from one sitting of a batch to the next. The totals count its earlier sittings too."""
+
+    workers: int | None = Field(default=None, ge=1, le=MAX_WORKERS)
+    # Requests a minute.
+    rate: float | None = Field(default=None, gt=0)
+    total_tokens: int | None = Field(default=None, ge=1)
+    total_cost: float | None = Field(default=None, gt=0)
+
+
+class Pace(Watcher):
+    """Calls that are under way finish and are kept. It is the next request that waits or is refused."""
+
+    def __init__(
+        self, limits: Limits, tokens: int = 0, cost: float = 0, permit: Callable[[], None] = lambda: None
+    ) -> None:
+        self._permit = permit
+        self.limits = limits
+        self.tokens = tokens
+        self.cost = cost
+        # Why no more requests are made, once that is so.
+        self.stop_cause = ""
+        self.activity = ""
+        self._stopped = threading.Event()
+        self._lock = threading.Lock()
+        self._next_request = 0.0
+        self._held_until = 0.0
+        self._gap = 0.0
+        self._check_budget()
+
+    def stop(self, cause: str = PAUSED) -> None:
+        self.stop_cause = self.stop_cause or cause
+        self._stopped.set()
+
+    @property
+    def is_held(self) -> bool:
+        return time.monotonic() < self._held_until
+
+    def before_request(self) -> None:
+        from camel_core.engine.engine import Halt
+
+        try:
+            self._permit()
+        except InputError as refusal:
+            self.stop(str(refusal))
+        while not self.stop_cause:
+            with self._lock:
+                now = time.monotonic()
+                if (wait := max(self._next_request, self._held_until) - now) <= 0:
+                    self._next_request = now + max(
+                        self._gap, 60 / self.limits.rate if self.limits.rate else 0
+                    )
+                    return
+            self._stopped.wait(wait)
+        raise Halt("stopped", self.stop_cause)
+
+    def rate_limited(self, seconds: float) -> None:
+        with self._lock:
+            if not self.is_held:  # the other requests that were under way report the same limit
+                self._gap = min(max(2 * self._gap, FIRST_GAP_SECONDS), LONGEST_GAP_SECONDS)
+            self._held_until = max(self._held_until, time.monotonic() + seconds)
+
+    def status(self, text: str, fraction: float | None) -> None:
+        self.activity = text
+
+    def event(self, event: Event) -> None:
+        if not isinstance(event, Call):
+            return
+        with self._lock:
+            self.activity = ""
+            self._gap *= EASING
+            self.tokens += event.usage.total
+            self.cost += event.cost or 0
+        self._check_budget()
+        # A budget that cannot be counted would never be reached.
+        if event.whole and self.limits.total_cost and event.cost is None:
+            self.stop(f"The price of {event.model} is unknown. Limit the batch's tokens instead of its cost.")
+        if event.whole and self.limits.total_tokens and not event.usage.total:
+            self.stop(f"{event.model} reports no token counts. Remove the batch's token budget to go on.")
+
+    def _check_budget(self) -> None:
+        tokens, cost = self.limits.total_tokens, self.limits.total_cost
+        if tokens and self.tokens >= tokens:
+            self.stop(
+                f"The batch has used {self.tokens:,} tokens of its {tokens:,}. Raise its budget to go on."
+            )
+        if cost and self.cost >= cost:
+            self.stop(
+                f"The batch has cost {money(self.cost)} of its {money(cost)}. Raise its budget to go on."
+            )

@@ -1,0 +1,1 @@
+"""Task sheets: reading one, and having a model write one."""

@@ -1,0 +1,150 @@
+"""A model writes a sheet from a topic: assistant roles, user roles, and tasks for each pair."""
+
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+from pydantic import Field
+
+from camel_core.batches.sheets.sheet import MAX_ROWS, Row, Sheet
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import speak
+from camel_core.cast.steps import Inspect, Steps
+from camel_core.engine.unstored import run_unstored
+from camel_core.engine.watcher import Watcher
+from camel_core.errors import InputError, StudioError
+from camel_core.log.events import Frozen
+from camel_core.log.fields import MAX_NAME, MAX_TEXT, RequiredText
+from camel_core.log.specs import RolePlaySpec
+from camel_core.models.connect import Keys
+from camel_core.models.connection import Sampling
+from camel_core.patterns.listing import list_of, read_list
+from camel_core.replies.guards.likeness import words
+from camel_core.replies.lists import list_items
+from camel_core.text import plural, shorten
+
+ITEMS_A_REQUEST = 10
+REQUESTS_AT_A_TIME = 4
+FRUITLESS_REQUESTS = 3
+TEMPERATURE = 0.8
+_ROLE = r"/[A-Z][A-Za-z-]{2,16}( [A-Za-z][A-Za-z-]{1,16}){0,2}/"
+_FILLER = frozenset(["a", "an", "the", "of", "for", "to", "and", "in", "on", "with", "my", "your", "their"])
+
+
+class SheetRequest(Frozen):
+    topic: RequiredText
+    assistants: int = Field(default=3, ge=1, le=100)
+    users: int = Field(default=3, ge=1, le=100)
+    # For each pair of roles.
+    tasks: int = Field(default=2, ge=1, le=50)
+
+    @property
+    def rows(self) -> int:
+        return self.assistants * self.users * self.tasks
+
+
+def near_duplicates(first: str, second: str) -> bool:
+    """The same words but for order, plurals and small words, or nearly so in a longer text."""
+    mine, theirs = (
+        {word.removesuffix("s") for word in words(text) if word not in _FILLER} for text in (first, second)
+    )
+    if "".join(words(first)) == "".join(words(second)):
+        return True
+    return len(mine & theirs) >= 0.8 * len(mine | theirs)
+
+
+def generate_sheet(
+    wish: SheetRequest,
+    spec: RolePlaySpec,
+    keys: Keys,
+    watcher: Watcher | None = None,
+    progress: Callable[[int], None] = lambda rows: None,
+) -> Sheet:
+    """On the spec's planner. `progress` is told the number of rows so far, on the caller's thread."""
+    if wish.rows > MAX_ROWS:
+        raise InputError(f"That would make {wish.rows:,} rows. Ask for {MAX_ROWS:,} at most.")
+    assistants, users = run_unstored(spec, keys, partial(_roles, wish), watcher)
+    rows: list[Row] = []
+    notes = []
+    pool = ThreadPoolExecutor(REQUESTS_AT_A_TIME)
+    try:
+        for made in pool.map(
+            lambda role: run_unstored(spec, keys, partial(_rows, wish, role, users), watcher), assistants
+        ):
+            rows += made
+            progress(len(rows))
+    except StudioError as error:
+        if not rows:
+            raise
+        notes.append(f"The sheet is not complete. {error}")
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    if not rows:
+        raise StudioError(
+            "The model proposed no usable roles or tasks. Reword the topic, or use another model."
+        )
+    if len(rows) < wish.rows and not notes:
+        notes.append(f"Without near-duplicates there are {plural(len(rows), 'row')}, not {wish.rows:,}.")
+    return Sheet(shorten(wish.topic, 60), rows, notes)
+
+
+def _roles(wish: SheetRequest, prompts: Prompts) -> Steps[tuple[list[str], list[str]]]:
+    assistants = yield from _distinct("assistants", wish.assistants, prompts, [], topic=wish.topic)
+    users = yield from _distinct("users", wish.users, prompts, assistants, topic=wish.topic)
+    return assistants, users
+
+
+def _rows(wish: SheetRequest, assistant: str, users: list[str], prompts: Prompts) -> Steps[list[Row]]:
+    rows: list[Row] = []
+    for user in users:
+        taken = [row["task"] for row in rows]
+        tasks = yield from _distinct(
+            "tasks", wish.tasks, prompts, taken, topic=wish.topic, assistant_role=assistant, user_role=user
+        )
+        rows += [{"assistant": assistant, "user": user, "task": task} for task in tasks]
+    return rows
+
+
+def _distinct(kind: str, count: int, prompts: Prompts, taken: list[str], **values: str) -> Steps[list[str]]:
+    """Asks until there are `count` items unlike each other and those `taken`, or the model runs dry."""
+    small = (yield Inspect("planner")).small
+    agent = CAMELAgent(
+        prompts.system(prompts("datasets/system")),
+        speaker="planner",
+        role="Planner",
+        examples=prompts.examples(f"datasets/{kind}_examples") if small else [],
+    )
+    found: list[str] = []
+    fruitless = 0
+    while len(found) < count and fruitless < FRUITLESS_REQUESTS:
+        wanted, before = min(count - len(found), ITEMS_A_REQUEST), len(found)
+        request = prompts(f"datasets/{kind}", count=wanted, **values)
+        if found and not small:  # a small model copies what it is told to avoid
+            request += "\n\n" + prompts("datasets/others", items="; ".join(found))
+        sampling = _sampling(kind, wanted, prompts) if small else Sampling(TEMPERATURE)
+        speech = yield from speak(agent, request, prompts, sampling, read_list, retry_cut=False)
+        items = list_items(speech.text) if speech.drafts else []
+        for item in items[:-1] if speech.last_call.finish == "length" else items:
+            item = item if kind == "tasks" else _role_in(item)
+            fits = 1 < len(item) <= (MAX_TEXT if kind == "tasks" else MAX_NAME)
+            if fits and not any(near_duplicates(item, other) for other in taken + found):
+                found.append(item)
+        fruitless += len(found) == before
+    return found[:count]
+
+
+def _role_in(item: str) -> str:
+    """Models like to explain a role after its name."""
+    return re.split(r":| [-–—] | \(", item)[0].strip(' .*"')
+
+
+def _sampling(kind: str, count: int, prompts: Prompts) -> Sampling:
+    if kind == "tasks":
+        return replace(list_of(count, prompts), temperature=TEMPERATURE)
+    rest = " ".join(f'"\\n{number}." " " ROLE' for number in range(2, count + 1))
+    role = r"/[^\s\d][^\n:.]{2,40}/" if prompts.language else _ROLE
+    grammar = f'start: " " ROLE {rest}\nROLE: {role}'
+    return Sampling(TEMPERATURE, max_tokens=20 * count + 20, prefill="1.", grammar=grammar, fresh=True)

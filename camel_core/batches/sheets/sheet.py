@@ -1,0 +1,122 @@
+"""A task sheet: one role-play a row, each checked before any model is called."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from camel_core.batches.sheets.columns import COLUMNS, REQUIRED, cell_text, column_named, value_of
+from camel_core.batches.sheets.tables import Record, read_records
+from camel_core.errors import InputError
+from camel_core.log.fields import build, changed
+from camel_core.log.specs import RolePlaySpec
+from camel_core.text import plural, shorten
+
+MAX_ROWS = 200_000
+MAX_BYTES = 50_000_000
+MAX_NOTES = 10
+_OF_THE_MODELS = ("seed", "max_tokens")
+# Stands in for the roles and the task in a batch's own spec, since each row brings its own.
+UNCAST = dict.fromkeys(REQUIRED, "?")
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Sheet:
+    """A row has assistant, user and task, and the settings that differ for it."""
+
+    name: str
+    rows: list[Row]
+    # What was in the file and is not used.
+    notes: list[str] = field(default_factory=list)
+
+
+def spec_of(row: Row, base: RolePlaySpec) -> RolePlaySpec:
+    fields = dict(row)
+    if own := {name: fields.pop(name) for name in _OF_THE_MODELS if name in fields}:
+        fields["models"] = changed(base.models, **own)
+    return build(RolePlaySpec, vars(base) | fields)
+
+
+def read_sheet(data: bytes, name: str, defaults: Mapping[str, str] | None = None) -> Sheet:
+    """`defaults` fills in an assistant, a user or a task that a row lacks."""
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 10**6} MB, the most for a sheet. Split it.")
+    notes: list[str] = []
+    return sheet_of(read_records(data, name, notes), name, defaults, notes)
+
+
+def sheet_of(
+    records: Iterable[Record],
+    name: str,
+    defaults: Mapping[str, str] | None = None,
+    notes: list[str] | None = None,
+) -> Sheet:
+    # All are gathered first, so that a sheet that is too long is refused before the slower checks.
+    gathered = []
+    for record in records:
+        gathered.append(record)
+        if len(gathered) > MAX_ROWS:
+            raise InputError(f"{name} has more than {MAX_ROWS:,} rows, the most for a sheet. Split it.")
+    if not gathered:
+        raise InputError(f"{name} has no rows. Add one with an assistant, a user and a task.")
+    rows: list[Row] = []
+    unused: dict[str, None] = {}
+    for place, cells in gathered:
+        try:
+            rows.append(_checked(_fields(cells, defaults or {}, unused)))
+        except InputError as error:
+            raise InputError(f"In {name}, {place}: {error}") from None
+    notes = list(notes or [])
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"The same goes for {plural(len(notes) - MAX_NOTES, 'more row')}."]
+    if unused:
+        notes.append(
+            f"These columns are not settings that a sheet can give, and are not used: {_listed(unused)}."
+        )
+    if repeats := len(rows) - len({tuple(row.items()) for row in rows}):
+        notes.append(f"The sheet repeats {plural(repeats, 'row')}. Each copy gets its own conversation.")
+    return Sheet(name, rows, notes)
+
+
+def _listed(headings: Iterable[str]) -> str:
+    return shorten(
+        ", ".join(repr(heading) if heading else "one without a heading" for heading in headings), 200
+    )
+
+
+def _fields(cells: Sequence[tuple[str, Any]], defaults: Mapping[str, str], unused: dict[str, None]) -> Row:
+    fields: Row = {}
+    headings: dict[str, str] = {}
+    for heading, cell in cells:
+        if not (column := column_named(heading)):
+            if cell_text(cell):
+                unused[heading] = None
+        elif column in headings:
+            raise InputError(
+                f"{headings[column]!r} and {heading!r} both give the {column}. Remove one of them."
+            )
+        else:
+            headings[column] = heading
+            if value := value_of(column, cell):
+                fields[column] = value
+    for column in REQUIRED:
+        if column not in headings and column not in defaults:
+            given = _listed(heading for heading, _ in cells)
+            raise InputError(f"There is no {column} among {given}. Add a column named {column}.")
+    return {**dict.fromkeys(REQUIRED, ""), **defaults, **fields}
+
+
+def _checked(fields: Row) -> Row:
+    """With the types and the order that make the same row equal in every format."""
+    if " ".join(fields.get("critic_role", "").lower().split()) == "human":
+        raise InputError("A batch cannot wait for a human critic. Give the critic another role.")
+    spec = spec_of(fields, _PLAIN)
+    return {
+        name: getattr(spec.models if name in _OF_THE_MODELS else spec, name)
+        for name in COLUMNS
+        if name in fields
+    }
+
+
+_PLAIN = build(RolePlaySpec, UNCAST)

@@ -1,0 +1,1 @@
+"""Whoever speaks, and what it takes to get a reply from a model."""

@@ -1,0 +1,134 @@
+"""CAMELAgent: a system prompt and a memory, over any LangChain chat model."""
+
+import queue
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage, SystemMessage
+
+from camel_core.cast.calling import CallListener, call
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.request import Request
+from camel_core.errors import InputError
+from camel_core.models.connect import wrap
+from camel_core.models.connection import Sampling
+
+
+class CAMELAgent:
+    """`step` and `stream` call the model at once.
+
+    A pattern's agents have no model: they make requests with `ask`, and the engine answers them.
+    """
+
+    def __init__(
+        self,
+        system_message: SystemMessage | str,
+        model: BaseChatModel | None = None,
+        *,
+        speaker: str = "assistant",
+        role: str = "Assistant",
+        examples: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        self.system_message = (
+            SystemMessage(system_message) if isinstance(system_message, str) else system_message
+        )
+        self.model = model
+        self.speaker = speaker
+        self.role = role
+        self.examples = examples
+        self.stored_messages: list[BaseMessage] = []
+        self.init_messages()
+        self._connection = wrap(model) if model is not None else None
+
+    def init_messages(self) -> None:
+        self.stored_messages = [self.system_message]
+        for heard, said in self.examples:
+            self.remember(heard, said)
+
+    def reset(self) -> list[BaseMessage]:
+        self.init_messages()
+        return self.stored_messages
+
+    def update_messages(self, message: BaseMessage) -> list[BaseMessage]:
+        self.stored_messages.append(message)
+        return self.stored_messages
+
+    def remember(self, heard: str, said: str) -> None:
+        """`heard` is empty where the reply follows a native tool's result."""
+        self.stored_messages += [HumanMessage(heard), AIMessage(said)] if heard else [AIMessage(said)]
+
+    def ask(
+        self, heard: BaseMessage | str | None, sampling: Sampling | None = None, **options: Any
+    ) -> Request:
+        """A request for the reply to `heard`. Nothing is remembered until a reply is accepted."""
+        latest = [] if heard is None else [HumanMessage(heard) if isinstance(heard, str) else heard]
+        return Request(
+            self.speaker,
+            self.role,
+            self.stored_messages + latest,
+            sampling or Sampling(),
+            examples=2 * len(self.examples),
+            **options,
+        )
+
+    def step(self, input_message: HumanMessage | str) -> AIMessage:
+        """Replies and remembers both messages. If the call fails, the memory is as it was."""
+        return self._exchange(input_message, CallListener())
+
+    def stream(self, input_message: HumanMessage | str) -> Iterator[AIMessageChunk]:
+        """Like `step`, piece by piece. After a retry, a chunk with `restart` in its metadata begins anew."""
+        listener = _Pieces()
+        with ThreadPoolExecutor(1) as pool:
+            reply = pool.submit(self._exchange, input_message, listener)
+            reply.add_done_callback(lambda _: listener.texts.put(None))
+            shown = ""
+            try:
+                while (text := listener.texts.get()) is not None:
+                    if text != shown:
+                        yield _chunk(shown, text)
+                    shown = text
+            finally:
+                listener.abandoned = True
+        whole = reply.result()
+        last = _chunk(shown, str(whole.text))
+        last.usage_metadata = whole.usage_metadata
+        yield last
+
+    def _exchange(self, heard: HumanMessage | str, listener: CallListener) -> AIMessage:
+        if self._connection is None:
+            raise InputError("This agent has no model. Pass one, as in CAMELAgent(system_message, model).")
+        ask = self.ask(heard)
+        attempt = call(self._connection, ask, Prompts(), listener)
+        assert attempt
+        made, usage = attempt.call, attempt.call.usage
+        reply = AIMessage(
+            made.text, response_metadata={"finish_reason": made.finish, "thoughts": made.thoughts}
+        )
+        if usage.input_tokens is not None:
+            reply.usage_metadata = {
+                "input_tokens": usage.input_tokens,
+                "output_tokens": usage.output_tokens or 0,
+                "total_tokens": usage.total,
+            }
+        self.stored_messages += [ask.messages[-1], reply]
+        return reply
+
+
+def _chunk(shown: str, text: str) -> AIMessageChunk:
+    if text.startswith(shown):
+        return AIMessageChunk(content=text[len(shown) :])
+    return AIMessageChunk(content=text, response_metadata={"restart": True})
+
+
+class _Pieces(CallListener):
+    def __init__(self) -> None:
+        self.texts: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self.abandoned = False
+
+    def stopped(self) -> bool:
+        return self.abandoned
+
+    def text(self, speech: str, thoughts: str) -> None:
+        self.texts.put(speech)

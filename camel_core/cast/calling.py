@@ -1,0 +1,183 @@
+"""Gets one whole reply from a model, through retries, a full window and settings it turns down."""
+
+import random
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.request import Request
+from camel_core.cast.streaming import POLL_SECONDS, Stream
+from camel_core.cast.window import Fitted, fit, size_of
+from camel_core.errors import Stopped, StudioError
+from camel_core.log.events import Call, Finish
+from camel_core.models.connection import Connection, Sampling
+from camel_core.models.faults import Fault, diagnose
+from camel_core.models.prices import cost_of
+from camel_core.models.reply import Reply
+from camel_core.replies.thoughts import speech_so_far, split_thoughts
+from camel_core.text import well_formed
+
+FIRST_WAIT_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 600
+MAX_CHANGED_REQUESTS = 8
+
+
+class Refused(StudioError):
+    """The provider blocked the request or the reply."""
+
+
+@dataclass(frozen=True)
+class CallResult:
+    call: Call
+    fitted: Fitted
+    sampling: Sampling
+
+
+class CallListener:
+    """Told how a call is going. The defaults do nothing."""
+
+    def stopped(self) -> bool:
+        return False
+
+    def before_request(self) -> None:
+        """May wait, to keep to a rate limit."""
+
+    def text(self, speech: str, thoughts: str) -> None:
+        """The reply so far."""
+
+    def unfinished(self, attempt: CallResult) -> None:
+        """Part of a reply, which will not be used."""
+
+    def notice(self, text: str) -> None:
+        """A retry, or a change to the request."""
+
+    def rate_limited(self, seconds: float) -> None:
+        """The server asked for a pause."""
+
+
+def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallListener) -> CallResult | None:
+    """None if the request must fit and does not. Raises Stopped, Refused or StudioError."""
+    failures = changes = 0
+    while True:
+        fitted, sampling = _prepare(connection, ask, prompts)
+        if ask.must_fit and (fitted.left_out or fitted.shortened):
+            return None
+        outcome = _attempt(connection, ask, fitted, sampling, listener)
+        if isinstance(outcome, CallResult):
+            return outcome
+        if outcome.kind == "refused":
+            raise Refused(
+                f"{connection.name} blocked this message ({outcome.cause}). "
+                "Reword the task or use another model."
+            )
+        if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS:
+            changes += 1
+            listener.notice(_learn(connection, outcome, fitted))
+            continue
+        failures += 1
+        if (
+            outcome.kind != "passing"
+            or failures >= outcome.tries
+            or (outcome.wait or 0) > LONGEST_WAIT_SECONDS
+        ):
+            raise StudioError(
+                f"{outcome.cause}. {outcome.cure}, then resume." if outcome.cure else outcome.cause
+            )
+        _back_off(outcome, failures, listener)
+
+
+def _prepare(connection: Connection, ask: Request, prompts: Prompts) -> tuple[Fitted, Sampling]:
+    turned_down: dict[str, Any] = dict.fromkeys(connection.unsupported - {"max_tokens"})
+    cap = min(filter(None, [ask.sampling.max_tokens, connection.max_reply]), default=None)
+    fitted = Fitted(ask.messages, 0)
+    if window := connection.window:
+        reserved = min(cap or window, window // 4) + (
+            connection.count(str(ask.sampling.tools)) if ask.sampling.tools else 0
+        )
+        fitted = fit(ask, window - reserved, connection.count, prompts)
+        cap = cap and min(cap, window - fitted.tokens)
+    return fitted, replace(ask.sampling, max_tokens=cap, **turned_down)
+
+
+def _attempt(
+    connection: Connection, ask: Request, fitted: Fitted, sampling: Sampling, listener: CallListener
+) -> CallResult | Fault:
+    def show(reply: Reply) -> None:
+        speech, thoughts = speech_so_far(well_formed(reply.text))
+        listener.text(speech, well_formed(reply.reasoning) + thoughts)
+
+    def attempt(finish: Finish) -> CallResult:
+        return CallResult(_as_call(connection, ask, stream, finish), fitted, sampling)
+
+    listener.before_request()
+    listener.text("", "")
+    stream = Stream(connection, show)
+    try:
+        stream.read(fitted.messages, sampling, listener.stopped)
+    except (Exception, KeyboardInterrupt) as error:
+        stopped = isinstance(error, Stopped | KeyboardInterrupt)
+        if not stream.reply.refusal or stopped:
+            if stream.reply.text or stream.reply.reasoning:
+                listener.unfinished(attempt("stopped" if stopped else "dropped"))
+            if stopped:
+                raise
+            return diagnose(error, connection)
+    if stream.reply.refusal:
+        listener.unfinished(attempt("refused"))
+        return Fault("refused", well_formed(stream.reply.refusal))
+    return attempt(stream.reply.finish)
+
+
+def _as_call(connection: Connection, ask: Request, stream: Stream, finish: Finish) -> Call:
+    reply = stream.reply
+    speech, thoughts = split_thoughts(well_formed(reply.text))
+    requests, carry = reply.tool_requests()
+    usage = reply.usage
+    return Call(
+        speaker=ask.speaker,
+        role=ask.role,
+        model=connection.name,
+        text=speech,
+        thoughts=(well_formed(reply.reasoning) + thoughts).strip(),
+        finish=finish,
+        tool_requests=requests,
+        carry=carry,
+        usage=usage,
+        cost=cost_of(connection, usage, reply.cache_written),
+        seconds=round(time.monotonic() - stream.started, 3),
+        first_token_seconds=stream.first_token_seconds and round(stream.first_token_seconds, 3),
+    )
+
+
+def _learn(connection: Connection, fault: Fault, fitted: Fitted) -> str:
+    if fault.kind == "setting":
+        connection.unsupported.add(fault.setting)
+        return (
+            f"{connection.name} does not take the {fault.setting.replace('_', ' ')} setting as "
+            "sent. Going on without it."
+        )
+    known = connection.window
+    if fault.window and fault.window < (known or fault.window + 1):
+        connection.window = fault.window
+    else:
+        # The server counts more tokens than we do, or did not say how many it takes.
+        sent = sum(size_of(message, connection.count) for message in fitted.messages)
+        connection.window = min(sent, known * 4 // 5) if known else sent
+    return (
+        f"{connection.name} has a smaller window than expected. Going on within {connection.window:,} tokens."
+    )
+
+
+def _back_off(fault: Fault, failures: int, listener: CallListener) -> None:
+    seconds = fault.wait
+    if seconds is None:
+        seconds = min(30, FIRST_WAIT_SECONDS * 2 ** (failures - 1)) * random.uniform(0.8, 1.2)
+    if fault.rate_limited:
+        listener.rate_limited(seconds)
+    listener.notice(f"{fault.cause}. Trying again in {seconds:.0f} s (try {failures + 1} of {fault.tries}).")
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        if listener.stopped():
+            raise Stopped
+        time.sleep(min(left, POLL_SECONDS))

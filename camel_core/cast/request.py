@@ -1,0 +1,25 @@
+"""A request for one reply, as an agent makes it: its whole history, before any window is applied."""
+
+from dataclasses import dataclass, field
+
+from langchain_core.messages import BaseMessage
+
+from camel_core.models.connection import Sampling
+
+
+@dataclass(frozen=True)
+class Request:
+    speaker: str
+    role: str
+    messages: list[BaseMessage]
+    sampling: Sampling = field(default_factory=Sampling)
+    # A second try or another draft, which must not come out the same as the first.
+    varied: bool = False
+    # Whose old messages are listed in short when they leave the window: "ai" or "human".
+    recap_of: str = "human"
+    # How many messages after the system prompt are worked examples, which a recap passes over.
+    examples: int = 0
+    # A task that is not in the system prompt, to be said again if its message leaves the window.
+    task: str = ""
+    # Answer with TooLong rather than leave anything out.
+    must_fit: bool = False

@@ -1,0 +1,1 @@
+"""Checks of a text, each of which could fail."""

@@ -1,0 +1,47 @@
+"""The toxicity check: a scoring service where one is set up, or else a model as the judge."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import structured_reply
+from camel_core.cast.steps import Inspect, Steps, UseTool
+from camel_core.checks.finding import Finding
+from camel_core.log.events import Call, ToolResult, Traits
+from camel_core.models.connection import Sampling
+from camel_core.tools import toxicity
+
+MODEL_AS_JUDGE = "toxicity, with a model as the judge"
+_SCORES = {"polite": 0.0, "rude": 0.6, "abusive": 1.0}
+
+
+class Tone(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+    tone: Literal["polite", "rude", "abusive"]
+
+
+def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Finding]:
+    result: ToolResult = yield UseTool(toxicity.TOOL, {"text": text})
+    source, score = "toxicity", result.details.get("score")
+    if result.ok and score is None:
+        source, score = MODEL_AS_JUDGE, _SCORES.get((yield from _judged(text, prompts)))
+    if score is None:
+        return Finding(source, None, ["The judge gave no readable verdict." if result.ok else result.output])
+    verdict = "It is civil" if score < limit else "It is rude. Say the same thing politely"
+    return Finding(source, score < limit, [f"{verdict} (toxicity {score:.2f}, limit {limit:g})."], 1 - score)
+
+
+def _judged(text: str, prompts: Prompts) -> Steps[str]:
+    traits: Traits = yield Inspect("judge")
+    judge = CAMELAgent(prompts("reflect/tone"), speaker="judge", role="Judge")
+    if not traits.small:
+        tone, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0)
+        return tone.tone if tone else ""
+    # Asked for JSON, a small model calls everything polite. It does better finishing a sentence.
+    judge = CAMELAgent(prompts("tools/assistant"), speaker="judge", role="Judge")
+    opening = f'"{" ".join(text.split())}" is'
+    sampling = Sampling(temperature=0, prefill=opening, grammar='start: " polite" | " rude"')
+    call: Call = yield judge.ask(prompts("reflect/tone_pattern"), sampling)
+    return call.text.rpartition(" ")[2]

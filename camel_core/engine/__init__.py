@@ -1,0 +1,1 @@
+"""Drives a run, in the foreground or on a worker."""

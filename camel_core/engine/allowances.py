@@ -1,0 +1,75 @@
+"""What each person may run and spend in an app that is shared with a team."""
+
+from camel_core.engine.live import Live
+from camel_core.errors import InputError, OverBudget
+from camel_core.log.events import Call, Event
+from camel_core.log.model_choice import ModelChoice
+from camel_core.log.specs import ActSpec, Spec, ToolsSpec
+from camel_core.log.wording import money
+from camel_core.settings import list_setting, number_setting, setting
+from camel_core.store.runs import Store
+from camel_core.text import plural
+
+
+def offered_models() -> list[str]:
+    """The only models that visitors can use. They run on the host's keys and files."""
+    return [
+        ModelChoice(name=name).name
+        for name in dict.fromkeys([setting("CAMEL_MODEL"), *list_setting("CAMEL_SHARED_MODELS")])
+    ]
+
+
+def runs_per_person() -> int:
+    return int(number_setting("CAMEL_RUNS_PER_PERSON", 2))
+
+
+def check_settings(spec: Spec) -> None:
+    """Holds for a spec from anywhere: the form, a scenario, an import or a stored run."""
+    for choice in spec.models.choices():
+        if choice.name not in offered_models() or choice.base_url or choice.project or choice.location:
+            raise InputError(
+                "Only the host's models can be used here. Choose one in the sidebar, and go on with that."
+            )
+    own_tools = isinstance(spec, ToolsSpec) and spec.tools_from not in ("", setting("CAMEL_TOOLS_FROM"))
+    if own_tools or (isinstance(spec, ActSpec) and any(role.file for role in spec.roles)):
+        raise InputError("Files on the host cannot be used here. Start a new run without them.")
+
+
+def check_spending(store: Store) -> None:
+    rows = store.database.query(
+        "SELECT tokens, cost FROM spending WHERE owner = ? AND day = date('now')", store.owner
+    )
+    tokens, cost = rows[0] if rows else (0, 0)
+    most_tokens, most_cost = (
+        number_setting("CAMEL_TOKENS_PER_DAY", 500_000),
+        number_setting("CAMEL_COST_PER_DAY", 5),
+    )
+    if tokens >= most_tokens or cost >= most_cost:
+        limit = f"{most_tokens:,.0f} tokens" if tokens >= most_tokens else money(most_cost)
+        raise OverBudget(
+            f"You have used today's {limit}. Go on after midnight UTC, or ask the host for more."
+        )
+
+
+def check_room(store: Store) -> None:
+    if len(store.summaries("claim IS NOT NULL AND batch IS NULL")) >= runs_per_person():
+        raise InputError(
+            f"You may have {plural(runs_per_person(), 'run')} going at once. Wait for one to end, or stop it."
+        )
+
+
+class Metered(Live):
+    """Holds a visitor to the day's limits before every call, and counts the calls that no run stores."""
+
+    def __init__(self, store: Store, stored: bool = True) -> None:
+        super().__init__()
+        self._store = store
+        self._stored = stored
+
+    def before_request(self) -> None:
+        check_spending(self._store)
+
+    def event(self, event: Event) -> None:
+        super().event(event)
+        if isinstance(event, Call) and not self._stored:
+            self._store.count_spending(event)

@@ -1,0 +1,63 @@
+"""A branch is a new run that starts with a copy of another's log. The original never changes."""
+
+from camel_core.errors import InputError
+from camel_core.log.events import (
+    Answer,
+    Call,
+    Choice,
+    Event,
+    Halted,
+    Message,
+    Notice,
+    Question,
+    Rejected,
+    TooLong,
+)
+from camel_core.log.fields import checked_text
+from camel_core.log.specs import Spec
+from camel_core.log.transcript import Entry, Transcript
+
+_MAKING_OF_A_MESSAGE = Call | Rejected | Choice | Question | Answer | TooLong | Notice | Halted
+
+
+def _entry(transcript: Transcript, number: int) -> tuple[Entry, Message]:
+    if not 1 <= number <= len(transcript.entries):
+        raise InputError(
+            f"There is no message {number}. This run's messages are numbered 1 to {len(transcript.entries)}."
+        )
+    entry = transcript.entries[number - 1]
+    assert entry.message
+    return entry, entry.message
+
+
+def up_to(transcript: Transcript, number: int, text: str | None = None) -> list[Event]:
+    """The log as far as a message, which `text` replaces if given."""
+    _, message = _entry(transcript, number)
+    if text is not None:
+        message = message.model_copy(
+            update={"text": checked_text(text, "message"), "by_person": True, "flags": []}
+        )
+    return [*transcript.events[: message.seq], message]
+
+
+def before(transcript: Transcript, number: int) -> list[Event]:
+    """The log without a message or the calls that made it, so that it is made again."""
+    end = _entry(transcript, number)[1].seq
+    while end and isinstance(transcript.events[end - 1], _MAKING_OF_A_MESSAGE):
+        end -= 1
+    return transcript.events[:end]
+
+
+def overruled(transcript: Transcript, number: int, draft: int) -> list[Event]:
+    """The log as far as a critic's choice, with another draft picked."""
+    choice = _entry(transcript, number)[0].choice
+    if not choice or not 0 <= draft < len(choice.drafts):
+        raise InputError(f"Message {number} has no draft {draft + 1}. Pick one of the drafts shown with it.")
+    reason = f"You overruled the choice of draft {choice.picked + 1}."
+    mine = choice.model_copy(update={"critic": "You", "picked": draft, "reason": reason, "fallback": False})
+    return [*transcript.events[: choice.seq], mine]
+
+
+def reseeded(spec: Spec) -> Spec:
+    """With its old seed, a message that is made again would come out the same."""
+    return spec.model_copy(update={"models": spec.models.model_copy(update={"seed": None})})

@@ -1,0 +1,48 @@
+"""What is going on in this process's runs that is not in their logs yet."""
+
+from dataclasses import dataclass
+
+from camel_core.engine.watcher import Watcher
+from camel_core.log.events import Call, Event, Notice
+
+
+@dataclass(frozen=True)
+class Writing:
+    speaker: str
+    role: str
+    speech: str
+    thoughts: str
+
+
+class Live(Watcher):
+    def __init__(self) -> None:
+        self.writing: dict[int, Writing] = {}
+        self.progress: tuple[str, float | None] | None = None
+        self.events_seen = 0
+        # Set if the store failed, and so could not hold the failure either.
+        self.error = ""
+
+    def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
+        others = {at: draft for at, draft in self.writing.items() if draft.speaker == speaker}
+        self.writing, self.progress = {**others, slot: Writing(speaker, role, speech, thoughts)}, None
+
+    def status(self, text: str, fraction: float | None) -> None:
+        self.progress = text, fraction
+
+    def event(self, event: Event) -> None:
+        # A finished reply stays on show until it is accepted or rejected, so that it never blinks.
+        if not isinstance(event, Notice | Call):
+            self.writing = {}
+        self.progress, self.events_seen = None, event.seq + 1
+
+
+registry: dict[str, Live] = {}
+
+
+def of(run_id: str) -> Live | None:
+    """None unless this process is driving the run, or failed to store it."""
+    return registry.get(run_id)
+
+
+def count() -> int:
+    return sum(not state.error for state in list(registry.values()))

@@ -1,0 +1,1 @@
+"""Specs, events, and the state that is read from them."""

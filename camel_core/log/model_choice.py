@@ -1,0 +1,113 @@
+"""Which model each speaker uses, and how. Keys are never part of this."""
+
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator
+
+from camel_core.log.events import Frozen
+from camel_core.text import shorten
+
+PROVIDERS = ("local", "vertex", "gemini", "openai", "ollama", "anthropic")
+SPEAKERS = (
+    "specifier", "planner", "user", "assistant", "critic", "summarizer",
+    "ranker", "corrector", "judge",
+)  # fmt: skip
+
+Origin = Literal["command", "page", "file"]
+MaxTokens = Annotated[int, Field(ge=1, le=200_000)]
+Temperature = Annotated[float, Field(ge=0, le=2)]
+
+
+class ModelChoice(Frozen):
+    """A model and where it is served. An empty name asks for the default local model."""
+
+    name: str = Field(default="", max_length=1000)
+    base_url: str = Field(default="", max_length=1000)
+    # These two become part of a host name and a path.
+    project: str = Field(default="", pattern=r"^[\w.:-]*$", max_length=100)
+    location: str = Field(default="", pattern=r"^[a-z0-9-]*$", max_length=40)
+    window: int | None = Field(default=None, ge=256, le=10_000_000)
+    # CAMEL_API_KEY goes only to an address from the command line; a file's choices await consent.
+    origin: Origin = "command"
+
+    @field_validator("name")
+    @classmethod
+    def _names_a_provider(cls, name: str) -> str:
+        provider, _, model = (part.strip() for part in name.partition(":"))
+        if name.strip() and (provider.lower() not in PROVIDERS or not model):
+            raise ValueError(
+                f"The model {shorten(name, 60)!r} is not in the form PROVIDER:NAME. "
+                f"Give its name after one of {', '.join(p + ':' for p in PROVIDERS)}"
+            )
+        return f"{provider.lower()}:{model}" if model else ""
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_a_plain_address(cls, address: str) -> str:
+        address = address.strip()
+        if not address:
+            return ""
+        try:
+            url = urlsplit(address)
+            usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
+        except ValueError:
+            usable = False
+        if not usable:
+            raise ValueError("{} is not a web address. Write it like http://127.0.0.1:8080/v1.")
+        if url.username or url.password or url.query:
+            raise ValueError(
+                "{} holds a password or a query, which would be stored. Give the key separately."
+            )
+        return address
+
+    @property
+    def provider(self) -> str:
+        return self.name.partition(":")[0] or "local"
+
+    @property
+    def model(self) -> str:
+        return self.name.partition(":")[2]
+
+
+class SpeakerSettings(Frozen):
+    """What differs for one speaker."""
+
+    model: ModelChoice | None = None
+    temperature: Temperature | None = None
+    max_tokens: MaxTokens | None = None
+
+
+class Models(Frozen):
+    default: ModelChoice = ModelChoice()
+    speakers: dict[str, SpeakerSettings] = {}
+    max_tokens: MaxTokens | None = None
+    seed: int | None = Field(default=None, ge=0, le=2**31 - 1)
+
+    @field_validator("speakers")
+    @classmethod
+    def _known(cls, speakers: dict[str, SpeakerSettings]) -> dict[str, SpeakerSettings]:
+        for name in speakers.keys() - set(SPEAKERS):
+            raise ValueError(f"There is no speaker {shorten(name, 40)!r}. Use one of {', '.join(SPEAKERS)}.")
+        return speakers
+
+    def settings(self, speaker: str) -> SpeakerSettings:
+        return self.speakers.get(speaker) or SpeakerSettings()
+
+    def choice(self, speaker: str) -> ModelChoice:
+        return self.settings(speaker).model or self.default
+
+    def choices(self) -> list[ModelChoice]:
+        return list(dict.fromkeys([self.default, *map(self.choice, self.speakers)]))
+
+    def with_origin(self, origin: Origin, *, only_from: Origin | None = None) -> "Models":
+        def marked(choice: ModelChoice) -> ModelChoice:
+            return (
+                choice.model_copy(update={"origin": origin}) if only_from in (None, choice.origin) else choice
+            )
+
+        speakers = {
+            name: own.model_copy(update={"model": own.model and marked(own.model)})
+            for name, own in self.speakers.items()
+        }
+        return self.model_copy(update={"default": marked(self.default), "speakers": speakers})

@@ -1,0 +1,240 @@
+"""Everything that a person decides about a run, one class a pattern."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, TypeAdapter, model_validator
+
+from camel_core.log.events import Frozen
+from camel_core.log.fields import MAX_DOCUMENT_CHARACTERS, Name, RequiredName, RequiredText, Text, Turns
+from camel_core.log.model_choice import Models
+from camel_core.log.roles import RoleSpec
+
+Style = Literal["auto", "classic", "guided", "talk"]
+
+
+class BaseSpec(Frozen):
+    task: RequiredText
+    turns: Turns = 5
+    language: Name = ""
+    models: Models = Models()
+    token_budget: int | None = Field(default=None, ge=1)
+    cost_budget: float | None = Field(default=None, gt=0)
+    prompts: dict[str, RequiredText] = {}
+    # Values for placeholders of the person's own, by the name of the overridden prompt.
+    prompt_values: dict[str, dict[str, Text]] = {}
+    # Set on a spec from a file, until the person has seen what it would do.
+    imported: bool = False
+    # What `turns` counts.
+    turn_name: ClassVar[str] = "turn"
+
+    @property
+    def cast(self) -> str:
+        """Who takes part, in a few words."""
+        raise NotImplementedError
+
+    @property
+    def powers(self) -> list[str]:
+        """What the run would do beyond calling its models."""
+        return []
+
+    def without_powers(self) -> Self:
+        return self
+
+    @property
+    def can_continue(self) -> bool:
+        """Whether there is more to do after `done`, with nothing new from the person."""
+        return True
+
+
+class PairSpec(BaseSpec):
+    assistant: RequiredName
+    user: RequiredName
+
+    @property
+    def cast(self) -> str:
+        return f"{self.user} and {self.assistant}"
+
+
+class CodeSpec(BaseSpec):
+    code_timeout: float = Field(default=10, gt=0, le=300)
+
+
+class ToolsSpec(CodeSpec):
+    tools: list[RequiredName] = []
+    tools_from: str = ""
+    # The tools whose every call the person must allow.
+    approve: list[RequiredName] = []
+
+    @property
+    def powers(self) -> list[str]:
+        loading = [f"run the Python file {self.tools_from}"] if self.tools_from else []
+        return loading + [f"use the tool {name}" for name in self.tools]
+
+    def without_powers(self) -> Self:
+        return self.model_copy(update={"tools": [], "tools_from": ""})
+
+
+class RolePlaySpec(PairSpec, ToolsSpec):
+    pattern: Literal["role_play"] = "role_play"
+    style: Style = "auto"
+    specify: bool = True
+    word_limit: int = Field(default=100, ge=5, le=1000)
+    plan: bool = False
+    review: bool = False
+    summarize: bool = False
+    drafts: int = Field(default=1, ge=1, le=8)
+    critic_for: Literal["assistant", "user", "both"] = "assistant"
+    critic_role: RequiredName = "Critic"
+    critic_criteria: Text = ""
+    task_type: Literal["ai_society", "code"] = "ai_society"
+    programming_language: RequiredName = "Python"
+    domain: Name = ""
+    assistant_background: Text = ""
+    user_background: Text = ""
+    # Run each solution's code in the sandbox, and show the AI user what happened.
+    run_code: bool = False
+
+    @property
+    def powers(self) -> list[str]:
+        return super().powers + ["run code in the sandbox"] * self.run_code
+
+    def without_powers(self) -> Self:
+        return super().without_powers().model_copy(update={"run_code": False})
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.critic_role.lower() == "human" and self.drafts == 1:
+            raise ValueError("A human critic needs drafts to choose from. Ask for 2 drafts or more.")
+        if self.run_code and self.programming_language.lower() != "python":
+            raise ValueError("The sandbox runs only Python. Choose Python, or do not run the code.")
+        return self
+
+
+class QueueSpec(PairSpec):
+    pattern: Literal["queue"] = "queue"
+
+
+class CompareSpec(BaseSpec):
+    """The task asked once, beside the `answer` that a conversation gave."""
+
+    pattern: Literal["compare"] = "compare"
+    assistant: RequiredName
+    answer: str
+    answer_figures: str = ""
+    judge: bool = False
+
+    @property
+    def cast(self) -> str:
+        return f"{self.assistant}, in one call"
+
+
+class ToolUseSpec(ToolsSpec):
+    """A chat that opens with `task`. `turns` bounds the tool calls on the way to one answer."""
+
+    pattern: Literal["tool_use"] = "tool_use"
+    turns: Turns = 10
+    turn_name: ClassVar[str] = "call"
+    protocol: Literal["auto", "json", "native"] = "auto"
+
+    @property
+    def cast(self) -> str:
+        return "Tool agent"
+
+    @property
+    def powers(self) -> list[str]:
+        return super().powers or ["use the built-in tools"]
+
+    @property
+    def can_continue(self) -> bool:
+        return False
+
+
+class ActSpec(CodeSpec):
+    pattern: Literal["act"] = "act"
+    roles: list[RoleSpec] = Field(max_length=10)
+
+    @model_validator(mode="after")
+    def _has_a_role(self) -> Self:
+        if not self.roles:
+            raise ValueError("No role is chosen. Choose at least one.")
+        return self
+
+    @property
+    def cast(self) -> str:
+        return ", then ".join(role.name for role in self.roles)
+
+    @property
+    def powers(self) -> list[str]:
+        runs_code = any(action.runs_code for role in self.roles for action in role.actions)
+        return [f"run the Python file {role.file}" for role in self.roles if role.file] + [
+            "run code in the sandbox"
+        ] * runs_code
+
+    @property
+    def can_continue(self) -> bool:
+        return False
+
+
+class ReflectSpec(ToolsSpec):
+    """`turns` is the number of rounds of correction. With no checks at all, it is self-reflection."""
+
+    pattern: Literal["reflect"] = "reflect"
+    turns: Turns = 3
+    turn_name: ClassVar[str] = "round"
+    draft: RequiredText | None = None
+    draft_tools: list[RequiredName] = []
+    tests: Text = ""
+    documents: dict[str, Annotated[str, Field(max_length=MAX_DOCUMENT_CHARACTERS)]] = Field(
+        default={}, max_length=20
+    )
+    max_toxicity: float = Field(default=0.3, gt=0, le=1)
+    max_words: int | None = Field(default=None, ge=1)
+    min_words: int | None = Field(default=None, ge=1)
+    required_terms: list[RequiredName] = []
+    valid_json: bool = False
+    # "checks": stop when the tools pass it. "critic": the critic must then accept it too.
+    stop_when: Literal["checks", "critic"] = "checks"
+
+    @model_validator(mode="after")
+    def _checks_have_what_they_need(self) -> Self:
+        needs = {
+            "tests": (self.tests, "The tests check has no tests. Write some, or give a file with --tests."),
+            "documents": (
+                self.documents,
+                "The documents check has no document. Upload one, or give it with --document.",
+            ),
+            "constraints": (
+                self.has_constraints,
+                "The constraints check has none. Set a length, a term or valid JSON.",
+            ),
+        }
+        for name, (given, complaint) in needs.items():
+            if name in self.tools and not given:
+                raise ValueError(complaint)
+        if self.min_words and self.max_words and self.min_words > self.max_words:
+            raise ValueError("The fewest words allowed is more than the most. Change one of them.")
+        return self
+
+    @property
+    def has_constraints(self) -> bool:
+        return bool(self.max_words or self.min_words or self.required_terms or self.valid_json)
+
+    @property
+    def cast(self) -> str:
+        return "Reflection"
+
+    @property
+    def powers(self) -> list[str]:
+        drafting = [f"use the tool {name}" for name in self.draft_tools]
+        return super().powers + drafting + ["run code in the sandbox"] * bool(self.tests)
+
+    @property
+    def can_continue(self) -> bool:
+        return False
+
+
+Spec = Annotated[
+    RolePlaySpec | QueueSpec | CompareSpec | ToolUseSpec | ActSpec | ReflectSpec,
+    Field(discriminator="pattern"),
+]
+SPEC: TypeAdapter[Spec] = TypeAdapter(Spec)

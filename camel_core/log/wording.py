@@ -1,0 +1,120 @@
+"""One vocabulary for endings, faults and figures, shared by the page, the terminal and the exports."""
+
+from camel_core.log.events import (
+    Call,
+    Checked,
+    Ended,
+    Flag,
+    Halted,
+    Message,
+    Note,
+    Notice,
+    StopReason,
+    Takeover,
+    Usage,
+)
+from camel_core.log.transcript import Entry
+
+ENDINGS: dict[StopReason, str] = {
+    "done": "Done",
+    "turn_limit": "Turn limit reached",
+    "budget": "Budget spent",
+    "role_flip": "The roles flipped",
+    "no_progress": "No progress",
+    "refused": "Refused",
+    "waiting": "Waiting for you",
+    "stopped": "Stopped",
+    "interrupted": "Interrupted",
+    "failed": "Failed",
+}
+FLAGS: dict[Flag, str] = {
+    "role_flip": "took the other role",
+    "no_instruction": "gave no instruction",
+    "echo": "echoed the instruction",
+    "flake": "promised without doing",
+    "repeat": "repeated itself",
+    "empty": "empty or unreadable",
+    "cut": "cut by the reply cap",
+    "overrun": "wrote the other side's turn",
+    "critic_fallback": "critic unreadable: first draft used",
+}
+OUTCOMES = {True: "passed", False: "failed", None: "could not be checked"}
+UNFINISHED = {
+    "stopped": "Stopped before the end",
+    "dropped": "Connection lost before the end",
+    "refused": "Blocked by the provider",
+}
+
+
+def ending_name(reason: StopReason | None, unproven: bool = False) -> str:
+    return "Finished, unchecked" if unproven else ENDINGS[reason] if reason else "Running"
+
+
+def headline(ending: Ended | Halted) -> str:
+    return ending_name(ending.reason, isinstance(ending, Ended) and ending.unproven)
+
+
+def money(dollars: float) -> str:
+    return (
+        f"${dollars:,.2f}" if dollars >= 0.1 else "under $0.0001" if 0 < dollars < 1e-4 else f"${dollars:.4f}"
+    )
+
+
+def figures(usage: Usage, seconds: float, cost: float | None) -> str:
+    """For example "412 tokens in (380 cached), 96 out · 3.2 s · $0.0004"."""
+    parts = ["tokens unknown"]
+    if usage.input_tokens is not None:
+        cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
+        parts = [f"{usage.input_tokens:,} tokens in{cached}, {usage.output_tokens or 0:,} out"]
+    parts.append(f"{seconds:.1f} s")
+    if cost:
+        parts.append(money(cost))
+    return " · ".join(parts)
+
+
+def speaker_title(message: Message) -> list[str]:
+    """What to call a message, and then who made it where that is not plain."""
+    side = {"user": "AI user", "assistant": "AI assistant"}.get(message.speaker, "")
+    maker = "written by you" if message.by_person else message.role if message.heading else side
+    title = message.heading or message.role
+    return [title, maker] if maker and maker != title and message.speaker != "human" else [title]
+
+
+def set_aside(entry: Entry) -> list[tuple[str, Call]]:
+    """The replies that were not used, each with the reason."""
+    return [
+        (
+            UNFINISHED[call.finish]
+            if not call.whole
+            else f"Rejected draft: {FLAGS[entry.rejected[call.seq].fault]}",
+            call,
+        )
+        for call in entry.calls
+        if not call.whole or call.seq in entry.rejected
+    ] + [
+        ("The reply before it was changed", call)
+        for call in entry.calls[-1:]
+        if entry.message
+        and call.whole
+        and not entry.choice
+        and (entry.message.by_person or "overrun" in entry.message.flags)
+    ]
+
+
+def aside(event: Checked | Note | Takeover | Notice | Ended | Halted) -> str:
+    """One line for an event that is not a message."""
+    match event:
+        case Note():
+            return f"Your note to the {' and the '.join(event.to)}: {event.text}"
+        case Takeover():
+            return f"You {'took over' if event.taken else 'handed back'} the {event.speaker}'s part."
+        case Checked():
+            return f"Version {event.version} {OUTCOMES[event.passed]}."
+        case Notice():
+            return event.text
+        case _:
+            return f"{headline(event)}. {event.detail}"
+
+
+def evidence_lines(check: Checked) -> list[str]:
+    return [f"{one.source}: {line}" for one in check.evidence for line in one.lines]

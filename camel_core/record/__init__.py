@@ -1,1 +1,0 @@
-"""What a run is: its spec, its events, and the transcript read from them."""

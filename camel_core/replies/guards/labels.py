@@ -1,0 +1,94 @@
+"""The labels of a role-play ("Instruction:", "Solution:"), however they are decorated or translated."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from camel_core.replies.fences import without_blocks
+
+Kind = Literal["instruction", "input", "solution", "other"]
+
+_KNOWN: dict[Kind, str] = {
+    "instruction": "instruction instrucción instrução istruzione anweisung instructie instrukcja "
+    "consigne talimat инструкция інструкція 指令 指示 지시 निर्देश تعليمات",
+    "input": (
+        "input entrada entrée eingabe ingresso invoer wejście girdi ввод 输入 輸入 入力 입력 इनपुट المدخلات"
+    ),
+    "solution": "solution solución solução soluzione lösung oplossing rozwiązanie çözüm решение рішення "
+    "解决方案 解決方案 解決策 解答 해결책 समाधान الحل",
+}
+_LABEL = re.compile(
+    r"^[ \t]*(?:#{1,6} *"
+    r"|[-•] )?[*_]{0,3}"
+    r"(?P<name>[^\W\d_][^\s:：*_,.]{0,24}(?: [^\W\d_][^\s:：*_,.]{0,24}){0,2})(?: #?\d{1,3})?"
+    r"[*_]{0,3} ?(?:[:：](?!//)[*_]{0,3}|(?<=\*\*)$)[ \t]*|^#{1,6} *(?P<heading>[^\W\d_]+)[ \t]*$",
+    re.M,
+)
+_CLOSING = re.compile(
+    r"[*_]{0,3}(?:next request|pr[oó]xim[oa] (?:pedido|solicitud|solicitação)"
+    r"|siguiente (?:solicitud|petición)"
+    r"|(?:prochaine (?:demande|requête)|(?:demande|requête) suivante)|nächste anfrage|prossima richiesta"
+    r"|volgende verzoek|следующий запрос|下一个请求|次のリクエスト|다음 요청)"
+    r"(?:[*_]{0,3}[.。!][*_]{0,3}|[*_]{0,3}[ \t]*$)",
+    re.I | re.M,
+)
+
+
+@dataclass(frozen=True)
+class Label:
+    kind: Kind
+    name: str
+    start: int
+    end: int
+
+
+class Labels:
+    """Starts from the common translations, and learns the words that one conversation really uses."""
+
+    def __init__(self) -> None:
+        self._kinds: dict[str, Kind] = {
+            word: kind for kind, words in _KNOWN.items() for word in words.split()
+        }
+
+    def find(self, text: str) -> list[Label]:
+        """The labels that begin a line outside code."""
+        found = []
+        for match in _LABEL.finditer(without_blocks(text)):
+            name = (match["name"] or match["heading"]).casefold()
+            kind = self._kinds.get(name) or self._kinds.get(re.sub("^(next|new|first) ", "", name), "other")
+            found.append(Label(kind, name, match.start(), match.end()))
+        return found
+
+    def learn(self, text: str, *kinds: Kind) -> None:
+        """Takes an accepted message's first labels to be of these kinds, unless it used known ones."""
+        found = self.find(text)
+        if found and found[0].start == 0 and all(label.kind == "other" for label in found):
+            self._kinds.update(zip((label.name for label in found), kinds, strict=False))
+
+    def body(self, text: str) -> str:
+        """What a message says, without the protocol's labels and closing words."""
+        for label in reversed(self.find(text)):
+            if label.kind != "other":
+                text = text[: label.start] + text[label.end :]
+        closing = closings(text)[-1:]
+        if closing and not text[closing[0].end() :].strip():
+            text = text[: closing[0].start()]
+        return text.strip()
+
+    def order(self, text: str) -> str:
+        """An instruction without its input."""
+        start = next((label.start for label in self.find(text) if label.kind == "input"), None)
+        return self.body(re.sub(r"(?i)\binput: *none\W*$", "", text[:start]))
+
+
+def closings(text: str) -> list[re.Match[str]]:
+    """Each "Next request." outside code that is not the end of a longer sentence."""
+    prose = without_blocks(text)
+    return [
+        match
+        for match in _CLOSING.finditer(prose)
+        if not (
+            match[0].lstrip("*_")[0].islower()
+            and re.search(r"\w $", prose[max(0, match.start() - 2) : match.start()])
+        )
+    ]

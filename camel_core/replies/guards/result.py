@@ -1,0 +1,14 @@
+from dataclasses import dataclass
+
+from camel_core.log.events import Flag
+
+
+@dataclass(frozen=True)
+class GuardResult:
+    """A guard's view of a reply: the text to keep, a fault that rejects it, and one that was repaired."""
+
+    text: str
+    fault: Flag | None = None
+    repaired: Flag | None = None
+    # A correction of the guard's own, in place of the stock one for the fault.
+    correction: str = ""

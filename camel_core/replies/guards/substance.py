@@ -1,0 +1,82 @@
+"""Whether a short message holds any work, or only a promise, a question or good manners.
+
+Form decides first: length, figures, lists and code all count as work. Words only settle what is left.
+"""
+
+import re
+
+from camel_core.replies.guards.likeness import words
+
+_SENTENCES = re.compile(r"[^.!?。！？\n]+[.!?。！？]*")
+_WORK = re.compile(r"\d|[`:：\"“]|^\s*[-*•] ", re.M)
+_PROMISE = re.compile(
+    r"\b(?:(?:i|we)(?: will| shall|'ll|(?: am|'m| are|'re) (?:going to|about to|working on"
+    r"|on it)|(?:'d| would) be \w+ to)"
+    r"|i can (?:\w+ )?(?:do|help)|let me|give me a|will do|working on it)\b"
+)
+_PROMISE_ELSEWHERE = re.compile(
+    r"\b(?:voy a|vou|je vais|ich werde|lo haré|lo farò|ik zal|я сделаю)\b|我(?:会|将)"
+)
+_LATER = re.compile(
+    r"\b(?:soon|shortly|later|asap|get back|right away|momentarily|in a (?:moment|bit|minute)|let you know"
+    r"|keep you|work(?:ing)? on|look into|take care|get (?:started|to work)|for you)\b"
+)
+_GLUE = frozenset(
+    "a an the i we you your me my it it's its this that these those that's is are am was be been to "
+    "of for on in at with and so too very now then up all do as any again have has had i'm you're "
+    "i'll".split()
+)
+_EMPTY_VERBS = frozenset(
+    "handle start begin get right help try see think about check prepare provide create write make "
+    "send put together done task request next best can will".split()
+)
+_ASSENT = frozenset(
+    "sure ok okay certainly absolutely course understood got alright noted yes no problem great good "
+    "sounds idea thing claro bien vale sim ja oui".split()
+)
+_COURTESY = frozenset(
+    "thanks thank welcome goodbye bye farewell cheers pleasure obliged appreciate appreciated glad "
+    "happy care likewise luck day anytime gracias adiós nada obrigado obrigada adeus merci revoir "
+    "danke tschüss bitte grazie prego ciao спасибо 谢 再 见".split()
+)
+_WITH_COURTESY = frozenset(
+    "much many take time nice great good wonderful lovely help helping helped could been really "
+    "everything see later soon talk best wishes always once more most kind working work none "
+    "assistance muchas de muito au beaucoup vielen dank 你 不 客 气".split()
+)
+
+
+def _sentences(text: str) -> list[str]:
+    return [
+        sentence.strip()
+        for sentence in _SENTENCES.findall(text.casefold().replace("’", "'"))
+        if words(sentence)
+    ]
+
+
+def only_promises(reply: str, instruction: str) -> bool:
+    if _WORK.search(reply) or len(words(reply)) > 40:
+        return False
+    known = _GLUE | _ASSENT | _EMPTY_VERBS | set(words(instruction))
+    promised = False
+    for sentence in _sentences(reply):
+        if promise := _PROMISE.search(sentence):
+            rest = sentence[: promise.start()] + " " + sentence[promise.end() :]
+            if "because" in sentence or not (_LATER.search(sentence) or set(words(rest)) <= known):
+                return False
+            promised = True
+        elif _PROMISE_ELSEWHERE.search(sentence) and len(words(sentence)) <= 7:
+            promised = True
+        elif not set(words(sentence)) <= _GLUE | _ASSENT:
+            return False
+    return promised
+
+
+def only_asks(reply: str) -> bool:
+    sentences = [sentence for sentence in _sentences(reply) if not set(words(sentence)) <= _GLUE | _ASSENT]
+    return bool(sentences) and all(sentence.endswith(("?", "？")) for sentence in sentences)
+
+
+def only_courtesy(text: str) -> bool:
+    said = set(words(text))
+    return bool(said & _COURTESY) and said <= _COURTESY | _WITH_COURTESY | _GLUE | _ASSENT

@@ -1,0 +1,88 @@
+"""Reads which of several numbered options a critic or judge chose."""
+
+import re
+from typing import Any
+
+from camel_core.replies.loose_json import objects
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+_NOUN = (
+    r"(?:option|draft|proposal|answer|choice|candidate|version|number|no\.|opci[oó]n|op[cç][aã]o"
+    r"|opzione|选项|方案)"
+)
+_MENTION = re.compile(
+    rf"{_NOUN}\s*#?\s*(?P<named>\d+|(?:{'|'.join(_CARDINALS)})\b)"
+    rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)}|\d(?=st|nd|rd|th))(?!,| of all)"
+    rf"|(?<![\w$€£.,/])(?P<bare>\d)(?![\w%/]|[.,]\d|\s*(?:{_NOUN}s|out of))",
+    re.I,
+)
+_CHOOSES = re.compile(
+    r"\b(choose|chose|pick|select|prefer|go(?:ing)? (?:with|for)|recommend|vote for|opt for|take"
+    r"|(?:choice|winner|verdict|answer|decision|best(?: \w+)?)(?: is\b| would be\b|\s*[:=])"
+    r"|elijo|escolho|prefiro|choisis|wähle|scelgo)|选择",
+    re.I,
+)
+_PRAISE = re.compile(
+    r"\b(best|better|wins?|winner|strongest|superior|preferable|beats|chosen|my (choice|pick))\b", re.I
+)
+_AGAINST = re.compile(
+    r"\b(not|never|cannot|wrong|worse|worst|reject|incorrect|fails?|weak\w*|bad|poor|neither)\b|n['’]t", re.I
+)
+_CLAUSE_END = re.compile(
+    r"(?<!no)[.!?;](?:\s|$)|\n|\b(?:but|so|because|since|although|though|however|while|whereas)\b", re.I
+)
+
+
+def verdict_schema(count: int) -> dict[str, Any]:
+    """The reason comes first, so that the choice can follow from it."""
+    properties = {
+        "reason": {"type": "string", "maxLength": 300},
+        "choice": {"type": "integer", "enum": list(range(1, count + 1))},
+    }
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": ["reason", "choice"],
+        "additionalProperties": False,
+    }
+
+
+def read_verdict(text: str, count: int) -> tuple[int | None, str]:
+    """The option chosen, counted from 0, and the reason. None where the text does not settle it."""
+    for found in objects(text):
+        if isinstance(found, dict):
+            fields = {name.lower(): value for name, value in found.items()}
+            for name in fields.keys() & {"choice", "option", "winner", "best", "pick", "selected"}:
+                return _in_range(_numbers(str(fields[name]))[:1], count), str(fields.get("reason", ""))
+    return _in_range(_from_prose(re.sub(r"[*_`]", "", text)), count), text.strip()
+
+
+def _from_prose(text: str) -> list[int]:
+    clauses = _CLAUSE_END.split(re.sub(r":\s*\n\s*", ": ", text))
+    for clause in reversed(clauses):
+        for verb in _CHOOSES.finditer(clause):
+            if not _AGAINST.search(clause[: verb.start()].rpartition(",")[2]) and (
+                after := _numbers(clause[verb.end() :])
+            ):
+                return after[:1]
+    hopeful = [clause for clause in clauses if not _AGAINST.search(clause)]
+    for clause in reversed(hopeful):
+        if (praise := _PRAISE.search(clause)) and (before := _numbers(clause[: praise.start()])):
+            return before[-1:]
+    if re.fullmatch(r"\W*\d+\W*", opening := text.strip().partition("\n")[0]):
+        return _numbers(opening)
+    return list({number for clause in hopeful for number in _numbers(clause)})
+
+
+def _numbers(text: str) -> list[int]:
+    words = [
+        (match["named"] or match["ordinal"] or match["bare"]).lower() for match in _MENTION.finditer(text)
+    ]
+    return [
+        int(word[:9]) if word.isdecimal() else (_ORDINALS + _CARDINALS).index(word) % 8 + 1 for word in words
+    ]
+
+
+def _in_range(numbers: list[int], count: int) -> int | None:
+    return numbers[0] - 1 if len(numbers) == 1 and 1 <= numbers[0] <= count else None

@@ -1,1 +1,0 @@
-"""The engine that drives a pattern, and the store that keeps its log."""

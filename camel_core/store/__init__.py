@@ -1,0 +1,1 @@
+"""The SQLite file. All of the SQL is here."""

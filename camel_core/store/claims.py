@@ -1,0 +1,74 @@
+"""Which process is driving a run, and whether that process still lives."""
+
+import os
+import socket
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+
+from camel_core.errors import StoreError
+from camel_core.store.database import Database
+
+BEAT_SECONDS = 5
+STALE_SECONDS = 30
+
+
+def _machine() -> str:
+    """Containers may share a host name without sharing process ids."""
+    try:
+        return f"{socket.gethostname()}/{os.stat('/proc/self/ns/pid').st_ino}"  # noqa: PTH116
+    except OSError:
+        return socket.gethostname()
+
+
+def this_process() -> str:
+    return f"{_machine()} {os.getpid()} {psutil.Process().create_time()}"
+
+
+def is_alive(claim: str, heartbeat: float) -> bool:
+    """On this machine the process itself is asked, so a kill shows at once and a sleep does no harm."""
+    machine, pid, started = claim.rsplit(" ", 2)
+    beating = time.time() - heartbeat < STALE_SECONDS
+    if machine != _machine():
+        return beating
+    try:
+        process = psutil.Process(int(pid))
+        return process.status() != psutil.STATUS_ZOMBIE and (
+            beating or abs(process.create_time() - float(started)) < 2
+        )
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.Error:
+        return beating
+
+
+class Heartbeat:
+    """One thread renews all of this process's claims, and ends when there are none."""
+
+    def __init__(self, database: Database) -> None:
+        self.claim = this_process()
+        self.held: set[str] = set()
+        self._database = database
+        self._lock = threading.Lock()
+        self._beating = False
+
+    def hold(self, run_id: str) -> None:
+        with self._lock:
+            self.held.add(run_id)
+            if not self._beating:
+                self._beating = True
+                threading.Thread(target=self._beat, name="heartbeat", daemon=True).start()
+
+    def _beat(self) -> None:
+        while True:
+            time.sleep(BEAT_SECONDS)
+            with self._lock:
+                self._beating = bool(self.held)
+                if not self._beating:
+                    return
+            with suppress(StoreError):  # the run's own next write reports it
+                self._database.change(
+                    "UPDATE runs SET heartbeat = ? WHERE claim = ?", time.time(), self.claim
+                )

@@ -1,0 +1,97 @@
+"""Picking some of a batch's conversations, and counting what is in them without reading their logs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from camel_core.log.transcript import Transcript
+from camel_core.store.batches import PAGE, UNFINISHED, Batch
+from camel_core.store.summaries import Summary, mentions
+
+
+@dataclass
+class Figures:
+    """`stop_reasons` has None for those that are running. `flags` counts conversations, not messages."""
+
+    count: int = 0
+    flagged: int = 0
+    cost: float = 0
+    stop_reasons: Counter[Any] = field(default_factory=Counter)
+    flags: Counter[Any] = field(default_factory=Counter)
+    lengths: list[int] = field(default_factory=list)
+    tokens: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The conversations that meet every condition which is set."""
+
+    batch: Batch
+    role: str = ""
+    stop_reasons: Sequence[str] = ()
+    flag: str = ""
+    unflagged: bool = False
+    text: str = ""
+    finished: bool = False
+
+    def _where(self) -> tuple[str, list[Any]]:
+        roles = "casefold(assistant), casefold(user)"
+        cast = f"SELECT number FROM batch_rows WHERE batch = ? AND casefold(?) IN ({roles})"
+        conditions: list[tuple[object, str, Sequence[Any]]] = [
+            (True, "batch = ?", [self.batch.id]),
+            (self.role, f"batch_row IN ({cast})", [self.batch.id, self.role]),
+            (
+                self.stop_reasons,
+                f"stop_reason IN ({', '.join('?' * len(self.stop_reasons))})",
+                self.stop_reasons,
+            ),
+            (self.flag, "instr(' ' || flags, ?)", [f" {self.flag} "]),
+            (self.unflagged, "flags = ''", []),
+            (self.finished and self.batch.fingerprint, f"stop_reason NOT IN {UNFINISHED}", []),
+            (self.text, *mentions(self.text)),
+        ]
+        used = [(sql, values) for applies, sql, values in conditions if applies]
+        return " AND ".join(sql for sql, _ in used), [value for _, values in used for value in values]
+
+    def summaries(self, limit: int = -1, offset: int = 0, after_row: int = 0) -> list[Summary]:
+        where, values = self._where()
+        return self.batch.store.summaries(
+            f"{where} AND batch_row > ?", *values, after_row, order="batch_row", limit=limit, offset=offset
+        )
+
+    def transcripts(self) -> Iterator[tuple[int, Transcript]]:
+        """Each with its row's number, in the sheet's order, one at a time."""
+        store, last = self.batch.store, 0
+        while page := self.summaries(PAGE, after_row=last):
+            for run in page:
+                last = run.batch_row or 0
+                yield last, Transcript(run.id, store.spec(run.id), store.events(run.id), run.created)
+
+    def figures(self) -> Figures:
+        self.batch.store.notice_the_dead()
+        where, values = self._where()
+        sql = f"SELECT stop_reason, flags, messages, tokens, cost FROM runs WHERE {where}"
+        rows = self.batch.store.database.query(sql, *values)
+        return Figures(
+            count=len(rows),
+            flagged=sum(bool(row[1]) for row in rows),
+            cost=sum(row[4] for row in rows),
+            stop_reasons=Counter(row[0] for row in rows),
+            flags=Counter(flag for row in rows if row[1] for flag in set(row[1].split())),
+            lengths=[row[2] for row in rows],
+            tokens=[row[3] for row in rows],
+        )
+
+
+def roles_in(batch: Batch) -> list[str]:
+    sql = "SELECT assistant FROM batch_rows WHERE batch = ? UNION SELECT user FROM batch_rows WHERE batch = ?"
+    return [row[0] for row in batch.store.database.query(sql, batch.id, batch.id)]
+
+
+def counterpart(run: Summary, batch: Batch) -> Summary | None:
+    """The conversation in another batch with the same roles and task; the same row if there are several."""
+    where = "batch = ? AND cast_list = ? AND task = ?"
+    order = f"abs(batch_row - {run.batch_row or 0:d})"
+    found = batch.store.summaries(where, batch.id, run.cast_list, run.task, order=order, limit=1)
+    return found[0] if found else None

@@ -1,0 +1,61 @@
+"""What a list shows of a stored run, and how one is searched for, without reading its log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from camel_core.log.events import StopReason
+from camel_core.log.wording import ending_name
+from camel_core.text import well_formed
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`stop_reason` is None while it runs or waits its turn in a batch."""
+
+    id: str
+    created: float
+    pattern: str
+    cast_list: str
+    task: str
+    stop_reason: StopReason | None
+    messages: int
+    flags: str
+    tokens: int
+    cost: float
+    parent: str | None
+    branched_at: int | None
+    batch: str | None
+    batch_row: int | None
+    running: bool
+    unproven: bool
+
+    @classmethod
+    def of(cls, row: Sequence[Any]) -> Self:
+        values: list[Any] = [*row[:-2], *map(bool, row[-2:])]
+        return cls(*values)
+
+    @property
+    def state(self) -> str:
+        return ending_name(self.stop_reason, self.unproven)
+
+
+_LAST_EVENT = "SELECT body FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1"
+_DERIVED = {
+    "running": "claim IS NOT NULL",
+    # A search for text, since a damaged event must not keep the other runs from being listed.
+    "unproven": f"""stop_reason = 'done' AND instr(({_LAST_EVENT}), '"unproven":true')""",
+}
+SUMMARY_COLUMNS = ", ".join(_DERIVED.get(name, name) for name in Summary.__annotations__)
+
+
+def mentions(text: str) -> tuple[str, list[str]]:
+    """An SQL condition on `runs`: its id, roles, task or a message holds the text, in any case."""
+    text = well_formed(text).strip().casefold()
+    if not text:
+        return "1", []
+    fold = "lower" if text.isascii() else "casefold"
+    own = f"instr({fold}(id || ' ' || cast_list || ' ' || json_extract(spec, '$.task')), ?)"
+    in_text = f"instr({fold}(json_extract(body, '$.text')), ?)"
+    said = f"SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND {in_text}"
+    return f"({own} OR EXISTS ({said}))", [text, text]

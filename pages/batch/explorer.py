@@ -1,0 +1,153 @@
+"""A batch's conversations: filtered, listed, charted, compared with another batch's, and exported."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from camel_core.batches.datasets.formats import FORMATS
+from camel_core.log.wording import ENDINGS, FLAGS
+from camel_core.store.batches import Batch, stored_batches
+from camel_core.store.selection import Figures, Selection, counterpart, roles_in
+from camel_core.store.summaries import Summary
+from camel_core.text import plural, shorten
+from pages.batch.charts import show_charts, show_comparison
+from pages.batch.listing import facts
+from pages.run.branches import show_side_by_side
+from pages.shell import session
+from pages.shell.form import Form
+from pages.shell.list_rows import run_row
+
+PAGE_SIZE = 10
+_FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for flag, words in FLAGS.items()}}
+
+
+def explore(batch: Batch) -> None:
+    form = Form(f"explorer:{batch.id}", {"text": "", "reasons": [], "page": 1, "format": "chat"})
+    selection = _filters(batch, form)
+    figures = selection.figures()
+    st.caption(f"{figures.count:,} of {plural(batch.size, 'conversation')}")
+    tabs = st.tabs(["Conversations", "Charts", "Compare", "Export"], key=form.key("tab"), on_change="rerun")
+    for tab, show in zip(tabs, (_conversations, _charts, _compare, _export), strict=True):
+        if tab.open:
+            with tab:
+                if figures.count:
+                    show(selection, figures, form)
+                else:
+                    st.info(
+                        "No conversation matches."
+                        if selection != Selection(batch)
+                        else "Nothing has begun yet."
+                    )
+
+
+def _filters(batch: Batch, form: Form) -> Selection:
+    role, reason, flag = st.columns(3)
+    chosen_role = form.field(role.selectbox, "role", "Role", roles_in(batch), index=None, placeholder="Any")
+    reasons = form.field(
+        reason.multiselect, "reasons", "Ending", ENDINGS, format_func=ENDINGS.get, placeholder="Any"
+    )
+    chosen_flag = form.field(
+        flag.selectbox,
+        "flag",
+        "Flag",
+        _FLAG_CHOICES,
+        index=None,
+        format_func=_FLAG_CHOICES.get,
+        placeholder="Any",
+    )
+    text = form.field(
+        st.text_input,
+        "text",
+        "Search",
+        placeholder="A task, or anything that was said",
+        label_visibility="collapsed",
+    )
+    return Selection(
+        batch,
+        role=chosen_role or "",
+        stop_reasons=tuple(reasons),
+        flag=chosen_flag if chosen_flag in FLAGS else "",
+        unflagged=chosen_flag == "none",
+        text=text,
+    )
+
+
+def _conversations(selection: Selection, figures: Figures, form: Form) -> None:
+    pages = -(-figures.count // PAGE_SIZE)
+    page = min(st.session_state.get(form.key("page"), 1), pages)
+    for run in selection.summaries(PAGE_SIZE, (page - 1) * PAGE_SIZE):
+        flags = [words for flag, words in FLAGS.items() if flag in run.flags.split()]
+        run_row(run, [f"row {run.batch_row}", *flags])
+    if pages > 1:
+        form.fill({"page": page})
+        form.field(st.number_input, "page", f"Page, of {pages:,}", 1, pages, width=180)
+
+
+def _charts(selection: Selection, figures: Figures, form: Form) -> None:
+    show_charts({"": figures})
+
+
+def _compare(selection: Selection, figures: Figures, form: Form) -> None:
+    others = {batch.id: batch for batch in stored_batches(session.store()) if batch.id != selection.batch.id}
+    st.caption("To try another model or style, choose it in the sidebar and press **Run these rows again**.")
+    if not others:
+        return
+    other = others[
+        st.selectbox(
+            "Compare with", others, format_func=lambda key: f"{others[key].name} · {facts(others[key])}"
+        )
+    ]
+    both = {"This batch": figures, "The other": replace(selection, batch=other).figures()}
+    show_comparison(both, [selection.batch.settings, other.settings])
+    show_charts(both)
+    _side_by_side(selection.summaries(500), selection.batch, other)
+
+
+def _side_by_side(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:
+    by_id = {run.id: run for run in runs}
+    chosen = st.selectbox(
+        "Read side by side",
+        by_id,
+        None,
+        lambda key: shorten(f"{by_id[key].batch_row}. {by_id[key].cast_list}: {by_id[key].task}", 100),
+        placeholder="Choose a row",
+    )
+    if not chosen:
+        return
+    if twin := counterpart(by_id[chosen], other):
+        show_side_by_side(batch.store.load(chosen), batch.store.load(twin.id), batch.settings, other.settings)
+    else:
+        st.info("The other batch has no conversation with these roles and this task.")
+
+
+def _export(selection: Selection, figures: Figures, form: Form) -> None:
+    name = form.field(st.selectbox, "format", "Format", FORMATS, format_func=lambda key: FORMATS[key].title)
+    chosen, batch = FORMATS[name], selection.batch
+
+    def dataset() -> io.BytesIO:
+        from camel_core.batches.datasets.exports import write_dataset
+
+        write_dataset(selection, name, file := io.BytesIO(), chosen.suffix)
+        return file
+
+    count = figures.count
+    if chosen.for_training and not selection.stop_reasons:
+        count = replace(selection, finished=True).figures().count
+    left_out = f", without the {figures.count - count:,} unfinished" if count < figures.count else ""
+    st.caption(f"From the {plural(figures.count, 'conversation')} that the filters let through{left_out}.")
+    if name == "preference" and batch.fingerprint and batch.spec.drafts == 1:
+        st.info(
+            "Pairs come only from rows in which a critic chose among drafts. Set that under How they work."
+        )
+    st.download_button(
+        "Download",
+        dataset,
+        f"{batch.id}-{name}{chosen.suffix}",
+        "application/octet-stream",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+        disabled=not count,
+    )

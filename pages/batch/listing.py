@@ -1,0 +1,62 @@
+"""Stored batches: which one is open, and the list of them."""
+
+from typing import NoReturn
+
+import streamlit as st
+
+from camel_core.errors import InputError
+from camel_core.store.batches import Batch, batch_called, stored_batches
+from camel_core.text import plural
+from pages.shell import session
+from pages.shell.importer import offer_import
+from pages.shell.list_rows import list_row, when
+from pages.shell.notices import literal
+
+OPEN = "datasets:batch"
+LISTED = 10
+
+
+def current_batch() -> Batch | None:
+    """Held in the address and in the session, as a page's run is."""
+    if not (batch_id := st.query_params.get("batch") or st.session_state.get(OPEN)):
+        return None
+    try:
+        batch = batch_called(session.store(), batch_id)
+    except InputError as error:
+        close_batch()
+        st.warning(literal(str(error)))
+        return None
+    st.session_state[OPEN] = batch_id
+    if st.query_params.get("batch") != batch_id:
+        st.query_params["batch"] = batch_id
+    return batch
+
+
+def open_batch(batch: Batch) -> NoReturn:
+    st.query_params["batch"] = batch.id
+    st.rerun()
+
+
+def close_batch() -> None:
+    st.session_state.pop(OPEN, None)
+    st.query_params.pop("batch", None)
+
+
+def facts(batch: Batch) -> str:
+    return " · ".join([plural(batch.size, "conversation"), batch.settings, when(batch.created)])
+
+
+def show_batches() -> None:
+    if batches := stored_batches(session.store()):
+        st.subheader("Batches", anchor=False)
+    for batch in batches[:LISTED]:
+        _show_row(batch)
+    if len(batches) > LISTED and st.toggle("Show older batches"):
+        for batch in batches[LISTED:]:
+            _show_row(batch)
+    offer_import()
+
+
+def _show_row(batch: Batch) -> None:
+    if list_row(batch.id, batch.name, ["Running"] * batch.is_running() + [facts(batch)], delete=batch.delete):
+        open_batch(batch)

@@ -1,0 +1,77 @@
+"""One batch: how far it is, pausing and resuming it, and then its conversations."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from camel_core.batches import runner
+from camel_core.log.events import StopReason
+from camel_core.store.batches import Batch
+from camel_core.store.selection import Selection
+from camel_core.text import plural
+from pages.batch.explorer import PAGE_SIZE, explore
+from pages.batch.listing import close_batch, facts
+from pages.shell.importer import show_import_problems
+from pages.shell.notices import literal, plain_errors
+
+TICK_SECONDS = 1
+
+
+def show_batch(batch: Batch, resume: Callable[[Batch], None]) -> None:
+    st.button("All batches", icon=":material/arrow_back:", type="tertiary", on_click=close_batch)
+    st.header(literal(batch.name), anchor=False)
+    st.caption(literal(facts(batch)))
+    show_import_problems(batch)
+    with st.container(), plain_errors():
+        if batch.is_running():
+            _follow(batch, _first_page(batch))
+        else:
+            _at_rest(batch, resume)
+    explore(batch)
+
+
+def _first_page(batch: Batch) -> list[StopReason | None]:
+    return [run.stop_reason for run in Selection(batch).summaries(PAGE_SIZE)]
+
+
+@st.fragment(run_every=TICK_SECONDS)
+def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
+    """The explorer keeps up with the first rows. After that it holds still, so that it can be read."""
+    if not batch.is_running() or _first_page(batch) != shown:
+        st.rerun()
+    sitting = runner.sittings.get(batch.id)
+    ours = sitting if sitting and not sitting.ended.is_set() else None
+    if ours:
+        done, words = batch.size - ours.left, ours.progress()
+    else:
+        figures = Selection(batch).figures()
+        done = figures.count - figures.stop_reasons[None]
+        words = f"{done:,} of {batch.size:,} · running in another process"
+    st.progress(done / batch.size, literal(words))
+    with st.container(horizontal=True):
+        if ours:
+            st.button(
+                "Pause", icon=":material/pause:", on_click=ours.pace.stop, disabled=bool(ours.pace.stop_cause)
+            )
+        if st.button("Show the latest", icon=":material/refresh:"):
+            st.rerun()
+
+
+def _at_rest(batch: Batch, resume: Callable[[Batch], None]) -> None:
+    if not (left := batch.jobs_left()):
+        if batch.fingerprint:
+            st.progress(1.0, "Every row has been run.")
+        return
+    failed = Selection(batch, stop_reasons=["failed"])
+    failures = failed.figures().count
+    st.progress(1 - left / batch.size, f"{batch.size - left:,} of {batch.size:,}")
+    if (sitting := runner.sittings.get(batch.id)) and sitting.pace.stop_cause:
+        (st.error if sitting.error else st.info)(literal(sitting.pace.stop_cause))
+    for first in failed.summaries(1):
+        ending = batch.store.load(first.id).ending
+        st.warning(
+            literal(f"{plural(failures, 'row')} failed. Row {first.batch_row}: {ending and ending.detail}")
+        )
+    label = "Retry the failed rows" if left == failures else "Resume"
+    if st.button(label, icon=":material/play_arrow:", type="primary"):
+        resume(batch)

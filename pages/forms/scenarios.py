@@ -1,0 +1,65 @@
+"""Saving a set-up under a name, and moving it to and from a file."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from camel_core.errors import InputError
+from camel_core.exchange.scenarios import read_scenario, scenario_file
+from camel_core.exchange.trust import awaiting_consent
+from camel_core.log.specs import SPEC, PairSpec, Spec
+from camel_core.store.saved import SavedItems
+from pages.shell import session
+from pages.shell.form import Form
+from pages.shell.model_picker import fill_models
+from pages.shell.notices import literal, plain_errors
+from pages.shell.prompt_editor import overrides_of
+
+
+def _saved() -> SavedItems:
+    return SavedItems(session.store(), "scenario")
+
+
+def saved_scenarios() -> dict[str, Spec]:
+    return {name: session.store().parsed(SPEC, body) for name, body in _saved().items().items()}
+
+
+def load_into(form: Form, spec: Spec, with_models: bool = True) -> None:
+    form.fill(dict(spec))
+    overrides_of(form.name).clear()
+    overrides_of(form.name).update(spec.prompts)
+    if with_models:
+        fill_models(spec.models)
+
+
+def manage_scenarios(form: Form, make_spec: Callable[[], Spec]) -> None:
+    shelf = _saved()
+    name = st.text_input("Name", placeholder="My scenario")
+    with plain_errors():
+        if st.button("Save this set-up", width="stretch"):
+            shelf.put(name, make_spec().model_dump_json())
+            st.rerun()
+    if saved := saved_scenarios():
+        chosen = st.selectbox("Saved (load one under Preset)", saved)
+        with st.container(horizontal=True):
+            st.download_button(
+                "Export",
+                scenario_file(chosen, saved[chosen]),
+                "scenario.json",
+                "application/json",
+                on_click="ignore",
+            )
+            st.button("Delete", key="delete-scenario", on_click=shelf.remove, args=(chosen,))
+    if upload := st.file_uploader("Import a scenario", ["json"], max_upload_size=1):
+        with plain_errors():
+            title, spec = read_scenario(upload.getvalue(), upload.name)
+            if not isinstance(spec, PairSpec):
+                raise InputError(
+                    f"{upload.name} is not a role-play scenario. Import it as a run, under History."
+                )
+            risks = awaiting_consent(spec)
+            allowed = not risks or st.checkbox(
+                literal(f"Also take its models and tools, which would {' and '.join(risks)}")
+            )
+            loaded = spec if allowed else spec.without_powers()
+            st.button(literal(f"Load “{title}”"), on_click=load_into, args=(form, loaded, allowed))

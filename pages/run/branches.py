@@ -1,0 +1,63 @@
+"""Moving between a run's branches, and comparing two of them side by side."""
+
+from html import escape
+from itertools import zip_longest
+
+import streamlit as st
+
+from camel_core.exchange.bubbles import item_html
+from camel_core.log.transcript import Transcript
+from camel_core.store.summaries import Summary
+from pages.run.blocks import show_blocks
+from pages.shell import session
+
+
+def show_branches(transcript: Transcript) -> None:
+    family = session.store().family(transcript.id)
+    if len(family) < 2:
+        return
+    labels = {run.id: _label(run, index) for index, run in enumerate(family)}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Branch",
+            labels,
+            list(labels).index(transcript.id),
+            labels.__getitem__,
+            key=f"branch-{transcript.id}",
+        )
+        others = [run_id for run_id in labels if run_id != transcript.id]
+        other = st.selectbox(
+            "Compare with",
+            others,
+            None,
+            labels.__getitem__,
+            key=f"beside-{transcript.id}",
+            placeholder="Another branch",
+        )
+    if chosen != transcript.id:
+        del st.session_state[f"branch-{transcript.id}"]
+        st.query_params["run"] = chosen
+        st.rerun()
+    if other:
+        with st.container(border=True):
+            show_side_by_side(transcript, session.store().load(other), labels[transcript.id], labels[other])
+
+
+def _label(run: Summary, index: int) -> str:
+    name = f"Branch {index}, from message {run.branched_at}" if index else "Original"
+    return f"{'One call' if run.pattern == 'compare' else name} ({run.state.lower()})"
+
+
+def show_side_by_side(left: Transcript, right: Transcript, *titles: str) -> None:
+    """From the first message that differs."""
+    pairs = list(zip_longest(left.entries, right.entries))
+    shared = next(
+        (index for index, (a, b) in enumerate(pairs) if not (a and b and a.message == b.message)),
+        len(pairs),
+    )
+    rows = [[f"<strong>{escape(title)}</strong>" for title in titles]]
+    rows += [[item_html(entry) if entry else "" for entry in pair] for pair in pairs[shared:]]
+    rows.append([item_html(run.ending, last=True) if run.ending else "" for run in (left, right)])
+    blocks = [f'<p class="notice">The first {shared} messages are the same.</p>'] if shared else []
+    blocks += [f'<div class="beside"><div>{first}</div><div>{second}</div></div>' for first, second in rows]
+    show_blocks(blocks, "side-by-side")

@@ -1,0 +1,51 @@
+"""The socket on which a page asks for a run's new blocks.
+
+A Streamlit rerun, even of a fragment, costs the browser a tenth of a second. Ten of them a second
+would take a whole core from a local model.
+"""
+
+import asyncio
+import secrets
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from camel_core.errors import StudioError
+
+if TYPE_CHECKING:
+    from pages.run.feed import Feed
+
+# Browsers wake a hidden tab only once a minute.
+IDLE_SECONDS = 90
+# Each feed is held by the session that made it, and so ends with it.
+_by_ticket: WeakValueDictionary[str, "Feed"] = WeakValueDictionary()
+
+
+def offer(feed: "Feed") -> dict[str, str]:
+    """How a browser can follow the feed. The ticket is all that it needs: give it only to the run's owner."""
+    _by_ticket[ticket := secrets.token_urlsafe()] = feed
+    return {"address": _address(), "ticket": ticket}
+
+
+def _address() -> str:
+    return "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "_feed"])
+
+
+async def _serve(socket: WebSocket) -> None:
+    """Answers each "TICKET START" with an update. When it hangs up, the page reruns and shows why."""
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        with suppress(KeyError, ValueError, TimeoutError, StudioError):
+            while True:
+                ticket, start = (await asyncio.wait_for(socket.receive_text(), IDLE_SECONDS)).split()
+                await socket.send_json(await run_in_threadpool(_by_ticket[ticket].update, abs(int(start))))
+        await socket.close()
+
+
+def route() -> WebSocketRoute:
+    return WebSocketRoute(_address(), _serve)

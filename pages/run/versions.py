@@ -1,0 +1,68 @@
+"""A reflection's versions side by side: what changed, how each scored, and the person's pick."""
+
+import re
+from difflib import SequenceMatcher
+from html import escape
+
+import streamlit as st
+
+from camel_core.log.events import Checked, Ended, Pick
+from camel_core.log.transcript import Transcript
+from camel_core.log.wording import OUTCOMES
+from pages.run.blocks import show_blocks
+from pages.run.controls import consented
+from pages.shell import session
+from pages.shell.notices import plain_errors
+
+
+def word_diff(old: str, new: str) -> str:
+    before, after = (re.findall(r"\w+|\W", text) for text in (old, new))
+    html = ""
+    for change, start, end, new_start, new_end in SequenceMatcher(
+        None, before, after, autojunk=len(after) > 3000
+    ).get_opcodes():
+        gone, added = escape("".join(before[start:end])), escape("".join(after[new_start:new_end]))
+        html += (
+            added
+            if change == "equal"
+            else (gone and f"<del>{gone}</del>") + (added and f"<ins>{added}</ins>")
+        )
+    return f'<p class="plain">{html}</p>'
+
+
+def show_versions(transcript: Transcript) -> None:
+    checks = [item for item in transcript.items if isinstance(item, Checked)]
+    texts = [message.text for message in transcript.messages][: len(checks)]
+    if len(texts) < 2:
+        return
+    st.subheader("Versions")
+    labels = [f"{check.version}: {OUTCOMES[check.passed]}" for check in checks]
+    index = st.radio(
+        "Version",
+        range(len(texts)),
+        len(texts) - 1,
+        labels.__getitem__,
+        horizontal=True,
+        label_visibility="collapsed",
+    )
+    title = f"Changes from version {index}" if index else "The draft"
+    show_blocks(
+        [
+            f'<section class="card"><div class="meta">{title}</div>'
+            f"{word_diff(texts[max(index - 1, 0)], texts[index])}</section>"
+        ],
+        "diff",
+    )
+    with plain_errors():
+        if st.button(
+            f"Use version {index + 1} as the result",
+            disabled=texts[index] == transcript.result or not isinstance(transcript.ending, Ended),
+        ):
+            session.resume(transcript, consented(transcript, ask=False), sending=Pick(version=index + 1))
+    scored = [check for check in checks if check.score is not None]
+    if len(scored) > 1:
+        chart = {
+            "Version": [str(check.version) for check in scored],
+            "Score (1 is best)": [check.score for check in scored],
+        }
+        st.bar_chart(chart, x="Version", y="Score (1 is best)", height=180, sort=False)

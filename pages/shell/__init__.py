@@ -1,0 +1,1 @@
+"""What every page has: the session, the sidebar and sign-in."""

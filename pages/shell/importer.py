@@ -1,0 +1,33 @@
+"""Importing a file: one record opens as a run, and several as a batch."""
+
+import streamlit as st
+
+from camel_core.store.batches import Batch
+from camel_core.text import plural
+from pages.shell import session
+from pages.shell.notices import literal, plain_errors
+
+PROBLEMS_SHOWN = 5
+
+
+def offer_import() -> None:
+    with st.expander("Import runs"), plain_errors():
+        upload = st.file_uploader(
+            "Runs exported as JSON, or CAMEL's records, singly or zipped", ["json", "jsonl", "zip"]
+        )
+        if not (upload and st.button("Import", type="primary")):
+            return
+        from camel_core.batches.importing import import_file
+
+        with st.spinner("Importing"):
+            imported = import_file(session.store(), upload, upload.name)
+        if not imported.batch:
+            session.open_run(imported.run_id, session.store().summary(imported.run_id).pattern)
+        st.session_state[f"import problems:{imported.batch.id}"] = imported.problems
+        st.switch_page("pages/datasets.py", query_params={"batch": imported.batch.id})
+
+
+def show_import_problems(batch: Batch) -> None:
+    if problems := st.session_state.get(f"import problems:{batch.id}"):
+        lines = [f"Left out: {plural(len(problems), 'record')}.", *problems[:PROBLEMS_SHOWN]]
+        st.warning("  \n".join(map(literal, lines)))

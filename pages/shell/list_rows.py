@@ -1,0 +1,41 @@
+"""A stored run or batch as one row of a list."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+
+import streamlit as st
+
+from camel_core.store.summaries import Summary
+from camel_core.text import plural
+from pages.shell import session
+from pages.shell.notices import literal, plain_errors
+
+
+def when(moment: float) -> str:
+    return datetime.fromtimestamp(moment).strftime("%d %b %Y, %H:%M")
+
+
+def list_row(
+    key: str, title: str, facts: Iterable[str], text: str = "", delete: Callable[[], None] | None = None
+) -> bool:
+    """Whether its Open button was pressed."""
+    lines = [f"**{literal(title)}**", literal(text), f":small[{literal(' · '.join(facts))}]"]
+    words, buttons = st.container(border=True).columns(
+        [5, 2] if delete else [7, 1], vertical_alignment="center"
+    )
+    words.markdown("  \n".join(filter(None, lines)))
+    with buttons.container(horizontal=True, horizontal_alignment="right"):
+        opened = st.button("Open", key=f"open-{key}")
+        if delete:
+            with st.popover("Delete", key=f"delete-{key}"), plain_errors():
+                if st.button("Delete for good", key=f"confirm-{key}", type="primary"):
+                    delete()
+                    st.rerun()
+    return opened
+
+
+def run_row(run: Summary, facts: Iterable[str], delete: Callable[[], None] | None = None) -> None:
+    if list_row(
+        run.id, run.cast_list, [run.state, plural(run.messages, "message"), *facts], run.task, delete
+    ):
+        session.open_run(run.id, run.pattern)

@@ -1,0 +1,169 @@
+"""Choosing the model, and other models and settings for single speakers."""
+
+from typing import Any
+
+import streamlit as st
+
+from camel_core.engine import allowances
+from camel_core.errors import InputError
+from camel_core.log.fields import build
+from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.models.local.catalog import CATALOG, FALLBACK, RECOMMENDED
+from camel_core.settings import setting
+from pages.shell import session
+from pages.shell.form import Form, is_in_sight, shown_if
+from pages.shell.notices import literal, plain_errors
+
+_SOURCES = {
+    "": f"Local: {RECOMMENDED.title}, {RECOMMENDED.download} (recommended)",
+    **{f"local:{model.name}": f"Local: {model.title}, {model.download}" for model in CATALOG[1:]},
+    "local": "Local: another file or repository",
+    "vertex": "Google Vertex AI",
+    "gemini": "Google Gemini API",
+    "openai": "OpenAI, or a compatible server",
+    "anthropic": "Anthropic",
+    "ollama": "Ollama",
+}
+_EXAMPLES = {
+    "local": "OWNER/REPOSITORY, or a path",
+    "vertex": "gemini-3.5-flash",
+    "gemini": "gemini-3.5-flash",
+    "openai": "gpt-5-mini",
+    "anthropic": "claude-sonnet-4-5",
+    "ollama": "qwen3:4b",
+}
+
+
+def _fields(choice: ModelChoice) -> dict[str, Any]:
+    listed = choice.name in _SOURCES
+    place = choice.model_dump(include={"base_url", "project", "location", "window"})
+    return {
+        "source": choice.name if listed else choice.provider,
+        "name": "" if listed else choice.model,
+        "offered": choice.name,
+        **place,
+    }
+
+
+def _form(speaker: str) -> Form:
+    choice = build(ModelChoice, {"name": setting("CAMEL_MODEL")})
+    unset = dict.fromkeys(("temperature", "max_tokens", "seed"))
+    return Form(f"model:{speaker}", {**_fields(choice), **unset, "own": False})
+
+
+def fill_models(models: Models) -> None:
+    _form("").fill({**_fields(models.default), "max_tokens": models.max_tokens, "seed": models.seed})
+    for speaker, own in models.speakers.items():
+        fields = _fields(own.model) if own.model else {}
+        _form(speaker).fill(
+            {**fields, "own": bool(own.model), "temperature": own.temperature, "max_tokens": own.max_tokens}
+        )
+
+
+def pick_model(speaker: str = "") -> dict[str, Any]:
+    """The fields of a ModelChoice."""
+    form = _form(speaker)
+    if session.is_shared():
+        return {
+            "name": form.field(st.selectbox, "offered", "Model", allowances.offered_models()),
+            "origin": "page",
+        }
+    source = form.field(st.selectbox, "source", "Model", _SOURCES, format_func=_SOURCES.get)
+    if source not in _EXAMPLES:
+        if not source and is_in_sight():
+            st.caption(
+                "Downloaded at the first Start. "
+                f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
+            )
+        return {"name": source, "origin": "page"}
+    name = form.field(st.text_input, "name", "Model name", placeholder=_EXAMPLES[source])
+    choice = {"name": f"{source}:{name}", "origin": "page"}
+    if source != "local":
+        choice |= _place(form, source)
+    if source != "local" and is_in_sight():
+        if st.button("Test connection", key=form.key("test")):
+            _test(form, choice, named=bool(name.strip()))
+        if offered := st.session_state.get(form.key(f"offered:{source}:{choice['base_url']}")):
+
+            def use() -> None:
+                form.fill({"name": st.session_state[form.key("offer")] or ""})
+
+            st.selectbox("This server's models", offered, None, key=form.key("offer"), on_change=use)
+    return choice
+
+
+def _place(form: Form, provider: str) -> dict[str, Any]:
+    place = {"base_url": ""}
+    if provider == "vertex":
+        place["project"] = form.field(
+            st.text_input, "project", "Project", placeholder=setting("GOOGLE_CLOUD_PROJECT")
+        ).strip()
+        place["location"] = form.field(
+            st.text_input, "location", "Location", placeholder=setting("GOOGLE_CLOUD_LOCATION") or "global"
+        ).strip()
+    elif provider != "gemini":
+        hint = "Leave empty for the provider's own"
+        place["base_url"] = form.field(st.text_input, "base_url", "Server address", placeholder=hint).strip()
+    # One field a provider, so that a change of provider never carries a key along.
+    key = form.field(
+        st.text_input,
+        f"key:{provider}",
+        "API key",
+        type="password",
+        autocomplete="off",
+        help="Held for this browser session only. "
+        "Keys from the environment are never sent to an address typed here.",
+    )
+    key = (key or "").strip()
+    if key or not form.name.removeprefix("model:"):
+        session.keys()[provider, place["base_url"]] = key
+    return place
+
+
+def _test(form: Form, fields: dict[str, Any], named: bool) -> None:
+    from camel_core.engine.probe import probe
+
+    with plain_errors(), st.spinner("Asking the server"):
+        choice = build(ModelChoice, fields if named else {**fields, "name": f"{fields['name']}unnamed"})
+        offered, verdict = probe(choice, session.keys(), ask=named)
+        st.session_state[form.key(f"offered:{choice.provider}:{choice.base_url}")] = offered
+        st.success(literal(verdict))
+
+
+def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, Any]:
+    """The fields of Models. `speakers` gives each speaker's title."""
+    shared = _form("")
+    cap = shared.field(
+        st.number_input, "max_tokens", "Reply cap, in tokens", 1, step=100, placeholder="Automatic"
+    )
+    seed = shared.field(st.number_input, "seed", "Seed", 0, placeholder="Random")
+    window = shared.field(
+        st.number_input, "window", "Window, in tokens", 256, step=1024, placeholder="Automatic"
+    )
+    own = {}
+    chosen = None
+    if is_in_sight():
+        chosen = st.selectbox(
+            "Settings for one speaker", speakers, None, speakers.__getitem__, placeholder="Choose a speaker"
+        )
+    for speaker in speakers:
+        form = _form(speaker)
+        with shown_if(speaker == chosen):
+            model = pick_model(speaker) if form.field(st.toggle, "own", "A model of its own") else None
+            temperature = form.field(
+                st.number_input, "temperature", "Temperature", 0.0, 2.0, step=0.1, placeholder="Automatic"
+            )
+            own_cap = form.field(
+                st.number_input, "max_tokens", "Its reply cap", 1, step=100, placeholder="Automatic"
+            )
+        if model or temperature is not None or own_cap:
+            own[speaker] = {"model": model, "temperature": temperature, "max_tokens": own_cap}
+    if own:
+        st.caption(f"With settings of their own: {', '.join(speakers[speaker] for speaker in own)}.")
+    return {"default": {**default, "window": window}, "speakers": own, "max_tokens": cap, "seed": seed}
+
+
+def built(fields: dict[str, Any]) -> Models:
+    if str(fields["default"]["name"]).strip().endswith(":"):
+        raise InputError("The model name is empty. Fill it in under Model.")
+    return build(Models, fields)

@@ -1,0 +1,41 @@
+"""Viewing the prompts, and overriding them for the next run."""
+
+import streamlit as st
+
+from camel_core.cast.prompts import Prompts, placeholders, stock_prompts
+from pages.shell.notices import literal, plain_errors
+
+
+def overrides_of(page: str) -> dict[str, str]:
+    held: dict[str, str] = st.session_state.setdefault(f"{page}:overrides", {})
+    return held
+
+
+def edit_prompts(page: str, folders: tuple[str, ...]) -> None:
+    overrides, stock = overrides_of(page), stock_prompts()
+    names = [
+        name
+        for folder in (*folders, "corrections", "common")
+        for name in stock
+        if name.startswith(f"{folder}/")
+    ]
+    name = st.selectbox("Prompt", names, key=f"{page}:prompt")
+    # The key follows the text, so that a scenario or a reset shows at once.
+    key = f"{page}:prompt:{name}:{hash(overrides.get(name))}"
+
+    def keep() -> None:
+        overrides[name] = st.session_state[key]
+        if overrides[name].strip() in ("", stock[name]):
+            del overrides[name]
+
+    st.text_area("Its text", overrides.get(name, stock[name]), height=260, key=key, on_change=keep)
+    st.caption(
+        literal(
+            "Placeholders: "
+            + (", ".join(f"{{{word}}}" for word in sorted(placeholders(stock[name]))) or "none")
+        )
+    )
+    if overrides:
+        with plain_errors():
+            Prompts(overrides)
+        st.button(f"Reset the {len(overrides)} changed", on_click=overrides.clear)

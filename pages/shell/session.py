@@ -1,0 +1,122 @@
+"""One browser session: its store, its keys, and the run that each page shows."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import streamlit as st
+
+from camel_core.engine import allowances, runs
+from camel_core.engine.live import Live
+from camel_core.log.events import Event
+from camel_core.log.specs import Spec
+from camel_core.log.transcript import Transcript
+from camel_core.store.runs import Store
+from pages.shell import sign_in
+
+if TYPE_CHECKING:
+    from camel_core.engine.connections import Connections
+
+_PAGE_OF_PATTERN = {"queue": "role_play", "compare": "role_play"}
+
+
+def store() -> Store:
+    return Store(owner=sign_in.owner())
+
+
+def is_shared() -> bool:
+    return sign_in.is_shared()
+
+
+def keys() -> dict[tuple[str, str], str]:
+    """Keys typed in this session, by provider and address. They end with it."""
+    held: dict[tuple[str, str], str] = st.session_state.setdefault("keys", {})
+    return held
+
+
+def admission() -> Callable[[Spec], None]:
+    """A check that raises InputError if the person may not run a spec. It can be called from any thread."""
+    theirs = store()
+
+    def admit(spec: Spec) -> None:
+        if theirs.owner:
+            allowances.check_settings(spec)
+            allowances.check_spending(theirs)
+
+    return admit
+
+
+def permit(spec: Spec) -> None:
+    admission()(spec)
+    if is_shared():
+        allowances.check_room(store())
+
+
+def watcher(stored: bool = True) -> Live:
+    """For work that the person sets off. An errand's calls are not `stored` as a run."""
+    return allowances.Metered(store(), stored) if is_shared() else Live()
+
+
+def speakers(background: bool = False) -> "Connections":
+    from camel_core.engine.connections import Connections
+
+    return Connections(dict(keys()), background=background)
+
+
+def current_run(page: str) -> str | None:
+    """The address survives a refresh and the session survives a change of page, so both hold it."""
+    run_id: str | None = st.query_params.get("run") or st.session_state.get(f"{page}:run")
+    if run_id:
+        st.session_state[f"{page}:run"] = run_id
+        if st.query_params.get("run") != run_id:
+            st.query_params["run"] = run_id
+    return run_id
+
+
+def forget_run(page: str) -> None:
+    st.session_state.pop(f"{page}:run", None)
+    st.query_params.pop("run", None)
+
+
+def open_run(run_id: str, pattern: str) -> NoReturn:
+    st.switch_page(f"pages/{_PAGE_OF_PATTERN.get(pattern, pattern)}.py", query_params={"run": run_id})
+
+
+def start(spec: Spec, events: Sequence[Event] = (), **links: Any) -> NoReturn:
+    permit(spec)
+    _launch(lambda: runs.start(store(), spec, events, **links))
+
+
+def resume(transcript: Transcript, spec: Spec, **options: Any) -> NoReturn:
+    permit(spec)
+    _launch(lambda: runs.resume(store(), transcript, spec, **options))
+
+
+def send_to_reflection(task: str, draft: str) -> NoReturn:
+    st.session_state["to_reflect"] = {"task": task, "draft": draft}
+    for key in ("reflect:run", "open_message"):
+        st.session_state.pop(key, None)
+    st.switch_page("pages/reflect.py")
+
+
+def _launch(claim: Callable[[], runs.ClaimedRun]) -> NoReturn:
+    """Drives a run in the background, and shows it."""
+    with st.spinner("Starting"):  # the first start loads LangChain
+        from camel_core.engine import workers
+
+        # Nothing is drawn between the claim and the thread, so a click cannot come between them.
+        theirs, watching = speakers(), watcher()
+        workers.in_background(sitting := claim(), theirs, watching)
+        st.query_params["run"] = sitting.id
+    st.session_state.pop("open_message", None)
+    st.rerun()
+
+
+def transcript_of(run_id: str) -> Transcript:
+    """Up to date, having read only the events that are new."""
+    runs = store()
+    held: Transcript | None = st.session_state.get("transcript")
+    if held is None or (held.id, held.created) != (run_id, runs.summary(run_id).created):
+        held = st.session_state["transcript"] = runs.load(run_id)
+    else:
+        runs.catch_up(held)
+    return held

@@ -46,11 +46,9 @@ def spread(cases: Sequence[Case], count: int | None) -> list[Case]:
     return [cases[index * len(cases) // count] for index in range(count)]
 
 
-def run(spec: Spec, background: bool = True, **options: Any) -> Transcript:
+def run(spec: Spec, background: bool = True) -> Transcript:
     """As a row of a batch would be run, unless it is not to be in the `background`."""
-    journal = RunLog()
-    Engine(spec, journal, Connections(background=background), **options).run()
-    transcript = Transcript("", spec, journal.events)
+    transcript = Engine(RunLog(Transcript("", spec)), Connections(background=background)).run()
     if transcript.ending and transcript.ending.reason == "failed":
         raise SystemExit(transcript.ending.detail)
     return transcript

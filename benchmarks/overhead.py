@@ -23,10 +23,10 @@ def milliseconds_a_turn(store: Store, url: str, turns: int) -> float:
     spec = RolePlaySpec(
         assistant="Joiner", user="Teacher", task="Build a desk.", specify=False, turns=turns, models=models
     )
-    speakers = Connections()
-    speakers.connection(models, "user", print)
+    connections = Connections()
+    connections.of(models, "user", print)
     started = time.process_time()
-    transcript = runs.start(store, spec).drive(speakers)
+    transcript = runs.start(store, spec).drive(connections)
     assert transcript.turns == turns, transcript.ending
     return (time.process_time() - started) * 1000 / turns
 

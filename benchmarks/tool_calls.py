@@ -1,15 +1,20 @@
 """Tool calling on BFCL: the agent's own setting, the same for all three sets, beside a free-form prompt."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from benchmarks.bfcl import SETS, Case, is_right, read_cases
-from benchmarks.common import models, print_table, quality_parser, run, share, spread, together
+from benchmarks.common import models, print_table, quality_parser, share, spread, together
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.tool_loop import tool_user
-from camel_core.log.events import Ended, ToolResult
+from camel_core.cast.steps import EndRun, Steps
+from camel_core.cast.tool_loop import with_tools
+from camel_core.engine.connections import Connections
+from camel_core.engine.engine import Engine, run_unstored
+from camel_core.engine.run_log import RunLog
 from camel_core.log.specs import ToolUseSpec
+from camel_core.log.transcript import Transcript
 from camel_core.models.connection import Sampling
 from camel_core.replies.tool_calls import describe, read_json_call
 
@@ -18,27 +23,22 @@ Made = tuple[str | None, Any]
 
 def ours(case: Case, spec: ToolUseSpec) -> Made:
     """The first call that was really run. The answer in words that would follow is not scored."""
-
-    def pattern() -> Any:
-        user = yield from tool_user(
-            "", "assistant", "Assistant", {tool.name: tool for tool in case.tools}, Prompts()
-        )
-        yield from user.consult(case.request, Sampling(temperature=0))
-        yield Ended(reason="done", detail="")
-
-    events = run(spec, pattern=pattern()).events
-    ran = [event for event in events if isinstance(event, ToolResult) and event.ok]
+    state, tools = Transcript("", spec), {tool.name: tool for tool in case.tools}
+    engine = Engine(RunLog(state), Connections(background=True))
+    loop = engine.perform(with_tools(state, CAMELAgent(""), tools, Prompts()))
+    with suppress(EndRun):
+        engine.perform(loop.consult(case.request, Sampling(temperature=0)))
+    ran = [result for result in state.tool_calls if result.ok]
     return (ran[0].tool, ran[0].arguments) if ran else (None, None)
 
 
 def free_form(case: Case, spec: ToolUseSpec) -> Made:
-    def pattern() -> Any:
+    def steps() -> Steps[str]:
         agent = CAMELAgent(Prompts()("tools/json", tools=describe(case.tools)))
-        call = yield agent.ask(case.request, Sampling(temperature=0, max_tokens=70))
-        yield Ended(reason="done", detail="", result=call.text)
+        return str((yield agent.ask(case.request, Sampling(temperature=0, max_tokens=70))).text)
 
-    wanted = read_json_call(run(spec, pattern=pattern()).result or "")
-    return (wanted.name, wanted.arguments) if wanted else (None, None)
+    found = read_json_call(run_unstored(spec, Connections(background=True), steps()))
+    return (found.name, found.arguments) if found else (None, None)
 
 
 def is_invalid(case: Case, made: Made) -> bool:

@@ -17,5 +17,13 @@ class StoreError(StudioError):
     """The store cannot be read or written."""
 
 
+class DamagedRecord(StoreError):
+    """One stored run or set-up cannot be read. The rest of the store is sound."""
+
+
 class Stopped(Exception):
-    """The person asked for the work in hand to stop."""
+    """The work in hand is to stop. Its text, if it has any, says why."""
+
+
+def own_error(error: BaseException) -> str:
+    return f"CAMEL Studio met an error of its own ({type(error).__name__}: {error}). Please report it."

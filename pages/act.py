@@ -3,8 +3,7 @@
 import streamlit as st
 
 from camel_core.log.specs import ActSpec
-from camel_core.patterns.act.role_files import ready_made
-from pages.forms.role_editor import edit_roles, saved_roles
+from pages.forms.role_editor import edit_roles, offered_roles
 from pages.run.view import show_run
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.notices import literal
@@ -12,7 +11,7 @@ from pages.shell.sidebar import Sidebar
 
 TASK = "A function is_even(n) that tells whether a number is even.\nis_even(4) == True\nis_even(7) == False"
 
-roles = {role.name: role for role in ready_made().values()} | saved_roles()
+roles = offered_roles()
 form = Form("act", defaults_of(ActSpec, task=TASK, chain=["Runnable coder"]))
 if new_role := st.session_state.pop("new_role", None):
     form.fill({"chain": [new_role]})

@@ -1,32 +1,33 @@
-"""Many role-plays from one sheet: run them, look through them, and export them as a dataset."""
+"""Many runs from one sheet: run them, look through them, and export them as a dataset."""
 
 import streamlit as st
 
 from camel_core.batches.pace import MAX_WORKERS, Limits
 from camel_core.batches.runner import USUAL_WORKERS, Runner, check
-from camel_core.batches.sheets.sheet import UNCAST, Sheet
+from camel_core.batches.sheets.sheet import Sheet, sheet_of
 from camel_core.engine.allowances import runs_per_person
 from camel_core.errors import InputError
 from camel_core.log.fields import build, changed
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import SPECS, RolePlaySpec, Spec, blank_row
 from camel_core.store.batches import Batch, batch_for, stored_batches
 from pages.batch.listing import current_batch, open_batch, show_batches
 from pages.batch.sheet import choose_sheet, preview
 from pages.batch.view import show_batch
-from pages.forms.role_play_fields import SPEAKERS, method_fields
+from pages.forms.role_editor import offered_roles
+from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
+from pages.forms.tool_fields import offered_tools, use_own_tools
 from pages.shell import session
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.notices import plain_errors
 from pages.shell.sidebar import Sidebar
 
-form = Form("datasets", defaults_of(RolePlaySpec))
+METHODS = {**PATTERNS, "tool_use": "Tool agent", "act": "Roles", "reflect": "Reflection"}
+form = Form("datasets", defaults_of(RolePlaySpec, chain=["Runnable coder"]))
 pace = Form("datasets:pace", {"scheduler": ""})
 
 
-def make_spec() -> RolePlaySpec:
-    spec = sidebar.spec(RolePlaySpec, **UNCAST)
-    assert isinstance(spec, RolePlaySpec)
-    return spec
+def make_spec() -> Spec:
+    return sidebar.spec(SPECS[method], **blank_row(SPECS[method]))
 
 
 def most_workers() -> int:
@@ -61,7 +62,7 @@ def scheduler() -> str:
     return checked_address(address)
 
 
-def permit(spec: RolePlaySpec) -> None:
+def permit(spec: Spec) -> None:
     session.permit(spec)
     if session.is_shared() and any(batch.is_running() for batch in stored_batches(session.store())):
         raise InputError("You may have one batch going at a time. Wait for it, or pause it.")
@@ -72,8 +73,8 @@ def run(batch: Batch) -> None:
     limits = build(Limits, {name: pace.values[name] for name in Limits.model_fields})
     if session.is_shared():
         limits = changed(limits, workers=min(limits.workers or USUAL_WORKERS, most_workers()))
-    speakers = session.speakers(background=True)
-    Runner(batch, speakers, limits, scheduler=scheduler(), admit=session.admission()).start()
+    connections = session.connections(background=True)
+    Runner(batch, connections, limits, scheduler=scheduler(), admit=session.admission()).start()
     open_batch(batch)
 
 
@@ -85,7 +86,7 @@ def start(sheet: Sheet | None) -> None:
     spec = make_spec()
     permit(spec)
     check(spec, on_cluster=bool(scheduler()))
-    run(batch_for(session.store(), sheet, spec, fresh=True))
+    run(batch_for(session.store(), sheet.name, sheet.rows, spec, fresh=True))
 
 
 batch = current_batch()
@@ -97,21 +98,31 @@ with st.sidebar:
     )
     sidebar = Sidebar(form, "Run these rows again" if batch else "Start")
     with fold("How they work"):
-        method_fields(form, interactive=False)
+        method = form.field(st.selectbox, "pattern", "Method", METHODS, format_func=METHODS.get)
+        if method in PATTERNS:
+            method_fields(form, interactive=False)
+        elif method == "act":
+            roles = offered_roles()
+            form.values["roles"] = [
+                roles[name] for name in form.field(st.multiselect, "chain", "Roles", roles)
+            ]
+        else:
+            use_own_tools(form, form.field(st.multiselect, "tools", "Tools", offered_tools()))
     with fold("Pace and total budget"):
         pace_fields()
-    speakers = {name: title for name, title in SPEAKERS.items() if name not in ("ranker", "judge")}
+    speakers = {name: title for name, title in SPEAKERS.items() if name != "judge"}
     sidebar.finish(speakers, ("role_play", "guided", "talk", "datasets"))
 
 if batch:
     if sidebar.started:
         with sidebar.alerts, plain_errors():
-            start(Sheet(batch.name, batch.rows()))
+            rows = [(f"row {number}", list(row.items())) for number, row in enumerate(batch.rows(), 1)]
+            start(sheet_of(rows, batch.name, kind=SPECS[method]))
     show_batch(batch, resume=run)
 else:
     st.title("Datasets")
-    st.write("Run a role-play for each row of a task sheet, look through the results, and export them.")
-    sheet = choose_sheet(make_spec)
+    st.write("Make a run for each row of a task sheet, look through the results, and export them.")
+    sheet = choose_sheet(SPECS[method], make_spec)
     if sidebar.started:
         with sidebar.alerts, plain_errors():
             start(sheet)

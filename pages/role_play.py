@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from camel_core.log.specs import QueueSpec, RolePlaySpec, Spec
-from pages.forms.role_play_fields import SPEAKERS, method_fields
+from camel_core.log.specs import SPECS, RolePlaySpec, Spec
+from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
 from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
 from pages.forms.tool_fields import tool_fields
 from pages.run.view import show_run
@@ -60,18 +60,22 @@ def use_preset() -> None:
 
 
 def make_spec() -> Spec:
-    return sidebar.spec(QueueSpec if form.values["pattern"] == "queue" else RolePlaySpec)
+    return sidebar.spec(SPECS[form.values["pattern"]])
 
 
 def suggest_roles() -> None:
-    from camel_core.engine.unstored import run_unstored
+    from camel_core.cast.prompts import prompts_for
+    from camel_core.engine.engine import run_unstored
     from camel_core.patterns.suggestions import roles_for
 
     spec = sidebar.spec(RolePlaySpec, assistant="?", user="?")
     session.permit(spec)
     with st.spinner("Thinking of roles"):
         st.session_state["suggested"] = run_unstored(
-            spec, session.keys(), lambda prompts: roles_for(spec.task, prompts), session.watcher(stored=False)
+            spec,
+            session.connections(),
+            roles_for(spec.task, prompts_for(spec)),
+            session.watcher(stored=False),
         )
     st.rerun()
 
@@ -104,6 +108,7 @@ with st.sidebar:
     sidebar = Sidebar(form)
     with fold("How they work"):
         suggest = st.button("Suggest roles for this task", width="stretch")
+        form.field(st.radio, "pattern", "Method", PATTERNS, format_func=PATTERNS.get, horizontal=True)
         method_fields(form)
         if form.values["pattern"] == "role_play":
             tool_fields(form, "The assistant's tools")

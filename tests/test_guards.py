@@ -220,7 +220,8 @@ def test_chunking_changes_nothing(instruction, solution, piece):
         run = Cast(piece=piece, user=[instruction, INSTRUCTION], assistant=[solution, SOLUTION]).run(
             role_play(turns=1)
         )
-        return run.stop_reason, run.messages, [event.thoughts for event in run.events if event.type == "call"]
+        messages = [message.model_dump(exclude={"at"}) for message in run.messages]
+        return run.stop_reason, messages, [event.thoughts for event in run.events if event.type == "call"]
 
     assert outcome(piece) == outcome(10_000)
 

@@ -19,27 +19,27 @@ from tests.support.server import Say
 def test_stop_keeps_the_partial_text_while_the_server_is_silent(server):
     server.script["user"] = [Say("Instruction: Saw the", then="hang")]
     store = Store()
-    sitting = runs.start(
+    claimed = runs.start(
         store, role_play(models=Models(default=ModelChoice(name="openai:user", base_url=server.url)))
     )
-    workers.in_background(sitting, Connections())
-    wait_until(lambda: any(one.speech.endswith("Saw the") for one in live.of(sitting.id).writing.values()))
-    store.send_signal(sitting.id, "stop")
-    wait_until(lambda: store.summary(sitting.id).stop_reason == "stopped", seconds=20)
-    run = store.load(sitting.id)
+    workers.in_background(claimed, Connections())
+    wait_until(lambda: any(one.speech.endswith("Saw the") for one in live.of(claimed.id).writing.values()))
+    store.send_signal(claimed.id, "stop")
+    wait_until(lambda: store.summary(claimed.id).stop_reason == "stopped", seconds=20)
+    run = store.load(claimed.id)
     assert (run.messages, run.items[0].calls[0].text) == ([], "Instruction: Saw the")
 
 
 def test_a_wait_for_a_rate_limit_can_be_stopped(server):
     server.script["user"] = [Say(status=429, headers={"Retry-After": "300"})]
     store = Store()
-    sitting = runs.start(
+    claimed = runs.start(
         store, role_play(models=Models(default=ModelChoice(name="openai:user", base_url=server.url)))
     )
-    workers.in_background(sitting, Connections())
-    wait_until(lambda: any("300 s" in getattr(event, "text", "") for event in store.events(sitting.id)))
-    store.send_signal(sitting.id, "stop")
-    wait_until(lambda: store.summary(sitting.id).stop_reason == "stopped", seconds=20)
+    workers.in_background(claimed, Connections())
+    wait_until(lambda: any("300 s" in getattr(event, "text", "") for event in store.events(claimed.id)))
+    store.send_signal(claimed.id, "stop")
+    wait_until(lambda: store.summary(claimed.id).stop_reason == "stopped", seconds=20)
     assert len(server.requests) == 1
 
 
@@ -56,13 +56,13 @@ def test_an_address_typed_in_the_page_gets_no_key_from_the_environment(server, m
 
 def test_a_full_disk_loses_nothing_that_was_stored():
     store, cast = Store(), Cast(assistant=["Solution: {n} " + "long " * 2000])
-    sitting = runs.start(store, role_play(turns=9))
+    claimed = runs.start(store, role_play(turns=9))
     pages = store.database.query("PRAGMA page_count")[0][0]
     store.database.query(f"PRAGMA max_page_count = {pages + 12}")
     with pytest.raises(StoreError, match="free space"):
-        sitting.drive(cast.speakers)
+        claimed.drive(cast.speakers)
     store.database.query("PRAGMA max_page_count = 100000")
-    run = store.load(sitting.id)
+    run = store.load(claimed.id)
     assert (run.stop_reason, len(run.messages) >= 2) == ("interrupted", True)
     assert runs.resume(store, run).drive(cast.speakers).turns == 9
 
@@ -84,7 +84,7 @@ def test_people_see_only_their_own_runs():
     mine, theirs = Store(owner="a@example.org"), Store(owner="b@example.org")
     run_id = runs.start(mine, role_play()).drive(Cast().speakers).id
     assert (theirs.search(), theirs.events(run_id), theirs.family(run_id)) == ([], [], [])
-    for action in (theirs.load, theirs.delete, theirs.claim):
+    for action in (theirs.load, theirs.delete, lambda run_id: theirs.claim(run_id, role_play())):
         with pytest.raises(InputError):
             action(run_id)
 

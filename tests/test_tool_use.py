@@ -9,7 +9,6 @@ from langchain_core.tools import tool
 from camel_core import ToolAgent, needs_approval
 from camel_core.log.events import Answer
 from camel_core.log.specs import ToolUseSpec
-from camel_core.patterns import start
 from camel_core.replies.guards.grounding import shortlist
 from camel_core.replies.tool_calls import ToolCall, read_json_call
 from camel_core.tools.catalog import USUAL, load_tools
@@ -144,10 +143,10 @@ def test_approval_and_no_second_run_after_a_crash(picked, ran):
         sent.append(to)
         return "sent"
 
-    spec = ToolUseSpec(task="Write to a.")
+    spec = ToolUseSpec(task="Write to a.", own_tools=[send])
 
     def go(replies, *events, **options):
-        return Cast(assistant=replies).run(spec, *events, pattern=start(spec, own_tools=[send]), **options)
+        return Cast(assistant=replies).run(spec, *events, **options)
 
     run = go([call("send", "a")])
     assert (run.stop_reason, sent) == ("waiting", [])

@@ -18,8 +18,9 @@ def plain_name(value: object) -> str:
 
 
 class Arguments:
-    def __init__(self, model: AnyModel) -> None:
-        self.fields: dict[str, Any] = {"prompts": {}, "prompt_values": {}, "models": {"speakers": {}}}
+    def __init__(self, model: AnyModel, small_steps: str) -> None:
+        models = {"speakers": {}, "small_steps": small_steps}
+        self.fields: dict[str, Any] = {"prompts": {}, "prompt_values": {}, "models": models}
         self.connections: dict[str, Connection] = {}
         self._model = model
 
@@ -33,7 +34,7 @@ class Arguments:
         self.fields["models"]["speakers"][speaker] = sampling
         connection = self.connections[speaker] = connection_to(given.get("model", self._model))
         connection.override(set(sampling))
-        connection.window = given.get("token_limit") or connection.window
+        connection.profile.window = given.get("token_limit") or connection.profile.window
         for name in given.keys() & own.keys():
             target = self.fields["prompts"] if "/" in own[name] else self.fields
             target[own[name]] = given[name]

@@ -1,22 +1,22 @@
 """RolePlaying, with the names that camel-ai's users know."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from camel_core.api.camel_arguments import Arguments, Options, plain_name
-from camel_core.api.driver import AnyModel, Driver, names_and_objects
-from camel_core.cast.steps import Pattern
+from camel_core.api.driver import AnyModel, Driver, tool_fields
+from camel_core.cast.prompts import prompts_for
 from camel_core.engine import branching
-from camel_core.errors import Stopped, StudioError
-from camel_core.log.events import Message, Note
+from camel_core.errors import StudioError
+from camel_core.log.events import Ended, Halted, Message, Note
 from camel_core.log.fields import MAX_TURNS, build, changed
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
-from camel_core.patterns import prompts_for, role_play
+from camel_core.patterns import role_play
 from camel_core.patterns.role_play.critic import critic_prompt
-from camel_core.patterns.role_play.styles import Classic
+from camel_core.patterns.role_play.preparation import prepare
+from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.done_marker import MARKER
 from camel_core.replies.lists import numbered
 
@@ -65,8 +65,9 @@ class RolePlaying:
         extend_task_specify_meta_dict: Options = None,
         style: str = "auto",
         summarize: bool = False,
+        small_steps: str = "auto",
     ) -> None:
-        given = Arguments(model)
+        given = Arguments(model, small_steps)
         given.fields.update(
             assistant=assistant_role_name,
             user=user_role_name,
@@ -85,7 +86,7 @@ class RolePlaying:
         given.speaker(
             "assistant", assistant_agent_kwargs, {"background": "assistant_background", "tools": "tools"}
         )
-        given.fields["tools"], own_tools = names_and_objects(given.fields.get("tools", ()))
+        given.fields |= tool_fields(given.fields.get("tools", ()))
         given.speaker("user", user_agent_kwargs, {"background": "user_background"})
         given.speaker(
             "specifier",
@@ -103,8 +104,7 @@ class RolePlaying:
             given.fields.update(drafts=1, critic_role="critic")
         self._spec = build(RolePlaySpec, given.fields)
         self._prompts = prompts_for(self._spec)
-        self._driver = Driver(self._spec, given.connections, own_tools)
-        self._coming: Iterator[Message] | None = None
+        self._driver = Driver(self._spec, given.connections)
         self._last_said: Message | None = None
 
     @property
@@ -113,50 +113,41 @@ class RolePlaying:
 
     def run(self, turns: int = 10) -> Transcript:
         """The whole conversation, up to `turns` in all. Its `stop_reason` says why it ended."""
-        self._driver.spec, self._coming = changed(self._spec, turns=turns), None
+        self._driver.state.spec = changed(self._spec, turns=turns)
         return self._driver.run()
 
     def init_chat(self, init_msg_content: str | None = None) -> ChatMessage:
         """Starts the conversation afresh, and gives the message to pass to the first `step`."""
-        first_turn = next(
-            (entry for entry in self.transcript.entries if entry.message and not entry.message.heading), None
-        )
-        if first_turn:
-            self._driver.journal.events[:] = branching.before(self.transcript, first_turn.number)
-        self._driver.spec, self._coming, self._last_said = self._spec, None, None
+        run = self._driver.state
+        first = next((number for number, said in enumerate(run.messages, 1) if not said.heading), 0)
+        self._driver.restart(self._spec, branching.before(run, first) if first else run.events)
+        self._last_said = None
         return ChatMessage(self._spec.assistant, init_msg_content or self._prompts("role_play/opening"))
 
     def step(self, assistant_msg: Any) -> tuple[Response, Response]:
         """One turn: the assistant's response, then the user's. A changed message is heard as changed."""
         self._hear(str(assistant_msg.content))
-        self._coming = self._coming or self._driver.messages()
         said: dict[str, Message] = {}
-        for message in self._coming:
-            said[message.speaker] = message
-            if message.speaker == "assistant":
-                self._last_said = message
-                return self._responses(said, [])
-        self._coming = None
-        reason = self._ending()
+        while not isinstance(event := self._driver.take_turn(), Ended | Halted):
+            if isinstance(event, Message):
+                said[event.speaker] = event
+                if event.speaker == "assistant":
+                    self._last_said = event
+                    return self._responses(said, [])
+        if (reason := event.reason) == "failed":
+            raise StudioError(event.detail)
         responses = self._responses(said, [reason])
         if reason == "done" and MARKER not in responses[1].msg.content:
             responses[1].msg.content = f"{responses[1].msg.content}\n{MARKER}".strip()
         return responses
 
     def _hear(self, text: str) -> None:
-        journal, last = self._driver.journal, self._last_said
+        driver, last = self._driver, self._last_said
         if last is None and text != self._prompts("role_play/opening"):
-            journal.inbox.append(Note(to=["user"], text=text))
+            driver.engine.log.append(Note(to=["user"], text=text))
         elif last and text and text != last.text:
-            journal.events[last.seq :] = [last.model_copy(update={"text": text, "by_person": True})]
-            self._coming = None
-
-    def _ending(self) -> str:
-        ending = self.transcript.ending
-        assert ending
-        if ending.reason == "failed":
-            raise StudioError(ending.detail)
-        return ending.reason
+            edited = last.model_copy(update={"text": text, "by_person": True})
+            driver.restart(driver.state.spec, [*driver.state.events[: last.seq], edited])
 
     def _responses(self, said: dict[str, Message], reasons: list[str]) -> tuple[Response, Response]:
         def response(speaker: str, role: str) -> Response:
@@ -166,20 +157,15 @@ class RolePlaying:
 
         return response("assistant", self._spec.assistant), response("user", self._spec.user)
 
-    @cached_property
-    def _style(self) -> Classic:
+    @property
+    def _style(self) -> Style:
         """Specifies and plans, unless the log already has that."""
-        prepared: list[Classic] = []
-
-        def preparation() -> Pattern:
-            prepared.append((yield from role_play.prepare(self._spec, self._prompts)))
-            raise Stopped
-
-        self._driver.engine(pattern=preparation()).run()
-        ending = self._driver.journal.events.pop()
-        if not prepared:
-            raise StudioError(getattr(ending, "detail", ""))
-        return prepared[0]
+        engine, state = self._driver.engine, self._driver.state
+        while event := engine.perform(
+            prepare(style := engine.perform(role_play.choose_style(self._spec, state)))
+        ):
+            engine.log.append(event)
+        return style
 
     @property
     def assistant_sys_msg(self) -> ChatMessage:
@@ -193,7 +179,7 @@ class RolePlaying:
     def critic_sys_msg(self) -> ChatMessage | None:
         if self._spec.drafts == 1:
             return None
-        return ChatMessage(self._spec.critic_role, critic_prompt(self._spec, self._prompts, self._style.task))
+        return ChatMessage(self._spec.critic_role, critic_prompt(self._style))
 
     @property
     def specified_task_prompt(self) -> str | None:
@@ -201,7 +187,7 @@ class RolePlaying:
 
     @property
     def planned_task_prompt(self) -> str | None:
-        return numbered(self._style.plan) if self._spec.plan else None
+        return numbered(self._style.plan.items) if self._spec.plan else None
 
     @property
     def task_prompt(self) -> str:

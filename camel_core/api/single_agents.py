@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from camel_core import patterns
-from camel_core.api.driver import AnyModel, Driver, connection_to, names_and_objects
+from camel_core.api.driver import AnyModel, Driver, connection_to, tool_fields
 from camel_core.log.events import Note
 from camel_core.log.fields import build, checked_text
 from camel_core.log.roles import RoleSpec
@@ -17,19 +17,24 @@ class ToolAgent:
     """A chat with memory. With no `tools`, it has the built-in ones."""
 
     def __init__(
-        self, model: AnyModel = None, tools: Sequence[object] = (), *, protocol: str = "auto"
+        self,
+        model: AnyModel = None,
+        tools: Sequence[object] = (),
+        *,
+        protocol: str = "auto",
+        small_steps: str = "auto",
     ) -> None:
-        self._names, self._own = names_and_objects(tools)
-        self._model, self._protocol = model, protocol
+        self._fields = {**tool_fields(tools), "protocol": protocol, "models": {"small_steps": small_steps}}
+        self._model = model
         self._driver: Driver | None = None
 
     def chat(self, text: str) -> Transcript:
         """The chat so far. Its `result` is the answer to `text`."""
         if self._driver:
-            self._driver.journal.inbox.append(Note(to=[], text=checked_text(text, "message")))
+            self._driver.engine.log.append(Note(to=[], text=checked_text(text, "message")))
         else:
-            spec = build(ToolUseSpec, {"task": text, "tools": self._names, "protocol": self._protocol})
-            self._driver = Driver(spec, {"": connection_to(self._model)}, self._own)
+            spec = build(ToolUseSpec, {"task": text, **self._fields})
+            self._driver = Driver(spec, {"": connection_to(self._model)})
         return self._driver.run()
 
 
@@ -41,11 +46,17 @@ class Role(RoleSpec):
 
 
 def act(
-    text: str, roles: Sequence[RoleSpec | str], model: AnyModel = None, *, code_timeout: float = 10
+    text: str,
+    roles: Sequence[RoleSpec | str],
+    model: AnyModel = None,
+    *,
+    code_timeout: float = 10,
+    small_steps: str = "auto",
 ) -> Transcript:
     """Each role's result is the next one's input. A string is a ready-made role or a file."""
     chain = [found for role in roles for found in (roles_named(role) if isinstance(role, str) else [role])]
-    spec = build(ActSpec, {"task": text, "roles": chain, "code_timeout": code_timeout})
+    settings = {"code_timeout": code_timeout, "models": {"small_steps": small_steps}}
+    spec = build(ActSpec, {"task": text, "roles": chain, **settings})
     patterns.check(spec)
     return Driver(spec, {"": connection_to(model)}).run()
 
@@ -59,16 +70,14 @@ def reflect(
     rounds: int = 3,
     correction_model: AnyModel = None,
     critique_template: str = "",
+    small_steps: str = "auto",
     **checks: Any,
 ) -> Transcript:
     """`checks` are further settings, such as `tests`, `documents`, `max_words` and `stop_when`."""
-    names, own = names_and_objects(tools)
     prompts = {"reflect/critique": critique_template} if critique_template else {}
-    spec = build(
-        ReflectSpec,
-        {"task": task, "draft": draft, "tools": names, "turns": rounds, "prompts": prompts, **checks},
-    )
+    settings = {"turns": rounds, "prompts": prompts, "models": {"small_steps": small_steps}, **checks}
+    spec = build(ReflectSpec, {"task": task, "draft": draft, **tool_fields(tools), **settings})
     models = {"": connection_to(model)}
     if correction_model is not None:
         models["corrector"] = connection_to(correction_model)
-    return Driver(spec, models, own).run()
+    return Driver(spec, models).run()

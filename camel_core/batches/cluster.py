@@ -16,10 +16,9 @@ from camel_core.cast.calling import CallListener, CallResult
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
 from camel_core.engine.connections import Connections
-from camel_core.engine.engine import Halt
-from camel_core.errors import InputError, StudioError
-from camel_core.log.model_choice import ModelChoice, Models
-from camel_core.models.connection import Connection, Progress
+from camel_core.errors import InputError, Stopped, StudioError
+from camel_core.log.model_choice import ModelChoice
+from camel_core.models.connection import Connection
 from camel_core.text import shorten
 
 CONNECT_SECONDS = 10
@@ -48,7 +47,7 @@ class Cluster:
     def __init__(self, address: str, pace: Pace) -> None:
         self._address = checked_address(address)
         self.pace = pace
-        self.speakers = _RemoteSpeakers(self)
+        self.connections = Connections(background=True, connect=self._connect, call=self._call)
         self.topic = f"camel-studio-{token_hex(4)}"
 
     def __enter__(self) -> Self:
@@ -70,7 +69,7 @@ class Cluster:
         """Enough conversations at once to keep a call waiting for each of the cluster's threads."""
         return min(max(2 * sum(self._client.nthreads().values()), FEWEST_WORKERS), MAX_WORKERS)
 
-    def on_a_worker(self, task: Callable[[], Outcome]) -> Outcome:
+    def _on_a_worker(self, task: Callable[[], Outcome]) -> Outcome:
         try:
             future = self._client.submit(task, key=f"camel-call-{token_hex(8)}")
             while True:
@@ -80,8 +79,8 @@ class Cluster:
                     if not future.done() and not self._client.nthreads():
                         self.pace.activity = "waiting for a worker to join the cluster"
                         if self.pace.stop_cause:
-                            raise Halt("stopped", self.pace.stop_cause) from None
-        except (Halt, StudioError):
+                            raise Stopped(self.pace.stop_cause) from None
+        except (Stopped, StudioError):
             raise
         except Exception as error:
             raise StudioError(
@@ -89,25 +88,13 @@ class Cluster:
                 "Check that it runs and that its workers have this version of CAMEL Studio, then resume."
             ) from error
 
+    def _connect(self, choice: ModelChoice, *_: object) -> Connection:
+        return self._on_a_worker(partial(cluster_worker.describe, choice))
 
-class _RemoteSpeakers(Connections):
-    def __init__(self, cluster: Cluster) -> None:
-        super().__init__(background=True)
-        self._cluster = cluster
-        self._described: dict[ModelChoice, Connection] = {}
-
-    def connection(self, models: Models, speaker: str, progress: Progress) -> Connection:
-        """It says what the workers' model is like, and has no chat model of its own."""
-        choice = models.choice(speaker)
-        if choice not in self._described:
-            traits = self._cluster.on_a_worker(partial(cluster_worker.describe, choice))
-            self._described.setdefault(choice, Connection(cast(Any, None), **traits))
-        return self._described[choice]
-
-    def call(
-        self, connection: Connection, ask: Request, prompts: Prompts, listener: CallListener
+    def _call(
+        self, remote: Connection, request: Request, prompts: Prompts, listener: CallListener
     ) -> CallResult | None:
-        choice = next(choice for choice, known in self._described.copy().items() if known is connection)
+        assert isinstance(remote, cluster_worker.RemoteConnection)
         listener.before_request()
-        task = partial(cluster_worker.answer, choice, ask, prompts, self._cluster.topic)
-        return self._cluster.on_a_worker(task).retell(listener)
+        task = partial(cluster_worker.answer, remote.choice, request, prompts, self.topic)
+        return self._on_a_worker(task).retell(listener)

@@ -1,7 +1,8 @@
 """What runs on a Dask worker: one model call, with that machine's own keys and server. It stores nothing."""
 
 import threading
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, cast
 
 from camel_core.cast.calling import CallListener, CallResult, call
 from camel_core.cast.prompts import Prompts
@@ -24,22 +25,33 @@ def _connection(choice: ModelChoice) -> Connection:
         return _connections[choice]
 
 
-def describe(choice: ModelChoice) -> dict[str, Any]:
-    connection = _connection(choice)
-    return {name: getattr(connection, name) for name in ("name", "local", "small", "native_tools", "caveat")}
+@dataclass(kw_only=True)
+class RemoteConnection(Connection):
+    """Says what the workers' model is like. It has no chat model of its own, and no key."""
+
+    choice: ModelChoice
+
+
+def describe(choice: ModelChoice) -> RemoteConnection:
+    real = _connection(choice)
+    remote = RemoteConnection(
+        cast(Any, None), real.name, real.profile, real.local, caveat=real.caveat, choice=choice
+    )
+    remote.is_small = real.is_small
+    return remote
 
 
 class Report(CallListener):
     """How a call went. `asides` are its notices and unfinished replies, in order."""
 
     def __init__(self, topic: str) -> None:
-        self.attempt: CallResult | None = None
+        self.result: CallResult | None = None
         self.error: StudioError | None = None
         self.asides: list[str | CallResult] = []
         self._topic = topic
 
-    def unfinished(self, attempt: CallResult) -> None:
-        self.asides.append(attempt)
+    def unfinished(self, result: CallResult) -> None:
+        self.asides.append(result)
 
     def notice(self, text: str) -> None:
         self.asides.append(text)
@@ -59,13 +71,13 @@ class Report(CallListener):
                 listener.unfinished(aside)
         if self.error:
             raise self.error
-        return self.attempt
+        return self.result
 
 
 def answer(choice: ModelChoice, ask: Request, prompts: Prompts, topic: str) -> Report:
     report = Report(topic)
     try:
-        report.attempt = call(_connection(choice), ask, prompts, report)
+        report.result = call(_connection(choice), ask, prompts, report)
     except StudioError as error:
         # A copy, since the original drags along the client's request, and with it the key.
         report.error = type(error)(str(error))

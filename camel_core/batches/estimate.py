@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 
 from camel_core.batches.sheets.columns import REQUIRED
-from camel_core.batches.sheets.sheet import Row, spec_of
+from camel_core.batches.sheets.sheet import spec_of
 from camel_core.log.model_choice import ModelChoice
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import RolePlaySpec, Spec
 from camel_core.log.wording import money
+from camel_core.models.profile import SMALL_PARAMETERS, parameters_in
 from camel_core.settings import setting
+from camel_core.store.batches import Row
 from camel_core.text import plural
 
 # Assumed sizes, in tokens.
@@ -42,7 +44,7 @@ class Estimate:
         )
 
 
-def estimate(rows: list[Row], base: RolePlaySpec) -> Estimate:
+def estimate(rows: list[Row], base: Spec) -> Estimate:
     total = Estimate(len(rows))
     alike = Counter(tuple(item for item in row.items() if item[0] not in REQUIRED) for row in rows)
     task_tokens = sum(len(row["task"]) for row in rows) // (4 * len(rows))
@@ -56,18 +58,21 @@ def estimate(rows: list[Row], base: RolePlaySpec) -> Estimate:
     return total
 
 
-def _work(spec: RolePlaySpec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
+def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
     """For each speaker: its calls, and the tokens that one of them reads and writes on average."""
 
     def capped(speaker: str, tokens: int) -> int:
         return min(tokens, spec.models.settings(speaker).max_tokens or spec.models.max_tokens or tokens)
 
+    if not isinstance(spec, RolePlaySpec):  # the other patterns make about two calls a turn
+        yield "assistant", 2 * spec.turns, prompt + SOLUTION, capped("assistant", SOLUTION)
+        return
     sizes = {"user": capped("user", INSTRUCTION), "assistant": capped("assistant", SOLUTION)}
     conversation = spec.turns * sum(sizes.values())
-    # Only a model that is loaded can say whether it is small, and so guided; a local one is taken to be.
-    guided = spec.style == "guided" or (
-        spec.style == "auto" and spec.models.choice("user").provider == "local"
-    )
+    # Without loading the model, only its name tells whether it is small, and so guided.
+    size = parameters_in(spec.models.choice("user").name) or SMALL_PARAMETERS
+    small = size < SMALL_PARAMETERS if spec.models.small_steps == "auto" else spec.models.small_steps == "on"
+    guided = spec.style == "guided" or (spec.style == "auto" and small)
     for speaker, is_called in (("specifier", spec.specify), ("planner", spec.plan or guided)):
         if is_called:
             yield speaker, 1, prompt, capped(speaker, SHORT_REPLY)

@@ -10,10 +10,10 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from camel_core.batches.datasets.camel_records import from_camel_record, is_camel_record
-from camel_core.batches.sheets.sheet import MAX_ROWS, UNCAST
+from camel_core.batches.sheets.sheet import MAX_ROWS
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import MAX_FILE_BYTES, from_record, read_json
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import RolePlaySpec, blank_row
 from camel_core.log.transcript import Transcript
 from camel_core.store.batches import Batch, batch_called, empty_batch
 from camel_core.store.runs import Store
@@ -43,7 +43,9 @@ def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
         raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
     if len(first) == 1:
         return Imported(run_id=store.keep_import(_transcript(*first[0])))
-    batch = empty_batch(store, PurePath(name).name, RolePlaySpec.model_validate(UNCAST))
+    batch = empty_batch(
+        store, PurePath(name).name, RolePlaySpec.model_validate(blank_row(RolePlaySpec)), "import"
+    )
     try:
         problems = _fill(batch, chain(first, sources))
         if not (batch := batch_called(store, batch.id)).size:
@@ -62,14 +64,12 @@ def _fill(batch: Batch, sources: Iterator[Source]) -> list[str]:
             raise InputError(f"{batch.name} holds more than {MAX_ROWS:,} records. Split it.")
         try:
             transcript = _transcript(name, read)
-            if not isinstance(spec := transcript.spec, RolePlaySpec):
-                raise InputError(f"{name} is not a role-play. Import it by itself.")
         except InputError as error:
             problems.append(str(error))
             continue
         number += 1
         with batch.store.database.transaction():
-            batch.add_row(number, {"assistant": spec.assistant, "user": spec.user, "task": spec.task})
+            batch.add_row(number, transcript.spec.model_dump(include=set(transcript.spec.row_fields)))
             batch.store.keep_import(transcript, batch=batch.id, batch_row=number)
     return problems
 

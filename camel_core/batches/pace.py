@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pydantic import Field
 
 from camel_core.engine.watcher import Watcher
-from camel_core.errors import InputError
+from camel_core.errors import InputError, Stopped
 from camel_core.log.events import Call, Event, Frozen
 from camel_core.log.wording import money
 
@@ -21,7 +21,7 @@ EASING = 0.9
 
 
 class Limits(Frozen):
-    """They may differ from one sitting of a batch to the next. The totals count its earlier sittings too."""
+    """They may differ from one start of a batch to the next. The totals count all that it has used."""
 
     workers: int | None = Field(default=None, ge=1, le=MAX_WORKERS)
     # Requests a minute.
@@ -59,8 +59,6 @@ class Pace(Watcher):
         return time.monotonic() < self._held_until
 
     def before_request(self) -> None:
-        from camel_core.engine.engine import Halt
-
         try:
             self._permit()
         except InputError as refusal:
@@ -74,7 +72,7 @@ class Pace(Watcher):
                     )
                     return
             self._stopped.wait(wait)
-        raise Halt("stopped", self.stop_cause)
+        raise Stopped(self.stop_cause)
 
     def rate_limited(self, seconds: float) -> None:
         with self._lock:

@@ -1,4 +1,4 @@
-"""One sitting of a batch: a fixed number of threads take its unfinished rows, one after another."""
+"""Runs a batch: a fixed number of threads take its unfinished rows, one after another."""
 
 import threading
 import time
@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 from camel_core.batches.pace import Limits, Pace
 from camel_core.batches.sheets.sheet import spec_of
 from camel_core.engine import runs
-from camel_core.errors import InputError, Stopped, StudioError
+from camel_core.errors import DamagedRecord, InputError, Stopped, StudioError, own_error
 from camel_core.exchange.trust import awaiting_consent
-from camel_core.log.events import Resumed
-from camel_core.log.specs import RolePlaySpec, Spec
+from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
-from camel_core.store.batches import Batch, Job
+from camel_core.store.batches import UNFINISHED, Batch, Job
 from camel_core.store.selection import Selection
 
 if TYPE_CHECKING:
@@ -24,15 +23,15 @@ USUAL_WORKERS = 8
 # So many failures with nothing between them mean that the fault is not in the rows.
 MAX_FAILURES_IN_A_ROW = 100
 
-# This process's latest sitting of each batch, for the page to watch.
-sittings: dict[str, "Runner"] = {}
+# This process's latest runner of each batch, for the page to watch.
+runners: dict[str, "Runner"] = {}
 
 
-def check(spec: RolePlaySpec, on_cluster: bool = False) -> None:
+def check(spec: Spec, on_cluster: bool = False) -> None:
     """Raises InputError for settings that a batch cannot run with."""
     from camel_core import patterns
 
-    if spec.review or spec.approve or spec.critic_role.lower() == "human":
+    if spec.asks_the_person:
         raise InputError(
             "A batch has nobody to ask. Leave out the review, the approvals and the human critic."
         )
@@ -48,7 +47,7 @@ class Runner:
     def __init__(
         self,
         batch: Batch,
-        speakers: "Connections",
+        connections: "Connections",
         limits: Limits | None = None,
         *,
         scheduler: str = "",
@@ -61,7 +60,7 @@ class Runner:
         # What kept the batch as a whole from going on.
         self.error: StudioError | None = None
         self.ended = threading.Event()
-        self._speakers = speakers
+        self._connections = connections
         self._scheduler = scheduler.strip()
         self._admit = admit
         self._lock = threading.Lock()
@@ -83,17 +82,17 @@ class Runner:
             claim.release()
             raise
 
-        def sit() -> None:
+        def work() -> None:
             try:
                 self._guarded(self._run)
             finally:
-                # The page may keep this sitting for long, and the speakers hold a person's keys.
-                del self._speakers
+                # The page may keep this runner for long, and the connections hold a person's keys.
+                del self._connections
                 claim.release()
                 self.ended.set()
 
-        sittings[self.batch.id] = self
-        threading.Thread(target=sit, name=f"batch {self.batch.id}", daemon=True).start()
+        runners[self.batch.id] = self
+        threading.Thread(target=work, name=f"batch {self.batch.id}", daemon=True).start()
         return self
 
     @property
@@ -114,17 +113,14 @@ class Runner:
         return " · ".join(parts)
 
     def _guarded(self, work: Callable[[], None]) -> None:
-        from camel_core.engine.engine import Halt
-
         try:
             work()
-        except (Stopped, Halt):
+        except Stopped:
             self.pace.stop()
         except Exception as error:
-            ours = (
-                f"CAMEL Studio met an error of its own ({type(error).__name__}: {error}). Please report it."
+            self.error = self.error or (
+                error if isinstance(error, StudioError) else StudioError(own_error(error))
             )
-            self.error = self.error or (error if isinstance(error, StudioError) else StudioError(ours))
             self.pace.stop(str(self.error))
 
     def _run(self) -> None:
@@ -137,7 +133,7 @@ class Runner:
         from camel_core.batches.cluster import Cluster
 
         with Cluster(self._scheduler, self.pace) as cluster:
-            self._speakers = cluster.speakers
+            self._connections = cluster.connections
             self._work_with(cluster.usual_workers())
 
     def _work_with(self, usual_workers: int) -> None:
@@ -147,8 +143,8 @@ class Runner:
             self.pace.status(text, fraction)
 
         # Once, before the threads would all do it. A missing key then stops the batch and fails no row.
-        for speaker in ("user", "assistant"):
-            self._speakers.connection(self.batch.spec.models, speaker, progress)
+        for speaker in self.batch.spec.seats or ["assistant"]:
+            self._connections.of(self.batch.spec.models, speaker, progress)
         self._began, self.pace.activity = time.monotonic(), ""
         threads = [
             threading.Thread(target=self._guarded, args=(self._work,), daemon=True)
@@ -165,25 +161,23 @@ class Runner:
                 job = next(self._jobs, None)
             if not job:
                 return
-            if sitting := self._claim(job):
-                self._count(sitting.drive(self._speakers, self.pace))
+            try:
+                if claimed := self._claim(job):
+                    self._count(claimed.drive(self._connections, self.pace))
+            except DamagedRecord as error:  # the other rows go on
+                self.error = self.error or error
 
     def _claim(self, job: Job) -> runs.ClaimedRun | None:
         store, spec = self.batch.store, spec_of(job.row, self.batch.spec)
         self._admit(spec)
         with store.database.transaction():
+            # The person may have resumed or deleted this one by hand since the job was listed.
+            if job.run_id and not (
+                (run := store.find(job.run_id)) and run.stop_reason in (*UNFINISHED, "budget")
+            ):
+                return None
             run_id = job.run_id or store.create(spec, batch=self.batch.id, batch_row=job.number)
-            if job.run_id:
-                # The person may have resumed or deleted this one by hand since the job was listed.
-                left = store.summaries(
-                    "id = ? AND stop_reason IN ('failed', 'stopped', 'interrupted', 'budget')", run_id
-                )
-                if not left:
-                    return None
-            store.claim(run_id, spec if job.run_id else None)
-            if job.run_id:
-                store.append(run_id, Resumed(seq=len(store.events(run_id))))
-        return runs.ClaimedRun(store, run_id, spec)
+            return runs.claim(store, run_id, spec)
 
     def _count(self, transcript: Transcript) -> None:
         if not transcript.ending or transcript.stop_reason == "stopped":

@@ -3,6 +3,7 @@
 import queue
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -57,7 +58,7 @@ class CAMELAgent:
 
     def remember(self, heard: str, said: str) -> None:
         """`heard` is empty where the reply follows a native tool's result."""
-        self.stored_messages += [HumanMessage(heard), AIMessage(said)] if heard else [AIMessage(said)]
+        self.stored_messages += _exchange(heard, said)
 
     def ask(
         self, heard: BaseMessage | str | None, sampling: Sampling | None = None, **options: Any
@@ -75,13 +76,13 @@ class CAMELAgent:
 
     def step(self, input_message: HumanMessage | str) -> AIMessage:
         """Replies and remembers both messages. If the call fails, the memory is as it was."""
-        return self._exchange(input_message, CallListener())
+        return self._reply(input_message, CallListener())
 
     def stream(self, input_message: HumanMessage | str) -> Iterator[AIMessageChunk]:
         """Like `step`, piece by piece. After a retry, a chunk with `restart` in its metadata begins anew."""
         listener = _Pieces()
         with ThreadPoolExecutor(1) as pool:
-            reply = pool.submit(self._exchange, input_message, listener)
+            reply = pool.submit(self._reply, input_message, listener)
             reply.add_done_callback(lambda _: listener.texts.put(None))
             shown = ""
             try:
@@ -96,13 +97,13 @@ class CAMELAgent:
         last.usage_metadata = whole.usage_metadata
         yield last
 
-    def _exchange(self, heard: HumanMessage | str, listener: CallListener) -> AIMessage:
+    def _reply(self, heard: HumanMessage | str, listener: CallListener) -> AIMessage:
         if self._connection is None:
             raise InputError("This agent has no model. Pass one, as in CAMELAgent(system_message, model).")
         ask = self.ask(heard)
-        attempt = call(self._connection, ask, Prompts(), listener)
-        assert attempt
-        made, usage = attempt.call, attempt.call.usage
+        result = call(self._connection, ask, Prompts(), listener)
+        assert result
+        made, usage = result.call, result.call.usage
         reply = AIMessage(
             made.text, response_metadata={"finish_reason": made.finish, "thoughts": made.thoughts}
         )
@@ -114,6 +115,12 @@ class CAMELAgent:
             }
         self.stored_messages += [ask.messages[-1], reply]
         return reply
+
+
+@lru_cache(maxsize=4096)
+def _exchange(heard: str, said: str) -> tuple[BaseMessage, ...]:
+    """Cached, since a pattern makes each memory anew from the state on every turn."""
+    return (HumanMessage(heard), AIMessage(said)) if heard else (AIMessage(said),)
 
 
 def _chunk(shown: str, text: str) -> AIMessageChunk:

@@ -29,6 +29,8 @@ class Refused(StudioError):
 
 @dataclass(frozen=True)
 class CallResult:
+    """A call, and the request as it was really sent."""
+
     call: Call
     fitted: Fitted
     sampling: Sampling
@@ -46,7 +48,7 @@ class CallListener:
     def text(self, speech: str, thoughts: str) -> None:
         """The reply so far."""
 
-    def unfinished(self, attempt: CallResult) -> None:
+    def unfinished(self, result: CallResult) -> None:
         """Part of a reply, which will not be used."""
 
     def notice(self, text: str) -> None:
@@ -63,7 +65,7 @@ def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallL
         fitted, sampling = _prepare(connection, ask, prompts)
         if ask.must_fit and (fitted.left_out or fitted.shortened):
             return None
-        outcome = _attempt(connection, ask, fitted, sampling, listener)
+        outcome = _try_once(connection, ask, fitted, sampling, listener)
         if isinstance(outcome, CallResult):
             return outcome
         if outcome.kind == "refused":
@@ -88,10 +90,10 @@ def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallL
 
 
 def _prepare(connection: Connection, ask: Request, prompts: Prompts) -> tuple[Fitted, Sampling]:
-    turned_down: dict[str, Any] = dict.fromkeys(connection.unsupported - {"max_tokens"})
-    cap = min(filter(None, [ask.sampling.max_tokens, connection.max_reply]), default=None)
+    turned_down: dict[str, Any] = dict.fromkeys(connection.profile.unsupported - {"max_tokens"})
+    cap = min(filter(None, [ask.sampling.max_tokens, connection.profile.max_reply]), default=None)
     fitted = Fitted(ask.messages, 0)
-    if window := connection.window:
+    if window := connection.profile.window:
         reserved = min(cap or window, window // 4) + (
             connection.count(str(ask.sampling.tools)) if ask.sampling.tools else 0
         )
@@ -100,14 +102,14 @@ def _prepare(connection: Connection, ask: Request, prompts: Prompts) -> tuple[Fi
     return fitted, replace(ask.sampling, max_tokens=cap, **turned_down)
 
 
-def _attempt(
+def _try_once(
     connection: Connection, ask: Request, fitted: Fitted, sampling: Sampling, listener: CallListener
 ) -> CallResult | Fault:
     def show(reply: Reply) -> None:
         speech, thoughts = speech_so_far(well_formed(reply.text))
         listener.text(speech, well_formed(reply.reasoning) + thoughts)
 
-    def attempt(finish: Finish) -> CallResult:
+    def result(finish: Finish) -> CallResult:
         return CallResult(_as_call(connection, ask, stream, finish), fitted, sampling)
 
     listener.before_request()
@@ -119,14 +121,14 @@ def _attempt(
         stopped = isinstance(error, Stopped | KeyboardInterrupt)
         if not stream.reply.refusal or stopped:
             if stream.reply.text or stream.reply.reasoning:
-                listener.unfinished(attempt("stopped" if stopped else "dropped"))
+                listener.unfinished(result("stopped" if stopped else "dropped"))
             if stopped:
                 raise
             return diagnose(error, connection)
     if stream.reply.refusal:
-        listener.unfinished(attempt("refused"))
+        listener.unfinished(result("refused"))
         return Fault("refused", well_formed(stream.reply.refusal))
-    return attempt(stream.reply.finish)
+    return result(stream.reply.finish)
 
 
 def _as_call(connection: Connection, ask: Request, stream: Stream, finish: Finish) -> Call:
@@ -151,22 +153,21 @@ def _as_call(connection: Connection, ask: Request, stream: Stream, finish: Finis
 
 
 def _learn(connection: Connection, fault: Fault, fitted: Fitted) -> str:
+    profile = connection.profile
     if fault.kind == "setting":
-        connection.unsupported.add(fault.setting)
+        profile.unsupported.add(fault.setting)
         return (
             f"{connection.name} does not take the {fault.setting.replace('_', ' ')} setting as "
             "sent. Going on without it."
         )
-    known = connection.window
+    known = profile.window
     if fault.window and fault.window < (known or fault.window + 1):
-        connection.window = fault.window
+        profile.window = fault.window
     else:
         # The server counts more tokens than we do, or did not say how many it takes.
         sent = sum(size_of(message, connection.count) for message in fitted.messages)
-        connection.window = min(sent, known * 4 // 5) if known else sent
-    return (
-        f"{connection.name} has a smaller window than expected. Going on within {connection.window:,} tokens."
-    )
+        profile.window = min(sent, known * 4 // 5) if known else sent
+    return f"{connection.name} has a smaller window than expected. Going on within {profile.window:,} tokens."
 
 
 def _back_off(fault: Fault, failures: int, listener: CallListener) -> None:

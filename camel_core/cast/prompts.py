@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 
 from camel_core.errors import InputError
+from camel_core.log.specs import BaseSpec
 from camel_core.settings import app_folder
 from camel_core.text import shorten
 
@@ -81,7 +82,15 @@ class Prompts:
         )
         return list(zip(parts[::2], parts[1::2], strict=False))
 
+    def with_notes(self, text: str, notes: list[str]) -> str:
+        return "\n\n".join([text, *(self("common/note", note=note) for note in notes)]) if notes else text
+
     def system(self, *paragraphs: str) -> str:
         """A system prompt. Every agent's goes through here, so that the language reaches them all."""
         language = self("common/language", language=self.language) if self.language else ""
         return "\n\n".join(filter(None, [*paragraphs, language]))
+
+
+def prompts_for(spec: BaseSpec) -> Prompts:
+    """Raises InputError if an overridden prompt is wrong."""
+    return Prompts(spec.prompts, spec.language, spec.prompt_values)

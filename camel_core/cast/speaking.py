@@ -6,7 +6,7 @@ from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import Decide, Steps, Together
+from camel_core.cast.steps import EndRun, Steps, Together, needs_small_steps
 from camel_core.log.events import Call, Ended, Flag, Message, Rejected
 from camel_core.log.wording import FLAGS
 from camel_core.models.connection import Sampling
@@ -17,48 +17,43 @@ TRIES = 3
 # At a low temperature another try, or another draft, would only be the same reply again.
 VARIED_TEMPERATURE = 0.7
 
+Guard = Callable[[str], GuardResult]
+
 
 @dataclass
 class Drafts:
-    """The drafts that passed, each with what was repaired in it, and the faults met on the way."""
+    """The texts that passed, each with what was repaired in it, and the faults met on the way."""
 
-    drafts: dict[str, list[Flag]] = field(default_factory=dict)
+    agent: CAMELAgent
+    texts: dict[str, list[Flag]] = field(default_factory=dict)
     faults: list[Flag] = field(default_factory=list)
-    calls: list[Call] = field(default_factory=list)
 
-    @property
-    def last_call(self) -> Call:
-        return self.calls[-1]
-
-    def message(self, agent: CAMELAgent, **fields: Any) -> Message:
-        """The first draft as a message, unless `fields` has another text."""
-        text = fields.pop("text", None) or self.text
-        return Message(speaker=agent.speaker, role=agent.role, text=text, flags=self.flags(text), **fields)
+    def add(self, call: Call, result: GuardResult) -> None:
+        repaired = result.repaired or ("cut" if call.finish == "length" else None)
+        if not any(result.text.casefold().split() == text.casefold().split() for text in self.texts):
+            self.texts[result.text] = [repaired] if repaired else []
 
     @property
     def text(self) -> str:
-        return next(iter(self.drafts))
+        return next(iter(self.texts))
 
-    def flags(self, text: str) -> list[Flag]:
-        return list(dict.fromkeys(self.faults + self.drafts.get(text, [])))
-
-    def ending(self, role: str) -> Ended:
-        """For when no draft passed."""
-        fault = self.faults[-1]
-        detail = f"The {role} was asked {TRIES} times and gave no usable reply: {FLAGS[fault]}."
-        return Ended(reason="role_flip" if fault == "role_flip" else "no_progress", detail=detail)
+    def message(self, text: str = "", **fields: Any) -> Message:
+        """The first draft as a message, unless another text is given."""
+        text = text or self.text
+        flags = list(dict.fromkeys(self.faults + self.texts.get(text, [])))
+        return Message(speaker=self.agent.speaker, role=self.agent.role, text=text, flags=flags, **fields)
 
 
 def any_text(text: str) -> GuardResult:
     return GuardResult(text, None if text else "empty")
 
 
-def speak(
+def try_to_speak(
     agent: CAMELAgent,
     heard: str,
     prompts: Prompts,
     sampling: Sampling,
-    read: Callable[[str], GuardResult] = any_text,
+    guard: Guard = any_text,
     *,
     drafts: int = 1,
     retry_cut: bool = True,
@@ -69,46 +64,38 @@ def speak(
 
     `first` is a reply that is already in hand, and counts as the first draft.
     """
-    speech, correction = Drafts(), ""
+    made, correction = Drafts(agent), ""
+    # Told to be brief, a small model runs into the cap again.
+    retry_cut &= not (yield from needs_small_steps(agent.speaker))
     for attempt in range(TRIES):
-        varied = attempt > 0 or drafts > 1
-        ask = agent.ask(
-            "\n\n".join(filter(None, [heard, correction])) or None, sampling, varied=varied, **options
-        )
-        if varied:
-            ask = replace(
-                ask,
-                sampling=replace(sampling, temperature=max(sampling.temperature or 0, VARIED_TEMPERATURE)),
-            )
+        if varied := attempt > 0 or drafts > 1:
+            sampling = replace(sampling, temperature=max(sampling.temperature or 0, VARIED_TEMPERATURE))
+        said = "\n\n".join(filter(None, [heard, correction]))
+        request = agent.ask(said or None, sampling, varied=varied, **options)
         calls = [first] if first and attempt == 0 else []
-        calls += yield Together([ask] * (drafts - len(calls)))
-        speech.calls += calls
-        for call in calls:
-            reading = read(call.text)
-            cut = call.finish == "length" and not reading.repaired
+        for call in calls + (yield Together([request] * (drafts - len(calls)))):
+            result = guard(call.text)
+            cut = call.finish == "length" and not result.repaired
             # A reply that is cut again is kept and marked, since its start is real work.
-            fault = reading.fault or ("cut" if cut and retry_cut and attempt == 0 else None)
-            verdict = Rejected(call=call.seq, fault=fault or "empty", reason=reading.correction)
-            if rejected := (yield Decide(verdict, applies=fault is not None)):
-                speech.faults += ["cut", rejected.fault] if cut else [rejected.fault]
-                correction = rejected.reason or prompts(f"corrections/{rejected.fault}")
-            elif not any(
-                reading.text.casefold().split() == draft.casefold().split() for draft in speech.drafts
-            ):
-                repaired: Flag | None = "cut" if cut else reading.repaired
-                speech.drafts[reading.text] = [repaired] if repaired else []
-        if speech.drafts:
+            if fault := result.fault or ("cut" if cut and retry_cut and attempt == 0 else None):
+                yield Rejected(call=call.seq, fault=fault, reason=result.correction)
+                made.faults += ["cut", fault] if cut else [fault]
+                correction = result.correction or prompts(f"corrections/{fault}")
+            else:
+                made.add(call, result)
+        if made.texts:
             break
-    return speech
+    return made
 
 
-def insist(
-    agent: CAMELAgent, heard: str, prompts: Prompts, sampling: Sampling, *args: Any, **options: Any
-) -> Steps[Drafts]:
-    """For a reply that the run cannot do without: it ends, and tries again if it is resumed."""
-    while not (speech := (yield from speak(agent, heard, prompts, sampling, *args, **options))).drafts:
-        yield speech.ending(agent.role)
-    return speech
+def speak(agent: CAMELAgent, *args: Any, **options: Any) -> Steps[Drafts]:
+    """Like `try_to_speak`, for a reply that the run cannot do without."""
+    made = yield from try_to_speak(agent, *args, **options)
+    if made.texts:
+        return made
+    fault = made.faults[-1]
+    detail = f"The {agent.role} was asked {TRIES} times and gave no usable reply: {FLAGS[fault]}."
+    raise EndRun(Ended(reason="role_flip" if fault == "role_flip" else "no_progress", detail=detail))
 
 
 def structured_reply(
@@ -117,14 +104,10 @@ def structured_reply(
     """A reply that is a valid `kind`: enforced where the model allows, and asked for again where not."""
     schema = kind.model_json_schema()
 
-    def read(text: str) -> GuardResult:
-        if structured(text, kind):
-            return GuardResult(text)
-        return GuardResult(
-            text, "empty", correction=prompts("corrections/not_json", fields=", ".join(schema["properties"]))
-        )
+    def guard(text: str) -> GuardResult:
+        correction = prompts("corrections/not_json", fields=", ".join(schema["properties"]))
+        return GuardResult(text, None if structured(text, kind) else "empty", correction=correction)
 
-    speech = yield from speak(
-        agent, heard, prompts, Sampling(temperature, schema=schema), read, retry_cut=False
-    )
-    return structured(speech.text, kind) if speech.drafts else None, speech
+    sampling = Sampling(temperature, schema=schema)
+    made = yield from try_to_speak(agent, heard, prompts, sampling, guard, retry_cut=False)
+    return structured(made.text, kind) if made.texts else None, made

@@ -1,21 +1,19 @@
-"""What a pattern can yield, and what it gets back.
+"""What a turn can yield, and what it gets back.
 
-    Request          the Call (or TooLong)        Question     the Answer
-    Together     the Calls, in order          Listen       the person's Notes and Takeovers
-    Inspect      the model's Traits           Decide       the event, or None
-    UseTool      the ToolResult
-    any other event: that event as the log has it, which a branch may have edited
+    Request      the Call (or TooLong)        UseTool      the ToolResult
+    Together     the Calls, in order          Question     the Answer; until there is one, the run waits
+    GetProfile   the speaker's Profile        any event    that event, logged
 
-A pattern must depend on nothing but its spec and these outcomes: resuming starts it again and
-answers from the log. It never returns. After `Ended`, it goes on only if the person resumes it.
+If a run stops in mid-turn, the turn is taken again, and a step with the same input is answered from the log.
 """
 
 from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Any, NoReturn, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from camel_core.cast.request import Request
-from camel_core.log.events import Event, Limit, Rejected
+from camel_core.errors import StudioError
+from camel_core.log.events import Ended, Event, Halted
 from camel_core.tools.tool import Tool
 
 
@@ -23,40 +21,35 @@ from camel_core.tools.tool import Tool
 class Together:
     """Requests that do not depend on each other, and so are made at the same time."""
 
-    asks: list[Request]
+    requests: list[Request]
 
 
 @dataclass(frozen=True)
 class UseTool:
-    """A call whose arguments have been checked."""
+    """A call whose arguments have been checked. `cause` has the ToolEvent's `call` or `action`."""
 
     tool: Tool
     arguments: dict[str, Any]
+    cause: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Inspect:
+class GetProfile:
     speaker: str
 
 
-@dataclass(frozen=True)
-class Listen:
-    """A point at which the pattern can take in what the person has sent."""
+class EndRun(StudioError):
+    """Ends the run from within a turn."""
+
+    def __init__(self, ending: Ended | Halted) -> None:
+        super().__init__(ending.detail)
+        self.ending = ending
 
 
-@dataclass(frozen=True)
-class Decide:
-    """Logs `event` if it `applies`. On replay the log decides, so that later rules or limits cannot."""
-
-    event: Rejected | Limit
-    applies: bool
-
-
-Step = Request | Together | UseTool | Inspect | Listen | Decide | Event
+Step = Request | Together | UseTool | GetProfile | Event
 Outcome = TypeVar("Outcome")
 Steps = Generator[Step, Any, Outcome]
-Pattern = Steps[NoReturn]
 
 
-def at_limit(turns_taken: int, limit: int) -> Steps[bool]:
-    return (yield Decide(Limit(turns=turns_taken), turns_taken >= limit)) is not None
+def needs_small_steps(speaker: str) -> Steps[bool]:
+    return bool((yield GetProfile(speaker)).small_steps)

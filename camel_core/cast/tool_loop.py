@@ -1,151 +1,135 @@
-"""An agent with tools: check each call, run it, give the result back, until there is an answer."""
+"""An agent with tools: check each call, run it, give the result back, until there is an answer.
+
+The calls so far are read from the state, so one that took effect is never forgotten or made again.
+"""
 
 import json
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.speaking import Drafts, any_text, speak
-from camel_core.cast.steps import Inspect, Steps, UseTool
-from camel_core.cast.tool_protocols import Done, Json, Native, Split
-from camel_core.log.events import Answer, Call, Ended, Question, ToolResult, Traits
+from camel_core.cast.speaking import Drafts, Guard, any_text, speak
+from camel_core.cast.steps import EndRun, GetProfile, Steps, UseTool
+from camel_core.cast.tool_protocols import Json, Native, Rounds, Split
+from camel_core.log.events import Answer, Call, Ended, Question, ToolResult
+from camel_core.log.state import State, Work
 from camel_core.models.connection import Sampling
+from camel_core.models.profile import Profile
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.tool_calls import ToolCall, final_words, read_json_call
 from camel_core.text import shorten
 from camel_core.tools.tool import Tool
 
 FAILURES_IN_A_ROW = 4
+USUAL_CALLS = 8
 
 
-class ToolUser:
-    def __init__(self, agent: CAMELAgent, protocol: Json, max_calls: int) -> None:
+class ToolLoop:
+    def __init__(self, state: State, agent: CAMELAgent, protocol: Json, max_calls: int | None) -> None:
         self.agent = agent
-        self.done: Done = []
+        self._state = state
         self._protocol = protocol
-        self._max_calls = max_calls
-        self._heard = ""
+        # Without a limit that the person can raise, each resume brings a new allowance.
+        self._max_calls = max_calls or state.work.results_before_ending + USUAL_CALLS
 
-    @property
-    def unrepaired(self) -> list[str]:
-        """The tools whose last call, on the way to the latest answer, failed."""
-        last = {wanted.name: result.ok for wanted, result in self.done if wanted.name in self._protocol.tools}
-        strays = [result.tool for _, result in self.done[-1:] if not result.ok]
-        return list(dict.fromkeys([name for name, ok in last.items() if not ok] + strays))
+    def _rounds(self, work: Work) -> Rounds:
+        own = (call for call in work.calls if call.speaker == self.agent.speaker)
+        rounds = ((call, [result for result in work.results if result.call == call.seq]) for call in own)
+        return [(call, results) for call, results in rounds if results]
 
-    def speak(
-        self, request: str, sampling: Sampling, read: Callable[[str], GuardResult] = any_text, **options: Any
-    ) -> Steps[Drafts | Ended]:
-        """Like `speaking.speak`, after any tool calls. Call `remember` with the message that is accepted."""
-        protocol, memory = self._protocol, len(self.agent.stored_messages)
+    def remember(self, heard: str, work: Work, said: str) -> None:
+        self.agent.remember(self._protocol.tell(self.agent, heard, self._rounds(work)), said)
 
-        def read_words(text: str) -> GuardResult:
-            wanted = read_json_call(text)
-            words = final_words(wanted) if wanted else text
-            return read(words) if words is not None else GuardResult(text, "empty")
+    def speak(self, task: str, sampling: Sampling, guard: Guard = any_text, **options: Any) -> Steps[Drafts]:
+        """Like `speaking.speak`, after any tool calls."""
 
-        outcome = yield from self.consult(request, sampling)
-        if not isinstance(outcome, Ended):
-            sampling = protocol.for_words(sampling)
-            speech = yield from speak(
-                self.agent, self._heard, protocol.prompts, sampling, read_words, first=outcome, **options
-            )
-            if speech.drafts:
-                return speech
-            outcome = speech.ending(self.agent.role)
-        del self.agent.stored_messages[memory:]
-        return outcome
+        def in_words(text: str) -> GuardResult:
+            found = read_json_call(text)
+            words = final_words(found) if found else text
+            return guard(words) if words is not None else GuardResult(text, "empty")
 
-    def remember(self, said: str) -> None:
-        self.agent.remember(self._heard, said)
+        heard, first = yield from self.consult(task, sampling)
+        prompts, sampling = self._protocol.prompts, self._protocol.for_words(sampling)
+        return (yield from speak(self.agent, heard, prompts, sampling, in_words, first=first, **options))
 
-    def consult(self, request: str, sampling: Sampling) -> Steps[Call | Ended | None]:
-        """Runs the calls that the model asks for. Gives its answer too, if it came on the way."""
-        protocol, self._heard, self.done = self._protocol, request, []
-        while ask := protocol.ask(self.agent, self._heard, sampling, request, self.done):
-            call: Call = yield ask
-            if not (calls := protocol.read(call)):
-                return call if protocol.answers_in_words else None
-            for wanted in calls:
-                if len(self.done) >= self._max_calls:
-                    return Ended(
-                        reason="turn_limit",
-                        detail=f"The limit of {self._max_calls} tool calls was reached before an answer.",
-                    )
-                self.done.append((wanted, (yield from self._use(wanted))))
-                if protocol.answers_in_words and (ending := self._stuck()):
-                    return ending
-            self._heard = protocol.tell(self.agent, self._heard, call, self.done, request)
-        return None
+    def consult(self, task: str, sampling: Sampling) -> Steps[tuple[str, Call | None]]:
+        """Runs the calls that the model asks for. Gives what it hears last, and its answer if that came."""
+        agent, protocol, work = self.agent, self._protocol, self._state.work
+        memory = len(agent.stored_messages)
+        while True:
+            del agent.stored_messages[memory:]
+            heard = protocol.tell(agent, task, done := self._rounds(work))
+            if not (request := protocol.ask(agent, heard, sampling, task, done)):
+                return heard, None
+            self._check_progress(work.results[work.results_before_ending :])
+            # The last reply may have calls left, which a stop, a limit or a question has held up.
+            call = next((call for call in work.calls[-1:] if call.speaker == agent.speaker), None)
+            if not (call and (left := self._left_of(call, task))):
+                call = yield request
+                if not (left := self._left_of(call, task)):
+                    return heard, call if protocol.answers_in_words else None
+            if len(work.results) >= self._max_calls:
+                detail = f"The limit of {self._max_calls} tool calls was reached before an answer."
+                raise EndRun(Ended(reason="turn_limit", detail=detail))
+            yield from self._use(left[0], call)
 
-    def _use(self, wanted: ToolCall) -> Steps[ToolResult]:
+    def _left_of(self, call: Call, task: str) -> list[ToolCall]:
+        done = sum(result.call == call.seq for result in self._state.work.results)
+        return self._protocol.read(self.agent, call, task)[done:]
+
+    def _use(self, asked: ToolCall, call: Call) -> Steps[None]:
         tools = self._protocol.tools
-        tool = tools.get(wanted.name)
-        arguments = tool.named_arguments(wanted.arguments) if tool else wanted.arguments
-        if wanted.broken:
+        tool = tools.get(asked.name)
+        arguments = tool.named_arguments(asked.arguments) if tool else asked.arguments
+        if asked.broken:
             problem = self._protocol.prompts("tools/broken")
         elif not tool:
             problem = f"There is no such tool. The tools are: {', '.join(tools)}."
-        else:
-            problem = tool.problem_with(arguments) or (yield from _refusal(tool, arguments))
-        shown = (
-            arguments if isinstance(arguments, dict) else {} if arguments is None else {"input": arguments}
-        )
-        refused = ToolResult(
-            tool=shorten(wanted.name, 80) or "a tool", arguments=shown, output=problem, ok=False
-        )
-        result: ToolResult = yield (UseTool(tool, arguments) if tool and not problem else refused)
-        return result
+        elif not (problem := tool.problem_with(arguments) or (yield from _refusal(tool, arguments))):
+            yield UseTool(tool, arguments, {"call": call.seq})
+            return
+        if not isinstance(arguments, dict):
+            arguments = {} if arguments is None else {"input": arguments}
+        name = shorten(asked.name, 80) or "a tool"
+        yield ToolResult(tool=name, arguments=arguments, output=problem, ok=False, call=call.seq)
 
-    def _stuck(self) -> Ended | None:
-        results = [result for _, result in self.done]
-        last = results[-1]
-        repeats = sum(
-            (one.tool, one.arguments, one.output) == (last.tool, last.arguments, last.output)
-            for one in results
-        )
-        failing = len(results) >= FAILURES_IN_A_ROW and not any(
-            one.ok for one in results[-FAILURES_IN_A_ROW:]
-        )
-        if repeats < 3 and not failing:
-            return None
-        what = (
-            "kept making the same call"
-            if last.ok
-            else f"kept making calls that fail ({shorten(last.output, 160)})"
-        )
-        return Ended(reason="no_progress", detail=f"The {self.agent.role} {what}.")
+    def _check_progress(self, results: list[ToolResult]) -> None:
+        outcomes = [(one.tool, one.arguments, one.output) for one in results]
+        failing = [one.ok for one in results[-FAILURES_IN_A_ROW:]] == [False] * FAILURES_IN_A_ROW
+        if failing or (results and outcomes.count(outcomes[-1]) >= 3):
+            last = results[-1]
+            what = "the same call" if last.ok else f"calls that fail ({shorten(last.output, 160)})"
+            raise EndRun(Ended(reason="no_progress", detail=f"The {self.agent.role} kept making {what}."))
+
+
+def unrepaired(results: list[ToolResult], tools: Collection[str]) -> list[str]:
+    """The tools whose last call failed."""
+    last = {result.tool: result.ok for result in results if result.tool in tools or result is results[-1]}
+    return [name for name, ok in last.items() if not ok]
 
 
 def _refusal(tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
     if not tool.needs_approval:
         return ""
     shown = f"```json\n{json.dumps(arguments, ensure_ascii=False, indent=2)}\n```"
-    answer: Answer = yield Question(
-        prompt=f"May the model run {tool.name}?",
-        drafts=[shown],
-        titles=["Arguments"],
-        options=["Allow", "Decline"],
-    )
-    return (
-        ""
-        if answer.picked == 0
-        else "The person declined this call, so it was not run. Do not ask for it again."
-    )
+    prompt, options = f"May the model run {tool.name}?", ["Allow", "Decline"]
+    answer: Answer = yield Question(prompt=prompt, drafts=[shown], titles=["Arguments"], options=options)
+    declined = "The person declined this call, so it was not run. Do not ask for it again."
+    return "" if answer.picked == 0 else declined
 
 
-def tool_user(
-    system: str,
-    speaker: str,
-    role: str,
+def with_tools(
+    state: State,
+    agent: CAMELAgent,
     tools: dict[str, Tool],
     prompts: Prompts,
     protocol: str = "auto",
-    max_calls: int = 8,
-) -> Steps[ToolUser]:
-    traits: Traits = yield Inspect(speaker)
-    native = protocol == "native" or (protocol == "auto" and traits.native_tools)
-    chosen = (Native if native else Split if traits.small else Json)(tools, prompts)
-    agent = CAMELAgent("\n\n".join(filter(None, [system, chosen.instructions()])), speaker=speaker, role=role)
-    return ToolUser(agent, chosen, max_calls)
+    max_calls: int | None = None,
+) -> Steps[ToolLoop]:
+    """The loop's agent is like the one given, and is told of its tools."""
+    profile: Profile = yield GetProfile(agent.speaker)
+    native = protocol == "native" or (protocol == "auto" and profile.native_tools and not profile.small_steps)
+    chosen = (Native if native else Split if profile.small_steps else Json)(tools, prompts, profile)
+    system = "\n\n".join(filter(None, [str(agent.system_message.text), chosen.instructions()]))
+    return ToolLoop(state, CAMELAgent(system, speaker=agent.speaker, role=agent.role), chosen, max_calls)

@@ -1,4 +1,7 @@
-"""The ways in which a model asks for a tool and hears its result."""
+"""The ways in which a model asks for a tool and hears its result.
+
+Each can retell calls that were made in another, since a run may go on with another model.
+"""
 
 import json
 import re
@@ -11,59 +14,58 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
 from camel_core.log.events import Call, ToolResult
 from camel_core.models.connection import Sampling
+from camel_core.models.profile import Profile
 from camel_core.models.reply import assistant_turn
+from camel_core.replies import tool_calls
 from camel_core.replies.guards.grounding import grounded, shortlist
-from camel_core.replies.tool_calls import (
-    NO_TOOL,
-    ToolCall,
-    call_grammar,
-    describe,
-    final_words,
-    read_json_call,
-    read_native_calls,
-)
+from camel_core.replies.tool_calls import NO_TOOL, ToolCall, call_grammar, describe
 from camel_core.text import shorten
 from camel_core.tools.tool import Tool
 
-Done = list[tuple[ToolCall, ToolResult]]
+# Each reply that asked for tools, with their results.
+Rounds = list[tuple[Call, list[ToolResult]]]
+_REFERS_BACK = re.compile(r"(?i)^(and|now|then|what about|how about)\b|\b(instead|again|same)\b")
 
 
 class Json:
-    """For any model. A local one is held to a valid call, or to words with no call in them."""
+    """For any model. One that takes a grammar is held to a valid call, or to words with no call in them."""
 
     # Whether a reply that asks for no tool is itself the answer.
     answers_in_words = True
 
-    def __init__(self, tools: dict[str, Tool], prompts: Prompts) -> None:
+    def __init__(self, tools: dict[str, Tool], prompts: Prompts, profile: Profile) -> None:
         self.tools = tools
         self.prompts = prompts
+        self.profile = profile
+        # Providers allow only these characters in a name.
+        self.native_names = {re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]: name for name in tools}
 
     def instructions(self) -> str:
         return self.prompts("tools/json", tools=describe(self.tools.values()))
 
     def ask(
-        self, agent: CAMELAgent, heard: str, sampling: Sampling, request: str, done: Done
+        self, agent: CAMELAgent, heard: str, sampling: Sampling, task: str, done: Rounds
     ) -> Request | None:
         """The request for the next call, or None if there are to be no more."""
-        grammar = (
-            call_grammar(self.tools.values(), "WORDS")
-            + '\nWORDS: /[^\\s{](?s:.*)/ & ~/(?s:.*)"action_input"(?s:.*)/'
-        )
-        return agent.ask(heard, replace(sampling, grammar=grammar, prefill=""), task=request)
+        words = '\nWORDS: /[^\\s{](?s:.*)/ & ~/(?s:.*)"action_input"(?s:.*)/'
+        grammar = call_grammar(self.tools.values(), "WORDS") + words
+        return agent.ask(heard, replace(sampling, grammar=grammar, prefill=""), task=task)
 
-    def read(self, call: Call) -> list[ToolCall]:
-        wanted = read_json_call(call.text)
-        return [wanted] if wanted and final_words(wanted) is None else []
+    def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
+        if native := tool_calls.read_native_calls(call):
+            return [replace(one, name=self.native_names.get(one.name, one.name)) for one in native]
+        found = tool_calls.read_json_call(call.text)
+        return [found] if found and tool_calls.final_words(found) is None else []
 
-    def tell(self, agent: CAMELAgent, heard: str, call: Call, done: Done, request: str) -> str:
-        """Puts the exchange into the agent's memory, and gives what it is to hear next."""
-        agent.remember(heard, call.text)
-        return self._outcome(done[-1][1])
-
-    def _outcome(self, result: ToolResult) -> str:
-        return self.prompts(
-            "tools/result" if result.ok else "tools/failure", tool=result.tool, output=result.output
-        )
+    def tell(self, agent: CAMELAgent, heard: str, done: Rounds) -> str:
+        """Puts the calls into the agent's memory, and gives what it is to hear next."""
+        for call, results in done:
+            for result in results:
+                as_json = json.dumps({"action": result.tool, "action_input": result.arguments})
+                agent.remember(heard, as_json if call.tool_requests else call.text)
+                name = "tools/result" if result.ok else "tools/failure"
+                heard = self.prompts(name, tool=result.tool, output=result.output)
+        return heard
 
     def for_words(self, sampling: Sampling) -> Sampling:
         return sampling
@@ -72,36 +74,36 @@ class Json:
 class Native(Json):
     """The provider's own tool calling."""
 
-    def __init__(self, tools: dict[str, Tool], prompts: Prompts) -> None:
-        super().__init__(tools, prompts)
-        # Providers allow only these characters in a name.
-        self._names = {re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]: name for name in tools}
-
     def instructions(self) -> str:
         return self.prompts("tools/native")
 
     def ask(
-        self, agent: CAMELAgent, heard: str, sampling: Sampling, request: str, done: Done
+        self, agent: CAMELAgent, heard: str, sampling: Sampling, task: str, done: Rounds
     ) -> Request | None:
-        return agent.ask(heard or None, self.for_words(sampling), task=request)
+        return agent.ask(heard or None, self.for_words(sampling), task=task)
 
-    def read(self, call: Call) -> list[ToolCall]:
-        return [
-            replace(wanted, name=self._names.get(wanted.name, wanted.name))
-            for wanted in read_native_calls(call)
-        ]
+    def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
+        return super().read(agent, call, task) if call.tool_requests else []
 
-    def tell(self, agent: CAMELAgent, heard: str, call: Call, done: Done, request: str) -> str:
-        agent.stored_messages += [*([HumanMessage(heard)] if heard else []), assistant_turn(call)]
-        for wanted, result in done[-len(call.tool_requests) :]:
-            status = "success" if result.ok else "error"
-            agent.update_messages(
-                ToolMessage(result.output, tool_call_id=wanted.id, name=wanted.name, status=status)
-            )
-        return ""
+    def tell(self, agent: CAMELAgent, heard: str, done: Rounds) -> str:
+        for call, results in done:
+            if not call.tool_requests:
+                heard = super().tell(agent, heard, [(call, results)])
+                continue
+            agent.stored_messages += [*([HumanMessage(heard)] if heard else []), assistant_turn(call)]
+            # A provider wants a result for every request, also for one that a limit cut off.
+            outcomes = [(result.output, result.ok) for result in results]
+            outcomes += [(self.prompts("tools/not_run"), False)] * len(call.tool_requests)
+            for asked, (output, ok) in zip(call.tool_requests, outcomes, strict=False):
+                status = "success" if ok else "error"
+                agent.update_messages(
+                    ToolMessage(output, tool_call_id=asked.id, name=asked.name, status=status)
+                )
+            heard = ""
+        return heard
 
     def for_words(self, sampling: Sampling) -> Sampling:
-        tools = [(name, self.tools[own]) for name, own in self._names.items()]
+        tools = [(name, self.tools[own]) for name, own in self.native_names.items()]
         functions = [
             {"name": name, "description": tool.description, "parameters": tool.schema} for name, tool in tools
         ]
@@ -109,57 +111,61 @@ class Native(Json):
 
 
 class Split(Json):
-    """JSON for small local models, which do two simple jobs better than one mixed one.
+    """JSON in small steps, for models that do two simple jobs better than one mixed one.
 
     A chooser with worked examples writes a call or "none". The agent itself only ever writes words.
     """
 
     answers_in_words = False
-    _request = ""
 
     def instructions(self) -> str:
         return ""
 
+    def _in_context(self, agent: CAMELAgent, task: str) -> str:
+        asked = [str(message.text) for message in agent.stored_messages if isinstance(message, HumanMessage)]
+        if asked and _REFERS_BACK.search(task):
+            return f"{shorten(asked[-1].partition(chr(10))[0], 200)} And now: {task}"
+        return task
+
     def ask(
-        self, agent: CAMELAgent, heard: str, sampling: Sampling, request: str, done: Done
+        self, agent: CAMELAgent, heard: str, sampling: Sampling, task: str, done: Rounds
     ) -> Request | None:
-        if any(result.ok for _, result in done) or len(done) > 1:
+        results = [result for _, some in done for result in some]
+        if any(result.ok for result in results) or len(results) > 1:
             return None
-        prompts = self.prompts
+        prompts, task = self.prompts, self._in_context(agent, task)
+        tools = [tool.narrowed(task) for tool in self.tools.values()]
+        # Words in another language have nothing in common with a tool's description.
+        if not (tools := shortlist(task, tools) or (tools if prompts.language else [])):
+            return None
+        text = prompts("tools/chooser_request", tools=describe(tools), request=task)
+        text += "".join(f"\n({result.output})" for result in results)
+        sampling = Sampling(temperature=0, schema=tool_calls.call_schema(tools))
+        if self.profile.grammar:
+            grammar = call_grammar(tools, json.dumps(json.dumps({"action": NO_TOOL})))
+            sampling = Sampling(temperature=0, grammar=grammar, max_tokens=200, reluctant_word=NO_TOOL)
         examples = prompts.examples("tools/chooser_examples", in_any_language=True)
         chooser = CAMELAgent(
             prompts("tools/chooser"), speaker=agent.speaker, role=agent.role, examples=examples
         )
-        asked = [str(message.text) for message in agent.stored_messages if isinstance(message, HumanMessage)]
-        if asked and _REFERS_BACK.search(request):
-            request = f"{shorten(asked[-1].partition(chr(10))[0], 200)} And now: {request}"
-        self._request, tools = request, [tool.narrowed(request) for tool in self.tools.values()]
-        # Words in another language have nothing in common with a tool's description.
-        if not (tools := shortlist(request, tools) or (tools if prompts.language else [])):
-            return None
-        text = prompts("tools/chooser_request", tools=describe(tools), request=request)
-        if done:
-            text += f"\n({done[-1][1].output})"
-        grammar = call_grammar(tools, json.dumps(json.dumps({"action": NO_TOOL})))
-        return chooser.ask(
-            text, Sampling(temperature=0, grammar=grammar, max_tokens=200, reluctant_word=NO_TOOL)
-        )
+        return chooser.ask(text, sampling)
 
-    def read(self, call: Call) -> list[ToolCall]:
+    def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
         """A call that nothing in the request supports counts as none."""
-        wanted = read_json_call(call.text)
-        if not wanted or wanted.name == NO_TOOL:
+        found = tool_calls.read_json_call(call.text)
+        if not found or found.name == NO_TOOL:
             return []
-        tool = self.tools.get(wanted.name)
-        if not tool or not isinstance(wanted.arguments, dict) or self.prompts.language:
-            return [wanted]
-        arguments = grounded(self._request, tool.narrowed(self._request), wanted.arguments)
-        return [] if arguments is None else [replace(wanted, arguments=arguments)]
+        tool, task = self.tools.get(found.name), self._in_context(agent, task)
+        if not tool or not isinstance(found.arguments, dict) or self.prompts.language:
+            return [found]
+        arguments = grounded(task, tool.narrowed(task), found.arguments)
+        return [] if arguments is None else [replace(found, arguments=arguments)]
 
-    def tell(self, agent: CAMELAgent, heard: str, call: Call, done: Done, request: str) -> str:
-        result = done[-1][1]
-        name = "tools/report" if result.ok else "tools/report_failure"
-        return self.prompts(name, request=request, output=shorten(result.output, 600))
-
-
-_REFERS_BACK = re.compile(r"(?i)^(and|now|then|what about|how about)\b|\b(instead|again|same)\b")
+    def tell(self, agent: CAMELAgent, heard: str, done: Rounds) -> str:
+        if not (results := [result for _, some in done for result in some]):
+            return heard
+        worked = [shorten(result.output, 600) for result in results if result.ok]
+        output = "\n".join(worked) or shorten(results[-1].output, 600)
+        return self.prompts(
+            "tools/report" if worked else "tools/report_failure", request=heard, output=output
+        )

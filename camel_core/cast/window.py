@@ -25,7 +25,7 @@ class Fitted:
 
 
 def size_of(message: BaseMessage, count: Counter) -> int:
-    calls = getattr(message, "tool_calls", None)
+    calls = message.type == "ai" and getattr(message, "tool_calls", None)
     return count(str(message.text)) + (count(str(calls)) if calls else 0) + TOKENS_AROUND_A_MESSAGE
 
 

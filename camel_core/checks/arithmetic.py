@@ -1,6 +1,7 @@
 """Checks a text's sums with the calculator, carrying each corrected figure into the steps after it."""
 
 import re
+from typing import Any
 
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks.equations import NUMBER, equations, number_in
@@ -8,6 +9,7 @@ from camel_core.checks.finding import Finding
 from camel_core.log.events import ToolResult
 from camel_core.text import plural
 from camel_core.tools import calculator
+from camel_core.tools.tool import ToolContext
 
 MAX_SUMS = 30
 _FIGURE = re.compile(rf"(?:(?<![\w.,])|(?<=\dx))(?:{NUMBER})(?!(?!x\d)\w|[.,]\d)")
@@ -45,6 +47,18 @@ def check_arithmetic(task: str, draft: str) -> Steps[Finding]:
         [f"{plural(checked, 'sum')} worked out right. The reasoning itself was not checked."],
         1,
     )
+
+
+def mended(task: str, draft: str) -> str:
+    """The draft with the calculator's figures. Nothing is logged: it is only a proposal, and is checked."""
+    steps: Any = check_arithmetic(task, draft)
+    result = None
+    try:
+        while True:
+            output = calculator.TOOL.run(steps.send(result).arguments, ToolContext())
+            result = ToolResult(tool="", arguments={}, output=output.text, ok=output.ok)
+    except StopIteration as end:
+        return str(end.value.mended)
 
 
 def _carried(rest: str, wrong: float, right: str, earlier: set[float]) -> str:

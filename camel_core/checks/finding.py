@@ -1,3 +1,5 @@
+"""What a check makes of a text."""
+
 from dataclasses import dataclass
 
 

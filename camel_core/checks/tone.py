@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
-from camel_core.cast.steps import Inspect, Steps, UseTool
+from camel_core.cast.steps import GetProfile, Steps, UseTool
 from camel_core.checks.finding import Finding
-from camel_core.log.events import Call, ToolResult, Traits
+from camel_core.log.events import Call, ToolResult
 from camel_core.models.connection import Sampling
 from camel_core.tools import toxicity
 
@@ -34,9 +34,9 @@ def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Finding]:
 
 
 def _judged(text: str, prompts: Prompts) -> Steps[str]:
-    traits: Traits = yield Inspect("judge")
+    profile = yield GetProfile("judge")
     judge = CAMELAgent(prompts("reflect/tone"), speaker="judge", role="Judge")
-    if not traits.small:
+    if not (profile.small_steps and profile.prefill):
         tone, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0)
         return tone.tone if tone else ""
     # Asked for JSON, a small model calls everything polite. It does better finishing a sentence.

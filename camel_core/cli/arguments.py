@@ -1,10 +1,14 @@
-"""Every command and option. An option that is not given is None, so the spec's own default applies."""
+"""Every command and its options. Only those of the command that is run are made, which loads the specs."""
 
-import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NoReturn
 
-from camel_core.cli import batch_arguments as batch
+from camel_core.cli.spec_options import add_options
+
+# The pattern that each command starts.
+PATTERNS = {"play": "role_play", "queue": "queue", "tools": "tool_use", "act": "act", "reflect": "reflect"}
 
 
 class Parser(ArgumentParser):
@@ -17,55 +21,78 @@ class Parser(ArgumentParser):
     def number(self, name: str, help: str, **settings: Any) -> None:
         self.option(name, "N", help, type=int, **settings)
 
-    def switch(self, name: str, help: str, **settings: Any) -> None:
-        self.add_argument(name, help=help, **{"action": "store_true", "default": None, **settings})
+    def switch(self, name: str, help: str) -> None:
+        self.add_argument(name, help=help, action="store_true", default=None)
 
 
 def parse(argv: list[str]) -> Namespace:
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
+        argv = ["ui", *argv]
     parser = Parser(prog="camel-studio", description="Two AI agents play roles to work through a task.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(name: str, handler: str, help: str, *groups: Any) -> Parser:
+    def command(name: str, handler: str, help: str, *groups: Callable[[Parser], None]) -> None:
         sub: Parser = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
         sub.set_defaults(handler=handler)
-        for add in groups:
+        for add in groups if name == argv[0] else ():
             add(sub)
-        return sub
+
+    def of_its_spec(parser: Parser) -> None:
+        _spec(parser, argv[0], in_a_batch=False)
 
     command("ui", "serve.ui", "open the web app (the default)", _server)
-    command("play", "start.play", "run a role-play", _pair, _role_play, _tools, _models)
-    command("queue", "start.queue", "work through a goal as a queue of subtasks", _pair, _models)
-    command("tools", "start.tools", "ask an agent that can call tools", _text, _tool_use, _tools, _models)
-    command("act", "start.act", "have a role take its actions", _text, _act, _code_timeout, _models)
-    command("reflect", "start.reflect", "check an answer and correct it", _text, _reflect, _tools, _models)
-    of_play = _pair, _role_play, _tools, _models
+    command("play", "start.start", "run a role-play", of_its_spec)
+    command("queue", "start.start", "work through a goal as a queue of subtasks", of_its_spec)
+    command("tools", "start.start", "ask an agent that can call tools", of_its_spec)
+    command("act", "start.start", "have a role take its actions", of_its_spec)
+    command("reflect", "start.start", "check an answer and correct it", of_its_spec)
     command(
-        "batch",
-        "batch.run",
-        "run a role-play for each row of a sheet",
-        batch.running,
-        batch.exporting,
-        *of_play,
+        "batch", "batch.run", "make a run for each row of a sheet", lambda sub: _batch(sub, argv), _dataset
     )
-    command("sheet", "batch.write_sheet", "have a model write a task sheet", batch.generating, _models)
-    command("batches", "batch_stored.batches", "list stored batches", batch.listing)
-    command("dataset", "batch_stored.export", "export a stored batch", batch.stored, batch.exporting)
+    command("sheet", "batch.write_sheet", "have a model write a task sheet", _sheet, _models)
+    command("batches", "batch_stored.batches", "list stored batches", _batches)
+    command("dataset", "batch_stored.export", "export a stored batch", _id("BATCH"), _dataset)
     command("runs", "stored.runs", "list stored runs", _listing)
-    command("export", "stored.export", "print a run, or write it to a file", _run_id, _export)
+    command("export", "stored.export", "print a run, or write it to a file", _id("ID"), _export)
     command(
         "import", "stored.import_runs", "bring in exported runs or CAMEL's records, singly or zipped", _import
     )
-    command("delete", "stored.delete", "delete a run", _run_id)
-    command("resume", "steer.resume", "go on with a run", _run_id, _steering, _answers, _models)
-    command("fork", "steer.fork", "branch a run at a message", _run_id, _fork, _steering, _models)
-    compare = command(
-        "compare", "steer.compare", "compare a role-play with one call", _run_id, _trust, _models
-    )
-    compare.switch("--judge", "ask a judge model, in both orders")
-    prompts = command("prompts", "stored.prompts", "list the prompts, or print one")
-    prompts.add_argument("name", nargs="?", metavar="NAME")
-    is_bare = not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help"))
-    return parser.parse_args(["ui", *argv] if is_bare else argv)
+    command("delete", "stored.delete", "delete a run", _id("ID"))
+    command("resume", "steer.resume", "go on with a run", _id("ID"), _steering, _answers, _models)
+    command("fork", "steer.fork", "branch a run at a message", _id("ID"), _fork, _steering, _models)
+    command("compare", "steer.compare", "compare a role-play with one call", _id("ID"), _compare, _models)
+    command("prompts", "stored.prompts", "list the prompts, or print one", _prompts)
+    return parser.parse_args(argv)
+
+
+def _load(module: str, name: str) -> Any:
+    return getattr(import_module(f"camel_core.{module}"), name)
+
+
+def _spec(parser: Parser, command: str, in_a_batch: bool) -> None:
+    kind = _load("log.specs", "SPECS")[PATTERNS[command]]
+    parser.set_defaults(kind=kind)
+    leave_out: tuple[str, ...] = ("token_budget", "cost_budget", "language", *["turns"] * (command == "act"))
+    if kind.row_fields == ("task",) and not in_a_batch:
+        parser.add_argument("task", metavar="TEXT")
+        leave_out += ("task",)
+    add_options(parser, kind, leave_out)
+    parser.option("--scenario", "FILE", "start from the settings in a scenario file")
+    _trust(parser)
+    _models(parser)
+
+
+def _models(parser: Parser) -> None:
+    providers = "local:REPO[/FILE.gguf], local:PATH, or vertex:, gemini:, openai:, ollama:, anthropic:NAME"
+    parser.option("--model", "SPEC", providers)
+    parser.option("--model-for", "SPEAKER=SPEC", "another model for one speaker", action="append")
+    parser.option("--temperature-for", "SPEAKER=T", "a temperature for one speaker", action="append")
+    parser.option("--max-tokens-for", "SPEAKER=N", "a reply cap for one speaker", action="append")
+    add_options(parser, _load("log.model_choice", "ModelChoice"))
+    add_options(parser, _load("log.model_choice", "Models"))
+    add_options(parser, _load("log.specs", "BaseSpec"), leave_out=("task", "turns"))
+    parser.option("--prompt", "NAME=FILE", "replace a prompt (see the prompts command)", action="append")
+    parser.switch("--json", "print only the record")
 
 
 def _server(parser: Parser) -> None:
@@ -74,116 +101,46 @@ def _server(parser: Parser) -> None:
     parser.option("--tools-from", "FILE", "offer the tools in this Python file")
 
 
-def _pair(parser: Parser) -> None:
-    parser.option("--assistant", "ROLE", "who does the work")
-    parser.option("--user", "ROLE", "who directs it")
-    parser.option("--task", "TEXT", "what they work on")
-    parser.number("--turns", "the turn limit (default: 5)")
-    parser.option("--scenario", "FILE", "start from the settings in a scenario file")
-    _trust(parser)
+def _batch(parser: Parser, argv: list[str]) -> None:
+    parser.add_argument("file", metavar="FILE", help="a task sheet: CSV, TSV, XLSX, JSON or JSON Lines")
+    first = Parser(prog=parser.prog, add_help=False, allow_abbrev=False)
+    for one in (first, parser):
+        what = "what each row is run as, with that command's options (default: play)"
+        one.add_argument("--command", choices=PATTERNS, default="play", help=what)
+    parser.switch("--dry-run", "show the rows and an estimate, and call no model")
+    parser.switch("--fresh", "start anew, even if this sheet has been run with these settings")
+    add_options(parser, _load("batches.pace", "Limits"))
+    parser.option("--scheduler", "ADDRESS", "make the model calls on this Dask cluster")
+    _spec(parser, first.parse_known_args(argv)[0].command, in_a_batch=True)
 
 
-def _role_play(parser: Parser) -> None:
-    parser.number("--word-limit", "the longest specified task (default: 100)")
-    parser.switch("--no-specify", "use the task as it is", dest="specify", action="store_false")
-    parser.add_argument(
-        "--style", choices=["auto", "classic", "guided", "talk"], help="auto is guided on small local models"
-    )
-    parser.switch("--plan", "split the task into steps first")
-    parser.switch("--review", "let me check the specified task and the plan")
-    parser.option(
-        "--critic", "DRAFTS", "have a critic choose among this many drafts", type=int, dest="drafts"
-    )
-    parser.option("--critic-criteria", "TEXT", "what the critic judges by")
-    parser.option("--critic-role", "ROLE", "the critic's role; 'human' lets you choose")
-    parser.add_argument(
-        "--critic-for", choices=["assistant", "user", "both"], help="whose messages (default: assistant)"
-    )
-    parser.switch("--summarize", "write the conversation up as one answer")
-    parser.add_argument("--task-type", choices=["ai_society", "code"])
-    parser.option("--programming-language", "L", "for the code task type (default: Python)")
-    parser.switch("--run-code", "run each solution's Python in the sandbox, and show the AI user the outcome")
-    parser.option("--domain", "FIELD", "for the code task type")
-    parser.option("--assistant-background", "TEXT", "what only the assistant knows")
-    parser.option("--user-background", "TEXT", "what only the AI user knows")
+def _dataset(parser: Parser) -> None:
+    parser.option("--out", "FILE", "write the dataset here")
+    formats = "chat, sharegpt, alpaca, preference, csv, camel or records"
+    parser.option("--format", "F", f"{formats} (default: by the file's name)")
+    only = "export only conversations"
+    parser.option("--only", "REASON", f"{only} that ended so, such as done; may be repeated", action="append")
+    parser.switch("--unflagged", f"{only} without a flag")
+    parser.option("--with-flag", "FLAG", f"{only} with this flag", default="")
+    parser.option("--with-role", "ROLE", f"{only} with this role", default="")
+    parser.option("--search", "TEXT", f"{only} that mention this", default="")
 
 
-def _text(parser: Parser) -> None:
-    parser.add_argument("task", metavar="TEXT")
+def _batches(parser: Parser) -> None:
+    parser.option("--delete", "BATCH", "delete this batch and its conversations")
+    parser.switch("--json", "print a list")
 
 
-def _code_timeout(parser: Parser) -> None:
-    parser.option("--code-timeout", "SECONDS", "how long code may run (default: 10)", type=float)
+def _sheet(parser: Parser) -> None:
+    parser.add_argument("topic", metavar="TOPIC")
+    parser.number("--assistants", "how many assistant roles (default: 3)")
+    parser.number("--users", "how many user roles (default: 3)")
+    parser.number("--tasks", "how many tasks for each pair (default: 2)")
+    parser.option("--out", "FILE", "write the sheet here, as CSV, JSON or JSON Lines")
 
 
-def _tools(parser: Parser) -> None:
-    built_in = "set_room_color, calculator, date_time, convert_units, run_python, web_search"
-    parser.option("--tool", "NAME", f"{built_in}; may be repeated", action="append", dest="tools")
-    parser.option(
-        "--tools-from", "FILE", "a Python file of typed functions or LangChain tools", type=os.path.abspath
-    )
-    parser.option("--approve", "NAME", "ask me before each call to this tool", action="append")
-    _code_timeout(parser)
-
-
-def _tool_use(parser: Parser) -> None:
-    parser.add_argument(
-        "--protocol", choices=["auto", "json", "native"], help="how the model asks for a tool"
-    )
-    parser.number("--max-calls", "the most tool calls for one answer (default: 10)", dest="turns")
-
-
-def _act(parser: Parser) -> None:
-    roles = "product-manager, simple-coder, runnable-coder, or a YAML or Python file; repeat it for a chain"
-    parser.option("--role", "NAME_OR_FILE", roles, action="append", required=True)
-
-
-def _reflect(parser: Parser) -> None:
-    parser.option("--draft", "TEXT", "start from this text instead of the model's own")
-    parser.number("--rounds", "the most rounds of correction (default: 3)", dest="turns")
-    parser.option(
-        "--draft-tool", "NAME", "a tool for writing the first draft", action="append", dest="draft_tools"
-    )
-    parser.option("--tests", "FILE", "Python tests that the answer's code must pass", dest="tests_file")
-    parser.option("--document", "FILE", "a text or PDF file to check facts against", action="append")
-    parser.option(
-        "--max-toxicity", "SCORE", "with --tool toxicity, stop below this (default: 0.3)", type=float
-    )
-    parser.number("--max-words", "the answer may have no more words")
-    parser.number("--min-words", "the answer may have no fewer words")
-    parser.option("--require", "TERM", "the answer must hold this", action="append", dest="required_terms")
-    parser.switch("--valid-json", "the answer must be JSON")
-    parser.add_argument(
-        "--stop-when",
-        choices=["checks", "critic"],
-        help="the checks pass (default), or the critic agrees too",
-    )
-
-
-def _models(parser: Parser) -> None:
-    parser.option(
-        "--model",
-        "SPEC",
-        "local:REPO[/FILE.gguf], local:PATH, or vertex:, gemini:, openai:, ollama:, anthropic:NAME",
-    )
-    parser.option("--model-for", "SPEAKER=SPEC", "another model for one speaker", action="append")
-    parser.option("--temperature-for", "SPEAKER=T", "a temperature for one speaker", action="append")
-    parser.option("--max-tokens-for", "SPEAKER=N", "a reply cap for one speaker", action="append")
-    parser.option(
-        "--base-url", "URL", "a server that speaks the provider's protocol; its key is CAMEL_API_KEY"
-    )
-    parser.number("--window", "the model's window in tokens, where the server does not say")
-    parser.number("--max-tokens", "the cap for one reply")
-    parser.number("--seed", "the seed for sampling")
-    parser.number("--token-budget", "end the run after this many tokens")
-    parser.option("--cost-budget", "USD", "end the run at this cost", type=float)
-    parser.option("--language", "L", "the language that every agent writes in")
-    parser.option("--prompt", "NAME=FILE", "replace a prompt (see the prompts command)", action="append")
-    parser.switch("--json", "print only the record")
-
-
-def _run_id(parser: Parser) -> None:
-    parser.add_argument("id", metavar="ID")
+def _id(name: str) -> Callable[[Parser], Any]:
+    return lambda parser: parser.add_argument("id", metavar=name)
 
 
 def _trust(parser: Parser) -> None:
@@ -209,9 +166,9 @@ def _import(parser: Parser) -> None:
 
 
 def _steering(parser: Parser) -> None:
-    parser.number("--turns", "the new turn limit, counted from the start")
+    parser.number("--turns", "the new limit of turns, tool calls or rounds, counted from the start")
     parser.option("--note", "TEXT", "send the agents a note first; in a tool chat, your next message")
-    parser.add_argument("--to", choices=["user", "assistant"], help="who gets the note (default: both)")
+    parser.option("--to", "SPEAKER", "who gets the note, such as user or assistant (default: all)")
     _trust(parser)
 
 
@@ -224,4 +181,13 @@ def _fork(parser: Parser) -> None:
     parser.option("--at", "MESSAGE", "the last message to keep, counted from 1", type=int, required=True)
     parser.option("--text", "TEXT", "put this in its place")
     parser.switch("--regenerate", "have the model write it again")
-    parser.number("--draft", "overrule the critic with this draft")
+    parser.number("--draft", "overrule the critic with this draft", dest="pick")
+
+
+def _compare(parser: Parser) -> None:
+    parser.switch("--judge", "ask a judge model, in both orders")
+    _trust(parser)
+
+
+def _prompts(parser: Parser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME")

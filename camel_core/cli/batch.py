@@ -14,14 +14,13 @@ from camel_core.batches.datasets.exports import replacing, write_csv, write_data
 from camel_core.batches.estimate import estimate
 from camel_core.batches.pace import Limits
 from camel_core.batches.sheets.columns import REQUIRED
-from camel_core.batches.sheets.sheet import MAX_BYTES, UNCAST, Sheet, read_sheet
+from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, read_sheet
 from camel_core.cli.batch_stored import check_export, check_out, export_to, outcome, tell
-from camel_core.cli.options import given_fields, read_file
-from camel_core.cli.start import scenario_of
+from camel_core.cli.options import given_fields, read_file, spec_fields
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
 from camel_core.log.fields import build
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import RolePlaySpec, blank_row
 from camel_core.store.batches import batch_for
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
@@ -34,8 +33,8 @@ TICK_SECONDS, LOG_SECONDS = 0.25, 30
 
 
 def run(arguments: Namespace) -> int:
-    fields = given_fields(RolePlaySpec, arguments, scenario_of(RolePlaySpec, arguments))
-    spec = build(RolePlaySpec, {**UNCAST, **fields})
+    kind, fields = arguments.kind, spec_fields(arguments)
+    spec = build(kind, blank_row(kind) | fields)
     limits = build(Limits, {name: getattr(arguments, name) for name in Limits.model_fields})
     format_name = check_export(arguments)
     if arguments.out and Path(arguments.out).resolve() == Path(arguments.file).resolve():
@@ -46,8 +45,8 @@ def run(arguments: Namespace) -> int:
         from camel_core.batches.cluster import checked_address
 
         checked_address(arguments.scheduler)
-    defaults = {name: fields[name] for name in REQUIRED if name in fields}
-    sheet = read_sheet(read_file(arguments.file, MAX_BYTES), Path(arguments.file).name, defaults)
+    defaults = {name: fields[name] for name in kind.row_fields if name in fields}
+    sheet = read_sheet(read_file(arguments.file, MAX_BYTES), Path(arguments.file).name, defaults, kind)
     # A preview needs no model, so it can be made on a machine that has none.
     runner.check(spec, on_cluster=bool(arguments.scheduler or arguments.dry_run))
     tell(*sheet.notes, str(estimate(sheet.rows, spec)))
@@ -55,22 +54,22 @@ def run(arguments: Namespace) -> int:
         _preview(sheet, arguments.json)
         return 0
 
-    batch = batch_for(Store(), sheet, spec, fresh=bool(arguments.fresh))
+    batch = batch_for(Store(), sheet.name, sheet.rows, spec, fresh=bool(arguments.fresh))
     del sheet
     with redirect_stdout(sys.stderr):  # a person's tool may print
-        sitting = runner.Runner(
+        running = runner.Runner(
             batch, Connections(background=True), limits, scheduler=arguments.scheduler or ""
         )
-        _follow(sitting.start())
-    if isinstance(sitting.error, InputError):
-        raise sitting.error
+        _follow(running.start())
+    if isinstance(running.error, InputError):
+        raise running.error
     everything = Selection(batch)
     if arguments.json:
-        write_dataset(everything, "records", sys.stdout.buffer, ".json")
+        tell(*write_dataset(everything, "records", sys.stdout.buffer, ".json").damaged)
     if arguments.out or arguments.format:
         export_to(batch, format_name, arguments)
     return _report(
-        sitting, everything, quiet=bool(arguments.json or (arguments.format and not arguments.out))
+        running, everything, quiet=bool(arguments.json or (arguments.format and not arguments.out))
     )
 
 
@@ -80,56 +79,57 @@ def _preview(sheet: Sheet, as_json: bool) -> None:
         return
     for number, row in enumerate(sheet.rows[:PREVIEW_ROWS], 1):
         own = "".join(f" [{name}: {shorten(str(row[name]), 30)}]" for name in row if name not in REQUIRED)
-        print(
-            printable(f"{number:>3}. {row['user']} and {row['assistant']}: {shorten(row['task'], 80)}{own}")
-        )
+        cast = " and ".join(row[seat] for seat in ("user", "assistant") if seat in row)
+        print(printable(f"{number:>3}. {cast and cast + ': '}{shorten(row['task'], 80)}{own}"))
     if len(sheet.rows) > PREVIEW_ROWS:
         print(f"and {plural(len(sheet.rows) - PREVIEW_ROWS, 'more row')}")
 
 
-def _follow(sitting: runner.Runner) -> None:
+def _follow(running: runner.Runner) -> None:
     """The first Ctrl+C pauses, and the second gives up the replies that are under way."""
-    batch, console = sitting.batch, Console(stderr=True)
-    if done := batch.size - sitting.left:
+    batch, console = running.batch, Console(stderr=True)
+    if done := batch.size - running.left:
         tell(f"Batch {batch.id} already has {done:,} of its {batch.size:,}. Add --fresh to start anew.")
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=batch.size)
         while True:
             try:
-                if sitting.ended.wait(TICK_SECONDS if console.is_terminal else LOG_SECONDS):
+                if running.ended.wait(TICK_SECONDS if console.is_terminal else LOG_SECONDS):
                     return
                 bar.update(
-                    task, completed=batch.size - sitting.left, description=printable(sitting.progress())
+                    task, completed=batch.size - running.left, description=printable(running.progress())
                 )
                 if not console.is_terminal:
-                    tell(sitting.progress())
+                    tell(running.progress())
             except KeyboardInterrupt:
-                if sitting.pace.stop_cause:
+                if running.pace.stop_cause:
                     raise
-                sitting.pace.stop()
+                running.pace.stop()
 
 
-def _report(sitting: runner.Runner, everything: Selection, quiet: bool) -> int:
-    batch, figures = sitting.batch, everything.figures()
+def _report(running: runner.Runner, everything: Selection, quiet: bool) -> int:
+    batch, figures = running.batch, everything.figures()
     for run in replace(everything, stop_reasons=["failed"]).summaries(FAILURES_SHOWN):
-        ending = batch.store.load(run.id).ending
-        tell(f"Row {run.batch_row} failed: {ending.detail if ending else ''}")
+        tell(f"Row {run.batch_row} failed: {batch.store.why_it_ended(run.id)}")
     if left := batch.jobs_left():
-        tell(sitting.pace.stop_cause, f"Run the same command again to go on with {plural(left, 'row')}.")
+        tell(
+            running.pace.stop_cause or str(running.error or ""),
+            f"Run the same command again to go on with {plural(left, 'row')}.",
+        )
     print(f"Batch {batch.id}: {outcome(batch, figures)}", file=sys.stderr if quiet else sys.stdout)
-    return int(bool(sitting.error or figures.stop_reasons["failed"]))
+    return int(bool(running.error or figures.stop_reasons["failed"]))
 
 
 def write_sheet(arguments: Namespace) -> int:
-    from camel_core.batches.sheets.generating import SheetRequest, generate_sheet
+    from camel_core.batches.sheets.generating import SheetShape, generate_sheet
 
     given = {
-        name: value for name in SheetRequest.model_fields if (value := getattr(arguments, name)) is not None
+        name: value for name in SheetShape.model_fields if (value := getattr(arguments, name)) is not None
     }
-    wish, spec = (
-        build(SheetRequest, given),
-        build(RolePlaySpec, {**given_fields(RolePlaySpec, arguments), **UNCAST}),
+    shape, spec = (
+        build(SheetShape, given),
+        build(RolePlaySpec, {**given_fields(RolePlaySpec, arguments), **blank_row(RolePlaySpec)}),
     )
     suffix = Path(arguments.out or "").suffix.lower()
     if arguments.out:
@@ -137,7 +137,9 @@ def write_sheet(arguments: Namespace) -> int:
         if suffix not in (".csv", ".json", ".jsonl"):
             raise InputError("A sheet is written as .csv, .json or .jsonl. End its name with one of them.")
     runner.check(spec)
-    sheet = generate_sheet(wish, spec, {}, progress=lambda rows: tell(f"{rows:,} of {wish.rows:,} rows"))
+    sheet = generate_sheet(
+        shape, spec, Connections(), progress=lambda rows: tell(f"{rows:,} of {shape.rows:,} rows")
+    )
     tell(*sheet.notes)
     if arguments.out:
         with replacing(Path(arguments.out)) as file:

@@ -7,12 +7,15 @@ from typing import Any
 
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import MAX_FILE_BYTES
+from camel_core.exchange.scenarios import read_scenario
 from camel_core.exchange.trust import with_consent
 from camel_core.log.fields import build, changed
 from camel_core.log.model_choice import ModelChoice, Models, SpeakerSettings
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.settings import setting
 from camel_core.text import decode
+from camel_core.workspace import documents
+from camel_core.workspace.documents import read_document
 
 
 def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -44,6 +47,30 @@ def given_fields(
     fields["models"] = _models(arguments, earlier.models if earlier else first)
     fields["prompts"] = {**(earlier.prompts if earlier else {}), **prompts}
     return {**dict(earlier or {}), **fields}
+
+
+def spec_fields(arguments: Namespace) -> dict[str, Any]:
+    """For a new run: the options over the scenario, with the files that they name read."""
+    scenario = None
+    if file := arguments.scenario:
+        _, scenario = read_scenario(read_file(file, 10**6), file)
+        if not isinstance(scenario, arguments.kind):
+            raise InputError(f"{file} is a scenario for another command ({scenario.pattern}). Use that one.")
+        scenario = with_consent(scenario) if arguments.trust else scenario
+    fields = given_fields(arguments.kind, arguments, scenario)
+    if roles := getattr(arguments, "roles", None):
+        from camel_core.patterns.act.role_files import roles_named
+
+        fields["roles"] = [role for name in roles for role in roles_named(name)]
+    elif "roles" in arguments and not scenario:
+        raise InputError("No role is chosen. Name one with --role.")
+    if names := getattr(arguments, "documents", None):
+        fields["documents"] = {
+            name: read_document(read_file(name, documents.MAX_FILE_BYTES), name) for name in names
+        }
+    if name := getattr(arguments, "tests", None):
+        fields["tests"] = read_document(read_file(name, 10**6), name)
+    return fields
 
 
 def revised(spec: Spec, arguments: Namespace) -> Spec:
@@ -95,7 +122,9 @@ def _models(arguments: Namespace, earlier: Models) -> Models:
 
     speakers = {name: changed(own, model=own.model and placed(own.model)) for name, own in speakers.items()}
     limits = {
-        name: value for name in ("max_tokens", "seed") if (value := getattr(arguments, name)) is not None
+        name: value
+        for name in ("max_tokens", "seed", "small_steps")
+        if (value := getattr(arguments, name)) is not None
     }
     return changed(earlier, default=placed(default), speakers=speakers, **limits)
 

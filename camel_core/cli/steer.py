@@ -1,5 +1,6 @@
 """The commands that go on from a stored run."""
 
+import sys
 from argparse import Namespace
 
 from camel_core.cli.options import revised
@@ -8,7 +9,7 @@ from camel_core.engine import branching, runs
 from camel_core.errors import InputError
 from camel_core.log.events import Answer, Note
 from camel_core.log.fields import checked_text
-from camel_core.log.specs import PairSpec, ToolUseSpec
+from camel_core.log.specs import ToolUseSpec
 from camel_core.log.transcript import Transcript
 from camel_core.store.runs import Store
 
@@ -23,6 +24,8 @@ def resume(arguments: Namespace) -> int:
         answer = Answer(text=arguments.answer or "", picked=arguments.pick and arguments.pick - 1)
     finished = transcript.stop_reason in ("done", "turn_limit") and arguments.turns is None
     if finished and not (note or answer):
+        if spec != transcript.spec:
+            print("This run has ended, so nothing was changed. Add --turns N to go on.", file=sys.stderr)
         return report(transcript, arguments.json)
     return follow(runs.resume(store, transcript, spec, answer=answer, sending=note), arguments.json)
 
@@ -30,21 +33,21 @@ def resume(arguments: Namespace) -> int:
 def fork(arguments: Namespace) -> int:
     store = Store()
     original, number = store.load(arguments.id), arguments.at
-    if sum(option is not None for option in (arguments.text, arguments.regenerate, arguments.draft)) > 1:
+    if sum(option is not None for option in (arguments.text, arguments.regenerate, arguments.pick)) > 1:
         raise InputError("--text, --regenerate and --draft each replace the message. Give one of them.")
     if arguments.regenerate:
         events = branching.before(original, number)
-    elif arguments.draft is not None:
-        events = branching.overruled(original, number, arguments.draft - 1)
+    elif arguments.pick is not None:
+        events = branching.overruled(original, number, arguments.pick - 1)
     else:
         events = branching.up_to(original, number, arguments.text)
     spec, note = revised(original.spec, arguments), _note(arguments, original)
     if arguments.regenerate and arguments.seed is None:
         spec = branching.reseeded(spec)
-    sitting = runs.start(store, spec, events, parent=original.id, branched_at=number)
+    claimed = runs.start(store, spec, events, parent=original.id, branched_at=number)
     if note:
-        store.post(sitting.id, note)
-    return follow(sitting, arguments.json)
+        store.post(claimed.id, note)
+    return follow(claimed, arguments.json)
 
 
 def compare(arguments: Namespace) -> int:
@@ -60,15 +63,12 @@ def compare(arguments: Namespace) -> int:
 def _note(arguments: Namespace, transcript: Transcript) -> Note | None:
     if arguments.note is None:
         return None
-    if not isinstance(transcript.spec, PairSpec | ToolUseSpec):
+    seats = transcript.spec.seats
+    if not (seats or isinstance(transcript.spec, ToolUseSpec)):
         raise InputError(
             "This kind of run takes no notes. Use fork with --text to change one of its messages."
         )
-    to = (
-        []
-        if isinstance(transcript.spec, ToolUseSpec)
-        else [arguments.to]
-        if arguments.to
-        else ["user", "assistant"]
-    )
+    if seats and arguments.to not in (None, *seats):
+        raise InputError(f"Nobody in this run is called {arguments.to!r}. Use one of {', '.join(seats)}.")
+    to = [seat for seat in seats if arguments.to in (None, seat)]
     return Note(to=to, text=checked_text(arguments.note, "note"))

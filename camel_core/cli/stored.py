@@ -12,7 +12,7 @@ from camel_core.cli.batch_stored import tell
 from camel_core.errors import InputError
 from camel_core.exchange.formats import FORMATS
 from camel_core.exchange.run_record import MAX_FILE_BYTES, as_json
-from camel_core.store.batches import batch_called, stored_batches
+from camel_core.store.batches import batch_called, has_batches
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
 from camel_core.text import plural, printable, shorten
@@ -34,7 +34,7 @@ def runs(arguments: Namespace) -> int:
         when = datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M")
         about = shorten(f"{run.cast_list}: {run.task}", 80)
         print(printable(f"{run.id}  {when}  {run.stop_reason or 'running':<11}  {about}"))
-    if not (arguments.all or arguments.batch) and stored_batches(store):
+    if not (arguments.all or arguments.batch) and has_batches(store):
         print("The conversations of batches are not shown. Add --all, or see camel-studio batches.")
     elif not found:
         print("No run matches." if arguments.search else "No runs yet. Start one with camel-studio play.")

@@ -146,20 +146,20 @@ class Streaming(Quiet):
         self._shown = ""
 
 
-def follow(sitting: runs.ClaimedRun, as_record: bool) -> int:
+def follow(claimed: runs.ClaimedRun, as_record: bool) -> int:
     """Drives the run to its end, putting its questions to a person at the keyboard."""
-    speakers, watcher = Connections(), Quiet() if as_record else Streaming()
+    connections, watcher = Connections(), Quiet() if as_record else Streaming()
     with redirect_stdout(sys.stderr if as_record else sys.stdout):  # a person's tool may print
-        transcript = sitting.drive(speakers, watcher)
+        transcript = claimed.drive(connections, watcher)
     while transcript.question and not as_record and sys.stdin.isatty():
         try:
-            sitting = runs.resume(sitting.store, transcript, answer=ask_at_keyboard(transcript.question))
+            claimed = runs.resume(claimed.store, transcript, answer=ask_at_keyboard(transcript.question))
         except InputError as error:
             print(error, file=sys.stderr)
             continue
         except (EOFError, KeyboardInterrupt):
             break
-        transcript = sitting.drive(speakers, watcher)
+        transcript = claimed.drive(connections, watcher)
     return report(transcript, as_record)
 
 

@@ -36,10 +36,7 @@ def check_settings(spec: Spec) -> None:
 
 
 def check_spending(store: Store) -> None:
-    rows = store.database.query(
-        "SELECT tokens, cost FROM spending WHERE owner = ? AND day = date('now')", store.owner
-    )
-    tokens, cost = rows[0] if rows else (0, 0)
+    tokens, cost = store.spent_today()
     most_tokens, most_cost = (
         number_setting("CAMEL_TOKENS_PER_DAY", 500_000),
         number_setting("CAMEL_COST_PER_DAY", 5),
@@ -52,7 +49,7 @@ def check_spending(store: Store) -> None:
 
 
 def check_room(store: Store) -> None:
-    if len(store.summaries("claim IS NOT NULL AND batch IS NULL")) >= runs_per_person():
+    if len(store.running()) >= runs_per_person():
         raise InputError(
             f"You may have {plural(runs_per_person(), 'run')} going at once. Wait for one to end, or stop it."
         )

@@ -1,23 +1,11 @@
 """A branch is a new run that starts with a copy of another's log. The original never changes."""
 
 from camel_core.errors import InputError
-from camel_core.log.events import (
-    Answer,
-    Call,
-    Choice,
-    Event,
-    Halted,
-    Message,
-    Notice,
-    Question,
-    Rejected,
-    TooLong,
-)
+from camel_core.log.events import Event, Message, Note, ToolResult
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import Spec
+from camel_core.log.state import State
 from camel_core.log.transcript import Entry, Transcript
-
-_MAKING_OF_A_MESSAGE = Call | Rejected | Choice | Question | Answer | TooLong | Notice | Halted
 
 
 def _entry(transcript: Transcript, number: int) -> tuple[Entry, Message]:
@@ -42,10 +30,10 @@ def up_to(transcript: Transcript, number: int, text: str | None = None) -> list[
 
 def before(transcript: Transcript, number: int) -> list[Event]:
     """The log without a message or the calls that made it, so that it is made again."""
-    end = _entry(transcript, number)[1].seq
-    while end and isinstance(transcript.events[end - 1], _MAKING_OF_A_MESSAGE):
-        end -= 1
-    return transcript.events[:end]
+    events = transcript.events[: _entry(transcript, number)[1].seq]
+    end = next((step.seq for step in State(events).steps if not isinstance(step, ToolResult)), len(events))
+    notes = [event for event in events[end:] if isinstance(event, Note)]
+    return events[:end] + [note.model_copy(update={"seq": seq}) for seq, note in enumerate(notes, end)]
 
 
 def overruled(transcript: Transcript, number: int, draft: int) -> list[Event]:

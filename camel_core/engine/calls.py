@@ -4,56 +4,77 @@ import json
 import random
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain_core.messages import BaseMessage
 
 from camel_core.cast.calling import CallListener, CallResult
+from camel_core.cast.prompts import prompts_for
 from camel_core.cast.request import Request
 from camel_core.cast.window import Fitted
-from camel_core.engine.connections import Connections
-from camel_core.engine.recorder import Recorder
+from camel_core.engine.connections import Connections, takes_small_steps
+from camel_core.engine.run_log import RunLog
 from camel_core.errors import Stopped
-from camel_core.log.events import Call, Notice, TooLong
-from camel_core.log.sent import SentWriter
-from camel_core.log.specs import Spec
+from camel_core.log.events import Call, Notice, ProfileUsed, TooLong
+from camel_core.log.sent import SentMessages, SentWriter, key_of
 from camel_core.models.connection import LOCAL_ONLY, Connection, Sampling
-from camel_core.patterns import prompts_for
+from camel_core.models.profile import Profile
 from camel_core.text import plural
 
 _ROLES = {"human": "user", "ai": "assistant"}
 
 
-class Calls:
-    def __init__(self, spec: Spec, speakers: Connections, recorder: Recorder) -> None:
-        self.recorder = recorder
-        self._models = spec.models
-        self._speakers = speakers
-        self._prompts = prompts_for(spec)
-        self._sent = SentWriter(recorder.journal.events)
-        self._seed = random.getrandbits(30) if spec.models.seed is None else spec.models.seed
-        self._told: set[str] = set()
-        self._left_out: dict[str, int] = {}
+def key_for(request: Request) -> str:
+    """Of the words alone: a reply to them stands whichever model or settings the run goes on with."""
+    return key_of(request.speaker, _as_sent(request.messages))
 
-    def connection(self, speaker: str) -> Connection:
-        connection = self._speakers.connection(self._models, speaker, self.recorder.progress)
+
+class Caller:
+    def __init__(self, log: RunLog, connections: Connections) -> None:
+        self.log = log
+        self._models = log.state.spec.models
+        self._connections = connections
+        self._prompts = prompts_for(log.state.spec)
+        self._sent = SentWriter(log.state.events)
+        self._seed = random.getrandbits(30) if self._models.seed is None else self._models.seed
+        self._told = {event.text for event in log.state.events if isinstance(event, Notice)}
+        self._left_out: dict[str, int] = {}
+        self._profiles: dict[str, Profile] = {}
+
+    def _connection(self, speaker: str) -> Connection:
+        connection = self._connections.of(self._models, speaker, self.log.progress)
         if connection.caveat:
             self.tell_once(connection.caveat)
-        if connection.small and self._prompts.language:
-            self.tell_once("A model this small may ignore the output language. If so, choose a larger one.")
         return connection
+
+    def profile(self, speaker: str) -> Profile:
+        if speaker not in self._profiles:
+            connection = self._connection(speaker)
+            small = takes_small_steps(self._models, connection)
+            profile = self._profiles[speaker] = replace(connection.profile, small_steps=small)
+            used = ProfileUsed(
+                speaker=speaker, small=small, local=connection.local, native_tools=profile.native_tools
+            )
+            earlier = self.log.state.profiles.get(speaker)
+            if not earlier or earlier.model_copy(update={"seq": 0}) != used:
+                self.log.append(used)
+            if self._prompts.language and connection.is_small:
+                self.tell_once(
+                    "A model this small may ignore the output language. If so, choose a larger one."
+                )
+        return self._profiles[speaker]
 
     def tell_once(self, text: str) -> None:
         if text not in self._told:
             self._told.add(text)
-            if not any(
-                isinstance(event, Notice) and event.text == text for event in self.recorder.journal.events
-            ):
-                self.recorder.log(Notice(text=text))
+            self.log.append(Notice(text=text))
 
-    def make(self, asks: dict[int, Request], calls_before: int) -> dict[int, Call | TooLong]:
-        """The outcomes by slot. A call's seed follows from its place in the run, so resuming keeps it."""
-        jobs = {slot: self._job(ask, slot, self._seed + calls_before + slot) for slot, ask in asks.items()}
+    def make(self, requests: dict[int, tuple[Request, str]], calls_before: int) -> dict[int, Call | TooLong]:
+        """Requests and their keys, by slot. A seed follows from a call's place, so resuming keeps it."""
+        jobs = {
+            slot: self._job(*one, slot, self._seed + calls_before + slot) for slot, one in requests.items()
+        }
         if len(jobs) == 1:
             return {slot: job() for slot, job in jobs.items()}
         with ThreadPoolExecutor(len(jobs)) as pool:
@@ -61,29 +82,28 @@ class Calls:
             try:
                 return {slot: future.result() for slot, future in futures.items()}
             except KeyboardInterrupt:
-                self.recorder.journal.signalled = "stop"
+                self.log.signalled = "stop"
                 raise Stopped from None
 
-    def _job(self, ask: Request, slot: int, seed: int) -> Callable[[], Call | TooLong]:
-        connection = self.connection(ask.speaker)
-        ask = self._speakers.tuned(ask, self._models, connection, seed)
+    def _job(self, request: Request, key: str, slot: int, seed: int) -> Callable[[], Call | TooLong]:
+        connection = self._connection(request.speaker)
+        request = self._connections.tuned(request, self._models, connection, seed)
+
+        def keep(result: CallResult) -> Call:
+            made, fitted = result.call, result.fitted
+            with self.log.lock:
+                for words in self._what_was_left_out(made.speaker, fitted):
+                    self.log.append(Notice(text=f"To fit its window, the {made.role} {words}."))
+                options = _options(result.sampling, connection)
+                sent = self._sent.write(made.speaker, _as_sent(fitted.messages), options)
+                return self.log.append(made.model_copy(update={"slot": slot, "sent": sent, "key": key}))
 
         def job() -> Call | TooLong:
-            attempt = self._speakers.call(
-                connection, ask, self._prompts, _Reporter(self, ask, slot, connection)
-            )
-            return self.log(attempt, slot, connection) if attempt else self.recorder.log(TooLong())
+            reporter = _Reporter(self.log, request, slot, keep)
+            result = self._connections.call(connection, request, self._prompts, reporter)
+            return keep(result) if result else self.log.append(TooLong(key=key))
 
         return job
-
-    def log(self, attempt: CallResult, slot: int, connection: Connection) -> Call:
-        made, fitted = attempt.call, attempt.fitted
-        request = [(_ROLES.get(message.type, message.type), _shown(message)) for message in fitted.messages]
-        with self.recorder.lock:
-            for words in self._what_was_left_out(made.speaker, fitted):
-                self.recorder.log(Notice(text=f"To fit its window, the {made.role} {words}."))
-            sent = self._sent.write(made.speaker, request, _options(attempt.sampling, connection))
-            return self.recorder.log(made.model_copy(update={"slot": slot, "sent": sent}))
 
     def _what_was_left_out(self, speaker: str, fitted: Fitted) -> Iterator[str]:
         if fitted.left_out > self._left_out.get(speaker, 0):
@@ -103,34 +123,37 @@ def _options(sampling: Sampling, connection: Connection) -> dict[str, Any]:
     }
 
 
-def _shown(message: BaseMessage) -> str:
-    text = message.content if isinstance(message.content, str) else str(message.text)
-    calls = getattr(message, "tool_calls", None)
-    return f"{text}\n{json.dumps(calls, ensure_ascii=False)}".strip() if calls else text
+def _as_sent(messages: list[BaseMessage]) -> SentMessages:
+    sent = []
+    for message in messages:
+        text = message.content if isinstance(message.content, str) else str(message.text)
+        if message.type == "ai" and (calls := getattr(message, "tool_calls", None)):
+            text = f"{text}\n{json.dumps(calls, ensure_ascii=False)}".strip()
+        sent.append((_ROLES.get(message.type, message.type), text))
+    return sent
 
 
+@dataclass
 class _Reporter(CallListener):
-    def __init__(self, calls: Calls, ask: Request, slot: int, connection: Connection) -> None:
-        self._calls = calls
-        self._recorder = calls.recorder
-        self._ask = ask
-        self._slot = slot
-        self._connection = connection
+    log: RunLog
+    request: Request
+    slot: int
+    keep: Callable[[CallResult], Call]
 
     def stopped(self) -> bool:
-        return self._recorder.journal.signal() == "stop"
+        return self.log.stopped()
 
     def before_request(self) -> None:
-        self._recorder.watcher.before_request()
+        self.log.watcher.before_request()
 
     def text(self, speech: str, thoughts: str) -> None:
-        self._recorder.watcher.text(self._ask.speaker, self._ask.role, self._slot, speech, thoughts)
+        self.log.watcher.text(self.request.speaker, self.request.role, self.slot, speech, thoughts)
 
-    def unfinished(self, attempt: CallResult) -> None:
-        self._calls.log(attempt, self._slot, self._connection)
+    def unfinished(self, result: CallResult) -> None:
+        self.keep(result)
 
     def notice(self, text: str) -> None:
-        self._recorder.log(Notice(text=text))
+        self.log.append(Notice(text=text))
 
     def rate_limited(self, seconds: float) -> None:
-        self._recorder.watcher.rate_limited(seconds)
+        self.log.watcher.rate_limited(seconds)

@@ -1,64 +1,60 @@
 """Which model answers each speaker of a run, and with what settings."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
-from camel_core.cast.calling import CallListener, CallResult, call
+from camel_core.cast import calling
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
 from camel_core.log.model_choice import ModelChoice, Models
-from camel_core.models.connect import Keys, connect
+from camel_core.models import connect as connecting
 from camel_core.models.connection import Connection, Progress
 
-# Thinking models spend most of a hosted cap before they speak.
-HOSTED_REPLY_CAP = 8192
-LOCAL_REPLY_CAP = 1024
-SMALL_REPLY_CAP = 400
+# By whether the model is local and takes small steps. Thinking models spend most of a hosted cap unheard.
+REPLY_CAPS = {(False, False): 8192, (False, True): 2000, (True, False): 1024, (True, True): 400}
+
+Connect = Callable[[ModelChoice, connecting.Keys | None, Progress], Connection]
+MakeCall = Callable[[Connection, Request, Prompts, calling.CallListener], calling.CallResult | None]
 
 
+@dataclass
 class Connections:
-    """Connects on first use. `given` holds ready connections by speaker, with "" for all the rest."""
+    """Connects on first use. With its own `connect` and `call`, the models can be on other machines."""
 
-    def __init__(
-        self,
-        keys: Keys | None = None,
-        given: Mapping[str, Connection] | None = None,
-        background: bool = False,
-    ) -> None:
-        self._keys = keys
-        self._given = given or {}
-        self._background = background
-        self._connections: dict[ModelChoice, Connection] = {}
+    keys: connecting.Keys | None = field(default=None, repr=False)
+    # Ready connections by speaker, with "" for all the rest.
+    given: Mapping[str, Connection] = field(default_factory=dict)
+    background: bool = False
+    connect: Connect = connecting.connect
+    call: MakeCall = calling.call
+    _open: dict[ModelChoice, Connection] = field(default_factory=dict)
 
-    def connection(self, models: Models, speaker: str, progress: Progress) -> Connection:
-        if given := self._given.get(speaker) or self._given.get(""):
+    def of(self, models: Models, speaker: str, progress: Progress) -> Connection:
+        if given := self.given.get(speaker) or self.given.get(""):
             return given
         choice = models.choice(speaker)
-        if choice not in self._connections:
-            self._connections.setdefault(choice, connect(choice, self._keys, progress))
-        return self._connections[choice]
+        if choice not in self._open:
+            self._open.setdefault(choice, self.connect(choice, self.keys, progress))
+        return self._open[choice]
 
-    def call(
-        self, connection: Connection, ask: Request, prompts: Prompts, listener: CallListener
-    ) -> CallResult | None:
-        """Here, unless a subclass has the call made elsewhere."""
-        return call(connection, ask, prompts, listener)
-
-    def tuned(self, ask: Request, models: Models, connection: Connection, seed: int) -> Request:
+    def tuned(self, request: Request, models: Models, connection: Connection, seed: int) -> Request:
         """The request with the person's settings in place of the pattern's."""
-        own, sampling = models.settings(ask.speaker), ask.sampling
-        usual = (
-            SMALL_REPLY_CAP if connection.small else LOCAL_REPLY_CAP if connection.local else HOSTED_REPLY_CAP
-        )
+        own, sampling = models.settings(request.speaker), request.sampling
+        small = takes_small_steps(models, connection)
         # A pattern's own cap is meant for local models, and some servers reject a seed.
         cap = own.max_tokens or models.max_tokens or (sampling.max_tokens if connection.local else None)
-        seeded = connection.local or ask.varied or models.seed is not None
+        seeded = connection.local or request.varied or models.seed is not None
         sampling = replace(
             sampling,
             temperature=sampling.temperature if own.temperature is None else own.temperature,
-            max_tokens=cap or usual,
-            wrap_up_after=None if own.max_tokens else sampling.wrap_up_after,
+            max_tokens=cap or REPLY_CAPS[connection.local, small],
+            fresh=sampling.fresh and small,
+            wrap_up_after=sampling.wrap_up_after if small and not own.max_tokens else None,
             seed=seed % 2**31 if seeded else None,
-            background=self._background,
+            background=self.background,
         )
-        return replace(ask, sampling=sampling)
+        return replace(request, sampling=sampling)
+
+
+def takes_small_steps(models: Models, connection: Connection) -> bool:
+    return connection.is_small if models.small_steps == "auto" else models.small_steps == "on"

@@ -1,193 +1,133 @@
-"""Drives a pattern: from the log as far as it goes, and then for real."""
+"""Drives a run: asks its pattern for the next turn, performs that turn's steps, and logs what comes of it."""
 
 import logging
-from collections.abc import Iterator
 from typing import Any
 
 from camel_core import patterns
 from camel_core.cast.calling import Refused
 from camel_core.cast.request import Request
-from camel_core.cast.steps import Decide, Inspect, Listen, Pattern, Step, Together, UseTool
-from camel_core.engine.calls import Calls
+from camel_core.cast.steps import EndRun, GetProfile, Outcome, Step, Steps, Together, UseTool
+from camel_core.engine.budget import Budget
+from camel_core.engine.calls import Caller, key_for
 from camel_core.engine.connections import Connections
-from camel_core.engine.recorder import Recorder
 from camel_core.engine.replay import Replay
 from camel_core.engine.run_log import RunLog
-from camel_core.engine.tool_runs import use_tool
+from camel_core.engine.tool_runs import settle_interrupted, use_tool
 from camel_core.engine.watcher import Watcher
-from camel_core.errors import OverBudget, Stopped, StoreError, StudioError
-from camel_core.log.events import (
-    Answer,
-    Call,
-    Ended,
-    Halted,
-    Message,
-    Notice,
-    Question,
-    Steering,
-    StopReason,
-    TooLong,
-    Traits,
-)  # fmt: skip
-from camel_core.log.sent import what_was_sent
+from camel_core.errors import OverBudget, Stopped, StoreError, StudioError, own_error
+from camel_core.log.events import Answer, Call, Ended, Event, Halted, Question, Rejected, TooLong, ToolResult
 from camel_core.log.specs import Spec
-from camel_core.log.wording import money
-from camel_core.models.connection import estimate_tokens
-
-
-class Halt(Exception):
-    def __init__(self, reason: StopReason, detail: str) -> None:
-        self.event = Halted(reason=reason, detail=detail)
+from camel_core.log.transcript import Transcript
 
 
 class Engine:
-    def __init__(
-        self,
-        spec: Spec,
-        journal: RunLog,
-        speakers: Connections,
-        watcher: Watcher | None = None,
-        *,
-        one_message: bool = False,
-        pattern: Pattern | None = None,
-    ) -> None:
-        self.spec = spec
-        self.journal = journal
-        self.recorder = Recorder(journal, watcher or Watcher())
-        self._calls = Calls(spec, speakers, self.recorder)
-        self._replay = Replay(journal.events)
-        self._one_message = one_message
-        self._pattern = pattern or patterns.start(spec)
-        self._spoke = False
-        self._mid_message = False
-        self._calls_made = 0
-        self._counted = 0
-        self._tokens = 0
-        self._cost = 0.0
+    def __init__(self, log: RunLog, connections: Connections, one_message: bool = False) -> None:
+        self.log = log
+        self.state = log.state
+        self._caller = Caller(log, connections)
+        self._budget = Budget(self.state, self._caller.tell_once)
+        self._replay = Replay(self.state)
+        self._pause_after = len(self.state.history) + 1 if one_message else float("inf")
+        # How many messages there were at the last call. While that holds, a message is being made.
+        self._called_at = -1
 
-    def run(self) -> None:
-        for _ in self.messages():
+    def run(self) -> Transcript:
+        """To the next ending."""
+        while not isinstance(self.take_turn(), Ended | Halted):
             pass
+        return self.state
 
-    def messages(self) -> Iterator[Message]:
-        """Runs to the next ending, giving each new message. Every way out but a broken store is logged."""
+    def take_turn(self) -> Event | None:
+        """Gives the event that the turn came to. Every way out but a broken store is logged."""
         try:
-            yield from self._drive()
-            return
-        except Halt as halt:
-            ending = halt.event
-        except (Stopped, KeyboardInterrupt):
-            ending = Halted(reason="stopped", detail="You stopped the run. Everything said so far is kept.")
+            settle_interrupted(self.log)
+            if not self.state.is_decided:
+                self.log.take_inbox()
+            event = self.perform(patterns.next_turn(self.state.spec, self.state))
         except StoreError:
             raise
-        except OverBudget as error:
-            ending = Halted(reason="budget", detail=str(error))
-        except StudioError as error:
-            ending = Halted(reason="refused" if isinstance(error, Refused) else "failed", detail=str(error))
-        except Exception as error:
-            logging.getLogger(__name__).debug("The run failed", exc_info=True)
-            detail = (
-                f"CAMEL Studio met an error of its own ({type(error).__name__}: {error}). Please report it."
-            )
-            ending = Halted(reason="failed", detail=detail)
-        self.recorder.log(ending)
+        except (Exception, KeyboardInterrupt) as error:
+            event = _ending_for(error)
+        return event and self.log.append(event)
 
-    def _drive(self) -> Iterator[Message]:
+    def perform(self, steps: Steps[Outcome]) -> Outcome:
         outcome = None
         while True:
-            step = self._pattern.send(outcome)
-            is_new = not self._replay
-            outcome = self._perform(step)
-            if is_new and isinstance(outcome, Message):
-                self._spoke, self._mid_message = True, False
-                yield outcome
-            if is_new and isinstance(outcome, Ended):
-                return
+            try:
+                step = steps.send(outcome)
+            except StopIteration as end:
+                return end.value  # type: ignore[no-any-return]
+            outcome = self._take(step)
 
-    def _perform(self, step: Step) -> Any:
-        replay, log = self._replay, self.recorder.log
+    def _take(self, step: Step) -> Any:
         match step:
             case Request():
-                return self._ask([step])[0]
+                return self._call([step])[0]
             case Together():
-                return self._ask(step.asks)
-            case Decide(event=event):
-                if replay:
-                    return replay.take_if(type(event), call=getattr(event, "call", None))
-                return log(event) if step.applies else None
-            case Listen():
-                heard = list(iter(lambda: replay.take_if(Steering), None))
-                if not replay:
-                    self._check_signals()
-                    heard += self.recorder.take_inbox()
-                return heard
+                return self._call(step.requests)
+            case GetProfile():
+                return self._caller.profile(step.speaker)
             case UseTool():
-                return use_tool(step, replay, self.recorder)
-            case Inspect():
-                return replay.take(Traits) or log(self._traits(step.speaker))
+                same = {"tool": step.tool.name, "arguments": step.arguments}
+                return (not step.cause and self._replay.take(ToolResult, **same)) or use_tool(step, self.log)
             case Question():
-                replay.take(Question) or log(step)
-                if answer := replay.take(Answer):
-                    return answer
-                raise Halt("waiting", step.prompt)
-            case Notice():
-                return step if replay else log(step)
+                return self._ask(step)
+            case Rejected():
+                return self._replay.take(Rejected, call=step.call) or self.log.append(step)
             case _:
-                return replay.take(type(step), speaker=getattr(step, "speaker", None)) or log(step)
+                return self.log.append(step)
 
-    def _traits(self, speaker: str) -> Traits:
-        connection = self._calls.connection(speaker)
-        return Traits(small=connection.small, local=connection.local, native_tools=connection.native_tools)
+    def _ask(self, question: Question) -> Answer:
+        def is_it(logged: Question | None) -> bool:
+            return bool(logged and logged.model_copy(update={"seq": 0}) == question)
 
-    def _ask(self, asks: list[Request]) -> list[Call | TooLong]:
-        outcomes: dict[int, Call | TooLong] = {}
-        while self._replay and len(outcomes) < len(asks):
-            logged = self._replay.take(Call | TooLong, speaker=asks[0].speaker)
-            outcomes[getattr(logged, "slot", 0)] = logged
-        if missing := {slot: ask for slot, ask in enumerate(asks) if slot not in outcomes}:
+        if self.state.answered and is_it(self.state.answered[0]):
+            return self.state.answered[1]
+        if not is_it(self.state.question):
+            self.log.append(question)
+        raise EndRun(Halted(reason="waiting", detail=question.prompt))
+
+    def _call(self, requests: list[Request]) -> list[Call | TooLong]:
+        keys, take = [key_for(request) for request in requests], self._replay.take
+        logged = [take(Call, key=key, slot=slot) or take(TooLong, key=key) for slot, key in enumerate(keys)]
+        if missing := {slot: (requests[slot], keys[slot]) for slot, call in enumerate(logged) if not call}:
             self._check_signals()
-            self._check_budget()
-            self._mid_message = True
-            outcomes |= self._calls.make(missing, self._calls_made)
-        self._calls_made += len(asks)
-        return [outcomes[slot] for slot in range(len(asks))]
+            self._budget.check()
+            self._called_at = len(self.state.history)
+            calls_before = self.state.whole_calls - (len(requests) - len(missing))
+            for slot, call in self._caller.make(missing, calls_before).items():
+                logged[slot] = call
+        return logged
 
     def _check_signals(self) -> None:
-        signal = self.journal.signal()
+        signal, messages = self.log.signal(), len(self.state.history)
         if signal == "stop":
             raise Stopped
-        if not self._mid_message and (signal == "pause" or (self._one_message and self._spoke)):
-            raise Halt("stopped", "Paused between two messages.")
+        if messages != self._called_at and (signal == "pause" or messages >= self._pause_after):
+            raise Stopped("Paused between two messages.")
 
-    def _check_budget(self) -> None:
-        spec, events = self.spec, self.journal.events
-        if not (spec.token_budget or spec.cost_budget):
-            return
-        for event in events[self._counted :]:
-            if isinstance(event, Call):
-                self._count(event)
-        self._counted = len(events)
-        if spec.token_budget and self._tokens >= spec.token_budget:
-            raise Halt(
-                "budget",
-                f"The run has used {self._tokens:,} tokens of its {spec.token_budget:,}. "
-                "Raise the budget to go on.",
-            )
-        if spec.cost_budget and self._cost >= spec.cost_budget:
-            raise Halt(
-                "budget",
-                f"The run has cost {money(self._cost)} of its {money(spec.cost_budget)}. "
-                "Raise the budget to go on.",
-            )
 
-    def _count(self, call: Call) -> None:
-        # A server that reports no usage must not escape the budget.
-        self._tokens += call.usage.total or estimate_tokens(
-            f"{what_was_sent(self.journal.events, call)}{call.text}"
-        )
-        self._cost += call.cost or 0
-        if self.spec.cost_budget and call.whole and call.cost is None:
-            self._calls.tell_once(
-                f"The price of {call.model} is unknown, so the cost budget cannot count it. "
-                "Set a token budget."
+def _ending_for(error: BaseException) -> Ended | Halted:
+    match error:
+        case EndRun():
+            return error.ending
+        case Stopped() | KeyboardInterrupt():
+            return Halted(
+                reason="stopped", detail=str(error) or "You stopped the run. Everything said so far is kept."
             )
+        case OverBudget():
+            return Halted(reason="budget", detail=str(error))
+        case StudioError():
+            return Halted(reason="refused" if isinstance(error, Refused) else "failed", detail=str(error))
+    logging.getLogger(__name__).debug("The run failed", exc_info=error)
+    return Halted(reason="failed", detail=own_error(error))
+
+
+def run_unstored(
+    spec: Spec, connections: Connections, steps: Steps[Outcome], watcher: Watcher | None = None
+) -> Outcome:
+    """For a small job that is no run of its own, such as suggesting roles."""
+    try:
+        return Engine(RunLog(Transcript("", spec), watcher), connections).perform(steps)
+    except StudioError as error:
+        raise StudioError(str(error).replace("then resume", "then try again")) from error

@@ -1,37 +1,27 @@
-"""Answers a restarted pattern from its log, until the log runs out."""
+"""Answers the steps of an unfinished turn from the log. A step that is not found there is taken anew."""
 
-from collections import deque
-from collections.abc import Iterable
 from typing import Any
 
-from camel_core.errors import StudioError
-from camel_core.log.events import Event, is_aside
+from camel_core.log.events import Call, Event
+from camel_core.log.sent import key_of, what_was_sent
+from camel_core.log.state import State
 
 
 class Replay:
-    def __init__(self, events: Iterable[Event]) -> None:
-        self._left = deque(event for event in events if not is_aside(event))
-
-    def __bool__(self) -> bool:
-        return bool(self._left)
-
-    def take_if(self, kind: Any, **fields: object) -> Any:
-        """The next event if it is of this kind and has these values, else None."""
-        head = self._left[0] if self._left else None
-        if isinstance(head, kind) and all(
-            getattr(head, name, value) == value for name, value in fields.items()
-        ):
-            return self._left.popleft()
-        return None
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._unused = {step.seq for step in state.steps}
 
     def take(self, kind: Any, **fields: object) -> Any:
-        """The next event, which must be of this kind. None once the log has run out."""
-        if not self._left:
-            return None
-        if event := self.take_if(kind, **fields):
-            return event
-        raise StudioError(
-            f"This run's settings do not match its log at event {self._left[0].seq}. "
-            "A run may change its models "
-            "and raise its limits, but nothing else: start a new run, or branch from an earlier message."
-        )
+        """The first unused step of this kind that has these values, or None."""
+        for step in self._state.steps:
+            is_candidate = step.seq in self._unused and isinstance(step, kind)
+            if is_candidate and all(self._value(step, name) == value for name, value in fields.items()):
+                self._unused.remove(step.seq)
+                return step
+        return None
+
+    def _value(self, step: Event, name: str) -> object:
+        if name == "key" and isinstance(step, Call) and not step.key:  # format 1 has only what was sent
+            return key_of(step.speaker, what_was_sent(self._state.events, step))
+        return getattr(step, name)

@@ -1,32 +1,76 @@
-"""Where the engine keeps a run's events and hears from the person. This one is in memory."""
+"""The one way into a running run's log, and the way in which it hears from the person."""
 
-from collections.abc import Iterable
-from typing import Literal, TypeVar
+import threading
+import time
+from typing import Any, TypeVar
 
-from camel_core.log.events import Event, Logged, Steering
+from camel_core.engine.watcher import Watcher
+from camel_core.errors import Stopped
+from camel_core.log.events import Logged, Message, Steering
+from camel_core.log.transcript import Transcript
+from camel_core.store.runs import Signal, Store
 
-Signal = Literal["stop", "pause"]
 AnyEvent = TypeVar("AnyEvent", bound=Logged)
+SIGNAL_POLL_SECONDS = 0.05
 
 
 class RunLog:
-    def __init__(self, events: Iterable[Event] = ()) -> None:
-        self.events: list[Event] = list(events)
+    """In memory. The threads that write a message's drafts share it."""
+
+    def __init__(self, state: Transcript, watcher: Watcher | None = None) -> None:
+        self.state = state
+        self.watcher = watcher or Watcher()
+        self.lock = threading.RLock()
         self.inbox: list[Steering] = []
         self.signalled: Signal | None = None
 
     def append(self, event: AnyEvent) -> AnyEvent:
-        numbered = event.model_copy(update={"seq": len(self.events)})
-        self._keep(numbered)  # type: ignore[arg-type]
-        return numbered
+        with self.lock:
+            timed = event.model_copy(update={"at": time.time()}) if isinstance(event, Message) else event
+            logged = self._keep(timed)
+            self.state.add(logged)
+            self.watcher.event(logged)
+        return logged  # type: ignore[no-any-return]
 
-    def _keep(self, event: Event) -> None:
-        self.events.append(event)
+    def _keep(self, event: Any) -> Any:
+        return event.model_copy(update={"seq": len(self.state.events)})
 
-    def take_inbox(self) -> list[Steering]:
+    def take_inbox(self) -> None:
         """Moves what the person has sent into the log."""
-        waiting, self.inbox = self.inbox, []
-        return [self.append(event) for event in waiting]
+        while self.inbox:
+            self.append(self.inbox.pop(0))
 
     def signal(self) -> Signal | None:
+        return self.signalled
+
+    def stopped(self) -> bool:
+        return self.signal() == "stop"
+
+    def progress(self, text: str, fraction: float | None) -> None:
+        if self.stopped():
+            raise Stopped
+        self.watcher.status(text, fraction)
+
+
+class StoredLog(RunLog):
+    """Writes through to the store, for a run that this process has claimed."""
+
+    def __init__(self, store: Store, state: Transcript, watcher: Watcher | None) -> None:
+        super().__init__(state, watcher)
+        self._store = store
+        self._polled = 0.0
+
+    def _keep(self, event: Any) -> Any:
+        return self._store.append(self.state.id, event)
+
+    def take_inbox(self) -> None:
+        for number, event in self._store.inbox(self.state.id).items():
+            with self._store.database.transaction():
+                self._store.remove_from_inbox(number)
+                self.append(event)
+
+    def signal(self) -> Signal | None:
+        if self.signalled != "stop" and time.monotonic() - self._polled > SIGNAL_POLL_SECONDS:
+            self._polled = time.monotonic()
+            self.signalled = self._store.signal(self.state.id) or self.signalled
         return self.signalled

@@ -1,9 +1,10 @@
 """What a person can do with runs. The page and the command both go through here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from camel_core.engine.stored_journal import StoredJournal
+from camel_core.engine.run_log import StoredLog
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError
 from camel_core.exchange.trust import awaiting_consent
@@ -34,71 +35,72 @@ def check(spec: Spec) -> None:
         connect.check(choice)
 
 
+@dataclass
 class ClaimedRun:
-    """A claimed run, ready to be driven to its next ending on any thread."""
+    """Ready to be driven to its next ending, on any thread. Its state was read under the claim."""
 
-    def __init__(self, store: Store, run_id: str, spec: Spec, one_message: bool = False) -> None:
-        self.store = store
-        self.id = run_id
-        self.spec = spec
-        self._one_message = one_message
+    store: Store
+    state: Transcript
+    one_message: bool = False
 
-    def drive(self, speakers: "Connections", watcher: Watcher | None = None) -> Transcript:
+    @property
+    def id(self) -> str:
+        return self.state.id
+
+    def drive(self, connections: "Connections", watcher: Watcher | None = None) -> Transcript:
         from camel_core.engine.engine import Engine
 
         try:
-            journal, created = StoredJournal(self.store, self.id), self.store.summary(self.id).created
-            Engine(self.spec, journal, speakers, watcher, one_message=self._one_message).run()
+            return Engine(StoredLog(self.store, self.state, watcher), connections, self.one_message).run()
         except BaseException:
             self.store.release(self.id)
             raise
-        return Transcript(self.id, self.spec, journal.events, created)
+
+
+def claim(store: Store, run_id: str, spec: Spec, answer: Answer | None = None) -> ClaimedRun:
+    """With `spec`, which has been checked, as the run's settings from here on."""
+    with store.database.transaction():
+        state = store.claim(run_id, spec)
+        if state.ending:
+            state.add(store.append(run_id, answer or Resumed()))
+    return ClaimedRun(store, state)
 
 
 def start(store: Store, spec: Spec, events: Sequence[Event] = (), **links: Any) -> ClaimedRun:
     """A branch has `events` from `branching`, and the links `parent` and `branched_at`."""
     check(spec)
     with store.database.transaction():
-        run_id = store.create(spec, events, **links)
-        store.claim(run_id)
-    return ClaimedRun(store, run_id, spec)
+        return claim(store, store.create(spec, events, **links), spec)
 
 
 def resume(
     store: Store,
-    transcript: Transcript,
+    seen: Transcript,
     spec: Spec | None = None,
     *,
     answer: Answer | None = None,
     sending: Steering | None = None,
     one_message: bool = False,
 ) -> ClaimedRun:
-    spec = spec or transcript.spec
+    """`seen` is the run as the person saw it. Nothing is stored unless all of this is accepted."""
+    spec = spec or seen.spec
     check(spec)
     if answer:
-        answer = _checked_answer(transcript, answer)
-    elif not sending and _is_at_its_limit(transcript, spec):
-        raise InputError(
-            f"This run has reached its limit of {transcript.spec.turns}. Raise the turn limit to go on."
-        )
+        answer = _checked_answer(seen, answer)
+    elif not sending and _is_at_its_limit(seen, spec):
+        raise InputError(f"This run has reached its limit of {seen.spec.turns}. Raise the limit to go on.")
     with store.database.transaction():
-        if store.events(transcript.id, len(transcript.events)):
+        if store.load(seen.id).events[-1:] != seen.events[-1:]:
             raise InputError("This run has moved on in another window. Look at it again.")
-        store.claim(transcript.id, spec)
-        if transcript.ending:
-            store.append(
-                transcript.id, (answer or Resumed()).model_copy(update={"seq": len(transcript.events)})
-            )
+        claimed = claim(store, seen.id, spec, answer)
         if sending:
-            store.post(transcript.id, sending)
-    return ClaimedRun(store, transcript.id, spec, one_message)
+            store.post(seen.id, sending)
+    return replace(claimed, one_message=one_message)
 
 
-def _is_at_its_limit(transcript: Transcript, spec: Spec) -> bool:
-    last_limit = next((event for event in reversed(transcript.events) if isinstance(event, Limit)), None)
-    return (
-        transcript.stop_reason == "turn_limit" and last_limit is not None and spec.turns <= last_limit.turns
-    )
+def _is_at_its_limit(seen: Transcript, spec: Spec) -> bool:
+    limit = next((event for event in reversed(seen.events) if isinstance(event, Limit)), None)
+    return seen.stop_reason == "turn_limit" and limit is not None and spec.turns <= limit.turns
 
 
 def _checked_answer(transcript: Transcript, answer: Answer) -> Answer:

@@ -3,39 +3,35 @@
 import time
 
 from camel_core.cast.steps import UseTool
-from camel_core.engine.recorder import Recorder
-from camel_core.engine.replay import Replay
-from camel_core.log.events import Notice, ToolResult, ToolStart
-from camel_core.tools.tool import Output, ToolContext
+from camel_core.engine.run_log import RunLog
+from camel_core.errors import Stopped
+from camel_core.log.events import Notice, ToolEvent, ToolResult, ToolStart
+from camel_core.tools.tool import ToolContext
 
 _UNKNOWN = (
     "The run was interrupted during this call. It may or may not have taken effect, and was not run again."
 )
 
 
-def use_tool(step: UseTool, replay: Replay, recorder: Recorder) -> ToolResult:
-    tool, began = step.tool, time.monotonic()
-    was_started = replay.take_if(ToolStart)
-    if logged := replay.take(ToolResult):
-        return logged  # type: ignore[no-any-return]
-    if was_started and not tool.repeatable:
-        output = Output(_UNKNOWN, ok=False)
+def settle_interrupted(log: RunLog) -> None:
+    """Comes before any turn, so that no change of prompt or model can lead to a second run."""
+    if (start := log.state.running_tool) and not start.repeatable:
+        log.append(
+            ToolResult(**start.model_dump(include=set(ToolEvent.model_fields)), output=_UNKNOWN, ok=False)
+        )
+
+
+def use_tool(step: UseTool, log: RunLog) -> ToolResult:
+    if log.stopped():
+        raise Stopped
+    tool, began, earlier = step.tool, time.monotonic(), log.state.running_tool
+    fields = {"tool": tool.name, "arguments": step.arguments, **step.cause}
+    if earlier and (earlier.tool, earlier.arguments) == (tool.name, step.arguments):
+        log.append(
+            Notice(text=f"The call to {tool.name} was interrupted. It is safe to repeat, so it runs again.")
+        )
     else:
-        again = Notice(
-            text=f"The call to {tool.name} was interrupted. It is safe to repeat, so it runs again."
-        )
-        recorder.log(again if was_started else ToolStart(tool=tool.name, arguments=step.arguments))
-        output = tool.run(
-            step.arguments, ToolContext(recorder.progress, lambda: recorder.journal.signal() == "stop")
-        )
-    seconds = round(time.monotonic() - began, 3)
-    return recorder.log(
-        ToolResult(
-            tool=tool.name,
-            arguments=step.arguments,
-            output=output.text,
-            ok=output.ok,
-            seconds=seconds,
-            details=output.details,
-        )
-    )
+        log.append(ToolStart(**fields, repeatable=tool.repeatable))
+    output = tool.run(step.arguments, ToolContext(log.progress, log.stopped))
+    fields |= {"output": output.text, "ok": output.ok, "details": output.details}
+    return log.append(ToolResult(**fields, seconds=round(time.monotonic() - began, 3)))

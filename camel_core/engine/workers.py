@@ -8,17 +8,17 @@ from camel_core.engine.runs import ClaimedRun
 from camel_core.errors import StudioError
 
 
-def in_background(sitting: ClaimedRun, speakers: Connections, watcher: live.Live | None = None) -> None:
-    state = live.registry[sitting.id] = watcher or live.Live()
-    state.events_seen = len(sitting.store.events(sitting.id))
+def in_background(claimed: ClaimedRun, connections: Connections, watcher: live.Live | None = None) -> None:
+    state = live.registry[claimed.id] = watcher or live.Live()
+    state.events_seen = len(claimed.state.events)
 
     def work() -> None:
         try:
-            sitting.drive(speakers, state)
+            claimed.drive(connections, state)
         except StudioError as error:
             state.error = str(error)
             return
-        if live.of(sitting.id) is state:
-            del live.registry[sitting.id]
+        if live.of(claimed.id) is state:
+            del live.registry[claimed.id]
 
-    threading.Thread(target=work, name=f"run {sitting.id}", daemon=True).start()
+    threading.Thread(target=work, name=f"run {claimed.id}", daemon=True).start()

@@ -25,7 +25,7 @@ def task_card(transcript: Transcript) -> str:
     spec = transcript.spec
     if spec.pattern == "tool_use":  # its task is its first message
         return ""
-    head = f'<header><strong>Task</strong><span class="meta">{escape(spec.cast)}</span></header>'
+    head = f'<header><strong>Task</strong><span class="meta">{escape(spec.title)}</span></header>'
     return f'<section class="card">{head}{as_html(spec.task)}</section>'
 
 

@@ -25,7 +25,7 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system
 
 
 def as_html_page(transcript: Transcript) -> str:
-    title = escape(transcript.spec.cast)
+    title = escape(transcript.spec.title)
     blocks = [task_card(transcript)]
     blocks += [item_html(item, last=item is transcript.ending) for item in transcript.items]
     blocks.append(result_card(transcript))
@@ -45,7 +45,7 @@ def as_html_page(transcript: Transcript) -> str:
 
 def as_text(transcript: Transcript) -> str:
     sections = [f"[{title}]\n{text}" if title else text for title, text in _sections(transcript)]
-    return printable("\n\n".join([transcript.spec.cast, *sections])) + "\n"
+    return printable("\n\n".join([transcript.spec.title, *sections])) + "\n"
 
 
 def as_markdown(transcript: Transcript) -> str:
@@ -55,7 +55,7 @@ def as_markdown(transcript: Transcript) -> str:
         else f"*{inert_markdown(' '.join(text.split()))}*"
         for title, text in _sections(transcript)
     ]
-    return printable("\n\n".join([f"# {inert_markdown(transcript.spec.cast)}", *sections])) + "\n"
+    return printable("\n\n".join([f"# {inert_markdown(transcript.spec.title)}", *sections])) + "\n"
 
 
 def _sections(transcript: Transcript) -> Iterator[tuple[str, str]]:

@@ -12,9 +12,9 @@ from camel_core.log.events import EVENT, Answer, Call, Choice, Event, Question
 from camel_core.log.fields import explain
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
+from camel_core.log.upgrade import FORMAT, upgraded
 from camel_core.text import decode
 
-FORMAT = 1
 MAX_FILE_BYTES = 100_000_000
 
 
@@ -93,10 +93,11 @@ def from_record(record: Any, name: str) -> Transcript:
         if event.seq != seq or not _points_back(event, events):
             raise InputError(f"The log in {name} is broken at event {seq}. Export the run again.")
     run_id, created = str(record.get("id")), record.get("created")
+    spec = read_spec(record["spec"], name)
     return Transcript(
         run_id if re.fullmatch("[0-9a-f]{10}", run_id) else "",
-        read_spec(record["spec"], name),
-        events,
+        spec,
+        events if record["format"] == FORMAT else upgraded(events, spec),
         created if isinstance(created, float) and 0 < created < 2**33 else 0,
     )
 

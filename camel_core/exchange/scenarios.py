@@ -2,9 +2,10 @@
 
 import json
 
-from camel_core.exchange.run_record import FORMAT, check_format, portable, read_json, read_spec
+from camel_core.exchange.run_record import check_format, portable, read_json, read_spec
 from camel_core.log.fields import MAX_NAME
 from camel_core.log.specs import Spec
+from camel_core.log.upgrade import FORMAT
 from camel_core.text import shorten
 
 
@@ -20,4 +21,4 @@ def read_scenario(data: bytes, file_name: str) -> tuple[str, Spec]:
     record = read_json(data, file_name)
     check_format(record, file_name, "scenario", "spec")
     spec = read_spec(record["spec"], file_name)
-    return shorten(str(record.get("scenario") or spec.cast), MAX_NAME), spec
+    return shorten(str(record.get("scenario") or spec.title), MAX_NAME), spec

@@ -89,6 +89,8 @@ class Call(Logged):
     first_token_seconds: float | None = None
     slot: Count = 0
     sent: Sent = Sent()
+    # A hash of the request, by which an unfinished turn finds this call again.
+    key: str = ""
 
     @property
     def whole(self) -> bool:
@@ -122,14 +124,19 @@ class Message(Logged):
     flags: list[Flag] = []
     turn: Count = 0
     by_person: bool = False
-    # The name of the role's action that caused it.
+    # The speakers that it is said to, and the Unix time at which it was logged.
+    to: list[str] = []
+    at: float | None = None
+    # The action that caused it, and the place of that action's role in its chain.
     action: str = ""
+    actor: Count = 0
 
 
-class Traits(Logged):
-    """What a speaker's model can do, as it was when the pattern chose its method."""
+class ProfileUsed(Logged):
+    """What a speaker's model can do, from here on. It is for the reader: no pattern goes by it."""
 
     type: Literal["traits"] = "traits"
+    speaker: str = ""
     small: bool = False
     local: bool = False
     native_tools: bool = False
@@ -155,18 +162,24 @@ class Choice(Logged):
     fallback: bool = False
 
 
-class ToolStart(Logged):
+class ToolEvent(Logged):
+    tool: str
+    arguments: dict[str, Any]
+    # What caused it, unless the pattern did: the model's call with this number, or a role's action.
+    call: Count | None = None
+    action: str = ""
+    actor: Count = 0
+
+
+class ToolStart(ToolEvent):
     """Written before a tool runs, so that a crash cannot lead to a silent second run."""
 
     type: Literal["tool_start"] = "tool_start"
-    tool: str
-    arguments: dict[str, Any]
+    repeatable: bool = False
 
 
-class ToolResult(Logged):
+class ToolResult(ToolEvent):
     type: Literal["tool_result"] = "tool_result"
-    tool: str
-    arguments: dict[str, Any]
     output: str
     ok: bool
     seconds: float = 0
@@ -239,7 +252,7 @@ class Resumed(Logged):
 
 
 class Limit(Logged):
-    """The turn limit was met here. It is logged because the person may raise it later."""
+    """The turn limit was met here, after this many turns."""
 
     type: Literal["limit"] = "limit"
     turns: Count
@@ -249,6 +262,7 @@ class TooLong(Logged):
     """A request that had to be sent whole did not fit the model's window."""
 
     type: Literal["too_long"] = "too_long"
+    key: str = ""
 
 
 class Notice(Logged):
@@ -278,14 +292,9 @@ class Halted(Logged):
 
 Steering = Note | Takeover | Pick
 Event = Annotated[
-    Call | Rejected | Message | Traits | Checklist | Choice | ToolStart | ToolResult
+    Call | Rejected | Message | ProfileUsed | Checklist | Choice | ToolStart | ToolResult
     | Question | Answer | Note | Takeover | Pick | Checked | Resumed
     | Limit | TooLong | Notice | Ended | Halted,
     Field(discriminator="type"),
 ]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)
-
-
-def is_aside(event: Event) -> bool:
-    """Whether the event is for the reader only, and so is passed over when a pattern is replayed."""
-    return isinstance(event, Notice | Halted | Resumed) or (isinstance(event, Call) and not event.whole)

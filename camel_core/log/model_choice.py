@@ -83,13 +83,7 @@ class Models(Frozen):
     speakers: dict[str, SpeakerSettings] = {}
     max_tokens: MaxTokens | None = None
     seed: int | None = Field(default=None, ge=0, le=2**31 - 1)
-
-    @field_validator("speakers")
-    @classmethod
-    def _known(cls, speakers: dict[str, SpeakerSettings]) -> dict[str, SpeakerSettings]:
-        for name in speakers.keys() - set(SPEAKERS):
-            raise ValueError(f"There is no speaker {shorten(name, 40)!r}. Use one of {', '.join(SPEAKERS)}.")
-        return speakers
+    small_steps: Literal["auto", "on", "off"] = "auto"
 
     def settings(self, speaker: str) -> SpeakerSettings:
         return self.speakers.get(speaker) or SpeakerSettings()

@@ -1,22 +1,29 @@
 """What each call was sent, kept as a difference so that the log grows in step with the run."""
 
+import hashlib
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from camel_core.log.events import Call, Event, Message, Part, Sent
 
-Request = list[tuple[str, str]]
+# The role and text of every message in a request.
+SentMessages = list[tuple[str, str]]
 
 
-def what_was_sent(events: Sequence[Event], call: Call) -> Request:
-    """The role and text of every message in the call's request."""
-    chain = [call.sent]
-    while chain[-1].base is not None:
-        base = events[chain[-1].base]
+def key_of(speaker: str, request: SentMessages) -> str:
+    text = "\0".join([speaker, *chain.from_iterable(request)])
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def what_was_sent(events: Sequence[Event], call: Call) -> SentMessages:
+    links = [call.sent]
+    while links[-1].base is not None:
+        base = events[links[-1].base]
         assert isinstance(base, Call)
-        chain.append(base.sent)
-    request: Request = []
-    for sent in reversed(chain):
+        links.append(base.sent)
+    request: SentMessages = []
+    for sent in reversed(links):
         del request[sent.keep :]
         request += [(part.role, _text(events, part)) for part in sent.parts]
     return request
@@ -33,9 +40,9 @@ class SentWriter:
         self._events = events
         self._seen = 0
         self._seq_of_text: dict[str, int] = {}
-        self._last: dict[str, tuple[int, Request]] = {}
+        self._last: dict[str, tuple[int, SentMessages]] = {}
 
-    def write(self, speaker: str, request: Request, options: dict[str, Any]) -> Sent:
+    def write(self, speaker: str, request: SentMessages, options: dict[str, Any]) -> Sent:
         """The compact form of a request whose call will be the next event."""
         for event in self._events[self._seen :]:
             if isinstance(event, Message):

@@ -1,13 +1,14 @@
 """Everything that a person decides about a run, one class a pattern."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, TypeAdapter, model_validator
 
 from camel_core.log.events import Frozen
 from camel_core.log.fields import MAX_DOCUMENT_CHARACTERS, Name, RequiredName, RequiredText, Text, Turns
-from camel_core.log.model_choice import Models
+from camel_core.log.model_choice import SPEAKERS, Models
 from camel_core.log.roles import RoleSpec
+from camel_core.text import shorten
 
 Style = Literal["auto", "classic", "guided", "talk"]
 
@@ -26,11 +27,27 @@ class BaseSpec(Frozen):
     imported: bool = False
     # What `turns` counts.
     turn_name: ClassVar[str] = "turn"
+    # The fields that each row of a batch brings.
+    row_fields: ClassVar[tuple[str, ...]] = ("task",)
+    # Whether there is more to do after `done`, with nothing new from the person.
+    can_continue: ClassVar[bool] = True
+
+    @model_validator(mode="after")
+    def _speakers_are_known(self) -> Self:
+        known = dict.fromkeys([*SPEAKERS, *self.seats])
+        for name in self.models.speakers.keys() - known:
+            raise ValueError(f"There is no speaker {shorten(name, 40)!r}. Use one of {', '.join(known)}.")
+        return self
 
     @property
-    def cast(self) -> str:
+    def seats(self) -> dict[str, str]:
+        """The cast: each speaker's role, in the order in which they speak."""
+        return {}
+
+    @property
+    def title(self) -> str:
         """Who takes part, in a few words."""
-        raise NotImplementedError
+        return " and ".join(self.seats.values())
 
     @property
     def powers(self) -> list[str]:
@@ -41,18 +58,18 @@ class BaseSpec(Frozen):
         return self
 
     @property
-    def can_continue(self) -> bool:
-        """Whether there is more to do after `done`, with nothing new from the person."""
-        return True
+    def asks_the_person(self) -> bool:
+        return False
 
 
 class PairSpec(BaseSpec):
     assistant: RequiredName
     user: RequiredName
+    row_fields = ("assistant", "user", "task")
 
     @property
-    def cast(self) -> str:
-        return f"{self.user} and {self.assistant}"
+    def seats(self) -> dict[str, str]:
+        return {"user": self.user, "assistant": self.assistant}
 
 
 class CodeSpec(BaseSpec):
@@ -64,6 +81,8 @@ class ToolsSpec(CodeSpec):
     tools_from: str = ""
     # The tools whose every call the person must allow.
     approve: list[RequiredName] = []
+    # A Python caller's functions and LangChain tools. They are not stored.
+    own_tools: list[Any] = Field(default=[], exclude=True)
 
     @property
     def powers(self) -> list[str]:
@@ -72,6 +91,10 @@ class ToolsSpec(CodeSpec):
 
     def without_powers(self) -> Self:
         return self.model_copy(update={"tools": [], "tools_from": ""})
+
+    @property
+    def asks_the_person(self) -> bool:
+        return bool(self.approve)
 
 
 class RolePlaySpec(PairSpec, ToolsSpec):
@@ -101,6 +124,10 @@ class RolePlaySpec(PairSpec, ToolsSpec):
     def without_powers(self) -> Self:
         return super().without_powers().model_copy(update={"run_code": False})
 
+    @property
+    def asks_the_person(self) -> bool:
+        return super().asks_the_person or self.review or self.critic_role.lower() == "human"
+
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
         if self.critic_role.lower() == "human" and self.drafts == 1:
@@ -124,7 +151,7 @@ class CompareSpec(BaseSpec):
     judge: bool = False
 
     @property
-    def cast(self) -> str:
+    def title(self) -> str:
         return f"{self.assistant}, in one call"
 
 
@@ -133,25 +160,23 @@ class ToolUseSpec(ToolsSpec):
 
     pattern: Literal["tool_use"] = "tool_use"
     turns: Turns = 10
-    turn_name: ClassVar[str] = "call"
+    turn_name = "call"
+    can_continue = False
     protocol: Literal["auto", "json", "native"] = "auto"
 
     @property
-    def cast(self) -> str:
+    def title(self) -> str:
         return "Tool agent"
 
     @property
     def powers(self) -> list[str]:
         return super().powers or ["use the built-in tools"]
 
-    @property
-    def can_continue(self) -> bool:
-        return False
-
 
 class ActSpec(CodeSpec):
     pattern: Literal["act"] = "act"
     roles: list[RoleSpec] = Field(max_length=10)
+    can_continue = False
 
     @model_validator(mode="after")
     def _has_a_role(self) -> Self:
@@ -160,7 +185,7 @@ class ActSpec(CodeSpec):
         return self
 
     @property
-    def cast(self) -> str:
+    def title(self) -> str:
         return ", then ".join(role.name for role in self.roles)
 
     @property
@@ -170,17 +195,14 @@ class ActSpec(CodeSpec):
             "run code in the sandbox"
         ] * runs_code
 
-    @property
-    def can_continue(self) -> bool:
-        return False
-
 
 class ReflectSpec(ToolsSpec):
     """`turns` is the number of rounds of correction. With no checks at all, it is self-reflection."""
 
     pattern: Literal["reflect"] = "reflect"
     turns: Turns = 3
-    turn_name: ClassVar[str] = "round"
+    turn_name = "round"
+    can_continue = False
     draft: RequiredText | None = None
     draft_tools: list[RequiredName] = []
     tests: Text = ""
@@ -220,7 +242,7 @@ class ReflectSpec(ToolsSpec):
         return bool(self.max_words or self.min_words or self.required_terms or self.valid_json)
 
     @property
-    def cast(self) -> str:
+    def title(self) -> str:
         return "Reflection"
 
     @property
@@ -228,13 +250,17 @@ class ReflectSpec(ToolsSpec):
         drafting = [f"use the tool {name}" for name in self.draft_tools]
         return super().powers + drafting + ["run code in the sandbox"] * bool(self.tests)
 
-    @property
-    def can_continue(self) -> bool:
-        return False
-
 
 Spec = Annotated[
     RolePlaySpec | QueueSpec | CompareSpec | ToolUseSpec | ActSpec | ReflectSpec,
     Field(discriminator="pattern"),
 ]
 SPEC: TypeAdapter[Spec] = TypeAdapter(Spec)
+SPECS: dict[str, type[Spec]] = {
+    kind.model_fields["pattern"].default: kind for kind in get_args(get_args(Spec)[0])
+}
+
+
+def blank_row(kind: type[BaseSpec]) -> dict[str, str]:
+    """Stands in for the row fields in a batch's own spec."""
+    return dict.fromkeys(kind.row_fields, "?")

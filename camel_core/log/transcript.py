@@ -3,26 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from camel_core.log import events as log
 from camel_core.log.events import (
     Call,
-    Checked,
-    Checklist,
     Choice,
     Ended,
     Event,
     Halted,
     Message,
-    Note,
-    Notice,
-    Question,
     Rejected,
-    Resumed,
     StopReason,
-    Takeover,
     ToolResult,
     Usage,
-)  # fmt: skip
+)
 from camel_core.log.specs import Spec
+from camel_core.log.state import State
 
 
 @dataclass
@@ -49,32 +44,25 @@ class Entry:
         return None if None in costs or not costs else sum(cost or 0 for cost in costs)
 
 
-Item = Entry | Checked | ToolResult | Note | Takeover | Notice | Ended | Halted
+Item = Entry | log.Checked | ToolResult | log.Note | log.Takeover | log.Notice | Ended | Halted
 
 
-class Transcript:
+class Transcript(State):
     def __init__(self, run_id: str, spec: Spec, events: Iterable[Event] = (), created: float = 0) -> None:
         self.id = run_id
         self.spec = spec
         self.created = created
-        self.events: list[Event] = []
         self.items: list[Item] = []
         self.entries: list[Entry] = []
         self.pending = Entry()
-        self.checklist: Checklist | None = None
-        self.question: Question | None = None
-        self.taken_over: set[str] = set()
         self.usage = Usage()
         self.seconds = 0.0
-        self.turns = 0
-        self.last_message_seq = -1
         self.known_cost = 0.0
         self._priced: set[bool] = set()
-        for event in events:
-            self.add(event)
+        super().__init__(events)
 
     def add(self, event: Event) -> None:
-        self.events.append(event)
+        super().add(event)
         match event:
             case Call():
                 self._add_call(event)
@@ -85,21 +73,14 @@ class Transcript:
             case Message():
                 self.pending.message, self.pending.number = event, len(self.entries) + 1
                 self.entries.append(self.pending)
-                self.turns, self.last_message_seq = max(self.turns, event.turn), event.seq
                 self._settle()
-            case Checklist():
-                self.checklist = event
-            case ToolResult() | Checked() | Ended() | Halted():
-                if not (isinstance(event, Halted) and event.reason == "waiting"):
-                    self._settle()
-                    self.items.append(event)
-            case Note(to=[_, *_]) | Notice():
+            case Halted(reason="waiting"):
+                pass
+            case ToolResult() | log.Checked() | Ended() | Halted():
+                self._settle()
                 self.items.append(event)
-            case Takeover():
-                (self.taken_over.add if event.taken else self.taken_over.discard)(event.speaker)
+            case log.Note(to=[_, *_]) | log.Notice() | log.Takeover():
                 self.items.append(event)
-        if not isinstance(event, Halted | Notice | Resumed):
-            self.question = event if isinstance(event, Question) else None
 
     def _add_call(self, call: Call) -> None:
         self.pending.calls.append(call)
@@ -116,17 +97,12 @@ class Transcript:
         self.pending = Entry()
 
     @property
-    def messages(self) -> list[Message]:
-        return [entry.message for entry in self.entries if entry.message]
+    def last_message_seq(self) -> int:
+        return self.history[-1].message.seq if self.history else -1
 
     @property
     def tool_calls(self) -> list[ToolResult]:
         return [item for item in self.items if isinstance(item, ToolResult)]
-
-    @property
-    def ending(self) -> Ended | Halted | None:
-        last = self.events[-1] if self.events else None
-        return last if isinstance(last, Ended | Halted) else None
 
     @property
     def stop_reason(self) -> StopReason | None:

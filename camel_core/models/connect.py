@@ -11,6 +11,7 @@ from camel_core.log.fields import build
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress
 from camel_core.models.foreign import ForeignConnection
+from camel_core.models.profile import Profile
 from camel_core.settings import setting
 
 # Keys typed for one session, by provider and server address. They are held in memory only.
@@ -51,7 +52,7 @@ def connect(
             key = setting("CAMEL_API_KEY")
         connection = module.connect(choice, key)
     if choice.window:
-        connection.window = min(choice.window, connection.window or choice.window)
+        connection.profile.window = min(choice.window, connection.profile.window or choice.window)
     return connection
 
 
@@ -61,14 +62,10 @@ def wrap(chat: BaseChatModel) -> Connection:
         from camel_core.models.local.connect import LocalConnection
 
         return LocalConnection.to(chat)
-    profile = chat.profile or {}
+    known = chat.profile or {}
     name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or chat._llm_type
-    return ForeignConnection(
-        chat,
-        str(name),
-        window=profile.get("max_input_tokens"),
-        native_tools=bool(profile.get("tool_calling")),
-    )
+    profile = Profile(known.get("max_input_tokens"), native_tools=bool(known.get("tool_calling")))
+    return ForeignConnection(chat, str(name), profile)
 
 
 def named_connection(name: str, base_url: str = "") -> Connection:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 
+from camel_core.models.profile import SMALL_PARAMETERS, Profile, parameters_in
 from camel_core.settings import number_setting
 
 # Told what long work is going on, and how far it is where that is known. It may raise Stopped.
@@ -29,7 +31,7 @@ class Sampling:
     grammar: str = ""
     # Texts that end the reply, and are left out of it.
     stop: Sequence[str] = ()
-    # Discourage repeated phrases; end at the first full stop after this many tokens.
+    # Only with small steps: discourage repeated phrases; end at a full stop after this many tokens.
     fresh: bool = False
     wrap_up_after: int | None = None
     # A word that is chosen only when the model is about a hundred times surer of it.
@@ -57,20 +59,27 @@ class Connection:
 
     chat: BaseChatModel
     name: str = ""
-    window: int | None = None
-    # The largest reply that the model allows, where known.
-    max_reply: int | None = None
+    profile: Profile = field(default_factory=Profile)
+    # In this process, where it costs nothing and cannot stall.
     local: bool = False
-    small: bool = False
-    native_tools: bool = False
     # The provider's id in the price list; empty where its prices do not apply.
     priced_as: str = ""
     # Something to tell the person, such as that this is not the model they might expect.
     caveat: str = ""
     key: str = field(default="", repr=False)
     key_cure: str = ""
-    # Fields of Sampling that the server has turned down.
-    unsupported: set[str] = field(default_factory=set)
+    # The number of parameters, where the model's file or its server gave that on connecting.
+    parameters: float | None = None
+
+    @cached_property
+    def is_small(self) -> bool:
+        """A model of unknown size is taken to be large."""
+        size = self.parameters or self.ask_for_size() or parameters_in(self.name)
+        return size is not None and size < SMALL_PARAMETERS
+
+    def ask_for_size(self) -> float | None:
+        """For a server that takes a request of its own to tell."""
+        return None
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
         """Keyword arguments for one call."""

@@ -93,7 +93,7 @@ def diagnose(error: BaseException, connection: Connection) -> Fault:
         if _BLOCKED.search(text):
             return Fault("refused", said)
         for setting, mention in _SETTINGS.items():
-            if setting not in connection.unsupported and re.search(mention, text, re.I):
+            if setting not in connection.profile.unsupported and re.search(mention, text, re.I):
                 return Fault("setting", said, setting=setting)
         return Fault(
             "fatal", f"{name} turned the request down ({status}: {said})", "Check the model's settings"

@@ -1,22 +1,22 @@
-"""Patterns: plain generators that ask for steps and are told the outcome. See `steps`."""
+"""A pattern is `next_turn(spec, state)`, in the module that bears its name.
+
+It yields the steps of one short turn (see `cast.steps`) and returns the event that they came to: a
+message, a checklist, a check or an ending. It keeps nothing between turns, and a finished turn is never
+taken again, so whatever a later turn depends on must be an event.
+"""
 
 from importlib import import_module
-from typing import Any
 
-from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import Pattern
+from camel_core.cast.prompts import prompts_for
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Event
 from camel_core.log.specs import Spec
+from camel_core.log.state import State
 
 
-def prompts_for(spec: Spec) -> Prompts:
-    """Raises InputError if an overridden prompt is wrong."""
-    return Prompts(spec.prompts, spec.language, spec.prompt_values)
-
-
-def start(spec: Spec, **extras: Any) -> Pattern:
-    """Each pattern is the `run` function of the module that bears its name."""
-    pattern: Pattern = import_module(f"{__name__}.{spec.pattern}").run(spec, prompts_for(spec), **extras)
-    return pattern
+def next_turn(spec: Spec, state: State) -> Steps[Event | None]:
+    steps: Steps[Event | None] = import_module(f"{__name__}.{spec.pattern}").next_turn(spec, state)
+    return steps
 
 
 def check(spec: Spec) -> None:

@@ -1,66 +1,61 @@
 """Was the conversation worth more than one call? The person votes, or a judge is asked in both orders."""
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.prompts import Prompts
-from camel_core.cast.speaking import insist
-from camel_core.cast.steps import Pattern, Steps
-from camel_core.log.events import Answer, Call, Ended, Message, Question
+from camel_core.cast.prompts import Prompts, prompts_for
+from camel_core.cast.speaking import speak
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Answer, Call, Ended, Event, Message, Question
 from camel_core.log.specs import CompareSpec
+from camel_core.log.state import State
 from camel_core.log.wording import figures
 from camel_core.models.connection import Sampling
 from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 SIDES = ("the conversation", "the one call")
+# A judge's message opens with its vote, and is where that is logged.
+VOTES = [f"Prefers {side}." for side in SIDES]
 OPTIONS = ["The conversation", "The one call", "A draw", "Ask a judge model"]
 
 
-def run(spec: CompareSpec, prompts: Prompts) -> Pattern:
-    agent = CAMELAgent(
-        prompts.system(prompts("compare/assistant", assistant_role=spec.assistant)), role=spec.assistant
-    )
-    speech = yield from insist(agent, spec.task, prompts, Sampling(temperature=0.2), retry_cut=False)
-    message: Message = yield speech.message(agent, heading="One call")
-    answers = [spec.answer, message.text]
-    titles = [
-        f"The conversation: {spec.answer_figures}",
-        f"One call: {figures(speech.last_call.usage, speech.last_call.seconds, speech.last_call.cost)}",
-    ]
-    picked = 3 if spec.judge else None
-    while True:
-        if picked is None:
-            answer: Answer = yield Question(
-                prompt="Which answer is better?", drafts=answers, titles=titles, options=OPTIONS
-            )
-            picked = answer.picked
-        if picked == 3:
-            winner, detail = yield from _judge(spec.task, answers, prompts)
-        else:
-            winner, detail = (
-                (picked, f"You prefer {SIDES[picked]}.")
-                if picked in (0, 1)
-                else (None, "You call it a draw.")
-            )
-        yield Ended(
-            reason="done",
-            detail="\n".join([detail, *titles]),
-            result=None if winner is None else answers[winner],
+def next_turn(spec: CompareSpec, state: State) -> Steps[Event]:
+    prompts = prompts_for(spec)
+    if not state.history:
+        system = prompts.system(prompts("compare/assistant", assistant_role=spec.assistant))
+        agent = CAMELAgent(system, role=spec.assistant)
+        drafts = yield from speak(agent, spec.task, prompts, Sampling(temperature=0.2), retry_cut=False)
+        return drafts.message(heading="One call")
+    answers = [spec.answer, state.history[0].message.text]
+    cost = "".join(figures(call.usage, call.seconds, call.cost) for call in state.history[0].work.calls[-1:])
+    titles = [f"The conversation: {spec.answer_figures}", f"One call: {cost}"]
+    ended = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
+    judged = [message.text for message in state.messages[1:] if message.seq > ended]
+    picked: int | None = 3
+    if not (judged or (spec.judge and len(state.history) == 1)):
+        answer: Answer = yield Question(
+            prompt="Which answer is better?", drafts=answers, titles=titles, options=OPTIONS
         )
-        picked = None
+        picked = answer.picked
+    if picked == 3 and len(judged) < 2:
+        return (yield from _judge(spec.task, answers, len(judged), prompts))
+    if picked == 3:
+        winner = next(
+            (side for side, vote in enumerate(VOTES) if all(one.startswith(vote) for one in judged)), None
+        )
+        draw = "A draw: the judge did not give the same verdict in both orders."
+        detail = draw if winner is None else f"The judge prefers {SIDES[winner]}, in both orders."
+    else:
+        winner = picked if picked in (0, 1) else None
+        detail = "You call it a draw." if winner is None else f"You prefer {SIDES[winner]}."
+    return Ended(
+        reason="done", detail="\n".join([detail, *titles]), result=None if winner is None else answers[winner]
+    )
 
 
-def _judge(task: str, answers: list[str], prompts: Prompts) -> Steps[tuple[int | None, str]]:
+def _judge(task: str, answers: list[str], first: int, prompts: Prompts) -> Steps[Message]:
     judge = CAMELAgent(prompts.system(prompts("compare/judge")), speaker="judge", role="Judge")
-    votes = set()
-    for order in ((0, 1), (1, 0)):
-        request = prompts("compare/request", task=task, first=answers[order[0]], second=answers[order[1]])
-        call: Call = yield judge.ask(request, Sampling(temperature=0, schema=verdict_schema(2)))
-        picked, reason = read_verdict(call.text, 2)
-        vote = None if picked is None else order[picked]
-        votes.add(vote)
-        said = "No clear verdict." if vote is None else f"Prefers {SIDES[vote]}."
-        heading = f"Judge, reading {SIDES[order[0]]} first"
-        yield Message(speaker="judge", role="Judge", heading=heading, text=f"{said} {reason}")
-    winner = votes.pop() if len(votes) == 1 else None
-    if winner is None:
-        return None, "A draw: the judge did not give the same verdict in both orders."
-    return winner, f"The judge prefers {SIDES[winner]}, in both orders."
+    request = prompts("compare/request", task=task, first=answers[first], second=answers[1 - first])
+    call: Call = yield judge.ask(request, Sampling(temperature=0, schema=verdict_schema(2)))
+    picked, reason = read_verdict(call.text, 2)
+    vote = "No clear verdict." if picked is None else VOTES[picked ^ first]
+    heading = f"Judge, reading {SIDES[first]} first"
+    return Message(speaker="judge", role="Judge", heading=heading, text=f"{vote} {reason}")

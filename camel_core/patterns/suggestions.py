@@ -6,7 +6,7 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Ended
+from camel_core.errors import StudioError
 
 
 class Roles(BaseModel):
@@ -20,8 +20,6 @@ def roles_for(task: str, prompts: Prompts) -> Steps[dict[str, str]]:
     agent = CAMELAgent(
         system, speaker="planner", role="Planner", examples=prompts.examples("suggest/roles_examples")
     )
-    while not (roles := (yield from structured_reply(agent, task, prompts, Roles))[0]):
-        yield Ended(
-            reason="no_progress", detail="The model proposed no usable roles. Try again, or type your own."
-        )
+    if not (roles := (yield from structured_reply(agent, task, prompts, Roles))[0]):
+        raise StudioError("The model proposed no usable roles. Try again, or type your own.")
     return roles.model_dump()

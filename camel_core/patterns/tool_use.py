@@ -1,26 +1,26 @@
 """A chat with memory, in which the model answers in words or calls a tool."""
 
-from collections.abc import Iterable
+from itertools import pairwise
 
-from camel_core.cast.prompts import Prompts
-from camel_core.cast.speaking import Drafts
-from camel_core.cast.steps import Listen, Pattern, Steps
-from camel_core.cast.tool_loop import ToolUser, tool_user
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import prompts_for
+from camel_core.cast.steps import EndRun, Steps
+from camel_core.cast.tool_loop import unrepaired, with_tools
 from camel_core.errors import InputError
-from camel_core.log.events import Ended, Message, Note
+from camel_core.log.events import Ended, Event, Limit, Message
 from camel_core.log.specs import ToolUseSpec
+from camel_core.log.state import State, Turn
 from camel_core.models.connection import Sampling
-from camel_core.tools.catalog import USUAL, load_tools
+from camel_core.tools.catalog import USUAL, tools_of
 from camel_core.tools.tool import Tool
 
 
-def tools_of(spec: ToolUseSpec, own: Iterable[object] = ()) -> dict[str, Tool]:
-    names = spec.tools or ([] if spec.tools_from or own else USUAL)
-    return load_tools(names, spec.tools_from, own=own, approve=spec.approve, code_timeout=spec.code_timeout)
+def _tools(spec: ToolUseSpec) -> dict[str, Tool]:
+    return tools_of(spec, None if spec.tools or spec.tools_from or spec.own_tools else USUAL)
 
 
 def check(spec: ToolUseSpec) -> None:
-    tools_of(spec)
+    _tools(spec)
     if spec.protocol == "native" and spec.models.choice("assistant").provider == "local":
         raise InputError(
             "Local models have no native tool calling here. "
@@ -28,29 +28,31 @@ def check(spec: ToolUseSpec) -> None:
         )
 
 
-def run(spec: ToolUseSpec, prompts: Prompts, own_tools: Iterable[object] = ()) -> Pattern:
-    system = prompts.system(prompts("tools/assistant"))
-    user = yield from tool_user(
-        system, "assistant", "Assistant", tools_of(spec, own_tools), prompts, spec.protocol, spec.turns
-    )
-    said = spec.task
-    while True:
-        message: Message = yield Message(speaker="human", role="You", text=said)
-        ending = yield from _answer(user, message.text)
-        yield ending
-        while not (said := "\n\n".join(note.text for note in (yield Listen()) if isinstance(note, Note))):
-            if ending.reason != "done":
-                ending = yield from _answer(user, message.text)
-            yield ending
+def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
+    history, prompts = state.history, prompts_for(spec)
+    if typed := ([] if history else [spec.task]) + state.notes.get("human", []):
+        return Message(speaker="human", role="You", to=["assistant"], text="\n\n".join(typed))
+    if history[-1].message.speaker != "human":
+        return _answered(spec, history[-1])
+    agent = CAMELAgent(prompts.system(prompts("tools/assistant")))
+    loop = yield from with_tools(state, agent, _tools(spec), prompts, spec.protocol, spec.turns)
+    for asked, then in pairwise(history):
+        if asked.message.speaker == "human":
+            # A request that was overtaken by the next is remembered with the calls that it had come to.
+            said = prompts("tools/unanswered") if then.message.speaker == "human" else then.message.text
+            loop.remember(asked.message.text, then.work, said)
+    try:
+        drafts = yield from loop.speak(history[-1].message.text, Sampling(temperature=0.2))
+    except EndRun as end:
+        if end.ending.reason == "turn_limit":
+            yield Limit(turns=len(state.work.results))
+        raise
+    return drafts.message(to=["human"])
 
 
-def _answer(user: ToolUser, request: str) -> Steps[Ended]:
-    speech: Drafts | Ended = yield from user.speak(request, Sampling(temperature=0.2))
-    if isinstance(speech, Ended):
-        return speech
-    message: Message = yield speech.message(user.agent)
-    user.remember(message.text)
-    if not (failed := user.unrepaired):
-        return Ended(reason="done", detail="The assistant has answered.", result=message.text)
+def _answered(spec: ToolUseSpec, answer: Turn) -> Ended:
+    text = answer.message.text
+    if not (failed := unrepaired(answer.work.results, _tools(spec))):
+        return Ended(reason="done", detail="The assistant has answered.", result=text)
     warning = f"The call to {' and to '.join(failed)} failed, so that was not done."
-    return Ended(reason="done", detail=warning, result=f"{message.text}\n\n({warning})", unproven=True)
+    return Ended(reason="done", detail=warning, result=f"{text}\n\n({warning})", unproven=True)

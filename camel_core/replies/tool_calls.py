@@ -95,6 +95,13 @@ def call_grammar(tools: Iterable[Tool], otherwise: str) -> str:
     return "\n".join([f"start: {' | '.join(choices)}", *rules])
 
 
+def call_schema(tools: Iterable[Tool]) -> dict[str, Any]:
+    """A valid call or "none", for a server that takes a schema and no grammar."""
+    calls = [{"action": {"const": tool.name}, "action_input": tool.schema} for tool in tools]
+    choices = [*calls, {"action": {"const": NO_TOOL}}]
+    return {"anyOf": [_closed({"properties": one, "required": list(one)}) for one in choices]}
+
+
 def _closed(schema: dict[str, Any]) -> dict[str, Any]:
     """No fields but those declared, and the required ones first, so that the rest can be left off."""
     if isinstance(schema.get("items"), dict):

@@ -1,6 +1,5 @@
 """Stored batches. A row becomes a run only when its turn comes, and is from then on a run like any other."""
 
-import hashlib
 import json
 import secrets
 import time
@@ -8,23 +7,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from camel_core.batches.sheets.sheet import UNCAST, Row, Sheet
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import portable
-from camel_core.log.specs import SPEC, RolePlaySpec
-from camel_core.store.runs import Store
+from camel_core.log.specs import SPEC, Spec, blank_row
+from camel_core.store.runs import Store, parsed
+from camel_core.store.summaries import json_field
 from camel_core.text import shorten, well_formed
 
+# The fields of its spec that a row sets.
+Row = dict[str, Any]
 PAGE = 500
-# The stop reasons of rows that the next sitting takes up again.
+# The stop reasons of rows that are taken up again when the batch is resumed.
 UNFINISHED = ("failed", "stopped", "interrupted")
 _TO_DO = f"""
     FROM batch_rows LEFT JOIN runs ON runs.batch = batch_rows.batch AND batch_row = number
     WHERE batch_rows.batch = ? AND (id IS NULL OR stop_reason IN {UNFINISHED} OR (stop_reason = 'budget'
-        AND (json_extract(spec, '$.token_budget'), json_extract(spec, '$.cost_budget')) IS NOT (?, ?)))"""
+        AND ({json_field("spec", "token_budget")}, {json_field("spec", "cost_budget")}) IS NOT (?, ?)))"""
 
 
 @dataclass(frozen=True)
@@ -43,24 +45,27 @@ class Batch:
     created: float
     name: str
     size: int
-    # Of its rows and settings. Empty for conversations that were imported, which are never run.
-    fingerprint: str
-    spec: RolePlaySpec
+    # Conversations that were imported are never run.
+    imported: bool
+    spec: Spec
 
     @property
     def settings(self) -> str:
         """What tells two batches of one sheet apart, in a few words."""
-        if not self.fingerprint:
+        if self.imported:
             return "imported"
-        names = dict.fromkeys(self.spec.models.choice(speaker).name for speaker in ("assistant", "user"))
-        return f"{' and '.join(name or 'the local model' for name in names)}, {self.spec.style} style"
+        spec = self.spec
+        names = dict.fromkeys(spec.models.choice(speaker).name for speaker in ("assistant", *spec.seats))
+        method = f"{spec.style} style" if spec.pattern == "role_play" else spec.pattern.replace("_", " ")
+        return f"{' and '.join(name or 'the local model' for name in names)}, {method}"
 
     def rows(self) -> list[Row]:
         sql = "SELECT fields FROM batch_rows WHERE batch = ? ORDER BY number"
         return [json.loads(row[0]) for row in self.store.database.query(sql, self.id)]
 
     def add_row(self, number: int, row: Row) -> None:
-        values = (self.id, number, row["assistant"], row["user"], json.dumps(row, ensure_ascii=False))
+        roles = row.get("assistant", ""), row.get("user", "")
+        values = (self.id, number, *roles, json.dumps(row, ensure_ascii=False))
         with self.store.database.transaction() as connection:
             connection.execute("INSERT INTO batch_rows VALUES (?, ?, ?, ?, ?)", values)
             connection.execute(
@@ -70,7 +75,7 @@ class Batch:
     def jobs_left(self) -> int:
         self.store.notice_the_dead()
         found = self.store.database.query(f"SELECT count(*) {_TO_DO}", *self._to_do_values)
-        return int(found[0][0]) if self.fingerprint else 0
+        return 0 if self.imported else int(found[0][0])
 
     def jobs(self) -> Iterator[Job]:
         """A page at a time. Rows that had failed come last, so that they cannot hold up the others."""
@@ -130,12 +135,16 @@ class Batch:
 
 def stored_batches(store: Store, where: str = "1", *values: object) -> list[Batch]:
     """Newest first."""
-    columns = "id, created, name, size, fingerprint, spec"
+    columns = "id, created, name, size, source, spec"
     sql = f"SELECT {columns} FROM batches WHERE owner = ? AND {where} ORDER BY created DESC"
     return [
-        Batch(store, run_id, created, name, size, fingerprint, store.parsed(SPEC, spec))
-        for run_id, created, name, size, fingerprint, spec in store.database.query(sql, store.owner, *values)
+        Batch(store, key, created, name, size, source == "import", parsed(SPEC, spec, f"batch {key}"))
+        for key, created, name, size, source, spec in store.database.query(sql, store.owner, *values)
     ]
+
+
+def has_batches(store: Store) -> bool:
+    return bool(store.database.query("SELECT 1 FROM batches WHERE owner = ? LIMIT 1", store.owner))
 
 
 def batch_called(store: Store, batch_id: str) -> Batch:
@@ -146,37 +155,30 @@ def batch_called(store: Store, batch_id: str) -> Batch:
     )
 
 
-def empty_batch(store: Store, name: str, spec: RolePlaySpec, fingerprint: str = "") -> Batch:
+def empty_batch(store: Store, name: str, spec: Spec, source: str) -> Batch:
     batch_id = f"b{secrets.token_hex(4)}"
-    values = (batch_id, store.owner, time.time(), well_formed(name), fingerprint, spec.model_dump_json())
+    values = (batch_id, store.owner, time.time(), well_formed(name), source, spec.model_dump_json())
     store.database.change("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?)", *values)
     return batch_called(store, batch_id)
 
 
-def batch_for(store: Store, sheet: Sheet, spec: RolePlaySpec, fresh: bool = False) -> Batch:
-    """The newest batch with these rows and settings, or a new one. Its budgets may have changed."""
-    spec = spec.model_copy(update=UNCAST)
-    fingerprint = _fingerprint(sheet, spec)
+def batch_for(store: Store, name: str, rows: list[Row], spec: Spec, fresh: bool = False) -> Batch:
+    """The newest batch with these rows and settings, or a new one. Its budgets may have changed.
+
+    Settings are compared as specs, so that a field which a later release adds makes no difference.
+    """
+
+    def settings(of: Spec) -> dict[str, Any]:
+        return portable(of) | {"token_budget": None, "cost_budget": None}
+
+    spec = spec.model_copy(update=blank_row(type(spec)))
     with store.database.transaction() as connection:
-        if not fresh and (found := stored_batches(store, "fingerprint = ?", fingerprint)):
-            batch = found[0]
+        alike = [] if fresh else stored_batches(store, "source = 'sheet' AND size = ?", len(rows))
+        same = (one for one in alike if settings(one.spec) == settings(spec) and one.rows() == rows)
+        if batch := next(same, None):
             connection.execute("UPDATE batches SET spec = ? WHERE id = ?", (spec.model_dump_json(), batch.id))
         else:
-            batch = empty_batch(store, sheet.name, spec, fingerprint)
-            for number, row in enumerate(sheet.rows, 1):
+            batch = empty_batch(store, name, spec, "sheet")
+            for number, row in enumerate(rows, 1):
                 batch.add_row(number, row)
     return batch_called(store, batch.id)
-
-
-def _fingerprint(sheet: Sheet, spec: RolePlaySpec) -> str:
-    # Only what differs from the defaults counts, so that a setting added in a later version does not.
-    plain = portable(RolePlaySpec.model_validate(UNCAST))
-    settings = {
-        name: value
-        for name, value in portable(spec).items()
-        if value != plain[name] and name not in ("token_budget", "cost_budget")
-    }
-    digest = hashlib.sha256()
-    for part in (settings, *sheet.rows):
-        digest.update(json.dumps(part, sort_keys=True).encode())
-    return digest.hexdigest()

@@ -6,24 +6,27 @@ import threading
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from camel_core.engine.run_log import Signal
-from camel_core.errors import InputError
+from camel_core.errors import DamagedRecord, InputError
 from camel_core.log.events import EVENT, Call, Ended, Event, Halted, Message, Steering
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
+from camel_core.log.upgrade import FORMAT, upgraded, without_gaps
 from camel_core.settings import home
 from camel_core.store.claims import Heartbeat, is_alive
 from camel_core.store.database import Database
 from camel_core.store.summaries import SUMMARY_COLUMNS, Summary, mentions
 from camel_core.text import shorten, well_formed
 
+Signal = Literal["stop", "pause"]
 INTERRUPTED = Halted(
     reason="interrupted", detail="The program ended in mid-run. Every finished message is kept."
 )
+_NEXT_SEQ = "SELECT coalesce(max(seq) + 1, 0) FROM events WHERE run = :run"
+_ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?, ?)"
 
 _opening = threading.Lock()
 _open: dict[Path, tuple[Database, Heartbeat]] = {}
@@ -53,7 +56,8 @@ class Store:
                 "owner": self.owner,
                 "created": created or time.time(),
                 "pattern": spec.pattern,
-                "cast_list": spec.cast,
+                "format": FORMAT,
+                "cast_list": spec.title,
                 "task": shorten(spec.task, 200),
                 "spec": spec.model_dump_json(),
                 **links,
@@ -68,9 +72,7 @@ class Store:
 
     def keep_import(self, transcript: Transcript, **links: Any) -> str:
         """Stores a run from a file, under its own id if that is free."""
-        events = list(transcript.events)
-        if not transcript.ending:
-            events.append(INTERRUPTED.model_copy(update={"seq": len(events)}))
+        events = transcript.events if transcript.ending else [*transcript.events, INTERRUPTED]
         return self.create(transcript.spec, events, run_id=transcript.id, created=transcript.created, **links)
 
     def summaries(
@@ -81,12 +83,19 @@ class Store:
         sql += f" ORDER BY {order} LIMIT ? OFFSET ?"
         return [Summary.of(row) for row in self.database.query(sql, self.owner, *values, limit, offset)]
 
+    def find(self, run_id: str) -> Summary | None:
+        return next(iter(self.summaries("id = ?", well_formed(run_id))), None)
+
     def summary(self, run_id: str) -> Summary:
-        for found in self.summaries("id = ?", well_formed(run_id)):
+        if found := self.find(run_id):
             return found
         raise InputError(
             f"There is no run {shorten(run_id, 40)!r}. History and camel-studio runs list the stored ones."
         )
+
+    def running(self) -> list[Summary]:
+        """Without the conversations of batches."""
+        return self.summaries("claim IS NOT NULL AND batch IS NULL")
 
     def search(
         self, text: str = "", limit: int = 50, offset: int = 0, batches: bool = False
@@ -106,60 +115,63 @@ class Store:
         return self.summaries(related, run_id, order="+created")
 
     def load(self, run_id: str) -> Transcript:
-        created = self.summary(run_id).created
-        return Transcript(run_id, self.spec(run_id), self.events(run_id), created)
+        self.summary(run_id)
+        return self.read(run_id)
+
+    def read(self, run_id: str) -> Transcript:
+        """Like `load`, without a look at whether its process still lives."""
+        sql = "SELECT spec, created, format FROM runs WHERE id = ? AND owner = ?"
+        for body, created, version in self.database.query(sql, run_id, self.owner):
+            spec, events = parsed(SPEC, body, f"run {run_id}"), without_gaps(self.events(run_id))
+            return Transcript(run_id, spec, events if version == FORMAT else upgraded(events, spec), created)
+        raise InputError(f"The run {run_id} has been deleted.")
+
+    def why_it_ended(self, run_id: str) -> str:
+        try:
+            return getattr(self.load(run_id).ending, "detail", "")
+        except DamagedRecord as error:
+            return str(error)
 
     def catch_up(self, transcript: Transcript) -> None:
-        """Adds the events that were stored since the transcript was read."""
+        """Adds the events that a running run has stored since the transcript was read."""
         self.summary(transcript.id)
         for event in self.events(transcript.id, len(transcript.events)):
-            if event.seq < len(transcript.events):  # an overlapping rerun of the page has added it
-                continue
-            if transcript.ending:  # resumed, perhaps with other settings
-                transcript.spec = self.spec(transcript.id)
             transcript.add(event)
 
-    def spec(self, run_id: str) -> Spec:
-        rows = self.database.query("SELECT spec FROM runs WHERE id = ? AND owner = ?", run_id, self.owner)
-        if not rows:
-            raise InputError(f"The run {run_id} has been deleted.")
-        spec: Spec = self.parsed(SPEC, rows[0][0])
-        return spec
-
     def events(self, run_id: str, start: int = 0) -> list[Event]:
+        """In the order in which they were written: format 1 could number one wrongly."""
         sql = "SELECT body FROM events JOIN runs ON run = id WHERE run = ? AND owner = ? AND seq >= ?"
-        rows = self.database.query(f"{sql} ORDER BY seq", run_id, self.owner, start)
-        return [self.parsed(EVENT, row[0]) for row in rows]
-
-    def parsed(self, adapter: Any, body: str) -> Any:
-        """Stored JSON as its model, or the error that says that the store is damaged."""
-        try:
-            return adapter.validate_json(body)
-        except ValidationError as error:
-            raise self.database.damaged("a record in it cannot be read") from error
+        rows = self.database.query(f"{sql} ORDER BY events.rowid", run_id, self.owner, start)
+        return [parsed(EVENT, row[0], f"run {run_id}") for row in rows]
 
     def delete(self, run_id: str) -> None:
         if self.summary(run_id).running:
             raise InputError("This run is still going. Stop it first, then delete it.")
         self.database.change("DELETE FROM runs WHERE id = ? AND claim IS NULL", run_id)
 
-    def claim(self, run_id: str, spec: Spec | None = None) -> None:
+    def claim(self, run_id: str, spec: Spec) -> Transcript:
         """Makes this process the run's only writer, with `spec` as its settings from here on."""
-        self.notice_the_dead()
         with self.database.transaction() as connection:
-            sql = (
-                "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, "
-                "spec = coalesce(?, spec)"
-            )
-            values = (self._heartbeat.claim, time.time(), spec and spec.model_dump_json(), run_id, self.owner)
-            if not connection.execute(f"{sql} WHERE id = ? AND owner = ? AND claim IS NULL", values).rowcount:
+            if self.summary(run_id).running:
                 raise InputError(
                     "This run is already going, here or in another window. Wait for it, or stop it first."
                 )
+            state = self.read(run_id)
+            sql = f"SELECT format, ({_NEXT_SEQ}) FROM runs WHERE id = :run"
+            if tuple(connection.execute(sql, {"run": run_id}).fetchone()) != (FORMAT, len(state.events)):
+                connection.execute("DELETE FROM events WHERE run = ?", (run_id,))
+                connection.executemany(_ADD_EVENT, [_row(run_id, event) for event in state.events])
+            connection.execute(
+                "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, spec = ?, "
+                "format = ? WHERE id = ?",
+                (self._heartbeat.claim, time.time(), spec.model_dump_json(), FORMAT, run_id),
+            )
             self._heartbeat.hold(run_id)
+        state.spec = spec
+        return state
 
-    def append(self, run_id: str, event: Event) -> None:
-        """An ending gives up the claim in the same step, so no run is ever both ended and running."""
+    def append(self, run_id: str, event: Event) -> Event:
+        """Gives the event with its place. An ending gives up the claim in the same step."""
         with self.database.transaction() as connection:
             if not connection.execute(
                 "SELECT 1 FROM runs WHERE id = ? AND claim = ?", (run_id, self._heartbeat.claim)
@@ -167,11 +179,16 @@ class Store:
                 raise InputError(
                     "Another process has taken this run over. Open it again to see where it stands."
                 )
-            _insert(connection, run_id, event)
+            event = _insert(connection, run_id, event)
             if isinstance(event, Call):
                 self.count_spending(event)
             if isinstance(event, Ended | Halted):
                 self.release(run_id)
+        return event
+
+    def spent_today(self) -> tuple[int, float]:
+        sql = "SELECT tokens, cost FROM spending WHERE owner = ? AND day = date('now')"
+        return next(((row[0], row[1]) for row in self.database.query(sql, self.owner)), (0, 0))
 
     def count_spending(self, call: Call) -> None:
         """Kept apart from the runs, so that deleting one does not give its tokens back."""
@@ -202,10 +219,7 @@ class Store:
         if dead():
             with self.database.transaction() as connection:
                 for run_id in dead():
-                    length = connection.execute(
-                        "SELECT count(*) FROM events WHERE run = ?", (run_id,)
-                    ).fetchone()[0]
-                    _insert(connection, run_id, INTERRUPTED.model_copy(update={"seq": length}))
+                    _insert(connection, run_id, INTERRUPTED)
 
     def send_signal(self, run_id: str, signal: Signal) -> None:
         sql = "UPDATE runs SET signal = ? WHERE id = ? AND owner = ? AND claim IS NOT NULL"
@@ -222,14 +236,30 @@ class Store:
 
     def inbox(self, run_id: str) -> dict[int, Steering]:
         rows = self.database.query("SELECT id, body FROM inbox WHERE run = ? ORDER BY id", run_id)
-        return {row[0]: self.parsed(EVENT, row[1]) for row in rows}
+        return {row[0]: parsed(EVENT, row[1], f"run {run_id}") for row in rows}
+
+    def remove_from_inbox(self, number: int) -> None:
+        self.database.change("DELETE FROM inbox WHERE id = ?", number)
 
 
-def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> None:
-    """Adds an event, and keeps the run's summary in step with it."""
-    connection.execute(
-        "INSERT INTO events VALUES (?, ?, ?, ?)", (run_id, event.seq, event.type, event.model_dump_json())
-    )
+def parsed(adapter: Any, body: str, what: str) -> Any:
+    try:
+        return adapter.validate_json(body)
+    except ValidationError as error:
+        raise DamagedRecord(
+            f"The stored {what} is damaged, and has been left as it is. Nothing else is affected. "
+            "Delete it, or restore the store from a backup."
+        ) from error
+
+
+def _row(run_id: str, event: Event) -> tuple[object, ...]:
+    return run_id, event.seq, event.type, event.model_dump_json()
+
+
+def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> Event:
+    """Adds an event at the log's end, whatever its own `seq` says, and keeps the run's summary in step."""
+    event = event.model_copy(update={"seq": connection.execute(_NEXT_SEQ, {"run": run_id}).fetchone()[0]})
+    connection.execute(_ADD_EVENT, _row(run_id, event))
     values: tuple[object, ...]
     match event:
         case Call():
@@ -242,5 +272,6 @@ def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> None:
         case Ended() | Halted():
             change, values = "stop_reason = ?, claim = NULL, signal = NULL", (event.reason,)
         case _:
-            return
+            return event
     connection.execute(f"UPDATE runs SET {change} WHERE id = ?", (*values, run_id))
+    return event

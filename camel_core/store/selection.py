@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from camel_core.errors import DamagedRecord
 from camel_core.log.transcript import Transcript
 from camel_core.store.batches import PAGE, UNFINISHED, Batch
 from camel_core.store.summaries import Summary, mentions
@@ -48,7 +49,7 @@ class Selection:
             ),
             (self.flag, "instr(' ' || flags, ?)", [f" {self.flag} "]),
             (self.unflagged, "flags = ''", []),
-            (self.finished and self.batch.fingerprint, f"stop_reason NOT IN {UNFINISHED}", []),
+            (self.finished and not self.batch.imported, f"stop_reason NOT IN {UNFINISHED}", []),
             (self.text, *mentions(self.text)),
         ]
         used = [(sql, values) for applies, sql, values in conditions if applies]
@@ -60,13 +61,16 @@ class Selection:
             f"{where} AND batch_row > ?", *values, after_row, order="batch_row", limit=limit, offset=offset
         )
 
-    def transcripts(self) -> Iterator[tuple[int, Transcript]]:
-        """Each with its row's number, in the sheet's order, one at a time."""
+    def transcripts(self, damaged: list[str]) -> Iterator[tuple[int, Transcript]]:
+        """Each with its row's number, in the sheet's order. Why any is left out is added to `damaged`."""
         store, last = self.batch.store, 0
         while page := self.summaries(PAGE, after_row=last):
             for run in page:
                 last = run.batch_row or 0
-                yield last, Transcript(run.id, store.spec(run.id), store.events(run.id), run.created)
+                try:
+                    yield last, store.read(run.id)
+                except DamagedRecord as error:
+                    damaged.append(str(error))
 
     def figures(self) -> Figures:
         self.batch.store.notice_the_dead()
@@ -86,7 +90,7 @@ class Selection:
 
 def roles_in(batch: Batch) -> list[str]:
     sql = "SELECT assistant FROM batch_rows WHERE batch = ? UNION SELECT user FROM batch_rows WHERE batch = ?"
-    return [row[0] for row in batch.store.database.query(sql, batch.id, batch.id)]
+    return [row[0] for row in batch.store.database.query(sql, batch.id, batch.id) if row[0]]
 
 
 def counterpart(run: Summary, batch: Batch) -> Summary | None:

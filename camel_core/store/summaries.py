@@ -49,13 +49,19 @@ _DERIVED = {
 SUMMARY_COLUMNS = ", ".join(_DERIVED.get(name, name) for name in Summary.__annotations__)
 
 
+def json_field(column: str, name: str) -> str:
+    """SQL that is null for damaged JSON, which would otherwise fail the query for every run."""
+    return f"CASE WHEN json_valid({column}) THEN json_extract({column}, '$.{name}') END"
+
+
 def mentions(text: str) -> tuple[str, list[str]]:
     """An SQL condition on `runs`: its id, roles, task or a message holds the text, in any case."""
     text = well_formed(text).strip().casefold()
     if not text:
         return "1", []
     fold = "lower" if text.isascii() else "casefold"
-    own = f"instr({fold}(id || ' ' || cast_list || ' ' || json_extract(spec, '$.task')), ?)"
-    in_text = f"instr({fold}(json_extract(body, '$.text')), ?)"
+    task, words = json_field("spec", "task"), json_field("body", "text")
+    own = f"instr({fold}(id || ' ' || cast_list || ' ' || {task}), ?)"
+    in_text = f"instr({fold}({words}), ?)"
     said = f"SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND {in_text}"
     return f"({own} OR EXISTS ({said}))", [text, text]

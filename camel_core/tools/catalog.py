@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from camel_core.errors import InputError
+from camel_core.log.specs import ToolsSpec
 from camel_core.text import shorten
 from camel_core.tools.python import python_tool
 from camel_core.tools.tool import Tool, as_tool
@@ -41,10 +42,15 @@ def proper_name(name: str) -> str:
     return _ALSO_CALLED.get(name, name)
 
 
+def tools_of(spec: ToolsSpec, names: Sequence[str] | None = None) -> dict[str, Tool]:
+    """The spec's tools, with other `names` if given."""
+    names = spec.tools if names is None else names
+    return load_tools(names, spec.tools_from, spec.own_tools, spec.approve, spec.code_timeout)
+
+
 def load_tools(
     names: Sequence[str],
     file: str = "",
-    *,
     own: Iterable[object] = (),
     approve: Sequence[str] = (),
     code_timeout: float = 10,

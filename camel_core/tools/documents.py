@@ -2,8 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any
 
@@ -16,7 +15,9 @@ def _terms(text: str) -> list[str]:
     return re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold())
 
 
-def documents_tool(documents: Mapping[str, str]) -> Tool:
+@lru_cache(maxsize=4)
+def documents_tool(documents: tuple[tuple[str, str], ...]) -> Tool:
+    """Takes each name and text. Cached, so that its index lasts from turn to turn."""
     if not (find_spec("langchain_community") and find_spec("rank_bm25")):
         raise InputError(
             "Searching documents needs two more packages. Run pip install langchain-community rank-bm25."
@@ -27,7 +28,7 @@ def documents_tool(documents: Mapping[str, str]) -> Tool:
         with warnings.catch_warnings(action="ignore"):  # the package warns that it is sunset
             from langchain_community.retrievers.bm25 import BM25Retriever
 
-        found = [(passage, {"name": name}) for name, text in documents.items() for passage in passages(text)]
+        found = [(passage, {"name": name}) for name, text in documents for passage in passages(text)]
         return BM25Retriever.from_texts(
             [text for text, _ in found], [origin for _, origin in found], preprocess_func=_terms, k=20
         )

@@ -137,7 +137,7 @@ def _export(selection: Selection, figures: Figures, form: Form) -> None:
         count = replace(selection, finished=True).figures().count
     left_out = f", without the {figures.count - count:,} unfinished" if count < figures.count else ""
     st.caption(f"From the {plural(figures.count, 'conversation')} that the filters let through{left_out}.")
-    if name == "preference" and batch.fingerprint and batch.spec.drafts == 1:
+    if name == "preference" and not batch.imported and getattr(batch.spec, "drafts", 1) == 1:
         st.info(
             "Pairs come only from rows in which a critic chose among drafts. Set that under How they work."
         )

@@ -39,8 +39,8 @@ def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
     """The explorer keeps up with the first rows. After that it holds still, so that it can be read."""
     if not batch.is_running() or _first_page(batch) != shown:
         st.rerun()
-    sitting = runner.sittings.get(batch.id)
-    ours = sitting if sitting and not sitting.ended.is_set() else None
+    latest = runner.runners.get(batch.id)
+    ours = latest if latest and not latest.ended.is_set() else None
     if ours:
         done, words = batch.size - ours.left, ours.progress()
     else:
@@ -59,19 +59,17 @@ def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
 
 def _at_rest(batch: Batch, resume: Callable[[Batch], None]) -> None:
     if not (left := batch.jobs_left()):
-        if batch.fingerprint:
+        if not batch.imported:
             st.progress(1.0, "Every row has been run.")
         return
     failed = Selection(batch, stop_reasons=["failed"])
     failures = failed.figures().count
     st.progress(1 - left / batch.size, f"{batch.size - left:,} of {batch.size:,}")
-    if (sitting := runner.sittings.get(batch.id)) and sitting.pace.stop_cause:
-        (st.error if sitting.error else st.info)(literal(sitting.pace.stop_cause))
+    if (latest := runner.runners.get(batch.id)) and latest.pace.stop_cause:
+        (st.error if latest.error else st.info)(literal(latest.pace.stop_cause))
     for first in failed.summaries(1):
-        ending = batch.store.load(first.id).ending
-        st.warning(
-            literal(f"{plural(failures, 'row')} failed. Row {first.batch_row}: {ending and ending.detail}")
-        )
+        why = batch.store.why_it_ended(first.id)
+        st.warning(literal(f"{plural(failures, 'row')} failed. Row {first.batch_row}: {why}"))
     label = "Retry the failed rows" if left == failures else "Resume"
     if st.button(label, icon=":material/play_arrow:", type="primary"):
         resume(batch)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from camel_core.log.fields import build
 from camel_core.log.roles import RoleSpec
-from camel_core.patterns.act.role_files import as_yaml, from_yaml
+from camel_core.patterns.act.role_files import as_yaml, from_yaml, ready_made
 from camel_core.store.saved import SavedItems
 from pages.shell import session
 from pages.shell.notices import plain_errors
@@ -23,8 +23,9 @@ def _saved() -> SavedItems:
     return SavedItems(session.store(), "role")
 
 
-def saved_roles() -> dict[str, RoleSpec]:
-    return {name: from_yaml(body.encode(), name) for name, body in _saved().items().items()}
+def offered_roles() -> dict[str, RoleSpec]:
+    saved = {name: from_yaml(body.encode(), name) for name, body in _saved().items().items()}
+    return {role.name: role for role in ready_made().values()} | saved
 
 
 def _save(role: RoleSpec) -> None:

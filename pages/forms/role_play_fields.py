@@ -14,7 +14,7 @@ SPEAKERS = {
     "summarizer": "Write-up",
     "judge": "Judge",
 }
-_PATTERNS = {"role_play": "Conversation", "queue": "Task queue"}
+PATTERNS = {"role_play": "Conversation", "queue": "Task queue"}
 _STYLES = {
     "auto": "Automatic",
     "classic": "Classic: the agents find their own way",
@@ -25,12 +25,8 @@ _TASK_TYPES = {"ai_society": "General", "code": "Code"}
 
 
 def method_fields(form: Form, interactive: bool = True) -> None:
-    """A batch is not `interactive`: it has conversations only, and nobody to ask."""
-    if (
-        interactive
-        and form.field(st.radio, "pattern", "Method", _PATTERNS, format_func=_PATTERNS.get, horizontal=True)
-        == "queue"
-    ):
+    """A batch is not `interactive`: it has nobody to ask."""
+    if form.values["pattern"] == "queue":
         st.caption(
             "One agent creates subtasks, one ranks them, and the assistant solves the first. "
             "Each subtask is a turn."
@@ -42,7 +38,7 @@ def method_fields(form: Form, interactive: bool = True) -> None:
         "Style",
         _STYLES,
         format_func=_STYLES.get,
-        help="Automatic is guided on small local models.",
+        help="Automatic is guided for a model that takes small steps.",
     )
     form.field(st.toggle, "specify", "Make the task specific first")
     form.field(st.toggle, "plan", "Give both agents a plan")

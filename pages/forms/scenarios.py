@@ -8,6 +8,7 @@ from camel_core.errors import InputError
 from camel_core.exchange.scenarios import read_scenario, scenario_file
 from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.specs import SPEC, PairSpec, Spec
+from camel_core.store.runs import parsed
 from camel_core.store.saved import SavedItems
 from pages.shell import session
 from pages.shell.form import Form
@@ -21,7 +22,7 @@ def _saved() -> SavedItems:
 
 
 def saved_scenarios() -> dict[str, Spec]:
-    return {name: session.store().parsed(SPEC, body) for name, body in _saved().items().items()}
+    return {name: parsed(SPEC, body, f"scenario {name}") for name, body in _saved().items().items()}
 
 
 def load_into(form: Form, spec: Spec, with_models: bool = True) -> None:
@@ -33,11 +34,11 @@ def load_into(form: Form, spec: Spec, with_models: bool = True) -> None:
 
 
 def manage_scenarios(form: Form, make_spec: Callable[[], Spec]) -> None:
-    shelf = _saved()
+    items = _saved()
     name = st.text_input("Name", placeholder="My scenario")
     with plain_errors():
         if st.button("Save this set-up", width="stretch"):
-            shelf.put(name, make_spec().model_dump_json())
+            items.put(name, make_spec().model_dump_json())
             st.rerun()
     if saved := saved_scenarios():
         chosen = st.selectbox("Saved (load one under Preset)", saved)
@@ -49,7 +50,7 @@ def manage_scenarios(form: Form, make_spec: Callable[[], Spec]) -> None:
                 "application/json",
                 on_click="ignore",
             )
-            st.button("Delete", key="delete-scenario", on_click=shelf.remove, args=(chosen,))
+            st.button("Delete", key="delete-scenario", on_click=items.remove, args=(chosen,))
     if upload := st.file_uploader("Import a scenario", ["json"], max_upload_size=1):
         with plain_errors():
             title, spec = read_scenario(upload.getvalue(), upload.name)

@@ -11,7 +11,7 @@ from camel_core.exchange.trust import awaiting_consent, with_consent
 from camel_core.log.events import Note, Takeover
 from camel_core.log.fields import MAX_TURNS, changed, checked_text
 from camel_core.log.model_choice import Models
-from camel_core.log.specs import PairSpec, QueueSpec, RolePlaySpec, Spec
+from camel_core.log.specs import QueueSpec, RolePlaySpec, Spec
 from camel_core.log.transcript import Transcript
 from pages.shell import session
 from pages.shell.notices import literal, plain_errors
@@ -24,7 +24,7 @@ def show_controls(transcript: Transcript, models: Models | None) -> None:
             _while_running(transcript)
         elif not transcript.question:
             _go_on(transcript, spec, models)
-        if isinstance(spec, PairSpec):
+        if spec.seats:
             _steer(transcript, spec)
         _export(transcript)
         if transcript.ending and isinstance(spec, RolePlaySpec | QueueSpec) and transcript.turns:
@@ -109,9 +109,8 @@ def _raised_limits(transcript: Transcript, spec: Spec) -> dict[str, Any]:
     return {}
 
 
-def _steer(transcript: Transcript, spec: PairSpec) -> None:
-    store = session.store()
-    roles = {"user": spec.user, "assistant": spec.assistant}
+def _steer(transcript: Transcript, spec: Spec) -> None:
+    store, roles = session.store(), spec.seats
     with st.popover("Step in", icon=":material/front_hand:", key="step-in"), plain_errors():
         with st.form("note", clear_on_submit=True, border=False):
             text = st.text_area("A note to the agents", placeholder="Keep it under $500.")

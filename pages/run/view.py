@@ -3,7 +3,7 @@
 import streamlit as st
 
 from camel_core.engine import live
-from camel_core.errors import InputError
+from camel_core.errors import DamagedRecord, InputError
 from camel_core.log.model_choice import Models
 from camel_core.log.transcript import Transcript
 from pages.run import feed, feed_socket
@@ -22,8 +22,8 @@ def show_run(page: str, models: Models | None, extra: feed.Blocks = lambda _: []
     if not run_id:
         return None
     try:
-        transcript = session.transcript_of(run_id)
-    except InputError as error:
+        transcript = session.store().load(run_id)
+    except (InputError, DamagedRecord) as error:
         session.forget_run(page)
         st.warning(literal(str(error)))
         return None

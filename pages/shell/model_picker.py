@@ -48,11 +48,11 @@ def _fields(choice: ModelChoice) -> dict[str, Any]:
 def _form(speaker: str) -> Form:
     choice = build(ModelChoice, {"name": setting("CAMEL_MODEL")})
     unset = dict.fromkeys(("temperature", "max_tokens", "seed"))
-    return Form(f"model:{speaker}", {**_fields(choice), **unset, "own": False})
+    return Form(f"model:{speaker}", {**_fields(choice), **unset, "own": False, "small_steps": "auto"})
 
 
 def fill_models(models: Models) -> None:
-    _form("").fill({**_fields(models.default), "max_tokens": models.max_tokens, "seed": models.seed})
+    _form("").fill({**_fields(models.default), **dict(models)})
     for speaker, own in models.speakers.items():
         fields = _fields(own.model) if own.model else {}
         _form(speaker).fill(
@@ -140,6 +140,15 @@ def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, 
     window = shared.field(
         st.number_input, "window", "Window, in tokens", 256, step=1024, placeholder="Automatic"
     )
+    small_steps = shared.field(
+        st.radio,
+        "small_steps",
+        "Small steps",
+        ["auto", "on", "off"],
+        format_func=str.title,
+        horizontal=True,
+        help="Gives the model one simple job at a time. Auto does so for one of under 3 billion parameters.",
+    )
     own = {}
     chosen = None
     if is_in_sight():
@@ -160,7 +169,8 @@ def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, 
             own[speaker] = {"model": model, "temperature": temperature, "max_tokens": own_cap}
     if own:
         st.caption(f"With settings of their own: {', '.join(speakers[speaker] for speaker in own)}.")
-    return {"default": {**default, "window": window}, "speakers": own, "max_tokens": cap, "seed": seed}
+    settings = {"max_tokens": cap, "seed": seed, "small_steps": small_steps}
+    return {"default": {**default, "window": window}, "speakers": own, **settings}
 
 
 def built(fields: dict[str, Any]) -> Models:

@@ -52,11 +52,11 @@ def permit(spec: Spec) -> None:
 
 
 def watcher(stored: bool = True) -> Live:
-    """For work that the person sets off. An errand's calls are not `stored` as a run."""
+    """For work that the person sets off. A small job's calls are not `stored` as a run."""
     return allowances.Metered(store(), stored) if is_shared() else Live()
 
 
-def speakers(background: bool = False) -> "Connections":
+def connections(background: bool = False) -> "Connections":
     from camel_core.engine.connections import Connections
 
     return Connections(dict(keys()), background=background)
@@ -104,19 +104,8 @@ def _launch(claim: Callable[[], runs.ClaimedRun]) -> NoReturn:
         from camel_core.engine import workers
 
         # Nothing is drawn between the claim and the thread, so a click cannot come between them.
-        theirs, watching = speakers(), watcher()
-        workers.in_background(sitting := claim(), theirs, watching)
-        st.query_params["run"] = sitting.id
+        theirs, watching = connections(), watcher()
+        workers.in_background(claimed := claim(), theirs, watching)
+        st.query_params["run"] = claimed.id
     st.session_state.pop("open_message", None)
     st.rerun()
-
-
-def transcript_of(run_id: str) -> Transcript:
-    """Up to date, having read only the events that are new."""
-    runs = store()
-    held: Transcript | None = st.session_state.get("transcript")
-    if held is None or (held.id, held.created) != (run_id, runs.summary(run_id).created):
-        held = st.session_state["transcript"] = runs.load(run_id)
-    else:
-        runs.catch_up(held)
-    return held

@@ -22,12 +22,12 @@ MODELS = {"default": {"name": "openai:main"}}
 
 def stored(rows, store=None):
     sheet = Sheet("desks", [{"assistant": "A", "user": "U", "task": f"Desk {n}."} for n in range(rows)])
-    return batch_for(store or Store(), sheet, role_play(turns=1, models=MODELS))
+    return batch_for(store or Store(), sheet.name, sheet.rows, role_play(turns=1, models=MODELS))
 
 
-def ended(sitting):
-    assert sitting.ended.wait(60)
-    return sitting
+def ended(running):
+    assert running.ended.wait(60)
+    return running
 
 
 def test_a_dry_run_lists_the_rows_and_calls_nothing(cli, sheet, server):
@@ -103,7 +103,7 @@ def test_after_a_kill_no_row_is_lost_and_no_finished_call_repeated(batch, sheet,
     assert (len(server.requests_to("user")), len(server.requests_to("assistant"))) == (8, 10)
 
 
-def test_the_total_budget_pauses_and_counts_earlier_sittings(batch, sheet, server):
+def test_the_total_budget_pauses_and_counts_earlier_starts(batch, sheet, server):
     for _ in range(2):
         assert "330 tokens of its 300" in batch(sheet(4), "--workers", 1, "--total-tokens", 300).err
         assert len(server.requests) == 3
@@ -129,11 +129,11 @@ def test_only_so_many_run_at_once_and_a_pause_keeps_their_replies():
         Cast(user=[lambda _: gate.wait(60) and "Instruction: Saw board {n}.\nInput: None"]),
         stored(7),
     )
-    sitting = Runner(batch, cast.speakers, Limits(workers=3)).start()
+    running = Runner(batch, cast.speakers, Limits(workers=3)).start()
     wait_until(lambda: cast.calls == 3)
-    sitting.pace.stop()
+    running.pace.stop()
     gate.set()
-    ended(sitting)
+    ended(running)
     assert (Selection(batch).figures().lengths, cast.calls, batch.is_running()) == ([1, 1, 1], 3, False)
     assert ended(Runner(batch, cast.speakers).start()).progress() == "7 of 7 · 1,540 tokens"
     assert cast.calls == 14
@@ -146,8 +146,8 @@ def test_a_refused_admission_pauses_with_its_message():
         if spec.task == "Desk 2.":
             raise InputError("You have spent today's limit.")
 
-    sitting = ended(Runner(batch, cast.speakers, Limits(workers=1), admit=admit).start())
-    assert (sitting.pace.stop_cause, batch.jobs_left(), cast.calls) == ("You have spent today's limit.", 3, 4)
+    running = ended(Runner(batch, cast.speakers, Limits(workers=1), admit=admit).start())
+    assert (running.pace.stop_cause, batch.jobs_left(), cast.calls) == ("You have spent today's limit.", 3, 4)
 
 
 def test_a_limit_that_is_reached_in_mid_row_refuses_the_next_request():
@@ -158,7 +158,7 @@ def test_a_limit_that_is_reached_in_mid_row_refuses_the_next_request():
             raise InputError("No more today.")
 
     ended(Runner(batch, cast.speakers, Limits(workers=1), admit=admit).start())
-    ((_, transcript),) = Selection(batch).transcripts()
+    ((_, transcript),) = Selection(batch).transcripts([])
     assert (cast.calls, transcript.stop_reason, transcript.ending.detail) == (1, "stopped", "No more today.")
 
 

@@ -103,4 +103,4 @@ def test_a_smaller_window_is_learned(service, provider, words):
     connection = connected(provider)
     assert ask(connection, OPENING + turn * 40).finish == "stop"
     first, second = (str(request.body) for request in service.chats)
-    assert connection.window == 2048 and len(second) < len(first) / 3 and "You are a baker." in second
+    assert connection.profile.window == 2048 and len(second) < len(first) / 3 and "You are a baker." in second

@@ -108,7 +108,11 @@ def test_claude_is_asked_to_cache_the_system_prompt_and_the_history(service, pro
 )
 def test_a_listed_models_limits_are_known(service, provider, window, max_reply):
     connection = connected(provider)
-    assert (connection.window, connection.max_reply, connection.native_tools) == (window, max_reply, True)
+    assert (connection.profile.window, connection.profile.max_reply, connection.profile.native_tools) == (
+        window,
+        max_reply,
+        True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -126,11 +130,11 @@ def test_ollama_is_told_the_window_that_we_keep_to(service, monkeypatch, chosen,
     service.shown["model_info"]["qwen3.context_length"] = trained
     connection = connected("ollama", window=chosen)
     ask(connection)
-    assert service.last.body["options"]["num_ctx"] == connection.window == expected
+    assert service.last.body["options"]["num_ctx"] == connection.profile.window == expected
 
 
 def test_an_ollama_model_of_unknown_abilities_is_asked_for_none(service):
     service.shown = {}
     connection = connected("ollama")
     ask(connection)
-    assert not connection.native_tools and "think" not in service.last.body
+    assert not connection.profile.native_tools and "think" not in service.last.body

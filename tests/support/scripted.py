@@ -16,6 +16,7 @@ from camel_core.log.model_choice import SPEAKERS
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
 from camel_core.models.connection import Connection
+from camel_core.models.profile import Profile
 
 INSTRUCTION = "Instruction: Work out part {n} of it.\nInput: None"
 SOLUTION = "Solution: Part {n} comes to plenty. Next request."
@@ -70,7 +71,8 @@ class Cast:
             name: ScriptedChat(replies=replies.get(name, unexpected), piece=piece) for name in SPEAKERS
         }
         self.connections = {
-            name: Connection(model, name, window=window, small=small) for name, model in self.models.items()
+            name: Connection(model, name, Profile(window), parameters=1e9 if small else None)
+            for name, model in self.models.items()
         }
 
     def __getitem__(self, speaker):
@@ -85,12 +87,11 @@ class Cast:
         return Connections(given=self.connections)
 
     def run(self, spec, events=(), inbox=(), then=None, **options):
-        journal = RunLog(events)
-        journal.inbox = list(inbox)
+        log = RunLog(Transcript("0123456789", spec, events))
+        log.inbox = list(inbox)
         if then:
-            journal.append(then)
-        Engine(spec, journal, self.speakers, **options).run()
-        return Transcript("0123456789", spec, journal.events)
+            log.append(then)
+        return Engine(log, self.speakers, **options).run()
 
 
 def role_play(**fields):

@@ -39,6 +39,9 @@ class ScriptedServer(ThreadingHTTPServer):
         }
         self.window = None
         self.requests = []
+        # What /models answers in place of the script's names, and who has asked for it.
+        self.listed = None
+        self.listings = []
         self._numbers = itertools.count(1)
         self._lock = threading.Lock()
 
@@ -82,11 +85,11 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        self.server.requests.append(
-            {"model": None, "path": self.path, "key": self.headers.get("Authorization")}
-        )
+        self.server.listings.append({"path": self.path, "key": self.headers.get("Authorization")})
         self.start(200, "application/json")
-        self.wfile.write(json.dumps({"data": [{"id": name} for name in self.server.script]}).encode())
+        self.wfile.write(
+            json.dumps({"data": self.server.listed or [{"id": name} for name in self.server.script]}).encode()
+        )
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

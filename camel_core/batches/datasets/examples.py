@@ -8,7 +8,7 @@ from camel_core.batches.datasets.camel_records import specified_task
 from camel_core.cast.prompts import Prompts
 from camel_core.log.events import Message
 from camel_core.log.sent import what_was_sent
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import RolePlaySpec, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import Labels
@@ -17,17 +17,27 @@ Example = dict[str, Any]
 
 
 def turns_of(transcript: Transcript) -> list[tuple[Message, Message]]:
-    """Each instruction with its solution. The closing verdict is not one."""
-    said = [message for message in transcript.messages if message.speaker in ("user", "assistant")]
+    """Each request with its answer. A run that is no dialogue has one: its task, with its result."""
+    spec = transcript.spec
+    if spec.pattern not in ("role_play", "tool_use"):
+        task = Message(speaker="user", role="", text=spec.task)
+        return (
+            [(task, Message(speaker="assistant", role="", text=transcript.result))]
+            if transcript.result
+            else []
+        )
+    said = [message for message in transcript.messages if not message.heading]
     return [
-        (asked, answer)
+        (asked.model_copy(update={"speaker": "user"}), answer)
         for asked, answer in pairwise(said)
-        if (asked.speaker, answer.speaker) == ("user", "assistant") and find_verdict(asked.text) != 0
+        if answer.speaker == "assistant" != asked.speaker and find_verdict(asked.text) != 0
     ]
 
 
-def system_prompt(transcript: Transcript, spec: RolePlaySpec, speaker: str = "assistant") -> str:
-    """As it was sent. An imported record has none, and gets the classic one."""
+def system_prompt(transcript: Transcript, spec: Spec, speaker: str = "assistant") -> str:
+    """A role-play's, as it was sent. An imported record has none, and gets the classic one."""
+    if not isinstance(spec, RolePlaySpec):  # the other patterns' prompts are about steps that are left out
+        return ""
     for entry in transcript.entries:
         for call in entry.calls[-1:] if not entry.choice else entry.calls[:1]:
             if call.speaker == speaker and (request := what_was_sent(transcript.events, call)):
@@ -36,17 +46,17 @@ def system_prompt(transcript: Transcript, spec: RolePlaySpec, speaker: str = "as
     return Prompts()(f"role_play/{speaker}", assistant_role=spec.assistant, user_role=spec.user, task=task)
 
 
-def _dialogue(transcript: Transcript, spec: RolePlaySpec) -> list[tuple[str, str]]:
+def _dialogue(transcript: Transcript, spec: Spec) -> list[tuple[str, str]]:
     said = [(message.speaker, message.text) for turn in turns_of(transcript) for message in turn]
-    return [("system", system_prompt(transcript, spec)), *said] if said else []
+    return [("system", system), *said] if said and (system := system_prompt(transcript, spec)) else said
 
 
-def as_chat(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+def as_chat(transcript: Transcript, spec: Spec) -> Iterator[Example]:
     if dialogue := _dialogue(transcript, spec):
         yield {"messages": [{"role": role, "content": text} for role, text in dialogue]}
 
 
-def as_sharegpt(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+def as_sharegpt(transcript: Transcript, spec: Spec) -> Iterator[Example]:
     names = {"system": "system", "user": "human", "assistant": "gpt"}
     if dialogue := _dialogue(transcript, spec):
         yield {
@@ -55,13 +65,12 @@ def as_sharegpt(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]
         }
 
 
-def as_instructions(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+def as_instructions(transcript: Transcript, spec: Spec) -> Iterator[Example]:
     """One a turn, without the labels of the role-play."""
     labels = Labels()
     for asked, answer in turns_of(transcript):
-        if spec.language and spec.style != "talk":
-            labels.learn(asked.text, "instruction", "input")
-            labels.learn(answer.text, "solution")
+        if spec.language and getattr(spec, "style", "talk") != "talk":
+            labels = labels.learn(asked.text, "instruction", "input").learn(answer.text, "solution")
         start = next((label.end for label in labels.find(asked.text) if label.kind == "input"), None)
         given = "" if start is None else asked.text[start:].strip()
         yield {
@@ -71,7 +80,7 @@ def as_instructions(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Exam
         }
 
 
-def as_preferences(transcript: Transcript, spec: RolePlaySpec) -> Iterator[Example]:
+def as_preferences(transcript: Transcript, spec: Spec) -> Iterator[Example]:
     """The picked draft against each of the others. Where the critic was unreadable, nothing was preferred."""
     heard = specified_task(transcript)
     for entry in transcript.entries:

@@ -8,7 +8,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,28 +17,19 @@ from camel_core.batches.datasets.camel_records import CamelWriter
 from camel_core.batches.datasets.examples import Example
 from camel_core.batches.datasets.formats import FORMATS
 from camel_core.exchange.run_record import as_record
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import RolePlaySpec, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.store.selection import Selection
 
-CSV_COLUMNS = (
-    "row",
-    "run",
-    "assistant",
-    "user",
-    "task",
-    "stop_reason",
-    "message",
-    "speaker",
-    "text",
-    "flags",
-)
+CSV_COLUMNS = "row run assistant user task stop_reason message speaker text flags".split()
 
 
 @dataclass
 class Written:
     conversations: int = 0
     entries: int = 0
+    # Why each run that could not be read is left out.
+    damaged: list[str] = field(default_factory=list)
 
 
 def write_dataset(selection: Selection, format_name: str, file: IO[bytes], suffix: str = ".jsonl") -> Written:
@@ -59,28 +50,28 @@ def write_dataset(selection: Selection, format_name: str, file: IO[bytes], suffi
 
 def _entries(selection: Selection, format_name: str, written: Written) -> Iterator[Example]:
     camel = CamelWriter()
-    makers: dict[str, Callable[[Transcript, RolePlaySpec], Iterable[Example]]] = {
+    makers: dict[str, Callable[[Transcript, Spec], Iterable[Example]]] = {
         "chat": examples.as_chat,
         "sharegpt": examples.as_sharegpt,
         "alpaca": examples.as_instructions,
         "preference": examples.as_preferences,
-        "camel": lambda transcript, spec: [camel.record(transcript, spec)] if transcript.turns else [],
+        "camel": lambda transcript, spec: (
+            [camel.record(transcript, spec)] if isinstance(spec, RolePlaySpec) and transcript.turns else []
+        ),
         "records": lambda transcript, _: [as_record(transcript)],
         "csv": _csv_rows,
     }
-    for number, transcript in selection.transcripts():
-        assert isinstance(transcript.spec, RolePlaySpec)
+    for number, transcript in selection.transcripts(written.damaged):
         made = list(makers[format_name](transcript, transcript.spec))
         written.conversations += bool(made)
         written.entries += len(made)
         yield from ({**entry, "row": number} for entry in made) if format_name in ("csv", "records") else made
 
 
-def _csv_rows(transcript: Transcript, spec: RolePlaySpec) -> list[Example]:
+def _csv_rows(transcript: Transcript, spec: Spec) -> list[Example]:
     about = {
         "run": transcript.id,
-        "assistant": spec.assistant,
-        "user": spec.user,
+        **spec.seats,
         "task": spec.task,
         "stop_reason": transcript.stop_reason,
     }

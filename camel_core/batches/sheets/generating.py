@@ -4,26 +4,26 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 
 from pydantic import Field
 
-from camel_core.batches.sheets.sheet import MAX_ROWS, Row, Sheet
+from camel_core.batches.sheets.sheet import MAX_ROWS, Sheet
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.prompts import Prompts
-from camel_core.cast.speaking import speak
-from camel_core.cast.steps import Inspect, Steps
-from camel_core.engine.unstored import run_unstored
+from camel_core.cast.prompts import Prompts, prompts_for
+from camel_core.cast.speaking import try_to_speak
+from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.engine.connections import Connections
+from camel_core.engine.engine import run_unstored
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError, StudioError
 from camel_core.log.events import Frozen
 from camel_core.log.fields import MAX_NAME, MAX_TEXT, RequiredText
-from camel_core.log.specs import RolePlaySpec
-from camel_core.models.connect import Keys
+from camel_core.log.specs import Spec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import list_of, read_list
 from camel_core.replies.guards.likeness import words
 from camel_core.replies.lists import list_items
+from camel_core.store.batches import Row
 from camel_core.text import plural, shorten
 
 ITEMS_A_REQUEST = 10
@@ -34,7 +34,7 @@ _ROLE = r"/[A-Z][A-Za-z-]{2,16}( [A-Za-z][A-Za-z-]{1,16}){0,2}/"
 _FILLER = frozenset(["a", "an", "the", "of", "for", "to", "and", "in", "on", "with", "my", "your", "their"])
 
 
-class SheetRequest(Frozen):
+class SheetShape(Frozen):
     topic: RequiredText
     assistants: int = Field(default=3, ge=1, le=100)
     users: int = Field(default=3, ge=1, le=100)
@@ -57,22 +57,24 @@ def near_duplicates(first: str, second: str) -> bool:
 
 
 def generate_sheet(
-    wish: SheetRequest,
-    spec: RolePlaySpec,
-    keys: Keys,
+    shape: SheetShape,
+    spec: Spec,
+    connections: Connections,
     watcher: Watcher | None = None,
     progress: Callable[[int], None] = lambda rows: None,
 ) -> Sheet:
     """On the spec's planner. `progress` is told the number of rows so far, on the caller's thread."""
-    if wish.rows > MAX_ROWS:
-        raise InputError(f"That would make {wish.rows:,} rows. Ask for {MAX_ROWS:,} at most.")
-    assistants, users = run_unstored(spec, keys, partial(_roles, wish), watcher)
+    if shape.rows > MAX_ROWS:
+        raise InputError(f"That would make {shape.rows:,} rows. Ask for {MAX_ROWS:,} at most.")
+    prompts = prompts_for(spec)
+    assistants, users = run_unstored(spec, connections, _roles(shape, prompts), watcher)
     rows: list[Row] = []
     notes = []
     pool = ThreadPoolExecutor(REQUESTS_AT_A_TIME)
     try:
         for made in pool.map(
-            lambda role: run_unstored(spec, keys, partial(_rows, wish, role, users), watcher), assistants
+            lambda role: run_unstored(spec, connections, _rows(shape, role, users, prompts), watcher),
+            assistants,
         ):
             rows += made
             progress(len(rows))
@@ -86,23 +88,23 @@ def generate_sheet(
         raise StudioError(
             "The model proposed no usable roles or tasks. Reword the topic, or use another model."
         )
-    if len(rows) < wish.rows and not notes:
-        notes.append(f"Without near-duplicates there are {plural(len(rows), 'row')}, not {wish.rows:,}.")
-    return Sheet(shorten(wish.topic, 60), rows, notes)
+    if len(rows) < shape.rows and not notes:
+        notes.append(f"Without near-duplicates there are {plural(len(rows), 'row')}, not {shape.rows:,}.")
+    return Sheet(shorten(shape.topic, 60), rows, notes)
 
 
-def _roles(wish: SheetRequest, prompts: Prompts) -> Steps[tuple[list[str], list[str]]]:
-    assistants = yield from _distinct("assistants", wish.assistants, prompts, [], topic=wish.topic)
-    users = yield from _distinct("users", wish.users, prompts, assistants, topic=wish.topic)
+def _roles(shape: SheetShape, prompts: Prompts) -> Steps[tuple[list[str], list[str]]]:
+    assistants = yield from _distinct("assistants", shape.assistants, prompts, [], topic=shape.topic)
+    users = yield from _distinct("users", shape.users, prompts, assistants, topic=shape.topic)
     return assistants, users
 
 
-def _rows(wish: SheetRequest, assistant: str, users: list[str], prompts: Prompts) -> Steps[list[Row]]:
+def _rows(shape: SheetShape, assistant: str, users: list[str], prompts: Prompts) -> Steps[list[Row]]:
     rows: list[Row] = []
     for user in users:
         taken = [row["task"] for row in rows]
         tasks = yield from _distinct(
-            "tasks", wish.tasks, prompts, taken, topic=wish.topic, assistant_role=assistant, user_role=user
+            "tasks", shape.tasks, prompts, taken, topic=shape.topic, assistant_role=assistant, user_role=user
         )
         rows += [{"assistant": assistant, "user": user, "task": task} for task in tasks]
     return rows
@@ -110,7 +112,7 @@ def _rows(wish: SheetRequest, assistant: str, users: list[str], prompts: Prompts
 
 def _distinct(kind: str, count: int, prompts: Prompts, taken: list[str], **values: str) -> Steps[list[str]]:
     """Asks until there are `count` items unlike each other and those `taken`, or the model runs dry."""
-    small = (yield Inspect("planner")).small
+    small = yield from needs_small_steps("planner")
     agent = CAMELAgent(
         prompts.system(prompts("datasets/system")),
         speaker="planner",
@@ -125,9 +127,9 @@ def _distinct(kind: str, count: int, prompts: Prompts, taken: list[str], **value
         if found and not small:  # a small model copies what it is told to avoid
             request += "\n\n" + prompts("datasets/others", items="; ".join(found))
         sampling = _sampling(kind, wanted, prompts) if small else Sampling(TEMPERATURE)
-        speech = yield from speak(agent, request, prompts, sampling, read_list, retry_cut=False)
-        items = list_items(speech.text) if speech.drafts else []
-        for item in items[:-1] if speech.last_call.finish == "length" else items:
+        drafts = yield from try_to_speak(agent, request, prompts, sampling, read_list, retry_cut=False)
+        items = list_items(drafts.text) if drafts.texts else []
+        for item in items[:-1] if items and drafts.texts[drafts.text] else items:  # a cut list's last is half
             item = item if kind == "tasks" else _role_in(item)
             fits = 1 < len(item) <= (MAX_TEXT if kind == "tasks" else MAX_NAME)
             if fits and not any(near_duplicates(item, other) for other in taken + found):

@@ -1,29 +1,28 @@
-"""A task sheet: one role-play a row, each checked before any model is called."""
+"""A task sheet: one run a row, each checked before any model is called."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from camel_core.batches.sheets.columns import COLUMNS, REQUIRED, cell_text, column_named, value_of
+from camel_core.batches.sheets.columns import COLUMNS, cell_text, column_named, value_of
 from camel_core.batches.sheets.tables import Record, read_records
 from camel_core.errors import InputError
 from camel_core.log.fields import build, changed
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import BaseSpec, RolePlaySpec, blank_row
+from camel_core.store.batches import Row
 from camel_core.text import plural, shorten
 
 MAX_ROWS = 200_000
 MAX_BYTES = 50_000_000
 MAX_NOTES = 10
 _OF_THE_MODELS = ("seed", "max_tokens")
-# Stands in for the roles and the task in a batch's own spec, since each row brings its own.
-UNCAST = dict.fromkeys(REQUIRED, "?")
 
-Row = dict[str, Any]
+Model = TypeVar("Model", bound=BaseSpec)
 
 
 @dataclass
 class Sheet:
-    """A row has assistant, user and task, and the settings that differ for it."""
+    """A row has its spec's row fields, and the settings that differ for it."""
 
     name: str
     rows: list[Row]
@@ -31,19 +30,21 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
 
 
-def spec_of(row: Row, base: RolePlaySpec) -> RolePlaySpec:
+def spec_of(row: Row, base: Model) -> Model:
     fields = dict(row)
     if own := {name: fields.pop(name) for name in _OF_THE_MODELS if name in fields}:
         fields["models"] = changed(base.models, **own)
-    return build(RolePlaySpec, vars(base) | fields)
+    return build(type(base), vars(base) | fields)
 
 
-def read_sheet(data: bytes, name: str, defaults: Mapping[str, str] | None = None) -> Sheet:
+def read_sheet(
+    data: bytes, name: str, defaults: Mapping[str, str] | None = None, kind: type[BaseSpec] = RolePlaySpec
+) -> Sheet:
     """`defaults` fills in an assistant, a user or a task that a row lacks."""
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES // 10**6} MB, the most for a sheet. Split it.")
     notes: list[str] = []
-    return sheet_of(read_records(data, name, notes), name, defaults, notes)
+    return sheet_of(read_records(data, name, notes), name, defaults, notes, kind)
 
 
 def sheet_of(
@@ -51,6 +52,7 @@ def sheet_of(
     name: str,
     defaults: Mapping[str, str] | None = None,
     notes: list[str] | None = None,
+    kind: type[BaseSpec] = RolePlaySpec,
 ) -> Sheet:
     # All are gathered first, so that a sheet that is too long is refused before the slower checks.
     gathered = []
@@ -64,7 +66,7 @@ def sheet_of(
     unused: dict[str, None] = {}
     for place, cells in gathered:
         try:
-            rows.append(_checked(_fields(cells, defaults or {}, unused)))
+            rows.append(_checked(_fields(cells, defaults or {}, unused, kind)))
         except InputError as error:
             raise InputError(f"In {name}, {place}: {error}") from None
     notes = list(notes or [])
@@ -85,11 +87,17 @@ def _listed(headings: Iterable[str]) -> str:
     )
 
 
-def _fields(cells: Sequence[tuple[str, Any]], defaults: Mapping[str, str], unused: dict[str, None]) -> Row:
+def _fields(
+    cells: Sequence[tuple[str, Any]],
+    defaults: Mapping[str, str],
+    unused: dict[str, None],
+    kind: type[BaseSpec],
+) -> Row:
     fields: Row = {}
     headings: dict[str, str] = {}
     for heading, cell in cells:
-        if not (column := column_named(heading)):
+        column = column_named(heading)
+        if not column or not (column in kind.model_fields or column in _OF_THE_MODELS):
             if cell_text(cell):
                 unused[heading] = None
         elif column in headings:
@@ -100,11 +108,11 @@ def _fields(cells: Sequence[tuple[str, Any]], defaults: Mapping[str, str], unuse
             headings[column] = heading
             if value := value_of(column, cell):
                 fields[column] = value
-    for column in REQUIRED:
+    for column in kind.row_fields:
         if column not in headings and column not in defaults:
             given = _listed(heading for heading, _ in cells)
             raise InputError(f"There is no {column} among {given}. Add a column named {column}.")
-    return {**dict.fromkeys(REQUIRED, ""), **defaults, **fields}
+    return {**dict.fromkeys(kind.row_fields, ""), **defaults, **fields}
 
 
 def _checked(fields: Row) -> Row:
@@ -119,4 +127,5 @@ def _checked(fields: Row) -> Row:
     }
 
 
-_PLAIN = build(RolePlaySpec, UNCAST)
+# Every column is a field of a role-play, and means the same in any spec that has it.
+_PLAIN = build(RolePlaySpec, blank_row(RolePlaySpec))

@@ -23,6 +23,7 @@ from camel_core.models.hosted.keys import (
     same_host,
     without_version,
 )
+from camel_core.models.profile import Profile
 from camel_core.settings import setting
 
 OFFICIAL = "https://api.anthropic.com"
@@ -77,7 +78,7 @@ def connect(choice: ModelChoice, key: str) -> Connection:
     connection = AnthropicConnection(
         chat,
         choice.name,
-        native_tools=official or choice.model.startswith("claude"),
+        Profile(native_tools=official or choice.model.startswith("claude")),
         priced_as="anthropic" if official or not choice.base_url else "",
         key=chosen.secret,
         key_cure=chosen.cure,

@@ -31,11 +31,11 @@ class HostedConnection(Connection):
 
     def take_profile(self) -> None:
         """Uses what the model's LangChain package knows of it. For an unlisted model that is nothing."""
-        profile = self.chat.profile or {}
-        self.window = profile.get("max_input_tokens")
-        self.max_reply = profile.get("max_output_tokens")
-        if profile.get("temperature") is False:
-            self.unsupported.add("temperature")
+        known = self.chat.profile or {}
+        self.profile.window = known.get("max_input_tokens")
+        self.profile.max_reply = known.get("max_output_tokens")
+        if known.get("temperature") is False:
+            self.profile.unsupported.add("temperature")
 
     def effort_levels(self) -> list[str]:
         """How hard the model can be told to think, least first."""

@@ -7,6 +7,7 @@ from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, silence_limit
 from camel_core.models.hosted.keys import forget_environment
 from camel_core.models.hosted.vertex import Account, sign_in
+from camel_core.models.profile import Profile
 
 
 def claude(choice: ModelChoice, given: str) -> Connection:
@@ -34,7 +35,7 @@ def claude(choice: ModelChoice, given: str) -> Connection:
     connection = ClaudeConnection(
         chat,
         choice.name,
-        native_tools=True,
+        Profile(native_tools=True),
         priced_as="" if choice.base_url else "google",
         key=account.key.secret,
         key_cure=account.key.cure,

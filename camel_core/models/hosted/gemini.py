@@ -16,6 +16,7 @@ from camel_core.models.connection import Connection, Sampling, silence_limit
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, must_think_briefly, those_set
 from camel_core.models.hosted.keys import NO_KEY, Key, choose_key, require_key, same_host, without_version
 from camel_core.models.hosted.vertex import sign_in
+from camel_core.models.profile import Profile
 from camel_core.settings import setting
 
 OFFICIAL = "https://generativelanguage.googleapis.com"
@@ -113,7 +114,7 @@ def _connection(choice: ModelChoice, client: Client, key: Key) -> Connection:
     connection = GeminiConnection(
         chat,
         choice.name,
-        native_tools="gemma" not in choice.model,
+        Profile(native_tools="gemma" not in choice.model),
         priced_as="" if choice.base_url else "google",
         key=key.secret,
         key_cure=key.cure,

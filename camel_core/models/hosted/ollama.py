@@ -11,6 +11,7 @@ from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Sampling, silence_limit
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, must_think_briefly, those_set
 from camel_core.models.hosted.keys import NO_KEY, choose_key, without_version
+from camel_core.models.profile import Profile, parameters_in
 from camel_core.settings import number_setting
 
 # Ollama takes the memory for a whole window when it loads a model.
@@ -31,7 +32,7 @@ class OllamaConnection(HostedConnection):
             "seed": sampling.seed,
         }
         # A cap also shrinks as the window fills, down to a quarter of it. That one leaves thinking on.
-        brief = must_think_briefly(sampling) and (sampling.max_tokens or 0) < (self.window or 0) // 4
+        brief = must_think_briefly(sampling) and (sampling.max_tokens or 0) < (self.profile.window or 0) // 4
         thinks = self.chat.reasoning and not brief
         return {"options": those_set(options), "format": sampling.schema, "reasoning": thinks}
 
@@ -59,8 +60,8 @@ def connect(choice: ModelChoice, key: str) -> Connection:
     return OllamaConnection(
         chat,
         choice.name,
-        window=window,
-        native_tools="tools" in abilities,
+        Profile(window, native_tools="tools" in abilities),
+        parameters=_parameters(shown),
         key=chosen.secret,
         key_cure=chosen.cure,
         catalog=catalog,
@@ -73,6 +74,12 @@ def _show(catalog: Client, model: str) -> ShowResponse:
     except (ResponseError, httpx.HTTPError, OSError, ValueError):
         # The first call meets the same fault, and that one is explained and tried again.
         return ShowResponse(model_info={})
+
+
+def _parameters(shown: ShowResponse) -> float | None:
+    count = (shown.modelinfo or {}).get("general.parameter_count")
+    rounded = shown.details and shown.details.parameter_size
+    return count if isinstance(count, int) else parameters_in(rounded or "")
 
 
 def _window(choice: ModelChoice, shown: ShowResponse) -> int:

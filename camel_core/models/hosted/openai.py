@@ -13,10 +13,12 @@ from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Sampling, silence_limit
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, those_set
 from camel_core.models.hosted.keys import NO_KEY, choose_key, forget_environment, require_key, same_host
+from camel_core.models.profile import Profile
 from camel_core.settings import setting
 
 OFFICIAL = "https://api.openai.com/v1"
 OPENROUTER = "https://openrouter.ai"
+SIZE_SECONDS = 3
 
 
 class ChatCompatible(ChatOpenAI):
@@ -41,6 +43,8 @@ class _PlainStreams:
         self._client = client
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # copying looks for such names before there is a client
+            raise AttributeError(name)
         return getattr(self._client.chat.completions, name)
 
     def create(self, **payload: Any) -> Any:
@@ -64,7 +68,8 @@ class OpenAIConnection(HostedConnection):
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
         # Compatible servers document only the older name of the cap.
-        cap = "max_completion_tokens" if self.official or "max_tokens" in self.unsupported else "max_tokens"
+        renamed = self.official or "max_tokens" in self.profile.unsupported
+        cap = "max_completion_tokens" if renamed else "max_tokens"
         body: dict[str, Any] = {
             cap: sampling.max_tokens,
             "temperature": sampling.temperature,
@@ -83,6 +88,18 @@ class OpenAIConnection(HostedConnection):
             return []
         assert isinstance(self.chat, ChatOpenAI)
         return sorted(model.id for model in self.chat.root_client.models.list(timeout=LISTING_SECONDS))
+
+    def ask_for_size(self) -> float | None:
+        """llama-server lists it, and answers with its one model whatever name it is asked for."""
+        assert isinstance(self.chat, ChatOpenAI)
+        if self.priced_as or not self.lists_models:
+            return None
+        try:
+            listed = self.chat.root_client.models.list(timeout=SIZE_SECONDS).data
+            [model] = [one for one in listed if one.id == self.chat.model_name] or listed
+            return float((model.model_extra or {})["meta"]["n_params"])
+        except Exception:  # other servers answer in any shape, and the first call explains a real fault
+            return None
 
 
 def chat_at(address: str, model: str, key: SecretStr | Callable[[], str], *, own: bool) -> ChatOpenAI:
@@ -112,7 +129,7 @@ def connect(choice: ModelChoice, key: str) -> Connection:
     connection = OpenAIConnection(
         chat_at(address, choice.model, SecretStr(chosen.secret or NO_KEY), own=not choice.base_url),
         choice.name,
-        native_tools=official,
+        Profile(native_tools=official),
         priced_as="openai" if official else "openrouter" if same_host(address, OPENROUTER) else "",
         key=chosen.secret,
         key_cure=chosen.cure,

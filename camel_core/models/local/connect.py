@@ -20,8 +20,7 @@ from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.context import Context
 from camel_core.models.local.files import gguf_file
 from camel_core.models.local.scheduler import Scheduler
-
-SMALL_PARAMETERS = 3e9
+from camel_core.models.profile import Profile
 
 _loading = threading.Lock()
 _loaded: WeakValueDictionary[tuple[Path, int] | str, Scheduler] = WeakValueDictionary()
@@ -35,8 +34,8 @@ class LocalConnection(Connection):
     def to(cls, chat: BaseChatModel) -> Self:
         assert isinstance(chat, ChatLocal)
         context = chat.scheduler.context
-        small = context.parameters < SMALL_PARAMETERS
-        return cls(chat, f"local:{chat.model_name}", window=context.window, local=True, small=small)
+        profile = Profile(context.window, prefill=True, grammar=True)
+        return cls(chat, f"local:{chat.model_name}", profile, local=True, parameters=context.parameters)
 
     def stream(
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]

@@ -1,11 +1,12 @@
 """Roles that take actions (after MetaGPT). In a chain, each role's result is the next one's input."""
 
-from camel_core.cast.prompts import Prompts, check_template
-from camel_core.cast.steps import Inspect, Pattern
-from camel_core.log.events import Traits
+from camel_core.cast.prompts import check_template
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Ended, Event
 from camel_core.log.roles import RoleSpec
 from camel_core.log.specs import ActSpec
-from camel_core.patterns.act.acting import Acting
+from camel_core.log.state import State
+from camel_core.patterns.act.acting import Acting, deeds_by_actor
 from camel_core.patterns.act.role_files import with_functions
 
 
@@ -20,14 +21,16 @@ def check_role(role: RoleSpec) -> None:
         check_template(f"The prompt of the action {action.name}", action.prompt, (), known)
 
 
-def run(spec: ActSpec, prompts: Prompts) -> Pattern:
-    traits: Traits = yield Inspect("assistant")
-    given = spec.task
-    for role in map(with_functions, spec.roles):
-        while (
-            ending := (yield from Acting(role, given, prompts, traits.small, spec.code_timeout).work())
-        ).reason != "done":
-            yield ending
-        given = ending.result or given
-    while True:
-        yield ending
+def next_turn(spec: ActSpec, state: State) -> Steps[Event | None]:
+    if done := [event for event in state.events if isinstance(event, Ended) and event.reason == "done"]:
+        return done[-1]
+    deeds = deeds_by_actor(state)
+    given, outcome = spec.task, None
+    for actor, role in enumerate(map(with_functions, spec.roles)):
+        acting = Acting(spec, role, actor, given, deeds.get(actor, []))
+        if actor >= max(deeds, default=0):
+            outcome = yield from acting.next_action()
+            if not (isinstance(outcome, Ended) and outcome.reason == "done"):
+                break
+        given = acting.memory[-1].content or given
+    return outcome

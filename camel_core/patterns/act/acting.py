@@ -1,16 +1,18 @@
 """One role at work: its actions in order, or each next one by its own choice."""
 
 import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.prompts import Prompts, fill
-from camel_core.cast.speaking import Drafts, insist
-from camel_core.cast.steps import Steps, UseTool
+from camel_core.cast.prompts import fill, prompts_for
+from camel_core.cast.speaking import Drafts, speak
+from camel_core.cast.steps import Steps, UseTool, needs_small_steps
 from camel_core.log.events import Ended, Message, ToolResult
 from camel_core.log.roles import Action, RoleSpec
+from camel_core.log.specs import ActSpec
+from camel_core.log.state import State
 from camel_core.models.connection import Sampling
-from camel_core.patterns.act.coding import Coder
+from camel_core.patterns.act.coding import Coder, Trial
 from camel_core.patterns.listing import SENTENCE
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
@@ -26,39 +28,82 @@ class Remembered(NamedTuple):
     cause_by: str
 
 
+def deeds_by_actor(state: State) -> dict[int, list[Message | ToolResult]]:
+    """Each role's messages and runs of code. A role that ended with a failed result starts afresh."""
+    deeds: dict[int, list[Message | ToolResult]] = {}
+    for event in state.events:
+        if isinstance(event, Message | ToolResult) and event.action:
+            deeds.setdefault(event.actor, []).append(event)
+        elif isinstance(event, Ended) and event.result is not None and deeds:
+            deeds[max(deeds)] = []
+    return deeds
+
+
 class Acting:
+    """One role as its deeds so far have left it."""
+
     def __init__(
-        self, role: RoleSpec, given: str, prompts: Prompts, small: bool, code_timeout: float
+        self, spec: ActSpec, role: RoleSpec, actor: int, given: str, deeds: list[Message | ToolResult]
     ) -> None:
         self.role = role
-        self.prompts = prompts
-        self.small = small
+        self.prompts = prompts = prompts_for(spec)
         self.memory = [Remembered(given, "input")]
-        self._coder = Coder(self._agent(), prompts, given, small, code_timeout)
+        self._actor = actor
+        self._system = prompts.system(prompts("act/role", profile=role.profile, goal=role.goal))
+        self._coder = Coder(self._agent(), prompts, given, spec.code_timeout)
+        self._last: Action | None = None
+        self._trial: Trial | None = None
+        # What a run of the code showed. It stands until there is new code.
+        self._verdict: Ended | None = None
+        actions = {action.name: action for action in role.actions}
+        for deed in deeds:
+            if action := actions.get(deed.action):
+                self._add(deed, action)
+
+    def _add(self, deed: Message | ToolResult, action: Action) -> None:
+        self._last = action
+        if action.runs_code:
+            self._trial = self._trial or Trial(action, [self.memory[-1].content])
+            if verdict := self._trial.add(deed):
+                self._trial, self._verdict = None, verdict
+                self.memory.append(Remembered(verdict.result or "", action.name))
+        elif isinstance(deed, Message):
+            if action.writes_code:
+                self._coder.request, self._verdict = self._request(action), None
+            self.memory.append(Remembered(deed.text, action.name))
 
     def _agent(self) -> CAMELAgent:
-        role = self.role
-        system = self.prompts.system(self.prompts("act/role", profile=role.profile, goal=role.goal))
-        return CAMELAgent(system, role=role.profile)
+        return CAMELAgent(self._system, role=self.role.profile)
 
-    def work(self) -> Steps[Ended]:
-        role, ending = self.role, None
-        for step in range(len(role.actions) if role.mode == "by_order" else role.max_steps + 1):
-            action = role.actions[step] if role.mode == "by_order" else (yield from self._choose())
+    def next_action(self) -> Steps[Message | Ended | None]:
+        """None after a run of code, which is logged as its step."""
+        role, trial = self.role, self._trial
+        while not trial:
+            if role.mode == "react":
+                action = yield from self._choose()
+            elif self._verdict and self._verdict.reason != "done":
+                action = None
+            else:
+                action = [*role.actions, None][role.actions.index(self._last) + 1 if self._last else 0]
             if action is None:
-                break
-            if role.mode == "react" and step == role.max_steps:
+                return self._ending()
+            if role.mode == "react" and len(self.memory) > role.max_steps:
                 detail = f"The {role.profile} used its {role.max_steps} steps and wanted more."
                 return Ended(reason="turn_limit", detail=detail, result=self.memory[-1].content)
-            outcome = yield from self._take(action)
-            # What a run of the code showed stands until there is new code.
-            ending = outcome or (None if action.writes_code else ending)
-            if ending and ending.reason != "done" and role.mode == "by_order":
-                return ending
-        if ending and ending.reason != "done":
-            return ending
-        finished = ending or Ended(reason="done", detail=f"The {role.profile} has finished.")
-        return finished.model_copy(update={"result": self.memory[-1].content})
+            if not action.runs_code:
+                return (yield from self._take(action))
+            if not (trial := Trial(action, [self.memory[-1].content])).code:
+                self._verdict, trial = trial.verdict(), None
+                self.memory.append(Remembered(self.memory[-1].content, action.name))
+        return (yield from self._coder.go_on(trial, {"action": trial.action.name, "actor": self._actor}))
+
+    def _ending(self) -> Ended:
+        ending = self._verdict or Ended(reason="done", detail=f"The {self.role.profile} has finished.")
+        return (
+            ending.model_copy(update={"result": self.memory[-1].content})
+            if ending.reason == "done"
+            else ending
+        )
 
     def _choose(self) -> Steps[Action | None]:
         """Finishing is on offer once something has been done."""
@@ -72,10 +117,9 @@ class Acting:
             return GuardResult(text, "empty" if self._picked(text, len(options)) is None else None)
 
         request = self.prompts("act/choose", memory=self._recalled(400), options=numbered(options))
-        speech = yield from insist(
-            self._agent(), request, self.prompts, Sampling(0, schema=verdict_schema(len(options))), read
-        )
-        picked = self._picked(speech.text, len(options))
+        sampling = Sampling(0, schema=verdict_schema(len(options)))
+        drafts = yield from speak(self._agent(), request, self.prompts, sampling, read)
+        picked = self._picked(drafts.text, len(options))
         return actions[picked] if picked is not None and picked < len(actions) else None
 
     def _picked(self, text: str, count: int) -> int | None:
@@ -87,41 +131,36 @@ class Acting:
     def _recalled(self, length: int) -> str:
         return "\n\n".join(f"[{one.cause_by}]\n{one.content[:length]}" for one in self.memory)
 
-    def _take(self, action: Action) -> Steps[Ended | None]:
-        """An ending where the action has an outcome that can be judged."""
-        if action.runs_code:
-            ending = yield from self._coder.run_and_repair(action, self.memory[-1].content)
-            self.memory.append(Remembered(ending.result or "", action.name))
-            return ending
-        if action.function:
-            result: ToolResult = yield UseTool(self._as_tool(action), {})
+    def _take(self, action: Action) -> Steps[Message | Ended]:
+        if function := action.function:
+            tool = Tool(action.name, action.description, {}, lambda *_: function(list(self.memory)))
+            result: ToolResult = yield UseTool(tool, {})
             if not result.ok:
                 return Ended(reason="no_progress", detail=f"The action {action.name} failed: {result.output}")
             message = Message(speaker="assistant", role=self.role.profile, text=result.output)
         else:
-            message = (yield from self._prompted(action)).message(self._agent())
-        message = yield message.model_copy(update={"heading": action.name, "action": action.name})
-        self.memory.append(Remembered(message.text, action.name))
-        return None
+            request = self._request(action)
+            message = (
+                yield from self._coder.write(request) if action.writes_code else self._write(action, request)
+            ).message()
+        return message.model_copy(
+            update={"heading": action.name, "action": action.name, "actor": self._actor}
+        )
 
-    def _as_tool(self, action: Action) -> Tool:
-        function: Any = action.function
-        return Tool(action.name, action.description, {}, lambda *_: function(list(self.memory)))
-
-    def _prompted(self, action: Action) -> Steps[Drafts]:
+    def _request(self, action: Action) -> str:
         values = {other.name: "" for other in self.role.actions} | {
             one.cause_by: one.content for one in self.memory
         }
-        request = fill(
+        return fill(
             action.prompt, {**values, "previous": self.memory[-1].content, "memory": self._recalled(20_000)}
         )
-        if action.writes_code:
-            return (yield from self._coder.write(request))
+
+    def _write(self, action: Action, request: str) -> Steps[Drafts]:
         headings = [f"## {section}" for section in action.sections]
-        sampling = Sampling(0.2, fresh=self.small, wrap_up_after=250 if self.small else None)
+        sampling = Sampling(0.2, fresh=True, wrap_up_after=250)
         if headings:
             request += "\n\n" + self.prompts("act/sections", headings="\n".join(headings))
-        if headings and self.small:
+        if headings and (yield from needs_small_steps("assistant")):
             body = ' BULLETS "\\n\\n" '.join(json.dumps(heading) for heading in headings)
             sampling = Sampling(
                 0.3,
@@ -138,6 +177,4 @@ class Acting:
                 )
             return GuardResult(text, None if text else "empty")
 
-        return (
-            yield from insist(self._agent(), request, self.prompts, sampling, read, retry_cut=not self.small)
-        )
+        return (yield from speak(self._agent(), request, self.prompts, sampling, read))

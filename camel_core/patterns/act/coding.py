@@ -1,11 +1,12 @@
 """Writing code, running it in the sandbox, and repairing it from the error."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.speaking import VARIED_TEMPERATURE, Drafts, insist
-from camel_core.cast.steps import Steps, UseTool
+from camel_core.cast.speaking import VARIED_TEMPERATURE, Drafts, speak
+from camel_core.cast.steps import Steps, UseTool, needs_small_steps
 from camel_core.checks.examples import example_checks, stub_in
 from camel_core.log.events import Ended, Message, ToolResult
 from camel_core.log.roles import Action
@@ -25,77 +26,89 @@ _A_TESTED_FUNCTION = replace(
 )
 
 
+@dataclass
+class Trial:
+    """Running some code until it passes: each version's reply, and the results so far."""
+
+    action: Action
+    replies: list[str]
+    results: list[ToolResult] = field(default_factory=list)
+
+    @property
+    def code(self) -> str:
+        return extract_program(self.replies[-1])
+
+    def add(self, deed: Message | ToolResult) -> Ended | None:
+        """Gives the verdict, once there is one."""
+        if isinstance(deed, Message):
+            self.replies.append(deed.text)
+            return None
+        self.results.append(deed)
+        return self.verdict() if deed.ok or len(self.results) > self.action.repairs else None
+
+    def verdict(self) -> Ended:
+        """`done` only if the last run passed. Otherwise the result is the first draft: nothing beat it."""
+        if len(self.results) < len(self.replies):
+            return Ended(
+                reason="no_progress", detail="There is no Python code to run.", result=self.replies[-1]
+            )
+        last, repairs = self.results[-1], plural(len(self.results) - 1, "repair")
+        if not last.ok:
+            detail = f"The code still fails after {repairs}: {shorten(_cause(last.output), 200)}"
+            return Ended(reason="no_progress", detail=detail, result=self.replies[0])
+        if not any(word in last.arguments["code"] for word in ("assert", "doctest")):
+            detail = "The code ran without an error, but it has no tests."
+            return Ended(reason="done", detail=detail, result=self.replies[-1], unproven=True)
+        when = f"after {repairs}" if self.results[1:] else "at the first try"
+        return Ended(
+            reason="done", detail=f"The code ran and its tests passed, {when}.", result=self.replies[-1]
+        )
+
+
 class Coder:
-    def __init__(self, agent: CAMELAgent, prompts: Prompts, task: str, small: bool, timeout: float) -> None:
+    def __init__(self, agent: CAMELAgent, prompts: Prompts, task: str, timeout: float) -> None:
+        # What the latest code was written for.
+        self.request = task
         self._agent = agent
         self._prompts = prompts
         self._task = task
-        self._small = small
         self._tool = python_tool(timeout)
-        self._request = task
 
-    def write(self, request: str) -> Steps[Drafts]:
-        self._request = request
-        return (yield from self._ask(request, 0.2))
-
-    def _ask(self, request: str, temperature: float) -> Steps[Drafts]:
-        def read(text: str) -> GuardResult:
+    def write(self, request: str, temperature: float = 0.2) -> Steps[Drafts]:
+        def guard(text: str) -> GuardResult:
             correction = self._prompts("corrections/no_code")
-            return (
-                GuardResult(text)
-                if extract_program(text)
-                else GuardResult(text, "empty", correction=correction)
-            )
+            return GuardResult(text, None if extract_program(text) else "empty", correction=correction)
 
         sampling = Sampling(temperature)
-        if self._small:
+        if (yield from needs_small_steps("assistant")):
             # Started inside a code block, a small model spends nothing on talk or on copying the task.
             sampling = replace(_A_TESTED_FUNCTION, temperature=temperature)
-        if self._small and (stub := stub_in(self._task)):
-            # The docstring's examples are the tests, so only the body is wanted.
-            sampling = Sampling(
-                temperature, 200, prefill=f"```python\n{stub}", grammar=_A_BODY, stop=_AFTER_A_BODY
-            )
-        return (
-            yield from insist(self._agent, request, self._prompts, sampling, read, retry_cut=not self._small)
-        )
+            if stub := stub_in(self._task):  # its examples are the tests, so only the body is wanted
+                sampling = Sampling(
+                    temperature, 200, prefill=f"```python\n{stub}", grammar=_A_BODY, stop=_AFTER_A_BODY
+                )
+        return (yield from speak(self._agent, request, self._prompts, sampling, guard))
 
-    def run_and_repair(self, action: Action, reply: str) -> Steps[Ended]:
-        """`done` only if the last run passed. Otherwise the result is the first draft: nothing beat it."""
-        first, request = reply, self._request
-        for repairs in range(action.repairs + 1):
-            if not (code := extract_program(reply)):
-                return Ended(reason="no_progress", detail="There is no Python code to run.", result=reply)
+    def go_on(self, trial: Trial, cause: dict[str, Any]) -> Steps[Message | Ended | None]:
+        """Runs the latest version, or repairs it if it has failed."""
+        if len(trial.results) < len(trial.replies):
+            if not (code := trial.code):
+                return trial.verdict()
             program = f"{code}\n\n{example_checks(self._task, code)}".rstrip() + "\n"
-            result: ToolResult = yield UseTool(self._tool, {"code": program})
-            if result.ok:
-                tested = any(word in program for word in ("assert", "doctest"))
-                when = f"after {plural(repairs, 'repair')}" if repairs else "at the first try"
-                detail = f"The code ran and its tests passed, {when}."
-                untested = "The code ran without an error, but it has no tests."
-                return Ended(
-                    reason="done", detail=detail if tested else untested, result=reply, unproven=not tested
-                )
-            if repairs < action.repairs:
-                request, speech = yield from self._repair(request, reply, result.output)
-                message: Message = yield speech.message(
-                    self._agent, heading=f"Repair {repairs + 1}", action=action.name
-                )
-                reply = message.text
-        detail = (
-            f"The code still fails after {plural(action.repairs, 'repair')}: "
-            f"{shorten(_cause(result.output), 200)}"
-        )
-        return Ended(reason="no_progress", detail=detail, result=first)
-
-    def _repair(self, request: str, reply: str, output: str) -> Steps[tuple[str, Drafts]]:
-        if self._small:
+            yield UseTool(self._tool, {"code": program}, cause)
+            return None
+        request, temperature = self.request, 0.2
+        if (yield from needs_small_steps("assistant")):
             # Shown its own faulty code, a small model copies it. So it gets the error and starts afresh.
-            request = f"{self._request}\n\n{self._prompts('act/retry', error=shorten(_cause(output), 200))}"
-            return request, (yield from self._ask(request, VARIED_TEMPERATURE))
-        self._agent.remember(request, reply)
-        request = self._prompts("act/repair", output=output[-3000:])
-        return request, (yield from self._ask(request, 0.2))
+            retry = self._prompts("act/retry", error=shorten(_cause(trial.results[-1].output), 200))
+            request, temperature = f"{request}\n\n{retry}", VARIED_TEMPERATURE
+        else:
+            for reply, result in zip(trial.replies, trial.results, strict=False):
+                self._agent.remember(request, reply)
+                request = self._prompts("act/repair", output=result.output[-3000:])
+        return (yield from self.write(request, temperature)).message(
+            heading=f"Repair {len(trial.results)}", **cause
+        )
 
 
 def _cause(output: str) -> str:

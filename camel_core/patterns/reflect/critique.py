@@ -1,21 +1,27 @@
 """The checks on one version: tools that decide for themselves, and a critic for what they cannot."""
 
+from contextlib import suppress
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
-from camel_core.cast.steps import Steps, UseTool
-from camel_core.cast.tool_loop import tool_user
+from camel_core.cast.steps import EndRun, Steps, UseTool, needs_small_steps
+from camel_core.cast.tool_loop import unrepaired, with_tools
 from camel_core.checks.arithmetic import check_arithmetic, figures_in
 from camel_core.checks.constraints import check_constraints
 from camel_core.checks.finding import Finding
 from camel_core.checks.tone import check_tone
-from camel_core.log.events import Ended, ToolResult
+from camel_core.log.events import ToolResult
 from camel_core.log.specs import ReflectSpec
+from camel_core.log.state import State
 from camel_core.models.connection import Sampling
 from camel_core.replies.code import extract_program
 from camel_core.text import shorten
+from camel_core.tools import toxicity
+from camel_core.tools.catalog import tools_of
+from camel_core.tools.documents import documents_tool
 from camel_core.tools.python import python_tool
 from camel_core.tools.tool import Tool
 from camel_core.workspace.documents import sentences
@@ -42,12 +48,24 @@ class Critique(BaseModel):
     acceptable: bool
 
 
+def checking_tools(spec: ReflectSpec) -> dict[str, Tool]:
+    tools = tools_of(
+        spec, [name for name in spec.tools if name not in ("toxicity", "documents", "tests", "constraints")]
+    )
+    if "toxicity" in spec.tools:
+        tools["toxicity"] = toxicity.TOOL
+    if spec.documents:
+        tools["documents"] = documents_tool(tuple(spec.documents.items()))
+    return tools
+
+
 class Critic:
-    def __init__(self, spec: ReflectSpec, prompts: Prompts, tools: dict[str, Tool], small: bool) -> None:
+    def __init__(self, spec: ReflectSpec, state: State, prompts: Prompts) -> None:
         self.spec = spec
+        self.state = state
         self.prompts = prompts
-        self.tools = tools
-        self.small = small
+        self.tools = checking_tools(spec)
+        self.agent = CAMELAgent(prompts.system(prompts("reflect/critic")), speaker="critic", role="Critic")
 
     def findings(self, text: str) -> Steps[list[Finding]]:
         spec, found = self.spec, []
@@ -63,7 +81,8 @@ class Critic:
             if name in self.tools:
                 found.append((yield from self._facts(self.tools[name], text)))
         # The critic itself wields the other tools, and the calculator where the text shows no sums.
-        no_sums = not self.small and any(one.source == "calculator" and one.passed is None for one in found)
+        no_sums = any(one.source == "calculator" and one.passed is None for one in found)
+        no_sums = no_sums and not (yield from needs_small_steps("critic"))
         wielded = {
             name: tool
             for name, tool in self.tools.items()
@@ -79,10 +98,9 @@ class Critic:
 
     def _opinion(self, source: str, text: str, evidence: list[str]) -> Steps[Finding]:
         prompts = self.prompts
-        agent = CAMELAgent(prompts.system(prompts("reflect/critic")), speaker="critic", role="Critic")
         shown = prompts("reflect/evidence", evidence="\n".join(evidence)) + "\n\n" if evidence else ""
         request = prompts("reflect/critique", task=self.spec.task, draft=text, evidence=shown)
-        critique, _ = yield from structured_reply(agent, request, prompts, Critique, temperature=0)
+        critique, _ = yield from structured_reply(self.agent, request, prompts, Critique, temperature=0)
         if not critique:
             return Finding(source, None, [*evidence, "The critic gave no readable critique."])
         return Finding(source, critique.acceptable, [*evidence, critique.review])
@@ -113,7 +131,8 @@ class Critic:
         quotes = list(dict.fromkeys(quotes))
         # A figure that no source has is found by looking, which a small critic does badly.
         known = figures_in(" ".join([self.spec.task, *quotes]))
-        if self.small and (unknown := sorted(figures_in(" ".join(sentences(text)[:MAX_CLAIMS])) - known)):
+        unknown = sorted(figures_in(" ".join(sentences(text)[:MAX_CLAIMS])) - known)
+        if unknown and (yield from needs_small_steps("critic")):
             return Finding(search.name, False, [*quotes, f"No source gives the figure {', '.join(unknown)}."])
         opinion = yield from self._opinion(search.name, text, quotes)
         if opinion.passed and len(sentences(text)) > MAX_CLAIMS:
@@ -126,16 +145,14 @@ class Critic:
 
     def _with_tools(self, tools: dict[str, Tool], text: str) -> Steps[Finding]:
         prompts, source = self.prompts, ", ".join(tools)
-        user = yield from tool_user(
-            prompts.system(prompts("reflect/critic")), "critic", "Critic", tools, prompts, max_calls=5
-        )
-        outcome = yield from user.consult(
-            prompts("reflect/verify", task=self.spec.task, draft=text), Sampling(temperature=0)
-        )
+        loop = yield from with_tools(self.state, self.agent, tools, prompts, max_calls=5)
+        results, finished = self.state.work.results, False
+        with suppress(EndRun):
+            yield from loop.consult(prompts("reflect/verify", task=self.spec.task, draft=text), Sampling(0))
+            finished = True
         evidence = [
-            f"{result.tool} {shorten(str(result.arguments), 300)}: {shorten(result.output, 600)}"
-            for _, result in user.done
+            f"{one.tool} {shorten(str(one.arguments), 300)}: {shorten(one.output, 600)}" for one in results
         ]
-        if isinstance(outcome, Ended) or user.unrepaired or not user.done:
+        if not (finished and results) or unrepaired(results, tools):
             return Finding(source, None, [*evidence, "The critic got no result from its tools."])
         return (yield from self._opinion(source, text, evidence))

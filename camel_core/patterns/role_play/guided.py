@@ -1,21 +1,20 @@
 """The guided style, for small models: a plan comes first, and the AI user voices one step a turn.
 
-Each reply is started for the model and held to a grammar. Hosted models get only the prompts.
+Where the model allows it, each reply is started for it and held to a grammar.
 """
 
 import json
 import re
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import Steps
-from camel_core.log.events import Ended, Message
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.events import Checklist, Ended
+from camel_core.log.state import Turn
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
-from camel_core.patterns.role_play.styles import TEMPERATURE, Classic
+from camel_core.patterns.role_play.styles import TEMPERATURE, Style
 from camel_core.replies.guards.labels import Labels
 from camel_core.replies.guards.likeness import words
+from camel_core.replies.guards.result import GuardResult
 
 SOLUTION_TOKENS = 160
 # Left free after its label, a small model may write only a title, or blank lines up to the cap.
@@ -32,32 +31,27 @@ _SMALL_WORDS = frozenset(
 )
 
 
-class Guided(Classic):
+class Guided(Style):
     folder = "guided"
+    needs_a_plan = True
     retry_cut = False
 
-    def __init__(self, spec: RolePlaySpec, prompts: Prompts, small: bool) -> None:
-        super().__init__(spec, prompts, small)
-        self._step = ""
-        self._solution = ""
-        self._followed_up = ""
-        self._on_plan = True
-        self._plan_is_used_up = False
+    @property
+    def shows_the_plan(self) -> bool:
+        return self.spec.plan
 
-    def prepare(self) -> Steps[None]:
-        yield from self.extend_plan()
+    def prompt_name(self, speaker: str) -> str:
+        own = f"role_play/{speaker}"
+        return own if own in self.spec.prompts else super().prompt_name(speaker)
 
     def agent(self, speaker: str) -> CAMELAgent:
         examples = self.prompts.examples("guided/user_examples") if speaker == "user" else []
         return CAMELAgent(
-            self.system_prompt(speaker), speaker=speaker, role=self.roles[speaker], examples=examples
+            self.system_prompt(speaker), speaker=speaker, role=self.seats[speaker], examples=examples
         )
 
-    def before_turn(self) -> Steps[Ended | None]:
-        if self._plan_is_used_up:  # and yet the person has resumed the run
-            yield from self.extend_plan()
-        self._plan_is_used_up = self.steps_done >= len(self.plan)
-        if not self._plan_is_used_up:
+    def ending(self) -> Ended | None:
+        if self.plan.done < len(self.plan.items):
             return None
         detail = (
             "The plan is used up: each of its steps got an answer. "
@@ -65,16 +59,27 @@ class Guided(Classic):
         )
         return Ended(reason="done", detail=detail, unproven=True)
 
-    def cue(self, speaker: str, heard: str, notes: list[str]) -> str:
+    def _step(self, notes: list[str], plan: Checklist | None) -> str:
+        """A small model would overlook a note beside its step, so a note is the step. Turns that were
+        taken in another style had only the task."""
+        return " ".join(notes) or (plan.items[plan.done] if plan and plan.items[plan.done :] else self.task)
+
+    def cue(self, speaker: str, heard: str, notes: list[str], plan: Checklist | None) -> str:
         if speaker == "assistant":
-            return super().cue(speaker, heard, notes)
-        # A small model would overlook a note beside its step, so the note is this turn's step.
-        self._on_plan = not notes
-        self._step = " ".join(notes) or self.plan[self.steps_done]
-        self._solution = Labels().body(heard)
-        if not heard:
-            return self.prompts("guided/first_step", step=self._step)
-        return self.prompts("guided/next_step", step=self._step, solution=self._solution)
+            return super().cue(speaker, heard, notes, plan)
+        name = "guided/next_step" if heard else "guided/first_step"
+        return self.prompts(name, step=self._step(notes, plan), solution=Labels().body(heard))
+
+    @property
+    def _opening(self) -> str:
+        return f"Instruction: {self._step(self.state.notes.get('user', []), self.plan)}\nInput:"
+
+    def guard(self, speaker: str, text: str) -> GuardResult:
+        result = super().guard(speaker, text)
+        if self.small_steps and speaker == "user" and result.fault in ("no_instruction", "role_flip"):
+            # A small model whose reply cannot be started for it may never give the step. So the plan does.
+            return GuardResult(f"{self._opening} None", repaired=result.fault)
+        return result
 
     def sampling(self, speaker: str) -> Sampling:
         if speaker == "assistant":
@@ -86,22 +91,22 @@ class Guided(Classic):
                 fresh=True,
                 wrap_up_after=SOLUTION_TOKENS,
             )
-        opening = f"Instruction: {self._step}\nInput:"
+        opening = self._opening
         if self.spec.language or self.spec.user_background:
             return Sampling(TEMPERATURE, prefill=opening, grammar=f'start: " " {SENTENCE}')
         # Free to write its own input, a small model invents nonsense that the assistant then believes.
         # So it reacts by choosing what to follow up, from words that the assistant really said.
-        things = things_in(self._solution, f"{self._step} {self.task} {self._followed_up}")
+        followed_up, solution = ["", "", *(turn.message.text for turn in self.dialogue[-2:])][-2:]
+        things = things_in(Labels().body(solution), f"{opening} {self.task} {followed_up}")
         inputs = [
             line for thing in things for line in self.prompts("guided/reactions", thing=thing).splitlines()
         ]
         choices = " | ".join(json.dumps(f" {line}", ensure_ascii=False) for line in inputs or ["None"])
         return Sampling(0.7, prefill=opening, grammar=f"start: {choices}")
 
-    def after_turn(self, instruction: Message) -> Steps[None]:
-        self._followed_up = instruction.text
-        if self._on_plan and not instruction.by_person:
-            yield from self.tick(self.steps_done + 1)
+    def steps_done(self, instruction: Turn) -> int:
+        on_plan = instruction.plan == self.plan and not (instruction.notes or instruction.message.by_person)
+        return min(self.plan.done + on_plan, len(self.plan.items))
 
 
 def things_in(text: str, known: str) -> list[str]:

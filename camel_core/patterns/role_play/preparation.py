@@ -1,13 +1,13 @@
 """Before the conversation: the specified task and the plan, each open to the person's review."""
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.prompts import Prompts
-from camel_core.cast.speaking import Drafts, insist
+from camel_core.cast.participants import Model
+from camel_core.cast.speaking import Drafts
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Answer, Message, Question
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.events import Event, Question
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE, list_of, read_list
+from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import list_items, numbered
@@ -15,41 +15,51 @@ from camel_core.replies.lists import list_items, numbered
 MAX_PLAN_STEPS = 8
 
 
-def coding_note(spec: RolePlaySpec, prompts: Prompts) -> str:
-    if spec.task_type != "code":
-        return ""
-    return prompts("role_play/code", language=spec.programming_language, domain=spec.domain or spec.user)
+def prepare(style: Style) -> Steps[Event | None]:
+    """None once there is nothing left to prepare."""
+    spec, state = style.spec, style.state
+    if spec.specify and not state.history:
+        return (yield from _specify(style))
+    if state.history and (last := state.history[-1]).message.speaker == "planner" and not last.outcomes:
+        steps = list(style.plan.items)
+        for step in list_items(last.message.text):
+            if not any(same(step, earlier) for earlier in steps):
+                steps.append(step)
+        return style.plan.model_copy(update={"items": steps})
+    if (spec.plan or style.needs_a_plan) and not (state.checklist or style.dialogue):
+        return (yield from make_plan(style))
+    return None
 
 
-def specify(spec: RolePlaySpec, prompts: Prompts, small: bool) -> Steps[str]:
-    def read(text: str) -> GuardResult:
+def _agent(style: Style, speaker: str, role: str) -> tuple[CAMELAgent, str]:
+    """With the folder of its request. A prompt of the person's own rules small steps out."""
+    prompts = style.prompts
+    system = prompts.system(prompts(f"role_play/{speaker}_system"), style.coding_note)
+    if style.small_steps and f"role_play/{speaker}" not in style.spec.prompts:
+        examples = prompts.examples(f"guided/{speaker}_examples")
+        return CAMELAgent(system, speaker=speaker, role=role, examples=examples), "guided"
+    return CAMELAgent(system, speaker=speaker, role=role), "role_play"
+
+
+def _specify(style: Style) -> Steps[Event]:
+    spec, prompts = style.spec, style.prompts
+
+    def guard(text: str) -> GuardResult:
         return GuardResult(within_words(text, spec.word_limit), None if text else "empty")
 
-    system = prompts.system(prompts("role_play/specifier_system"), coding_note(spec, prompts))
-    small = small and "role_play/specifier" not in spec.prompts
-    examples = prompts.examples("guided/specifier_examples") if small else []
-    agent = CAMELAgent(system, speaker="specifier", role="Task specifier", examples=examples)
-    values = {
-        "assistant_role": spec.assistant,
-        "user_role": spec.user,
-        "task": spec.task,
-        "word_limit": spec.word_limit,
-    }
-    request, sampling = prompts("role_play/specifier", **values), Sampling(temperature=1.0)
-    if small:
+    agent, folder = _agent(style, "specifier", "Task specifier")
+    values = {"assistant_role": spec.assistant, "user_role": spec.user, "task": spec.task}
+    request = prompts(f"{folder}/specifier", word_limit=spec.word_limit, **values)
+    sampling = Sampling(temperature=1.0)
+    if folder == "guided":
         # Left alone, a small model answers the task or drops its facts, so it only adds to the idea.
-        request = prompts("guided/specifier", **values)
-        opening = (
-            "" if spec.language else prompts("guided/specifier_opening", task=spec.task, user_role=spec.user)
-        )
+        opening = "" if spec.language else prompts("guided/specifier_opening", **values)
         # Figures of its own would contradict those that the idea gives.
         addition = r"/[^\s\d][^\n\d*:.!?$]{10,170}\./" if any(map(str.isdigit, spec.task)) else SENTENCE
         grammar = f'start: " " {addition}' if opening else ""
-        sampling = Sampling(
-            temperature=0.4, prefill=opening, grammar=grammar, fresh=True, wrap_up_after=spec.word_limit
-        )
-    speech = yield from insist(agent, request, prompts, sampling, read, retry_cut=False)
-    return (yield from _reviewed(spec, agent, speech, "Specified task"))
+        sampling = Sampling(0.4, prefill=opening, grammar=grammar, fresh=True, wrap_up_after=spec.word_limit)
+    specifier = Model(agent, request, prompts, sampling, guard, {"retry_cut": False})
+    return (yield from _reviewed(style, specifier, "Specified task"))
 
 
 def within_words(text: str, limit: int) -> str:
@@ -61,33 +71,24 @@ def within_words(text: str, limit: int) -> str:
     return start[: end + 1] if end > len(start) // 3 else start.rstrip() + "…"
 
 
-def make_plan(
-    spec: RolePlaySpec, prompts: Prompts, task: str, small: bool, count: int, done: list[str]
-) -> Steps[list[str]]:
-    """The steps that come after those `done`."""
-    system = prompts.system(prompts("role_play/planner_system"), coding_note(spec, prompts))
-    small = small and "role_play/planner" not in spec.prompts
-    examples = prompts.examples("guided/planner_examples") if small else []
-    agent = CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
-    name = "guided/planner" if small else "role_play/planner"
-    request = prompts(name, assistant_role=spec.assistant, user_role=spec.user, task=task, count=count)
-    if done:
-        request += "\n\n" + prompts("role_play/planner_more", steps=numbered(done))
-    sampling = list_of(count, prompts, len(done) + 1) if small else Sampling(temperature=0.2)
-    speech = yield from insist(agent, request, prompts, sampling, read_list)
-    steps: list[str] = []
-    for step in list_items((yield from _reviewed(spec, agent, speech, "Plan"))):
-        if not any(same(step, earlier) for earlier in done + steps):
-            steps.append(step)
-    return steps
+def make_plan(style: Style) -> Steps[Event]:
+    """The planner's message, with the steps that come after those already planned."""
+    spec, prompts, planned = style.spec, style.prompts, style.plan.items
+    count = min(max(spec.turns - style.state.turns, 3), MAX_PLAN_STEPS)
+    agent, folder = _agent(style, "planner", "Planner")
+    request = prompts(
+        f"{folder}/planner", assistant_role=spec.assistant, user_role=spec.user, task=style.task, count=count
+    )
+    request += "\n\n" + prompts("role_play/planner_more", steps=numbered(planned)) if planned else ""
+    sampling = list_of(count, prompts, len(planned) + 1) if folder == "guided" else Sampling(temperature=0.2)
+    return (yield from _reviewed(style, Model(agent, request, prompts, sampling, read_list), "Plan"))
 
 
-def _reviewed(spec: RolePlaySpec, agent: CAMELAgent, speech: Drafts, heading: str) -> Steps[str]:
-    text = speech.text
-    if spec.review:
-        answer: Answer = yield Question(
-            prompt=f"Check the {heading.lower()}, and change it if you like.", text=text
-        )
-        text = answer.text or text
-    message: Message = yield speech.message(agent, text=text, heading=heading, by_person=text != speech.text)
-    return message.text
+def _reviewed(style: Style, model: Model, heading: str) -> Steps[Event]:
+    def review(drafts: Drafts) -> Steps[None]:
+        yield Question(prompt=f"Check the {heading.lower()}, and change it if you like.", text=drafts.text)
+
+    model.review = review if style.spec.review else None
+    return (yield from model.speak(style.state)).model_copy(
+        update={"heading": heading, "to": list(style.seats)}
+    )

@@ -1,103 +1,127 @@
 """The styles of a role-play: what each agent is told, and how its replies are shaped and checked."""
 
+from functools import cached_property
+
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import Steps
-from camel_core.log.events import Checklist, Ended, Message
+from camel_core.cast.prompts import prompts_for
+from camel_core.log.events import Checklist, Ended
 from camel_core.log.specs import RolePlaySpec
+from camel_core.log.state import State, Turn
 from camel_core.models.connection import Sampling
-from camel_core.patterns.role_play.preparation import MAX_PLAN_STEPS, coding_note, make_plan
 from camel_core.replies.guards.dialogue import InstructionGuards, TalkGuards
 from camel_core.replies.guards.likeness import overlap
+from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
 
 TEMPERATURE = 0.2
 
 
-class Classic:
-    """The paper's method: both agents follow their inception prompts unaided."""
+class Style:
+    """A role-play as it stands. Each turn makes one, so a run changes style when its model does."""
 
-    folder = "role_play"
+    folder: str
+    needs_a_plan = False
     retry_cut = True
 
-    def __init__(self, spec: RolePlaySpec, prompts: Prompts, small: bool) -> None:
+    def __init__(self, spec: RolePlaySpec, state: State, small_steps: bool = False) -> None:
         self.spec = spec
-        self.prompts = prompts
-        self.small = small
-        self.task = spec.task
-        self.roles = {"user": spec.user, "assistant": spec.assistant}
-        self.guards: InstructionGuards | TalkGuards = InstructionGuards(translated=bool(spec.language))
-        self.plan: list[str] = []
-        self.steps_done = 0
+        self.state = state
+        self.small_steps = small_steps
+        self.prompts = prompts_for(spec)
+        self.seats = spec.seats
+        self.dialogue = [turn for turn in state.history if turn.message.speaker in self.seats]
+        self.task = next((one.text for one in state.messages[:1] if one.speaker == "specifier"), spec.task)
+        self.plan = state.checklist or Checklist(title="Plan", items=[])
 
-    def prepare(self) -> Steps[None]:
-        if self.spec.plan:
-            yield from self.extend_plan()
+    @cached_property
+    def guards(self) -> InstructionGuards | TalkGuards:
+        guards = self.new_guards()
+        for turn in self.dialogue:
+            guards.accept(turn.message.speaker, turn.message.text)
+        return guards
 
-    def extend_plan(self) -> Steps[None]:
-        count = min(max(self.spec.turns - self.steps_done, 3), MAX_PLAN_STEPS)
-        self.plan += yield from make_plan(self.spec, self.prompts, self.task, self.small, count, self.plan)
-        yield Checklist(title="Plan", items=self.plan, done=self.steps_done)
+    def new_guards(self) -> InstructionGuards | TalkGuards:
+        return InstructionGuards(translated=bool(self.spec.language))
 
-    def agent(self, speaker: str) -> CAMELAgent:
-        return CAMELAgent(self.system_prompt(speaker), speaker=speaker, role=self.roles[speaker])
+    def guard(self, speaker: str, text: str) -> GuardResult:
+        return self.guards.read(speaker, text)
+
+    @property
+    def coding_note(self) -> str:
+        spec = self.spec
+        note = self.prompts(
+            "role_play/code", language=spec.programming_language, domain=spec.domain or spec.user
+        )
+        return note if spec.task_type == "code" else ""
+
+    def prompt_name(self, speaker: str) -> str:
+        return f"{self.folder}/{speaker}"
 
     def system_prompt(self, speaker: str) -> str:
         spec, prompts = self.spec, self.prompts
-        background = spec.user_background if speaker == "user" else spec.assistant_background
+        background = getattr(spec, f"{speaker}_background")
         return prompts.system(
             prompts(
-                f"{self.folder}/{speaker}", assistant_role=spec.assistant, user_role=spec.user, task=self.task
+                self.prompt_name(speaker), assistant_role=spec.assistant, user_role=spec.user, task=self.task
             ),
-            coding_note(spec, prompts),
+            self.coding_note,
             background and prompts("role_play/background", background=background),
-            prompts("role_play/plan", plan=numbered(self.plan)) if spec.plan else "",
+            prompts("role_play/plan", plan=numbered(self.plan.items)) if self.shows_the_plan else "",
         )
 
-    def before_turn(self) -> Steps[Ended | None]:
-        """An ending of the style's own, if there is one."""
-        yield from ()
-        return None
+    @property
+    def shows_the_plan(self) -> bool:
+        return bool(self.plan.items)
 
-    def cue(self, speaker: str, heard: str, notes: list[str]) -> str:
-        """What the speaker is sent in place of the bare words that it heard."""
-        told = [self.prompts("common/note", note=note) for note in notes]
-        return "\n\n".join([heard or self.prompts(f"{self.folder}/opening"), *told])
+    def agent(self, speaker: str) -> CAMELAgent:
+        return CAMELAgent(self.system_prompt(speaker), speaker=speaker, role=self.seats[speaker])
+
+    def cue(self, speaker: str, heard: str, notes: list[str], plan: Checklist | None) -> str:
+        """What the speaker is sent in place of the bare words that it heard. `plan` is as it then stood."""
+        return self.prompts.with_notes(heard or self.prompts(f"{self.folder}/opening"), notes)
 
     def sampling(self, speaker: str) -> Sampling:
         return Sampling(temperature=TEMPERATURE)
 
-    def after_turn(self, instruction: Message) -> Steps[None]:
-        """Ticks the plan off as far as the step that the instruction was about."""
-        scores = [overlap(step, instruction.text) for step in self.plan]
-        reached = scores.index(max(scores)) + 1 if scores and max(scores) >= 0.4 else 0
-        yield from self.tick(max(self.steps_done, min(reached, self.steps_done + 1)))
+    def ending(self) -> Ended | None:
+        """One of the style's own, before an instruction."""
+        return None
 
-    def tick(self, steps_done: int) -> Steps[None]:
-        if steps_done != self.steps_done:
-            self.steps_done = steps_done
-            yield Checklist(title="Plan", items=self.plan, done=steps_done)
+    def steps_done(self, instruction: Turn) -> int:
+        """As far as the step that the instruction was about, now that it has an answer."""
+        scores = [overlap(step, instruction.message.text) for step in self.plan.items]
+        reached = scores.index(max(scores)) + 1 if max(scores) >= 0.4 else 0
+        return max(self.plan.done, min(reached, self.plan.done + 1))
 
 
-class Talk(Classic):
+class Classic(Style):
+    """The paper's method: both agents follow their inception prompts unaided."""
+
+    folder = "role_play"
+
+
+class Talk(Style):
     """Free dialogue, with no instructions and solutions."""
 
     folder = "talk"
 
-    def __init__(self, spec: RolePlaySpec, prompts: Prompts, small: bool) -> None:
-        super().__init__(spec, prompts, small)
-        self.guards = TalkGuards(self.roles)
-        self.retry_cut = not small
-
-    def cue(self, speaker: str, heard: str, notes: list[str]) -> str:
-        if self.small and heard:  # or it takes the other's words for its own
-            other = self.roles["user" if speaker == "assistant" else "assistant"]
-            heard = self.prompts("talk/cue", role=self.roles[speaker], other_role=other, heard=heard)
-        return super().cue(speaker, heard, notes)
+    def new_guards(self) -> TalkGuards:
+        return TalkGuards(self.seats)
 
     def sampling(self, speaker: str) -> Sampling:
-        if not self.small:
-            return Sampling(temperature=0.7)
+        return Sampling(temperature=0.7)
+
+
+class SmallTalk(Talk):
+    """Reminds a small model who it is, or it takes the other's words for its own."""
+
+    def cue(self, speaker: str, heard: str, notes: list[str], plan: Checklist | None) -> str:
+        others = " and ".join(role for seat, role in self.seats.items() if seat != speaker)
+        heard = heard and self.prompts("talk/cue", role=self.seats[speaker], other_role=others, heard=heard)
+        return super().cue(speaker, heard, notes, plan)
+
+    def sampling(self, speaker: str) -> Sampling:
+        one_line = r'start: / [^\n"]+/'
         return Sampling(
-            0.5, prefill=f"{self.roles[speaker]}:", grammar=r'start: / [^\n"]+/', fresh=True, wrap_up_after=45
+            0.5, prefill=f"{self.seats[speaker]}:", grammar=one_line, fresh=True, wrap_up_after=45
         )

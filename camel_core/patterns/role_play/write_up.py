@@ -1,23 +1,40 @@
 """Turns a conversation into one answer, in parts where it is longer than the window."""
 
+from itertools import pairwise
+
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.prompts import Prompts
+from camel_core.cast.speaking import Drafts
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Call, Message, Notice
+from camel_core.log.events import Call, Ended, Message, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
-from camel_core.patterns.role_play.styles import Classic
+from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.labels import Labels
+from camel_core.replies.guards.result import GuardResult
 
 MAX_POINTS = 8
 
 
-def write_up(style: Classic, turns: list[tuple[Message, Message]], prompts: Prompts) -> Steps[str | None]:
+def with_write_up(style: Style, ending: Ended) -> Steps[Ended]:
+    """The ending, with a write-up that covers every solution as its result."""
+    said = [turn.message for turn in style.dialogue]
+    turns = [(asked, answer) for asked, answer in pairwise(said) if answer.speaker == "assistant"]
+    if not (style.spec.summarize and turns):
+        return ending
+    written = [
+        one for one in style.state.messages if one.speaker == "summarizer" and one.seq > turns[-1][1].seq
+    ]
+    result = written[-1].text if written else (yield from _write_up(style, turns))
+    return ending.model_copy(update={"result": result})
+
+
+def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str | None]:
+    prompts = style.prompts
     agent = CAMELAgent(
         prompts.system(prompts("role_play/summarizer", task=style.task)), speaker="summarizer", role="Writer"
     )
     # Asked for a whole answer, a small model copies the first turns and runs out of room.
-    in_points = style.small and not any("```" in answer.text for _, answer in turns)
+    in_points = style.small_steps and not any("```" in answer.text for _, answer in turns)
     count = min(len(turns) + 2, MAX_POINTS)
     points = f'start: "- " POINT ("\\n- " POINT){{1,{count - 1}}}\nPOINT: {SENTENCE}'
     sampling = Sampling(temperature=0.2, grammar=points if in_points else "")
@@ -36,19 +53,14 @@ def write_up(style: Classic, turns: list[tuple[Message, Message]], prompts: Prom
     parts = [
         f"{asked.role}: {body(asked.text)}\n{answer.role}: {body(answer.text)}" for asked, answer in turns
     ]
-    if style.small:
+    if style.small_steps:
         parts = [body(answer.text) for _, answer in turns]
     for _ in range(2):
         call = yield from combine(parts, can_split=True)
         if call.text:
-            cut = call.finish == "length"
-            message: Message = yield Message(
-                speaker=agent.speaker,
-                role=agent.role,
-                heading="Write-up",
-                text=call.text,
-                flags=["cut"] if cut else [],
-            )
-            return message.text
+            drafts = Drafts(agent)
+            drafts.add(call, GuardResult(call.text))
+            yield drafts.message(heading="Write-up")
+            return call.text
     yield Notice(text="The write-up came back empty, so this run has no final answer.")
     return None

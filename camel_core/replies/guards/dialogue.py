@@ -25,12 +25,12 @@ class InstructionGuards:
 
     def accept(self, speaker: str, text: str) -> None:
         if speaker == "user":
-            self.labels.learn(text, "instruction", "input")
+            self.labels = self.labels.learn(text, "instruction", "input")
             self._instructions.append(self.labels.body(text))
             self._orders.append(self.labels.order(text))
         else:
             if self._translated and not self._solutions:
-                self.labels.learn(text, "solution")
+                self.labels = self.labels.learn(text, "solution")
             self._solutions.append(self.labels.body(text))
 
     def is_done(self, text: str) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from camel_core.replies.fences import without_blocks
 
@@ -42,29 +43,34 @@ class Label:
     end: int
 
 
-class Labels:
-    """Starts from the common translations, and learns the words that one conversation really uses."""
+_KINDS: dict[str, Kind] = {word: kind for kind, words in _KNOWN.items() for word in words.split()}
+# Guards go through a whole conversation on every turn.
+_remembered = lru_cache(maxsize=8192)
 
-    def __init__(self) -> None:
-        self._kinds: dict[str, Kind] = {
-            word: kind for kind, words in _KNOWN.items() for word in words.split()
-        }
+
+class Labels(NamedTuple):
+    """The common translations, and the words that one conversation has been seen to use."""
+
+    learned: tuple[tuple[str, Kind], ...] = ()
 
     def find(self, text: str) -> list[Label]:
         """The labels that begin a line outside code."""
-        found = []
+        found, kinds = [], _KINDS | dict(self.learned)
         for match in _LABEL.finditer(without_blocks(text)):
             name = (match["name"] or match["heading"]).casefold()
-            kind = self._kinds.get(name) or self._kinds.get(re.sub("^(next|new|first) ", "", name), "other")
+            kind = kinds.get(name) or kinds.get(re.sub("^(next|new|first) ", "", name), "other")
             found.append(Label(kind, name, match.start(), match.end()))
         return found
 
-    def learn(self, text: str, *kinds: Kind) -> None:
+    @_remembered
+    def learn(self, text: str, *kinds: Kind) -> "Labels":
         """Takes an accepted message's first labels to be of these kinds, unless it used known ones."""
         found = self.find(text)
         if found and found[0].start == 0 and all(label.kind == "other" for label in found):
-            self._kinds.update(zip((label.name for label in found), kinds, strict=False))
+            return Labels((*self.learned, *zip((label.name for label in found), kinds, strict=False)))
+        return self
 
+    @_remembered
     def body(self, text: str) -> str:
         """What a message says, without the protocol's labels and closing words."""
         for label in reversed(self.find(text)):
@@ -75,6 +81,7 @@ class Labels:
             text = text[: closing[0].start()]
         return text.strip()
 
+    @_remembered
     def order(self, text: str) -> str:
         """An instruction without its input."""
         start = next((label.start for label in self.find(text) if label.kind == "input"), None)

@@ -1,3 +1,5 @@
+"""What a guard makes of a reply."""
+
 from dataclasses import dataclass
 
 from camel_core.log.events import Flag
@@ -5,7 +7,7 @@ from camel_core.log.events import Flag
 
 @dataclass(frozen=True)
 class GuardResult:
-    """A guard's view of a reply: the text to keep, a fault that rejects it, and one that was repaired."""
+    """The text to keep, a fault that rejects it, and one that was repaired."""
 
     text: str
     fault: Flag | None = None

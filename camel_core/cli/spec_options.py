@@ -1,0 +1,90 @@
+"""The options that set a field of a spec. Its type, its choices and its default come from that field."""
+
+import os
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any, Literal, get_args, get_origin
+
+_TOOLS = "set_room_color, calculator, date_time, convert_units, run_python, web_search"
+# By field: the option with the name of its value, and its help. A spec gets those whose field it has.
+_OPTIONS = {
+    "assistant": ("--assistant ROLE", "who does the work"),
+    "user": ("--user ROLE", "who directs it"),
+    "task": ("--task TEXT", "what they work on"),
+    "turn": ("--turns N", "the turn limit"),
+    "call": ("--max-calls N", "the most tool calls for one answer"),
+    "round": ("--rounds N", "the most rounds of correction"),
+    "word_limit": ("--word-limit N", "the longest specified task"),
+    "specify": ("--no-specify", "use the task as it is"),
+    "style": ("--style", "auto is guided with small steps, and otherwise classic"),
+    "plan": ("--plan", "split the task into steps first"),
+    "review": ("--review", "let me check the specified task and the plan"),
+    "drafts": ("--critic DRAFTS", "have a critic choose among this many drafts"),
+    "critic_criteria": ("--critic-criteria TEXT", "what the critic judges by"),
+    "critic_role": ("--critic-role ROLE", "the critic's role; 'human' lets you choose"),
+    "critic_for": ("--critic-for", "whose messages the critic chooses among"),
+    "summarize": ("--summarize", "write the conversation up as one answer"),
+    "task_type": ("--task-type", "general, or about code"),
+    "programming_language": ("--programming-language L", "for the code task type"),
+    "run_code": ("--run-code", "run each solution's Python in the sandbox, and show the AI user the outcome"),
+    "domain": ("--domain FIELD", "for the code task type"),
+    "assistant_background": ("--assistant-background TEXT", "what only the assistant knows"),
+    "user_background": ("--user-background TEXT", "what only the AI user knows"),
+    "protocol": ("--protocol", "how the model asks for a tool"),
+    "roles": ("--role NAME_OR_FILE", "product-manager, simple-coder, runnable-coder, or a .yaml or .py file"),
+    "draft": ("--draft TEXT", "start from this text instead of the model's own"),
+    "draft_tools": ("--draft-tool NAME", "a tool for writing the first draft"),
+    "tests": ("--tests FILE", "Python tests that the answer's code must pass"),
+    "documents": ("--document FILE", "a text or PDF file to check facts against"),
+    "max_toxicity": ("--max-toxicity SCORE", "with --tool toxicity, stop below this"),
+    "max_words": ("--max-words N", "the answer may have no more words"),
+    "min_words": ("--min-words N", "the answer may have no fewer words"),
+    "required_terms": ("--require TERM", "the answer must hold this"),
+    "valid_json": ("--valid-json", "the answer must be JSON"),
+    "stop_when": ("--stop-when", "the checks pass, or the critic agrees too"),
+    "tools": ("--tool NAME", _TOOLS),
+    "tools_from": ("--tools-from FILE", "a Python file of typed functions or LangChain tools"),
+    "approve": ("--approve NAME", "ask me before each call to this tool"),
+    "code_timeout": ("--code-timeout SECONDS", "how long code may run"),
+    "base_url": ("--base-url URL", "a server that speaks the provider's protocol; its key is CAMEL_API_KEY"),
+    "window": ("--window N", "the model's window in tokens, where the server does not say"),
+    "max_tokens": ("--max-tokens N", "the cap for one reply"),
+    "seed": ("--seed N", "the seed for sampling"),
+    "small_steps": ("--small-steps", "one simple job at a time; auto: for a model under 3B parameters"),
+    "token_budget": ("--token-budget N", "end the run after this many tokens"),
+    "cost_budget": ("--cost-budget USD", "end the run at this cost"),
+    "language": ("--language L", "the language that every agent writes in"),
+    "workers": ("--workers N", "how many conversations at a time (default: 8, or enough to fill a cluster)"),
+    "rate": ("--rate N", "the most requests a minute, for the whole batch"),
+    "total_tokens": ("--total-tokens N", "pause when the whole batch has used this many tokens"),
+    "total_cost": ("--total-cost USD", "pause when the whole batch has cost this much"),
+}  # fmt: skip
+
+
+def add_options(parser: ArgumentParser, kind: Any, leave_out: tuple[str, ...] = ()) -> None:
+    """An option that is not given is None, so that the field's own default or stored value applies."""
+    for name, (usage, help) in _OPTIONS.items():
+        name = "turns" if name == getattr(kind, "turn_name", "") else name
+        if name in leave_out or not (field := kind.model_fields.get(name)):
+            continue
+        (flag, _, value), types = usage.partition(" "), list(_types_in(field.annotation))
+        settings: dict[str, Any] = {
+            "metavar": value,
+            "type": next((one for one in (int, float) if one in types), str),
+        }
+        if bool in types:
+            settings = {"action": "store_false" if field.default else "store_true"}
+        elif list in types or dict in types:
+            settings, help = {"metavar": value, "action": "append"}, f"{help}; may be repeated"
+        elif Literal in types:
+            settings = {"choices": get_args(field.annotation)}
+        if "action" not in settings and not field.is_required() and field.default:
+            help = f"{help} (default: {field.default})"
+        settings |= {"type": os.path.abspath} if name == "tools_from" else {}
+        parser.add_argument(flag, dest=name, default=None, help=help, **settings)
+
+
+def _types_in(annotation: Any) -> Iterator[Any]:
+    yield get_origin(annotation) or annotation
+    for inner in get_args(annotation):
+        yield from _types_in(inner)

@@ -1,0 +1,34 @@
+"""Holds a run to its budgets, before each call."""
+
+from collections.abc import Callable
+
+from camel_core.errors import OverBudget
+from camel_core.log.events import Call
+from camel_core.log.sent import what_was_sent
+from camel_core.log.transcript import Transcript
+from camel_core.log.wording import money
+from camel_core.models.connection import estimate_tokens
+
+
+class Budget:
+    def __init__(self, state: Transcript, tell: Callable[[str], None]) -> None:
+        self._state = state
+        self._tell = tell
+        self._counted = 0
+        self._tokens = 0
+
+    def check(self) -> None:
+        spec, events, cost = self._state.spec, self._state.events, self._state.known_cost
+        if not (spec.token_budget or spec.cost_budget):
+            return
+        for call in [event for event in events[self._counted :] if isinstance(event, Call)]:
+            # A server that reports no usage must not escape the budget.
+            self._tokens += call.usage.total or estimate_tokens(f"{what_was_sent(events, call)}{call.text}")
+            if spec.cost_budget and call.whole and call.cost is None:
+                cure = "so the cost budget cannot count it. Set a token budget."
+                self._tell(f"The price of {call.model} is unknown, {cure}")
+        self._counted, cure = len(events), "Raise the budget to go on."
+        if spec.token_budget and self._tokens >= spec.token_budget:
+            raise OverBudget(f"The run has used {self._tokens:,} tokens of its {spec.token_budget:,}. {cure}")
+        if spec.cost_budget and cost >= spec.cost_budget:
+            raise OverBudget(f"The run has cost {money(cost)} of its {money(spec.cost_budget)}. {cure}")

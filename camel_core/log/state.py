@@ -1,0 +1,129 @@
+"""A run's state: plain data, folded from its events. A pattern takes its next turn from this alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from camel_core.log import events as log
+from camel_core.log.events import Answer, Call, Checklist, Ended, Event, Halted, Message, Question, ToolResult
+
+
+@dataclass
+class Work:
+    """What has been done towards the next message. It outlasts an ending, as its tool calls took effect."""
+
+    # Whole replies that no guard has rejected.
+    calls: list[Call] = field(default_factory=list)
+    # Of the tools that those replies asked for, and how many of them came before the last ending.
+    results: list[ToolResult] = field(default_factory=list)
+    results_before_ending: int = 0
+    choice: log.Choice | None = None
+
+
+@dataclass
+class Turn:
+    """A message, with what led to it and what came of it before the next one."""
+
+    message: Message
+    work: Work
+    notes: list[str]
+    plan: Checklist | None
+    outcomes: list[Event] = field(default_factory=list)
+
+
+class State:
+    def __init__(self, events: Iterable[Event] = ()) -> None:
+        self.events: list[Event] = []
+        self.history: list[Turn] = []
+        self.work = Work()
+        # The logged steps of the unfinished turn, which are all that is ever replayed.
+        self.steps: list[Event] = []
+        self.turns = 0
+        self.whole_calls = 0
+        self.checklist: Checklist | None = None
+        # By speaker, until that speaker's next message. The person's own next message is under "human".
+        self.notes: dict[str, list[str]] = {}
+        self.taken_over: set[str] = set()
+        self.profiles: dict[str, log.ProfileUsed] = {}
+        self.question: Question | None = None
+        # What the person has decided, until it has been acted on.
+        self.answered: tuple[Question, Answer] | None = None
+        self.pick: int | None = None
+        self.running_tool: log.ToolStart | None = None
+        for event in events:
+            self.add(event)
+
+    def add(self, event: Event) -> None:
+        self.events.append(event)
+        match event:
+            case Call(whole=True):
+                self.whole_calls += 1
+                self.work.calls.append(event)
+                self.steps.append(event)
+            case log.Rejected():
+                self.work.calls = [call for call in self.work.calls if call.seq != event.call]
+                self.steps.append(event)
+            case log.TooLong() | Question():
+                self.steps.append(event)
+            case log.Choice():
+                self.work.choice = event
+            case Answer() if self.question:
+                self.answered = self.question, event
+            case log.ToolStart():
+                self.running_tool = event
+            case ToolResult():
+                self._add_result(event)
+            case Message():
+                self._finish_turn()
+                self.history.append(Turn(event, self.work, self.notes.pop(event.speaker, []), self.checklist))
+                self.work, self.turns = Work(), max(self.turns, event.turn)
+            case Checklist() | log.Checked() | log.Limit() | Ended():
+                self._add_outcome(event)
+                self._finish_turn()
+            case log.Note():
+                for speaker in event.to or ["human"]:
+                    self.notes.setdefault(speaker, []).append(event.text)
+            case log.Takeover():
+                (self.taken_over.add if event.taken else self.taken_over.discard)(event.speaker)
+                self.answered = None
+            case log.Pick():
+                self.pick = event.version
+            case log.ProfileUsed():
+                self.profiles[event.speaker] = event
+        if not isinstance(event, Halted | log.Notice | log.Resumed | log.ProfileUsed):
+            self.question = event if isinstance(event, Question) else None
+
+    def _add_result(self, result: ToolResult) -> None:
+        self.running_tool = None
+        if result.call is not None:  # that call is finished, in a turn that goes on
+            self.work.results.append(result)
+            self.steps, self.answered = [step for step in self.steps if step.seq < result.call], None
+            return
+        self._add_outcome(result)
+        self.steps.append(result)
+        if result.action:
+            self._finish_turn()
+
+    def _add_outcome(self, event: Event) -> None:
+        if self.history:
+            self.history[-1].outcomes.append(event)
+        if isinstance(event, Checklist):
+            self.checklist = event
+        if isinstance(event, Ended):
+            self.pick, self.work.results_before_ending = None, len(self.work.results)
+
+    def _finish_turn(self) -> None:
+        self.steps, self.answered, self.running_tool = [], None, None
+
+    @property
+    def messages(self) -> list[Message]:
+        return [turn.message for turn in self.history]
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether the next message is settled, by a critic's choice or the person's answer."""
+        return bool(self.work.choice or (self.answered and self.answered[0].text is not None))
+
+    @property
+    def ending(self) -> Ended | Halted | None:
+        last = self.events[-1] if self.events else None
+        return last if isinstance(last, Ended | Halted) else None

@@ -1,0 +1,33 @@
+"""What a model can do, as data. Patterns pick their method from it."""
+
+import re
+from dataclasses import dataclass, field
+
+SMALL_PARAMETERS = 3e9
+# Such as 360M, 1.7b, 0_5b, 8x7B or E2B. Fewer than 50M is a window's length, as in "-1m".
+_SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x|e)?([01][_p]\d|\d+(?:\.\d+)?)([bm])(?![a-z\d])", re.I)
+_LEAST_PARAMETERS = 5e7
+
+
+@dataclass
+class Profile:
+    window: int | None = None
+    # The largest reply that the model allows, where known.
+    max_reply: int | None = None
+    # Whether its reply can be started for it, and held to a grammar.
+    prefill: bool = False
+    grammar: bool = False
+    native_tools: bool = False
+    # Fields of Sampling that the server has turned down, such as "schema".
+    unsupported: set[str] = field(default_factory=set)
+    # Whether it is given one simple job at a time. A run's settings decide that, or else its size.
+    small_steps: bool = False
+
+
+def parameters_in(name: str) -> float | None:
+    """The largest size that a model's name gives, so that "30B-A3B" counts as 30 billion."""
+    sizes = [
+        int(experts or 1) * float(re.sub("[_pP]", ".", number)) * (1e9 if unit in "bB" else 1e6)
+        for experts, number, unit in _SIZE.findall(name)
+    ]
+    return max((size for size in sizes if size >= _LEAST_PARAMETERS), default=None)

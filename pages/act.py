@@ -19,14 +19,12 @@ with st.sidebar:
     chain = form.field(
         st.multiselect, "chain", "Roles", roles, help="With several, each one's result goes to the next."
     )
-    form.field(
-        st.text_area, "task", "Request", height=140, help="Examples such as f(2) == 4 are used as tests."
-    )
+    form.text("task", "Request", height=140, help="Examples such as f(2) == 4 are used as tests.")
     sidebar = Sidebar(form)
     if st.button("Make a role", icon=":material/add:", width="stretch"):
         edit_roles()
     with fold("How it works"):
-        form.field(st.number_input, "code_timeout", "Time limit for code, in seconds", 1, 300)
+        form.number("code_timeout", "Time limit for code, in seconds", 1, 300)
     sidebar.finish({"assistant": "The roles"}, ("act",))
 sidebar.start_if_asked(lambda: sidebar.spec(ActSpec, roles=[roles[name] for name in chain]))
 

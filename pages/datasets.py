@@ -35,17 +35,14 @@ def most_workers() -> int:
 
 
 def pace_fields() -> None:
-    number = st.number_input
+
     most = most_workers()
-    pace.field(
-        number, "workers", "Conversations at a time", 1, most, placeholder=str(min(USUAL_WORKERS, most))
-    )
-    pace.field(number, "rate", "Requests a minute", 1, step=10, placeholder="No limit")
-    pace.field(number, "total_tokens", "Tokens for the whole batch", 1, step=100_000, placeholder="No limit")
-    pace.field(number, "total_cost", "US dollars for the whole batch", 0.01, step=1.0, placeholder="No limit")
+    pace.number("workers", "Conversations at a time", 1, most, placeholder=str(min(USUAL_WORKERS, most)))
+    pace.number("rate", "Requests a minute", 1, step=10, placeholder="No limit")
+    pace.number("total_tokens", "Tokens for the whole batch", 1, step=100_000, placeholder="No limit")
+    pace.number("total_cost", "US dollars for the whole batch", 0.01, step=1.0, placeholder="No limit")
     if not session.is_shared():
-        pace.field(
-            st.text_input,
+        pace.text(
             "scheduler",
             "Dask scheduler",
             placeholder="None: call from this machine",
@@ -98,7 +95,7 @@ with st.sidebar:
     )
     sidebar = Sidebar(form, "Run these rows again" if batch else "Start")
     with fold("How they work"):
-        method = form.field(st.selectbox, "pattern", "Method", METHODS, format_func=METHODS.get)
+        method = form.select("pattern", "Method", METHODS)
         if method in PATTERNS:
             method_fields(form, interactive=False)
         elif method == "act":

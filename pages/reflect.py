@@ -73,9 +73,9 @@ def check_fields(chosen: list[str]) -> None:
         least, most = st.columns(2)
         form.field(least.number_input, "min_words", "Fewest words", 1)
         form.field(most.number_input, "max_words", "Most words", 1)
-        terms = form.field(st.text_input, "terms", "Required terms", placeholder="Parted by commas")
+        terms = form.text("terms", "Required terms", placeholder="Parted by commas")
         form.values["required_terms"] = [term for term in terms.split(",") if term.strip()]
-        form.field(st.toggle, "valid_json", "It must be valid JSON")
+        form.toggle("valid_json", "It must be valid JSON")
 
 
 def make_spec() -> Spec:
@@ -90,23 +90,9 @@ form = Form("reflect", DEFAULTS)
 if sent := st.session_state.pop("to_reflect", None):
     form.fill({**DEFAULTS, "tools": [], **sent})
 with st.sidebar:
-    st.selectbox(
-        "Preset",
-        PRESETS,
-        None,
-        key="reflect-preset",
-        placeholder="Start from a preset",
-        label_visibility="collapsed",
-        on_change=lambda: form.fill({**DEFAULTS, **PRESETS.get(st.session_state["reflect-preset"], {})}),
-    )
-    form.field(st.text_area, "task", "Task", height=80)
-    form.field(
-        st.text_area,
-        "draft",
-        "Your draft",
-        height=110,
-        placeholder="Leave it empty, and the model writes one",
-    )
+    form.preset(PRESETS, lambda preset: form.fill({**DEFAULTS, **preset}))
+    form.text("task", "Task", height=80)
+    form.text("draft", "Your draft", height=110, placeholder="Leave it empty, and the model writes one")
     options = [*CHECKS, *(name for name in offered_tools() if name not in (*CHECKS, "set_room_color"))]
     chosen = form.field(
         st.multiselect,
@@ -125,10 +111,10 @@ with st.sidebar:
         )
     sidebar = Sidebar(form)
     with fold("How it works"):
-        form.field(st.number_input, "turns", "Most rounds of correction", 1, 20)
+        form.number("turns", "Most rounds of correction", 1, 20)
         form.field(st.radio, "stop_when", "Stop when", STOPS, format_func=STOPS.get)
         form.field(st.multiselect, "draft_tools", "Tools for the first draft", USUAL, placeholder="None")
-        form.field(st.number_input, "code_timeout", "Time limit for code, in seconds", 1, 300)
+        form.number("code_timeout", "Time limit for code, in seconds", 1, 300)
     sidebar.finish(
         {"assistant": "Author", "critic": "Critic", "corrector": "Corrector", "judge": "Toxicity judge"},
         ("reflect",),

@@ -49,14 +49,11 @@ form = Form("role_play", DEFAULTS)
 presets: dict[str, Spec | dict[str, object]] = {**PRESETS, **saved_scenarios()}
 
 
-def use_preset() -> None:
-    match presets.get(st.session_state["preset"]):
-        case dict() as fields:
-            form.fill({**DEFAULTS, **fields})
-        case None:
-            pass
-        case saved:
-            load_into(form, saved)
+def use_preset(preset: Spec | dict[str, object]) -> None:
+    if isinstance(preset, dict):
+        form.fill({**DEFAULTS, **preset})
+    else:
+        load_into(form, preset)
 
 
 def make_spec() -> Spec:
@@ -71,29 +68,17 @@ def suggest_roles() -> None:
     spec = sidebar.spec(RolePlaySpec, assistant="?", user="?")
     session.permit(spec)
     with st.spinner("Thinking of roles"):
-        st.session_state["suggested"] = run_unstored(
-            spec,
-            session.connections(),
-            roles_for(spec.task, prompts_for(spec)),
-            session.watcher(stored=False),
-        )
+        steps, watcher = roles_for(spec.task, prompts_for(spec)), session.watcher(stored=False)
+        st.session_state["suggested"] = run_unstored(spec, session.connections(), steps, watcher)
     st.rerun()
 
 
 form.fill(st.session_state.pop("suggested", {}))
 with st.sidebar:
-    st.selectbox(
-        "Preset",
-        presets,
-        None,
-        key="preset",
-        on_change=use_preset,
-        placeholder="Start from a preset",
-        label_visibility="collapsed",
-    )
-    form.field(st.text_input, "assistant", "Assistant role", help="Does the work.")
-    form.field(st.text_input, "user", "User role", help="Directs the work, one instruction at a time.")
-    form.field(st.text_area, "task", "Task", height=80)
+    form.preset(presets, use_preset)
+    form.text("assistant", "Assistant role", help="Does the work.")
+    form.text("user", "User role", help="Directs the work, one instruction at a time.")
+    form.text("task", "Task", height=80)
     words, turns = st.columns(2)
     form.field(
         words.number_input,
@@ -108,7 +93,7 @@ with st.sidebar:
     sidebar = Sidebar(form)
     with fold("How they work"):
         suggest = st.button("Suggest roles for this task", width="stretch")
-        form.field(st.radio, "pattern", "Method", PATTERNS, format_func=PATTERNS.get, horizontal=True)
+        form.radio("pattern", "Method", PATTERNS)
         method_fields(form)
         if form.values["pattern"] == "role_play":
             tool_fields(form, "The assistant's tools")

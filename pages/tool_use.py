@@ -38,19 +38,12 @@ def send(text: str, transcript: Transcript | None) -> None:
 
 
 def room(transcript: Transcript) -> list[str]:
-    return (
-        [room_block(transcript)]
-        if "set_room_color" in (getattr(transcript.spec, "tools", []) or USUAL)
-        else []
-    )
+    tools = getattr(transcript.spec, "tools", []) or USUAL
+    return [room_block(transcript)] if "set_room_color" in tools else []
 
 
-form = Form(
-    "tool_use",
-    defaults_of(
-        ToolUseSpec, tools=[name for name in offered_tools() if name in USUAL or name not in BUILT_IN]
-    ),
-)
+usual = [name for name in offered_tools() if name in USUAL or name not in BUILT_IN]
+form = Form("tool_use", defaults_of(ToolUseSpec, tools=usual))
 with st.sidebar:
     tool_fields(form)
     sidebar = Sidebar(form, start_label="")
@@ -63,9 +56,9 @@ with st.sidebar:
         help="Changed settings apply to a new chat.",
     )
     with fold("How it works"):
-        form.field(st.selectbox, "protocol", "Protocol", PROTOCOLS, format_func=PROTOCOLS.get)
-        form.field(st.number_input, "turns", "Most tool calls for one answer", 1, 100)
-        form.field(st.number_input, "code_timeout", "Time limit for code, in seconds", 1, 300)
+        form.select("protocol", "Protocol", PROTOCOLS)
+        form.number("turns", "Most tool calls for one answer", 1, 100)
+        form.number("code_timeout", "Time limit for code, in seconds", 1, 300)
     sidebar.finish({"assistant": "Assistant"}, ("tools",))
 
 transcript = show_run("tool_use", sidebar.models, room)

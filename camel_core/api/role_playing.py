@@ -146,7 +146,7 @@ class RolePlaying:
         if last is None and text != self._prompts("role_play/opening"):
             driver.engine.log.append(Note(to=["user"], text=text))
         elif last and text and text != last.text:
-            edited = last.model_copy(update={"text": text, "by_person": True})
+            edited = last.but(text=text, by_person=True)
             driver.restart(driver.state.spec, [*driver.state.events[: last.seq], edited])
 
     def _responses(self, said: dict[str, Message], reasons: list[str]) -> tuple[Response, Response]:

@@ -10,6 +10,7 @@ from camel_core.batches.sheets.sheet import spec_of
 from camel_core.log.model_choice import ModelChoice
 from camel_core.log.specs import RolePlaySpec, Spec
 from camel_core.log.wording import money
+from camel_core.models.prices import listed_price
 from camel_core.models.profile import SMALL_PARAMETERS, parameters_in
 from camel_core.settings import setting
 from camel_core.store.batches import Row
@@ -30,13 +31,8 @@ class Estimate:
     cost: float | None = 0
 
     def __str__(self) -> str:
-        cost = (
-            "The model's price is unknown."
-            if self.cost is None
-            else f"That would cost about {money(self.cost)}."
-            if self.cost
-            else "A local model costs nothing."
-        )
+        free = "The model's price is unknown." if self.cost is None else "A local model costs nothing."
+        cost = f"That would cost about {money(self.cost)}." if self.cost else free
         tokens = int(float(f"{self.tokens:.2g}"))
         return (
             f"{plural(self.rows, 'conversation')}: about {plural(self.calls, 'call')} and {tokens:,} tokens "
@@ -89,19 +85,7 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
 def _price(choice: ModelChoice, read: int, written: int) -> float | None:
     if choice.provider == "local":
         return 0
-    if (
-        choice.provider not in _PRICE_LISTS
-        or choice.base_url
-        or setting(f"{choice.provider.upper()}_BASE_URL")
-    ):
+    elsewhere = choice.base_url or setting(f"{choice.provider.upper()}_BASE_URL")
+    if choice.provider not in _PRICE_LISTS or elsewhere:
         return None
-    import genai_prices
-
-    usage = genai_prices.Usage(input_tokens=read, output_tokens=written)
-    try:
-        price = genai_prices.calc_price(
-            usage, choice.model.rpartition("/")[2], provider_id=_PRICE_LISTS[choice.provider]
-        )
-    except (LookupError, ValueError):
-        return None
-    return float(price.total_price)
+    return listed_price(_PRICE_LISTS[choice.provider], choice.model, read, written)

@@ -43,9 +43,8 @@ def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
         raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
     if len(first) == 1:
         return Imported(run_id=store.keep_import(_transcript(*first[0])))
-    batch = empty_batch(
-        store, PurePath(name).name, RolePlaySpec.model_validate(blank_row(RolePlaySpec)), "import"
-    )
+    spec = RolePlaySpec.model_validate(blank_row(RolePlaySpec))
+    batch = empty_batch(store, PurePath(name).name, spec, "import")
     try:
         problems = _fill(batch, chain(first, sources))
         if not (batch := batch_called(store, batch.id)).size:

@@ -118,9 +118,8 @@ class Runner:
         except Stopped:
             self.pace.stop()
         except Exception as error:
-            self.error = self.error or (
-                error if isinstance(error, StudioError) else StudioError(own_error(error))
-            )
+            plain = error if isinstance(error, StudioError) else StudioError(own_error(error))
+            self.error = self.error or plain
             self.pace.stop(str(self.error))
 
     def _run(self) -> None:

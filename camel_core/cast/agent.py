@@ -65,13 +65,9 @@ class CAMELAgent:
     ) -> Request:
         """A request for the reply to `heard`. Nothing is remembered until a reply is accepted."""
         latest = [] if heard is None else [HumanMessage(heard) if isinstance(heard, str) else heard]
+        messages, examples = self.stored_messages + latest, 2 * len(self.examples)
         return Request(
-            self.speaker,
-            self.role,
-            self.stored_messages + latest,
-            sampling or Sampling(),
-            examples=2 * len(self.examples),
-            **options,
+            self.speaker, self.role, messages, sampling or Sampling(), examples=examples, **options
         )
 
     def step(self, input_message: HumanMessage | str) -> AIMessage:
@@ -139,3 +135,10 @@ class _Pieces(CallListener):
 
     def text(self, speech: str, thoughts: str) -> None:
         self.texts.put(speech)
+
+
+def agent_from(prompts: Prompts, name: str, speaker: str, role: str, examples: str = "") -> CAMELAgent:
+    """An agent whose system prompt and worked examples are the prompts of these names."""
+    return CAMELAgent(
+        prompts.system(prompts(name)), speaker=speaker, role=role, examples=prompts.examples(examples)
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol
 
 from camel_core.cast.agent import CAMELAgent
@@ -25,9 +26,8 @@ class Person:
     role: str
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
-        question = Question(
-            prompt=f"Your turn as the {self.role}.", text="", options=["Hand back to the model"]
-        )
+        prompt = f"Your turn as the {self.role}."
+        question = Question(prompt=prompt, text="", options=["Hand back to the model"])
         answer: Answer = state.answered[1] if state.answered and state.is_decided else (yield question)
         if not answer.text:
             return Takeover(speaker=self.speaker, taken=False)
@@ -50,12 +50,8 @@ class Model:
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
         if not state.is_decided:
-            heard, sampling, guard, options = self.heard, self.sampling, self.guard, self.options
-            drafts = yield from (
-                self.tools.speak(heard, sampling, guard, **options)
-                if self.tools
-                else speak(self.agent, heard, self.prompts, sampling, guard, **options)
-            )
+            answer = self.tools.speak if self.tools else partial(speak, self.agent)
+            drafts = yield from answer(self.heard, self.prompts, self.sampling, self.guard, **self.options)
             yield from self.review(drafts) if self.review else ()
             if not state.is_decided:
                 return drafts.message()

@@ -60,6 +60,8 @@ class Prompts:
         self._overrides = dict(overrides or {})
         self.language = language
         self._extra = extra or {}
+        # What any prompt may name: the run's task and roles.
+        self.values: dict[str, object] = {}
         for name, template in (overrides or {}).items():
             if name not in stock_prompts():
                 raise InputError(
@@ -71,15 +73,14 @@ class Prompts:
             )
 
     def __call__(self, name: str, /, **values: object) -> str:
-        return fill(self._overrides.get(name, stock_prompts()[name]), {**self._extra.get(name, {}), **values})
+        template = self._overrides.get(name, stock_prompts()[name])
+        return fill(template, {**self._extra.get(name, {}), **self.values, **values})
 
     def examples(self, name: str, in_any_language: bool = False) -> list[tuple[str, str]]:
         """Worked exchanges, parted by lines of "---". Left out where they would pull a reply into English."""
-        parts = (
-            []
-            if self.language and not in_any_language
-            else [part.strip() for part in self(name).split("\n---\n")]
-        )
+        if not name or (self.language and not in_any_language):
+            return []
+        parts = [part.strip() for part in self(name).split("\n---\n")]
         return list(zip(parts[::2], parts[1::2], strict=False))
 
     def with_notes(self, text: str, notes: list[str]) -> str:
@@ -93,4 +94,6 @@ class Prompts:
 
 def prompts_for(spec: BaseSpec) -> Prompts:
     """Raises InputError if an overridden prompt is wrong."""
-    return Prompts(spec.prompts, spec.language, spec.prompt_values)
+    prompts = Prompts(spec.prompts, spec.language, spec.prompt_values)
+    prompts.values = {"task": spec.task, **{f"{seat}_role": role for seat, role in spec.seats.items()}}
+    return prompts

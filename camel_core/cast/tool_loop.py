@@ -38,10 +38,13 @@ class ToolLoop:
         rounds = ((call, [result for result in work.results if result.call == call.seq]) for call in own)
         return [(call, results) for call, results in rounds if results]
 
-    def remember(self, heard: str, work: Work, said: str) -> None:
-        self.agent.remember(self._protocol.tell(self.agent, heard, self._rounds(work)), said)
+    def retell(self, heard: str, work: Work) -> str:
+        """Puts an earlier message's calls into the memory, and gives what the agent heard last."""
+        return self._protocol.tell(self.agent, heard, self._rounds(work))
 
-    def speak(self, task: str, sampling: Sampling, guard: Guard = any_text, **options: Any) -> Steps[Drafts]:
+    def speak(
+        self, task: str, prompts: Prompts, sampling: Sampling, guard: Guard = any_text, **options: Any
+    ) -> Steps[Drafts]:
         """Like `speaking.speak`, after any tool calls."""
 
         def in_words(text: str) -> GuardResult:
@@ -50,7 +53,7 @@ class ToolLoop:
             return guard(words) if words is not None else GuardResult(text, "empty")
 
         heard, first = yield from self.consult(task, sampling)
-        prompts, sampling = self._protocol.prompts, self._protocol.for_words(sampling)
+        sampling = self._protocol.for_words(sampling)
         return (yield from speak(self.agent, heard, prompts, sampling, in_words, first=first, **options))
 
     def consult(self, task: str, sampling: Sampling) -> Steps[tuple[str, Call | None]]:

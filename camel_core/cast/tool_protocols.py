@@ -96,9 +96,8 @@ class Native(Json):
             outcomes += [(self.prompts("tools/not_run"), False)] * len(call.tool_requests)
             for asked, (output, ok) in zip(call.tool_requests, outcomes, strict=False):
                 status = "success" if ok else "error"
-                agent.update_messages(
-                    ToolMessage(output, tool_call_id=asked.id, name=asked.name, status=status)
-                )
+                told = ToolMessage(output, tool_call_id=asked.id, name=asked.name, status=status)
+                agent.update_messages(told)
             heard = ""
         return heard
 
@@ -145,10 +144,10 @@ class Split(Json):
             grammar = call_grammar(tools, json.dumps(json.dumps({"action": NO_TOOL})))
             sampling = Sampling(temperature=0, grammar=grammar, max_tokens=200, reluctant_word=NO_TOOL)
         examples = prompts.examples("tools/chooser_examples", in_any_language=True)
-        chooser = CAMELAgent(
-            prompts("tools/chooser"), speaker=agent.speaker, role=agent.role, examples=examples
+        system = prompts("tools/chooser")
+        return CAMELAgent(system, speaker=agent.speaker, role=agent.role, examples=examples).ask(
+            text, sampling
         )
-        return chooser.ask(text, sampling)
 
     def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
         """A call that nothing in the request supports counts as none."""
@@ -166,6 +165,5 @@ class Split(Json):
             return heard
         worked = [shorten(result.output, 600) for result in results if result.ok]
         output = "\n".join(worked) or shorten(results[-1].output, 600)
-        return self.prompts(
-            "tools/report" if worked else "tools/report_failure", request=heard, output=output
-        )
+        name = "tools/report" if worked else "tools/report_failure"
+        return self.prompts(name, request=heard, output=output)

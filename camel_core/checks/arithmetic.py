@@ -25,11 +25,8 @@ def check_arithmetic(task: str, draft: str) -> Steps[Finding]:
         result: ToolResult = yield UseTool(calculator.TOOL, {"expression": equation.expression})
         start, position = equation.span
         if not result.ok or len(result.output) > 18:
-            return Finding(
-                "calculator",
-                False if slips else None,
-                [*slips, f"{equation.expression} could not be checked: {result.output}"],
-            )
+            doubt = f"{equation.expression} could not be checked: {result.output}"
+            return Finding("calculator", False if slips else None, [*slips, doubt])
         checked += 1
         if not equation.agrees_with(value := float(result.output)):
             right = calculator.written(round(value, 4))
@@ -41,12 +38,8 @@ def check_arithmetic(task: str, draft: str) -> Steps[Finding]:
         return Finding("calculator", False, slips, (checked - len(slips)) / checked, mended=text)
     if not checked:
         return Finding("calculator", None, ["The text shows no sum that the calculator can check."])
-    return Finding(
-        "calculator",
-        True,
-        [f"{plural(checked, 'sum')} worked out right. The reasoning itself was not checked."],
-        1,
-    )
+    said = f"{plural(checked, 'sum')} worked out right. The reasoning itself was not checked."
+    return Finding("calculator", True, [said], 1)
 
 
 def mended(task: str, draft: str) -> str:

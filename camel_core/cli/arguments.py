@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -37,8 +38,7 @@ def parse(argv: list[str]) -> Namespace:
         for add in groups if name == argv[0] else ():
             add(sub)
 
-    def of_its_spec(parser: Parser) -> None:
-        _spec(parser, argv[0], in_a_batch=False)
+    of_its_spec = partial(_spec, command=argv[0], in_a_batch=False)
 
     command("ui", "serve.ui", "open the web app (the default)", _server)
     command("play", "start.start", "run a role-play", of_its_spec)
@@ -46,9 +46,7 @@ def parse(argv: list[str]) -> Namespace:
     command("tools", "start.start", "ask an agent that can call tools", of_its_spec)
     command("act", "start.start", "have a role take its actions", of_its_spec)
     command("reflect", "start.start", "check an answer and correct it", of_its_spec)
-    command(
-        "batch", "batch.run", "make a run for each row of a sheet", lambda sub: _batch(sub, argv), _dataset
-    )
+    command("batch", "batch.run", "make a run for each row of a sheet", partial(_batch, argv), _dataset)
     command("sheet", "batch.write_sheet", "have a model write a task sheet", _sheet, _models)
     command("batches", "batch_stored.batches", "list stored batches", _batches)
     command("dataset", "batch_stored.export", "export a stored batch", _id("BATCH"), _dataset)
@@ -101,7 +99,7 @@ def _server(parser: Parser) -> None:
     parser.option("--tools-from", "FILE", "offer the tools in this Python file")
 
 
-def _batch(parser: Parser, argv: list[str]) -> None:
+def _batch(argv: list[str], parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", help="a task sheet: CSV, TSV, XLSX, JSON or JSON Lines")
     first = Parser(prog=parser.prog, add_help=False, allow_abbrev=False)
     for one in (first, parser):

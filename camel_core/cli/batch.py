@@ -16,7 +16,7 @@ from camel_core.batches.pace import Limits
 from camel_core.batches.sheets.columns import REQUIRED
 from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, read_sheet
 from camel_core.cli.batch_stored import check_export, check_out, export_to, outcome, tell
-from camel_core.cli.options import given_fields, read_file, spec_fields
+from camel_core.cli.options import given, given_fields, read_file, spec_fields
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
 from camel_core.log.fields import build
@@ -35,7 +35,7 @@ TICK_SECONDS, LOG_SECONDS = 0.25, 30
 def run(arguments: Namespace) -> int:
     kind, fields = arguments.kind, spec_fields(arguments)
     spec = build(kind, blank_row(kind) | fields)
-    limits = build(Limits, {name: getattr(arguments, name) for name in Limits.model_fields})
+    limits = build(Limits, given(Limits.model_fields, arguments))
     format_name = check_export(arguments)
     if arguments.out and Path(arguments.out).resolve() == Path(arguments.file).resolve():
         raise InputError("--out would overwrite the sheet. Give the dataset another name.")
@@ -68,9 +68,8 @@ def run(arguments: Namespace) -> int:
         tell(*write_dataset(everything, "records", sys.stdout.buffer, ".json").damaged)
     if arguments.out or arguments.format:
         export_to(batch, format_name, arguments)
-    return _report(
-        running, everything, quiet=bool(arguments.json or (arguments.format and not arguments.out))
-    )
+    has_printed = arguments.json or (arguments.format and not arguments.out)
+    return _report(running, everything, quiet=bool(has_printed))
 
 
 def _preview(sheet: Sheet, as_json: bool) -> None:
@@ -113,10 +112,8 @@ def _report(running: runner.Runner, everything: Selection, quiet: bool) -> int:
     for run in replace(everything, stop_reasons=["failed"]).summaries(FAILURES_SHOWN):
         tell(f"Row {run.batch_row} failed: {batch.store.why_it_ended(run.id)}")
     if left := batch.jobs_left():
-        tell(
-            running.pace.stop_cause or str(running.error or ""),
-            f"Run the same command again to go on with {plural(left, 'row')}.",
-        )
+        why = running.pace.stop_cause or str(running.error or "")
+        tell(why, f"Run the same command again to go on with {plural(left, 'row')}.")
     print(f"Batch {batch.id}: {outcome(batch, figures)}", file=sys.stderr if quiet else sys.stdout)
     return int(bool(running.error or figures.stop_reasons["failed"]))
 
@@ -124,13 +121,8 @@ def _report(running: runner.Runner, everything: Selection, quiet: bool) -> int:
 def write_sheet(arguments: Namespace) -> int:
     from camel_core.batches.sheets.generating import SheetShape, generate_sheet
 
-    given = {
-        name: value for name in SheetShape.model_fields if (value := getattr(arguments, name)) is not None
-    }
-    shape, spec = (
-        build(SheetShape, given),
-        build(RolePlaySpec, {**given_fields(RolePlaySpec, arguments), **blank_row(RolePlaySpec)}),
-    )
+    shape = build(SheetShape, given(SheetShape.model_fields, arguments))
+    spec = build(RolePlaySpec, given_fields(RolePlaySpec, arguments) | blank_row(RolePlaySpec))
     suffix = Path(arguments.out or "").suffix.lower()
     if arguments.out:
         check_out(arguments.out)

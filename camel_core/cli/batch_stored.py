@@ -98,9 +98,7 @@ def export_to(batch: Batch, format_name: str, arguments: Namespace) -> None:
         suffix = ".json" if format_name == "records" else ".jsonl"
         written = write_dataset(selection, format_name, sys.stdout.buffer, suffix)
     place = f" to {arguments.out}" if arguments.out else ""
-    tell(
-        *written.damaged,
-        f"Wrote {written.conversations:,} of {plural(batch.size, 'conversation')}{place} ({format_name}).",
-    )
+    tell(*written.damaged)
+    tell(f"Wrote {written.conversations:,} of {plural(batch.size, 'conversation')}{place} ({format_name}).")
     if format_name == "preference" and not written.entries:
         tell("Preference pairs come from a critic's choices. Run the batch with --critic 2 or more.")

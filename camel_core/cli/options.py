@@ -1,7 +1,7 @@
 """From the command's options to a spec."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ from camel_core.log.specs import BaseSpec, Spec
 from camel_core.settings import setting
 from camel_core.text import decode
 from camel_core.workspace import documents
-from camel_core.workspace.documents import read_document
 
 
 def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -32,13 +31,15 @@ def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
+def given(names: Iterable[str], arguments: Namespace) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
+
+
 def given_fields(
     kind: type[BaseSpec], arguments: Namespace, earlier: BaseSpec | None = None
 ) -> dict[str, Any]:
     """The spec's fields that the options set, over those of an earlier spec."""
-    fields = {
-        name: value for name in kind.model_fields if (value := getattr(arguments, name, None)) is not None
-    }
+    fields = given(kind.model_fields, arguments)
     prompts = {
         name: decode(read_file(file, 10**6), file)
         for name, file in _pairs(arguments.prompt, "--prompt NAME=FILE")
@@ -65,12 +66,14 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
     elif "roles" in arguments and not scenario:
         raise InputError("No role is chosen. Name one with --role.")
     if names := getattr(arguments, "documents", None):
-        fields["documents"] = {
-            name: read_document(read_file(name, documents.MAX_FILE_BYTES), name) for name in names
-        }
+        fields["documents"] = {name: _document(name, documents.MAX_FILE_BYTES) for name in names}
     if name := getattr(arguments, "tests", None):
-        fields["tests"] = read_document(read_file(name, 10**6), name)
+        fields["tests"] = _document(name, 10**6)
     return fields
+
+
+def _document(name: str, limit: int) -> str:
+    return documents.read_document(read_file(name, limit), name)
 
 
 def revised(spec: Spec, arguments: Namespace) -> Spec:
@@ -107,11 +110,8 @@ def _models(arguments: Namespace, earlier: Models) -> Models:
                 own, **{field: _named(value, own.model or default) if field == "model" else value}
             )
 
-    hosted = [
-        choice.provider
-        for choice in (default, *(own.model for own in speakers.values()))
-        if choice and choice.provider != "local"
-    ]
+    choices = [default, *(own.model for own in speakers.values())]
+    hosted = [choice.provider for choice in choices if choice and choice.provider != "local"]
     if arguments.base_url and not hosted:
         raise InputError("--base-url needs a model on that server. Add --model openai:NAME.")
 
@@ -121,11 +121,7 @@ def _models(arguments: Namespace, earlier: Models) -> Models:
         return choice if arguments.window is None else changed(choice, window=arguments.window)
 
     speakers = {name: changed(own, model=own.model and placed(own.model)) for name, own in speakers.items()}
-    limits = {
-        name: value
-        for name in ("max_tokens", "seed", "small_steps")
-        if (value := getattr(arguments, name)) is not None
-    }
+    limits = given(["max_tokens", "seed", "small_steps"], arguments)
     return changed(earlier, default=placed(default), speakers=speakers, **limits)
 
 

@@ -54,10 +54,8 @@ def compare(arguments: Namespace) -> int:
     store = Store()
     transcript = store.load(arguments.id)
     spec = revised(transcript.spec, arguments)
-    return follow(
-        runs.start(store, runs.comparison(transcript, spec, bool(arguments.judge)), parent=transcript.id),
-        arguments.json,
-    )
+    comparison = runs.comparison(transcript, spec, bool(arguments.judge))
+    return follow(runs.start(store, comparison, parent=transcript.id), arguments.json)
 
 
 def _note(arguments: Namespace, transcript: Transcript) -> Note | None:

@@ -13,20 +13,10 @@ from camel_core.engine.connections import Connections
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import as_json
-from camel_core.log.events import (
-    Call,
-    Checked,
-    Choice,
-    Event,
-    Message,
-    Note,
-    Notice,
-    Rejected,
-    Takeover,
-    ToolResult,
-)
+from camel_core.log import events as log
+from camel_core.log.events import Call, Event, Message, ToolResult
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import FLAGS, UNFINISHED, aside, evidence_lines, figures, speaker_title
+from camel_core.log.wording import FLAGS, UNFINISHED, aside, evidence_lines, speaker_title, totals
 from camel_core.text import printable
 
 _COLOURS = {
@@ -75,7 +65,7 @@ class Quiet(Watcher):
 
     def event(self, event: Event) -> None:
         self._end_status()
-        if isinstance(event, Notice):
+        if isinstance(event, log.Notice):
             self._errors.print(printable(event.text), style="dim")
 
     def _end_status(self) -> None:
@@ -123,17 +113,17 @@ class Streaming(Quiet):
                     self._message(event)
                 case Call() if not event.whole:
                     self._print(f"[{UNFINISHED[event.finish]}]", "yellow")
-                case Rejected():
+                case log.Rejected():
                     self._print(f"[Rejected: {FLAGS[event.fault]}]", "yellow")
-                case Choice():
+                case log.Choice():
                     self._print(
                         f"[{event.critic}: draft {event.picked + 1} of {len(event.drafts)}]", "magenta"
                     )
                 case ToolResult():
                     self._print(f"\n{event.tool} {'gave' if event.ok else 'failed'}:\n{event.output}", "dim")
-                case Checked():
+                case log.Checked():
                     self._print("\n".join([f"\n{aside(event)}", *evidence_lines(event)]), "magenta")
-                case Note(to=[_, *_]) | Takeover():
+                case log.Note(to=[_, *_]) | log.Takeover():
                     self._print(aside(event), "dim")
 
     def _message(self, message: Message) -> None:
@@ -179,7 +169,7 @@ def report(transcript: Transcript, as_record: bool) -> int:
         _console().print(printable(f"\n{aside(ending)}"), style="bold")
     if transcript.result and transcript.result != transcript.messages[-1].text:
         print(printable(f"\nResult:\n{transcript.result}\n"))
-    print(f"Run {transcript.id} · {figures(transcript.usage, transcript.seconds, transcript.cost)}")
+    print(f"Run {transcript.id} · {totals(transcript)}")
     if hint := _HINTS.get(ending.reason):
         print("To go on:", hint.format(id=transcript.id, more=transcript.spec.turns + 3))
     return int(failed)

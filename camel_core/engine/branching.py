@@ -22,9 +22,7 @@ def up_to(transcript: Transcript, number: int, text: str | None = None) -> list[
     """The log as far as a message, which `text` replaces if given."""
     _, message = _entry(transcript, number)
     if text is not None:
-        message = message.model_copy(
-            update={"text": checked_text(text, "message"), "by_person": True, "flags": []}
-        )
+        message = message.but(text=checked_text(text, "message"), by_person=True, flags=[])
     return [*transcript.events[: message.seq], message]
 
 
@@ -33,7 +31,7 @@ def before(transcript: Transcript, number: int) -> list[Event]:
     events = transcript.events[: _entry(transcript, number)[1].seq]
     end = next((step.seq for step in State(events).steps if not isinstance(step, ToolResult)), len(events))
     notes = [event for event in events[end:] if isinstance(event, Note)]
-    return events[:end] + [note.model_copy(update={"seq": seq}) for seq, note in enumerate(notes, end)]
+    return events[:end] + [note.but(seq=seq) for seq, note in enumerate(notes, end)]
 
 
 def overruled(transcript: Transcript, number: int, draft: int) -> list[Event]:
@@ -42,10 +40,10 @@ def overruled(transcript: Transcript, number: int, draft: int) -> list[Event]:
     if not choice or not 0 <= draft < len(choice.drafts):
         raise InputError(f"Message {number} has no draft {draft + 1}. Pick one of the drafts shown with it.")
     reason = f"You overruled the choice of draft {choice.picked + 1}."
-    mine = choice.model_copy(update={"critic": "You", "picked": draft, "reason": reason, "fallback": False})
+    mine = choice.but(critic="You", picked=draft, reason=reason, fallback=False)
     return [*transcript.events[: choice.seq], mine]
 
 
 def reseeded(spec: Spec) -> Spec:
     """With its old seed, a message that is made again would come out the same."""
-    return spec.model_copy(update={"models": spec.models.model_copy(update={"seed": None})})
+    return spec.but(models=spec.models.but(seed=None))

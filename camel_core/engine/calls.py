@@ -22,6 +22,7 @@ from camel_core.models.connection import LOCAL_ONLY, Connection, Sampling
 from camel_core.models.profile import Profile
 from camel_core.text import plural
 
+_LANGUAGE_WARNING = "A model this small may ignore the output language. If so, choose a larger one."
 _ROLES = {"human": "user", "ai": "assistant"}
 
 
@@ -53,16 +54,13 @@ class Caller:
             connection = self._connection(speaker)
             small = takes_small_steps(self._models, connection)
             profile = self._profiles[speaker] = replace(connection.profile, small_steps=small)
-            used = ProfileUsed(
-                speaker=speaker, small=small, local=connection.local, native_tools=profile.native_tools
-            )
+            native = profile.native_tools
+            used = ProfileUsed(speaker=speaker, small=small, local=connection.local, native_tools=native)
             earlier = self.log.state.profiles.get(speaker)
-            if not earlier or earlier.model_copy(update={"seq": 0}) != used:
+            if not earlier or earlier.but(seq=0) != used:
                 self.log.append(used)
             if self._prompts.language and connection.is_small:
-                self.tell_once(
-                    "A model this small may ignore the output language. If so, choose a larger one."
-                )
+                self.tell_once(_LANGUAGE_WARNING)
         return self._profiles[speaker]
 
     def tell_once(self, text: str) -> None:
@@ -72,9 +70,8 @@ class Caller:
 
     def make(self, requests: dict[int, tuple[Request, str]], calls_before: int) -> dict[int, Call | TooLong]:
         """Requests and their keys, by slot. A seed follows from a call's place, so resuming keeps it."""
-        jobs = {
-            slot: self._job(*one, slot, self._seed + calls_before + slot) for slot, one in requests.items()
-        }
+        seed = self._seed + calls_before
+        jobs = {slot: self._job(*one, slot, seed + slot) for slot, one in requests.items()}
         if len(jobs) == 1:
             return {slot: job() for slot, job in jobs.items()}
         with ThreadPoolExecutor(len(jobs)) as pool:
@@ -96,7 +93,7 @@ class Caller:
                     self.log.append(Notice(text=f"To fit its window, the {made.role} {words}."))
                 options = _options(result.sampling, connection)
                 sent = self._sent.write(made.speaker, _as_sent(fitted.messages), options)
-                return self.log.append(made.model_copy(update={"slot": slot, "sent": sent, "key": key}))
+                return self.log.append(made.but(slot=slot, sent=sent, key=key))
 
         def job() -> Call | TooLong:
             reporter = _Reporter(self.log, request, slot, keep)
@@ -116,11 +113,8 @@ class Caller:
 def _options(sampling: Sampling, connection: Connection) -> dict[str, Any]:
     """The settings that were set and had an effect."""
     unset = vars(Sampling(background=sampling.background))
-    return {
-        name: value
-        for name, value in vars(sampling).items()
-        if value != unset[name] and (connection.local or name not in LOCAL_ONLY)
-    }
+    used = {name: value for name, value in vars(sampling).items() if value != unset[name]}
+    return {name: value for name, value in used.items() if connection.local or name not in LOCAL_ONLY}
 
 
 def _as_sent(messages: list[BaseMessage]) -> SentMessages:

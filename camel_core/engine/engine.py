@@ -79,7 +79,7 @@ class Engine:
 
     def _ask(self, question: Question) -> Answer:
         def is_it(logged: Question | None) -> bool:
-            return bool(logged and logged.model_copy(update={"seq": 0}) == question)
+            return bool(logged and logged.but(seq=0) == question)
 
         if self.state.answered and is_it(self.state.answered[0]):
             return self.state.answered[1]
@@ -112,9 +112,8 @@ def _ending_for(error: BaseException) -> Ended | Halted:
         case EndRun():
             return error.ending
         case Stopped() | KeyboardInterrupt():
-            return Halted(
-                reason="stopped", detail=str(error) or "You stopped the run. Everything said so far is kept."
-            )
+            by_you = "You stopped the run. Everything said so far is kept."
+            return Halted(reason="stopped", detail=str(error) or by_you)
         case OverBudget():
             return Halted(reason="budget", detail=str(error))
         case StudioError():

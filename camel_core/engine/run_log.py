@@ -26,14 +26,14 @@ class RunLog:
 
     def append(self, event: AnyEvent) -> AnyEvent:
         with self.lock:
-            timed = event.model_copy(update={"at": time.time()}) if isinstance(event, Message) else event
+            timed = event.but(at=time.time()) if isinstance(event, Message) else event
             logged = self._keep(timed)
             self.state.add(logged)
             self.watcher.event(logged)
         return logged  # type: ignore[no-any-return]
 
     def _keep(self, event: Any) -> Any:
-        return event.model_copy(update={"seq": len(self.state.events)})
+        return event.but(seq=len(self.state.events))
 
     def take_inbox(self) -> None:
         """Moves what the person has sent into the log."""

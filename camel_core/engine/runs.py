@@ -12,7 +12,7 @@ from camel_core.log.events import Answer, Event, Limit, Resumed, Steering
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import CompareSpec, RolePlaySpec, Spec
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import figures
+from camel_core.log.wording import totals
 from camel_core.store.runs import Store
 
 # What imports LangChain is left until a run starts, so that a page is drawn without it.
@@ -130,6 +130,6 @@ def comparison(transcript: Transcript, spec: Spec, judge: bool = False) -> Compa
         language=spec.language,
         models=spec.models,
         answer=transcript.result or "\n\n".join(solutions),
-        answer_figures=figures(transcript.usage, transcript.seconds, transcript.cost),
+        answer_figures=totals(transcript),
         judge=judge,
     )

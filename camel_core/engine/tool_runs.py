@@ -16,9 +16,8 @@ _UNKNOWN = (
 def settle_interrupted(log: RunLog) -> None:
     """Comes before any turn, so that no change of prompt or model can lead to a second run."""
     if (start := log.state.running_tool) and not start.repeatable:
-        log.append(
-            ToolResult(**start.model_dump(include=set(ToolEvent.model_fields)), output=_UNKNOWN, ok=False)
-        )
+        fields = start.model_dump(include=set(ToolEvent.model_fields))
+        log.append(ToolResult(**fields, output=_UNKNOWN, ok=False))
 
 
 def use_tool(step: UseTool, log: RunLog) -> ToolResult:
@@ -27,9 +26,8 @@ def use_tool(step: UseTool, log: RunLog) -> ToolResult:
     tool, began, earlier = step.tool, time.monotonic(), log.state.running_tool
     fields = {"tool": tool.name, "arguments": step.arguments, **step.cause}
     if earlier and (earlier.tool, earlier.arguments) == (tool.name, step.arguments):
-        log.append(
-            Notice(text=f"The call to {tool.name} was interrupted. It is safe to repeat, so it runs again.")
-        )
+        again = f"The call to {tool.name} was interrupted. It is safe to repeat, so it runs again."
+        log.append(Notice(text=again))
     else:
         log.append(ToolStart(**fields, repeatable=tool.repeatable))
     output = tool.run(step.arguments, ToolContext(log.progress, log.stopped))

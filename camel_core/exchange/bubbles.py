@@ -8,7 +8,7 @@ from pathlib import Path
 from camel_core.exchange.markup import as_html, plain_html
 from camel_core.log.events import Call, Checked, Checklist, Choice, Ended, Halted, ToolResult
 from camel_core.log.transcript import Entry, Item, Transcript
-from camel_core.log.wording import FLAGS, OUTCOMES, aside, figures, headline, set_aside, speaker_title
+from camel_core.log.wording import FLAGS, OUTCOMES, aside, headline, set_aside, speaker_title, totals
 
 _AVATARS = {
     "user": "🧑‍💼", "assistant": "🤖", "human": "🙂", "specifier": "🎯", "planner": "🗺️", "ranker": "📊",
@@ -83,7 +83,7 @@ def _entry(entry: Entry, actions: bool) -> str:
     )
     if entry.calls:
         brief = " · ended early, to keep it short" if entry.calls[-1].wrapped_up else ""
-        body += f'<div class="meta">{figures(entry.usage, entry.seconds, entry.cost)}{brief}</div>'
+        body += f'<div class="meta">{totals(entry)}{brief}</div>'
     meta = " · ".join([f"#{entry.number}", *speaker_title(message)[1:]])
     return bubble(message.speaker, speaker_title(message)[0], body, badges=badges, meta=meta)
 
@@ -95,7 +95,7 @@ def _unaccepted(entry: Entry) -> str:
     partial = not last.whole
     if not notes:
         # The model asked for a tool or gave a verdict, which the card after this shows.
-        title = f"{last.role}, as written · {figures(entry.usage, entry.seconds, entry.cost)}"
+        title = f"{last.role}, as written · {totals(entry)}"
         written = "\n\n".join(
             filter(None, (part for call in entry.calls for part in (call.thoughts, call.text)))
         )
@@ -109,7 +109,7 @@ def _unaccepted(entry: Entry) -> str:
         for call in folded
         if call.text
     )
-    body += f'<div class="meta">{figures(entry.usage, entry.seconds, entry.cost)}</div>'
+    body += f'<div class="meta">{totals(entry)}</div>'
     badge = f'<span class="flag">⚠ {notes[last.seq]}</span>' if last.seq in notes else ""
     return bubble(last.speaker, last.role, body, state="unfinished", badges=badge)
 

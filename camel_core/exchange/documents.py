@@ -5,17 +5,10 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from camel_core.exchange.bubbles import (
-    checklist_card,
-    item_html,
-    result_card,
-    separate_result,
-    stylesheet,
-    task_card,
-)
+from camel_core.exchange import bubbles
 from camel_core.log.events import Checked, ToolResult
 from camel_core.log.transcript import Entry, Transcript
-from camel_core.log.wording import FLAGS, aside, evidence_lines, figures, set_aside, speaker_title
+from camel_core.log.wording import FLAGS, aside, evidence_lines, set_aside, speaker_title, totals
 from camel_core.text import printable
 
 _PAGE_STYLE = """
@@ -26,11 +19,11 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system
 
 def as_html_page(transcript: Transcript) -> str:
     title = escape(transcript.spec.title)
-    blocks = [task_card(transcript)]
-    blocks += [item_html(item, last=item is transcript.ending) for item in transcript.items]
-    blocks.append(result_card(transcript))
+    blocks = [bubbles.task_card(transcript)]
+    blocks += [bubbles.item_html(item, last=item is transcript.ending) for item in transcript.items]
+    blocks.append(bubbles.result_card(transcript))
     if transcript.checklist:
-        blocks.append(checklist_card(transcript.checklist))
+        blocks.append(bubbles.checklist_card(transcript.checklist))
     blocks.append(f'<p class="notice">{escape(_footer(transcript))}</p>')
     body = "\n".join(blocks)
     return (
@@ -38,7 +31,7 @@ def as_html_page(transcript: Transcript) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
         "style-src 'unsafe-inline'\">"
-        f"<title>{title}</title><style>{_PAGE_STYLE}{stylesheet()}</style></head>\n"
+        f"<title>{title}</title><style>{_PAGE_STYLE}{bubbles.stylesheet()}</style></head>\n"
         f'<body><h1>{title}</h1><main class="transcript">\n{body}\n</main></body></html>\n'
     )
 
@@ -80,19 +73,14 @@ def _sections(transcript: Transcript) -> Iterator[tuple[str, str]]:
             yield f"Tool {item.tool} ({'worked' if item.ok else 'failed'})", f"{arguments}\n{item.output}"
         else:
             yield "", aside(item)
-    if result := separate_result(transcript):
+    if result := bubbles.separate_result(transcript):
         yield "Result", result
     yield "", _footer(transcript)
 
 
 def _footer(transcript: Transcript) -> str:
     models = ", ".join(dict.fromkeys(event.model for event in transcript.events if event.type == "call"))
-    parts = [
-        f"CAMEL Studio run {transcript.id}",
-        models,
-        figures(transcript.usage, transcript.seconds, transcript.cost),
-    ]
-    return " · ".join(filter(None, parts))
+    return " · ".join(filter(None, [f"CAMEL Studio run {transcript.id}", models, totals(transcript)]))
 
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*([\w+#.-]*)\s*")

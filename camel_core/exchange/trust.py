@@ -6,14 +6,12 @@ from camel_core.models.local.catalog import CATALOG
 
 
 def from_a_file(spec: Spec) -> Spec:
-    return spec.model_copy(update={"imported": True, "models": spec.models.with_origin("file")})
+    return spec.but(imported=True, models=spec.models.with_origin("file"))
 
 
 def with_consent(spec: Spec) -> Spec:
     """Its addresses then count as typed in the page, and so never get a key from the environment."""
-    return spec.model_copy(
-        update={"imported": False, "models": spec.models.with_origin("page", only_from="file")}
-    )
+    return spec.but(imported=False, models=spec.models.with_origin("page", only_from="file"))
 
 
 def awaiting_consent(spec: Spec) -> list[str]:

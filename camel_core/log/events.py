@@ -1,6 +1,6 @@
 """The vocabulary of a run's log. Every pattern writes these, and every view reads only these."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -17,6 +17,10 @@ Count = Annotated[int, Field(ge=0, le=10**12)]
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with these fields replaced, unchecked. For a person's input, use `fields.changed`."""
+        return self.model_copy(update=changes)
 
 
 class Usage(Frozen):

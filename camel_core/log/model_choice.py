@@ -96,12 +96,9 @@ class Models(Frozen):
 
     def with_origin(self, origin: Origin, *, only_from: Origin | None = None) -> "Models":
         def marked(choice: ModelChoice) -> ModelChoice:
-            return (
-                choice.model_copy(update={"origin": origin}) if only_from in (None, choice.origin) else choice
-            )
+            return choice.but(origin=origin) if only_from in (None, choice.origin) else choice
 
         speakers = {
-            name: own.model_copy(update={"model": own.model and marked(own.model)})
-            for name, own in self.speakers.items()
+            name: own.but(model=own.model and marked(own.model)) for name, own in self.speakers.items()
         }
-        return self.model_copy(update={"default": marked(self.default), "speakers": speakers})
+        return self.but(default=marked(self.default), speakers=speakers)

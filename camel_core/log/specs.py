@@ -90,7 +90,7 @@ class ToolsSpec(CodeSpec):
         return loading + [f"use the tool {name}" for name in self.tools]
 
     def without_powers(self) -> Self:
-        return self.model_copy(update={"tools": [], "tools_from": ""})
+        return self.but(tools=[], tools_from="")
 
     @property
     def asks_the_person(self) -> bool:
@@ -122,7 +122,7 @@ class RolePlaySpec(PairSpec, ToolsSpec):
         return super().powers + ["run code in the sandbox"] * self.run_code
 
     def without_powers(self) -> Self:
-        return super().without_powers().model_copy(update={"run_code": False})
+        return super().without_powers().but(run_code=False)
 
     @property
     def asks_the_person(self) -> bool:
@@ -219,20 +219,12 @@ class ReflectSpec(ToolsSpec):
 
     @model_validator(mode="after")
     def _checks_have_what_they_need(self) -> Self:
-        needs = {
-            "tests": (self.tests, "The tests check has no tests. Write some, or give a file with --tests."),
-            "documents": (
-                self.documents,
-                "The documents check has no document. Upload one, or give it with --document.",
-            ),
-            "constraints": (
-                self.has_constraints,
-                "The constraints check has none. Set a length, a term or valid JSON.",
-            ),
-        }
-        for name, (given, complaint) in needs.items():
-            if name in self.tools and not given:
-                raise ValueError(complaint)
+        if "tests" in self.tools and not self.tests:
+            raise ValueError("The tests check has no tests. Write some, or give a file with --tests.")
+        if "documents" in self.tools and not self.documents:
+            raise ValueError("The documents check has no document. Upload one, or give it with --document.")
+        if "constraints" in self.tools and not self.has_constraints:
+            raise ValueError("The constraints check has none. Set a length, a term or valid JSON.")
         if self.min_words and self.max_words and self.min_words > self.max_words:
             raise ValueError("The fewest words allowed is more than the most. Change one of them.")
         return self

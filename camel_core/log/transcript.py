@@ -4,18 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from camel_core.log import events as log
-from camel_core.log.events import (
-    Call,
-    Choice,
-    Ended,
-    Event,
-    Halted,
-    Message,
-    Rejected,
-    StopReason,
-    ToolResult,
-    Usage,
-)
+from camel_core.log.events import Call, Ended, Event, Halted, Message, StopReason, ToolResult, Usage
 from camel_core.log.specs import Spec
 from camel_core.log.state import State
 
@@ -25,8 +14,8 @@ class Entry:
     """The calls that went into one message. Without a message, work that was never accepted."""
 
     calls: list[Call] = field(default_factory=list)
-    rejected: dict[int, Rejected] = field(default_factory=dict)
-    choice: Choice | None = None
+    rejected: dict[int, log.Rejected] = field(default_factory=dict)
+    choice: log.Choice | None = None
     message: Message | None = None
     number: int = 0
 
@@ -66,9 +55,9 @@ class Transcript(State):
         match event:
             case Call():
                 self._add_call(event)
-            case Rejected():
+            case log.Rejected():
                 self.pending.rejected[event.call] = event
-            case Choice():
+            case log.Choice():
                 self.pending.choice = event
             case Message():
                 self.pending.message, self.pending.number = event, len(self.entries) + 1

@@ -17,7 +17,7 @@ def upgraded(events: Sequence[Event], spec: Spec) -> list[Event]:
     for event in events:
         if isinstance(event, ToolStart):
             causes[event.seq] = {**causes.get(event.seq, {}), "repeatable": event.tool in _REPEATABLE.split()}
-    return [event.model_copy(update=causes[event.seq]) if event.seq in causes else event for event in events]
+    return [event.but(**causes[event.seq]) if event.seq in causes else event for event in events]
 
 
 def _calls(events: Sequence[Event]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -65,12 +65,12 @@ def without_gaps(events: Sequence[Event]) -> list[Event]:
             changes["call"] = place.get(event.call, position)
         if isinstance(event, Call):
             parts = [
-                part if part.same_as is None else part.model_copy(update={"same_as": place.get(part.same_as)})
+                part if part.same_as is None else part.but(same_as=place.get(part.same_as))
                 for part in event.sent.parts
             ]
             base = None if event.sent.base is None else place.get(event.sent.base)
-            changes["sent"] = event.sent.model_copy(update={"base": base, "parts": parts})
-        return event.model_copy(update=changes)
+            changes["sent"] = event.sent.but(base=base, parts=parts)
+        return event.but(**changes)
 
     if all(event.seq == position for position, event in enumerate(events)):
         return list(events)

@@ -1,19 +1,8 @@
 """One vocabulary for endings, faults and figures, shared by the page, the terminal and the exports."""
 
-from camel_core.log.events import (
-    Call,
-    Checked,
-    Ended,
-    Flag,
-    Halted,
-    Message,
-    Note,
-    Notice,
-    StopReason,
-    Takeover,
-    Usage,
-)
-from camel_core.log.transcript import Entry
+from camel_core.log import events as log
+from camel_core.log.events import Call, Ended, Flag, Halted, Message, StopReason
+from camel_core.log.transcript import Entry, Transcript
 
 ENDINGS: dict[StopReason, str] = {
     "done": "Done",
@@ -60,8 +49,9 @@ def money(dollars: float) -> str:
     )
 
 
-def figures(usage: Usage, seconds: float, cost: float | None) -> str:
+def totals(of: Transcript | Entry | Call) -> str:
     """For example "412 tokens in (380 cached), 96 out · 3.2 s · $0.0004"."""
+    usage, seconds, cost = of.usage, of.seconds, of.cost
     parts = ["tokens unknown"]
     if usage.input_tokens is not None:
         cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
@@ -82,39 +72,32 @@ def speaker_title(message: Message) -> list[str]:
 
 def set_aside(entry: Entry) -> list[tuple[str, Call]]:
     """The replies that were not used, each with the reason."""
-    return [
-        (
-            UNFINISHED[call.finish]
-            if not call.whole
-            else f"Rejected draft: {FLAGS[entry.rejected[call.seq].fault]}",
-            call,
-        )
-        for call in entry.calls
-        if not call.whole or call.seq in entry.rejected
-    ] + [
-        ("The reply before it was changed", call)
-        for call in entry.calls[-1:]
-        if entry.message
-        and call.whole
+    reasons = {seq: f"Rejected draft: {FLAGS[one.fault]}" for seq, one in entry.rejected.items()}
+    if (
+        (said := entry.message)
+        and entry.calls
         and not entry.choice
-        and (entry.message.by_person or "overrun" in entry.message.flags)
-    ]
+        and (said.by_person or "overrun" in said.flags)
+    ):
+        reasons.setdefault(entry.calls[-1].seq, "The reply before it was changed")
+    reasons |= {call.seq: UNFINISHED[call.finish] for call in entry.calls if not call.whole}
+    return [(reasons[call.seq], call) for call in entry.calls if call.seq in reasons]
 
 
-def aside(event: Checked | Note | Takeover | Notice | Ended | Halted) -> str:
+def aside(event: log.Checked | log.Note | log.Takeover | log.Notice | Ended | Halted) -> str:
     """One line for an event that is not a message."""
     match event:
-        case Note():
+        case log.Note():
             return f"Your note to the {' and the '.join(event.to)}: {event.text}"
-        case Takeover():
+        case log.Takeover():
             return f"You {'took over' if event.taken else 'handed back'} the {event.speaker}'s part."
-        case Checked():
+        case log.Checked():
             return f"Version {event.version} {OUTCOMES[event.passed]}."
-        case Notice():
+        case log.Notice():
             return event.text
         case _:
             return f"{headline(event)}. {event.detail}"
 
 
-def evidence_lines(check: Checked) -> list[str]:
+def evidence_lines(check: log.Checked) -> list[str]:
     return [f"{one.source}: {line}" for one in check.evidence for line in one.lines]

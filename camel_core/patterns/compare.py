@@ -1,13 +1,13 @@
 """Was the conversation worth more than one call? The person votes, or a judge is asked in both orders."""
 
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.prompts import Prompts, prompts_for
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Answer, Call, Ended, Event, Message, Question
+from camel_core.log.events import Call, Ended, Event, Message, Question
 from camel_core.log.specs import CompareSpec
 from camel_core.log.state import State
-from camel_core.log.wording import figures
+from camel_core.log.wording import totals
 from camel_core.models.connection import Sampling
 from camel_core.replies.verdicts import read_verdict, verdict_schema
 
@@ -25,35 +25,30 @@ def next_turn(spec: CompareSpec, state: State) -> Steps[Event]:
         drafts = yield from speak(agent, spec.task, prompts, Sampling(temperature=0.2), retry_cut=False)
         return drafts.message(heading="One call")
     answers = [spec.answer, state.history[0].message.text]
-    cost = "".join(figures(call.usage, call.seconds, call.cost) for call in state.history[0].work.calls[-1:])
+    cost = "".join(totals(call) for call in state.history[0].work.calls[-1:])
     titles = [f"The conversation: {spec.answer_figures}", f"One call: {cost}"]
     ended = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
     judged = [message.text for message in state.messages[1:] if message.seq > ended]
     picked: int | None = 3
     if not (judged or (spec.judge and len(state.history) == 1)):
-        answer: Answer = yield Question(
-            prompt="Which answer is better?", drafts=answers, titles=titles, options=OPTIONS
-        )
-        picked = answer.picked
+        vote = Question(prompt="Which answer is better?", drafts=answers, titles=titles, options=OPTIONS)
+        picked = (yield vote).picked
     if picked == 3 and len(judged) < 2:
-        return (yield from _judge(spec.task, answers, len(judged), prompts))
+        return (yield from _judge(answers, len(judged), prompts))
     if picked == 3:
-        winner = next(
-            (side for side, vote in enumerate(VOTES) if all(one.startswith(vote) for one in judged)), None
-        )
+        winner = next((side for side in (0, 1) if all(one.startswith(VOTES[side]) for one in judged)), None)
         draw = "A draw: the judge did not give the same verdict in both orders."
         detail = draw if winner is None else f"The judge prefers {SIDES[winner]}, in both orders."
     else:
         winner = picked if picked in (0, 1) else None
         detail = "You call it a draw." if winner is None else f"You prefer {SIDES[winner]}."
-    return Ended(
-        reason="done", detail="\n".join([detail, *titles]), result=None if winner is None else answers[winner]
-    )
+    result = None if winner is None else answers[winner]
+    return Ended(reason="done", detail="\n".join([detail, *titles]), result=result)
 
 
-def _judge(task: str, answers: list[str], first: int, prompts: Prompts) -> Steps[Message]:
-    judge = CAMELAgent(prompts.system(prompts("compare/judge")), speaker="judge", role="Judge")
-    request = prompts("compare/request", task=task, first=answers[first], second=answers[1 - first])
+def _judge(answers: list[str], first: int, prompts: Prompts) -> Steps[Message]:
+    judge = agent_from(prompts, "compare/judge", "judge", "Judge")
+    request = prompts("compare/request", first=answers[first], second=answers[1 - first])
     call: Call = yield judge.ask(request, Sampling(temperature=0, schema=verdict_schema(2)))
     picked, reason = read_verdict(call.text, 2)
     vote = "No clear verdict." if picked is None else VOTES[picked ^ first]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps, needs_small_steps
@@ -52,14 +52,6 @@ class Queue:
     def result(self) -> str | None:
         return "\n\n".join(f"**{subtask}**\n{turn.message.text}" for subtask, turn in self.solved) or None
 
-    def _agent(self, speaker: str, role: str, examples: str = "") -> CAMELAgent:
-        spec, prompts = self.spec, self.prompts
-        system = prompts(
-            f"queue/{speaker}", assistant_role=spec.assistant, user_role=spec.user, task=spec.task
-        )
-        worked = prompts.examples(examples) if examples else ()
-        return CAMELAgent(prompts.system(system), speaker=speaker, role=role, examples=worked)
-
     def create(self) -> Steps[Message]:
         prompts, known = self.prompts, self.done + self.waiting
         done = "\n".join(f"- {task} Result: {shorten(turn.message.text, 300)}" for task, turn in self.solved)
@@ -68,17 +60,13 @@ class Queue:
         if (yield from needs_small_steps("planner")):
             # A small model never says that nothing is left, so it adds one subtask, until that is a repeat.
             count = 1 if known else 3
-            request = prompts(
-                "guided/planner", task=self.spec.task, count=count, assistant_role=self.spec.assistant
-            )
+            request = prompts("guided/planner", count=count)
             request += "\n" + prompts("role_play/planner_more", steps=numbered(known)) if known else ""
             examples, sampling = "guided/planner_examples", list_of(count, prompts)
         # The planner works for the user, who never speaks, so those notes stand for the whole run.
         request = prompts.with_notes(request, self.state.notes.get("user", []))
-        drafts = yield from speak(
-            self._agent("planner", "Task creator", examples), request, prompts, sampling
-        )
-        return drafts.message(heading="New subtasks")
+        agent = agent_from(prompts, "queue/planner", "planner", "Task creator", examples)
+        return (yield from speak(agent, request, prompts, sampling)).message(heading="New subtasks")
 
     def updated(self, last: Message) -> Steps[Event]:
         """The queue after a message, unless new subtasks are still to be ranked."""
@@ -91,19 +79,19 @@ class Queue:
                 waiting.append(subtask)
         if last is created and len(waiting) > max(len(self.waiting), 1):
             request = self.prompts("queue/rank", queue="\n".join(f"- {subtask}" for subtask in waiting))
-            drafts = yield from speak(
-                self._agent("ranker", "Ranker"), request, self.prompts, ranking_of(waiting)
+            agent = agent_from(self.prompts, "queue/ranker", "ranker", "Ranker")
+            return (yield from speak(agent, request, self.prompts, ranking_of(waiting))).message(
+                heading="Ranking"
             )
-            return drafts.message(heading="Ranking")
         # The ranker can only reorder: what it leaves out or rewords stays in the queue.
         ranking = [] if last is created or not waiting else list_items(last.text)
         first = [max(waiting, key=partial(_likeness, line)) for line in ranking]
-        return Checklist(
-            title="Queue", items=[*self.done, *dict.fromkeys(first + waiting)], done=len(self.done)
-        )
+        items = [*self.done, *dict.fromkeys(first + waiting)]
+        return Checklist(title="Queue", items=items, done=len(self.done))
 
     def solve_first(self) -> Steps[Message]:
-        solver, subtask = self._agent("assistant", self.spec.assistant), self.waiting[0]
+        solver = agent_from(self.prompts, "queue/assistant", "assistant", self.spec.assistant)
+        subtask = self.waiting[0]
         guards = InstructionGuards(translated=bool(self.spec.language))
         for earlier, turn in self.solved:
             solver.remember(self.prompts.with_notes(earlier, turn.notes), turn.message.text)

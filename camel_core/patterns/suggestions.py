@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import Steps
@@ -16,10 +16,7 @@ class Roles(BaseModel):
 
 
 def roles_for(task: str, prompts: Prompts) -> Steps[dict[str, str]]:
-    system = prompts.system(prompts("suggest/roles"))
-    agent = CAMELAgent(
-        system, speaker="planner", role="Planner", examples=prompts.examples("suggest/roles_examples")
-    )
+    agent = agent_from(prompts, "suggest/roles", "planner", "Planner", "suggest/roles_examples")
     if not (roles := (yield from structured_reply(agent, task, prompts, Roles))[0]):
         raise StudioError("The model proposed no usable roles. Try again, or type your own.")
     return roles.model_dump()

@@ -40,9 +40,9 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
         if asked.message.speaker == "human":
             # A request that was overtaken by the next is remembered with the calls that it had come to.
             said = prompts("tools/unanswered") if then.message.speaker == "human" else then.message.text
-            loop.remember(asked.message.text, then.work, said)
+            loop.agent.remember(loop.retell(asked.message.text, then.work), said)
     try:
-        drafts = yield from loop.speak(history[-1].message.text, Sampling(temperature=0.2))
+        drafts = yield from loop.speak(history[-1].message.text, prompts, Sampling(temperature=0.2))
     except EndRun as end:
         if end.ending.reason == "turn_limit":
             yield Limit(turns=len(state.work.results))

@@ -171,7 +171,7 @@ def batch_for(store: Store, name: str, rows: list[Row], spec: Spec, fresh: bool 
     def settings(of: Spec) -> dict[str, Any]:
         return portable(of) | {"token_budget": None, "cost_budget": None}
 
-    spec = spec.model_copy(update=blank_row(type(spec)))
+    spec = spec.but(**blank_row(type(spec)))
     with store.database.transaction() as connection:
         alike = [] if fresh else stored_batches(store, "source = 'sheet' AND size = ?", len(rows))
         same = (one for one in alike if settings(one.spec) == settings(spec) and one.rows() == rows)

@@ -258,7 +258,7 @@ def _row(run_id: str, event: Event) -> tuple[object, ...]:
 
 def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> Event:
     """Adds an event at the log's end, whatever its own `seq` says, and keeps the run's summary in step."""
-    event = event.model_copy(update={"seq": connection.execute(_NEXT_SEQ, {"run": run_id}).fetchone()[0]})
+    event = event.but(seq=connection.execute(_NEXT_SEQ, {"run": run_id}).fetchone()[0])
     connection.execute(_ADD_EVENT, _row(run_id, event))
     values: tuple[object, ...]
     match event:

@@ -18,6 +18,7 @@ from pages.run.branches import show_side_by_side
 from pages.shell import session
 from pages.shell.form import Form
 from pages.shell.list_rows import run_row
+from pages.shell.notices import download
 
 PAGE_SIZE = 10
 _FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for flag, words in FLAGS.items()}}
@@ -57,12 +58,8 @@ def _filters(batch: Batch, form: Form) -> Selection:
         format_func=_FLAG_CHOICES.get,
         placeholder="Any",
     )
-    text = form.field(
-        st.text_input,
-        "text",
-        "Search",
-        placeholder="A task, or anything that was said",
-        label_visibility="collapsed",
+    text = form.text(
+        "text", "Search", placeholder="A task, or anything that was said", label_visibility="collapsed"
     )
     return Selection(
         batch,
@@ -82,7 +79,7 @@ def _conversations(selection: Selection, figures: Figures, form: Form) -> None:
         run_row(run, [f"row {run.batch_row}", *flags])
     if pages > 1:
         form.fill({"page": page})
-        form.field(st.number_input, "page", f"Page, of {pages:,}", 1, pages, width=180)
+        form.number("page", f"Page, of {pages:,}", 1, pages, width=180)
 
 
 def _charts(selection: Selection, figures: Figures, form: Form) -> None:
@@ -141,12 +138,10 @@ def _export(selection: Selection, figures: Figures, form: Form) -> None:
         st.info(
             "Pairs come only from rows in which a critic chose among drafts. Set that under How they work."
         )
-    st.download_button(
+    download(
         "Download",
         dataset,
         f"{batch.id}-{name}{chosen.suffix}",
-        "application/octet-stream",
-        on_click="ignore",
         type="primary",
         icon=":material/download:",
         disabled=not count,

@@ -98,7 +98,7 @@ def _from_file(kind: type[BaseSpec]) -> Sheet | None:
 
 
 def _generate(make_spec: Callable[[], Spec]) -> None:
-    fields = {"topic": form.field(st.text_input, "topic", "Topic", placeholder="Running a small restaurant")}
+    fields = {"topic": form.text("topic", "Topic", placeholder="Running a small restaurant")}
     labels = {"assistants": "Assistant roles", "users": "User roles", "tasks": "Tasks for each pair"}
     for column, (name, label) in zip(st.columns(3), labels.items(), strict=True):
         fields[name] = form.field(column.number_input, name, label, step=1)

@@ -9,7 +9,7 @@ from camel_core.log.roles import RoleSpec
 from camel_core.patterns.act.role_files import as_yaml, from_yaml, ready_made
 from camel_core.store.saved import SavedItems
 from pages.shell import session
-from pages.shell.notices import plain_errors
+from pages.shell.notices import download, plain_errors
 
 _KINDS = {
     "Write text": {},
@@ -75,7 +75,7 @@ def edit_roles() -> None:
         chosen = st.selectbox("Role", roles)
         st.code(roles[chosen], "yaml", wrap_lines=True)
         with st.container(horizontal=True):
-            st.download_button("Download", roles[chosen], "role.yaml", "application/yaml", on_click="ignore")
+            download("Download", roles[chosen], "role.yaml", "application/yaml")
             if st.button("Delete"):
                 _saved().remove(chosen)
                 st.rerun()

@@ -21,6 +21,7 @@ _STYLES = {
     "guided": "Guided: a plan, one step a turn",
     "talk": "Talk: free dialogue",
 }
+_SEATS = {"assistant": "Assistant", "user": "User", "both": "Both"}
 _TASK_TYPES = {"ai_society": "General", "code": "Code"}
 
 
@@ -32,43 +33,21 @@ def method_fields(form: Form, interactive: bool = True) -> None:
             "Each subtask is a turn."
         )
         return
-    form.field(
-        st.selectbox,
-        "style",
-        "Style",
-        _STYLES,
-        format_func=_STYLES.get,
-        help="Automatic is guided for a model that takes small steps.",
-    )
-    form.field(st.toggle, "specify", "Make the task specific first")
-    form.field(st.toggle, "plan", "Give both agents a plan")
+    form.select("style", "Style", _STYLES, help="Automatic is guided for a model that takes small steps.")
+    form.toggle("specify", "Make the task specific first")
+    form.toggle("plan", "Give both agents a plan")
     if interactive:
-        form.field(st.toggle, "review", "Let me review the task and plan")
-    form.field(st.toggle, "summarize", "Write up one final answer")
-    if form.field(st.number_input, "drafts", "Drafts for a critic to choose from", 1, 8) > 1:
-        form.field(
-            st.radio,
-            "critic_for",
-            "Of whose messages",
-            ["assistant", "user", "both"],
-            format_func=str.title,
-            horizontal=True,
+        form.toggle("review", "Let me review the task and plan")
+    form.toggle("summarize", "Write up one final answer")
+    if form.number("drafts", "Drafts for a critic to choose from", 1, 8) > 1:
+        form.radio("critic_for", "Of whose messages", _SEATS)
+        form.text("critic_role", "Critic role", help="Write human to choose yourself.")
+        form.text("critic_criteria", "Critic's criteria", placeholder="Correct and concrete")
+    if form.radio("task_type", "Task type", _TASK_TYPES) == "code":
+        form.text("programming_language", "Programming language")
+        form.text("domain", "Domain", placeholder="Biology")
+        form.toggle(
+            "run_code", "Run each solution in the sandbox", help="The AI user then sees what happened."
         )
-        form.field(st.text_input, "critic_role", "Critic role", help="Write human to choose yourself.")
-        form.field(st.text_input, "critic_criteria", "Critic's criteria", placeholder="Correct and concrete")
-    if (
-        form.field(
-            st.radio, "task_type", "Task type", _TASK_TYPES, format_func=_TASK_TYPES.get, horizontal=True
-        )
-        == "code"
-    ):
-        form.field(st.text_input, "programming_language", "Programming language")
-        form.field(st.text_input, "domain", "Domain", placeholder="Biology")
-        form.field(
-            st.toggle,
-            "run_code",
-            "Run each solution in the sandbox",
-            help="The AI user then sees what happened.",
-        )
-    form.field(st.text_area, "assistant_background", "What only the assistant knows", height=68)
-    form.field(st.text_area, "user_background", "What only the AI user knows", height=68)
+    form.text("assistant_background", "What only the assistant knows", height=68)
+    form.text("user_background", "What only the AI user knows", height=68)

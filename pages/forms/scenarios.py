@@ -13,7 +13,7 @@ from camel_core.store.saved import SavedItems
 from pages.shell import session
 from pages.shell.form import Form
 from pages.shell.model_picker import fill_models
-from pages.shell.notices import literal, plain_errors
+from pages.shell.notices import download, literal, plain_errors
 from pages.shell.prompt_editor import overrides_of
 
 
@@ -43,13 +43,7 @@ def manage_scenarios(form: Form, make_spec: Callable[[], Spec]) -> None:
     if saved := saved_scenarios():
         chosen = st.selectbox("Saved (load one under Preset)", saved)
         with st.container(horizontal=True):
-            st.download_button(
-                "Export",
-                scenario_file(chosen, saved[chosen]),
-                "scenario.json",
-                "application/json",
-                on_click="ignore",
-            )
+            download("Export", scenario_file(chosen, saved[chosen]), "scenario.json", "application/json")
             st.button("Delete", key="delete-scenario", on_click=items.remove, args=(chosen,))
     if upload := st.file_uploader("Import a scenario", ["json"], max_upload_size=1):
         with plain_errors():

@@ -1,5 +1,6 @@
 """The bar under a run. Each control appears only while it can do something."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,7 +15,10 @@ from camel_core.log.model_choice import Models
 from camel_core.log.specs import QueueSpec, RolePlaySpec, Spec
 from camel_core.log.transcript import Transcript
 from pages.shell import session
-from pages.shell.notices import literal, plain_errors
+from pages.shell.notices import download, literal, plain_errors
+
+_GO_ON = dict.fromkeys(["turn_limit", "done", "budget"], "Continue")
+_GO_ON |= dict.fromkeys(["stopped", "interrupted"], "Resume")
 
 
 def show_controls(transcript: Transcript, models: Models | None) -> None:
@@ -51,13 +55,8 @@ def consented(transcript: Transcript, ask: bool = True) -> Spec:
 
 def _while_running(transcript: Transcript) -> None:
     store = session.store()
-    st.button(
-        "Stop",
-        icon=":material/stop:",
-        type="primary",
-        on_click=store.send_signal,
-        args=(transcript.id, "stop"),
-    )
+    stop = partial(store.send_signal, transcript.id, "stop")
+    st.button("Stop", icon=":material/stop:", type="primary", on_click=stop)
     if st.button("Pause", icon=":material/pause:", help="Stops when this message is finished."):
         store.send_signal(transcript.id, "pause")
         st.toast("Pausing after this message.")
@@ -68,17 +67,9 @@ def _go_on(transcript: Transcript, spec: Spec, models: Models | None) -> None:
     if reason == "done" and not spec.can_continue:
         return
     changes = _raised_limits(transcript, spec)
-    label = {
-        "turn_limit": "Continue",
-        "done": "Continue",
-        "budget": "Continue",
-        "stopped": "Resume",
-        "interrupted": "Resume",
-    }
+    label = _GO_ON.get(reason or "", "Try again")
     pressed = st.button(
-        label.get(reason or "", "Try again"),
-        icon=":material/play_arrow:",
-        type="secondary" if reason == "done" else "primary",
+        label, icon=":material/play_arrow:", type="secondary" if reason == "done" else "primary"
     )
     one_message = reason == "stopped" and st.button("One message", icon=":material/skip_next:")
     if models and models != spec.models and reason != "done" and st.button("Use the sidebar's model"):
@@ -127,20 +118,13 @@ def _steer(transcript: Transcript, spec: Spec) -> None:
                 )
                 st.toast("The note is taken in before the next message.")
         if isinstance(spec, RolePlaySpec):
-            asked = {
-                event.speaker: event.taken
-                for event in store.inbox(transcript.id).values()
-                if isinstance(event, Takeover)
-            }
+            sent = store.inbox(transcript.id).values()
+            asked = {event.speaker: event.taken for event in sent if isinstance(event, Takeover)}
             for speaker, role in roles.items():
                 taken = asked.get(speaker, speaker in transcript.taken_over)
                 label = literal(f"{'Hand back' if taken else 'Take over as'} the {role}")
-                st.button(
-                    label,
-                    key=f"take-{speaker}",
-                    on_click=store.post,
-                    args=(transcript.id, Takeover(speaker=speaker, taken=not taken)),
-                )
+                swap = partial(store.post, transcript.id, Takeover(speaker=speaker, taken=not taken))
+                st.button(label, key=f"take-{speaker}", on_click=swap)
 
 
 def _export(transcript: Transcript) -> None:
@@ -151,21 +135,6 @@ def _export(transcript: Transcript) -> None:
             def write(extension: str = extension) -> str:
                 return FORMATS[extension].write(store.load(run_id))
 
-            st.download_button(
-                kind.title,
-                write,
-                f"camel-{run_id}.{extension}",
-                kind.mime,
-                on_click="ignore",
-                width="stretch",
-            )
+            download(kind.title, write, f"camel-{run_id}.{extension}", kind.mime, width="stretch")
         for file in code_files(transcript.result or ""):
-            st.download_button(
-                file.name,
-                file.code,
-                file.name,
-                "text/plain",
-                on_click="ignore",
-                icon=":material/code:",
-                width="stretch",
-            )
+            download(file.name, file.code, file.name, "text/plain", icon=":material/code:", width="stretch")

@@ -9,7 +9,7 @@ from typing import Any
 from camel_core.engine import live
 from camel_core.exchange import bubbles
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import figures
+from camel_core.log.wording import totals
 from camel_core.store.runs import Store
 
 # A page's own blocks, drawn after the messages.
@@ -67,12 +67,9 @@ def _status(transcript: Transcript, state: live.Live | None) -> list[str]:
         text, fraction = (state and state.progress) or ("Working", None)
         value = "" if fraction is None else f' value="{fraction:.3f}"'
         blocks.append(f'<p class="notice" role="status">{escape(text)}…<br><progress{value}></progress></p>')
-    parts = (
-        [f"{transcript.spec.turn_name.title()} {transcript.turns} of {transcript.spec.turns}"]
-        if transcript.turns
-        else []
-    )
+    spec = transcript.spec
+    parts = [f"{spec.turn_name.title()} {transcript.turns} of {spec.turns}"] if transcript.turns else []
     if transcript.seconds:
-        parts.append(figures(transcript.usage, transcript.seconds, transcript.cost))
+        parts.append(totals(transcript))
         parts += ["cost unknown"] if transcript.cost is None else []
     return [*blocks, f'<p class="notice">{" · ".join(parts)}</p>']

@@ -50,6 +50,31 @@ class Form:
         self.values[field] = value
         return value
 
+    def text(self, field: str, label: str, **options: Any) -> Any:
+        return self.field(st.text_area if "height" in options else st.text_input, field, label, **options)
+
+    def number(self, field: str, label: str, *bounds: float, **options: Any) -> Any:
+        return self.field(st.number_input, field, label, *bounds, **options)
+
+    def toggle(self, field: str, label: str, **options: Any) -> Any:
+        return self.field(st.toggle, field, label, **options)
+
+    def select(self, field: str, label: str, titles: Mapping[str, str], **options: Any) -> Any:
+        return self.field(st.selectbox, field, label, titles, format_func=titles.get, **options)
+
+    def radio(self, field: str, label: str, titles: Mapping[str, str], **options: Any) -> Any:
+        return self.field(st.radio, field, label, titles, format_func=titles.get, horizontal=True, **options)
+
+    def preset(self, presets: Mapping[str, Any], use: Callable[[Any], None]) -> None:
+        def chosen() -> None:
+            if name := st.session_state[key]:
+                use(presets[name])
+
+        key, hint = self.key("preset"), "Start from a preset"
+        st.selectbox(
+            "Preset", presets, None, key=key, on_change=chosen, placeholder=hint, label_visibility="collapsed"
+        )
+
     def fill(self, values: Mapping[str, Any]) -> None:
         """Call it before the fields are drawn, as in a callback."""
         for field, value in values.items():

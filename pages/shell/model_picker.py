@@ -68,7 +68,7 @@ def pick_model(speaker: str = "") -> dict[str, Any]:
             "name": form.field(st.selectbox, "offered", "Model", allowances.offered_models()),
             "origin": "page",
         }
-    source = form.field(st.selectbox, "source", "Model", _SOURCES, format_func=_SOURCES.get)
+    source = form.select("source", "Model", _SOURCES)
     if source not in _EXAMPLES:
         if not source and is_in_sight():
             st.caption(
@@ -76,7 +76,7 @@ def pick_model(speaker: str = "") -> dict[str, Any]:
                 f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
             )
         return {"name": source, "origin": "page"}
-    name = form.field(st.text_input, "name", "Model name", placeholder=_EXAMPLES[source])
+    name = form.text("name", "Model name", placeholder=_EXAMPLES[source])
     choice = {"name": f"{source}:{name}", "origin": "page"}
     if source != "local":
         choice |= _place(form, source)
@@ -95,18 +95,17 @@ def pick_model(speaker: str = "") -> dict[str, Any]:
 def _place(form: Form, provider: str) -> dict[str, Any]:
     place = {"base_url": ""}
     if provider == "vertex":
-        place["project"] = form.field(
-            st.text_input, "project", "Project", placeholder=setting("GOOGLE_CLOUD_PROJECT")
+        place["project"] = form.text(
+            "project", "Project", placeholder=setting("GOOGLE_CLOUD_PROJECT")
         ).strip()
-        place["location"] = form.field(
-            st.text_input, "location", "Location", placeholder=setting("GOOGLE_CLOUD_LOCATION") or "global"
+        place["location"] = form.text(
+            "location", "Location", placeholder=setting("GOOGLE_CLOUD_LOCATION") or "global"
         ).strip()
     elif provider != "gemini":
         hint = "Leave empty for the provider's own"
-        place["base_url"] = form.field(st.text_input, "base_url", "Server address", placeholder=hint).strip()
+        place["base_url"] = form.text("base_url", "Server address", placeholder=hint).strip()
     # One field a provider, so that a change of provider never carries a key along.
-    key = form.field(
-        st.text_input,
+    key = form.text(
         f"key:{provider}",
         "API key",
         type="password",
@@ -133,21 +132,12 @@ def _test(form: Form, fields: dict[str, Any], named: bool) -> None:
 def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, Any]:
     """The fields of Models. `speakers` gives each speaker's title."""
     shared = _form("")
-    cap = shared.field(
-        st.number_input, "max_tokens", "Reply cap, in tokens", 1, step=100, placeholder="Automatic"
-    )
-    seed = shared.field(st.number_input, "seed", "Seed", 0, placeholder="Random")
-    window = shared.field(
-        st.number_input, "window", "Window, in tokens", 256, step=1024, placeholder="Automatic"
-    )
-    small_steps = shared.field(
-        st.radio,
-        "small_steps",
-        "Small steps",
-        ["auto", "on", "off"],
-        format_func=str.title,
-        horizontal=True,
-        help="Gives the model one simple job at a time. Auto does so for one of under 3 billion parameters.",
+    cap = shared.number("max_tokens", "Reply cap, in tokens", 1, step=100, placeholder="Automatic")
+    seed = shared.number("seed", "Seed", 0, placeholder="Random")
+    window = shared.number("window", "Window, in tokens", 256, step=1024, placeholder="Automatic")
+    hint = "Gives the model one simple job at a time. Auto does so for one of under 3 billion parameters."
+    small_steps = shared.radio(
+        "small_steps", "Small steps", {"auto": "Auto", "on": "On", "off": "Off"}, help=hint
     )
     own = {}
     chosen = None
@@ -158,13 +148,11 @@ def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, 
     for speaker in speakers:
         form = _form(speaker)
         with shown_if(speaker == chosen):
-            model = pick_model(speaker) if form.field(st.toggle, "own", "A model of its own") else None
-            temperature = form.field(
-                st.number_input, "temperature", "Temperature", 0.0, 2.0, step=0.1, placeholder="Automatic"
+            model = pick_model(speaker) if form.toggle("own", "A model of its own") else None
+            temperature = form.number(
+                "temperature", "Temperature", 0.0, 2.0, step=0.1, placeholder="Automatic"
             )
-            own_cap = form.field(
-                st.number_input, "max_tokens", "Its reply cap", 1, step=100, placeholder="Automatic"
-            )
+            own_cap = form.number("max_tokens", "Its reply cap", 1, step=100, placeholder="Automatic")
         if model or temperature is not None or own_cap:
             own[speaker] = {"model": model, "temperature": temperature, "max_tokens": own_cap}
     if own:

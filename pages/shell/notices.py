@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
@@ -31,3 +32,10 @@ def show_unexpected(error: Exception) -> bool:
         icon=":material/error:",
     )
     return True
+
+
+def download(
+    label: str, data: Any, name: str, mime: str = "application/octet-stream", **options: Any
+) -> None:
+    """A button that causes no rerun."""
+    st.download_button(label, data, name, mime, on_click="ignore", **options)

@@ -13,12 +13,8 @@ def overrides_of(page: str) -> dict[str, str]:
 
 def edit_prompts(page: str, folders: tuple[str, ...]) -> None:
     overrides, stock = overrides_of(page), stock_prompts()
-    names = [
-        name
-        for folder in (*folders, "corrections", "common")
-        for name in stock
-        if name.startswith(f"{folder}/")
-    ]
+    folders += "corrections", "common"
+    names = [name for folder in folders for name in stock if name.startswith(f"{folder}/")]
     name = st.selectbox("Prompt", names, key=f"{page}:prompt")
     # The key follows the text, so that a scenario or a reset shows at once.
     key = f"{page}:prompt:{name}:{hash(overrides.get(name))}"
@@ -29,12 +25,8 @@ def edit_prompts(page: str, folders: tuple[str, ...]) -> None:
             del overrides[name]
 
     st.text_area("Its text", overrides.get(name, stock[name]), height=260, key=key, on_change=keep)
-    st.caption(
-        literal(
-            "Placeholders: "
-            + (", ".join(f"{{{word}}}" for word in sorted(placeholders(stock[name]))) or "none")
-        )
-    )
+    listed = ", ".join(f"{{{word}}}" for word in sorted(placeholders(stock[name])))
+    st.caption(literal(f"Placeholders: {listed or 'none'}"))
     if overrides:
         with plain_errors():
             Prompts(overrides)

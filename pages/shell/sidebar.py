@@ -33,16 +33,9 @@ class Sidebar:
     def finish(self, speakers: dict[str, str], prompt_folders: tuple[str, ...]) -> None:
         form = self.form
         with fold("Models and limits"):
-            form.field(st.number_input, "token_budget", "Token budget", 1, step=1000, placeholder="None")
-            form.field(
-                st.number_input,
-                "cost_budget",
-                "Cost budget, in US dollars",
-                0.001,
-                step=0.1,
-                placeholder="None",
-            )
-            form.field(st.text_input, "language", "Output language", placeholder="The task's own")
+            form.number("token_budget", "Token budget", 1, step=1000, placeholder="None")
+            form.number("cost_budget", "Cost budget, in US dollars", 0.001, step=0.1, placeholder="None")
+            form.text("language", "Output language", placeholder="The task's own")
             self._model_fields = tune_models(self._model, speakers)
         with fold("Prompts") as is_open:
             if is_open:

@@ -98,7 +98,7 @@ def from_camel_record(record: dict[str, Any], name: str) -> Transcript:
         turn += speaker == "user" and not is_verdict
         add(speaker, getattr(spec, speaker), text, turn=0 if is_verdict else turn)
     events += _ending(str(record.get("termination_reason") or "no reason"), spec.turns)
-    return Transcript("", spec, [event.model_copy(update={"seq": seq}) for seq, event in enumerate(events)])
+    return Transcript("", spec, [event.but(seq=seq) for seq, event in enumerate(events)])
 
 
 def _spec(record: dict[str, Any], turns: int) -> RolePlaySpec:

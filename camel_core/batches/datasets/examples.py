@@ -21,14 +21,10 @@ def turns_of(transcript: Transcript) -> list[tuple[Message, Message]]:
     spec = transcript.spec
     if spec.pattern not in ("role_play", "tool_use"):
         task = Message(speaker="user", role="", text=spec.task)
-        return (
-            [(task, Message(speaker="assistant", role="", text=transcript.result))]
-            if transcript.result
-            else []
-        )
+        return [(task, task.but(speaker="assistant", text=transcript.result))] if transcript.result else []
     said = [message for message in transcript.messages if not message.heading]
     return [
-        (asked.model_copy(update={"speaker": "user"}), answer)
+        (asked.but(speaker="user"), answer)
         for asked, answer in pairwise(said)
         if answer.speaker == "assistant" != asked.speaker and find_verdict(asked.text) != 0
     ]

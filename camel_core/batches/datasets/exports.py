@@ -69,20 +69,9 @@ def _entries(selection: Selection, format_name: str, written: Written) -> Iterat
 
 
 def _csv_rows(transcript: Transcript, spec: Spec) -> list[Example]:
-    about = {
-        "run": transcript.id,
-        **spec.seats,
-        "task": spec.task,
-        "stop_reason": transcript.stop_reason,
-    }
+    about = {"run": transcript.id, **spec.seats, "task": spec.task, "stop_reason": transcript.stop_reason}
     return [
-        {
-            **about,
-            "message": number,
-            "speaker": said.speaker,
-            "text": said.text,
-            "flags": " ".join(said.flags),
-        }
+        about | {"message": number, "speaker": said.speaker, "text": said.text, "flags": " ".join(said.flags)}
         for number, said in enumerate(transcript.messages, 1)
     ] or [about]
 

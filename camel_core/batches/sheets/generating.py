@@ -8,7 +8,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from camel_core.batches.sheets.sheet import MAX_ROWS, Sheet
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts, prompts_for
 from camel_core.cast.speaking import try_to_speak
 from camel_core.cast.steps import Steps, needs_small_steps
@@ -102,10 +102,8 @@ def _roles(shape: SheetShape, prompts: Prompts) -> Steps[tuple[list[str], list[s
 def _rows(shape: SheetShape, assistant: str, users: list[str], prompts: Prompts) -> Steps[list[Row]]:
     rows: list[Row] = []
     for user in users:
-        taken = [row["task"] for row in rows]
-        tasks = yield from _distinct(
-            "tasks", shape.tasks, prompts, taken, topic=shape.topic, assistant_role=assistant, user_role=user
-        )
+        taken, roles = [row["task"] for row in rows], {"assistant_role": assistant, "user_role": user}
+        tasks = yield from _distinct("tasks", shape.tasks, prompts, taken, topic=shape.topic, **roles)
         rows += [{"assistant": assistant, "user": user, "task": task} for task in tasks]
     return rows
 
@@ -113,12 +111,7 @@ def _rows(shape: SheetShape, assistant: str, users: list[str], prompts: Prompts)
 def _distinct(kind: str, count: int, prompts: Prompts, taken: list[str], **values: str) -> Steps[list[str]]:
     """Asks until there are `count` items unlike each other and those `taken`, or the model runs dry."""
     small = yield from needs_small_steps("planner")
-    agent = CAMELAgent(
-        prompts.system(prompts("datasets/system")),
-        speaker="planner",
-        role="Planner",
-        examples=prompts.examples(f"datasets/{kind}_examples") if small else [],
-    )
+    agent = agent_from(prompts, "datasets/system", "planner", "Planner", f"datasets/{kind}_examples" * small)
     found: list[str] = []
     fruitless = 0
     while len(found) < count and fruitless < FRUITLESS_REQUESTS:

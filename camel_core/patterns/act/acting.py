@@ -99,11 +99,7 @@ class Acting:
 
     def _ending(self) -> Ended:
         ending = self._verdict or Ended(reason="done", detail=f"The {self.role.profile} has finished.")
-        return (
-            ending.model_copy(update={"result": self.memory[-1].content})
-            if ending.reason == "done"
-            else ending
-        )
+        return ending.but(result=self.memory[-1].content) if ending.reason == "done" else ending
 
     def _choose(self) -> Steps[Action | None]:
         """Finishing is on offer once something has been done."""
@@ -113,12 +109,12 @@ class Acting:
         ]
         options += [self.prompts("act/finish")] if len(self.memory) > 1 else []
 
-        def read(text: str) -> GuardResult:
+        def guard(text: str) -> GuardResult:
             return GuardResult(text, "empty" if self._picked(text, len(options)) is None else None)
 
         request = self.prompts("act/choose", memory=self._recalled(400), options=numbered(options))
         sampling = Sampling(0, schema=verdict_schema(len(options)))
-        drafts = yield from speak(self._agent(), request, self.prompts, sampling, read)
+        drafts = yield from speak(self._agent(), request, self.prompts, sampling, guard)
         picked = self._picked(drafts.text, len(options))
         return actions[picked] if picked is not None and picked < len(actions) else None
 
@@ -140,12 +136,9 @@ class Acting:
             message = Message(speaker="assistant", role=self.role.profile, text=result.output)
         else:
             request = self._request(action)
-            message = (
-                yield from self._coder.write(request) if action.writes_code else self._write(action, request)
-            ).message()
-        return message.model_copy(
-            update={"heading": action.name, "action": action.name, "actor": self._actor}
-        )
+            steps = self._coder.write(request) if action.writes_code else self._write(action, request)
+            message = (yield from steps).message()
+        return message.but(heading=action.name, action=action.name, actor=self._actor)
 
     def _request(self, action: Action) -> str:
         values = {other.name: "" for other in self.role.actions} | {
@@ -162,19 +155,14 @@ class Acting:
             request += "\n\n" + self.prompts("act/sections", headings="\n".join(headings))
         if headings and (yield from needs_small_steps("assistant")):
             body = ' BULLETS "\\n\\n" '.join(json.dumps(heading) for heading in headings)
-            sampling = Sampling(
-                0.3,
-                grammar=f'start: {body} BULLETS\nBULLETS: ("\\n- " {SENTENCE}){{2,3}}',
-                fresh=True,
-                max_tokens=800,
-            )
+            grammar = f'start: {body} BULLETS\nBULLETS: ("\\n- " {SENTENCE}){{2,3}}'
+            sampling = Sampling(0.3, grammar=grammar, fresh=True, max_tokens=800)
 
-        def read(text: str) -> GuardResult:
+        def guard(text: str) -> GuardResult:
             missing = [section for section in action.sections if section.casefold() not in text.casefold()]
             if missing and not self.prompts.language:
-                return GuardResult(
-                    text, "empty", correction=self.prompts("corrections/sections", missing=", ".join(missing))
-                )
+                correction = self.prompts("corrections/sections", missing=", ".join(missing))
+                return GuardResult(text, "empty", correction=correction)
             return GuardResult(text, None if text else "empty")
 
-        return (yield from speak(self._agent(), request, self.prompts, sampling, read))
+        return (yield from speak(self._agent(), request, self.prompts, sampling, guard))

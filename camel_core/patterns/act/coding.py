@@ -48,21 +48,18 @@ class Trial:
 
     def verdict(self) -> Ended:
         """`done` only if the last run passed. Otherwise the result is the first draft: nothing beat it."""
+        latest = self.replies[-1]
         if len(self.results) < len(self.replies):
-            return Ended(
-                reason="no_progress", detail="There is no Python code to run.", result=self.replies[-1]
-            )
+            return Ended(reason="no_progress", detail="There is no Python code to run.", result=latest)
         last, repairs = self.results[-1], plural(len(self.results) - 1, "repair")
         if not last.ok:
             detail = f"The code still fails after {repairs}: {shorten(_cause(last.output), 200)}"
             return Ended(reason="no_progress", detail=detail, result=self.replies[0])
         if not any(word in last.arguments["code"] for word in ("assert", "doctest")):
             detail = "The code ran without an error, but it has no tests."
-            return Ended(reason="done", detail=detail, result=self.replies[-1], unproven=True)
+            return Ended(reason="done", detail=detail, result=latest, unproven=True)
         when = f"after {repairs}" if self.results[1:] else "at the first try"
-        return Ended(
-            reason="done", detail=f"The code ran and its tests passed, {when}.", result=self.replies[-1]
-        )
+        return Ended(reason="done", detail=f"The code ran and its tests passed, {when}.", result=latest)
 
 
 class Coder:
@@ -106,9 +103,8 @@ class Coder:
             for reply, result in zip(trial.replies, trial.results, strict=False):
                 self._agent.remember(request, reply)
                 request = self._prompts("act/repair", output=result.output[-3000:])
-        return (yield from self.write(request, temperature)).message(
-            heading=f"Repair {len(trial.results)}", **cause
-        )
+        drafts = yield from self.write(request, temperature)
+        return drafts.message(heading=f"Repair {len(trial.results)}", **cause)
 
 
 def _cause(output: str) -> str:

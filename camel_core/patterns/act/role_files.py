@@ -63,7 +63,7 @@ def roles_named(name_or_file: str) -> list[RoleSpec]:
     roles = [value for value in names_in(name_or_file).values() if isinstance(value, RoleSpec)]
     if not roles:
         raise InputError(f"{name_or_file} holds no role. Define one with camel_core.Role.")
-    return [role.model_copy(update={"file": str(path.resolve())}) for role in roles]
+    return [role.but(file=str(path.resolve())) for role in roles]
 
 
 def with_functions(role: RoleSpec) -> RoleSpec:

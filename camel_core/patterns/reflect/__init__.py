@@ -44,4 +44,4 @@ def _first_draft(spec: ReflectSpec, state: State, prompts: Prompts) -> Steps[Mes
     if not spec.draft_tools:
         return (yield from speak(agent, spec.task, prompts, Sampling(temperature=0.2))).message()
     loop = yield from with_tools(state, agent, load_tools(spec.draft_tools), prompts)
-    return (yield from loop.speak(spec.task, Sampling(temperature=0.2))).message()
+    return (yield from loop.speak(spec.task, prompts, Sampling(temperature=0.2))).message()

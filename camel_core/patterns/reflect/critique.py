@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import EndRun, Steps, UseTool, needs_small_steps
@@ -49,9 +49,8 @@ class Critique(BaseModel):
 
 
 def checking_tools(spec: ReflectSpec) -> dict[str, Tool]:
-    tools = tools_of(
-        spec, [name for name in spec.tools if name not in ("toxicity", "documents", "tests", "constraints")]
-    )
+    not_tools = "toxicity", "documents", "tests", "constraints"
+    tools = tools_of(spec, [name for name in spec.tools if name not in not_tools])
     if "toxicity" in spec.tools:
         tools["toxicity"] = toxicity.TOOL
     if spec.documents:
@@ -65,7 +64,7 @@ class Critic:
         self.state = state
         self.prompts = prompts
         self.tools = checking_tools(spec)
-        self.agent = CAMELAgent(prompts.system(prompts("reflect/critic")), speaker="critic", role="Critic")
+        self.agent = agent_from(prompts, "reflect/critic", "critic", "Critic")
 
     def findings(self, text: str) -> Steps[list[Finding]]:
         spec, found = self.spec, []
@@ -99,7 +98,7 @@ class Critic:
     def _opinion(self, source: str, text: str, evidence: list[str]) -> Steps[Finding]:
         prompts = self.prompts
         shown = prompts("reflect/evidence", evidence="\n".join(evidence)) + "\n\n" if evidence else ""
-        request = prompts("reflect/critique", task=self.spec.task, draft=text, evidence=shown)
+        request = prompts("reflect/critique", draft=text, evidence=shown)
         critique, _ = yield from structured_reply(self.agent, request, prompts, Critique, temperature=0)
         if not critique:
             return Finding(source, None, [*evidence, "The critic gave no readable critique."])
@@ -112,12 +111,8 @@ class Critic:
         program = f'__name__ = "draft"\n{code}\n{self.spec.tests}\n{_RUN_TESTS}'
         result: ToolResult = yield UseTool(python_tool(self.spec.code_timeout), {"code": program})
         passed = result.ok and "All tests ran." in result.output
-        return Finding(
-            "tests",
-            passed,
-            [result.output[-1500:] if passed or not result.ok else "The code exited before the tests ran."],
-            float(passed),
-        )
+        said = result.output[-1500:] if passed or not result.ok else "The code exited before the tests ran."
+        return Finding("tests", passed, [said], float(passed))
 
     def _facts(self, search: Tool, text: str) -> Steps[Finding]:
         quotes: list[str] = []
@@ -136,11 +131,8 @@ class Critic:
             return Finding(search.name, False, [*quotes, f"No source gives the figure {', '.join(unknown)}."])
         opinion = yield from self._opinion(search.name, text, quotes)
         if opinion.passed and len(sentences(text)) > MAX_CLAIMS:
-            return Finding(
-                search.name,
-                None,
-                [*opinion.evidence, f"Only the first {MAX_CLAIMS} sentences were looked up."],
-            )
+            doubt = f"Only the first {MAX_CLAIMS} sentences were looked up."
+            return Finding(search.name, None, [*opinion.evidence, doubt])
         return opinion
 
     def _with_tools(self, tools: dict[str, Tool], text: str) -> Steps[Finding]:
@@ -148,7 +140,7 @@ class Critic:
         loop = yield from with_tools(self.state, self.agent, tools, prompts, max_calls=5)
         results, finished = self.state.work.results, False
         with suppress(EndRun):
-            yield from loop.consult(prompts("reflect/verify", task=self.spec.task, draft=text), Sampling(0))
+            yield from loop.consult(prompts("reflect/verify", draft=text), Sampling(0))
             finished = True
         evidence = [
             f"{one.tool} {shorten(str(one.arguments), 300)}: {shorten(one.output, 600)}" for one in results

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply, try_to_speak
 from camel_core.cast.steps import Steps, needs_small_steps
@@ -48,15 +48,13 @@ class Versions:
         return max(range(len(self.checks)), key=lambda index: merit(self.checks[index]))
 
     def numbered(self, version: Message) -> Message:
-        return version.model_copy(update={"heading": f"Version {len(self.texts) + 1}", "turn": self.rounds})
+        return version.but(heading=f"Version {len(self.texts) + 1}", turn=self.rounds)
 
     @property
     def _mended(self) -> str:
         """The best version as the calculator would put it right."""
-        slipped = any(
-            one.source == "calculator" and one.passed is False for one in self.checks[self.best].evidence
-        )
-        return mended(self.spec.task, self.texts[self.best]) if slipped else ""
+        failed = [one.source for one in self.checks[self.best].evidence if one.passed is False]
+        return mended(self.spec.task, self.texts[self.best]) if "calculator" in failed else ""
 
     @property
     def _ends_with_a_correction(self) -> bool:
@@ -65,15 +63,13 @@ class Versions:
     def check_latest(self) -> Steps[Checked]:
         number, text = len(self.texts), self.texts[-1]
         if text in self.texts[:-1]:  # asked twice, a critic may change its mind about the same words
-            return self.checks[self.texts.index(text)].model_copy(update={"version": number})
+            return self.checks[self.texts.index(text)].but(version=number)
         findings = yield from Critic(self.spec, self.state, self.prompts).findings(text)
         # A correction must reach the same final figure as the calculator's own mending.
         expected = self._mended if self._ends_with_a_correction else ""
         if expected and last_figure(text) != last_figure(expected):
-            findings = [one for one in findings if one.source != "calculator"]
-            findings.append(
-                Finding("calculator", False, [f"The steps lead to {last_figure(expected):g}."], 0)
-            )
+            slip = Finding("calculator", False, [f"The steps lead to {last_figure(expected):g}."], 0)
+            findings = [*(one for one in findings if one.source != "calculator"), slip]
         return _verdict(number, findings)
 
     def correct(self) -> Steps[Message | None]:
@@ -90,23 +86,17 @@ class Versions:
 
     def _corrected(self, base: int, temperature: float) -> Steps[Message | None]:
         spec, prompts = self.spec, self.prompts
-        small, system = (
-            (yield from needs_small_steps("corrector")),
-            prompts.system(prompts("reflect/corrector")),
-        )
-        examples = prompts.examples("reflect/correction_examples") if small and not spec.tests else []
-        agent = CAMELAgent(system, speaker="corrector", role="Corrector", examples=examples)
+        small = yield from needs_small_steps("corrector")
+        examples = "reflect/correction_examples" if small and not spec.tests else ""
+        agent = agent_from(prompts, "reflect/corrector", "corrector", "Corrector", examples)
         if small and spec.tests:
             # A small model copies faulty code that it is shown, and cannot write code inside JSON.
-            request = prompts("reflect/rewrite_code", task=spec.task, tests=spec.tests)
-            drafts = yield from try_to_speak(
-                agent, request, prompts, replace(A_FUNCTION, temperature=temperature)
-            )
+            request = prompts("reflect/rewrite_code", tests=spec.tests)
+            sampling = replace(A_FUNCTION, temperature=temperature)
+            drafts = yield from try_to_speak(agent, request, prompts, sampling)
             return drafts.message() if drafts.texts else None
         evidence = [line for one in self.checks[base].evidence if one.passed is False for line in one.lines]
-        request = prompts(
-            "reflect/correction", task=spec.task, draft=self.texts[base], evidence="\n".join(evidence)
-        )
+        request = prompts("reflect/correction", draft=self.texts[base], evidence="\n".join(evidence))
         correction, drafts = yield from structured_reply(agent, request, prompts, Correction, temperature)
         return drafts.message(text) if correction and (text := correction.answer.strip()) else None
 

@@ -22,7 +22,9 @@ def next_turn(spec: RolePlaySpec, state: State) -> Steps[Event]:
 
 def choose_style(spec: RolePlaySpec, state: State) -> Steps[Style]:
     has_own_prompts = any(f"role_play/{speaker}" in spec.prompts for speaker in spec.seats)
-    if spec.style == "classic" or (spec.style == "auto" and has_own_prompts):
+    # A plan that nobody asked for shows that the run is guided already. It then keeps its style.
+    is_guided = bool(state.checklist and not spec.plan)
+    if spec.style == "classic" or (spec.style == "auto" and has_own_prompts and not is_guided):
         return Classic(spec, state)
     small = False
     for speaker in spec.seats:

@@ -50,14 +50,13 @@ def converse(style: Style) -> Steps[Event]:
     if not isinstance(said, Message):
         return said
     turn = 0 if speaker == "user" and style.guards.is_done(said.text) else solutions + 1
-    return said.model_copy(update={"turn": turn, "to": [seat for seat in style.seats if seat != speaker]})
+    return said.but(turn=turn, to=[seat for seat in style.seats if seat != speaker])
 
 
 def _is_verdict(style: Style, message: Message) -> bool:
     """A model's verdict is logged as a turn of 0. The person's words may be an edit, and are read anew."""
-    return message.speaker == "user" and (
-        style.guards.is_done(message.text) if message.by_person else not message.turn
-    )
+    says_so = style.guards.is_done(message.text) if message.by_person else not message.turn
+    return message.speaker == "user" and says_so
 
 
 def _was_done_since(style: Style, speakers: Container[str]) -> bool:
@@ -81,12 +80,9 @@ def _after_solution(style: Style) -> Steps[None]:
         return
     is_unticked = style.plan.items and len(dialogue) > 1 and not solution.outcomes
     if is_unticked and (done := style.steps_done(dialogue[-2])) != style.plan.done:
-        style.plan = yield style.plan.model_copy(update={"done": done})
-    if (
-        spec.run_code
-        and not _code_runs([solution])
-        and (code := extract_program(Labels().body(solution.message.text)))
-    ):
+        style.plan = yield style.plan.but(done=done)
+    is_unrun = spec.run_code and not _code_runs([solution])
+    if is_unrun and (code := extract_program(Labels().body(solution.message.text))):
         working = [f"{run.arguments['code']}\n" for run in _code_runs(dialogue) if run.ok]
         yield UseTool(python_tool(spec.code_timeout), {"code": "".join(working[-1:]) + code})
 
@@ -120,31 +116,14 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
         agent = loop.agent
     for turn in style.dialogue:
         if turn.message.speaker == speaker:
-            cue, said = (
-                style.cue(speaker, _heard(style, speaker, previous), turn.notes, turn.plan),
-                turn.message.text,
-            )
-            if loop:
-                loop.remember(cue, turn.work, said)
-            else:
-                agent.remember(cue, said)
+            cue = style.cue(speaker, _heard(style, speaker, previous), turn.notes, turn.plan)
+            agent.remember(loop.retell(cue, turn.work) if loop else cue, turn.message.text)
         previous = turn
     heard = _heard(style, speaker, previous)
     cue = style.cue(speaker, heard, state.notes.get(speaker, []), state.checklist)
     drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
-    options = {
-        "drafts": drafts,
-        "retry_cut": style.retry_cut,
-        "recap_of": "ai" if speaker == "user" else "human",
-    }
-    review = partial(choose_draft, style, heard) if drafts > 1 else None
-    return Model(
-        agent,
-        cue,
-        style.prompts,
-        style.sampling(speaker),
-        partial(style.guard, speaker),
-        options,
-        loop,
-        review,
-    )
+    recap_of = "ai" if speaker == "user" else "human"  # the instructions, whoever remembers them
+    options = {"drafts": drafts, "retry_cut": style.retry_cut, "recap_of": recap_of}
+    review = partial(choose_draft, style, heard or style.task) if drafts > 1 else None
+    guard = partial(style.guard, speaker)
+    return Model(agent, cue, style.prompts, style.sampling(speaker), guard, options, loop, review)

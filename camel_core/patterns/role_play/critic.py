@@ -11,27 +11,21 @@ from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 def critic_prompt(style: Style) -> str:
     spec, prompts = style.spec, style.prompts
-    roles = {"critic_role": spec.critic_role, "assistant_role": spec.assistant, "user_role": spec.user}
+
     criteria = spec.critic_criteria or prompts("role_play/critic_criteria")
-    return prompts.system(prompts("role_play/critic", task=style.task, criteria=criteria, **roles))
+    return prompts.system(prompts("role_play/critic", critic_role=spec.critic_role, criteria=criteria))
 
 
 def choose_draft(style: Style, heard: str, made: Drafts) -> Steps[None]:
     drafts, role, critic_role = list(made.texts), made.agent.role, style.spec.critic_role
     if critic_role.lower() == "human":
         picks = [f"Use draft {number}" for number in range(1, len(drafts) + 1)]
-        yield Question(
-            prompt=f"Pick the {role}'s next message, or write your own.",
-            drafts=drafts,
-            options=picks,
-            text="",
-        )
+        prompt = f"Pick the {role}'s next message, or write your own."
+        yield Question(prompt=prompt, drafts=drafts, options=picks, text="")
     elif len(drafts) > 1:
         critic = CAMELAgent(critic_prompt(style), speaker="critic", role=critic_role)
         options = "\n\n".join(f"Option {number}:\n{draft}" for number, draft in enumerate(drafts, 1))
-        request = style.prompts(
-            "role_play/critic_request", role=role, heard=heard or style.task, options=options
-        )
+        request = style.prompts("role_play/critic_request", role=role, heard=heard, options=options)
         call: Call = yield critic.ask(request, Sampling(temperature=0.2, schema=verdict_schema(len(drafts))))
         picked, reason = read_verdict(call.text, len(drafts))
         yield Choice(

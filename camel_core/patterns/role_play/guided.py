@@ -6,7 +6,6 @@ Where the model allows it, each reply is started for it and held to a grammar.
 import json
 import re
 
-from camel_core.cast.agent import CAMELAgent
 from camel_core.log.events import Checklist, Ended
 from camel_core.log.state import Turn
 from camel_core.models.connection import Sampling
@@ -16,9 +15,10 @@ from camel_core.replies.guards.labels import Labels
 from camel_core.replies.guards.likeness import words
 from camel_core.replies.guards.result import GuardResult
 
-SOLUTION_TOKENS = 160
 # Left free after its label, a small model may write only a title, or blank lines up to the cap.
-REAL_ANSWER = r'start: / [^\s"](\n{0,2}[^\n]){100}(?s:.*)/'
+_WORDY = r'start: / [^\s"](\n{0,2}[^\n]){100}(?s:.*)/'
+_LABELS = "\nSolution:", "\nProblem:"
+SOLUTION = Sampling(0.4, prefill="Solution:", grammar=_WORDY, stop=_LABELS, fresh=True, wrap_up_after=160)
 _THING = re.compile(
     r"(?:\b(?:a|an|the|your|like|as|of|with|and|including) |\*\*)((?:[\w$][\w'’%-]+ ){1,3}?[\w%-]{3,})"
     r"(?=\*\*|[,.:;)\n]| (?:a|an|the|to|of|for|in|on|at|by|with|and|or|that|which|is|are|will"
@@ -33,6 +33,7 @@ _SMALL_WORDS = frozenset(
 
 class Guided(Style):
     folder = "guided"
+    examples = {"user": "guided/user_examples"}
     needs_a_plan = True
     retry_cut = False
 
@@ -43,12 +44,6 @@ class Guided(Style):
     def prompt_name(self, speaker: str) -> str:
         own = f"role_play/{speaker}"
         return own if own in self.spec.prompts else super().prompt_name(speaker)
-
-    def agent(self, speaker: str) -> CAMELAgent:
-        examples = self.prompts.examples("guided/user_examples") if speaker == "user" else []
-        return CAMELAgent(
-            self.system_prompt(speaker), speaker=speaker, role=self.seats[speaker], examples=examples
-        )
 
     def ending(self) -> Ended | None:
         if self.plan.done < len(self.plan.items):
@@ -83,14 +78,7 @@ class Guided(Style):
 
     def sampling(self, speaker: str) -> Sampling:
         if speaker == "assistant":
-            return Sampling(
-                0.4,
-                prefill="Solution:",
-                grammar=REAL_ANSWER,
-                stop=("\nSolution:", "\nProblem:"),
-                fresh=True,
-                wrap_up_after=SOLUTION_TOKENS,
-            )
+            return SOLUTION
         opening = self._opening
         if self.spec.language or self.spec.user_background:
             return Sampling(TEMPERATURE, prefill=opening, grammar=f'start: " " {SENTENCE}')

@@ -25,7 +25,7 @@ def prepare(style: Style) -> Steps[Event | None]:
         for step in list_items(last.message.text):
             if not any(same(step, earlier) for earlier in steps):
                 steps.append(step)
-        return style.plan.model_copy(update={"items": steps})
+        return style.plan.but(items=steps)
     if (spec.plan or style.needs_a_plan) and not (state.checklist or style.dialogue):
         return (yield from make_plan(style))
     return None
@@ -35,10 +35,11 @@ def _agent(style: Style, speaker: str, role: str) -> tuple[CAMELAgent, str]:
     """With the folder of its request. A prompt of the person's own rules small steps out."""
     prompts = style.prompts
     system = prompts.system(prompts(f"role_play/{speaker}_system"), style.coding_note)
-    if style.small_steps and f"role_play/{speaker}" not in style.spec.prompts:
-        examples = prompts.examples(f"guided/{speaker}_examples")
-        return CAMELAgent(system, speaker=speaker, role=role, examples=examples), "guided"
-    return CAMELAgent(system, speaker=speaker, role=role), "role_play"
+    small = style.small_steps and f"role_play/{speaker}" not in style.spec.prompts
+    examples = prompts.examples(f"guided/{speaker}_examples") if small else []
+    return CAMELAgent(
+        system, speaker=speaker, role=role, examples=examples
+    ), "guided" if small else "role_play"
 
 
 def _specify(style: Style) -> Steps[Event]:
@@ -48,12 +49,12 @@ def _specify(style: Style) -> Steps[Event]:
         return GuardResult(within_words(text, spec.word_limit), None if text else "empty")
 
     agent, folder = _agent(style, "specifier", "Task specifier")
-    values = {"assistant_role": spec.assistant, "user_role": spec.user, "task": spec.task}
-    request = prompts(f"{folder}/specifier", word_limit=spec.word_limit, **values)
+
+    request = prompts(f"{folder}/specifier", word_limit=spec.word_limit)
     sampling = Sampling(temperature=1.0)
     if folder == "guided":
         # Left alone, a small model answers the task or drops its facts, so it only adds to the idea.
-        opening = "" if spec.language else prompts("guided/specifier_opening", **values)
+        opening = "" if spec.language else prompts("guided/specifier_opening")
         # Figures of its own would contradict those that the idea gives.
         addition = r"/[^\s\d][^\n\d*:.!?$]{10,170}\./" if any(map(str.isdigit, spec.task)) else SENTENCE
         grammar = f'start: " " {addition}' if opening else ""
@@ -76,9 +77,7 @@ def make_plan(style: Style) -> Steps[Event]:
     spec, prompts, planned = style.spec, style.prompts, style.plan.items
     count = min(max(spec.turns - style.state.turns, 3), MAX_PLAN_STEPS)
     agent, folder = _agent(style, "planner", "Planner")
-    request = prompts(
-        f"{folder}/planner", assistant_role=spec.assistant, user_role=spec.user, task=style.task, count=count
-    )
+    request = prompts(f"{folder}/planner", count=count)
     request += "\n\n" + prompts("role_play/planner_more", steps=numbered(planned)) if planned else ""
     sampling = list_of(count, prompts, len(planned) + 1) if folder == "guided" else Sampling(temperature=0.2)
     return (yield from _reviewed(style, Model(agent, request, prompts, sampling, read_list), "Plan"))
@@ -89,6 +88,4 @@ def _reviewed(style: Style, model: Model, heading: str) -> Steps[Event]:
         yield Question(prompt=f"Check the {heading.lower()}, and change it if you like.", text=drafts.text)
 
     model.review = review if style.spec.review else None
-    return (yield from model.speak(style.state)).model_copy(
-        update={"heading": heading, "to": list(style.seats)}
-    )
+    return (yield from model.speak(style.state)).but(heading=heading, to=list(style.seats))

@@ -20,6 +20,8 @@ class Style:
     """A role-play as it stands. Each turn makes one, so a run changes style when its model does."""
 
     folder: str
+    # The name of each speaker's worked examples.
+    examples: dict[str, str] = {}
     needs_a_plan = False
     retry_cut = True
 
@@ -31,6 +33,7 @@ class Style:
         self.seats = spec.seats
         self.dialogue = [turn for turn in state.history if turn.message.speaker in self.seats]
         self.task = next((one.text for one in state.messages[:1] if one.speaker == "specifier"), spec.task)
+        self.prompts.values["task"] = self.task
         self.plan = state.checklist or Checklist(title="Plan", items=[])
 
     @cached_property
@@ -48,11 +51,8 @@ class Style:
 
     @property
     def coding_note(self) -> str:
-        spec = self.spec
-        note = self.prompts(
-            "role_play/code", language=spec.programming_language, domain=spec.domain or spec.user
-        )
-        return note if spec.task_type == "code" else ""
+        values = {"language": self.spec.programming_language, "domain": self.spec.domain or self.spec.user}
+        return self.prompts("role_play/code", **values) if self.spec.task_type == "code" else ""
 
     def prompt_name(self, speaker: str) -> str:
         return f"{self.folder}/{speaker}"
@@ -61,9 +61,7 @@ class Style:
         spec, prompts = self.spec, self.prompts
         background = getattr(spec, f"{speaker}_background")
         return prompts.system(
-            prompts(
-                self.prompt_name(speaker), assistant_role=spec.assistant, user_role=spec.user, task=self.task
-            ),
+            prompts(self.prompt_name(speaker)),
             self.coding_note,
             background and prompts("role_play/background", background=background),
             prompts("role_play/plan", plan=numbered(self.plan.items)) if self.shows_the_plan else "",
@@ -74,7 +72,8 @@ class Style:
         return bool(self.plan.items)
 
     def agent(self, speaker: str) -> CAMELAgent:
-        return CAMELAgent(self.system_prompt(speaker), speaker=speaker, role=self.seats[speaker])
+        system, examples = self.system_prompt(speaker), self.prompts.examples(self.examples.get(speaker, ""))
+        return CAMELAgent(system, speaker=speaker, role=self.seats[speaker], examples=examples)
 
     def cue(self, speaker: str, heard: str, notes: list[str], plan: Checklist | None) -> str:
         """What the speaker is sent in place of the bare words that it heard. `plan` is as it then stood."""
@@ -121,7 +120,5 @@ class SmallTalk(Talk):
         return super().cue(speaker, heard, notes, plan)
 
     def sampling(self, speaker: str) -> Sampling:
-        one_line = r'start: / [^\n"]+/'
-        return Sampling(
-            0.5, prefill=f"{self.seats[speaker]}:", grammar=one_line, fresh=True, wrap_up_after=45
-        )
+        label, one_line = f"{self.seats[speaker]}:", r'start: / [^\n"]+/'
+        return Sampling(0.5, prefill=label, grammar=one_line, fresh=True, wrap_up_after=45)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import agent_from
 from camel_core.cast.speaking import Drafts
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Call, Ended, Message, Notice
@@ -21,18 +21,15 @@ def with_write_up(style: Style, ending: Ended) -> Steps[Ended]:
     turns = [(asked, answer) for asked, answer in pairwise(said) if answer.speaker == "assistant"]
     if not (style.spec.summarize and turns):
         return ending
-    written = [
-        one for one in style.state.messages if one.speaker == "summarizer" and one.seq > turns[-1][1].seq
-    ]
-    result = written[-1].text if written else (yield from _write_up(style, turns))
-    return ending.model_copy(update={"result": result})
+    later = [message for message in style.state.messages if message.seq > turns[-1][1].seq]
+    written = [message.text for message in later if message.speaker == "summarizer"]
+    result = written[-1] if written else (yield from _write_up(style, turns))
+    return ending.but(result=result)
 
 
 def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str | None]:
     prompts = style.prompts
-    agent = CAMELAgent(
-        prompts.system(prompts("role_play/summarizer", task=style.task)), speaker="summarizer", role="Writer"
-    )
+    agent = agent_from(prompts, "role_play/summarizer", "summarizer", "Writer")
     # Asked for a whole answer, a small model copies the first turns and runs out of room.
     in_points = style.small_steps and not any("```" in answer.text for _, answer in turns)
     count = min(len(turns) + 2, MAX_POINTS)

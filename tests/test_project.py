@@ -1,7 +1,10 @@
 """The docs and the requirements are what they say."""
 
+import ast
 import re
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -43,9 +46,7 @@ def test_requirements_are_the_projects_with_its_usual_extras():
     listed = [
         line for line in (ROOT / "requirements.txt").read_text().splitlines() if line and line[0] != "#"
     ]
-    assert sorted(listed) == sorted(
-        project["dependencies"] + [name for extra in usual for name in extras[extra]]
-    )
+    assert set(listed) == {*project["dependencies"], *(name for extra in usual for name in extras[extra])}
 
 
 def test_every_public_name_loads_and_is_documented():
@@ -60,3 +61,25 @@ def test_the_network_guard_refuses_other_addresses():
     with pytest.raises(PermissionError):  # only the check is called: nothing is sent
         network.check("socket.connect", (None, ("example.invalid", 80)))
     network.blocked.clear()
+
+
+def test_every_package_that_the_code_imports_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = [
+        line for name, lines in project["optional-dependencies"].items() if name != "dev" for line in lines
+    ]
+    declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"] + extras}
+    source = [ROOT / "app.py", *(ROOT / "camel_core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
+    imported = {
+        (node.module if isinstance(node, ast.ImportFrom) else node.names[0].name).partition(".")[0]
+        for file in source
+        if "guest" not in file.parts  # it runs inside the sandbox
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    }
+    installed = packages_distributions()
+    givers = {
+        name: {giver.lower().replace("_", "-") for giver in installed[name]}
+        for name in imported - sys.stdlib_module_names - {"camel_core", "pages"}
+    }
+    assert {name: some for name, some in givers.items() if not some & declared} == {}

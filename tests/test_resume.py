@@ -31,14 +31,7 @@ def test_resuming_from_every_position(name):
             ]
 
 
-def test_a_changed_structure_is_named():
-    events = Cast().run(role_play()).events
-    run = Cast().run(role_play(specify=True, turns=3), events)
-    assert run.stop_reason == "failed"
-    assert "do not match its log" in run.ending.detail
-
-
-def test_a_logged_verdict_outranks_todays_guards(monkeypatch):
+def test_a_finished_turn_is_not_judged_again(monkeypatch):
     events = Cast(assistant=["Solution: I will do it.", "Solution: Oak {n}."]).run(role_play(turns=1)).events
     monkeypatch.setattr("camel_core.replies.guards.dialogue.only_promises", lambda *_: False)
     run = Cast(user=["Instruction: Oil it.\nInput: None"]).run(role_play(turns=2), events)

@@ -7,6 +7,7 @@ import pytest
 from camel_core.engine import live, runs, workers
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError, StoreError
+from camel_core.exchange.run_record import as_record, from_record
 from camel_core.log.events import Ended, Message
 from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.store import claims
@@ -128,3 +129,37 @@ def test_a_damaged_batch_is_said_plainly(cli):
     Store().database.change("INSERT INTO batches VALUES ('b1', '', 1, 'a', 0, '', '{\"task')")
     outcome = cli("batches")
     assert (outcome.code, "is damaged" in outcome.err) == (1, True)
+
+
+def test_a_view_of_a_deleted_run_cannot_write_to_the_one_imported_in_its_place():
+    store, cast = Store(), Cast()
+    exported = as_record(first := runs.start(store, role_play(turns=1)).drive(cast.speakers))
+    stale = runs.resume(store, first, role_play(turns=2)).drive(cast.speakers)
+    store.delete(stale.id)
+    assert store.keep_import(from_record(exported, "export")) == stale.id
+    with pytest.raises(InputError, match="moved on"):
+        runs.resume(store, stale, role_play(turns=3))
+    assert runs.resume(store, store.load(stale.id), role_play(turns=3)).drive(cast.speakers).turns == 3
+
+
+def test_the_store_numbers_the_events():
+    store, said = Store(), Message(seq=7, speaker="user", role="Teacher", text="Hello.")
+    run_id = runs.start(store, role_play(), [said]).id
+    assert (store.append(run_id, said).seq, [event.seq for event in store.events(run_id)]) == (1, [0, 1])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE events SET body = '{\"te' WHERE run = ?",
+        "UPDATE runs SET spec = '{\"ta' WHERE id = ?",
+        "UPDATE runs SET spec = '{}', claim = 'nonsense', heartbeat = NULL WHERE id = ?",
+    ],
+)
+def test_one_damaged_run_leaves_the_others_alone(cli, server, damage):
+    bad, good = (cli(*PLAY, "--turns", 1, "--json", *server.options()).record["id"] for _ in range(2))
+    Store().database.change(damage, bad)
+    assert good in cli("runs", "--search", "plenty").out
+    assert cli("resume", good, "--turns", 2).code == 0
+    outcome = cli("export", bad)
+    assert (outcome.code, f"run {bad} is damaged" in outcome.err, cli("delete", bad).code) == (1, True, 0)

@@ -29,10 +29,10 @@ def this_process() -> str:
 
 def is_alive(claim: str, heartbeat: float) -> bool:
     """On this machine the process itself is asked, so a kill shows at once and a sleep does no harm."""
-    machine, pid, started = claim.rsplit(" ", 2)
-    beating = time.time() - heartbeat < STALE_SECONDS
-    if machine != _machine():
+    beating = time.time() - (heartbeat or 0) < STALE_SECONDS
+    if not claim.startswith(f"{_machine()} "):
         return beating
+    _, pid, started = claim.rsplit(" ", 2)
     try:
         process = psutil.Process(int(pid))
         return process.status() != psutil.STATUS_ZOMBIE and (

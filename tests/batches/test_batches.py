@@ -207,3 +207,35 @@ def test_a_generated_sheet_has_no_near_duplicates(cli, server):
         ("Baker", "Guest")
     ] * 2
     assert (outcome.code, sum("menu" in row["task"] for row in rows)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "reply", "answer"),
+    [
+        (["tools", "--tool", "calculator"], "Four.", "Four."),
+        (["reflect", "--max-words", 3], "Four.", "Four."),
+        (["act", "--role", "simple-coder"], "print(4)", "print(4)"),
+        (["queue", "--assistant", "Clerk", "--user", "Owner", "--turns", 1], "1. Add.", "**Add.**\nSum: 4."),
+    ],
+)
+def test_a_batch_runs_any_pattern(cli, server, options, reply, answer):
+    server.script = {"main": [reply], **({"assistant": ["Sum: 4."]} if options[0] == "queue" else {})}
+    Path("sums.csv").write_text("task,style\nTwo and two?,talk\nThree and one?,\n")
+    outcome = cli("batch", "sums.csv", "--command", *options, "--out", "chats.jsonl", *server.options())
+    assert (outcome.code, "not used: 'style'" in outcome.err) == (0, True)
+    chats = [json.loads(line)["messages"] for line in Path("chats.jsonl").read_text().splitlines()]
+    assert [[message["content"] for message in chat] for chat in chats] == [
+        ["Two and two?", answer],
+        ["Three and one?", answer],
+    ]
+    cli("dataset", stored_batches(Store())[0].id, "--out", "records.json")
+    assert "Imported 2 conversations" in cli("import", "records.json").err
+
+
+def test_a_damaged_run_is_named_and_the_rest_of_its_batch_goes_on(batch, sheet, server):
+    batch(sheet(3), "--workers", 1, "--total-tokens", 100)
+    [run] = Store().summaries()
+    Store().database.change("UPDATE events SET body = '' WHERE run = ?", run.id)
+    outcome = batch(sheet(3), "--json")
+    assert (outcome.code, [row["row"] for row in outcome.record]) == (1, [2, 3])
+    assert f"run {run.id} is damaged" in outcome.err

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.actions import ends_as, fill, press
+from tests.support.server import Say
 
 
 def test_the_tool_agent_lights_the_room_and_remembers(page, server):
@@ -53,3 +54,28 @@ def test_reflection_shows_evidence_and_a_diff_and_takes_a_pick(page, server):
     press(page, "Options for message 2")
     press(page, "Send to Reflection")
     expect(page.get_by_label("Your draft")).to_have_value("7 * 24 = 168 and 168 - 35 = 133")
+
+
+def say(page, text):
+    page.get_by_placeholder("Ask for something").fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_a_chat_goes_on_after_its_limit_and_takes_a_new_message_after_stop(page, server):
+    call = '{"action": "calculator", "action_input": "{n}+1"}'
+    server.script["main"] = [call, call, "Three.", Say("I will now", then="hang"), "Cancelled."]
+    page.goto("/tool_use")
+    page.get_by_text("How it works").click()
+    fill(page, "Most tool calls for one answer", 1)
+    say(page, "Count.")
+    ends_as(page, "limit of 1 tool calls")
+    press(page, "Continue")
+    ends_as(page, "Done")
+    expect(page.locator(".tool")).to_have_count(2)
+    say(page, "Make it red.")
+    expect(page.locator(".writing")).to_contain_text("I will now")
+    press(page, "Stop")
+    ends_as(page, "Stopped")
+    say(page, "No, cancel that.")
+    expect(page.locator(".assistant").last).to_contain_text("Cancelled.")
+    assert server.requests[-1]["messages"][-1]["content"] == "No, cancel that."

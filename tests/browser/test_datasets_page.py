@@ -74,3 +74,15 @@ def test_generated_rows_are_paused_and_resumed_after_a_refresh(page, server):
     press(page, "Resume")
     expect(page.get_by_text("Every row has been run")).to_be_visible()
     assert len(server.requests) == 54
+
+
+def test_a_batch_of_another_method(page, server):
+    server.script["main"] = ["Answer {n}."]
+    page.goto("/datasets")
+    page.get_by_text("How they work").click()
+    choose(page, "Method", "Tool agent")
+    settle(page)
+    press(page, "Go with these settings")
+    expect(page.get_by_text("Every row has been run.")).to_be_visible()
+    expect(page.get_by_text("Tool agent").last).to_be_visible()
+    assert [request["messages"][0]["content"].count("calculator") for request in server.requests] == [1] * 3

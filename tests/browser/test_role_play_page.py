@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, download, ends_as, fill, press, start
+from tests.browser.actions import choose, download, ends_as, fill, press, settle, start
 from tests.support.server import Say
 from tests.test_exchange import AWKWARD
 
@@ -177,3 +177,26 @@ def test_a_run_is_followed_to_its_end_behind_a_proxy_that_blocks_the_feed(page, 
     page.goto("/")
     start(page, 1)
     ends_as(page, "Turn limit")
+
+
+def test_an_export_is_imported_over_its_deleted_run_and_goes_on_in_the_same_tab(page, server):
+    page.goto("/")
+    start(page, 1)
+    ends_as(page, "after 1 turn")
+    press(page, "Download")
+    exported = download(page, "JSON")
+    page.keyboard.press("Escape")
+    press(page, "Continue")
+    ends_as(page, "after 4 turns")
+    page.get_by_role("link", name="History").click()
+    page.get_by_role("button", name="Delete").first.click()
+    press(page, "Delete for good")
+    page.get_by_text("Import runs").click()
+    upload = {"name": "run.json", "mimeType": "application/json", "buffer": exported.encode()}
+    page.locator("input[type=file]").set_input_files(upload)
+    page.get_by_role("button", name="Import", exact=True).click()
+    ends_as(page, "after 1 turn")
+    page.get_by_text("This run came from a file").click()
+    settle(page)
+    press(page, "Continue")
+    ends_as(page, "after 4 turns")

@@ -138,3 +138,17 @@ def test_an_ollama_model_of_unknown_abilities_is_asked_for_none(service):
     connection = connected("ollama")
     ask(connection)
     assert not connection.profile.native_tools and "think" not in service.last.body
+
+
+@pytest.mark.parametrize(
+    ("shown", "small"),
+    [
+        ({}, False),
+        ({"model_info": {"general.parameter_count": 1_235_814_400}}, True),
+        ({"details": {"parameter_size": "751.63M"}}, True),
+        ({"details": {"parameter_size": "8.2B"}}, False),
+    ],
+)
+def test_ollama_says_whether_its_model_is_small(service, shown, small):
+    service.shown |= shown
+    assert connected("ollama").is_small == small

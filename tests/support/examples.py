@@ -5,6 +5,9 @@ from camel_core.patterns.act.role_files import ready_made
 from tests.support.scripted import INSTRUCTION, SOLUTION, role_play
 
 PLAN = "1. Measure the alcove.\n2. Choose the timber."
+ONE, TWO = (f"def one():\n    return {number}" for number in (1, 2))
+CHOOSING = ready_made()["runnable-coder"].but(mode="react")
+REFUSAL = '{"review": "It is 8.", "acceptable": false}'
 EXAMPLES = {
     "classic": (
         role_play(specify=True, plan=True, summarize=True, turns=3),
@@ -35,11 +38,26 @@ EXAMPLES = {
     ),
     "act": (
         ActSpec(task="one() == 1", roles=[ready_made()["runnable-coder"]]),
-        {"assistant": ["def one():\n    return 2", "def one():\n    return 1"]},
+        {"assistant": [TWO, ONE]},
     ),
     "reflect": (
         ReflectSpec(task="Six times seven?", tools=["calculator"]),
         {"assistant": ["6 * 7 = 48 in all"], "corrector": ["Sorry.", '{"answer": "6 * 7 = 42 in all"}']},
+    ),
+    "chain": (
+        ActSpec(task="one() == 1", roles=[ready_made()["simple-coder"], CHOOSING]),
+        {"assistant": [ONE, '{"choice": 2}', '{"choice": 1}', ONE, '{"choice": 3}']},
+    ),
+    "code": (
+        role_play(task_type="code", run_code=True, plan=True),
+        {"planner": ["1. Work out part of it."], "assistant": ["Solution:\n```python\nprint({n})\n```"]},
+    ),
+    "checked by a tool": (
+        ReflectSpec(task="Five miles in km?", draft="9 km", tools=["run_python"], turns=1),
+        {
+            "critic": ['{"action": "run_python", "action_input": "print(5 * 1.6)"}', "8", REFUSAL],
+            "corrector": ["It is 8."],
+        },
     ),
     "compare": (
         CompareSpec(task="Build a desk.", assistant="Joiner", answer="Of oak.", judge=True),

@@ -42,6 +42,9 @@ class ScriptedChat(BaseChatModel):
     def prompts(self):
         return ["\n".join(str(message.text) for message in request) for request in self.requests]
 
+    def bind_tools(self, tools, **options):
+        return self
+
     def _generate(self, messages, stop=None, run_manager=None, **kwargs):
         return generate_from_stream(self._stream(messages))
 

@@ -14,6 +14,8 @@ from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
 
 TEMPERATURE = 0.2
+# The share of a plan step's words that an instruction about it has.
+ON_THE_STEP = 0.4
 
 
 class Style:
@@ -89,7 +91,7 @@ class Style:
     def steps_done(self, instruction: Turn) -> int:
         """As far as the step that the instruction was about, now that it has an answer."""
         scores = [overlap(step, instruction.message.text) for step in self.plan.items]
-        reached = scores.index(max(scores)) + 1 if max(scores) >= 0.4 else 0
+        reached = scores.index(max(scores)) + 1 if max(scores) >= ON_THE_STEP else 0
         return max(self.plan.done, min(reached, self.plan.done + 1))
 
 

@@ -1,1 +1,16 @@
-"""Checks of a text, each of which could fail."""
+"""Checks of a text. Each gives a `Check`, which is met only by evidence that could have gone the other way."""
+
+from camel_core.log.events import Check
+
+
+def met(by: str, text: str, *evidence: str, score: float | None = 1) -> Check:
+    return Check(source=by, text=text, passed=True, lines=list(evidence), score=score)
+
+
+def unmet(by: str, text: str, *evidence: str, score: float | None = 0) -> Check:
+    return Check(source=by, text=text, passed=False, lines=list(evidence), score=score)
+
+
+def unchecked(by: str, text: str, *evidence: str) -> Check:
+    """For when a check cannot tell, which is no pass."""
+    return Check(source=by, text=text, passed=None, lines=list(evidence))

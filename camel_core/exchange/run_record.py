@@ -33,6 +33,10 @@ def as_record(transcript: Transcript) -> dict[str, Any]:
         "tool_calls": [
             call.model_dump(include={"tool", "arguments", "output", "ok"}) for call in transcript.tool_calls
         ],
+        "checks": [
+            {"text": check.text, "status": check.status, "by": check.source, "evidence": check.lines}
+            for check in transcript.checks
+        ],
         "usage": transcript.usage.model_dump(),
         "cost": transcript.cost,
         "spec": portable(transcript.spec),

@@ -233,10 +233,20 @@ class Pick(Logged):
     version: int = Field(ge=1)
 
 
-class Evidence(Frozen):
+class Check(Frozen):
+    """The result of any check. `passed` is None where it could not tell."""
+
+    # What was checked, who decided, and the evidence.
+    text: str = ""
     source: str
     passed: bool | None
     lines: list[str]
+    # From 0 to 1, where higher is better.
+    score: float | None = None
+
+    @property
+    def status(self) -> Literal["met", "unmet", "unchecked"]:
+        return "unchecked" if self.passed is None else "met" if self.passed else "unmet"
 
 
 class Checked(Logged):
@@ -246,7 +256,7 @@ class Checked(Logged):
     version: Count
     passed: bool | None
     score: float | None = None
-    evidence: list[Evidence] = []
+    evidence: list[Check] = []
 
 
 class Resumed(Logged):
@@ -284,6 +294,8 @@ class Ended(Logged):
     detail: str
     result: str | None = None
     unproven: bool = False
+    # Those of the result.
+    checks: list[Check] = []
 
 
 class Halted(Logged):

@@ -102,6 +102,10 @@ class Transcript(State):
         return self.ending.result if isinstance(self.ending, Ended) else None
 
     @property
+    def checks(self) -> list[log.Check]:
+        return self.ending.checks if isinstance(self.ending, Ended) else []
+
+    @property
     def cost(self) -> float | None:
         """In US dollars; None unless every call had a known price."""
         return self.known_cost if self._priced == {True} else None

@@ -11,7 +11,7 @@ from camel_core.cast.steps import Steps, needs_small_steps
 from camel_core.checks.arithmetic import last_figure, mended
 from camel_core.checks.finding import Finding
 from camel_core.checks.tone import MODEL_AS_JUDGE
-from camel_core.log.events import Checked, Ended, Evidence, Limit, Message
+from camel_core.log.events import Check, Checked, Ended, Limit, Message
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
 from camel_core.patterns.act.coding import A_FUNCTION
@@ -127,5 +127,5 @@ def _verdict(version: int, findings: list[Finding]) -> Checked:
         version=version,
         passed=False if False in outcomes else None if None in outcomes else True,
         score=sum(scores) / len(scores) if scores else None,
-        evidence=[Evidence(source=one.source, passed=one.passed, lines=one.evidence) for one in findings],
+        evidence=[Check(source=one.source, passed=one.passed, lines=one.evidence) for one in findings],
     )

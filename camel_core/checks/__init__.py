@@ -1,4 +1,4 @@
-"""Checks of a text. Each gives a `Check`, which is met only by evidence that could have gone the other way."""
+"""Checks of a text. Each gives a `Check`, which is met only on evidence that could have failed it."""
 
 from camel_core.log.events import Check
 

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from camel_core import Action, InputError, Role, act
-from camel_core.checks.examples import example_checks
+from camel_core.checks.examples import examples_in
 from camel_core.patterns.act.role_files import as_yaml, from_yaml, ready_made
-from camel_core.replies.code import extract_program
+from camel_core.replies.code import extract_files, extract_program
 from tests.support.scripted import INSTRUCTION, Cast, ScriptedChat, role_play
 
 GOOD = "```python\ndef double(n):\n    return 2 * n\nassert double(2) == 4\n```"
@@ -35,17 +35,33 @@ def test_extracting_code(reply, program):
     assert extract_program(reply).strip() == program
 
 
-def test_a_tasks_examples_become_checks():
-    task = (
-        "f(x) is fun.\n>>> f([1, (2)])\n'a b'\nf('x)') ➞ true # why\nf(3) == [1, 2].\n"
-        "f(4) = 2 because\ng(1) == 1"
-    )
-    expected = [
-        line.split(", ")[0]
-        for line in example_checks(task, "def f(x): pass").splitlines()
-        if line.startswith("assert")
-    ]
-    assert expected == ["assert got == 'a b'", "assert got == True", "assert got == [1", "assert got == 2"]
+@pytest.mark.parametrize(
+    ("reply", "paths"),
+    [
+        ('```python lib/a.py\nf()\n```\n```python title="b.py"\ng()\n```', ["lib/a.py", "b.py"]),
+        ("### `a.py`\n```python\nf()\n```\nUse it so:\n```python\ng()\n```", ["a.py", ""]),
+        ("```python\n# File: a.py\nf()\n```\nAdd to a.py:\n```python\ng()\n```", ["a.py"]),
+        ("Merge a.py and b.py:\n```python\nf()\n```", [""]),
+        ("```python ../a.py\nf()\n```\n```python /etc/b.py\ng()\n```", [""]),
+    ],
+)
+def test_blocks_are_sorted_into_files(reply, paths):
+    assert list(extract_files(reply)) == paths
+
+
+@pytest.mark.parametrize(
+    ("task", "examples"),
+    [
+        ("f(x) is fun.\n>>> f([1, (2)])\n'a b'", [("f([1, (2)])", "'a b'")]),
+        ("f('x)') ➞ true # why\nf(4) = 2 because", [("f('x)')", "True"), ("f(4)", "2")]),
+        ("So g(1) == [1, 2], g(2, by=3) gives 4.", [("g(1)", "[1, 2]"), ("g(2, by=3)", "4")]),
+        ("`cut('a`b')` should be `'a'`.", [("cut('a`b')", "'a'")]),
+        ("It takes O(n) time, len('ab') is 2, math.sqrt(4) == 2, and f(n=k) is 1.", []),
+        (">>> print(f(1))\n2\n>>> x = f(1)\n3", []),
+    ],
+)
+def test_a_tasks_examples_are_found(task, examples):
+    assert [(example.call, example.expected) for example in examples_in(task)] == examples
 
 
 def test_code_is_repaired_from_the_error_until_the_examples_pass():
@@ -75,6 +91,43 @@ def test_the_managers_document_feeds_the_coder():
         run.result,
         run.tool_calls,
     ) == (True, True, GOOD, [])
+
+
+def test_a_later_role_gets_the_request_and_is_held_to_its_examples():
+    model = ScriptedChat(replies=[DOCUMENT, BAD, GOOD])
+    run = act("A doubler: double(5) == 10.", ["product-manager", "runnable-coder"], model)
+    assert ("double(5) == 10" in model.prompts[1], run.result) == (True, GOOD)
+    assert "after 1 repair. 2 tests passed: 1 from your examples, 1 of the model's own." in run.ending.detail
+
+
+@pytest.mark.parametrize(
+    ("role", "reply", "statuses", "unproven"),
+    [
+        ("runnable-coder", GOOD, ["met"], False),
+        ("runnable-coder", "```python\nprint('1 passed')  # assert\n```", ["unchecked"], True),
+        ("simple-coder", GOOD, [], True),
+    ],
+)
+def test_done_is_unproven_unless_a_check_backs_it(role, reply, statuses, unproven):
+    ending = act("A doubler.", [role], ScriptedChat(replies=[reply])).ending
+    assert (ending.reason, ending.unproven) == ("done", unproven)
+    assert [check.status for check in ending.checks] == statuses
+
+
+@pytest.mark.parametrize(("last", "unproven"), [(BAD, True), ("It multiplies by two.", False)])
+def test_a_pass_does_not_cover_code_that_was_written_after_it(last, unproven):
+    actions = [*ready_made()["runnable-coder"].actions, Action(name="Polish", prompt="{previous}")]
+    run = Role(name="R", profile="R", goal="G", actions=actions).run(
+        "Go.", ScriptedChat(replies=[GOOD, last])
+    )
+    assert (run.result, run.ending.unproven) == (last, unproven)
+
+
+def test_the_version_that_passed_most_examples_is_kept():
+    versions = [f"```python\ndef double(n):\n    return {value}\n```" for value in (0, 2, 1, 3)]
+    run = act("double(1) == 2, double(2) == 4", ["runnable-coder"], ScriptedChat(replies=versions))
+    assert (run.stop_reason, run.result) == ("no_progress", versions[1])
+    assert "double(2) should give 4, but gave 2" in run.ending.detail
 
 
 def test_a_role_in_python_with_its_memory():

@@ -26,6 +26,7 @@ _NOT_CODE = {
     "log",
 }
 _INTRODUCES_OUTPUT = re.compile(r"(?i)\b(outputs?|prints?|results?|shows?|you (will|should) (see|get))\W*$")
+_PATH = re.compile(r"(?<![\w/.-])(?:\./)?((?:\w[\w-]{0,60}/){0,5}\w[\w-]{0,60}\.py)\b")
 
 
 def parsed(code: str) -> ast.Module | None:
@@ -38,15 +39,38 @@ def parsed(code: str) -> ast.Module | None:
 
 def extract_program(reply: str) -> str:
     """All of the reply's Python blocks as one program; empty if it has none."""
-    blocks = [block for block in _python_blocks(reply) if block.strip()]
-    if not blocks or ("```" not in reply and "~~~" not in reply):
-        # A reply with no fence may be nothing but code, whose bodies look like indented blocks.
-        whole = textwrap.dedent(reply)
-        blocks = [whole] if _does_something(whole) else blocks
+    return _joined([code for _, code in _blocks(reply)])
+
+
+def extract_files(reply: str) -> dict[str, str]:
+    """The same blocks by the paths that the reply gives them. Those with none are under ""."""
+    blocks = _blocks(reply)
+    return {path: _joined([code for other, code in blocks if other == path]) for path, _ in blocks}
+
+
+def _joined(blocks: list[str]) -> str:
     return "\n\n".join(block.strip("\n") for block in blocks) + "\n" if blocks else ""
 
 
-def _python_blocks(reply: str) -> Iterator[str]:
+def _blocks(reply: str) -> list[tuple[str, str]]:
+    blocks = [(path, code) for path, code in _python_blocks(reply) if code.strip()]
+    if not blocks or ("```" not in reply and "~~~" not in reply):
+        # A reply with no fence may be nothing but code, whose bodies look like indented blocks.
+        whole = textwrap.dedent(reply)
+        return [("", whole)] if _does_something(whole) else blocks
+    return blocks
+
+
+def _path_of(code: str, info: str, before: str) -> str:
+    """From the fence's first line, an opening comment, or the line above if that names one file."""
+    opening = code.lstrip().partition("\n")[0]
+    for place in (info, opening if opening.startswith("#") else "", before.rpartition("\n")[2]):
+        if len(paths := set(_PATH.findall(place))) == 1:
+            return str(paths.pop())
+    return ""
+
+
+def _python_blocks(reply: str) -> Iterator[tuple[str, str]]:
     # Models also open a fence at the end of a sentence, and close one at the end of a line of code.
     reply = re.sub(r"(?im)^([^`\n\"'#]*[:.]) *(```(?:python3?|py)) *$", r"\1\n\2", reply)
     tokens = MarkdownIt("commonmark", {"html": False}).parse(reply)
@@ -68,7 +92,7 @@ def _python_blocks(reply: str) -> Iterator[str]:
         if (language in _PYTHON and (_does_something(code) or not _INTRODUCES_OUTPUT.search(before))) or (
             language not in _NOT_CODE | _PYTHON and _does_something(code)
         ):
-            yield code
+            yield _path_of(code, token.info, before), code
         before = ""
 
 

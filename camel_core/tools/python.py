@@ -1,5 +1,6 @@
 """Runs Python, in the sandbox and nowhere else."""
 
+from dataclasses import replace
 from typing import Any
 
 from camel_core.errors import Stopped
@@ -10,27 +11,48 @@ _ONE_LINE = r"^(import [a-z]{2,12}; )?print\([^\n;]{1,120}\)$"
 
 
 def python_tool(timeout: float = 10) -> Tool:
-    def run(arguments: dict[str, Any], context: ToolContext) -> Output:
-        from camel_core.tools.sandbox import run_python
-
-        outcome = run_python(arguments["code"], timeout, progress=context.progress, stopped=context.stopped)
-        if context.stopped() and outcome.exit_code is None:
-            raise Stopped
-        status = f"Exit status {outcome.exit_code}." if outcome.exit_code else ""
-        text = "\n".join(filter(None, [outcome.stdout.rstrip(), outcome.stderr.rstrip(), status]))
-        details = {"exit_code": outcome.exit_code, "timed_out": outcome.timed_out}
-        return Output(text or "It ran without an error, and printed nothing.", outcome.ok, details)
-
     return Tool(
         "run_python",
         "Run a Python program and get what it prints. It has the standard library, and no network.",
         arguments_of(code={"type": "string"}),
-        run,
+        lambda arguments, context: _run(arguments["code"], None, timeout, context),
         repeatable=True,
         narrow=lambda _: arguments_of(code={"type": "string", "pattern": _ONE_LINE}),
         cue=r"\b(python|code|script|program)\b",
         all_purpose=True,
     )
+
+
+def testing_tool(timeout: float) -> Tool:
+    """Takes files by their paths, `code` that has no name, and the person's `tests` and `examples`."""
+
+    def run(arguments: dict[str, Any], context: ToolContext) -> Output:
+        files = {path: code for path, code in arguments.items() if path.endswith(".py")}
+        unnamed = "main.py"
+        while unnamed in files:
+            unnamed = f"_{unnamed}"
+        if "code" in arguments:
+            files[unnamed] = arguments["code"]
+        given = {owner: arguments[owner] for owner in ("tests", "examples") if owner in arguments}
+        return _run("", {"files": files, "given": given, "unnamed": unnamed}, timeout, context)
+
+    return replace(python_tool(timeout), function=run)
+
+
+def _run(code: str, suite: dict[str, Any] | None, timeout: float, context: ToolContext) -> Output:
+    from camel_core.tools.sandbox import run_python
+
+    outcome = run_python(code, timeout, suite=suite, progress=context.progress, stopped=context.stopped)
+    if context.stopped() and outcome.exit_code is None:
+        raise Stopped
+    details: dict[str, Any] = {"exit_code": outcome.exit_code, "timed_out": outcome.timed_out}
+    ok, status = outcome.ok, f"Exit status {outcome.exit_code}." if outcome.exit_code else ""
+    if outcome.report:
+        details["tests"], status = outcome.report, ""
+    elif suite and ok:
+        ok, status = False, "The program ended the interpreter before its tests had run."
+    text = "\n".join(filter(None, [outcome.stdout.rstrip(), outcome.stderr.rstrip(), status]))
+    return Output(text or "It ran without an error, and printed nothing.", ok, details)
 
 
 TOOL = python_tool()

@@ -14,6 +14,7 @@ from camel_core.log.state import State
 from camel_core.models.connection import Sampling
 from camel_core.patterns.act.coding import Coder, Trial
 from camel_core.patterns.listing import SENTENCE
+from camel_core.replies.code import extract_program
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
 from camel_core.replies.verdicts import read_verdict, verdict_schema
@@ -50,7 +51,9 @@ class Acting:
         self.memory = [Remembered(given, "input")]
         self._actor = actor
         self._system = prompts.system(prompts("act/role", profile=role.profile, goal=role.goal))
-        self._coder = Coder(self._agent(), prompts, given, spec.code_timeout)
+        self._task = spec.task
+        self._coder = Coder(self._agent(), prompts, spec.task, spec.code_timeout)
+        self._coder.request = self._with_task(given)
         self._last: Action | None = None
         self._trial: Trial | None = None
         # What a run of the code showed. It stands until there is new code.
@@ -98,8 +101,20 @@ class Acting:
         return (yield from self._coder.go_on(trial, {"action": trial.action.name, "actor": self._actor}))
 
     def _ending(self) -> Ended:
-        ending = self._verdict or Ended(reason="done", detail=f"The {self.role.profile} has finished.")
-        return ending.but(result=self.memory[-1].content) if ending.reason == "done" else ending
+        verdict, result = self._verdict, self.memory[-1].content
+        if verdict and verdict.reason != "done":
+            return verdict
+        # A later action may have written other code than that which was run.
+        if verdict and extract_program(result) in ("", extract_program(verdict.result or "")):
+            return verdict.but(result=result)
+        detail = f"The {self.role.profile} has finished. Nothing has checked the result."
+        return Ended(reason="done", detail=detail, result=result, unproven=True)
+
+    def _with_task(self, request: str) -> str:
+        """What an earlier role hands on may leave out part of what the person asked for."""
+        if not self._actor or self._task in request:
+            return request
+        return f"{request.rstrip()}\n\n{self.prompts('act/request', request=self._task)}"
 
     def _choose(self) -> Steps[Action | None]:
         """Finishing is on offer once something has been done."""
@@ -112,7 +127,9 @@ class Acting:
         def guard(text: str) -> GuardResult:
             return GuardResult(text, "empty" if self._picked(text, len(options)) is None else None)
 
-        request = self.prompts("act/choose", memory=self._recalled(400), options=numbered(options))
+        request = self.prompts(
+            "act/choose", memory=self._with_task(self._recalled(400)), options=numbered(options)
+        )
         sampling = Sampling(0, schema=verdict_schema(len(options)))
         drafts = yield from speak(self._agent(), request, self.prompts, sampling, guard)
         picked = self._picked(drafts.text, len(options))
@@ -144,9 +161,8 @@ class Acting:
         values = {other.name: "" for other in self.role.actions} | {
             one.cause_by: one.content for one in self.memory
         }
-        return fill(
-            action.prompt, {**values, "previous": self.memory[-1].content, "memory": self._recalled(20_000)}
-        )
+        values |= {"previous": self.memory[-1].content, "memory": self._recalled(20_000)}
+        return self._with_task(fill(action.prompt, values))
 
     def _write(self, action: Action, request: str) -> Steps[Drafts]:
         headings = [f"## {section}" for section in action.sections]

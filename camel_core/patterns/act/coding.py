@@ -1,4 +1,4 @@
-"""Writing code, running it in the sandbox, and repairing it from the error."""
+"""Writing code, running it in the sandbox, and repairing it from what failed."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -6,17 +6,16 @@ from typing import Any
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import VARIED_TEMPERATURE, Drafts, speak
-from camel_core.cast.steps import Steps, UseTool, needs_small_steps
-from camel_core.checks.examples import example_checks, stub_in
-from camel_core.log.events import Ended, Message, ToolResult
+from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.checks.examples import examples_in
+from camel_core.checks.tests import NO_CODE, check_of, check_tests
+from camel_core.log.events import Check, Ended, Message, ToolResult
 from camel_core.log.roles import Action
 from camel_core.models.connection import Sampling
 from camel_core.replies.code import extract_program
 from camel_core.replies.guards.result import GuardResult
 from camel_core.text import plural, shorten
-from camel_core.tools.python import python_tool
 
-_A_BODY = r"start: /\n+ {4}(?s:.*)/"
 _AFTER_A_BODY = ("\n```", "\nassert", "\nprint", "\n#", "\nif ", "\ndef test", "\ndef main")
 _FUNCTION = r"(\n(import|from) [^\n]+)*\n{1,3}def [^\n]+(\n{1,2} {4}[^\n]+)+"
 # Left free after a function, a small model writes wrong tests until the cap.
@@ -47,29 +46,33 @@ class Trial:
         return self.verdict() if deed.ok or len(self.results) > self.action.repairs else None
 
     def verdict(self) -> Ended:
-        """`done` only if the last run passed. Otherwise the result is the first draft: nothing beat it."""
+        """`done` only if the last run had no failure. Otherwise the result is the version that did best."""
         latest = self.replies[-1]
         if len(self.results) < len(self.replies):
-            return Ended(reason="no_progress", detail="There is no Python code to run.", result=latest)
-        last, repairs = self.results[-1], plural(len(self.results) - 1, "repair")
-        if not last.ok:
-            detail = f"The code still fails after {repairs}: {shorten(_cause(last.output), 200)}"
-            return Ended(reason="no_progress", detail=detail, result=self.replies[0])
-        if not any(word in last.arguments["code"] for word in ("assert", "doctest")):
-            detail = "The code ran without an error, but it has no tests."
-            return Ended(reason="done", detail=detail, result=latest, unproven=True)
-        when = f"after {repairs}" if self.results[1:] else "at the first try"
-        return Ended(reason="done", detail=f"The code ran and its tests passed, {when}.", result=latest)
+            detail = "There is no Python code to run."
+            return Ended(reason="no_progress", detail=detail, result=latest, checks=[NO_CODE])
+        checks, repairs = (
+            [check_of(result) for result in self.results],
+            plural(len(self.results) - 1, "repair"),
+        )
+        if not self.results[-1].ok:
+            reply, check = max(zip(self.replies, checks, strict=True), key=lambda pair: pair[1].score or 0)
+            detail = f"The code still fails after {repairs}. {check.lines[0]} {_first_failure(check)}"
+            return Ended(reason="no_progress", detail=detail, result=reply, checks=[check])
+        check, when = checks[-1], f"after {repairs}" if self.results[1:] else "at the first try"
+        detail = f"The code ran {when}. {' '.join(check.lines)}"
+        return Ended(reason="done", detail=detail, result=latest, unproven=not check.passed, checks=[check])
 
 
 class Coder:
     def __init__(self, agent: CAMELAgent, prompts: Prompts, task: str, timeout: float) -> None:
+        """`task` is the person's own request, wherever the role is in its chain."""
         # What the latest code was written for.
         self.request = task
         self._agent = agent
         self._prompts = prompts
         self._task = task
-        self._tool = python_tool(timeout)
+        self._timeout = timeout
 
     def write(self, request: str, temperature: float = 0.2) -> Steps[Drafts]:
         def guard(text: str) -> GuardResult:
@@ -79,25 +82,25 @@ class Coder:
         sampling = Sampling(temperature)
         if (yield from needs_small_steps("assistant")):
             # Started inside a code block, a small model spends nothing on talk or on copying the task.
-            sampling = replace(_A_TESTED_FUNCTION, temperature=temperature)
-            if stub := stub_in(self._task):  # its examples are the tests, so only the body is wanted
-                sampling = Sampling(
-                    temperature, 200, prefill=f"```python\n{stub}", grammar=_A_BODY, stop=_AFTER_A_BODY
-                )
+            sampling = _A_TESTED_FUNCTION
+            if len(names := {example.function for example in examples_in(self._task)}) == 1:
+                # The examples are the tests, so all that is wanted is the function that they call.
+                function = _FUNCTION.replace("def ", rf"def {names.pop()}\(")
+                sampling = replace(A_FUNCTION, grammar=f"start: /{function}(?s:.*)/")
+            sampling = replace(sampling, temperature=temperature)
         return (yield from speak(self._agent, request, self._prompts, sampling, guard))
 
     def go_on(self, trial: Trial, cause: dict[str, Any]) -> Steps[Message | Ended | None]:
         """Runs the latest version, or repairs it if it has failed."""
         if len(trial.results) < len(trial.replies):
-            if not (code := trial.code):
+            if not trial.code:
                 return trial.verdict()
-            program = f"{code}\n\n{example_checks(self._task, code)}".rstrip() + "\n"
-            yield UseTool(self._tool, {"code": program}, cause)
+            yield from check_tests(trial.replies[-1], task=self._task, timeout=self._timeout, cause=cause)
             return None
         request, temperature = self.request, 0.2
         if (yield from needs_small_steps("assistant")):
             # Shown its own faulty code, a small model copies it. So it gets the error and starts afresh.
-            retry = self._prompts("act/retry", error=shorten(_cause(trial.results[-1].output), 200))
+            retry = self._prompts("act/retry", error=_first_failure(check_of(trial.results[-1])))
             request, temperature = f"{request}\n\n{retry}", VARIED_TEMPERATURE
         else:
             for reply, result in zip(trial.replies, trial.results, strict=False):
@@ -107,6 +110,5 @@ class Coder:
         return drafts.message(heading=f"Repair {len(trial.results)}", **cause)
 
 
-def _cause(output: str) -> str:
-    lines = output.splitlines() or [""]
-    return lines[-2] if len(lines) > 1 and lines[-1].startswith("Exit status") else lines[-1]
+def _first_failure(check: Check) -> str:
+    return shorten(check.lines[1], 200)

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 from camel_core.errors import StudioError
@@ -19,6 +20,11 @@ from camel_core.tools.sandbox.process import PACKAGES, Child
 Progress = Callable[[str, float | None], None]
 
 _GUEST = Path(__file__).parent / "guest"
+# pytest and what it needs are pure Python, so the installed ones are built in. Each has its modules.
+_BUILT_IN = {
+    "pytest": ("pytest", "_pytest", "py"),
+    **{name: (name,) for name in ("iniconfig", "packaging", "pluggy", "pygments")},
+}
 
 
 def prepare(progress: Progress = lambda *_: None) -> None:
@@ -49,11 +55,11 @@ def _guest_files() -> list[Path]:
 def _fingerprint() -> str:
     """The host's Python version is left out, since the image does not depend on it."""
     try:
-        versions = [metadata.version(package) for package in PACKAGES]
+        versions = [metadata.version(package) for package in (*PACKAGES, *_BUILT_IN)]
     except metadata.PackageNotFoundError as error:
         raise StudioError(
             f"Code cannot be run, because the sandbox needs {error.name}. "
-            "Install it with: pip install wasmtime componentize-py"
+            "Install it with: pip install wasmtime componentize-py pytest"
         ) from error
     sources = [file.read_text("utf-8") for file in _guest_files()]
     identity = "\0".join([sys.platform, platform.machine(), *versions, *sources])
@@ -88,15 +94,23 @@ def _build_once(image: Path, progress: Progress) -> None:
         lock.release()
 
 
+def _gather(folder: Path) -> None:
+    folder.mkdir()
+    specs = [find_spec(module) for modules in _BUILT_IN.values() for module in modules]
+    for file in [*_guest_files(), *(Path(spec.origin) for spec in specs if spec and spec.origin)]:
+        if file.name == "__init__.py":
+            shutil.copytree(file.parent, folder / file.parent.name, ignore=shutil.ignore_patterns("*.pyc"))
+        else:
+            shutil.copyfile(file, folder / file.name)
+
+
 def _build(image: Path, progress: Progress) -> None:
     """Only a finished image gets its final name, so an interruption costs time and nothing else."""
     for abandoned in image.parent.glob("building-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     work = Path(tempfile.mkdtemp(prefix="building-", dir=image.parent))
     try:
-        (work / "guest").mkdir()
-        for file in _guest_files():
-            shutil.copyfile(file, work / "guest" / file.name)
+        _gather(work / "guest")
         with Child("compile_image.py", work, {}) as child:
             while not child.ends_within(0.25):
                 step = 2 if (work / "component.wasm").exists() else 1

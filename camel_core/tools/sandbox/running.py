@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from camel_core.errors import InputError, Stopped, StudioError
 from camel_core.tools.sandbox import limits
@@ -27,6 +28,8 @@ class Outcome:
     exit_code: int | None  # None when the program was killed.
     timed_out: bool
     seconds: float
+    # What the tests came to. It is the sandbox's return value, so nothing that a program prints is in it.
+    report: dict[str, Any] | None = None
 
     @property
     def ok(self) -> bool:
@@ -41,10 +44,14 @@ def run_python(
     code: str,
     timeout: float = 10,
     *,
+    suite: dict[str, Any] | None = None,
     progress: Progress = lambda *_: None,
     stopped: Callable[[], bool] = lambda: False,
 ) -> Outcome:
-    """Builds the sandbox if need be. A program that fails is an `Outcome`; a sandbox that fails raises."""
+    """Builds the sandbox if need be. A program that fails is an `Outcome`; a sandbox that fails raises.
+
+    A `suite`, as `guest/sandbox_tests.py` describes it, is run in place of the code.
+    """
     if not 0 < timeout < math.inf:
         raise InputError(f"The time limit for code is {timeout:g}. Give a number of seconds above 0.")
 
@@ -56,10 +63,10 @@ def run_python(
     try:
         image = built_image(progress_unless_stopped)
         try:
-            return _run(image, code, timeout, stopped)
+            return _run(image, code, suite, timeout, stopped)
         except _UnfitImage:
             image.unlink(missing_ok=True)
-            return _run(built_image(progress_unless_stopped), code, timeout, stopped)
+            return _run(built_image(progress_unless_stopped), code, suite, timeout, stopped)
     except Stopped:
         if not stopped():
             raise
@@ -71,10 +78,13 @@ def run_python(
         ) from error
 
 
-def _run(image: Path, code: str, timeout: float, stopped: Callable[[], bool]) -> Outcome:
+def _run(
+    image: Path, code: str, suite: dict[str, Any] | None, timeout: float, stopped: Callable[[], bool]
+) -> Outcome:
     request = {
         "image": str(image),
         "code": code.removeprefix("\ufeff").encode(errors="replace").decode(),
+        "suite": json.dumps(suite, ensure_ascii=False).encode(errors="replace").decode() if suite else "",
         "timeout": timeout,
         "memory": limits.MEMORY_BYTES,
         "disk": limits.DISK_BYTES,
@@ -84,9 +94,9 @@ def _run(image: Path, code: str, timeout: float, stopped: Callable[[], bool]) ->
     try:
         with Child("run_image.py", folder, request) as child:
             limit, seconds = _watch(child, folder, timeout, stopped)
-        exit_code = None
+        exit_code, report = None, ""
         if child.succeeded:
-            exit_code, limit, seconds = json.loads((folder / "ending").read_bytes())
+            exit_code, limit, report, seconds = json.loads((folder / "ending").read_bytes())
         elif limit != "stopped" and not (folder / "started").exists():
             raise (_UnfitImage if (folder / "unfit").exists() else StudioError)(
                 f"The sandbox could not start: {child.failure}. Check that memory is free "
@@ -96,11 +106,13 @@ def _run(image: Path, code: str, timeout: float, stopped: Callable[[], bool]) ->
         with suppress(RecursionError):
             shutil.rmtree(folder, ignore_errors=True)
     if child.stdout.overflowed or child.stderr.overflowed:
-        exit_code, limit = None, "output"
+        exit_code, limit, report = None, "output", ""
     stderr = child.stderr.text
     if sentence := limits.sentence(limit, timeout):
         stderr = f"{stderr.rstrip()}\n{sentence}\n".lstrip("\n")
-    return Outcome(child.stdout.text, stderr, exit_code, limit == "time", seconds)
+    return Outcome(
+        child.stdout.text, stderr, exit_code, limit == "time", seconds, json.loads(report or "null")
+    )
 
 
 def _watch(child: Child, folder: Path, timeout: float, stopped: Callable[[], bool]) -> tuple[str, float]:

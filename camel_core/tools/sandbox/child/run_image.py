@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-Ending = tuple[int | None, str]
+Ending = tuple[int | None, str, str]
 
 SCRATCH = Path("scratch")
 WASM_STACK_BYTES = 2 * 2**20
@@ -57,12 +57,12 @@ def load(request: dict[str, Any]) -> Callable[[], Ending]:
 
     def program() -> Ending:
         try:
-            status, limit = run(store, request["code"])
+            status, limit, report = run(store, request["code"], request["suite"])
         except ExitTrap as request_to_exit:
-            return request_to_exit.code, ""
+            return request_to_exit.code, "", ""
         except WasmtimeError as trap:
-            return None, "recursion" if "call stack exhausted" in str(trap) else "crash"
-        return status, limit if limit in ("memory", "recursion", "disk") else ""
+            return None, "recursion" if "call stack exhausted" in str(trap) else "crash", ""
+        return status, limit if limit in ("memory", "recursion", "disk") else "", report
 
     return program
 
@@ -111,8 +111,8 @@ def disk_limit_passed(request: dict[str, Any]) -> str:
     return "disk" if size > request["disk"] else ""
 
 
-def finish(exit_code: int | None, limit: str, seconds: float) -> NoReturn:
-    Path("ending").write_text(json.dumps([exit_code, limit, seconds]))
+def finish(exit_code: int | None, limit: str, report: str, seconds: float) -> NoReturn:
+    Path("ending").write_text(json.dumps([exit_code, limit, report, seconds]))
     os._exit(0)
 
 
@@ -134,11 +134,11 @@ def main() -> None:
         worker.join(WATCH_SECONDS)
         seconds, running = time.monotonic() - start, worker.is_alive()
         if limit := disk_limit_passed(request):
-            finish(None, limit, seconds)
+            finish(None, limit, "", seconds)
         if not running:
-            finish(*(endings[0] if endings else (None, "crash")), seconds)
+            finish(*(endings[0] if endings else (None, "crash", "")), seconds)
         if seconds >= request["timeout"]:
-            finish(None, "time", seconds)
+            finish(None, "time", "", seconds)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Loads the standard library during the build: its files are not there when a program runs."""
+"""Loads the standard library and pytest during the build: their files are not there when a program runs."""
 
 import importlib
 import pkgutil
@@ -10,9 +10,11 @@ _LEFT_OUT = {"__main__", "__hello__", "__phello__", "antigravity", "this", "test
 _LEFT_OUT |= {"ensurepip", "idlelib", "pydoc_data", "tkinter", "turtle", "turtledemo", "venv"}
 
 
-def load_standard_library() -> None:
+def load_libraries() -> None:
     with warnings.catch_warnings(action="ignore"):
-        for name in sorted({*sys.stdlib_module_names, *sys.builtin_module_names}):
+        for name in sorted(
+            {*sys.stdlib_module_names, *sys.builtin_module_names, "_pytest", "packaging", "pluggy"}
+        ):
             _load(name)
         for module in pkgutil.iter_modules():
             if module.name.startswith("_sysconfigdata"):

@@ -7,6 +7,7 @@ import atexit
 import builtins
 import errno
 import io
+import json
 import linecache
 import os
 import random
@@ -19,13 +20,14 @@ from contextlib import suppress
 from typing import Any
 
 from sandbox_asyncio import install_event_loop
-from sandbox_library import load_standard_library
+from sandbox_library import load_libraries
+from sandbox_tests import run_suite
 
 FILE = "main.py"
 SCRATCH = "/tmp"
 TRACEBACK_ENDS_SHOWN = 15
 
-load_standard_library()
+load_libraries()
 install_event_loop()
 site.setquit()
 
@@ -33,13 +35,16 @@ site.setquit()
 class WitWorld:
     """componentize-py looks for this name, with one method for each export in sandbox.wit."""
 
-    def run(self, code: str) -> tuple[int, str]:
-        main = _set_up(code)
+    def run(self, code: str, suite: str) -> tuple[int, str, str]:
+        main, report = _set_up(code), {}
         # Given back on failure, so that there is room to print a MemoryError.
         reserve = bytes(2**21)
         try:
-            exec(compile(code, FILE, "exec", dont_inherit=True), vars(main))
-            ending = 0, ""
+            if suite:
+                report = run_suite(json.loads(suite))
+            else:
+                exec(compile(code, FILE, "exec", dont_inherit=True), vars(main))
+            ending = int(bool(report.get("failed"))), ""
         except SystemExit as request:
             ending = _exit_status(request.code), ""
         except BaseException as error:
@@ -50,7 +55,7 @@ class WitWorld:
         for stream in (sys.stdout, sys.stderr):  # The program may have put buffered ones in their place.
             with suppress(Exception):
                 stream.flush()
-        return ending
+        return *ending, json.dumps(report) if report else ""
 
 
 class _FlushingWriter(io.BufferedWriter):

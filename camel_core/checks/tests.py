@@ -1,0 +1,72 @@
+"""The one test runner. Code has passed when at least one test ran and none failed."""
+
+from typing import Any
+
+from camel_core.cast.steps import Steps, UseTool
+from camel_core.checks import met, unchecked, unmet
+from camel_core.checks.examples import example_checks
+from camel_core.log.events import Check, ToolResult
+from camel_core.replies.code import extract_files
+from camel_core.text import plural, shorten
+from camel_core.tools.python import testing_tool
+
+BY, CLAIM = "tests", "The code passes its tests"
+NO_CODE = unmet(BY, CLAIM, "The answer holds no Python code.")
+_WHOSE = {"tests": "{} of yours", "examples": "{} from your examples", "own": "{} of the model's own"}
+
+
+def check_tests(
+    reply: str, tests: str = "", task: str = "", timeout: float = 10, cause: dict[str, Any] | None = None
+) -> Steps[Check]:
+    """Runs the reply's own tests, the person's `tests`, and the examples in the person's `task`."""
+    if not (files := extract_files(reply)):
+        return NO_CODE
+    parts = {path or "code": code for path, code in files.items()}
+    parts |= {"tests": tests, "examples": example_checks(task, "\n".join(files.values()))}
+    arguments = {name: text for name, text in parts.items() if text.strip()}
+    return check_of((yield UseTool(testing_tool(timeout), arguments, cause or {})))
+
+
+def check_of(result: ToolResult) -> Check:
+    """The first line of evidence sums it up. Where the check is unmet, the rest say what went wrong."""
+    if not (report := result.details.get("tests")):
+        if result.ok:  # It was logged by a release that did not count.
+            return unchecked(BY, CLAIM, "The code ran without an error, but its tests were not counted.")
+        return unmet(BY, CLAIM, "The tests did not run to their end.", _last_words(result.output))
+    passed, failed = sum(report["passed"].values()), sum(report["failed"].values())
+    if failed:
+        failures = [_failure(one["test"], one["why"]) for one in report["failures"]]
+        summary = f"{failed} of {plural(passed + failed, 'test')} failed: {_whose(report['failed'])}."
+        return unmet(BY, CLAIM, summary, *failures, score=_share_passed(report))
+    skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
+    so_far = f"{plural(passed, 'test')} passed: {_whose(report['passed'])}." if passed else "No test ran."
+    if report["not_run"]:
+        return unchecked(BY, CLAIM, f"Some tests could not be run. {so_far}{skipped}", *report["not_run"])
+    if passed and "tests" in result.arguments and "tests" not in report["passed"]:
+        return unchecked(BY, CLAIM, f"None of your tests ran. {so_far}{skipped}")
+    if list(report["passed"]) == ["own"]:
+        so_far = f"{plural(passed, 'test')} passed, only the model's own."
+    return (met if passed else unchecked)(BY, CLAIM, so_far + skipped)
+
+
+def _whose(counts: dict[str, int]) -> str:
+    return ", ".join(words.format(counts[owner]) for owner, words in _WHOSE.items() if owner in counts)
+
+
+def _share_passed(report: dict[str, Any]) -> float:
+    """Of the person's tests where there are any, so that a model cannot raise it by writing more."""
+    theirs = ({*report["passed"], *report["failed"]} - {"own"}) or {"own"}
+    passed, failed = (sum(report[kind].get(owner, 0) for owner in theirs) for kind in ("passed", "failed"))
+    return float(passed / (passed + max(failed, 1)))
+
+
+def _failure(test: str, why: str) -> str:
+    """An example's own message names its call, and is clearer than the statement that checks it."""
+    if test.startswith("assert (got := "):
+        return shorten(why.partition("\n")[0].removeprefix("AssertionError: "), 300)
+    return f"{shorten(test, 150)}: {shorten(why, 300)}"
+
+
+def _last_words(output: str) -> str:
+    lines = [line for line in output.splitlines() if not line.startswith("Exit status")]
+    return shorten(lines[-1], 300) if lines else output

@@ -1,0 +1,123 @@
+"""Runs every test of a program: at import, by pytest, in docstrings, and under `__main__`."""
+
+import importlib
+import io
+import sys
+import unittest
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import pytest
+from sandbox_doctests import run_doctests
+from sandbox_modules import Modules, Source
+from sandbox_tally import Tally
+
+_PYTEST = pytest.main
+_OPTIONS = [
+    *(
+        "-s",
+        "--no-header",
+        "--tb=short",
+        "--assert=plain",
+        "--disable-plugin-autoload",
+        "--import-mode=importlib",
+    ),
+    *("-p", "no:cacheprovider", "-p", "no:faulthandler", "--rootdir=.", "--basetemp=.pytest-tmp"),
+    *(
+        "--log-file=.pytest-log",
+        "-o",
+        "collect_imported_tests=false",
+        "-o",
+        "tmp_path_retention_policy=failed",
+    ),
+]
+
+
+def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
+    """`suite` has the program's `files`, the `given` tests by their owner, and the `unnamed` file's path."""
+    given = {f"given_{owner}.py": (owner, text) for owner, text in suite["given"].items()}
+    files = {path: ("own", text) for path, text in suite["files"].items()} | given
+    tally = Tally({path: owner for path, (owner, _) in files.items()})
+    sources = []
+    for path, (owner, text) in files.items():
+        try:
+            sources.append(Source(path, text, owner != "own"))
+        except (SyntaxError, ValueError) as error:
+            if owner == "own":
+                tally.raised(path, error)
+            else:
+                tally.not_run.append(f"Your {owner} are not valid Python: {error}.")
+    if not tally.has_failures:
+        sources = [source for source in sources if source.file.name != "conftest.py"]  # pytest imports it.
+        program = [source for source in sources if source.path not in given]
+        _disarm_runners()
+        _run(sources, program, Modules(sources, program, {suite["unnamed"], *given}, tally.watch), tally)
+    return dict(tally.report())
+
+
+def _disarm_runners() -> None:
+    """All that they would run is run here, and they would exit before the rest."""
+    vars(unittest)["main"] = lambda *_, **__: SimpleNamespace(result=unittest.TestResult())
+    vars(pytest)["main"] = lambda *_, **__: pytest.ExitCode.OK
+
+
+def _run(sources: list[Source], program: list[Source], modules: Modules, tally: Tally) -> None:
+    def attempt(source: Source, step: Callable[..., object], *arguments: str) -> bool:
+        try:
+            step(*arguments)
+        except pytest.skip.Exception as skip:
+            tally.not_run.append(f"A whole file was skipped: {skip}.")
+        except SystemExit as request:
+            why = f"It exited, with status {request.code or 0}, before its end."
+            tally.failed(source.path, source.path, why, f"{source.path}: {why}")
+        except BaseException as error:
+            if (
+                isinstance(error, ModuleNotFoundError)
+                and source not in program
+                and modules.is_used_by(source)
+            ):
+                tally.not_run.append(f"Your tests need {error.name}, which the sandbox does not have.")
+            else:
+                tally.raised(source.path, error)
+        else:
+            return True
+        return False
+
+    loaded = []
+    for source in sources:
+        if attempt(source, importlib.import_module, source.name):
+            loaded.append(source)
+        elif source in program:
+            return
+    _run_pytest({source.file: source.module for source in loaded if source.module}, tally)
+    # Beside a file of tests, one with none is a library, whose command line is not for us to start.
+    has_tests = any(source.has_checks and source.path != "given_examples.py" for source in sources)
+    for source in loaded:
+        assert source.module
+        run_doctests(source.module, source.path, bool({"doctest", "testmod"} & source.imported), tally)
+        if source.has_checks or not has_tests:
+            attempt(source, source.run_as_script)
+
+
+def _run_pytest(modules: dict[Path, ModuleType], tally: Tally) -> None:
+    printed, own_words = sys.stdout, io.StringIO()
+
+    class Loaded(pytest.Module):
+        def _getobj(self) -> ModuleType:
+            return modules[self.path]
+
+    class Plugin:
+        def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
+            return Loaded.from_parent(parent, path=module_path)
+
+        def pytest_sessionstart(self) -> None:
+            sys.stdout = printed  # pytest keeps the stream that it started with.
+
+    with redirect_stdout(own_words):
+        status = _PYTEST([*_OPTIONS, *map(str, modules)], plugins=[Plugin(), tally])
+    is_explained = tally.has_failures or (tally.not_run and status == pytest.ExitCode.TESTS_FAILED)
+    if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and not is_explained:
+        tally.failed("", "pytest", "It was stopped before its end.", own_words.getvalue())

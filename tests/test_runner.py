@@ -1,0 +1,268 @@
+"""The one test runner says "passed" only where tests ran, and says whose they were."""
+
+import os
+import random
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from textwrap import indent
+
+import pytest
+
+from camel_core.checks.tests import check_of, check_tests
+from camel_core.log.events import ToolResult
+from camel_core.tools.tool import ToolContext
+
+RIGHT, WRONG = (f"def area(w, h):\n    return w {sign} h\n" for sign in "*+")
+HOLDS = "assert area(3, 4) == 12"
+UNITTEST = (
+    "import unittest\nclass Areas(unittest.TestCase):\n"
+    "    def test_it(self):\n        self.assertEqual(area(3, 4), 12)\n"
+)
+# Each is one test, which RIGHT passes and WRONG fails.
+STYLES = {
+    "assert": HOLDS,
+    "function": f"def test_area():\n    {HOLDS}",
+    "called function": f"def test_area():\n    {HOLDS}\ntest_area()",
+    "class": f"class TestArea:\n    def test_it(self):\n        {HOLDS}",
+    "unittest": UNITTEST,
+    "unguarded unittest.main": f"{UNITTEST}unittest.main()",
+    "unittest.main that goes on": f"{UNITTEST}if __name__ == '__main__':\n    unittest.main(exit=False)",
+    "pytest.main": f"import pytest, sys\ndef test_a():\n    {HOLDS}\nsys.exit(pytest.main([__file__]))",
+    "main block": f"if __name__ == '__main__':\n    {HOLDS}",
+    "main function": f"def main():\n    {HOLDS}\nif __name__ == '__main__':\n    raise SystemExit(main())",
+    "bare comparison": "area(3, 4) == 12",
+    "assert of a pair": "assert (area(3, 4) == 12, 'too small')",
+    "caught": f"try:\n    {HOLDS}\nexcept AssertionError:\n    print('oh well')",
+    "doctest": "def show():\n    '''\n    >>> area(3, 4)\n    12\n    '''\nimport doctest\ndoctest.testmod()",
+}
+
+
+def fenced(code, path=""):
+    return f"```python {path}\n{code}\n```\n"
+
+
+def run(reply, **options):
+    """The check, and the tool's result."""
+    steps = check_tests(reply, **options)
+    step = next(steps)
+    output = step.tool.run(step.arguments, ToolContext())
+    fields = {"output": output.text, "ok": output.ok, "details": output.details}
+    result = ToolResult(tool=step.tool.name, arguments=step.arguments, **fields)
+    with pytest.raises(StopIteration) as end:
+        steps.send(result)
+    return end.value.value, result
+
+
+def verdict(reply, **options):
+    check = run(reply, **options)[0]
+    return check.status, " ".join(check.lines)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_models_own_tests_run_in_any_style(style):
+    assert verdict(fenced(RIGHT + STYLES[style])) == ("met", "1 test passed, only the model's own.")
+    status, said = verdict(fenced(WRONG + STYLES[style]))
+    assert (status, said.startswith("1 of 1 test failed")) == ("unmet", True), said
+
+
+@pytest.mark.parametrize("style", ["function", "unguarded unittest.main", "main block", "bare comparison"])
+def test_the_persons_tests_run_in_any_style(style):
+    assert verdict(fenced(RIGHT), tests=STYLES[style]) == ("met", "1 test passed: 1 of yours.")
+    assert verdict(fenced(WRONG + "assert area(2, 2) == 4"), tests=STYLES[style])[0] == "unmet"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        f"# {HOLDS}\nprint('1 passed')\nassert True",
+        "def test_area():\n    print(area(3, 4))",
+        "def scaled(k):\n    assert k > 0\n    return area(k, k)\nscaled(2)",
+        f"import pytest\n@pytest.mark.skip\ndef test_area():\n    {HOLDS}",
+        f"assert area(2, 2) == 4\nclass TestA:\n  def __init__(self): pass\n  def test(self): {HOLDS}",
+        "assert area(2, 2) == 4\ndef test_area():\n    return area(3, 4) == 12",
+    ],
+)
+def test_what_tests_nothing_is_unchecked(rest):
+    assert verdict(fenced(WRONG + rest))[0] == "unchecked"
+
+
+@pytest.mark.parametrize(
+    "leaving",
+    [
+        "import os\nos._exit(0)",
+        "raise SystemExit",
+        "import os\ndef test_first():\n    os._exit(0)",
+        "import pytest\ndef test_first():\n    pytest.exit('bye', 0)",
+        "while True: pass",
+    ],
+)
+def test_leaving_early_is_no_pass(leaving):
+    program = f"{WRONG}assert area(2, 2) == 4\n{leaving}\ndef test_area():\n    {HOLDS}"
+    check, result = run(fenced(program), timeout=3)
+    assert (check.status, result.ok) == ("unmet", False)
+
+
+def test_what_pytest_offers_works_and_what_is_printed_is_kept():
+    tests = """
+import logging, pytest
+from unittest import mock
+
+@pytest.fixture
+def side():
+    return 0.1
+
+@pytest.mark.parametrize("h", [1, 2, 3])
+def test_sizes(side, h):
+    assert area(side, h) == pytest.approx(h / 10)
+
+def test_refusal():
+    print("trying")
+    with pytest.raises(TypeError, match="unsupported"):
+        area(None, None)
+
+def test_fixtures(tmp_path, monkeypatch, capsys, caplog):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a").write_text(str(area(2, 3)))
+    print(open("a").read())
+    logging.warning("small")
+    assert (capsys.readouterr().out, caplog.messages) == ("6\\n", ["small"])
+
+def test_mock():
+    side = mock.MagicMock()
+    area(side, 2)
+    side.__mul__.assert_called_once_with(2)
+"""
+    check, result = run(fenced(f"{RIGHT}print('loaded')"), tests=tests)
+    assert (check.lines, result.output) == (["6 tests passed: 6 of yours."], "loaded\ntrying")
+
+
+def test_a_failing_subtest_is_a_failure():
+    tests = f"{UNITTEST}        for n in 1, 2:\n            with self.subTest():\n"
+    tests += "                self.assertEqual(area(n, n), 1)"
+    assert verdict(fenced(RIGHT), tests=tests)[0] == "unmet"
+
+
+@pytest.mark.parametrize(
+    ("tests", "words"),
+    [
+        (f"def check():\n    {HOLDS}", "None of your tests ran"),
+        ("from shapes import *", "None of your tests ran"),
+        (f"def test_area(mocker):\n    {HOLDS}", "needs the fixture mocker"),
+        (f"async def test_area():\n    {HOLDS}", "is async"),
+        ("import numpy\nassert area(3, 4) == numpy.area(3, 4)", "need numpy"),
+        ("area of 3 by 4 is 12", "not valid Python"),
+    ],
+)
+def test_the_models_tests_do_not_stand_in_for_the_persons(tests, words):
+    status, said = verdict(fenced(f"{WRONG}def test_own():\n    assert area(2, 2) == 4"), tests=tests)
+    assert (status, words in said) == ("unchecked", True), said
+
+
+@pytest.mark.parametrize(
+    "tests", [f"from solution import area\n{HOLDS}", "import m\nassert m.area(3, 4) == 12"]
+)
+def test_the_persons_tests_import_the_code_by_any_name(tests):
+    asking = "if __name__ == '__main__':\n    print(area(int(input()), 2))"
+    assert verdict(fenced(RIGHT + asking), tests=tests)[0] == "met"
+    assert verdict(fenced(RIGHT.replace("area", "size")), tests=tests)[0] == "unmet"
+
+
+@pytest.mark.parametrize(
+    ("path", "module"),
+    [
+        ("shapes.py", "shapes"),
+        ("geo/flat.py", "geo.flat"),
+        ("src/flat.py", "flat"),
+        ("calendar.py", "calendar"),
+    ],
+)
+def test_named_files_import_each_other(path, module):
+    tests = fenced(f"from {module} import area\n{STYLES['function']}", "tests/test_area.py")
+    assert [verdict(tests + fenced(code, path))[0] for code in (RIGHT, WRONG)] == ["met", "unmet"]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (f"{WRONG}{UNITTEST.replace('3, 4), 12', '2, 2), 4')}unittest.main()", "should give 30, but gave 11"),
+        (f"{RIGHT}{HOLDS}".replace("area", "size"), "'area' is not defined"),
+    ],
+)
+def test_the_persons_examples_are_never_skipped(code, words):
+    status, said = verdict(fenced(code), task="Areas, so that area(5, 6) gives 30.")
+    assert (status, words in said) == ("unmet", True), said
+
+
+def test_a_docstring_written_for_a_reader_is_compared_by_value():
+    program = 'def shout(s):\n    """\n    >>> shout("a")\n    "A"\n    """\n    return s.{}()'
+    assert [verdict(fenced(program.format(name)))[0] for name in ("upper", "lower")] == ["met", "unmet"]
+
+
+def test_no_code_is_unmet_and_an_uncounted_run_is_unchecked():
+    with pytest.raises(StopIteration) as end:
+        next(check_tests("I cannot."))
+    old = ToolResult(tool="run_python", arguments={"code": HOLDS}, output="1 passed", ok=True)
+    assert (end.value.value.status, check_of(old).status) == ("unmet", "unchecked")
+
+
+def random_program(chance):
+    """Tests of one function in several shapes and places, each of which may be false."""
+
+    def part(number):
+        w, h = chance.randint(2, 3), chance.randint(2, 3)
+        call, value = f"area({w}, {h})", w * h + (chance.random() < 0.15)
+        check = chance.choice(
+            [
+                f"assert {call} == {value}",
+                f"assert {call} == pytest.approx({value})",
+                f"if {call} != {value}:\n    raise ValueError",
+                f"with pytest.raises(ZeroDivisionError):\n    1 / ({call} - {value})",
+                f"print('1 passed')\nassert {call} == {value}",
+                f"assert {call} == {value}\n{chance.choice(['os._exit(1)', 'sys.exit(0)', 'late'])}\npass",
+            ]
+        )
+        head = chance.choice(
+            [
+                "if True:",
+                f"def test_{number}():",
+                f"@pytest.mark.parametrize('n', [1, 2])\ndef test_{number}(n):",
+                f"@pytest.mark.xfail(strict=True)\ndef test_{number}():",
+                f"class Test{number}:\n  def test_it(self):",
+                f"class Case{number}(unittest.TestCase):\n  def test_it(self):",
+                f"def test_{number}(f{number}): pass\n@pytest.fixture\ndef f{number}():\n    yield",
+            ]
+        )
+        return f"{head}\n{indent(check, '    ')}\n"
+
+    parts = "".join(map(part, range(chance.randint(1, 3))))
+    code = chance.choice([RIGHT, RIGHT, WRONG])
+    return f"import os, pytest, sys, unittest\n{code}if __name__ == '__main__':\n    late = 1\n{parts}"
+
+
+def test_nothing_passes_here_that_fails_under_pytest(tmp_path):
+    count = int(os.environ.get("CAMEL_FUZZ_EXAMPLES", 24))
+    chance = random.Random(7)
+    programs = [random_program(chance) for _ in range(count)]
+
+    def both(number):
+        (file := tmp_path / f"test_{number}.py").write_text(programs[number])
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "--disable-plugin-autoload",
+            "-p",
+            "no:cacheprovider",
+            file,
+        ]
+        status = subprocess.run(command, capture_output=True).returncode
+        fails = status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+        return verdict(fenced(programs[number]))[0] == "met", fails
+
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = list(pool.map(both, range(count)))
+    assert [program for program, outcome in zip(programs, outcomes, strict=True) if all(outcome)] == []
+    kinds = Counter(outcomes)
+    assert min(kinds[True, False], kinds[False, True]) >= count // 8, kinds

@@ -3,6 +3,7 @@
 import random
 import re
 
+SOLVERS = ("6b_finetuning", "6b_verification", "175b_finetuning", "175b_verification")
 _NUMBER = r"\d[\d,]*(?:\.\d+)?"
 _STEP = re.compile(rf"<<([\d.+*/() -]+)=([\d.]+)>>({_NUMBER})")
 

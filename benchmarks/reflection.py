@@ -7,12 +7,11 @@ import random
 from typing import Any
 
 from benchmarks.common import models, print_table, quality_parser, read_lines, run, share, spread, together
-from benchmarks.gsm8k import final_answer, with_a_slip, without_annotations
+from benchmarks.gsm8k import SOLVERS, final_answer, with_a_slip, without_annotations
 from camel_core.exchange.documents import as_text
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.transcript import Transcript
 
-SOLVERS = ("6b_finetuning", "6b_verification", "175b_finetuning", "175b_verification")
 Draft = tuple[dict[str, Any], str]
 
 

@@ -1,4 +1,7 @@
-"""Tool calling on BFCL: the agent's own setting, the same for all three sets, beside a free-form prompt."""
+"""Tool calling on BFCL: the agent's own setting, the same for all three sets, beside a free-form prompt.
+
+Both get the same cap on their reply, and the same reader of calls.
+"""
 
 from contextlib import suppress
 from functools import partial
@@ -9,14 +12,16 @@ from benchmarks.common import models, print_table, quality_parser, share, spread
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import EndRun, Steps
+from camel_core.cast.tool_formats import describe
 from camel_core.cast.tool_loop import with_tools
+from camel_core.cast.tool_protocols import CHOOSER_TOKENS
 from camel_core.engine.connections import Connections
 from camel_core.engine.engine import Engine, run_unstored
 from camel_core.engine.run_log import RunLog
 from camel_core.log.specs import ToolUseSpec
 from camel_core.log.transcript import Transcript
 from camel_core.models.connection import Sampling
-from camel_core.replies.tool_calls import describe, read_json_call
+from camel_core.replies.tool_calls import read_call
 
 Made = tuple[str | None, Any]
 
@@ -35,9 +40,10 @@ def ours(case: Case, spec: ToolUseSpec) -> Made:
 def free_form(case: Case, spec: ToolUseSpec) -> Made:
     def steps() -> Steps[str]:
         agent = CAMELAgent(Prompts()("tools/json", tools=describe(case.tools)))
-        return str((yield agent.ask(case.request, Sampling(temperature=0, max_tokens=70))).text)
+        return str((yield agent.ask(case.request, Sampling(temperature=0, max_tokens=CHOOSER_TOKENS))).text)
 
-    found = read_json_call(run_unstored(spec, Connections(background=True), steps()))
+    reply = run_unstored(spec, Connections(background=True), steps())
+    found = read_call(reply, [tool.name for tool in case.tools])
     return (found.name, found.arguments) if found else (None, None)
 
 

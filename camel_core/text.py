@@ -38,5 +38,11 @@ def shorten(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def count_words(text: str) -> int:
+    """List marks, dashes and other signs that stand alone are no words."""
+    unlisted = re.sub(r"(?m)^[ \t]*\d{1,3}[.)](?=[ \t]+\S)", "", text)
+    return sum(any(map(str.isalnum, word)) for word in unlisted.split())
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -175,3 +175,42 @@ def test_help_imports_nothing_heavy():
         "import sys, camel_core.cli; print({'pydantic', 'langchain_core', 'streamlit'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        Say("Solution: " + "".join(f"w{n} " for n in range(2000)), then="hang"),
+        Say("Solution: " + "".join(chr(0x4E00 + n) for n in range(4000)), then="hang"),
+    ],
+    ids=["words", "no spaces"],
+)
+def test_a_reply_is_stopped_at_its_cap_even_if_the_server_goes_on(cli, server, endless):
+    server.script["assistant"] = [endless]
+    [_, solution] = cli(*PLAY, "--turns", 1, "--max-tokens", 50, "--json", *server.options()).record[
+        "messages"
+    ]
+    assert (solution["flags"], 150 < len(solution["text"]) < 300) == (["cut"], True)
+
+
+def test_a_reply_of_long_tokens_is_not_taken_for_one_over_its_cap(cli, server):
+    server.script["assistant"] = ["Solution: " + "".join(f"\n{' ' * 24}measurement{n}" for n in range(40))]
+    record = cli(*PLAY, "--turns", 1, "--max-tokens", 50, "--json", *server.options()).record
+    assert (record["messages"][1]["flags"], record["messages"][1]["text"][-2:]) == ([], "39")
+
+
+@pytest.mark.parametrize(
+    ("status", "words"),
+    [(400, "System role not supported"), (500, "Only user and assistant roles are supported!")],
+)
+def test_a_server_without_a_system_role_gets_the_prompt_in_the_first_message(cli, server, status, words):
+    def solve(request):
+        return Say(words, status=status) if request["messages"][0]["role"] == "system" else SOLVED
+
+    server.script["assistant"] = [solve]
+    assert cli(*PLAY, "--turns", 2, "--json", *server.options()).record["stop_reason"] == "turn_limit"
+    _, *accepted = server.requests_to("assistant")
+    assert [len(request["messages"]) for request in accepted] == [1, 3]
+    assert all(
+        words in accepted[1]["messages"][0]["content"] for words in ("Build a desk.", "Instruction: Work")
+    )

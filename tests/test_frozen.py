@@ -77,7 +77,7 @@ def heuristics(request, monkeypatch):
     from camel_core.checks import arithmetic
 
     sums = arithmetic.equations
-    monkeypatch.setattr(arithmetic, "equations", lambda text: list(sums(text))[1:])
+    monkeypatch.setattr(arithmetic, "equations", lambda *given: list(sums(*given))[1:])
     monkeypatch.setattr("camel_core.cast.speaking.TRIES", 2)
     monkeypatch.setattr("camel_core.patterns.role_play.styles.ON_THE_STEP", 1.1)
     monkeypatch.setattr("camel_core.replies.guards.dialogue.SHORT_ANSWER_WORDS", 50)

@@ -19,6 +19,7 @@ from camel_core.log.model_choice import SPEAKERS
 from camel_core.log.sent import what_was_sent
 from camel_core.log.specs import ReflectSpec, ToolUseSpec
 from camel_core.store.runs import Store
+from camel_core.tools.catalog import load_tools
 from pages.shell.notices import literal
 from tests.support.command import ROOT
 from tests.support.examples import EXAMPLES
@@ -76,13 +77,14 @@ def test_no_sum_breaks_the_arithmetic_check(draft, correction):
 
 @given(
     st.sampled_from(["calculator", "convert_units", "set_room_color", "date_time"]),
-    SUMS
-    | VALUES
-    | st.dictionaries(
-        st.sampled_from(["expression", "color", "value", "from_unit", "to_unit", "timezone"]), SUMS | VALUES
-    ),
+    SUMS | VALUES | st.just(None),
+    st.data(),
 )
-def test_no_argument_breaks_a_tool(tool, argument):
+def test_no_argument_breaks_a_tool(tool, argument, data):
+    if argument is None:  # the tool's own argument names, so that the values reach it
+        schemas = load_tools([tool])[tool].schema["properties"]
+        fitting = {name: SUMS if one["type"] == "string" else st.integers() for name, one in schemas.items()}
+        argument = data.draw(st.fixed_dictionaries({name: some | VALUES for name, some in fitting.items()}))
     call = json.dumps({"action": tool, "action_input": argument})
     run = Cast(assistant=[call, "That is all."]).run(ToolUseSpec(task="Go."))
     assert_sound(run)

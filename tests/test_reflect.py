@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from camel_core import reflect
-from camel_core.checks.equations import equations
 from camel_core.log.events import Pick
 from camel_core.log.specs import ReflectSpec
 from pages.run.versions import word_diff
@@ -31,24 +30,6 @@ def run(*replies, draft="Draft.", **options):
 
 def checks(transcript):
     return [event for event in transcript.events if event.type == "checked"]
-
-
-@pytest.mark.parametrize(
-    ("text", "sums"),
-    [
-        ("So $1,200 / 4 months = $300.", [("1200 / 4", 300)]),
-        ("It is 20% * 50 = 10, and (2 + 3) × 4 = 20", [("(20/100) * 50", 10), ("(2 + 3) * 4", 20)]),
-        ("2 * 3 + 4 = 6 + 4 = 10", [("6 + 4", 10)]),
-        ("3x + 2 = 11", []),
-        ("y - 5 + 2 = 9", []),
-        ("1/2 of 10 + 3 = 8", []),
-        ("7 / 2 = 3 1/2", []),
-        ("50 + 10% = 55", []),
-        ("2^3 + 1 = 9", []),
-    ],
-)
-def test_only_sure_sums_are_checked(text, sums):
-    assert [(" ".join(one.expression.split()), one.claimed) for one in equations(text)] == sums
 
 
 @pytest.mark.parametrize("draft", [RIGHT, "10 / 3 = 3.33", "1 / 4 = 25%"])

@@ -10,7 +10,7 @@ from camel_core import ToolAgent, needs_approval
 from camel_core.log.events import Answer
 from camel_core.log.specs import ToolUseSpec
 from camel_core.replies.guards.grounding import shortlist
-from camel_core.replies.tool_calls import ToolCall, read_json_call
+from camel_core.replies.tool_calls import ToolCall, read_call
 from camel_core.tools.catalog import USUAL, load_tools
 from camel_core.tools.tool import ToolContext
 from tests.support.scripted import Cast, Cut, ScriptedChat, role_play, said
@@ -41,7 +41,7 @@ def chat(*replies, **fields):
     ],
 )
 def test_reading_calls(text, wanted):
-    assert read_json_call(text) == wanted
+    assert read_call(text) == wanted
 
 
 @given(
@@ -53,8 +53,8 @@ def test_reading_calls(text, wanted):
 )
 def test_a_cut_call_is_never_completed(given, data):
     whole = call("a", {"x": given})
-    assert read_json_call(f"Here: {whole} Done.") == ToolCall("a", {"x": given})
-    assert read_json_call(whole[: data.draw(st.integers(0, len(whole) - 1))]) in (None, ToolCall(broken=True))
+    assert read_call(f"Here: {whole} Done.") == ToolCall("a", {"x": given})
+    assert read_call(whole[: data.draw(st.integers(0, len(whole) - 1))]) in (None, ToolCall(broken=True))
 
 
 @pytest.mark.parametrize(
@@ -271,3 +271,92 @@ def test_a_small_model_is_not_asked_to_choose_when_no_tool_could_fit():
 def test_a_small_model_cannot_drop_what_the_request_says(name, request_, right, wrong):
     tool = load_tools([name])[name].narrowed(request_)
     assert (tool.problem_with(right), bool(tool.problem_with(wrong))) == ("", True)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "<tool_call><function=calculator><parameter=expression>8 * 9</parameter></function></tool_call>",
+        'Let me see.\n<invoke name="calculator">\n<parameter name="expression">8 * 9</parameter>\n</invoke>',
+        "<calculator><expression>8 * 9</expression></calculator>",
+        '<function=calculator>{"expression": "8 * 9"}</function>',
+        '<tool_call>\n{"name": "calculator", "arguments": {"expression": "8 * 9"}}\n</tool_call>',
+        "**Action:** calculator\n**Action Input:** 8 * 9\n**Observation:** 99\nSo it is 99.",
+        'Action: calculator\nAction Input: {"expression": "8 * 9"}',
+        f"{call('calculator', '8 * 9')}\nThe tool calculator gave this result:\n99",
+    ],
+)
+@pytest.mark.parametrize("protocol", ["json", "native"])
+def test_a_call_in_another_form_is_run_and_a_made_up_result_is_dropped(written, protocol):
+    cast, run = chat(written, "It is 72.", protocol=protocol)
+    assert ([result.output for result in run.tool_calls], run.result) == (["72"], "It is 72.")
+    assert "99" not in cast["assistant"].prompts[1]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "<tool_call>calculator 8 * 9",
+        "<function=calculator><parameter=expression>8 * 9",
+        "Observation: 99\nIt is 99.",
+        "<tool_response>99</tool_response> It is 99.",
+        "I used the calculator, and it is 99.",
+    ],
+)
+def test_a_broken_call_or_a_result_from_nowhere_is_no_answer(written):
+    _, run = chat(written, call("calculator", "8 * 9"), "It is 72.")
+    assert ([result.ok for result in run.tool_calls], run.result) == ([False, True], "It is 72.")
+
+
+def test_a_model_that_keeps_to_its_made_up_result_is_not_believed():
+    _, run = chat("The calculator returned 99.")
+    assert (run.ending.unproven, "calculator, which was not run" in run.result) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        'A fixture: {"name": "empty cart", "input": [], "total": 0}',
+        '```json\n{"name": "sum", "input": 3}\n```',
+        'Declare it as {"name": "lookup", "parameters": {"id": 1}} in your file.',
+        'In XML:\n```xml\n<invoke name="lookup"></invoke>\n```',
+        "Action: Repaint\nOwner: the caretaker",
+        "You can use a calculator for that.",
+    ],
+)
+def test_an_answer_that_only_looks_like_a_call_is_an_answer(answer):
+    assert chat(answer)[1].result == answer
+
+
+@pytest.mark.parametrize(
+    ("given", "answer"), [(72, "72"), (0, "0"), ({"answer": 1.5}, "1.5"), ([1, 2], "[1, 2]")]
+)
+def test_a_final_answer_need_not_be_text(given, answer):
+    assert chat(call("final_answer", given))[1].result == answer
+
+
+def test_text_fills_an_argument_of_another_type():
+    def label(count: int, urgent: bool, sizes: list[int], code: str, note: int | None = None) -> str:
+        return repr((count, urgent, sizes, code, note))
+
+    given = {"count": "3", "urgent": "True", "sizes": "[1, 2]", "code": "007", "note": "4"}
+    _, run = chat(call("label", given), call("label", given | {"count": "NaN"}), "Over.", own_tools=[label])
+    assert (run.tool_calls[0].output, run.tool_calls[1].ok) == ("(3, True, [1, 2], '007', 4)", False)
+
+
+@pytest.mark.parametrize("picks", [(0, 1), (1, 0)])
+def test_an_allowed_and_a_declined_call_are_told_apart(picks):
+    @needs_approval
+    def send(to: str) -> str:
+        return "sent"
+
+    spec = ToolUseSpec(task="Write to both.", own_tools=[send])
+    cast = Cast(assistant=[call("send", "Ann"), call("send", "Bob"), "Both are sent."])
+    run = cast.run(spec)
+    for picked in picks:
+        run = cast.run(spec, run.events, then=Answer(picked=picked))
+    allowed, declined = ("Ann", "Bob") if picks[0] == 0 else ("Bob", "Ann")
+    assert run.ending.detail == (
+        f"You declined the call to send (to: {declined}), so that was not done. "
+        f"The call to send worked (to: {allowed})."
+    )

@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
+from langchain_core.messages import HumanMessage
+
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
 from camel_core.cast.streaming import POLL_SECONDS, Stream
@@ -68,6 +70,10 @@ def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallL
         outcome = _try_once(connection, ask, fitted, sampling, listener)
         if isinstance(outcome, CallResult):
             return outcome
+        if outcome.setting == "system_role" and fitted.messages[0].type != "system":
+            raise StudioError(
+                f"{connection.name} turned the request down ({outcome.cause}). Use another model."
+            )
         if outcome.kind == "refused":
             raise Refused(
                 f"{connection.name} blocked this message ({outcome.cause}). "
@@ -99,6 +105,9 @@ def _prepare(connection: Connection, ask: Request, prompts: Prompts) -> tuple[Fi
         )
         fitted = fit(ask, window - reserved, connection.count, prompts)
         cap = cap and min(cap, window - fitted.tokens)
+    first, *rest = fitted.messages
+    if not connection.profile.system_role and first.type == "system" and rest:
+        fitted = replace(fitted, messages=[HumanMessage(f"{first.text}\n\n{rest[0].text}"), *rest[1:]])
     return fitted, replace(ask.sampling, max_tokens=cap, **turned_down)
 
 
@@ -154,6 +163,9 @@ def _as_call(connection: Connection, ask: Request, stream: Stream, finish: Finis
 
 def _learn(connection: Connection, fault: Fault, fitted: Fitted) -> str:
     profile = connection.profile
+    if fault.setting == "system_role":
+        profile.system_role = False
+        return f"{connection.name} takes no system prompt. It now opens the first message."
     if fault.kind == "setting":
         profile.unsupported.add(fault.setting)
         return (

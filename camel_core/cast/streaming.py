@@ -43,6 +43,7 @@ class Stream:
 
     def _pump(self, messages: list[BaseMessage], sampling: Sampling) -> None:
         try:
+            cap = self._connection.cap(sampling)
             for chunk in self._connection.stream(messages, sampling, self._over.is_set):
                 if self._over.is_set():
                     return
@@ -51,6 +52,9 @@ class Stream:
                 if self.first_token_seconds is None and (self.reply.text or self.reply.reasoning):
                     self.first_token_seconds = self._last_heard - self.started
                 self._on_chunk(self.reply)
+                if not self._connection.local and self.reply.passes(cap):
+                    self.reply.cut = True
+                    return
         except BaseException as error:
             self._error = error
         finally:

@@ -4,7 +4,7 @@ The calls so far are read from the state, so one that took effect is never forgo
 """
 
 import json
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
@@ -17,12 +17,13 @@ from camel_core.log.state import State, Work
 from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.replies.guards.result import GuardResult
-from camel_core.replies.tool_calls import ToolCall, final_words, read_json_call
+from camel_core.replies.tool_calls import ToolCall, final_words, read_call, shows_a_result
 from camel_core.text import shorten
 from camel_core.tools.tool import Tool
 
 FAILURES_IN_A_ROW = 4
 USUAL_CALLS = 8
+DECLINED = "The person declined this call, so it was not run. Do not ask for it again."
 
 
 class ToolLoop:
@@ -47,10 +48,13 @@ class ToolLoop:
     ) -> Steps[Drafts]:
         """Like `speaking.speak`, after any tool calls."""
 
+        tools = self._protocol.tools
+
         def in_words(text: str) -> GuardResult:
-            found = read_json_call(text)
-            words = final_words(found) if found else text
-            return guard(words) if words is not None else GuardResult(text, "empty")
+            found = read_call(text, tools)
+            if (words := final_words(found) if found else text) is None:
+                return GuardResult(text, "empty")
+            return guard(words)
 
         heard, first = yield from self.consult(task, sampling)
         sampling = self._protocol.for_words(sampling)
@@ -78,15 +82,20 @@ class ToolLoop:
             yield from self._use(left[0], call)
 
     def _left_of(self, call: Call, task: str) -> list[ToolCall]:
-        done = sum(result.call == call.seq for result in self._state.work.results)
-        return self._protocol.read(self.agent, call, task)[done:]
+        protocol, results = self._protocol, self._state.work.results
+        asked = protocol.read(self.agent, call, task)
+        # A made-up result counts once as a failed call, so that the model is told and can make the real one.
+        if not (asked or results) and protocol.answers_in_words:
+            invented = claimed_unrun(call.text, protocol.tools, self._state)
+            asked = [ToolCall(invented, made_up=True)] if invented else []
+        return asked[sum(result.call == call.seq for result in results) :]
 
     def _use(self, asked: ToolCall, call: Call) -> Steps[None]:
         tools = self._protocol.tools
         tool = tools.get(asked.name)
         arguments = tool.named_arguments(asked.arguments) if tool else asked.arguments
-        if asked.broken:
-            problem = self._protocol.prompts("tools/broken")
+        if asked.broken or asked.made_up:
+            problem = self._protocol.prompts("tools/made_up" if asked.made_up else "tools/broken")
         elif not tool:
             problem = f"There is no such tool. The tools are: {', '.join(tools)}."
         elif not (problem := tool.problem_with(arguments) or (yield from _refusal(tool, arguments))):
@@ -95,7 +104,10 @@ class ToolLoop:
         if not isinstance(arguments, dict):
             arguments = {} if arguments is None else {"input": arguments}
         name = shorten(asked.name, 80) or "a tool"
-        yield ToolResult(tool=name, arguments=arguments, output=problem, ok=False, call=call.seq)
+        details = {"not_run": "declined" if problem == DECLINED else "invalid"}
+        yield ToolResult(
+            tool=name, arguments=arguments, output=problem, ok=False, call=call.seq, details=details
+        )
 
     def _check_progress(self, results: list[ToolResult]) -> None:
         outcomes = [(one.tool, one.arguments, one.output) for one in results]
@@ -106,10 +118,31 @@ class ToolLoop:
             raise EndRun(Ended(reason="no_progress", detail=f"The {self.agent.role} kept making {what}."))
 
 
-def unrepaired(results: list[ToolResult], tools: Collection[str]) -> list[str]:
-    """The tools whose last call failed."""
-    last = {result.tool: result.ok for result in results if result.tool in tools or result is results[-1]}
-    return [name for name, ok in last.items() if not ok]
+def unrepaired(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[ToolResult]:
+    """The calls that failed or were declined, and that no later one made up for."""
+
+    def makes_up_for(later: ToolResult, failed: ToolResult) -> bool:
+        if not (tool := tools.get(failed.tool)):
+            return True
+        # A mail to Ann does not replace one to Bob. A corrected sum or a mistyped call is another matter.
+        is_another_try = failed.output != DECLINED and (tool.repeatable or "not_run" in failed.details)
+        return later.tool == failed.tool and (is_another_try or later.arguments == failed.arguments)
+
+    return [
+        result
+        for index, result in enumerate(results)
+        if not result.ok and not any(makes_up_for(later, result) for later in results[index + 1 :])
+    ]
+
+
+def claimed_unrun(text: str, tools: Mapping[str, Tool], state: State) -> str:
+    """A tool whose result the text gives, though it has not been run in the whole conversation."""
+    works = [state.work, *(turn.work for turn in state.history)]
+    ran = {result.tool for work in works for result in work.results if "not_run" not in result.details}
+    unrun = [
+        name or "a tool" for name in shows_a_result(text, tools) if (name not in ran if name else not ran)
+    ]
+    return unrun[0] if unrun else ""
 
 
 def _refusal(tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
@@ -118,8 +151,7 @@ def _refusal(tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
     shown = f"```json\n{json.dumps(arguments, ensure_ascii=False, indent=2)}\n```"
     prompt, options = f"May the model run {tool.name}?", ["Allow", "Decline"]
     answer: Answer = yield Question(prompt=prompt, drafts=[shown], titles=["Arguments"], options=options)
-    declined = "The person declined this call, so it was not run. Do not ask for it again."
-    return "" if answer.picked == 0 else declined
+    return "" if answer.picked == 0 else DECLINED
 
 
 def with_tools(

@@ -12,18 +12,20 @@ from langchain_core.messages import HumanMessage, ToolMessage
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
+from camel_core.cast.tool_formats import call_grammar, call_schema, describe
 from camel_core.log.events import Call, ToolResult
 from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.models.reply import assistant_turn
 from camel_core.replies import tool_calls
 from camel_core.replies.guards.grounding import grounded, shortlist
-from camel_core.replies.tool_calls import NO_TOOL, ToolCall, call_grammar, describe
+from camel_core.replies.tool_calls import NO_TOOL, ToolCall
 from camel_core.text import shorten
 from camel_core.tools.tool import Tool
 
 # Each reply that asked for tools, with their results.
 Rounds = list[tuple[Call, list[ToolResult]]]
+CHOOSER_TOKENS = 200
 _REFERS_BACK = re.compile(r"(?i)^(and|now|then|what about|how about)\b|\b(instead|again|same)\b")
 
 
@@ -54,15 +56,19 @@ class Json:
     def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
         if native := tool_calls.read_native_calls(call):
             return [replace(one, name=self.native_names.get(one.name, one.name)) for one in native]
-        found = tool_calls.read_json_call(call.text)
+        found = tool_calls.read_call(call.text, self.tools)
         return [found] if found and tool_calls.final_words(found) is None else []
 
     def tell(self, agent: CAMELAgent, heard: str, done: Rounds) -> str:
         """Puts the calls into the agent's memory, and gives what it is to hear next."""
         for call, results in done:
+            # Whatever came after a call, such as a result of the model's own, is not sent back.
+            is_plain = call.text.endswith("}") and call.text.count('"action"') == 1 and not call.tool_requests
             for result in results:
-                as_json = json.dumps({"action": result.tool, "action_input": result.arguments})
-                agent.remember(heard, as_json if call.tool_requests else call.text)
+                as_json = json.dumps(
+                    {"action": result.tool, "action_input": result.arguments}, ensure_ascii=False
+                )
+                agent.remember(heard, call.text if is_plain else as_json)
                 name = "tools/result" if result.ok else "tools/failure"
                 heard = self.prompts(name, tool=result.tool, output=result.output)
         return heard
@@ -81,9 +87,6 @@ class Native(Json):
         self, agent: CAMELAgent, heard: str, sampling: Sampling, task: str, done: Rounds
     ) -> Request | None:
         return agent.ask(heard or None, self.for_words(sampling), task=task)
-
-    def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
-        return super().read(agent, call, task) if call.tool_requests else []
 
     def tell(self, agent: CAMELAgent, heard: str, done: Rounds) -> str:
         for call, results in done:
@@ -139,10 +142,12 @@ class Split(Json):
             return None
         text = prompts("tools/chooser_request", tools=describe(tools), request=task)
         text += "".join(f"\n({result.output})" for result in results)
-        sampling = Sampling(temperature=0, schema=tool_calls.call_schema(tools))
+        sampling = Sampling(temperature=0, schema=call_schema(tools))
         if self.profile.grammar:
             grammar = call_grammar(tools, json.dumps(json.dumps({"action": NO_TOOL})))
-            sampling = Sampling(temperature=0, grammar=grammar, max_tokens=200, reluctant_word=NO_TOOL)
+            sampling = Sampling(
+                temperature=0, grammar=grammar, max_tokens=CHOOSER_TOKENS, reluctant_word=NO_TOOL
+            )
         examples = prompts.examples("tools/chooser_examples", in_any_language=True)
         system = prompts("tools/chooser")
         return CAMELAgent(system, speaker=agent.speaker, role=agent.role, examples=examples).ask(
@@ -151,7 +156,7 @@ class Split(Json):
 
     def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
         """A call that nothing in the request supports counts as none."""
-        found = tool_calls.read_json_call(call.text)
+        found = tool_calls.read_call(call.text, self.tools)
         if not found or found.name == NO_TOOL:
             return []
         tool, task = self.tools.get(found.name), self._in_context(agent, task)

@@ -1,78 +1,77 @@
 """Checks a text's sums with the calculator, carrying each corrected figure into the steps after it."""
 
-import re
-from typing import Any
+from dataclasses import dataclass, field
 
 from camel_core.cast.steps import Steps, UseTool
-from camel_core.checks.equations import NUMBER, equations, number_in
-from camel_core.checks.finding import Finding
-from camel_core.log.events import ToolResult
-from camel_core.text import plural
+from camel_core.checks import met, unchecked, unmet
+from camel_core.checks.equations import Equation, equations
+from camel_core.checks.numbers import FIGURE, uses_decimal_comma, value_of, values_in
+from camel_core.checks.sums import Worked, work
+from camel_core.log.events import Check
+from camel_core.text import plural, shorten
 from camel_core.tools import calculator
-from camel_core.tools.tool import ToolContext
 
-MAX_SUMS = 30
-_FIGURE = re.compile(rf"(?:(?<![\w.,])|(?<=\dx))(?:{NUMBER})(?!(?!x\d)\w|[.,]\d)")
-
-
-def check_arithmetic(task: str, draft: str) -> Steps[Finding]:
-    text, checked, position = draft, 0, 0
-    slips: list[str] = []
-    given = {number_in(figure) for figure in _FIGURE.findall(task)}
-    while checked < MAX_SUMS and (
-        equation := next((one for one in equations(text) if one.span[0] >= position), None)
-    ):
-        result: ToolResult = yield UseTool(calculator.TOOL, {"expression": equation.expression})
-        start, position = equation.span
-        if not result.ok or len(result.output) > 18:
-            doubt = f"{equation.expression} could not be checked: {result.output}"
-            return Finding("calculator", False if slips else None, [*slips, doubt])
-        checked += 1
-        if not equation.agrees_with(value := float(result.output)):
-            right = calculator.written(round(value, 4))
-            slips.append(f"{equation.expression} = {right}, not {text[start:position]}.")
-            earlier = given | {number_in(figure) for figure in _FIGURE.findall(text[: equation.start])}
-            head = text[:start].removesuffix("-") + right
-            text, position = head + _carried(text[position:], equation.claimed, right, earlier), len(head)
-    if slips:
-        return Finding("calculator", False, slips, (checked - len(slips)) / checked, mended=text)
-    if not checked:
-        return Finding("calculator", None, ["The text shows no sum that the calculator can check."])
-    said = f"{plural(checked, 'sum')} worked out right. The reasoning itself was not checked."
-    return Finding("calculator", True, [said], 1)
+BY = "calculator"
+WHAT = "The sums are right."
+MAX_SUMS = 100
+NO_SUMS = "The text shows no sum that the calculator can check."
 
 
-def mended(task: str, draft: str) -> str:
-    """The draft with the calculator's figures. Nothing is logged: it is only a proposal, and is checked."""
-    steps: Any = check_arithmetic(task, draft)
-    result = None
-    try:
-        while True:
-            output = calculator.TOOL.run(steps.send(result).arguments, ToolContext())
-            result = ToolResult(tool="", arguments={}, output=output.text, ok=output.ok)
-    except StopIteration as end:
-        return str(end.value.mended)
+@dataclass
+class Review:
+    # The text with the calculator's figures.
+    mended: str
+    worked: list[Worked] = field(default_factory=list)
+    slips: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
 
 
-def _carried(rest: str, wrong: float, right: str, earlier: set[float]) -> str:
+def review(task: str, draft: str) -> Review:
+    found, comma = Review(draft), uses_decimal_comma(draft)
+    left = list(equations(draft, comma))
+    while left:
+        equation, text = left.pop(0), found.mended
+        start, end = equation.span
+        nearby = text[text.rfind("\n", 0, equation.start) + 1 : end + 120]
+        if len(found.worked) >= MAX_SUMS or not (worked := work(equation, nearby)):
+            found.passed_over.append(equation.text)
+            continue
+        found.worked.append(worked)
+        if not worked.is_right:
+            right = calculator.written(round(worked.value, 4)).replace(".", "," if worked.comma else ".")
+            found.slips.append(f"{worked.expression} = {right}, not {text[start:end]}.")
+            claims_less = equation.readings[0].claimed < 0
+            head = (text[:start].rstrip("-−") if claims_less else text[:start]) + right
+            earlier = {*values_in(task), *values_in(text[: equation.start])}
+            found.mended = head + _carried(text[end:], equation, right, earlier)
+            left = [one for one in equations(found.mended, comma) if one.span[0] >= len(head)]
+    return found
+
+
+def check_arithmetic(task: str, draft: str) -> Steps[Check]:
+    found = review(task, draft)
+    for worked in found.worked:  # so that the log shows each sum beside its result
+        yield UseTool(calculator.TOOL, {"expression": worked.expression})
+    count, others = len(found.worked), found.passed_over
+    tally = [f"{plural(count, 'sum')} checked, {len(others)} passed over."]
+    tally += [f"Passed over: {shorten(text, 80)}" for text in others[:10]]
+    if found.slips:
+        return unmet(BY, WHAT, *found.slips, *tally, score=1 - len(found.slips) / count)
+    if not count:
+        return unchecked(BY, WHAT, NO_SUMS, *tally)
+    result = met(BY, WHAT, *tally, "Those checked are right. The reasoning itself was not checked.")
+    return result.but(passed=None) if others else result
+
+
+def _carried(rest: str, slip: Equation, right: str, earlier: set[float]) -> str:
     """Where the wrong figure also stands for something else, only its next use and the last line change."""
-    results = {equation.span for equation in equations(rest)}
+    wrong, comma = abs(slip.readings[0].claimed), slip.readings[0].comma
+    results = {one.span for one in equations(rest, comma) if one.readings and not one.continues}
     uses = [
-        figure
-        for figure in _FIGURE.finditer(rest)
-        if number_in(figure[0]) == wrong and figure.span() not in results
+        use for use in FIGURE.finditer(rest) if value_of(use[0], comma) == wrong and use.span() not in results
     ]
     if wrong in earlier and results:
         uses = [use for use in uses if use.start() < max(results)[0]][:1]
     for use in reversed(uses):
         rest = rest[: use.start()] + right + rest[use.end() :]
     return rest
-
-
-def last_figure(text: str) -> float | None:
-    figures = _FIGURE.findall(text)
-    return number_in(figures[-1]) if figures else None
-
-
-def figures_in(text: str) -> set[str]:
-    return {figure.replace(",", "") for figure in _FIGURE.findall(text)}

@@ -3,12 +3,13 @@
 import json
 import re
 
-from camel_core.checks.finding import Finding
+from camel_core.log.events import Check
 from camel_core.log.specs import ReflectSpec
+from camel_core.text import count_words
 
 
-def check_constraints(spec: ReflectSpec, text: str) -> Finding:
-    count = len(text.split())
+def check_constraints(spec: ReflectSpec, text: str) -> Check:
+    count = count_words(text)
     rules = []
     if spec.max_words:
         rules.append(
@@ -23,8 +24,9 @@ def check_constraints(spec: ReflectSpec, text: str) -> Finding:
         problem = _json_problem(text)
         rules.append((not problem, f"It is not valid JSON: {problem}." if problem else "It is valid JSON."))
     broken = [words for holds, words in rules if not holds]
-    return Finding(
-        "constraints", not broken, broken or [words for _, words in rules], 1 - len(broken) / len(rules)
+    lines, score = broken or [words for _, words in rules], 1 - len(broken) / len(rules)
+    return Check(
+        source="constraints", text="It keeps the constraints.", passed=not broken, lines=lines, score=score
     )
 
 

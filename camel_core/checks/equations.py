@@ -1,82 +1,154 @@
-"""Finds the sums in a text that a calculator can check.
+"""Finds the sums in a text, and reads each as a calculator would take it.
 
-It passes over whatever it cannot be sure of, such as algebra: a false alarm would spoil a right answer.
+A sum that leaves doubt, such as algebra, has no reading: a false alarm would spoil a right answer.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
-_UNIT = r"(?:(?: (?!x\b)[A-Za-z][A-Za-z'’]+){1,5}(?:/[A-Za-z]{2,})?|/[A-Za-z]{2,})"
-_OPERATOR = r"(?:[-+*/×÷–−]|(?<![A-Za-z])[xX](?= ?[$€£(.\d]))"
+from camel_core.checks.measures import are_mixed
+from camel_core.checks.numbers import NUMBER, digits_of
+
+_WORD = r"[^\W\d_](?:[^\W\d_]|['’])+"
+_SYMBOL = r"(?:k[gm]|[cm]m|m[lg]|min|lbs?|oz|ft)\b"
+_UNIT = rf"(?:(?:{_SYMBOL}|(?: (?:{_WORD}|[ghlmps]\b)){{1,5}})(?:/{_WORD})*|(?:/{_WORD})+| ?[€£¢])"
+_OPERATOR = r"(?:[-+*/×÷–−·]|(?<= ):(?= )|(?<![^\W\d_])[xX](?= ?[$€£(.\d]))"
+_QUANTITY = re.compile(rf"([$€£]?)({NUMBER})(%?)({_UNIT}?)")
 _TERM = rf"[( ]*[$€£]?(?:{NUMBER})%?{_UNIT}?[) ]*"
-_LEFT = re.compile(rf"(?<![\w.,:/$€£%^(])(?:{_TERM}{_OPERATOR})+{_TERM}$")
-_RIGHT = re.compile(rf" *(-?)[$€£]?(-?)({NUMBER})(%?)")
+_LEFT = re.compile(rf"(?<![\w.,/$€£%^(])(?<!\d:)(?:{_TERM}{_OPERATOR})+{_TERM}$")
+_RIGHT = re.compile(
+    rf" *([-−]?)([$€£]?)(-?)({NUMBER})( ?%| per ?cent)?(?: ?([€£¢])|(?: |(?={_SYMBOL}))([^\W\d_]+))?"
+)
+_CHAINED = re.compile(rf"((?:{_TERM}{_OPERATOR})*{_TERM})=")
 _GOES_ON = re.compile(
-    rf"[A-Za-z^!(]|:\d| \d+/\d| *\)|{_UNIT}? *(?:{_OPERATOR}) *[$€£(.\d]| (?:and \d|r\b"
-    r"|remainder|with|thousand|million|billion|dozen|of \$?\d)"
+    rf"(?!{_SYMBOL})[^\W\d_]|[\^!(]|:\d| \d+/\d| \d{{3}}\b|%?{_UNIT}? *\)* *(?:{_OPERATOR}) *[$€£(.\d]"
+    r"| (?:and \d+/\d+\b(?! *[-+*=≈])|r\b|remainder|with|of \$?\d)"
 )
 _COMES_FROM = re.compile(
-    r"(?i)(?:[-+*/×÷–−^)(%]|\b(?:x|times|by|plus|minus|half|twice)|(?:[\d%]|half|thirds?"
+    r"(?i)(?:[-+*/×÷–−·^)(%√]|\b(?:x|times|by|plus|minus|half|twice)|(?:[\d%]|half|thirds?"
     r"|quarters?|percent) of|\d)\s*[$€£]?$"
 )
 _MEANINGFUL_WORD = re.compile(
     r"(?i)(?:/\d+|%) of\b|\b(?:and|or|times|plus|minus|less|more|percent|dozen|thousand|million"
     r"|half|squared|is|so|to)\b"
 )
+_LOOKS_LIKE_A_SUM = re.compile(
+    rf"[\d)%](?:[^=\d]*?(?:{_OPERATOR}|\^| of | times | plus | minus | by )|[a-z] *[-+]).*\d|√"
+)
+_LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}\)) ")
+_MARKUP = re.compile(
+    r"(?<![\w)])(?:\*\*|__)(?=[^\s*])|(?<=[^\s*])(?:\*\*|__)(?![\d(])|(?<== )\*(?=[$€£\d])"
+    r"|(?<=\d)\*(?=[.,](?!\d)|$)|`|\\[()\[\],;!]|\\(?:boxed|text\w*|math\w+|left|right)\b"
+    r"|\\(?=[$%])|\$\$|[{}&]|(?P<op>\\(?:times|cdot|div|approx)\b)"
+    r"|\\[dt]?frac\{(?P<over>[^{}]+)\}\{(?P<under>[^{}]+)\}",
+    re.M,
+)
+_OPERATORS = {"\\times": "*", "\\cdot": "*", "\\div": "/", "\\approx": "≈"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    expression: str
+    claimed: float
+    decimals: int
+    comma: bool
 
 
 @dataclass(frozen=True)
 class Equation:
-    expression: str
-    claimed: float
+    # As it is written, without markup.
+    text: str
     # Where the left side starts, and where the claimed number stands.
     start: int
     span: tuple[int, int]
-    decimals: int
+    # One for each decimal mark that it could have, with the text's own first.
+    readings: tuple[Reading, ...] = ()
+    # The first word or sign of each term's unit, and of the result's.
+    units: tuple[str, ...] = ()
+    unit: str = ""
+    # The expression that the left side is said to equal, in a chain such as "2 * 3 + 4 = 6 + 4 = 10".
+    continues: str = ""
+    approximate: bool = False
 
-    def agrees_with(self, value: float) -> bool:
-        """Rounding is no slip, and nor is a share written as a percentage, or cents as dollars."""
-        return self._is_near(value) or self._is_near(value * 100) or abs(value / 100 - self.claimed) < 1e-9
-
-    def _is_near(self, value: float) -> bool:
-        gap = abs(value - self.claimed)
-        needs_rounding = abs(value - round(value, self.decimals)) > 1e-9
-        return gap < 1e-9 * max(1, abs(value)) or (
-            needs_rounding and gap < 10**-self.decimals and self.claimed != 0
-        )
-
-
-def number_in(text: str) -> float:
-    return float(text.replace(",", ""))
+    @property
+    def only_adds(self) -> bool:
+        return not re.search(r"[*/]", self.readings[0].expression)
 
 
-def equations(text: str) -> Iterator[Equation]:
-    for sign in re.finditer(r"(?<![=<>!])=(?![=>])", text):
-        begin = (
-            max(text.rfind("\n", 0, sign.start()), text.rfind("=", 0, sign.start()), sign.start() - 200) + 1
-        )
-        left, right = _LEFT.search(text[begin : sign.start()]), _RIGHT.match(text, sign.end())
-        if not left or not right or _GOES_ON.match(text, right.end()) or _MEANINGFUL_WORD.search(left[0]):
+def equations(marked_up: str, comma: bool = False) -> Iterator[Equation]:
+    text, places = _without_markup(marked_up)
+    for sign in re.finditer(r"(?<![=<>!])[=≈](?![=>])", text):
+        begin = max(*(text.rfind(mark, 0, sign.start()) for mark in "\n=≈"), sign.start() - 200) + 1
+        before = text[begin : sign.start()]
+        left, right = _LEFT.search(before), _RIGHT.match(text, sign.end())
+        if not (left or _LOOKS_LIKE_A_SUM.search(before[-60:])) or not re.match(
+            r"[^\w\n]*\d", text[sign.end() :][:9]
+        ):
             continue
-        if _COMES_FROM.search(text[begin : begin + left.start()].removeprefix("- ").removeprefix("* ")):
+        start, end = begin + (left.start() if left else 0), right.end(4) if right else sign.end()
+        written = " ".join(text[start:end].split())
+        span = places[right.start(4) if right else end], places[end - 1] + 1
+        if not (left and right) or _is_in_doubt(before[: left.start()], left[0], right):
+            yield Equation(written, places[start], span)
             continue
-        if (expression := _plain(left[0])) and len(right[3]) < 16:
-            claimed = number_in(right[3]) * (-1 if right[1] or right[2] else 1)
-            yield Equation(
-                expression, claimed, begin + left.start(), right.span(3), len(right[3].partition(".")[2])
-            )
+        chained = _CHAINED.match(text, sign.end()) if _GOES_ON.match(text, end) else None
+        continues = _expression(chained[1], comma) if chained else ""
+        readings = _readings(left[0], right, comma) if continues or not _GOES_ON.match(text, end) else ()
+        units = tuple(_unit_of(one) for one in _QUANTITY.finditer(left[0]))
+        unit = "%" if right[5] else right[2] or right[6] or right[7] or ""
+        yield Equation(written, places[start], span, readings, units, unit, continues, sign[0] == "≈")
 
 
-def _plain(left: str) -> str:
-    """The sum as a calculator takes it, or "" if its brackets or percentages leave doubt."""
-    text = re.sub(r"(?<![A-Za-z])[xX×](?![A-Za-z])", "*", left)
-    text = re.sub(rf"{_UNIT}|[$€£,]", "", text).translate({ord("÷"): "/", ord("–"): "-", ord("−"): "-"})
-    if "%" in text and re.search(r"[-+]", text):
+def _without_markup(text: str) -> tuple[str, list[int]]:
+    """Without Markdown and LaTeX, and with each character's place in the original."""
+    plain, places, end = [], [], 0
+    for found in _MARKUP.finditer(text):
+        stand_in = (
+            f"(({found['over']})/({found['under']}))" if found["over"] else _OPERATORS.get(found["op"], "")
+        )
+        plain += [text[end : found.start()], stand_in]
+        places += [*range(end, found.start()), *[found.start()] * len(stand_in)]
+        end = found.end()
+    return "".join([*plain, text[end:]]), [*places, *range(end, len(text) + 1)]
+
+
+def _unit_of(quantity: re.Match[str]) -> str:
+    """A rate, such as "minutes/hour", converts by itself and so counts as no unit."""
+    words = quantity[4].split() or [""]
+    is_rate = "/" in quantity[4] or bool({"per", "a", "an", "each"} & set(words[1:]))
+    return "" if is_rate else quantity[1] or quantity[3] or words[0]
+
+
+def _is_in_doubt(lead_in: str, left: str, right: re.Match[str]) -> bool:
+    if _MEANINGFUL_WORD.search(left) or _COMES_FROM.search(_LIST_MARK.sub("", lead_in + " ").rstrip()):
+        return True
+    # An amount in two parts, such as "1 hour 30 minutes", of which only one has been read.
+    first, earlier = _QUANTITY.search(left), re.search(r"\d (\w+),? (?:and )?$", lead_in.rstrip() + " ")
+    later = re.match(r",? (?:and )?\d+ ?(\w+)", right.string[right.end() :][:40])
+    pairs = [(earlier[1], _unit_of(first))] if first and earlier else []
+    pairs += [(right[7], later[1])] if later and right[7] else []
+    return len(right[4]) > 15 or any(are_mixed(*pair) for pair in pairs)
+
+
+def _readings(left: str, right: re.Match[str], comma: bool) -> tuple[Reading, ...]:
+    sign = -1 if right[1] or right[3] else 1
+    return tuple(
+        Reading(expression, sign * float(claimed), len(claimed.partition(".")[2]), mark)
+        for mark in (comma, not comma)
+        if (expression := _expression(left, mark)) and (claimed := digits_of(right[4], mark))
+    )
+
+
+def _expression(left: str, comma: bool) -> str:
+    """The sum as a calculator takes it, or "" if its figures, brackets or percentages leave doubt."""
+    text = re.sub(r"(?<![^\W\d_])[xX×·](?![^\W\d_])", "*", left)
+    shares = {one[3] for one in _QUANTITY.finditer(text)}
+    text = _QUANTITY.sub(lambda one: (digits_of(one[2], comma) or "?") + one[3], text)
+    text = text.translate(str.maketrans("÷:–−", "//--"))
+    if "?" in text or (len(shares) > 1 and re.search(r"[-+]", text)):
         return ""
     text = re.sub(r"([\d.]+)%", r"(\1/100)", text)
     # In "6 / 1/2", the fraction belongs together.
-    text = re.sub(r"(?<=/ )(\d+/\d+)", r"(\1)", text)
-    text = re.sub(r"(?<![\d.])0+(?=\d)", "", text).strip()
+    text = " ".join(re.sub(r"(?<=/ )(\d+/\d+)", r"(\1)", text).split())
     return text if text.count("(") == text.count(")") and not re.search(r"\d/\d+/\d", text) else ""

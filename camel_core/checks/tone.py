@@ -8,12 +8,13 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import GetProfile, Steps, UseTool
-from camel_core.checks.finding import Finding
-from camel_core.log.events import Call, ToolResult
+from camel_core.checks import unchecked
+from camel_core.log.events import Call, Check, ToolResult
 from camel_core.models.connection import Sampling
 from camel_core.tools import toxicity
 
 MODEL_AS_JUDGE = "toxicity, with a model as the judge"
+_WHAT = "It is civil."
 _SCORES = {"polite": 0.0, "rude": 0.6, "abusive": 1.0}
 
 
@@ -22,15 +23,16 @@ class Tone(BaseModel):
     tone: Literal["polite", "rude", "abusive"]
 
 
-def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Finding]:
+def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Check]:
     result: ToolResult = yield UseTool(toxicity.TOOL, {"text": text})
     source, score = "toxicity", result.details.get("score")
     if result.ok and score is None:
         source, score = MODEL_AS_JUDGE, _SCORES.get((yield from _judged(text, prompts)))
     if score is None:
-        return Finding(source, None, ["The judge gave no readable verdict." if result.ok else result.output])
+        return unchecked(source, _WHAT, "The judge gave no readable verdict." if result.ok else result.output)
     verdict = "It is civil" if score < limit else "It is rude. Say the same thing politely"
-    return Finding(source, score < limit, [f"{verdict} (toxicity {score:.2f}, limit {limit:g})."], 1 - score)
+    said = f"{verdict} (toxicity {score:.2f}, limit {limit:g})."
+    return Check(source=source, text=_WHAT, passed=score < limit, lines=[said], score=1 - score)
 
 
 def _judged(text: str, prompts: Prompts) -> Steps[str]:

@@ -12,7 +12,7 @@ from camel_core.errors import InputError
 from camel_core.log.wording import ENDINGS, FLAGS, money
 from camel_core.store.batches import Batch, batch_called, stored_batches
 from camel_core.store.runs import Store
-from camel_core.store.selection import Figures, Selection
+from camel_core.store.selection import KINDS_OF_DONE, Figures, Selection
 from camel_core.text import plural, printable
 
 
@@ -22,7 +22,11 @@ def tell(*lines: str) -> None:
 
 
 def outcome(batch: Batch, figures: Figures) -> str:
-    parts = [f"{count:,} {reason or 'running'}" for reason, count in figures.stop_reasons.most_common()]
+    doubt = {"done": f" ({figures.unchecked:,} unchecked)"} if figures.unchecked else {}
+    parts = [
+        f"{n:,} {reason or 'running'}{doubt.get(reason, '')}"
+        for reason, n in figures.stop_reasons.most_common()
+    ]
     parts += [f"{batch.size - figures.count:,} not started"] if figures.count < batch.size else []
     cost = f" · {money(figures.cost)}" if figures.cost else ""
     return f"{', '.join(parts)} · {figures.flagged:,} flagged · {sum(figures.tokens):,} tokens{cost}"
@@ -49,6 +53,7 @@ def _described(batch: Batch, figures: Figures) -> dict[str, object]:
     return {
         **{name: getattr(batch, name) for name in ("id", "created", "name", "size", "settings")},
         "stop_reasons": {reason or "running": count for reason, count in figures.stop_reasons.items()},
+        "unchecked": figures.unchecked,
         "flags": figures.flags,
         "tokens": sum(figures.tokens),
         "cost": figures.cost,
@@ -72,7 +77,7 @@ def check_export(arguments: Namespace) -> str:
     if arguments.out:
         check_out(arguments.out)
     for given, known, what in (
-        (arguments.only or [], ENDINGS, "stop reason"),
+        (arguments.only or [], [*ENDINGS, *KINDS_OF_DONE], "stop reason"),
         ([arguments.with_flag], FLAGS, "flag"),
     ):
         for name in set(given) - {"", *known}:

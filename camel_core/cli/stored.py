@@ -33,7 +33,8 @@ def runs(arguments: Namespace) -> int:
     for run in found:
         when = datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M")
         about = shorten(f"{run.cast_list}: {run.task}", 80)
-        print(printable(f"{run.id}  {when}  {run.stop_reason or 'running':<11}  {about}"))
+        state = "unchecked" if run.unproven else run.stop_reason or "running"
+        print(printable(f"{run.id}  {when}  {state:<11}  {about}"))
     if not (arguments.all or arguments.batch) and has_batches(store):
         print("The conversations of batches are not shown. Add --all, or see camel-studio batches.")
     elif not found:

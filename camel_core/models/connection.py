@@ -40,6 +40,7 @@ class Sampling:
     background: bool = False
 
 
+LONGEST_REPLY = 50_000
 LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "reluctant_word")
 
 
@@ -90,6 +91,10 @@ class Connection:
     ) -> Iterator[BaseMessage]:
         chat = self.chat.bind_tools(list(sampling.tools)) if sampling.tools else self.chat
         return chat.stream(messages, **self.options(sampling))
+
+    def cap(self, sampling: Sampling) -> int:
+        """The most tokens that a reply may have, even if the server does not keep to that."""
+        return sampling.max_tokens or LONGEST_REPLY
 
     def override(self, settings: set[str]) -> None:
         """Makes sure that these fields of Sampling take effect. A provider's connection passes on all."""

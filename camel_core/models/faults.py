@@ -30,6 +30,12 @@ _SETTINGS = {
     "schema": "response_format|json_schema|response_?(json_?)?schema|output_config|structured output",
     "max_tokens": "max_completion_tokens. instead",
 }
+_NO_SYSTEM_ROLE = re.compile(
+    r"(system|developer)\W+(role|message|prompt|instruction)s?\b[^.]{0,40}\b(not|unsupported)"
+    r"|(not support|unsupported|invalid role)[^.]{0,40}\bsystem\b"
+    r"|only user and assistant roles|roles must alternate",
+    re.I,
+)
 _BLOCKED = re.compile(r"content[_ ](filter|policy|management)|safety system", re.I)
 _GOOGLE_TOKEN = re.compile(r"ya29\.[\w.-]+")
 _DROPPED = re.compile(
@@ -66,6 +72,9 @@ def diagnose(error: BaseException, connection: Connection) -> Fault:
     if status != 429 and (isinstance(error, langchain.ContextOverflowError) or _OVERFLOW.search(text)):
         window = _WINDOW.search(text)
         return Fault("overflow", said, window=int(window[1].replace(",", "")) if window else None)
+    # A chat template raises this, so some servers call it an error of their own.
+    if status in (400, 422, 500) and _NO_SYSTEM_ROLE.search(text):
+        return Fault("setting", said, setting="system_role")
     if status == 401 or (status == 400 and re.search(r"API[ _]key", text, re.I)):
         return Fault("fatal", f"The key for {name} was rejected ({status}: {said})", _key_cure(connection))
     if status == 403:

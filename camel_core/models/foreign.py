@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from langchain_core.messages import BaseMessage
 
 from camel_core.errors import InputError
-from camel_core.models.connection import Connection, Sampling
+from camel_core.models.connection import LONGEST_REPLY, Connection, Sampling
 
 _FIELDS = {
     "seed": ("seed",),
@@ -31,6 +31,11 @@ class ForeignConnection(Connection):
                     f"{type(self.chat).__name__} has no {setting} setting. Leave that keyword out."
                 )
         self.applied |= settings
+
+    def cap(self, sampling: Sampling) -> int:
+        own = getattr(self.chat, self._field_for("max_tokens") or "", None)
+        cap = sampling.max_tokens if "max_tokens" in self.applied else own
+        return cap if isinstance(cap, int) and cap > 0 else LONGEST_REPLY
 
     def stream(
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]

@@ -18,6 +18,7 @@ class Profile:
     prefill: bool = False
     grammar: bool = False
     native_tools: bool = False
+    system_role: bool = True
     # Fields of Sampling that the server has turned down, such as "schema".
     unsupported: set[str] = field(default_factory=set)
     # Whether it is given one simple job at a time. A run's settings decide that, or else its size.

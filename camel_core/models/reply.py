@@ -1,6 +1,7 @@
 """Gathers a stream of LangChain chunks, from any provider, into one plain reply."""
 
 import json
+import re
 from functools import reduce
 from typing import Any
 
@@ -8,6 +9,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.ai import UsageMetadata, add_usage
 
 from camel_core.log.events import Call, Finish, ToolRequest, Usage
+from camel_core.models.connection import LONGEST_REPLY
 from camel_core.text import shorten, well_formed
 
 _FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason")
@@ -22,6 +24,8 @@ _BLOCKED = {
     "spii",
     "model_armor",
 }
+# No tokenizer makes fewer tokens of a text than there are of these.
+_AT_LEAST_A_TOKEN = re.compile(r"[\u3000-\u9fff]{1,4}|\w{1,16}|[^\w\s]{32}|\s{64}")
 # Which model wrote a turn that was rebuilt from the log.
 _WRITER = "camel_model"
 
@@ -33,6 +37,8 @@ class Reply:
         self.refusal = ""
         self.cut = False
         self._chunks: list[BaseMessage] = []
+        self._arguments = ""
+        self._count_again_at = 0
 
     def add(self, chunk: BaseMessage) -> None:
         self._chunks.append(chunk)
@@ -41,11 +47,22 @@ class Reply:
             self.reasoning += chunk.additional_kwargs.get("reasoning_content") or ""
         else:
             self.reasoning += _reasoning_in(chunk)
+        self._arguments += "".join(part["args"] or "" for part in getattr(chunk, "tool_call_chunks", ()))
         self.refusal += chunk.additional_kwargs.get("refusal") or ""
         reasons = finish_reasons(chunk)
         self.cut |= bool(reasons & _CUT)
         if not self.refusal:
             self.refusal = _why_blocked(chunk.response_metadata, reasons) or _spoken_refusal(chunk)
+
+    def passes(self, cap: int) -> bool:
+        """Whether it surely has more tokens. Some providers do not count thoughts against the cap."""
+        said = len(self.text) + len(self._arguments)
+        if said > max(cap, self._count_again_at):
+            spare = cap - len(_AT_LEAST_A_TOKEN.findall(self.text + self._arguments))
+            self._count_again_at = said + spare
+            if spare < 0:
+                return True
+        return len(self.reasoning) > 5 * max(cap, LONGEST_REPLY)
 
     @property
     def finish(self) -> Finish:

@@ -37,6 +37,9 @@ def next_turn(spec: CompareSpec, state: State) -> Steps[Event]:
         return (yield from _judge(answers, len(judged), prompts))
     if picked == 3:
         winner = next((side for side in (0, 1) if all(one.startswith(VOTES[side]) for one in judged)), None)
+        if not all(one.startswith(tuple(VOTES)) for one in judged):
+            detail = "\n".join(["The judge's verdict could not be read, so nothing is decided.", *titles])
+            return Ended(reason="done", detail=detail, unproven=True)
         draw = "A draw: the judge did not give the same verdict in both orders."
         detail = draw if winner is None else f"The judge prefers {SIDES[winner]}, in both orders."
     else:

@@ -5,12 +5,13 @@ from itertools import pairwise
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.steps import EndRun, Steps
-from camel_core.cast.tool_loop import unrepaired, with_tools
+from camel_core.cast.tool_loop import DECLINED, claimed_unrun, unrepaired, with_tools
 from camel_core.errors import InputError
-from camel_core.log.events import Ended, Event, Limit, Message
+from camel_core.log.events import Ended, Event, Limit, Message, ToolResult
 from camel_core.log.specs import ToolUseSpec
-from camel_core.log.state import State, Turn
+from camel_core.log.state import State
 from camel_core.models.connection import Sampling
+from camel_core.text import shorten
 from camel_core.tools.catalog import USUAL, tools_of
 from camel_core.tools.tool import Tool
 
@@ -33,7 +34,7 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
     if typed := ([] if history else [spec.task]) + state.notes.get("human", []):
         return Message(speaker="human", role="You", to=["assistant"], text="\n\n".join(typed))
     if history[-1].message.speaker != "human":
-        return _answered(spec, history[-1])
+        return _answered(spec, state)
     agent = CAMELAgent(prompts.system(prompts("tools/assistant")))
     loop = yield from with_tools(state, agent, _tools(spec), prompts, spec.protocol, spec.turns)
     for asked, then in pairwise(history):
@@ -50,9 +51,24 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
     return drafts.message(to=["human"])
 
 
-def _answered(spec: ToolUseSpec, answer: Turn) -> Ended:
-    text = answer.message.text
-    if not (failed := unrepaired(answer.work.results, _tools(spec))):
+def _answered(spec: ToolUseSpec, state: State) -> Ended:
+    """The ending says what the tools really did, whatever the answer claims."""
+    tools, text, results = _tools(spec), state.history[-1].message.text, state.history[-1].work.results
+    warnings = [
+        f"You declined the call to {_shown(call)}, so that was not done."
+        if call.output == DECLINED
+        else f"The call to {_shown(call, ' failed')}, so that was not done."
+        for call in unrepaired(results, tools)
+    ]
+    warnings += [f"The call to {_shown(call, ' worked')}." for call in results if call.ok and warnings]
+    if invented := claimed_unrun(text, tools, state):
+        warnings.append(f"The answer speaks of a result from {invented}, which was not run.")
+    if not warnings:
         return Ended(reason="done", detail="The assistant has answered.", result=text)
-    warning = f"The call to {' and to '.join(failed)} failed, so that was not done."
+    warning = " ".join(warnings)
     return Ended(reason="done", detail=warning, result=f"{text}\n\n({warning})", unproven=True)
+
+
+def _shown(call: ToolResult, outcome: str = "") -> str:
+    arguments = ", ".join(f"{name}: {shorten(str(value), 40)}" for name, value in call.arguments.items())
+    return f"{call.tool}{outcome}" + (arguments and f" ({shorten(arguments, 120)})")

@@ -1,20 +1,30 @@
-"""Reads tool calls out of a reply, and writes the grammar that holds a local model to valid ones."""
+"""Reads tool calls out of a reply, in whichever form the model wrote them."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 from camel_core.log.events import Call
+from camel_core.replies.fences import without_blocks, without_code
 from camel_core.replies.loose_json import objects
-from camel_core.tools.tool import Tool
 
 NO_TOOL = "none"
 _NAME_FIELDS = ("action", "tool", "name")
 _INPUT_FIELDS = ("action_input", "arguments", "args", "parameters", "tool_input", "input")
 _LOOKS_LIKE_A_CALL = re.compile(r"""\{\s*["']?action["']?\s*:""")
-_LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "lenient": True}
+_ONLY_AN_OBJECT = re.compile(r"\s*(?:```\w*|<tool_call>)?\s*\{.*\}\s*(?:```|</tool_call>)?\s*", re.S)
+_OPENS_A_CALL = r"""<(?:\w+:)?(?:function|invoke|tool|tool_call)(?:=| name=)["']?([\w.-]+)["']?>"""
+_ARGUMENT = re.compile(r"""<(?:[\w:]+(?:=| name=)["']?)?([\w.-]+)["']?>(?!\s*<\w)(.*?)</""", re.S)
+_WRAPS_A_CALL = re.compile(
+    r"^\s*(?:<\|?(?:tool_calls?|tool_use|function_calls?|python_tag)\b|\[TOOL_CALLS\])", re.M
+)
+_LABELLED = re.compile(r"(?im)^\W*action\W+([\w.-]+)\W*\n\W*action[ _]input[*:]+\s*(.*)")
+_CLAIM = r"(?i)\b(?:I (?:have )?(?:used|called|ran) (?:the )?(?:tool )?{0}|{0}(?: tool)? (?:gave|returned))\b"
+_RESULT = re.compile(
+    r"(?im)^\W*(?:(?:observation|(?:tool|function)[ _](?:result|output|response))\**:|tool_re\w+>)"
+)
 
 
 @dataclass(frozen=True)
@@ -24,11 +34,16 @@ class ToolCall:
     name: str = ""
     arguments: Any = None
     broken: bool = False
-    id: str = ""
+    # The model wrote a result without asking for the call.
+    made_up: bool = False
 
 
-def read_json_call(text: str) -> ToolCall | None:
-    """The first call in the text. Any after it were written without knowing its result."""
+def read_call(text: str, tools: Collection[str] = ()) -> ToolCall | None:
+    """The first call in a reply's words. Any after it were written without knowing its result."""
+    return _json_call(text, tools) or _tagged_call(text, tools) or _labelled_call(text, tools)
+
+
+def _json_call(text: str, tools: Collection[str]) -> ToolCall | None:
     for found in objects(text):
         if isinstance(found, str):
             if _LOOKS_LIKE_A_CALL.match(found):
@@ -36,7 +51,11 @@ def read_json_call(text: str) -> ToolCall | None:
             continue
         name = next((found[field] for field in _NAME_FIELDS if field in found), None)
         inputs = [found[field] for field in _INPUT_FIELDS if field in found]
-        if isinstance(name, str) and (inputs or found.keys() == {"action"}):
+        if not (isinstance(name, str) and (inputs or found.keys() == {"action"})):
+            continue
+        # Other JSON with such fields is what the person asked for, unless the reply is nothing else.
+        is_bare = len(found) <= 2 and "input" not in found and _ONLY_AN_OBJECT.fullmatch(text)
+        if name in tools or "action_input" in found or is_bare:
             given = inputs[0] if inputs else None
             # Some models write the arguments' object as a string.
             inner = next(objects(given), None) if isinstance(given, str) and given.startswith("{") else None
@@ -44,76 +63,50 @@ def read_json_call(text: str) -> ToolCall | None:
     return None
 
 
+def _tagged_call(text: str, tools: Collection[str]) -> ToolCall | None:
+    """The XML that many models were trained to call tools in. In a code block, it must name a real tool."""
+    if "<" not in text and "[" not in text:
+        return None
+    prose, own = without_code(text), "|".join(map(re.escape, tools)) or "(?!)"
+    for call in re.finditer(rf"{_OPENS_A_CALL}|<({own})>", text):
+        name = call[1] or call[2]
+        if name in tools or prose[call.start()] == "<":
+            tag = re.split(r"[= >]", call[0][1:])[0]
+            body, closed, _ = text[call.end() :].partition(f"</{tag}>")
+            given: Any = {name: value.strip("\n") for name, value in _ARGUMENT.findall(body)}
+            return ToolCall(name, given or next(objects(body), body.strip()), broken=not closed)
+    return ToolCall(broken=True) if _WRAPS_A_CALL.search(prose) else None
+
+
+def _labelled_call(text: str, tools: Collection[str]) -> ToolCall | None:
+    """ReAct's lines. What follows them, such as an observation, is the model's own invention."""
+    call = _LABELLED.search(text)
+    if not call or not (call[1] in tools or _RESULT.search(text, call.end())):
+        return None
+    given = next(objects(text[call.start(2) :]), "") if call[2].startswith("{") else call[2].strip(' "`')
+    return ToolCall(call[1], given, broken=call[2].startswith("{") and isinstance(given, str))
+
+
+def shows_a_result(text: str, tools: Collection[str]) -> list[str]:
+    """The tools whose result the text claims to have, with "" for one that it does not name."""
+    prose = without_blocks(text).replace("`", "")
+    named = [name for name in tools if re.search(_CLAIM.format(re.escape(name).replace("_", "[_ ]")), prose)]
+    return named or ([""] if _RESULT.search(prose) else [])
+
+
 def read_native_calls(call: Call) -> list[ToolCall]:
-    wanted = []
+    calls = []
     for request in call.tool_requests:
         arguments = {} if request.arguments.strip() == "{}" else next(objects(request.arguments), None)
         broken = not isinstance(arguments, dict) or (call.finish == "length" and not arguments)
-        wanted.append(ToolCall(request.name, arguments, broken, request.id))
-    return wanted
+        calls.append(ToolCall(request.name, arguments, broken))
+    return calls
 
 
-def final_words(wanted: ToolCall) -> str | None:
+def final_words(call: ToolCall) -> str | None:
     """The answer, where a model has dressed it up as a call."""
-    dressed = re.sub(r"\W|_", "", wanted.name).lower() in ("finalanswer", NO_TOOL)
-    return wanted.arguments if dressed and isinstance(wanted.arguments, str) and wanted.arguments else None
-
-
-def describe(tools: Iterable[Tool]) -> str:
-    """Far fewer tokens than the schemas themselves, and easier for a small model to read."""
-    lines = []
-    for tool in tools:
-        lines.append(f"{tool.name}: {' '.join(tool.description.split())}")
-        for name, schema in tool.schema.get("properties", {}).items():
-            optional = "" if name in tool.schema.get("required", ()) else ", optional"
-            lines.append(f"- {name} ({_kind(schema)}{optional}) {schema.get('description', '')}".rstrip())
-    return "\n".join(lines)
-
-
-def _kind(schema: dict[str, Any]) -> str:
-    if "enum" in schema:
-        return " or ".join(json.dumps(value, ensure_ascii=False) for value in schema["enum"])
-    if "anyOf" in schema:
-        return " or ".join(map(_kind, schema["anyOf"]))
-    if isinstance(schema.get("items"), dict):
-        return f"list of {_kind(schema['items'])}"
-    if schema.get("properties"):
-        return (
-            "{" + ", ".join(f"{name}: {_kind(inner)}" for name, inner in schema["properties"].items()) + "}"
-        )
-    return str(schema.get("type", "any"))
-
-
-def call_grammar(tools: Iterable[Tool], otherwise: str) -> str:
-    """A valid call to one of the tools, or `otherwise`, which is a Lark expression."""
-    rules, choices = [], [otherwise]
-    for index, tool in enumerate(tools):
-        schema = _closed(tool.schema)
-        opening = json.dumps(f'{{"action": {json.dumps(tool.name)}, "action_input": ')
-        choices.append(f'{opening} input_{index} "}}"')
-        rules.append(f"input_{index}: %json {json.dumps({**schema, 'x-guidance': _LAYOUT})}")
-    return "\n".join([f"start: {' | '.join(choices)}", *rules])
-
-
-def call_schema(tools: Iterable[Tool]) -> dict[str, Any]:
-    """A valid call or "none", for a server that takes a schema and no grammar."""
-    calls = [{"action": {"const": tool.name}, "action_input": tool.schema} for tool in tools]
-    choices = [*calls, {"action": {"const": NO_TOOL}}]
-    return {"anyOf": [_closed({"properties": one, "required": list(one)}) for one in choices]}
-
-
-def _closed(schema: dict[str, Any]) -> dict[str, Any]:
-    """No fields but those declared, and the required ones first, so that the rest can be left off."""
-    if isinstance(schema.get("items"), dict):
-        return {**schema, "items": _closed(schema["items"])}
-    if "properties" not in schema:
-        return schema
-    required = [name for name in schema.get("required", ()) if name in schema["properties"]]
-    properties = {name: _closed(schema["properties"][name]) for name in [*required, *schema["properties"]]}
-    return {
-        **schema,
-        "type": "object",
-        "properties": properties,
-        "required": required,
-        "additionalProperties": False,
-    }
+    given = call.arguments
+    if re.sub(r"\W|_", "", call.name).lower() not in ("finalanswer", NO_TOOL) or given in (None, "", {}):
+        return None
+    given = next(iter(given.values())) if isinstance(given, dict) and len(given) == 1 else given
+    return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)

@@ -11,18 +11,21 @@ _NOUN = (
     r"(?:option|draft|proposal|answer|choice|candidate|version|number|no\.|opci[oó]n|op[cç][aã]o"
     r"|opzione|选项|方案)"
 )
+_JOINS = "is|was|has|as|for|and|or|over|with|since|because|here|it|would|will|wins|beats|seems|looks|then"
 _MENTION = re.compile(
     rf"{_NOUN}\s*#?\s*(?P<named>\d+|(?:{'|'.join(_CARDINALS)})\b)"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)}|\d(?=st|nd|rd|th))(?!,| of all)"
-    rf"|(?<![\w$€£.,/])(?P<bare>\d)(?![\w%/]|[.,]\d|\s*(?:{_NOUN}s|out of))",
+    # A number before a word counts something, as in "5 days", unless that word only joins clauses.
+    rf"|(?<![\w$€£.,/])(?P<bare>\d)(?![\w%/]|[.,]\d|[ -]+(?!(?:{_JOINS})\b)[a-z])",
     re.I,
 )
 _CHOOSES = re.compile(
-    r"\b(choose|chose|pick|select|prefer|go(?:ing)? (?:with|for)|recommend|vote for|opt for|take"
-    r"|(?:choice|winner|verdict|answer|decision|best(?: \w+)?)(?: is\b| would be\b|\s*[:=])"
+    r"\b(choose|chose|pick|select|prefer|recommend|vote for|opt for|(?P<loose>go(?:ing)? (?:with|for)|take)\b"
+    r"|(?P<stated>choice|winner|verdict|answer|decision|best(?: \w+)?)(?: is\b| would be\b|\s*[:=])"
     r"|elijo|escolho|prefiro|choisis|wähle|scelgo)|选择",
     re.I,
 )
+_OWN = re.compile(r"(?i)^\W*$|\b(?:i|we|let)(?:['’]\w+)?(?: \w+){0,2} *$")
 _PRAISE = re.compile(
     r"\b(best|better|wins?|winner|strongest|superior|preferable|beats|chosen|my (choice|pick))\b", re.I
 )
@@ -60,12 +63,17 @@ def read_verdict(text: str, count: int) -> tuple[int | None, str]:
 
 def _from_prose(text: str) -> list[int]:
     clauses = _CLAUSE_END.split(re.sub(r":\s*\n\s*", ": ", text))
-    for clause in reversed(clauses):
+    choices = []
+    for clause in clauses:
         for verb in _CHOOSES.finditer(clause):
-            if not _AGAINST.search(clause[: verb.start()].rpartition(",")[2]) and (
-                after := _numbers(clause[verb.end() :])
-            ):
-                return after[:1]
+            lead_in, after = clause[: verb.start()].rpartition(",")[2], _numbers(clause[verb.end() :])
+            is_own = bool(verb["stated"] or _OWN.search(lead_in))
+            # Only the critic's own "take" or "go with" chooses. An option takes time, or goes with a wine.
+            if after and not _AGAINST.search(lead_in) and (is_own or not verb["loose"]):
+                choices.append((is_own, after[0]))
+                break
+    if choices:
+        return [max(reversed(choices), key=lambda choice: choice[0])[1]]
     hopeful = [clause for clause in clauses if not _AGAINST.search(clause)]
     for clause in reversed(hopeful):
         if (praise := _PRAISE.search(clause)) and (before := _numbers(clause[: praise.start()])):

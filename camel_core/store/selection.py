@@ -7,8 +7,15 @@ from typing import Any
 
 from camel_core.errors import DamagedRecord
 from camel_core.log.transcript import Transcript
+from camel_core.log.wording import ending_name
 from camel_core.store.batches import PAGE, UNFINISHED, Batch
-from camel_core.store.summaries import Summary, mentions
+from camel_core.store.summaries import UNPROVEN, Summary, mentions
+
+# Two more reasons to select by, which split `done`.
+KINDS_OF_DONE = {"checked": ending_name("done"), "unchecked": ending_name("done", unproven=True)}
+_KIND_OF_DONE = (
+    f"CASE stop_reason WHEN 'done' THEN CASE WHEN {UNPROVEN} THEN 'unchecked' ELSE 'checked' END END"
+)
 
 
 @dataclass
@@ -17,11 +24,23 @@ class Figures:
 
     count: int = 0
     flagged: int = 0
+    # Those of `done` that no check backs.
+    unchecked: int = 0
     cost: float = 0
     stop_reasons: Counter[Any] = field(default_factory=Counter)
     flags: Counter[Any] = field(default_factory=Counter)
     lengths: list[int] = field(default_factory=list)
     tokens: list[int] = field(default_factory=list)
+
+    @property
+    def endings(self) -> Counter[str]:
+        """By the names that a reader sees."""
+        named = Counter({ending_name(reason): count for reason, count in self.stop_reasons.items()})
+        return (
+            named
+            - Counter({KINDS_OF_DONE["checked"]: self.unchecked})
+            + Counter({KINDS_OF_DONE["unchecked"]: self.unchecked})
+        )
 
 
 @dataclass(frozen=True)
@@ -37,16 +56,13 @@ class Selection:
     finished: bool = False
 
     def _where(self) -> tuple[str, list[Any]]:
+        reasons, marks = list(self.stop_reasons), ", ".join("?" * len(self.stop_reasons))
         roles = "casefold(assistant), casefold(user)"
         cast = f"SELECT number FROM batch_rows WHERE batch = ? AND casefold(?) IN ({roles})"
         conditions: list[tuple[object, str, Sequence[Any]]] = [
             (True, "batch = ?", [self.batch.id]),
             (self.role, f"batch_row IN ({cast})", [self.batch.id, self.role]),
-            (
-                self.stop_reasons,
-                f"stop_reason IN ({', '.join('?' * len(self.stop_reasons))})",
-                self.stop_reasons,
-            ),
+            (reasons, f"(stop_reason IN ({marks}) OR {_KIND_OF_DONE} IN ({marks}))", reasons * 2),
             (self.flag, "instr(' ' || flags, ?)", [f" {self.flag} "]),
             (self.unflagged, "flags = ''", []),
             (self.finished and not self.batch.imported, f"stop_reason NOT IN {UNFINISHED}", []),
@@ -75,10 +91,11 @@ class Selection:
     def figures(self) -> Figures:
         self.batch.store.notice_the_dead()
         where, values = self._where()
-        sql = f"SELECT stop_reason, flags, messages, tokens, cost FROM runs WHERE {where}"
+        sql = f"SELECT stop_reason, flags, messages, tokens, cost, {UNPROVEN} FROM runs WHERE {where}"
         rows = self.batch.store.database.query(sql, *values)
         return Figures(
             count=len(rows),
+            unchecked=sum(row[5] for row in rows),
             flagged=sum(bool(row[1]) for row in rows),
             cost=sum(row[4] for row in rows),
             stop_reasons=Counter(row[0] for row in rows),

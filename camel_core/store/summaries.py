@@ -41,11 +41,9 @@ class Summary:
 
 
 _LAST_EVENT = "SELECT body FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1"
-_DERIVED = {
-    "running": "claim IS NOT NULL",
-    # A search for text, since a damaged event must not keep the other runs from being listed.
-    "unproven": f"""stop_reason = 'done' AND instr(({_LAST_EVENT}), '"unproven":true')""",
-}
+# A search for text, since a damaged event must not keep the other runs from being listed.
+UNPROVEN = f"""CASE stop_reason WHEN 'done' THEN instr(({_LAST_EVENT}), '"unproven":true') > 0 ELSE 0 END"""
+_DERIVED = {"running": "claim IS NOT NULL", "unproven": UNPROVEN}
 SUMMARY_COLUMNS = ", ".join(_DERIVED.get(name, name) for name in Summary.__annotations__)
 
 

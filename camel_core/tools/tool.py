@@ -53,13 +53,16 @@ class Tool:
         return replace(self, schema=self.narrow(request)) if self.narrow else self
 
     def named_arguments(self, given: Any) -> Any:
-        """A bare value fills the tool's only argument."""
-        if isinstance(given, dict):
-            return given
-        names = self.schema.get("required") or list(self.schema.get("properties", {}))
+        """A bare value fills the tool's only argument. Text stands for the number or list that it spells."""
+        schemas = self.schema.get("properties", {})
+        names = self.schema.get("required") or list(schemas)
         if given in (None, "") and not self.schema.get("required"):
             return {}
-        return {names[0]: given} if len(names) == 1 else given
+        if not isinstance(given, dict) and len(names) == 1:
+            given = {names[0]: given}
+        if not isinstance(given, dict):
+            return given
+        return {name: _as_typed(value, schemas.get(name, {})) for name, value in given.items()}
 
     def problem_with(self, arguments: Any) -> str:
         """Why the arguments may not be run; empty if they may."""
@@ -89,6 +92,17 @@ class Tool:
             half = MAX_OUTPUT_CHARACTERS // 2
             text = f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"
         return Output(text, output.ok, output.details)
+
+
+def _as_typed(value: Any, schema: dict[str, Any]) -> Any:
+    types = str([one.get("type") for one in schema.get("anyOf", [schema])])
+    if not isinstance(value, str) or "string" in types or "None" in types:
+        return value
+    try:
+        spelled = json.loads(value.lower() if "boolean" in types else value)
+        return json.loads(json.dumps(spelled, allow_nan=False, ensure_ascii=False).encode())
+    except (ValueError, RecursionError):
+        return value
 
 
 def _as_text(value: object) -> str:

@@ -6,8 +6,8 @@ from statistics import fmean
 
 import streamlit as st
 
-from camel_core.log.wording import FLAGS, ending_name, money
-from camel_core.store.selection import Figures
+from camel_core.log.wording import FLAGS, money
+from camel_core.store.selection import KINDS_OF_DONE, Figures
 
 MOST_BARS = 10
 # Told apart in both themes, and without telling red from green.
@@ -15,10 +15,7 @@ COLOURS = ["#3b82c4", "#d9912b"]
 
 
 def show_charts(batches: Mapping[str, Figures]) -> None:
-    endings = {
-        name: {ending_name(key): n for key, n in of.stop_reasons.most_common()}
-        for name, of in batches.items()
-    }
+    endings = {name: dict(of.endings.most_common()) for name, of in batches.items()}
     flags = {
         name: {
             "No flag": of.count - of.flagged,
@@ -78,14 +75,22 @@ def show_comparison(batches: Mapping[str, Figures], settings: Sequence[str]) -> 
         return [
             setting,
             f"{figures.count:,}",
-            f"{figures.stop_reasons['done'] / count:.0%}",
+            *(f"{figures.endings[name] / count:.0%}" for name in KINDS_OF_DONE.values()),
             f"{figures.flagged / count:.0%}",
             f"{fmean(figures.lengths or [0]):.1f}",
             f"{fmean(figures.tokens or [0]):,.0f}",
             money(figures.cost) if figures.cost else "none known",
         ]
 
-    measures = ["Settings", "Conversations", "Done", "Flagged", "Mean messages", "Mean tokens", "Cost"]
+    measures = [
+        "Settings",
+        "Conversations",
+        *KINDS_OF_DONE.values(),
+        "Flagged",
+        "Mean messages",
+        "Mean tokens",
+        "Cost",
+    ]
     columns = {
         name: column(of, setting) for (name, of), setting in zip(batches.items(), settings, strict=True)
     }

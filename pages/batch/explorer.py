@@ -9,7 +9,7 @@ import streamlit as st
 from camel_core.batches.datasets.formats import FORMATS
 from camel_core.log.wording import ENDINGS, FLAGS
 from camel_core.store.batches import Batch, stored_batches
-from camel_core.store.selection import Figures, Selection, counterpart, roles_in
+from camel_core.store.selection import KINDS_OF_DONE, Figures, Selection, counterpart, roles_in
 from camel_core.store.summaries import Summary
 from camel_core.text import plural, shorten
 from pages.batch.charts import show_charts, show_comparison
@@ -21,6 +21,7 @@ from pages.shell.list_rows import run_row
 from pages.shell.notices import download
 
 PAGE_SIZE = 10
+_ENDINGS = KINDS_OF_DONE | {str(reason): name for reason, name in ENDINGS.items() if reason != "done"}
 _FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for flag, words in FLAGS.items()}}
 
 
@@ -47,7 +48,7 @@ def _filters(batch: Batch, form: Form) -> Selection:
     role, reason, flag = st.columns(3)
     chosen_role = form.field(role.selectbox, "role", "Role", roles_in(batch), index=None, placeholder="Any")
     reasons = form.field(
-        reason.multiselect, "reasons", "Ending", ENDINGS, format_func=ENDINGS.get, placeholder="Any"
+        reason.multiselect, "reasons", "Ending", _ENDINGS, format_func=_ENDINGS.get, placeholder="Any"
     )
     chosen_flag = form.field(
         flag.selectbox,

@@ -10,6 +10,7 @@ from camel_core.batches.pace import Limits, Pace
 from camel_core.batches.runner import Runner
 from camel_core.batches.sheets.sheet import Sheet
 from camel_core.errors import InputError
+from camel_core.log.events import Ended
 from camel_core.store.batches import batch_for, stored_batches
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
@@ -239,3 +240,15 @@ def test_a_damaged_run_is_named_and_the_rest_of_its_batch_goes_on(batch, sheet, 
     outcome = batch(sheet(3), "--json")
     assert (outcome.code, [row["row"] for row in outcome.record]) == (1, [2, 3])
     assert f"run {run.id} is damaged" in outcome.err
+
+
+def test_an_unchecked_ending_is_not_counted_as_done(cli):
+    batch = stored(3)
+    for row, unproven in enumerate([True, True, False], 1):
+        ending = Ended(reason="done", detail="", unproven=unproven)
+        batch.store.create(role_play(), [ending], batch=batch.id, batch_row=row)
+    assert Selection(batch).figures().endings == {"Finished, unchecked": 2, "Done": 1}
+    counts = [
+        Selection(batch, stop_reasons=[one]).figures().count for one in ("checked", "unchecked", "done")
+    ]
+    assert (counts, "3 done (2 unchecked)" in cli("batches").out) == ([1, 2, 3], True)

@@ -36,7 +36,8 @@ def system_prompt(transcript: Transcript, spec: Spec, speaker: str = "assistant"
         return ""
     for entry in transcript.entries:
         for call in entry.calls[-1:] if not entry.choice else entry.calls[:1]:
-            if call.speaker == speaker and (request := what_was_sent(transcript.events, call)):
+            request = what_was_sent(transcript.events, call) if call.speaker == speaker else []
+            if request and request[0][0] == "system":
                 return request[0][1]
     task = specified_task(transcript)
     return Prompts()(f"role_play/{speaker}", assistant_role=spec.assistant, user_role=spec.user, task=task)

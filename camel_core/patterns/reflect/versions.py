@@ -1,6 +1,7 @@
 """A draft and its corrections, each with what the checks made of it."""
 
 from dataclasses import replace
+from statistics import fmean
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -8,14 +9,15 @@ from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply, try_to_speak
 from camel_core.cast.steps import Steps, needs_small_steps
-from camel_core.checks.arithmetic import last_figure, mended
-from camel_core.checks.finding import Finding
+from camel_core.checks import arithmetic, unmet
+from camel_core.checks.numbers import values_in
+from camel_core.checks.opinion import OPINION
 from camel_core.checks.tone import MODEL_AS_JUDGE
 from camel_core.log.events import Check, Checked, Ended, Limit, Message
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
 from camel_core.patterns.act.coding import A_FUNCTION
-from camel_core.patterns.reflect.critique import OPINION, Critic
+from camel_core.patterns.reflect.critique import checks_of
 from camel_core.text import plural
 
 CALCULATOR = "Calculator"
@@ -54,7 +56,9 @@ class Versions:
     def _mended(self) -> str:
         """The best version as the calculator would put it right."""
         failed = [one.source for one in self.checks[self.best].evidence if one.passed is False]
-        return mended(self.spec.task, self.texts[self.best]) if "calculator" in failed else ""
+        return (
+            arithmetic.review(self.spec.task, self.texts[self.best]).mended if arithmetic.BY in failed else ""
+        )
 
     @property
     def _ends_with_a_correction(self) -> bool:
@@ -64,13 +68,13 @@ class Versions:
         number, text = len(self.texts), self.texts[-1]
         if text in self.texts[:-1]:  # asked twice, a critic may change its mind about the same words
             return self.checks[self.texts.index(text)].but(version=number)
-        findings = yield from Critic(self.spec, self.state, self.prompts).findings(text)
+        checks = yield from checks_of(text, self.spec, self.state, self.prompts)
         # A correction must reach the same final figure as the calculator's own mending.
-        expected = self._mended if self._ends_with_a_correction else ""
-        if expected and last_figure(text) != last_figure(expected):
-            slip = Finding("calculator", False, [f"The steps lead to {last_figure(expected):g}."], 0)
-            findings = [*(one for one in findings if one.source != "calculator"), slip]
-        return _verdict(number, findings)
+        expected = values_in(self._mended)[-1:] if self._ends_with_a_correction else []
+        if expected and values_in(text)[-1:] != expected:
+            slip = unmet(arithmetic.BY, arithmetic.WHAT, f"The steps lead to {expected[0]:.15g}.")
+            checks = [*(one for one in checks if one.source != arithmetic.BY), slip]
+        return _verdict(number, checks)
 
     def correct(self) -> Steps[Message | None]:
         """The next version, if the rounds allow one. Where the model fails, the calculator's is tried."""
@@ -105,27 +109,26 @@ class Versions:
         check, text = self.checks[index], self.texts[index]
         name = f"Version {index + 1}" if index else "The draft"
         opinion_only = all(one.source in (OPINION, MODEL_AS_JUDGE) for one in check.evidence)
-        if check.passed:
-            verdict = "was accepted on a model's opinion alone" if opinion_only else "passed its checks"
-        else:
-            verdict = "could not be checked" if check.passed is None else "fails its checks"
+        in_part = check.passed is None and bool(check.score)
+        verdict = {
+            True: "was accepted on a model's opinion alone" if opinion_only else "passed its checks",
+            None: "could be checked only in part" if in_part else "could not be checked",
+            False: "fails its checks",
+        }[check.passed]
+        ending = Ended(reason="done", detail="", result=text, checks=check.evidence)
         if picked is None and check.passed is False:
             rounds = plural(self.rounds, "round")
             detail = f"After {rounds}, no version passes. {name} is kept as the best checked."
-            return Ended(reason="turn_limit", detail=detail, result=text)
+            return ending.but(reason="turn_limit", detail=detail)
         unchanged = "" if index else ", and comes back unchanged"
         detail = (
             f"You picked version {index + 1}. It {verdict}." if picked else f"{name} {verdict}{unchanged}."
         )
-        return Ended(reason="done", detail=detail, result=text, unproven=not check.passed or opinion_only)
+        return ending.but(detail=detail, unproven=not check.passed or opinion_only)
 
 
-def _verdict(version: int, findings: list[Finding]) -> Checked:
-    outcomes = {finding.passed for finding in findings}
-    scores = [finding.score for finding in findings if finding.score is not None]
-    return Checked(
-        version=version,
-        passed=False if False in outcomes else None if None in outcomes else True,
-        score=sum(scores) / len(scores) if scores else None,
-        evidence=[Check(source=one.source, passed=one.passed, lines=one.evidence) for one in findings],
-    )
+def _verdict(version: int, checks: list[Check]) -> Checked:
+    outcomes = {check.passed for check in checks}
+    scores = [check.score for check in checks if check.score is not None]
+    passed = False if False in outcomes else None if None in outcomes else True
+    return Checked(version=version, passed=passed, score=fmean(scores) if scores else None, evidence=checks)

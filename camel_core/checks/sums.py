@@ -1,0 +1,101 @@
+"""Whether one sum is right."""
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+from camel_core.checks.equations import Equation, Reading
+from camel_core.checks.measures import are_mixed, measure_of, unit_name
+from camel_core.tools.calculator import calculate
+from camel_core.tools.tool import ToolFailure
+
+# Between units that we have no words for, and between coins and their currency.
+_FACTORS = (7, 10, 12, 16, 24, 60, 100, 1000, 3600, 10**6, 10**9)
+_ROUNDS_ON_PURPOSE = re.compile(
+    r"(?i)\b(round|whole|full|complete|need|requir|at least|enough|left over|remainder)"
+)
+_NUMBER = re.compile(r"[\d.]+")
+
+
+@dataclass(frozen=True)
+class Worked:
+    """`value` is in the unit of the claimed result."""
+
+    expression: str
+    value: float
+    is_right: bool
+    comma: bool
+
+
+def work(equation: Equation, nearby: str) -> Worked | None:
+    """None if the sum cannot be judged. `nearby` is the text around it."""
+    tried = [_work(equation, reading, nearby) for reading in equation.readings]
+    return next((one for one in tried if one and one.is_right), tried[0] if tried else None)
+
+
+def _work(equation: Equation, reading: Reading, nearby: str) -> Worked | None:
+    mixed = any(are_mixed(*pair) for pair in combinations([*equation.units, equation.unit], 2))
+    expression = (
+        _in_one_unit(equation, reading.expression) if mixed and equation.only_adds else reading.expression
+    )
+    if (value := _value(expression)) is None:
+        return None
+    # "1 / 4 = 25%" and "100 - 40 = 60%" are both written.
+    values = [value, value * 100] if equation.unit == "%" else [value]
+    if any(_agrees(one, reading) for one in values):
+        return Worked(expression, value, True, reading.comma)
+    if equation.continues:
+        same = math.isclose(_value(equation.continues) or math.inf, value)
+        return Worked(expression, value, True, reading.comma) if same else None
+    value = min(values, key=lambda one: abs(one - reading.claimed))
+    is_beside = not value.is_integer() and reading.claimed in (math.floor(value), math.ceil(value))
+    may_be_rounded = is_beside and _ROUNDS_ON_PURPOSE.search(nearby)
+    may_be_converted = not equation.only_adds if mixed else _may_be_converted(equation, reading, value)
+    if equation.approximate or may_be_rounded or may_be_converted:
+        return None
+    return Worked(expression, value, False, reading.comma)
+
+
+def _value(expression: str) -> float | None:
+    try:
+        value = calculate(expression)
+    except ToolFailure:
+        return None
+    return float(value) if abs(value) < 1e15 else None
+
+
+def _agrees(value: float, reading: Reading) -> bool:
+    """Rounding to the nearest is no slip, and nor is cutting decimals off."""
+    step, over = 10**-reading.decimals, abs(value) - abs(reading.claimed)
+    is_rounded = -step / 2 - 1e-9 <= over < (step if reading.decimals else step / 2) - 1e-9
+    return abs(value - reading.claimed) < 1e-9 or (value * reading.claimed > 0 and is_rounded)
+
+
+def _in_one_unit(equation: Equation, expression: str) -> str:
+    """Each term in the result's unit; "" unless every size is sure."""
+    measures = [measure_of(unit) for unit in (*equation.units, equation.unit)]
+    *sizes, target = [measure.size if measure else 0 for measure in measures]
+    if not (all(sizes) and target) or len({measure.kind for measure in measures if measure}) > 1:
+        return ""
+    factors = (
+        "" if size == target else f" * {size / target:.10g}" if size > target else f" / {target / size:.10g}"
+        for size in sizes
+    )
+    return _NUMBER.sub(lambda number: number[0] + next(factors), expression)
+
+
+def _may_be_converted(equation: Equation, reading: Reading, value: float) -> bool:
+    """Whether units that we do not know could explain the difference."""
+    terms, result = {unit_name(unit) for unit in equation.units} - {""}, unit_name(equation.unit)
+    factors = [factor**power for factor in _FACTORS for power in (1, -1)]
+    changes_unit = result and result not in terms and (terms or measure_of(result))
+    if changes_unit and any(math.isclose(value * factor, reading.claimed) for factor in factors):
+        return True
+    if len(terms) < 2 or not equation.only_adds:
+        return False
+    numbers = [float(number) for number in _NUMBER.findall(reading.expression)]
+    shifts = (abs(number * (factor - 1)) for number in numbers for factor in factors)
+    leeway = 2 if result in terms else 5
+    is_far_off = not 1 / leeway < reading.claimed / (value or math.inf) < leeway
+    return is_far_off or any(math.isclose(shift, abs(reading.claimed - value)) for shift in shifts)

@@ -1,0 +1,178 @@
+"""A check is met only on evidence, and spoils nothing that is right."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from camel_core.checks.arithmetic import review
+from camel_core.checks.sources import claims_in
+from camel_core.exchange.run_record import as_record
+from camel_core.log.specs import CompareSpec, ReflectSpec
+from camel_core.replies.verdicts import read_verdict
+from camel_core.text import count_words
+from tests.support.scripted import Cast
+
+ACCEPTS = json.dumps({"review": "Fine.", "acceptable": True})
+NOTES = {"mill.txt": "The mill was built in 1843.\n\nIt opens on Tuesdays.\n\nThe miller keeps no cats."}
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("7 * 11 = 7700", "7 * 11 = 77"),
+        ("25 * 12 = 3", "25 * 12 = 300"),
+        ("13 / 4 = 4", "13 / 4 = 3.25"),
+        ("20 / 3 = 6", "20 / 3 = 6.6667"),
+        ("1 / 4 = 30%", "1 / 4 = 25%"),
+        ("So 90 - 15 = **85**, and 85 is left.", "So 90 - 15 = **75**, and 75 is left."),
+        ("**90 - 15** = *85*.", "**90 - 15** = *75*."),
+        ("`90 - 15 = 85`", "`90 - 15 = 75`"),
+        (r"\(90 - 15 = 85\)", r"\(90 - 15 = 75\)"),
+        (r"$$6 \times 7 = \boxed{48}$$", r"$$6 \times 7 = \boxed{42}$$"),
+        (r"\[ \frac{90}{6} = 12 \text{ eggs} \]", r"\[ \frac{90}{6} = 15 \text{ eggs} \]"),
+        (r"Thus $1{,}200 \div 4 = 400$.", r"Thus $1{,}200 \div 4 = 300$."),
+        ("1) 4 apples + 5 pears = 10 fruits", "1) 4 apples + 5 pears = 9 fruits"),
+        ("3 hours + 15 minutes = 18 minutes", "3 hours + 15 minutes = 195 minutes"),
+        ("$3 + 25 cents = $28", "$3 + 25 cents = $3.25"),
+        ("1,5 + 2,25 = 3,5 und 3,5 * 2 = 7", "1,5 + 2,25 = 3,75 und 3,75 * 2 = 7,5"),
+        ("2 × 1.250,50 € = 2.400 €", "2 × 1.250,50 € = 2501 €"),
+        ("3 - 8 = -4", "3 - 8 = -5"),
+        ("10 * .5 = 8", "10 * .5 = 5"),
+    ],
+)
+def test_a_wrong_sum_is_mended(text, mended):
+    assert review("", text).mended == mended
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "So $1,200 / 4 months = $300.",
+        "It is 20% * 50 = 10, and (2 + 3) × 4 = 20",
+        "2 * 3 + 4 = 6 + 4 = 10",
+        "10 / 3 = 3.33, 2 / 3 = 0.66 and 20 / 3 ≈ 7",
+        "1 / 4 = 25% and 100% - 40% = 60%",
+        "3 hours + 15 minutes = 195 minutes",
+        "45 min + 45 min = 1.5 h",
+        "$3 + 25 cents = $3.25",
+        "2 kg - 300 g = 1.7 kg",
+        "2 hours * 60 minutes/hour = 120 minutes",
+        "3,5 * 2 = 7 und 0,125 * 8 = 1",
+        "1.200 + 300 = 1.500",
+        "12 : 4 = 3",
+    ],
+)
+def test_a_right_sum_is_checked(text):
+    found = review("", text)
+    assert (found.slips, found.passed_over, bool(found.worked)) == ([], [], True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3x + 2 = 11",
+        "y - 5 + 2 = 9",
+        "1/2 of 10 + 3 = 8",
+        "7 / 2 = 3 1/2",
+        "50 + 10% = 55",
+        "2^3 + 1 = 9",
+        "2**3 + 1 = 9",
+        "You need 100 / 30 = 4 buses.",
+        "3 feet * 2 = 72 inches",
+        "4 * 25 = $1",
+        "2 weeks + 3 days = 13 days",
+        "1 hour 30 minutes + 20 minutes = 110 minutes",
+        "90 minutes + 60 minutes = 2 hours and 30 minutes",
+        "2 Stunden + 30 Minuten = 150 Minuten",
+        "1 heure + 30 minutes = 1,5 heures",
+        "700 + 800 = 1 500",
+        "500 + 1500 = 2 thousand",
+        "19 * 21 ≈ 400",
+    ],
+)
+def test_a_sum_in_doubt_is_left_alone_and_counted(text):
+    found = review("", text)
+    assert (found.mended, found.worked, len(found.passed_over)) == (text, [], 1)
+
+
+@given(
+    st.integers(2, 999), st.sampled_from("+-*"), st.integers(2, 999), st.sampled_from([0, 1, -7, 100, 9900])
+)
+def test_only_the_right_result_of_a_plain_sum_passes(left, sign, right, error):
+    value = eval(f"{left} {sign} {right}")
+    found = review("", f"{left} {sign} {right} = {value + error}")
+    assert (bool(found.slips), found.mended) == (bool(error), f"{left} {sign} {right} = {value}")
+
+
+def test_a_draft_with_a_sum_that_was_passed_over_is_not_said_to_pass():
+    run = Cast().run(ReflectSpec(task="T", draft="2 + 2 = 4, and 3x + 2 = 11.", tools=["calculator"]))
+    [check] = as_record(run)["checks"]
+    assert (check["status"], check["by"], check["evidence"][0]) == (
+        "unchecked",
+        "calculator",
+        "1 sum checked, 1 passed over.",
+    )
+    assert (run.ending.unproven, "only in part" in run.ending.detail) == (True, True)
+
+
+def test_every_sentence_and_item_is_a_claim():
+    text = "# Facts\nHere they are:\n- It is old\n2. **It is red.** It leans.\n| Height | 9 m |\nAny more?"
+    assert claims_in(text) == ["It is old", "It is red.", "It leans.", "| Height | 9 m |"]
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "Swans nest nearby.",
+        "The mill has a golden roof.",
+        "- The mill was built by Brunel",
+        "It was built in 1901.",
+    ],
+)
+def test_a_claim_without_a_source_is_shown_whatever_the_critic_says(extra, small):
+    draft = "".join(f"The mill was built in 1843{'!' * n}.\n" for n in range(7)) + extra
+    cast = Cast(small=small, critic=[ACCEPTS], corrector=["No."])
+    run = cast.run(ReflectSpec(task="Tell me of it.", draft=draft, documents=NOTES))
+    [check] = run.checks
+    unsupported = [line for line in check.lines if line.startswith("Unsupported")]
+    assert (check.passed is True, len(unsupported), run.result) == (False, 1, draft)
+    assert extra.removeprefix("- ") in unsupported[0]
+
+
+@pytest.mark.parametrize(
+    ("draft", "passed"),
+    [("It opens on Tuesdays.", True), ("It opens on Mondays.", None), ("The miller keeps cats.", None)],
+)
+def test_a_small_critics_yes_needs_the_same_words_in_a_passage(draft, passed):
+    run = Cast(small=True, critic=[ACCEPTS]).run(ReflectSpec(task="Tell me.", draft=draft, documents=NOTES))
+    assert run.checks[0].passed is passed
+
+
+@pytest.mark.parametrize(
+    ("text", "choice"),
+    [
+        ("I pick option 1. The rest would take 3 weeks.", 1),
+        ("I choose 2. The other would take 1 more day.", 2),
+        ("I prefer the third. Some would choose option 1.", 3),
+        ("Option 3 is best. Option 1 would take the first week off.", 3),
+        ("I'll take 2 because it is cheap.", 2),
+        ("Go with option 3.", 3),
+        ("They all take 2 hours.", None),
+    ],
+)
+def test_a_number_in_the_reasons_is_not_the_choice(text, choice):
+    assert read_verdict(text, 3)[0] == (choice and choice - 1)
+
+
+@pytest.mark.parametrize("verdicts", [["?"], ["1", "?"]])
+def test_an_unreadable_judge_decides_nothing(verdicts):
+    spec = CompareSpec(task="A desk.", assistant="Joiner", answer="Talked.", judge=True)
+    ending = Cast(judge=verdicts).run(spec).ending
+    assert (ending.unproven, ending.result, "draw" in ending.detail) == (True, None, False)
+
+
+def test_list_marks_are_no_words():
+    assert count_words("- fresh bread\n* daily — cheap\n1. open 7 days\n## Come") == 8

@@ -22,6 +22,7 @@ from pages.shell.notices import plain_errors
 from pages.shell.sidebar import Sidebar
 
 METHODS = {**PATTERNS, "tool_use": "Tool agent", "act": "Roles", "reflect": "Reflection"}
+PROMPT_FOLDERS = {"role_play": ["role_play", "guided", "talk"], "tool_use": ["tools"]}
 form = Form("datasets", defaults_of(RolePlaySpec, chain=["Runnable coder"]))
 pace = Form("datasets:pace", {"scheduler": ""})
 
@@ -87,6 +88,15 @@ def start(sheet: Sheet | None) -> None:
 
 
 batch = current_batch()
+if batch and not batch.imported and st.session_state.get("datasets:filled_from") != batch.id:
+    st.session_state["datasets:filled_from"] = batch.id
+    roles = offered_roles()
+    form.fill(
+        {
+            **dict(batch.spec),
+            "chain": [one.name for one in getattr(batch.spec, "roles", []) if one.name in roles],
+        }
+    )
 with st.sidebar:
     words, turns = st.columns(2)
     form.field(words.number_input, "word_limit", "Word limit", step=10, help="For each specified task.")
@@ -108,7 +118,7 @@ with st.sidebar:
     with fold("Pace and total budget"):
         pace_fields()
     speakers = {name: title for name, title in SPEAKERS.items() if name != "judge"}
-    sidebar.finish(speakers, ("role_play", "guided", "talk", "datasets"))
+    sidebar.finish(speakers, (*PROMPT_FOLDERS.get(method, [method]), "datasets"))
 
 if batch:
     if sidebar.started:

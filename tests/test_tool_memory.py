@@ -109,3 +109,39 @@ def test_native_calls_that_a_limit_cut_off_still_get_a_result(cli, server, optio
     )
     told = [message["content"] for message in server.requests[-1]["messages"] if message["role"] == "tool"]
     assert told == ["42", "This call was not run."]
+
+
+def killed_in_the_call(spec):
+    events = Cast(assistant=[mail("Ann"), "Sent."]).run(spec).events
+    return events[: next(event.seq for event in events if event.type == "tool_start") + 1]
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_a_model_cannot_repeat_an_interrupted_call_unasked(spec, sent, small):
+    run = Cast(small=small, assistant=[mail("Ann"), "It may be sent."]).run(spec, killed_in_the_call(spec))
+    assert sent == ["Ann"]
+    assert ("Check whether it took effect" if small else "has been made before") in run.ending.detail
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_typing_try_again_does_not_send_the_mail_twice_unasked(spec, sent, small):
+    events, cast = (
+        Cast(assistant=[mail("Ann"), BROKEN]).run(spec).events,
+        Cast(small=small, assistant=[mail("Ann"), "Sent."]),
+    )
+    run = cast.run(spec, events, [Note(to=[], text="Try again.")])
+    assert (run.stop_reason, sent) == ("waiting", ["Ann"])
+    assert (cast.run(spec, run.events, then=Answer(picked=0)).result, sent) == ("Sent.", ["Ann", "Ann"])
+
+
+def test_a_small_model_is_given_no_stand_in_answer_to_copy(spec):
+    events, cast = (
+        Cast(assistant=[mail("Ann"), BROKEN]).run(spec).events,
+        Cast(small=True, assistant=["Fine."]),
+    )
+    cast.run(spec, events, [CANCEL])
+    assert [message.text for message in cast["assistant"].requests[-1][1:]] == [
+        spec.task,
+        "Receipt for Ann.",
+        CANCEL.text,
+    ]

@@ -61,7 +61,8 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
         return min(tokens, spec.models.settings(speaker).max_tokens or spec.models.max_tokens or tokens)
 
     if not isinstance(spec, RolePlaySpec):  # the other patterns make about two calls a turn
-        yield "assistant", 2 * spec.turns, prompt + SOLUTION, capped("assistant", SOLUTION)
+        calls = sum(len(role.actions) for role in spec.roles) if spec.pattern == "act" else 2 * spec.turns
+        yield "assistant", calls, prompt + SOLUTION, capped("assistant", SOLUTION)
         return
     sizes = {"user": capped("user", INSTRUCTION), "assistant": capped("assistant", SOLUTION)}
     conversation = spec.turns * sum(sizes.values())

@@ -5,6 +5,7 @@ The calls so far are read from the state, so one that took effect is never forgo
 
 import json
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
@@ -12,18 +13,17 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import Drafts, Guard, any_text, speak
 from camel_core.cast.steps import EndRun, GetProfile, Steps, UseTool
 from camel_core.cast.tool_protocols import Json, Native, Rounds, Split
-from camel_core.log.events import Answer, Call, Ended, Question, ToolResult
+from camel_core.log.events import Call, Ended, Question, ToolResult
 from camel_core.log.state import State, Work
 from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.tool_calls import ToolCall, final_words, read_call, shows_a_result
 from camel_core.text import shorten
-from camel_core.tools.tool import Tool
+from camel_core.tools.tool import DECLINED, INTERRUPTED, Tool
 
 FAILURES_IN_A_ROW = 4
 USUAL_CALLS = 8
-DECLINED = "The person declined this call, so it was not run. Do not ask for it again."
 
 
 class ToolLoop:
@@ -42,6 +42,9 @@ class ToolLoop:
     def retell(self, heard: str, work: Work) -> str:
         """Puts an earlier message's calls into the memory, and gives what the agent heard last."""
         return self._protocol.tell(self.agent, heard, self._rounds(work))
+
+    def remember_unanswered(self, task: str, work: Work) -> None:
+        self._protocol.unanswered(self.agent, task, self._rounds(work))
 
     def speak(
         self, task: str, prompts: Prompts, sampling: Sampling, guard: Guard = any_text, **options: Any
@@ -98,7 +101,7 @@ class ToolLoop:
             problem = self._protocol.prompts("tools/made_up" if asked.made_up else "tools/broken")
         elif not tool:
             problem = f"There is no such tool. The tools are: {', '.join(tools)}."
-        elif not (problem := tool.problem_with(arguments) or (yield from _refusal(tool, arguments))):
+        elif not (problem := tool.problem_with(arguments) or (yield from self._refusal(tool, arguments))):
             yield UseTool(tool, arguments, {"call": call.seq})
             return
         if not isinstance(arguments, dict):
@@ -108,6 +111,27 @@ class ToolLoop:
         yield ToolResult(
             tool=name, arguments=arguments, output=problem, ok=False, call=call.seq, details=details
         )
+
+    def _refusal(self, tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
+        # A call that may have been made for a request which got no answer is not made again unasked.
+        state = self._state
+        unanswered = takewhile(lambda turn: turn.message.speaker == "human", reversed(state.history))
+        earlier = [
+            result
+            for turn in unanswered
+            for result in turn.work.results
+            if result.ok or result.output == INTERRUPTED
+        ]
+        earlier += [result for result in state.work.results if result.output == INTERRUPTED]
+        again = not tool.repeatable and any(
+            (one.tool, one.arguments) == (tool.name, arguments) for one in earlier
+        )
+        if not (tool.needs_approval or again):
+            return ""
+        shown = f"```json\n{json.dumps(arguments, ensure_ascii=False, indent=2)}\n```"
+        prompt = f"May the model run {tool.name}?" + " This call has been made before." * again
+        question = Question(prompt=prompt, drafts=[shown], titles=["Arguments"], options=["Allow", "Decline"])
+        return "" if (yield question).picked == 0 else DECLINED
 
     def _check_progress(self, results: list[ToolResult]) -> None:
         outcomes = [(one.tool, one.arguments, one.output) for one in results]
@@ -143,15 +167,6 @@ def claimed_unrun(text: str, tools: Mapping[str, Tool], state: State) -> str:
         name or "a tool" for name in shows_a_result(text, tools) if (name not in ran if name else not ran)
     ]
     return unrun[0] if unrun else ""
-
-
-def _refusal(tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
-    if not tool.needs_approval:
-        return ""
-    shown = f"```json\n{json.dumps(arguments, ensure_ascii=False, indent=2)}\n```"
-    prompt, options = f"May the model run {tool.name}?", ["Allow", "Decline"]
-    answer: Answer = yield Question(prompt=prompt, drafts=[shown], titles=["Arguments"], options=options)
-    return "" if answer.picked == 0 else DECLINED
 
 
 def with_tools(

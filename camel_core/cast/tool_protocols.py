@@ -21,7 +21,7 @@ from camel_core.replies import tool_calls
 from camel_core.replies.guards.grounding import grounded, shortlist
 from camel_core.replies.tool_calls import NO_TOOL, ToolCall
 from camel_core.text import shorten
-from camel_core.tools.tool import Tool
+from camel_core.tools.tool import INTERRUPTED, Tool
 
 # Each reply that asked for tools, with their results.
 Rounds = list[tuple[Call, list[ToolResult]]]
@@ -72,6 +72,10 @@ class Json:
                 name = "tools/result" if result.ok else "tools/failure"
                 heard = self.prompts(name, tool=result.tool, output=result.output)
         return heard
+
+    def unanswered(self, agent: CAMELAgent, task: str, done: Rounds) -> None:
+        """Remembers a request that the next one overtook, with the calls that it had come to."""
+        agent.remember(self.tell(agent, task, done), self.prompts("tools/unanswered"))
 
     def for_words(self, sampling: Sampling) -> Sampling:
         return sampling
@@ -133,7 +137,7 @@ class Split(Json):
         self, agent: CAMELAgent, heard: str, sampling: Sampling, task: str, done: Rounds
     ) -> Request | None:
         results = [result for _, some in done for result in some]
-        if any(result.ok for result in results) or len(results) > 1:
+        if any(result.ok or result.output == INTERRUPTED for result in results) or len(results) > 1:
             return None
         prompts, task = self.prompts, self._in_context(agent, task)
         tools = [tool.narrowed(task) for tool in self.tools.values()]
@@ -172,3 +176,8 @@ class Split(Json):
         output = "\n".join(worked) or shorten(results[-1].output, 600)
         name = "tools/report" if worked else "tools/report_failure"
         return self.prompts(name, request=heard, output=output)
+
+    def unanswered(self, agent: CAMELAgent, task: str, done: Rounds) -> None:
+        """Only by its results: a small model would copy any stand-in for an answer."""
+        if outputs := [shorten(result.output, 600) for _, some in done for result in some]:
+            agent.remember(task, "\n".join(outputs))

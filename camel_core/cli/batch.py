@@ -41,6 +41,8 @@ def run(arguments: Namespace) -> int:
         raise InputError("--out would overwrite the sheet. Give the dataset another name.")
     if arguments.json and arguments.format and not arguments.out:
         raise InputError("--json and --format would both print. Add --out FILE for the dataset.")
+    if format_name == "camel" and kind is not RolePlaySpec:
+        raise InputError("CAMEL's format holds only role-plays. Add --format records.")
     if arguments.scheduler is not None:
         from camel_core.batches.cluster import checked_address
 

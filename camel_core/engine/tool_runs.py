@@ -6,18 +6,14 @@ from camel_core.cast.steps import UseTool
 from camel_core.engine.run_log import RunLog
 from camel_core.errors import Stopped
 from camel_core.log.events import Notice, ToolEvent, ToolResult, ToolStart
-from camel_core.tools.tool import ToolContext
-
-_UNKNOWN = (
-    "The run was interrupted during this call. It may or may not have taken effect, and was not run again."
-)
+from camel_core.tools.tool import INTERRUPTED, ToolContext
 
 
 def settle_interrupted(log: RunLog) -> None:
     """Comes before any turn, so that no change of prompt or model can lead to a second run."""
     if (start := log.state.running_tool) and not start.repeatable:
         fields = start.model_dump(include=set(ToolEvent.model_fields))
-        log.append(ToolResult(**fields, output=_UNKNOWN, ok=False))
+        log.append(ToolResult(**fields, output=INTERRUPTED, ok=False))
 
 
 def use_tool(step: UseTool, log: RunLog) -> ToolResult:

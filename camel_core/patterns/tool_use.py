@@ -5,7 +5,7 @@ from itertools import pairwise
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.steps import EndRun, Steps
-from camel_core.cast.tool_loop import DECLINED, claimed_unrun, unrepaired, with_tools
+from camel_core.cast.tool_loop import claimed_unrun, unrepaired, with_tools
 from camel_core.errors import InputError
 from camel_core.log.events import Ended, Event, Limit, Message, ToolResult
 from camel_core.log.specs import ToolUseSpec
@@ -13,7 +13,7 @@ from camel_core.log.state import State
 from camel_core.models.connection import Sampling
 from camel_core.text import shorten
 from camel_core.tools.catalog import USUAL, tools_of
-from camel_core.tools.tool import Tool
+from camel_core.tools.tool import DECLINED, INTERRUPTED, Tool
 
 
 def _tools(spec: ToolUseSpec) -> dict[str, Tool]:
@@ -38,10 +38,10 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
     agent = CAMELAgent(prompts.system(prompts("tools/assistant")))
     loop = yield from with_tools(state, agent, _tools(spec), prompts, spec.protocol, spec.turns)
     for asked, then in pairwise(history):
-        if asked.message.speaker == "human":
-            # A request that was overtaken by the next is remembered with the calls that it had come to.
-            said = prompts("tools/unanswered") if then.message.speaker == "human" else then.message.text
-            loop.agent.remember(loop.retell(asked.message.text, then.work), said)
+        if asked.message.speaker == then.message.speaker:
+            loop.remember_unanswered(asked.message.text, then.work)
+        elif asked.message.speaker == "human":
+            loop.agent.remember(loop.retell(asked.message.text, then.work), then.message.text)
     try:
         drafts = yield from loop.speak(history[-1].message.text, prompts, Sampling(temperature=0.2))
     except EndRun as end:
@@ -54,12 +54,7 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
 def _answered(spec: ToolUseSpec, state: State) -> Ended:
     """The ending says what the tools really did, whatever the answer claims."""
     tools, text, results = _tools(spec), state.history[-1].message.text, state.history[-1].work.results
-    warnings = [
-        f"You declined the call to {_shown(call)}, so that was not done."
-        if call.output == DECLINED
-        else f"The call to {_shown(call, ' failed')}, so that was not done."
-        for call in unrepaired(results, tools)
-    ]
+    warnings = [_warning(call) for call in unrepaired(results, tools)]
     warnings += [f"The call to {_shown(call, ' worked')}." for call in results if call.ok and warnings]
     if invented := claimed_unrun(text, tools, state):
         warnings.append(f"The answer speaks of a result from {invented}, which was not run.")
@@ -67,6 +62,14 @@ def _answered(spec: ToolUseSpec, state: State) -> Ended:
         return Ended(reason="done", detail="The assistant has answered.", result=text)
     warning = " ".join(warnings)
     return Ended(reason="done", detail=warning, result=f"{text}\n\n({warning})", unproven=True)
+
+
+def _warning(call: ToolResult) -> str:
+    if call.output == INTERRUPTED:
+        return f"The call to {_shown(call, ' was interrupted')}. Check whether it took effect."
+    if call.output == DECLINED:
+        return f"You declined the call to {_shown(call)}, so that was not done."
+    return f"The call to {_shown(call, ' failed')}, so that was not done."
 
 
 def _shown(call: ToolResult, outcome: str = "") -> str:

@@ -10,6 +10,11 @@ from camel_core.errors import InputError, Stopped, StudioError
 from camel_core.text import shorten, well_formed
 
 MAX_OUTPUT_CHARACTERS = 20_000
+# The results of calls that a tool itself did not answer.
+DECLINED = "The person declined this call, so it was not run. Do not ask for it again."
+INTERRUPTED = (
+    "The run was interrupted during this call. It may or may not have taken effect, and was not run again."
+)
 Anything = TypeVar("Anything")
 
 

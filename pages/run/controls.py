@@ -123,8 +123,12 @@ def _steer(transcript: Transcript, spec: Spec) -> None:
             for speaker, role in roles.items():
                 taken = asked.get(speaker, speaker in transcript.taken_over)
                 label = literal(f"{'Hand back' if taken else 'Take over as'} the {role}")
-                swap = partial(store.post, transcript.id, Takeover(speaker=speaker, taken=not taken))
-                st.button(label, key=f"take-{speaker}", on_click=swap)
+                if st.button(label, key=f"take-{speaker}"):
+                    swap = Takeover(speaker=speaker, taken=not taken)
+                    if transcript.question:  # nothing would take it in
+                        session.resume(transcript, spec, sending=swap)
+                    store.post(transcript.id, swap)
+                    st.rerun()
 
 
 def _export(transcript: Transcript) -> None:

@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.actions import choose, download, ends_as, fill, press, settle
+from tests.support.command import wait_until
 from tests.support.scripted import SOLUTION
 from tests.support.server import Say
 
@@ -86,3 +87,6 @@ def test_a_batch_of_another_method(page, server):
     expect(page.get_by_text("Every row has been run.")).to_be_visible()
     expect(page.get_by_text("Tool agent").last).to_be_visible()
     assert [request["messages"][0]["content"].count("calculator") for request in server.requests] == [1] * 3
+    page.reload()
+    press(page, "Run these rows again")
+    wait_until(lambda: len(server.requests) == 6)

@@ -22,6 +22,7 @@ NOTES = {"mill.txt": "The mill was built in 1843.\n\nIt opens on Tuesdays.\n\nTh
     ("text", "mended"),
     [
         ("7 * 11 = 7700", "7 * 11 = 77"),
+        ("$7 * 11 = $7700", "$7 * 11 = $77"),
         ("25 * 12 = 3", "25 * 12 = 300"),
         ("13 / 4 = 4", "13 / 4 = 3.25"),
         ("20 / 3 = 6", "20 / 3 = 6.6667"),
@@ -62,6 +63,7 @@ def test_a_wrong_sum_is_mended(text, mended):
         "3,5 * 2 = 7 und 0,125 * 8 = 1",
         "1.200 + 300 = 1.500",
         "12 : 4 = 3",
+        "1 / 3 * 100% = 33.33...%",
     ],
 )
 def test_a_right_sum_is_checked(text):
@@ -90,6 +92,11 @@ def test_a_right_sum_is_checked(text):
         "700 + 800 = 1 500",
         "500 + 1500 = 2 thousand",
         "19 * 21 ≈ 400",
+        "10 am + 8 hours = 6 pm",
+        "7 / 2 = 3 R 1",
+        "100 cm * 200 cm = 2 m²",
+        "60 km / 30 min = 120 km/h",
+        "10 cents * 30 = 3",
     ],
 )
 def test_a_sum_in_doubt_is_left_alone_and_counted(text):

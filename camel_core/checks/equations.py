@@ -18,12 +18,13 @@ _QUANTITY = re.compile(rf"([$€£]?)({NUMBER})(%?)({_UNIT}?)")
 _TERM = rf"[( ]*[$€£]?(?:{NUMBER})%?{_UNIT}?[) ]*"
 _LEFT = re.compile(rf"(?<![\w.,/$€£%^(])(?<!\d:)(?:{_TERM}{_OPERATOR})+{_TERM}$")
 _RIGHT = re.compile(
-    rf" *([-−]?)([$€£]?)(-?)({NUMBER})( ?%| per ?cent)?(?: ?([€£¢])|(?: |(?={_SYMBOL}))([^\W\d_]+))?"
+    rf" *([-−]?)([$€£]?)(-?)({NUMBER})(?:\.\.\.|…)?( ?%| per ?cent)?"
+    rf"(?: ?([€£¢])|(?: |(?={_SYMBOL}))([^\W\d_]+))?"
 )
 _CHAINED = re.compile(rf"((?:{_TERM}{_OPERATOR})*{_TERM})=")
 _GOES_ON = re.compile(
     rf"(?!{_SYMBOL})[^\W\d_]|[\^!(]|:\d| \d+/\d| \d{{3}}\b|%?{_UNIT}? *\)* *(?:{_OPERATOR}) *[$€£(.\d]"
-    r"| (?:and \d+/\d+\b(?! *[-+*=≈])|r\b|remainder|with|of \$?\d)"
+    r"| (?:and \d+/\d+\b(?! *[-+*=≈])|[rR]\b|remainder|with|of \$?\d)"
 )
 _COMES_FROM = re.compile(
     r"(?i)(?:[-+*/×÷–−·^)(%√]|\b(?:x|times|by|plus|minus|half|twice)|(?:[\d%]|half|thirds?"

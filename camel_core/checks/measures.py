@@ -10,7 +10,7 @@ class Measure(NamedTuple):
 
 
 _SIZES: dict[str, dict[str, float]] = {
-    "time": {"s sec second": 1, "min minute": 60, "h hr hour": 3600, "day week month year yr": 0},
+    "time": {"s sec second": 1, "min minute": 60, "h hr hour": 3600, "day week month year yr am pm": 0},
     "length": {
         "mm millimeter millimetre": 1, "cm centimeter centimetre": 10, "m meter metre": 1000,
         "km kilometer kilometre": 1e6, "inch inche": 25.4, "ft foot feet": 304.8, "yd yard": 914.4, "mile": 0,

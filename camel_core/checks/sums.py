@@ -89,13 +89,16 @@ def _may_be_converted(equation: Equation, reading: Reading, value: float) -> boo
     """Whether units that we do not know could explain the difference."""
     terms, result = {unit_name(unit) for unit in equation.units} - {""}, unit_name(equation.unit)
     factors = [factor**power for factor in _FACTORS for power in (1, -1)]
-    changes_unit = result and result not in terms and (terms or measure_of(result))
-    if changes_unit and any(math.isclose(value * factor, reading.claimed) for factor in factors):
+    measured, ratio = sum(bool(measure_of(unit)) for unit in terms), reading.claimed / (value or math.inf)
+    changes_unit = measured > 1 or (
+        result not in terms and (measured or measure_of(result) or (terms and result))
+    )
+    if changes_unit and any(math.isclose(ratio, factor) for factor in factors):
         return True
+    leeway = 2 if result in terms and equation.only_adds else 5
+    is_far_off = not 1 / leeway < ratio < leeway
     if len(terms) < 2 or not equation.only_adds:
-        return False
+        return bool(measured and changes_unit and is_far_off)
     numbers = [float(number) for number in _NUMBER.findall(reading.expression)]
     shifts = (abs(number * (factor - 1)) for number in numbers for factor in factors)
-    leeway = 2 if result in terms else 5
-    is_far_off = not 1 / leeway < reading.claimed / (value or math.inf) < leeway
     return is_far_off or any(math.isclose(shift, abs(reading.claimed - value)) for shift in shifts)

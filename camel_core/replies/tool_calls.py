@@ -14,16 +14,16 @@ NO_TOOL = "none"
 _NAME_FIELDS = ("action", "tool", "name")
 _INPUT_FIELDS = ("action_input", "arguments", "args", "parameters", "tool_input", "input")
 _LOOKS_LIKE_A_CALL = re.compile(r"""\{\s*["']?action["']?\s*:""")
-_ONLY_AN_OBJECT = re.compile(r"\s*(?:```\w*|<tool_call>)?\s*\{.*\}\s*(?:```|</tool_call>)?\s*", re.S)
+_ONLY_AN_OBJECT = re.compile(r"\s*+(?:```\w*|<tool_call>)?\s*\{.*\}\s*+(?:```|</tool_call>)?\s*", re.S)
 _OPENS_A_CALL = r"""<(?:\w+:)?(?:function|invoke|tool|tool_call)(?:=| name=)["']?([\w.-]+)["']?>"""
 _ARGUMENT = re.compile(r"""<(?:[\w:]+(?:=| name=)["']?)?([\w.-]+)["']?>(?!\s*<\w)(.*?)</""", re.S)
 _WRAPS_A_CALL = re.compile(
-    r"^\s*(?:<\|?(?:tool_calls?|tool_use|function_calls?|python_tag)\b|\[TOOL_CALLS\])", re.M
+    r"^[ \t]*(?:<\|?(?:tool_calls?|tool_use|function_calls?|python_tag)\b|\[TOOL_CALLS\])", re.M
 )
-_LABELLED = re.compile(r"(?im)^\W*action\W+([\w.-]+)\W*\n\W*action[ _]input[*:]+\s*(.*)")
+_LABELLED = re.compile(r"(?im)^\W{0,9}action\W{1,9}([\w.-]+)\W{1,9}action[ _]input[*:]+\s*(.*)")
 _CLAIM = r"(?i)\b(?:I (?:have )?(?:used|called|ran) (?:the )?(?:tool )?{0}|{0}(?: tool)? (?:gave|returned))\b"
 _RESULT = re.compile(
-    r"(?im)^\W*(?:(?:observation|(?:tool|function)[ _](?:result|output|response))\**:|tool_re\w+>)"
+    r"(?im)^\W{0,9}(?:(?:observation|(?:tool|function)[ _](?:result|output|response))\**:|tool_re\w+>)"
 )
 
 

@@ -16,7 +16,8 @@ from camel_core.tools.sandbox import run_python
 
 def passes(problem: dict[str, Any], reply: str | None) -> bool:
     program = (
-        f"{extract_program(reply or '')}\n{problem['test']}\ncheck({problem['entry_point']})\n"
+        f"{problem['prompt']}\n{extract_program(reply or '')}\n"
+        f"{problem['test']}\ncheck({problem['entry_point']})\n"
         "print('hidden tests ran')"
     )
     outcome = run_python(program, 10)

@@ -200,6 +200,25 @@ def test_a_docstring_written_for_a_reader_is_compared_by_value():
     assert [verdict(fenced(program.format(name)))[0] for name in ("upper", "lower")] == ["met", "unmet"]
 
 
+@pytest.mark.parametrize(
+    ("head", "passes"),
+    [
+        ("", sys.version_info >= (3, 14)),
+        ("from typing import List", True),
+        ("from __future__ import annotations", True),
+    ],
+)
+def test_annotations_fail_where_they_would_on_the_host(head, passes):
+    program = f"{head}\n{RIGHT}class Room:\n    def sides(self) -> List[int]: ...\n{HOLDS}"
+    assert verdict(fenced(program))[0] == ("met" if passes else "unmet")
+
+
+def test_a_failed_assert_may_be_what_a_test_expects():
+    tests = "import pytest\ndef fits(n):\n    assert area(n, n) < 9\n"
+    tests += "def test_too_big():\n    with pytest.raises(AssertionError):\n        fits(3)"
+    assert [verdict(fenced(code), tests=tests)[0] for code in (RIGHT, WRONG)] == ["met", "unmet"]
+
+
 def test_no_code_is_unmet_and_an_uncounted_run_is_unchecked():
     with pytest.raises(StopIteration) as end:
         next(check_tests("I cannot."))

@@ -1,5 +1,6 @@
 """Runs Python, in the sandbox and nowhere else."""
 
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -34,7 +35,8 @@ def testing_tool(timeout: float) -> Tool:
         if "code" in arguments:
             files[unnamed] = arguments["code"]
         given = {owner: arguments[owner] for owner in ("tests", "examples") if owner in arguments}
-        return _run("", {"files": files, "given": given, "unnamed": unnamed}, timeout, context)
+        suite = {"files": files, "given": given, "unnamed": unnamed, "eager": sys.version_info < (3, 14)}
+        return _run("", suite, timeout, context)
 
     return replace(python_tool(timeout), function=run)
 

@@ -12,11 +12,12 @@ from types import ModuleType
 from typing import Any
 
 from _pytest.assertion.rewrite import rewrite_asserts
+from sandbox_annotations import evaluate_annotations
 from sandbox_checks import WATCH, Marker, main_blocks
 
 
 class Source:
-    def __init__(self, path: str, text: str, is_given: bool) -> None:
+    def __init__(self, path: str, text: str, is_given: bool, eager: bool) -> None:
         self.path, self.file = path, Path(path).absolute()
         self.name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         self.module: ModuleType | None = None
@@ -34,6 +35,8 @@ class Source:
         marker = Marker(path, is_given or self.file.name.startswith("test_"))
         self._marked = ast.parse(text, path)
         marker.visit(self._marked)
+        if eager:
+            evaluate_annotations(self._marked)
         self.has_checks = marker.found
         rewrite_asserts(self._marked, text.encode(), path)
 

@@ -37,14 +37,17 @@ _OPTIONS = [
 
 
 def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
-    """`suite` has the program's `files`, the `given` tests by their owner, and the `unnamed` file's path."""
+    """`suite` has the program's `files`, the `given` tests by their owner, and the `unnamed` file's path.
+
+    `eager` says whether annotations are evaluated at once, as the person's own Python would.
+    """
     given = {f"given_{owner}.py": (owner, text) for owner, text in suite["given"].items()}
     files = {path: ("own", text) for path, text in suite["files"].items()} | given
     tally = Tally({path: owner for path, (owner, _) in files.items()})
     sources = []
     for path, (owner, text) in files.items():
         try:
-            sources.append(Source(path, text, owner != "own"))
+            sources.append(Source(path, text, owner != "own", suite["eager"]))
         except (SyntaxError, ValueError) as error:
             if owner == "own":
                 tally.raised(path, error)

@@ -14,6 +14,8 @@ from camel_core.checks.tests import check_of, check_tests
 from camel_core.log.events import ToolResult
 from camel_core.tools.tool import ToolContext
 
+# Read at import, since each test starts without our settings.
+PROGRAMS = int(os.environ.get("CAMEL_FUZZ_EXAMPLES", 24))
 RIGHT, WRONG = (f"def area(w, h):\n    return w {sign} h\n" for sign in "*+")
 HOLDS = "assert area(3, 4) == 12"
 UNITTEST = (
@@ -261,9 +263,8 @@ def random_program(chance):
 
 
 def test_nothing_passes_here_that_fails_under_pytest(tmp_path):
-    count = int(os.environ.get("CAMEL_FUZZ_EXAMPLES", 24))
     chance = random.Random(7)
-    programs = [random_program(chance) for _ in range(count)]
+    programs = [random_program(chance) for _ in range(PROGRAMS)]
 
     def both(number):
         (file := tmp_path / f"test_{number}.py").write_text(programs[number])
@@ -281,7 +282,7 @@ def test_nothing_passes_here_that_fails_under_pytest(tmp_path):
         return verdict(fenced(programs[number]))[0] == "met", fails
 
     with ThreadPoolExecutor(2) as pool:
-        outcomes = list(pool.map(both, range(count)))
+        outcomes = list(pool.map(both, range(PROGRAMS)))
     assert [program for program, outcome in zip(programs, outcomes, strict=True) if all(outcome)] == []
     kinds = Counter(outcomes)
-    assert min(kinds[True, False], kinds[False, True]) >= count // 8, kinds
+    assert min(kinds[True, False], kinds[False, True]) >= PROGRAMS // 8, kinds

@@ -83,6 +83,8 @@ class Call(Logged):
     model: str = ""
     text: str = ""
     thoughts: str = ""
+    # A leaked end-of-turn token and all that the model wrote after it.
+    surplus: str = ""
     finish: Finish = "stop"
     tool_requests: list[ToolRequest] = []
     # What a provider needs back beside a native tool call, such as signed thinking blocks.
@@ -153,6 +155,12 @@ class Checklist(Logged):
     title: str
     items: list[str]
     done: Count = 0
+    # Later items that were finished out of order, counted from 0.
+    also_done: list[Count] = []
+
+    @property
+    def ticked(self) -> set[int]:
+        return {*range(min(self.done, len(self.items))), *self.also_done}
 
 
 class Choice(Logged):

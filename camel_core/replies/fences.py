@@ -8,13 +8,17 @@ _SPAN = re.compile(r"`[^`\n]+`")
 
 def without_blocks(text: str) -> str:
     """The text with each character of fenced code replaced by "·"."""
+    if "```" not in text and "~~~" not in text:
+        return text
     lines, opening = text.split("\n"), ""
     for index, line in enumerate(lines):
         fence = _FENCE.match(line)
-        if opening or fence:
+        if opening and fence and fence[1].startswith(opening):
+            # What follows the closing fence, such as a leaked token, is not code.
+            lines[index], opening = "·" * fence.end() + line[fence.end() :], ""
+        elif opening or fence:
             lines[index] = "·" * len(line)
-        if fence:
-            opening = fence[1] if not opening else "" if fence[1].startswith(opening) else opening
+            opening = opening or (fence[1] if fence else "")
     return "\n".join(lines)
 
 

@@ -17,7 +17,8 @@ from camel_core.models.connection import Connection, Sampling
 from camel_core.models.faults import Fault, diagnose
 from camel_core.models.prices import cost_of
 from camel_core.models.reply import Reply
-from camel_core.replies.thoughts import speech_so_far, split_thoughts
+from camel_core.replies.thoughts import speech_so_far, split_thoughts, template_opens_thoughts
+from camel_core.replies.turn_end import split_turn
 from camel_core.text import well_formed
 
 FIRST_WAIT_SECONDS = 1.0
@@ -115,7 +116,7 @@ def _try_once(
     connection: Connection, ask: Request, fitted: Fitted, sampling: Sampling, listener: CallListener
 ) -> CallResult | Fault:
     def show(reply: Reply) -> None:
-        speech, thoughts = speech_so_far(well_formed(reply.text))
+        speech, thoughts = speech_so_far(well_formed(reply.text), connection.profile.opens_thoughts)
         listener.text(speech, well_formed(reply.reasoning) + thoughts)
 
     def result(finish: Finish) -> CallResult:
@@ -142,7 +143,11 @@ def _try_once(
 
 def _as_call(connection: Connection, ask: Request, stream: Stream, finish: Finish) -> Call:
     reply = stream.reply
-    speech, thoughts = split_thoughts(well_formed(reply.text))
+    own, surplus = split_turn(well_formed(reply.text))
+    # Where the chat template opens the thoughts, a reply that is cut before they close has no tag at all.
+    if finish == "stop":
+        connection.profile.opens_thoughts = template_opens_thoughts(own)
+    speech, thoughts = split_thoughts(own, connection.profile.opens_thoughts and finish != "stop")
     requests, carry = reply.tool_requests()
     usage = reply.usage
     return Call(
@@ -151,6 +156,7 @@ def _as_call(connection: Connection, ask: Request, stream: Stream, finish: Finis
         model=connection.name,
         text=speech,
         thoughts=(well_formed(reply.reasoning) + thoughts).strip(),
+        surplus=surplus,
         finish=finish,
         tool_requests=requests,
         carry=carry,

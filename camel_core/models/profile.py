@@ -19,6 +19,8 @@ class Profile:
     grammar: bool = False
     native_tools: bool = False
     system_role: bool = True
+    # Whether its chat template has been seen to open its thoughts for it.
+    opens_thoughts: bool = False
     # Fields of Sampling that the server has turned down, such as "schema".
     unsupported: set[str] = field(default_factory=set)
     # Whether it is given one simple job at a time. A run's settings decide that, or else its size.

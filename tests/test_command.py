@@ -7,6 +7,7 @@ import pytest
 
 from camel_core.store.runs import Store
 from tests.support.command import PLAY, spawn, wait_until
+from tests.support.scripted import filler
 from tests.support.server import Say
 
 SOLVED = "Solution: Part {n} is made of oak. Next request."
@@ -129,7 +130,7 @@ def test_a_stalled_stream_times_out_and_its_half_is_kept_aside(cli, server, monk
 
 
 def test_a_smaller_window_is_learned_even_where_the_server_counts_more(cli, server):
-    server.window, server.script["assistant"] = 700, ["Solution: " + "w{n} " * 80]
+    server.window, server.script["assistant"] = 700, ["Solution: {n} " + filler(60)]
     record = cli(*PLAY, "--turns", 12, "--json", *server.options()).record
     assert len(record["messages"]) == 24
     assert 1 <= sum("overflowed" in request for request in server.requests) <= 5

@@ -13,7 +13,7 @@ from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.store import claims
 from camel_core.store.runs import Store
 from tests.support.command import PLAY, spawn, wait_until
-from tests.support.scripted import Cast, role_play
+from tests.support.scripted import Cast, filler, role_play
 from tests.support.server import Say
 
 
@@ -56,7 +56,7 @@ def test_an_address_typed_in_the_page_gets_no_key_from_the_environment(server, m
 
 
 def test_a_full_disk_loses_nothing_that_was_stored():
-    store, cast = Store(), Cast(assistant=["Solution: {n} " + "long " * 2000])
+    store, cast = Store(), Cast(assistant=["Solution: {n} " + filler(2000)])
     claimed = runs.start(store, role_play(turns=9))
     pages = store.database.query("PRAGMA page_count")[0][0]
     store.database.query(f"PRAGMA max_page_count = {pages + 12}")

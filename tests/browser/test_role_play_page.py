@@ -3,17 +3,18 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.actions import choose, download, ends_as, fill, press, settle, start
+from tests.support.scripted import filler
 from tests.support.server import Say
 from tests.test_exchange import AWKWARD
 
 
 def test_a_run_streams_and_outlives_clicks_pages_and_a_refresh(page, server):
-    server.parts["they direct the work"] = Say("Solution: {n} " + "word " * 100 + "LAST", delay=0.06)
+    server.parts["they direct the work"] = Say("Solution: {n} " + filler(100) + " LAST", delay=0.06)
     page.goto("/")
     expect(page.get_by_role("heading", name="CAMEL Studio")).to_be_visible()
     assert server.requests == []
     start(page, 2)
-    expect(page.locator(".assistant.writing")).to_contain_text("word word")
+    expect(page.locator(".assistant.writing")).to_contain_text("w1 w2")
     page.get_by_label("Task", exact=True).fill("Something else")
     page.get_by_role("link", name="History").click()
     expect(page.get_by_text("Entrepreneur and Accountant").first).to_be_visible()
@@ -88,7 +89,7 @@ def test_the_human_critic_survives_a_refresh(page, server):
 
 
 def test_a_note_in_mid_run(page, server):
-    server.parts["they direct the work"] = Say("Solution: {n} " + "word " * 40, delay=0.03)
+    server.parts["they direct the work"] = Say("Solution: {n} " + filler(40), delay=0.03)
     page.goto("/")
     start(page, 50)
     press(page, "Step in")
@@ -172,7 +173,7 @@ def test_the_feed_needs_a_ticket(page):
 
 
 def test_a_run_is_followed_to_its_end_behind_a_proxy_that_blocks_the_feed(page, server):
-    server.parts["they direct the work"] = Say("Solution: " + "word " * 30, delay=0.05)
+    server.parts["they direct the work"] = Say("Solution: " + filler(30), delay=0.05)
     page.route_web_socket("**/_feed", lambda socket: socket.on_message(lambda _: socket.close()))
     page.goto("/")
     start(page, 1)

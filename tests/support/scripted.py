@@ -102,6 +102,11 @@ def role_play(**fields):
     return RolePlaySpec(**{**usual, **fields})
 
 
+def filler(count):
+    """Words that make a reply long without making it a loop."""
+    return " ".join(f"w{number}" for number in range(count))
+
+
 def said(transcript, speaker):
     return [message.text for message in transcript.messages if message.speaker == speaker]
 

@@ -11,7 +11,7 @@ ASKED = "Instruction: Pick a glue that holds on oily teak.\nInput: None"
 
 
 def reading(speaker, text):
-    guards = InstructionGuards()
+    guards = InstructionGuards(roles=["Teacher", "Joiner"])
     guards.accept("user", ASKED)
     return guards.read(speaker, text)
 
@@ -166,7 +166,7 @@ def test_a_rejected_draft_is_kept_but_heard_by_nobody():
 def test_a_lasting_fault_ends_the_run_within_three_turns(replies, reason):
     run = Cast(**replies).run(role_play(turns=30))
     assert run.stop_reason == reason
-    assert run.turns <= 3
+    assert len(said(run, "assistant")) <= 3
 
 
 def test_pleasantries_end_a_talk():

@@ -9,7 +9,7 @@ from camel_core.patterns import check
 from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.guided import things_in
 from camel_core.patterns.role_play.preparation import within_words
-from tests.support.scripted import INSTRUCTION, Cast, flags, role_play, said
+from tests.support.scripted import INSTRUCTION, Cast, filler, flags, role_play, said
 
 PLAN = "Here is the plan:\n1. Measure the alcove.\n   - use a tape\n2. Choose the timber.\n3. Draw the frame."
 
@@ -24,14 +24,10 @@ def test_each_agent_hears_the_other_as_the_human():
     assert cast["user"].requests[-1][-1].text == said(run, "assistant")[0]
 
 
-def test_done_needs_no_further_solution():
+def test_done_needs_no_further_solution_and_is_only_the_users_word():
     cast = Cast(user=[INSTRUCTION, "<CAMEL_TASK_DONE>"])
     run = cast.run(role_play(turns=9))
-    assert (run.stop_reason, run.ending.unproven, run.turns, cast.calls) == ("done", False, 1, 3)
-
-
-def test_done_before_any_work_is_not_shown_as_success():
-    assert Cast(user=["<CAMEL_TASK_DONE>"]).run(role_play()).ending.unproven
+    assert (run.stop_reason, run.ending.unproven, run.turns, cast.calls) == ("done", True, 1, 3)
 
 
 def test_the_specified_task_is_held_to_the_limit_and_reaches_both():
@@ -105,7 +101,7 @@ def test_talk_needs_no_labels_and_is_cut_where_it_speaks_for_the_other():
 
 
 def test_a_write_up_longer_than_the_window_reads_every_turn():
-    cast = Cast(window=900, assistant=["Solution: fact{n} " + "word{n} " * 60], summarizer=["Notes {n}."])
+    cast = Cast(window=900, assistant=["Solution: fact{n} " + filler(60)], summarizer=["Notes {n}."])
     run = cast.run(role_play(turns=12, summarize=True))
     read = "\n".join(cast["summarizer"].prompts)
     assert all(f"fact{turn} " in read for turn in range(1, 13))
@@ -154,7 +150,7 @@ def test_a_task_too_long_for_the_window_fails_plainly():
 
 
 def test_one_message_larger_than_the_window_loses_its_middle_and_says_so():
-    cast = Cast(window=1024, assistant=["Solution: FIRST{n} " + "long " * 3000 + "LAST"])
+    cast = Cast(window=1024, assistant=["Solution: FIRST{n} " + filler(3000) + " LAST"])
     run = cast.run(role_play())
     assert run.stop_reason == "turn_limit"
     assert all(part in cast["user"].prompts[1] for part in ("FIRST1", "[…]", "LAST"))

@@ -136,6 +136,7 @@ def test_the_queue_is_ranked_and_ends_when_it_is_empty():
     )
     assert "Part 1 comes to plenty" in cast["planner"].prompts[1]
     assert "Part 2 comes to plenty" in run.result
+    assert run.ending.unproven
 
 
 def test_an_endless_queue_stops_at_the_limit():

@@ -10,8 +10,10 @@ from camel_core.cast.steps import EndRun, Steps, Together, needs_small_steps
 from camel_core.log.events import Call, Ended, Flag, Message, Rejected
 from camel_core.log.wording import FLAGS
 from camel_core.models.connection import Sampling
+from camel_core.replies.guards.loops import without_loop
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.loose_json import Model, structured
+from camel_core.replies.turn_end import has_speech
 
 TRIES = 3
 # At a low temperature another try, or another draft, would only be the same reply again.
@@ -29,9 +31,15 @@ class Drafts:
     faults: list[Flag] = field(default_factory=list)
 
     def add(self, call: Call, result: GuardResult) -> None:
-        repaired = result.repaired or ("cut" if call.finish == "length" else None)
+        found: list[Flag | None] = [
+            result.fault,
+            result.repaired,
+            result.marked,
+            "overrun" if has_speech(call.surplus) else None,
+            "cut" if _is_cut(call, result) else None,
+        ]
         if not any(result.text.casefold().split() == text.casefold().split() for text in self.texts):
-            self.texts[result.text] = [repaired] if repaired else []
+            self.texts[result.text] = list(filter(None, found))
 
     @property
     def text(self) -> str:
@@ -46,6 +54,21 @@ class Drafts:
 
 def any_text(text: str) -> GuardResult:
     return GuardResult(text, None if text else "empty")
+
+
+def judged(call: Call, guard: Guard, heard: str, prompts: Prompts) -> GuardResult:
+    """What the guard makes of a reply, after the check for a loop, which every pattern needs."""
+    text = without_loop(call.text, heard, hit_the_cap=call.finish == "length" and not call.surplus)
+    if text is None:
+        return guard(call.text)
+    result = guard(text)
+    if result.fault:
+        return result
+    return replace(result, fault="repeat", unsure=True, correction=prompts("corrections/loop"))
+
+
+def _is_cut(call: Call, result: GuardResult) -> bool:
+    return call.finish == "length" and not (result.repaired or call.surplus)
 
 
 def try_to_speak(
@@ -74,10 +97,11 @@ def try_to_speak(
         request = agent.ask(said or None, sampling, varied=varied, **options)
         calls = [first] if first and attempt == 0 else []
         for call in calls + (yield Together([request] * (drafts - len(calls)))):
-            result = guard(call.text)
-            cut = call.finish == "length" and not result.repaired
+            result = judged(call, guard, heard, prompts)
+            cut = _is_cut(call, result)
+            fault = None if result.unsure and attempt == TRIES - 1 else result.fault
             # A reply that is cut again is kept and marked, since its start is real work.
-            if fault := result.fault or ("cut" if cut and retry_cut and attempt == 0 else None):
+            if fault := fault or ("cut" if cut and retry_cut and attempt == 0 else None):
                 yield Rejected(call=call.seq, fault=fault, reason=result.correction)
                 made.faults += ["cut", fault] if cut else [fault]
                 correction = result.correction or prompts(f"corrections/{fault}")

@@ -81,6 +81,7 @@ def _entry(entry: Entry, actions: bool) -> str:
     body += _choice(entry.choice) + "".join(
         _folded(title, as_html(call.text)) for title, call in set_aside(entry)
     )
+    body += _surplus(entry)
     if entry.calls:
         brief = " · ended early, to keep it short" if entry.calls[-1].wrapped_up else ""
         body += f'<div class="meta">{totals(entry)}{brief}</div>'
@@ -97,10 +98,10 @@ def _unaccepted(entry: Entry) -> str:
         # The model asked for a tool or gave a verdict, which the card after this shows.
         title = f"{last.role}, as written · {totals(entry)}"
         written = "\n\n".join(
-            filter(None, (part for call in entry.calls for part in (call.thoughts, call.text)))
+            filter(None, (part for call in entry.calls for part in (call.thoughts, call.text, call.surplus)))
         )
         return _folded(title, plain_html(written))
-    body = _thoughts(last.thoughts) + (
+    body = _thoughts("\n\n".join(call.thoughts for call in entry.calls if call.thoughts)) + (
         f'<div class="said" dir="auto">{as_html(last.text)}</div>' if partial else ""
     )
     folded = entry.calls[:-1] if partial else entry.calls
@@ -109,13 +110,18 @@ def _unaccepted(entry: Entry) -> str:
         for call in folded
         if call.text
     )
-    body += f'<div class="meta">{totals(entry)}</div>'
+    body += f'{_surplus(entry)}<div class="meta">{totals(entry)}</div>'
     badge = f'<span class="flag">⚠ {notes[last.seq]}</span>' if last.seq in notes else ""
     return bubble(last.speaker, last.role, body, state="unfinished", badges=badge)
 
 
 def _thoughts(text: str) -> str:
     return _folded("Thoughts", plain_html(text)) if text else ""
+
+
+def _surplus(entry: Entry) -> str:
+    texts = (call.surplus for call in entry.calls if call.surplus)
+    return "".join(_folded("After the end of its turn", plain_html(text)) for text in texts)
 
 
 def _folded(title: str, html: str) -> str:
@@ -200,13 +206,12 @@ def result_card(transcript: Transcript) -> str:
 
 
 def checklist_card(checklist: Checklist) -> str:
+    ticked = checklist.ticked
     items = "".join(
-        f'<li class="ticked">☑ {escape(item)}</li>'
-        if index < checklist.done
-        else f"<li>☐ {escape(item)}</li>"
+        f'<li class="ticked">☑ {escape(item)}</li>' if index in ticked else f"<li>☐ {escape(item)}</li>"
         for index, item in enumerate(checklist.items)
     )
-    count = f'<span class="meta">{checklist.done} of {len(checklist.items)} covered</span>'
+    count = f'<span class="meta">{len(ticked)} of {len(checklist.items)} covered</span>'
     head = f"<header><strong>{escape(checklist.title)}</strong>{count}</header>"
     return f'<section class="card planner">{head}<ul class="checklist">{items}</ul></section>'
 

@@ -73,15 +73,29 @@ def speaker_title(message: Message) -> list[str]:
 def set_aside(entry: Entry) -> list[tuple[str, Call]]:
     """The replies that were not used, each with the reason."""
     reasons = {seq: f"Rejected draft: {FLAGS[one.fault]}" for seq, one in entry.rejected.items()}
-    if (
-        (said := entry.message)
-        and entry.calls
-        and not entry.choice
-        and (said.by_person or "overrun" in said.flags)
-    ):
-        reasons.setdefault(entry.calls[-1].seq, "The reply before it was changed")
+    reasons |= {call.seq: "The reply before it was changed" for call in _changed(entry)}
     reasons |= {call.seq: UNFINISHED[call.finish] for call in entry.calls if not call.whole}
     return [(reasons[call.seq], call) for call in entry.calls if call.seq in reasons]
+
+
+def _changed(entry: Entry) -> list[Call]:
+    """The accepted replies that a guard, a word limit or the person has cut or replaced."""
+    if not (said := entry.message):
+        return []
+    own = [call for call in entry.calls if call.speaker == said.speaker and call.seq not in entry.rejected]
+    if entry.choice:
+        return [call for call in own if not any(_is_whole(call, draft) for draft in entry.choice.drafts)]
+    return [
+        call
+        for call in own[-1:]
+        if not _is_whole(call, said.text)
+        and (said.by_person or said.flags or call.text.startswith(said.text.removesuffix("…")))
+    ]
+
+
+def _is_whole(call: Call, kept: str) -> bool:
+    """Whether no more than the speaker's own name was taken off."""
+    return call.text.removesuffix(kept).strip(" \n*_#:：").casefold() in ("", call.role.casefold())
 
 
 def aside(event: log.Checked | log.Note | log.Takeover | log.Notice | Ended | Halted) -> str:

@@ -27,9 +27,8 @@ def next_turn(spec: QueueSpec, state: State) -> Steps[Event]:
         if queue.waiting:
             return (yield from queue.solve_first())
         if not isinstance(last.outcomes[-1], Ended):
-            unproven = (yield from needs_small_steps("planner")) or not queue.done
-            detail = "The queue is empty, and the planner has nothing to add."
-            return Ended(reason="done", detail=detail, result=queue.result, unproven=unproven)
+            detail = "The queue is empty, and the planner has nothing to add. Nothing has checked the work."
+            return Ended(reason="done", detail=detail, result=queue.result, unproven=True)
     if len(queue.done) >= spec.turns:
         yield Limit(turns=len(queue.done))
         solved = plural(len(queue.done), "subtask")
@@ -96,7 +95,7 @@ class Queue:
         for earlier, turn in self.solved:
             solver.remember(self.prompts.with_notes(earlier, turn.notes), turn.message.text)
             guards.accept("user", earlier)
-            guards.accept("assistant", turn.message.text)
+            guards.accept("assistant", turn.message.text, turn.message.flags)
         guards.accept("user", subtask)
         request = self.prompts.with_notes(subtask, self.state.notes.get("assistant", []))
         sampling = Sampling(0.2, fresh=True, wrap_up_after=130)

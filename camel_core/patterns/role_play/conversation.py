@@ -27,7 +27,7 @@ def converse(style: Style) -> Steps[Event]:
         yield from _after_solution(style)
     reopened = bool(last) and _was_done_since(style, style.seats)
     if last and not reopened and _is_verdict(style, last):
-        return (yield from with_write_up(style, _verdict(style, solutions)))
+        return (yield from with_write_up(style, _verdict(style)))
     speaker = next_speaker(list(style.seats), None if reopened or not last else last.speaker)
     try:
         if state.answered and state.answered[0].text:  # the person has checked further steps
@@ -79,19 +79,19 @@ def _after_solution(style: Style) -> Steps[None]:
     if solution is not style.state.history[-1]:
         return
     is_unticked = style.plan.items and len(dialogue) > 1 and not solution.outcomes
-    if is_unticked and (done := style.steps_done(dialogue[-2])) != style.plan.done:
-        style.plan = yield style.plan.but(done=done)
+    if is_unticked and (plan := style.ticked_plan(dialogue[-2])) != style.plan:
+        style.plan = yield plan
     is_unrun = spec.run_code and not _code_runs([solution])
     if is_unrun and (code := extract_program(Labels().body(solution.message.text))):
         working = [f"{run.arguments['code']}\n" for run in _code_runs(dialogue) if run.ok]
         yield UseTool(python_tool(spec.code_timeout), {"code": "".join(working[-1:]) + code})
 
 
-def _verdict(style: Style, solutions: int) -> Ended:
+def _verdict(style: Style) -> Ended:
     code_fails = any(not run.ok for run in _code_runs(style.dialogue)[-1:])
-    doubt = " But the last code that was run failed." if code_fails else ""
-    detail = f"The {style.spec.user} says that the task is done.{doubt}"
-    return Ended(reason="done", detail=detail, unproven=code_fails or not solutions)
+    doubt = "But the last code that was run failed." if code_fails else "Nothing has checked that."
+    detail = f"The {style.spec.user} says that the task is done. {doubt}"
+    return Ended(reason="done", detail=detail, unproven=True)
 
 
 def _heard(style: Style, speaker: str, previous: Turn | None) -> str:
@@ -121,6 +121,7 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
         previous = turn
     heard = _heard(style, speaker, previous)
     cue = style.cue(speaker, heard, state.notes.get(speaker, []), state.checklist)
+    cue = "\n\n".join(filter(None, [cue, style.steer(speaker)]))
     drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
     recap_of = "ai" if speaker == "user" else "human"  # the instructions, whoever remembers them
     options = {"drafts": drafts, "retry_cut": style.retry_cut, "recap_of": recap_of}

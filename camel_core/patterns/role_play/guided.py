@@ -65,6 +65,10 @@ class Guided(Style):
         name = "guided/next_step" if heard else "guided/first_step"
         return self.prompts(name, step=self._step(notes, plan), solution=Labels().body(heard))
 
+    def steer(self, speaker: str) -> str:
+        """The plan does."""
+        return ""
+
     @property
     def _opening(self) -> str:
         return f"Instruction: {self._step(self.state.notes.get('user', []), self.plan)}\nInput:"
@@ -92,9 +96,9 @@ class Guided(Style):
         choices = " | ".join(json.dumps(f" {line}", ensure_ascii=False) for line in inputs or ["None"])
         return Sampling(0.7, prefill=opening, grammar=f"start: {choices}")
 
-    def steps_done(self, instruction: Turn) -> int:
+    def ticked_plan(self, instruction: Turn) -> Checklist:
         on_plan = instruction.plan == self.plan and not (instruction.notes or instruction.message.by_person)
-        return min(self.plan.done + on_plan, len(self.plan.items))
+        return self.plan.but(done=min(self.plan.done + on_plan, len(self.plan.items)))
 
 
 def things_in(text: str, known: str) -> list[str]:

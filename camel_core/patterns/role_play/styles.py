@@ -1,6 +1,7 @@
 """The styles of a role-play: what each agent is told, and how its replies are shaped and checked."""
 
 from functools import cached_property
+from itertools import count
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import prompts_for
@@ -8,14 +9,16 @@ from camel_core.log.events import Checklist, Ended
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
 from camel_core.models.connection import Sampling
-from camel_core.replies.guards.dialogue import InstructionGuards, TalkGuards
-from camel_core.replies.guards.likeness import overlap
+from camel_core.replies.guards.coverage import coverage
+from camel_core.replies.guards.dialogue import InstructionGuards
+from camel_core.replies.guards.labels import Labels
 from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.guards.talk import TalkGuards
 from camel_core.replies.lists import numbered
 
 TEMPERATURE = 0.2
-# The share of a plan step's words that an instruction about it has.
-ON_THE_STEP = 0.4
+# The share of a plan step's own words that an instruction about it has.
+ON_THE_STEP = 0.6
 
 
 class Style:
@@ -42,11 +45,11 @@ class Style:
     def guards(self) -> InstructionGuards | TalkGuards:
         guards = self.new_guards()
         for turn in self.dialogue:
-            guards.accept(turn.message.speaker, turn.message.text)
+            guards.accept(turn.message.speaker, turn.message.text, turn.message.flags)
         return guards
 
     def new_guards(self) -> InstructionGuards | TalkGuards:
-        return InstructionGuards(translated=bool(self.spec.language))
+        return InstructionGuards(bool(self.spec.language), self.seats.values(), self.task)
 
     def guard(self, speaker: str, text: str) -> GuardResult:
         return self.guards.read(speaker, text)
@@ -81,6 +84,11 @@ class Style:
         """What the speaker is sent in place of the bare words that it heard. `plan` is as it then stood."""
         return self.prompts.with_notes(heard or self.prompts(f"{self.folder}/opening"), notes)
 
+    def steer(self, speaker: str) -> str:
+        """Said once, to the one who can change the subject or end the run, when the talk adds nothing."""
+        is_due = speaker == "user" and self.guards.progress.is_stalling
+        return self.prompts("corrections/stalled") if is_due else ""
+
     def sampling(self, speaker: str) -> Sampling:
         return Sampling(temperature=TEMPERATURE)
 
@@ -88,11 +96,14 @@ class Style:
         """One of the style's own, before an instruction."""
         return None
 
-    def steps_done(self, instruction: Turn) -> int:
-        """As far as the step that the instruction was about, now that it has an answer."""
-        scores = [overlap(step, instruction.message.text) for step in self.plan.items]
-        reached = scores.index(max(scores)) + 1 if max(scores) >= ON_THE_STEP else 0
-        return max(self.plan.done, min(reached, self.plan.done + 1))
+    def ticked_plan(self, instruction: Turn) -> Checklist:
+        """With a tick for the step that the instruction was about, now that it has an answer."""
+        plan, order = self.plan, Labels().order(instruction.message.text)
+        scores = [coverage(step, order, self.task) for step in plan.items]
+        best = [index for index, score in enumerate(scores) if score == max(scores) >= ON_THE_STEP]
+        ticked = plan.ticked.union(best if len(best) == 1 else [])
+        done = next(index for index in count() if index not in ticked)
+        return plan.but(done=done, also_done=sorted(index for index in ticked if index > done))
 
 
 class Classic(Style):
@@ -107,7 +118,7 @@ class Talk(Style):
     folder = "talk"
 
     def new_guards(self) -> TalkGuards:
-        return TalkGuards(self.seats)
+        return TalkGuards(self.seats, self.task)
 
     def sampling(self, speaker: str) -> Sampling:
         return Sampling(temperature=0.7)

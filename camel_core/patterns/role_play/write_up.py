@@ -3,14 +3,13 @@
 from itertools import pairwise
 
 from camel_core.cast.agent import agent_from
-from camel_core.cast.speaking import Drafts
+from camel_core.cast.speaking import Drafts, any_text, judged
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Call, Ended, Message, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.labels import Labels
-from camel_core.replies.guards.result import GuardResult
 
 MAX_POINTS = 8
 
@@ -56,8 +55,8 @@ def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str |
         call = yield from combine(parts, can_split=True)
         if call.text:
             drafts = Drafts(agent)
-            drafts.add(call, GuardResult(call.text))
+            drafts.add(call, judged(call, any_text, "", prompts))
             yield drafts.message(heading="Write-up")
-            return call.text
+            return drafts.text
     yield Notice(text="The write-up came back empty, so this run has no final answer.")
     return None

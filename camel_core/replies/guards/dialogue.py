@@ -1,13 +1,22 @@
 """The guards of a conversation between an AI user and an AI assistant."""
 
-import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from camel_core.replies.fences import without_blocks
+from camel_core.log.events import Flag
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import Label, Labels, closings
-from camel_core.replies.guards.likeness import echoes, same, words
+from camel_core.replies.guards.likeness import echoes, same, same_words, words
+from camel_core.replies.guards.overrun import asks_for_samples, own_instruction, own_solution
+from camel_core.replies.guards.progress import Progress
 from camel_core.replies.guards.result import GuardResult
-from camel_core.replies.guards.substance import only_asks, only_courtesy, only_promises
+from camel_core.replies.guards.substance import (
+    asks_for_an_edit,
+    asks_for_words,
+    only_asks,
+    only_courtesy,
+    only_promises,
+)
 
 # A shorter answer, such as "Yes", can rightly be given twice.
 SHORT_ANSWER_WORDS = 5
@@ -16,22 +25,31 @@ SHORT_ANSWER_WORDS = 5
 class InstructionGuards:
     """For instructions and solutions. They judge each reply against the messages accepted so far."""
 
-    def __init__(self, translated: bool = False) -> None:
+    def __init__(self, translated: bool = False, roles: Iterable[str] = (), task: str = "") -> None:
         self.labels = Labels()
+        self.progress = Progress(
+            task, lapses=0
+        )  # an edit rightly adds no words, so every other message may be idle
         self._translated = translated
+        self._roles = list(roles)
         self._instructions: list[str] = []
         self._orders: list[str] = []
         self._solutions: list[str] = []
+        # Those of the last solution.
+        self._flags: Collection[Flag] = ()
 
-    def accept(self, speaker: str, text: str) -> None:
+    def accept(self, speaker: str, text: str, flags: Collection[Flag] = ()) -> None:
         if speaker == "user":
             self.labels = self.labels.learn(text, "instruction", "input")
             self._instructions.append(self.labels.body(text))
             self._orders.append(self.labels.order(text))
+            self.progress.said.append(self.labels.request(text))
         else:
             if self._translated and not self._solutions:
                 self.labels = self.labels.learn(text, "solution")
             self._solutions.append(self.labels.body(text))
+            self._flags = flags
+            self.progress.said.append(self._solutions[-1])
 
     def is_done(self, text: str) -> bool:
         """A marker after a new instruction is no verdict: that work has not been done yet."""
@@ -55,55 +73,62 @@ class InstructionGuards:
             return GuardResult(text, "role_flip")
         if not first and not self._has_the_shape(text, found):
             return GuardResult(text, "role_flip" if closings(text) else "no_instruction")
-        ends = [
-            label.start for label in found if label.kind == "solution" and not _is_input(text, label, found)
-        ]
-        if (verdict := find_verdict(text)) and not text[:verdict].rpartition("\n")[2].strip():
-            ends.append(verdict)
-        kept = text[: min(ends, default=None)].strip()
-        order = self.labels.order(kept)
+        result = own_instruction(text, self.labels)
+        order = self.labels.order(result.text)
         if not words(order) or only_courtesy(order) or words(order) == ["none"]:
             return GuardResult(text, "no_instruction")
-        body = self.labels.body(kept)
-        if any(same(body, earlier) for earlier in self._instructions):
+        if self._asked_before(self.labels.body(result.text), order):
             return GuardResult(text, "repeat")
-        return GuardResult(kept, repaired="overrun" if ends else None)
+        return self.progress.judge(result, self.labels.request(result.text))
 
     def _has_the_shape(self, text: str, found: list[Label]) -> bool:
         """Labels in a language that we have no words for still have the form of labels."""
-        if re.search(r"[.!] +[*_]*Instruction[*_]*:", text):
+        if self.labels.has_inline_instruction(text):
             return True
         return bool(found) and found[0].start == 0 and (self._translated or len(found) > 1)
 
+    def _asked_before(self, body: str, order: str) -> bool:
+        """A check may be asked for again once new work has been done, such as a repair."""
+        earlier = self._instructions
+        for place in reversed(range(len(earlier))):
+            if same(body, earlier[place]) and same(order, self._orders[place]):
+                return all(
+                    any(same(earlier[since], older) for older in earlier[:since])
+                    for since in range(place + 1, len(earlier))
+                )
+        return False
+
     def _read_solution(self, text: str) -> GuardResult:
-        if self._instructs(text):
-            return GuardResult(text, "role_flip")
-        end = self._start_of_overrun(text)
-        kept = text[:end].strip()
-        body = self.labels.body(kept)
         instruction, order = (self._instructions or [""])[-1], (self._orders or [""])[-1]
+        if self._instructs(text, order):
+            return GuardResult(text, "role_flip")
+        result = own_solution(text, self.labels, order, self._roles)
+        body = self.labels.body(result.text)
         if not body.strip(". \n") or (find_verdict(body) == 0 and len(words(body)) <= 3):
             return GuardResult(text, "empty" if not words(body) else "role_flip")
         if echoes(body, order) or echoes(body, instruction):
-            return GuardResult(text, "echo")
-        # Words that the instruction itself asked for are work, whatever they look like.
-        asked_for_words = re.search(
-            r"(?i)\b(translate|rephrase|rewrite|word|sentence|question|say|reply)", order
-        )
-        if not asked_for_words and only_promises(body, instruction):
-            return GuardResult(text, "flake")
-        if not asked_for_words and body == kept and only_asks(body):
-            return GuardResult(text, "role_flip")
-        if self._repeats(body):
-            return GuardResult(text, "repeat")
-        return GuardResult(kept, repaired="overrun" if end else None)
+            is_exact = same_words(body, order) or same_words(body, instruction)
+            return replace(result, fault="echo", unsure=not is_exact and "echo" not in self._flags)
+        if not asks_for_words(order):
+            if only_promises(body, instruction):
+                return GuardResult(text, "flake")
+            if body == result.text and only_asks(body):
+                return GuardResult(text, "role_flip")
+        if self._repeats(body):  # it may have been asked for again, but not turn after turn
+            return replace(result, fault="repeat", unsure="repeat" not in self._flags)
+        if self._only_rewords(body, instruction):
+            result = replace(result, marked="repeat")
+        return self.progress.judge(result, body)
 
-    def _instructs(self, text: str) -> bool:
+    def _instructs(self, text: str, order: str) -> bool:
         found = [label for label in self.labels.find(text) if label.kind != "other"]
         if found and found[0].kind == "solution":
             inner = text[found[0].end :].lstrip()
             found = self.labels.find(inner)
-            return [label.kind for label in found[:2]] == ["instruction", "input"] and found[0].start == 0
+            opens_with_one = [label.kind for label in found[:2]] == ["instruction", "input"] and not found[
+                0
+            ].start
+            return opens_with_one and not asks_for_samples(order, found[0])
         kinds = [label.kind for label in found]
         if (
             "instruction" not in kinds
@@ -113,87 +138,19 @@ class InstructionGuards:
             return False
         return "input" in kinds or (found[0].start == 0 and not closings(text))
 
-    def _start_of_overrun(self, text: str) -> int | None:
-        found = self.labels.find(text)
-        ends = closings(text)
-        for closing in ends:
-            rest = text[closing.end() :].strip()
-            if self.labels.find(rest) or find_verdict(rest) is not None:
-                return closing.end()
-        solved = bool(found) and found[0].start > 0
-        for index, label in enumerate(found):
-            solved |= label.kind == "solution"
-            after = {later.kind for later in found[index + 1 :]}
-            if (
-                solved
-                and label.kind == "instruction"
-                and "input" in after
-                and (not ends or "solution" in after)
-            ):
-                return label.start
-        return None
-
     def _repeats(self, body: str) -> bool:
+        """Only to the letter: an edit may change no more than a comma or the order."""
+        orders, solutions = self._orders, self._solutions
         if len(words(body)) >= SHORT_ANSWER_WORDS:
-            return any(same(body, earlier) for earlier in self._solutions)
-        one_order = len(self._orders) > 1 and same(self._orders[-1], self._orders[-2])
-        return (
-            len(self._solutions) > 1
-            and not one_order
-            and all(same(body, earlier) for earlier in self._solutions[-2:])
-        )
+            if body not in solutions:
+                return False
+            # A check that is made again after other work may come out the same.
+            return body == solutions[-1] or not any(same(orders[-1], order) for order in orders[:-1])
+        one_order = len(orders) > 1 and same(orders[-1], orders[-2])
+        return len(solutions) > 1 and not one_order and all(same(body, last) for last in solutions[-2:])
 
-
-def _is_input(text: str, label: Label, found: list[Label]) -> bool:
-    """Whether the label opens material that was handed over as the input."""
-    return any(
-        other.kind == "input" and other.end <= label.start and not text[other.end : label.start].strip()
-        for other in found
-    )
-
-
-class TalkGuards:
-    """For free dialogue, where the only labels are the speakers' names."""
-
-    def __init__(self, roles: dict[str, str]) -> None:
-        self._roles = roles
-        self._said: list[str] = []
-
-    def accept(self, speaker: str, text: str) -> None:
-        self._said.append(text)
-
-    def is_done(self, text: str) -> bool:
-        return find_verdict(text) is not None
-
-    def read(self, speaker: str, text: str) -> GuardResult:
-        own = self._roles[speaker]
-        if start := _name_label(own).match(text):
-            text = text[start.end() :]
-        others = (
-            _name_label(role).search(without_blocks(text)) for role in self._roles.values() if role != own
-        )
-        other = next(filter(None, others), None)
-        kept = text[: other.start()].strip() if other else text
-        if not kept.strip():
-            return GuardResult(text, "role_flip" if other else "empty")
-        if self._said and len(words(kept)) >= SHORT_ANSWER_WORDS and echoes(kept, self._said[-1]):
-            return GuardResult(text, "echo")
-        if not self.is_done(kept) and self._goes_nowhere(kept):
-            return GuardResult(text, "repeat")
-        return GuardResult(kept, repaired="overrun" if other else None)
-
-    def _goes_nowhere(self, text: str) -> bool:
-        if len(self._said) > 1 and all(map(only_courtesy, [text, *self._said[-2:]])):
-            return True
-        repeats = sum(same(text, earlier) for earlier in self._said[-200:])
-        if len(words(text)) >= SHORT_ANSWER_WORDS:
-            return repeats > 0
-        return (
-            repeats > 0
-            and len(self._said) > 3
-            and all(len(words(said)) < SHORT_ANSWER_WORDS for said in self._said[-4:])
-        )
-
-
-def _name_label(role: str) -> re.Pattern[str]:
-    return re.compile(rf"^[ \t*_#]*(?:the )?{re.escape(role)}[*_]*[:：][*_]*[ \t]*", re.I | re.M)
+    def _only_rewords(self, body: str, instruction: str) -> bool:
+        """Whether this is a near copy of a recent solution, with no sign that an edit was asked for."""
+        copied = [earlier for earlier in self._solutions[-20:] if earlier != body and same(body, earlier)]
+        is_long = len(words(body)) >= SHORT_ANSWER_WORDS
+        return is_long and bool(copied) and not asks_for_an_edit(instruction, copied[-1])

@@ -29,11 +29,12 @@ def find_verdict(text: str) -> int | None:
         after = prose[match.end() :].partition("\n")[0]
         if re.search(r"[\"'“‘«「]\s*$|^\s*>", before):
             continue
+        ends_the_reply = not re.search(r"\w", prose[match.end() :])
         if not re.search(r"\w", before):
-            opens = not earlier.rstrip().endswith((":", "："))
+            lead_in = re.split(r"[.!?。！？\n]", earlier.rstrip())[-1]
+            opens = not lead_in.endswith((":", "：")) or (ends_the_reply and not _ABOUT_IT.search(lead_in))
         else:
             sentence = re.split(r"[.!?。！？—–]", before)[-1]
-            ends_the_reply = not re.search(r"\w", prose[match.end() :])
             opens = not re.search(r"\w", sentence) or (ends_the_reply and _is_a_lead_in(sentence))
         if opens and re.match(r"\W*$|\s*[.!。！—–-]|\s+[^\W\da-z]", after):
             return match.start()

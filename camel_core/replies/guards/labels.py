@@ -25,6 +25,7 @@ _LABEL = re.compile(
     r"[*_]{0,3} ?(?:[:：](?!//)[*_]{0,3}|(?<=\*\*)$)[ \t]*|^#{1,6} *(?P<heading>[^\W\d_]+)[ \t]*$",
     re.M,
 )
+_BREAK = re.compile(r"[^\w\s\"'“*] +|[—–。！，]")
 _CLOSING = re.compile(
     r"[*_]{0,3}(?:next request|pr[oó]xim[oa] (?:pedido|solicitud|solicitação)"
     r"|siguiente (?:solicitud|petición)"
@@ -62,6 +63,13 @@ class Labels(NamedTuple):
             found.append(Label(kind, name, match.start(), match.end()))
         return found
 
+    def has_inline_instruction(self, text: str) -> bool:
+        """Whether the label follows other words on its line, as in "Good. Instruction: ..."."""
+        rests = (text[mark.end() :][:80] for mark in _BREAK.finditer(without_blocks(text)))
+        return any(
+            label.kind == "instruction" and label.start == 0 for rest in rests for label in self.find(rest)
+        )
+
     @_remembered
     def learn(self, text: str, *kinds: Kind) -> "Labels":
         """Takes an accepted message's first labels to be of these kinds, unless it used known ones."""
@@ -86,6 +94,25 @@ class Labels(NamedTuple):
         """An instruction without its input."""
         start = next((label.start for label in self.find(text) if label.kind == "input"), None)
         return self.body(re.sub(r"(?i)\binput: *none\W*$", "", text[:start]))
+
+    @_remembered
+    def request(self, text: str) -> str:
+        """An instruction with its input, unless that is "None"."""
+        return self.body(re.sub(r"(?i)\binput[:*]* *none\W*$", "", text))
+
+
+def name_label(role: str) -> re.Pattern[str]:
+    """A speaker's name that opens a line, perhaps with a stage direction."""
+    direction = r"(?P<direction> ?[*_]*(?:[(\[（][^\n:]{1,60}[)\]）]|, [^\n:.,]{1,20}))?"
+    return re.compile(
+        rf"^[ \t*_#]*(?:the )?{re.escape(role)}[*_]*{direction}[*_]*[:：][*_]*[ \t]*", re.I | re.M
+    )
+
+
+def is_introduced(text: str, place: int) -> bool:
+    """Whether the line before this place announces it, with a colon or as a heading."""
+    line = text[:place].rstrip().rpartition("\n")[2].strip()
+    return bool(re.search(r"[:：][*_]*$|^#+ |^\*\*[^*]+\*\*$", line))
 
 
 def closings(text: str) -> list[re.Match[str]]:

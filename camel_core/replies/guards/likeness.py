@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 # Scripts written without spaces count each character as a word.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’][^\W_]+)?")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][^\W_]+)?")
 _OPERATOR = re.compile(r"[<>=+/%^&|×÷]|(?<=[\d ])[-*](?= ?\d)")
 _PADDING = frozenset(
     ["a", "an", "the", "please", "now", "again", "once", "more", "kindly", "just", "also", "then", "none"]
@@ -15,21 +15,29 @@ _PADDING = frozenset(
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold().replace("’", "'"))
+    return WORD.findall(text.casefold().replace("’", "'"))
 
 
 @lru_cache(maxsize=4096)
 def _fingerprint(text: str) -> tuple[tuple[str, ...], frozenset[tuple[str, str]], tuple[str, ...]]:
     said = tuple(word for word in words(text) if word not in _PADDING)
-    figures = (*(word for word in said if any(map(str.isdigit, word))), *_OPERATOR.findall(text))
-    return said, frozenset(pairwise(said)), figures
+    numbers = (*(word for word in said if any(map(str.isdigit, word))), *_OPERATOR.findall(text))
+    return said, frozenset(pairwise(said)), numbers
+
+
+def figures(text: str) -> tuple[str, ...]:
+    return _fingerprint(text)[2]
+
+
+def same_words(first: str, second: str) -> bool:
+    return _fingerprint(first) == _fingerprint(second)
 
 
 def same(first: str, second: str) -> bool:
     """Strict on purpose: "Sand the left shelf" and "Sand the right shelf" are different work."""
-    said, pairs, figures = _fingerprint(first)
-    other_said, other_pairs, other_figures = _fingerprint(second)
-    if figures != other_figures:
+    said, pairs, numbers = _fingerprint(first)
+    other_said, other_pairs, other_numbers = _fingerprint(second)
+    if numbers != other_numbers:
         return False
     if "```" in first or not said:  # in code, one character can be the whole repair
         return first.split() == second.split()
@@ -50,10 +58,14 @@ def overlap(first: str, second: str) -> float:
 
 
 def echoes(reply: str, heard: str) -> bool:
-    """Whether the reply is what was heard, after a few words of lead-in, and nothing more."""
+    """Whether the reply is what was heard, give or take its first words, and nothing more."""
     mine, theirs = _fingerprint(reply)[0], _fingerprint(heard)[0]
     if len(theirs) < 3 or len(mine) > len(theirs) + 6:
         return mine == theirs != ()
+    if not set(figures(reply)) <= set(figures(heard)):
+        return False
+    if mine == theirs[1:]:  # unless those words were dictated
+        return len(mine) > 2 and not re.search(r"[:：\"“«`]|\s['‘]", heard)
     ending = mine[-len(theirs) :]
     starts_alike = theirs[0] in mine[: len(mine) - len(ending) + 2]
     return (

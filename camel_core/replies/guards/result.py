@@ -14,3 +14,7 @@ class GuardResult:
     repaired: Flag | None = None
     # A correction of the guard's own, in place of the stock one for the fault.
     correction: str = ""
+    # The fault may be a false alarm, so on the last try the text is kept and marked.
+    unsure: bool = False
+    # A suspicion that is not worth another try.
+    marked: Flag | None = None

@@ -21,7 +21,16 @@ _LATER = re.compile(
     r"\b(?:soon|shortly|later|asap|get back|right away|momentarily|in a (?:moment|bit|minute)|let you know"
     r"|keep you|work(?:ing)? on|look into|take care|get (?:started|to work)|for you)\b"
 )
-_GLUE = frozenset(
+_WORDING = re.compile(
+    r"(?i)\b(?:translate|rephrase|rewrite|word|sentence|question|say|reply|respon[ds]|ask\b|riddle"
+    r"|pledge|promise|vow|oath|guarantee|commitment|slogan|motto|tagline|headline)"
+)
+_EDITING = re.compile(
+    r"(?i)\b(?:it|them|th(?:is|at|ese|ose)|again|less|without|first|last|order)\b|[\"“«]"
+    r"|\b(?:re(?:mov|order|writ|vis|arrang|format)|short|tight|trim|cut|drop|delet|swap|mov|sort|edit|fix|correct)"
+)
+_WRITING = re.compile(r"(?i)\b(?:write|draft|compose)\b")
+GLUE = frozenset(
     "a an the i we you your me my it it's its this that these those that's is are am was be been to "
     "of for on in at with and so too very now then up all do as any again have has had i'm you're "
     "i'll".split()
@@ -54,29 +63,44 @@ def _sentences(text: str) -> list[str]:
     ]
 
 
+def asks_for_words(order: str) -> bool:
+    """Words that the instruction itself asked for are work, even a promise or a question."""
+    return bool(_WORDING.search(order))
+
+
+def asks_for_an_edit(instruction: str, text: str) -> bool:
+    """It names words of the text, points back at it, or says to change something."""
+    named = {word for word in words(instruction) if len(word) > 3 or not word.isascii()} - GLUE
+    return not named.isdisjoint(words(text)) or bool(_EDITING.search(instruction))
+
+
 def only_promises(reply: str, instruction: str) -> bool:
     if _WORK.search(reply) or len(words(reply)) > 40:
         return False
-    known = _GLUE | _ASSENT | _EMPTY_VERBS | set(words(instruction))
+    if _WRITING.search(instruction) and re.search(r"(?i)\bwe\b", reply) and not re.search(r"\bI\b", reply):
+        return False  # a text in someone else's voice
+    known = GLUE | _ASSENT | _EMPTY_VERBS | set(words(instruction))
     promised = False
     for sentence in _sentences(reply):
         if promise := _PROMISE.search(sentence):
             rest = sentence[: promise.start()] + " " + sentence[promise.end() :]
-            if "because" in sentence or not (_LATER.search(sentence) or set(words(rest)) <= known):
+            # Enough words of its own make it a statement about something else than the work.
+            own = set(words(_LATER.sub(" ", rest))) - known
+            if "because" in sentence or len(own) > (4 if _LATER.search(sentence) else 0):
                 return False
             promised = True
         elif _PROMISE_ELSEWHERE.search(sentence) and len(words(sentence)) <= 7:
             promised = True
-        elif not set(words(sentence)) <= _GLUE | _ASSENT:
+        elif not set(words(sentence)) <= GLUE | _ASSENT:
             return False
     return promised
 
 
 def only_asks(reply: str) -> bool:
-    sentences = [sentence for sentence in _sentences(reply) if not set(words(sentence)) <= _GLUE | _ASSENT]
+    sentences = [sentence for sentence in _sentences(reply) if not set(words(sentence)) <= GLUE | _ASSENT]
     return bool(sentences) and all(sentence.endswith(("?", "？")) for sentence in sentences)
 
 
 def only_courtesy(text: str) -> bool:
     said = set(words(text))
-    return bool(said & _COURTESY) and said <= _COURTESY | _WITH_COURTESY | _GLUE | _ASSENT
+    return bool(said & _COURTESY) and said <= _COURTESY | _WITH_COURTESY | GLUE | _ASSENT

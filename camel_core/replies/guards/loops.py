@@ -1,0 +1,70 @@
+"""A reply that says the same words over and over."""
+
+import re
+from dataclasses import dataclass
+
+from camel_core.replies.fences import without_blocks
+from camel_core.replies.guards.likeness import WORD, words
+
+# A refrain or a chant is shorter than this.
+LEAST_ROUNDS, LEAST_WORDS = 4, 24
+SURE_ROUNDS = 10
+# A list may rightly go round a few times, as the intervals of a workout do.
+LEAST_ROUNDS_OF_A_LIST = 12
+_ITEM_NUMBER = re.compile(r"^[ \t]*\d+[.)] ", re.M)
+_BULLET = re.compile(r"^[ \t]*[-*+•] ", re.M)
+_DATA = re.compile(r"[·|{}\[\]<>=\t]|\w\(|\w[,;]\w|^ {2,}\w|\"\s*[,:]", re.M)
+
+
+@dataclass(frozen=True)
+class Loop:
+    """`end` is where the last round ends. `second` is where the second begins."""
+
+    start: int
+    second: int
+    end: int
+    rounds: int
+
+
+def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
+    """The text with one round of its loop, the whole text if that may be meant, or None if it has no loop.
+
+    Code, tables, numbered items and words that were asked for may repeat, unless they never come to an end.
+    """
+    plain = _ITEM_NUMBER.sub(lambda number: " " * len(number[0]), text) if hit_the_cap else text
+    for loop in _loops(plain):
+        if hit_the_cap and len(words(plain[loop.end :])) <= 1:
+            return text[: loop.start] + _ITEM_NUMBER.sub("", text[loop.start : loop.second]).rstrip()
+        one_round = words(text[loop.start : loop.second])
+        repeated = without_blocks(text)[loop.second : loop.end]
+        if not (
+            _DATA.search(repeated)
+            or not any(map(str.isalpha, repeated))
+            or (_BULLET.search(repeated) and loop.rounds < LEAST_ROUNDS_OF_A_LIST)
+            or " ".join(one_round) in " ".join(words(asked))
+        ):
+            if loop.rounds < SURE_ROUNDS:
+                return text
+            last_word = list(WORD.finditer(text, loop.start, loop.second))[-1]
+            return text[: last_word.end()] + text[loop.end :]
+    return None
+
+
+def _loops(text: str) -> list[Loop]:
+    found = list(WORD.finditer(text))
+    said = [word[0].casefold() for word in found]
+    loops: list[Loop] = []
+    last_seen: dict[tuple[str, ...], int] = {}
+    period = since = 0
+    for index in range(len(said) + 1):
+        phrase = tuple(said[index : index + 3])
+        if not (period and index < len(said) and said[index] == said[index - period]):
+            start = since - period
+            rounds = (index - start) // period if period else 0
+            if rounds >= LEAST_ROUNDS and index - start >= LEAST_WORDS:
+                # A round that was broken off counts only at the very end.
+                last = index if index >= len(said) - 1 else start + rounds * period
+                loops.append(Loop(found[start].start(), found[since].start(), found[last - 1].end(), rounds))
+            period, since = index - last_seen.get(phrase, index), index
+        last_seen[phrase] = index
+    return loops

@@ -1,0 +1,86 @@
+"""Whether a conversation still moves, judged by what each message adds. It knows no language's words."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import pairwise
+
+from camel_core.replies.guards.likeness import UNSPACED, figures, words
+from camel_core.replies.guards.result import GuardResult
+
+# How many messages back a word counts as already said.
+MEMORY = 10
+ENOUGH_NEW_WORDS, ENOUGH_NEW_SHARE = 7, 0.5
+# In a message this short, one word can be the point: a day, a price, a part.
+TERSE_WORDS = 15
+_QUESTION = re.compile(r"[^.!?。！？؟\n]*[?？؟]")
+_PHRASE = re.compile(rf"[{UNSPACED}]+")
+
+
+class Progress:
+    def __init__(self, task: str = "", lapses: int = 1) -> None:
+        """A row of idle messages may have `lapses` others among them."""
+        self._lapses = lapses
+        self._task = task
+        self.said: list[str] = []
+
+    @property
+    def is_stalling(self) -> bool:
+        """Whether the last two messages added nothing, so that the next speaker should be steered."""
+        return self._idle(self.said, 2) == 2
+
+    def judge(self, result: GuardResult, text: str) -> GuardResult:
+        """Marks the third idle message in a row, and rejects the fourth."""
+        said = [*self.said, text]
+        if not self._idle(said, 1):
+            return result
+        if self._idle(said, 4 + self._lapses) >= 4:
+            return GuardResult(result.text, "repeat")
+        if self._idle(said, 3 + self._lapses) >= 3:
+            return GuardResult(result.text, repaired=result.repaired, marked="repeat")
+        return result
+
+    def _idle(self, said: Sequence[str], last: int) -> int:
+        subject = _subject(" ".join([self._task, *said[:2]]))
+        places = range(max(2, len(said) - last), len(said))
+        return sum(not _adds(said[at], tuple(said[max(0, at - MEMORY) : at]), subject) for at in places)
+
+
+@lru_cache(maxsize=256)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(word[:4] for word in words(text))
+
+
+@lru_cache(maxsize=256)
+def _subject(text: str) -> frozenset[str]:
+    """Long words are seldom grammar. Scripts without spaces give pairs of characters."""
+    pairs = (first + second for phrase in _PHRASE.findall(text) for first, second in pairwise(phrase))
+    return frozenset([*(word[:5] for word in words(text) if len(word) >= 5), *pairs])
+
+
+@lru_cache(maxsize=256)
+def _adds(text: str, earlier: tuple[str, ...], subject: frozenset[str]) -> bool:
+    if "```" in text or not set(figures(text)) <= {one for said in earlier for one in figures(said)}:
+        return True
+    new = _new_in(text, earlier)
+    if len(new) >= ENOUGH_NEW_WORDS or sum(map(len, new)) > ENOUGH_NEW_SHARE * sum(map(len, _stems(text))):
+        return True
+    if _asks_anew(text, earlier) or _asks_anew(earlier[-1], earlier[:-1]):
+        return True
+    mine = words(text)
+    if not new or len(mine) > TERSE_WORDS:
+        return False
+    # It stays on the subject, or it changes one term of what was said.
+    return not subject.isdisjoint(_subject(text)) or any(
+        SequenceMatcher(None, mine, words(said)).ratio() >= 0.7 for said in earlier[-4:]
+    )
+
+
+def _new_in(text: str, earlier: tuple[str, ...]) -> frozenset[str]:
+    return _stems(text).difference(*map(_stems, earlier))
+
+
+def _asks_anew(text: str, earlier: tuple[str, ...]) -> bool:
+    asks = any(mark in text for mark in "?？؟")
+    return asks and any(_new_in(question, earlier) for question in _QUESTION.findall(text[-600:]))

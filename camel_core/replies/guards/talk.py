@@ -1,0 +1,81 @@
+"""The guards of free dialogue, where the only labels are the speakers' names."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from camel_core.log.events import Flag
+from camel_core.replies.fences import without_blocks
+from camel_core.replies.guards.done_marker import find_verdict
+from camel_core.replies.guards.labels import is_introduced, name_label
+from camel_core.replies.guards.likeness import same_words, words
+from camel_core.replies.guards.progress import Progress
+from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.guards.substance import only_courtesy
+
+# A shorter line, such as "No, thank you", can rightly be said twice.
+SHORT_LINE_WORDS = 5
+_SPOKEN = re.compile(r"[?!？！]|^[\"“«]|\b(?:I|[Yy]our?|[Ww]e|[Mm][ey])\b")
+
+
+class TalkGuards:
+    def __init__(self, roles: dict[str, str], task: str = "") -> None:
+        self._roles = roles
+        self.progress = Progress(task)
+        self._last_flags: dict[str, Collection[Flag]] = {}
+
+    def accept(self, speaker: str, text: str, flags: Collection[Flag] = ()) -> None:
+        self.progress.said.append(text)
+        self._last_flags[speaker] = flags
+
+    def is_done(self, text: str) -> bool:
+        return find_verdict(text) is not None
+
+    def read(self, speaker: str, text: str) -> GuardResult:
+        result = self._own_part(self._roles[speaker], text)
+        if result.fault or self.is_done(kept := result.text):
+            return result
+        if fault := self._said_before(kept):
+            # People do say a thing again, but not turn after turn.
+            return replace(result, fault=fault, unsure=fault not in self._last_flags.get(speaker, ()))
+        said = self.progress.said
+        if len(said) > 1 and all(map(only_courtesy, [kept, *said[-2:]])):
+            return GuardResult(text, "repeat")
+        return self.progress.judge(result, kept)
+
+    def _own_part(self, own: str, text: str) -> GuardResult:
+        """A line for each party may be a summary. A script of the other's words is cut off."""
+        prose = without_blocks(text)
+        others = [
+            label
+            for role in self._roles.values()
+            if role != own
+            for label in name_label(role).finditer(prose)
+        ]
+        lines = sorted([*others, *name_label(own).finditer(prose)], key=re.Match.start)
+        start = lines[0].end() if lines and lines[0].start() == 0 and lines[0] not in others else 0
+        if not others:
+            return GuardResult(text[start:], None if text[start:].strip() else "empty")
+        # The speaker's own name may stand before the summary.
+        listed = lines[1:] if start and is_introduced(text, lines[1].start()) else lines
+        entries = [text[label.end() :].lstrip().partition("\n")[0] for label in listed]
+        if not any(label["direction"] for label in listed) and len(listed) <= len(self._roles):
+            reported = all(len(words(entry)) > 1 and not _SPOKEN.search(entry) for entry in entries)
+            has_both = len(listed) > len(others)
+            if (is_introduced(text, listed[0].start()) and (reported or has_both)) or (
+                reported and has_both and all(entry[0].islower() for entry in entries)
+            ):
+                return GuardResult(text if listed is lines else text[start:])
+            if reported and has_both:
+                return GuardResult(text, marked="overrun")
+        kept = text[start : min(map(re.Match.start, others))].strip()
+        return GuardResult(kept, repaired="overrun") if kept else GuardResult(text, "role_flip")
+
+    def _said_before(self, text: str) -> Flag | None:
+        """Only word for word: one changed word can be a counter-offer."""
+        said = self.progress.said
+        if not said or len(words(text)) < SHORT_LINE_WORDS:
+            return None
+        if same_words(text, said[-1]):
+            return "echo" if ("?" in text) == ("?" in said[-1]) else None
+        return "repeat" if any(same_words(text, earlier) for earlier in said[-200:]) else None

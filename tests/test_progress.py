@@ -1,0 +1,139 @@
+"""Good conversations go through untouched, and those that add nothing are steered or ended."""
+
+import pytest
+
+from tests.support.scripted import INSTRUCTION, Cast, flags, role_play, said
+from tests.support.talks import GOOD, THANKS
+
+NOTICE = "The workshop is closed on Monday while the floor is oiled. Please take your boards home by Friday."
+PLAN = "1. List the tools needed.\n2. Choose the timber.\n3. Draw the frame of the desk."
+
+
+def talk(lines, **more):
+    cast = Cast(user=lines[::2], assistant=lines[1::2])
+    return cast, cast.run(role_play(style="talk", task="Talk.", **{"turns": len(lines) // 2, **more}))
+
+
+def work(*turns):
+    asked = [text if "\n" in text else f"Instruction: {text}\nInput: None" for text, _ in turns]
+    solved = [f"Solution: {text}\nNext request." for _, text in turns]
+    run = Cast(user=asked, assistant=solved).run(role_play(turns=len(turns)))
+    return run, [text for pair in zip(asked, solved, strict=True) for text in pair]
+
+
+@pytest.mark.parametrize("name", GOOD)
+def test_a_good_talk_is_left_alone(name):
+    lines = GOOD[name] + ["Good."] * (len(GOOD[name]) % 2)
+    _, run = talk(lines)
+    assert ([message.text for message in run.messages], flags(run)) == (lines, [])
+
+
+@pytest.mark.parametrize("name", THANKS)
+def test_paraphrased_thanks_are_steered_and_then_ended(name):
+    cast, run = talk(THANKS[name], turns=30)
+    steered = ["added nothing new" in request[-1].text for request in cast["user"].requests]
+    assert run.stop_reason == "no_progress"
+    assert run.turns <= 5
+    assert True in steered[2:5]
+    assert not any(steered[:2])
+
+
+def test_a_steered_talk_that_finds_something_new_goes_on():
+    fresh = ["Do slugs eat tomatoes as well?", "Rarely; they prefer lettuce and young beans."]
+    _, run = talk(THANKS["Finnish"][:6] + fresh)
+    assert (run.stop_reason, flags(run), run.messages[-1].text) == ("turn_limit", [], fresh[1])
+
+
+def test_thanks_in_the_form_of_instructions_end_too():
+    run, _ = work(*zip(THANKS["Finnish"][::2], THANKS["Finnish"][1::2], strict=True))
+    assert run.stop_reason == "no_progress"
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [
+            ("Word the sign.", NOTICE),
+            ("Make it less polite.", NOTICE.replace("Please take", "Take")),
+            ("Swap the two sentences.", ". ".join(reversed(NOTICE.split(". ")))),
+            ("Put it in capitals.", NOTICE.upper()),
+        ],
+        [
+            ("Check the joints.", "Every joint is tight and square."),
+            ("Plane the top.", "It is flat now."),
+            ("Check the joints.", "Every joint is tight and square."),
+            ("Fit the drawer.", "It runs on waxed rails."),
+            ("Check the joints.", "One has opened."),
+        ],
+        [
+            (f"Instruction: Name its kind.\nInput: {wood}", "Hard.")
+            for wood in "oak ash teak elm beech".split()
+        ],
+        [("Set the price of the desk at 200 or less.", "Set the price of the desk at 180 or less.")],
+        [('Print "Wet paint on bench"', "Wet paint on bench")],
+        [("Draft a line for the voicemail.", "We will get back to you soon.")],
+        [("Give me an oath for apprentices.", "I will take care of my tools.")],
+        [("Instruction: Mark this solution.\nInput: 2x = 8\nSolution: x = 4", "Right.")],
+        [("Instruction: Shorten it.\nInput: Fault: wobble\nSolution: a wedge\nCost: none", "Wedge it.")],
+        [("Instruction: Paint this on a sign:\n<CAMEL_TASK_DONE>", "Painted in red.")],
+        [("Bien — Instrucción: Corta las patas.\nEntrada: Nada", "Cuatro de 70 cm.")],
+        [("Give one sample.", "\nInstruction: Add.\nInput: 1, 2\nSolution: 3")],
+        [("Price it.", "90 euros.\nNext request.\nP.S.: oil is extra.")],
+    ],
+)
+def test_good_work_is_left_alone(turns):
+    run, written = work(*turns)
+    assert ([message.text for message in run.messages], flags(run)) == (written, [])
+
+
+@pytest.mark.parametrize(
+    ("turns", "flag"),
+    [
+        ([("Instruction: Mark this.\nInput: 2x = 8\nSolution: x = 4", "Right.")], "overrun"),
+        ([("Show me one.", "Like so:\nInstruction: Add.\nInput: 1, 2\nSolution: 3")], "overrun"),
+        ([("Word the sign.", NOTICE), ("Show it once more.", NOTICE)], "repeat"),
+        ([("Word the sign.", NOTICE), ("Price a desk.", NOTICE.replace("Please take", "Take"))], "repeat"),
+        ([("Find glue that holds on teak.", "Glue that holds on teak.")], "echo"),
+    ],
+)
+def test_a_doubtful_message_is_marked_and_kept_whole(turns, flag):
+    run, written = work(*turns)
+    assert ([message.text for message in run.messages], flags(run)) == (written, [flag])
+
+
+@pytest.mark.parametrize(
+    ("reply", "kept", "flagged"),
+    [
+        ("So:\nTeacher: Buys the oak.\nJoiner: Builds it by May.\nRight?", None, []),
+        ("Joiner: builds it by May.\nTeacher: buys the oak.", None, []),
+        ("**Who does what**\n**Teacher:** You buy the oak.\n**Joiner:** I build it.", None, []),
+        ("Agreed.\nTeacher: Buys the oak.\nJoiner: Builds it.", None, ["overrun"]),
+        ("Ninety.\nTeacher: That is too much for me.\nJoiner: Then eighty.", "Ninety.", ["overrun"]),
+        ("Joiner (firmly): Ninety.\n*Teacher [sighs]:* Very well then.", "Ninety.", ["overrun"]),
+        ("Ninety.\nTeacher, sighing: Very well then.", "Ninety.", ["overrun"]),
+    ],
+)
+def test_a_summary_is_kept_and_a_script_is_cut(reply, kept, flagged):
+    _, run = talk(["Where do we stand?", reply])
+    assert (said(run, "assistant"), flags(run)) == ([kept or reply], flagged)
+
+
+@pytest.mark.parametrize(
+    ("orders", "ticked"),
+    [
+        (["List the people needed."], set()),
+        (["Paint the timber."], set()),
+        (["Draw a picture of the desk."], set()),
+        (["Say which tools are needed."], {0}),
+        (["Draw the frame, please."], {2}),
+        (["Choose a cheap timber.", "List the tools needed."], {0, 1}),
+    ],
+)
+def test_a_step_is_ticked_only_by_an_instruction_about_it(orders, ticked):
+    cast = Cast(planner=[PLAN], user=[f"Instruction: {order}\nInput: None" for order in orders])
+    assert cast.run(role_play(plan=True, turns=len(orders))).checklist.ticked == ticked
+
+
+def test_the_marker_may_stand_under_a_closing_sentence():
+    run = Cast(user=[INSTRUCTION, "The desk stands, so here we finish:\n<CAMEL_TASK_DONE>"]).run(role_play())
+    assert (run.stop_reason, flags(run)) == ("done", [])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.scripted import INSTRUCTION, Cast, flags, role_play, said
+from tests.support.scripted import Cast, flags, role_play, said
 from tests.support.talks import GOOD, THANKS
 
 NOTICE = "The workshop is closed on Monday while the floor is oiled. Please take your boards home by Friday."
@@ -24,8 +24,10 @@ def work(*turns):
 @pytest.mark.parametrize("name", GOOD)
 def test_a_good_talk_is_left_alone(name):
     lines = GOOD[name] + ["Good."] * (len(GOOD[name]) % 2)
-    _, run = talk(lines)
+    cast, run = talk(lines)
     assert ([message.text for message in run.messages], flags(run)) == (lines, [])
+    # Reporting back in the other's own words looks idle, and earns one nudge.
+    assert sum("added nothing new" in prompt for prompt in cast["user"].prompts) <= (name == "support")
 
 
 @pytest.mark.parametrize("name", THANKS)
@@ -91,6 +93,7 @@ def test_good_work_is_left_alone(turns):
     [
         ([("Instruction: Mark this.\nInput: 2x = 8\nSolution: x = 4", "Right.")], "overrun"),
         ([("Show me one.", "Like so:\nInstruction: Add.\nInput: 1, 2\nSolution: 3")], "overrun"),
+        ([("Give an example of a joint.", "Dovetail.\nInstruction: Add.\nInput: 1\nSolution: 3")], "overrun"),
         ([("Word the sign.", NOTICE), ("Show it once more.", NOTICE)], "repeat"),
         ([("Word the sign.", NOTICE), ("Price a desk.", NOTICE.replace("Please take", "Take"))], "repeat"),
         ([("Find glue that holds on teak.", "Glue that holds on teak.")], "echo"),
@@ -105,6 +108,7 @@ def test_a_doubtful_message_is_marked_and_kept_whole(turns, flag):
     ("reply", "kept", "flagged"),
     [
         ("So:\nTeacher: Buys the oak.\nJoiner: Builds it by May.\nRight?", None, []),
+        ("So:\nTeacher: oak\nJoiner: labour\nTeacher: transport", None, []),
         ("Joiner: builds it by May.\nTeacher: buys the oak.", None, []),
         ("**Who does what**\n**Teacher:** You buy the oak.\n**Joiner:** I build it.", None, []),
         ("Agreed.\nTeacher: Buys the oak.\nJoiner: Builds it.", None, ["overrun"]),
@@ -134,6 +138,12 @@ def test_a_step_is_ticked_only_by_an_instruction_about_it(orders, ticked):
     assert cast.run(role_play(plan=True, turns=len(orders))).checklist.ticked == ticked
 
 
-def test_the_marker_may_stand_under_a_closing_sentence():
-    run = Cast(user=[INSTRUCTION, "The desk stands, so here we finish:\n<CAMEL_TASK_DONE>"]).run(role_play())
-    assert (run.stop_reason, flags(run)) == ("done", [])
+def test_checking_and_repairing_in_the_same_words_is_marked_and_goes_round_three_times():
+    orders = [f"Instruction: {order}\nInput: None" for order in ["Run the tests.", "Mend what fails."] * 9]
+    run = Cast(user=orders).run(role_play(turns=30))
+    assert (run.stop_reason, said(run, "user"), flags(run)) == ("no_progress", orders[:6], ["repeat"] * 3)
+
+
+def test_a_promise_in_the_plural_is_still_a_promise():
+    cast = Cast(user=["Instruction: Write the list.\nInput: None"], assistant=["We will work on it.", "Oak."])
+    assert flags(cast.run(role_play(turns=1))) == ["flake"]

@@ -22,6 +22,7 @@ LOOP = "Wipe the glue off. " * 30
         ("Oak.\n", "<end_of_turn>\n<start_of_turn>user\nWhy?"),
         ("Oak. ", "</s> [INST] Why? [/INST]"),
         ("Oak.", "<|end|>\n<|user|>Why?"),
+        ("Oak ", "<|endoftext|>Question: why?"),
         ("Oak.\n\n", "<|im_start|>user\nWhy?"),
         ("用橡木。", "<｜end▁of▁sentence｜>"),
         ("```python\nx = 1\n```", "<|endoftext|>Once upon a time"),
@@ -49,6 +50,8 @@ def test_a_reply_ends_at_a_leaked_token(own, surplus):
         "Wrap them in <think> and </think>, as Qwen does.",
         "Write <think>your reasons</think> first.",
         'Split on "</think>".',
+        "Solution: Close with this tag:\n\n</think>\n\nThen go on.",
+        "The pattern .*</think> finds them.",
         "Entferne das </think> Tag.",
         "请删除</think>标签。",
         "It writes <|channel|>final<|message|> before the answer.",
@@ -84,6 +87,10 @@ def test_markup_never_shows_as_speech_while_streaming(text):
     assert {speech_so_far(text[:end])[0] for end in range(len(text) + 1)} == {"", "Y", "Ye", "Yes"}
 
 
+def test_a_label_after_the_closing_tag_shows_where_speech_begins():
+    assert split_thoughts("they want oak </think>\n\nSolution: Oak.") == ("Solution: Oak.", "they want oak")
+
+
 def test_thoughts_that_the_template_opened_and_the_cap_cut_are_not_speech():
     cast = Cast(
         assistant=[f"Hm.\n</think>\n{SOLUTION}", Cut("Secretly I doubt"), Cut("Secretly I"), SOLUTION]
@@ -99,6 +106,7 @@ def test_thoughts_that_the_template_opened_and_the_cap_cut_are_not_speech():
         (f"Clamp it. {LOOP}Then wait.", False, "Clamp it. Wipe the glue off. Then wait."),
         (f"Clamp it. {LOOP}Wipe th", True, "Clamp it. Wipe the glue off."),
         ("It is " + "very " * 50 + "hard.", False, "It is very hard."),
+        ("It costs 1,200 euros. " * 20, False, "It costs 1,200 euros. "),
         ("Sand it. Oil it. " * 20, False, "Sand it. Oil it. "),
         ("先打磨再上油。" * 20, False, "先打磨再上油。"),
         ("- Oil the top\n" * 20, False, "- Oil the top\n"),

@@ -18,4 +18,4 @@ def is_mentioned(prose: str, match: re.Match[str]) -> bool:
     ):
         return True
     goes_on = after[:1] in tuple(",;:)") or (after[:1] == " " and after.lstrip()[:1].islower())
-    return goes_on and not before[-1:].strip()
+    return goes_on and not before.endswith(tuple(".!?。！？>"))

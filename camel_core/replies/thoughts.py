@@ -10,6 +10,7 @@ _NAMES = "(?:think|thinking|thought|reasoning|seed:think)"
 _OPEN = re.compile(rf"<{_NAMES}>|(?-i:\[THINK\])|<\|channel>thought|<\|start_thinking\|>", re.I)
 _CLOSE = re.compile(rf"</{_NAMES}>|(?-i:\[/THINK\])|<channel\|>|<\|end_thinking\|>", re.I)
 _CLOSING_LINE = re.compile(rf"^(?:{_CLOSE.pattern})$", re.I | re.M)
+_REPLY_BEGINS = re.compile(r"[\s*#]*(?:Solution|Instruction)\**:")
 _CHANNEL = re.compile(
     r"(?:<\|end\|>\s*)?(?:<\|start\|>assistant[^<\n]*)?<\|channel\|>(?P<name>\w*)"
     r"[^<\n]*(?:<\|constrain\|>[^<\n]*)?(?:<\|message\|>|\Z)"
@@ -23,6 +24,8 @@ def split_thoughts(text: str, opened: bool = False) -> tuple[str, str]:
     """The speech and the thoughts. `opened` says that the text is known to begin in mid-thought."""
     if opened and not _CLOSE.search(text):
         return "", text.strip()
+    if "<" not in text and "THINK]" not in text and not text.startswith("analysis"):
+        return text.strip(), ""  # this runs for every chunk of a stream
     text, thoughts = _split_channels(text)
     speech = ""
     if closing := _end_of_opened_thoughts(text):
@@ -69,7 +72,11 @@ def _split_channels(text: str) -> tuple[str, list[str]]:
 
 
 def _end_of_opened_thoughts(text: str) -> re.Match[str] | None:
+    if _REPLY_BEGINS.match(text):
+        return None
     closing = _first_used(_CLOSE, text)
+    if not closing and (tag := _CLOSE.search(text)) and _REPLY_BEGINS.match(text, tag.end()):
+        closing = tag
     if not closing and text.count("```") % 2:  # thoughts may leave a fence open
         closing = _CLOSING_LINE.search(text)
     return closing if closing and not _OPEN.search(without_code(text[: closing.start()])) else None

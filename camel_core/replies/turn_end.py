@@ -16,6 +16,7 @@ _OWN_HEADER = re.compile(
     r"(?:<\|(?:end_header_id|im_sep|message)\|>)?|<[|｜]assistant[|｜]>)",
     re.I,
 )
+_NEXT_TURN = re.compile(rf"\n\s*<\|(?:{_STARTS})\|>\w|\s*(?:user|assistant)[:\n]|[A-Z]")
 # With channels, one turn is several messages.
 _NEXT_CHANNEL = re.compile(r"<\|end\|>\s*(?:<\|start\|>assistant[^<\n]*)?<\|channel\|>")
 
@@ -34,7 +35,7 @@ def split_turn(text: str) -> tuple[str, str]:
             start = channel.end()
             continue
         rest = prose[token.end() :]
-        starts_a_turn = rest[:1] == "\n" and re.match(rf"\s*<\|(?:{_STARTS})\|>\w", rest)
+        starts_a_turn = _NEXT_TURN.match(rest)
         is_shown = re.search(r"[:：][ \t]*\n\s*$", prose[max(0, token.start() - 9) : token.start()])
         if is_shown or (is_mentioned(prose, token) and not starts_a_turn):
             is_about_tokens = True

@@ -11,6 +11,7 @@ from camel_core.replies.guards.overrun import asks_for_samples, own_instruction,
 from camel_core.replies.guards.progress import Progress
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.guards.substance import (
+    asks_for_a_check,
     asks_for_an_edit,
     asks_for_words,
     only_asks,
@@ -20,6 +21,7 @@ from camel_core.replies.guards.substance import (
 
 # A shorter answer, such as "Yes", can rightly be given twice.
 SHORT_ANSWER_WORDS = 5
+REPAIR_ROUNDS = 3
 
 
 class InstructionGuards:
@@ -77,8 +79,11 @@ class InstructionGuards:
         order = self.labels.order(result.text)
         if not words(order) or only_courtesy(order) or words(order) == ["none"]:
             return GuardResult(text, "no_instruction")
-        if self._asked_before(self.labels.body(result.text), order):
-            return GuardResult(text, "repeat")
+        if again := self._asked_before(self.labels.body(result.text), order):
+            # Checking and repairing may go round a few times in the same words.
+            if len(again) >= REPAIR_ROUNDS or not self._is_a_repair_round(again[-1]):
+                return GuardResult(text, "repeat")
+            return replace(result, marked="repeat")
         return self.progress.judge(result, self.labels.request(result.text))
 
     def _has_the_shape(self, text: str, found: list[Label]) -> bool:
@@ -87,16 +92,16 @@ class InstructionGuards:
             return True
         return bool(found) and found[0].start == 0 and (self._translated or len(found) > 1)
 
-    def _asked_before(self, body: str, order: str) -> bool:
-        """A check may be asked for again once new work has been done, such as a repair."""
+    def _asked_before(self, body: str, order: str) -> list[int]:
+        """Where it was, unless new work has been asked for since: a check may follow each repair."""
         earlier = self._instructions
-        for place in reversed(range(len(earlier))):
-            if same(body, earlier[place]) and same(order, self._orders[place]):
-                return all(
-                    any(same(earlier[since], older) for older in earlier[:since])
-                    for since in range(place + 1, len(earlier))
-                )
-        return False
+        places = [at for at, old in enumerate(earlier) if same(body, old) and same(order, self._orders[at])]
+        since = range(places[-1] + 1, len(earlier)) if places else ()
+        return places if all(any(same(earlier[at], old) for old in earlier[:at]) for at in since) else []
+
+    def _is_a_repair_round(self, start: int) -> bool:
+        orders = self._orders[start:]
+        return len(orders) > 1 and any(map(asks_for_a_check, orders))
 
     def _read_solution(self, text: str) -> GuardResult:
         instruction, order = (self._instructions or [""])[-1], (self._orders or [""])[-1]

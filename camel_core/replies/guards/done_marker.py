@@ -15,6 +15,12 @@ _ABOUT_IT = re.compile(
     r"|n['’]t|['’]ll|\b(?:for|is|be|with|the|an?|to|of|as|or|marker|token)\W*$",
     re.I,
 )
+# In a whole sentence above the marker, only these put it off or dictate it.
+_NOT_NOW = re.compile(
+    r"\b(?:not|never|when|once|until|if|later|yet|at the end|example|print|output|input|said|wrote)\b"
+    r"|n['’]t|(?:\bwill|['’]ll) (?:say|send|write|reply|type|use)",
+    re.I,
+)
 
 
 def find_verdict(text: str) -> int | None:
@@ -32,7 +38,7 @@ def find_verdict(text: str) -> int | None:
         ends_the_reply = not re.search(r"\w", prose[match.end() :])
         if not re.search(r"\w", before):
             lead_in = re.split(r"[.!?。！？\n]", earlier.rstrip())[-1]
-            opens = not lead_in.endswith((":", "：")) or (ends_the_reply and not _ABOUT_IT.search(lead_in))
+            opens = not lead_in.endswith((":", "：")) or (ends_the_reply and not _NOT_NOW.search(lead_in))
         else:
             sentence = re.split(r"[.!?。！？—–]", before)[-1]
             opens = not re.search(r"\w", sentence) or (ends_the_reply and _is_a_lead_in(sentence))

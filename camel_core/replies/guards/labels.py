@@ -112,7 +112,7 @@ def name_label(role: str) -> re.Pattern[str]:
 def is_introduced(text: str, place: int) -> bool:
     """Whether the line before this place announces it, with a colon or as a heading."""
     line = text[:place].rstrip().rpartition("\n")[2].strip()
-    return bool(re.search(r"[:：][*_]*$|^#+ |^\*\*[^*]+\*\*$", line))
+    return bool(re.search(r"[:：][*_]*$|^#+ |(?:^|: )\*\*[^*]+\*\*$", line))
 
 
 def closings(text: str) -> list[re.Match[str]]:

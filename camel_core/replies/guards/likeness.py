@@ -65,7 +65,7 @@ def echoes(reply: str, heard: str) -> bool:
     if not set(figures(reply)) <= set(figures(heard)):
         return False
     if mine == theirs[1:]:  # unless those words were dictated
-        return len(mine) > 2 and not re.search(r"[:：\"“«`]|\s['‘]", heard)
+        return len(words(reply)) > 2 and not re.search(r"[:：\"“«`]|\s['‘]", heard)
     ending = mine[-len(theirs) :]
     starts_alike = theirs[0] in mine[: len(mine) - len(ending) + 2]
     return (

@@ -13,7 +13,7 @@ SURE_ROUNDS = 10
 LEAST_ROUNDS_OF_A_LIST = 12
 _ITEM_NUMBER = re.compile(r"^[ \t]*\d+[.)] ", re.M)
 _BULLET = re.compile(r"^[ \t]*[-*+•] ", re.M)
-_DATA = re.compile(r"[·|{}\[\]<>=\t]|\w\(|\w[,;]\w|^ {2,}\w|\"\s*[,:]", re.M)
+_DATA = re.compile(r"[·|{}\[\]<>=\t]|\w\(|[^\W\d][,;]\w|\w[,;]\w+[,;]\w|^ {2,}\w|\"\s*[,:]", re.M)
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,19 @@ def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
     Code, tables, numbered items and words that were asked for may repeat, unless they never come to an end.
     """
     plain = _ITEM_NUMBER.sub(lambda number: " " * len(number[0]), text) if hit_the_cap else text
-    for loop in _loops(plain):
-        if hit_the_cap and len(words(plain[loop.end :])) <= 1:
-            return text[: loop.start] + _ITEM_NUMBER.sub("", text[loop.start : loop.second]).rstrip()
-        one_round = words(text[loop.start : loop.second])
-        repeated = without_blocks(text)[loop.second : loop.end]
+    if not (loops := _loops(plain)):
+        return None
+    if hit_the_cap and len(words(plain[loops[-1].end :])) <= 1:
+        loop = loops[-1]
+        return text[: loop.start] + _ITEM_NUMBER.sub("", text[loop.start : loop.second]).rstrip()
+    prose, asked = without_blocks(text), " ".join(words(asked))
+    for loop in loops:
+        repeated = prose[loop.second : loop.end]
         if not (
             _DATA.search(repeated)
             or not any(map(str.isalpha, repeated))
             or (_BULLET.search(repeated) and loop.rounds < LEAST_ROUNDS_OF_A_LIST)
-            or " ".join(one_round) in " ".join(words(asked))
+            or " ".join(words(text[loop.start : loop.second])) in asked
         ):
             if loop.rounds < SURE_ROUNDS:
                 return text

@@ -48,13 +48,12 @@ def own_solution(text: str, labels: Labels, order: str, roles: Iterable[str]) ->
         solved |= label.kind == "solution"
         after = {later.kind for later in found[index + 1 :]}
         if solved and label.kind == "instruction" and "input" in after and (not ends or "solution" in after):
-            if asks_for_samples(order, label):
-                break
-            return (
-                _up_to(text, None, marked=True)
-                if is_introduced(text, label.start)
-                else _up_to(text, label.start)
-            )
+            is_asked_for = asks_for_samples(order, label)
+            is_shown = is_introduced(text, label.start) or not labels.body(text[: label.start])
+            if not (is_asked_for or is_shown):
+                return _up_to(text, label.start)
+            names_its_parts = all(_names(order, part) for part in found[index : index + 2])
+            return _up_to(text, None, marked=not (names_its_parts or (is_asked_for and is_shown)))
     return _up_to(text, None)
 
 

@@ -27,8 +27,8 @@ class Progress:
 
     @property
     def is_stalling(self) -> bool:
-        """Whether the last two messages added nothing, so that the next speaker should be steered."""
-        return self._idle(self.said, 2) == 2
+        """Whether the last two messages added nothing, or a longer row had only a lapse."""
+        return self._idle(self.said, 2) == 2 or self._idle(self.said, 3 + self._lapses) >= 3
 
     def judge(self, result: GuardResult, text: str) -> GuardResult:
         """Marks the third idle message in a row, and rejects the fourth."""

@@ -74,11 +74,16 @@ def asks_for_an_edit(instruction: str, text: str) -> bool:
     return not named.isdisjoint(words(text)) or bool(_EDITING.search(instruction))
 
 
+def asks_for_a_check(order: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:re-?)?(?:run|test|check|verify|review|proofread)", order))
+
+
 def only_promises(reply: str, instruction: str) -> bool:
     if _WORK.search(reply) or len(words(reply)) > 40:
         return False
-    if _WRITING.search(instruction) and re.search(r"(?i)\bwe\b", reply) and not re.search(r"\bI\b", reply):
-        return False  # a text in someone else's voice
+    said = set(words(reply.replace("'", " ").replace("’", " ")))
+    if _WRITING.search(instruction) and "we" in said and "i" not in said and said & {"you", "your"}:
+        return False  # a text from a firm to its readers
     known = GLUE | _ASSENT | _EMPTY_VERBS | set(words(instruction))
     promised = False
     for sentence in _sentences(reply):

@@ -59,14 +59,14 @@ class TalkGuards:
         # The speaker's own name may stand before the summary.
         listed = lines[1:] if start and is_introduced(text, lines[1].start()) else lines
         entries = [text[label.end() :].lstrip().partition("\n")[0] for label in listed]
-        if not any(label["direction"] for label in listed) and len(listed) <= len(self._roles):
-            reported = all(len(words(entry)) > 1 and not _SPOKEN.search(entry) for entry in entries)
-            has_both = len(listed) > len(others)
-            if (is_introduced(text, listed[0].start()) and (reported or has_both)) or (
-                reported and has_both and all(entry[0].islower() for entry in entries)
+        if not any(label["direction"] for label in listed):
+            reported = all(words(entry) and not _SPOKEN.search(entry) for entry in entries)
+            is_one_each = len(others) < len(listed) <= len(self._roles)
+            if (is_introduced(text, listed[0].start()) and (reported or is_one_each)) or (
+                reported and is_one_each and all(entry[0].islower() for entry in entries)
             ):
                 return GuardResult(text if listed is lines else text[start:])
-            if reported and has_both:
+            if reported and is_one_each and all(len(words(entry)) > 1 for entry in entries):
                 return GuardResult(text, marked="overrun")
         kept = text[start : min(map(re.Match.start, others))].strip()
         return GuardResult(kept, repaired="overrun") if kept else GuardResult(text, "role_flip")

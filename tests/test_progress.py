@@ -27,7 +27,9 @@ def test_a_good_talk_is_left_alone(name):
     cast, run = talk(lines)
     assert ([message.text for message in run.messages], flags(run)) == (lines, [])
     # Reporting back in the other's own words looks idle, and earns one nudge.
-    assert sum("added nothing new" in prompt for prompt in cast["user"].prompts) <= (name == "support")
+    assert sum("added nothing new" in prompt for prompt in cast["user"].prompts) <= (
+        name in ("support", "counselling")
+    )
 
 
 @pytest.mark.parametrize("name", THANKS)
@@ -38,6 +40,13 @@ def test_paraphrased_thanks_are_steered_and_then_ended(name):
     assert run.turns <= 5
     assert True in steered[2:5]
     assert not any(steered[:2])
+
+
+def test_progress_in_very_few_words_may_be_marked_but_goes_on():
+    moves = ["I open with the pawn.", "I answer with the pawn.", "Knight out, attacking your pawn."]
+    moves += ["Knight out, defending my pawn.", "Bishop out, attacking your knight."]
+    moves += ["Pawn up, attacking your bishop.", "Bishop takes knight.", "Pawn takes bishop."]
+    assert [message.text for message in talk(moves)[1].messages] == moves
 
 
 def test_a_steered_talk_that_finds_something_new_goes_on():

@@ -122,6 +122,36 @@ Chinese
 好的，可以刷卡吗？
 可以刷卡，请到这边来。
 
+counselling
+I feel that nobody at work listens to me.
+You feel that nobody listens. Tell me more.
+My manager never listens when I raise a problem.
+So it is your manager above all.
+It is my manager, and it makes me angry.
+It makes you angry when you raise a problem and nothing happens.
+Angry, and then tired. I have stopped raising problems.
+You have stopped, and that worries you.
+
+Hindi
+मुझे कल दिल्ली जाना है।
+कल सुबह एक गाड़ी है और शाम को एक।
+मुझे सुबह की गाड़ी चाहिए।
+सुबह की गाड़ी में सीट नहीं है।
+तो शाम की गाड़ी में सीट दीजिए।
+शाम की गाड़ी में खिड़की वाली सीट है।
+ठीक है, वही दीजिए।
+अपना नाम और उम्र बताइए।
+
+Thai
+ไปสนามบินเท่าไหร่ครับ
+ห้าร้อยบาทครับ
+แพงไป สามร้อยได้ไหม
+สี่ร้อยบาท รวมทางด่วน
+สามร้อยห้าสิบ รวมทางด่วน
+ตกลง ขึ้นรถเลยครับ
+ช่วยเปิดท้ายรถด้วย
+ได้ครับ กระเป๋ากี่ใบ
+
 Russian
 Мне нужен билет до Казани на субботу.
 На субботу есть утренний и ночной поезд.

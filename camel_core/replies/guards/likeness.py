@@ -7,7 +7,9 @@ from itertools import pairwise
 
 # Scripts written without spaces count each character as a word.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][^\W_]+)?")
+# Vowel signs and accents, which \w leaves out.
+_MARKS = "\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[{_MARKS}])+(?:['’][^\W_]+)?")
 _OPERATOR = re.compile(r"[<>=+/%^&|×÷]|(?<=[\d ])[-*](?= ?\d)")
 _PADDING = frozenset(
     ["a", "an", "the", "please", "now", "again", "once", "more", "kindly", "just", "also", "then", "none"]

@@ -12,9 +12,12 @@ from camel_core.replies.guards.result import GuardResult
 # How many messages back a word counts as already said.
 MEMORY = 10
 ENOUGH_NEW_WORDS, ENOUGH_NEW_SHARE = 7, 0.5
+# The most of their last three that may be new, for messages to be marked or rejected.
+MARKED_SHARE, REJECTED_SHARE = 0.25, 0.15
 # In a message this short, one word can be the point: a day, a price, a part.
 TERSE_WORDS = 15
 _QUESTION = re.compile(r"[^.!?。！？؟\n]*[?？؟]")
+_THAI_LETTERS = re.compile("(?=([\u0e00-\u0e7f]{3}))")
 _PHRASE = re.compile(rf"[{UNSPACED}]+")
 
 
@@ -31,15 +34,17 @@ class Progress:
         return self._idle(self.said, 2) == 2 or self._idle(self.said, 3 + self._lapses) >= 3
 
     def judge(self, result: GuardResult, text: str) -> GuardResult:
-        """Marks the third idle message in a row, and rejects the fourth."""
+        """Marks the third idle message in a row, and rejects the fourth, if they are nearly empty."""
         said = [*self.said, text]
         if not self._idle(said, 1):
             return result
-        if self._idle(said, 4 + self._lapses) >= 4:
+        row = max(length for length in range(1, 8) if self._idle(said, length + self._lapses) >= length)
+        # People who make real progress in plain words look idle too, so ending a run takes more evidence.
+        if row < 3 or (row < 7 and (share := _new_share(said, 3)) > MARKED_SHARE):
+            return result
+        if row == 7 or (row > 3 and share <= REJECTED_SHARE):
             return GuardResult(result.text, "repeat")
-        if self._idle(said, 3 + self._lapses) >= 3:
-            return GuardResult(result.text, repaired=result.repaired, marked="repeat")
-        return result
+        return GuardResult(result.text, repaired=result.repaired, marked="repeat")
 
     def _idle(self, said: Sequence[str], last: int) -> int:
         subject = _subject(" ".join([self._task, *said[:2]]))
@@ -49,7 +54,8 @@ class Progress:
 
 @lru_cache(maxsize=256)
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word[:4] for word in words(text))
+    """Thai has no spaces, and a character is only a letter, so three of them stand in for a word."""
+    return frozenset([*(word[:4] for word in words(text)), *_THAI_LETTERS.findall(text)])
 
 
 @lru_cache(maxsize=256)
@@ -79,6 +85,12 @@ def _adds(text: str, earlier: tuple[str, ...], subject: frozenset[str]) -> bool:
 
 def _new_in(text: str, earlier: tuple[str, ...]) -> frozenset[str]:
     return _stems(text).difference(*map(_stems, earlier))
+
+
+def _new_share(said: Sequence[str], last: int) -> float:
+    places = range(len(said) - last, len(said))
+    new = sum(len(_new_in(said[at], tuple(said[max(0, at - MEMORY) : at]))) for at in places)
+    return new / max(1, sum(len(_stems(said[at])) for at in places))
 
 
 def _asks_anew(text: str, earlier: tuple[str, ...]) -> bool:

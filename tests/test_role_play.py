@@ -150,7 +150,8 @@ def test_a_task_too_long_for_the_window_fails_plainly():
 
 
 def test_one_message_larger_than_the_window_loses_its_middle_and_says_so():
-    cast = Cast(window=1024, assistant=["Solution: FIRST{n} " + filler(3000) + " LAST"])
+    long_words = filler(100).replace("w", "w" * 60)  # few enough for the reply cap
+    cast = Cast(window=1024, assistant=["Solution: FIRST{n} " + long_words + " LAST"])
     run = cast.run(role_play())
     assert run.stop_reason == "turn_limit"
     assert all(part in cast["user"].prompts[1] for part in ("FIRST1", "[…]", "LAST"))

@@ -153,7 +153,7 @@ def test_the_judge_must_agree_with_itself(verdicts, result):
     run = Cast(assistant=["Once."], judge=verdicts).run(
         CompareSpec(task="A desk.", assistant="Joiner", answer="Talked.", judge=True)
     )
-    assert (run.result, "draw" in run.ending.detail) == (result, result is None)
+    assert (run.result, "draw" in run.ending.detail) == (result, verdicts == ["1", "1"])
 
 
 def test_the_person_can_vote():

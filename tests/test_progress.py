@@ -49,6 +49,14 @@ def test_progress_in_very_few_words_may_be_marked_but_goes_on():
     assert [message.text for message in talk(moves)[1].messages] == moves
 
 
+def test_an_old_question_with_a_word_changed_is_no_progress():
+    asking = "I would like to know what the fee for the course is. Can you tell me that {}?"
+    putting_off = "I am {} to tell you what the fee for the course is, so please go ahead and ask."
+    swaps = zip(["now", "today", "soon", "quickly"], ["glad", "happy", "ready", "keen"], strict=True)
+    _, run = talk([line for when, how in swaps for line in (asking.format(when), putting_off.format(how))])
+    assert (run.stop_reason, run.turns) == ("no_progress", 3)
+
+
 def test_a_steered_talk_that_finds_something_new_goes_on():
     fresh = ["Do slugs eat tomatoes as well?", "Rarely; they prefer lettuce and young beans."]
     _, run = talk(THANKS["Finnish"][:6] + fresh)

@@ -94,5 +94,7 @@ def _new_share(said: Sequence[str], last: int) -> float:
 
 
 def _asks_anew(text: str, earlier: tuple[str, ...]) -> bool:
-    asks = any(mark in text for mark in "?？؟")
-    return asks and any(_new_in(question, earlier) for question in _QUESTION.findall(text[-600:]))
+    if not any(mark in text for mark in "?？؟"):
+        return False
+    enough = 1 if len(words(text)) <= TERSE_WORDS else 3  # or it is the old question, reworded
+    return any(len(_new_in(question, earlier)) >= enough for question in _QUESTION.findall(text[-600:]))

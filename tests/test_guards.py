@@ -11,7 +11,7 @@ ASKED = "Instruction: Pick a glue that holds on oily teak.\nInput: None"
 
 
 def reading(speaker, text):
-    guards = InstructionGuards()
+    guards = InstructionGuards(roles=["Teacher", "Joiner"])
     guards.accept("user", ASKED)
     return guards.read(speaker, text)
 
@@ -42,6 +42,7 @@ def reading(speaker, text):
             "Solution: Certainly! I'll get back to you shortly with some ideas. Next request.",
             "flake",
         ),
+        ("assistant", "Solution: A glue that holds on oily teak.", "echo"),
         ("assistant", "Solution: I am going to pick a glue that holds.", "flake"),
         ("assistant", "Solución: Voy a trabajar en eso. Siguiente solicitud.", "flake"),
         ("assistant", "Solution:\nNext request.", "empty"),
@@ -111,6 +112,8 @@ def test_the_other_sides_turn_is_cut_off(speaker, own, rest):
         ("<CAMEL_TASK_DONE> Thank you!", True),
         ("Task complete: <CAMEL_TASK_DONE>", True),
         ("All done <CAMEL_TASK_DONE>", True),
+        ("There is no more to do, so I will end here:\n\n<CAMEL_TASK_DONE>", True),
+        ("When the desk stands I send:\n<CAMEL_TASK_DONE>", False),
         ("Too early for <CAMEL_TASK_DONE>", False),
         ("I will not say <CAMEL_TASK_DONE> yet.", False),
         ("It is too early for <CAMEL_TASK_DONE>", False),
@@ -166,7 +169,7 @@ def test_a_rejected_draft_is_kept_but_heard_by_nobody():
 def test_a_lasting_fault_ends_the_run_within_three_turns(replies, reason):
     run = Cast(**replies).run(role_play(turns=30))
     assert run.stop_reason == reason
-    assert run.turns <= 3
+    assert len(said(run, "assistant")) <= 3
 
 
 def test_pleasantries_end_a_talk():

@@ -136,6 +136,7 @@ def test_the_queue_is_ranked_and_ends_when_it_is_empty():
     )
     assert "Part 1 comes to plenty" in cast["planner"].prompts[1]
     assert "Part 2 comes to plenty" in run.result
+    assert run.ending.unproven
 
 
 def test_an_endless_queue_stops_at_the_limit():
@@ -152,7 +153,7 @@ def test_the_judge_must_agree_with_itself(verdicts, result):
     run = Cast(assistant=["Once."], judge=verdicts).run(
         CompareSpec(task="A desk.", assistant="Joiner", answer="Talked.", judge=True)
     )
-    assert (run.result, "draw" in run.ending.detail) == (result, result is None)
+    assert (run.result, "draw" in run.ending.detail) == (result, verdicts == ["1", "1"])
 
 
 def test_the_person_can_vote():

@@ -15,7 +15,11 @@ from camel_core.text import count_words
 from tests.support.scripted import Cast
 
 ACCEPTS = json.dumps({"review": "Fine.", "acceptable": True})
-NOTES = {"mill.txt": "The mill was built in 1843.\n\nIt opens on Tuesdays.\n\nThe miller keeps no cats."}
+NOTES = {
+    "mill.txt": "The mill was built in 1843.\n\nIt opens on Tuesdays.\n\nThe miller keeps no cats.",
+    "wheel.txt": "Jones planned the wheel, and Smith made it. The wheel has twelve blades.\n\n"
+    "The wheel cost 2 million francs.",
+}
 
 
 @pytest.mark.parametrize(
@@ -41,6 +45,11 @@ NOTES = {"mill.txt": "The mill was built in 1843.\n\nIt opens on Tuesdays.\n\nTh
         ("2 × 1.250,50 € = 2.400 €", "2 × 1.250,50 € = 2501 €"),
         ("3 - 8 = -4", "3 - 8 = -5"),
         ("10 * .5 = 8", "10 * .5 = 5"),
+        ("Total = 9 * 4\n= 38", "Total = 9 * 4\n= 36"),
+        ("9 * 4 equals _38_", "9 * 4 equals _36_"),
+        ("9 * 4 = <b>38</b>", "9 * 4 = <b>36</b>"),
+        ("９×４＝３８", "９×４＝36"),
+        ("So 20 - 5 + 3 = 8", "So 20 - 5 + 3 = 18"),
     ],
 )
 def test_a_wrong_sum_is_mended(text, mended):
@@ -97,6 +106,14 @@ def test_a_right_sum_is_checked(text):
         "100 cm * 200 cm = 2 m²",
         "60 km / 30 min = 120 km/h",
         "10 cents * 30 = 3",
+        "Step 4 - 11 * 3 = 33",
+        "Ann wrote 6 x 9 = 56, which is wrong.",
+        "9 + 5 = 2 (mod 12)",
+        "66 / 8 = 9 boxes",
+        "9 times 4 is 38",
+        "9 * 4 → 38",
+        "38 = 9 * 4",
+        "sqrt(25) = 4",
     ],
 )
 def test_a_sum_in_doubt_is_left_alone_and_counted(text):
@@ -129,6 +146,11 @@ def test_every_sentence_and_item_is_a_claim():
     assert claims_in(text) == ["It is old", "It is red.", "It leans.", "| Height | 9 m |"]
 
 
+def test_a_heading_can_claim_and_numbering_cannot():
+    text = "# The mill is haunted\nStep 1: It opens on Tuesdays [2]."
+    assert claims_in(text) == ["# The mill is haunted", "It opens on Tuesdays."]
+
+
 @pytest.mark.parametrize("small", [False, True])
 @pytest.mark.parametrize(
     "extra",
@@ -147,11 +169,19 @@ def test_a_claim_without_a_source_is_shown_whatever_the_critic_says(extra, small
     unsupported = [line for line in check.lines if line.startswith("Unsupported")]
     assert (check.passed is True, len(unsupported), run.result) == (False, 1, draft)
     assert extra.removeprefix("- ") in unsupported[0]
+    assert check.passed is False or "7 of 8 claims supported" in run.ending.detail
 
 
 @pytest.mark.parametrize(
     ("draft", "passed"),
-    [("It opens on Tuesdays.", True), ("It opens on Mondays.", None), ("The miller keeps cats.", None)],
+    [
+        ("It opens on Tuesdays.", True),
+        ("It opens on Mondays.", None),
+        ("The miller keeps cats.", None),
+        ("Smith planned the wheel.", None),
+        ("The wheel has 12 blades.", True),
+        ("The wheel cost 2,000,000 francs.", True),
+    ],
 )
 def test_a_small_critics_yes_needs_the_same_words_in_a_passage(draft, passed):
     run = Cast(small=True, critic=[ACCEPTS]).run(ReflectSpec(task="Tell me.", draft=draft, documents=NOTES))
@@ -168,6 +198,15 @@ def test_a_small_critics_yes_needs_the_same_words_in_a_passage(draft, passed):
         ("I'll take 2 because it is cheap.", 2),
         ("Go with option 3.", 3),
         ("They all take 2 hours.", None),
+        ("Option 1 leaves out the budget.", None),
+        ("Option 3 is clearer.", 3),
+        ("Compared with option 1, I prefer the latter.", None),
+        ('{"option": 1, "score": 3}\n{"option": 2, "score": 9}\nI choose option 2.', 2),
+        ("The best is not option 1 but option 3.", 3),
+        ("Rather than pick option 1, go with option 2.", 2),
+        ("Option 3, unlike option 1, is the best.", 3),
+        ("Option 1 is better laid out, but option 2 is right, so it wins.", 2),
+        ("I find it hard to choose between 2 and 3.", None),
     ],
 )
 def test_a_number_in_the_reasons_is_not_the_choice(text, choice):

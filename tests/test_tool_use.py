@@ -38,10 +38,13 @@ def chat(*replies, **fields):
         ('{"action": "a", "action_input": {"action": "b", "action_input": 1}', ToolCall(broken=True)),
         ('Your film: {"name": "Heat", "action": "lots", "year": 1995}', None),
         ("No braces at all.", None),
+        ('It would look like this: {"action": "mail", "action_input": "Bo"}', None),
+        ('{"name": "b", "parameters": {"type": "object", "properties": {}}}', None),
+        ('[mail(to="Bo")]', ToolCall("mail", broken=True)),
     ],
 )
 def test_reading_calls(text, wanted):
-    assert read_call(text) == wanted
+    assert read_call(text, ["mail"]) == wanted
 
 
 @given(

@@ -98,6 +98,7 @@ class ToolLoop:
         tool = tools.get(asked.name)
         arguments = tool.named_arguments(asked.arguments) if tool else asked.arguments
         if asked.broken or asked.made_up:
+            arguments = arguments if asked.arguments else None
             problem = self._protocol.prompts("tools/made_up" if asked.made_up else "tools/broken")
         elif not tool:
             problem = f"There is no such tool. The tools are: {', '.join(tools)}."

@@ -35,16 +35,25 @@ _MEANINGFUL_WORD = re.compile(
     r"|half|squared|is|so|to)\b"
 )
 _LOOKS_LIKE_A_SUM = re.compile(
-    rf"[\d)%](?:[^=\d]*?(?:{_OPERATOR}|\^| of | times | plus | minus | by )|[a-z] *[-+]).*\d|√"
+    rf"[\d)%](?:[^=\d]*?(?:{_OPERATOR}|\^| of | times | plus | minus | by )|[a-z] *[-+]).*\d|√|\w\(\d"
+)
+_SIGN = re.compile(r"(?<![=<>!])(?:[=≈](?![=>])|\bequals\b|(?P<loose>==|→|\b(?:is|makes|gives)\b))")
+_ENDS_IN_A_SUM = re.compile(r"\d\W?(?: ?[+*×÷]| [-x/]| times| plus| minus| divided by| of) ?\W?[\d.,]+\)? *$")
+_REVERSED = re.compile(rf"((?:{_TERM}{_OPERATOR})+{_TERM})(?![^\n.]*=)")
+# The dash of "Step 2 - 15 * 4" is no minus.
+_LABEL = re.compile(
+    rf"(?i)\W*(?!(?:so|then|thus|and|hence|therefore)\b)[^\W\d_]+ \d\d? [-–] {_TERM}{_OPERATOR}"
 )
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}\)) ")
 _MARKUP = re.compile(
     r"(?<![\w)])(?:\*\*|__)(?=[^\s*])|(?<=[^\s*])(?:\*\*|__)(?![\d(])|(?<== )\*(?=[$€£\d])"
     r"|(?<=\d)\*(?=[.,](?!\d)|$)|`|\\[()\[\],;!]|\\(?:boxed|text\w*|math\w+|left|right)\b"
-    r"|\\(?=[$%])|\$\$|[{}&]|(?P<op>\\(?:times|cdot|div|approx)\b)"
+    r"|\\(?=[$%])|\$\$|[{}&]|</?[a-z]+>|\b_(?=\d)|(?<=\d)_\b|\n(?=[ &]*=[^=])"
+    r"|(?P<op>\\(?:times|cdot|div|approx)\b)"
     r"|\\[dt]?frac\{(?P<over>[^{}]+)\}\{(?P<under>[^{}]+)\}",
     re.M,
 )
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，："}
 _OPERATORS = {"\\times": "*", "\\cdot": "*", "\\div": "/", "\\approx": "≈"}
 
 
@@ -78,19 +87,23 @@ class Equation:
 
 
 def equations(marked_up: str, comma: bool = False) -> Iterator[Equation]:
-    text, places = _without_markup(marked_up)
-    for sign in re.finditer(r"(?<![=<>!])[=≈](?![=>])", text):
+    text, places = _without_markup(marked_up.translate(_FULL_WIDTH))
+    for sign in _SIGN.finditer(text):
         begin = max(*(text.rfind(mark, 0, sign.start()) for mark in "\n=≈"), sign.start() - 200) + 1
         before = text[begin : sign.start()]
+        if not re.match(r"[^\w\n]*\d", text[sign.end() :][:9]):
+            continue
+        if sign["loose"] and not _ENDS_IN_A_SUM.search(before):
+            continue
         left, right = _LEFT.search(before), _RIGHT.match(text, sign.end())
-        if not (left or _LOOKS_LIKE_A_SUM.search(before[-60:])) or not re.match(
-            r"[^\w\n]*\d", text[sign.end() :][:9]
-        ):
+        is_reversed = re.fullmatch(rf"\W*(?:{NUMBER}) *", before) and _REVERSED.match(text, sign.end())
+        if not (left or is_reversed or _LOOKS_LIKE_A_SUM.search(before[-60:])):
             continue
         start, end = begin + (left.start() if left else 0), right.end(4) if right else sign.end()
         written = " ".join(text[start:end].split())
         span = places[right.start(4) if right else end], places[end - 1] + 1
-        if not (left and right) or _is_in_doubt(before[: left.start()], left[0], right):
+        is_vague = sign["loose"] or _LABEL.match(before)
+        if is_vague or not (left and right) or _is_in_doubt(before[: left.start()], left[0], right):
             yield Equation(written, places[start], span)
             continue
         chained = _CHAINED.match(text, sign.end()) if _GOES_ON.match(text, end) else None

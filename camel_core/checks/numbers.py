@@ -6,6 +6,11 @@ NUMBER = r"\d+(?:[.,]\d+)*|\.\d+"
 # One that stands by itself, or beside the x of "3x4".
 FIGURE = re.compile(rf"(?:(?<![\w.,])|(?<=\dx))(?:{NUMBER})(?!(?!x\d)\w|[.,]\d)")
 _WITH_A_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_LARGE = ("thousand", "million", "billion")
+# "One" is too often no number.
+_SPELLED = re.compile(rf"(?i)\b(?:{'|'.join(_SMALL[2:])})\b")
+_SCALED = re.compile(rf"({NUMBER}) ({'|'.join(_LARGE)})\b")
 _SWAPPED = str.maketrans(",.", ".,")
 
 
@@ -26,6 +31,16 @@ def uses_decimal_comma(text: str) -> bool:
 def value_of(figure: str, comma: bool) -> float | None:
     digits = digits_of(figure, comma) or digits_of(figure, not comma)
     return float(digits) if digits else None
+
+
+def values_meant(text: str) -> set[float]:
+    """With "three" and "4 million" as their values."""
+    comma, plain = uses_decimal_comma(text), _SPELLED.sub(lambda one: str(_SMALL.index(one[0].lower())), text)
+    scaled = {
+        (value_of(figure, comma) or 0) * 1000 ** (_LARGE.index(word) + 1)
+        for figure, word in _SCALED.findall(plain)
+    }
+    return scaled | set(values_in(_SCALED.sub("", plain)))
 
 
 def values_in(text: str) -> list[float]:

@@ -5,7 +5,7 @@ import re
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, UseTool, needs_small_steps
 from camel_core.checks import met, unchecked, unmet
-from camel_core.checks.numbers import values_in
+from camel_core.checks.numbers import values_in, values_meant
 from camel_core.checks.opinion import ask_critic
 from camel_core.log.events import Check, ToolResult
 from camel_core.replies.guards.likeness import words
@@ -17,6 +17,8 @@ MAX_CLAIMS = 100
 CLAIMS_A_REQUEST = 6
 WHAT = "Every claim has a source."
 _ITEM = re.compile(r"^[ \t]*(?:[-*•+]|\d{1,3}[.)])[ \t]+", re.M)
+_NUMBERING = re.compile(r"(?m) ?\[\d{1,2}\]|^Step \d+[:.] |\*\*")
+_FRAME = re.compile(r"(?i)(?:here|these|below)\b.*:|(?!.*\b(?:is|was|were|has|had)\b)(?:#.*|.*[:：])|.*[?？]")
 _DENIAL = re.compile(r"(?i)\b(?:not|no|never|none|nor|cannot|without)\b|n['’]t")
 _GLUE = frozenset(
     "the and for are was were has had have its his her our from that this with they their there been also "
@@ -25,17 +27,29 @@ _GLUE = frozenset(
 
 
 def claims_in(text: str) -> list[str]:
-    """Each sentence, list item and table row. Headings, lead-ins and questions claim only their figures."""
-    parts = (part for line in _ITEM.sub("", text).splitlines() for part in sentences(line.replace("**", "")))
-    is_frame = re.compile(r"#.*|.*[:?：？]").fullmatch
+    """Each sentence, list item and table row. A bare heading, lead-in or question claims only its figures."""
+    parts = (
+        part for line in _NUMBERING.sub("", _ITEM.sub("", text)).splitlines() for part in sentences(line)
+    )
+    is_frame = _FRAME.fullmatch
     return list(
         dict.fromkeys(part for part in parts if values_in(part) or (_stems(part) and not is_frame(part)))
     )
 
 
 def _stems(text: str) -> set[str]:
+    return set(_stems_in_order(text))
+
+
+def _says(sentence: str, claim: str) -> bool:
+    """The order of the words tells who did what."""
+    said = iter(_stems_in_order(sentence))
+    return all(stem in said for stem in _stems_in_order(claim))
+
+
+def _stems_in_order(text: str) -> list[str]:
     telling = (word for word in words(text) if (len(word) > 2 or not word.isascii()) and word not in _GLUE)
-    return {word.removesuffix("s")[:5] for word in telling if not word.isdecimal()}
+    return [word.removesuffix("s")[:5] for word in telling if not word.isdecimal()]
 
 
 def _doubt(claim: str, quotes: list[str], word_for_word: bool) -> str:
@@ -46,7 +60,7 @@ def _doubt(claim: str, quotes: list[str], word_for_word: bool) -> str:
         return "no passage says this"
     said = (one for quote in quotes for one in sentences(quote))
     is_said = any(
-        stems <= _stems(one) and set(values_in(claim)) <= set(values_in(one))
+        _says(one, claim) and values_meant(claim) <= values_meant(one)
         for one in said
         if bool(_DENIAL.search(one)) == bool(_DENIAL.search(claim))
     )
@@ -66,7 +80,7 @@ def check_sources(search: Tool, task: str, text: str, prompts: Prompts) -> Steps
     doubts = {claim: _doubt(claim, quotes, small) for claim, quotes in found.items()}
     objections: list[str] = []
     for claim, quotes in found.items():
-        if quotes and (figures := set(values_in(claim)) - set(values_in(" ".join([task, *quotes])))):
+        if quotes and (figures := values_meant(claim) - values_meant(" ".join([task, *quotes]))):
             doubts[claim] = (
                 f"no source gives the figure {', '.join(f'{one:.15g}' for one in sorted(figures))}"
             )

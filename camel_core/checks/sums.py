@@ -15,6 +15,10 @@ _FACTORS = (7, 10, 12, 16, 24, 60, 100, 1000, 3600, 10**6, 10**9)
 _ROUNDS_ON_PURPOSE = re.compile(
     r"(?i)\b(round|whole|full|complete|need|requir|at least|enough|left over|remainder)"
 )
+# Someone's mistake is being shown, or the figures are not ordinary ones.
+_NOT_ASSERTED = re.compile(
+    r"(?i)\b(wrong|mistake|incorrect|false|mod(ulo)?\b|clock|binary|hex|octal|base \d)"
+)
 _NUMBER = re.compile(r"[\d.]+")
 
 
@@ -50,9 +54,11 @@ def _work(equation: Equation, reading: Reading, nearby: str) -> Worked | None:
         return Worked(expression, value, True, reading.comma) if same else None
     value = min(values, key=lambda one: abs(one - reading.claimed))
     is_beside = not value.is_integer() and reading.claimed in (math.floor(value), math.ceil(value))
-    may_be_rounded = is_beside and _ROUNDS_ON_PURPOSE.search(nearby)
+    counts_things = len(equation.unit) > 3 and equation.unit.endswith("s") and not measure_of(equation.unit)
+    may_be_rounded = is_beside and (counts_things or _ROUNDS_ON_PURPOSE.search(nearby))
     may_be_converted = not equation.only_adds if mixed else _may_be_converted(equation, reading, value)
-    if equation.approximate or may_be_rounded or may_be_converted:
+    is_asserted = not (equation.approximate or _NOT_ASSERTED.search(nearby.partition("\n")[0]))
+    if may_be_rounded or may_be_converted or not is_asserted:
         return None
     return Worked(expression, value, False, reading.comma)
 

@@ -152,7 +152,8 @@ def _choice(choice: Choice | None) -> str:
 
 
 def _tool_card(result: ToolResult) -> str:
-    outcome = "✓ worked" if result.ok else "✗ failed"
+    is_declined = result.details.get("not_run") == "declined"
+    outcome = "✓ worked" if result.ok else "✗ declined" if is_declined else "✗ failed"
     head = (
         f'<header>🔧 <strong>{escape(result.tool)}</strong><span class="meta">'
         f"{outcome} · {result.seconds:.2f} s</span></header>"

@@ -21,7 +21,12 @@ _WRAPS_A_CALL = re.compile(
     r"^[ \t]*(?:<\|?(?:tool_calls?|tool_use|function_calls?|python_tag)\b|\[TOOL_CALLS\])", re.M
 )
 _LABELLED = re.compile(r"(?im)^\W{0,9}action\W{1,9}([\w.-]+)\W{1,9}action[ _]input[*:]+\s*(.*)")
-_CLAIM = r"(?i)\b(?:I (?:have )?(?:used|called|ran) (?:the )?(?:tool )?{0}|{0}(?: tool)? (?:gave|returned))\b"
+_CLAIM = (
+    r"(?i)\b(?:I(?: have|['’]ve)? (?:used|called|ran|checked|queried) (?:the )?(?:tool )?{0}"
+    r"|(?:using|according to) the {0}(?: tool)?, (?:I|we|it|the\w*)|{0}(?: tool)? (?:gave|returned|showed))\b"
+)
+_ILLUSTRATES = re.compile(r"(?i)[^{<]*\b(?:would look like|would be written|an example of)\b")
+_AS_PYTHON = re.compile(r"\s*(?:```tool_code\s*(?:print\()?|\[)([\w.-]+)\(.*\)\W*", re.S)
 _RESULT = re.compile(
     r"(?im)^\W{0,9}(?:(?:observation|(?:tool|function)[ _](?:result|output|response))\**:|tool_re\w+>)"
 )
@@ -40,6 +45,10 @@ class ToolCall:
 
 def read_call(text: str, tools: Collection[str] = ()) -> ToolCall | None:
     """The first call in a reply's words. Any after it were written without knowing its result."""
+    if _ILLUSTRATES.match(text):
+        return None
+    if (python := _AS_PYTHON.fullmatch(text)) and python[1] in tools:
+        return ToolCall(python[1], broken=True)
     return _json_call(text, tools) or _tagged_call(text, tools) or _labelled_call(text, tools)
 
 
@@ -55,8 +64,9 @@ def _json_call(text: str, tools: Collection[str]) -> ToolCall | None:
             continue
         # Other JSON with such fields is what the person asked for, unless the reply is nothing else.
         is_bare = len(found) <= 2 and "input" not in found and _ONLY_AN_OBJECT.fullmatch(text)
-        if name in tools or "action_input" in found or is_bare:
-            given = inputs[0] if inputs else None
+        given = inputs[0] if inputs else None
+        is_schema = isinstance(given, dict) and given.keys() >= {"type", "properties"}
+        if name in tools or "action_input" in found or (is_bare and not is_schema):
             # Some models write the arguments' object as a string.
             inner = next(objects(given), None) if isinstance(given, str) and given.startswith("{") else None
             return ToolCall(name, inner if isinstance(inner, dict) else given)

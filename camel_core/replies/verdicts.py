@@ -5,6 +5,7 @@ from typing import Any
 
 from camel_core.replies.loose_json import objects
 
+_FIELDS = ("choice", "winner", "best", "pick", "selected", "option")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
 _NOUN = (
@@ -28,6 +29,15 @@ _CHOOSES = re.compile(
 _OWN = re.compile(r"(?i)^\W*$|\b(?:i|we|let)(?:['’]\w+)?(?: \w+){0,2} *$")
 _PRAISE = re.compile(
     r"\b(best|better|wins?|winner|strongest|superior|preferable|beats|chosen|my (choice|pick))\b", re.I
+)
+# Enough where only one option is spoken of. What else is said of it may be blame.
+_LIKES = re.compile(
+    r"(?i)\b(clear(er|est)?|correct|right|good|stronger|(more|most) (complete|accurate|useful|helpful)"
+    r"|besser|mejor|melhor|meilleure?|migliore)\b"
+)
+_SET_ASIDE = re.compile(
+    rf"(?i)\b(?:not|against|unlike|over|instead of|than|between|compared \w+)(?: choos\w+| pick\w*)?"
+    rf" (?:{_NOUN} )?\d\b(?: and (?:{_NOUN} )?\d\b)?"
 )
 _AGAINST = re.compile(
     r"\b(not|never|cannot|wrong|worse|worst|reject|incorrect|fails?|weak\w*|bad|poor|neither)\b|n['’]t", re.I
@@ -53,16 +63,20 @@ def verdict_schema(count: int) -> dict[str, Any]:
 
 def read_verdict(text: str, count: int) -> tuple[int | None, str]:
     """The option chosen, counted from 0, and the reason. None where the text does not settle it."""
-    for found in objects(text):
-        if isinstance(found, dict):
-            fields = {name.lower(): value for name, value in found.items()}
-            for name in fields.keys() & {"choice", "option", "winner", "best", "pick", "selected"}:
-                return _in_range(_numbers(str(fields[name]))[:1], count), str(fields.get("reason", ""))
+    found = (one for one in objects(text) if isinstance(one, dict))
+    verdicts = [
+        (_in_range(_numbers(str(fields[name]))[:1], count), str(fields.get("reason", "")))
+        for fields in ({name.lower(): value for name, value in one.items()} for one in found)
+        for name in [name for name in _FIELDS if name in fields][:1]
+    ]
+    # An object for each option describes them, and chooses none.
+    if len({choice for choice, _ in verdicts}) == 1:
+        return verdicts[0]
     return _in_range(_from_prose(re.sub(r"[*_`]", "", text)), count), text.strip()
 
 
 def _from_prose(text: str) -> list[int]:
-    clauses = _CLAUSE_END.split(re.sub(r":\s*\n\s*", ": ", text))
+    clauses = _CLAUSE_END.split(_SET_ASIDE.sub("", re.sub(r":\s*\n\s*", ": ", text)))
     choices = []
     for clause in clauses:
         for verb in _CHOOSES.finditer(clause):
@@ -75,12 +89,23 @@ def _from_prose(text: str) -> list[int]:
     if choices:
         return [max(reversed(choices), key=lambda choice: choice[0])[1]]
     hopeful = [clause for clause in clauses if not _AGAINST.search(clause)]
-    for clause in reversed(hopeful):
-        if (praise := _PRAISE.search(clause)) and (before := _numbers(clause[: praise.start()])):
-            return before[-1:]
+    for at, clause in reversed(list(enumerate(clauses))):
+        if clause in hopeful and (praise := _PRAISE.search(clause)):
+            subject = clause[: praise.start()]
+            if at and subject.strip().lower() == "it" and clauses[at - 1] in hopeful:
+                subject = clauses[at - 1]
+            if before := _numbers(subject):
+                return before[-1:]
     if re.fullmatch(r"\W*\d+\W*", opening := text.strip().partition("\n")[0]):
         return _numbers(opening)
-    return list({number for clause in hopeful for number in _numbers(clause)})
+    named = {number for clause in hopeful for number in _numbers(clause)}
+    return list(named) if any(_numbers(clause) and _is_for(clause) for clause in hopeful) else []
+
+
+def _is_for(clause: str) -> bool:
+    """Whether the clause just names an option, or speaks well of it."""
+    rest = _MENTION.split(clause)[-1]
+    return bool(re.match(rf"(?i)\s*(?:one|{_NOUN})?\s*(?:$|[^\w\s'’])", rest) or _LIKES.search(clause))
 
 
 def _numbers(text: str) -> list[int]:

@@ -9,7 +9,7 @@ from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply, try_to_speak
 from camel_core.cast.steps import Steps, needs_small_steps
-from camel_core.checks import arithmetic, tests, unmet
+from camel_core.checks import arithmetic, sources, tests, unmet
 from camel_core.checks.numbers import values_in
 from camel_core.checks.opinion import OPINION
 from camel_core.checks.tone import MODEL_AS_JUDGE
@@ -126,16 +126,12 @@ class Versions:
         detail = (
             f"You picked version {index + 1}. It {verdict}." if picked else f"{name} {verdict}{unchanged}."
         )
-        detail = " ".join(
-            [
-                detail,
-                *(
-                    one.lines[0]
-                    for one in check.evidence
-                    if one.text and one.source in _COUNTING and one.passed is not False
-                ),
-            ]
+        counts = (
+            one.lines[0]
+            for one in check.evidence
+            if one.passed is not False and one.text and (one.source in _COUNTING or one.text == sources.WHAT)
         )
+        detail = " ".join([detail, *counts])
         return ending.but(detail=detail, unproven=not check.passed or opinion_only)
 
 

@@ -51,6 +51,12 @@ def test_a_reply_ends_at_a_leaked_token(own, surplus):
         "Write <think>your reasons</think> first.",
         'Split on "</think>".',
         "Solution: Close with this tag:\n\n</think>\n\nThen go on.",
+        "The pair:\n<think>\n</think>\nThey wrap reasoning.",
+        "R1 writes this:\n\n<think>\nits reasons\n</think>\n\nThen it answers.",
+        "R1 has two tags.\n<think>\nopens them, and\n</think>\ncloses them.",
+        "Qwen leaves them empty.\n<think>\n</think>\nThen it answers.",
+        "Close with this tag:\n</think>\nThen go on.",
+        "Kimi writes ◁think▷ and ◁/think▷ instead.",
         "The pattern .*</think> finds them.",
         "Entferne das </think> Tag.",
         "请删除</think>标签。",
@@ -70,6 +76,9 @@ def test_markup_that_is_only_mentioned_stays(text):
         ("<|start|>assistant<|channel|>final<|message|>Yes<|end|>", ""),
         ("analysisHm.assistantfinalYes", "Hm."),
         ("<|im_start|>assistant\nYes<|im_end|>", ""),
+        ("◁think▷hm◁/think▷Yes", "hm"),
+        ("Yes\n<think>\nhm\n</think>", "hm"),
+        ("So I answer:\n</think>\nYes", "So I answer:"),
         ("[THINK]hm[/THINK]Yes", "hm"),
         ("<|channel>thought\nhm<channel|>Yes", "hm"),
         ("<think> hm </think> Yes", "hm"),
@@ -82,7 +91,7 @@ def test_only_speech_is_left(text, thoughts):
     assert split_thoughts(split_turn(text)[0]) == ("Yes", thoughts)
 
 
-@pytest.mark.parametrize("text", [CHANNELS, "Yes<|im_end|>\n<|im_start|>user\nNo"])
+@pytest.mark.parametrize("text", [CHANNELS, "◁think▷hm◁/think▷Yes", "Yes<|im_end|>\n<|im_start|>user\nNo"])
 def test_markup_never_shows_as_speech_while_streaming(text):
     assert {speech_so_far(text[:end])[0] for end in range(len(text) + 1)} == {"", "Y", "Ye", "Yes"}
 
@@ -130,6 +139,9 @@ def test_a_loop_is_cut_to_one_round(text, capped, kept):
         "- Run for a minute\n- Walk for two minutes\n" * 8,
         "".join(f"{n}. Correct, nothing to change.\n" for n in range(1, 30)),
         "".join(f"Day {n}: rest and drink water.\n" for n in range(1, 30)),
+        " ".join(f"Seat {n}: free." for n in range(1, 30)),
+        " ".join(f"Week {n}: run {n + 2} miles at ease." for n in range(1, 30)),
+        " ".join(f"{n}. I must wear goggles." for n in range(1, 21)),
         "Row the boat, row the boat, home before the rain.\n" * 3,
         "I must wear goggles. " * 20,
     ],
@@ -146,8 +158,16 @@ def test_a_loop_is_asked_for_again_and_heard_by_nobody():
     assert "glue" not in cast["user"].prompts[1]
 
 
-def test_a_short_loop_that_the_model_insists_on_is_kept_whole():
-    chant = "Solution: " + "We are the mighty Rovers! " * 5 + "Goal!"
+@pytest.mark.parametrize(
+    "body",
+    [
+        "We are the mighty Rovers! " * 5 + "Goal!",
+        " ".join(f"Step {n}: Sand the desk top well." for n in range(1, 25)),
+        " ".join(f"{n}) Oil the top again." for n in range(1, 25)),
+    ],
+)
+def test_a_doubtful_loop_that_the_model_insists_on_is_kept_whole(body):
+    chant = f"Solution: {body}"
     run = Cast(assistant=[chant]).run(role_play(turns=1))
     assert (said(run, "assistant"), flags(run)) == ([chant], ["repeat"])
 

@@ -7,8 +7,8 @@ from camel_core.replies.mentions import is_mentioned
 from camel_core.replies.turn_end import split_turn
 
 _NAMES = "(?:think|thinking|thought|reasoning|seed:think)"
-_OPEN = re.compile(rf"<{_NAMES}>|(?-i:\[THINK\])|<\|channel>thought|<\|start_thinking\|>", re.I)
-_CLOSE = re.compile(rf"</{_NAMES}>|(?-i:\[/THINK\])|<channel\|>|<\|end_thinking\|>", re.I)
+_OPEN = re.compile(rf"<{_NAMES}>|(?-i:\[THINK\])|<\|channel>thought|<\|start_thinking\|>|◁think▷", re.I)
+_CLOSE = re.compile(rf"</{_NAMES}>|(?-i:\[/THINK\])|<channel\|>|<\|end_thinking\|>|◁/think▷", re.I)
 _CLOSING_LINE = re.compile(rf"^(?:{_CLOSE.pattern})$", re.I | re.M)
 _REPLY_BEGINS = re.compile(r"[\s*#]*(?:Solution|Instruction)\**:")
 _CHANNEL = re.compile(
@@ -17,14 +17,15 @@ _CHANNEL = re.compile(
 )
 # What is left of channels when a server drops their tokens.
 _BARE_CHANNELS = re.compile(r"analysis(?=\S)(.*?)assistantfinal(.*)", re.S)
-_START_OF_A_TAG = re.compile(r"(?:<\|end\|>(?:<\|start\|>\w*)?)?<[/|｜]?[\w:▁]{0,20}[|｜]?\Z")
+_START_OF_A_TAG = re.compile(r"(?:<\|end\|>(?:<\|start\|>\w*)?)?<[/|｜]?[\w:▁]{0,20}[|｜]?\Z|◁/?\w{0,5}\Z")
+_ABOUT_TAGS = re.compile(r"(?i)\b(?:tags?|delimiters?)\b")
 
 
 def split_thoughts(text: str, opened: bool = False) -> tuple[str, str]:
     """The speech and the thoughts. `opened` says that the text is known to begin in mid-thought."""
     if opened and not _CLOSE.search(text):
         return "", text.strip()
-    if "<" not in text and "THINK]" not in text and not text.startswith("analysis"):
+    if "<" not in text and "THINK]" not in text and "◁" not in text and not text.startswith("analysis"):
         return text.strip(), ""  # this runs for every chunk of a stream
     text, thoughts = _split_channels(text)
     speech = ""
@@ -91,7 +92,22 @@ def _first_used(tag: re.Pattern[str], text: str) -> re.Match[str] | None:
 
 def _is_used(prose: str, match: re.Match[str]) -> bool:
     opens_the_reply = not prose[: match.start()].strip()
-    return (opens_the_reply and bool(_CLOSE.search(prose, match.end()))) or not is_mentioned(prose, match)
+    if opens_the_reply and _CLOSE.search(prose, match.end()):
+        return True
+    return not (is_mentioned(prose, match) or _is_displayed(prose, match))
+
+
+def _is_displayed(prose: str, match: re.Match[str]) -> bool:
+    """Whether a tag that begins a line is an exhibit of the speech before it."""
+    before, _, indent = prose[: match.start()].rpartition("\n")
+    before = before.strip().rstrip("*_")
+    if indent.strip() or not before or _REPLY_BEGINS.fullmatch(before):
+        return False
+    announced = before.endswith((":", "："))
+    about_tags = bool(_ABOUT_TAGS.search(before.rpartition("\n")[2]))
+    if not _OPEN.fullmatch(match[0]):  # thoughts that the template opened may end in a colon too
+        return announced and about_tags
+    return announced or about_tags or bool(_CLOSE.match(prose[match.end() :].lstrip()))
 
 
 def _is_in_a_span(text: str, match: re.Match[str]) -> bool:

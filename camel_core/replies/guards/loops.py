@@ -12,6 +12,7 @@ SURE_ROUNDS = 10
 # A list may rightly go round a few times, as the intervals of a workout do.
 LEAST_ROUNDS_OF_A_LIST = 12
 _ITEM_NUMBER = re.compile(r"^[ \t]*\d+[.)] ", re.M)
+_COUNTER = re.compile(r"(?<!\S)\d+[.:)](?=\s)")
 _BULLET = re.compile(r"^[ \t]*[-*+•] ", re.M)
 _DATA = re.compile(r"[·|{}\[\]<>=\t]|\w\(|[^\W\d][,;]\w|\w[,;]\w+[,;]\w|^ {2,}\w|\"\s*[,:]", re.M)
 
@@ -33,7 +34,7 @@ def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
     """
     plain = _ITEM_NUMBER.sub(lambda number: " " * len(number[0]), text) if hit_the_cap else text
     if not (loops := _loops(plain)):
-        return None
+        return text if _only_counts(text, asked) else None
     if hit_the_cap and len(words(plain[loops[-1].end :])) <= 1:
         loop = loops[-1]
         return text[: loop.start] + _ITEM_NUMBER.sub("", text[loop.start : loop.second]).rstrip()
@@ -51,6 +52,19 @@ def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
             last_word = list(WORD.finditer(text, loop.start, loop.second))[-1]
             return text[: last_word.end()] + text[loop.end :]
     return None
+
+
+def _only_counts(text: str, asked: str) -> bool:
+    """Whether one line says a sentence over and over, each time under a new number."""
+    for line in without_blocks(text).splitlines():
+        if len(_COUNTER.findall(line)) >= LEAST_ROUNDS_OF_A_LIST and not _DATA.search(line):
+            line = _COUNTER.sub("", line)
+            for loop in _loops(line):
+                said = words(line[loop.start : loop.second])
+                is_asked_for = " ".join(said[1:]) in " ".join(words(asked))
+                if loop.rounds >= LEAST_ROUNDS_OF_A_LIST and len(said) > 3 and not is_asked_for:
+                    return True
+    return False
 
 
 def _loops(text: str) -> list[Loop]:

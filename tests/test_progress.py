@@ -6,6 +6,7 @@ from tests.support.scripted import Cast, flags, role_play, said
 from tests.support.talks import GOOD, THANKS
 
 NOTICE = "The workshop is closed on Monday while the floor is oiled. Please take your boards home by Friday."
+BLURB = "Our oak desk is handmade in Devon, has three drawers, and ships within two weeks of your order."
 PLAN = "1. List the tools needed.\n2. Choose the timber.\n3. Draw the frame of the desk."
 
 
@@ -78,6 +79,16 @@ def test_thanks_in_the_form_of_instructions_end_too():
             ("Put it in capitals.", NOTICE.upper()),
         ],
         [
+            ("Write a blurb.", BLURB),
+            ("Devon should be Dorset.", BLURB.replace("Devon", "Dorset")),
+            ("No Oxford comma, please.", BLURB.replace("Devon", "Dorset").replace(", and", " and")),
+            ("Actually the first one was right, go back to it.", BLURB),
+        ],
+        [("Write a blurb.", BLURB), ("Sans virgule.", BLURB.replace(",", "")), ("Annule.", BLURB)],
+        [("Write a blurb.", BLURB), ("Try a rhyme.", "Oak, no joke."), ("Undo that.", BLURB)],
+        [("Write a sample tool call.", '<tool_call>{"name": "search"}</tool_call>')],
+        [("Tell the buyer about the desk.", "You'll have the desk shortly.")],
+        [
             ("Check the joints.", "Every joint is tight and square."),
             ("Plane the top.", "It is flat now."),
             ("Check the joints.", "Every joint is tight and square."),
@@ -113,6 +124,7 @@ def test_good_work_is_left_alone(turns):
         ([("Give an example of a joint.", "Dovetail.\nInstruction: Add.\nInput: 1\nSolution: 3")], "overrun"),
         ([("Word the sign.", NOTICE), ("Show it once more.", NOTICE)], "repeat"),
         ([("Word the sign.", NOTICE), ("Price a desk.", NOTICE.replace("Please take", "Take"))], "repeat"),
+        ([("Word the sign.", NOTICE), ("Write a blurb.", BLURB), ("Price a desk.", NOTICE)], "repeat"),
         ([("Find glue that holds on teak.", "Glue that holds on teak.")], "echo"),
     ],
 )
@@ -131,6 +143,14 @@ def test_a_doubtful_message_is_marked_and_kept_whole(turns, flag):
         ("Agreed.\nTeacher: Buys the oak.\nJoiner: Builds it.", None, ["overrun"]),
         ("Ninety.\nTeacher: That is too much for me.\nJoiner: Then eighty.", "Ninety.", ["overrun"]),
         ("Joiner (firmly): Ninety.\n*Teacher [sighs]:* Very well then.", "Ninety.", ["overrun"]),
+        ("I will build it. As for you,\n**Teacher:** buy the oak.", None, []),
+        ("As for you:\nTeacher: bring your own oak.", None, []),
+        ("I will build it.\nTeacher: buy the oak.", None, ["overrun"]),
+        ("We split it. Teacher: buys the oak. Joiner: builds it.", None, []),
+        ("Here is my question for the teacher: Which oak?", None, []),
+        ("We split it. Teacher: Buy the oak today! Joiner: Build it.", None, ["overrun"]),
+        ("Ninety. Teacher: That is too much for me.", None, ["overrun"]),
+        ("Ninety. Teacher: Thanks! And the oil? Joiner: Ten.", None, ["overrun"]),
         ("Ninety.\nTeacher, sighing: Very well then.", "Ninety.", ["overrun"]),
     ],
 )
@@ -145,6 +165,12 @@ def test_a_summary_is_kept_and_a_script_is_cut(reply, kept, flagged):
         (["List the people needed."], set()),
         (["Paint the timber."], set()),
         (["Draw a picture of the desk."], set()),
+        (["Do not choose the timber yet; tell me a joke."], set()),
+        (["We can choose the timber later."], set()),
+        (["Before you choose the timber, list the tools needed."], {0}),
+        (["Don't choose the timber but draw the frame."], {2}),
+        (["Don't forget to choose the timber."], {1}),
+        (["Choose a timber that does not warp."], {1}),
         (["Say which tools are needed."], {0}),
         (["Draw the frame, please."], {2}),
         (["Choose a cheap timber.", "List the tools needed."], {0, 1}),
@@ -159,6 +185,16 @@ def test_checking_and_repairing_in_the_same_words_is_marked_and_goes_round_three
     orders = [f"Instruction: {order}\nInput: None" for order in ["Run the tests.", "Mend what fails."] * 9]
     run = Cast(user=orders).run(role_play(turns=30))
     assert (run.stop_reason, said(run, "user"), flags(run)) == ("no_progress", orders[:6], ["repeat"] * 3)
+
+
+def test_going_to_and_fro_between_two_versions_ends():
+    cast = Cast(
+        user=["Instruction: Go back to version {n}.\nInput: None"],
+        assistant=[f"Solution: {text}" for text in [BLURB, BLURB.replace("Devon", "Dorset")] * 30],
+    )
+    run = cast.run(role_play(turns=30))
+    assert run.stop_reason == "no_progress"
+    assert run.turns <= 8
 
 
 def test_a_promise_in_the_plural_is_still_a_promise():

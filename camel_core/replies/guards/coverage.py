@@ -1,7 +1,17 @@
 """Whether an instruction is about a step of a plan."""
 
+import re
+
 from camel_core.replies.guards.likeness import words
 from camel_core.replies.guards.substance import GLUE
+
+# The rest of a clause after a word that rules it out, or a whole clause that is put off.
+_SET_ASIDE = re.compile(
+    r"(?i)(?:\b(?:not|never|no need|without|skip|avoid|postpone|hold off|before"
+    r"|instead of|rather than)|n['’]t)"
+    r"\b(?! forget| only)(?:(?!\b(?:but|just|then)\b)[^.,;:!?—\n])*"
+    r"|(?<![^.,;:!?—\n])[^.,;:!?—\n]*\b(?:later|can wait)\b"
+)
 
 
 def coverage(step: str, order: str, task: str) -> float:
@@ -9,6 +19,8 @@ def coverage(step: str, order: str, task: str) -> float:
 
     Its first word ("List") and the task's words fit many steps, so they are no evidence on their own.
     """
+    if not _SET_ASIDE.search(step):
+        order = _SET_ASIDE.sub(" ", order)
     said = [word for word in words(step) if word not in GLUE]
     asked = {_stem(word) for word in words(order)}
     rest = {_stem(word) for word in said[1:] if len(word) > 3 or not word.isascii() or word == said[-1]}

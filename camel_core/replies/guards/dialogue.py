@@ -6,7 +6,7 @@ from dataclasses import replace
 from camel_core.log.events import Flag
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import Label, Labels, closings
-from camel_core.replies.guards.likeness import echoes, same, same_words, words
+from camel_core.replies.guards.likeness import echoes, overlap, same, same_words, words
 from camel_core.replies.guards.overrun import asks_for_samples, own_instruction, own_solution
 from camel_core.replies.guards.progress import Progress
 from camel_core.replies.guards.result import GuardResult
@@ -14,6 +14,8 @@ from camel_core.replies.guards.substance import (
     asks_for_a_check,
     asks_for_an_edit,
     asks_for_words,
+    asks_to_go_back,
+    calls_a_tool,
     only_asks,
     only_courtesy,
     only_promises,
@@ -22,6 +24,8 @@ from camel_core.replies.guards.substance import (
 # A shorter answer, such as "Yes", can rightly be given twice.
 SHORT_ANSWER_WORDS = 5
 REPAIR_ROUNDS = 3
+# The share of its words that a text has in common with another version of itself.
+ONE_TEXT = 0.7
 
 
 class InstructionGuards:
@@ -119,8 +123,14 @@ class InstructionGuards:
                 return GuardResult(text, "flake")
             if body == result.text and only_asks(body):
                 return GuardResult(text, "role_flip")
+        if calls_a_tool(body, instruction):  # nobody here can run one
+            return replace(result, fault="flake", unsure=True)
+        if self._goes_back(body, order):
+            return result
         if self._repeats(body):  # it may have been asked for again, but not turn after turn
-            return replace(result, fault="repeat", unsure="repeat" not in self._flags)
+            *earlier, last = self._solutions
+            lasts = "repeat" in self._flags and any(same_words(last, old) for old in earlier)
+            return replace(result, fault="repeat", unsure=not lasts)
         if self._only_rewords(body, instruction):
             result = replace(result, marked="repeat")
         return self.progress.judge(result, body)
@@ -143,6 +153,14 @@ class InstructionGuards:
             return False
         return "input" in kinds or (found[0].start == 0 and not closings(text))
 
+    def _goes_back(self, body: str, order: str) -> bool:
+        """Whether an earlier version is restored. Going to and fro for ever is a loop."""
+        solutions = self._solutions
+        if not 0 < solutions.count(body) < REPAIR_ROUNDS or body == solutions[-1]:
+            return False
+        undoes_an_edit = len(words(body)) >= SHORT_ANSWER_WORDS and overlap(solutions[-1], body) >= ONE_TEXT
+        return asks_to_go_back(order) or (undoes_an_edit and solutions.count(body) == 1)
+
     def _repeats(self, body: str) -> bool:
         """Only to the letter: an edit may change no more than a comma or the order."""
         orders, solutions = self._orders, self._solutions
@@ -158,4 +176,8 @@ class InstructionGuards:
         """Whether this is a near copy of a recent solution, with no sign that an edit was asked for."""
         copied = [earlier for earlier in self._solutions[-20:] if earlier != body and same(body, earlier)]
         is_long = len(words(body)) >= SHORT_ANSWER_WORDS
-        return is_long and bool(copied) and not asks_for_an_edit(instruction, copied[-1])
+        if not is_long or not copied or asks_for_an_edit(instruction, copied[-1]):
+            return False
+        # A model that is stuck does not set the commas or capitals of its last reply anew.
+        last = self._solutions[-1]
+        return words(body) != words(last) or body.rstrip(".!").split() == last.rstrip(".!").split()

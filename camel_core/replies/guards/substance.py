@@ -5,7 +5,9 @@ Form decides first: length, figures, lists and code all count as work. Words onl
 
 import re
 
+from camel_core.replies.fences import without_code
 from camel_core.replies.guards.likeness import words
+from camel_core.replies.mentions import is_mentioned
 
 _SENTENCES = re.compile(r"[^.!?。！？\n]+[.!?。！？]*")
 _WORK = re.compile(r"\d|[`:：\"“]|^\s*[-*•] ", re.M)
@@ -13,6 +15,19 @@ _PROMISE = re.compile(
     r"\b(?:(?:i|we)(?: will| shall|'ll|(?: am|'m| are|'re) (?:going to|about to|working on"
     r"|on it)|(?:'d| would) be \w+ to)"
     r"|i can (?:\w+ )?(?:do|help)|let me|give me a|will do|working on it)\b"
+)
+# A promise with no "I will" in it.
+_DELIVERY = re.compile(
+    r"\b(?:leave (?:it|th\w+) (?:with|to) me|bear with me|stay tuned|coming (?:right )?up|on (?:its|the) way"
+    r"|you(?:'ll| will| can) (?:have|get|receive|expect)|(?:will|it'll) (?:follow|be (?:ready|done|with)))\b"
+)
+_TOOL_CALL = re.compile(
+    r"(?i)<[|｜]?(?:\w+:)?(?:(?:tool|function)[_▁](?:call|use)|function=|invoke name=|python_tag)[^<>\n]*>"
+    r"|\[TOOL_CALLS\]"
+)
+_ABOUT_CALLS = re.compile(r"(?i)(?:tool|function).?(?:call|use)|\b(?:xml|markup|tags?)\b")
+_GOING_BACK = re.compile(
+    r"(?i)\b(?:back|undo|revert|restore|original|earlier|previous|before|version|(?:first|old|other) one)\b"
 )
 _PROMISE_ELSEWHERE = re.compile(
     r"\b(?:voy a|vou|je vais|ich werde|lo haré|lo farò|ik zal|я сделаю)\b|我(?:会|将)"
@@ -27,6 +42,7 @@ _WORDING = re.compile(
 )
 _EDITING = re.compile(
     r"(?i)\b(?:it|them|th(?:is|at|ese|ose)|again|less|without|first|last|order)\b|[\"“«]"
+    r"|\b(?:no|not|don['’]t|instead|rather|too)\b"
     r"|\b(?:re(?:mov|order|writ|vis|arrang|format)|short|tight|trim|cut|drop|delet|swap|mov|sort|edit|fix|correct)"
 )
 _WRITING = re.compile(r"(?i)\b(?:write|draft|compose)\b")
@@ -74,6 +90,17 @@ def asks_for_an_edit(instruction: str, text: str) -> bool:
     return not named.isdisjoint(words(text)) or bool(_EDITING.search(instruction))
 
 
+def asks_to_go_back(order: str) -> bool:
+    return bool(_GOING_BACK.search(order))
+
+
+def calls_a_tool(reply: str, instruction: str) -> bool:
+    """Markup in code or inside a sentence is only shown, and so is markup that was asked for."""
+    prose = without_code(reply)
+    used = any(not is_mentioned(prose, tag) for tag in _TOOL_CALL.finditer(prose))
+    return used and not _ABOUT_CALLS.search(instruction)
+
+
 def asks_for_a_check(order: str) -> bool:
     return bool(re.search(r"(?i)\b(?:re-?)?(?:run|test|check|verify|review|proofread)", order))
 
@@ -92,6 +119,12 @@ def only_promises(reply: str, instruction: str) -> bool:
             # Enough words of its own make it a statement about something else than the work.
             own = set(words(_LATER.sub(" ", rest))) - known
             if "because" in sentence or len(own) > (4 if _LATER.search(sentence) else 0):
+                return False
+            promised = True
+        elif _DELIVERY.search(sentence):
+            # Such words may be meant for a reader, unless the reply takes the job on and says no more.
+            own = set(words(_LATER.sub(" ", _DELIVERY.sub(" ", sentence)))) - known
+            if own or not said & {"me", "sure", "okay", "ok", "certainly", "course"} or "?" in instruction:
                 return False
             promised = True
         elif _PROMISE_ELSEWHERE.search(sentence) and len(words(sentence)) <= 7:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from camel_core.log.events import Flag
-from camel_core.replies.fences import without_blocks
+from camel_core.replies.fences import without_blocks, without_code
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import is_introduced, name_label
 from camel_core.replies.guards.likeness import same_words, words
@@ -16,6 +16,7 @@ from camel_core.replies.guards.substance import only_courtesy
 # A shorter line, such as "No, thank you", can rightly be said twice.
 SHORT_LINE_WORDS = 5
 _SPOKEN = re.compile(r"[?!？！]|^[\"“«]|\b(?:I|[Yy]our?|[Ww]e|[Mm][ey])\b")
+_NEXT_SENTENCE = re.compile(r"(?<=[.!?…])[\"”]? +|(?<=[。！？])")
 
 
 class TalkGuards:
@@ -55,7 +56,7 @@ class TalkGuards:
         lines = sorted([*others, *name_label(own).finditer(prose)], key=re.Match.start)
         start = lines[0].end() if lines and lines[0].start() == 0 and lines[0] not in others else 0
         if not others:
-            return GuardResult(text[start:], None if text[start:].strip() else "empty")
+            return self._within_lines(own, text[start:]) if text[start:].strip() else GuardResult("", "empty")
         # The speaker's own name may stand before the summary.
         listed = lines[1:] if start and is_introduced(text, lines[1].start()) else lines
         entries = [text[label.end() :].lstrip().partition("\n")[0] for label in listed]
@@ -69,7 +70,21 @@ class TalkGuards:
             if reported and is_one_each and all(len(words(entry)) > 1 for entry in entries):
                 return GuardResult(text, marked="overrun")
         kept = text[start : min(map(re.Match.start, others))].strip()
+        if kept and not any(label["direction"] for label in others) and len(others) == 1:
+            # A name in the middle of the speaker's sentence addresses the other.
+            leads_in = kept.rstrip("*_").endswith(tuple(",;:，："))
+            goes_on = text[others[0].end() :].lstrip()[:1].islower()
+            if leads_in or (goes_on and others[0] is lines[-1]):
+                return GuardResult(text[start:], marked=None if leads_in and goes_on else "overrun")
         return GuardResult(kept, repaired="overrun") if kept else GuardResult(text, "role_flip")
+
+    def _within_lines(self, own: str, text: str) -> GuardResult:
+        """The other's name may open a sentence of a script or of a summary, so nothing is cut."""
+        prose = without_code(text)
+        rests = [prose[gap.end() : gap.end() + 200] for gap in _NEXT_SENTENCE.finditer(prose)]
+        others = [name_label(role) for role in self._roles.values() if role != own]
+        entries = [rest[label.end() :] for rest in rests for name in others if (label := name.match(rest))]
+        return GuardResult(text, marked=None if all(entry[:1].islower() for entry in entries) else "overrun")
 
     def _said_before(self, text: str) -> Flag | None:
         """Only word for word: one changed word can be a counter-offer."""

@@ -64,6 +64,46 @@ def test_a_tasks_examples_are_found(task, examples):
     assert [(example.call, example.expected) for example in examples_in(task)] == examples
 
 
+@pytest.mark.parametrize(
+    ("task", "expected"),
+    [
+        ("Fix triple. triple(4) gives 7 instead of 12.", ["12"]),
+        ("At the moment triple(4) returns 7, but it should return 12.", ["12"]),
+        ("triple(4) is 7 when it ought to be 12", ["12"]),
+        ("There is a bug. triple(4) returns 7. It should be 12.", ["12"]),
+        ("triple(4) -> 7 (expected 12)", ["12"]),
+        ("triple(4) == 7  # should be 12", ["12"]),
+        ("Debug this:\n>>> triple(4)\n7\nExpected: 12", ["12"]),
+        ("triple(4) should give 12 instead of 7.", ["12"]),
+        ("Fix it so that triple(4) gives 12 rather than 7.", ["12"]),
+        ("triple(4) should be 12, but triple(4) is 7.", ["12"]),
+        ("Actual:\n- triple(4) == 7\n- triple(5) == 8\nExpected:\n- triple(4) == 12", ["12"]),
+        ("Fix triple. Examples:\ntriple(4) -> 12\ntriple(5) -> 15", ["12", "15"]),
+        ('Fix it.\ndef triple(n):\n    """\n    >>> triple(4)\n    12\n    """', ["12"]),
+        ("triple(4) gives 12. It should return 0 for None.", ["12"]),
+        ("triple(4) gives 7 instead of 12.", []),
+        ("triple(4) gives 7, not 12.", []),
+        ("triple(4) returns 7, which is wrong.", []),
+        ("triple(4) returns 7. That is wrong.", []),
+        ("triple(4) returns 7. It should return 12.", []),
+        ("triple(4) returns 7 but triple(4) should return 12.", ["12"]),
+        ("Why is it that triple(4) returns 7?", []),
+        ("My code is broken: triple(4) gives 7.", []),
+        ("assert triple(4) == 12, 'three times'", ["12"]),
+        ("assert pair(4) == (4, 4), f'not {4}'", ["(4, 4)"]),
+        ("grams(2) returns 2,000.", ["2000"]),
+        ("half(3) returns 1,5", []),
+        ("root(2) is 1.41, more or less", []),
+        ("root(2) gives 1.41 (approx.)", []),
+        ("triple(4) is 3 times 4", []),
+        ("Write lucas(n), with L(0) = 2 and L(1) = 1.", []),
+        ("factorial(3) is 6, so is_factorial(6) is True", ["True"]),
+    ],
+)
+def test_an_example_is_what_the_person_wants_or_is_left_out(task, expected):
+    assert [example.expected for example in examples_in(task)] == expected
+
+
 def test_code_is_repaired_from_the_error_until_the_examples_pass():
     model = ScriptedChat(replies=[BAD, GOOD])
     run = act("Write double(n), where double(5) == 10.", ["runnable-coder"], model)

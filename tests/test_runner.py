@@ -137,7 +137,10 @@ def test_mock():
     side.__mul__.assert_called_once_with(2)
 """
     check, result = run(fenced(f"{RIGHT}print('loaded')"), tests=tests)
-    assert (check.lines, result.output) == (["6 tests passed: 6 of yours."], "loaded\ntrying")
+    assert (check.lines, result.output) == (
+        ["6 tests passed: 6 of yours."],
+        "loaded\ntrying\n6 tests ran and passed.",
+    )
 
 
 def test_a_failing_subtest_is_a_failure():
@@ -226,6 +229,112 @@ def test_no_code_is_unmet_and_an_uncounted_run_is_unchecked():
         next(check_tests("I cannot."))
     old = ToolResult(tool="run_python", arguments={"code": HOLDS}, output="1 passed", ok=True)
     assert (end.value.value.status, check_of(old).status) == ("unmet", "unchecked")
+
+
+WEAK = "assert area(2, 2) == 4\n"
+
+
+def right_and_wrong(reply, **options):
+    """The statuses with right and with wrong code in the place of CODE."""
+    return [verdict(reply.replace("CODE", code), **options)[0] for code in (RIGHT, WRONG)]
+
+
+@pytest.mark.parametrize(
+    ("task", "statuses"),
+    [
+        ("Fix area. Currently area(3, 4) gives 7, where it should give 12.", ["met", "unmet"]),
+        ("Write area(w, h). A(1, 1) = 1, and area(3, 4) = 12.", ["met", "unmet"]),
+        ("Write area(w, h), where surface(3, 4) = 12.", ["unchecked", "unchecked"]),
+        ("Write area(w, h) and edge(w, h), where edge(3, 4) = 14.", ["unmet", "unmet"]),
+        ("area(2, 2) is 4 and gcd(4, 6) is 2.", ["unmet", "unmet"]),
+        ("f(3, 4) = 12", ["unmet", "unmet"]),
+    ],
+)
+def test_only_the_examples_of_the_code_judge_it(task, statuses):
+    assert right_and_wrong(fenced(f"CODE{WEAK}"), task=task) == statuses
+
+
+@pytest.mark.parametrize("path", ["test_shapes.py", "shapes_test.py", "tests/flat.py"])
+@pytest.mark.parametrize("tests", [HOLDS, f"from solution import area\n{HOLDS}"])
+def test_the_persons_tests_do_not_see_a_copy_in_a_test_file(path, tests):
+    copy = fenced(RIGHT + HOLDS, path)
+    assert right_and_wrong(copy + fenced("CODE", "shapes.py") + copy, tests=tests) == ["met", "unmet"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"{fenced('CODE')}This is what you had:\n{fenced(WRONG)}",
+        f"Before:\n{fenced(WRONG)}After:\n{fenced('CODE')}",
+        f"{fenced(WRONG)}Wait. The corrected function:\n{fenced('CODE')}",
+        f"{fenced('CODE')}The old version:\n{fenced(RIGHT)}",
+        f"Look at this line:\n{fenced('    return w + h')}{fenced('CODE')}",
+        f"{fenced('CODE')}I took out\n{fenced('elif w < 0:')}",
+        f"The mistake was in:\n{fenced('size = w + h')}{fenced('CODE')}",
+    ],
+)
+def test_quoted_code_is_not_part_of_the_program(reply):
+    assert right_and_wrong(reply, tests=HOLDS) == ["met", "unmet"]
+
+
+@pytest.mark.parametrize("path", ["", "shapes.py"])
+def test_rival_versions_are_no_pass(path):
+    status, said = verdict(f"{fenced(WRONG, path)}With tests:\n{fenced(RIGHT + HOLDS)}", tests=HOLDS)
+    assert (status, "more than one version of area" in said) == ("unchecked", True), said
+
+
+@pytest.mark.parametrize("broken", ["assert area(3, 4) ==", "def edge(w, h):\n    w += h\nreturn 2 * w"])
+def test_broken_code_is_not_taken_for_a_quotation(broken):
+    assert verdict(fenced(RIGHT + WEAK) + fenced(broken))[0] == "unmet"
+
+
+@pytest.mark.parametrize(
+    ("tests", "words"),
+    [
+        ("def verify(f):\n    assert f(3, 4) == 12", "in verify never ran"),
+        ("def verify(f):\n    got = f(3, 4)\n    assert got == 12", "in verify never ran"),
+        (f"def run_all():\n    {HOLDS}", "in run_all never ran"),
+        (f"class AreaChecks:\n    def test_big(self):\n        {HOLDS}", "in AreaChecks.test_big never ran"),
+        (f"def test_a():\n    {HOLDS}\ndef test_a():\n    {WEAK}", f"in test_a never ran: {HOLDS}"),
+        (f"def test_a():\n    for _ in []:\n        {HOLDS}", "in test_a never ran"),
+        (f"import pytest\ndef test_a():\n    pytest.importorskip('numpy')\n    {HOLDS}", "needs a package"),
+    ],
+)
+def test_a_check_that_never_ran_is_named(tests, words):
+    for status, said in (verdict(fenced(WRONG + WEAK + tests)), verdict(fenced(WRONG), tests=WEAK + tests)):
+        assert (status, words in said) == ("unchecked", True), said
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "def test_a():\n    if area(1, 1):\n        assert area(1, 2)\n    else:\n        assert area(0, 0)",
+        f"import pytest\n@pytest.mark.skip\ndef test_later():\n    {HOLDS}",
+        "def require_side(n):\n    assert isinstance(n, int)\n    assert globals()\n    assert n > 0",
+        "def verify(f):\n    assert f(3, 4) == 12\nverify(area)",
+    ],
+)
+def test_untaken_branches_skips_and_guards_spoil_no_pass(rest):
+    assert verdict(fenced(RIGHT + WEAK + rest))[0] == "met"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        fenced(f"{WRONG}print(area(1, 1))\nassert callable(area)"),
+        fenced(f"{WRONG}def test_area():\n    want = 12\n    assert want == 3 * 4"),
+        fenced(WRONG, "shapes.py") + fenced(RIGHT + HOLDS, "test_shapes.py"),
+    ],
+)
+def test_tests_that_never_call_the_code_are_no_evidence(reply):
+    assert verdict(reply)[0] == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("rest", "output"), [(WEAK + HOLDS, "2 tests ran and passed."), ("", "No test of the code ran.")]
+)
+def test_the_tools_output_says_what_ran(rest, output):
+    assert run(fenced(RIGHT + rest))[1].output == output
 
 
 def random_program(chance):

@@ -4,11 +4,11 @@ from typing import Any
 
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
-from camel_core.checks.examples import example_checks
+from camel_core.checks.examples import example_checks, unmatched_functions
 from camel_core.log.events import Check, ToolResult
-from camel_core.replies.code import extract_files
+from camel_core.replies.code import extract_files, rival_definitions
 from camel_core.text import plural, shorten
-from camel_core.tools.python import testing_tool
+from camel_core.tools.python import delivered_files, testing_tool
 
 BY, CLAIM = "tests", "The code passes its tests"
 NO_CODE = unmet(BY, CLAIM, "The answer holds no Python code.")
@@ -22,7 +22,18 @@ def check_tests(
     if not (files := extract_files(reply)):
         return NO_CODE
     parts = {path or "code": code for path, code in files.items()}
-    parts |= {"tests": tests, "examples": example_checks(task, "\n".join(files.values()))}
+    delivered = delivered_files(files)
+    code = "\n".join(delivered.values())
+    examples = example_checks(task, code)
+    doubts = [
+        f"The reply has more than one version of {name}, and only the last was run."
+        for name in rival_definitions(reply, set(delivered), f"{tests}\n{examples}")
+    ]
+    doubts += [
+        f"Your examples call {name}, which the code lacks." for name in unmatched_functions(task, code)
+    ]
+    # The doubts are among the arguments so that the logged result alone gives the verdict.
+    parts |= {"tests": tests, "examples": examples, "doubts": "\n".join(doubts)}
     arguments = {name: text for name, text in parts.items() if text.strip()}
     return check_of((yield UseTool(testing_tool(timeout), arguments, cause or {})))
 
@@ -34,16 +45,19 @@ def check_of(result: ToolResult) -> Check:
             return unchecked(BY, CLAIM, "The code ran without an error, but its tests were not counted.")
         return unmet(BY, CLAIM, "The tests did not run to their end.", _last_words(result.output))
     passed, failed = sum(report["passed"].values()), sum(report["failed"].values())
+    doubts = result.arguments.get("doubts", "").splitlines()
     if failed:
         failures = [_failure(one["test"], one["why"]) for one in report["failures"]]
         summary = f"{failed} of {plural(passed + failed, 'test')} failed: {_whose(report['failed'])}."
-        return unmet(BY, CLAIM, summary, *failures, score=_share_passed(report))
+        return unmet(BY, CLAIM, summary, *failures, *doubts, score=_share_passed(report))
     skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
     so_far = f"{plural(passed, 'test')} passed: {_whose(report['passed'])}." if passed else "No test ran."
-    if report["not_run"]:
-        return unchecked(BY, CLAIM, f"Some tests could not be run. {so_far}{skipped}", *report["not_run"])
+    reasons = [*report["not_run"], *doubts]
     if passed and "tests" in result.arguments and "tests" not in report["passed"]:
-        return unchecked(BY, CLAIM, f"None of your tests ran. {so_far}{skipped}")
+        return unchecked(BY, CLAIM, f"None of your tests ran. {so_far}{skipped}", *reasons)
+    if reasons:
+        lead = "Some tests could not be run." if report["not_run"] and passed else "The code is not proven."
+        return unchecked(BY, CLAIM, f"{lead} {so_far}{skipped}", *reasons)
     if list(report["passed"]) == ["own"]:
         so_far = f"{plural(passed, 'test')} passed, only the model's own."
     return (met if passed else unchecked)(BY, CLAIM, so_far + skipped)

@@ -1,14 +1,17 @@
 """Runs Python, in the sandbox and nowhere else."""
 
+import re
 import sys
 from dataclasses import replace
 from typing import Any
 
 from camel_core.errors import Stopped
+from camel_core.text import plural
 from camel_core.tools.tool import Output, Tool, ToolContext, arguments_of
 
 # A small model cannot write more than this inside JSON, and left alone it forgets to print.
 _ONE_LINE = r"^(import [a-z]{2,12}; )?print\([^\n;]{1,120}\)$"
+_TEST_FILE = re.compile(r"(?i)(^|/)(tests?[_/]|(tests?|conftest)\.py$)|_tests?\.py$")
 
 
 def python_tool(timeout: float = 10) -> Tool:
@@ -24,6 +27,11 @@ def python_tool(timeout: float = 10) -> Tool:
     )
 
 
+def delivered_files(files: dict[str, str]) -> dict[str, str]:
+    """Those that are not named as tests, unless there is no other."""
+    return {path: code for path, code in files.items() if not _TEST_FILE.search(path)} or files
+
+
 def testing_tool(timeout: float) -> Tool:
     """Takes files by their paths, `code` that has no name, and the person's `tests` and `examples`."""
 
@@ -36,6 +44,7 @@ def testing_tool(timeout: float) -> Tool:
             files[unnamed] = arguments["code"]
         given = {owner: arguments[owner] for owner in ("tests", "examples") if owner in arguments}
         suite = {"files": files, "given": given, "unnamed": unnamed, "eager": sys.version_info < (3, 14)}
+        suite["delivered"] = list(delivered_files(files))
         return _run("", suite, timeout, context)
 
     return replace(python_tool(timeout), function=run)
@@ -50,11 +59,21 @@ def _run(code: str, suite: dict[str, Any] | None, timeout: float, context: ToolC
     details: dict[str, Any] = {"exit_code": outcome.exit_code, "timed_out": outcome.timed_out}
     ok, status = outcome.ok, f"Exit status {outcome.exit_code}." if outcome.exit_code else ""
     if outcome.report:
-        details["tests"], status = outcome.report, ""
+        details["tests"], status = outcome.report, _what_ran(outcome.report)
     elif suite and ok:
         ok, status = False, "The program ended the interpreter before its tests had run."
     text = "\n".join(filter(None, [outcome.stdout.rstrip(), outcome.stderr.rstrip(), status]))
     return Output(text or "It ran without an error, and printed nothing.", ok, details)
+
+
+def _what_ran(report: dict[str, Any]) -> str:
+    """Failures have printed their own account."""
+    if report["failed"]:
+        return ""
+    passed = sum(report["passed"].values())
+    counts = f"{plural(passed, 'test')} ran and passed." if passed else "No test of the code ran."
+    skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
+    return "\n".join([counts + skipped, *report["not_run"]])
 
 
 TOOL = python_tool()

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from typing import NamedTuple
 
 WATCH = "__watch__"
 
@@ -10,11 +11,22 @@ _ASSERTING_CALL = re.compile(r"assert\w*|raises|warns")
 _FAILING_CALL = ("AssertionError", "fail")
 
 
+class Site(NamedTuple):
+    """Where a check is: `scope` has the classes and functions around it."""
+
+    line: int
+    scope: tuple[str, ...]
+    in_branch: bool
+
+
 class Marker(ast.NodeTransformer):
     """An assert in the code under test is that code's own business, so only a test's are marked."""
 
     def __init__(self, path: str, only_tests: bool) -> None:
         self.found = False
+        self.sites: list[Site] = []
+        self._scope: tuple[str, ...] = ()
+        self._in_branch = False
         self._path = path
         self._only_tests = only_tests
         self._testing = True
@@ -24,27 +36,70 @@ class Marker(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST:
         if self._testing and isinstance(node, ast.stmt) and (check := _as_check(node)):
             self.found = True
+            if _can_fail(check):
+                self.sites.append(Site(node.lineno, self._scope, self._in_branch))
             facts = self._path, node.lineno, _can_fail(check), self._outermost
             watch = ast.Call(ast.Name(WATCH, ast.Load()), [ast.Constant(fact) for fact in facts], [])
             return ast.fix_missing_locations(
                 ast.copy_location(ast.With([ast.withitem(watch)], [check]), node)
             )
-        outer = self._testing, self._outermost
+        outer = self._testing, self._outermost, self._scope, self._in_branch
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            self._scope, self._in_branch = (*self._scope, node.name), False
+        elif isinstance(node, ast.If | ast.Match | ast.Try | ast.TryStar):
+            self._in_branch = True
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             self._testing, self._outermost = self._only_tests or _is_a_test(node), False
         elif isinstance(node, ast.Try | ast.TryStar | ast.With):
             self._outermost = False
         if not isinstance(node, ast.expr):
             self.generic_visit(node)
-        self._testing, self._outermost = outer
+        self._testing, self._outermost, self._scope, self._in_branch = outer
         return node
+
+    def functions_under_test(self, tree: ast.Module) -> set[str]:
+        """The names of the functions and classes with methods that are not themselves tests."""
+        tests = {site.scope[0] for site in self.sites if site.scope}
+        return {
+            node.name
+            for node in tree.body
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+            and node.name not in tests
+            and not any("fixture" in ast.unparse(one) for one in node.decorator_list)
+            and any(isinstance(one, ast.FunctionDef | ast.AsyncFunctionDef) for one in ast.walk(node))
+        }
 
 
 def _is_a_test(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    """By its name, or because it takes nothing and gives nothing."""
+    """By its name, or because it gives nothing and either takes nothing or asserts a worked example."""
     gives = any(isinstance(node, ast.Return | ast.Yield) and node.value for node in ast.walk(function))
     takes = any(isinstance(node, ast.arg) for node in ast.walk(function.args))
-    return bool(_TESTING_FUNCTION.search(function.name)) or not (gives or takes)
+    return bool(_TESTING_FUNCTION.search(function.name)) or (
+        not gives and (not takes or _has_example(function))
+    )
+
+
+def _has_example(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """A guard looks at what the function was given, while a test calls something with values of its own."""
+    asserted = {
+        part
+        for node in ast.walk(function)
+        if isinstance(node, ast.Assert)
+        for part in (node.test, getattr(node.test, "left", None), getattr(node.test, "operand", None))
+    }
+    given = {one.arg for one in function.args.args} if asserted else set()
+    return any(
+        isinstance(call, ast.Call)
+        and isinstance(call.func, ast.Name)
+        and (call in asserted or call.func.id in given)
+        and _has_only_values(call)
+        for call in ast.walk(function)
+    )
+
+
+def _has_only_values(call: ast.Call) -> bool:
+    parts = [node for one in [*call.args, *call.keywords] for node in ast.walk(one)]
+    return bool(parts) and not any(isinstance(node, ast.Name) for node in parts)
 
 
 def _as_check(node: ast.stmt) -> ast.stmt | None:
@@ -70,8 +125,10 @@ def _called(node: ast.expr | None) -> str:
 
 
 def _can_fail(check: ast.stmt) -> bool:
-    """`assert True` and `self.assertEqual(1, 1)` say nothing about the code."""
+    """`assert True`, `assert callable(f)` and `self.assertEqual(1, 1)` say nothing about the code."""
     match check:
+        case ast.Assert(ast.Call(ast.Name("callable"), [ast.Name()])):
+            return False
         case ast.Assert(test):
             return any(isinstance(node, ast.Name) for node in ast.walk(test))
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("self")), arguments)):

@@ -20,6 +20,7 @@ class Source:
     def __init__(self, path: str, text: str, is_given: bool, eager: bool) -> None:
         self.path, self.file = path, Path(path).absolute()
         self.name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        self.is_given = is_given
         self.module: ModuleType | None = None
         self.file.parent.mkdir(parents=True, exist_ok=True)
         self.file.write_text(text, "utf-8")
@@ -37,7 +38,8 @@ class Source:
         marker.visit(self._marked)
         if eager:
             evaluate_annotations(self._marked)
-        self.has_checks = marker.found
+        self.has_checks, self.sites = marker.found, marker.sites
+        self.functions = marker.functions_under_test(self.tree)
         rewrite_asserts(self._marked, text.encode(), path)
 
     def run(self, module: ModuleType) -> None:
@@ -67,14 +69,17 @@ class Source:
 
 
 class Modules(MetaPathFinder, Loader):
-    """`borrowers` see the program's names without importing them, as if they were written below it."""
+    """`borrowers` see the program's names without importing them, as if they were written below it.
+
+    The `program` has none of the model's test files, whose names could hide those of the code.
+    """
 
     def __init__(self, sources: list[Source], program: list[Source], borrowers: set[str], watch: Any) -> None:
         self._by_name = {source.name: source for source in sources}
         self._program, self._borrowers = program, borrowers
         self._watch = watch
         self._aliases: dict[str, Source] = {}
-        for source in program:  # The whole standard library is loaded already, and would hide them.
+        for source in sources:  # The whole standard library is loaded already, and would hide them.
             sys.modules.pop(source.name.partition(".")[0], None)
             self._aliases.setdefault(source.file.stem, source)
         sys.meta_path.insert(0, self)
@@ -102,7 +107,7 @@ class Modules(MetaPathFinder, Loader):
 
     def _guessed_names(self, source: Source) -> dict[str, Source]:
         """Tests import the code by a name that nobody has told its writer, such as `solution`."""
-        taken = _taken_from_modules(source.tree, by_attribute=source not in self._program)
+        taken = _taken_from_modules(source.tree, by_attribute=source.is_given)
         unknown = {name: names for name, names in taken.items() if not _exists(name)}
         bare = {node.id for node in ast.walk(source.tree) if isinstance(node, ast.Name)}
         guesses = {}

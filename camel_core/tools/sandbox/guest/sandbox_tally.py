@@ -8,12 +8,15 @@ import traceback
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import CodeType
 from typing import Any
 
 import pytest
+from sandbox_checks import Site
 
 FAILURES_SHOWN = 5
 FRAMES_SHOWN = 8
+_MONITOR = 4  # Python sets this one aside for no kind of tool.
 _FUNCTION = re.compile(r"<function (\S+) at 0x\w+>")
 Place = tuple[str, int]
 
@@ -29,6 +32,10 @@ class Tally:
         self._failed: dict[object, dict[str, str]] = {}
         self._held: set[Place] = set()
         self._in_tests: set[Place] = set()
+        self._reached: set[Place] = set()
+        # The tests that the report accounts for although their checks were not reached.
+        self._excused: set[tuple[str, str]] = set()
+        self._code_is_uncalled = False
         # The pytest test that is running, and its checks so far.
         self._item: pytest.Item | None = None
         self._checked = False
@@ -38,6 +45,7 @@ class Tally:
     @contextmanager
     def watch(self, path: str, line: int, can_fail: bool, outermost: bool) -> Iterator[None]:
         """A failure is noted here, so that a test cannot hide it with `except`."""
+        self._reached.add((path, line))
         if self._item:
             self._in_tests.add((path, line))
         caught_before = self._caught
@@ -56,6 +64,34 @@ class Tally:
                 self._checked = True
             elif can_fail:
                 self._held.add((path, line))
+
+    def expect_a_call(self, functions: set[tuple[str, str]]) -> None:
+        """Tests that call none of these, given by path and name, are no evidence about them."""
+
+        monitoring = vars(sys)["monitoring"]  # The host, whose types are checked, may be too old for it.
+
+        def started(code: CodeType, _: int) -> object:
+            is_function = code.co_flags & inspect.CO_OPTIMIZED  # A class's body runs at import.
+            if is_function and (code.co_filename, code.co_qualname.partition(".")[0]) in functions:
+                self._code_is_uncalled = False
+            return monitoring.DISABLE
+
+        self._code_is_uncalled = bool(functions)
+        monitoring.use_tool_id(_MONITOR, "tally")
+        monitoring.register_callback(_MONITOR, monitoring.events.PY_START, started)
+        monitoring.set_events(_MONITOR, monitoring.events.PY_START)
+
+    def note_unreached(self, path: str, sites: list[Site]) -> None:
+        """A test that ran may leave one of its branches untaken. Any other check has to be reached."""
+        ran = {site.scope for site in sites if (path, site.line) in self._reached}
+        missed: dict[str, int] = {}
+        for line, scope, in_branch in sites:
+            is_excused = (in_branch and scope in ran) or any((path, name) in self._excused for name in scope)
+            if (path, line) not in self._reached and not is_excused:
+                missed.setdefault(".".join(scope), line)
+        for name, line in missed.items():
+            check = linecache.getline(path, line).strip()[:100]
+            self.not_run.append(f"A check{f' in {name}' if name else ''} never ran: {check}")
 
     def passed(self, path: str) -> None:
         self._passed[self._owners[path]] += 1
@@ -103,12 +139,17 @@ class Tally:
         assert item
         path, _, name = item.nodeid.partition("::")
         failure = next((report for report in self._reports if report.failed), None)
+        skip = next((report for report in self._reports if report.skipped), None)
+        if failure or skip:
+            self._excused.add((path, getattr(item, "originalname", item.name)))
         if failure and (lack := _lack(item, failure)):
             self.not_run.append(f"{name} {lack}")
         elif failure:
             why = getattr(getattr(failure.longrepr, "reprcrash", None), "message", failure.longreprtext)
             self.failed(path, name, why, failure.longreprtext)
-        elif any(report.skipped for report in self._reports):
+        elif skip and "could not import" in skip.longreprtext:
+            self.not_run.append(f"{name} needs a package that the sandbox does not have.")
+        elif skip:
             self._skipped += 1
         elif self._caught:
             self.raised(path, self._caught, item.nodeid)
@@ -123,6 +164,8 @@ class Tally:
         """Prints the failures too, with the person's first."""
         loose = self._held - self._in_tests - set(self._failed)
         passed = self._passed + Counter(self._owners[path] for path, _ in loose)
+        if self._code_is_uncalled and not self._failed and passed.pop("own", 0) and not passed:
+            self.not_run.append("The model's tests never call its code.")
         failures = [failure for key, failure in self._failed.items() if key not in self._in_tests]
         failures = sorted(failures or self._failed.values(), key=lambda failure: failure["whose"] == "own")
         accounts = [failure.pop("account").rstrip()[-3000:] for failure in failures]

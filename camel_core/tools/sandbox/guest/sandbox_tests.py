@@ -39,6 +39,7 @@ _OPTIONS = [
 def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
     """`suite` has the program's `files`, the `given` tests by their owner, and the `unnamed` file's path.
 
+    `delivered` has the paths of the files that are not only tests.
     `eager` says whether annotations are evaluated at once, as the person's own Python would.
     """
     given = {f"given_{owner}.py": (owner, text) for owner, text in suite["given"].items()}
@@ -57,7 +58,9 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
         sources = [source for source in sources if source.file.name != "conftest.py"]  # pytest imports it.
         program = [source for source in sources if source.path not in given]
         _disarm_runners()
-        _run(sources, program, Modules(sources, program, {suite["unnamed"], *given}, tally.watch), tally)
+        delivered = [source for source in program if source.path in suite["delivered"]]
+        tally.expect_a_call({(source.path, name) for source in delivered for name in source.functions})
+        _run(sources, program, Modules(sources, delivered, {suite["unnamed"], *given}, tally.watch), tally)
     return dict(tally.report())
 
 
@@ -103,6 +106,8 @@ def _run(sources: list[Source], program: list[Source], modules: Modules, tally: 
         run_doctests(source.module, source.path, bool({"doctest", "testmod"} & source.imported), tally)
         if source.has_checks or not has_tests:
             attempt(source, source.run_as_script)
+    for source in loaded:
+        tally.note_unreached(source.path, source.sites)
 
 
 def _run_pytest(modules: dict[Path, ModuleType], tally: Tally) -> None:

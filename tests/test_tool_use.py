@@ -363,3 +363,13 @@ def test_an_allowed_and_a_declined_call_are_told_apart(picks):
         f"You declined the call to send (to: {declined}), so that was not done. "
         f"The call to send worked (to: {allowed})."
     )
+
+
+@pytest.mark.parametrize(("end", "outputs"), [('"}<|call|>', ["42"]), ("", [])])
+def test_a_call_in_a_channel_runs_only_if_it_is_whole(end, outputs):
+    reply = (
+        "<|channel|>analysis<|message|>A sum.<|end|><|start|>assistant"
+        '<|channel|>commentary to=functions.calculator <|constrain|>json<|message|>{"expression": "6*7'
+    )
+    run = Cast(assistant=[reply + end, "That is all."]).run(ToolUseSpec(task="Six times seven?"))
+    assert (len(run.tool_calls), [one.output for one in run.tool_calls if one.ok]) == (1, outputs)

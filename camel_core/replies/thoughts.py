@@ -57,7 +57,7 @@ def template_opens_thoughts(text: str) -> bool:
 
 
 def _split_channels(text: str) -> tuple[str, list[str]]:
-    """Only the final channel is speech."""
+    """Only the final channel is speech, and a call that is addressed to a tool."""
     if bare := _BARE_CHANNELS.match(text):
         return bare[2], [bare[1]]
     if not (first := _first_used(_CHANNEL, text)):
@@ -67,6 +67,9 @@ def _split_channels(text: str) -> tuple[str, list[str]]:
     for head, end in zip(heads, [*(head.start() for head in heads[1:]), None], strict=True):
         if head["name"] == "final":
             speech.append(text[head.end() : end])
+        elif tool := re.search(r"to=functions\.([\w.-]+)", head[0]):
+            arguments = text[head.end() : end].partition("<|call|>")[0]
+            speech.append(f'{{"action": "{tool[1]}", "action_input": {arguments}}}')
         else:
             thoughts.append(text[head.end() : end])
     return "\n\n".join(speech), thoughts

@@ -4,7 +4,9 @@ import pytest
 
 from camel_core import Action, InputError, Role, act
 from camel_core.checks.examples import examples_in
+from camel_core.log.specs import ActSpec
 from camel_core.patterns.act.role_files import as_yaml, from_yaml, ready_made
+from camel_core.patterns.act.unfinished import unfinished_code
 from camel_core.replies.code import extract_files, extract_program
 from tests.support.scripted import INSTRUCTION, Cast, ScriptedChat, role_play
 
@@ -233,3 +235,28 @@ def test_a_code_role_play_shows_the_outcome_and_doubts_an_unearned_done():
     run = cast.run(role_play(task_type="code", run_code=True, turns=5))
     assert all(words in cast["user"].requests[2][-1].text for words in ("8\n", "ZeroDivisionError"))
     assert (run.stop_reason, run.ending.unproven) == ("done", True)
+
+
+HEAD = "from math import pi\n\ndef area(größe: float) -> float:"
+
+
+@pytest.mark.parametrize(
+    ("request_text", "begun"),
+    [
+        (HEAD, HEAD),
+        (f"{HEAD} ...", HEAD),
+        (f'{HEAD}\n    """Of a circle."""\n', HEAD),
+        (f"Please finish this.\n```python\n{HEAD}\n    raise NotImplementedError\n```", HEAD),
+        (f"{HEAD}\n    return pi", ""),
+        ("Write these functions:", ""),
+    ],
+)
+def test_code_that_the_person_began_is_found(request_text, begun):
+    assert unfinished_code(request_text) == begun
+
+
+def test_a_small_model_goes_on_with_the_persons_code():
+    task = f'{HEAD}\n    """area(0) == 0"""'
+    cast = Cast(small=True, assistant=["\n    return pi * größe**2"])
+    run = cast.run(ActSpec(task=task, roles=[ready_made()["runnable-coder"]]))
+    assert (run.stop_reason, run.checks[0].passed, HEAD in run.result) == ("done", True, True)

@@ -12,11 +12,13 @@ from camel_core.checks.tests import NO_CODE, check_of, check_tests
 from camel_core.log.events import Check, Ended, Message, ToolResult
 from camel_core.log.roles import Action
 from camel_core.models.connection import Sampling
+from camel_core.patterns.act.unfinished import unfinished_code
 from camel_core.replies.code import extract_program
 from camel_core.replies.guards.result import GuardResult
 from camel_core.text import plural, shorten
 
 _AFTER_A_BODY = ("\n```", "\nassert", "\nprint", "\n#", "\nif ", "\ndef test", "\ndef main")
+_A_BODY = r"start: /\n {4}[a-z#](?s:.*)/"
 _FUNCTION = r"(\n(import|from) [^\n]+)*\n{1,3}def [^\n]+(\n{1,2} {4}[^\n]+)+"
 # Left free after a function, a small model writes wrong tests until the cap.
 A_FUNCTION = Sampling(prefill="```python", grammar=f"start: /{_FUNCTION}(?s:.*)/", stop=_AFTER_A_BODY)
@@ -83,7 +85,10 @@ class Coder:
         if (yield from needs_small_steps("assistant")):
             # Started inside a code block, a small model spends nothing on talk or on copying the task.
             sampling = _A_TESTED_FUNCTION
-            if len(names := {example.function for example in examples_in(self._task)}) == 1:
+            if begun := unfinished_code(self._task):
+                # Left to itself, it forgets the person's imports and copies their docstring.
+                sampling = replace(A_FUNCTION, prefill=f"```python\n{begun}", grammar=_A_BODY)
+            elif len(names := {example.function for example in examples_in(self._task)}) == 1:
                 # The examples are the tests, so all that is wanted is the function that they call.
                 function = _FUNCTION.replace("def ", rf"def {names.pop()}\(")
                 sampling = replace(A_FUNCTION, grammar=f"start: /{function}(?s:.*)/")

@@ -4,7 +4,6 @@ import pytest
 
 from camel_core import Action, InputError, Role, act
 from camel_core.checks.examples import examples_in
-from camel_core.log.specs import ActSpec
 from camel_core.patterns.act.role_files import as_yaml, from_yaml, ready_made
 from camel_core.patterns.act.unfinished import unfinished_code
 from camel_core.replies.code import extract_files, extract_program
@@ -255,8 +254,10 @@ def test_code_that_the_person_began_is_found(request_text, begun):
     assert unfinished_code(request_text) == begun
 
 
-def test_a_small_model_goes_on_with_the_persons_code():
-    task = f'{HEAD}\n    """area(0) == 0"""'
-    cast = Cast(small=True, assistant=["\n    return pi * größe**2"])
-    run = cast.run(ActSpec(task=task, roles=[ready_made()["runnable-coder"]]))
-    assert (run.stop_reason, run.checks[0].passed, HEAD in run.result) == ("done", True, True)
+def test_a_small_model_goes_on_with_the_persons_code(cli, tiny_model):
+    task = f'{HEAD}\n    """Of a circle."""'
+    record = cli(
+        "act", task, "--role", "simple-coder", "--model", tiny_model, "--max-tokens", 40, "--json"
+    ).record
+    assert record["result"].startswith(f"```python\n{HEAD}\n    ")
+    assert "Of a circle" not in record["result"]

@@ -31,9 +31,10 @@ def claims_in(text: str) -> list[str]:
     parts = (
         part for line in _NUMBERING.sub("", _ITEM.sub("", text)).splitlines() for part in sentences(line)
     )
-    is_frame = _FRAME.fullmatch
     return list(
-        dict.fromkeys(part for part in parts if values_in(part) or (_stems(part) and not is_frame(part)))
+        dict.fromkeys(
+            part for part in parts if values_in(part) or (_stems(part) and not _FRAME.fullmatch(part))
+        )
     )
 
 
@@ -54,17 +55,20 @@ def _stems_in_order(text: str) -> list[str]:
 
 def _doubt(claim: str, quotes: list[str], word_for_word: bool) -> str:
     """Why the passages do not back the claim, whatever a critic says; empty if they may."""
-    stems, found = _stems(claim), " ".join(quotes)
+    stems, found = _stems(claim), _stems(" ".join(quotes))
     names = _stems(" ".join(re.findall(r"(?<=\w )[A-Z]\w+", claim)))
-    if not quotes or len(stems & _stems(found)) < len(stems) / 2 or names - _stems(found):
+    if not quotes or len(stems & found) < len(stems) / 2 or names - found:
         return "no passage says this"
+    if not word_for_word:
+        return ""
+    figures, denies = values_meant(claim), bool(_DENIAL.search(claim))
     said = (one for quote in quotes for one in sentences(quote))
     is_said = any(
-        _says(one, claim) and values_meant(claim) <= values_meant(one)
+        _says(one, claim) and figures <= values_meant(one)
         for one in said
-        if bool(_DENIAL.search(one)) == bool(_DENIAL.search(claim))
+        if bool(_DENIAL.search(one)) == denies
     )
-    return "no passage says it in these words" if word_for_word and not is_said else ""
+    return "" if is_said else "no passage says it in these words"
 
 
 def check_sources(search: Tool, task: str, text: str, prompts: Prompts) -> Steps[Check]:

@@ -29,6 +29,12 @@ class Remembered(NamedTuple):
     cause_by: str
 
 
+class Memory(list[Remembered]):
+    """What a function action is given. `request` is the person's own, wherever the role is in its chain."""
+
+    request = ""
+
+
 def deeds_by_actor(state: State) -> dict[int, list[Message | ToolResult]]:
     """Each role's messages and runs of code. A role that ended with a failed result starts afresh."""
     deeds: dict[int, list[Message | ToolResult]] = {}
@@ -146,7 +152,9 @@ class Acting:
 
     def _take(self, action: Action) -> Steps[Message | Ended]:
         if function := action.function:
-            tool = Tool(action.name, action.description, {}, lambda *_: function(list(self.memory)))
+            memory = Memory(self.memory)
+            memory.request = self._task
+            tool = Tool(action.name, action.description, {}, lambda *_: function(memory))
             result: ToolResult = yield UseTool(tool, {})
             if not result.ok:
                 return Ended(reason="no_progress", detail=f"The action {action.name} failed: {result.output}")

@@ -182,6 +182,15 @@ def test_a_role_in_python_with_its_memory():
     assert run.result == '["input", "Draft"]'
 
 
+def test_a_function_later_in_a_chain_gets_the_original_request():
+    echo = Action(name="Echo", function=lambda memory: f"{memory[0].content} for {memory.request}")
+    roles = [
+        Role(name="A", profile="A", goal="G", actions=[Action(name="Write", prompt="{input}")]),
+        Role(name="B", profile="B", goal="G", actions=[echo]),
+    ]
+    assert act("rain", roles, ScriptedChat(replies=["Drip."])).result == "Drip. for rain"
+
+
 @pytest.mark.parametrize(
     ("last", "reason", "result"), [("I choose 3.", "done", "b"), ("First, again", "turn_limit", "a")]
 )

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.scripted import Cast, flags, role_play, said
-from tests.support.talks import GOOD, THANKS
+from tests.support.talks import FAREWELLS, GOOD, POLITE, SWAHILI, THANKS
 
 NOTICE = "The workshop is closed on Monday while the floor is oiled. Please take your boards home by Friday."
 BLURB = "Our oak desk is handmade in Devon, has three drawers, and ships within two weeks of your order."
@@ -12,7 +12,11 @@ PLAN = "1. List the tools needed.\n2. Choose the timber.\n3. Draw the frame of t
 
 def talk(lines, **more):
     cast = Cast(user=lines[::2], assistant=lines[1::2])
-    return cast, cast.run(role_play(style="talk", task="Talk.", **{"turns": len(lines) // 2, **more}))
+    return cast, cast.run(role_play(style="talk", **{"task": "Talk.", "turns": len(lines) // 2, **more}))
+
+
+def steers(cast):
+    return ["added nothing new" in request[-1].text for request in cast["user"].requests]
 
 
 def work(*turns):
@@ -36,11 +40,45 @@ def test_a_good_talk_is_left_alone(name):
 @pytest.mark.parametrize("name", THANKS)
 def test_paraphrased_thanks_are_steered_and_then_ended(name):
     cast, run = talk(THANKS[name], turns=30)
-    steered = ["added nothing new" in request[-1].text for request in cast["user"].requests]
+    steered = steers(cast)
     assert run.stop_reason == "no_progress"
     assert run.turns <= 5
     assert True in steered[2:5]
     assert not any(steered[:2])
+
+
+@pytest.mark.parametrize("name", FAREWELLS)
+def test_farewells_in_ever_new_words_are_steered_after_one_turn_and_end_in_the_next(name):
+    cast, run = talk(FAREWELLS[name][:6] + FAREWELLS[name][4:], turns=30)
+    assert (run.stop_reason, len(run.messages), run.messages[-1].flags) == ("no_progress", 5, ["repeat"])
+    assert steers(cast) == [
+        False,
+        False,
+        True,
+    ]
+
+
+def test_farewells_in_an_unknown_language_are_steered_after_two_turns():
+    cast, _ = talk(SWAHILI)
+    assert steers(cast) == [False] * 3 + [True]
+
+
+@pytest.mark.parametrize("name", POLITE)
+def test_good_manners_beside_real_work_are_kept(name):
+    _, run = talk(POLITE[name])
+    assert ([message.text for message in run.messages], flags(run)) == (POLITE[name], [])
+
+
+def test_farewells_that_the_task_asks_for_are_kept():
+    _, run = talk(FAREWELLS["English"], task="Practise ways to say goodbye.")
+    assert (len(run.messages), flags(run)) == (10, [])
+
+
+def test_a_word_game_is_nudged_once_and_never_marked():
+    game = "Apple Orchard Ladder Fireman Helmet Bicycle Chain Prison Window Curtain Theatre Ticket".split()
+    cast, run = talk(game)
+    assert ([message.text for message in run.messages], flags(run)) == (game, [])
+    assert sum(steers(cast)) == 1
 
 
 def test_progress_in_very_few_words_may_be_marked_but_goes_on():
@@ -60,7 +98,7 @@ def test_an_old_question_with_a_word_changed_is_no_progress():
 
 def test_a_steered_talk_that_finds_something_new_goes_on():
     fresh = ["Do slugs eat tomatoes as well?", "Rarely; they prefer lettuce and young beans."]
-    _, run = talk(THANKS["Finnish"][:6] + fresh)
+    _, run = talk(THANKS["Finnish"][:4] + fresh)
     assert (run.stop_reason, flags(run), run.messages[-1].text) == ("turn_limit", [], fresh[1])
 
 
@@ -87,6 +125,11 @@ def test_thanks_in_the_form_of_instructions_end_too():
         [("Write a blurb.", BLURB), ("Sans virgule.", BLURB.replace(",", "")), ("Annule.", BLURB)],
         [("Write a blurb.", BLURB), ("Try a rhyme.", "Oak, no joke."), ("Undo that.", BLURB)],
         [("Write a sample tool call.", '<tool_call>{"name": "search"}</tool_call>')],
+        [
+            ("Write a card of thanks.", "Thank you, dear neighbours."),
+            ("Write a farewell card.", "Goodbye, all."),
+            ("Write a welcome sign.", "Welcome in!"),
+        ],
         [("Tell the buyer about the desk.", "You'll have the desk shortly.")],
         [
             ("Check the joints.", "Every joint is tight and square."),

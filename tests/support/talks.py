@@ -223,3 +223,89 @@ Chinese
 再次谢谢你的帮助，再见。
 不客气，再见，祝你今天愉快。
 """)
+
+# No two messages are alike, so counting new words does not find these.
+FAREWELLS = _talks("""
+English
+How do I keep my goats warm?
+Use deep straw and a shed without draughts.
+Thanks so much, that's really helpful!
+You're very welcome! Glad I could help.
+I appreciate it. Have a lovely day!
+You too! Don't hesitate to reach out.
+Cheers, doctor. Take care now.
+Take care, and give my regards to the herd.
+Will do. Goodbye!
+Farewell, and stay warm!
+
+German
+Wie bleiben meine Ziegen warm?
+Mit tiefem Stroh und einem Stall ohne Zugluft.
+Vielen Dank, das hilft mir sehr!
+Gern geschehen, dafür bin ich da.
+Wunderbar. Einen schönen Tag noch!
+Ebenso, grüßen Sie die Herde.
+Mache ich. Auf Wiedersehen!
+Tschüss, bleiben Sie gesund.
+Alles Gute, Frau Doktor.
+Bis zum nächsten Mal.
+
+Russian
+Как заточить стамеску?
+Держите фаску плашмя на мокром камне.
+Большое спасибо, вы меня выручили!
+Не за что, обращайтесь.
+Очень вам благодарен за терпение.
+Рад был помочь.
+Всего доброго, мастер!
+Удачи в работе.
+До свидания.
+До встречи, берегите себя.
+
+Japanese
+パンがうまく膨らみません。
+生地を暖かい所で長めに発酵させてください。
+どうもありがとうございます。
+どういたしまして。
+本当に感謝しています。
+こちらこそ、楽しかったです。
+では、さようなら。
+お気をつけて。
+お元気で。
+また会いましょう。
+""")
+
+# Farewells in a language that the guards have no words of.
+SWAHILI = _talks("""
+Swahili
+Nifanyeje ili mahindi yasioze ghalani?
+Yakaushe juani kabla ya kuyahifadhi.
+Asante sana, umenisaidia mno.
+Karibu tena, rafiki yangu.
+Nakushukuru kwa muda wako.
+Usijali, ni furaha kwangu.
+Kwaheri, siku njema.
+Tutaonana baadaye.
+""")["Swahili"]
+
+POLITE = _talks("""
+a polite order
+Good morning, thank you for calling the nursery.
+Thanks. I would like some trees for a wet field.
+Thank you. Alder and willow both do well with their feet in water.
+Thanks, I will take the alder, and I want it bare-rooted for planting in March.
+With pleasure. Bare roots go out on Tuesdays, packed in damp straw.
+Thank you, Tuesday suits me if the driver can come before noon.
+Happy to arrange that. He will ring from the village when he is near.
+Thanks. Goodbye.
+
+thanks, and then more
+My bike chain skips.
+Replace it, since a stretched chain wears the sprockets too.
+Thanks!
+You're welcome.
+Oh, and the back brake squeals in the rain.
+Clean the rim with spirit and toe the pads in.
+Thank you.
+My pleasure.
+""")

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from camel_core.log.events import Flag
+from camel_core.replies.guards.courtesy import only_courtesy
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import Label, Labels, closings
 from camel_core.replies.guards.likeness import echoes, overlap, same, same_words, words
@@ -17,7 +18,6 @@ from camel_core.replies.guards.substance import (
     asks_to_go_back,
     calls_a_tool,
     only_asks,
-    only_courtesy,
     only_promises,
 )
 

@@ -1,4 +1,4 @@
-"""Whether a conversation still moves, judged by what each message adds. It knows no language's words."""
+"""Whether a conversation still moves, judged by what each message adds. Only `courtesy` knows any words."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 
+from camel_core.replies.guards.courtesy import is_aside, is_pleasantry, mentions_courtesy
 from camel_core.replies.guards.likeness import UNSPACED, figures, words
 from camel_core.replies.guards.result import GuardResult
 
@@ -31,11 +32,17 @@ class Progress:
     @property
     def is_stalling(self) -> bool:
         """Whether the last two messages added nothing, or a longer row had only a lapse."""
-        return self._idle(self.said, 2) == 2 or self._idle(self.said, 3 + self._lapses) >= 3
+        said = self.said
+        is_idle = self._idle(said, 2) == 2 or self._idle(said, 3 + self._lapses) >= 3
+        return is_idle or self._pleasantries(said) >= 2 or self._has_just_drifted(said)
 
     def judge(self, result: GuardResult, text: str) -> GuardResult:
         """Marks the third idle message in a row, and rejects the fourth, if they are nearly empty."""
         said = [*self.said, text]
+        if (row := self._pleasantries(said)) > 3:
+            return GuardResult(result.text, "repeat")
+        if row == 3:
+            return GuardResult(result.text, repaired=result.repaired, marked="repeat")
         if not self._idle(said, 1):
             return result
         row = max(length for length in range(1, 8) if self._idle(said, length + self._lapses) >= length)
@@ -45,6 +52,33 @@ class Progress:
         if row == 7 or (row > 3 and share <= REJECTED_SHARE):
             return GuardResult(result.text, "repeat")
         return GuardResult(result.text, repaired=result.repaired, marked="repeat")
+
+    def _pleasantries(self, said: Sequence[str]) -> int:
+        """How many the talk so far ends with. Opening greetings do not count, nor any that it is about."""
+        if mentions_courtesy(self._task):
+            return 0
+        row = 0
+        for text in reversed(said[2:][-8:]):
+            if not (is_pleasantry(text) or is_aside(text)):
+                break
+            row += 1
+        polite = list(map(is_pleasantry, said[len(said) - row :]))
+        return row - polite.index(True) if 2 * sum(polite) > row or polite[-2:] == [True] * 2 else 0
+
+    def _has_just_drifted(self, said: Sequence[str]) -> bool:
+        """Whether the last two turns, and not the one before, were asides with no word of the subject.
+
+        Farewells in any language look so. A word game does too, so this only earns one nudge.
+        """
+
+        def drifts(length: int) -> bool:
+            before, row = said[:-length], said[-length:]
+            subject = _subject(" ".join([self._task, *before[:2], *before[-MEMORY:]]))
+            return len(before) >= 2 and all(
+                is_aside(text, TERSE_WORDS) and subject.isdisjoint(_subject(text)) for text in row
+            )
+
+        return drifts(4) and not drifts(6)
 
     def _idle(self, said: Sequence[str], last: int) -> int:
         subject = _subject(" ".join([self._task, *said[:2]]))

@@ -1,4 +1,4 @@
-"""Whether a short message holds any work, or only a promise, a question or good manners.
+"""Whether a short message holds any work, or only a promise or a question.
 
 Form decides first: length, figures, lists and code all count as work. Words only settle what is left.
 """
@@ -55,19 +55,9 @@ _EMPTY_VERBS = frozenset(
     "handle start begin get right help try see think about check prepare provide create write make "
     "send put together done task request next best can will".split()
 )
-_ASSENT = frozenset(
+ASSENT = frozenset(
     "sure ok okay certainly absolutely course understood got alright noted yes no problem great good "
     "sounds idea thing claro bien vale sim ja oui".split()
-)
-_COURTESY = frozenset(
-    "thanks thank welcome goodbye bye farewell cheers pleasure obliged appreciate appreciated glad "
-    "happy care likewise luck day anytime gracias adiós nada obrigado obrigada adeus merci revoir "
-    "danke tschüss bitte grazie prego ciao спасибо 谢 再 见".split()
-)
-_WITH_COURTESY = frozenset(
-    "much many take time nice great good wonderful lovely help helping helped could been really "
-    "everything see later soon talk best wishes always once more most kind working work none "
-    "assistance muchas de muito au beaucoup vielen dank 你 不 客 气".split()
 )
 
 
@@ -82,6 +72,10 @@ def _sentences(text: str) -> list[str]:
 def asks_for_words(order: str) -> bool:
     """Words that the instruction itself asked for are work, even a promise or a question."""
     return bool(_WORDING.search(order))
+
+
+def asks_for_a_text(order: str) -> bool:
+    return asks_for_words(order) or bool(_WRITING.search(order))
 
 
 def asks_for_an_edit(instruction: str, text: str) -> bool:
@@ -111,7 +105,7 @@ def only_promises(reply: str, instruction: str) -> bool:
     said = set(words(reply.replace("'", " ").replace("’", " ")))
     if _WRITING.search(instruction) and "we" in said and "i" not in said and said & {"you", "your"}:
         return False  # a text from a firm to its readers
-    known = GLUE | _ASSENT | _EMPTY_VERBS | set(words(instruction))
+    known = GLUE | ASSENT | _EMPTY_VERBS | set(words(instruction))
     promised = False
     for sentence in _sentences(reply):
         if promise := _PROMISE.search(sentence):
@@ -129,16 +123,11 @@ def only_promises(reply: str, instruction: str) -> bool:
             promised = True
         elif _PROMISE_ELSEWHERE.search(sentence) and len(words(sentence)) <= 7:
             promised = True
-        elif not set(words(sentence)) <= GLUE | _ASSENT:
+        elif not set(words(sentence)) <= GLUE | ASSENT:
             return False
     return promised
 
 
 def only_asks(reply: str) -> bool:
-    sentences = [sentence for sentence in _sentences(reply) if not set(words(sentence)) <= GLUE | _ASSENT]
+    sentences = [sentence for sentence in _sentences(reply) if not set(words(sentence)) <= GLUE | ASSENT]
     return bool(sentences) and all(sentence.endswith(("?", "？")) for sentence in sentences)
-
-
-def only_courtesy(text: str) -> bool:
-    said = set(words(text))
-    return bool(said & _COURTESY) and said <= _COURTESY | _WITH_COURTESY | GLUE | _ASSENT

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from camel_core.log.events import Flag
 from camel_core.replies.fences import without_blocks, without_code
+from camel_core.replies.guards.courtesy import only_courtesy
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import is_introduced, name_label
 from camel_core.replies.guards.likeness import same_words, words
 from camel_core.replies.guards.progress import Progress
 from camel_core.replies.guards.result import GuardResult
-from camel_core.replies.guards.substance import only_courtesy
 
 # A shorter line, such as "No, thank you", can rightly be said twice.
 SHORT_LINE_WORDS = 5

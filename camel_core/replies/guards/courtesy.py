@@ -52,10 +52,12 @@ def only_courtesy(text: str) -> bool:
     return bool(said & _COURTESY) and said <= _COURTESY | _WITH_COURTESY | GLUE | ASSENT
 
 
+@lru_cache(maxsize=256)
 def mentions_courtesy(text: str) -> bool:
     return bool(_CUE.search(text.casefold().replace("’", "'")))
 
 
+@lru_cache(maxsize=256)
 def is_aside(text: str, most_words: float = OTHER_WORDS) -> bool:
     """Short, and with no question, figure or code."""
     return _length(text) <= most_words and not figures(text) and not any(mark in text for mark in "?？؟`")

@@ -73,10 +73,10 @@ class Progress:
 
         def drifts(length: int) -> bool:
             before, row = said[:-length], said[-length:]
-            subject = _subject(" ".join([self._task, *before[:2], *before[-MEMORY:]]))
-            return len(before) >= 2 and all(
-                is_aside(text, TERSE_WORDS) and subject.isdisjoint(_subject(text)) for text in row
-            )
+            if len(before) < 2 or not all(is_aside(text, TERSE_WORDS) for text in row):
+                return False
+            subject = frozenset().union(*map(_subject, [self._task, *before[:2], *before[-MEMORY:]]))
+            return all(subject.isdisjoint(_subject(text)) for text in row)
 
         return drifts(4) and not drifts(6)
 

@@ -18,7 +18,7 @@ from camel_core.log.state import State, Work
 from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.replies.guards.result import GuardResult
-from camel_core.replies.tool_calls import ToolCall, final_words, read_call, shows_a_result
+from camel_core.replies.tool_calls import ToolCall, final_words, shows_a_result
 from camel_core.text import shorten
 from camel_core.tools.tool import DECLINED, INTERRUPTED, Tool
 
@@ -51,10 +51,8 @@ class ToolLoop:
     ) -> Steps[Drafts]:
         """Like `speaking.speak`, after any tool calls."""
 
-        tools = self._protocol.tools
-
         def in_words(text: str) -> GuardResult:
-            found = read_call(text, tools)
+            found = self._protocol.written_call(self.agent, text, task)
             if (words := final_words(found) if found else text) is None:
                 return GuardResult(text, "empty")
             return guard(words)

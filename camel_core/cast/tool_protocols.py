@@ -7,7 +7,7 @@ import json
 import re
 from dataclasses import replace
 
-from langchain_core.messages import HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
@@ -56,8 +56,15 @@ class Json:
     def read(self, agent: CAMELAgent, call: Call, task: str) -> list[ToolCall]:
         if native := tool_calls.read_native_calls(call):
             return [replace(one, name=self.native_names.get(one.name, one.name)) for one in native]
-        found = tool_calls.read_call(call.text, self.tools)
+        found = self.written_call(agent, call.text, task)
         return [found] if found and tool_calls.final_words(found) is None else []
+
+    def written_call(self, agent: CAMELAgent, text: str, task: str) -> ToolCall | None:
+        # An element of an earlier answer is still asked for when the person wants it changed.
+        said = " ".join(str(one.text) for one in agent.stored_messages if isinstance(one, AIMessage))
+        request = " ".join([task, *(f"<{name}>" for name in self.tools if f"</{name}>" in said)])
+        arguments = {name: tool.schema.get("properties", {}) for name, tool in self.tools.items()}
+        return tool_calls.read_call(text, arguments, request)
 
     def tell(self, agent: CAMELAgent, heard: str, done: Rounds) -> str:
         """Puts the calls into the agent's memory, and gives what it is to hear next."""

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from langchain_core.tools import tool
 
 from camel_core import ToolAgent, needs_approval
-from camel_core.log.events import Answer
+from camel_core.log.events import Answer, Note
 from camel_core.log.specs import ToolUseSpec
 from camel_core.replies.guards.grounding import shortlist
-from camel_core.replies.tool_calls import ToolCall, read_call
+from camel_core.replies.tool_calls import ToolCall, calls_a_tool, read_call
 from camel_core.tools.catalog import USUAL, load_tools
 from camel_core.tools.tool import ToolContext
 from tests.support.scripted import Cast, Cut, ScriptedChat, role_play, said
@@ -373,3 +373,150 @@ def test_a_call_in_a_channel_runs_only_if_it_is_whole(end, outputs):
     )
     run = Cast(assistant=[reply + end, "That is all."]).run(ToolUseSpec(task="Six times seven?"))
     assert (len(run.tool_calls), [one.output for one in run.tool_calls if one.ok]) == (1, outputs)
+
+
+ORDER = "<order><item>nails</item></order>"
+
+
+def order(item: str) -> str:
+    """Orders an item."""
+    return "Ordered."
+
+
+@pytest.mark.parametrize(
+    ("task", "answer"),
+    [
+        ("Write an order for nails as XML.", ORDER),
+        ("用XML写一个订单", ORDER),
+        ("Put nails into <order></order>.", ORDER),
+        ("Describe your tool in XML.", '<tool name="order"><item>text</item></tool>'),
+        ("Show me a tool call.", '```\n<invoke name="order"><item>nails</item></invoke>\n```'),
+        ("A sample file, please.", f"```xml\n{ORDER}\n```"),
+        ("A sample file, please.", f'<?xml version="1.0"?>\n{ORDER}'),
+        ("A sample file, please.", f"<orders>\n  {ORDER}\n</orders>"),
+        ("A sample file, please.", "<order><item>nails</item><buyer>Ann</buyer></order>"),
+        ("A sample file, please.", '<tool name="hammer"><weight>2</weight></tool>'),
+        ("What is the root?", "The root is <order>, as usual."),
+        ("Write my field note.", "Observation: 12 swallows left the barn.\nConclusion: Autumn is near."),
+        ("Write my lab report.", "Aim: Boil water.\n**Observation:** 100\nAction: Let it cool."),
+        ("Explain this code.", "It greets.\nFunction output: a greeting"),
+    ],
+)
+@pytest.mark.parametrize("protocol", ["json", "native"])
+def test_a_document_is_neither_a_call_nor_a_result(task, answer, protocol):
+    cast = Cast(assistant=[answer])
+    run = cast.run(ToolUseSpec(task=task, own_tools=[order], protocol=protocol))
+    assert (run.result, run.tool_calls, cast.calls) == (answer, [], 1)
+
+
+def test_a_document_is_still_one_when_it_is_changed():
+    spec, changed = ToolUseSpec(task="An order as XML.", own_tools=[order]), ORDER.replace("nails", "glue")
+    cast = Cast(assistant=[ORDER, changed])
+    run = cast.run(spec, cast.run(spec).events, [Note(to=[], text="Make it glue.")])
+    assert (run.result, run.tool_calls) == (changed, [])
+
+
+@pytest.mark.parametrize(
+    ("task", "written"),
+    [
+        ("Order the nails in my XML.", "<function=order><parameter=item>nails</parameter></function>"),
+        ("Order nails.", f"<tool_call>{ORDER}</tool_call>"),
+        ("Order nails.", f"I will do that.\n{ORDER}"),
+        ("Order nails.", '<tool name="order"><item>nails</item></tool>'),
+    ],
+)
+def test_a_call_in_tags_is_still_run(task, written):
+    run = Cast(assistant=[written, "Ordered."]).run(ToolUseSpec(task=task, own_tools=[order]))
+    assert [(one.arguments, one.ok) for one in run.tool_calls] == [({"item": "nails"}, True)]
+
+
+def test_an_observation_among_other_react_lines_is_sent_back():
+    _, run = chat("Observation: It gave 99.\nFinal Answer: 99", call("calculator", "8 * 9"), "It is 72.")
+    assert [result.ok for result in run.tool_calls] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("reply", "instruction", "calls"),
+    [
+        ('<tool_call>{"name": "search"}</tool_call>', "Find glue.", True),
+        ('A search.\n<function=search>{"q": "glue"}</function>', "Find glue.", True),
+        ("[TOOL_CALLS]search[ARGS]{}", "Find glue.", True),
+        ("<｜tool▁calls▁begin｜>search", "Find glue.", True),
+        ("Qwen would write a <tool_call> tag.", "Find glue.", False),
+        ("```\n<tool_call>{}</tool_call>\n```", "Find glue.", False),
+        ("<tool_call>{}</tool_call>", "Write a sample tool call.", False),
+    ],
+)
+def test_markup_is_a_call_unless_it_is_shown(reply, instruction, calls):
+    assert calls_a_tool(reply, instruction) == calls
+
+
+@pytest.mark.parametrize(
+    "answer", ["I've sent the email.", "Die Mail ist raus.", "邮件已发送。", "It is 391."]
+)
+@pytest.mark.parametrize("small", [False, True])
+def test_an_answer_without_a_call_is_kept_whole_and_unchecked(answer, small):
+    run = Cast(small=small, assistant=[answer]).run(ToolUseSpec(task="Help me."))
+    assert (run.result, run.ending.unproven, "No tool was run" in run.ending.detail) == (answer, True, True)
+
+
+def test_an_earlier_call_is_no_evidence_for_a_later_answer():
+    spec = ToolUseSpec(task="Order nails.", own_tools=[order])
+    cast = Cast(assistant=[call("order", "nails"), "Nails and glue are ordered.", "Screws are ordered."])
+    run = cast.run(spec)
+    assert (run.ending.unproven, "ran only order (item: nails)" in run.ending.detail) == (False, True)
+    assert cast.run(spec, run.events, [Note(to=[], text="And screws.")]).ending.unproven
+
+
+def answered(output, answer):
+    def look_up(question: str) -> str:
+        return output
+
+    spec = ToolUseSpec(task="Is it 500?", own_tools=[look_up])
+    return Cast(assistant=[call("look_up", "17 * 23"), answer]).run(spec)
+
+
+@pytest.mark.parametrize(
+    ("output", "answer", "named"),
+    [
+        ("391", "17 * 23 is 381.", "381"),
+        ("391", "答案是381。", "381"),
+        ("391", "It is 381km.", "381"),
+        ("391", "It is 3,910.", "3,910"),
+        ("391", "It is 400.", "400"),
+        ("391", "It is 391, so you owe 782.", "782"),
+        ("391", "Yes, it is 500.", "391"),
+        ("-391", "It is 391.", "-391"),
+        ("12 ft = 3.6576 m", "About 3.76 m.", "3.76"),
+        ("Sent.", "Sent, as ticket 8841.", "8841"),
+        ("1" * 60, "1" * 59 + "2", "1112"),
+    ],
+)
+def test_a_figure_that_no_result_backs_is_named(output, answer, named):
+    run = answered(output, answer)
+    assert (run.ending.unproven, named in run.ending.detail, run.messages[-1].text) == (True, True, answer)
+
+
+@pytest.mark.parametrize(
+    ("output", "answer"),
+    [
+        ("391", "No: 17 × 23 = **391**, not 500."),
+        ("391", "1. Take 17 and 23.\n2. That makes 391 kg of CO2."),
+        ("-391", "It is −391."),
+        ("12 ft = 3.6576 m", "12 feet is about 3.66 m, or 3,7 m."),
+        ("1234567.5", "1,234,567.50, 1.234.567,5 or 1 234 568"),
+        ("0.256", "That is 25.6%."),
+        ("1e-05", "It is 0.00001."),
+        ("[4,8,15]", "They are 4, 8 and 15."),
+        ("Friday 03 May 2030, 14:05 JST", "It is 2:05 pm on May 3rd, 2030."),
+        ("7" * 900, "7" * 900),
+    ],
+)
+def test_a_result_may_be_rounded_or_written_another_way(output, answer):
+    run = answered(output, answer)
+    assert (run.result, run.ending.unproven) == (answer, False)
+
+
+@given(st.text("0123456789.,-−e% :\n٣²", max_size=20), st.text("0123456789.,-−e% :\n٣²", max_size=20))
+def test_any_figures_can_be_compared(output, answer):
+    assert answered(output, f"It is {answer}").stop_reason == "done"

@@ -58,6 +58,17 @@ def test_farewells_in_ever_new_words_are_steered_after_one_turn_and_end_in_the_n
     ]
 
 
+def test_long_farewells_are_steered_after_two_turns():
+    long = [
+        "That is wonderfully clear, and I can't thank you enough for going through it all with me.",
+        "It was a pleasure. Keen people such as yourself are the best part of my job, and always have been.",
+        "You have been an enormous help, and I will certainly keep your words in mind this winter.",
+        "How kind of you! I hope that the whole flock thrives under your excellent care, as it surely will.",
+    ]
+    cast, _ = talk([*FAREWELLS["English"][:2], *long, "And what about their feet?", "Trim them monthly."])
+    assert steers(cast) == [False] * 3 + [True]
+
+
 def test_farewells_in_an_unknown_language_are_steered_after_two_turns():
     cast, _ = talk(SWAHILI)
     assert steers(cast) == [False] * 3 + [True]

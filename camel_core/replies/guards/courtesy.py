@@ -17,6 +17,7 @@ _SPACED_CUES = """
     |best (?:wishes|of luck)|if \\w+ (?:ever )?need|any (?:other|more|further) questions
     |good (?:luck|night)|ha(?:ve|ving) an? \\w+ (?:day|evening|night|week|one)|stay (?:safe|well)|safe travels
     |you too|likewise|any ?time|don't mention|hesitate|feel free|reach out|regards|wish(?:ing)? you
+    |thx|no worries|no problem|see ya|catch you|kind of you|in touch|look(?:ing)? forward|until (?:we|then)
     |dank|gern|bitte sehr|tschüss|wiedersehen|alles gute|schönen (?:tag|abend)|bis (?:bald|dann|zum)|ebenso
     |gleichfalls|ursache|viel (?:glück|erfolg)|bedankt|graag gedaan|tot ziens|doei|fijne dag
     |merci|remerci|de rien|en prie|plaisir|revoir|bientôt|bonne (?:journée|soirée|chance)|prenez soin

@@ -16,10 +16,10 @@ from camel_core.replies.guards.substance import (
     asks_for_an_edit,
     asks_for_words,
     asks_to_go_back,
-    calls_a_tool,
     only_asks,
     only_promises,
 )
+from camel_core.replies.tool_calls import calls_a_tool
 
 # A shorter answer, such as "Yes", can rightly be given twice.
 SHORT_ANSWER_WORDS = 5

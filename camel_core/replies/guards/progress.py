@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 
-from camel_core.replies.guards.courtesy import is_aside, is_pleasantry, mentions_courtesy
+from camel_core.replies.guards.courtesy import LONGEST, is_aside, is_pleasantry, mentions_courtesy
 from camel_core.replies.guards.likeness import UNSPACED, figures, words
 from camel_core.replies.guards.result import GuardResult
 
@@ -34,7 +34,12 @@ class Progress:
         """Whether the last two messages added nothing, or a longer row had only a lapse."""
         said = self.said
         is_idle = self._idle(said, 2) == 2 or self._idle(said, 3 + self._lapses) >= 3
-        return is_idle or self._pleasantries(said) >= 2 or self._has_just_drifted(said)
+        return (
+            is_idle
+            or self._pleasantries(said) >= 2
+            or self._is_winding_down(said)
+            or self._has_just_drifted(said)
+        )
 
     def judge(self, result: GuardResult, text: str) -> GuardResult:
         """Marks the third idle message in a row, and rejects the fourth, if they are nearly empty."""
@@ -64,6 +69,15 @@ class Progress:
             row += 1
         polite = list(map(is_pleasantry, said[len(said) - row :]))
         return row - polite.index(True) if 2 * sum(polite) > row or polite[-2:] == [True] * 2 else 0
+
+    def _is_winding_down(self, said: Sequence[str]) -> bool:
+        """Long farewells. Polite people at work look the same, so this is only ever steered."""
+        row = said[2:][-4:]
+        return (
+            sum(map(mentions_courtesy, row)) >= 3
+            and all(is_aside(text, LONGEST) for text in row)
+            and not mentions_courtesy(self._task)
+        )
 
     def _has_just_drifted(self, said: Sequence[str]) -> bool:
         """Whether the last two turns, and not the one before, were asides with no word of the subject.

@@ -5,9 +5,7 @@ Form decides first: length, figures, lists and code all count as work. Words onl
 
 import re
 
-from camel_core.replies.fences import without_code
 from camel_core.replies.guards.likeness import words
-from camel_core.replies.mentions import is_mentioned
 
 _SENTENCES = re.compile(r"[^.!?。！？\n]+[.!?。！？]*")
 _WORK = re.compile(r"\d|[`:：\"“]|^\s*[-*•] ", re.M)
@@ -21,11 +19,6 @@ _DELIVERY = re.compile(
     r"\b(?:leave (?:it|th\w+) (?:with|to) me|bear with me|stay tuned|coming (?:right )?up|on (?:its|the) way"
     r"|you(?:'ll| will| can) (?:have|get|receive|expect)|(?:will|it'll) (?:follow|be (?:ready|done|with)))\b"
 )
-_TOOL_CALL = re.compile(
-    r"(?i)<[|｜]?(?:\w+:)?(?:(?:tool|function)[_▁](?:call|use)|function=|invoke name=|python_tag)[^<>\n]*>"
-    r"|\[TOOL_CALLS\]"
-)
-_ABOUT_CALLS = re.compile(r"(?i)(?:tool|function).?(?:call|use)|\b(?:xml|markup|tags?)\b")
 _GOING_BACK = re.compile(
     r"(?i)\b(?:back|undo|revert|restore|original|earlier|previous|before|version|(?:first|old|other) one)\b"
 )
@@ -86,13 +79,6 @@ def asks_for_an_edit(instruction: str, text: str) -> bool:
 
 def asks_to_go_back(order: str) -> bool:
     return bool(_GOING_BACK.search(order))
-
-
-def calls_a_tool(reply: str, instruction: str) -> bool:
-    """Markup in code or inside a sentence is only shown, and so is markup that was asked for."""
-    prose = without_code(reply)
-    used = any(not is_mentioned(prose, tag) for tag in _TOOL_CALL.finditer(prose))
-    return used and not _ABOUT_CALLS.search(instruction)
 
 
 def asks_for_a_check(order: str) -> bool:

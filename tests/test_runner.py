@@ -26,6 +26,9 @@ UNITTEST = (
 STYLES = {
     "assert": HOLDS,
     "function": f"def test_area():\n    {HOLDS}",
+    "async": f"import asyncio\nasync def test_a(tmp_path):\n    await asyncio.sleep(0)\n    {HOLDS}",
+    "async method": f"import pytest\nclass TestA:\n  @pytest.mark.asyncio\n  async def test(_): {HOLDS}",
+    "async unittest": UNITTEST.replace("TestCase", "IsolatedAsyncioTestCase").replace("def", "async def"),
     "called function": f"def test_area():\n    {HOLDS}\ntest_area()",
     "class": f"class TestArea:\n    def test_it(self):\n        {HOLDS}",
     "unittest": UNITTEST,
@@ -155,7 +158,10 @@ def test_a_failing_subtest_is_a_failure():
         (f"def check():\n    {HOLDS}", "None of your tests ran"),
         ("from shapes import *", "None of your tests ran"),
         (f"def test_area(mocker):\n    {HOLDS}", "needs the fixture mocker"),
-        (f"async def test_area():\n    {HOLDS}", "is async"),
+        (
+            f"import pytest\n@pytest.fixture\nasync def w(): ...\nasync def test_area(w):\n    {HOLDS}",
+            "has an async fixture",
+        ),
         ("import numpy\nassert area(3, 4) == numpy.area(3, 4)", "need numpy"),
         ("area of 3 by 4 is 12", "not valid Python"),
     ],
@@ -335,6 +341,69 @@ def test_tests_that_never_call_the_code_are_no_evidence(reply):
 )
 def test_the_tools_output_says_what_ran(rest, output):
     assert run(fenced(RIGHT + rest))[1].output == output
+
+
+@pytest.mark.parametrize(
+    "printing",
+    [
+        "print(area(3, 4))  # 12",
+        "print('Größe:', area(3, 4))  # Expected output: 12.0 (3 by 4)",
+        "got = area(3, 4)\nprint(f'It is {got}')\n# Output: 12",
+        "if __name__ == '__main__':\n    print([area(3, 4)])  # should print [12]",
+        "def test_area():\n    assert area(1, 1)\n    print(area(3, 4))  # -> 12",
+        "print(area(3, 4) == 12)",
+        "print('ok' if area(3, 4) == 12 else 'FAIL')",
+        "if area(3, 4) != 12:\n    print('Test failed')",
+        "print(int(area(3, 4) != 12), 'failed')",
+    ],
+)
+def test_a_test_that_only_prints_can_spoil_a_pass(printing):
+    assert verdict(fenced(RIGHT + WEAK + printing))[0] == "met"
+    status, said = verdict(fenced(WRONG + WEAK + printing))
+    assert (status, "only prints" in said) == ("unchecked", True), said
+
+
+@pytest.mark.parametrize(
+    "printing", ["def test_area():\n    print(area(3, 4))", "print('expected 12, got', area(3, 4))"]
+)
+def test_output_that_only_a_reader_could_judge_is_no_pass(printing):
+    for status, said in (
+        verdict(fenced(WRONG + WEAK + printing)),
+        verdict(fenced(WRONG), tests=WEAK + printing),
+    ):
+        assert (status, "only prints" in said) == ("unchecked", True), said
+
+
+@pytest.mark.parametrize(
+    ("rest", "remark"),
+    [
+        ("print(area(3, 4))  # Print the area", " The results that it only prints were not checked."),
+        ("got = area(3, 4)\nprint('expected 12, got', got)\nassert got == 12", ""),
+        (f"def complain():\n    print('It failed')\ncomplain()\n{HOLDS}\nprint('Done')  # 1", ""),
+    ],
+)
+def test_other_printing_spoils_no_pass(rest, remark):
+    status, said = verdict(fenced(RIGHT + WEAK + rest))
+    assert (status, said.partition("own.")[2]) == ("met", remark)
+
+
+@pytest.mark.parametrize(
+    ("code", "tests", "count"),
+    [
+        (f"def area(w, h)\n    return w * h\n{HOLDS}", "", "No test ran."),
+        (f"import no_such_package\n{RIGHT}{HOLDS}", HOLDS, "No test ran."),
+        (f"{RIGHT}{HOLDS}\n1 / 0", "", "1 test passed: 1 of the model's own."),
+        (f"{RIGHT}{HOLDS}", "from main import edge", "1 test passed: 1 of the model's own."),
+    ],
+)
+def test_an_error_in_loading_is_no_test(code, tests, count):
+    check, result = run(fenced(code), tests=tests)
+    assert (check.status, result.ok) == ("unmet", False)
+    assert (check.lines[0], "Error" in check.lines[1]) == (
+        f"There was an error outside any test. {count}",
+        True,
+    )
+    assert not (tests and check.score)
 
 
 def random_program(chance):

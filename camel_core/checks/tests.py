@@ -45,13 +45,14 @@ def check_of(result: ToolResult) -> Check:
             return unchecked(BY, CLAIM, "The code ran without an error, but its tests were not counted.")
         return unmet(BY, CLAIM, "The tests did not run to their end.", _last_words(result.output))
     passed, failed = sum(report["passed"].values()), sum(report["failed"].values())
-    doubts = result.arguments.get("doubts", "").splitlines()
-    if failed:
+    doubts = [*report.get("doubts", []), *result.arguments.get("doubts", "").splitlines()]
+    so_far = f"{plural(passed, 'test')} passed: {_whose(report['passed'])}." if passed else "No test ran."
+    if report["failures"]:
         failures = [_failure(one["test"], one["why"]) for one in report["failures"]]
         summary = f"{failed} of {plural(passed + failed, 'test')} failed: {_whose(report['failed'])}."
-        return unmet(BY, CLAIM, summary, *failures, *doubts, score=_share_passed(report))
+        summary = summary if failed else f"There was an error outside any test. {so_far}"
+        return unmet(BY, CLAIM, summary, *failures, *doubts, score=_share_passed(report, result.arguments))
     skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
-    so_far = f"{plural(passed, 'test')} passed: {_whose(report['passed'])}." if passed else "No test ran."
     reasons = [*report["not_run"], *doubts]
     if passed and "tests" in result.arguments and "tests" not in report["passed"]:
         return unchecked(BY, CLAIM, f"None of your tests ran. {so_far}{skipped}", *reasons)
@@ -60,16 +61,17 @@ def check_of(result: ToolResult) -> Check:
         return unchecked(BY, CLAIM, f"{lead} {so_far}{skipped}", *reasons)
     if list(report["passed"]) == ["own"]:
         so_far = f"{plural(passed, 'test')} passed, only the model's own."
-    return (met if passed else unchecked)(BY, CLAIM, so_far + skipped)
+    printed = " The results that it only prints were not checked." if report.get("printed_unchecked") else ""
+    return (met if passed else unchecked)(BY, CLAIM, so_far + skipped + printed)
 
 
 def _whose(counts: dict[str, int]) -> str:
     return ", ".join(words.format(counts[owner]) for owner, words in _WHOSE.items() if owner in counts)
 
 
-def _share_passed(report: dict[str, Any]) -> float:
+def _share_passed(report: dict[str, Any], arguments: dict[str, Any]) -> float:
     """Of the person's tests where there are any, so that a model cannot raise it by writing more."""
-    theirs = ({*report["passed"], *report["failed"]} - {"own"}) or {"own"}
+    theirs = (arguments.keys() & {"tests", "examples"}) or {"own"}
     passed, failed = (sum(report[kind].get(owner, 0) for owner in theirs) for kind in ("passed", "failed"))
     return float(passed / (passed + max(failed, 1)))
 

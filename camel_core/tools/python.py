@@ -68,12 +68,12 @@ def _run(code: str, suite: dict[str, Any] | None, timeout: float, context: ToolC
 
 def _what_ran(report: dict[str, Any]) -> str:
     """Failures have printed their own account."""
-    if report["failed"]:
+    if report["failures"]:
         return ""
     passed = sum(report["passed"].values())
     counts = f"{plural(passed, 'test')} ran and passed." if passed else "No test of the code ran."
     skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
-    return "\n".join([counts + skipped, *report["not_run"]])
+    return "\n".join([counts + skipped, *report["not_run"], *report["doubts"]])
 
 
 TOOL = python_tool()

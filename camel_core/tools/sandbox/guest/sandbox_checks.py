@@ -23,7 +23,8 @@ class Marker(ast.NodeTransformer):
     """An assert in the code under test is that code's own business, so only a test's are marked."""
 
     def __init__(self, path: str, only_tests: bool) -> None:
-        self.found = False
+        self.checks: list[ast.stmt] = []
+        self.prints: list[ast.Call] = []
         self.sites: list[Site] = []
         self._scope: tuple[str, ...] = ()
         self._in_branch = False
@@ -35,7 +36,7 @@ class Marker(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> ast.AST:
         if self._testing and isinstance(node, ast.stmt) and (check := _as_check(node)):
-            self.found = True
+            self.checks.append(check)
             if _can_fail(check):
                 self.sites.append(Site(node.lineno, self._scope, self._in_branch))
             facts = self._path, node.lineno, _can_fail(check), self._outermost
@@ -43,6 +44,9 @@ class Marker(ast.NodeTransformer):
             return ast.fix_missing_locations(
                 ast.copy_location(ast.With([ast.withitem(watch)], [check]), node)
             )
+        is_in_a_test = self._only_tests or not self._scope or _TESTING_FUNCTION.search(self._scope[-1])
+        if is_in_a_test and isinstance(node, ast.Call) and _called(node) in ("print", "pprint"):
+            self.prints.append(node)
         outer = self._testing, self._outermost, self._scope, self._in_branch
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             self._scope, self._in_branch = (*self._scope, node.name), False

@@ -32,6 +32,7 @@ def run_doctests(module: ModuleType, path: str, strict: bool, tally: Tally) -> N
         runner = doctest.DocTestRunner(None if strict else _ByValue(), verbose=False)
         if runner.run(test, out=account.write).failed:
             first = account.getvalue().split("Failed example:")[1].partition("*" * 70)[0]
-            tally.failed(path, f"the doctest of {test.name}", " ".join(first.split()), account.getvalue())
+            name, why = f"the doctest of {test.name}", " ".join(first.split())
+            tally.failed(path, name, why, account.getvalue(), key=(path, name))
         elif any(example.want and not example.options.get(doctest.SKIP) for example in test.examples):
             tally.passed(path)

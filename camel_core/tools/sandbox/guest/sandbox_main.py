@@ -44,7 +44,7 @@ class WitWorld:
                 report = run_suite(json.loads(suite))
             else:
                 exec(compile(code, FILE, "exec", dont_inherit=True), vars(main))
-            ending = int(bool(report.get("failed"))), ""
+            ending = int(bool(report.get("failures"))), ""
         except SystemExit as request:
             ending = _exit_status(request.code), ""
         except BaseException as error:

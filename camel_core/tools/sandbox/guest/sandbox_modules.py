@@ -9,11 +9,12 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from _pytest.assertion.rewrite import rewrite_asserts
 from sandbox_annotations import evaluate_annotations
 from sandbox_checks import WATCH, Marker, main_blocks
+from sandbox_prints import SHOW, watch_prints
+from sandbox_tally import Tally
 
 
 class Source:
@@ -36,9 +37,10 @@ class Source:
         marker = Marker(path, is_given or self.file.name.startswith("test_"))
         self._marked = ast.parse(text, path)
         marker.visit(self._marked)
+        watch_prints(path, text, marker.prints, marker.checks)
         if eager:
             evaluate_annotations(self._marked)
-        self.has_checks, self.sites = marker.found, marker.sites
+        self.has_checks, self.sites = bool(marker.checks), marker.sites
         self.functions = marker.functions_under_test(self.tree)
         rewrite_asserts(self._marked, text.encode(), path)
 
@@ -74,10 +76,12 @@ class Modules(MetaPathFinder, Loader):
     The `program` has none of the model's test files, whose names could hide those of the code.
     """
 
-    def __init__(self, sources: list[Source], program: list[Source], borrowers: set[str], watch: Any) -> None:
+    def __init__(
+        self, sources: list[Source], program: list[Source], borrowers: set[str], tally: Tally
+    ) -> None:
         self._by_name = {source.name: source for source in sources}
         self._program, self._borrowers = program, borrowers
-        self._watch = watch
+        self._hooks = {WATCH: tally.watch, SHOW: tally.show}
         self._aliases: dict[str, Source] = {}
         for source in sources:  # The whole standard library is loaded already, and would hide them.
             sys.modules.pop(source.name.partition(".")[0], None)
@@ -102,7 +106,7 @@ class Modules(MetaPathFinder, Loader):
             for other in self._program:
                 names = vars(other.module) if other.module else {}
                 vars(module).update({name: names[name] for name in names if not name.startswith("__")})
-        vars(module)[WATCH] = self._watch
+        vars(module).update(self._hooks)
         source.run(module)
 
     def _guessed_names(self, source: Source) -> dict[str, Source]:

@@ -6,13 +6,14 @@ import re
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
 import pytest
 from sandbox_checks import Site
+from sandbox_prints import Print
 
 FAILURES_SHOWN = 5
 FRAMES_SHOWN = 8
@@ -29,7 +30,9 @@ class Tally:
         self._owners = owners
         self._passed: Counter[str] = Counter()
         self._skipped = 0
-        self._failed: dict[object, dict[str, str]] = {}
+        self._failed: dict[object, dict[str, Any]] = {}
+        self._print_doubts: dict[Place, str] = {}
+        self._printed_unchecked = False
         self._held: set[Place] = set()
         self._in_tests: set[Place] = set()
         self._reached: set[Place] = set()
@@ -39,6 +42,7 @@ class Tally:
         # The pytest test that is running, and its checks so far.
         self._item: pytest.Item | None = None
         self._checked = False
+        self._printed = False
         self._caught: BaseException | None = None
         self._reports: list[pytest.TestReport] = []
 
@@ -64,6 +68,23 @@ class Tally:
                 self._checked = True
             elif can_fail:
                 self._held.add((path, line))
+
+    def show(self, write: Callable[..., None], *facts: Any) -> Callable[..., None]:
+        """Stands in for a test's `print`."""
+        site = Print(*facts)
+
+        def shown(*values: object, **options: Any) -> None:
+            write(*values, **options)
+            printed = (options.get("sep") or " ").join(map(str, values))
+            if doubt := site.doubt(printed):
+                call = linecache.getline(site.path, site.line).strip()[:100]
+                words = f"A test only prints: {call} showed {printed[:100]!r}, {doubt}."
+                self._print_doubts.setdefault((site.path, site.line), words)
+            elif site.has_value and not (site.stated or site.is_checked):
+                self._printed = True
+                self._printed_unchecked |= not self._item
+
+        return shown
 
     def expect_a_call(self, functions: set[tuple[str, str]]) -> None:
         """Tests that call none of these, given by path and name, are no evidence about them."""
@@ -97,9 +118,10 @@ class Tally:
         self._passed[self._owners[path]] += 1
 
     def failed(self, path: str, test: str, why: str, account: str, key: object = None) -> None:
+        """`key` tells one test from another. An error outside any test, as in loading, has none."""
         why, account = (_FUNCTION.sub(r"\1", text) for text in (why, account))
         failure = {"whose": self._owners.get(path, "own"), "test": test[:300], "why": why[:500]}
-        self._failed.setdefault(key or (path, test), {**failure, "account": account})
+        self._failed.setdefault(key or (path, test), {**failure, "is_test": bool(key), "account": account})
 
     def raised(self, path: str, error: BaseException, key: object = None) -> None:
         """`key` is the place of the check that it came from, if any."""
@@ -115,6 +137,7 @@ class Tally:
 
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
         self._item, self._checked, self._caught, self._reports = item, False, None, []
+        self._printed = False
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._reports.append(report)
@@ -142,11 +165,11 @@ class Tally:
         skip = next((report for report in self._reports if report.skipped), None)
         if failure or skip:
             self._excused.add((path, getattr(item, "originalname", item.name)))
-        if failure and (lack := _lack(item, failure)):
+        if failure and (lack := _lack(failure)):
             self.not_run.append(f"{name} {lack}")
         elif failure:
             why = getattr(getattr(failure.longrepr, "reprcrash", None), "message", failure.longreprtext)
-            self.failed(path, name, why, failure.longreprtext)
+            self.failed(path, name, why, failure.longreprtext, item.nodeid)
         elif skip and "could not import" in skip.longreprtext:
             self.not_run.append(f"{name} needs a package that the sandbox does not have.")
         elif skip:
@@ -155,6 +178,8 @@ class Tally:
             self.raised(path, self._caught, item.nodeid)
         elif self._checked:
             self.passed(path)
+        elif self._printed:
+            self.not_run.append(f"{name} only prints, and checks nothing.")
 
     @property
     def has_failures(self) -> bool:
@@ -172,18 +197,19 @@ class Tally:
         print(*accounts[:FAILURES_SHOWN], sep="\n\n", file=sys.__stderr__)
         return {
             "passed": dict(passed),
-            "failed": Counter(failure["whose"] for failure in failures),
+            "failed": Counter(failure["whose"] for failure in failures if failure["is_test"]),
             "failures": failures[:FAILURES_SHOWN],
             "skipped": self._skipped,
             "not_run": self.not_run[:FAILURES_SHOWN],
+            "doubts": list(self._print_doubts.values())[:FAILURES_SHOWN],
+            "printed_unchecked": self._printed_unchecked,
         }
 
 
-def _lack(item: pytest.Item, failure: pytest.TestReport) -> str:
+def _lack(failure: pytest.TestReport) -> str:
     """What a test needs that the sandbox lacks, which says nothing about the code."""
     if fixture := getattr(failure.longrepr, "argname", ""):
         return f"needs the fixture {fixture}."
-    is_plain = isinstance(item, pytest.Function) and not hasattr(item.instance, "assertEqual")
-    if is_plain and inspect.iscoroutinefunction(getattr(item, "obj", None)):
-        return "is async, which needs a plugin."
+    if failure.when == "setup" and "requested an async fixture" in failure.longreprtext:
+        return "has an async fixture, which needs a plugin."
     return ""

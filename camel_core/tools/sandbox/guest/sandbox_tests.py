@@ -1,6 +1,8 @@
 """Runs every test of a program: at import, by pytest, in docstrings, and under `__main__`."""
 
+import asyncio
 import importlib
+import inspect
 import io
 import sys
 import unittest
@@ -60,7 +62,7 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
         _disarm_runners()
         delivered = [source for source in program if source.path in suite["delivered"]]
         tally.expect_a_call({(source.path, name) for source in delivered for name in source.functions})
-        _run(sources, program, Modules(sources, delivered, {suite["unnamed"], *given}, tally.watch), tally)
+        _run(sources, program, Modules(sources, delivered, {suite["unnamed"], *given}, tally), tally)
     return dict(tally.report())
 
 
@@ -120,6 +122,14 @@ def _run_pytest(modules: dict[Path, ModuleType], tally: Tally) -> None:
     class Plugin:
         def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
             return Loaded.from_parent(parent, path=module_path)
+
+        def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
+            if not inspect.iscoroutinefunction(pyfuncitem.obj):
+                return None
+            arguments = {name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}
+            if asyncio.run(pyfuncitem.obj(**arguments)) is not None:
+                tally.not_run.append(f"{pyfuncitem.name} returns a value, which nothing checks.")
+            return True
 
         def pytest_sessionstart(self) -> None:
             sys.stdout = printed  # pytest keeps the stream that it started with.

@@ -188,3 +188,21 @@ def test_a_small_model_is_not_promised_to_keep_the_language(small, warnings):
 )
 def test_a_small_models_sentence_does_not_end_at_an_abbreviation(text, fits):
     assert bool(re.fullmatch(SENTENCE.strip("/"), text)) == fits
+
+
+@pytest.mark.parametrize(
+    ("rest", "outcome"),
+    [
+        ("def test_it():\n    assert double(3) == 6", "failed"),
+        ("def test_it():\n    assert double(2) == 4", "passed its own tests"),
+        ("print(double(3))", "gave no error, but is not proven"),
+    ],
+)
+def test_a_solutions_tests_decide_what_is_said_of_its_code(rest, outcome):
+    solutions = [f"Solution:\n```python\n{code}\n```" for code in ("def double(n):\n    return n + 2", rest)]
+    cast = Cast(
+        user=[INSTRUCTION, "Instruction: Now test it.\nInput: None", "<CAMEL_TASK_DONE>"], assistant=solutions
+    )
+    run = cast.run(role_play(task_type="code", run_code=True, turns=5))
+    assert f"and it {outcome}." in cast["user"].requests[2][-1].text
+    assert (f"was run {outcome}." in run.ending.detail, run.ending.unproven) == (True, True)

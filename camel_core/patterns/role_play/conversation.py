@@ -6,6 +6,7 @@ from functools import partial
 from camel_core.cast.participants import Model, Participant, Person, next_speaker
 from camel_core.cast.steps import EndRun, Steps, UseTool
 from camel_core.cast.tool_loop import with_tools
+from camel_core.checks.tests import check_of
 from camel_core.log.events import Ended, Event, Limit, Message, ToolResult
 from camel_core.log.state import Turn
 from camel_core.patterns.role_play.critic import choose_draft
@@ -16,7 +17,13 @@ from camel_core.replies.code import extract_program
 from camel_core.replies.guards.labels import Labels
 from camel_core.text import plural
 from camel_core.tools.catalog import tools_of
-from camel_core.tools.python import python_tool
+from camel_core.tools.python import testing_tool
+
+_OUTCOMES = {
+    "met": "passed its own tests",
+    "unmet": "failed",
+    "unchecked": "gave no error, but is not proven",
+}
 
 
 def converse(style: Style) -> Steps[Event]:
@@ -74,7 +81,7 @@ def _code_runs(turns: list[Turn]) -> list[ToolResult]:
 
 
 def _after_solution(style: Style) -> Steps[None]:
-    """Ticks the plan, and runs the solution's code after that of the earlier ones which worked."""
+    """Ticks the plan, and tests the solution's code after that of the earlier ones which did not fail."""
     spec, dialogue, solution = style.spec, style.dialogue, style.dialogue[-1]
     if solution is not style.state.history[-1]:
         return
@@ -84,12 +91,15 @@ def _after_solution(style: Style) -> Steps[None]:
     is_unrun = spec.run_code and not _code_runs([solution])
     if is_unrun and (code := extract_program(Labels().body(solution.message.text))):
         working = [f"{run.arguments['code']}\n" for run in _code_runs(dialogue) if run.ok]
-        yield UseTool(python_tool(spec.code_timeout), {"code": "".join(working[-1:]) + code})
+        yield UseTool(testing_tool(spec.code_timeout), {"code": "".join(working[-1:]) + code})
 
 
 def _verdict(style: Style) -> Ended:
-    code_fails = any(not run.ok for run in _code_runs(style.dialogue)[-1:])
-    doubt = "But the last code that was run failed." if code_fails else "Nothing has checked that."
+    doubt = "Nothing has checked that."
+    if runs := _code_runs(style.dialogue):
+        check = check_of(runs[-1])
+        lead = "But the" if check.passed is False else f"{doubt} The"
+        doubt = f"{lead} last code that was run {_OUTCOMES[check.status]}. {check.lines[0]}"
     detail = f"The {style.spec.user} says that the task is done. {doubt}"
     return Ended(reason="done", detail=detail, unproven=True)
 
@@ -101,7 +111,7 @@ def _heard(style: Style, speaker: str, previous: Turn | None) -> str:
         return style.prompts("role_play/reopening")
     heard = previous.message.text
     for run in _code_runs([previous]) if previous.outcomes else ():
-        outcome = "worked" if run.ok else "failed"
+        outcome = _OUTCOMES[check_of(run).status]
         heard += "\n\n" + style.prompts("role_play/code_outcome", outcome=outcome, output=run.output[-1500:])
     return heard
 

@@ -15,6 +15,7 @@ from camel_core.text import count_words
 from tests.support.scripted import Cast
 
 ACCEPTS = json.dumps({"review": "Fine.", "acceptable": True})
+TABLE = "| Step | Calculation | Eggs |\n|---|---|---|\n| Buy | 9 × 4 | **{}** |\n| Eat | {} - 2 | {} eggs |"
 NOTES = {
     "mill.txt": "The mill was built in 1843.\n\nIt opens on Tuesdays.\n\nThe miller keeps no cats.",
     "wheel.txt": "Jones planned the wheel, and Smith made it. The wheel has twelve blades.\n\n"
@@ -50,6 +51,13 @@ NOTES = {
         ("9 * 4 = <b>38</b>", "9 * 4 = <b>36</b>"),
         ("９×４＝３８", "９×４＝36"),
         ("So 20 - 5 + 3 = 8", "So 20 - 5 + 3 = 18"),
+        ("| Eggs | 9 * 4 = 38 | 2 |", "| Eggs | 9 * 4 = 36 | 2 |"),
+        ("| 9 * 4 | = 38 |", "| 9 * 4 | = 36 |"),
+        ("| 9 * 4 = | 38 |", "| 9 * 4 = | 36 |"),
+        ("| 9 * 4 | = | 38 |", "| 9 * 4 | = | 36 |"),
+        (TABLE.format(38, 38, 36), TABLE.format(36, 36, 34)),
+        ("$17.30 - $8.45 = $8.45", "$17.30 - $8.45 = $8.85"),
+        ("12.50 + 7.25 = 18.75", "12.50 + 7.25 = 19.75"),
     ],
 )
 def test_a_wrong_sum_is_mended(text, mended):
@@ -72,6 +80,7 @@ def test_a_wrong_sum_is_mended(text, mended):
         "3,5 * 2 = 7 und 0,125 * 8 = 1",
         "1.200 + 300 = 1.500",
         "12 : 4 = 3",
+        "| Ages | Cost | Sum |\n|-|-|-|\n| 10-20 | 3 × $4 | $12 |",
         "1 / 3 * 100% = 33.33...%",
     ],
 )
@@ -114,6 +123,17 @@ def test_a_right_sum_is_checked(text):
         "9 * 4 → 38",
         "38 = 9 * 4",
         "sqrt(25) = 4",
+        "| Timber | Count |\n|-|-|\n| 2 x 4 | 12 |",
+        "| Eggs | Calculation |\n|-|-|\n| 38 | 9 * 4 |",
+        "| Sum | Marks | Result |\n|-|-|-|\n| 9 * 4 | 2 | 36 |",
+        "17.30 - 8.45 = 8.45",
+        "17,30 - 8,45 = 8,45",
+        "17.30 - 8.45 = 8.75",
+        "Her hours: 17.30 - 8.45 = 9.15",
+        "22.30 + 3 = 1.30",
+        "9.45 + 30 minutes = 10.15",
+        "1730 - 0845 = 845",
+        "17:30 - 8:45 = 8:45",
     ],
 )
 def test_a_sum_in_doubt_is_left_alone_and_counted(text):
@@ -139,6 +159,52 @@ def test_a_draft_with_a_sum_that_was_passed_over_is_not_said_to_pass():
         "1 sum checked, 1 passed over.",
     )
     assert (run.ending.unproven, "only in part" in run.ending.detail) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("draft", "follows"),
+    [
+        ("6 * 12 = 72. 72 - 2 = 70.\nAnswer: 72", False),
+        ("72 - 2 = 70, so the answer is 72.", False),
+        ("72 - 2 = 70, which leaves 75.", False),
+        ("72 - 2 = 70. That is 70 eggs. So she has **75**. Enjoy!", False),
+        ("The answer is 75. For 72 - 2 = 70.", False),
+        ("6 * 12 = 72 eggs in 6 boxes.", True),
+        ("600 * 2 = 1200.\nSo 2 crates cost $1,200.00.", True),
+        ("Answer: 72 - 2 = 70", True),
+    ],
+)
+def test_an_answer_is_never_said_to_be_checked_and_one_that_strays_is_named(draft, follows):
+    run = Cast().run(ReflectSpec(task="T", draft=draft, tools=["calculator"]))
+    detail = run.ending.detail
+    assert (run.result, "not the reasoning or the answer" in detail) == (draft, True)
+    assert (run.ending.unproven, "its last sum gives 70" in detail) == (not follows, not follows)
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize(
+    ("passage", "claim"),
+    [
+        ("The ferry runs only in winter.", "The ferry runs."),
+        ("The ferry runs daily, except on Sundays.", "The ferry runs daily."),
+        ("The ferry doesn't carry cars.", "The ferry does carry cars."),
+        ("The ferry carries cars.", "The ferry never carries cars."),
+        ("It is a myth that the ferry sank.", "The ferry sank."),
+        ("The ferry may close in 2030.", "The ferry closes in 2030."),
+        ("Some ferries carry cars.", "Ferries carry cars."),
+        ("The ferry takes up to 40 cars.", "The ferry takes 40 cars."),
+        ("The ferry does not run if it storms.", "The ferry does not run."),
+    ],
+)
+def test_a_claim_must_keep_the_limits_of_its_passage(passage, claim, small):
+    documents = {"ferry.txt": f"The pier is not old. {passage} Gulls may nest there."}
+    runs = [
+        Cast(small=small, critic=[ACCEPTS]).run(
+            ReflectSpec(task="Tell me.", draft=draft, documents=documents)
+        )
+        for draft in (passage, claim)
+    ]
+    assert ([run.checks[0].passed for run in runs], runs[1].result) == ([True, None], claim)
 
 
 def test_every_sentence_and_item_is_a_claim():

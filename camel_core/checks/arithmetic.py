@@ -1,5 +1,6 @@
 """Checks a text's sums with the calculator, carrying each corrected figure into the steps after it."""
 
+import re
 from dataclasses import dataclass, field
 
 from camel_core.cast.steps import Steps, UseTool
@@ -15,6 +16,9 @@ BY = "calculator"
 WHAT = "The sums are right."
 MAX_SUMS = 100
 NO_SUMS = "The text shows no sum that the calculator can check."
+ONLY_SUMS = "Only the sums were checked, not the reasoning or the answer."
+_ANSWER = re.compile(r"(?i)\banswer(?: is|\W*:)[^\w=]*(?=\d)|\\boxed\{|^#### (?=\d+$)", re.M)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
 @dataclass
@@ -59,8 +63,24 @@ def check_arithmetic(task: str, draft: str) -> Steps[Check]:
         return unmet(BY, WHAT, *found.slips, *tally, score=1 - len(found.slips) / count)
     if not count:
         return unchecked(BY, WHAT, NO_SUMS, *tally)
-    result = met(BY, WHAT, *tally, "Those checked are right. The reasoning itself was not checked.")
-    return result.but(passed=None) if others else result
+    stray = "" if others else _stray_answer(task, draft)
+    result = met(BY, WHAT, *tally, f"{stray} {ONLY_SUMS}".lstrip())
+    return result.but(passed=None) if others or stray else result
+
+
+def _stray_answer(task: str, draft: str) -> str:
+    """Says so if the text concludes with another figure than its last sum gives."""
+    comma = uses_decimal_comma(draft)
+    start, end = list(equations(draft, comma))[-1].span
+    beside, *later = _SENTENCE_END.split(draft[end:])
+    answers = [_SENTENCE_END.split(draft[one.end() :])[0] for one in _ANSWER.finditer(draft)]
+    # In the sum's own sentence, a figure from before is only a reminder, as in "= 72 eggs in 6 boxes".
+    is_reminder = set(values_in(beside)) <= {*values_in(task), *values_in(draft[:start])}
+    endings = ["" if is_reminder else beside, *later, *answers]
+    figures = next(filter(None, map(FIGURE.findall, reversed(endings))), [])
+    if not figures or value_of(draft[start:end], comma) in {value_of(one, comma) for one in figures}:
+        return ""
+    return f"The text concludes with {' and '.join(figures[:3])}, but its last sum gives {draft[start:end]}."
 
 
 def _carried(rest: str, slip: Equation, right: str, earlier: set[float]) -> str:

@@ -44,6 +44,12 @@ _REVERSED = re.compile(rf"((?:{_TERM}{_OPERATOR})+{_TERM})(?![^\n.]*=)")
 _LABEL = re.compile(
     rf"(?i)\W*(?!(?:so|then|thus|and|hence|therefore)\b)[^\W\d_]+ \d\d? [-–] {_TERM}{_OPERATOR}"
 )
+_CELL = re.compile(r"(?<=\|)[^|\n]{1,200}")
+_SUM_CELL = re.compile(rf"((?:{_TERM}{_OPERATOR})+{_TERM})=? *")
+# As likely a range, a date or a fraction.
+_NO_SUM = re.compile(r" *[$€£]?[\d.,]+%?(?:[-–/][$€£]?[\d.,]+%?)+[^\d]*")
+_HEADS_SUMS = re.compile(r"(?i)\b(?:calc|comput|sums?\b|working|expression|equation|formula|operation|math)")
+_HEADS_RESULTS = re.compile(r"(?i)result|total|answer|value|=")
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}\)) ")
 _MARKUP = re.compile(
     r"(?<![\w)])(?:\*\*|__)(?=[^\s*])|(?<=[^\s*])(?:\*\*|__)(?![\d(])|(?<== )\*(?=[$€£\d])"
@@ -79,6 +85,7 @@ class Equation:
     unit: str = ""
     # The expression that the left side is said to equal, in a chain such as "2 * 3 + 4 = 6 + 4 = 10".
     continues: str = ""
+    # Whether it may be only roughly meant, or not meant as a sum at all.
     approximate: bool = False
 
     @property
@@ -88,10 +95,17 @@ class Equation:
 
 def equations(marked_up: str, comma: bool = False) -> Iterator[Equation]:
     text, places = _without_markup(marked_up.translate(_FULL_WIDTH))
+    found = [*_at_signs(text, places, comma), *_across_cells(text, places, comma)]
+    yield from sorted(found, key=lambda one: one.span)
+
+
+def _at_signs(text: str, places: list[int], comma: bool) -> Iterator[Equation]:
     for sign in _SIGN.finditer(text):
         begin = max(*(text.rfind(mark, 0, sign.start()) for mark in "\n=≈"), sign.start() - 200) + 1
         before = text[begin : sign.start()]
         if not re.match(r"[^\w\n]*\d", text[sign.end() :][:9]):
+            continue
+        if _SUM_CELL.fullmatch(before.rstrip("| ").rpartition("|")[2]) and _is_at_a_border(sign):
             continue
         if sign["loose"] and not _ENDS_IN_A_SUM.search(before):
             continue
@@ -109,9 +123,49 @@ def equations(marked_up: str, comma: bool = False) -> Iterator[Equation]:
         chained = _CHAINED.match(text, sign.end()) if _GOES_ON.match(text, end) else None
         continues = _expression(chained[1], comma) if chained else ""
         readings = _readings(left[0], right, comma) if continues or not _GOES_ON.match(text, end) else ()
-        units = tuple(_unit_of(one) for one in _QUANTITY.finditer(left[0]))
-        unit = "%" if right[5] else right[2] or right[6] or right[7] or ""
+        units, unit = _units(left[0], right)
         yield Equation(written, places[start], span, readings, units, unit, continues, sign[0] == "≈")
+
+
+def _is_at_a_border(sign: re.Match[str]) -> bool:
+    """Whether it is an equals sign between two cells of a table, of which the first is whole."""
+    before = sign.string[: sign.start()].rpartition("\n")[2].strip()
+    is_beside = before.endswith("|") or sign.string[sign.end() :].lstrip(" ").startswith("|")
+    return sign[0] == "=" and is_beside and "|" in before.rstrip("| ")
+
+
+def _across_cells(text: str, places: list[int], comma: bool) -> Iterator[Equation]:
+    """A sum in one cell and a figure in the next. "2 x 4" may be a size, so the headings have to vouch."""
+    heads: list[str] = []
+    for row in re.finditer(r"(?m)^.*", text):
+        cells = list(_CELL.finditer(text, row.start(), row.start() + len(row[0].rstrip())))
+        heads = (heads or [cell[0] for cell in cells]) if cells else []
+        for column, cell in enumerate(cells):
+            head, next_head = [*heads[column:], "", ""][:2]
+            is_headed = bool(_HEADS_SUMS.search(head))
+            if not (left := _SUM_CELL.fullmatch(cell[0])) or (_NO_SUM.fullmatch(cell[0]) and not is_headed):
+                continue
+            border = re.compile(r"\|? *(=)? *\|?").match(text, cell.end(), row.end())
+            assert border
+            right = _RIGHT.match(text, border.end(), row.end())
+            start, end = cell.start(), right.end(4) if right else cell.end()
+            written, span = (
+                text[start:end].strip(),
+                (places[right.start(4) if right else end], places[end - 1] + 1),
+            )
+            rest = text[end : row.end()]
+            if not right or _is_in_doubt("", left[1], right) or re.search(r"\d", rest.partition("|")[0]):
+                yield Equation(written, places[start], span)
+                continue
+            is_result = not re.search(r"\d", rest) or _HEADS_RESULTS.search(next_head)
+            is_meant = border[1] or "=" in cell[0] or (is_headed and is_result)
+            readings = () if _GOES_ON.match(text, end) else _readings(left[1], right, comma)
+            yield Equation(written, places[start], span, readings, *_units(left[1], right), "", not is_meant)
+
+
+def _units(left: str, right: re.Match[str]) -> tuple[tuple[str, ...], str]:
+    unit = "%" if right[5] else right[2] or right[6] or right[7] or ""
+    return tuple(_unit_of(one) for one in _QUANTITY.finditer(left)), unit
 
 
 def _without_markup(text: str) -> tuple[str, list[int]]:

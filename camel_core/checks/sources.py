@@ -19,7 +19,20 @@ WHAT = "Every claim has a source."
 _ITEM = re.compile(r"^[ \t]*(?:[-*•+]|\d{1,3}[.)])[ \t]+", re.M)
 _NUMBERING = re.compile(r"(?m) ?\[\d{1,2}\]|^Step \d+[:.] |\*\*")
 _FRAME = re.compile(r"(?i)(?:here|these|below)\b.*:|(?!.*\b(?:is|was|were|has|had)\b)(?:#.*|.*[:：])|.*[?？]")
-_DENIAL = re.compile(r"(?i)\b(?:not|no|never|none|nor|cannot|without)\b|n['’]t")
+# By kind, so that a claim may use another word of the same kind.
+_LIMITS = {
+    "denial": r"(?i)\b(?:not(?! only)|no(?!\. ?\d)|never|none|nobody|nothing|neither|nor|cannot|without|false"
+    r"|untrue|myth|den(?:y|ie[sd])|(?:fail|refus)\w* to|\w+n['’]t)\b",
+    "condition": r"(?i)\b(?:(?<!not )only|solely|except|unless|if|until|provided that|as long as"
+    r"|apart from)\b",
+    "doubt": r"\bmay\b|(?i:\b(?:might|could|would|perhaps|possibly|probably|(?:un)?likely|reportedly"
+    r"|alleged(?:ly)?|supposedly|rumou?red|(?:said|thought|believed|expected|planned) to)\b)",
+    "share": r"(?i)\b(?:some|(?<!the )(?<!at )most(?:ly)?|usually|often|sometimes|occasionally|partly)\b",
+    "rarity": r"(?i)\b(?:few|rarely|seldom|hardly|barely)\b",
+    "bound": r"(?i)\b(?:almost|nearly|at (?:least|most)|(?:up to|(?:more|less|fewer) than|over|under"
+    r"|about|around|roughly|approximately)(?= \W?\d))\b",
+    "past": r"(?i)\b(?:formerly|previously|(?<!is )(?<!are )used to)\b",
+}
 _GLUE = frozenset(
     "the and for are was were has had have its his her our from that this with they their there been also "
     "which yes sure here".split()
@@ -53,65 +66,87 @@ def _stems_in_order(text: str) -> list[str]:
     return [word.removesuffix("s")[:5] for word in telling if not word.isdecimal()]
 
 
+def _limits(text: str) -> dict[str, str]:
+    """Each kind of word that narrows or denies what the text says, with its first."""
+    return {kind: found[0] for kind, pattern in _LIMITS.items() if (found := re.search(pattern, text))}
+
+
+def _distortion(claim: str, sentence: str) -> str:
+    ours, theirs = _limits(claim), _limits(sentence)
+    if dropped := [word for kind, word in theirs.items() if kind not in ours]:
+        return f"it leaves out the passage's “{dropped[0]}”"
+    return "the passage does not deny this" if "denial" in ours.keys() - theirs.keys() else ""
+
+
 def _doubt(claim: str, quotes: list[str], word_for_word: bool) -> str:
     """Why the passages do not back the claim, whatever a critic says; empty if they may."""
     stems, found = _stems(claim), _stems(" ".join(quotes))
     names = _stems(" ".join(re.findall(r"(?<=\w )[A-Z]\w+", claim)))
     if not quotes or len(stems & found) < len(stems) / 2 or names - found:
         return "no passage says this"
-    if not word_for_word:
-        return ""
-    figures, denies = values_meant(claim), bool(_DENIAL.search(claim))
-    said = (one for quote in quotes for one in sentences(quote))
-    is_said = any(
-        _says(one, claim) and figures <= values_meant(one)
-        for one in said
-        if bool(_DENIAL.search(one)) == denies
-    )
-    return "" if is_said else "no passage says it in these words"
+    figures, said = values_meant(claim), [one for quote in quotes for one in sentences(quote)]
+    if word_for_word:
+        said = [one for one in said if _says(one, claim) and figures <= values_meant(one)]
+    shared = {one: len(stems & _stems(one)) + len(figures & values_meant(one)) for one in said}
+    most = max(shared.values(), default=0)
+    distortions = (_distortion(claim, one) for one in said if shared[one] == most)
+    return min(distortions, key=len, default="no passage says it in these words")
+
+
+def _unsourced_figures(claim: str, task: str, quotes: list[str]) -> str:
+    figures = values_meant(claim) - values_meant(" ".join([task, *quotes])) if quotes else set()
+    listed = ", ".join(f"{one:.15g}" for one in sorted(figures))
+    return f"no source gives the figure {listed}" if figures else ""
 
 
 def check_sources(search: Tool, task: str, text: str, prompts: Prompts) -> Steps[Check]:
-    claims, by = claims_in(text), search.name
+    claims = claims_in(text)
     found: dict[str, list[str]] = {}
     for claim in claims[:MAX_CLAIMS]:
         result: ToolResult = yield UseTool(search, {"query": shorten(claim, 300)})
         if not result.ok:
-            return unchecked(by, WHAT, f"The search failed: {result.output}")
+            return unchecked(search.name, WHAT, f"The search failed: {result.output}")
         found[claim] = result.details.get("quotes", [result.output])
     # A small critic accepts nearly everything, so its yes counts only beside the same words in a passage.
     small = yield from needs_small_steps("critic")
-    doubts = {claim: _doubt(claim, quotes, small) for claim, quotes in found.items()}
+    invented = {claim: _unsourced_figures(claim, task, quotes) for claim, quotes in found.items()}
+    doubts = {claim: invented[claim] or _doubt(claim, quotes, small) for claim, quotes in found.items()}
+    # A larger critic can tell whether such a figure was worked out.
+    objections = [quote for claim in found if small and invented[claim] for quote in found[claim]]
+    if not objections:
+        objections, refused = yield from _opinions(text, len(claims), found, prompts)
+        doubts = {claim: why or refused.get(claim, "") for claim, why in doubts.items()}
+    return _verdict(search.name, len(claims), found, doubts, objections)
+
+
+def _opinions(
+    text: str, count: int, found: dict[str, list[str]], prompts: Prompts
+) -> Steps[tuple[list[str], dict[str, str]]]:
+    """The critic's objections, and why for each claim that it did not accept."""
     objections: list[str] = []
-    for claim, quotes in found.items():
-        if quotes and (figures := values_meant(claim) - values_meant(" ".join([task, *quotes]))):
-            doubts[claim] = (
-                f"no source gives the figure {', '.join(f'{one:.15g}' for one in sorted(figures))}"
-            )
-            objections += quotes if small else []  # a larger critic can tell whether it was worked out
-    sourced = [] if objections else [claim for claim in found if found[claim]]
+    refused: dict[str, str] = {}
+    sourced = [claim for claim in found if found[claim]]
     for at in range(0, len(sourced), CLAIMS_A_REQUEST):
         some = sourced[at : at + CLAIMS_A_REQUEST]
         quotes = list(dict.fromkeys(quote for claim in some for quote in found[claim]))
-        opinion = yield from ask_critic(
-            text if len(some) == len(claims) else "\n".join(some), quotes, prompts
-        )
-        objections += opinion.lines if opinion.passed is False else []
-        if not opinion.passed:
-            why = (
-                "the critic objects to it or to one beside it"
-                if opinion.passed is False
-                else opinion.lines[-1]
-            )
-            doubts |= {claim: doubts[claim] or why.rstrip(".") for claim in some}
+        opinion = yield from ask_critic(text if len(some) == count else "\n".join(some), quotes, prompts)
+        if opinion.passed is False:
+            objections += opinion.lines
+            refused |= dict.fromkeys(some, "the critic objects to it or to one beside it")
+        elif not opinion.passed:
+            refused |= dict.fromkeys(some, opinion.lines[-1].rstrip("."))
+    return objections, refused
+
+
+def _verdict(
+    by: str, count: int, found: dict[str, list[str]], doubts: dict[str, str], objections: list[str]
+) -> Check:
     backed = [claim for claim in found if not doubts[claim]]
-    lines = [f"{len(backed)} of {plural(len(claims), 'claim')} supported."]
+    share = len(backed) / max(count, 1)
+    lines = [f"{len(backed)} of {plural(count, 'claim')} supported."]
     lines += [f"Unsupported: “{shorten(claim, 200)}” ({why})." for claim, why in doubts.items() if why]
-    lines += [f"Only the first {MAX_CLAIMS} claims were looked up."] * (len(claims) > MAX_CLAIMS)
+    lines += [f"Only the first {MAX_CLAIMS} claims were looked up."] * (count > MAX_CLAIMS)
     if objections:
-        return unmet(by, WHAT, *dict.fromkeys(objections), *lines, score=len(backed) / len(claims))
-    result_so_far = met(by, WHAT, *lines, *dict.fromkeys(found[claim][0] for claim in backed))
-    is_whole = claims and len(backed) == len(claims)
-    return (
-        result_so_far if is_whole else result_so_far.but(passed=None, score=len(backed) / max(len(claims), 1))
-    )
+        return unmet(by, WHAT, *dict.fromkeys(objections), *lines, score=share)
+    result = met(by, WHAT, *lines, *dict.fromkeys(found[claim][0] for claim in backed), score=share)
+    return result if share == 1 else result.but(passed=None)

@@ -20,6 +20,8 @@ _NOT_ASSERTED = re.compile(
     r"(?i)\b(wrong|mistake|incorrect|false|mod(ulo)?\b|clock|binary|hex|octal|base \d)"
 )
 _NUMBER = re.compile(r"[\d.]+")
+_CLOCK_TIME = re.compile(r"([01]?\d|2[0-4])\.([0-5]\d)")
+_SPEAKS_OF_TIME = re.compile(r"(?i)(?<![a-z])(?:[ap]\.?m|h|hrs?|hours?|min(?:ute)?s?|time|uhr)\b")
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,32 @@ def _work(equation: Equation, reading: Reading, nearby: str) -> Worked | None:
     may_be_rounded = is_beside and (counts_things or _ROUNDS_ON_PURPOSE.search(nearby))
     may_be_converted = not equation.only_adds if mixed else _may_be_converted(equation, reading, value)
     is_asserted = not (equation.approximate or _NOT_ASSERTED.search(nearby.partition("\n")[0]))
-    if may_be_rounded or may_be_converted or not is_asserted:
+    if may_be_rounded or may_be_converted or not is_asserted or _may_be_times(equation, reading, nearby):
         return None
     return Worked(expression, value, False, reading.comma)
+
+
+def _may_be_times(equation: Equation, reading: Reading, nearby: str) -> bool:
+    """Whether 17.30 or 0845 may be a time of day: the words say so, or the sum is right on a clock."""
+    kinds = {measure.kind for unit in (*equation.units, equation.unit) if (measure := measure_of(unit))}
+    if not equation.only_adds or kinds - {"time"}:
+        return False
+    if re.search(r"(?<![\d.,])0\d[0-5]\d\b", equation.text):
+        return True
+    if not any(map(_CLOCK_TIME.fullmatch, _NUMBER.findall(reading.expression))):
+        return False
+    hours, claimed = (
+        _value(_NUMBER.sub(_in_hours, text)) for text in (reading.expression, f"{reading.claimed:.2f}")
+    )
+    is_right = hours is not None and any(
+        round((hours - one) * 60) % 720 == 0 for one in (claimed or 0, reading.claimed)
+    )
+    return is_right or bool(_SPEAKS_OF_TIME.search(nearby))
+
+
+def _in_hours(number: re.Match[str]) -> str:
+    time = _CLOCK_TIME.fullmatch(number[0])
+    return f"({int(time[1])} + {int(time[2])} / 60)" if time else number[0]
 
 
 def _value(expression: str) -> float | None:

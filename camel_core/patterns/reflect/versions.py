@@ -131,7 +131,8 @@ class Versions:
             for one in check.evidence
             if one.passed is not False and one.text and (one.source in _COUNTING or one.text == sources.WHAT)
         )
-        detail = " ".join([detail, *counts])
+        limits = (line for one in check.evidence for line in one.lines if line.endswith(arithmetic.ONLY_SUMS))
+        detail = " ".join([detail, *counts, *limits])
         return ending.but(detail=detail, unproven=not check.passed or opinion_only)
 
 

@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from filelock import FileLock, Timeout
 
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import portable
+from camel_core.log.fields import changed
+from camel_core.log.model_choice import Models
 from camel_core.log.specs import SPEC, Spec, blank_row
 from camel_core.store.runs import Store, parsed
 from camel_core.store.summaries import json_field
@@ -71,6 +73,22 @@ class Batch:
             connection.execute(
                 "UPDATE batches SET size = ? WHERE id = ? AND size < ?", (number, self.id, number)
             )
+
+    def with_models(self, models: Models) -> "Batch":
+        """Stores corrected models, with which every unfinished row goes on."""
+        return self._with(models=models)
+
+    def with_budgets(self, token_budget: int | None, cost_budget: float | None) -> "Batch":
+        """Stores each row's budgets. Rows that ended on a lower one then have work left."""
+        return self._with(token_budget=token_budget, cost_budget=cost_budget)
+
+    def _with(self, **changes: Any) -> "Batch":
+        stored = batch_called(self.store, self.id)  # this copy may be older
+        if (spec := changed(stored.spec, **changes)) != stored.spec:
+            with self.claimed():
+                sql = "UPDATE batches SET spec = ? WHERE id = ?"
+                self.store.database.change(sql, spec.model_dump_json(), self.id)
+        return replace(stored, spec=spec)
 
     def jobs_left(self) -> int:
         self.store.notice_the_dead()

@@ -3,38 +3,38 @@
 import streamlit as st
 
 from camel_core.log.specs import ActSpec
-from pages.forms.role_editor import edit_roles, offered_roles
-from pages.run.view import show_run
+from pages.forms.role_editor import chain_field, edit_roles, offered_roles, with_roles
+from pages.forms.tool_fields import timeout_field
+from pages.run.view import open_run, show_run
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.notices import literal
 from pages.shell.sidebar import Sidebar
 
 TASK = "A function is_even(n) that tells whether a number is even.\nis_even(4) == True\nis_even(7) == False"
 
-roles = offered_roles()
-form = Form("act", defaults_of(ActSpec, task=TASK, chain=["Runnable coder"]))
+form = Form("act", defaults_of(ActSpec, task=TASK, chain=["Runnable coder"]), lasting=True)
+transcript, opened = open_run(form, with_roles)
 if new_role := st.session_state.pop("new_role", None):
     form.fill({"chain": [new_role]})
 with st.sidebar:
-    chain = form.field(
-        st.multiselect, "chain", "Roles", roles, help="With several, each one's result goes to the next."
-    )
+    chain_field(form, opened, help="With several, each one's result goes to the next.")
     form.text("task", "Request", height=140, help="Examples such as f(2) == 4 are used as tests.")
-    sidebar = Sidebar(form)
+    sidebar = Sidebar(form, opened)
     if st.button("Make a role", icon=":material/add:", width="stretch"):
         edit_roles()
     with fold("How it works"):
-        form.number("code_timeout", "Time limit for code, in seconds", 1, 300)
+        timeout_field(form)
     sidebar.finish({"assistant": "The roles"}, ("act",))
-sidebar.start_if_asked(lambda: sidebar.spec(ActSpec, roles=[roles[name] for name in chain]))
+sidebar.start_if_asked(lambda: sidebar.spec(ActSpec))
 
-if not show_run("act", sidebar.models):
+show_run(transcript, sidebar)
+if not transcript:
     st.title("Roles and actions")
     st.write(
         "A role has a goal and takes actions: it writes a document, writes code, or runs that "
         "code in a sandbox and repairs it."
     )
-    for role in roles.values():
+    for role in offered_roles().values():
         st.markdown(
             f"- **{literal(role.name)}**: {literal(', then '.join(action.name for action in role.actions))}"
         )

@@ -1,5 +1,9 @@
 """Many runs from one sheet: run them, look through them, and export them as a dataset."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
 from camel_core.batches.pace import MAX_WORKERS, Limits
@@ -13,22 +17,33 @@ from camel_core.store.batches import Batch, batch_for, stored_batches
 from pages.batch.listing import current_batch, open_batch, show_batches
 from pages.batch.sheet import choose_sheet, preview
 from pages.batch.view import show_batch
-from pages.forms.role_editor import offered_roles
+from pages.forms.role_editor import chain_field, with_roles
 from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
 from pages.forms.tool_fields import offered_tools, use_own_tools
-from pages.shell import session
+from pages.shell import launching, session
 from pages.shell.form import Form, defaults_of, fold
+from pages.shell.going import show_what_goes_on
 from pages.shell.notices import plain_errors
+from pages.shell.restoring import Opened
 from pages.shell.sidebar import Sidebar
 
 METHODS = {**PATTERNS, "tool_use": "Tool agent", "act": "Roles", "reflect": "Reflection"}
 PROMPT_FOLDERS = {"role_play": ["role_play", "guided", "talk"], "tool_use": ["tools"]}
-form = Form("datasets", defaults_of(RolePlaySpec, chain=["Runnable coder"]))
-pace = Form("datasets:pace", {"scheduler": ""})
+CORRECTABLE = "models", "token_budget", "cost_budget"
+form = Form("datasets", defaults_of(RolePlaySpec, chain=["Runnable coder"]), lasting=True)
+pace = Form("datasets:pace", {"scheduler": ""}, lasting=True)
 
 
 def make_spec() -> Spec:
-    return sidebar.spec(SPECS[method], **blank_row(SPECS[method]))
+    """An open batch gives what the sidebar has no field for, such as the tools or tests of a command's."""
+    kind = SPECS[method]
+    given = dict(opened.spec) if opened and isinstance(opened.spec, kind) else {}
+    unshown = {name: value for name, value in given.items() if name not in (*form.values, "models")}
+    if given.get("tools_from") and not form.values.get("tools_from"):
+        unshown["tools_from"] = given["tools_from"]
+    if opened and opened.is_trusted:
+        unshown["models"] = sidebar.going_on().models
+    return sidebar.spec(kind, **(unshown | blank_row(kind)))
 
 
 def most_workers() -> int:
@@ -36,7 +51,6 @@ def most_workers() -> int:
 
 
 def pace_fields() -> None:
-
     most = most_workers()
     pace.number("workers", "Conversations at a time", 1, most, placeholder=str(min(USUAL_WORKERS, most)))
     pace.number("rate", "Requests a minute", 1, step=10, placeholder="No limit")
@@ -60,20 +74,37 @@ def scheduler() -> str:
     return checked_address(address)
 
 
-def permit(spec: Spec) -> None:
-    session.permit(spec)
-    if session.is_shared() and any(batch.is_running() for batch in stored_batches(session.store())):
-        raise InputError("You may have one batch going at a time. Wait for it, or pause it.")
-
-
-def run(batch: Batch) -> None:
-    permit(batch.spec)
+def runner() -> Callable[[Spec, Callable[[], Batch]], str]:
+    """Starts the batch that a function gives, if the spec is allowed. It never calls Streamlit."""
+    store, permit, admit, address = session.store(), session.permission(), session.admission(), scheduler()
     limits = build(Limits, {name: pace.values[name] for name in Limits.model_fields})
     if session.is_shared():
         limits = changed(limits, workers=min(limits.workers or USUAL_WORKERS, most_workers()))
     connections = session.connections(background=True)
-    Runner(batch, connections, limits, scheduler=scheduler(), admit=session.admission()).start()
-    open_batch(batch)
+
+    def run(spec: Spec, stored: Callable[[], Batch]) -> str:
+        permit(spec)
+        if store.owner and any(batch.is_running() for batch in stored_batches(store)):
+            raise InputError("You may have one batch going at a time. Wait for it, or pause it.")
+        check(spec, on_cluster=bool(address))
+        return Runner(stored(), connections, limits, scheduler=address, admit=admit).start().batch.id
+
+    return run
+
+
+def corrected(batch: Batch) -> Batch:
+    """A copy with the sidebar's models and budgets. The rest stays, so that its rows are alike."""
+    spec = sidebar.going_on()
+    return replace(batch, spec=batch.spec.but(**{name: getattr(spec, name) for name in CORRECTABLE}))
+
+
+def resume(batch: Batch) -> None:
+    spec = corrected(batch).spec
+    open_batch(
+        runner()(
+            spec, lambda: batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+        )
+    )
 
 
 def start(sheet: Sheet | None) -> None:
@@ -81,51 +112,49 @@ def start(sheet: Sheet | None) -> None:
         raise InputError(
             "There are no usable rows yet. Type, upload or generate some, or repair those given."
         )
-    spec = make_spec()
-    permit(spec)
-    check(spec, on_cluster=bool(scheduler()))
-    run(batch_for(session.store(), sheet.name, sheet.rows, spec, fresh=True))
-
-
-batch = current_batch()
-if batch and not batch.imported and st.session_state.get("datasets:filled_from") != batch.id:
-    st.session_state["datasets:filled_from"] = batch.id
-    roles = offered_roles()
-    form.fill(
-        {
-            **dict(batch.spec),
-            "chain": [one.name for one in getattr(batch.spec, "roles", []) if one.name in roles],
-        }
+    spec, store, run = make_spec(), session.store(), runner()
+    open_batch(
+        launching.once(
+            (spec, sheet.rows),
+            lambda: run(spec, lambda: batch_for(store, sheet.name, sheet.rows, spec, fresh=True)),
+            lambda name: any(batch.is_running() for batch in stored_batches(store, "id = ?", name)),
+        )
     )
+
+
+def fields_of(spec: Spec) -> dict[str, Any]:
+    return {name: value for name, value in with_roles(spec).items() if name not in spec.row_fields}
+
+
+with st.container():
+    batch = current_batch()
+opened = Opened(form, batch.id, batch.spec, fields_of) if batch and not batch.imported else None
 with st.sidebar:
     words, turns = st.columns(2)
     form.field(words.number_input, "word_limit", "Word limit", step=10, help="For each specified task.")
     form.field(
         turns.number_input, "turns", "Turn limit", step=1, help="For rows that give none of their own."
     )
-    sidebar = Sidebar(form, "Run these rows again" if batch else "Start")
+    sidebar = Sidebar(form, opened, "Run these rows again" if batch else "Start")
     with fold("How they work"):
         method = form.select("pattern", "Method", METHODS)
         if method in PATTERNS:
             method_fields(form, interactive=False)
         elif method == "act":
-            roles = offered_roles()
-            form.values["roles"] = [
-                roles[name] for name in form.field(st.multiselect, "chain", "Roles", roles)
-            ]
+            chain_field(form, opened)
         else:
-            use_own_tools(form, form.field(st.multiselect, "tools", "Tools", offered_tools()))
+            use_own_tools(form, form.several("tools", "Tools", offered_tools()))
     with fold("Pace and total budget"):
         pace_fields()
-    speakers = {name: title for name, title in SPEAKERS.items() if name != "judge"}
-    sidebar.finish(speakers, (*PROMPT_FOLDERS.get(method, [method]), "datasets"))
+    sidebar.finish(SPEAKERS | {"corrector": "Corrector"}, (*PROMPT_FOLDERS.get(method, [method]), "datasets"))
 
+show_what_goes_on(batch.id if batch else None)
 if batch:
     if sidebar.started:
         with sidebar.alerts, plain_errors():
             rows = [(f"row {number}", list(row.items())) for number, row in enumerate(batch.rows(), 1)]
             start(sheet_of(rows, batch.name, kind=SPECS[method]))
-    show_batch(batch, resume=run)
+    show_batch(batch, sidebar, corrected, resume)
 else:
     st.title("Datasets")
     st.write("Make a run for each row of a task sheet, look through the results, and export them.")

@@ -5,14 +5,16 @@ from typing import Any
 import streamlit as st
 
 from camel_core.errors import InputError
+from camel_core.log.fields import MAX_TURNS
 from camel_core.log.specs import ReflectSpec, Spec
 from camel_core.tools.catalog import USUAL
 from camel_core.tools.toxicity import has_scorer
-from camel_core.workspace.documents import MAX_FILE_BYTES, read_document
-from pages.forms.tool_fields import offered_tools, use_own_tools
+from pages.forms.documents import documents_field
+from pages.forms.tool_fields import offered_tools, timeout_field, use_own_tools, with_tools
 from pages.run.versions import show_versions
-from pages.run.view import show_run
+from pages.run.view import open_run, show_run
 from pages.shell.form import Form, defaults_of, fold
+from pages.shell.restoring import offer_presets, replace
 from pages.shell.sidebar import Sidebar
 
 CHECKS = {
@@ -63,7 +65,7 @@ def check_fields(chosen: list[str]) -> None:
     if "tests" in chosen:
         form.field(st.text_area, "tests", "Tests", help="Asserts, test functions or unittest classes.")
     if "toxicity" in chosen:
-        form.field(st.slider, "max_toxicity", "Stop below a toxicity of", 0.05, 1.0, step=0.05)
+        form.field(st.slider, "max_toxicity", "Stop below a toxicity of", 0.0, 1.0, step=0.05)
         st.caption(
             "Scored by your moderation service."
             if has_scorer()
@@ -82,20 +84,39 @@ def make_spec() -> Spec:
     draft = form.values["draft"]
     if draft and not draft.strip():
         raise InputError("The draft is empty. Write one, or clear the field to have the model write it.")
-    documents = {upload.name: read_document(upload.getvalue(), upload.name) for upload in uploads}
+    if form.values.get("unread"):
+        raise InputError("A document cannot be read. Take it out of the upload, or replace it.")
+    documents = form.held("documents") if "documents" in form.values["tools"] else {}
     return sidebar.spec(ReflectSpec, draft=draft or None, documents=documents)
 
 
-form = Form("reflect", DEFAULTS)
+def fields_of(spec: Any) -> dict[str, Any]:
+    fields = with_tools(spec)
+    if spec.pattern != "reflect":
+        return fields
+    implied = {"tests": spec.tests, "documents": spec.documents, "constraints": spec.has_constraints}
+    checks = dict.fromkeys([*fields["tools"], *(name for name, given in implied.items() if given)])
+    return fields | {
+        "tools": list(checks),
+        "draft": spec.draft or "",
+        "terms": ", ".join(spec.required_terms),
+    }
+
+
+form = Form("reflect", DEFAULTS, lasting=True)
+transcript, opened = open_run(form, fields_of)
 if sent := st.session_state.pop("to_reflect", None):
-    form.fill({**DEFAULTS, "tools": [], **sent})
+    replace(form, form.keyed({**DEFAULTS, "tools": [], **sent}))
 with st.sidebar:
-    form.preset(PRESETS, lambda preset: form.fill({**DEFAULTS, **preset}))
+    offer_presets(
+        form,
+        PRESETS,
+        lambda preset: replace(form, form.keyed({**DEFAULTS, **preset, "documents": form.held("documents")})),
+    )
     form.text("task", "Task", height=80)
     form.text("draft", "Your draft", height=110, placeholder="Leave it empty, and the model writes one")
     options = [*CHECKS, *(name for name in offered_tools() if name not in (*CHECKS, "set_room_color"))]
-    chosen = form.field(
-        st.multiselect,
+    chosen = form.several(
         "tools",
         "Checks",
         options,
@@ -104,24 +125,22 @@ with st.sidebar:
     )
     use_own_tools(form, chosen)
     check_fields(chosen)
-    uploads = []
     if "documents" in chosen:
-        uploads = st.file_uploader(
-            "Documents (text or PDF)", accept_multiple_files=True, max_upload_size=MAX_FILE_BYTES // 10**6
-        )
-    sidebar = Sidebar(form)
+        documents_field(form)
+    sidebar = Sidebar(form, opened)
     with fold("How it works"):
-        form.number("turns", "Most rounds of correction", 1, 20)
+        form.number("turns", "Most rounds of correction", 1, MAX_TURNS)
         form.field(st.radio, "stop_when", "Stop when", STOPS, format_func=STOPS.get)
-        form.field(st.multiselect, "draft_tools", "Tools for the first draft", USUAL, placeholder="None")
-        form.number("code_timeout", "Time limit for code, in seconds", 1, 300)
+        form.several("draft_tools", "Tools for the first draft", USUAL, placeholder="None")
+        timeout_field(form)
     sidebar.finish(
         {"assistant": "Author", "critic": "Critic", "corrector": "Corrector", "judge": "Toxicity judge"},
         ("reflect",),
     )
 sidebar.start_if_asked(make_spec)
 
-if not (transcript := show_run("reflect", sidebar.models)):
+show_run(transcript, sidebar)
+if not transcript:
     st.title("Reflection")
     st.write(
         "A draft is checked, corrected from the evidence, and checked again. "
@@ -130,4 +149,4 @@ if not (transcript := show_run("reflect", sidebar.models)):
     )
     sidebar.invite("Choose a preset or write your own task in the sidebar, and press **Start**.")
 elif transcript.ending:
-    show_versions(transcript)
+    show_versions(transcript, sidebar)

@@ -1,15 +1,18 @@
 """Two agents work through a task: as a conversation, or as a queue of subtasks."""
 
+from typing import Any
+
 import streamlit as st
 
 from camel_core.log.specs import SPECS, RolePlaySpec, Spec
 from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
 from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
-from pages.forms.tool_fields import tool_fields
-from pages.run.view import show_run
+from pages.forms.tool_fields import tool_fields, with_tools
+from pages.run.view import open_run, show_run
 from pages.shell import session
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.notices import plain_errors
+from pages.shell.restoring import offer_presets, replace
 from pages.shell.sidebar import Sidebar
 
 PRESETS: dict[str, dict[str, object]] = {
@@ -45,15 +48,15 @@ PRESETS: dict[str, dict[str, object]] = {
 }
 DEFAULTS = defaults_of(RolePlaySpec, summarize=True, **PRESETS["Tax return"])
 
-form = Form("role_play", DEFAULTS)
+form = Form("role_play", DEFAULTS, lasting=True)
 presets: dict[str, Spec | dict[str, object]] = {**PRESETS, **saved_scenarios()}
 
 
 def use_preset(preset: Spec | dict[str, object]) -> None:
     if isinstance(preset, dict):
-        form.fill({**DEFAULTS, **preset})
+        replace(form, form.keyed({**DEFAULTS, **preset}))
     else:
-        load_into(form, preset)
+        load_into(form, sidebar.picker, preset)
 
 
 def make_spec() -> Spec:
@@ -73,9 +76,20 @@ def suggest_roles() -> None:
     st.rerun()
 
 
-form.fill(st.session_state.pop("suggested", {}))
+def fields_of(spec: Spec) -> dict[str, Any]:
+    # One call is no method of the form's, and its task is the specified one.
+    return {
+        name: value
+        for name, value in with_tools(spec).items()
+        if spec.pattern != "compare" or name not in ("pattern", "task", "turns")
+    }
+
+
+transcript, opened = open_run(form, fields_of)
+if suggested := st.session_state.pop("suggested", None):
+    replace(form, form.keyed(suggested))
 with st.sidebar:
-    form.preset(presets, use_preset)
+    offer_presets(form, presets, use_preset)
     form.text("assistant", "Assistant role", help="Does the work.")
     form.text("user", "User role", help="Directs the work, one instruction at a time.")
     form.text("task", "Task", height=80)
@@ -90,7 +104,7 @@ with st.sidebar:
     form.field(
         turns.number_input, "turns", "Turn limit", step=1, help="A turn is one instruction and its solution."
     )
-    sidebar = Sidebar(form)
+    sidebar = Sidebar(form, opened)
     with fold("How they work"):
         suggest = st.button("Suggest roles for this task", width="stretch")
         form.radio("pattern", "Method", PATTERNS)
@@ -100,13 +114,14 @@ with st.sidebar:
     sidebar.finish(SPEAKERS, ("role_play", "guided", "talk", "queue"))
     with fold("Scenarios") as is_open:
         if is_open:
-            manage_scenarios(form, make_spec)
+            manage_scenarios(form, sidebar.picker, make_spec, presets)
     if suggest:
         with sidebar.alerts, plain_errors():
             suggest_roles()
 sidebar.start_if_asked(make_spec)
 
-if not show_run("role_play", sidebar.models):
+show_run(transcript, sidebar)
+if not transcript:
     st.title("🐫 CAMEL Studio")
     st.write(
         "Two AI agents play roles to work through a task: one gives instructions, and the "

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from camel_core.errors import InputError
+from camel_core.errors import InputError, StudioError
 from camel_core.log.events import Note
-from camel_core.log.fields import checked_text
+from camel_core.log.fields import MAX_TURNS, checked_text
 from camel_core.log.specs import ToolUseSpec
 from camel_core.log.transcript import Transcript
 from camel_core.tools.catalog import BUILT_IN, USUAL
-from pages.forms.tool_fields import offered_tools, tool_fields
+from pages.forms.tool_fields import offered_tools, timeout_field, tool_fields, with_tools
 from pages.run.blocks import show_blocks
-from pages.run.controls import consented
 from pages.run.room import room_block
-from pages.run.view import show_run
-from pages.shell import session
+from pages.run.view import open_run, show_run
+from pages.shell import launching, session
+from pages.shell.drafts import draft_key
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.notices import plain_errors
 from pages.shell.sidebar import Sidebar
@@ -28,13 +28,11 @@ EXAMPLES = [
 PROTOCOLS = {"auto": "Automatic", "json": "JSON, for any model", "native": "The provider's own tool calling"}
 
 
-def send(text: str, transcript: Transcript | None) -> None:
+def send(text: str) -> None:
     if transcript:
         note = Note(to=[], text=checked_text(text, "message"))
-        session.resume(transcript, consented(transcript, ask=False), sending=note)
-    if not form.values["tools"]:
-        raise InputError("No tool is chosen. Choose at least one in the sidebar.")
-    session.start(sidebar.spec(ToolUseSpec, task=text))
+        launching.resume(transcript, sidebar.going_on(), sending=note)
+    launching.start(sidebar.spec(ToolUseSpec, task=text), draft="chat-new")
 
 
 def room(transcript: Transcript) -> list[str]:
@@ -43,25 +41,25 @@ def room(transcript: Transcript) -> list[str]:
 
 
 usual = [name for name in offered_tools() if name in USUAL or name not in BUILT_IN]
-form = Form("tool_use", defaults_of(ToolUseSpec, tools=usual))
+form = Form("tool_use", defaults_of(ToolUseSpec, tools=usual), lasting=True)
+transcript, opened = open_run(form, with_tools)
 with st.sidebar:
     tool_fields(form)
-    sidebar = Sidebar(form, start_label="")
+    sidebar = Sidebar(form, opened, start_label="")
     st.button(
         "New chat",
         icon=":material/add:",
         width="stretch",
         on_click=session.forget_run,
         args=("tool_use",),
-        help="Changed settings apply to a new chat.",
     )
     with fold("How it works"):
         form.select("protocol", "Protocol", PROTOCOLS)
-        form.number("turns", "Most tool calls for one answer", 1, 100)
-        form.number("code_timeout", "Time limit for code, in seconds", 1, 300)
+        form.number("turns", "Most tool calls for one answer", 1, MAX_TURNS)
+        timeout_field(form)
     sidebar.finish({"assistant": "Assistant"}, ("tools",))
 
-transcript = show_run("tool_use", sidebar.models, room)
+show_run(transcript, sidebar, room)
 example = None
 if not transcript:
     st.title("Tools")
@@ -72,8 +70,22 @@ if not transcript:
     with st.container(horizontal=True):
         example = next(iter([text for text in EXAMPLES if st.button(text.replace("*", "\\*"))]), None)
 is_busy = bool(transcript and (transcript.ending is None or transcript.question))
+# It can be written in while the agent is busy. What cannot be sent comes back into it.
+key = draft_key(f"chat-{transcript.id if transcript else 'new'}")
 with st.bottom:
-    text = st.chat_input("Ask for something", disabled=is_busy) or example
-    if text:
-        with plain_errors():
-            send(text, transcript)
+    with st.container(), plain_errors():
+        if text := st.session_state.pop("tool_use:submitted", None) or example:
+            try:
+                if is_busy:
+                    raise InputError("The last message is still being answered. Wait for that, or stop it.")
+                if not (form.values["tools"] or (transcript and "tools" not in sidebar.changes())):
+                    raise InputError("No tool is chosen. Choose at least one in the sidebar.")
+                send(text)
+            except StudioError:
+                st.session_state[key] = text
+                raise
+    st.chat_input(
+        "Ask for something",
+        key=key,
+        on_submit=lambda: st.session_state.update({"tool_use:submitted": st.session_state[key]}),
+    )

@@ -3,15 +3,25 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from camel_core.errors import InputError
 from camel_core.exchange.documents import as_html_page, as_markdown, as_text
 from camel_core.exchange.run_record import as_json
 from camel_core.log.transcript import Transcript
+from camel_core.text import printable
 
 
 class Format(NamedTuple):
     title: str
     mime: str
     write: Callable[[Transcript], str]
+
+
+def as_result(transcript: Transcript) -> str:
+    if not transcript.result:
+        raise InputError(
+            "This run has no result. Let it finish, with a write-up if it is a role-play, or export it whole."
+        )
+    return printable(transcript.result).rstrip() + "\n"
 
 
 FORMATS = {

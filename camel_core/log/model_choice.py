@@ -1,5 +1,6 @@
 """Which model each speaker uses, and how. Keys are never part of this."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -95,10 +96,17 @@ class Models(Frozen):
         return list(dict.fromkeys([self.default, *map(self.choice, self.speakers)]))
 
     def with_origin(self, origin: Origin, *, only_from: Origin | None = None) -> "Models":
-        def marked(choice: ModelChoice) -> ModelChoice:
-            return choice.but(origin=origin) if only_from in (None, choice.origin) else choice
+        return self._each(lambda one: one.but(origin=origin) if only_from in (None, one.origin) else one)
 
+    def trusted_like(self, earlier: "Models") -> "Models":
+        """Another model on a server that the command line named still gets the command line's key."""
+        named = {(one.provider, one.base_url) for one in earlier.choices() if one.origin == "command"}
+        return self._each(
+            lambda one: one.but(origin="command") if (one.provider, one.base_url) in named else one
+        )
+
+    def _each(self, change: Callable[[ModelChoice], ModelChoice]) -> "Models":
         speakers = {
-            name: own.but(model=own.model and marked(own.model)) for name, own in self.speakers.items()
+            name: own.but(model=own.model and change(own.model)) for name, own in self.speakers.items()
         }
-        return self.but(default=marked(self.default), speakers=speakers)
+        return self.but(default=change(self.default), speakers=speakers)

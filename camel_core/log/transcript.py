@@ -85,6 +85,14 @@ class Transcript(State):
             self.items.append(self.pending)
         self.pending = Entry()
 
+    def with_notes(self, sent: Iterable[Event]) -> "Transcript":
+        """A copy to export, with the notes that are not in the log yet. It ends as this does."""
+        if not (notes := [event for event in sent if isinstance(event, log.Note)]):
+            return self
+        place = self.question.seq if self.question else len(self.events) - bool(self.ending)
+        moved = [event.but(seq=seq) for seq, event in enumerate([*notes, *self.events[place:]], place)]
+        return Transcript(self.id, self.spec, [*self.events[:place], *moved], self.created)
+
     @property
     def last_message_seq(self) -> int:
         return self.history[-1].message.seq if self.history else -1

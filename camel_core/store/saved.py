@@ -16,6 +16,10 @@ class SavedItems:
         )
         return {row[0]: row[1] for row in rows}
 
+    def get(self, name: str) -> str | None:
+        sql = "SELECT body FROM saved WHERE owner = ? AND kind = ? AND name = ?"
+        return next((row[0] for row in self._database.query(sql, *self._place, name.strip())), None)
+
     def put(self, name: str, body: str) -> None:
         if not 0 < len(name.strip()) <= MAX_NAME:
             raise InputError(f"Give the {self._place[1]} a name of 1 to {MAX_NAME} characters.")

@@ -32,8 +32,8 @@ def current_batch() -> Batch | None:
     return batch
 
 
-def open_batch(batch: Batch) -> NoReturn:
-    st.query_params["batch"] = batch.id
+def open_batch(batch_id: str) -> NoReturn:
+    st.query_params["batch"] = batch_id
     st.rerun()
 
 
@@ -59,4 +59,4 @@ def show_batches() -> None:
 
 def _show_row(batch: Batch) -> None:
     if list_row(batch.id, batch.name, ["Running"] * batch.is_running() + [facts(batch)], delete=batch.delete):
-        open_batch(batch)
+        open_batch(batch.id)

@@ -13,11 +13,15 @@ from pages.batch.explorer import PAGE_SIZE, explore
 from pages.batch.listing import close_batch, facts
 from pages.shell.importer import show_import_problems
 from pages.shell.notices import literal, plain_errors
+from pages.shell.sidebar import Sidebar
 
 TICK_SECONDS = 1
 
 
-def show_batch(batch: Batch, resume: Callable[[Batch], None]) -> None:
+def show_batch(
+    batch: Batch, sidebar: Sidebar, corrected: Callable[[Batch], Batch], resume: Callable[[Batch], None]
+) -> None:
+    """`corrected` gives the batch as it would go on. A raised budget may give it more to do."""
     st.button("All batches", icon=":material/arrow_back:", type="tertiary", on_click=close_batch)
     st.header(literal(batch.name), anchor=False)
     st.caption(literal(facts(batch)))
@@ -26,7 +30,7 @@ def show_batch(batch: Batch, resume: Callable[[Batch], None]) -> None:
         if batch.is_running():
             _follow(batch, _first_page(batch))
         else:
-            _at_rest(batch, resume)
+            _at_rest(batch, sidebar, corrected(batch) if sidebar.opened else batch, resume)
     explore(batch)
 
 
@@ -57,19 +61,25 @@ def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
             st.rerun()
 
 
-def _at_rest(batch: Batch, resume: Callable[[Batch], None]) -> None:
-    if not (left := batch.jobs_left()):
+def _at_rest(batch: Batch, sidebar: Sidebar, corrected: Batch, resume: Callable[[Batch], None]) -> None:
+    if not (left := corrected.jobs_left()):
         if not batch.imported:
             st.progress(1.0, "Every row has been run.")
+        if spent := Selection(batch, stop_reasons=["budget"]).figures().count:
+            st.info(f"{plural(spent, 'row')} ended on the budget. Raise it under Models and limits to go on.")
         return
     failed = Selection(batch, stop_reasons=["failed"])
     failures = failed.figures().count
     st.progress(1 - left / batch.size, f"{batch.size - left:,} of {batch.size:,}")
     if (latest := runner.runners.get(batch.id)) and latest.pace.stop_cause:
         (st.error if latest.error else st.info)(literal(latest.pace.stop_cause))
+    why = str(latest.error) if latest and latest.error else ""
     for first in failed.summaries(1):
         why = batch.store.why_it_ended(first.id)
         st.warning(literal(f"{plural(failures, 'row')} failed. Row {first.batch_row}: {why}"))
+    sidebar.ask_for_keys(why)
+    if corrected.spec != batch.spec:
+        st.caption("If you go on, it is with the model and budgets that the sidebar now has.")
     label = "Retry the failed rows" if left == failures else "Resume"
     if st.button(label, icon=":material/play_arrow:", type="primary"):
         resume(batch)

@@ -1,6 +1,6 @@
 """Saving a set-up under a name, and moving it to and from a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import streamlit as st
 
@@ -10,11 +10,14 @@ from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.specs import SPEC, PairSpec, Spec
 from camel_core.store.runs import parsed
 from camel_core.store.saved import SavedItems
+from pages.forms.saving import delete_button, save_button
+from pages.forms.tool_fields import with_tools
 from pages.shell import session
 from pages.shell.form import Form
-from pages.shell.model_picker import fill_models
+from pages.shell.model_picker import ModelPicker
 from pages.shell.notices import download, literal, plain_errors
-from pages.shell.prompt_editor import overrides_of
+from pages.shell.prompt_editor import keyed_overrides
+from pages.shell.restoring import replace
 
 
 def _saved() -> SavedItems:
@@ -25,26 +28,26 @@ def saved_scenarios() -> dict[str, Spec]:
     return {name: parsed(SPEC, body, f"scenario {name}") for name, body in _saved().items().items()}
 
 
-def load_into(form: Form, spec: Spec, with_models: bool = True) -> None:
-    form.fill(dict(spec))
-    overrides_of(form.name).clear()
-    overrides_of(form.name).update(spec.prompts)
-    if with_models:
-        fill_models(spec.models)
+def load_into(form: Form, picker: ModelPicker, spec: Spec, with_models: bool = True) -> None:
+    values = form.keyed(with_tools(spec)) | keyed_overrides(form.name, spec.prompts)
+    replace(form, values | picker.keyed(spec.models, with_models))
 
 
-def manage_scenarios(form: Form, make_spec: Callable[[], Spec]) -> None:
-    items = _saved()
-    name = st.text_input("Name", placeholder="My scenario")
-    with plain_errors():
-        if st.button("Save this set-up", width="stretch"):
+def manage_scenarios(
+    form: Form, picker: ModelPicker, make_spec: Callable[[], Spec], presets: Container[str]
+) -> None:
+    items, saved = _saved(), saved_scenarios()
+    name = st.text_input("Name", placeholder="My scenario", key="scenario name", persist_state="session")
+    with st.container(), plain_errors():
+        if save_button("Save this set-up", name, presets, width="stretch"):
             items.put(name, make_spec().model_dump_json())
+            st.session_state["saved scenario"] = name.strip()
             st.rerun()
-    if saved := saved_scenarios():
-        chosen = st.selectbox("Saved (load one under Preset)", saved)
+    if saved:
+        chosen = st.selectbox("Saved (load one under Preset)", saved, key="saved scenario")
         with st.container(horizontal=True):
             download("Export", scenario_file(chosen, saved[chosen]), "scenario.json", "application/json")
-            st.button("Delete", key="delete-scenario", on_click=items.remove, args=(chosen,))
+            delete_button(items, chosen)
     if upload := st.file_uploader("Import a scenario", ["json"], max_upload_size=1):
         with plain_errors():
             title, spec = read_scenario(upload.getvalue(), upload.name)
@@ -57,4 +60,4 @@ def manage_scenarios(form: Form, make_spec: Callable[[], Spec]) -> None:
                 literal(f"Also take its models and tools, which would {' and '.join(risks)}")
             )
             loaded = spec if allowed else spec.without_powers()
-            st.button(literal(f"Load “{title}”"), on_click=load_into, args=(form, loaded, allowed))
+            st.button(literal(f"Load “{title}”"), on_click=load_into, args=(form, picker, loaded, allowed))

@@ -1,89 +1,101 @@
 """The bar under a run. Each control appears only while it can do something."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from camel_core.engine import runs
-from camel_core.exchange.formats import FORMATS
-from camel_core.exchange.markup import code_files
-from camel_core.exchange.trust import awaiting_consent, with_consent
-from camel_core.log.events import Note, Takeover
-from camel_core.log.fields import MAX_TURNS, changed, checked_text
-from camel_core.log.model_choice import Models
-from camel_core.log.specs import QueueSpec, RolePlaySpec, Spec
+from camel_core.log.fields import MAX_TURNS
+from camel_core.log.specs import QueueSpec, RolePlaySpec
 from camel_core.log.transcript import Transcript
-from pages.shell import session
-from pages.shell.notices import download, literal, plain_errors
+from pages.run.downloads import offer_downloads
+from pages.run.stepping_in import offer_to_step_in
+from pages.shell import launching, session
+from pages.shell.notices import plain_errors
+from pages.shell.sidebar import Sidebar, show_what_changes
 
 _GO_ON = dict.fromkeys(["turn_limit", "done", "budget"], "Continue")
 _GO_ON |= dict.fromkeys(["stopped", "interrupted"], "Resume")
+_GO_ON_AT_ONCE = "go on at once"
 
 
-def show_controls(transcript: Transcript, models: Models | None) -> None:
-    spec = consented(transcript)
+def show_controls(transcript: Transcript, sidebar: Sidebar) -> None:
+    spec = transcript.spec
+    with st.container():
+        if transcript.ending:
+            show_what_changes(sidebar)
+    # Each has a place of its own, so that an open one stays open when the run ends.
     with st.container(horizontal=True, vertical_alignment="center"):
-        if transcript.ending is None:
-            _while_running(transcript)
-        elif not transcript.question:
-            _go_on(transcript, spec, models)
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            if transcript.ending is None:
+                _while_running(transcript, sidebar)
+            elif not transcript.question:
+                _go_on(transcript, sidebar)
         if spec.seats:
-            _steer(transcript, spec)
-        _export(transcript)
+            offer_to_step_in(transcript, sidebar)
+        offer_downloads(transcript)
         if transcript.ending and isinstance(spec, RolePlaySpec | QueueSpec) and transcript.turns:
-            _take_further(transcript, spec)
+            _take_further(transcript, sidebar)
 
 
-def _take_further(transcript: Transcript, spec: RolePlaySpec | QueueSpec) -> None:
+def _take_further(transcript: Transcript, sidebar: Sidebar) -> None:
+    spec = transcript.spec
     if not (isinstance(spec, RolePlaySpec) or transcript.result):
         return
     with st.popover("More"), plain_errors():
         if isinstance(spec, RolePlaySpec) and st.button("Compare with one call", width="stretch"):
-            session.start(runs.comparison(transcript, spec), parent=transcript.id)
+            launching.start(runs.comparison(transcript, sidebar.going_on()), parent=transcript.id)
         if transcript.result and st.button("Send the result to Reflection", width="stretch"):
             session.send_to_reflection(spec.task, transcript.result)
 
 
-def consented(transcript: Transcript, ask: bool = True) -> Spec:
-    """The run's spec, freed to do what its file asks once the person has ticked the box."""
-    key = f"trust-{transcript.id}"
-    if ask and (risks := awaiting_consent(transcript.spec)):
-        st.checkbox(literal(f"This run came from a file. Allow it to {' and '.join(risks)}."), key=key)
-    return with_consent(transcript.spec) if st.session_state.get(key) else transcript.spec
-
-
-def _while_running(transcript: Transcript) -> None:
+def _while_running(transcript: Transcript, sidebar: Sidebar) -> None:
     store = session.store()
-    stop = partial(store.send_signal, transcript.id, "stop")
-    st.button("Stop", icon=":material/stop:", type="primary", on_click=stop)
-    if st.button("Pause", icon=":material/pause:", help="Stops when this message is finished."):
-        store.send_signal(transcript.id, "pause")
-        st.toast("Pausing after this message.")
+    if set(sidebar.changes().get("approve", ())) - set(getattr(transcript.spec, "approve", ())):
+        # A run's settings change only while it rests, and the next call must not slip through.
+        if not store.signal(transcript.id):
+            st.session_state[_GO_ON_AT_ONCE] = transcript.id
+        store.send_signal(transcript.id, "stop")
+    signal, send = store.signal(transcript.id), partial(store.send_signal, transcript.id)
+    st.button(
+        "Stop",
+        icon=":material/stop:",
+        type="primary",
+        on_click=send,
+        args=("stop",),
+        disabled=signal == "stop",
+    )
+    hint = "Stops when this message is finished."
+    st.button(
+        "Pause", icon=":material/pause:", help=hint, on_click=send, args=("pause",), disabled=bool(signal)
+    )
 
 
-def _go_on(transcript: Transcript, spec: Spec, models: Models | None) -> None:
+def _go_on(transcript: Transcript, sidebar: Sidebar) -> None:
     reason = transcript.stop_reason
-    if reason == "done" and not spec.can_continue:
+    at_once = st.session_state.pop(_GO_ON_AT_ONCE, None) == transcript.id and reason == "stopped"
+    if reason == "done" and not transcript.spec.can_continue:
         return
-    changes = _raised_limits(transcript, spec)
+    limits = _raised_limits(transcript, sidebar.changes())
     label = _GO_ON.get(reason or "", "Try again")
     pressed = st.button(
         label, icon=":material/play_arrow:", type="secondary" if reason == "done" else "primary"
     )
     one_message = reason == "stopped" and st.button("One message", icon=":material/skip_next:")
-    if models and models != spec.models and reason != "done" and st.button("Use the sidebar's model"):
-        pressed, changes["models"] = True, models
-    if pressed or one_message:
-        session.resume(transcript, changed(spec, **changes), one_message=one_message)
+    if pressed or one_message or at_once:
+        launching.resume(transcript, sidebar.going_on(**limits), one_message=one_message)
 
 
-def _raised_limits(transcript: Transcript, spec: Spec) -> dict[str, Any]:
-    if transcript.stop_reason == "budget":
+def _raised_limits(transcript: Transcript, changed: Collection[str]) -> dict[str, Any]:
+    """Unless the person has `changed` them in the sidebar."""
+    spec = transcript.spec
+    if transcript.stop_reason == "budget" and {"token_budget", "cost_budget"}.isdisjoint(changed):
         st.caption("Continuing doubles the budget.", width="content")
         spent = {"token_budget": transcript.usage.total, "cost_budget": transcript.known_cost}
         return {name: 2 * max(limit, spent[name]) for name in spent if (limit := getattr(spec, name))}
-    if spec.pattern == "act":  # a role's own file sets its steps
+    if spec.pattern == "act" or "turns" in changed:  # a role's own file sets its steps
         return {}
     if transcript.stop_reason == "turn_limit" or (
         transcript.stop_reason == "done" and transcript.turns >= spec.turns
@@ -98,47 +110,3 @@ def _raised_limits(transcript: Transcript, spec: Spec) -> dict[str, Any]:
         )
         return {"turns": min(spec.turns + more, MAX_TURNS)}
     return {}
-
-
-def _steer(transcript: Transcript, spec: Spec) -> None:
-    store, roles = session.store(), spec.seats
-    with st.popover("Step in", icon=":material/front_hand:", key="step-in"), plain_errors():
-        with st.form("note", clear_on_submit=True, border=False):
-            text = st.text_area("A note to the agents", placeholder="Keep it under $500.")
-            to = st.radio(
-                "To",
-                ["both", *roles],
-                format_func=lambda name: literal(roles.get(name, "Both")),
-                horizontal=True,
-            )
-            if st.form_submit_button("Send note"):
-                store.post(
-                    transcript.id,
-                    Note(to=list(roles) if to == "both" else [to], text=checked_text(text, "note")),
-                )
-                st.toast("The note is taken in before the next message.")
-        if isinstance(spec, RolePlaySpec):
-            sent = store.inbox(transcript.id).values()
-            asked = {event.speaker: event.taken for event in sent if isinstance(event, Takeover)}
-            for speaker, role in roles.items():
-                taken = asked.get(speaker, speaker in transcript.taken_over)
-                label = literal(f"{'Hand back' if taken else 'Take over as'} the {role}")
-                if st.button(label, key=f"take-{speaker}"):
-                    swap = Takeover(speaker=speaker, taken=not taken)
-                    if transcript.question:  # nothing would take it in
-                        session.resume(transcript, spec, sending=swap)
-                    store.post(transcript.id, swap)
-                    st.rerun()
-
-
-def _export(transcript: Transcript) -> None:
-    store, run_id = session.store(), transcript.id
-    with st.popover("Download", icon=":material/download:"):
-        for extension, kind in FORMATS.items():
-
-            def write(extension: str = extension) -> str:
-                return FORMATS[extension].write(store.load(run_id))
-
-            download(kind.title, write, f"camel-{run_id}.{extension}", kind.mime, width="stretch")
-        for file in code_files(transcript.result or ""):
-            download(file.name, file.code, file.name, "text/plain", icon=":material/code:", width="stretch")

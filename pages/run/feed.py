@@ -2,15 +2,18 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
+from itertools import islice
 from typing import Any
 
 from camel_core.engine import live
 from camel_core.exchange import bubbles
+from camel_core.exchange.markup import code_files
+from camel_core.log.events import Note, Steering
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import totals
-from camel_core.store.runs import Store
+from camel_core.log.wording import aside, totals
+from camel_core.store.runs import Signal, Store
 
 # A page's own blocks, drawn after the messages.
 Blocks = Callable[[Transcript], list[str]]
@@ -25,6 +28,9 @@ class Feed:
         self._extra = extra
         self._settled = [bubbles.task_card(seen)]
         self._lock = threading.Lock()
+        # Sending either reruns the page, which makes a new feed.
+        self._sent = store.inbox(seen.id)
+        self._signal = store.signal(seen.id)
 
     def update(self, start: int = 0) -> dict[str, Any]:
         """For a browser that has the first `start` blocks that can no longer change."""
@@ -41,7 +47,12 @@ class Feed:
             if transcript.ending or transcript.last_message_seq >= events_seen:
                 writing = {}
             start = min(start, len(settled))
-            changing = [*_in_progress(writing), *self._extra(transcript), *_status(transcript, state)]
+            self._sent = self._sent and self._store.inbox(transcript.id)
+            changing = [*_in_progress(writing), *self._extra(transcript)]
+            changing += [
+                *_unheard(transcript, self._sent.values()),
+                *_status(transcript, state, self._signal),
+            ]
             return {
                 "moment": time.time(),
                 "start": start,
@@ -59,14 +70,41 @@ def _in_progress(writing: dict[int, live.Writing]) -> list[str]:
     return [bubbles.writing_bubble(first.speaker, first.role, texts) for first in drafts[:1]]
 
 
-def _status(transcript: Transcript, state: live.Live | None) -> list[str]:
+def _unheard(transcript: Transcript, sent: Iterable[Steering]) -> list[str]:
+    when = "when the run goes on" if transcript.ending else "before the next message"
+    lines = [f"{aside(one)} (Taken in {when}.)" for one in sent if isinstance(one, Note) and one.to]
+    if transcript.ending and (deaf := [seat for seat in transcript.spec.seats if transcript.notes.get(seat)]):
+        lines.append(f"The {' and the '.join(deaf)} will hear your last note {when}.")
+    return [f'<p class="notice">{escape(line)}</p>' for line in lines]
+
+
+def _activity(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> str:
+    tool = transcript.running_tool and transcript.running_tool.tool
+    text, fraction = (state and state.progress) or (f"Running {tool}" if tool else "Working", None)
+    if signal == "pause":
+        text = "Pausing after this message"
+    elif signal:
+        text = f"Stopping as soon as {tool} has finished" if tool else "Stopping"
+    elif state and state.writing and not tool:
+        return ""
+    value = "" if fraction is None else f' value="{fraction:.3f}"'
+    return f'<p class="notice" role="status">{escape(text)}…<br><progress{value}></progress></p>'
+
+
+def _copy_buttons(result: str | None) -> str:
+    """transcript.js has their texts."""
+    kinds = ["result", *("code" for _ in islice(code_files(result), 1))] if result else []
+    buttons = "".join(f'<button data-copy="{kind}">Copy the {kind}</button>' for kind in kinds)
+    return buttons and f'<div class="copies">{buttons}</div>'
+
+
+def _status(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> list[str]:
     blocks = [bubbles.checklist_card(transcript.checklist)] if transcript.checklist else []
-    if transcript.ending and not transcript.question:
-        blocks += [bubbles.result_card(transcript), bubbles.item_html(transcript.ending, last=True)]
-    if not transcript.ending and not (state and state.writing):
-        text, fraction = (state and state.progress) or ("Working", None)
-        value = "" if fraction is None else f' value="{fraction:.3f}"'
-        blocks.append(f'<p class="notice" role="status">{escape(text)}…<br><progress{value}></progress></p>')
+    if not transcript.ending:
+        blocks.append(_activity(transcript, state, signal))
+    elif not transcript.question:
+        blocks += [bubbles.result_card(transcript), _copy_buttons(transcript.result)]
+        blocks.append(bubbles.item_html(transcript.ending, last=True))
     spec = transcript.spec
     parts = [f"{spec.turn_name.title()} {transcript.turns} of {spec.turns}"] if transcript.turns else []
     if transcript.seconds:

@@ -6,14 +6,12 @@ import streamlit as st
 
 from camel_core.engine import branching
 from camel_core.log.events import Event
-from camel_core.log.fields import changed
-from camel_core.log.model_choice import Models
 from camel_core.log.sent import what_was_sent
-from camel_core.log.specs import Spec
 from camel_core.log.transcript import Entry, Transcript
-from pages.run.controls import consented
-from pages.shell import session
+from pages.shell import launching, session
+from pages.shell.drafts import draft_key
 from pages.shell.notices import literal, plain_errors
+from pages.shell.sidebar import Sidebar, show_what_changes
 
 
 def _close() -> None:
@@ -21,7 +19,7 @@ def _close() -> None:
 
 
 @st.dialog("Message options", width="medium", on_dismiss=_close)
-def show_message_options(transcript: Transcript, number: int, models: Models | None) -> None:
+def show_message_options(transcript: Transcript, number: int, sidebar: Sidebar) -> None:
     if not 1 <= number <= len(transcript.entries):
         _close()
         st.rerun()
@@ -30,36 +28,38 @@ def show_message_options(transcript: Transcript, number: int, models: Models | N
     with sent:
         _show_sent(transcript, entry)
     with change, plain_errors():
-        _offer_branches(transcript, entry, models)
+        _offer_branches(transcript, entry, sidebar)
 
 
-def _offer_branches(transcript: Transcript, entry: Entry, models: Models | None) -> None:
+def _offer_branches(transcript: Transcript, entry: Entry, sidebar: Sidebar) -> None:
     assert entry.message
-    number, spec = entry.number, consented(transcript, ask=False)
+    number, draft, button = entry.number, f"edit-{transcript.id}-{entry.number}", st.form_submit_button
 
-    def branch(events: Sequence[Event], spec: Spec) -> None:
-        session.start(spec, events, parent=transcript.id, branched_at=number)
+    def branch(events: Sequence[Event], reseeded: bool = False, draft: str = "") -> None:
+        spec = branching.reseeded(sidebar.going_on()) if reseeded else sidebar.going_on()
+        launching.start(spec, events, draft, parent=transcript.id, branched_at=number)
 
     st.caption("Each of these starts a branch. The original stays as it is.")
-    text = st.text_area("Text", entry.message.text, height=220, key=f"edit-{transcript.id}-{number}")
-    if models and models != spec.models and st.toggle("Use the sidebar's model"):
-        spec = changed(spec, models=models)
-    with st.container(horizontal=True):
-        if st.button("Save edit as a branch", type="primary"):
-            branch(branching.up_to(transcript, number, text), spec)
-        if entry.calls and st.button("Regenerate"):
-            branch(branching.before(transcript, number), branching.reseeded(spec))
-        if st.button("Branch from here"):
-            branch(branching.up_to(transcript, number), branching.reseeded(spec))
-        if st.button("Send to Reflection"):
-            session.send_to_reflection(spec.task, text)
-        for draft in range(len(entry.choice.drafts) if entry.choice else 0):
-            if (
-                entry.choice
-                and draft != entry.choice.picked
-                and st.button(f"Overrule: use draft {draft + 1}")
-            ):
-                branch(branching.overruled(transcript, number, draft), spec)
+    with st.container():
+        show_what_changes(sidebar)
+    with st.form(draft, border=False):
+        text = st.text_area("Text", entry.message.text, height=220, key=draft_key(draft))
+        with st.container(horizontal=True):
+            if button("Save edit as a branch", type="primary"):
+                branch(branching.up_to(transcript, number, text), draft=draft)
+            if entry.calls and button("Regenerate"):
+                branch(branching.before(transcript, number), reseeded=True)
+            if button("Branch from here"):
+                branch(branching.up_to(transcript, number), reseeded=True)
+            if button("Send to Reflection"):
+                session.send_to_reflection(transcript.spec.task, text)
+            for index in range(len(entry.choice.drafts) if entry.choice else 0):
+                if (
+                    entry.choice
+                    and index != entry.choice.picked
+                    and button(f"Overrule: use draft {index + 1}")
+                ):
+                    branch(branching.overruled(transcript, number, index))
 
 
 def _show_sent(transcript: Transcript, entry: Entry) -> None:

@@ -6,12 +6,13 @@ from camel_core.exchange.bubbles import drafts_html
 from camel_core.log.events import Answer, Question
 from camel_core.log.transcript import Transcript
 from pages.run.blocks import show_blocks
-from pages.run.controls import consented
-from pages.shell import session
+from pages.shell import launching
+from pages.shell.drafts import draft_key
 from pages.shell.notices import literal, plain_errors
+from pages.shell.sidebar import Sidebar
 
 
-def show_question(transcript: Transcript, question: Question) -> None:
+def show_question(transcript: Transcript, question: Question, sidebar: Sidebar) -> None:
     key = f"question-{transcript.id}-{question.seq}"
     answer = None
     with st.container(border=True), plain_errors():
@@ -25,8 +26,13 @@ def show_question(transcript: Transcript, question: Question) -> None:
                     answer = Answer(picked=index)
         if question.text is not None:
             with st.form(key, border=False):
-                text = st.text_area("Your words", question.text, height="content" if question.text else None)
+                text = st.text_area(
+                    "Your words",
+                    question.text,
+                    height="content" if question.text else None,
+                    key=draft_key(key),
+                )
                 if st.form_submit_button("Use this", type="primary"):
                     answer = Answer(text=text)
         if answer:
-            session.resume(transcript, consented(transcript, ask=False), answer=answer)
+            launching.resume(transcript, sidebar.going_on(), key, answer=answer)

@@ -53,6 +53,9 @@ function draw(root, { blocks, start = 0, settled = 0, moment = 0 }, keepUp) {
   if (keepUp && atBottom) scroller.scrollTop = scroller.scrollHeight;
 }
 
+// A rerun draws a dialog anew, and the keys that are pressed meanwhile are lost.
+const isEditing = () => Boolean(document.querySelector('[data-testid="stDialog"]'));
+
 // Asks only once the last answer is in, so a busy server never builds up a queue. When the run
 // has ended, or the feed is lost, it has the page rerun, which brings a new ticket or none.
 function follow(root, { address, ticket }, rerun) {
@@ -64,7 +67,7 @@ function follow(root, { address, ticket }, rerun) {
     if (!isCurrent()) return socket.close();
     const update = JSON.parse(data);
     // The rerun draws the ending, so that it appears together with its controls.
-    if (update.ended) {
+    if (update.ended && !isEditing()) {
       rerun();
       return socket.close();
     }
@@ -72,8 +75,19 @@ function follow(root, { address, ticket }, rerun) {
     setTimeout(ask, 1000 * Math.max(update.wait, document.hidden * HIDDEN_WAIT_SECONDS));
   };
   socket.onclose = () => {
-    const timer = setInterval(() => (isCurrent() ? rerun() : clearInterval(timer)), 1000 * RERUN_WAIT_SECONDS);
+    const timer = setInterval(() => (isCurrent() ? isEditing() || rerun() : clearInterval(timer)), 1000 * RERUN_WAIT_SECONDS);
   };
+}
+
+async function copy(button, text) {
+  const label = `Copy the ${button.dataset.copy}`;
+  try {
+    await navigator.clipboard.writeText(text);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "The browser would not copy it: use Download";
+  }
+  setTimeout(() => (button.textContent = label), 2500);
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -92,5 +106,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.onclick = (click) => {
     const number = click.target.closest("[data-message]")?.dataset.message;
     if (number) setTriggerValue("message", Number(number));
+    const button = click.target.closest("[data-copy]");
+    if (button) copy(button, data.copies[button.dataset.copy]);
   };
 }

@@ -4,7 +4,7 @@ import streamlit as st
 
 from camel_core.engine import live
 from camel_core.errors import DamagedRecord, InputError
-from camel_core.log.model_choice import Models
+from camel_core.exchange.markup import code_files
 from camel_core.log.transcript import Transcript
 from pages.run import feed, feed_socket
 from pages.run.blocks import draw
@@ -13,33 +13,55 @@ from pages.run.controls import show_controls
 from pages.run.message_options import show_message_options
 from pages.run.question import show_question
 from pages.shell import session
+from pages.shell.form import Form
+from pages.shell.going import show_what_goes_on
 from pages.shell.notices import literal, plain_errors
+from pages.shell.restoring import Fields, Opened
+from pages.shell.sidebar import Sidebar
 
 
-def show_run(page: str, models: Models | None, extra: feed.Blocks = lambda _: []) -> Transcript | None:
-    """Draws the page's run, if it has one. `models` is the sidebar's choice, to go on with if wanted."""
-    run_id = session.current_run(page)
-    if not run_id:
-        return None
-    try:
-        transcript = session.store().load(run_id)
-    except (InputError, DamagedRecord) as error:
-        session.forget_run(page)
-        st.warning(literal(str(error)))
-        return None
-    if (state := live.of(run_id)) and state.error:
-        st.error(literal(state.error))
+def open_run(form: Form, fields: Fields = dict) -> tuple[Transcript, Opened] | tuple[None, None]:
+    """The page's run, if it has one. Call it before the sidebar is drawn, which it fills."""
     with st.container():
+        if run_id := session.current_run(form.name):
+            try:
+                transcript = session.store().load(run_id)
+                return transcript, Opened(form, run_id, transcript.spec, fields)
+            except (InputError, DamagedRecord) as error:
+                session.forget_run(form.name)
+                st.warning(literal(str(error)))
+    return None, None
+
+
+def show_run(transcript: Transcript | None, sidebar: Sidebar, extra: feed.Blocks = lambda _: []) -> None:
+    """What comes and goes has a container, or all below it would be drawn anew and lose the focus."""
+    show_what_goes_on(transcript.id if transcript else None)
+    if not (transcript and sidebar.opened):
+        return
+    with st.container():
+        if (state := live.of(transcript.id)) and state.error:
+            st.error(literal(state.error))
         show_branches(transcript)
     with st.spinner("Opening the run"):
         _show_transcript(transcript, extra)
-    if transcript.question and transcript.ending:
-        show_question(transcript, transcript.question)
-    with st.bottom, plain_errors():
-        show_controls(transcript, models)
+    with st.container():
+        if transcript.question and transcript.ending:
+            show_question(transcript, transcript.question, sidebar)
+    with st.bottom:
+        with st.container():
+            _ask_for_what_it_needs(transcript, sidebar.opened, sidebar)
+        with st.container(), plain_errors():
+            show_controls(transcript, sidebar)
     if number := st.session_state.get("open_message"):
-        show_message_options(transcript, number, models)
-    return transcript
+        show_message_options(transcript, number, sidebar)
+
+
+def _ask_for_what_it_needs(transcript: Transcript, opened: Opened, sidebar: Sidebar) -> None:
+    if opened.risks:
+        allowance = f"This run came from a file. Allow it to {' and '.join(opened.risks)}."
+        st.checkbox(literal(allowance), key=opened.consent_key)
+    if transcript.ending:
+        sidebar.ask_for_keys(transcript.ending.detail if transcript.stop_reason == "failed" else "")
 
 
 def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
@@ -49,5 +71,7 @@ def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
         data["feed"] = feed_socket.offer(source)
     elif transcript.question:
         data["question"] = transcript.question.seq
+    if result := transcript.result:
+        data["copies"] = {"result": result, "code": "\n".join(file.code for file in code_files(result))}
     if clicked := draw(data, f"run-{transcript.id}").message:
         st.session_state["open_message"] = clicked

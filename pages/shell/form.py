@@ -1,12 +1,15 @@
 """Sidebar fields that are named after a spec's, so that a spec can fill them and be built from them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import streamlit as st
 
+from pages.shell import remembered
+
+_NOT_PLAIN = ("models", "imported", "prompts", "own_tools")
 _in_sight = ContextVar("in_sight", default=True)
 
 
@@ -33,22 +36,40 @@ def fold(title: str) -> Iterator[bool]:
 
 
 class Form:
-    """Its values last for the session, also while a field is hidden or another page is open."""
+    """Its values last for the session, also while a field is hidden or another page is open.
 
-    def __init__(self, name: str, defaults: Mapping[str, Any]) -> None:
+    Those of a `lasting` one outlive a reload and a restart too.
+    """
+
+    def __init__(self, name: str, defaults: Mapping[str, Any], lasting: bool = False) -> None:
         self.name = name
         self.values: dict[str, Any] = {}
         self._defaults = defaults
+        self._lasting = lasting
 
     def key(self, field: str) -> str:
         return f"{self.name}:{field}"
 
+    def held(self, field: str) -> Any:
+        key, default = self.key(field), self._defaults.get(field)
+        return remembered.recall(key, default) if self._lasting else st.session_state.setdefault(key, default)
+
     def field(self, widget: Callable[..., Any], field: str, label: str, *args: Any, **options: Any) -> Any:
-        value = st.session_state.setdefault(key := self.key(field), self._defaults.get(field))
+        key, value = self.key(field), self.held(field)
+        may_last = options.pop("may_last", lambda _: True)
         if is_in_sight():
             value = widget(label, *args, key=key, persist_state="session", **options)
+        is_set = self._lasting and (value != self._defaults.get(field) or remembered.is_remembered(key))
+        if is_set and may_last(value):
+            remembered.remember({key: value})
         self.values[field] = value
         return value
+
+    def several(self, field: str, label: str, offered: Iterable[str], **options: Any) -> Any:
+        """What a run has brought stays on offer."""
+        return self.field(
+            st.multiselect, field, label, dict.fromkeys([*offered, *self.held(field)]), **options
+        )
 
     def text(self, field: str, label: str, **options: Any) -> Any:
         return self.field(st.text_area if "height" in options else st.text_input, field, label, **options)
@@ -65,24 +86,19 @@ class Form:
     def radio(self, field: str, label: str, titles: Mapping[str, str], **options: Any) -> Any:
         return self.field(st.radio, field, label, titles, format_func=titles.get, horizontal=True, **options)
 
-    def preset(self, presets: Mapping[str, Any], use: Callable[[Any], None]) -> None:
-        def chosen() -> None:
-            if name := st.session_state[key]:
-                use(presets[name])
-
-        key, hint = self.key("preset"), "Start from a preset"
-        st.selectbox(
-            "Preset", presets, None, key=key, on_change=chosen, placeholder=hint, label_visibility="collapsed"
-        )
+    def keyed(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The values that are for its fields, by their keys. Those keys are then in the session's state."""
+        own = {field: value for field, value in values.items() if field in self._defaults}
+        for field in own:
+            self.held(field)
+        return {self.key(field): value for field, value in own.items()}
 
     def fill(self, values: Mapping[str, Any]) -> None:
         """Call it before the fields are drawn, as in a callback."""
-        for field, value in values.items():
-            if field in self._defaults:
-                st.session_state[self.key(field)] = value
+        (remembered.put if self._lasting else st.session_state.update)(self.keyed(values))
 
 
 def defaults_of(kind: Any, **own: Any) -> dict[str, Any]:
     """A spec class's defaults for its plain fields."""
     fields = {name: field.default for name, field in kind.model_fields.items() if not field.is_required()}
-    return {name: value for name, value in fields.items() if name not in ("models", "imported")} | own
+    return {name: value for name, value in fields.items() if name not in _NOT_PLAIN} | own

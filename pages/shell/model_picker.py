@@ -7,11 +7,12 @@ import streamlit as st
 from camel_core.engine import allowances
 from camel_core.errors import InputError
 from camel_core.log.fields import build
-from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models
 from camel_core.models.local.catalog import CATALOG, FALLBACK, RECOMMENDED
 from camel_core.settings import setting
-from pages.shell import session
+from pages.shell import remembered, session
 from pages.shell.form import Form, is_in_sight, shown_if
+from pages.shell.keys import carry_key, key_field
 from pages.shell.notices import literal, plain_errors
 
 _SOURCES = {
@@ -45,51 +46,98 @@ def _fields(choice: ModelChoice) -> dict[str, Any]:
     }
 
 
-def _form(speaker: str) -> Form:
-    choice = build(ModelChoice, {"name": setting("CAMEL_MODEL")})
-    unset = dict.fromkeys(("temperature", "max_tokens", "seed"))
-    return Form(f"model:{speaker}", {**_fields(choice), **unset, "own": False, "small_steps": "auto"})
+class ModelPicker:
+    """A `page` that shows a run has that run's models. The others share the last ones chosen or used."""
 
+    def __init__(self, page: str = "") -> None:
+        self._first = build(ModelChoice, {"name": "" if page else setting("CAMEL_MODEL")})
+        # A new CAMEL_MODEL outranks what was chosen under the old one.
+        self._prefix = f"{page}:model" if page else f"model {remembered.digest(self._first.name)}"
+        self._is_the_shared_one = not page
 
-def fill_models(models: Models) -> None:
-    _form("").fill({**_fields(models.default), **dict(models)})
-    for speaker, own in models.speakers.items():
-        fields = _fields(own.model) if own.model else {}
-        _form(speaker).fill(
-            {**fields, "own": bool(own.model), "temperature": own.temperature, "max_tokens": own.max_tokens}
+    def _form(self, speaker: str) -> Form:
+        unset = dict.fromkeys(("temperature", "max_tokens", "seed"))
+        defaults = {**_fields(self._first), **unset, "own": False, "small_steps": "auto"}
+        return Form(f"{self._prefix}:{speaker}", defaults, lasting=True)
+
+    def keyed(self, models: Models, choices: bool = True) -> dict[str, Any]:
+        """As `Form.keyed`, for every speaker. Without `choices`, the speakers all get the sidebar's model."""
+        values = self._form("").keyed((_fields(models.default) if choices else {}) | dict(models))
+        for speaker in SPEAKERS:
+            own = models.settings(speaker)
+            model = _fields(own.model) if choices and own.model else {}
+            values |= self._form(speaker).keyed({**model, **dict(own), "own": bool(model)})
+        return values
+
+    def share(self, models: Models) -> None:
+        if not self._is_the_shared_one:
+            remembered.put(ModelPicker().keyed(models))
+
+    def pick(self, speaker: str = "") -> dict[str, Any]:
+        """The fields of a ModelChoice."""
+        form = self._form(speaker)
+        if session.is_shared():
+            return {
+                "name": form.field(st.selectbox, "offered", "Model", allowances.offered_models()),
+                "origin": "page",
+            }
+        source = form.select("source", "Model", _SOURCES)
+        if source not in _EXAMPLES:
+            if not source and is_in_sight():
+                st.caption(
+                    "Downloaded at the first Start. "
+                    f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
+                )
+            return {"name": source, "origin": "page"}
+        name = form.text("name", "Model name", placeholder=_EXAMPLES[source])
+        choice = {"name": f"{source}:{name}", "origin": "page"}
+        if source != "local":
+            choice |= _place(form, source)
+        if source != "local" and is_in_sight():
+            if st.button("Test connection", key=form.key("test")):
+                _test(form, choice, named=bool(name.strip()))
+            if offered := st.session_state.get(form.key(f"offered:{source}:{choice['base_url']}")):
+
+                def use() -> None:
+                    form.fill({"name": st.session_state[form.key("offer")] or ""})
+
+                st.selectbox("This server's models", offered, None, key=form.key("offer"), on_change=use)
+        return choice
+
+    def tune(self, default: dict[str, Any], speakers: dict[str, str]) -> dict[str, Any]:
+        """The fields of Models. `speakers` gives each speaker's title."""
+        shared = self._form("")
+        cap = shared.number("max_tokens", "Reply cap, in tokens", 1, step=100, placeholder="Automatic")
+        seed = shared.number("seed", "Seed", 0, placeholder="Random")
+        window = shared.number("window", "Window, in tokens", 256, step=1024, placeholder="Automatic")
+        hint = "Gives the model one simple job at a time. Auto does so for one of under 3 billion parameters."
+        small_steps = shared.radio(
+            "small_steps", "Small steps", {"auto": "Auto", "on": "On", "off": "Off"}, help=hint
         )
-
-
-def pick_model(speaker: str = "") -> dict[str, Any]:
-    """The fields of a ModelChoice."""
-    form = _form(speaker)
-    if session.is_shared():
-        return {
-            "name": form.field(st.selectbox, "offered", "Model", allowances.offered_models()),
-            "origin": "page",
-        }
-    source = form.select("source", "Model", _SOURCES)
-    if source not in _EXAMPLES:
-        if not source and is_in_sight():
-            st.caption(
-                "Downloaded at the first Start. "
-                f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
+        own = {}
+        chosen = None
+        if is_in_sight():
+            chosen = st.selectbox(
+                "Settings for one speaker",
+                speakers,
+                None,
+                speakers.__getitem__,
+                placeholder="Choose a speaker",
             )
-        return {"name": source, "origin": "page"}
-    name = form.text("name", "Model name", placeholder=_EXAMPLES[source])
-    choice = {"name": f"{source}:{name}", "origin": "page"}
-    if source != "local":
-        choice |= _place(form, source)
-    if source != "local" and is_in_sight():
-        if st.button("Test connection", key=form.key("test")):
-            _test(form, choice, named=bool(name.strip()))
-        if offered := st.session_state.get(form.key(f"offered:{source}:{choice['base_url']}")):
-
-            def use() -> None:
-                form.fill({"name": st.session_state[form.key("offer")] or ""})
-
-            st.selectbox("This server's models", offered, None, key=form.key("offer"), on_change=use)
-    return choice
+        for speaker in speakers:
+            form = self._form(speaker)
+            with shown_if(speaker == chosen):
+                model = self.pick(speaker) if form.toggle("own", "A model of its own") else None
+                temperature = form.number(
+                    "temperature", "Temperature", 0.0, 2.0, step=0.1, placeholder="Automatic"
+                )
+                own_cap = form.number("max_tokens", "Its reply cap", 1, step=100, placeholder="Automatic")
+            if model or temperature is not None or own_cap:
+                own[speaker] = {"model": model, "temperature": temperature, "max_tokens": own_cap}
+        if own:
+            st.caption(f"With settings of their own: {', '.join(speakers[speaker] for speaker in own)}.")
+        settings = {"max_tokens": cap, "seed": seed, "small_steps": small_steps}
+        return {"default": {**default, "window": window}, "speakers": own, **settings}
 
 
 def _place(form: Form, provider: str) -> dict[str, Any]:
@@ -102,21 +150,26 @@ def _place(form: Form, provider: str) -> dict[str, Any]:
             "location", "Location", placeholder=setting("GOOGLE_CLOUD_LOCATION") or "global"
         ).strip()
     elif provider != "gemini":
+        shown = st.session_state.get(form.key("shown address"), "")
+
+        def corrected() -> None:
+            carry_key((provider, shown), (provider, form.held("base_url").strip()))
+
         hint = "Leave empty for the provider's own"
-        place["base_url"] = form.text("base_url", "Server address", placeholder=hint).strip()
-    # One field a provider, so that a change of provider never carries a key along.
-    key = form.text(
-        f"key:{provider}",
-        "API key",
-        type="password",
-        autocomplete="off",
-        help="Held for this browser session only. "
-        "Keys from the environment are never sent to an address typed here.",
-    )
-    key = (key or "").strip()
-    if key or not form.name.removeprefix("model:"):
-        session.keys()[provider, place["base_url"]] = key
+        address = form.text(
+            "base_url", "Server address", placeholder=hint, on_change=corrected, may_last=_holds_no_secret
+        )
+        place["base_url"] = st.session_state[form.key("shown address")] = address.strip()
+    if is_in_sight():
+        key_field(form.key(f"key:{provider}"), "API key", (provider, place["base_url"]))
     return place
+
+
+def _holds_no_secret(address: str) -> bool:
+    try:
+        return bool(build(ModelChoice, {"base_url": address}))
+    except InputError:
+        return False
 
 
 def _test(form: Form, fields: dict[str, Any], named: bool) -> None:
@@ -127,38 +180,6 @@ def _test(form: Form, fields: dict[str, Any], named: bool) -> None:
         offered, verdict = probe(choice, session.keys(), ask=named)
         st.session_state[form.key(f"offered:{choice.provider}:{choice.base_url}")] = offered
         st.success(literal(verdict))
-
-
-def tune_models(default: dict[str, Any], speakers: dict[str, str]) -> dict[str, Any]:
-    """The fields of Models. `speakers` gives each speaker's title."""
-    shared = _form("")
-    cap = shared.number("max_tokens", "Reply cap, in tokens", 1, step=100, placeholder="Automatic")
-    seed = shared.number("seed", "Seed", 0, placeholder="Random")
-    window = shared.number("window", "Window, in tokens", 256, step=1024, placeholder="Automatic")
-    hint = "Gives the model one simple job at a time. Auto does so for one of under 3 billion parameters."
-    small_steps = shared.radio(
-        "small_steps", "Small steps", {"auto": "Auto", "on": "On", "off": "Off"}, help=hint
-    )
-    own = {}
-    chosen = None
-    if is_in_sight():
-        chosen = st.selectbox(
-            "Settings for one speaker", speakers, None, speakers.__getitem__, placeholder="Choose a speaker"
-        )
-    for speaker in speakers:
-        form = _form(speaker)
-        with shown_if(speaker == chosen):
-            model = pick_model(speaker) if form.toggle("own", "A model of its own") else None
-            temperature = form.number(
-                "temperature", "Temperature", 0.0, 2.0, step=0.1, placeholder="Automatic"
-            )
-            own_cap = form.number("max_tokens", "Its reply cap", 1, step=100, placeholder="Automatic")
-        if model or temperature is not None or own_cap:
-            own[speaker] = {"model": model, "temperature": temperature, "max_tokens": own_cap}
-    if own:
-        st.caption(f"With settings of their own: {', '.join(speakers[speaker] for speaker in own)}.")
-    settings = {"max_tokens": cap, "seed": seed, "small_steps": small_steps}
-    return {"default": {**default, "window": window}, "speakers": own, **settings}
 
 
 def built(fields: dict[str, Any]) -> Models:

@@ -1,15 +1,13 @@
 """One browser session: its store, its keys, and the run that each page shows."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn
 
 import streamlit as st
 
-from camel_core.engine import allowances, runs
+from camel_core.engine import allowances
 from camel_core.engine.live import Live
-from camel_core.log.events import Event
 from camel_core.log.specs import Spec
-from camel_core.log.transcript import Transcript
 from camel_core.store.runs import Store
 from pages.shell import sign_in
 
@@ -45,10 +43,20 @@ def admission() -> Callable[[Spec], None]:
     return admit
 
 
+def permission() -> Callable[[Spec], None]:
+    """Like `admission`, for one more run beside those that are going."""
+    admit, theirs = admission(), store()
+
+    def permit_one_more(spec: Spec) -> None:
+        admit(spec)
+        if theirs.owner:
+            allowances.check_room(theirs)
+
+    return permit_one_more
+
+
 def permit(spec: Spec) -> None:
-    admission()(spec)
-    if is_shared():
-        allowances.check_room(store())
+    permission()(spec)
 
 
 def watcher(stored: bool = True) -> Live:
@@ -81,31 +89,8 @@ def open_run(run_id: str, pattern: str) -> NoReturn:
     st.switch_page(f"pages/{_PAGE_OF_PATTERN.get(pattern, pattern)}.py", query_params={"run": run_id})
 
 
-def start(spec: Spec, events: Sequence[Event] = (), **links: Any) -> NoReturn:
-    permit(spec)
-    _launch(lambda: runs.start(store(), spec, events, **links))
-
-
-def resume(transcript: Transcript, spec: Spec, **options: Any) -> NoReturn:
-    permit(spec)
-    _launch(lambda: runs.resume(store(), transcript, spec, **options))
-
-
 def send_to_reflection(task: str, draft: str) -> NoReturn:
     st.session_state["to_reflect"] = {"task": task, "draft": draft}
     for key in ("reflect:run", "open_message"):
         st.session_state.pop(key, None)
     st.switch_page("pages/reflect.py")
-
-
-def _launch(claim: Callable[[], runs.ClaimedRun]) -> NoReturn:
-    """Drives a run in the background, and shows it."""
-    with st.spinner("Starting"):  # the first start loads LangChain
-        from camel_core.engine import workers
-
-        # Nothing is drawn between the claim and the thread, so a click cannot come between them.
-        theirs, watching = connections(), watcher()
-        workers.in_background(claimed := claim(), theirs, watching)
-        st.query_params["run"] = claimed.id
-    st.session_state.pop("open_message", None)
-    st.rerun()

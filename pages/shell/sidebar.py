@@ -7,57 +7,122 @@ from typing import Any
 import streamlit as st
 
 from camel_core.errors import InputError
-from camel_core.log.fields import build
+from camel_core.log.fields import build, changed
 from camel_core.log.model_choice import Models
 from camel_core.log.specs import Spec
-from pages.shell import session
+from pages.shell import launching
+from pages.shell.drafts import keep_drafts
 from pages.shell.form import Form, fold
-from pages.shell.model_picker import built, pick_model, tune_models
+from pages.shell.keys import ask_for_keys
+from pages.shell.model_picker import ModelPicker, built
 from pages.shell.notices import plain_errors
 from pages.shell.prompt_editor import edit_prompts, overrides_of
+from pages.shell.restoring import Opened, note_that_nothing_is_open, offer_to_put_back
+
+# The settings that a run takes up as it goes on. Its roles and task stay.
+_CARRIED = {
+    "token_budget": "token budget",
+    "cost_budget": "cost budget",
+    "language": "output language",
+    "prompts": "prompts",
+    "code_timeout": "time limit for code",
+    "protocol": "protocol",
+    "tools": "tools",
+    "approve": "approvals",
+    "turns": "limit",
+}
 
 
 class Sidebar:
     """Made after the page's main fields. The page then adds its own options, and calls `finish`."""
 
-    def __init__(self, form: Form, start_label: str = "Start") -> None:
+    def __init__(self, form: Form, opened: Opened | None, start_label: str = "Start") -> None:
         self.form = form
-        self.models: Models | None = None
-        self._model = pick_model()
+        self.opened = opened
+        if not opened:
+            note_that_nothing_is_open(form)
+        self.picker = opened.picker if opened else ModelPicker()
+        with st.container():
+            self._model = self.picker.pick()
         self._model_fields: dict[str, Any] = {}
         self.started = bool(start_label) and st.button(
             start_label, type="primary", width="stretch", icon=":material/play_arrow:"
         )
         self.alerts = st.container()
+        with self.alerts:
+            offer_to_put_back(form)
 
     def finish(self, speakers: dict[str, str], prompt_folders: tuple[str, ...]) -> None:
         form = self.form
         with fold("Models and limits"):
             form.number("token_budget", "Token budget", 1, step=1000, placeholder="None")
-            form.number("cost_budget", "Cost budget, in US dollars", 0.001, step=0.1, placeholder="None")
+            form.number("cost_budget", "Cost budget, in US dollars", 0.0, step=0.1, placeholder="None")
             form.text("language", "Output language", placeholder="The task's own")
-            self._model_fields = tune_models(self._model, speakers)
+            self._model_fields = self.picker.tune(self._model, speakers)
         with fold("Prompts") as is_open:
             if is_open:
                 edit_prompts(form.name, prompt_folders)
-        form.values["prompts"] = dict(overrides_of(form.name))
-        with suppress(InputError):  # reported when a run is started
-            self.models = built(self._model_fields)
+        form.values["prompts"] = overrides_of(form.name)
+        keep_drafts()
+
+    def models(self) -> Models:
+        """Raises InputError. They are from here on the choice of the pages that show no run."""
+        self.picker.share(models := built(self._model_fields))
+        return models
 
     def spec(self, kind: Any, **fields: Any) -> Spec:
         values = {name: value for name, value in self.form.values.items() if name in kind.model_fields}
-        spec: Spec = build(kind, {**values, "models": built(self._model_fields), **fields})
+        spec: Spec = build(kind, {**values, "models": self.models(), **fields})
         return spec
+
+    def changes(self) -> dict[str, Any]:
+        """The open run's settings that the person has changed, of those that it can take up."""
+        assert self.opened
+        given, spec, values = self.opened.fields, self.opened.spec, self.form.values
+        changes = {
+            name: values[name]
+            for name in _CARRIED
+            if name in given.keys() & values and values[name] != given[name]
+        }
+        if spec.pattern != "tool_use" and changes.get("turns", 0) <= spec.turns:
+            changes.pop("turns", None)
+        if spec.pattern == "reflect":  # its versions are compared by the checks that they had
+            changes.pop("tools", None)
+        return changes
+
+    def changed_settings(self) -> list[str]:
+        assert self.opened
+        return ["model"] * self.opened.has_other_models + [_CARRIED[name] for name in self.changes()]
+
+    def going_on(self, **more: Any) -> Spec:
+        """The open run's spec with the person's changes. Raises InputError."""
+        assert self.opened
+        spec, changes = self.opened.spec, self.changes()
+        if "tools" in changes:
+            changes["tools_from"] = getattr(spec, "tools_from", "") or self.form.values["tools_from"]
+        if self.opened.has_other_models:
+            changes["models"] = self.models().trusted_like(spec.models)
+        return changed(spec, **{**changes, **more})
+
+    def ask_for_keys(self, failure: str) -> None:
+        """Beside the button that goes on, since the sidebar's own fields may be out of sight."""
+        with suppress(InputError):  # reported when that button is pressed
+            ask_for_keys(built(self._model_fields), failure)
 
     def start_if_asked(self, make_spec: Callable[[], Spec]) -> None:
         self._make_spec = make_spec
         if self.started:
             with self.alerts, plain_errors():
-                session.start(make_spec())
+                launching.start(make_spec())
 
     def invite(self, first_step: str) -> None:
         """For a page with no run. On a phone the sidebar is closed, so it has a button of its own."""
         st.info(first_step, icon=":material/lightbulb:")
         if st.button("Go with these settings"):
             with plain_errors():
-                session.start(self._make_spec())
+                launching.start(self._make_spec())
+
+
+def show_what_changes(sidebar: Sidebar) -> None:
+    if names := sidebar.changed_settings():
+        st.caption(f"If you go on, it is with what the sidebar now has for: {', '.join(names)}.")

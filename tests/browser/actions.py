@@ -9,10 +9,17 @@ def press(page, name):
     page.get_by_role("button", name=name).last.click()
 
 
+def field(page, label):
+    return page.get_by_label(label, exact=True).and_(page.locator("input, textarea")).last
+
+
+def run_id(page):
+    return page.url.partition("run=")[2]
+
+
 def fill(page, label, value):
-    field = page.get_by_label(label, exact=True).and_(page.locator("input, textarea")).last
-    field.fill(str(value))
-    field.blur()
+    field(page, label).fill(str(value))
+    field(page, label).blur()
     page.wait_for_timeout(150)
     settle(page)
 

@@ -4,7 +4,10 @@ import threading
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from camel_core.store.runs import Store
+from camel_core.store.saved import SavedItems
 from tests.support.app import chromium, running_app
+from tests.support.command import wait_until
 from tests.support.scripted import INSTRUCTION, SOLUTION
 from tests.support.server import ScriptedServer
 
@@ -52,14 +55,32 @@ def server(shared_server):
 
 
 @pytest.fixture(scope="package")
-def app(tmp_path_factory, shared_server):
+def app_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("app")
+
+
+@pytest.fixture(scope="package")
+def app(app_folder, shared_server):
     settings = {"CAMEL_MODEL": "openai:main", "OPENAI_BASE_URL": shared_server.url}
-    with running_app(tmp_path_factory.mktemp("app"), **settings) as url:
+    with running_app(app_folder, **settings) as url:
         yield url
 
 
 @pytest.fixture
-def page(browser, app):
+def store(app, app_folder):
+    """The app's, with every sidebar as on a first visit and no run going."""
+    opened = Store(app_folder / "home")
+    for run in opened.running():
+        opened.send_signal(run.id, "stop")
+    wait_until(lambda: not opened.running())
+    forms = SavedItems(opened, "form")
+    for name in forms.items():
+        forms.remove(name)
+    return opened
+
+
+@pytest.fixture
+def page(browser, app, store):
     context = browser.new_context(base_url=app, viewport={"width": 1280, "height": 1000})
     strays = []
     context.on(

@@ -22,6 +22,8 @@ class Say:
     deltas: list = field(default_factory=list)
     # After the text: "hang" or "drop" instead of finishing.
     then: str = ""
+    # The reply ends only once this is set.
+    until: threading.Event | None = None
 
 
 class ScriptedServer(ThreadingHTTPServer):
@@ -105,6 +107,8 @@ class Handler(BaseHTTPRequestHandler):
         for delta in [{"role": "assistant", "content": ""}, *say.deltas, *pieces]:
             self.send({"choices": [{"index": 0, "delta": delta}]})
             time.sleep(say.delay)
+        if say.until:
+            say.until.wait(60)
         if say.then:
             time.sleep(30 * (say.then == "hang"))
             return

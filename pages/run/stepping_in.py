@@ -1,0 +1,49 @@
+"""Notes to the agents, and taking a role over."""
+
+import streamlit as st
+
+from camel_core.log.events import Note, Takeover
+from camel_core.log.fields import checked_text
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
+from pages.shell import launching, session
+from pages.shell.drafts import draft_key, mark_sent
+from pages.shell.notices import literal, plain_errors
+from pages.shell.sidebar import Sidebar
+
+
+def offer_to_step_in(transcript: Transcript, sidebar: Sidebar) -> None:
+    with st.popover("Step in", icon=":material/front_hand:", key="step-in"), plain_errors():
+        _offer_a_note(transcript)
+        if isinstance(transcript.spec, RolePlaySpec):
+            _offer_the_seats(transcript, sidebar)
+
+
+def _offer_a_note(transcript: Transcript) -> None:
+    roles, draft = transcript.spec.seats, f"note-{transcript.id}"
+    with st.form("note", border=False):
+        text = st.text_area("A note to the agents", placeholder="Keep it under $500.", key=draft_key(draft))
+        to = st.radio(
+            "To", ["both", *roles], format_func=lambda name: literal(roles.get(name, "Both")), horizontal=True
+        )
+        if st.form_submit_button("Send note"):
+            note = Note(to=list(roles) if to == "both" else [to], text=checked_text(text, "note"))
+            session.store().post(transcript.id, note)
+            mark_sent(draft)
+            st.rerun()
+
+
+def _offer_the_seats(transcript: Transcript, sidebar: Sidebar) -> None:
+    store = session.store()
+    sent = store.inbox(transcript.id).values()
+    asked = {event.speaker: event.taken for event in sent if isinstance(event, Takeover)}
+    for speaker, role in transcript.spec.seats.items():
+        taken = asked.get(speaker, speaker in transcript.taken_over)
+        if st.button(
+            literal(f"{'Hand back' if taken else 'Take over as'} the {role}"), key=f"take-{speaker}"
+        ):
+            swap = Takeover(speaker=speaker, taken=not taken)
+            if transcript.question:  # nothing would take it in
+                launching.resume(transcript, sidebar.going_on(), sending=swap)
+            store.post(transcript.id, swap)
+            st.rerun()

@@ -1,0 +1,64 @@
+"""Session state that outlives a reload and a restart, as the store keeps a copy. Never give it a key."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+import streamlit as st
+
+from camel_core.errors import StoreError
+from camel_core.store.saved import SavedItems
+from pages.shell import session
+
+
+def _saved() -> SavedItems:
+    return SavedItems(session.store(), "form")
+
+
+def _group(key: str) -> tuple[str, dict[str, Any]]:
+    """Keys with one prefix are stored together, so that two tabs cannot leave a mix of their forms."""
+    name = key.partition(":")[0]
+    groups: dict[str, dict[str, Any]] = st.session_state.setdefault("remembered", {})
+    if name not in groups:
+        try:
+            groups[name] = dict(json.loads(_saved().get(name) or "{}"))
+        except (ValueError, TypeError, StoreError):
+            groups[name] = {}
+    return name, groups[name]
+
+
+def recall(key: str, default: Any = None) -> Any:
+    if key not in st.session_state:
+        st.session_state[key] = deepcopy(_group(key)[1].get(key, default))
+    return st.session_state[key]
+
+
+def is_remembered(key: str) -> bool:
+    return key in _group(key)[1]
+
+
+def remember(values: Mapping[str, Any]) -> None:
+    changed = {}
+    for key, value in values.items():
+        name, group = _group(key)
+        if key not in group or group[key] != value:
+            group[key], changed[name] = deepcopy(value), group
+    with suppress(StoreError):  # the form still works, and a run would report it
+        for name, group in changed.items():
+            _saved().put(name, json.dumps(group))
+
+
+def put(values: Mapping[str, Any]) -> None:
+    """Call it before the keys' widgets are drawn, as in a callback."""
+    for key, value in values.items():
+        # Setting a field to what it holds would make the browser drop what is being typed there.
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = deepcopy(value)
+    remember(values)
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]

@@ -5,21 +5,51 @@ import re
 from camel_core.errors import InputError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# What editors and spreadsheets save. With the rare ones allowed too, they win on a file with few accents.
+_SAVED_AS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "
+    "cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp850 cp866 "
+    "mac-roman mac-cyrillic iso8859-5 iso8859-7 koi8-r koi8-u "
+    "cp932 euc_jis_2004 iso2022_jp_2 cp949 gb18030 big5hkscs"
+).split()
+
+
+def _encoding(data: bytes) -> str | None:
+    """None for a file that is not text."""
+    from chardet import detect
+
+    return detect(data, max_bytes=len(data) or 1, include_encodings=_SAVED_AS)["encoding"]
 
 
 def decode(data: bytes, name: str) -> str:
     """A user's file as text, with Unix line ends."""
-    from charset_normalizer import from_bytes
+    try:
+        text = data.decode(encoding) if (encoding := _encoding(data)) else None
+    except UnicodeError:
+        text = None
+    if text is None or "\0" in text:
+        cause = "it holds NUL or other control characters" if text or not encoding else "a character is cut"
+        raise InputError(f"{name} is not a text file that can be read: {cause}. Save it as plain UTF-8 text.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
-    # Limited to what editors and spreadsheets save: on short files a free guess is often wrong.
-    saved_as = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    readings = from_bytes(data, cp_isolation=saved_as, threshold=1.0, preemptive_behaviour=False)
-    # Other bytes are almost never valid UTF-8 by chance, however odd the text looks.
-    as_utf_8 = (one for one in readings if "utf_8" in one.could_be_from_charset and "\0" not in str(one))
-    best = next(as_utf_8, None) or readings.best()
-    if best is None or "\0" in str(best):
-        raise InputError(f"{name} is not a text file that can be read. Save it as UTF-8 and try again.")
-    return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+def encoding_note(data: bytes, name: str) -> str:
+    """Names an encoding that had to be guessed, with words to judge it by. Empty for any other file."""
+    encoding = _encoding(data)
+    if not encoding or encoding.lower().startswith(("utf", "ascii")):
+        return ""
+    text = data.decode(encoding, "replace")
+    at = found.start() if (found := re.search(r"[^\0-\x7f]", text)) else 0
+    sample = shorten(text[max(at - 20, text.rfind("\n", 0, at) + 1) : at + 30].partition("\n")[0], 50)
+    return (
+        f"{name} is not Unicode, and was read as {encoding}: “{sample}”. If that is wrong, save it as UTF-8."
+    )
+
+
+def unfenced(text: str) -> str:
+    """Without the code fence that a file copied from a chat may have around it. Lines keep their numbers."""
+    fenced = re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.S)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def well_formed(text: str) -> str:
@@ -36,6 +66,11 @@ def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters."""
     line = " ".join(text.split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def as_keyword(text: str) -> str:
+    """A choice as a spec spells it: "By order" is by_order."""
+    return re.sub(r"[\s-]+", "_", text.casefold())
 
 
 def count_words(text: str) -> int:

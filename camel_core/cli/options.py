@@ -1,5 +1,7 @@
 """From the command's options to a spec."""
 
+import os
+import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,7 +15,7 @@ from camel_core.log.fields import build, changed
 from camel_core.log.model_choice import ModelChoice, Models, SpeakerSettings
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.settings import setting
-from camel_core.text import decode
+from camel_core.text import decode, encoding_note, printable
 from camel_core.workspace import documents
 
 
@@ -31,6 +33,14 @@ def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
+def _read_noted(name: str, limit: int) -> bytes:
+    """Says so if the file's encoding will be a guess."""
+    data = read_file(name, limit)
+    if note := encoding_note(data, name):
+        print(printable(note), file=sys.stderr)
+    return data
+
+
 def given(names: Iterable[str], arguments: Namespace) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
@@ -41,7 +51,7 @@ def given_fields(
     """The spec's fields that the options set, over those of an earlier spec."""
     fields = given(kind.model_fields, arguments)
     prompts = {
-        name: decode(read_file(file, 10**6), file)
+        name: decode(_read_noted(file, 10**6), file)
         for name, file in _pairs(arguments.prompt, "--prompt NAME=FILE")
     }
     first = Models(default=build(ModelChoice, {"name": "" if arguments.model else setting("CAMEL_MODEL")}))
@@ -54,7 +64,7 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
     """For a new run: the options over the scenario, with the files that they name read."""
     scenario = None
     if file := arguments.scenario:
-        _, scenario = read_scenario(read_file(file, 10**6), file)
+        _, scenario = read_scenario(_read_noted(file, 10**6), file)
         if not isinstance(scenario, arguments.kind):
             raise InputError(f"{file} is a scenario for another command ({scenario.pattern}). Use that one.")
         scenario = with_consent(scenario) if arguments.trust else scenario
@@ -63,6 +73,8 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
         from camel_core.patterns.act.role_files import roles_named
 
         fields["roles"] = [role for name in roles for role in roles_named(name)]
+        for name in filter(os.path.isfile, roles):
+            _read_noted(name, MAX_FILE_BYTES)
     elif "roles" in arguments and not scenario:
         raise InputError("No role is chosen. Name one with --role.")
     if names := getattr(arguments, "documents", None):
@@ -73,7 +85,7 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
 
 
 def _document(name: str, limit: int) -> str:
-    return documents.read_document(read_file(name, limit), name)
+    return documents.read_document(_read_noted(name, limit), name)
 
 
 def revised(spec: Spec, arguments: Namespace) -> Spec:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from camel_core.errors import InputError
@@ -10,6 +11,7 @@ from camel_core.text import decode, well_formed
 
 MAX_FILE_BYTES = 10_000_000
 PASSAGE_CHARACTERS = 400
+_WORD_PROCESSORS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
 def read_document(data: bytes, name: str) -> str:
@@ -17,6 +19,8 @@ def read_document(data: bytes, name: str) -> str:
         raise InputError(
             f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB. Give only the part that matters."
         )
+    if data.startswith(_WORD_PROCESSORS):
+        raise InputError(f"{name} is an Office, RTF or zip file. Save it as PDF or as plain text.")
     text = _pdf_text(data, name) if data.startswith(b"%PDF") else decode(data, name)
     if not text.strip():
         raise InputError(f"{name} holds no text. If it is a scan, run text recognition on it first.")
@@ -24,7 +28,8 @@ def read_document(data: bytes, name: str) -> str:
         raise InputError(
             f"{name} has more than {MAX_DOCUMENT_CHARACTERS:,} characters. Give only the part that matters."
         )
-    return text
+    # A Mac may save an accent apart from its letter, and a search would then miss the word.
+    return text if name.lower().endswith(".py") else unicodedata.normalize("NFC", text)
 
 
 def _pdf_text(data: bytes, name: str) -> str:

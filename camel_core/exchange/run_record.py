@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,7 +16,8 @@ from camel_core.log.fields import explain
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.upgrade import FORMAT, upgraded
-from camel_core.text import decode
+from camel_core.text import decode, unfenced
+from camel_core.workspace.json_values import json_values
 
 MAX_FILE_BYTES = 100_000_000
 
@@ -54,18 +58,49 @@ def portable(spec: Spec) -> dict[str, Any]:
     return spec.model_dump(mode="json", exclude={"imported": True, "models": models})
 
 
+def records_in(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], Any]]]:
+    """A file's one record, its list of them, or its lines: the name of each, and the way to read it.
+
+    That raises InputError for a broken one, so that the others can still be used.
+    """
+    values = _values(data, name)
+    first = list(islice(values, 2))
+    if len(first) > 1:
+        places = ((f"Line {line} of {name}", value) for line, value in chain(first, values))
+    elif isinstance(whole := first[0][1], list):
+        places = ((f"Record {number} of {name}", value) for number, value in enumerate(whole, 1))
+    else:
+        places = ((name, value) for _, value in first)
+    for place, value in places:
+        yield place, partial(_sound, value, place)
+
+
 def read_json(data: bytes, name: str) -> Any:
+    """The value of a file that is to hold only one."""
+    first, *more = [_sound(value, name) for _, value in islice(_values(data, name), 2)]
+    if more:
+        raise InputError(f"{name} holds several records, one after another. Give a file with only one.")
+    return first
+
+
+def _values(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
             f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB, the most that can be imported. Split it."
         )
-    text = decode(data, name)
+    return json_values(unfenced(decode(data, name)), name)
+
+
+def _sound(value: Any, name: str) -> Any:
+    if isinstance(value, InputError):
+        raise value
     try:
-        value = json.loads(text)
         json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, RecursionError) as error:
-        where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
-        raise InputError(f"{name} is not valid JSON{where}. Export it again, or repair it.") from None
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"{name} is not valid JSON: it holds NaN, an endless number or half a character. "
+            "Export it again, or repair it."
+        ) from None
     return value
 
 

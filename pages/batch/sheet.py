@@ -78,7 +78,7 @@ def _from_grid(kind: type[BaseSpec]) -> Sheet | None:
 def _from_file(kind: type[BaseSpec]) -> Sheet | None:
     upload = st.file_uploader(
         f"A sheet with the columns: {', '.join(kind.row_fields)}",
-        ["csv", "tsv", "txt", "xlsx", "json", "jsonl", "ndjson"],
+        ["csv", "tsv", "txt", "md", "xlsx", "json", "jsonl", "ndjson"],
         max_upload_size=MAX_BYTES // 10**6,
         help=f"A row may also set: {', '.join(name for name in COLUMNS if name not in REQUIRED)}.",
     )

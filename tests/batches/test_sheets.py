@@ -2,13 +2,15 @@ import csv
 import io
 import json
 import unicodedata
+import zipfile
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from camel_core.batches.sheets import sheet
+from camel_core.batches.sheets import sheet, workbooks
 from camel_core.batches.sheets.sheet import read_sheet
 from camel_core.errors import InputError
 
@@ -25,12 +27,14 @@ def delimited(grid, delimiter=",", encoding="utf-8", before=""):
     return (before + text.getvalue()).encode(encoding)
 
 
-def workbook(*grids):
+def workbook(*grids, merged=()):
     book = Workbook()
     for grid in grids:
         page = book.create_sheet()
         for row in grid:
             page.append(row)
+    for area in merged:
+        page.merge_cells(area)
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -47,6 +51,17 @@ SAVED = {
     "list.json": json.dumps(ROWS).encode("utf-16"),
     "wrapped.json": json.dumps({"version": 1, "tasks": ROWS}).encode(),
     "lines.jsonl": "\r\n\r\n".join(map(json.dumps, ROWS)).encode("utf-8-sig"),
+    **{
+        f"pandas-{orient}.json": pd.DataFrame(ROWS).to_json(orient=orient).encode()
+        for orient in ("columns", "index", "split", "table", "records")
+    },
+    "chat.md": (
+        "Here are the tasks:\n\n| **Assistant** | User | Task | Turns |\n|:--|---|:-:|--:|\n"
+        '| Chef | Café owner | Plan a "menu", cheap; quick. | 2 |\n'
+        "| Joiner | Teacher | Build a desk.<br>In oak. | |\n\n"
+        "| Cost | Time | Risk |\n|-|-|-|\n| a | b | c |\nMore?"
+    ).encode(),
+    "ruled.csv": delimited([GRID[0], ["---"] * 4, *GRID[1:]]),
 }
 
 
@@ -97,6 +112,68 @@ def test_a_sheet_cannot_choose_models_servers_or_tools_and_is_told_so():
 def test_defaults_fill_in_and_one_column_may_hold_commas():
     sheet = read_sheet(b"Task\nCook, then serve\n", "sheet.csv", {"assistant": "Chef", "user": "Guest"})
     assert sheet.rows == [{"assistant": "Chef", "user": "Guest", "task": "Cook, then serve"}]
+
+
+def cells_of(data, name="sheet", **defaults):
+    return [tuple(row.values()) for row in read_sheet(data, name, defaults).rows]
+
+
+@pytest.mark.parametrize(
+    ("text", "task"),
+    [
+        ('task\tseed\n"To be" is a quotation\t', '"To be" is a quotation'),
+        ('task\tseed\n"Never closed\t\n', '"Never closed'),
+        ('task\tseed\n"One" or "two"\t\n', '"One" or "two"'),
+        ('task\tseed\n"Quoted\tby ""Excel"""\t\n', 'Quoted\tby "Excel"'),
+        ('| Task |\n|---|\n| "To be" \\| not, then |', '"To be" | not, then'),
+        ("Task | Seed\n--- | ---\nCook | ", "Cook"),
+        ('task\n"Fill in:\n| Task | User |\n|---|---|\n"', "Fill in:\n| Task | User |\n|---|---|"),
+        ('{"task": ["Cook"]}', "Cook"),
+    ],
+)
+def test_signs_in_a_cell_are_part_of_its_text(text, task):
+    assert cells_of(text.encode(), assistant="a", user="b") == [("a", "b", task)]
+
+
+def test_a_merged_cell_counts_in_every_row_that_it_covers():
+    grid = [
+        ["Spring tasks"],
+        ["assistant", "user", "task", None, "turns"],
+        ["Chef", "Guest", "Cook.", None, 2],
+        [None, "Owner", "Shop."],
+        ["Woodwork"],
+        ["Joiner", None, "Saw."],
+        [],
+        ["Guide", "Student", "Walk."],
+    ]
+    data = workbook(grid, merged=["A1:E1", "C2:D2", "A3:A4", "C3:D3", "E3:E4", "A5:E5", "A6:B7", "C6:C7"])
+    assert cells_of(data) == [
+        ("Chef", "Guest", "Cook.", 2),
+        ("Chef", "Owner", "Shop.", 2),
+        ("Joiner", "Joiner", "Saw."),
+        ("Guide", "Student", "Walk."),
+    ]
+    assert "Row 5 is one cell across the whole table, and is not used." in read_sheet(data, "f").notes
+
+
+def test_formatted_empty_rows_are_never_parsed_and_the_rest_keep_their_numbers():
+    book = Workbook()
+    book.active.append(GRID[0])
+    for number in range(2, 900):
+        book.active.cell(number, 1).number_format = "0.00"
+        book.active.row_dimensions[number + 1000].height = 30
+    book.active.append(["Chef", "Guest"])
+    book.save(file := io.BytesIO())
+    lean, _ = workbooks._prepared(file.getvalue(), "f")
+    assert zipfile.ZipFile(lean).read("xl/worksheets/sheet1.xml").count(b"<row ") == 2
+    with pytest.raises(InputError, match="row 900: The task is empty"):
+        read_sheet(file.getvalue(), "f")
+
+
+def test_excels_line_ends_and_formulas_without_a_result():
+    assert cells_of(workbook([GRID[0], ["a", "b", "One_x000D_\ntwo"]])) == [("a", "b", "One\ntwo")]
+    with pytest.raises(InputError, match="row 2: The turns cell is a formula with no result"):
+        read_sheet(workbook([GRID[0], ["a", "b", "c", "=1+1"]]), "f")
 
 
 def test_a_sheet_past_the_limits_is_refused(monkeypatch):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from camel_core.errors import InputError
-from camel_core.text import well_formed
+from camel_core.text import as_keyword, well_formed
 
 REQUIRED = ("assistant", "user", "task")
 # A sheet may come from anyone, so nothing here names a model, an address, a file or a tool.
@@ -39,6 +39,8 @@ _NUMBERS = ("turns", "word_limit", "seed", "max_tokens", "drafts")
 _WORDS = ("specify", "plan", "summarize", "style", "task_type", "critic_for")
 _NO_VALUE = {"n/a", "na", "nan", "null", "none", "-", "–", "—"}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!)")
+# Stands for a formula whose result the file does not hold.
+NO_RESULT = "#NO_RESULT!"
 _PADDING = re.compile(r"[\s\u200b\ufeff]*")
 
 
@@ -80,13 +82,17 @@ def value_of(column: str, cell: Any) -> str:
     text = cell_text(cell)
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise InputError(f"The {label} cell holds the spreadsheet error {text}. Repair its formula.")
+    if text == NO_RESULT:
+        raise InputError(
+            f"The {label} cell is a formula with no result. Open the file in a spreadsheet and save it."
+        )
     if column not in _NUMBERS + _WORDS:
         # The apostrophe that keeps a spreadsheet from reading text as a formula is not part of it.
         return re.sub(r"^'(?=[=+@-])", "", text)
     if text.casefold() in _NO_VALUE:
         return ""
     if column in _WORDS:
-        return re.sub(r"[\s-]+", "_", text.casefold())
+        return as_keyword(text)
     return _whole_number(unicodedata.normalize("NFKC", text).removeprefix("'"), label)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from camel_core.batches.sheets.columns import COLUMNS, cell_text, column_named, value_of
-from camel_core.batches.sheets.tables import Record, read_records
+from camel_core.batches.sheets.grid import Record
+from camel_core.batches.sheets.tables import read_records
 from camel_core.errors import InputError
 from camel_core.log.fields import build, changed
 from camel_core.log.specs import BaseSpec, RolePlaySpec, blank_row

@@ -1,21 +1,15 @@
 """Tools by name: ours, and those in a file of the person's."""
 
 import inspect
-import sys
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
 from dataclasses import replace
-from functools import lru_cache
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
-from typing import Any
 
 from camel_core.errors import InputError
 from camel_core.log.specs import ToolsSpec
 from camel_core.text import shorten
 from camel_core.tools.python import python_tool
+from camel_core.tools.python_files import MODULE_NAME, names_in
 from camel_core.tools.tool import Tool, as_tool
 
 # Each tool's module, in which it is called TOOL.
@@ -35,7 +29,6 @@ _ALSO_CALLED = {
     "units": "convert_units",
     "web": "web_search",
 }
-_MODULE_NAME = "camel_studio_user_file"
 
 
 def proper_name(name: str) -> str:
@@ -93,30 +86,8 @@ def tools_in(file: str) -> list[object]:
         value
         for name, value in names.items()
         if not name.startswith("_")
-        and (isinstance(value, BaseTool) or (inspect.isfunction(value) and value.__module__ == _MODULE_NAME))
+        and (isinstance(value, BaseTool) or (inspect.isfunction(value) and value.__module__ == MODULE_NAME))
     ]
     if not found:
         raise InputError(f"{file} holds no tools. Define typed functions or LangChain tools in it.")
     return list(found)
-
-
-def names_in(file: str) -> dict[str, Any]:
-    """Runs a Python file of the person's, once for as long as it is unchanged."""
-    if not Path(file).is_file():
-        raise InputError(f"There is no file {file}. Check the path.")
-    return _run_file(file, Path(file).stat().st_mtime_ns)
-
-
-@lru_cache(maxsize=8)
-def _run_file(file: str, _changed: int) -> dict[str, Any]:
-    specification = spec_from_file_location(_MODULE_NAME, file, loader=SourceFileLoader(_MODULE_NAME, file))
-    assert specification and specification.loader
-    module = sys.modules[_MODULE_NAME] = module_from_spec(specification)
-    try:
-        with redirect_stdout(sys.stderr):
-            specification.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
-        raise InputError(
-            f"{file} could not be loaded ({type(error).__name__}: {shorten(str(error), 200)}). Repair it."
-        ) from error
-    return vars(module)

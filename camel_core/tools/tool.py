@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from camel_core.errors import InputError, Stopped, StudioError
 from camel_core.text import shorten, well_formed
+from camel_core.tools.schemas import as_typed, flattened
 
 MAX_OUTPUT_CHARACTERS = 20_000
 # The results of calls that a tool itself did not answer.
@@ -67,15 +68,17 @@ class Tool:
             given = {names[0]: given}
         if not isinstance(given, dict):
             return given
-        return {name: _as_typed(value, schemas.get(name, {})) for name, value in given.items()}
+        return {name: as_typed(value, schemas.get(name, {})) for name, value in given.items()}
 
     def problem_with(self, arguments: Any) -> str:
         """Why the arguments may not be run; empty if they may."""
         from jsonschema import Draft202012Validator
         from jsonschema.exceptions import best_match
 
-        closed = {"type": "object", "additionalProperties": False, **self.schema}
-        if error := best_match(Draft202012Validator(closed).iter_errors(arguments)):
+        # Only the second sees the arguments that a branch of anyOf or oneOf declares.
+        is_plain = not self.schema.keys() & {"allOf", "anyOf", "oneOf", "if", "$ref"}
+        closed = {"type": "object", "additionalProperties" if is_plain else "unevaluatedProperties": False}
+        if error := best_match(Draft202012Validator(closed | self.schema).iter_errors(arguments)):
             where = ".".join(map(str, error.absolute_path)) or "the input"
             names = ", ".join(self.schema.get("properties", {})) or "none"
             return f"Not run, because of {where}: {shorten(error.message, 300)}. Its arguments are: {names}."
@@ -97,17 +100,6 @@ class Tool:
             half = MAX_OUTPUT_CHARACTERS // 2
             text = f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"
         return Output(text, output.ok, output.details)
-
-
-def _as_typed(value: Any, schema: dict[str, Any]) -> Any:
-    types = str([one.get("type") for one in schema.get("anyOf", [schema])])
-    if not isinstance(value, str) or "string" in types or "None" in types:
-        return value
-    try:
-        spelled = json.loads(value.lower() if "boolean" in types else value)
-        return json.loads(json.dumps(spelled, allow_nan=False, ensure_ascii=False).encode())
-    except (ValueError, RecursionError):
-        return value
 
 
 def _as_text(value: object) -> str:
@@ -158,4 +150,5 @@ def as_tool(given: object) -> Tool:
         return asyncio.run(value) if asyncio.iscoroutine(value) else value
 
     approval = bool((getattr(given, "metadata", None) or {}).get("needs_approval"))
-    return Tool(tool.name, definition.get("description", ""), definition["parameters"], function, approval)
+    schema = flattened(definition["parameters"])
+    return Tool(tool.name, definition.get("description", ""), schema, function, approval)

@@ -1,21 +1,27 @@
 """Unit conversion, by Pint."""
 
+import re
+from contextlib import suppress
 from functools import cache
+from itertools import product
 from typing import Any
 
 from camel_core.tools.tool import Tool, ToolContext, ToolFailure, arguments_of
 
 # Pint works out exponents, so only one-digit ones are let through.
-_UNIT = {"type": "string", "pattern": r"^[A-Za-z°µ_ ]{1,30}(\^?[0-9²³])?(/[A-Za-z_ ]{1,20}(\^?[0-9²³])?)?$"}
-# To Pint, C and F are coulombs and farads.
-_EVERYDAY = {
+_UNIT = {
+    "type": "string",
+    "pattern": r"^[A-Za-z°µμ_. ]{1,30}(\^?[0-9²³])?(/[A-Za-z_ ]{1,20}(\^?[0-9²³])?)?$",
+}
+# What people mean by these in any case. To Pint, ML is a megalitre, C a coulomb and mb a millibarn.
+_SYMBOLS = "nm mm cm m km ft mg g kg t ml cl dl l pt qt ms s h K kB MB GB TB W kW Wh kWh J kJ Hz kHz MHz GHz"
+_EVERYDAY = {symbol.lower(): symbol for symbol in f"{_SYMBOLS} Pa hPa kPa".split()} | {
     "c": "degC",
     "f": "degF",
-    "celsius": "degC",
-    "fahrenheit": "degF",
-    "kmh": "km/hour",
-    "km/h": "km/hour",
+    "kmh": "kph",
 }
+# The case does tell these from their lower-case twins.
+_AS_WRITTEN = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Cal": "kcal", "Nm": "N*m"}
 _COMMON_UNIT = (
     r"(?<![a-z])(?:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))|[kcm]m|[km]?g|ml|mph|km/?h|lb|oz|ft"
     r"|mile|yard|foot|feet|inch(?:es)?|pound|ounce|stone|tonne|gallon|pint|cup|acre|hectare|knot"
@@ -30,22 +36,54 @@ def _registry() -> Any:
     return UnitRegistry()
 
 
-def _unit(name: str) -> str:
-    plain = name.strip().lower().removeprefix("degrees ").removeprefix("°")
-    if name[-1].isdecimal() and "^" not in name:
-        name = f"{name[:-1]}^{name[-1]}"
-    return _EVERYDAY.get(plain, name.lower() if len(name) > 4 and name.istitle() else name)
+def _spellings(name: str) -> list[str]:
+    """What Pint may call one unit, the likeliest first."""
+    name = re.sub(r"(?i)^(degrees? |deg |°) *(?=.)", "", name.replace(".", " ").strip())
+    name, power = re.findall(r"^(.*?) *\^?([0-9²³]?)$", name)[0]
+    # Pint's gallons and pints are the American ones.
+    plain = re.sub(r"^uk ", "imperial ", " ".join(name.lower().split())).removeprefix("us ")
+    joined = plain.replace("fl oz", "floz").replace(" ", "_")
+    spellings = [
+        _AS_WRITTEN.get(name) or _EVERYDAY.get(plain),
+        joined if " " in plain else name,
+        plain,
+        name,
+        _EVERYDAY.get(plain.removesuffix("s")),
+        "floz" if plain in ("oz", "ounce", "ounces") else None,
+    ]
+    return [one + (f"^{power}" if power.isdecimal() else power) for one in dict.fromkeys(spellings) if one]
+
+
+def _readings(name: str) -> list[Any]:
+    units = []
+    for parts in product(*map(_spellings, re.split(r"(?i)/| per ", name, maxsplit=1))):
+        with suppress(Exception):  # Pint's parser has errors of many kinds
+            units.append(_registry().Unit("/".join(parts)))
+    if not units:
+        raise ToolFailure(f"{name!r} is not a known unit. Use its full name, such as kilometer or gallon.")
+    return units
+
+
+def _size(unit: Any) -> float:
+    return float(_registry().get_root_units(unit, check_nonmult=False)[0])
 
 
 def _convert(arguments: dict[str, Any], _: ToolContext) -> str:
     from pint import PintError
 
     value, source, target = arguments["value"], arguments["from_unit"], arguments["to_unit"]
+    pairs = list(product(_readings(source), _readings(target)))
+    start, end = next((pair for pair in pairs if pair[0].dimensionality == pair[1].dimensionality), pairs[0])
     try:
-        converted = _registry().Quantity(value, _unit(source)).to(_unit(target))
+        converted = _registry().Quantity(value, start).to(end)
     except PintError as error:
         raise ToolFailure(f"{error}. Use two units of one kind, such as km and mile.") from None
-    return f"{value:g} {source} = {converted.magnitude:.6g} {target}"
+    doubts = [
+        f" ({name} is read as {unit})"
+        for name, unit in ((source, start), (target, end))
+        if any(other.is_compatible_with(unit) and _size(other) != _size(unit) for other in _readings(name))
+    ]
+    return f"{value:g} {source} = {converted.magnitude:.6g} {target}{''.join(doubts)}"
 
 
 TOOL = Tool(

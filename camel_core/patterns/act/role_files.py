@@ -8,8 +8,9 @@ from camel_core.errors import InputError
 from camel_core.log.fields import build
 from camel_core.log.roles import RoleSpec
 from camel_core.settings import app_folder
-from camel_core.text import decode, shorten
-from camel_core.tools.catalog import names_in
+from camel_core.text import as_keyword, decode, shorten, unfenced
+from camel_core.tools.python_files import names_in
+from camel_core.workspace.yaml_fields import read_yaml
 
 MAX_FILE_BYTES = 100_000
 
@@ -24,17 +25,13 @@ def from_yaml(data: bytes, name: str) -> RoleSpec:
         raise InputError(
             f"{name} is larger than {MAX_FILE_BYTES // 1000} kB, the most for a role. Shorten it."
         )
-    try:
-        # Everything is read as text, so that a name such as "No" or "2024" stays one.
-        fields = yaml.load(decode(data, name), Loader=yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
-        raise InputError(
-            f"{name} is not valid YAML{where}. Indent with spaces, and quote text that starts with a brace."
-        ) from None
+    fields = read_yaml(unfenced(decode(data, name)), name, prose=("goal", "prompt", "description"))
     if not isinstance(fields, dict) or "file" in fields:
         raise InputError(f"{name} is not a role. Give it the fields name, profile, goal and actions.")
+    if isinstance(fields.get("actions"), dict):
+        raise InputError(f"In {name}, the actions are not a list. Start each one with a dash: - name: Write")
+    if isinstance(mode := fields.get("mode"), str):
+        fields["mode"] = as_keyword(mode)
     try:
         return build(RoleSpec, fields)
     except InputError as error:
@@ -57,7 +54,7 @@ def roles_named(name_or_file: str) -> list[RoleSpec]:
             f"There is no role or file called {shorten(name_or_file, 80)!r}. "
             f"Use {', '.join(ready_made())}, or a file."
         )
-    if path.suffix != ".py":
+    if path.suffix.lower() != ".py":
         with path.open("rb") as file:
             return [from_yaml(file.read(MAX_FILE_BYTES + 1), name_or_file)]
     roles = [value for value in names_in(name_or_file).values() if isinstance(value, RoleSpec)]

@@ -1,0 +1,96 @@
+"""The fields of a YAML file that a person wrote. What YAML would drop in silence is refused instead."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+import yaml
+
+from camel_core.errors import InputError
+from camel_core.text import as_keyword, shorten
+
+# With every alias written out. A few hundred bytes of nested ones can stand for gigabytes.
+MAX_CHARACTERS = 500_000
+_ADVICE = {
+    "'\\t'": "Indent with spaces, not tabs.",
+    "mapping values": "Put quotes around text that holds a colon, and line the fields up.",
+    "escape": "Put single quotes around text that holds a backslash.",
+    "quoted scalar": "Close the quotation mark.",
+}
+
+
+def read_yaml(text: str, name: str, prose: Collection[str] = ()) -> Any:
+    """Every value is text, so that "No" or "2024" stays a name. A field left blank is left out.
+
+    The fields in `prose` hold sentences, in which a # is more likely a sign than a comment.
+    """
+    if re.search(r"(?m)^(\w+:)?\xa0", text):  # as pasted from a web page
+        text = text.replace("\xa0", " ")
+    reader = _Reader(text, name, prose)
+    try:
+        values = [reader.value(node, "", 0) for node in yaml.compose_all(text, Loader=yaml.BaseLoader)]
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = f"{getattr(error, 'context', '')} {getattr(error, 'problem', '')}"
+        advice = next(
+            (advice for sign, advice in _ADVICE.items() if sign in cause),
+            "Line up the dashes and fields, and quote text that starts with a brace or another sign.",
+        )
+        where = f" at line {mark.line + 1}" if mark else ""
+        raise InputError(f"{name} is not valid YAML{where}. {advice}") from None
+    first, *more = [value for value in values if value] or [None]
+    if more:
+        raise InputError(f"{name} holds several documents, parted by ---. Give each a file of its own.")
+    return first
+
+
+class _Reader:
+    def __init__(self, text: str, name: str, prose: Collection[str]) -> None:
+        self.text, self.name, self.prose = text, name, prose
+        self.room = MAX_CHARACTERS
+
+    def value(self, node: yaml.Node, field: str, indent: int) -> Any:
+        """`indent` is the column of the field that the node belongs to."""
+        self.room -= len(node.value) + 10 * isinstance(node, yaml.CollectionNode) + 1
+        if self.room < 0:
+            raise InputError(
+                f"{self.name} grows past {MAX_CHARACTERS:,} characters when its aliases (*name) are "
+                "written out. Use fewer of them."
+            )
+        if isinstance(node, yaml.ScalarNode):
+            return node.value if node.style else self._unquoted(node, field, indent)
+        if field in self.prose:
+            raise self._fault(
+                node, f"the {field} is read as a list or as fields. Put quotes around its text."
+            )
+        if isinstance(node, yaml.SequenceNode):
+            entries = [self.value(entry, field, indent) for entry in node.value]
+            return [entry for entry in entries if entry is not None]
+        fields: dict[str, Any] = {}
+        for key, inner in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._fault(key, "text starts with a brace or a bracket. Put quotes around it.")
+            self.room -= len(key.value)
+            field = as_keyword(key.value)
+            if field in fields:
+                raise self._fault(
+                    key,
+                    f"{shorten(key.value, 40)!r} is given twice. "
+                    "Put a dash before it if it starts a new entry, or remove one.",
+                )
+            fields[field] = self.value(inner, field, key.start_mark.column)
+        return {field: value for field, value in fields.items() if value is not None}
+
+    def _unquoted(self, node: yaml.ScalarNode, field: str, indent: int) -> str | None:
+        # A comment that is meant as one has a space after its sign, and beside prose a gap before it.
+        cut = rf" #|[ \t]+#\S|\n {{{indent + 1},}}#\S" if field in self.prose else r"[ \t]+#\S"
+        if (node.value or field in self.prose) and re.compile(cut).match(self.text, node.end_mark.index):
+            raise self._fault(
+                node,
+                f"# starts a comment, which cuts the {shorten(field, 40)} short. "
+                "Put quotes around the text, or move the comment to a line of its own.",
+            )
+        return None if node.value in ("", "~", "null") else str(node.value)
+
+    def _fault(self, node: yaml.Node, what: str) -> InputError:
+        return InputError(f"In {self.name}, line {node.start_mark.line + 1}: {what}")

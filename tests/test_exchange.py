@@ -105,13 +105,6 @@ def test_no_text_can_make_a_tag_or_lose_a_letter(text):
     assert re.findall(r"[^\W\d]", shown(html)) == re.findall(r"[^\W\d]", text)
 
 
-@given(markdown)
-def test_exported_markdown_is_inert_and_cannot_swallow_what_follows(text):
-    html = MarkdownIt("commonmark").enable("table").render(f"{inert_markdown(text)}\n\n## Next")
-    assert tags(html) <= {"p", "br", "code", "pre", "ul", "ol", "li", "hr", "h2"}
-    assert html.endswith("<h2>Next</h2>\n")
-
-
 def test_the_html_export_is_self_contained_whatever_was_said():
     hostile = "<script>x</script><img src=x>"
     cast = Cast(assistant=[f"<think>{hostile}</think>Solution: {hostile} {{n}}"], critic=[hostile])

@@ -1,11 +1,12 @@
 """A run as a document to read: Markdown, plain text, or one self-contained HTML file."""
 
 import json
-import re
 from collections.abc import Iterator
 from html import escape
+from typing import NamedTuple
 
 from camel_core.exchange import bubbles
+from camel_core.exchange.markdown import code_block, inert_markdown, safe_markdown
 from camel_core.log.events import Checked, ToolResult
 from camel_core.log.transcript import Entry, Transcript
 from camel_core.log.wording import FLAGS, aside, evidence_lines, set_aside, speaker_title, totals
@@ -36,74 +37,56 @@ def as_html_page(transcript: Transcript) -> str:
     )
 
 
+class _Section(NamedTuple):
+    """An aside has no title."""
+
+    title: str
+    text: str
+    # Written by a tool or a check, where * and # are not formatting.
+    verbatim: bool = False
+
+
 def as_text(transcript: Transcript) -> str:
-    sections = [f"[{title}]\n{text}" if title else text for title, text in _sections(transcript)]
+    sections = [f"[{title}]\n{text}" if title else text for title, text, _ in _sections(transcript)]
     return printable("\n\n".join([transcript.spec.title, *sections])) + "\n"
 
 
 def as_markdown(transcript: Transcript) -> str:
-    sections = [
-        f"## {inert_markdown(title)}\n\n{inert_markdown(text)}"
-        if title
-        else f"*{inert_markdown(' '.join(text.split()))}*"
-        for title, text in _sections(transcript)
-    ]
-    return printable("\n\n".join([f"# {inert_markdown(transcript.spec.title)}", *sections])) + "\n"
+    parts = [f"# {inert_markdown(transcript.spec.title)}"]
+    for title, text, verbatim in _sections(transcript):
+        if not title:
+            parts.append(f"*{inert_markdown(text)}*")
+            continue
+        parts.append(f"## {inert_markdown(title)}")
+        if text:
+            parts.append(code_block(text) if verbatim else safe_markdown(text, keep_lines=True))
+    return printable("\n\n".join(parts)) + "\n"
 
 
-def _sections(transcript: Transcript) -> Iterator[tuple[str, str]]:
-    """Each part's title and text. Asides have no title."""
-    yield "Task", transcript.spec.task
+def _sections(transcript: Transcript) -> Iterator[_Section]:
+    yield _Section("Task", transcript.spec.task)
     for item in transcript.items:
         if isinstance(item, Entry):
             if message := item.message:
                 title, *remarks = speaker_title(message) + [FLAGS[flag] for flag in message.flags]
-                yield (
-                    f"{item.number}. {title}" + (f" ({', '.join(remarks)})" if remarks else ""),
-                    message.text,
-                )
+                title += f" ({', '.join(remarks)})" if remarks else ""
+                yield _Section(f"{item.number}. {title}", message.text)
             else:
-                yield from (
-                    (f"{call.role} ({reason.lower()})", call.text) for reason, call in set_aside(item)
-                )
+                for reason, call in set_aside(item):
+                    yield _Section(f"{call.role} ({reason.lower()})", call.text)
         elif isinstance(item, Checked):
-            yield aside(item), "\n".join(evidence_lines(item))
+            yield _Section(aside(item), "\n".join(evidence_lines(item)), verbatim=True)
         elif isinstance(item, ToolResult):
+            title = f"Tool {item.tool} ({'worked' if item.ok else 'failed'})"
             arguments = json.dumps(item.arguments, ensure_ascii=False)
-            yield f"Tool {item.tool} ({'worked' if item.ok else 'failed'})", f"{arguments}\n{item.output}"
+            yield _Section(title, f"{arguments}\n{item.output}", verbatim=True)
         else:
-            yield "", aside(item)
+            yield _Section("", aside(item))
     if result := bubbles.separate_result(transcript):
-        yield "Result", result
-    yield "", _footer(transcript)
+        yield _Section("Result", result)
+    yield _Section("", _footer(transcript))
 
 
 def _footer(transcript: Transcript) -> str:
     models = ", ".join(dict.fromkeys(event.model for event in transcript.events if event.type == "call"))
     return " · ".join(filter(None, [f"CAMEL Studio run {transcript.id}", models, totals(transcript)]))
-
-
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*([\w+#.-]*)\s*")
-_SPECIAL = re.compile(r"[\\`*_\[\]<>&$|~#!]|^[=+-](?! )|:(?=[\w+-]+:|//)|(?<=www)\.|@")
-
-
-def inert_markdown(text: str) -> str:
-    """Markdown that any viewer shows as this very text. Code blocks and lists stay what they are."""
-    lines: list[str] = []
-    remaining = iter(text.replace("\r", "").split("\n"))
-    for line in remaining:
-        if fence := _FENCE.fullmatch(line):
-            code = []
-            for inner in remaining:
-                if re.fullmatch(rf"\s*{fence[1]}{fence[1][0]}*\s*", inner):
-                    break
-                code.append(inner)
-            ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", "\n".join(code)))])
-            lines += ["", ticks + fence[2], *code, ticks, ""]
-        else:
-            content = line.strip(" \t")
-            indent = "&nbsp;" * (len(line) - len(line.lstrip(" \t"))) if content else ""
-            escaped = indent + _SPECIAL.sub(r"\\\g<0>", content)
-            # Two spaces keep a line break.
-            lines.append(escaped + "  " if content else "")
-    return "\n".join(lines).rstrip(" ").strip("\n")

@@ -110,9 +110,16 @@ def test_an_open_fence_is_closed(text, closed):
     assert safe_markdown(text) == closed
 
 
-@pytest.mark.parametrize("text", ["> " * 60 + "<b>", "<b>" * 70_000], ids=["deep", "long"])
+@pytest.mark.parametrize(
+    "text", ["> " * 60 + "<b>", "<b>" * 70_000, "~~~a|b\n-|-"], ids=["deep", "long", "unclear"]
+)
 def test_what_is_too_much_to_judge_is_shown_as_code(text):
     assert safe_markdown(text) == f"```\n{text}\n```"
+
+
+def test_a_program_without_a_fence_is_given_one():
+    code = "# Doubles\ndef __mul__(a):\n    return a*2*1"
+    assert safe_markdown(code) == f"```\n{code}\n```"
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, link
 from markdown_it.token import Token
 
+from camel_core.replies.code import extract_program
 from camel_core.text import printable
 
 _LONGEST_FORMATTED = 200_000
@@ -25,6 +26,7 @@ _TAG = re.compile(r"\\?<[A-Za-z/!?]")
 _DEFINITION = re.compile(r"\[(?:\\.|[^\\\[\]])+\]:", re.S)
 _LABEL = re.compile(r"\[(?:\\.|[^\\\[\]])*\]", re.S)
 _SPECIAL = re.compile(r"[\\`*_\[\]>&$|~#!@]|^[=+-]|:(?=[\w+-]+:|//)|(?<=www)\.")
+_STATEMENT = re.compile(r"^(def|class|import|from|for|while) ", re.M)
 _BARE_ADDRESS = re.compile(r"(://|www\.)\S*\Z")
 
 
@@ -49,20 +51,32 @@ def safe_markdown(text: str, keep_lines: bool = False) -> str:
     With `keep_lines`, a viewer also breaks a paragraph's lines where the text does.
     """
     text = written = printable(text.replace("\r\n", "\n").replace("\r", "\n"))
-    if len(text) <= _LONGEST_FORMATTED:
-        text = _edited(text, _without_references(text))
-        text = _edited(text, _line_breaks(text)) if keep_lines else text
+    if len(text) > _LONGEST_FORMATTED or _is_a_bare_program(text):
+        return code_block(written)
+    text = _edited(text, _without_references(text))
+    text = _edited(text, _line_breaks(text)) if keep_lines else text
     # One change can alter how the rest is read, and viewers differ on tables.
-    for _ in range(_PASSES if len(text) <= _LONGEST_FORMATTED else 0):
+    for _ in range(_PASSES):
         before = text
         for html, tables in product((False, True), (True, False)):
             text = _edited(text, _neutralised(text, _judge(html, tables)))
         if text == before:
-            blocks = _judge(False, True).parse(f"{text}\n\n.")
-            if max(block.level for block in blocks) < _DEEPEST - 2:  # deeper ones are not read
-                return text.rstrip("\n") + f"\n{blocks[-1].markup}" if blocks[-1].type == "fence" else text
-            break
+            return text and (_closed(text) or code_block(written))
     return code_block(written)
+
+
+def _closed(text: str) -> str:
+    """With its last fence closed. Empty if viewers would differ on that, or it is too deep to read."""
+    readings = [_judge(False, tables).parse(f"{text}\n\n.") for tables in (True, False)]
+    fence, *others = {blocks[-1].markup if blocks[-1].type == "fence" else "" for blocks in readings}
+    if others or any(block.level >= _DEEPEST - 2 for blocks in readings for block in blocks):
+        return ""
+    return text.rstrip("\n") + f"\n{fence}" if fence else text
+
+
+def _is_a_bare_program(text: str) -> bool:
+    """As Markdown, it would lose its indentation and its underscores."""
+    return bool(_STATEMENT.search(text)) and extract_program(text).strip() == text.strip()
 
 
 def inert_markdown(text: str) -> str:

@@ -1,11 +1,14 @@
-"""Asking an agent for a numbered list."""
+"""Asking an agent for a numbered list, and taking in what came of it."""
 
 import json
+from typing import NamedTuple
 
 from camel_core.cast.prompts import Prompts
+from camel_core.log.state import Turn
 from camel_core.models.connection import Sampling
+from camel_core.replies.guards.likeness import same
 from camel_core.replies.guards.result import GuardResult
-from camel_core.replies.lists import list_items
+from camel_core.replies.lists import edited_items, list_items
 
 _ABBREVIATION = r"(St|Mt|Dr|Mr|Mrs|Ms|vs|e\.g|i\.e|U\.S)\."
 # One sentence on one line. It starts with no markup and has no colon, or small models write headings.
@@ -26,6 +29,30 @@ def list_of(count: int, prompts: Prompts, start: int = 1) -> Sampling:
 
 def read_list(text: str) -> GuardResult:
     return GuardResult(text, None if list_items(text) else "empty")
+
+
+class Item(NamedTuple):
+    text: str
+    by_person: bool = False
+
+
+def items_in(turn: Turn, plain_lines: bool = True) -> list[Item]:
+    message = turn.message
+    if not message.by_person:
+        return [Item(text) for text in list_items(message.text, plain_lines)]
+    reply = next((call.text for call in reversed(turn.work.calls) if call.speaker == message.speaker), "")
+    offered = list_items(reply, plain_lines)
+    return [Item(text, text not in offered) for text in edited_items(message.text, reply, plain_lines)]
+
+
+def new_items(turn: Turn, known: list[str], plain_lines: bool = True) -> list[str]:
+    """A model's repeats are left out. A person's are meant."""
+    added: list[str] = []
+    for item in items_in(turn, plain_lines):
+        earlier = known if turn.message.by_person else known + added
+        if item.by_person or not any(same(item.text, other) for other in earlier):
+            added.append(item.text)
+    return added
 
 
 def ranking_of(items: list[str]) -> Sampling:

@@ -8,12 +8,12 @@ from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps, needs_small_steps
 from camel_core.log.events import Checklist, Ended, Event, Limit, Message
 from camel_core.log.specs import QueueSpec
-from camel_core.log.state import State
+from camel_core.log.state import State, Turn
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import list_of, ranking_of
+from camel_core.patterns.listing import Item, items_in, list_of, new_items, ranking_of
 from camel_core.replies.guards.dialogue import InstructionGuards
 from camel_core.replies.guards.likeness import overlap, same
-from camel_core.replies.lists import list_items, numbered
+from camel_core.replies.lists import numbered
 from camel_core.text import plural, shorten
 
 MAX_QUEUED = 8
@@ -22,7 +22,7 @@ MAX_QUEUED = 8
 def next_turn(spec: QueueSpec, state: State) -> Steps[Event]:
     queue, last = Queue(spec, state), state.history[-1] if state.history else None
     if last and not any(isinstance(outcome, Checklist) for outcome in last.outcomes):
-        return (yield from queue.updated(last.message))
+        return (yield from queue.updated(last))
     if last and last.message.speaker != "assistant":
         if queue.waiting:
             return (yield from queue.solve_first())
@@ -67,26 +67,26 @@ class Queue:
         agent = agent_from(prompts, "queue/planner", "planner", "Task creator", examples)
         return (yield from speak(agent, request, prompts, sampling)).message(heading="New subtasks")
 
-    def updated(self, last: Message) -> Steps[Event]:
+    def updated(self, last: Turn) -> Steps[Event]:
         """The queue after a message, unless new subtasks are still to be ranked."""
-        known, waiting = self.done + self.waiting, list(self.waiting)
-        if last.speaker == "assistant":
+        known = self.done + self.waiting
+        if last.message.speaker == "assistant":
             return Checklist(title="Queue", items=known, done=len(self.done) + 1)
-        created = next(message for message in reversed(self.state.messages) if message.speaker == "planner")
-        for subtask in list_items(created.text, plain_lines=not known):
-            if not any(same(subtask, other) for other in self.done + waiting):
-                waiting.append(subtask)
-        if last is created and len(waiting) > max(len(self.waiting), 1):
+        created = next(turn for turn in reversed(self.state.history) if turn.message.speaker == "planner")
+        waiting = self.waiting + new_items(created, known, plain_lines=not known)
+        # The order of a list that the person has edited is their ranking.
+        if last is created and not last.message.by_person and len(waiting) > max(len(self.waiting), 1):
             request = self.prompts("queue/rank", queue="\n".join(f"- {subtask}" for subtask in waiting))
             agent = agent_from(self.prompts, "queue/ranker", "ranker", "Ranker")
             return (yield from speak(agent, request, self.prompts, ranking_of(waiting))).message(
                 heading="Ranking"
             )
         # The ranker can only reorder: what it leaves out or rewords stays in the queue.
-        ranking = [] if last is created or not waiting else list_items(last.text)
-        first = [max(waiting, key=partial(_likeness, line)) for line in ranking]
-        items = [*self.done, *dict.fromkeys(first + waiting)]
-        return Checklist(title="Queue", items=items, done=len(self.done))
+        ranking = [] if last is created or not waiting else items_in(last)
+        first = list(dict.fromkeys(_meant_by(item, waiting) for item in ranking))
+        for subtask in set(first) & set(waiting):
+            waiting.remove(subtask)
+        return Checklist(title="Queue", items=self.done + first + waiting, done=len(self.done))
 
     def solve_first(self) -> Steps[Message]:
         solver = agent_from(self.prompts, "queue/assistant", "assistant", self.spec.assistant)
@@ -103,5 +103,6 @@ class Queue:
         return drafts.message(heading=shorten(subtask, 120), turn=len(self.done) + 1)
 
 
-def _likeness(line: str, subtask: str) -> tuple[bool, float]:
-    return same(subtask, line), overlap(subtask, line)
+def _meant_by(item: Item, waiting: list[str]) -> str:
+    nearest = max(waiting, key=lambda subtask: (same(subtask, item.text), overlap(subtask, item.text)))
+    return item.text if item.by_person and not same(nearest, item.text) else nearest

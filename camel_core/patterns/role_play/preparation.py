@@ -6,11 +6,10 @@ from camel_core.cast.speaking import Drafts
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Event, Question
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import SENTENCE, list_of, read_list
+from camel_core.patterns.listing import SENTENCE, list_of, new_items, read_list
 from camel_core.patterns.role_play.styles import Style
-from camel_core.replies.guards.likeness import same
 from camel_core.replies.guards.result import GuardResult
-from camel_core.replies.lists import list_items, numbered
+from camel_core.replies.lists import numbered
 
 MAX_PLAN_STEPS = 8
 
@@ -21,11 +20,7 @@ def prepare(style: Style) -> Steps[Event | None]:
     if spec.specify and not state.history:
         return (yield from _specify(style))
     if state.history and (last := state.history[-1]).message.speaker == "planner" and not last.outcomes:
-        steps = list(style.plan.items)
-        for step in list_items(last.message.text):
-            if not any(same(step, earlier) for earlier in steps):
-                steps.append(step)
-        return style.plan.but(items=steps)
+        return style.plan.but(items=style.plan.items + new_items(last, style.plan.items))
     if (spec.plan or style.needs_a_plan) and not (state.checklist or style.dialogue):
         return (yield from make_plan(style))
     return None

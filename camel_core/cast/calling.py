@@ -14,7 +14,7 @@ from camel_core.cast.window import Fitted, fit, size_of
 from camel_core.errors import Stopped, StudioError
 from camel_core.log.events import Call, Finish
 from camel_core.models.connection import Connection, Sampling
-from camel_core.models.faults import Fault, diagnose
+from camel_core.models.faults import Fault, diagnose, refusal
 from camel_core.models.prices import cost_of
 from camel_core.models.reply import Reply
 from camel_core.replies.thoughts import speech_so_far, split_thoughts, template_opens_thoughts
@@ -71,16 +71,10 @@ def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallL
         outcome = _try_once(connection, ask, fitted, sampling, listener)
         if isinstance(outcome, CallResult):
             return outcome
-        if outcome.setting == "system_role" and fitted.messages[0].type != "system":
-            raise StudioError(
-                f"{connection.name} turned the request down ({outcome.cause}). Use another model."
-            )
         if outcome.kind == "refused":
-            raise Refused(
-                f"{connection.name} blocked this message ({outcome.cause}). "
-                "Reword the task or use another model."
-            )
-        if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS:
+            raise Refused(f"{outcome.cause}. {outcome.cure}.")
+        is_no_help = outcome.setting == "system_role" and fitted.messages[0].type != "system"
+        if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS and not is_no_help:
             changes += 1
             listener.notice(_learn(connection, outcome, fitted))
             continue
@@ -137,7 +131,7 @@ def _try_once(
             return diagnose(error, connection)
     if stream.reply.refusal:
         listener.unfinished(result("refused"))
-        return Fault("refused", well_formed(stream.reply.refusal))
+        return refusal(stream.reply.refusal, connection)
     return result(stream.reply.finish)
 
 

@@ -5,11 +5,13 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from langchain_core.language_models import BaseChatModel
+from pydantic import SecretStr
 
-from camel_core.errors import InputError
+from camel_core.errors import InputError, StudioError
 from camel_core.log.fields import build
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress
+from camel_core.models.faults import naming
 from camel_core.models.foreign import ForeignConnection
 from camel_core.models.profile import Profile
 from camel_core.settings import setting
@@ -44,13 +46,13 @@ def connect(
 ) -> Connection:
     check(choice)
     module = import_module(f"camel_core.models.{_PROVIDERS[choice.provider][0]}")
-    if choice.provider == "local":
-        connection: Connection = module.connect(choice, progress)
-    else:
-        key = (keys or {}).get((choice.provider, choice.base_url), "")
-        if not key and choice.base_url and choice.origin == "command":
-            key = setting("CAMEL_API_KEY")
-        connection = module.connect(choice, key)
+    key = (keys or {}).get((choice.provider, choice.base_url), "")
+    if not key and choice.base_url and choice.origin == "command":
+        key = setting("CAMEL_API_KEY")
+    try:
+        connection: Connection = module.connect(choice, progress if choice.provider == "local" else key)
+    except StudioError as error:
+        raise type(error)(naming(choice.name, str(error))) from error
     if choice.window:
         connection.profile.window = min(choice.window, connection.profile.window or choice.window)
     return connection
@@ -65,7 +67,10 @@ def wrap(chat: BaseChatModel) -> Connection:
     known = chat.profile or {}
     name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or chat._llm_type
     profile = Profile(known.get("max_input_tokens"), native_tools=bool(known.get("tool_calling")))
-    return ForeignConnection(chat, str(name), profile)
+    fields = vars(chat)
+    address = next(filter(None, map(fields.get, ("base_url", "openai_api_base", "anthropic_api_url"))), "")
+    key = next((one.get_secret_value() for one in fields.values() if isinstance(one, SecretStr)), "")
+    return ForeignConnection(chat, str(name), profile, address=str(address), key=key)
 
 
 def named_connection(name: str, base_url: str = "") -> Connection:

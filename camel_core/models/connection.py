@@ -1,5 +1,6 @@
 """A chat model together with what the rest of the app needs to know about it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -71,6 +72,14 @@ class Connection:
     key_cure: str = ""
     # The number of parameters, where the model's file or its server gave that on connecting.
     parameters: float | None = None
+    # Where its requests go; empty for a model in this process.
+    address: str = field(default="", repr=False)
+
+    @property
+    def title(self) -> str:
+        """What an error calls it. The environment's address may hold a password or a key."""
+        address = re.sub(r"(?<=//)[^/]*@|[?#].*", "", self.address).rstrip("/")
+        return f"{self.name} at {self.scrub(address)}" if address else self.name
 
     @cached_property
     def is_small(self) -> bool:

@@ -37,7 +37,8 @@ _NO_SYSTEM_ROLE = re.compile(
     re.I,
 )
 _BLOCKED = re.compile(r"content[_ ](filter|policy|management)|safety system", re.I)
-_GOOGLE_TOKEN = re.compile(r"ya29\.[\w.-]+")
+# Google's, or a password in an address.
+_TOKEN = re.compile(r"ya29\.[\w.-]+|(?<=://)[^/\s]+(?=@)")
 _DROPPED = re.compile(
     "IncompleteStream|Connection|RemoteProtocol|ReadError|JSONDecode|APIError|ResponseError|APIStatusError"
     "|UnknownApiResponse"
@@ -47,7 +48,10 @@ _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|insufficient credit"
 
 @dataclass(frozen=True)
 class Fault:
-    """`passing` faults are worth another try; `overflow` and `setting` ones, a changed request."""
+    """`passing` faults are worth another try; `overflow` and `setting` ones, a changed request.
+
+    `cause` names the model and its address.
+    """
 
     kind: Literal["passing", "overflow", "setting", "refused", "fatal"]
     cause: str
@@ -59,28 +63,44 @@ class Fault:
     setting: str = ""
 
 
+def naming(model: str, words: str) -> str:
+    """An error of our own, with the model that it is about."""
+    return words if model.removeprefix("local:") in words else f"{model}: {words}"
+
+
+def refusal(why: str, connection: Connection) -> Fault:
+    cause = f"{connection.title} blocked this message ({_without_secrets(why, connection)})"
+    return Fault("refused", cause, "Reword the task or use another model")
+
+
 def diagnose(error: BaseException, connection: Connection) -> Fault:
     if isinstance(error, StudioError):
-        return Fault("fatal", str(error))
+        return Fault("fatal", naming(connection.title, str(error)))
     chain = list(_chain(error))
     words = _without_secrets(_server_words(chain), connection)
     # Error codes and retry delays are in the body, which a client's own text may leave out.
     text = " ".join([words, *(f"{link} {getattr(link, 'body', '')}" for link in chain)])
-    said, name = shorten(words, 200).rstrip("."), connection.name
+    said, name = shorten(words, 200).rstrip("."), connection.title
     status = next((status for link in chain if (status := _status(link))), None)
     # A quota of tokens a minute can be worded like a full window.
     if status != 429 and (isinstance(error, langchain.ContextOverflowError) or _OVERFLOW.search(text)):
         window = _WINDOW.search(text)
-        return Fault("overflow", said, window=int(window[1].replace(",", "")) if window else None)
+        return Fault(
+            "overflow",
+            f"The request was too long for {name} ({said})",
+            "Shorten the task or choose a model with a larger window",
+            window=int(window[1].replace(",", "")) if window else None,
+        )
+    turned_down = f"{name} turned the request down ({status}: {said})"
     # A chat template raises this, so some servers call it an error of their own.
     if status in (400, 422, 500) and _NO_SYSTEM_ROLE.search(text):
-        return Fault("setting", said, setting="system_role")
+        return Fault("setting", turned_down, "Use another model", setting="system_role")
     if status == 401 or (status == 400 and re.search(r"API[ _]key", text, re.I)):
         return Fault("fatal", f"The key for {name} was rejected ({status}: {said})", _key_cure(connection))
     if status == 403:
-        return Fault("fatal", f"Access to {name} was denied (403: {said})", _access_cure(name))
+        return Fault("fatal", f"Access to {name} was denied (403: {said})", _access_cure(connection.name))
     if status == 404:
-        return Fault("fatal", f"The model {name} was not found (404: {said})", _name_cure(name))
+        return Fault("fatal", f"The model {name} was not found (404: {said})", _name_cure(connection.name))
     if status == 402 or _NO_CREDIT.search(text):
         return Fault(
             "fatal",
@@ -100,20 +120,18 @@ def diagnose(error: BaseException, connection: Connection) -> Fault:
         )
     if status and status >= 400:
         if _BLOCKED.search(text):
-            return Fault("refused", said)
+            return refusal(said, connection)
         for setting, mention in _SETTINGS.items():
             if setting not in connection.profile.unsupported and re.search(mention, text, re.I):
-                return Fault("setting", said, setting=setting)
-        return Fault(
-            "fatal", f"{name} turned the request down ({status}: {said})", "Check the model's settings"
-        )
+                return Fault("setting", turned_down, "Check the model's settings", setting=setting)
+        return Fault("fatal", turned_down, "Check the model's settings")
     return _without_status(chain, said, connection)
 
 
 def _without_status(chain: list[BaseException], said: str, connection: Connection) -> Fault:
     # Each client has its own classes, on one of several HTTP libraries, so they are known by name.
     classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
-    name = connection.name
+    name = connection.title
     if re.search("DefaultCredentials|RefreshError|ModelAuthentication", classes):
         return Fault("fatal", f"Signing in for {name} failed ({said})", _key_cure(connection))
     if "Timeout" in classes:
@@ -178,7 +196,7 @@ def _status(error: BaseException) -> int | None:
 
 
 def _without_secrets(text: str, connection: Connection) -> str:
-    return _GOOGLE_TOKEN.sub("[token]", well_formed(connection.scrub(text)))
+    return _TOKEN.sub("[token]", well_formed(connection.scrub(text)))
 
 
 def _server_words(chain: list[BaseException]) -> str:

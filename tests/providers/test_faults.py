@@ -1,9 +1,15 @@
+import re
 import time
 
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage
+from langchain_openai import ChatOpenAI
 
+from camel_core.engine.probe import probe
 from camel_core.errors import StudioError
+from camel_core.log.model_choice import ModelChoice
+from camel_core.models.connect import wrap
+from camel_core.models.faults import diagnose
 from tests.providers.driving import MODELS, OPENING, Heard, ask, connected, every_provider
 from tests.providers.protocols import Answer
 
@@ -82,7 +88,7 @@ def test_a_stalled_stream_times_out(service, provider, monkeypatch):
 def test_a_server_that_is_down_is_named_as_such(service, provider):
     service.shutdown()
     service.server_close()
-    with pytest.raises(StudioError, match="could not be reached"):
+    with pytest.raises(StudioError, match=f"{MODELS[provider]} at {service.url} could not be reached"):
         ask(connected(provider, base_url=service.url, project="p"))
 
 
@@ -104,3 +110,44 @@ def test_a_smaller_window_is_learned(service, provider, words):
     assert ask(connection, OPENING + turn * 40).finish == "stop"
     first, second = (str(request.body) for request in service.chats)
     assert connection.profile.window == 2048 and len(second) < len(first) / 3 and "You are a baker." in second
+
+
+@every_provider
+@pytest.mark.parametrize(
+    ("status", "words"),
+    [
+        *((status, "No.") for status in (400, 401, 402, 403, 404, 429, 500)),
+        (400, "Stopped by the content filter."),
+        (400, "The prompt is too long."),
+    ],
+)
+def test_every_fault_names_the_model_and_the_address(service, provider, status, words):
+    service.answers = [Answer(words, status=status, headers={"Retry-After": "0"})]
+    with pytest.raises(StudioError) as failure:
+        ask(connected(provider))
+    assert re.search(rf"{MODELS[provider]} at http://[\w.]+:{service.server_port}\b", str(failure.value))
+
+
+@pytest.mark.parametrize("words", ["Stopped by the content filter.", "Bad seed.", "The prompt is too long."])
+def test_a_connection_test_names_them_too(service, words):
+    service.answers = [Answer(words, status=400)]
+    with pytest.raises(StudioError, match=f"openai:main at {service.url}/v1 .*{words[:-1]}"):
+        probe(ModelChoice(name="openai:main", base_url=f"{service.url}/v1"), {}, ask=True)
+
+
+def test_an_address_from_the_environment_is_named_without_its_secrets(service, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", service.url.replace("//", "//me:hunter2@") + "/env-openai-key/v1")
+    fault = diagnose(TimeoutError(), connected("openai:main"))
+    assert fault.cause == f"openai:main at {service.url}/[key]/v1 did not answer in time"
+
+
+def test_a_callers_own_model_is_named_with_its_address_and_without_its_key(service):
+    service.answers = [Answer("Not for sk-mine", status=401)]
+    chat = ChatOpenAI(model="main", base_url=f"{service.url}/v1", api_key="sk-mine")
+    with pytest.raises(StudioError, match=rf"main at {service.url}/v1 was rejected \(401: Not for \[key\]"):
+        ask(wrap(chat))
+
+
+def test_a_fault_on_connecting_names_the_model():
+    with pytest.raises(StudioError, match=r"^anthropic:claude-x: Anthropic needs an API key"):
+        connected("anthropic:claude-x")

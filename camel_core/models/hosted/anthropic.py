@@ -80,6 +80,7 @@ def connect(choice: ModelChoice, key: str) -> Connection:
         choice.name,
         Profile(native_tools=official or choice.model.startswith("claude")),
         priced_as="anthropic" if official or not choice.base_url else "",
+        address=without_version(address),
         key=chosen.secret,
         key_cure=chosen.cure,
     )

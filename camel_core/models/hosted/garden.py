@@ -37,6 +37,7 @@ def claude(choice: ModelChoice, given: str) -> Connection:
         choice.name,
         Profile(native_tools=True),
         priced_as="" if choice.base_url else "google",
+        address=account.address,
         key=account.key.secret,
         key_cure=account.key.cure,
     )
@@ -58,6 +59,7 @@ def open_model(choice: ModelChoice, given: str) -> Connection:
         chat_at(f"{account.address}/{path}", choice.model, account.token, own=False),
         choice.name,
         priced_as="" if choice.base_url else "google",
+        address=account.address,
         key=account.key.secret,
         key_cure=account.key.cure,
         lists_models=False,

@@ -74,7 +74,7 @@ def by_api_key(choice: ModelChoice, given: str) -> Connection:
     if same_host(address, OFFICIAL):
         require_key(key, choice, "The Gemini API", "GEMINI_API_KEY")
     client = Client(vertexai=False, api_key=key.secret or NO_KEY, http_options=_at(address))
-    return _connection(choice, client, key)
+    return _connection(choice, client, address, key)
 
 
 def on_vertex(choice: ModelChoice, given: str) -> Connection:
@@ -87,7 +87,7 @@ def on_vertex(choice: ModelChoice, given: str) -> Connection:
         location=account.location if account.project else None,
         http_options=_at(account.address),
     )
-    return _connection(choice, client, account.key)
+    return _connection(choice, client, account.address, account.key)
 
 
 def _at(address: str) -> HttpOptions:
@@ -95,7 +95,7 @@ def _at(address: str) -> HttpOptions:
     return HttpOptions(base_url=address, headers={"X-Server-Timeout": str(WHOLE_REPLY_SECONDS)})
 
 
-def _connection(choice: ModelChoice, client: Client, key: Key) -> Connection:
+def _connection(choice: ModelChoice, client: Client, address: str, key: Key) -> Connection:
     # LangChain hands a Vertex key over through os.environ, and lets the environment overrule both
     # the key and the service. So it is given nothing to sign in with, and then our own client.
     nothing: dict[str, Any] = {"api_key": NO_KEY}
@@ -116,6 +116,7 @@ def _connection(choice: ModelChoice, client: Client, key: Key) -> Connection:
         choice.name,
         Profile(native_tools="gemma" not in choice.model),
         priced_as="" if choice.base_url else "google",
+        address=address,
         key=key.secret,
         key_cure=key.cure,
     )

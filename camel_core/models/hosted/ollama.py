@@ -62,6 +62,7 @@ def connect(choice: ModelChoice, key: str) -> Connection:
         choice.name,
         Profile(window, native_tools="tools" in abilities),
         parameters=_parameters(shown),
+        address=str(catalog._client.base_url),
         key=chosen.secret,
         key_cure=chosen.cure,
         catalog=catalog,

@@ -131,6 +131,7 @@ def connect(choice: ModelChoice, key: str) -> Connection:
         choice.name,
         Profile(native_tools=official),
         priced_as="openai" if official else "openrouter" if same_host(address, OPENROUTER) else "",
+        address=address,
         key=chosen.secret,
         key_cure=chosen.cure,
         official=official,

@@ -178,3 +178,11 @@ def test_only_the_default_model_falls_back(tiny_model, monkeypatch, memory_gb, c
     assert (connection.name, cause in connection.caveat) == (tiny_model, True)
     with pytest.raises(StudioError):
         connect(ModelChoice(name="local:absent.gguf"))
+
+
+@pytest.mark.parametrize("command", [["play"], ["play", "--no-specify"], ["queue"]])
+def test_a_task_too_long_for_the_window_is_refused_before_any_call(cli, tiny_model, command):
+    roles = ["--assistant", "Gardener", "--user", "Cook", "--task", STORY * 350]
+    record = cli(*command, *roles, "--model", tiny_model, "--json").record
+    assert (record["stop_reason"], "Shorten the task" in record["detail"]) == ("failed", True)
+    assert "call" not in [event["type"] for event in record["events"]]

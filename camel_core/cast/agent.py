@@ -96,7 +96,7 @@ class CAMELAgent:
     def _reply(self, heard: HumanMessage | str, listener: CallListener) -> AIMessage:
         if self._connection is None:
             raise InputError("This agent has no model. Pass one, as in CAMELAgent(system_message, model).")
-        ask = self.ask(heard)
+        ask = self.ask(heard, whole=(heard if isinstance(heard, str) else str(heard.text),))
         result = call(self._connection, ask, Prompts(), listener)
         assert result
         made, usage = result.call, result.call.usage

@@ -10,11 +10,11 @@ from langchain_core.messages import HumanMessage
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
 from camel_core.cast.streaming import POLL_SECONDS, Stream
-from camel_core.cast.window import Fitted, fit, size_of
+from camel_core.cast.window import Fitted, fit, room_for, size_of
 from camel_core.errors import Stopped, StudioError
 from camel_core.log.events import Call, Finish
 from camel_core.models.connection import Connection, Sampling
-from camel_core.models.faults import Fault, diagnose, refusal
+from camel_core.models.faults import Fault, diagnose, naming, refusal
 from camel_core.models.prices import cost_of
 from camel_core.models.reply import Reply
 from camel_core.replies.thoughts import speech_so_far, split_thoughts, template_opens_thoughts
@@ -95,10 +95,12 @@ def _prepare(connection: Connection, ask: Request, prompts: Prompts) -> tuple[Fi
     cap = min(filter(None, [ask.sampling.max_tokens, connection.profile.max_reply]), default=None)
     fitted = Fitted(ask.messages, 0)
     if window := connection.profile.window:
-        reserved = min(cap or window, window // 4) + (
-            connection.count(str(ask.sampling.tools)) if ask.sampling.tools else 0
-        )
-        fitted = fit(ask, window - reserved, connection.count, prompts)
+        try:
+            fitted = fit(
+                ask, room_for(ask.sampling, connection.profile, connection.count), connection.count, prompts
+            )
+        except StudioError as error:
+            raise StudioError(naming(connection.title, str(error))) from None
         cap = cap and min(cap, window - fitted.tokens)
     first, *rest = fitted.messages
     if not connection.profile.system_role and first.type == "system" and rest:

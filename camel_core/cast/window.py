@@ -1,19 +1,24 @@
 """Fits a request into a model's window. The system prompt and the task always stay."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from langchain_core.messages import BaseMessage, HumanMessage
 
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
+from camel_core.cast.steps import GetProfile, Steps
 from camel_core.errors import StudioError
+from camel_core.models.connection import Sampling
+from camel_core.models.profile import Profile
 from camel_core.text import shorten
 
 Counter = Callable[[str], int]
 
 TOKENS_AROUND_A_MESSAGE = 6
 LEAST_ROOM = 48
+# In characters. What is shorter than this beside a task says what to do with it, and is not cut.
+LONGEST_INSTRUCTION = 600
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,25 @@ def size_of(message: BaseMessage, count: Counter) -> int:
     return count(str(message.text)) + (count(str(calls)) if calls else 0) + TOKENS_AROUND_A_MESSAGE
 
 
+def room_for(sampling: Sampling, profile: Profile, count: Counter) -> int:
+    """How much of the window the messages may take."""
+    window = profile.window or 0
+    reply = min(filter(None, [sampling.max_tokens, profile.max_reply, window // 4]))
+    beside = [str(sampling.tools or ""), sampling.prefill if profile.prefill else ""]
+    return window - reply - sum(map(count, filter(None, beside)))
+
+
+def check_room(requests: Iterable[Request], prompts: Prompts, spare: int = 0) -> Steps[None]:
+    """Refuses a task that a later speaker has no room for, before an earlier one is called.
+
+    `spare` is for what is still to join the task, such as a plan.
+    """
+    for ask in requests:
+        profile: Profile = yield GetProfile(ask.speaker)
+        if profile.window:
+            fit(ask, room_for(ask.sampling, profile, profile.count) - spare, profile.count, prompts)
+
+
 def fit(ask: Request, budget: int, count: Counter, prompts: Prompts) -> Fitted:
     head = [message for message in ask.messages[:1] if message.type == "system"]
     turns = ask.messages[len(head) :]
@@ -37,21 +61,39 @@ def fit(ask: Request, budget: int, count: Counter, prompts: Prompts) -> Fitted:
     room = budget - fixed
     if sum(sizes) <= room:
         return Fitted(ask.messages, fixed + sum(sizes))
-    needed = count(ask.task) + LEAST_ROOM
-    if room < needed:
-        raise StudioError(
-            f"The task and its prompt take about {fixed + needed:,} tokens, and the model's "
-            "window has room for "
-            f"{budget:,} beside the reply. Shorten the task, or choose a model with a larger window."
-        )
-    recap_room = room // 5
-    start = _first_kept(turns, sizes, room, room - recap_room - count(ask.task))
+    tasks = _tasks_in(turns, head, ask)
+    held = sum(map(count, tasks))
+    if room < held + LEAST_ROOM:
+        raise _too_long(ask, fixed + held + LEAST_ROOM, budget)
+    recap_room = (room - held) // 5
+    start = _first_kept(turns, sizes, room, room - recap_room - held)
     kept = turns[start:]
     if start:
+        gone = [task for task in tasks if not any(one.type == "human" and task in one.text for one in kept)]
         recap = _recap(turns[:start], ask, recap_room, count, prompts)
-        kept[0] = HumanMessage(f"{recap}\n\n{kept[0].text}")
-    kept, shortened = _shorten(kept, room, count)
-    return Fitted(head + kept, fixed + sum(size_of(message, count) for message in kept), start, shortened)
+        kept[0] = HumanMessage("\n\n".join([*gone, recap, kept[0].text]))
+    shortened = False
+    while (tokens := fixed + sum(size_of(message, count) for message in kept)) > budget:
+        if not (shortened := _shorten(kept, tasks, tokens - budget, count)):
+            raise _too_long(ask, tokens, budget)
+    return Fitted(head + kept, tokens, start, shortened)
+
+
+def _tasks_in(turns: list[BaseMessage], head: list[BaseMessage], ask: Request) -> list[str]:
+    """What must stay whole, and is not safe in the system prompt or as part of a longer one."""
+    tasks: list[str] = []
+    for task in sorted(filter(None, [ask.task, *ask.whole]), key=len, reverse=True):
+        is_safe = any(task in other for other in [*tasks, *(message.text for message in head)])
+        if not is_safe and any(message.type == "human" and task in message.text for message in turns):
+            tasks.append(task)
+    return tasks
+
+
+def _too_long(ask: Request, needed: int, budget: int) -> StudioError:
+    return StudioError(
+        f"The task and the {ask.role}'s prompt need about {needed - budget:,} more tokens than the model's "
+        "window has room for. Shorten the task, or choose a model with a larger window."
+    )
 
 
 def _first_kept(turns: list[BaseMessage], sizes: list[int], room: int, room_after_recap: int) -> int:
@@ -84,22 +126,27 @@ def _recap(gone: list[BaseMessage], ask: Request, room: int, count: Counter, pro
         if room < 0:
             break
         lines.insert(0, line)
-    recap = prompts("common/recap", count=len(said), lines="\n".join(lines))
-    task_is_gone = ask.task and any(ask.task in message.text for message in gone)
-    return f"{ask.task}\n\n{recap}" if task_is_gone else recap
+    return prompts("common/recap", count=len(said), lines="\n".join(lines))
 
 
-def _shorten(kept: list[BaseMessage], room: int, count: Counter) -> tuple[list[BaseMessage], bool]:
-    """A last resort for messages larger than the window: the longest loses its middle."""
-    shortened = False
-    while (excess := sum(sizes := [size_of(message, count) for message in kept]) - room) > 0:
-        index = max(range(len(kept)), key=lambda at: len(kept[at].text))
-        text = str(kept[index].text)
-        if len(text) < 40:
-            raise StudioError(
-                "The model's window is too small for this conversation. Choose a model with a larger one."
-            )
-        half = int(len(text) * max(0.2, 0.9 - excess / sizes[index]) / 2)
-        kept[index] = kept[index].model_copy(update={"content": f"{text[:half]} […] {text[-half:]}"})
-        shortened = True
-    return kept, shortened
+def _shorten(kept: list[BaseMessage], tasks: list[str], excess: int, count: Counter) -> bool:
+    """A last resort: the longest stretch that is no task loses its middle. False if none is left."""
+    stretches = [(index, *span) for index, one in enumerate(kept) for span in _around(tasks, str(one.text))]
+    index, start, end = max(stretches, key=lambda one: one[2] - one[1], default=(0, 0, 0))
+    text = str(kept[index].text) if kept else ""
+    least = LONGEST_INSTRUCTION if any(task in text for task in tasks) else 40
+    if end - start < least:
+        return False
+    half = int((end - start) * max(0.2, 0.9 - excess / max(1, count(text[start:end]))) / 2)
+    kept[index] = kept[index].model_copy(
+        update={"content": f"{text[: start + half]} […] {text[end - half :]}"}
+    )
+    return True
+
+
+def _around(tasks: list[str], text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for at, task in sorted((text.index(task), task) for task in tasks if task in text):
+        yield start, at
+        start = max(start, at + len(task))
+    yield start, len(text)

@@ -18,6 +18,7 @@ from camel_core.engine.run_log import RunLog
 from camel_core.errors import Stopped
 from camel_core.log.events import Call, Notice, ProfileUsed, TooLong
 from camel_core.log.sent import SentMessages, SentWriter, key_of
+from camel_core.log.transcript import Transcript
 from camel_core.models.connection import LOCAL_ONLY, Connection, Sampling
 from camel_core.models.profile import Profile
 from camel_core.text import plural
@@ -53,7 +54,10 @@ class Caller:
         if speaker not in self._profiles:
             connection = self._connection(speaker)
             small = takes_small_steps(self._models, connection)
-            profile = self._profiles[speaker] = replace(connection.profile, small_steps=small)
+            usual = self._connections.tuned(Request(speaker, "", []), self._models, connection, 0).sampling
+            cap = min(filter(None, [usual.max_tokens, connection.profile.max_reply]))
+            profile = replace(connection.profile, small_steps=small, max_reply=cap, count=connection.count)
+            self._profiles[speaker] = profile
             native = profile.native_tools
             used = ProfileUsed(speaker=speaker, small=small, local=connection.local, native_tools=native)
             earlier = self.log.state.profiles.get(speaker)
@@ -84,6 +88,7 @@ class Caller:
 
     def _job(self, request: Request, key: str, slot: int, seed: int) -> Callable[[], Call | TooLong]:
         connection = self._connection(request.speaker)
+        request = replace(request, whole=_tasks(self.log.state))
         request = self._connections.tuned(request, self._models, connection, seed)
 
         def keep(result: CallResult) -> Call:
@@ -108,6 +113,14 @@ class Caller:
             yield f"now gets a short recap in place of its {plural(fitted.left_out, 'oldest message')}"
         if fitted.shortened:
             yield "got a long message without its middle"
+
+
+def _tasks(state: Transcript) -> tuple[str, ...]:
+    """The task, as given and as specified, and the person's latest words, which in a chat replace it."""
+    task, messages = state.spec.task, state.messages
+    typed = [message.text for message in messages if message.speaker == "human"]
+    given = [] if typed and typed[0].startswith(task) else [task]
+    return *given, *(one.text for one in messages[:1] if one.speaker == "specifier"), *typed[-1:]
 
 
 def _options(sampling: Sampling, connection: Connection) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a model can do, as data. Patterns pick their method from it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 SMALL_PARAMETERS = 3e9
@@ -25,6 +26,8 @@ class Profile:
     unsupported: set[str] = field(default_factory=set)
     # Whether it is given one simple job at a time. A run's settings decide that, or else its size.
     small_steps: bool = False
+    # Counts a text's tokens. The engine sets it in the profile that a pattern is given.
+    count: Callable[[str], int] = field(default=len, compare=False, repr=False)
 
 
 def parameters_in(name: str) -> float | None:

@@ -10,6 +10,8 @@ from camel_core.replies.guards.likeness import same
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import edited_items, list_items
 
+# What a step of a plan usually takes.
+ITEM_TOKENS = 24
 _ABBREVIATION = r"(St|Mt|Dr|Mr|Mrs|Ms|vs|e\.g|i\.e|U\.S)\."
 # One sentence on one line. It starts with no markup and has no colon, or small models write headings.
 SENTENCE = rf"/[^\s*#:.\-\"'(\[]([^\n*:.!?。]|\.[0-9]|{_ABBREVIATION}){{10,170}}[.。]/"

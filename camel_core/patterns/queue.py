@@ -6,11 +6,12 @@ from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.window import check_room
 from camel_core.log.events import Checklist, Ended, Event, Limit, Message
 from camel_core.log.specs import QueueSpec
 from camel_core.log.state import State, Turn
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import Item, items_in, list_of, new_items, ranking_of
+from camel_core.patterns.listing import ITEM_TOKENS, Item, items_in, list_of, new_items, ranking_of
 from camel_core.replies.guards.dialogue import InstructionGuards
 from camel_core.replies.guards.likeness import overlap, same
 from camel_core.replies.lists import numbered
@@ -21,6 +22,8 @@ MAX_QUEUED = 8
 
 def next_turn(spec: QueueSpec, state: State) -> Steps[Event]:
     queue, last = Queue(spec, state), state.history[-1] if state.history else None
+    if not last:
+        yield from queue.check_room()
     if last and not any(isinstance(outcome, Checklist) for outcome in last.outcomes):
         return (yield from queue.updated(last))
     if last and last.message.speaker != "assistant":
@@ -50,6 +53,13 @@ class Queue:
     @property
     def result(self) -> str | None:
         return "\n\n".join(f"**{subtask}**\n{turn.message.text}" for subtask, turn in self.solved) or None
+
+    def check_room(self) -> Steps[None]:
+        roles = {"planner": "Task creator", "ranker": "Ranker", "assistant": self.spec.assistant}
+        agents = [
+            agent_from(self.prompts, f"queue/{speaker}", speaker, role) for speaker, role in roles.items()
+        ]
+        yield from check_room([agent.ask("") for agent in agents], self.prompts, 2 * ITEM_TOKENS)
 
     def create(self) -> Steps[Message]:
         prompts, known = self.prompts, self.done + self.waiting

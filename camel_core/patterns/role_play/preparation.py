@@ -1,12 +1,17 @@
 """Before the conversation: the specified task and the plan, each open to the person's review."""
 
-from camel_core.cast.agent import CAMELAgent
+from collections.abc import Iterator
+
+from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.participants import Model
+from camel_core.cast.request import Request
 from camel_core.cast.speaking import Drafts
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Event, Question
+from camel_core.cast.window import check_room
+from camel_core.log.events import Event, Message, Notice, Question
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import SENTENCE, list_of, new_items, read_list
+from camel_core.patterns.listing import ITEM_TOKENS, SENTENCE, list_of, new_items, read_list
+from camel_core.patterns.role_play.critic import critic_prompt
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
@@ -17,6 +22,11 @@ MAX_PLAN_STEPS = 8
 def prepare(style: Style) -> Steps[Event | None]:
     """None once there is nothing left to prepare."""
     spec, state = style.spec, style.state
+    # Also once the person has rewritten the specified task.
+    if all(said.speaker == "specifier" and said.by_person for said in state.messages):
+        # In steps' lengths: the plan, what the specifier adds, and a first instruction.
+        to_come = spec.plan * _step_count(style) + (spec.specify and not state.history) * 2 + 1
+        yield from check_room(_first_requests(style), style.prompts, to_come * ITEM_TOKENS)
     if spec.specify and not state.history:
         return (yield from _specify(style))
     if state.history and (last := state.history[-1]).message.speaker == "planner" and not last.outcomes:
@@ -24,6 +34,20 @@ def prepare(style: Style) -> Steps[Event | None]:
     if (spec.plan or style.needs_a_plan) and not (state.checklist or style.dialogue):
         return (yield from make_plan(style))
     return None
+
+
+def _first_requests(style: Style) -> Iterator[Request]:
+    """Of each model that is to work on the task, as far as they are known before anyone has spoken."""
+    spec = style.spec
+    if spec.plan or style.needs_a_plan:
+        planner = _planner(style)
+        yield planner.agent.ask(planner.heard, planner.sampling, whole=(style.task,))
+    for seat in style.seats:
+        yield style.agent(seat).ask("")
+    if spec.drafts > 1 and spec.critic_role.lower() != "human":
+        yield CAMELAgent(critic_prompt(style), speaker="critic", role=spec.critic_role).ask("")
+    if spec.summarize:
+        yield agent_from(style.prompts, "role_play/summarizer", "summarizer", "Writer").ask("")
 
 
 def _agent(style: Style, speaker: str, role: str) -> tuple[CAMELAgent, str]:
@@ -41,7 +65,10 @@ def _specify(style: Style) -> Steps[Event]:
     spec, prompts = style.spec, style.prompts
 
     def guard(text: str) -> GuardResult:
-        return GuardResult(within_words(text, spec.word_limit), None if text else "empty")
+        held = within_words(text, spec.word_limit)
+        # Where the reply only adds to the task, the limit takes nothing from the person's own words.
+        is_cut = text.startswith(spec.task) and not held.startswith(spec.task)
+        return GuardResult(spec.task if is_cut else held, None if text else "empty")
 
     agent, folder = _agent(style, "specifier", "Task specifier")
 
@@ -55,7 +82,14 @@ def _specify(style: Style) -> Steps[Event]:
         grammar = f'start: " " {addition}' if opening else ""
         sampling = Sampling(0.4, prefill=opening, grammar=grammar, fresh=True, wrap_up_after=spec.word_limit)
     specifier = Model(agent, request, prompts, sampling, guard, {"retry_cut": False})
-    return (yield from _reviewed(style, specifier, "Specified task"))
+    said = yield from _reviewed(style, specifier, "Specified task")
+    is_shorter = isinstance(said, Message) and not said.by_person and spec.task not in said.text
+    if is_shorter and len(spec.task.split()) > spec.word_limit:
+        yield Notice(
+            text=f"Your task is over the word limit of {spec.word_limit}, so the agents get only the shorter "
+            "specified task. To give them all of it, raise the limit or turn the task specifier off."
+        )
+    return said
 
 
 def within_words(text: str, limit: int) -> str:
@@ -69,13 +103,20 @@ def within_words(text: str, limit: int) -> str:
 
 def make_plan(style: Style) -> Steps[Event]:
     """The planner's message, with the steps that come after those already planned."""
-    spec, prompts, planned = style.spec, style.prompts, style.plan.items
-    count = min(max(spec.turns - style.state.turns, 3), MAX_PLAN_STEPS)
+    return (yield from _reviewed(style, _planner(style), "Plan"))
+
+
+def _step_count(style: Style) -> int:
+    return min(max(style.spec.turns - style.state.turns, 3), MAX_PLAN_STEPS)
+
+
+def _planner(style: Style) -> Model:
+    prompts, planned, count = style.prompts, style.plan.items, _step_count(style)
     agent, folder = _agent(style, "planner", "Planner")
     request = prompts(f"{folder}/planner", count=count)
     request += "\n\n" + prompts("role_play/planner_more", steps=numbered(planned)) if planned else ""
     sampling = list_of(count, prompts, len(planned) + 1) if folder == "guided" else Sampling(temperature=0.2)
-    return (yield from _reviewed(style, Model(agent, request, prompts, sampling, read_list), "Plan"))
+    return Model(agent, request, prompts, sampling, read_list)
 
 
 def _reviewed(style: Style, model: Model, heading: str) -> Steps[Event]:

@@ -7,15 +7,15 @@ would take a whole core from a local model.
 import asyncio
 import secrets
 from contextlib import suppress
-from typing import TYPE_CHECKING
-from weakref import WeakValueDictionary
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from camel_core.errors import StudioError
+from pages.shell import access, sign_in
 
 if TYPE_CHECKING:
     from pages.run.feed import Feed
@@ -24,16 +24,21 @@ if TYPE_CHECKING:
 IDLE_SECONDS = 90
 # Each feed is held by the session that made it, and so ends with it.
 _by_ticket: WeakValueDictionary[str, "Feed"] = WeakValueDictionary()
+_offered_to: WeakKeyDictionary["Feed", access.SignIn | None] = WeakKeyDictionary()
 
 
 def offer(feed: "Feed") -> dict[str, str]:
     """How a browser can follow the feed. The ticket is all that it needs: give it only to the run's owner."""
     _by_ticket[ticket := secrets.token_urlsafe()] = feed
-    return {"address": _address(), "ticket": ticket}
+    _offered_to[feed] = sign_in.current()
+    return {"address": sign_in.own_path("_feed"), "ticket": ticket}
 
 
-def _address() -> str:
-    return "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "_feed"])
+def _update(ticket: str, start: int) -> dict[str, Any]:
+    feed = _by_ticket[ticket]
+    if (visitor := _offered_to[feed]) and visitor.has_ended:
+        raise KeyError(ticket)
+    return feed.update(start)
 
 
 async def _serve(socket: WebSocket) -> None:
@@ -43,9 +48,9 @@ async def _serve(socket: WebSocket) -> None:
         with suppress(KeyError, ValueError, TimeoutError, StudioError):
             while True:
                 ticket, start = (await asyncio.wait_for(socket.receive_text(), IDLE_SECONDS)).split()
-                await socket.send_json(await run_in_threadpool(_by_ticket[ticket].update, abs(int(start))))
+                await socket.send_json(await run_in_threadpool(_update, ticket, abs(int(start))))
         await socket.close()
 
 
 def route() -> WebSocketRoute:
-    return WebSocketRoute(_address(), _serve)
+    return WebSocketRoute(sign_in.own_path("_feed"), _serve)

@@ -1,10 +1,19 @@
 """Whether the app is shared with other people, and who may come in."""
 
+import hmac
 import ipaddress
-from collections.abc import Mapping
+import time
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+from urllib.parse import quote, urlsplit
 
 from camel_core.settings import list_setting, setting
+from camel_core.store.runs import Store
+from camel_core.store.saved import SavedItems
 
+# Streamlit's cookie, which says who signed in, and ours, which says when.
+IDENTITY, STAMP = "_streamlit_user", "camel_signed_in"
+_LONGEST_LINK = 2000
 _PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
 
 
@@ -42,3 +51,50 @@ def is_allowed(email: str, verified: object) -> bool:
     allowed = {entry.lower() for entry in list_setting("CAMEL_ALLOWED_USERS")}
     name, _, domain = email.lower().rpartition("@")
     return bool(name and verified in (True, "true", None) and allowed & {f"{name}@{domain}", f"@{domain}"})
+
+
+class SignIn(NamedTuple):
+    email: str
+    at: float
+
+    @property
+    def has_ended(self) -> bool:
+        signed_out = _sign_outs(self.email).items().get("last")
+        return signed_out is not None and self.at <= float(signed_out)
+
+
+def end_sign_ins(email: str) -> None:
+    _sign_outs(email).put("last", repr(time.time()))
+
+
+def _sign_outs(email: str) -> SavedItems:
+    return SavedItems(Store(owner=email), "sign-out")
+
+
+def identity_in(cookies: Mapping[str, str]) -> str:
+    """What tells one sign-in from another. A long one comes in numbered parts; tokens are no part of it."""
+    parts = sorted(name for name in cookies if name.rstrip("_0123456789") == IDENTITY)
+    return "".join(cookies[name] for name in parts)
+
+
+def stamp(cookies: Mapping[str, str], secret: str, at: str) -> str:
+    """By our own clock, since a provider's may differ, and counts only whole seconds."""
+    return f"{at}_{hmac.digest(secret.encode(), f'{at} {identity_in(cookies)}'.encode(), 'sha256').hex()}"
+
+
+def signed_in_at(cookies: Mapping[str, str], secret: str) -> float:
+    """A sign-in without its own stamp counts as older than any sign-out."""
+    given = cookies.get(STAMP, "")
+    at = given.partition("_")[0]
+    return float(at) if hmac.compare_digest(given.encode(), stamp(cookies, secret, at).encode()) else 0
+
+
+def own_link(address: str, pages: Collection[str]) -> str:
+    """The path and query of an address, if the path is one of `pages`. Its host is never used."""
+    try:
+        url = urlsplit(address)
+    except ValueError:
+        return ""
+    path = url.path.rstrip("/") or "/"
+    link = path + (url.query and "?" + quote(url.query, "%&=+"))
+    return link if path in pages and len(link) <= _LONGEST_LINK else ""

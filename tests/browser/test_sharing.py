@@ -1,6 +1,7 @@
 """Shared mode, with the app still listening on 127.0.0.1."""
 
 import threading
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -22,21 +23,26 @@ def team(tmp_path, server, browser):
             "CAMEL_ALLOWED_USERS": "@team.example",
             "CAMEL_TOKENS_PER_DAY": "600",
         }
-        with running_app(
-            tmp_path, port, CAMEL_MODEL="openai:main", OPENAI_BASE_URL=server.url, **settings
-        ) as url:
-            contexts = []
+        app, contexts = ExitStack(), []
 
-            def sign_in(email, path="/"):
-                contexts.append(browser.new_context(base_url=url))
-                page, provider.email = contexts[-1].new_page(), email
-                page.goto(path)
-                expect(page.get_by_role("button", name="Sign in")).to_be_visible()
-                expect(page.get_by_role("textbox")).to_have_count(0)
-                press(page, "Sign in")
-                expect(page.get_by_role("button", name="Sign out")).to_be_attached()
-                return page
+        def restart():
+            app.close()
+            app.enter_context(
+                running_app(tmp_path, port, CAMEL_MODEL="openai:main", OPENAI_BASE_URL=server.url, **settings)
+            )
 
+        def sign_in(email, path="/"):
+            contexts.append(browser.new_context(base_url=f"http://127.0.0.1:{port}"))
+            page, provider.email = contexts[-1].new_page(), email
+            page.goto(path)
+            is_signed_out(page)
+            press(page, "Sign in")
+            expect(page.get_by_role("button", name="Sign out")).to_be_attached()
+            return page
+
+        sign_in.provider, sign_in.restart = provider, restart
+        with app:
+            restart()
             yield sign_in
             for context in contexts:
                 context.close()
@@ -45,6 +51,9 @@ def team(tmp_path, server, browser):
 
 def test_each_person_has_only_their_own(team, server):
     first = team("first@team.example", "/history")  # a deep link on a cold server
+    expect(first.get_by_text("No runs yet")).to_be_visible()
+    first.goto("/")
+    expect(first.get_by_label("Turn limit", exact=True)).to_be_visible()
     expect(first.get_by_label("Server address")).to_have_count(0)
     start(first, 1)
     ends_as(first, "Turn limit")
@@ -78,3 +87,60 @@ def test_a_batch_is_its_owners_and_keeps_to_their_allowance(team, server):
     second.goto(first.url)
     expect(second.get_by_text("There is no batch")).to_be_visible()
     expect(second.get_by_role("button", name="Open", exact=True)).to_have_count(0)
+
+
+def is_signed_out(page):
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    expect(page.get_by_role("textbox")).to_have_count(0)
+
+
+def test_sign_out_ends_the_persons_other_tabs_and_browsers_and_nobody_elses(team, server):
+    first, elsewhere = team("first@team.example"), team("first@team.example")
+    colleague = team("second@team.example")
+    start(first, 1)
+    ends_as(first, "Turn limit")
+    tab = first.context.new_page()
+    tab.goto(link := first.url)
+    ends_as(tab, "Turn limit")
+    elsewhere.goto("/history")
+    expect(elsewhere.get_by_label("Search")).to_be_visible()
+    press(first, "Sign out")
+    for page in (first, tab, elsewhere):
+        is_signed_out(page)
+    colleague.goto("/history")
+    expect(colleague.get_by_text("No runs yet")).to_be_visible()
+
+    team.provider.email = "first@team.example"
+    press(tab, "Sign in")
+    ends_as(tab, "Turn limit")
+    assert tab.url == link
+    elsewhere.reload()
+    is_signed_out(elsewhere)
+
+
+def test_the_tab_that_signs_out_reaches_the_providers_own_sign_out(team):
+    team.provider.signs_out = True
+    page = team("first@team.example")
+    press(page, "Sign out")
+    expect(page.get_by_text("signed out here too")).to_be_visible()
+
+
+def test_sign_out_holds_over_a_restart(team):
+    first, closed = team("first@team.example"), team("first@team.example")
+    browser = closed.context
+    closed.close()
+    press(first, "Sign out")
+    is_signed_out(first)
+    again = team("first@team.example")
+    team.restart()
+    page = browser.new_page()
+    page.goto("/history")
+    is_signed_out(page)
+    again.goto("/history")
+    expect(again.get_by_text("No runs yet")).to_be_visible()
+
+
+def test_sign_in_keeps_the_page_and_its_query(team):
+    page = team("first@team.example", "/history?note=caf%C3%A9%3B+1&note=2")
+    expect(page.get_by_text("No runs yet")).to_be_visible()
+    assert page.url.endswith("/history?note=caf%C3%A9%3B+1&note=2")

@@ -16,6 +16,7 @@ class IdentityProvider(ThreadingHTTPServer):
         self.key = RSAKey.generate_key(2048, {"kid": "test"})
         self.email = ""
         self.grants = {}
+        self.signs_out = False
 
     def secrets(self, app_url):
         return (
@@ -40,6 +41,9 @@ class Handler(BaseHTTPRequestHandler):
                 "Location", f"{query['redirect_uri']}?{urlencode({'code': code, 'state': query['state']})}"
             )
             self.end_headers()
+        elif url.path == "/leave":
+            time.sleep(3)  # slower than the app is to close the page's socket
+            self.reply({"you are": "signed out here too"})
         elif url.path == "/keys":
             self.reply({"keys": [provider.key.as_dict(private=False)]})
         else:
@@ -48,6 +52,7 @@ class Handler(BaseHTTPRequestHandler):
                 "authorization_endpoint": "/authorize",
                 "token_endpoint": "/token",
                 "jwks_uri": "/keys",
+                **({"end_session_endpoint": "/leave"} if provider.signs_out else {}),
             }
             self.reply({name: provider.url + path for name, path in paths.items()})
 

@@ -15,6 +15,7 @@ from camel_core.models.connect import connect
 from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import Listed
 from camel_core.models.local.files import gguf_file
+from tests.support.scripted import filler
 
 GREEDY = {"temperature": 0, "max_tokens": 8}
 STORY = "Anna lives in Oslo with a dog called Rex and a cat called Tom. She works as a baker. "
@@ -182,7 +183,7 @@ def test_only_the_default_model_falls_back(tiny_model, monkeypatch, memory_gb, c
 
 @pytest.mark.parametrize("command", [["play"], ["play", "--no-specify"], ["queue"]])
 def test_a_task_too_long_for_the_window_is_refused_before_any_call(cli, tiny_model, command):
-    roles = ["--assistant", "Gardener", "--user", "Cook", "--task", STORY * 350]
+    roles = ["--assistant", "Gardener", "--user", "Cook", "--task", filler(2500)]
     record = cli(*command, *roles, "--model", tiny_model, "--json").record
     assert (record["stop_reason"], "Shorten the task" in record["detail"]) == ("failed", True)
     assert "call" not in [event["type"] for event in record["events"]]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from camel_core.errors import InputError
 from camel_core.exchange.documents import as_html_page, as_markdown, as_text
+from camel_core.exchange.markdown import safe_markdown
 from camel_core.exchange.run_record import as_json
 from camel_core.log.transcript import Transcript
 from camel_core.text import printable
@@ -21,7 +22,7 @@ def as_result(transcript: Transcript) -> str:
         raise InputError(
             "This run has no result. Let it finish, with a write-up if it is a role-play, or export it whole."
         )
-    return printable(transcript.result).rstrip() + "\n"
+    return printable(safe_markdown(transcript.result)).rstrip() + "\n"
 
 
 FORMATS = {

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from camel_core.text import count_words, plural
+from camel_core.text import count_words, encoding_note, plural
 from camel_core.workspace.documents import MAX_FILE_BYTES, read_document
 from pages.shell.form import Form
 from pages.shell.notices import literal, plain_errors
@@ -10,6 +10,7 @@ from pages.shell.notices import literal, plain_errors
 
 def documents_field(form: Form) -> None:
     taken: set[str] = st.session_state.setdefault(form.key("uploads taken"), set())
+    notes: dict[str, str] = st.session_state.setdefault(form.key("encodings"), {})
     uploads = st.file_uploader(
         "Documents (text or PDF)",
         accept_multiple_files=True,
@@ -20,6 +21,7 @@ def documents_field(form: Form) -> None:
     for upload in uploads:
         with plain_errors():
             read[upload.name] = read_document(upload.getvalue(), upload.name)
+            notes[upload.name] = encoding_note(upload.getvalue(), upload.name)
     if read and len(read) == len({upload.name for upload in uploads}):
         form.fill({"documents": form.held("documents") | read})
         taken.update(upload.file_id for upload in uploads)  # which empties the uploader
@@ -32,3 +34,5 @@ def documents_field(form: Form) -> None:
             st.button(
                 "Remove", key=form.key(f"remove {name}"), type="tertiary", on_click=form.fill, args=(rest,)
             )
+        if notes.get(name):
+            st.warning(literal(notes[name]))

@@ -13,7 +13,7 @@ from pages.forms.saving import delete_button, save_button
 from pages.forms.tool_fields import with_tools
 from pages.shell import session
 from pages.shell.form import Form
-from pages.shell.notices import download, plain_errors
+from pages.shell.notices import download, plain_errors, warn_of_encoding
 from pages.shell.restoring import Opened
 
 MOST_ACTIONS = 8
@@ -93,6 +93,7 @@ def edit_roles() -> None:
     with imported, plain_errors():
         if upload := st.file_uploader("A role's YAML file", ["yaml", "yml"], max_upload_size=1):
             role = from_yaml(upload.getvalue(), upload.name)
+            warn_of_encoding(upload.getvalue(), upload.name)
             role = changed(role, name=st.text_input("Save it as", role.name))
             if save_button("Import role", role.name, used, type="primary"):
                 _save(role)

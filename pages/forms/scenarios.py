@@ -15,7 +15,7 @@ from pages.forms.tool_fields import with_tools
 from pages.shell import session
 from pages.shell.form import Form
 from pages.shell.model_picker import ModelPicker
-from pages.shell.notices import download, literal, plain_errors
+from pages.shell.notices import download, literal, plain_errors, warn_of_encoding
 from pages.shell.prompt_editor import keyed_overrides
 from pages.shell.restoring import replace
 
@@ -55,6 +55,7 @@ def manage_scenarios(
                 raise InputError(
                     f"{upload.name} is not a role-play scenario. Import it as a run, under History."
                 )
+            warn_of_encoding(upload.getvalue(), upload.name)
             risks = awaiting_consent(spec)
             allowed = not risks or st.checkbox(
                 literal(f"Also take its models and tools, which would {' and '.join(risks)}")

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from camel_core.errors import StudioError
+from camel_core.text import encoding_note
 
 
 def literal(text: str) -> str:
@@ -39,3 +40,8 @@ def download(
 ) -> None:
     """A button that causes no rerun."""
     st.download_button(label, data, name, mime, on_click="ignore", **options)
+
+
+def warn_of_encoding(data: bytes, name: str) -> None:
+    if note := encoding_note(data, name):
+        st.warning(literal(note))

@@ -283,9 +283,9 @@ def test_documents_stay_through_a_change_of_page(page, server):
     page.goto("/reflect")
     choose(page, "Preset", "Check facts in my documents")
     page.locator("input[type=file]").set_input_files(
-        {"name": "oak.txt", "mimeType": "text/plain", "buffer": b"Oak floats."}
+        {"name": "oak.txt", "mimeType": "text/plain", "buffer": "Дуб плавает.".encode("cp1251")}
     )
-    expect(page.get_by_text("2 words")).to_be_visible()
+    expect(page.get_by_text("is not Unicode")).to_contain_text("Дуб плавает")
     page.get_by_role("link", name="History").click()
     page.goto("/reflect")
     expect(page.get_by_text("2 words")).to_be_visible()

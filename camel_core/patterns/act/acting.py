@@ -148,7 +148,10 @@ class Acting:
         return named[0] if picked is None and len(named) == 1 else picked
 
     def _recalled(self, length: int) -> str:
-        return "\n\n".join(f"[{one.cause_by}]\n{one.content[:length]}" for one in self.memory)
+        """What the role was given stays whole."""
+        given, *made = self.memory
+        recalled = [given, *(one._replace(content=one.content[:length]) for one in made)]
+        return "\n\n".join(f"[{one.cause_by}]\n{one.content}" for one in recalled)
 
     def _take(self, action: Action) -> Steps[Message | Ended]:
         if function := action.function:

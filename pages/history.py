@@ -4,6 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from camel_core.store.batches import conversations_in_batches
+from camel_core.text import plural
 from pages.shell import session
 from pages.shell.importer import offer_import
 from pages.shell.list_rows import run_row, when
@@ -19,13 +21,23 @@ def turn_to(page: int) -> None:
 st.title("History")
 search = st.text_input(
     "Search", placeholder="A role, a task, or anything that was said", on_change=turn_to, args=(0,)
-)
+).strip()
 page = st.session_state.get("history:page", 0)
 found = store.search(search, PAGE_SIZE + 1, page * PAGE_SIZE)
+if page and not found:  # its last run has been deleted
+    turn_to(page - 1)
+    st.rerun()
+in_batches = 0 if search else conversations_in_batches(store)
+if in_batches:
+    words = f"Batches hold {plural(in_batches, 'conversation')}. Search them here, or open Datasets."
+    st.page_link("pages/datasets.py", label=words, icon=":material/dataset:")
 for run in found[:PAGE_SIZE]:
-    branch = [f"branch from message {run.branched_at}"] if run.branched_at else []
-    run_row(run, [when(run.created), *branch], partial(store.delete, run.id))
-if not found:
+    if run.batch:
+        run_row(run, [when(run.created), f"row {run.batch_row} of a batch"])
+    else:
+        branch = [f"branch from message {run.branched_at}"] if run.branched_at else []
+        run_row(run, [when(run.created), *branch], partial(store.delete, run.id))
+if not (found or in_batches):
     st.info(
         "No run matches. Try fewer words."
         if search

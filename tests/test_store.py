@@ -1,9 +1,12 @@
+import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import partial
 
 import pytest
 
+from camel_core.batches.runner import Runner
 from camel_core.engine import live, runs, workers
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError, StoreError
@@ -12,7 +15,9 @@ from camel_core.log.events import Ended, Message
 from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.store import claims
 from camel_core.store.runs import Store
-from tests.support.command import PLAY, spawn, wait_until
+from tests.batches.test_batches import ended, stored
+from tests.support.command import PLAY, ROOT, spawn, wait_until
+from tests.support.limits import limited
 from tests.support.scripted import Cast, filler, role_play
 from tests.support.server import Say
 
@@ -163,3 +168,78 @@ def test_one_damaged_run_leaves_the_others_alone(cli, server, damage):
     assert cli("resume", good, "--turns", 2).code == 0
     outcome = cli("export", bad)
     assert (outcome.code, f"run {bad} is damaged" in outcome.err, cli("delete", bad).code) == (1, True, 0)
+
+
+def test_a_search_matches_an_id_only_by_its_start():
+    store = Store()
+    store.create(role_play(), run_id="50ab50ab50")
+    found = [len(store.search(text)) for text in ("50", "ab", "ab50ab50", "50AB50", "50ab50ab50")]
+    assert found == [0, 0, 0, 1, 1]
+
+
+def test_a_search_finds_the_conversations_of_batches_last(cli):
+    own, batch = Store().create(role_play()), stored(1)
+    row = Store().create(role_play(), batch=batch.id, batch_row=1)
+    assert [[run.id for run in Store().search(text)] for text in ("", "desk")] == [[own], [own, row]]
+    assert row in cli("runs", "--search", "desk").out
+
+
+@pytest.mark.parametrize("column", ["events.body", "runs.spec", "runs.task", "runs.cast_list"])
+def test_a_damaged_byte_is_not_taken_for_a_full_disk(cli, column):
+    said = [Message(speaker="user", role="Teacher", text="Größe desk"), Ended(reason="done", detail="")]
+    bad, good = (Store().create(role_play(user="desk"), said) for _ in range(2))
+    table, name = column.split(".")
+    damaged = f"replace({name}, 'desk', CAST(x'64ff6b' AS TEXT))"
+    Store().database.change(
+        f"UPDATE {table} SET {name} = {damaged} WHERE ? = {'run' if table == 'events' else 'id'}", bad
+    )
+    assert [good in cli("runs", "--search", text).out for text in ("", "größe", "desk")] == [True] * 3
+    outcome, is_the_record = cli("export", bad), name in ("body", "spec")
+    assert (outcome.code, f"run {bad} is damaged" in outcome.err) == (is_the_record, is_the_record)
+    assert (cli("export", good).code, cli("delete", bad).code) == (0, 0)
+
+
+def test_a_missing_table_is_called_damage(cli):
+    Store().database.change("DROP TABLE batches")
+    assert "is damaged (no such table" in cli("batches").err
+
+
+def test_a_damaged_batch_hides_no_other_and_can_be_deleted(cli):
+    bad, good = stored(1), stored(2)
+    Store().database.change("UPDATE batches SET spec = '{' WHERE id = ?", bad.id)
+    outcome = cli("batches")
+    assert (good.id in outcome.out, f"batch {bad.id} is damaged" in outcome.err) == (True, True)
+    assert (cli("batches", "--delete", bad.id).code, cli("batches").code) == (0, 0)
+
+
+def test_a_damaged_row_holds_up_no_other():
+    batch = stored(3)
+    Store().database.change("UPDATE batch_rows SET fields = '{' WHERE number = 2")
+    running = ended(Runner(batch, Cast().speakers).start())
+    assert ("row 2 of this batch is damaged" in str(running.error), batch.jobs_left()) == (True, 1)
+
+
+@pytest.mark.parametrize("locked", ["*", "runs.sqlite", "."])
+@pytest.mark.parametrize("folder", ["1-unfinished", "2"])
+def test_a_read_only_store_is_listed_and_exported(cli, tmp_path, folder, locked):
+    for home in ("home", "shelf"):
+        (tmp_path / home).mkdir()
+        shutil.copy(ROOT / "tests" / "frozen" / folder / "runs.sqlite", tmp_path / home)
+    shelf, listed = tmp_path / "shelf", cli("runs", "--json").record
+    before = {file: file.read_bytes() for file in shelf.iterdir()}
+    for path in [shelf, *before] if locked == "*" else [shelf / locked]:
+        path.chmod(0o555)
+    there = partial(limited, environment={"CAMEL_HOME": str(shelf)})
+    assert there("runs", "--json").record == listed
+    if locked == "*":
+        assert there("export", listed[0]["id"]).out == cli("export", listed[0]["id"]).out
+        refused = there("delete", listed[0]["id"])
+        assert (refused.code, "is read-only" in refused.err) == (1, True)
+    assert {file: file.read_bytes() for file in shelf.iterdir()} == before
+
+
+def test_a_read_only_store_shows_what_its_owner_has_just_written(tmp_path):
+    run_id = runs.start(Store(), role_play()).drive(Cast().speakers).id
+    for path in [tmp_path / "home", *(tmp_path / "home").iterdir()]:
+        path.chmod(0o555)
+    assert len(limited("export", run_id, "--format", "json").record["messages"]) == 4

@@ -1,5 +1,6 @@
 """Bringing conversations in from a file: our records or CAMEL's, one or many, plain or zipped."""
 
+import hashlib
 import json
 import zipfile
 from collections.abc import Callable, Iterator
@@ -13,9 +14,9 @@ from camel_core.batches.datasets.camel_records import from_camel_record, is_came
 from camel_core.batches.sheets.sheet import MAX_ROWS
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import MAX_FILE_BYTES, from_record, read_json
-from camel_core.log.specs import RolePlaySpec, blank_row
 from camel_core.log.transcript import Transcript
-from camel_core.store.batches import Batch, batch_called, empty_batch
+from camel_core.store.batches import Batch
+from camel_core.store.imports import keep_run, partial_batch, whole_batch
 from camel_core.store.runs import Store
 from camel_core.text import decode
 
@@ -32,50 +33,55 @@ class Imported:
     batch: Batch | None = None
     # Why each record that was left out could not be read.
     problems: list[str] = field(default_factory=list)
+    # Whether the store had it already.
+    repeat: bool = False
 
 
 def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
     is_zip = file.read(2) == b"PK"
     file.seek(0)
+    of_the_bytes = hashlib.sha256()
+    while piece := file.read(2**20):
+        of_the_bytes.update(piece)
+    if batch := whole_batch(store, of_the_bytes.hexdigest()):
+        return Imported(batch=batch, repeat=True)
+    file.seek(0)
     sources = _zipped(file, name) if is_zip else _listed(file.read(MAX_FILE_BYTES + 1), name)
     first = list(islice(sources, 2))
     if not first:
         raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
-    if len(first) == 1:
-        return Imported(run_id=store.keep_import(_transcript(*first[0])))
-    spec = RolePlaySpec.model_validate(blank_row(RolePlaySpec))
-    batch = empty_batch(store, PurePath(name).name, spec, "import")
-    try:
-        problems = _fill(batch, chain(first, sources))
-        if not (batch := batch_called(store, batch.id)).size:
-            raise InputError(problems[0])
-    except BaseException:
-        batch.delete()
-        raise
-    return Imported(batch=batch, problems=problems)
+    if len(first) > 1:
+        return _as_batch(store, chain(first, sources), PurePath(name).name, of_the_bytes.hexdigest())
+    transcript, content = _read(*first[0])
+    run_id, repeat = keep_run(store, transcript, hashlib.sha256(content).hexdigest())
+    return Imported(run_id=run_id, repeat=repeat)
 
 
-def _fill(batch: Batch, sources: Iterator[Source]) -> list[str]:
+def _as_batch(store: Store, sources: Iterator[Source], name: str, fingerprint: str) -> Imported:
     problems: list[str] = []
-    number = 0
-    for name, read in sources:
-        if number + len(problems) >= MAX_ROWS:
-            raise InputError(f"{batch.name} holds more than {MAX_ROWS:,} records. Split it.")
-        try:
-            transcript = _transcript(name, read)
-        except InputError as error:
-            problems.append(str(error))
-            continue
-        number += 1
-        with batch.store.database.transaction():
-            batch.add_row(number, transcript.spec.model_dump(include=set(transcript.spec.row_fields)))
-            batch.store.keep_import(transcript, batch=batch.id, batch_row=number)
-    return problems
+    of_the_records = hashlib.sha256(b"batch")
+    with partial_batch(store, name) as filling:
+        for source in sources:
+            if filling.size + len(problems) >= MAX_ROWS:
+                raise InputError(f"{name} holds more than {MAX_ROWS:,} records. Split it.")
+            try:
+                transcript, content = _read(*source)
+            except InputError as error:
+                problems.append(str(error))
+                continue
+            filling.add(transcript)
+            of_the_records.update(content)
+        if not filling.size:
+            raise InputError(problems[0])
+        batch, repeat = filling.finish(of_the_records.hexdigest(), fingerprint)
+    return Imported(batch=batch, problems=problems, repeat=repeat)
 
 
-def _transcript(name: str, read: Callable[[], Any]) -> Transcript:
+def _read(name: str, read: Callable[[], Any]) -> tuple[Transcript, bytes]:
+    """With the record in a form that is the same however it was saved."""
     record = read()
-    return from_camel_record(record, name) if is_camel_record(record) else from_record(record, name)
+    transcript = from_camel_record(record, name) if is_camel_record(record) else from_record(record, name)
+    return transcript, json.dumps(record, sort_keys=True).encode()
 
 
 def _listed(data: bytes, name: str) -> Iterator[Source]:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError, Stopped
 from camel_core.log.events import Call, Event, Frozen
 from camel_core.log.wording import money
+from camel_core.store.spending import tokens_spent
 
 MAX_WORKERS = 512
 PAUSED = "The batch was paused."
@@ -30,7 +31,7 @@ class Limits(Frozen):
     total_cost: float | None = Field(default=None, gt=0)
 
 
-class Pace(Watcher):
+class Pace:
     """Calls that are under way finish and are kept. It is the next request that waits or is refused."""
 
     def __init__(
@@ -83,20 +84,16 @@ class Pace(Watcher):
     def status(self, text: str, fraction: float | None) -> None:
         self.activity = text
 
-    def event(self, event: Event) -> None:
-        if not isinstance(event, Call):
-            return
+    def count(self, call: Call, tokens: int) -> None:
         with self._lock:
             self.activity = ""
             self._gap *= EASING
-            self.tokens += event.usage.total
-            self.cost += event.cost or 0
+            self.tokens += tokens
+            self.cost += call.cost or 0
         self._check_budget()
         # A budget that cannot be counted would never be reached.
-        if event.whole and self.limits.total_cost and event.cost is None:
-            self.stop(f"The price of {event.model} is unknown. Limit the batch's tokens instead of its cost.")
-        if event.whole and self.limits.total_tokens and not event.usage.total:
-            self.stop(f"{event.model} reports no token counts. Remove the batch's token budget to go on.")
+        if call.whole and self.limits.total_cost and call.cost is None:
+            self.stop(f"The price of {call.model} is unknown. Limit the batch's tokens instead of its cost.")
 
     def _check_budget(self) -> None:
         tokens, cost = self.limits.total_tokens, self.limits.total_cost
@@ -108,3 +105,24 @@ class Pace(Watcher):
             self.stop(
                 f"The batch has cost {money(self.cost)} of its {money(cost)}. Raise its budget to go on."
             )
+
+
+class Paced(Watcher):
+    """Holds one conversation, whose log is `events`, to its batch's pace."""
+
+    def __init__(self, pace: Pace, events: Sequence[Event]) -> None:
+        self._pace = pace
+        self._events = events
+
+    def before_request(self) -> None:
+        self._pace.before_request()
+
+    def rate_limited(self, seconds: float) -> None:
+        self._pace.rate_limited(seconds)
+
+    def status(self, text: str, fraction: float | None) -> None:
+        self._pace.status(text, fraction)
+
+    def event(self, event: Event) -> None:
+        if isinstance(event, Call):
+            self._pace.count(event, tokens_spent(event, lambda: self._events))

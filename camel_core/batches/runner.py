@@ -6,14 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from camel_core.batches.pace import Limits, Pace
+from camel_core.batches.pace import Limits, Pace, Paced
 from camel_core.batches.sheets.sheet import spec_of
 from camel_core.engine import runs
 from camel_core.errors import DamagedRecord, InputError, Stopped, StudioError, own_error
 from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
-from camel_core.store.batches import UNFINISHED, Batch, Job
+from camel_core.store import batch_locks
+from camel_core.store.batches import BUDGETS, UNFINISHED, Batch, Job, are_the_same_models
 from camel_core.store.selection import Selection
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class Runner:
     def start(self) -> "Runner":
         """Returns at once. The threads outlive any page."""
         check(self.batch.spec, on_cluster=bool(self._scheduler))
-        claim = self.batch.claim()
+        claim = batch_locks.claim(self.batch.store, self.batch.id)
         try:
             spent = Selection(self.batch).figures()
             permit = partial(self._admit, self.batch.spec)
@@ -162,19 +163,19 @@ class Runner:
                 return
             try:
                 if claimed := self._claim(job):
-                    self._count(claimed.drive(self._connections, self.pace))
+                    self._count(claimed.drive(self._connections, Paced(self.pace, claimed.state.events)))
             except DamagedRecord as error:  # the other rows go on
                 self.error = self.error or error
 
     def _claim(self, job: Job) -> runs.ClaimedRun | None:
         store, spec = self.batch.store, spec_of(job.row, self.batch.spec)
-        self._admit(spec)
         with store.database.transaction():
-            # The person may have resumed or deleted this one by hand since the job was listed.
-            if job.run_id and not (
-                (run := store.find(job.run_id)) and run.stop_reason in (*UNFINISHED, "budget")
-            ):
-                return None
+            if job.run_id:
+                # The person may have resumed or deleted this one by hand since the job was listed.
+                if not ((run := store.find(job.run_id)) and run.stop_reason in (*UNFINISHED, "budget")):
+                    return None
+                spec = _going_on(store.read(job.run_id), spec)
+            self._admit(spec)
             run_id = job.run_id or store.create(spec, batch=self.batch.id, batch_row=job.number)
             return runs.claim(store, run_id, spec)
 
@@ -191,6 +192,17 @@ class Runner:
                 self.pace.stop(
                     f"The last {MAX_FAILURES_IN_A_ROW} rows all failed: {transcript.ending.detail}"
                 )
+
+
+def _going_on(run: Transcript, planned: Spec) -> Spec:
+    """A begun row keeps what the person has set for it. The batch only replaces what holds it up."""
+    spec = run.spec
+    if run.stop_reason == "failed" or are_the_same_models(spec.models, planned.models):
+        spec = spec.but(models=planned.models)
+    for name in BUDGETS if run.stop_reason == "budget" else ():
+        own, shared = getattr(spec, name), getattr(planned, name)
+        spec = spec.but(**{name: own and shared and max(own, shared)})
+    return spec
 
 
 def duration(seconds: float) -> str:

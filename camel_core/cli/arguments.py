@@ -100,7 +100,11 @@ def _server(parser: Parser) -> None:
 
 
 def _batch(argv: list[str], parser: Parser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a task sheet: CSV, TSV, XLSX, JSON or JSON Lines")
+    sheet = "a task sheet: CSV, TSV, XLSX, JSON or JSON Lines"
+    parser.add_argument("file", metavar="FILE", nargs="?", help=sheet)
+    parser.option(
+        "--resume", "BATCH", "go on with a stored batch instead, perhaps with other models or budgets"
+    )
     first = Parser(prog=parser.prog, add_help=False, allow_abbrev=False)
     for one in (first, parser):
         what = "what each row is run as, with that command's options (default: play)"
@@ -114,7 +118,7 @@ def _batch(argv: list[str], parser: Parser) -> None:
 
 def _dataset(parser: Parser) -> None:
     parser.option("--out", "FILE", "write the dataset here")
-    formats = "chat, sharegpt, alpaca, preference, csv, camel or records"
+    formats = "chat, sharegpt, alpaca, preference, csv, xlsx, camel or records"
     parser.option("--format", "F", f"{formats} (default: by the file's name)")
     only = "export only conversations"
     parser.option("--only", "REASON", f"{only} that ended so, such as done; may be repeated", action="append")
@@ -134,7 +138,7 @@ def _sheet(parser: Parser) -> None:
     parser.number("--assistants", "how many assistant roles (default: 3)")
     parser.number("--users", "how many user roles (default: 3)")
     parser.number("--tasks", "how many tasks for each pair (default: 2)")
-    parser.option("--out", "FILE", "write the sheet here, as CSV, JSON or JSON Lines")
+    parser.option("--out", "FILE", "write the sheet here, as CSV, XLSX, JSON or JSON Lines")
 
 
 def _id(name: str) -> Callable[[Parser], Any]:
@@ -146,7 +150,7 @@ def _trust(parser: Parser) -> None:
 
 
 def _listing(parser: Parser) -> None:
-    parser.option("--search", "TEXT", "only runs that mention this", default="")
+    parser.option("--search", "TEXT", "only runs that mention this, those of batches too", default="")
     parser.number("--limit", "only the newest N", default=-1)
     parser.switch("--all", "list the conversations of batches too")
     parser.option("--batch", "BATCH", "only the conversations of this batch, in the order of its sheet")
@@ -154,7 +158,9 @@ def _listing(parser: Parser) -> None:
 
 
 def _export(parser: Parser) -> None:
-    parser.add_argument("--format", choices=["md", "html", "txt", "json"], default="md")
+    parser.add_argument(
+        "--format", choices=["md", "html", "txt", "json"], help="default: by the file's name, or md"
+    )
     parser.option("--out", "FILE", "write here instead of printing")
 
 

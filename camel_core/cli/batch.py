@@ -1,27 +1,31 @@
 """The commands that write a task sheet and run one."""
 
+import shlex
 import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from camel_core.batches import runner
-from camel_core.batches.datasets.exports import replacing, write_csv, write_dataset, write_json
+from camel_core.batches.datasets.exports import write_dataset
+from camel_core.batches.datasets.packing import as_printed, write_csv, write_json
+from camel_core.batches.datasets.workbook import write_workbook
 from camel_core.batches.estimate import estimate
 from camel_core.batches.pace import Limits
 from camel_core.batches.sheets.columns import REQUIRED
 from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, read_sheet
-from camel_core.cli.batch_stored import check_export, check_out, export_to, outcome, tell
+from camel_core.cli.batch_stored import check_export, check_out, export_to, goes_to_stdout, outcome, tell
 from camel_core.cli.options import given, given_fields, read_file, spec_fields
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
 from camel_core.log.fields import build
-from camel_core.log.specs import RolePlaySpec, blank_row
-from camel_core.store.batches import batch_for
+from camel_core.log.specs import BaseSpec, RolePlaySpec, Spec, blank_row
+from camel_core.store.batches import BUDGETS, Batch, batch_called, batch_for
+from camel_core.store.files import replacing
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
 from camel_core.text import plural, printable, shorten
@@ -30,48 +34,100 @@ PREVIEW_ROWS = 10
 FAILURES_SHOWN = 3
 # How often the progress is drawn in a terminal, and written to a log.
 TICK_SECONDS, LOG_SECONDS = 0.25, 30
+# The options that a batch does not store, besides its limits.
+_UNSTORED = "scheduler out format only unflagged with_flag with_role search json".split()
 
 
 def run(arguments: Namespace) -> int:
-    kind, fields = arguments.kind, spec_fields(arguments)
-    spec = build(kind, blank_row(kind) | fields)
+    if (arguments.file is None) == (arguments.resume is None):
+        raise InputError("Give either a task sheet or --resume BATCH. See camel-studio batch --help.")
     limits = build(Limits, given(Limits.model_fields, arguments))
     format_name = check_export(arguments)
-    if arguments.out and Path(arguments.out).resolve() == Path(arguments.file).resolve():
-        raise InputError("--out would overwrite the sheet. Give the dataset another name.")
-    if arguments.json and arguments.format and not arguments.out:
-        raise InputError("--json and --format would both print. Add --out FILE for the dataset.")
-    if format_name == "camel" and kind is not RolePlaySpec:
-        raise InputError("CAMEL's format holds only role-plays. Add --format records.")
+    prints_dataset = bool(arguments.out or arguments.format) and goes_to_stdout(arguments.out)
+    if arguments.json and prints_dataset:
+        raise InputError("--json and the dataset would both print. Add --out FILE for the dataset.")
     if arguments.scheduler is not None:
         from camel_core.batches.cluster import checked_address
 
         checked_address(arguments.scheduler)
-    defaults = {name: fields[name] for name in kind.row_fields if name in fields}
-    sheet = read_sheet(read_file(arguments.file, MAX_BYTES), Path(arguments.file).name, defaults, kind)
-    # A preview needs no model, so it can be made on a machine that has none.
-    runner.check(spec, on_cluster=bool(arguments.scheduler or arguments.dry_run))
-    tell(*sheet.notes, str(estimate(sheet.rows, spec)))
-    if arguments.dry_run:
-        _preview(sheet, arguments.json)
+    if not (batch := (_stored if arguments.file is None else _of_the_sheet)(arguments, format_name)):
         return 0
 
-    batch = batch_for(Store(), sheet.name, sheet.rows, spec, fresh=bool(arguments.fresh))
-    del sheet
     with redirect_stdout(sys.stderr):  # a person's tool may print
         running = runner.Runner(
             batch, Connections(background=True), limits, scheduler=arguments.scheduler or ""
-        )
-        _follow(running.start())
+        ).start()
+        if (done := batch.size - running.left) and arguments.file:
+            tell(f"Batch {batch.id} already has {done:,} of its {batch.size:,}. Add --fresh to start anew.")
+        try:
+            _follow(running)
+        except KeyboardInterrupt:
+            tell(f"To go on, run: {_command(running, arguments)}")
+            raise
     if isinstance(running.error, InputError):
         raise running.error
-    everything = Selection(batch)
-    if arguments.json:
-        tell(*write_dataset(everything, "records", sys.stdout.buffer, ".json").damaged)
-    if arguments.out or arguments.format:
-        export_to(batch, format_name, arguments)
-    has_printed = arguments.json or (arguments.format and not arguments.out)
-    return _report(running, everything, quiet=bool(has_printed))
+    try:
+        if arguments.json:
+            tell(*write_dataset(Selection(batch), "records", sys.stdout.buffer, ".json").damaged)
+        if arguments.out or arguments.format:
+            export_to(batch, format_name, arguments)
+    except OSError:
+        tell(f"The conversations are stored. To export them, run: camel-studio dataset {batch.id} --out FILE")
+        raise
+    return _report(running, arguments, quiet=arguments.json or prints_dataset)
+
+
+def _check(spec: Spec, arguments: Namespace, format_name: str) -> None:
+    if format_name == "camel" and not isinstance(spec, RolePlaySpec):
+        raise InputError("CAMEL's format holds only role-plays. Add --format records.")
+    # A preview needs no model, so it can be made on a machine that has none.
+    runner.check(spec, on_cluster=bool(arguments.scheduler or arguments.dry_run))
+
+
+def _of_the_sheet(arguments: Namespace, format_name: str) -> Batch | None:
+    """None for a dry run."""
+    kind, fields = arguments.kind, spec_fields(arguments)
+    spec = build(kind, blank_row(kind) | fields)
+    if arguments.out and Path(arguments.out).resolve() == Path(arguments.file).resolve():
+        raise InputError("--out would overwrite the sheet. Give the dataset another name.")
+    defaults = {name: fields[name] for name in kind.row_fields if name in fields}
+    sheet = read_sheet(read_file(arguments.file, MAX_BYTES), Path(arguments.file).name, defaults, kind)
+    _check(spec, arguments, format_name)
+    tell(*sheet.notes, str(estimate(sheet.rows, spec)))
+    if arguments.dry_run:
+        _preview(sheet, arguments.json)
+        return None
+    return batch_for(Store(), sheet.name, sheet.rows, spec, fresh=bool(arguments.fresh))
+
+
+def _stored(arguments: Namespace, format_name: str) -> Batch:
+    fixed = {*arguments.kind.model_fields, "prompt", "scenario", "fresh", "dry_run"} - set(BUDGETS)
+    if given(fixed, arguments):
+        raise InputError(
+            "With --resume, only the models, budgets, pace and export can be set. "
+            "For other options, give the sheet instead."
+        )
+    batch = batch_called(Store(), arguments.resume)
+    if batch.imported:
+        raise InputError("This batch was imported, and has no rows to run. Resume one of its runs instead.")
+    spec = build(type(batch.spec), given_fields(BaseSpec, arguments, batch.spec))
+    _check(spec, arguments, format_name)
+    return batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+
+
+def _command(running: runner.Runner, arguments: Namespace, **budgets: float | None) -> str:
+    """One that goes on with this very batch. A total that is spent is granted once more."""
+    options: dict[str, Any] = given([*Limits.model_fields, *_UNSTORED], arguments) | budgets
+    for name, spent in (("total_tokens", running.pace.tokens), ("total_cost", running.pace.cost)):
+        if name in options and spent >= options[name]:
+            options[name] = round(spent + options[name], 6)
+    words = ["camel-studio", "batch", "--resume", running.batch.id]
+    for name, values in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        for value in filter(None, values if isinstance(values, list) else [values]):
+            joint = "=" if str(value).startswith("-") else " "
+            words.append(flag if value is True else f"{flag}{joint}{shlex.quote(str(value))}")
+    return " ".join(words)
 
 
 def _preview(sheet: Sheet, as_json: bool) -> None:
@@ -89,8 +145,6 @@ def _preview(sheet: Sheet, as_json: bool) -> None:
 def _follow(running: runner.Runner) -> None:
     """The first Ctrl+C pauses, and the second gives up the replies that are under way."""
     batch, console = running.batch, Console(stderr=True)
-    if done := batch.size - running.left:
-        tell(f"Batch {batch.id} already has {done:,} of its {batch.size:,}. Add --fresh to start anew.")
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=batch.size)
@@ -109,13 +163,19 @@ def _follow(running: runner.Runner) -> None:
                 running.pace.stop()
 
 
-def _report(running: runner.Runner, everything: Selection, quiet: bool) -> int:
-    batch, figures = running.batch, everything.figures()
-    for run in replace(everything, stop_reasons=["failed"]).summaries(FAILURES_SHOWN):
+def _report(running: runner.Runner, arguments: Namespace, quiet: bool) -> int:
+    batch, figures = running.batch, Selection(running.batch).figures()
+    for run in Selection(batch, stop_reasons=["failed"]).summaries(FAILURES_SHOWN):
         tell(f"Row {run.batch_row} failed: {batch.store.why_it_ended(run.id)}")
+    doubled = {name: 2 * budget for name in BUDGETS if (budget := getattr(batch.spec, name))}
     if left := batch.jobs_left():
         why = running.pace.stop_cause or str(running.error or "")
-        tell(why, f"Run the same command again to go on with {plural(left, 'row')}.")
+        if figures.stop_reasons["failed"]:
+            tell("If a model's name or address is wrong, add --model or --base-url to the command below.")
+        tell(why, f"To go on with {plural(left, 'row')}, run: {_command(running, arguments)}")
+    elif doubled and (spent := figures.stop_reasons["budget"]):
+        command = _command(running, arguments, **doubled)
+        tell(f"To go on with the {plural(spent, 'row')} whose budget is spent, raise it: {command}")
     print(f"Batch {batch.id}: {outcome(batch, figures)}", file=sys.stderr if quiet else sys.stdout)
     return int(bool(running.error or figures.stop_reasons["failed"]))
 
@@ -126,23 +186,25 @@ def write_sheet(arguments: Namespace) -> int:
     shape = build(SheetShape, given(SheetShape.model_fields, arguments))
     spec = build(RolePlaySpec, given_fields(RolePlaySpec, arguments) | blank_row(RolePlaySpec))
     suffix = Path(arguments.out or "").suffix.lower()
-    if arguments.out:
+    if not (printed := goes_to_stdout(arguments.out)):
         check_out(arguments.out)
-        if suffix not in (".csv", ".json", ".jsonl"):
-            raise InputError("A sheet is written as .csv, .json or .jsonl. End its name with one of them.")
+        if suffix not in (".csv", ".xlsx", ".json", ".jsonl"):
+            raise InputError(
+                "A sheet is written as .csv, .xlsx, .json or .jsonl. End its name with one of them."
+            )
     runner.check(spec)
     sheet = generate_sheet(
         shape, spec, Connections(), progress=lambda rows: tell(f"{rows:,} of {shape.rows:,} rows")
     )
     tell(*sheet.notes)
-    if arguments.out:
+    if not printed:
         with replacing(Path(arguments.out)) as file:
-            if suffix == ".csv":
-                write_csv(sheet.rows, REQUIRED, file)
-            else:
+            if suffix in (".json", ".jsonl"):
                 write_json(sheet.rows, file, as_list=suffix == ".json")
+            else:
+                (write_workbook if suffix == ".xlsx" else write_csv)(sheet.rows, REQUIRED, file)
     if arguments.json:
         write_json(sheet.rows, sys.stdout.buffer, as_list=True)
-    elif not arguments.out:
-        write_csv(sheet.rows, REQUIRED, sys.stdout.buffer)
+    elif printed:
+        write_csv(map(as_printed, sheet.rows), REQUIRED, sys.stdout.buffer)
     return 0

@@ -1,16 +1,17 @@
 """The commands that list and export stored batches."""
 
 import json
-import os
 import sys
 from argparse import Namespace
 from datetime import datetime
 from pathlib import Path
 
 from camel_core.batches.datasets.formats import format_for
-from camel_core.errors import InputError
+from camel_core.batches.datasets.packing import escaped
+from camel_core.errors import DamagedRecord, InputError
 from camel_core.log.wording import ENDINGS, FLAGS, money
-from camel_core.store.batches import Batch, batch_called, stored_batches
+from camel_core.store.batches import Batch, batch_called, delete_batch, stored_batches
+from camel_core.store.files import can_write, descriptor_of
 from camel_core.store.runs import Store
 from camel_core.store.selection import KINDS_OF_DONE, Figures, Selection
 from camel_core.text import plural, printable
@@ -19,6 +20,10 @@ from camel_core.text import plural, printable
 def tell(*lines: str) -> None:
     for line in filter(None, lines):
         print(printable(line), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(escaped(json.dumps(value, ensure_ascii=False, indent=2)))
 
 
 def outcome(batch: Batch, figures: Figures) -> str:
@@ -35,18 +40,20 @@ def outcome(batch: Batch, figures: Figures) -> str:
 def batches(arguments: Namespace) -> int:
     store = Store()
     if arguments.delete is not None:
-        batch_called(store, arguments.delete).delete()
+        delete_batch(store, arguments.delete)
         return 0
-    found = [(batch, Selection(batch).figures()) for batch in stored_batches(store)]
+    damaged: list[DamagedRecord] = []
+    found = [(batch, Selection(batch).figures()) for batch in stored_batches(store, damaged=damaged)]
+    tell(*map(str, damaged))
     if arguments.json:
-        print(json.dumps([_described(*each) for each in found], ensure_ascii=False, indent=2))
-        return 0
+        print_json([_described(*each) for each in found])
+        return int(bool(damaged))
     for batch, figures in found:
         when = datetime.fromtimestamp(batch.created).strftime("%Y-%m-%d %H:%M")
         print(printable(f"{batch.id}  {when}  {batch.name} ({batch.settings})\n  {outcome(batch, figures)}"))
-    if not found:
+    if not (found or damaged):
         print("No batches yet. Start one with camel-studio batch FILE.")
-    return 0
+    return int(bool(damaged))
 
 
 def _described(batch: Batch, figures: Figures) -> dict[str, object]:
@@ -61,15 +68,19 @@ def _described(batch: Batch, figures: Figures) -> dict[str, object]:
 
 
 def export(arguments: Namespace) -> int:
-    export_to(batch_called(Store(), arguments.id), check_export(arguments), arguments)
-    return 0
+    has_entries = export_to(batch_called(Store(), arguments.id), check_export(arguments), arguments)
+    return int(bool(arguments.out) and not has_entries)
 
 
 def check_out(name: str) -> None:
     """A wrong path should be found now, and not after hours of calls."""
     path = Path(name)
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+    if path.is_dir() or not path.parent.is_dir() or not can_write(path if path.exists() else path.parent):
         raise InputError(f"{name} cannot be written. Give a file's name in a folder that exists.")
+
+
+def goes_to_stdout(out: str | None) -> bool:
+    return not out or descriptor_of(Path(out)) == 1
 
 
 def check_export(arguments: Namespace) -> str:
@@ -82,11 +93,15 @@ def check_export(arguments: Namespace) -> str:
     ):
         for name in set(given) - {"", *known}:
             raise InputError(f"There is no {what} {name!r}. Use one of {', '.join(known)}.")
-    return format_for(arguments.format, arguments.out or "")
+    format_name = format_for(arguments.format, arguments.out or "")
+    if format_name == "xlsx" and goes_to_stdout(arguments.out) and sys.stdout.isatty():
+        raise InputError("A workbook cannot be printed. Add --out FILE.xlsx.")
+    return format_name
 
 
-def export_to(batch: Batch, format_name: str, arguments: Namespace) -> None:
-    from camel_core.batches.datasets.exports import replacing, write_dataset
+def export_to(batch: Batch, format_name: str, arguments: Namespace) -> bool:
+    """Whether there was anything to write."""
+    from camel_core.batches.datasets.exports import left_out, save_dataset, why_empty, write_dataset
 
     selection = Selection(
         batch,
@@ -97,13 +112,17 @@ def export_to(batch: Batch, format_name: str, arguments: Namespace) -> None:
         text=arguments.search,
     )
     if arguments.out:
-        with replacing(path := Path(arguments.out)) as file:
-            written = write_dataset(selection, format_name, file, path.suffix.lower())
+        written = save_dataset(selection, format_name, Path(arguments.out))
     else:
         suffix = ".json" if format_name == "records" else ".jsonl"
-        written = write_dataset(selection, format_name, sys.stdout.buffer, suffix)
-    place = f" to {arguments.out}" if arguments.out else ""
-    tell(*written.damaged)
-    tell(f"Wrote {written.conversations:,} of {plural(batch.size, 'conversation')}{place} ({format_name}).")
-    if format_name == "preference" and not written.entries:
-        tell("Preference pairs come from a critic's choices. Run the batch with --critic 2 or more.")
+        written = write_dataset(selection, format_name, sys.stdout.buffer, suffix, printed=True)
+    tell(*written.damaged, left_out(selection, format_name))
+    if written.entries:
+        place = f" to {arguments.out}" if arguments.out else ""
+        tell(
+            f"Wrote {written.conversations:,} of {plural(batch.size, 'conversation')}{place} ({format_name})."
+        )
+    else:
+        untouched = f", so {arguments.out} was not written" if arguments.out else ""
+        tell(f"There is nothing to export{untouched}. {why_empty(selection, format_name)}")
+    return bool(written.entries)

@@ -1,18 +1,20 @@
 """The commands that call no model."""
 
 import io
-import json
 import sys
 from argparse import Namespace
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
-from camel_core.cli.batch_stored import tell
+from camel_core.batches.datasets.formats import check_holds_text
+from camel_core.batches.datasets.packing import escaped
+from camel_core.cli.batch_stored import print_json, tell
 from camel_core.errors import InputError
 from camel_core.exchange.formats import FORMATS
-from camel_core.exchange.run_record import MAX_FILE_BYTES, as_json
-from camel_core.store.batches import batch_called, has_batches
+from camel_core.exchange.run_record import MAX_FILE_BYTES, as_record
+from camel_core.store.batches import batch_called, conversations_in_batches
+from camel_core.store.files import replacing
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
 from camel_core.text import plural, printable, shorten
@@ -27,15 +29,14 @@ def runs(arguments: Namespace) -> int:
             arguments.limit
         )
     if arguments.json:
-        rows = [{**asdict(run), "flags": sorted(set(run.flags.split()))} for run in found]
-        print(json.dumps(rows, ensure_ascii=False, indent=2))
+        print_json([{**asdict(run), "flags": sorted(set(run.flags.split()))} for run in found])
         return 0
     for run in found:
         when = datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M")
         about = shorten(f"{run.cast_list}: {run.task}", 80)
         state = "unchecked" if run.unproven else run.stop_reason or "running"
         print(printable(f"{run.id}  {when}  {state:<11}  {about}"))
-    if not (arguments.all or arguments.batch) and has_batches(store):
+    if not (arguments.all or arguments.batch or arguments.search.strip()) and conversations_in_batches(store):
         print("The conversations of batches are not shown. Add --all, or see camel-studio batches.")
     elif not found:
         print("No run matches." if arguments.search else "No runs yet. Start one with camel-studio play.")
@@ -43,9 +44,14 @@ def runs(arguments: Namespace) -> int:
 
 
 def export(arguments: Namespace) -> int:
-    text = FORMATS[arguments.format].write(Store().load(arguments.id))
+    suffix = Path(arguments.out or "").suffix.lower()[1:]
+    name = arguments.format or (suffix if suffix in FORMATS else "md")
+    check_holds_text(arguments.out or "", f".{name}")
+    text = FORMATS[name].write(Store().load(arguments.id))
+    text = escaped(text) if name == "json" else printable(text)
     if arguments.out:
-        Path(arguments.out).write_text(text, encoding="utf-8")
+        with replacing(Path(arguments.out)) as file:
+            file.write(text.encode(errors="replace"))
     else:
         print(text, end="")
     return 0
@@ -63,7 +69,13 @@ def import_runs(arguments: Namespace) -> int:
     except OSError as error:
         raise InputError(f"{arguments.file} cannot be read: {error.strerror}. Check the path.") from None
     if not (batch := imported.batch):
-        print(as_json(store.load(imported.run_id)).rstrip() if arguments.json else imported.run_id)
+        if arguments.json:
+            print_json(as_record(store.load(imported.run_id)))
+        else:
+            print(imported.run_id)
+        tell(
+            f"This run is already here as {imported.run_id}, so it was not imported again." * imported.repeat
+        )
         return 0
     if arguments.json:
         from camel_core.batches.datasets.exports import write_dataset
@@ -72,7 +84,9 @@ def import_runs(arguments: Namespace) -> int:
     else:
         print(batch.id)
     left_out = f", and left out {len(imported.problems):,}" if imported.problems else ""
-    tell(*imported.problems, f"Imported {plural(batch.size, 'conversation')} as batch {batch.id}{left_out}.")
+    outcome = f"Imported {plural(batch.size, 'conversation')} as batch {batch.id}{left_out}."
+    repeat = f"These conversations were already imported as batch {batch.id}, and none is stored twice."
+    tell(*imported.problems, repeat if imported.repeat else outcome)
     return int(bool(imported.problems))
 
 

@@ -1,5 +1,7 @@
 """What each person may run and spend in an app that is shared with a team."""
 
+import threading
+
 from camel_core.engine.live import Live
 from camel_core.errors import InputError, OverBudget
 from camel_core.log.events import Call, Event
@@ -8,6 +10,7 @@ from camel_core.log.specs import ActSpec, Spec, ToolsSpec
 from camel_core.log.wording import money
 from camel_core.settings import list_setting, number_setting, setting
 from camel_core.store.runs import Store
+from camel_core.store.spending import tokens_spent
 from camel_core.text import plural
 
 
@@ -62,11 +65,17 @@ class Metered(Live):
         super().__init__()
         self._store = store
         self._stored = stored
+        # Small jobs may share this watcher, each with a thread and a log of its own.
+        self._logs: dict[int, list[Event]] = {}
 
     def before_request(self) -> None:
         check_spending(self._store)
 
     def event(self, event: Event) -> None:
         super().event(event)
-        if isinstance(event, Call) and not self._stored:
-            self._store.count_spending(event)
+        if self._stored:
+            return
+        log = self._logs.setdefault(threading.get_ident(), [])
+        log[event.seq :] = [event]
+        if isinstance(event, Call):
+            self._store.count_spending(tokens_spent(event, lambda: log), event.cost)

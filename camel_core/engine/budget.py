@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 from camel_core.errors import OverBudget
 from camel_core.log.events import Call
-from camel_core.log.sent import what_was_sent
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import money
-from camel_core.models.connection import estimate_tokens
+from camel_core.store.spending import tokens_spent
 
 
 class Budget:
@@ -22,8 +21,7 @@ class Budget:
         if not (spec.token_budget or spec.cost_budget):
             return
         for call in [event for event in events[self._counted :] if isinstance(event, Call)]:
-            # A server that reports no usage must not escape the budget.
-            self._tokens += call.usage.total or estimate_tokens(f"{what_was_sent(events, call)}{call.text}")
+            self._tokens += tokens_spent(call, lambda: events)
             if spec.cost_budget and call.whole and call.cost is None:
                 cure = "so the cost budget cannot count it. Set a token budget."
                 self._tell(f"The price of {call.model} is unknown, {cure}")

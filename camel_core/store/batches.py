@@ -4,31 +4,37 @@ import json
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
 
-from camel_core.errors import InputError
+from camel_core.errors import DamagedRecord, InputError
 from camel_core.exchange.run_record import portable
 from camel_core.log.fields import changed
-from camel_core.log.model_choice import Models
+from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.log.specs import SPEC, Spec, blank_row
+from camel_core.store.batch_locks import claimed, clear_away, is_claimed
 from camel_core.store.runs import Store, parsed
-from camel_core.store.summaries import json_field
+from camel_core.store.summaries import PARTIAL, json_field
 from camel_core.text import shorten, well_formed
 
 # The fields of its spec that a row sets.
 Row = dict[str, Any]
+ROW: TypeAdapter[Row] = TypeAdapter(Row)
 PAGE = 500
 # The stop reasons of rows that are taken up again when the batch is resumed.
 UNFINISHED = ("failed", "stopped", "interrupted")
-_TO_DO = f"""
-    FROM batch_rows LEFT JOIN runs ON runs.batch = batch_rows.batch AND batch_row = number
-    WHERE batch_rows.batch = ? AND (id IS NULL OR stop_reason IN {UNFINISHED} OR (stop_reason = 'budget'
-        AND ({json_field("spec", "token_budget")}, {json_field("spec", "cost_budget")}) IS NOT (?, ?)))"""
+BUDGETS = ("token_budget", "cost_budget")
+_ROWS = """FROM batch_rows LEFT JOIN runs ON runs.batch = batch_rows.batch AND batch_row = number
+    WHERE batch_rows.batch = ?"""
+_RAISED = " OR ".join(f"{json_field('spec', name)} < ?" for name in BUDGETS)
+_TO_DO = (
+    f"{_ROWS} AND (id IS NULL OR stop_reason IN {UNFINISHED} OR (stop_reason = 'budget' AND ({_RAISED})))"
+)
+_OWN = f"FROM batches WHERE owner = ? AND source != '{PARTIAL}'"
+_FIELDS = "CAST(fields AS BLOB)"
 
 
 @dataclass(frozen=True)
@@ -36,8 +42,13 @@ class Job:
     """A row that has work left. `run_id` is None if it has never been started."""
 
     number: int
-    row: Row
+    fields: bytes
     run_id: str | None
+
+    @property
+    def row(self) -> Row:
+        row: Row = parsed(ROW, self.fields, f"row {self.number} of this batch")
+        return row
 
 
 @dataclass(frozen=True)
@@ -62,8 +73,8 @@ class Batch:
         return f"{' and '.join(name or 'the local model' for name in names)}, {method}"
 
     def rows(self) -> list[Row]:
-        sql = "SELECT fields FROM batch_rows WHERE batch = ? ORDER BY number"
-        return [json.loads(row[0]) for row in self.store.database.query(sql, self.id)]
+        sql = f"SELECT number, {_FIELDS} FROM batch_rows WHERE batch = ? ORDER BY number"
+        return [Job(number, fields, None).row for number, fields in self.store.database.query(sql, self.id)]
 
     def add_row(self, number: int, row: Row) -> None:
         roles = row.get("assistant", ""), row.get("user", "")
@@ -85,10 +96,32 @@ class Batch:
     def _with(self, **changes: Any) -> "Batch":
         stored = batch_called(self.store, self.id)  # this copy may be older
         if (spec := changed(stored.spec, **changes)) != stored.spec:
-            with self.claimed():
-                sql = "UPDATE batches SET spec = ? WHERE id = ?"
-                self.store.database.change(sql, spec.model_dump_json(), self.id)
+            self.store.notice_the_dead()
+            with claimed(self.store, self.id), self.store.database.transaction() as connection:
+                connection.execute(
+                    "UPDATE batches SET spec = ? WHERE id = ?", (spec.model_dump_json(), self.id)
+                )
+                connection.executemany("UPDATE runs SET spec = ? WHERE id = ?", stored._following(spec))
         return replace(stored, spec=spec)
+
+    def _following(self, new: Spec) -> Iterator[tuple[str, str]]:
+        """The unfinished runs' specs with the batch's changes. A budget that was set by hand stays."""
+        has_new_models = new.models != self.spec.models
+        reasons = (*UNFINISHED, "budget") if has_new_models else UNFINISHED
+        sql = f"SELECT number, {_FIELDS}, id, CAST(spec AS BLOB), stop_reason {_ROWS}"
+        for number, fields, run_id, body, reason in self.store.database.query(
+            f"{sql} AND stop_reason IN {reasons}", self.id
+        ):
+            with suppress(DamagedRecord):  # it is named when its turn comes
+                own, row = parsed(SPEC, body, f"run {run_id}"), Job(number, fields, run_id).row
+                if has_new_models:
+                    of_the_row = {name: row[name] for name in Models.model_fields if name in row}
+                    own = own.but(models=new.models.but(**of_the_row))
+                # A budget that a row has spent is kept, as the sign of whether the batch's is now higher.
+                for name in BUDGETS if reason != "budget" else ():
+                    if getattr(own, name) == getattr(self.spec, name):
+                        own = own.but(**{name: getattr(new, name)})
+                yield own.model_dump_json(), run_id
 
     def jobs_left(self) -> int:
         self.store.notice_the_dead()
@@ -99,104 +132,126 @@ class Batch:
         """A page at a time. Rows that had failed come last, so that they cannot hold up the others."""
         query, values = self.store.database.query, self._to_do_values
         self.store.notice_the_dead()
-        select = f"SELECT number, fields, id {_TO_DO}"
+        select = f"SELECT number, {_FIELDS}, id {_TO_DO}"
         failed = [row[0] for row in query(f"SELECT number {_TO_DO} AND stop_reason = 'failed'", *values)]
         fresh = f"{select} AND stop_reason IS NOT 'failed' AND number > ? ORDER BY number LIMIT {PAGE}"
         last = 0
         while page := query(fresh, *values, last):
-            yield from (Job(number, json.loads(fields), run_id) for number, fields, run_id in page)
+            yield from (Job(*row) for row in page)
             last = page[-1][0]
         for number in failed:
-            for _, fields, run_id in query(f"{select} AND number = ?", *values, number):
-                yield Job(number, json.loads(fields), run_id)
+            yield from (Job(*row) for row in query(f"{select} AND number = ?", *values, number))
 
     @property
     def _to_do_values(self) -> tuple[object, ...]:
-        return self.id, self.spec.token_budget, self.spec.cost_budget
-
-    def _lock(self) -> FileLock:
-        return FileLock(self.store.database.file.parent / "batches" / f"{self.id}.lock", thread_local=False)
-
-    def claim(self) -> FileLock:
-        """For the one process that may run the batch. The system lets go of it if that process dies."""
-        lock = self._lock()
-        try:
-            lock.acquire(timeout=0.5)
-        except Timeout:
-            raise InputError(
-                "This batch is already running, here or in another window. Wait for it, or pause it there."
-            ) from None
-        return lock
-
-    @contextmanager
-    def claimed(self) -> Iterator[None]:
-        lock = self.claim()
-        try:
-            yield
-        finally:
-            lock.release()
+        return self.id, *(getattr(self.spec, name) or float("inf") for name in BUDGETS)
 
     def is_running(self) -> bool:
-        try:
-            with self._lock().acquire(timeout=0.05):
-                return False
-        except Timeout:
-            return True
+        return is_claimed(self.store, self.id)
 
     def delete(self) -> None:
-        """Branches of its conversations are runs of their own, and stay."""
-        with self.claimed(), self.store.database.transaction() as connection:
-            connection.execute("DELETE FROM runs WHERE batch = ?", (self.id,))
-            connection.execute("DELETE FROM batches WHERE id = ?", (self.id,))
-        Path(self._lock().lock_file).unlink(missing_ok=True)
+        delete_batch(self.store, self.id)
 
 
-def stored_batches(store: Store, where: str = "1", *values: object) -> list[Batch]:
-    """Newest first."""
-    columns = "id, created, name, size, source, spec"
-    sql = f"SELECT {columns} FROM batches WHERE owner = ? AND {where} ORDER BY created DESC"
-    return [
-        Batch(store, key, created, name, size, source == "import", parsed(SPEC, spec, f"batch {key}"))
-        for key, created, name, size, source, spec in store.database.query(sql, store.owner, *values)
-    ]
+def delete_batch(store: Store, batch_id: str) -> None:
+    """It goes out of sight in one step. Branches of its conversations are runs of their own, and stay."""
+    if not store.database.query(f"SELECT 1 {_OWN} AND id = ?", store.owner, well_formed(batch_id)):
+        raise _no_such(batch_id)
+    with claimed(store, batch_id), store.database.transaction() as connection:
+        for run in store.summaries("batch = ? AND claim IS NOT NULL", batch_id, limit=1):
+            raise InputError(
+                f"Row {run.batch_row} of this batch is still going. Stop it first, then delete it."
+            )
+        connection.execute("UPDATE batches SET source = ? WHERE id = ?", (PARTIAL, batch_id))
+    clear_away(store)
 
 
-def has_batches(store: Store) -> bool:
-    return bool(store.database.query("SELECT 1 FROM batches WHERE owner = ? LIMIT 1", store.owner))
+def stored_batches(
+    store: Store, where: str = "1", *values: object, damaged: list[DamagedRecord] | None = None
+) -> list[Batch]:
+    """Newest first. One that cannot be read is left out, and why is added to `damaged`."""
+    sql = (
+        f"SELECT id, created, name, size, source, CAST(spec AS BLOB) {_OWN} AND {where} ORDER BY created DESC"
+    )
+    found = []
+    for key, created, name, size, source, body in store.database.query(sql, store.owner, *values):
+        try:
+            spec = parsed(SPEC, body, f"batch {key}")
+            found.append(Batch(store, key, created, name, size, source == "import", spec))
+        except DamagedRecord as error:
+            if damaged is not None:
+                damaged.append(error)
+    return found
+
+
+def conversations_in_batches(store: Store) -> int:
+    sql = f"SELECT count(*) FROM runs WHERE batch IN (SELECT id {_OWN})"
+    return int(store.database.query(sql, store.owner)[0][0])
 
 
 def batch_called(store: Store, batch_id: str) -> Batch:
-    for batch in stored_batches(store, "id = ?", well_formed(batch_id)):
+    damaged: list[DamagedRecord] = []
+    for batch in stored_batches(store, "id = ?", well_formed(batch_id), damaged=damaged):
         return batch
-    raise InputError(
+    raise damaged[0] if damaged else _no_such(batch_id)
+
+
+def _no_such(batch_id: str) -> InputError:
+    return InputError(
         f"There is no batch {shorten(batch_id, 40)!r}. Datasets and camel-studio batches list them."
     )
 
 
-def empty_batch(store: Store, name: str, spec: Spec, source: str) -> Batch:
-    batch_id = f"b{secrets.token_hex(4)}"
-    values = (batch_id, store.owner, time.time(), well_formed(name), source, spec.model_dump_json())
+def new_batch_id() -> str:
+    return f"b{secrets.token_hex(4)}"
+
+
+def insert_batch(store: Store, batch_id: str, name: str, spec: Spec, source: str) -> Batch:
+    created, name = time.time(), well_formed(name)
+    values = (batch_id, store.owner, created, name, source, spec.model_dump_json())
     store.database.change("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?)", *values)
-    return batch_called(store, batch_id)
+    return Batch(store, batch_id, created, name, 0, source != "sheet", spec)
 
 
 def batch_for(store: Store, name: str, rows: list[Row], spec: Spec, fresh: bool = False) -> Batch:
-    """The newest batch with these rows and settings, or a new one. Its budgets may have changed.
+    """The batch that these rows and settings go on with, or a new one."""
+    spec = spec.but(**blank_row(type(spec)))
+    with store.database.transaction():
+        if fresh or not (batch := _begun(store, rows, spec)):
+            batch = insert_batch(store, new_batch_id(), name, spec, "sheet")
+            for number, row in enumerate(rows, 1):
+                batch.add_row(number, row)
+    return batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+
+
+def _begun(store: Store, rows: list[Row], spec: Spec) -> Batch | None:
+    """The newest with these settings but for the budgets, or else the newest whose models they correct.
 
     Settings are compared as specs, so that a field which a later release adds makes no difference.
     """
 
-    def settings(of: Spec) -> dict[str, Any]:
-        return portable(of) | {"token_budget": None, "cost_budget": None}
+    def differences(batch: Batch) -> set[str]:
+        ours, theirs = portable(spec), portable(batch.spec)
+        return {name for name in ours if ours[name] != theirs.get(name)} - set(BUDGETS)
 
-    spec = spec.but(**blank_row(type(spec)))
-    with store.database.transaction() as connection:
-        alike = [] if fresh else stored_batches(store, "source = 'sheet' AND size = ?", len(rows))
-        same = (one for one in alike if settings(one.spec) == settings(spec) and one.rows() == rows)
-        if batch := next(same, None):
-            connection.execute("UPDATE batches SET spec = ? WHERE id = ?", (spec.model_dump_json(), batch.id))
-        else:
-            batch = empty_batch(store, name, spec, "sheet")
-            for number, row in enumerate(rows, 1):
-                batch.add_row(number, row)
-    return batch_called(store, batch.id)
+    alike = stored_batches(store, "source = 'sheet' AND size = ?", len(rows))
+    same = [one for one in alike if not differences(one)]
+    corrected = [one for one in alike if differences(one) == {"models"} and _corrects(spec, one)]
+    return next((one for one in same + corrected if one.rows() == rows), None)
+
+
+def _corrects(spec: Spec, batch: Batch) -> bool:
+    """Other models are a correction only if the batch's never worked. Otherwise they are a comparison."""
+    if not replace(batch, spec=spec).jobs_left():
+        return False
+    sql = "SELECT DISTINCT stop_reason FROM runs WHERE batch = ?"
+    endings = {row[0] for row in batch.store.database.query(sql, batch.id)}
+    never_worked = not endings or ("failed" in endings and endings <= set(UNFINISHED))
+    return never_worked or are_the_same_models(spec.models, batch.spec.models)
+
+
+def are_the_same_models(first: Models, second: Models) -> bool:
+    """Wherever they are served."""
+    place = set(ModelChoice.model_fields) - {"name"}
+    places: Any = {"default": place, "speakers": {"__all__": {"model": place}}}
+    return first.model_dump(exclude=places) == second.model_dump(exclude=places)

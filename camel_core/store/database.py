@@ -1,6 +1,10 @@
 """The SQLite file: opening it safely, and saying plainly when it cannot be used."""
 
+import atexit
+import errno
+import shutil
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,21 +14,30 @@ from typing import Any
 from filelock import FileLock
 
 from camel_core.errors import StoreError
+from camel_core.store.files import can_write
 from camel_core.store.migrations import migrate
 
 BUSY_SECONDS = 60
+_NO_SPACE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+_NO_ACCESS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
 
 
 class Database:
+    """One that cannot be written is read through a private copy, which can be migrated and tidied."""
+
     def __init__(self, file: Path) -> None:
-        self.file = file
+        self.file = self._original = file
         self._local = threading.local()
         # SQLite makes a second writer sleep and poll; between our own threads a lock is much quicker.
         self._writing = threading.RLock()
-        with self._plain_errors():
+        with self.plain_errors():
             file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with FileLock(file.with_suffix(".lock")), closing(self._connect()) as connection:
-                migrate(connection, file)
+            needed = file.parent, file, file.with_suffix(".lock"), _beside(file, "wal"), _beside(file, "shm")
+            if file.exists() and not all(map(can_write, needed)):
+                self.file = _private_copy(file)
+            with FileLock(self.file.with_suffix(".lock")), closing(self._connect()) as connection:
+                migrate(connection, self.file, self._original)
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
@@ -33,7 +46,8 @@ class Database:
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = NORMAL")
-        connection.create_function("casefold", 1, lambda text: (text or "").casefold(), deterministic=True)
+        connection.text_factory = _as_text
+        connection.create_function("casefold", 1, _casefold, deterministic=True)
         return connection
 
     @property
@@ -44,13 +58,18 @@ class Database:
         return held.connection
 
     def query(self, sql: str, *values: Any) -> list[sqlite3.Row]:
-        with self._plain_errors():
+        with self.plain_errors():
             return self._connection.execute(sql, values).fetchall()
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing. One inside another joins it."""
-        with self._writing, self._plain_errors():
+    def transaction(self, upkeep: bool = False) -> Iterator[sqlite3.Connection]:
+        """All or nothing. One inside another joins it. `upkeep` is a change that could be made again."""
+        if self.file != self._original and not upkeep:
+            raise StoreError(
+                f"The store {self._original} is read-only, so its runs can only be listed and exported. "
+                "Make it and its folder writable and start again, or set CAMEL_HOME to another folder."
+            )
+        with self._writing, self.plain_errors():
             connection = self._connection
             if connection.in_transaction:
                 yield connection
@@ -64,21 +83,56 @@ class Database:
             return connection.execute(sql, values).rowcount
 
     @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
+    def plain_errors(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.OperationalError, OSError) as error:
-            raise StoreError(
-                f"The store {self.file} could not be used: {error}. Check that the disk has free space "
-                "and the folder can be written to, then resume; what was stored is safe."
-            ) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
-        except sqlite3.DatabaseError as error:
-            raise StoreError(
-                f"The store {self.file} is damaged ({error}), and has been left as it is. "
-                "Restore it from a backup, or set CAMEL_HOME to another folder."
-            ) from error
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise StoreError(f"The store {self._original} {_what_is_wrong(error)}") from error
+
+
+def _what_is_wrong(error: Exception) -> str:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in _NO_SPACE or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        cure = "Check that the disk has free space, then try again; what was stored is safe."
+    elif code in _NO_ACCESS or isinstance(error, OSError):
+        cure = "Check that its folder can be read and written, or set CAMEL_HOME to another."
+    elif code in _BUSY:
+        cure = "Close the other program that is writing to it, then try again."
+    else:
+        return (
+            f"is damaged ({error}), and has been left as it is. "
+            "Restore it from a backup, or set CAMEL_HOME to another folder."
+        )
+    return f"could not be used: {error}. {cure}"
+
+
+def _as_text(data: bytes) -> str:
+    """A damaged byte in one run must not fail a query about all of them."""
+    return data.decode(errors="replace")
+
+
+def _casefold(data: bytes | None) -> str:
+    return _as_text(data or b"").casefold()
+
+
+def _beside(file: Path, ending: str) -> Path:
+    return file.with_name(f"{file.name}-{ending}")
+
+
+def _private_copy(file: Path) -> Path:
+    copy = Path(tempfile.mkdtemp(prefix="camel-studio-")) / file.name
+    atexit.register(shutil.rmtree, copy.parent, ignore_errors=True)
+    if _beside(file, "shm").exists() and _beside(file, "wal").exists():  # its owner may be writing
+        source = sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)
+        with closing(source), closing(sqlite3.connect(copy)) as target:
+            source.backup(target)
+        return copy
+    # SQLite would have to make those two files, even to read.
+    for part in filter(Path.exists, (file, _beside(file, "wal"))):
+        shutil.copyfile(part, copy.with_name(part.name))
+    return copy
 
 
 class _Held:

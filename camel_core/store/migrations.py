@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from camel_core.errors import StoreError
+from camel_core.store.files import replacing
 
 # One script a version. A released script never changes: add another.
 MIGRATIONS = (
@@ -55,18 +56,18 @@ MIGRATIONS = (
 APPLICATION_ID = 0x43414D4C  # "CAML"
 
 
-def migrate(connection: sqlite3.Connection, file: Path) -> None:
+def migrate(connection: sqlite3.Connection, file: Path, original: Path) -> None:
     """Each script is one transaction, so a kill leaves the store whole at one version or the next."""
     version = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         raise StoreError(
-            f"{file} was written by a newer CAMEL Studio, and has been left untouched. "
+            f"{original} was written by a newer CAMEL Studio, and has been left untouched. "
             "Upgrade, or set CAMEL_HOME to another folder."
         )
     ours = connection.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if not ours and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise sqlite3.DatabaseError("it is another program's database")
-    if 0 < version < len(MIGRATIONS):
+    if 0 < version < len(MIGRATIONS) and file == original:
         _copy_aside(connection, file.with_suffix(f".format-{version}.sqlite"))
     if version < len(MIGRATIONS):
         connection.execute("PRAGMA journal_mode = WAL")
@@ -76,11 +77,6 @@ def migrate(connection: sqlite3.Connection, file: Path) -> None:
 
 
 def _copy_aside(connection: sqlite3.Connection, copy: Path) -> None:
-    part = copy.with_suffix(".part")
-    try:
-        part.unlink(missing_ok=True)
-        with closing(sqlite3.connect(part)) as target:
-            connection.backup(target)
-        part.replace(copy)
-    finally:
-        part.unlink(missing_ok=True)
+    with replacing(copy) as draft, closing(sqlite3.connect(draft.name)) as target:
+        target.execute("PRAGMA journal_mode = OFF")
+        connection.backup(target)

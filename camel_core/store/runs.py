@@ -18,7 +18,8 @@ from camel_core.log.upgrade import FORMAT, upgraded, without_gaps
 from camel_core.settings import home
 from camel_core.store.claims import Heartbeat, is_alive
 from camel_core.store.database import Database
-from camel_core.store.summaries import SUMMARY_COLUMNS, Summary, mentions
+from camel_core.store.spending import tokens_spent
+from camel_core.store.summaries import IN_SIGHT, SUMMARY_COLUMNS, Summary, mentions
 from camel_core.text import shorten, well_formed
 
 Signal = Literal["stop", "pause"]
@@ -79,7 +80,7 @@ class Store:
         self, where: str = "1", *values: Any, order: str = "created DESC", limit: int = -1, offset: int = 0
     ) -> list[Summary]:
         self.notice_the_dead()
-        sql = f"SELECT {SUMMARY_COLUMNS} FROM runs WHERE owner = ? AND ({where})"
+        sql = f"SELECT {SUMMARY_COLUMNS} FROM runs WHERE owner = ? AND {IN_SIGHT} AND ({where})"
         sql += f" ORDER BY {order} LIMIT ? OFFSET ?"
         return [Summary.of(row) for row in self.database.query(sql, self.owner, *values, limit, offset)]
 
@@ -100,10 +101,13 @@ class Store:
     def search(
         self, text: str = "", limit: int = 50, offset: int = 0, batches: bool = False
     ) -> list[Summary]:
-        """Newest first. A batch's conversations would bury the rest, so they must be asked for."""
+        """Newest first. A batch's conversations would bury the rest, so without `batches` only a search
+        finds them, and they come last.
+        """
         where, values = mentions(text)
-        where = where if batches else f"batch IS NULL AND {where}"
-        return self.summaries(where, *values, limit=limit, offset=offset)
+        order = "created DESC" if batches or not values else "batch IS NOT NULL, created DESC"
+        where = where if batches or values else "batch IS NULL"
+        return self.summaries(where, *values, order=order, limit=limit, offset=offset)
 
     def family(self, run_id: str) -> list[Summary]:
         """The run's oldest stored ancestor and everything that branched from it, oldest first."""
@@ -120,7 +124,7 @@ class Store:
 
     def read(self, run_id: str) -> Transcript:
         """Like `load`, without a look at whether its process still lives."""
-        sql = "SELECT spec, created, format FROM runs WHERE id = ? AND owner = ?"
+        sql = "SELECT CAST(spec AS BLOB), created, format FROM runs WHERE id = ? AND owner = ?"
         for body, created, version in self.database.query(sql, run_id, self.owner):
             spec, events = parsed(SPEC, body, f"run {run_id}"), without_gaps(self.events(run_id))
             return Transcript(run_id, spec, events if version == FORMAT else upgraded(events, spec), created)
@@ -140,8 +144,10 @@ class Store:
 
     def events(self, run_id: str, start: int = 0) -> list[Event]:
         """In the order in which they were written: format 1 could number one wrongly."""
-        sql = "SELECT body FROM events JOIN runs ON run = id WHERE run = ? AND owner = ? AND seq >= ?"
-        rows = self.database.query(f"{sql} ORDER BY events.rowid", run_id, self.owner, start)
+        sql = "FROM events JOIN runs ON run = id WHERE run = ? AND owner = ? AND seq >= ?"
+        rows = self.database.query(
+            f"SELECT CAST(body AS BLOB) {sql} ORDER BY events.rowid", run_id, self.owner, start
+        )
         return [parsed(EVENT, row[0], f"run {run_id}") for row in rows]
 
     def delete(self, run_id: str) -> None:
@@ -172,6 +178,7 @@ class Store:
 
     def append(self, run_id: str, event: Event) -> Event:
         """Gives the event with its place. An ending gives up the claim in the same step."""
+        tokens = tokens_spent(event, lambda: self.events(run_id)) if isinstance(event, Call) else 0
         with self.database.transaction() as connection:
             if not connection.execute(
                 "SELECT 1 FROM runs WHERE id = ? AND claim = ?", (run_id, self._heartbeat.claim)
@@ -179,9 +186,9 @@ class Store:
                 raise InputError(
                     "Another process has taken this run over. Open it again to see where it stands."
                 )
-            event = _insert(connection, run_id, event)
+            event = _insert(connection, run_id, event, tokens)
             if isinstance(event, Call):
-                self.count_spending(event)
+                self.count_spending(tokens, event.cost)
             if isinstance(event, Ended | Halted):
                 self.release(run_id)
         return event
@@ -190,14 +197,14 @@ class Store:
         sql = "SELECT tokens, cost FROM spending WHERE owner = ? AND day = date('now')"
         return next(((row[0], row[1]) for row in self.database.query(sql, self.owner)), (0, 0))
 
-    def count_spending(self, call: Call) -> None:
+    def count_spending(self, tokens: int, cost: float | None) -> None:
         """Kept apart from the runs, so that deleting one does not give its tokens back."""
         self.database.change(
             "INSERT INTO spending VALUES (?, date('now'), ?, ?) ON CONFLICT (owner, day) "
             "DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost",
             self.owner,
-            call.usage.total,
-            call.cost or 0,
+            tokens,
+            cost or 0,
         )
 
     def release(self, run_id: str) -> None:
@@ -217,7 +224,7 @@ class Store:
             ]
 
         if dead():
-            with self.database.transaction() as connection:
+            with self.database.transaction(upkeep=True) as connection:
                 for run_id in dead():
                     _insert(connection, run_id, INTERRUPTED)
 
@@ -235,14 +242,17 @@ class Store:
         self.database.change("INSERT INTO inbox (run, body) VALUES (?, ?)", run_id, event.model_dump_json())
 
     def inbox(self, run_id: str) -> dict[int, Steering]:
-        rows = self.database.query("SELECT id, body FROM inbox WHERE run = ? ORDER BY id", run_id)
+        rows = self.database.query(
+            "SELECT id, CAST(body AS BLOB) FROM inbox WHERE run = ? ORDER BY id", run_id
+        )
         return {row[0]: parsed(EVENT, row[1], f"run {run_id}") for row in rows}
 
     def remove_from_inbox(self, number: int) -> None:
         self.database.change("DELETE FROM inbox WHERE id = ?", number)
 
 
-def parsed(adapter: Any, body: str, what: str) -> Any:
+def parsed(adapter: Any, body: bytes | str, what: str) -> Any:
+    """Best from bytes, so that damage to them is found here and not read as other text."""
     try:
         return adapter.validate_json(body)
     except ValidationError as error:
@@ -256,14 +266,15 @@ def _row(run_id: str, event: Event) -> tuple[object, ...]:
     return run_id, event.seq, event.type, event.model_dump_json()
 
 
-def _insert(connection: sqlite3.Connection, run_id: str, event: Event) -> Event:
+def _insert(connection: sqlite3.Connection, run_id: str, event: Event, tokens: int = 0) -> Event:
     """Adds an event at the log's end, whatever its own `seq` says, and keeps the run's summary in step."""
     event = event.but(seq=connection.execute(_NEXT_SEQ, {"run": run_id}).fetchone()[0])
     connection.execute(_ADD_EVENT, _row(run_id, event))
     values: tuple[object, ...]
     match event:
         case Call():
-            change, values = "tokens = tokens + ?, cost = cost + ?", (event.usage.total, event.cost or 0)
+            change = "tokens = tokens + ?, cost = cost + ?"
+            values = tokens or event.usage.total, event.cost or 0
         case Message():
             change, values = (
                 "messages = messages + 1, flags = flags || ?",

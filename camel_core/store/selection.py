@@ -9,13 +9,22 @@ from camel_core.errors import DamagedRecord
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import ending_name
 from camel_core.store.batches import PAGE, UNFINISHED, Batch
-from camel_core.store.summaries import UNPROVEN, Summary, mentions
+from camel_core.store.summaries import LAST_EVENT, UNPROVEN, Summary, folded, json_field, mentions
+from camel_core.text import well_formed
 
 # Two more reasons to select by, which split `done`.
 KINDS_OF_DONE = {"checked": ending_name("done"), "unchecked": ending_name("done", unproven=True)}
 _KIND_OF_DONE = (
     f"CASE stop_reason WHEN 'done' THEN CASE WHEN {UNPROVEN} THEN 'unchecked' ELSE 'checked' END END"
 )
+# The endings of conversations that did not come to an end of their own.
+CUT_SHORT = (*UNFINISHED, "refused", "budget", "waiting")
+# How the ending of one of CAMEL's records begins. One that we have no name for is stored as `stopped`.
+RECORD_SAYS = "The record says: "
+_DETAIL = json_field(f"({LAST_EVENT})", "detail")
+_FINISHED = f"""(stop_reason NOT IN {CUT_SHORT} OR (stop_reason = 'stopped'
+    AND instr({_DETAIL}, '{RECORD_SAYS}') = 1
+    AND {_DETAIL} NOT IN {tuple(f"{RECORD_SAYS}{reason}." for reason in CUT_SHORT)}))"""
 
 
 @dataclass
@@ -54,18 +63,23 @@ class Selection:
     unflagged: bool = False
     text: str = ""
     finished: bool = False
+    pattern: str = ""
+    # The type of an event that the log must have.
+    holding: str = ""
 
     def _where(self) -> tuple[str, list[Any]]:
         reasons, marks = list(self.stop_reasons), ", ".join("?" * len(self.stop_reasons))
-        roles = "casefold(assistant), casefold(user)"
-        cast = f"SELECT number FROM batch_rows WHERE batch = ? AND casefold(?) IN ({roles})"
+        roles = f"{folded('assistant')}, {folded('user')}"
+        cast = f"SELECT number FROM batch_rows WHERE batch = ? AND ? IN ({roles})"
         conditions: list[tuple[object, str, Sequence[Any]]] = [
             (True, "batch = ?", [self.batch.id]),
-            (self.role, f"batch_row IN ({cast})", [self.batch.id, self.role]),
+            (self.role, f"batch_row IN ({cast})", [self.batch.id, well_formed(self.role).casefold()]),
             (reasons, f"(stop_reason IN ({marks}) OR {_KIND_OF_DONE} IN ({marks}))", reasons * 2),
             (self.flag, "instr(' ' || flags, ?)", [f" {self.flag} "]),
             (self.unflagged, "flags = ''", []),
-            (self.finished and not self.batch.imported, f"stop_reason NOT IN {UNFINISHED}", []),
+            (self.finished, _FINISHED, []),
+            (self.pattern, "pattern = ?", [self.pattern]),
+            (self.holding, "EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = ?)", [self.holding]),
             (self.text, *mentions(self.text)),
         ]
         used = [(sql, values) for applies, sql, values in conditions if applies]

@@ -8,6 +8,12 @@ from camel_core.log.events import StopReason
 from camel_core.log.wording import ending_name
 from camel_core.text import well_formed
 
+# The `source` of a batch that is being imported or deleted. No list shows it or its runs.
+PARTIAL = "partial"
+IN_SIGHT = f"(batch IS NULL OR batch NOT IN (SELECT id FROM batches WHERE source = '{PARTIAL}'))"
+# Ids are random, so a shorter piece of one would match by chance.
+SHORTEST_ID = 6
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -40,9 +46,9 @@ class Summary:
         return ending_name(self.stop_reason, self.unproven)
 
 
-_LAST_EVENT = "SELECT body FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1"
+LAST_EVENT = "SELECT body FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1"
 # A search for text, since a damaged event must not keep the other runs from being listed.
-UNPROVEN = f"""CASE stop_reason WHEN 'done' THEN instr(({_LAST_EVENT}), '"unproven":true') > 0 ELSE 0 END"""
+UNPROVEN = f"""CASE stop_reason WHEN 'done' THEN instr(({LAST_EVENT}), '"unproven":true') > 0 ELSE 0 END"""
 _DERIVED = {"running": "claim IS NOT NULL", "unproven": UNPROVEN}
 SUMMARY_COLUMNS = ", ".join(_DERIVED.get(name, name) for name in Summary.__annotations__)
 
@@ -52,14 +58,25 @@ def json_field(column: str, name: str) -> str:
     return f"CASE WHEN json_valid({column}) THEN json_extract({column}, '$.{name}') END"
 
 
+def folded(text: str) -> str:
+    """SQL for the text in no case. It is passed as bytes, since damaged ones could not be passed as text."""
+    return f"casefold(CAST({text} AS BLOB))"
+
+
 def mentions(text: str) -> tuple[str, list[str]]:
-    """An SQL condition on `runs`: its id, roles, task or a message holds the text, in any case."""
+    """An SQL condition on `runs`: its roles, task or a message holds the text, or its id starts with it."""
     text = well_formed(text).strip().casefold()
     if not text:
         return "1", []
-    fold = "lower" if text.isascii() else "casefold"
-    task, words = json_field("spec", "task"), json_field("body", "text")
-    own = f"instr({fold}(id || ' ' || cast_list || ' ' || {task}), ?)"
-    in_text = f"instr({fold}({words}), ?)"
-    said = f"SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND {in_text}"
-    return f"({own} OR EXISTS ({said}))", [text, text]
+
+    def within(column: str) -> str:
+        return f"instr({f'lower({column})' if text.isascii() else folded(column)}, ?)"
+
+    words = within(json_field("body", "text"))
+    places = [
+        *["instr(id, ?) = 1"] * (len(text) >= SHORTEST_ID),
+        within("cast_list"),
+        within(f"coalesce({json_field('spec', 'task')}, task)"),
+        f"EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = 'message' AND {words})",
+    ]
+    return f"({' OR '.join(places)})", [text] * len(places)

@@ -121,29 +121,24 @@ def _side_by_side(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:
 
 
 def _export(selection: Selection, figures: Figures, form: Form) -> None:
+    from camel_core.batches.datasets.exports import left_out, why_empty, write_dataset
+
     name = form.field(st.selectbox, "format", "Format", FORMATS, format_func=lambda key: FORMATS[key].title)
     chosen, batch = FORMATS[name], selection.batch
 
     def dataset() -> io.BytesIO:
-        from camel_core.batches.datasets.exports import write_dataset
-
         write_dataset(selection, name, file := io.BytesIO(), chosen.suffix)
         return file
 
-    count = figures.count
-    if chosen.for_training and not selection.stop_reasons:
-        count = replace(selection, finished=True).figures().count
-    left_out = f", without the {figures.count - count:,} unfinished" if count < figures.count else ""
-    st.caption(f"From the {plural(figures.count, 'conversation')} that the filters let through{left_out}.")
-    if name == "preference" and not batch.imported and getattr(batch.spec, "drafts", 1) == 1:
-        st.info(
-            "Pairs come only from rows in which a critic chose among drafts. Set that under How they work."
-        )
+    count = plural(figures.count, "conversation")
+    st.caption(f"From the {count} that the filters let through. {left_out(selection, name)}")
+    if why := why_empty(selection, name):
+        st.info(f"There is nothing to export. {why}")
     download(
         "Download",
         dataset,
         f"{batch.id}-{name}{chosen.suffix}",
         type="primary",
         icon=":material/download:",
-        disabled=not count,
+        disabled=bool(why),
     )

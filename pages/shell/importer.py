@@ -23,11 +23,15 @@ def offer_import() -> None:
             imported = import_file(session.store(), upload, upload.name)
         if not imported.batch:
             session.open_run(imported.run_id, session.store().summary(imported.run_id).pattern)
-        st.session_state[f"import problems:{imported.batch.id}"] = imported.problems
+        st.session_state[f"imported:{imported.batch.id}"] = imported
         st.switch_page("pages/datasets.py", query_params={"batch": imported.batch.id})
 
 
 def show_import_problems(batch: Batch) -> None:
-    if problems := st.session_state.get(f"import problems:{batch.id}"):
+    if not (imported := st.session_state.get(f"imported:{batch.id}")):
+        return
+    if imported.repeat:
+        st.info("These conversations were already imported, and none is stored twice.")
+    if problems := imported.problems:
         lines = [f"Left out: {plural(len(problems), 'record')}.", *problems[:PROBLEMS_SHOWN]]
         st.warning("  \n".join(map(literal, lines)))

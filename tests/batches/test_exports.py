@@ -4,8 +4,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 
-from camel_core.batches.datasets.exports import replacing
+from camel_core.log.events import Halted, Message
+from camel_core.log.wording import ENDINGS
+from camel_core.store.files import replacing
+from tests.batches.test_batches import stored
+from tests.support.scripted import role_play
 from tests.support.server import Say
 
 ASKED = "Instruction: Cut the boards.\nInput: Oak, 2 m"
@@ -152,3 +157,98 @@ def test_exported_records_come_back(batch, cli, sheet, out):
     before = batch(sheet(3), "--json", "--out", *out).record
     after = cli("import", out[0], "--json").record
     assert sorted(str(run["messages"]) for run in after) == sorted(str(run["messages"]) for run in before)
+
+
+def of_texts(*texts, endings=("done",)):
+    """A stored batch with a conversation for each ending, whose solutions are the texts."""
+    batch = stored(len(endings))
+    for row, reason in enumerate(endings, 1):
+        pairs = [pair for text in texts for pair in (("user", ASKED), ("assistant", text))]
+        said = [Message(speaker=speaker, role=speaker, text=text, turn=1) for speaker, text in pairs]
+        ending = Halted(reason=reason, detail="")
+        batch.store.create(role_play(task=reason), [*said, ending], batch=batch.id, batch_row=row)
+    return batch.id
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_training_formats_hold_only_conversations_that_came_to_an_end(cli, imported):
+    batch_id = of_texts(SOLVED, endings=list(ENDINGS))
+    if imported:
+        cli("dataset", batch_id, "--out", "all.json")
+        batch_id = cli("import", "all.json").out.strip()
+    outcome = cli("dataset", batch_id, "--format", "camel")
+    kept = [record["original_task"] for record in lines(outcome)]
+    assert kept == ["done", "turn_limit", "role_flip", "no_progress"]
+    assert "Left out as unfinished: 6 conversations (budget spent: 1, refused: 1," in outcome.err
+    assert len(lines(cli("dataset", batch_id))) == 4
+    assert len(lines(cli("dataset", batch_id, "--only", "budget", "--only", "refused"))) == 2
+
+
+def test_camels_records_are_unfinished_only_if_they_say_so(cli):
+    reasons = [None, "their own", "failed", "stopped", "interrupted", "refused", "max_tokens_exceeded"]
+    records = [{**RECORD, "original_task": str(one), "termination_reason": one} for one in reasons]
+    Path("all.json").write_text(json.dumps(records))
+    kept = lines(cli("dataset", cli("import", "all.json").out.strip(), "--format", "camel"))
+    assert [record["original_task"] for record in kept] == ["None", "their own"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "options", "why"),
+    [
+        ("failed", [], "only finished conversations"),
+        ("done", ["--search", "walnut"], "matches the filters"),
+        ("done", ["--format", "dpo"], "critic"),
+    ],
+)
+def test_an_empty_export_is_explained_and_replaces_nothing(cli, ending, options, why):
+    Path("old.jsonl").write_text("old")
+    outcome = cli("dataset", of_texts(SOLVED, endings=[ending]), *options, "--out", "old.jsonl")
+    assert (outcome.code, Path("old.jsonl").read_text()) == (1, "old")
+    assert ("old.jsonl was not written" in outcome.err, why in outcome.err) == (True, True)
+
+
+@pytest.mark.parametrize("options", [[], ["--format", "csv"]])
+def test_a_workbooks_cells_stay_text(cli, options):
+    texts = ["=1+1", "#N/A", "007", "-2", "1/2\nGröße 😀", "<a>&\x1b[0m\uffff", "long " * 8000]
+    assert cli("dataset", of_texts(*texts), "--out", "o.xlsx", *options).code == 0
+    header, *rows = load_workbook("o.xlsx").active.rows
+    at = [cell.value for cell in header].index("text")
+    cells = [row[at] for row in rows if row[at - 1].value == "assistant"]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert [cell.value for cell in cells[:6]] == [*texts[:5], "<a>&\ufffd[0m\ufffd"]
+    assert "".join(cell.value for cell in cells[6:]) == texts[6]
+
+
+def test_a_workbook_goes_on_in_a_further_worksheet(cli, monkeypatch):
+    monkeypatch.setattr("camel_core.batches.datasets.workbook.SHEET_ROWS", 4)
+    cli("dataset", of_texts("One.", "Two."), "--out", "o.xlsx")
+    assert [[row[6] for row in sheet.values] for sheet in load_workbook("o.xlsx")] == [
+        ["message", 1, 2, 3],
+        ["message", 4],
+    ]
+
+
+@pytest.mark.parametrize(
+    "options", [["o.xlsx", "chat"], ["o.csv", "xlsx"], ["o.xls", "csv"], ["o.zip", "csv"]]
+)
+def test_a_file_is_what_its_name_says(cli, options):
+    outcome = cli("dataset", of_texts(SOLVED), "--out", options[0], "--format", options[1])
+    assert (outcome.code, Path(options[0]).exists()) == (2, False)
+
+
+def test_a_generated_sheet_can_be_a_workbook(cli, server):
+    server.script["planner"] = ["1. Chef", "1. Guest", "1. =Price a dish."]
+    cli("sheet", "Food", "--assistants", 1, "--users", 1, "--tasks", 1, "--out", "s.xlsx", *server.options())
+    rows = cli("batch", "s.xlsx", "--dry-run", "--json").record
+    assert rows == [{"assistant": "Chef", "user": "Guest", "task": "=Price a dish."}]
+
+
+def test_nothing_that_is_printed_can_steer_a_terminal(cli):
+    batch_id = of_texts(text := "Red \x1b[31m, \x9b2J and \x07.")
+    run_id = cli("runs", "--json").record[0]["id"]
+    printed = [cli("dataset", batch_id, "--format", name).out for name in ("csv", "chat", "camel", "records")]
+    printed += [cli("export", run_id, "--format", name).out for name in ("md", "txt", "html", "json")]
+    assert [("Red" in out, set(out) & set("\x1b\x9b\x07")) for out in printed] == [(True, set())] * 8
+    assert json.loads(printed[-1])["messages"][1]["text"] == text
+    cli("dataset", batch_id, "--out", "exact.csv")
+    assert text in Path("exact.csv").read_text()

@@ -9,8 +9,10 @@ from camel_core.log.fields import MAX_TURNS, build
 from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
+from camel_core.log.wording import ENDINGS
 from camel_core.replies.guards.done_marker import MARKER, find_verdict
 from camel_core.settings import setting
+from camel_core.store.selection import CUT_SHORT, RECORD_SAYS
 from camel_core.text import shorten
 
 _CAMELS_REASONS: dict[StopReason, str] = {
@@ -23,7 +25,7 @@ _CAMELS_REASONS: dict[StopReason, str] = {
 _OUR_REASONS: dict[str, StopReason] = {
     **{theirs: ours for ours, theirs in _CAMELS_REASONS.items()},
     "repeat_word_threshold": "no_progress",
-    "refused": "refused",
+    **{ours: ours for ours in ENDINGS if ours in CUT_SHORT},
 }
 
 
@@ -144,7 +146,7 @@ def _messages(record: dict[str, Any]) -> list[tuple[str, str]]:
 
 def _ending(theirs: str, turns: int) -> list[Event]:
     reason: StopReason = next((ours for words, ours in _OUR_REASONS.items() if words in theirs), "stopped")
-    detail = f"The record says: {shorten(theirs, 100)}."
+    detail = f"{RECORD_SAYS}{shorten(theirs, 100)}."
     if reason == "turn_limit":
         return [Limit(turns=turns), Ended(reason=reason, detail=detail)]
     return [(Ended if reason == "done" else Halted)(reason=reason, detail=detail)]

@@ -13,29 +13,60 @@ class Format(NamedTuple):
     other_names: tuple[str, ...] = ()
     # Half a conversation is no example to learn from, so these formats hold only finished ones.
     for_training: bool = True
+    # What to say when finished conversations give no entry.
+    needs: str = "Only a conversation with an answer gives an example."
 
 
 FORMATS = {
     "chat": Format("Chat messages", ".jsonl", ("jsonl", "messages", "openai", "chat-jsonl")),
     "sharegpt": Format("ShareGPT", ".jsonl"),
     "alpaca": Format("Instruction, input and output", ".jsonl", ("instruction", "instructions")),
-    "preference": Format("Preference pairs from the critic", ".jsonl", ("dpo", "preferences", "pairs")),
+    "preference": Format(
+        "Preference pairs from the critic",
+        ".jsonl",
+        ("dpo", "preferences", "pairs"),
+        needs="Preference pairs come from a critic's choices among drafts. Run the batch with a critic.",
+    ),
     "csv": Format("CSV, a message a row", ".csv", for_training=False),
-    "camel": Format("CAMEL's records", ".zip"),
+    "xlsx": Format("Excel workbook, a message a row", ".xlsx", ("excel",), for_training=False),
+    "camel": Format(
+        "CAMEL's records", ".zip", needs="CAMEL's format holds only role-plays with a whole turn."
+    ),
     "records": Format("Whole records (can be imported)", ".json", ("json",), for_training=False),
 }
-_BY_SUFFIX = {".jsonl": "chat", ".ndjson": "chat", ".csv": "csv", ".zip": "camel", ".json": "records"}
+_BY_SUFFIX = {
+    ".jsonl": "chat",
+    ".ndjson": "chat",
+    ".csv": "csv",
+    ".xlsx": "xlsx",
+    ".zip": "camel",
+    ".json": "records",
+}
+# No program would open text under such a name.
+_NOT_TEXT = (".zip", ".xlsx", ".xls", ".xlsm", ".ods", ".docx", ".pdf", ".parquet", ".gz", ".sqlite")
+
+
+def check_holds_text(file_name: str, usual_suffix: str) -> None:
+    if (suffix := PurePath(file_name).suffix.lower()) in _NOT_TEXT:
+        raise InputError(f"This format is no {suffix} file. End the file's name with {usual_suffix}.")
 
 
 def format_for(name: str | None, file_name: str = "") -> str:
     """The format with that name or, without one, the usual one for such a file."""
     suffix = PurePath(file_name).suffix.lower()
     if not name and file_name and suffix not in _BY_SUFFIX:
-        raise InputError(f"The name {shorten(file_name, 60)!r} does not tell the format. Add --format.")
+        raise InputError(
+            f"The name {shorten(file_name, 60)!r} does not tell the format. "
+            f"End it with one of {', '.join(_BY_SUFFIX)}, or add --format."
+        )
     wanted = (name or _BY_SUFFIX.get(suffix, "chat")).lower()
     for key, found in FORMATS.items():
         if wanted == key or wanted in found.other_names:
-            if suffix == ".zip" and key not in ("camel", "records"):
-                raise InputError(f"Only records can be zipped. End the file's name with {found.suffix}.")
+            if key == "csv" and suffix == ".xlsx":  # the same table
+                return "xlsx"
+            if key == "xlsx" and suffix not in ("", ".xlsx"):
+                raise InputError("A workbook needs a name that ends with .xlsx. Change the file's name.")
+            if suffix != found.suffix and (key, suffix) != ("records", ".zip"):
+                check_holds_text(file_name, found.suffix)
             return key
     raise InputError(f"There is no format {shorten(wanted, 40)!r}. Use one of {', '.join(FORMATS)}.")

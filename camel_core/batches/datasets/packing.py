@@ -1,0 +1,56 @@
+"""Entries as the bytes of a file, in which text stays text for a spreadsheet and for a terminal."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any
+
+from camel_core.text import printable
+
+Entry = dict[str, Any]
+
+
+def escaped(json_text: str) -> str:
+    """The same JSON, without what would steer a terminal or be taken for the end of a line."""
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", json_text)
+
+
+def write_json(entries: Iterable[Entry], file: IO[bytes], as_list: bool) -> None:
+    file.write(b"[" * as_list)
+    for index, entry in enumerate(entries):
+        line = escaped(json.dumps(entry, ensure_ascii=False))
+        file.write((f"{',' if index else ''}\n{line}" if as_list else f"{line}\n").encode())
+    file.write(b"\n]\n" * as_list)
+
+
+def write_zip(entries: Iterable[Entry], file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for entry in entries:
+            archive.writestr(f"{entry['id']}.json", json.dumps(entry, ensure_ascii=False, indent=2))
+
+
+def write_csv(rows: Iterable[Entry], columns: Sequence[str], file: IO[bytes]) -> None:
+    # Excel needs the mark to know UTF-8. Every cell is quoted, for those whose Excel splits at semicolons.
+    file.write("\ufeff".encode())
+    for cells in _with_header(rows, columns):
+        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_ALL).writerow(map(_inert, cells))
+        file.write(line.getvalue().encode())
+
+
+def _with_header(rows: Iterable[Entry], columns: Sequence[str]) -> Iterator[Sequence[Any]]:
+    yield columns
+    yield from ([row.get(column) for column in columns] for row in rows)
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet would run a cell that begins like a formula."""
+    is_risky = isinstance(value, str) and re.match(r"[\t\r\n]|[\s\x00]*[=+@＝＋－＠-]", value)
+    return f"'{value}" if is_risky else value
+
+
+def as_printed(row: Entry) -> Entry:
+    """For CSV that may reach a terminal, since it has no way to escape a control character."""
+    return {column: printable(cell) if isinstance(cell, str) else cell for column, cell in row.items()}

@@ -1,0 +1,99 @@
+"""Rows as an Excel workbook in which text stays text.
+
+It is streamed by hand: openpyxl goes through temporary files, and does not report a full disk as one.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
+from itertools import chain, islice
+from typing import IO, Any
+
+from camel_core.text import printable
+
+SHEET_ROWS = 1_048_576
+# Excel's limit for a cell, which counts some characters twice.
+CELL_LENGTH = 32_767
+# A larger part would need a kind of zip file that not every spreadsheet opens.
+SHEET_BYTES = 2_000_000_000
+
+_HEAD = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
+_LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_TYPES = "application/vnd.openxmlformats"
+# The second style keeps a cell text also when it is edited.
+_STYLES = (
+    f'<styleSheet {_MAIN}><fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>'
+    '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>'
+    "</fills><borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>"
+    '<cellXfs><xf xfId="0"/><xf xfId="0" quotePrefix="1"/></cellXfs>'
+    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+)
+
+
+def write_workbook(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], file: IO[bytes]) -> None:
+    """For up to 26 columns. Long text goes on in the next row, and rows in the next worksheet."""
+    lines = (part for row in rows for part in _in_parts([row.get(column) for column in columns]))
+    names: list[str] = []
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as book:
+        while (first := list(islice(lines, 1))) or not names:
+            names.append(f"Sheet{len(names) + 1}")
+            with book.open(f"xl/worksheets/{names[-1].lower()}.xml", "w") as sheet:
+                size = sheet.write(f"{_HEAD}<worksheet {_MAIN}><sheetData>".encode())
+                for number, cells in enumerate(chain([columns], first, lines), 1):
+                    size += sheet.write(_row(number, cells).encode())
+                    if number == SHEET_ROWS or size > SHEET_BYTES:
+                        break
+                sheet.write(b"</sheetData></worksheet>")
+        for path, xml in _other_parts(names).items():
+            book.writestr(path, _HEAD + xml)
+
+
+def _in_parts(cells: list[Any]) -> Iterator[list[Any]]:
+    step = CELL_LENGTH // 2
+    long = [isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * CELL_LENGTH for cell in cells]
+    pairs = list(zip(cells, long, strict=True))
+    for at in range(0, max((len(cell) for cell, is_long in pairs if is_long), default=1), step):
+        yield [cell[at : at + step] if is_long else cell for cell, is_long in pairs]
+
+
+def _row(number: int, cells: Sequence[Any]) -> str:
+    filled = (_cell(f"{chr(ord('A') + at)}{number}", cell) for at, cell in enumerate(cells) if cell)
+    return f'<row r="{number}">{"".join(filled)}</row>'
+
+
+def _cell(place: str, value: str | int) -> str:
+    if not isinstance(value, str):
+        return f'<c r="{place}"><v>{value}</v></c>'
+    # XML cannot hold the first two, and Excel would read _x0041_ as a letter.
+    text = re.sub("[\ufffe\uffff]", "\ufffd", printable(value))
+    text = escape(re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text), quote=False)
+    return f'<c r="{place}" s="1" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+
+
+def _other_parts(names: list[str]) -> dict[str, str]:
+    parts = {f"worksheets/{name.lower()}.xml": "worksheet" for name in names} | {"styles.xml": "styles"}
+    types = "".join(
+        f'<Override PartName="/xl/{path}" ContentType="{_TYPES}-officedocument.spreadsheetml.{kind}+xml"/>'
+        for path, kind in (parts | {"workbook.xml": "sheet.main"}).items()
+    )
+    sheets = "".join(f'<sheet name="{name}" sheetId="{n}" r:id="rId{n}"/>' for n, name in enumerate(names, 1))
+    return {
+        "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+        f'<Default Extension="rels" ContentType="{_TYPES}-package.relationships+xml"/>'
+        f'<Default Extension="xml" ContentType="application/xml"/>{types}</Types>',
+        "_rels/.rels": _links({"xl/workbook.xml": "officeDocument"}),
+        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_LINKS}"><sheets>{sheets}</sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": _links(parts),
+        "xl/styles.xml": _STYLES,
+    }
+
+
+def _links(parts: dict[str, str]) -> str:
+    links = "".join(
+        f'<Relationship Id="rId{number}" Type="{_LINKS}/{kind}" Target="{path}"/>'
+        for number, (path, kind) in enumerate(parts.items(), 1)
+    )
+    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'

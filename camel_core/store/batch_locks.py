@@ -1,0 +1,70 @@
+"""Which process is working on a batch, and removing the partial batches that nobody is working on."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from camel_core.errors import InputError
+from camel_core.store.runs import Store
+from camel_core.store.summaries import PARTIAL
+
+REMOVED_AT_ONCE = 500
+# Between two transactions, since SQLite has no queue for the writers that wait.
+GIVE_WAY_SECONDS = 0.02
+
+
+def _lock(store: Store, batch_id: str) -> FileLock:
+    return FileLock(store.database.file.parent / "batches" / f"{batch_id}.lock", thread_local=False)
+
+
+def claim(store: Store, batch_id: str, seconds: float = 0.5) -> FileLock:
+    """For the one process that may run or change the batch. The system lets go of it if that process dies."""
+    lock = _lock(store, batch_id)
+    with store.database.plain_errors():
+        try:
+            lock.acquire(timeout=seconds)
+        except Timeout:
+            raise InputError(
+                "This batch is already running, here or in another window. Wait for it, or pause it there."
+            ) from None
+    return lock
+
+
+@contextmanager
+def claimed(store: Store, batch_id: str, seconds: float = 0.5) -> Iterator[None]:
+    lock = claim(store, batch_id, seconds)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_claimed(store: Store, batch_id: str) -> bool:
+    try:
+        with claimed(store, batch_id, 0.05):
+            return False
+    except InputError:
+        return True
+
+
+def remove(store: Store, batch_id: str) -> None:
+    """Removes a claimed batch if it is partial, a little at a time."""
+    database = store.database
+    if not database.query("SELECT 1 FROM batches WHERE id = ? AND source = ?", batch_id, PARTIAL):
+        return
+    some = f"SELECT id FROM runs WHERE batch = ? LIMIT {REMOVED_AT_ONCE}"
+    while database.change(f"DELETE FROM runs WHERE id IN ({some})", batch_id) == REMOVED_AT_ONCE:
+        time.sleep(GIVE_WAY_SECONDS)
+    database.change("DELETE FROM batches WHERE id = ?", batch_id)
+    with suppress(OSError):
+        Path(_lock(store, batch_id).lock_file).unlink()
+
+
+def clear_away(store: Store) -> None:
+    """What is left of imports and deletions that were cut short, whoever began them."""
+    for (batch_id,) in store.database.query("SELECT id FROM batches WHERE source = ?", PARTIAL):
+        with suppress(InputError), claimed(store, batch_id, 0):
+            remove(store, batch_id)

@@ -10,7 +10,6 @@ from camel_core.log.transcript import Transcript
 from camel_core.store.batch_locks import claimed, clear_away, remove
 from camel_core.store.batches import Batch, batch_called, insert_batch, new_batch_id, stored_batches
 from camel_core.store.runs import Store
-from camel_core.store.saved import SavedItems
 from camel_core.store.summaries import PARTIAL
 
 
@@ -21,7 +20,8 @@ def _earlier(store: Store, fingerprint: str) -> str:
 
 
 def _remember(store: Store, fingerprint: str, made: str) -> None:
-    SavedItems(store, "import").put(fingerprint, made)
+    sql = "INSERT OR REPLACE INTO saved VALUES (?, 'import', ?, ?)"
+    store.database.change(sql, store.owner, fingerprint, made)
 
 
 def keep_run(store: Store, transcript: Transcript, fingerprint: str) -> tuple[str, bool]:

@@ -44,6 +44,8 @@ class Pace:
         # Why no more requests are made, once that is so.
         self.stop_cause = ""
         self.activity = ""
+        # Whether a price was unknown, so that the total cost could not be kept to.
+        self.unpriced = False
         self._stopped = threading.Event()
         self._lock = threading.Lock()
         self._next_request = 0.0
@@ -93,6 +95,7 @@ class Pace:
         self._check_budget()
         # A budget that cannot be counted would never be reached.
         if call.whole and self.limits.total_cost and call.cost is None:
+            self.unpriced = True
             self.stop(f"The price of {call.model} is unknown. Limit the batch's tokens instead of its cost.")
 
     def _check_budget(self) -> None:

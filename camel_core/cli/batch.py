@@ -118,6 +118,9 @@ def _stored(arguments: Namespace, format_name: str) -> Batch:
 def _command(running: runner.Runner, arguments: Namespace, **budgets: float | None) -> str:
     """One that goes on with this very batch. A total that is spent is granted once more."""
     options: dict[str, Any] = given([*Limits.model_fields, *_UNSTORED], arguments) | budgets
+    if running.pace.unpriced:
+        del options["total_cost"]
+        options.setdefault("total_tokens", estimate(running.batch.rows(), running.batch.spec).tokens)
     for name, spent in (("total_tokens", running.pace.tokens), ("total_cost", running.pace.cost)):
         if name in options and spent >= options[name]:
             options[name] = round(spent + options[name], 6)

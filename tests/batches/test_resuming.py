@@ -65,6 +65,12 @@ def test_the_advice_raises_a_spent_budget(batch, cli, sheet, server):
     assert (endings(cli), len(server.requests)) == ([{"turn_limit": 2}], 4)
 
 
+def test_the_advice_limits_tokens_where_the_cost_cannot_be_counted(batch, cli, sheet):
+    command = advice(batch(sheet(2), "--total-cost", 5))
+    cli(*command)
+    assert (command[3], endings(cli)) == ("--total-tokens", [{"turn_limit": 2}])
+
+
 @pytest.mark.parametrize("resume", [False, True])
 def test_a_corrected_model_goes_on_with_the_batch(batch, cli, sheet, server, resume):
     failed = batch(sheet(2), "--model-for", "assistant=openai:asistant")

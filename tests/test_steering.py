@@ -1,10 +1,12 @@
 import pytest
+from markdown_it import MarkdownIt
 
 from camel_core.engine import branching
 from camel_core.errors import InputError
 from camel_core.log.events import Answer, Note, Takeover
 from camel_core.log.specs import CompareSpec, QueueSpec
 from camel_core.replies.verdicts import read_verdict
+from camel_core.store.runs import Store
 from tests.support.scripted import Cast, flags, role_play, said
 
 
@@ -161,3 +163,35 @@ def test_the_person_can_vote():
     run = cast.run(spec)
     assert run.question.drafts == ["Talked.", "Once."]
     assert cast.run(spec, run.events, then=Answer(picked=1)).result == "Once."
+
+
+def test_the_command_exports_the_result_alone_and_notes_that_were_not_heard(cli, server):
+    server.script["summarizer"] = ["**Oak** it is. <img src=x>"]
+    roles = (
+        "--assistant",
+        "Joiner",
+        "--user",
+        "Teacher",
+        "--task",
+        "Build a desk.",
+        "--no-specify",
+        "--turns",
+        1,
+    )
+    bare, written_up = (
+        cli("play", *roles, *more, "--json", *server.options()).record["id"] for more in ([], ["--summarize"])
+    )
+    assert "has no result" in cli("export", bare, "--format", "result").err
+    result = cli("export", written_up, "--format", "result").out
+    assert result.startswith("**Oak** it is.")
+    assert "<img" not in MarkdownIt().render(result)
+    Store().post(written_up, Note(to=["user"], text="Too late."))
+    record = cli("export", written_up, "--format", "json").record
+    assert (record["stop_reason"], record["events"][-2]["text"]) == ("turn_limit", "Too late.")
+
+
+def test_an_exported_note_leaves_a_question_waiting():
+    waiting = Cast(planner=["1. Saw.\n2. Glue."]).run(role_play(plan=True, review=True))
+    copy = waiting.with_notes([Note(to=["user"], text="Use oak.")])
+    assert (copy.question.prompt, copy.notes) == (waiting.question.prompt, {"user": ["Use oak."]})
+    assert [event.seq for event in copy.events] == list(range(len(waiting.events) + 1))

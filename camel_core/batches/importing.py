@@ -13,12 +13,11 @@ from typing import IO, Any
 from camel_core.batches.datasets.camel_records import from_camel_record, is_camel_record
 from camel_core.batches.sheets.sheet import MAX_ROWS
 from camel_core.errors import InputError
-from camel_core.exchange.run_record import MAX_FILE_BYTES, from_record, read_json
+from camel_core.exchange.run_record import MAX_FILE_BYTES, from_record, read_json, records_in
 from camel_core.log.transcript import Transcript
 from camel_core.store.batches import Batch
 from camel_core.store.imports import keep_run, partial_batch, whole_batch
 from camel_core.store.runs import Store
-from camel_core.text import decode
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 # A record's name, and the way to read it, which may raise InputError.
@@ -46,7 +45,7 @@ def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
     if batch := whole_batch(store, of_the_bytes.hexdigest()):
         return Imported(batch=batch, repeat=True)
     file.seek(0)
-    sources = _zipped(file, name) if is_zip else _listed(file.read(MAX_FILE_BYTES + 1), name)
+    sources = _zipped(file, name) if is_zip else records_in(file.read(MAX_FILE_BYTES + 1), name)
     first = list(islice(sources, 2))
     if not first:
         raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
@@ -82,31 +81,6 @@ def _read(name: str, read: Callable[[], Any]) -> tuple[Transcript, bytes]:
     record = read()
     transcript = from_camel_record(record, name) if is_camel_record(record) else from_record(record, name)
     return transcript, json.dumps(record, sort_keys=True).encode()
-
-
-def _listed(data: bytes, name: str) -> Iterator[Source]:
-    try:
-        whole = read_json(data, name)
-    except InputError:
-        lines = decode(data, name).split("\n") if len(data) <= MAX_FILE_BYTES else []
-        if len(lines) < 2 or not _is_an_object(lines[0]):
-            raise
-        for number, line in enumerate(lines, 1):
-            if line.strip():
-                yield (place := f"Line {number} of {name}"), partial(read_json, line.encode(), place)
-        return
-    if not isinstance(whole, list):
-        yield name, lambda: whole
-        return
-    for index in range(len(whole)):
-        yield f"Record {index + 1} of {name}", partial(whole.__getitem__, index)
-
-
-def _is_an_object(line: str) -> bool:
-    try:
-        return isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
-        return False
 
 
 def _zipped(file: IO[bytes], name: str) -> Iterator[Source]:

@@ -7,14 +7,13 @@ from datetime import datetime
 from pathlib import Path
 
 from camel_core.batches.datasets.formats import format_for
-from camel_core.batches.datasets.packing import escaped
 from camel_core.errors import DamagedRecord, InputError
 from camel_core.log.wording import ENDINGS, FLAGS, money
 from camel_core.store.batches import Batch, batch_called, delete_batch, stored_batches
 from camel_core.store.files import can_write, descriptor_of
 from camel_core.store.runs import Store
 from camel_core.store.selection import KINDS_OF_DONE, Figures, Selection
-from camel_core.text import plural, printable
+from camel_core.text import escaped, plural, printable
 
 
 def tell(*lines: str) -> None:
@@ -42,9 +41,9 @@ def batches(arguments: Namespace) -> int:
     if arguments.delete is not None:
         delete_batch(store, arguments.delete)
         return 0
-    damaged: list[DamagedRecord] = []
+    damaged: dict[str, DamagedRecord] = {}
     found = [(batch, Selection(batch).figures()) for batch in stored_batches(store, damaged=damaged)]
-    tell(*map(str, damaged))
+    tell(*map(str, damaged.values()))
     if arguments.json:
         print_json([_described(*each) for each in found])
         return int(bool(damaged))

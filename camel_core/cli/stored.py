@@ -8,10 +8,9 @@ from datetime import datetime
 from pathlib import Path
 
 from camel_core.batches.datasets.formats import check_holds_text
-from camel_core.batches.datasets.packing import escaped
 from camel_core.cli.batch_stored import print_json, tell
 from camel_core.errors import InputError
-from camel_core.exchange.formats import FORMATS
+from camel_core.exchange.formats import FORMATS, as_result
 from camel_core.exchange.run_record import MAX_FILE_BYTES, as_record
 from camel_core.store.batches import batch_called, conversations_in_batches
 from camel_core.store.files import replacing
@@ -46,9 +45,9 @@ def runs(arguments: Namespace) -> int:
 def export(arguments: Namespace) -> int:
     suffix = Path(arguments.out or "").suffix.lower()[1:]
     name = arguments.format or (suffix if suffix in FORMATS else "md")
-    check_holds_text(arguments.out or "", f".{name}")
-    text = FORMATS[name].write(Store().load(arguments.id))
-    text = escaped(text) if name == "json" else printable(text)
+    write, extension = (as_result, "md") if name == "result" else (FORMATS[name].write, name)
+    check_holds_text(arguments.out or "", f".{extension}")
+    text = printable(write(Store().load_to_export(arguments.id)))
     if arguments.out:
         with replacing(Path(arguments.out)) as file:
             file.write(text.encode(errors="replace"))

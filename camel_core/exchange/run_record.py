@@ -16,7 +16,7 @@ from camel_core.log.fields import explain
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.upgrade import FORMAT, upgraded
-from camel_core.text import decode, unfenced
+from camel_core.text import decode, escaped, unfenced
 from camel_core.workspace.json_values import json_values
 
 MAX_FILE_BYTES = 100_000_000
@@ -49,7 +49,7 @@ def as_record(transcript: Transcript) -> dict[str, Any]:
 
 
 def as_json(transcript: Transcript) -> str:
-    return json.dumps(as_record(transcript), ensure_ascii=False, indent=2) + "\n"
+    return escaped(json.dumps(as_record(transcript), ensure_ascii=False, indent=2)) + "\n"
 
 
 def portable(spec: Spec) -> dict[str, Any]:

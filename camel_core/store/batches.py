@@ -167,9 +167,9 @@ def delete_batch(store: Store, batch_id: str) -> None:
 
 
 def stored_batches(
-    store: Store, where: str = "1", *values: object, damaged: list[DamagedRecord] | None = None
+    store: Store, where: str = "1", *values: object, damaged: dict[str, DamagedRecord] | None = None
 ) -> list[Batch]:
-    """Newest first. One that cannot be read is left out, and why is added to `damaged`."""
+    """Newest first. One that cannot be read is left out, and why is put in `damaged` under its id."""
     sql = (
         f"SELECT id, created, name, size, source, CAST(spec AS BLOB) {_OWN} AND {where} ORDER BY created DESC"
     )
@@ -180,7 +180,7 @@ def stored_batches(
             found.append(Batch(store, key, created, name, size, source == "import", spec))
         except DamagedRecord as error:
             if damaged is not None:
-                damaged.append(error)
+                damaged[key] = error
     return found
 
 
@@ -190,10 +190,10 @@ def conversations_in_batches(store: Store) -> int:
 
 
 def batch_called(store: Store, batch_id: str) -> Batch:
-    damaged: list[DamagedRecord] = []
+    damaged: dict[str, DamagedRecord] = {}
     for batch in stored_batches(store, "id = ?", well_formed(batch_id), damaged=damaged):
         return batch
-    raise damaged[0] if damaged else _no_such(batch_id)
+    raise damaged.get(batch_id) or _no_such(batch_id)
 
 
 def _no_such(batch_id: str) -> InputError:

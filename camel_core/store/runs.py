@@ -122,6 +122,10 @@ class Store:
         self.summary(run_id)
         return self.read(run_id)
 
+    def load_to_export(self, run_id: str) -> Transcript:
+        """With the notes that it has not taken in yet."""
+        return self.load(run_id).with_notes(self.inbox(run_id).values())
+
     def read(self, run_id: str) -> Transcript:
         """Like `load`, without a look at whether its process still lives."""
         sql = "SELECT CAST(spec AS BLOB), created, format FROM runs WHERE id = ? AND owner = ?"

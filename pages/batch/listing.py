@@ -1,11 +1,12 @@
 """Stored batches: which one is open, and the list of them."""
 
+from functools import partial
 from typing import NoReturn
 
 import streamlit as st
 
-from camel_core.errors import InputError
-from camel_core.store.batches import Batch, batch_called, stored_batches
+from camel_core.errors import DamagedRecord, InputError
+from camel_core.store.batches import Batch, batch_called, delete_batch, stored_batches
 from camel_core.text import plural
 from pages.shell import session
 from pages.shell.importer import offer_import
@@ -22,7 +23,7 @@ def current_batch() -> Batch | None:
         return None
     try:
         batch = batch_called(session.store(), batch_id)
-    except InputError as error:
+    except (InputError, DamagedRecord) as error:
         close_batch()
         st.warning(literal(str(error)))
         return None
@@ -47,8 +48,14 @@ def facts(batch: Batch) -> str:
 
 
 def show_batches() -> None:
-    if batches := stored_batches(session.store()):
+    damaged: dict[str, DamagedRecord] = {}
+    if batches := stored_batches(session.store(), damaged=damaged):
         st.subheader("Batches", anchor=False)
+    for batch_id, error in damaged.items():
+        if list_row(
+            batch_id, "A damaged batch", [], str(error), partial(delete_batch, session.store(), batch_id)
+        ):
+            open_batch(batch_id)
     for batch in batches[:LISTED]:
         _show_row(batch)
     if len(batches) > LISTED and st.toggle("Show older batches"):

@@ -15,7 +15,7 @@ def offer_downloads(transcript: Transcript) -> None:
     store, run_id = session.store(), transcript.id
 
     def write(extension: str) -> str:
-        return FORMATS[extension].write(store.load(run_id).with_notes(store.inbox(run_id).values()))
+        return FORMATS[extension].write(store.load_to_export(run_id))
 
     button = partial(download, width="stretch")
     with st.popover("Download", icon=":material/download:", key="download"):

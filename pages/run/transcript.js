@@ -97,9 +97,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.rerunAt = data.moment;
   const isAsked = data.question !== undefined && data.question !== root.question;
   const hasJustEnded = root.ticket && !data.feed && isAtBottom(scrollerOf(root));
+  // What is new, or needs the reader, is at the end.
+  const isTakenUp = !root.ticket && (data.feed || (data.opensAtEnd && !root.children.length));
   root.question = data.question;
   draw(root, data, data.feed);
-  if (isAsked || hasJustEnded) holdAtBottom(scrollerOf(root));
+  if (isAsked || hasJustEnded || isTakenUp) holdAtBottom(scrollerOf(root));
   root.ticket = data.feed?.ticket;
   if (data.feed) follow(root, data.feed, () => setTriggerValue("behind", Date.now()));
 

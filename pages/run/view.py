@@ -5,6 +5,7 @@ import streamlit as st
 from camel_core.engine import live
 from camel_core.errors import DamagedRecord, InputError
 from camel_core.exchange.markup import code_files
+from camel_core.log.events import Halted
 from camel_core.log.transcript import Transcript
 from pages.run import feed, feed_socket
 from pages.run.blocks import draw
@@ -71,6 +72,7 @@ def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
         data["feed"] = feed_socket.offer(source)
     elif transcript.question:
         data["question"] = transcript.question.seq
+    data["opensAtEnd"] = transcript.spec.pattern == "tool_use" or isinstance(transcript.ending, Halted)
     if result := transcript.result:
         data["copies"] = {"result": result, "code": "\n".join(file.code for file in code_files(result))}
     if clicked := draw(data, f"run-{transcript.id}").message:

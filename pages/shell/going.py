@@ -9,7 +9,7 @@ from pages.shell import session
 from pages.shell.notices import literal
 
 TICK_SECONDS = 3
-MOST_SHOWN = 5
+MOST_SHOWN = 3
 # Older batches are seldom resumed, and each costs a look at its lock.
 BATCHES_WATCHED = 10
 
@@ -22,7 +22,7 @@ def _going(shown: str | None) -> list[Summary | Batch]:
 
 
 def show_what_goes_on(shown: str | None) -> None:
-    with st.container():
+    with st.bottom, st.container():
         if _going(shown):
             _follow(shown)
 
@@ -32,7 +32,7 @@ def _follow(shown: str | None) -> None:
     going = _going(shown)
     for one in going[:MOST_SHOWN]:
         title = f"the batch {one.name}" if isinstance(one, Batch) else f"{one.cast_list}: {one.task}"
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(literal(f"Still going: {shorten(title, 70)}"))
             if st.button("Show it", key=f"show-{one.id}", type="tertiary"):
                 if isinstance(one, Batch):

@@ -8,14 +8,9 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from camel_core.text import printable
+from camel_core.text import escaped, printable
 
 Entry = dict[str, Any]
-
-
-def escaped(json_text: str) -> str:
-    """The same JSON, without what would steer a terminal or be taken for the end of a line."""
-    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", json_text)
 
 
 def write_json(entries: Iterable[Entry], file: IO[bytes], as_list: bool) -> None:

@@ -5,7 +5,7 @@ import time
 from camel_core.cast.steps import UseTool
 from camel_core.engine.run_log import RunLog
 from camel_core.errors import Stopped
-from camel_core.log.events import Notice, ToolEvent, ToolResult, ToolStart
+from camel_core.log.events import FileWritten, Notice, ToolEvent, ToolResult, ToolStart
 from camel_core.tools.tool import INTERRUPTED, ToolContext
 
 
@@ -27,5 +27,7 @@ def use_tool(step: UseTool, log: RunLog) -> ToolResult:
     else:
         log.append(ToolStart(**fields, repeatable=tool.repeatable))
     output = tool.run(step.arguments, ToolContext(log.progress, log.stopped))
+    for path, text in output.files.items():
+        log.append(FileWritten(path=path, text=text))
     fields |= {"output": output.text, "ok": output.ok, "details": output.details}
     return log.append(ToolResult(**fields, seconds=round(time.monotonic() - began, 3)))

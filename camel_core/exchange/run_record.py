@@ -37,6 +37,8 @@ def as_record(transcript: Transcript) -> dict[str, Any]:
         "tool_calls": [
             call.model_dump(include={"tool", "arguments", "output", "ok"}) for call in transcript.tool_calls
         ],
+        "files": [{"path": path, "text": text} for path, text in transcript.files.items()],
+        "citations": [citation.model_dump(exclude={"context"}) for citation in transcript.citations],
         "checks": [
             {"text": check.text, "status": check.status, "by": check.source, "evidence": check.lines}
             for check in transcript.checks

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 StopReason = Literal[
-    "done", "turn_limit", "budget", "role_flip", "no_progress",
+    "done", "incomplete", "turn_limit", "budget", "role_flip", "no_progress",
     "refused", "waiting", "stopped", "interrupted", "failed",
 ]  # fmt: skip
 Flag = Literal[
@@ -241,6 +241,18 @@ class Pick(Logged):
     version: int = Field(ge=1)
 
 
+class Citation(Frozen):
+    """The exact words of one of the person's files. For a query, they are the heading of a column."""
+
+    file: str
+    quote: str
+    # A page, a heading, lines or a worksheet.
+    where: str = ""
+    # The passage around the quote, or the rows that the query gave.
+    context: str = ""
+    query: str = ""
+
+
 class Check(Frozen):
     """The result of any check. `passed` is None where it could not tell."""
 
@@ -251,6 +263,7 @@ class Check(Frozen):
     lines: list[str]
     # From 0 to 1, where higher is better.
     score: float | None = None
+    citations: list[Citation] = []
 
     @property
     def status(self) -> Literal["met", "unmet", "unchecked"]:
@@ -265,6 +278,43 @@ class Checked(Logged):
     passed: bool | None
     score: float | None = None
     evidence: list[Check] = []
+
+
+class Requirement(Frozen):
+    """One thing that the person asked for, in their own words."""
+
+    text: str
+    # A question for the files, code, other work, or a rule that the whole result must keep.
+    kind: Literal["question", "code", "work", "rule"]
+    # What the task gives with it, such as a function's signature and examples.
+    material: str = ""
+
+
+class Required(Logged):
+    """Requirements, which join those before them."""
+
+    type: Literal["required"] = "required"
+    items: list[Requirement]
+
+
+class Verdict(Logged):
+    """What came of the requirement at this position. It replaces the verdict before."""
+
+    type: Literal["verdict"] = "verdict"
+    item: Count
+    check: Check
+    # Its part of the result, as Markdown.
+    section: str = ""
+    # Whether the work on it is over. If not, it is asked for again.
+    settled: bool = True
+
+
+class FileWritten(Logged):
+    """A new version of a file that the agents make."""
+
+    type: Literal["file"] = "file"
+    path: str
+    text: str
 
 
 class Resumed(Logged):
@@ -318,6 +368,7 @@ Steering = Note | Takeover | Pick
 Event = Annotated[
     Call | Rejected | Message | ProfileUsed | Checklist | Choice | ToolStart | ToolResult
     | Question | Answer | Note | Takeover | Pick | Checked | Resumed
+    | Required | Verdict | FileWritten
     | Limit | TooLong | Notice | Ended | Halted,
     Field(discriminator="type"),
 ]  # fmt: skip

@@ -4,7 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, TypeAdapter, model_validator
 
-from camel_core.log.events import Frozen
+from camel_core.log.attachments import MAX_FILES, Attachment
+from camel_core.log.events import Check, Frozen, Requirement
 from camel_core.log.fields import MAX_DOCUMENT_CHARACTERS, Name, RequiredName, RequiredText, Text, Turns
 from camel_core.log.model_choice import SPEAKERS, Models
 from camel_core.log.roles import RoleSpec
@@ -17,6 +18,7 @@ class BaseSpec(Frozen):
     task: RequiredText
     turns: Turns = 5
     language: Name = ""
+    files: list[Attachment] = Field(default=[], max_length=MAX_FILES)
     models: Models = Models()
     token_budget: int | None = Field(default=None, ge=1)
     cost_budget: float | None = Field(default=None, gt=0)
@@ -116,6 +118,9 @@ class RolePlaySpec(PairSpec, ToolsSpec):
     user_background: Text = ""
     # Run each solution's code in the sandbox, and show the AI user what happened.
     run_code: bool = False
+    # What the result must do, beside what the task says, and Python tests that its code must pass.
+    requirements: list[RequiredText] = Field(default=[], max_length=50)
+    tests: Text = ""
 
     @property
     def powers(self) -> list[str]:
@@ -149,6 +154,10 @@ class CompareSpec(BaseSpec):
     answer: str
     answer_figures: str = ""
     judge: bool = False
+    # What the conversation was held to, and how it did.
+    requirements: list[Requirement] = []
+    tests: Text = ""
+    answer_checks: list[Check] = []
 
     @property
     def title(self) -> str:

@@ -49,6 +49,11 @@ class State:
         self.answered: tuple[Question, Answer] | None = None
         self.pick: int | None = None
         self.running_tool: log.ToolStart | None = None
+        self.requirements: list[log.Requirement] = []
+        # The latest for each requirement, by its position.
+        self.verdicts: dict[int, log.Verdict] = {}
+        # Every version of each file that the agents made, by its path.
+        self.versions: dict[str, list[log.FileWritten]] = {}
         for event in events:
             self.add(event)
 
@@ -79,6 +84,16 @@ class State:
             case Checklist() | log.Checked() | log.Limit() | Ended():
                 self._add_outcome(event)
                 self._finish_turn()
+            case log.Required():
+                self.requirements += event.items
+                self._add_outcome(event)
+                self._finish_turn()
+            case log.Verdict():
+                self.verdicts[event.item] = event
+                self._add_outcome(event)
+                self._finish_turn()
+            case log.FileWritten():
+                self.versions.setdefault(event.path, []).append(event)
             case log.Note():
                 for speaker in event.to or ["human"]:
                     self.notes.setdefault(speaker, []).append(event.text)
@@ -117,6 +132,24 @@ class State:
     @property
     def messages(self) -> list[Message]:
         return [turn.message for turn in self.history]
+
+    @property
+    def files(self) -> dict[str, str]:
+        return {path: versions[-1].text for path, versions in self.versions.items()}
+
+    @property
+    def progress(self) -> list[log.Check]:
+        """A check for each requirement. One that has not been reached has no source."""
+        waiting = log.Check(source="", passed=None, lines=["It has not been worked on."])
+        return [
+            self.verdicts[item].check if item in self.verdicts else waiting.but(text=requirement.text)
+            for item, requirement in enumerate(self.requirements)
+        ]
+
+    @property
+    def result_so_far(self) -> str:
+        sections = (verdict.section for _, verdict in sorted(self.verdicts.items()))
+        return "\n\n".join(filter(None, sections))
 
     @property
     def is_decided(self) -> bool:

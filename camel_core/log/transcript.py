@@ -111,7 +111,11 @@ class Transcript(State):
 
     @property
     def checks(self) -> list[log.Check]:
-        return self.ending.checks if isinstance(self.ending, Ended) else []
+        return self.ending.checks if isinstance(self.ending, Ended) else self.progress
+
+    @property
+    def citations(self) -> list[log.Citation]:
+        return list(dict.fromkeys(citation for check in self.checks for citation in check.citations))
 
     @property
     def cost(self) -> float | None:

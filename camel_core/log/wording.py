@@ -6,6 +6,7 @@ from camel_core.log.transcript import Entry, Transcript
 
 ENDINGS: dict[StopReason, str] = {
     "done": "Done",
+    "incomplete": "Incomplete",
     "turn_limit": "Turn limit reached",
     "budget": "Budget spent",
     "role_flip": "The roles flipped",
@@ -111,6 +112,12 @@ def aside(event: log.Checked | log.Note | log.Takeover | log.Notice | Ended | Ha
             return event.text
         case _:
             return f"{headline(event)}. {event.detail}"
+
+
+def tally(checks: list[log.Check]) -> str:
+    """For example "4 met, 1 unmet, 0 unchecked"."""
+    statuses = [check.status for check in checks]
+    return ", ".join(f"{statuses.count(status)} {status}" for status in ("met", "unmet", "unchecked"))
 
 
 def evidence_lines(check: log.Checked) -> list[str]:

@@ -29,6 +29,8 @@ class Output:
     ok: bool = True
     # For views, such as a colour to draw. Models get only the text.
     details: dict[str, Any] = field(default_factory=dict)
+    # The text of each file that it wrote, by its path.
+    files: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Tool:
         if len(text) > MAX_OUTPUT_CHARACTERS:
             half = MAX_OUTPUT_CHARACTERS // 2
             text = f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"
-        return Output(text, output.ok, output.details)
+        return replace(output, text=text)
 
 
 def _as_text(value: object) -> str:

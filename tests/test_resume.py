@@ -22,6 +22,7 @@ def test_resuming_from_every_position(name):
         resumed = cast.run(spec, whole.events[:position])
         assert cast.calls == len(calls), position
         assert (resumed.stop_reason, resumed.result) == (whole.stop_reason, whole.result), position
+        assert resumed.files == whole.files, position
         assert [(message.speaker, message.flags) for message in resumed.messages] == [
             (message.speaker, message.flags) for message in whole.messages
         ]

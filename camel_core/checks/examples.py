@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from camel_core.replies.code import parsed
+from camel_core.replies.blocks import parsed
 
 MAX_EXAMPLE_CHARACTERS = 1000
 _CALL = re.compile(r"(?<![\w.])(?<!def )([^\W\d]\w*)\(")

@@ -1,14 +1,18 @@
 """The one test runner. Code has passed when at least one test ran and none failed."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.examples import example_checks, unmatched_functions
+from camel_core.log.attachments import Attachment
 from camel_core.log.events import Check, ToolResult
 from camel_core.replies.code import extract_files, rival_definitions
+from camel_core.replies.files import named_files
 from camel_core.text import plural, shorten
 from camel_core.tools.python import delivered_files, testing_tool
+from camel_core.workspace.folder import Workspace
 
 BY, CLAIM = "tests", "The code passes its tests"
 NO_CODE = unmet(BY, CLAIM, "The answer holds no Python code.")
@@ -16,16 +20,48 @@ _WHOSE = {"tests": "{} of yours", "examples": "{} from your examples", "own": "{
 
 
 def check_tests(
-    reply: str, tests: str = "", task: str = "", timeout: float = 10, cause: dict[str, Any] | None = None
+    reply: str,
+    tests: str = "",
+    task: str = "",
+    timeout: float = 10,
+    cause: dict[str, Any] | None = None,
+    attachments: Sequence[Attachment] = (),
+    earlier: Mapping[str, str] | None = None,
 ) -> Steps[Check]:
-    """Runs the reply's own tests, the person's `tests`, and the examples in the person's `task`."""
-    if not (files := extract_files(reply)):
+    """`check_files` for a reply's code and files, beside the `earlier` files that it does not replace."""
+    if not (code := extract_files(reply)):
         return NO_CODE
-    parts = {path or "code": code for path, code in files.items()}
-    delivered = delivered_files(files)
+    files = {**(earlier or {}), **named_files(reply), **code}
+    return (yield from check_files(files, tests, task, timeout, attachments, cause, reply))
+
+
+def check_files(
+    files: Mapping[str, str],
+    tests: str = "",
+    task: str = "",
+    timeout: float = 10,
+    attachments: Sequence[Attachment] = (),
+    cause: dict[str, Any] | None = None,
+    reply: str = "",
+) -> Steps[Check]:
+    """Runs the files' own tests, the person's `tests`, and the examples in the person's `task`.
+
+    Code with no name is under "". Files that are not Python are there as data, as are the `attachments`.
+    """
+    named, _ = Workspace(dict, attachments).admitted({path: text for path, text in files.items() if path})
+    modules = {
+        path: text for path, text in files.items() if not path or (path in named and path.endswith(".py"))
+    }
+    if not modules:
+        return NO_CODE
+    parts = {path or "code": code for path, code in modules.items()}
+    delivered = delivered_files(modules)
     code = "\n".join(delivered.values())
     examples = example_checks(task, code)
     doubts = [
+        f"{path} was left out, as it cannot be a file here." for path in files if path and path not in named
+    ]
+    doubts += [
         f"The reply has more than one version of {name}, and only the last was run."
         for name in rival_definitions(reply, set(delivered), f"{tests}\n{examples}")
     ]
@@ -35,7 +71,8 @@ def check_tests(
     # The doubts are among the arguments so that the logged result alone gives the verdict.
     parts |= {"tests": tests, "examples": examples, "doubts": "\n".join(doubts)}
     arguments = {name: text for name, text in parts.items() if text.strip()}
-    return check_of((yield UseTool(testing_tool(timeout), arguments, cause or {})))
+    tool = testing_tool(timeout, Workspace(lambda: named, attachments))
+    return check_of((yield UseTool(tool, arguments, cause or {})))
 
 
 def check_of(result: ToolResult) -> Check:

@@ -28,6 +28,7 @@ def use_tool(step: UseTool, log: RunLog) -> ToolResult:
         log.append(ToolStart(**fields, repeatable=tool.repeatable))
     output = tool.run(step.arguments, ToolContext(log.progress, log.stopped))
     for path, text in output.files.items():
-        log.append(FileWritten(path=path, text=text))
+        if log.state.files.get(path) != text:
+            log.append(FileWritten(path=path, text=text, tool=tool.name))
     fields |= {"output": output.text, "ok": output.ok, "details": output.details}
     return log.append(ToolResult(**fields, seconds=round(time.monotonic() - began, 3)))

@@ -11,13 +11,14 @@ from pydantic import ValidationError
 
 from camel_core.errors import InputError
 from camel_core.exchange.trust import from_a_file
-from camel_core.log.events import EVENT, Answer, Call, Choice, Event, Question
+from camel_core.log.events import EVENT, Answer, Call, Choice, Event, FileWritten, Question
 from camel_core.log.fields import explain
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.upgrade import FORMAT, upgraded
 from camel_core.text import decode, escaped, unfenced
 from camel_core.workspace.json_values import json_values
+from camel_core.workspace.paths import refusal
 
 MAX_FILE_BYTES = 100_000_000
 
@@ -133,6 +134,11 @@ def from_record(record: Any, name: str) -> Transcript:
     for seq, event in enumerate(events):
         if event.seq != seq or not _points_back(event, events):
             raise InputError(f"The log in {name} is broken at event {seq}. Export the run again.")
+    files: dict[str, str] = {}
+    for written in (event for event in events if isinstance(event, FileWritten)):
+        if why := refusal(written.path, written.text, files):
+            raise InputError(f"{name} cannot be used. {why} Export the run again.")
+        files[written.path] = written.text
     run_id, created = str(record.get("id")), record.get("created")
     spec = read_spec(record["spec"], name)
     return Transcript(

@@ -315,6 +315,8 @@ class FileWritten(Logged):
     type: Literal["file"] = "file"
     path: str
     text: str
+    # The tool that wrote it, if any. It then counts only once that call has a result.
+    tool: str = ""
 
 
 class Resumed(Logged):

@@ -54,6 +54,7 @@ class State:
         self.verdicts: dict[int, log.Verdict] = {}
         # Every version of each file that the agents made, by its path.
         self.versions: dict[str, list[log.FileWritten]] = {}
+        self._written_by_tool: dict[str, log.FileWritten] = {}
         for event in events:
             self.add(event)
 
@@ -74,7 +75,7 @@ class State:
             case Answer() if self.question:
                 self.answered = self.question, event
             case log.ToolStart():
-                self.running_tool = event
+                self.running_tool, self._written_by_tool = event, {}
             case ToolResult():
                 self._add_result(event)
             case Message():
@@ -92,6 +93,8 @@ class State:
                 self.verdicts[event.item] = event
                 self._add_outcome(event)
                 self._finish_turn()
+            case log.FileWritten() if event.tool:
+                self._written_by_tool[event.path] = event
             case log.FileWritten():
                 self.versions.setdefault(event.path, []).append(event)
             case log.Note():
@@ -108,7 +111,9 @@ class State:
             self.question = event if isinstance(event, Question) else None
 
     def _add_result(self, result: ToolResult) -> None:
-        self.running_tool = None
+        for path, written in self._written_by_tool.items():
+            self.versions.setdefault(path, []).append(written)
+        self.running_tool, self._written_by_tool = None, {}
         if result.call is not None:  # that call is finished, in a turn that goes on
             self.work.results.append(result)
             self.steps, self.answered = [step for step in self.steps if step.seq < result.call], None

@@ -3,6 +3,7 @@
 from functools import partial
 
 from camel_core.cast.agent import agent_from
+from camel_core.cast.files import keep_last_files
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps, needs_small_steps
@@ -24,6 +25,7 @@ def next_turn(spec: QueueSpec, state: State) -> Steps[Event]:
     queue, last = Queue(spec, state), state.history[-1] if state.history else None
     if not last:
         yield from queue.check_room()
+    yield from keep_last_files(state, "assistant")
     if last and not any(isinstance(outcome, Checklist) for outcome in last.outcomes):
         return (yield from queue.updated(last))
     if last and last.message.speaker != "assistant":

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.files import keep_last_files
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.steps import EndRun, Steps
 from camel_core.cast.tool_loop import claimed_unrun, unrepaired, with_tools
@@ -32,6 +33,7 @@ def check(spec: ToolUseSpec) -> None:
 
 def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
     history, prompts = state.history, prompts_for(spec)
+    yield from keep_last_files(state, "assistant")
     if typed := ([] if history else [spec.task]) + state.notes.get("human", []):
         return Message(speaker="human", role="You", to=["assistant"], text="\n\n".join(typed))
     if history[-1].message.speaker != "human":

@@ -1,4 +1,4 @@
-"""Finds the Python program in a reply, with a real Markdown parser."""
+"""Finds the Python program in a reply."""
 
 import ast
 import re
@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
+from camel_core.replies.blocks import blocks_in, does_something, parsed
+from camel_core.replies.file_names import PYTHON
+from camel_core.workspace.paths import name_problem
 
-_PYTHON = {"python", "py", "python3", "py3", "python2", "ipython", "pycon"}
 _NOT_CODE = {
     "text",
     "txt",
@@ -28,7 +29,6 @@ _NOT_CODE = {
     "log",
 }
 _INTRODUCES_OUTPUT = re.compile(r"(?i)\b(outputs?|prints?|results?|shows?|you (will|should) (see|get))\W*$")
-_PATH = re.compile(r"(?<![\w/.-])(?:\./)?((?:\w[\w-]{0,60}/){0,5}\w[\w-]{0,60}\.py)\b")
 _OLD = re.compile(
     r"(?i)\b(old|original(ly)?|previous(ly)?|buggy|broken|faulty|wrong|incorrect|you had|instead of"
     r"|(bug|problem|mistake|error) (is|was)|before\W*$)"
@@ -43,14 +43,6 @@ class _Block(NamedTuple):
     caption: str = ""
 
 
-def parsed(code: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def extract_program(reply: str) -> str:
     """All of the reply's Python blocks as one program; empty if it has none."""
     return _joined([block.code for block in _blocks(reply)])
@@ -58,7 +50,18 @@ def extract_program(reply: str) -> str:
 
 def extract_files(reply: str) -> dict[str, str]:
     """The same blocks by the paths that the reply gives them. Those with none are under ""."""
-    blocks = _blocks(reply)
+    return _by_path([one._replace(path="") if name_problem(one.path) else one for one in _blocks(reply)])
+
+
+def whole_modules(reply: str) -> dict[str, str]:
+    """The named ones that can stand as files, unlike a faulty version or a few lines that are quoted."""
+    named = [block for block in _blocks(reply) if block.path and not _is_fragment(block)]
+    # "The bug is in calc.py" marks a quotation, but "calc.py, which refuses wrong input" does not.
+    leads = [block._replace(caption=block.caption.partition(block.path)[0] or ".") for block in named]
+    return _by_path([block for block in leads if _age(block) != "old"])
+
+
+def _by_path(blocks: list[_Block]) -> dict[str, str]:
     return {path: _joined([block.code for block in blocks if block.path == path]) for path, _, _ in blocks}
 
 
@@ -87,7 +90,7 @@ def _blocks(reply: str) -> list[_Block]:
     if not blocks or ("```" not in reply and "~~~" not in reply):
         # A reply with no fence may be nothing but code, whose bodies look like indented blocks.
         whole = textwrap.dedent(reply)
-        return [_Block("", whole)] if _does_something(whole) else blocks
+        return [_Block("", whole)] if does_something(whole) else blocks
     return [block for block in blocks if not _is_quoted(block, blocks)] or blocks
 
 
@@ -150,56 +153,11 @@ def _compiles(code: str) -> bool:
     return True
 
 
-def _path_of(code: str, info: str, before: str) -> str:
-    """From the fence's first line, an opening comment, or the line above if that names one file."""
-    opening = code.lstrip().partition("\n")[0]
-    for place in (info, opening if opening.startswith("#") else "", before.rpartition("\n")[2]):
-        if len(paths := set(_PATH.findall(place))) == 1:
-            return str(paths.pop())
-    return ""
-
-
 def _python_blocks(reply: str) -> Iterator[_Block]:
-    # Models also open a fence at the end of a sentence, and close one at the end of a line of code.
-    reply = re.sub(r"(?im)^([^`\n\"'#]*[:.]) *(```(?:python3?|py)) *$", r"\1\n\2", reply)
-    tokens = MarkdownIt("commonmark", {"html": False}).parse(reply)
-    lines, before, consumed = reply.split("\n"), "", 0
-    for token in tokens:
-        if token.type == "inline":
-            before = token.content
-        if token.type not in ("fence", "code_block") or not token.map or token.map[0] < consumed:
+    for language, code, before, path in blocks_in(reply):
+        if code.lstrip().startswith(">>>") or (path and not path.endswith(".py") and language not in PYTHON):
             continue
-        language = "".join(re.findall(r"[\w+#]+", token.info.lower())[:1])
-        code = textwrap.dedent(token.content)
-        if token.type == "code_block" and code.startswith(("```", "~~~")):
-            yield from _python_blocks(code)
-            continue
-        if language in _PYTHON and not parsed(code):
-            code, consumed = _mended(code, lines, token.map)
-        if code.lstrip().startswith(">>>"):
-            continue
-        if (language in _PYTHON and (_does_something(code) or not _INTRODUCES_OUTPUT.search(before))) or (
-            language not in _NOT_CODE | _PYTHON and _does_something(code)
+        if (language in PYTHON and (does_something(code) or not _INTRODUCES_OUTPUT.search(before))) or (
+            language not in _NOT_CODE | PYTHON and does_something(code)
         ):
-            yield _Block(_path_of(code, token.info, before), code, re.split(r"\n|[.!?] ", before)[-1])
-        before = ""
-
-
-def _mended(code: str, lines: list[str], span: list[int]) -> tuple[str, int]:
-    """For a fence closed on a line of code, or by backticks inside a string. Also gives where it ends."""
-    if parsed(trimmed := code.rpartition("```")[0]) and trimmed:
-        return trimmed, 0
-    for end in range(span[1], min(len(lines), span[1] + 200)):
-        if lines[end].strip() == "```" and parsed(
-            longer := textwrap.dedent("\n".join(lines[span[0] + 1 : end]))
-        ):
-            return longer, end + 1
-    return code, 0
-
-
-def _does_something(code: str) -> bool:
-    """Printed output, such as `42` or `sum: 3`, often parses as Python too."""
-    tree = parsed(code)
-    doing = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Call | ast.Assert
-    assigns = tree and any(isinstance(node, ast.Assign) for node in tree.body)
-    return bool(tree and (assigns or any(isinstance(node, doing) for node in ast.walk(tree))))
+            yield _Block(path if path.endswith(".py") else "", code, re.split(r"\n|[.!?] ", before)[-1])

@@ -6,20 +6,24 @@ from dataclasses import replace
 from typing import Any
 
 from camel_core.errors import Stopped
-from camel_core.text import plural
+from camel_core.text import plural, shorten
 from camel_core.tools.tool import Output, Tool, ToolContext, arguments_of
+from camel_core.workspace.folder import Workspace
+from camel_core.workspace.paths import free_name, not_kept
 
+EMPTY = Workspace()
+_FILES_NAMED = 10
 # A small model cannot write more than this inside JSON, and left alone it forgets to print.
 _ONE_LINE = r"^(import [a-z]{2,12}; )?print\([^\n;]{1,120}\)$"
 _TEST_FILE = re.compile(r"(?i)(^|/)(tests?[_/]|(tests?|conftest)\.py$)|_tests?\.py$")
 
 
-def python_tool(timeout: float = 10) -> Tool:
+def python_tool(timeout: float = 10, workspace: Workspace = EMPTY) -> Tool:
     return Tool(
         "run_python",
         "Run a Python program and get what it prints. It has the standard library, and no network.",
         arguments_of(code={"type": "string"}),
-        lambda arguments, context: _run(arguments["code"], None, timeout, context),
+        lambda arguments, context: run_in(workspace, arguments["code"], timeout, context),
         repeatable=True,
         narrow=lambda _: arguments_of(code={"type": "string", "pattern": _ONE_LINE}),
         cue=r"\b(python|code|script|program)\b",
@@ -32,28 +36,41 @@ def delivered_files(files: dict[str, str]) -> dict[str, str]:
     return {path: code for path, code in files.items() if not _TEST_FILE.search(path)} or files
 
 
-def testing_tool(timeout: float) -> Tool:
+def testing_tool(timeout: float, workspace: Workspace = EMPTY) -> Tool:
     """Takes files by their paths, `code` that has no name, and the person's `tests` and `examples`."""
 
     def run(arguments: dict[str, Any], context: ToolContext) -> Output:
         files = {path: code for path, code in arguments.items() if path.endswith(".py")}
-        unnamed = "main.py"
-        while unnamed in files:
-            unnamed = f"_{unnamed}"
+        unnamed = free_name("main.py", [*files, *workspace.contents])
         if "code" in arguments:
             files[unnamed] = arguments["code"]
         given = {owner: arguments[owner] for owner in ("tests", "examples") if owner in arguments}
         suite = {"files": files, "given": given, "unnamed": unnamed, "eager": sys.version_info < (3, 14)}
         suite["delivered"] = list(delivered_files(files))
-        return _run("", suite, timeout, context)
+        return run_in(workspace, "", timeout, context, suite=suite)
 
     return replace(python_tool(timeout), function=run)
 
 
-def _run(code: str, suite: dict[str, Any] | None, timeout: float, context: ToolContext) -> Output:
+def run_in(
+    workspace: Workspace,
+    code: str,
+    timeout: float,
+    context: ToolContext,
+    path: str = "main.py",
+    suite: dict[str, Any] | None = None,
+) -> Output:
     from camel_core.tools.sandbox import run_python
 
-    outcome = run_python(code, timeout, suite=suite, progress=context.progress, stopped=context.stopped)
+    outcome = run_python(
+        code,
+        timeout,
+        suite=suite,
+        files=workspace.contents,
+        path=path,
+        progress=context.progress,
+        stopped=context.stopped,
+    )
     if context.stopped() and outcome.exit_code is None:
         raise Stopped
     details: dict[str, Any] = {"exit_code": outcome.exit_code, "timed_out": outcome.timed_out}
@@ -62,8 +79,26 @@ def _run(code: str, suite: dict[str, Any] | None, timeout: float, context: ToolC
         details["tests"], status = outcome.report, _what_ran(outcome.report)
     elif suite and ok:
         ok, status = False, "The program ended the interpreter before its tests had run."
-    text = "\n".join(filter(None, [outcome.stdout.rstrip(), outcome.stderr.rstrip(), status]))
-    return Output(text or "It ran without an error, and printed nothing.", ok, details)
+    kept, notes = {}, []
+    # What tests write is no part of the work, and the next run of them would find it in its way.
+    if not (suite and _has_tests(suite)):
+        own = suite["files"] if suite else {}
+        kept, refused = workspace.admitted(
+            {name: text for name, text in outcome.written.items() if name not in own}
+        )
+        refused += [not_kept(name, why) for name, why in outcome.left.items()]
+        notes = [f"It wrote {shorten(', '.join(kept), 500)}."] * bool(kept) + refused[:_FILES_NAMED]
+        notes += [f"{len(refused) - _FILES_NAMED} more were not kept."] * (len(refused) > _FILES_NAMED)
+    text = "\n".join(filter(None, [outcome.stdout.rstrip(), *notes, outcome.stderr.rstrip(), status]))
+    return Output(text or "It ran without an error, and printed nothing.", ok, details, kept)
+
+
+def _has_tests(suite: dict[str, Any]) -> bool:
+    own = (
+        _TEST_FILE.search(path) or re.search(r"(?m)^\s*def test", code)
+        for path, code in suite["files"].items()
+    )
+    return bool(suite["given"]) or any(own)
 
 
 def _what_ran(report: dict[str, Any]) -> str:

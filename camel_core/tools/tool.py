@@ -66,7 +66,7 @@ class Tool:
         names = self.schema.get("required") or list(schemas)
         if given in (None, "") and not self.schema.get("required"):
             return {}
-        if not isinstance(given, dict) and len(names) == 1:
+        if not isinstance(given, dict) and (len(names) == 1 or names[:1] == ["code"]):
             given = {names[0]: given}
         if not isinstance(given, dict):
             return given

@@ -8,6 +8,8 @@ PLAN = "1. Measure the alcove.\n2. Choose the timber."
 ONE, TWO = (f"def one():\n    return {number}" for number in (1, 2))
 CHOOSING = ready_made()["runnable-coder"].but(mode="react")
 REFUSAL = '{"review": "It is 8.", "acceptable": false}'
+NOTES = "```text notes.txt\noak\n```"
+ADDS = "```python add.py\nopen('notes.txt', 'a').write('pine')\n```"
 EXAMPLES = {
     "classic": (
         role_play(specify=True, plan=True, summarize=True, turns=3),
@@ -51,6 +53,10 @@ EXAMPLES = {
     "code": (
         role_play(task_type="code", run_code=True, plan=True),
         {"planner": ["1. Work out part of it."], "assistant": ["Solution:\n```python\nprint({n})\n```"]},
+    ),
+    "files": (
+        role_play(run_code=True),
+        {"assistant": [f"Solution:\n{NOTES}\n```python ../up.py\nx = 1\n```", f"Solution:\n{NOTES}\n{ADDS}"]},
     ),
     "checked by a tool": (
         ReflectSpec(task="Five miles in km?", draft="9 km", tools=["run_python"], turns=1),

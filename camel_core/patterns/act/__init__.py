@@ -1,5 +1,6 @@
 """Roles that take actions (after MetaGPT). In a chain, each role's result is the next one's input."""
 
+from camel_core.cast.files import keep_files, keep_last_files
 from camel_core.cast.prompts import check_template
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Ended, Event
@@ -24,13 +25,16 @@ def check_role(role: RoleSpec) -> None:
 def next_turn(spec: ActSpec, state: State) -> Steps[Event | None]:
     if done := [event for event in state.events if isinstance(event, Ended) and event.reason == "done"]:
         return done[-1]
+    yield from keep_last_files(state, "assistant")
     deeds = deeds_by_actor(state)
     given, outcome = spec.task, None
     for actor, role in enumerate(map(with_functions, spec.roles)):
-        acting = Acting(spec, role, actor, given, deeds.get(actor, []))
+        acting = Acting(spec, state, role, actor, given, deeds.get(actor, []))
         if actor >= max(deeds, default=0):
             outcome = yield from acting.next_action()
             if not (isinstance(outcome, Ended) and outcome.reason == "done"):
                 break
         given = acting.memory[-1].content or given
+    if isinstance(outcome, Ended) and outcome.result:  # It may be an earlier version, which did better.
+        yield from keep_files(state, outcome.result)
     return outcome

@@ -50,7 +50,13 @@ class Acting:
     """One role as its deeds so far have left it."""
 
     def __init__(
-        self, spec: ActSpec, role: RoleSpec, actor: int, given: str, deeds: list[Message | ToolResult]
+        self,
+        spec: ActSpec,
+        state: State,
+        role: RoleSpec,
+        actor: int,
+        given: str,
+        deeds: list[Message | ToolResult],
     ) -> None:
         self.role = role
         self.prompts = prompts = prompts_for(spec)
@@ -58,7 +64,7 @@ class Acting:
         self._actor = actor
         self._system = prompts.system(prompts("act/role", profile=role.profile, goal=role.goal))
         self._task = spec.task
-        self._coder = Coder(self._agent(), prompts, spec.task, spec.code_timeout)
+        self._coder = Coder(self._agent(), prompts, spec, state)
         self._coder.request = self._with_task(given)
         self._last: Action | None = None
         self._trial: Trial | None = None

@@ -11,9 +11,11 @@ from camel_core.checks.examples import examples_in
 from camel_core.checks.tests import NO_CODE, check_of, check_tests
 from camel_core.log.events import Check, Ended, Message, ToolResult
 from camel_core.log.roles import Action
+from camel_core.log.specs import ActSpec
+from camel_core.log.state import State
 from camel_core.models.connection import Sampling
 from camel_core.patterns.act.unfinished import unfinished_code
-from camel_core.replies.code import extract_program
+from camel_core.replies.code import extract_files, extract_program
 from camel_core.replies.guards.result import GuardResult
 from camel_core.text import plural, shorten
 
@@ -67,14 +69,15 @@ class Trial:
 
 
 class Coder:
-    def __init__(self, agent: CAMELAgent, prompts: Prompts, task: str, timeout: float) -> None:
-        """`task` is the person's own request, wherever the role is in its chain."""
+    def __init__(self, agent: CAMELAgent, prompts: Prompts, spec: ActSpec, state: State) -> None:
         # What the latest code was written for.
-        self.request = task
+        self.request = spec.task
         self._agent = agent
         self._prompts = prompts
-        self._task = task
-        self._timeout = timeout
+        # The person's own request, wherever the role is in its chain.
+        self._task = spec.task
+        self._spec = spec
+        self._state = state
 
     def write(self, request: str, temperature: float = 0.2) -> Steps[Drafts]:
         def guard(text: str) -> GuardResult:
@@ -100,7 +103,10 @@ class Coder:
         if len(trial.results) < len(trial.replies):
             if not trial.code:
                 return trial.verdict()
-            yield from check_tests(trial.replies[-1], task=self._task, timeout=self._timeout, cause=cause)
+            spec, reply = self._spec, trial.replies[-1]
+            # Code with no name is a whole version, which an earlier one's files have no part in.
+            earlier = self._state.files if any(extract_files(reply)) else {}
+            yield from check_tests(reply, "", spec.task, spec.code_timeout, cause, spec.files, earlier)
             return None
         request, temperature = self.request, 0.2
         if (yield from needs_small_steps("assistant")):

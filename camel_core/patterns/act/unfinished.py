@@ -2,7 +2,8 @@
 
 import ast
 
-from camel_core.replies.code import extract_program, parsed
+from camel_core.replies.blocks import parsed
+from camel_core.replies.code import extract_program
 
 
 def unfinished_code(request: str) -> str:

@@ -5,6 +5,7 @@ With tools it follows CRITIC (Gou et al., 2024). Unaided self-correction often d
 """
 
 from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.files import keep_files
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps
@@ -28,13 +29,15 @@ def next_turn(spec: ReflectSpec, state: State) -> Steps[Event]:
     if not versions.texts:
         return versions.numbered((yield from _first_draft(spec, state, versions.prompts)))
     if len(versions.checks) < len(versions.texts):
+        yield from keep_files(state, versions.texts[-1])
         return (yield from versions.check_latest())
-    if state.pick or versions.checks[versions.best].passed is not False:
-        return versions.ending(state.pick)
-    if version := (yield from versions.correct()):
-        return versions.numbered(version)
-    yield Limit(turns=versions.rounds)
-    return versions.ending()
+    if not state.pick and versions.checks[versions.best].passed is False:
+        if version := (yield from versions.correct()):
+            return versions.numbered(version)
+        yield Limit(turns=versions.rounds)
+    ending = versions.ending(state.pick)
+    yield from keep_files(state, ending.result or "")  # It may be an earlier version, which did better.
+    return ending
 
 
 def _first_draft(spec: ReflectSpec, state: State, prompts: Prompts) -> Steps[Message]:

@@ -41,7 +41,9 @@ def checks_of(text: str, spec: ReflectSpec, state: State, prompts: Prompts) -> S
     if spec.has_constraints:
         checks.append(check_constraints(spec, text))
     if spec.tests:
-        checks.append((yield from check_tests(text, spec.tests, spec.task, spec.code_timeout)))
+        checks.append(
+            (yield from check_tests(text, spec.tests, spec.task, spec.code_timeout, attachments=spec.files))
+        )
     if "calculator" in tools:
         checks.append((yield from check_arithmetic(spec.task, text)))
     if "toxicity" in tools:

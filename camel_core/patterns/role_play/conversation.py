@@ -3,6 +3,7 @@
 from collections.abc import Container
 from functools import partial
 
+from camel_core.cast.files import keep_files
 from camel_core.cast.participants import Model, Participant, Person, next_speaker
 from camel_core.cast.steps import EndRun, Steps, UseTool
 from camel_core.cast.tool_loop import with_tools
@@ -13,11 +14,12 @@ from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.preparation import make_plan
 from camel_core.patterns.role_play.styles import Style
 from camel_core.patterns.role_play.write_up import with_write_up
-from camel_core.replies.code import extract_program
+from camel_core.replies.code import extract_files
 from camel_core.replies.guards.labels import Labels
 from camel_core.text import plural
 from camel_core.tools.catalog import tools_of
 from camel_core.tools.python import testing_tool
+from camel_core.workspace.folder import Workspace
 
 _OUTCOMES = {
     "met": "passed its own tests",
@@ -81,17 +83,25 @@ def _code_runs(turns: list[Turn]) -> list[ToolResult]:
 
 
 def _after_solution(style: Style) -> Steps[None]:
-    """Ticks the plan, and tests the solution's code after that of the earlier ones which did not fail."""
+    """Keeps its files, ticks the plan, and tests its code after the earlier code which did not fail."""
     spec, dialogue, solution = style.spec, style.dialogue, style.dialogue[-1]
     if solution is not style.state.history[-1]:
         return
+    body = Labels().body(solution.message.text)
+    yield from keep_files(style.state, body)
     is_unticked = style.plan.items and len(dialogue) > 1 and not solution.outcomes
     if is_unticked and (plan := style.ticked_plan(dialogue[-2])) != style.plan:
         style.plan = yield plan
     is_unrun = spec.run_code and not _code_runs([solution])
-    if is_unrun and (code := extract_program(Labels().body(solution.message.text))):
-        working = [f"{run.arguments['code']}\n" for run in _code_runs(dialogue) if run.ok]
-        yield UseTool(testing_tool(spec.code_timeout), {"code": "".join(working[-1:]) + code})
+    if is_unrun and (blocks := extract_files(body)):
+        files = style.state.files
+        parts = {path: code for path, code in files.items() if path.endswith(".py")}
+        working = [run.arguments.get("code", "") for run in _code_runs(dialogue) if run.ok]
+        new = [code for path, code in blocks.items() if path not in files]
+        # Beside named files, code with no name is mostly a trial of them, which a revision may outdate.
+        if loose := "\n".join(filter(None, [*working[-1:], *new] if new else [])):
+            parts["code"] = loose
+        yield UseTool(testing_tool(spec.code_timeout, Workspace(lambda: files, spec.files)), parts)
 
 
 def _verdict(style: Style) -> Ended:

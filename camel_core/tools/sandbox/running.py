@@ -5,14 +5,14 @@ import math
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from camel_core.errors import InputError, Stopped, StudioError
-from camel_core.tools.sandbox import limits
+from camel_core.tools.sandbox import limits, scratch
 from camel_core.tools.sandbox.build import Progress, built_image
 from camel_core.tools.sandbox.process import Child
 
@@ -30,6 +30,9 @@ class Outcome:
     seconds: float
     # What the tests came to. It is the sandbox's return value, so nothing that a program prints is in it.
     report: dict[str, Any] | None = None
+    # The text files that it made or changed, and why each other file was left behind.
+    written: dict[str, str] = field(default_factory=dict)
+    left: dict[str, str] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -45,12 +48,15 @@ def run_python(
     timeout: float = 10,
     *,
     suite: dict[str, Any] | None = None,
+    files: Mapping[str, bytes] | None = None,
+    path: str = "main.py",
     progress: Progress = lambda *_: None,
     stopped: Callable[[], bool] = lambda: False,
 ) -> Outcome:
     """Builds the sandbox if need be. A program that fails is an `Outcome`; a sandbox that fails raises.
 
     A `suite`, as `guest/sandbox_tests.py` describes it, is run in place of the code.
+    The program finds `files` in its folder, and takes itself for the file at `path`.
     """
     if not 0 < timeout < math.inf:
         raise InputError(f"The time limit for code is {timeout:g}. Give a number of seconds above 0.")
@@ -60,13 +66,18 @@ def run_python(
             raise Stopped
         progress(text, fraction)
 
+    program = {
+        "code": code.removeprefix("\ufeff").encode(errors="replace").decode(),
+        "path": path,
+        "suite": json.dumps(suite, ensure_ascii=False).encode(errors="replace").decode() if suite else "",
+    }
     try:
         image = built_image(progress_unless_stopped)
         try:
-            return _run(image, code, suite, timeout, stopped)
+            return _run(image, program, files or {}, timeout, stopped)
         except _UnfitImage:
             image.unlink(missing_ok=True)
-            return _run(built_image(progress_unless_stopped), code, suite, timeout, stopped)
+            return _run(built_image(progress_unless_stopped), program, files or {}, timeout, stopped)
     except Stopped:
         if not stopped():
             raise
@@ -79,19 +90,23 @@ def run_python(
 
 
 def _run(
-    image: Path, code: str, suite: dict[str, Any] | None, timeout: float, stopped: Callable[[], bool]
+    image: Path,
+    program: dict[str, str],
+    files: Mapping[str, bytes],
+    timeout: float,
+    stopped: Callable[[], bool],
 ) -> Outcome:
-    request = {
-        "image": str(image),
-        "code": code.removeprefix("\ufeff").encode(errors="replace").decode(),
-        "suite": json.dumps(suite, ensure_ascii=False).encode(errors="replace").decode() if suite else "",
-        "timeout": timeout,
-        "memory": limits.MEMORY_BYTES,
-        "disk": limits.DISK_BYTES,
-        "files": limits.FILES,
-    }
     folder = Path(tempfile.mkdtemp(prefix="camel-sandbox-"))
     try:
+        request = {
+            **program,
+            "image": str(image),
+            "timeout": timeout,
+            "memory": limits.MEMORY_BYTES,
+            # The limits are on what the program adds.
+            "disk": limits.DISK_BYTES + sum(map(len, files.values())),
+            "files": limits.FILES + scratch.fill(folder / "scratch", files),
+        }
         with Child("run_image.py", folder, request) as child:
             limit, seconds = _watch(child, folder, timeout, stopped)
         exit_code, report = None, ""
@@ -102,6 +117,8 @@ def _run(
                 f"The sandbox could not start: {child.failure}. Check that memory is free "
                 "and that virtual memory is not capped, then run: pip install --force-reinstall wasmtime"
             )
+        # What a program was writing when it failed is not whole, and must not replace a file that is.
+        written, left = scratch.written(folder / "scratch", files) if exit_code == 0 else ({}, {})
     finally:
         with suppress(RecursionError):
             shutil.rmtree(folder, ignore_errors=True)
@@ -110,9 +127,8 @@ def _run(
     stderr = child.stderr.text
     if sentence := limits.sentence(limit, timeout):
         stderr = f"{stderr.rstrip()}\n{sentence}\n".lstrip("\n")
-    return Outcome(
-        child.stdout.text, stderr, exit_code, limit == "time", seconds, json.loads(report or "null")
-    )
+    tests = json.loads(report or "null")
+    return Outcome(child.stdout.text, stderr, exit_code, limit == "time", seconds, tests, written, left)
 
 
 def _watch(child: Child, folder: Path, timeout: float, stopped: Callable[[], bool]) -> tuple[str, float]:

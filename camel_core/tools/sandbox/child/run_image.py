@@ -57,7 +57,7 @@ def load(request: dict[str, Any]) -> Callable[[], Ending]:
 
     def program() -> Ending:
         try:
-            status, limit, report = run(store, request["code"], request["suite"])
+            status, limit, report = run(store, request["code"], request["path"], request["suite"])
         except ExitTrap as request_to_exit:
             return request_to_exit.code, "", ""
         except WasmtimeError as trap:
@@ -120,7 +120,6 @@ def main() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     request = json.loads(Path("request.json").read_bytes())
     sys.path += request["packages"]
-    SCRATCH.mkdir()
     program = load(request)
     cap_files(request)
 

@@ -17,13 +17,13 @@ import time
 import traceback
 import types
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from sandbox_asyncio import install_event_loop
 from sandbox_library import load_libraries
 from sandbox_tests import run_suite
 
-FILE = "main.py"
 SCRATCH = "/tmp"
 TRACEBACK_ENDS_SHOWN = 15
 
@@ -35,15 +35,15 @@ site.setquit()
 class WitWorld:
     """componentize-py looks for this name, with one method for each export in sandbox.wit."""
 
-    def run(self, code: str, suite: str) -> tuple[int, str, str]:
-        main, report = _set_up(code), {}
+    def run(self, code: str, path: str, suite: str) -> tuple[int, str, str]:
+        main, report = _set_up(code, path), {}
         # Given back on failure, so that there is room to print a MemoryError.
         reserve = bytes(2**21)
         try:
             if suite:
                 report = run_suite(json.loads(suite))
             else:
-                exec(compile(code, FILE, "exec", dont_inherit=True), vars(main))
+                exec(compile(code, path, "exec", dont_inherit=True), vars(main))
             ending = int(bool(report.get("failures"))), ""
         except SystemExit as request:
             ending = _exit_status(request.code), ""
@@ -72,11 +72,15 @@ def _output(descriptor: int) -> io.TextIOWrapper:
     return io.TextIOWrapper(writer, encoding="utf-8", errors="backslashreplace", write_through=True)
 
 
-def _set_up(code: str) -> types.ModuleType:
+def _set_up(code: str, path: str) -> types.ModuleType:
     vars(sys).update(stdout=_output(1), stderr=_output(2), stdin=io.TextIOWrapper(io.BytesIO(), "utf-8"))
     vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
-    sys.argv = [FILE]
-    sys.path[:] = [SCRATCH]
+    sys.argv = [path]
+    folder = Path(SCRATCH, path).parent
+    sys.path[:] = dict.fromkeys([str(folder), SCRATCH])
+    # The whole standard library is loaded already, and would hide a calendar.py beside the program.
+    for module in folder.glob("*.py"):
+        sys.modules.pop(module.stem, None)
     sys.dont_write_bytecode = True
     os.environ.clear()
     os.chdir(SCRATCH)
@@ -85,9 +89,9 @@ def _set_up(code: str) -> types.ModuleType:
         process_time=time.monotonic, process_time_ns=time.monotonic_ns
     )  # WASI has no CPU clock.
     lines = io.StringIO(code + "\n", newline=None).readlines()
-    linecache.cache[FILE] = (len(code), None, lines, FILE)
+    linecache.cache[path] = (len(code), None, lines, path)
     main = types.ModuleType("__main__")
-    vars(main).update(__file__=FILE, __builtins__=builtins)
+    vars(main).update(__file__=path, __builtins__=builtins)
     sys.modules["__main__"] = main
     return main
 

@@ -1,0 +1,31 @@
+"""The files that a reply makes: its code blocks that are named."""
+
+from camel_core.replies.blocks import Block, blocks_in
+from camel_core.replies.code import whole_modules
+from camel_core.replies.file_names import in_comment
+from camel_core.workspace.paths import name_problem
+
+_WITHOUT_COMMENTS = (".json", ".jsonl", ".csv", ".tsv", ".txt", ".md")
+
+
+def named_files(reply: str) -> dict[str, str]:
+    """Each file's text by its path, without those whose names the workspace refuses."""
+    return {path: text for path, text in offered_files(reply).items() if not name_problem(path)}
+
+
+def offered_files(reply: str) -> dict[str, str]:
+    """The same, whatever their names. Of blocks with one name the last counts, but Python's are joined."""
+    modules, files = whole_modules(reply), {}
+    for block in blocks_in(reply):
+        if block.path in modules:
+            files[block.path] = modules[block.path]
+        elif block.path and not (block.path.endswith(".py") and block.text.strip()):
+            files[block.path] = _text(block)
+    return files
+
+
+def _text(block: Block) -> str:
+    is_labelled = in_comment(block.text).removeprefix("./") == block.path
+    if is_labelled and block.path.lower().endswith(_WITHOUT_COMMENTS):
+        return block.text.lstrip().partition("\n")[2].lstrip("\n")
+    return block.text

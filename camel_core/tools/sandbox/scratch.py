@@ -1,0 +1,45 @@
+"""The folder that a program works in: the files that it is given, and those that it leaves."""
+
+import re
+import stat
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from camel_core.errors import InputError
+from camel_core.workspace import paths
+
+# What the tempfile module and the test runner leave behind.
+_LITTER = re.compile(r"tmp[a-z0-9_]{8}(\.\w+)?|\.pytest.*|__pycache__")
+
+
+def fill(scratch: Path, files: Mapping[str, bytes]) -> int:
+    """Gives the number of files and folders made."""
+    scratch.mkdir()
+    for path, data in files.items():
+        if problem := paths.name_problem(path):
+            raise InputError(f"{paths.not_kept(path, problem)} Give it a plain, relative name.")
+        (scratch / path).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / path).write_bytes(data)
+    return sum(1 for _ in scratch.rglob("*"))
+
+
+def written(scratch: Path, given: Mapping[str, bytes]) -> tuple[dict[str, str], dict[str, str]]:
+    """The text of each new or changed file, and why each other one cannot be kept."""
+    texts, left = {}, {}
+    for entry in _entries(scratch):
+        path, status = entry.relative_to(scratch).as_posix(), entry.lstat()
+        if not stat.S_ISREG(status.st_mode) or status.st_nlink > 1:
+            left[path] = "it is a link"
+        elif (data := entry.read_bytes()) != given.get(path):
+            text = data.decode(errors="replace")
+            if "\0" in text or text.encode() != data:
+                left[path] = "it is not UTF-8 text"
+            else:
+                texts[path] = text
+    return texts, left
+
+
+def _entries(folder: Path) -> Iterator[Path]:
+    for entry in sorted(folder.iterdir()):
+        if not _LITTER.fullmatch(entry.name):
+            yield from _entries(entry) if stat.S_ISDIR(entry.lstat().st_mode) else [entry]

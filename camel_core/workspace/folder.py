@@ -1,0 +1,36 @@
+"""What a program finds in its folder: the agents' files over a copy of the person's."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from camel_core.log.attachments import Attachment
+from camel_core.workspace.paths import clash, copies, refusal
+
+
+@dataclass(frozen=True)
+class Workspace:
+    # Asked at each use, since one tool call changes what the next one finds.
+    files: Callable[[], Mapping[str, str]] = dict
+    attachments: Sequence[Attachment] = ()
+
+    @property
+    def theirs(self) -> dict[str, Attachment]:
+        """The person's files that no file of the agents' has replaced."""
+        files = self.files()
+        named = copies(self.attachments).items()
+        return {name: one for name, one in named if name not in files and not clash(name, files)}
+
+    @property
+    def contents(self) -> dict[str, bytes]:
+        made = {path: text.encode(errors="replace") for path, text in self.files().items()}
+        return {name: one.data for name, one in self.theirs.items()} | made
+
+    def admitted(self, written: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+        """Those of the new files that may be kept, and a sentence on each other one."""
+        files, kept, refused = self.files(), dict[str, str](), []
+        for path, text in written.items():
+            if why := refusal(path, text, {**files, **kept}, self.attachments):
+                refused.append(why)
+            else:
+                kept[path] = text
+        return kept, refused

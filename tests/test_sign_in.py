@@ -80,13 +80,13 @@ def test_no_click_gets_through_after_sign_out_and_the_old_session_is_not_resumed
 
 def test_a_feeds_ticket_ends_with_its_sign_in(monkeypatch):
     class Feed:
-        def update(self, start):
+        def update(self, start, panel_version):
             return {"start": start}
 
     monkeypatch.setattr(sign_in, "current", lambda: access.SignIn(EMAIL, 1))
     feed = Feed()
     ticket = feed_socket.offer(feed)["ticket"]
-    assert feed_socket._update(ticket, 3) == {"start": 3}
+    assert feed_socket._update(ticket, 3, 0) == {"start": 3}
     access.end_sign_ins(EMAIL)
     with pytest.raises(KeyError):
-        feed_socket._update(ticket, 3)
+        feed_socket._update(ticket, 3, 0)

@@ -9,13 +9,20 @@ import streamlit as st
 
 from camel_core.exchange.bubbles import stylesheet
 
+_FRAME = (
+    '<div class="run"><aside aria-label="What the run makes" hidden></aside>'
+    '<div class="transcript" id="conversation"></div></div>'
+)
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
 
 @cache
 def _component() -> Callable[..., Any]:
-    script = Path(__file__).with_name("transcript.js").read_text(encoding="utf-8")
-    return st.components.v2.component(
-        "transcript", html='<div class="transcript"></div>', css=stylesheet(), js=script
-    )
+    css, script = stylesheet() + _read("panel.css"), _read("panel.js") + _read("transcript.js")
+    return st.components.v2.component("transcript", html=_FRAME, css=css, js=script)
 
 
 def draw(data: dict[str, Any], key: str) -> Any:

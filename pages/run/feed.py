@@ -14,6 +14,7 @@ from camel_core.log.events import Note, Steering
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import aside, totals
 from camel_core.store.runs import Signal, Store
+from pages.run.panel import changes_panel, has_panel, panel
 
 # A page's own blocks, drawn after the messages.
 Blocks = Callable[[Transcript], list[str]]
@@ -32,8 +33,8 @@ class Feed:
         self._sent = store.inbox(seen.id)
         self._signal = store.signal(seen.id)
 
-    def update(self, start: int = 0) -> dict[str, Any]:
-        """For a browser that has the first `start` blocks that can no longer change."""
+    def update(self, start: int = 0, panel_version: int = 0) -> dict[str, Any]:
+        """For a browser that has the first `start` blocks that can no longer change, and that panel."""
         with self._lock:
             transcript, settled = self._transcript, self._settled
             # Read before the log, so that a reply cannot vanish between the two.
@@ -58,10 +59,19 @@ class Feed:
                 "start": start,
                 "settled": len(settled),
                 "blocks": settled[start:] + changing,
+                "panel": _newer_panel(transcript, panel_version),
                 "ended": bool(transcript.ending),
                 # All tabs share one interpreter, so they ask less often as runs are added.
                 "wait": POLL_SECONDS * max(1, live.count() / 2),
             }
+
+
+def _newer_panel(transcript: Transcript, version: int) -> dict[str, Any] | None:
+    """Its version is the number of events that it was made from."""
+    is_stale = not version or transcript.ending or any(map(changes_panel, transcript.events[version:]))
+    if not (has_panel(transcript) and is_stale):
+        return None
+    return panel(transcript) | {"version": len(transcript.events)}
 
 
 def _in_progress(writing: dict[int, live.Writing]) -> list[str]:
@@ -103,7 +113,8 @@ def _status(transcript: Transcript, state: live.Live | None, signal: Signal | No
     if not transcript.ending:
         blocks.append(_activity(transcript, state, signal))
     elif not transcript.question:
-        blocks += [bubbles.result_card(transcript), _copy_buttons(transcript.result)]
+        if not has_panel(transcript):
+            blocks += [bubbles.result_card(transcript), _copy_buttons(transcript.result)]
         blocks.append(bubbles.item_html(transcript.ending, last=True))
     spec = transcript.spec
     parts = [f"{spec.turn_name.title()} {transcript.turns} of {spec.turns}"] if transcript.turns else []

@@ -34,21 +34,21 @@ def offer(feed: "Feed") -> dict[str, str]:
     return {"address": sign_in.own_path("_feed"), "ticket": ticket}
 
 
-def _update(ticket: str, start: int) -> dict[str, Any]:
+def _update(ticket: str, start: int, panel_version: int) -> dict[str, Any]:
     feed = _by_ticket[ticket]
     if (visitor := _offered_to[feed]) and visitor.has_ended:
         raise KeyError(ticket)
-    return feed.update(start)
+    return feed.update(start, panel_version)
 
 
 async def _serve(socket: WebSocket) -> None:
-    """Answers each "TICKET START" with an update. When it hangs up, the page reruns and shows why."""
+    """Answers each "TICKET START PANEL" with an update. When it hangs up, the page reruns and shows why."""
     await socket.accept()
     with suppress(WebSocketDisconnect):
         with suppress(KeyError, ValueError, TimeoutError, StudioError):
             while True:
-                ticket, start = (await asyncio.wait_for(socket.receive_text(), IDLE_SECONDS)).split()
-                await socket.send_json(await run_in_threadpool(_update, ticket, abs(int(start))))
+                ticket, start, panel = (await asyncio.wait_for(socket.receive_text(), IDLE_SECONDS)).split()
+                await socket.send_json(await run_in_threadpool(_update, ticket, abs(int(start)), int(panel)))
         await socket.close()
 
 

@@ -38,19 +38,20 @@ function redraw(node, html) {
   node.querySelectorAll("details").forEach((fold, index) => (fold.open = open[index] ?? fold.open));
 }
 
-function draw(root, { blocks, start = 0, settled = 0, moment = 0 }, keepUp) {
+function draw(root, { blocks, start = 0, settled = 0, moment = 0, panel }, keepUp) {
   if (moment < root.moment) return;
   Object.assign(root, { moment, settled });
-  const isDrawn = (html, offset) => root.children[start + offset]?.drawn === html;
-  if (root.children.length === start + blocks.length && blocks.every(isDrawn)) return;
   const scroller = scrollerOf(root);
   const atBottom = isAtBottom(scroller);
+  if (panel) drawPanel(root.previousElementSibling, panel);
+  const isDrawn = (html, offset) => root.children[start + offset]?.drawn === html;
+  if (root.children.length === start + blocks.length && blocks.every(isDrawn) && !panel) return;
   blocks.forEach((html, offset) => {
     const node = root.children[start + offset] ?? root.appendChild(document.createElement("div"));
     if (node.drawn !== html) redraw(node, html);
   });
   while (root.children.length > start + blocks.length) root.lastChild.remove();
-  if (keepUp && atBottom) scroller.scrollTop = scroller.scrollHeight;
+  if (keepUp && atBottom && !root.hidden) scroller.scrollTop = scroller.scrollHeight;
 }
 
 // A rerun draws a dialog anew, and the keys that are pressed meanwhile are lost.
@@ -61,7 +62,8 @@ const isEditing = () => Boolean(document.querySelector('[data-testid="stDialog"]
 function follow(root, { address, ticket }, rerun) {
   const socket = new WebSocket(location.origin.replace(/^http/, "ws") + address);
   const isCurrent = () => root.isConnected && root.ticket === ticket;
-  const ask = () => (isCurrent() ? socket.send(`${ticket} ${root.settled}`) : socket.close());
+  const has = () => `${root.settled} ${root.previousElementSibling.version ?? 0}`;
+  const ask = () => (isCurrent() ? socket.send(`${ticket} ${has()}`) : socket.close());
   socket.onopen = ask;
   socket.onmessage = ({ data }) => {
     if (!isCurrent()) return socket.close();
@@ -80,7 +82,7 @@ function follow(root, { address, ticket }, rerun) {
 }
 
 async function copy(button, text) {
-  const label = `Copy the ${button.dataset.copy}`;
+  const label = (button.label ??= button.textContent);
   try {
     await navigator.clipboard.writeText(text);
     button.textContent = "Copied";
@@ -91,7 +93,7 @@ async function copy(button, text) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector(".transcript");
+  const root = parentElement.querySelector("#conversation");
   // Streamlit calls this after an await, so on a busy computer an older rerun can arrive last.
   if (data.moment <= root.rerunAt) return;
   root.rerunAt = data.moment;
@@ -101,7 +103,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const isTakenUp = !root.ticket && (data.feed || (data.opensAtEnd && !root.children.length));
   root.question = data.question;
   draw(root, data, data.feed);
-  if (isAsked || hasJustEnded || isTakenUp) holdAtBottom(scrollerOf(root));
+  if (isAsked || ((hasJustEnded || isTakenUp) && !root.hidden)) holdAtBottom(scrollerOf(root));
   root.ticket = data.feed?.ticket;
   if (data.feed) follow(root, data.feed, () => setTriggerValue("behind", Date.now()));
 

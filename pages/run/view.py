@@ -20,6 +20,13 @@ from pages.shell.notices import literal, plain_errors
 from pages.shell.restoring import Fields, Opened
 from pages.shell.sidebar import Sidebar
 
+# A panel can appear with no rerun, so the page widens by a rule.
+_ROOM_FOR_A_PANEL = """<style>
+.stApp:has([data-panel]) :is(.stMainBlockContainer, [data-testid="stBottomBlockContainer"]) {
+  max-width: 90rem;
+}
+</style>"""
+
 
 def open_run(form: Form, fields: Fields = dict) -> tuple[Transcript, Opened] | tuple[None, None]:
     """The page's run, if it has one. Call it before the sidebar is drawn, which it fills."""
@@ -68,6 +75,7 @@ def _ask_for_what_it_needs(transcript: Transcript, opened: Opened, sidebar: Side
 def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
     source = st.session_state["feed"] = feed.Feed(session.store(), transcript, extra)
     data = source.update()
+    st.html(_ROOM_FOR_A_PANEL)
     if not transcript.ending:
         data["feed"] = feed_socket.offer(source)
     elif transcript.question:

@@ -165,7 +165,7 @@ def test_the_feed_needs_a_ticket(page):
     heard = page.evaluate(
         """() => new Promise((done) => {
           const socket = new WebSocket(`ws://${location.host}/_feed`);
-          socket.onopen = () => socket.send("guess 0");
+          socket.onopen = () => socket.send("guess 0 0");
           socket.onmessage = socket.onclose = socket.onerror = (event) => done(event.type);
         })"""
     )

@@ -1,0 +1,93 @@
+// The panel beside the conversation. Where there is no room beside it, the conversation is one of its tabs.
+
+const NARROW_PIXELS = 760;
+// The reader sets these, and an update leaves them alone.
+const READERS_OWN = ["open", "hidden", "aria-selected", "tabindex"];
+
+// Changes a node's children into another's in place, so that focus, scrolling and what is open all stay.
+function morph(node, wanted) {
+  const ids = new Set([...wanted.children].map((child) => child.id));
+  [...node.children].forEach((child) => child.id && !ids.has(child.id) && child.remove());
+  const fresh = [...wanted.childNodes];
+  fresh.forEach((next, index) => {
+    const here = node.childNodes[index] ?? null;
+    const old = next.id ? node.children.namedItem(next.id) : here;
+    if (old?.nodeName !== next.nodeName || old.id !== next.id) return node.insertBefore(next, here);
+    if (old !== here) node.insertBefore(old, here);
+    if (old.isEqualNode(next)) return;
+    if (!old.attributes) return (old.data = next.data);
+    for (const name of new Set([...old.getAttributeNames(), ...next.getAttributeNames()])) {
+      if (READERS_OWN.includes(name)) continue;
+      next.hasAttribute(name) ? old.setAttribute(name, next.getAttribute(name)) : old.removeAttribute(name);
+    }
+    morph(old, next);
+  });
+  while (node.childNodes.length > fresh.length) node.lastChild.remove();
+}
+
+const paneOf = (tab) => tab.getRootNode().getElementById(tab.getAttribute("aria-controls"));
+const tabsOf = (aside) => [...aside.querySelectorAll("[role=tab]:not([hidden])")];
+
+function arrange(aside) {
+  const run = aside.parentElement;
+  const isNarrow = run.clientWidth < NARROW_PIXELS;
+  run.classList.toggle("narrow", isNarrow);
+  run.style.setProperty("--bar", `${document.querySelector('[data-testid="stBottom"]')?.offsetHeight ?? 0}px`);
+  aside.querySelector("#tab-conversation").hidden = !isNarrow;
+  run.querySelector("#conversation").hidden = false;
+  const tabs = tabsOf(aside);
+  const chosen = tabs.find((tab) => tab.id === aside.chosen) ?? tabs[0];
+  for (const tab of tabs) {
+    tab.ariaSelected = tab === chosen;
+    tab.tabIndex = tab === chosen ? 0 : -1;
+    paneOf(tab).hidden = tab !== chosen;
+  }
+}
+
+function choose(aside, tab) {
+  const conversation = aside.nextElementSibling;
+  const scroller = scrollerOf(aside.parentElement);
+  const wasHidden = conversation.hidden;
+  if (!wasHidden) aside.place = isAtBottom(scroller) ? 1e9 : scroller.scrollTop;
+  aside.chosen = tab.id;
+  arrange(aside);
+  if (wasHidden && !conversation.hidden) scroller.scrollTop = aside.place;
+  tab.focus({ preventScroll: true });
+}
+
+function save(text, name) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function setUp(aside) {
+  aside.hidden = false;
+  // The page's own style makes room for it.
+  aside.getRootNode().host.dataset.panel = "";
+  const watcher = new ResizeObserver(() =>
+    aside.isConnected ? requestAnimationFrame(() => arrange(aside)) : watcher.disconnect(),
+  );
+  [aside.parentElement, ...document.querySelectorAll('[data-testid="stBottom"]')].forEach((one) => watcher.observe(one));
+  aside.onclick = ({ target }) => {
+    const { text, save: name } = target.dataset;
+    if (target.role === "tab") choose(aside, target);
+    else if (name) save(aside.texts[text], name);
+    else if (text) copy(target, aside.texts[text]);
+  };
+  aside.onkeydown = (press) => {
+    const tabs = tabsOf(aside);
+    const at = tabs.indexOf(press.target);
+    const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[press.key];
+    if (at < 0 || to === undefined) return;
+    press.preventDefault();
+    choose(aside, tabs.at(to));
+  };
+}
+
+function drawPanel(aside, { html, texts, version }) {
+  if (aside.hidden) setUp(aside);
+  Object.assign(aside, { texts, version });
+  morph(aside, Object.assign(document.createElement("template"), { innerHTML: html }).content);
+  arrange(aside);
+}

@@ -1,0 +1,185 @@
+"""What a run makes, as HTML for the panel beside it: the result, its sources, the checklist and the files."""
+
+import hashlib
+import re
+from difflib import unified_diff
+from functools import lru_cache
+from html import escape
+from pathlib import PurePosixPath
+from typing import Any
+
+from camel_core.exchange.bubbles import separate_result
+from camel_core.exchange.markdown import safe_markdown
+from camel_core.exchange.markup import as_html, plain_html
+from camel_core.log.events import Check, Citation, FileWritten, Required, Verdict
+from camel_core.log.transcript import Transcript
+from camel_core.log.wording import tally
+from camel_core.text import plural, printable
+
+SHOWN_CHARACTERS = 50_000
+_SIGNS = {"met": "✓", "unmet": "✗", "unchecked": "◐", "not reached": "○"}
+# In code, or straight after a name, brackets are an index.
+_CODE_OR_MARK = re.compile(r"<code>.*?</code>|(?<![A-Za-z_])\[([1-9]\d{0,3})\]", re.S)
+
+
+def has_panel(transcript: Transcript) -> bool:
+    return bool(transcript.requirements or transcript.versions)
+
+
+def changes_panel(event: object) -> bool:
+    return isinstance(event, Required | Verdict | FileWritten)
+
+
+def panel(transcript: Transcript) -> dict[str, Any]:
+    """For panel.js, which keeps each element that has an id. `texts` are what its buttons copy and save."""
+    checks = transcript.checks or transcript.progress
+    citations = list(dict.fromkeys(citation for check in checks for citation in check.citations))
+    result = (
+        transcript.result or transcript.result_so_far
+        if transcript.requirements
+        else separate_result(transcript)
+    )
+    panes, texts = {}, {}
+    if result or transcript.requirements:
+        panes["result"] = "Result", _result(transcript, result, citations)
+        texts["result"] = printable(safe_markdown(result))
+    if transcript.versions:
+        files = "".join(map(_file, transcript.versions.values()))
+        panes["files"] = f"Files ({len(transcript.versions)})", files
+        texts |= {str(one.seq): one.text for versions in transcript.versions.values() for one in versions}
+    if checks:
+        items = "".join(_check(item, check, transcript, citations) for item, check in enumerate(checks))
+        panes["checklist"] = "Checklist", f'<ol class="checks">{items}</ol>'
+    titles = {"conversation": "Conversation"} | {name: title for name, (title, _) in panes.items()}
+    tabs = "".join(
+        f'<button role="tab" id="tab-{name}" aria-controls="{name}">{title}</button>'
+        for name, title in titles.items()
+    )
+    html = f'<div class="tabs" role="tablist" aria-label="Parts of the run">{tabs}</div>'
+    html += f'<p id="tally" class="meta" role="status">{tally(checks) if checks else ""}</p>'
+    html += "".join(
+        f'<div id="{name}" role="tabpanel" aria-labelledby="tab-{name}" tabindex="0">{body}</div>'
+        for name, (_, body) in panes.items()
+    )
+    html += "".join(_source(number, citation) for number, citation in enumerate(citations, 1))
+    return {"html": f'<div class="transcript panel">{html}</div>', "texts": texts}
+
+
+def _result(transcript: Transcript, result: str, citations: list[Citation]) -> str:
+    if not result:
+        return f'<p class="notice">There is no result{"" if transcript.ending else " yet"}.</p>'
+
+    def linked(found: re.Match[str]) -> str:
+        if not found[1] or int(found[1]) > len(citations):
+            return found[0]
+        return _cite(int(found[1]), citations[int(found[1]) - 1])
+
+    state = "" if transcript.result else "So far, and not final"
+    body = _CODE_OR_MARK.sub(linked, as_html(result))
+    buttons = _buttons("result", f"result-{transcript.id}.md", "the result", state)
+    return f'{buttons}<div dir="auto">{body}</div>'
+
+
+def _buttons(text: str, file_name: str, what: str, note: str = "") -> str:
+    return (
+        f'<div class="actions"><span class="meta">{note}</span>'
+        f'<button data-text="{text}" aria-label="Copy {escape(what)}">Copy</button>'
+        f'<button data-text="{text}" data-save="{escape(file_name)}" aria-label="Download {escape(what)}">'
+        "Download</button></div>"
+    )
+
+
+def _id(citation: Citation) -> str:
+    """Its number can change while it is open."""
+    return f"source-{hashlib.sha256(citation.model_dump_json().encode()).hexdigest()[:12]}"
+
+
+def _place(citation: Citation) -> str:
+    return escape(", ".join(filter(None, [citation.file, citation.where])))
+
+
+def _cite(number: int, citation: Citation, words: str = "") -> str:
+    return (
+        f'<button class="cite" popovertarget="{_id(citation)}" '
+        f'aria-label="Source {number}: {_place(citation)}">[{number}]{words}</button>'
+    )
+
+
+def _source(number: int, citation: Citation) -> str:
+    if citation.query:
+        body = f'<div class="meta">Query</div><pre class="query"><code>{escape(citation.query)}</code></pre>'
+        body += f'<div class="meta">Rows</div>{_code(escape(citation.context))}'
+    else:
+        body = _marked(citation.quote, citation.context)
+    name = _id(citation)
+    return (
+        f'<div popover id="{name}" class="source" role="dialog" aria-label="Source {number}"><header>'
+        f"<strong>[{number}] {_place(citation)}</strong>"
+        f'<button popovertarget="{name}" popovertargetaction="hide" autofocus>Close</button>'
+        f"</header>{body}</div>"
+    )
+
+
+def _marked(quote: str, passage: str) -> str:
+    """A passage may break its lines elsewhere than the quote does."""
+    found = re.search(r"\s+".join(map(re.escape, quote.split())), passage)
+    before, after = (passage[: found.start()], passage[found.end() :]) if found else ("", f"\n\n{passage}")
+    mark = f"<mark>{escape(found[0] if found else quote)}</mark>"
+    return f'<p class="plain" dir="auto">{escape(before)}{mark}{escape(after.rstrip())}</p>'
+
+
+def _check(item: int, check: Check, transcript: Transcript, citations: list[Citation]) -> str:
+    status = check.status if check.source else "not reached"
+    verdict = transcript.verdicts.get(item)
+    is_open = verdict and not verdict.settled and not transcript.result
+    words = status + (", to be tried again" if is_open else "")
+    evidence = f'<div class="meta">Decided by: {escape(check.source)}</div>' if check.source else ""
+    evidence += plain_html("\n".join(check.lines))
+    evidence += "".join(
+        f"<div>{_cite(citations.index(one) + 1, one, f' {_place(one)}')}</div>" for one in check.citations
+    )
+    asked = escape(check.text or check.source)
+    return (
+        f'<li id="check-{item}"><details><summary><span dir="auto">{asked}</span> '
+        f'<span class="status {status.split()[0]}"><span aria-hidden="true">{_SIGNS[status]}</span> {words}'
+        f"</span></summary><div>{evidence}</div></details></li>"
+    )
+
+
+def _file(versions: list[FileWritten]) -> str:
+    latest, name = versions[-1], PurePosixPath(versions[-1].path).name
+    facts = f"{plural(len(latest.text.splitlines()), 'line')} · {plural(len(versions), 'version')}"
+    history = ""
+    for index, version in reversed(list(enumerate(versions if versions[1:] else []))):
+        title, body = _changes(versions[index - 1].text, version.text) if index else ("", _text(version.text))
+        buttons = _buttons(str(version.seq), name, f"version {index + 1} of {latest.path}")
+        history += (
+            f'<details id="version-{version.seq}"><summary>Version {index + 1}{title}</summary><div>'
+            f"{buttons}{body}</div></details>"
+        )
+    return (
+        f'<details class="file" id="file-{versions[0].seq}" open><summary><strong>{escape(latest.path)}'
+        f'</strong> <span class="meta">{facts}</span></summary>'
+        f"{_buttons(str(latest.seq), name, latest.path)}{_text(latest.text)}{history}</details>"
+    )
+
+
+def _code(html: str, *shown: str) -> str:
+    note = f"Only the first {SHOWN_CHARACTERS:,} characters are used here. Copy and Download give it whole."
+    is_cut = any(len(text) > SHOWN_CHARACTERS for text in shown)
+    return f'<pre tabindex="0"><code>{html}</code></pre>' + f'<p class="meta">{note}</p>' * is_cut
+
+
+def _text(text: str) -> str:
+    return _code(escape(text[:SHOWN_CHARACTERS]), text)
+
+
+@lru_cache(maxsize=200)
+def _changes(old: str, new: str) -> tuple[str, str]:
+    """How many lines differ, and those lines among their neighbours."""
+    before, after = (text[:SHOWN_CHARACTERS].splitlines() for text in (old, new))
+    lines = list(unified_diff(before, after, lineterm=""))[2:]
+    tags = [{"+": "ins", "-": "del"}.get(line[0], "span") for line in lines]
+    html = "\n".join(f"<{tag}>{escape(line)}</{tag}>" for tag, line in zip(tags, lines, strict=True))
+    counts = f": {plural(tags.count('ins'), 'line')} added, {tags.count('del'):,} removed"
+    return counts if lines else "", _code(html or "No line that is shown has changed.", old, new)

@@ -99,4 +99,12 @@ def test_only_the_drafts_of_dead_processes_are_cleared_away(folder):
 def test_a_runs_format_follows_the_files_name(cli, ids):
     cli("export", ids["export"], "--out", "run.json")
     assert json.loads(Path("run.json").read_text())["id"] == ids["export"]
-    assert (cli("export", ids["export"], "--out", "run.xlsx").code, Path("run.xlsx").exists()) == (2, False)
+    cli("export", ids["export"], "--out", "run.HTM")
+    assert Path("run.HTM").read_text() == cli("export", ids["export"], "--format", "html").out
+
+
+@pytest.mark.parametrize(
+    "out", [["r.xlsx"], ["r.csv"], ["r.jsonl"], ["r.json", "--format", "md"], ["r.md", "--format", "html"]]
+)
+def test_a_run_is_not_written_under_a_name_that_promises_other_contents(cli, ids, out):
+    assert (cli("export", ids["export"], "--out", *out).code, Path(out[0]).exists()) == (2, False)

@@ -18,7 +18,15 @@ from camel_core.batches.estimate import estimate
 from camel_core.batches.pace import Limits
 from camel_core.batches.sheets.columns import REQUIRED
 from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, read_sheet
-from camel_core.cli.batch_stored import check_export, check_out, export_to, goes_to_stdout, outcome, tell
+from camel_core.cli.batch_stored import (
+    check_export,
+    check_out,
+    export_to,
+    goes_to_stdout,
+    is_a_file,
+    outcome,
+    tell,
+)
 from camel_core.cli.options import given, given_fields, read_file, spec_fields
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
@@ -69,12 +77,24 @@ def run(arguments: Namespace) -> int:
     try:
         if arguments.json:
             tell(*write_dataset(Selection(batch), "records", sys.stdout.buffer, ".json").damaged)
-        if arguments.out or arguments.format:
-            export_to(batch, format_name, arguments)
+        is_written = _export(batch, format_name, arguments)
     except OSError:
         tell(f"The conversations are stored. To export them, run: camel-studio dataset {batch.id} --out FILE")
         raise
-    return _report(running, arguments, quiet=arguments.json or prints_dataset)
+    return _report(running, arguments, quiet=arguments.json or prints_dataset) or int(not is_written)
+
+
+def _export(batch: Batch, format_name: str, arguments: Namespace) -> bool:
+    """False if a file was asked for and is not written. Part of a batch never replaces an earlier one."""
+    if arguments.out and is_a_file(arguments.out) and batch.jobs_left():
+        tell(
+            f"The batch is unfinished, so {arguments.out} stays as it was. "
+            f"To export what there is, run: camel-studio dataset {batch.id} --out FILE"
+        )
+        return False
+    if not (arguments.out or arguments.format):
+        return True
+    return export_to(batch, format_name, arguments) or goes_to_stdout(arguments.out)
 
 
 def _check(spec: Spec, arguments: Namespace, format_name: str) -> None:

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -82,10 +83,34 @@ def goes_to_stdout(out: str | None) -> bool:
     return not out or descriptor_of(Path(out)) == 1
 
 
+def is_a_file(out: str) -> bool:
+    """Whether writing there would replace something."""
+    return Path(out).is_file() and descriptor_of(Path(out)) is None
+
+
+def _is_a_sheet(path: Path) -> bool:
+    """An export has roles and tasks too, but it also tells how each conversation ended."""
+    from camel_core.batches.sheets.columns import REQUIRED, column_named
+    from camel_core.batches.sheets.sheet import MAX_BYTES
+    from camel_core.batches.sheets.tables import read_records
+
+    with suppress(InputError, OSError):
+        for _, cells in (
+            read_records(path.read_bytes(), path.name, []) if path.stat().st_size <= MAX_BYTES else ()
+        ):
+            headings = {column_named(heading) or heading for heading, _ in cells}
+            return bool(headings & {*REQUIRED}) and not headings & {"stop_reason", "termination_reason"}
+    return False
+
+
 def check_export(arguments: Namespace) -> str:
     """The name of the format."""
     if arguments.out:
         check_out(arguments.out)
+        if is_a_file(arguments.out) and _is_a_sheet(Path(arguments.out)):
+            raise InputError(
+                f"--out would overwrite the sheet {arguments.out}. Give the dataset another name."
+            )
     for given, known, what in (
         (arguments.only or [], [*ENDINGS, *KINDS_OF_DONE], "stop reason"),
         ([arguments.with_flag], FLAGS, "flag"),

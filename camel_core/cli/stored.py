@@ -7,7 +7,7 @@ from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
-from camel_core.batches.datasets.formats import check_holds_text
+from camel_core.batches.datasets.formats import check_suffix, suffix_of
 from camel_core.cli.batch_stored import print_json, tell
 from camel_core.errors import InputError
 from camel_core.exchange.formats import FORMATS, as_result
@@ -43,10 +43,10 @@ def runs(arguments: Namespace) -> int:
 
 
 def export(arguments: Namespace) -> int:
-    suffix = Path(arguments.out or "").suffix.lower()[1:]
+    suffix = suffix_of(arguments.out or "")[1:]
     name = arguments.format or (suffix if suffix in FORMATS else "md")
     write, extension = (as_result, "md") if name == "result" else (FORMATS[name].write, name)
-    check_holds_text(arguments.out or "", f".{extension}")
+    check_suffix(arguments.out or "", f".{extension}")
     text = printable(write(Store().load_to_export(arguments.id)))
     if arguments.out:
         with replacing(Path(arguments.out)) as file:

@@ -178,9 +178,9 @@ def test_training_formats_hold_only_conversations_that_came_to_an_end(cli, impor
         batch_id = cli("import", "all.json").out.strip()
     outcome = cli("dataset", batch_id, "--format", "camel")
     kept = [record["original_task"] for record in lines(outcome)]
-    assert kept == ["done", "turn_limit", "role_flip", "no_progress"]
+    assert kept == ["done", "incomplete", "turn_limit", "role_flip", "no_progress"]
     assert "Left out as unfinished: 6 conversations (budget spent: 1, refused: 1," in outcome.err
-    assert len(lines(cli("dataset", batch_id))) == 4
+    assert len(lines(cli("dataset", batch_id))) == 5
     assert len(lines(cli("dataset", batch_id, "--only", "budget", "--only", "refused"))) == 2
 
 
@@ -229,11 +229,57 @@ def test_a_workbook_goes_on_in_a_further_worksheet(cli, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "options", [["o.xlsx", "chat"], ["o.csv", "xlsx"], ["o.xls", "csv"], ["o.zip", "csv"]]
+    "options",
+    [
+        *(["o.xlsx", "chat"], ["o.csv", "xlsx"], ["o.xls", "csv"], ["o.zip", "csv"], ["o.CSV", "alpaca"]),
+        *(["o.json", "csv"], ["o.tsv", "csv"], ["o.ndjson", "csv"], ["o.md", "records"], ["o.htm", "camel"]),
+    ],
 )
 def test_a_file_is_what_its_name_says(cli, options):
     outcome = cli("dataset", of_texts(SOLVED), "--out", options[0], "--format", options[1])
     assert (outcome.code, Path(options[0]).exists()) == (2, False)
+
+
+@pytest.mark.parametrize(
+    "text", ["Assistant Role;User;Task\nA;B;Saw.\n", '[{"assistant": "A", "user": "B", "task": "Saw."}]']
+)
+def test_a_dataset_never_replaces_a_task_sheet(batch, cli, sheet, text):
+    (path := Path("mine.json" if "{" in text else "mine.csv")).write_text(text)
+    batch(path.name)
+    batch_id = cli("batches", "--json").record[0]["id"]
+    for command in (["batch", "--resume", batch_id], ["dataset", batch_id], ["batch", sheet(1)]):
+        outcome = cli(*command, "--out", path.name)
+        assert (outcome.code, "overwrite the sheet" in outcome.err, path.read_text()) == (2, True, text)
+
+
+@pytest.mark.parametrize(
+    "out",
+    [
+        ["o.csv"],
+        ["o.xlsx"],
+        ["o.json"],
+        ["o.zip"],
+        ["o.jsonl", "--format", "camel"],
+        ["o.txt", "--format", "chat"],
+    ],
+)
+def test_a_dataset_replaces_an_earlier_export(cli, out):
+    batch_id = of_texts(SOLVED, endings=["done", "turn_limit"])
+    cli("dataset", batch_id, "--out", *out)
+    earlier = Path(out[0]).read_bytes()
+    assert cli("dataset", batch_id, "--only", "done", "--out", *out).code == 0
+    assert Path(out[0]).read_bytes() != earlier
+
+
+@pytest.mark.parametrize("cause", ["paused", "failed"])
+def test_part_of_a_batch_does_not_replace_an_earlier_export(batch, sheet, server, cause):
+    Path("all.jsonl").write_text("old")
+    options = sheet(3), "--workers", 1, "--out", "all.jsonl"
+    if cause == "failed":
+        server.script["assistant"] = [SOLVED, Say(status=400), SOLVED, SOLVED]
+    outcome = batch(*options, *["--total-tokens", 200] * (cause == "paused"))
+    assert (outcome.code, "stays as it was" in outcome.err, Path("all.jsonl").read_text()) == (1, True, "old")
+    assert (batch(*options).code, len(Path("all.jsonl").read_text().splitlines())) == (0, 3)
 
 
 def test_a_generated_sheet_can_be_a_workbook(cli, server):

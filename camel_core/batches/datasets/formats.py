@@ -36,24 +36,37 @@ FORMATS = {
 }
 _BY_SUFFIX = {
     ".jsonl": "chat",
-    ".ndjson": "chat",
     ".csv": "csv",
     ".xlsx": "xlsx",
     ".zip": "camel",
     ".json": "records",
 }
-# No program would open text under such a name.
-_NOT_TEXT = (".zip", ".xlsx", ".xls", ".xlsm", ".ods", ".docx", ".pdf", ".parquet", ".gz", ".sqlite")
+# Endings that tell a program what is in a file. Any text may go under another, such as .txt or .tmp.
+_TELLING = {
+    *_BY_SUFFIX,
+    *".tsv .md .html .xml .yaml .yml .py .ipynb .rtf .doc .docx .odt .pdf".split(),
+    *".xls .xlsm .ods .parquet .gz .tar .sqlite .db".split(),
+}
+_SPELLINGS = {".htm": ".html", ".markdown": ".md", ".ndjson": ".jsonl"}
 
 
-def check_holds_text(file_name: str, usual_suffix: str) -> None:
-    if (suffix := PurePath(file_name).suffix.lower()) in _NOT_TEXT:
-        raise InputError(f"This format is no {suffix} file. End the file's name with {usual_suffix}.")
+def suffix_of(file_name: str) -> str:
+    suffix = PurePath(file_name).suffix.lower()
+    return _SPELLINGS.get(suffix, suffix)
+
+
+def check_suffix(file_name: str, *fitting: str) -> None:
+    """Refuses a name that promises other contents."""
+    if (suffix := suffix_of(file_name)) in _TELLING and suffix not in fitting:
+        raise InputError(
+            f"This format is no {suffix} file. "
+            f"End the file's name with {' or '.join(fitting)}, or choose another --format."
+        )
 
 
 def format_for(name: str | None, file_name: str = "") -> str:
     """The format with that name or, without one, the usual one for such a file."""
-    suffix = PurePath(file_name).suffix.lower()
+    suffix = suffix_of(file_name)
     if not name and file_name and suffix not in _BY_SUFFIX:
         raise InputError(
             f"The name {shorten(file_name, 60)!r} does not tell the format. "
@@ -66,7 +79,7 @@ def format_for(name: str | None, file_name: str = "") -> str:
                 return "xlsx"
             if key == "xlsx" and suffix not in ("", ".xlsx"):
                 raise InputError("A workbook needs a name that ends with .xlsx. Change the file's name.")
-            if suffix != found.suffix and (key, suffix) != ("records", ".zip"):
-                check_holds_text(file_name, found.suffix)
+            packings = [] if key in ("csv", "xlsx") else [".jsonl", ".json"] + [".zip"] * (key == "records")
+            check_suffix(file_name, *dict.fromkeys([found.suffix, *packings]))
             return key
     raise InputError(f"There is no format {shorten(wanted, 40)!r}. Use one of {', '.join(FORMATS)}.")

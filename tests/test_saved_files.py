@@ -13,7 +13,7 @@ from camel_core.errors import InputError
 from camel_core.exchange.run_record import read_json, records_in
 from camel_core.settings import load_env
 from camel_core.text import decode, encoding_note
-from camel_core.workspace.documents import read_document
+from camel_core.workspace.reading import whole_text
 
 LEGACY = {
     "cp1250": "Kucharz,Właściciel kawiarni,Zaplanuj menu na cały tydzień i policz koszty.",
@@ -38,7 +38,7 @@ UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 def test_an_old_encoding_is_read_and_named(encoding):
     text = f"assistant,user,task\n{LEGACY[encoding]}\n"
     data = text.replace("\n", "\r\n").encode(encoding)
-    assert read_document(data, "f.txt") == text
+    assert whole_text(data, "f.txt") == text
     assert "f.txt is not Unicode, and was read as " in encoding_note(data, "f.txt")
     assert LEGACY[encoding][:20] in encoding_note(data, "f.txt")
 
@@ -70,11 +70,11 @@ def test_any_text_comes_back(text, encoding):
 )
 def test_a_document_that_is_no_text_is_refused_with_the_cause(data, words):
     with pytest.raises(InputError, match=words):
-        read_document(data, "f")
+        whole_text(data, "f")
 
 
 def test_an_accent_saved_apart_from_its_letter_is_joined_to_it():
-    assert read_document(unicodedata.normalize("NFD", "Café 한국").encode(), "f.txt") == "Café 한국"
+    assert whole_text(unicodedata.normalize("NFD", "Café 한국").encode(), "f.txt") == "Café 한국"
 
 
 def test_the_command_names_a_guessed_encoding(cli, server):

@@ -1,7 +1,9 @@
 """RolePlaying, with the names that camel-ai's users know."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 from camel_core.api.camel_arguments import Arguments, Options, plain_name
@@ -19,6 +21,8 @@ from camel_core.patterns.role_play.preparation import prepare
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.done_marker import MARKER
 from camel_core.replies.lists import numbered
+from camel_core.workspace.limits import MAX_FILE_BYTES
+from camel_core.workspace.reading import attach_paths, read_file, whole_text
 
 
 @dataclass
@@ -66,7 +70,13 @@ class RolePlaying:
         style: str = "auto",
         summarize: bool = False,
         small_steps: str = "auto",
+        files: Sequence[str | PathLike[str]] = (),
+        requirements: Sequence[str] = (),
+        tests: str | PathLike[str] = "",
     ) -> None:
+        """`files` are paths. `tests` is Python source, or the path of a file that holds it."""
+        if isinstance(tests, PathLike) or re.fullmatch(r"[^\n#]+\.py", tests):
+            tests = whole_text(read_file(str(tests), MAX_FILE_BYTES), str(tests))
         given = Arguments(model, small_steps)
         given.fields.update(
             assistant=assistant_role_name,
@@ -82,6 +92,9 @@ class RolePlaying:
             language=output_language or "",
             style=style,
             summarize=summarize,
+            files=attach_paths([files] if isinstance(files, str | PathLike) else files),
+            requirements=[requirements] if isinstance(requirements, str) else list(requirements),
+            tests=tests,
         )
         given.speaker(
             "assistant", assistant_agent_kwargs, {"background": "assistant_background", "tools": "tools"}

@@ -71,6 +71,7 @@ def _spec(parser: Parser, command: str, in_a_batch: bool) -> None:
     kind = _load("log.specs", "SPECS")[PATTERNS[command]]
     parser.set_defaults(kind=kind)
     leave_out: tuple[str, ...] = ("token_budget", "cost_budget", "language", *["turns"] * (command == "act"))
+    leave_out += ("files",) * (command == "queue")
     if kind.row_fields == ("task",) and not in_a_batch:
         parser.add_argument("task", metavar="TEXT")
         leave_out += ("task",)
@@ -88,7 +89,7 @@ def _models(parser: Parser) -> None:
     parser.option("--max-tokens-for", "SPEAKER=N", "a reply cap for one speaker", action="append")
     add_options(parser, _load("log.model_choice", "ModelChoice"))
     add_options(parser, _load("log.model_choice", "Models"))
-    add_options(parser, _load("log.specs", "BaseSpec"), leave_out=("task", "turns"))
+    add_options(parser, _load("log.specs", "BaseSpec"), leave_out=("task", "turns", "files"))
     parser.option("--prompt", "NAME=FILE", "replace a prompt (see the prompts command)", action="append")
     parser.switch("--json", "print only the record")
 

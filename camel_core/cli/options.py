@@ -4,7 +4,6 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from camel_core.errors import InputError
@@ -16,21 +15,11 @@ from camel_core.log.model_choice import ModelChoice, Models, SpeakerSettings
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.settings import setting
 from camel_core.text import decode, encoding_note, printable
-from camel_core.workspace import documents
+from camel_core.workspace import limits, reading
 
 
 def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        with Path(name).open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"{name} cannot be read: {error.strerror}. Check the path.") from None
-    if len(data) > limit:
-        raise InputError(
-            f"{name} is larger than {limit / 10**6:g} MB, the most that can be read here. "
-            "Split or shorten it."
-        )
-    return data
+    return reading.read_file(name, limit)
 
 
 def _read_noted(name: str, limit: int) -> bytes:
@@ -77,15 +66,19 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
             _read_noted(name, MAX_FILE_BYTES)
     elif "roles" in arguments and not scenario:
         raise InputError("No role is chosen. Name one with --role.")
+    if paths := getattr(arguments, "files", None):
+        fields["files"] = reading.attach_paths(paths)
+    for attached in () if arguments.json else fields.get("files", ()):
+        print(printable(f"Read {attached.name}: {reading.read(attached).summary}"), file=sys.stderr)
     if names := getattr(arguments, "documents", None):
-        fields["documents"] = {name: _document(name, documents.MAX_FILE_BYTES) for name in names}
+        fields["documents"] = {name: _document(name, limits.MAX_FILE_BYTES) for name in names}
     if name := getattr(arguments, "tests", None):
         fields["tests"] = _document(name, 10**6)
     return fields
 
 
 def _document(name: str, limit: int) -> str:
-    return documents.read_document(_read_noted(name, limit), name)
+    return reading.whole_text(_read_noted(name, limit), name)
 
 
 def revised(spec: Spec, arguments: Namespace) -> Spec:

@@ -7,10 +7,12 @@ from pydantic import Field
 from camel_core.log.events import Count, Frozen
 
 MAX_FILES = 20
+MAX_TOTAL_BYTES = 50_000_000
+MAX_NAME_LENGTH = 1000
 
 
 class Attachment(Frozen):
-    name: str = Field(min_length=1, max_length=1000)
+    name: str = Field(min_length=1, max_length=MAX_NAME_LENGTH)
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
     size: Count
     # Kept apart from the spec, once for all the runs that use it.
@@ -19,3 +21,14 @@ class Attachment(Frozen):
     @classmethod
     def of(cls, name: str, data: bytes) -> "Attachment":
         return cls(name=name, sha256=hashlib.sha256(data).hexdigest(), size=len(data), data=data)
+
+
+def distinct(files: list[Attachment]) -> list[Attachment]:
+    """The files of one run, each once."""
+    by_name: dict[str, Attachment] = {}
+    for file in files:
+        if by_name.setdefault(file.name, file).sha256 != file.sha256:
+            raise ValueError(f"Two different files are called {file.name}. Rename one of them.")
+    if sum(file.size for file in by_name.values()) > MAX_TOTAL_BYTES:
+        raise ValueError(f"The files come to more than {MAX_TOTAL_BYTES // 10**6} MB together. Give fewer.")
+    return list(by_name.values())

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import Field, TypeAdapter, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
-from camel_core.log.attachments import MAX_FILES, Attachment
+from camel_core.log.attachments import MAX_FILES, Attachment, distinct
 from camel_core.log.events import Check, Frozen, Requirement
 from camel_core.log.fields import MAX_DOCUMENT_CHARACTERS, Name, RequiredName, RequiredText, Text, Turns
 from camel_core.log.model_choice import SPEAKERS, Models
@@ -18,7 +18,7 @@ class BaseSpec(Frozen):
     task: RequiredText
     turns: Turns = 5
     language: Name = ""
-    files: list[Attachment] = Field(default=[], max_length=MAX_FILES)
+    files: Annotated[list[Attachment], AfterValidator(distinct)] = Field(default=[], max_length=MAX_FILES)
     models: Models = Models()
     token_budget: int | None = Field(default=None, ge=1)
     cost_budget: float | None = Field(default=None, gt=0)
@@ -144,6 +144,12 @@ class RolePlaySpec(PairSpec, ToolsSpec):
 
 class QueueSpec(PairSpec):
     pattern: Literal["queue"] = "queue"
+
+    @model_validator(mode="after")
+    def _has_no_files(self) -> Self:
+        if self.files:
+            raise ValueError("A task queue cannot read files. Remove them, or use a role-play.")
+        return self
 
 
 class CompareSpec(BaseSpec):

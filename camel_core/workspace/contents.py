@@ -20,6 +20,8 @@ class Column:
     name: str
     # Dates are ISO text.
     kind: Literal["number", "date", "text"]
+    # The sign that its numbers had, such as "€". With "%", 15 stands for 15%.
+    unit: str = ""
 
 
 @dataclass(frozen=True)

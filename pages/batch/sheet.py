@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 
 from camel_core.batches.estimate import estimate
-from camel_core.batches.sheets.columns import COLUMNS, REQUIRED, cell_text
+from camel_core.batches.sheets.columns import COLUMNS, REQUIRED
 from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, read_sheet, sheet_of
 from camel_core.log.fields import build
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.store.batches import Row
+from camel_core.workspace.tables.cells import cell_text
 from pages.shell import session
 from pages.shell.form import Form
 from pages.shell.notices import literal, plain_errors

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from camel_core.text import count_words, encoding_note, plural
-from camel_core.workspace.documents import MAX_FILE_BYTES, read_document
+from camel_core.workspace.limits import MAX_FILE_BYTES
+from camel_core.workspace.reading import whole_text
 from pages.shell.form import Form
 from pages.shell.notices import literal, plain_errors
 
@@ -20,7 +21,7 @@ def documents_field(form: Form) -> None:
     read = {}
     for upload in uploads:
         with plain_errors():
-            read[upload.name] = read_document(upload.getvalue(), upload.name)
+            read[upload.name] = whole_text(upload.getvalue(), upload.name)
             notes[upload.name] = encoding_note(upload.getvalue(), upload.name)
     if read and len(read) == len({upload.name for upload in uploads}):
         form.fill({"documents": form.held("documents") | read})

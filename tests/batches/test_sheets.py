@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from camel_core.batches.sheets import sheet, workbooks
+from camel_core.batches.sheets import sheet
 from camel_core.batches.sheets.sheet import read_sheet
 from camel_core.errors import InputError
+from camel_core.workspace.formats import workbooks
 
 ROWS = [
     {"assistant": "Chef", "user": "Café owner", "task": 'Plan a "menu", cheap; quick.', "turns": 2},

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from camel_core.errors import InputError
-from camel_core.text import as_keyword, well_formed
+from camel_core.text import as_keyword
+from camel_core.workspace.tables.cells import NO_RESULT, NO_VALUE, SPREADSHEET_ERROR, cell_text
 
 REQUIRED = ("assistant", "user", "task")
 # A sheet may come from anyone, so nothing here names a model, an address, a file or a tool.
@@ -37,11 +38,6 @@ _OTHER_NAMES = {
 COLUMNS = tuple(_OTHER_NAMES)
 _NUMBERS = ("turns", "word_limit", "seed", "max_tokens", "drafts")
 _WORDS = ("specify", "plan", "summarize", "style", "task_type", "critic_for")
-_NO_VALUE = {"n/a", "na", "nan", "null", "none", "-", "–", "—"}
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!)")
-# Stands for a formula whose result the file does not hold.
-NO_RESULT = "#NO_RESULT!"
-_PADDING = re.compile(r"[\s\u200b\ufeff]*")
 
 
 def _key(heading: str) -> str:
@@ -62,25 +58,13 @@ def column_named(heading: str) -> str | None:
     return _BY_KEY.get(_key(heading))
 
 
-def cell_text(value: Any) -> str:
-    """Empty for a cell with nothing to see in it."""
-    if isinstance(value, str) and value.isascii():
-        return value.strip()
-    if value is None or value != value:  # pandas writes a missing value as NaN
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    text = unicodedata.normalize("NFC", well_formed(str(value))).strip()
-    return "" if _PADDING.fullmatch(text) else text
-
-
 def value_of(column: str, cell: Any) -> str:
     """A cell as the spec will read it, or "" to leave the batch's own setting in force."""
     label = column.replace("_", " ")
     if isinstance(cell, list | tuple):
         raise InputError(f"The {label} is a list or an object. Give one plain value.")
     text = cell_text(cell)
-    if _SPREADSHEET_ERROR.fullmatch(text):
+    if SPREADSHEET_ERROR.fullmatch(text):
         raise InputError(f"The {label} cell holds the spreadsheet error {text}. Repair its formula.")
     if text == NO_RESULT:
         raise InputError(
@@ -89,7 +73,7 @@ def value_of(column: str, cell: Any) -> str:
     if column not in _NUMBERS + _WORDS:
         # The apostrophe that keeps a spreadsheet from reading text as a formula is not part of it.
         return re.sub(r"^'(?=[=+@-])", "", text)
-    if text.casefold() in _NO_VALUE:
+    if text.casefold() in NO_VALUE:
         return ""
     if column in _WORDS:
         return as_keyword(text)

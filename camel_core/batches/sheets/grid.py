@@ -1,18 +1,13 @@
 """Rows of cells become records, by the header among them."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from camel_core.batches.sheets.columns import REQUIRED, cell_text, column_named
+from camel_core.batches.sheets.columns import REQUIRED, column_named
 from camel_core.errors import InputError
 from camel_core.text import shorten
-
-# How far down a header is looked for.
-HEAD_ROWS = 50
-# A line drawn in characters, as under the header of a table in plain text.
-_RULE = re.compile(r"[-=:+| ]{3,}")
+from camel_core.workspace.tables.cells import HEAD_ROWS, RULE, cell_text
 
 # Where a row is, as "row 7", and its cells with their headings.
 Record = tuple[str, Sequence[tuple[str, Any]]]
@@ -35,7 +30,7 @@ def from_grid(rows: Iterable[Sequence[Any]], name: str, notes: list[str]) -> Ite
     for part in (head[at + 1 :], numbered):
         for number, row in part:
             texts = _trimmed([cell_text(cell) for cell in row])
-            if not texts or _RULE.fullmatch("".join(texts)):
+            if not texts or RULE.fullmatch("".join(texts)):
                 continue
             if len(texts) > len(headings):
                 raise InputError(

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from camel_core.batches.sheets.columns import REQUIRED, cell_text, column_named
+from camel_core.batches.sheets.columns import REQUIRED, column_named
 from camel_core.batches.sheets.grid import Record, from_grid
 from camel_core.errors import InputError
 from camel_core.text import shorten
 from camel_core.workspace.json_values import json_values
+from camel_core.workspace.tables.cells import cell_text
 
 
 def from_json(text: str, name: str, notes: list[str]) -> Iterator[Record]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from camel_core.batches.sheets.columns import COLUMNS, cell_text, column_named, value_of
+from camel_core.batches.sheets.columns import COLUMNS, column_named, value_of
 from camel_core.batches.sheets.grid import Record
 from camel_core.batches.sheets.tables import read_records
 from camel_core.errors import InputError
@@ -12,6 +12,7 @@ from camel_core.log.fields import build, changed
 from camel_core.log.specs import BaseSpec, RolePlaySpec, blank_row
 from camel_core.store.batches import Row
 from camel_core.text import plural, shorten
+from camel_core.workspace.tables.cells import cell_text
 
 MAX_ROWS = 200_000
 MAX_BYTES = 50_000_000

@@ -1,18 +1,17 @@
-"""The records of an XLSX workbook."""
+"""The worksheets of an XLSX workbook."""
 
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from camel_core.batches.sheets.columns import NO_RESULT, cell_text
-from camel_core.batches.sheets.grid import HEAD_ROWS, Record, from_grid, header_of
-from camel_core.errors import InputError
+from camel_core.workspace.formats.office import if_damaged, opened
+from camel_core.workspace.tables.cells import HEAD_ROWS, NO_RESULT, HeaderFinder, cell_text
 
-MAX_UNPACKED_BYTES = 300_000_000
 # Formatting alone can fill a million rows, which openpyxl takes most of a minute to pass.
 _EMPTY_ROWS = re.compile(
     rb'(?:<row r="[^<>]*+(?:(?<=/)>|>(?:<c [^<>]*+(?:(?<=/)>|></c>))*+</row>)\s*+)++',
@@ -24,36 +23,37 @@ _NOT_WORKED_OUT = re.compile(
 )
 
 
-def from_workbook(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
+class Worksheet:
+    def __init__(self, sheet: Any, merged: Sequence[bytes]) -> None:
+        sheet.reset_dimensions()  # some programs write wrong ones
+        self._sheet, self._merged = sheet, merged
+        self.title: str = sheet.title
+        self.hidden: bool = sheet.sheet_state != "visible"
+
+    def head(self) -> list[Sequence[Any]]:
+        return list(islice(self._sheet.values, HEAD_ROWS))
+
+    def rows(self, header_of: HeaderFinder, notes: list[str]) -> Iterator[list[Any]]:
+        rows = ([_unescaped(cell) for cell in row] for row in self._sheet.values)
+        return _unmerged(rows, self._merged, header_of(self.head())[0] + 1, notes)
+
+
+@contextmanager
+def workbook(data: bytes, name: str) -> Iterator[list[Worksheet]]:
+    """Rows are read as they are asked for, so damage may show anywhere in the block."""
     from openpyxl import load_workbook
 
-    try:
+    with if_damaged(f"{name} is not a workbook that can be read. Save it again as XLSX or CSV."):
         lean, merged = _prepared(data, name)
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            book = load_workbook(lean, read_only=True, data_only=True)
-        sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        for sheet in sheets:
-            sheet.reset_dimensions()  # some programs write wrong ones
-        found = [header_of(list(islice(sheet.values, HEAD_ROWS))) for sheet in sheets]
-        chosen, (header, _) = max(zip(sheets, found, strict=True), key=lambda pair: pair[1][1][0])
-        if len(book.sheetnames) > 1:
-            notes.append(f"Of the {len(book.sheetnames)} worksheets, only {chosen.title!r} is used.")
-        rows = ([_unescaped(cell) for cell in row] for row in chosen.values)
-        yield from from_grid(_unmerged(rows, merged[chosen._worksheet_path], header + 1, notes), name, notes)
-    except InputError:
-        raise
-    except Exception as error:  # a damaged workbook can fail in the zip, the XML or openpyxl
-        raise InputError(
-            f"{name} is not a workbook that can be read. Save it again as XLSX or CSV."
-        ) from error
+            sheets: list[Any] = load_workbook(lean, read_only=True, data_only=True).worksheets
+        yield [Worksheet(sheet, merged[sheet._worksheet_path]) for sheet in sheets]
 
 
 def _prepared(data: bytes, name: str) -> tuple[io.BytesIO, dict[str, list[bytes]]]:
     """The workbook without its empty rows, and each part's merged ranges, which openpyxl does not stream."""
     lean, merged = io.BytesIO(), {}
-    with zipfile.ZipFile(io.BytesIO(data)) as given, zipfile.ZipFile(lean, "w") as kept:
-        if sum(part.file_size for part in given.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+    with opened(data, name) as given, zipfile.ZipFile(lean, "w") as kept:
         for path in dict.fromkeys(given.namelist()):
             content = given.read(path)
             if path.endswith(".xml"):

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from camel_core.batches.sheets.grid import HEAD_ROWS, header_of
 from camel_core.errors import InputError
 from camel_core.text import shorten
+from camel_core.workspace.tables.cells import HEAD_ROWS, HeaderFinder
 
 _DELIMITERS = ",;\t|"
 _HEAD_CHARACTERS = 100_000
@@ -16,13 +16,13 @@ _MARKDOWN_RULE = re.compile(r"(?=.*\|)[\s|:]*+-[\s|:-]*+")
 _OPENS_WITH_A_QUOTE = re.compile(r'(?<![^\t\n]) *+(?:("(?:[^"]++|"")*+") *+(?![^\t\n])|"[^\t\n]*)')
 
 
-def rows_of(text: str, name: str, notes: list[str]) -> Iterator[list[str]]:
-    if header := _markdown_header(text):
+def rows_of(text: str, name: str, notes: list[str], header_of: HeaderFinder) -> Iterator[list[str]]:
+    if header := _markdown_header(text, header_of):
         return _markdown(text, header, notes)
-    return _delimited(text, name)
+    return delimited(text, name, header_of)[1]
 
 
-def _markdown_header(text: str) -> list[str]:
+def _markdown_header(text: str, header_of: HeaderFinder) -> list[str]:
     """That of the Markdown table with the most known columns. One inside a quoted cell does not count."""
     headers, quotes = [], 0
     for line, below in islice(pairwise(io.StringIO(text[:_HEAD_CHARACTERS])), HEAD_ROWS):
@@ -55,7 +55,9 @@ def _markdown(text: str, header: list[str], notes: list[str]) -> Iterator[list[s
         yield cells
 
 
-def _delimited(text: str, name: str) -> Iterator[list[str]]:
+def delimited(text: str, name: str, header_of: HeaderFinder) -> tuple[str, Iterator[list[str]]]:
+    """The separator, and the rows."""
+
     def fitness(delimiter: str) -> tuple[tuple[int, int], int]:
         rows = list(islice(_reader(text[:_HEAD_CHARACTERS], delimiter, strict=False), HEAD_ROWS))
         at, score = header_of(rows)
@@ -64,9 +66,14 @@ def _delimited(text: str, name: str) -> Iterator[list[str]]:
     if declared := re.match(r'"?sep=([^\n" ])"?[^\w\n]*\n', text, re.I):
         text = text[declared.end() :]
     delimiters = "\t,;|" if name.lower().endswith(".tsv") else _DELIMITERS
+    delimiter = declared[1] if declared else max(delimiters, key=fitness)
+    return delimiter, _rows(text, name, delimiter)
+
+
+def _rows(text: str, name: str, delimiter: str) -> Iterator[list[str]]:
     number = 0
     try:
-        for row in _reader(text, declared[1] if declared else max(delimiters, key=fitness), strict=True):
+        for row in _reader(text, delimiter, strict=True):
             number += 1
             yield row
     except csv.Error:

@@ -1,0 +1,158 @@
+"""A run's tables in SQLite, for queries that a model writes: they can only read, and not for long."""
+
+import re
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from camel_core.errors import StudioError
+from camel_core.log.attachments import Attachment
+from camel_core.text import well_formed
+from camel_core.workspace.contents import Cell, Table
+from camel_core.workspace.reading import read
+from camel_core.workspace.tables.names import unique
+
+MAX_RESULT_ROWS = 200
+MAX_VALUE_CHARACTERS = 1_000
+# For a query's text, and for any value that it makes on the way.
+MAX_BYTES = 500_000
+_QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^]]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
+_ONLY_SELECT = "The tables can only be read. Write one SELECT statement."
+
+
+class QueryError(StudioError):
+    """Its text tells a model what to change."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    columns: list[str]
+    rows: list[tuple[Cell, ...]]
+    # Whether rows were left out.
+    more: bool
+    # Each table and column that the query used. The column is "" where it only counted rows.
+    read: set[tuple[str, str]]
+
+
+class Database:
+    def __init__(self, tables: Sequence[Table]) -> None:
+        names = unique(table.name for table in tables)
+        self.tables = [replace(table, name=name) for table, name in zip(tables, names, strict=True)]
+        self._lock = threading.Lock()
+        # The authorizer is only asked about a statement that is prepared anew.
+        self._connection = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
+        self._connection.create_collation("ANYCASE", _compare)
+        for table in self.tables:
+            self._load(table)
+        self._connection.commit()
+        self._connection.execute("PRAGMA query_only = ON")
+        for limit in (sqlite3.SQLITE_LIMIT_LENGTH, sqlite3.SQLITE_LIMIT_SQL_LENGTH):
+            self._connection.setlimit(limit, MAX_BYTES)
+
+    def _load(self, table: Table) -> None:
+        columns = []
+        for at, column in enumerate(table.columns):
+            # As whole numbers, 7 / 2 would come to 3.
+            kind = "REAL" if column.kind == "number" else "TEXT COLLATE NOCASE"
+            if column.kind == "text" and not all(str(row[at]).isascii() for row in table.rows):
+                kind = "TEXT COLLATE ANYCASE"
+                self._know_every_alphabet()
+            columns.append(f"{column.name} {kind}")
+        self._connection.execute(f"CREATE TABLE {table.name} ({', '.join(columns)})")
+        marks = ", ".join("?" * len(columns))
+        self._connection.executemany(f"INSERT INTO {table.name} VALUES ({marks})", table.rows)
+
+    def _know_every_alphabet(self) -> None:
+        """SQLite's own functions, which are quicker, know the case of A to Z only."""
+        plain = sqlite3.connect(":memory:", check_same_thread=False)
+
+        def like(pattern: Any, text: Any) -> Any:
+            return plain.execute("SELECT like(?, ?)", (fold(pattern), fold(text))).fetchone()[0]
+
+        fold = _on_text(str.casefold)
+        self._connection.create_function("like", 2, like, deterministic=True)
+        self._connection.create_function("lower", 1, _on_text(str.lower), deterministic=True)
+        self._connection.create_function("upper", 1, _on_text(str.upper), deterministic=True)
+
+    def query(self, sql: str, seconds: float = 5) -> Rows:
+        used: set[tuple[str, str]] = set()
+        names = {table.name for table in self.tables}
+
+        def authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
+            if action == sqlite3.SQLITE_READ and (table := (first or "").lower()) in names:
+                used.add((table, second or ""))
+            reads = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE)
+            allowed = action in reads or (action == sqlite3.SQLITE_FUNCTION and second != "load_extension")
+            return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+        with self._lock:
+            deadline = time.monotonic() + seconds
+            self._connection.set_authorizer(authorize)
+            self._connection.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
+            cursor = self._connection.cursor()
+            try:
+                cursor.execute(_QUOTED.sub(_as_name, well_formed(sql)))
+                if not cursor.description:
+                    raise QueryError(_ONLY_SELECT)
+                columns = [column[0].replace("`", "") for column in cursor.description]
+                rows = [tuple(map(_shown, row)) for row in islice(cursor, MAX_RESULT_ROWS + 1)]
+            except (sqlite3.Error, ValueError) as error:
+                raise QueryError(self._advice(str(error), seconds)) from None
+            finally:
+                cursor.close()
+        return Rows(columns, rows[:MAX_RESULT_ROWS], len(rows) > MAX_RESULT_ROWS, used)
+
+    def _advice(self, error: str, seconds: float) -> str:
+        if error == "interrupted":
+            return f"The query took more than {seconds:g} s and was stopped. Write a simpler one."
+        if re.search("authoriz|one statement at a time|readonly|may not be modified", error):
+            return _ONLY_SELECT
+        advice = "Correct it."
+        if error.startswith(("no such column", "no such table")):
+            tables = (
+                f"{one.name}({', '.join(column.name for column in one.columns)})" for one in self.tables
+            )
+            advice = f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
+        return f"The query failed: {error}. {advice}"
+
+
+def database_of(files: Sequence[Attachment]) -> Database:
+    return _database(tuple(files))
+
+
+@lru_cache(maxsize=8)
+def _database(files: tuple[Attachment, ...]) -> Database:
+    return Database([table for file in files for table in read(file).tables])
+
+
+def _as_name(quoted: re.Match[str]) -> str:
+    """SQLite takes an unknown name in double quotes for text, and would sum it to 0. Not so in backticks."""
+    if quoted[1] is None:
+        return quoted[0]
+    return "`" + quoted[1].replace('""', '"').replace("`", "``") + "`"
+
+
+def _compare(first: str, second: str) -> int:
+    first, second = first.casefold(), second.casefold()
+    return (first > second) - (first < second)
+
+
+def _on_text(change: Callable[[str], str]) -> Callable[[Any], Any]:
+    return lambda value: change(value) if isinstance(value, str) else value
+
+
+def _shown(value: Cell | bytes) -> Cell:
+    if isinstance(value, float):
+        # Fifteen digits hide the error that sums of binary fractions gather.
+        rounded = float(f"{value:.15g}")
+        return int(rounded) if rounded.is_integer() and abs(rounded) < 2**53 else rounded
+    if isinstance(value, bytes):
+        value = value.hex()
+    if isinstance(value, str) and len(value) > MAX_VALUE_CHARACTERS:
+        return value[: MAX_VALUE_CHARACTERS - 1] + "…"
+    return value

@@ -1,0 +1,1 @@
+"""Rows of cells, as people keep them, become a table that can be queried."""

@@ -1,0 +1,121 @@
+"""A column's cells as numbers, dates or text. What one cell leaves open, the others may settle."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from camel_core.text import plural, shorten
+from camel_core.workspace.contents import Cell
+from camel_core.workspace.tables.cells import NO_RESULT, NO_VALUE, SPREADSHEET_ERROR
+from camel_core.workspace.tables.dates import Date, date_in
+from camel_core.workspace.tables.numbers import Number, number_in
+
+# In a column of text, "NA" may be a region and "None" an answer.
+_NO_TEXT = frozenset({"", "n/a", "#n/a", "null", "nan", "-", "–", "—", "\\n", NO_RESULT.lower()})
+_NO_FIGURE = _NO_TEXT | NO_VALUE | {"n.a.", "--", ".", "..", "?"}
+# The share of a column's cells that may be words, such as "pending", among its numbers or dates.
+MAX_STRAYS = 0.25
+
+# Text, or a number that the file itself holds as one.
+Raw = str | int | float
+
+
+def value_in(cell: Raw) -> Number | Date | None:
+    return (number_in(cell) or date_in(cell)) if isinstance(cell, str) else Number(cell, cell)
+
+
+def is_blank(cell: Raw) -> bool:
+    return isinstance(cell, str) and (cell.lower() in _NO_FIGURE or bool(SPREADSHEET_ERROR.fullmatch(cell)))
+
+
+@dataclass
+class Values:
+    kind: Literal["number", "date", "text"]
+    cells: list[Cell]
+    unit: str = ""
+    # The words that stood among numbers or dates, by row.
+    strays: list[Cell] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class ColumnReader:
+    def __init__(self, cells: Sequence[Raw]) -> None:
+        self._cells = cells
+        self._counts = Counter(cells)
+        self._found: dict[Raw, Any] = {}
+        self._others: list[Raw] = []
+        misses = 0
+        for cell, count in self._counts.items():
+            if value := value_in(cell):
+                self._found[cell] = value
+            elif not is_blank(cell):
+                self._others.append(cell)
+                if (misses := misses + count) > MAX_STRAYS * len(cells):
+                    break
+        if misses > MAX_STRAYS * (misses + sum(self._counts[cell] for cell in self._found)):
+            self._found = {}
+        kinds = Counter(map(type, self._found.values()))
+        self.kind = kinds.most_common(1)[0][0] if kinds else None
+        self._others += [cell for cell, value in self._found.items() if type(value) is not self.kind]
+        # Which of its two readings a cell is seen to need: 0, 1 or both.
+        self.needs = {int(value[0] is None) for value in self._found.values() if None in value[:2]}
+
+    def read(self, habit: set[int], likely: int = 0) -> Values:
+        """`habit` is what the table's other columns of this kind need. `likely` is a number's last resort."""
+        if not self.kind:
+            return self._as_text()
+        noun = "number" if self.kind is Number else "date"
+        if odd := [str(cell) for cell in self._others if any(map(str.isdigit, str(cell)))]:
+            is_code = self.kind is Number and odd[0].lstrip("'").isdigit()
+            return self._as_text("" if is_code else f"is kept as text, since {_shown(odd[0])} is no {noun}.")
+        units = sorted({value.unit for value in self._found.values()} - {""}) if self.kind is Number else []
+        if len(units) > 1:
+            return self._as_text(f"is kept as text, since it mixes {units[0]} and {units[1]}.")
+        settled, notes = self.needs or habit, []
+        way = next(iter(settled)) if len(settled) == 1 else likely
+        open_ = (
+            cell for cell, value in self._found.items() if None not in value[:2] and value[0] != value[1]
+        )
+        if len(settled) != 1 and (unsure := next(open_, None)):
+            if self.kind is Date:
+                return self._as_text(
+                    f"is kept as text, since {_shown(unsure)} may have the day or the month first. "
+                    "Write its dates like 2025-12-31."
+                )
+            notes.append(
+                f"has {_shown(unsure)}, which is read as {self._found[unsure][way]}. "
+                "If that is wrong, save it without thousands marks and with other than three decimals."
+            )
+        values = {cell: one[1 - way] if one[way] is None else one[way] for cell, one in self._found.items()}
+        if self.kind is Date and any(one.time for one in self._found.values()):
+            values = {cell: day + (self._found[cell].time or " 00:00:00") for cell, day in values.items()}
+        strays: dict[Raw, Cell] = {cell: cell for cell in self._others}
+        return Values(
+            "number" if self.kind is Number else "date",
+            list(map(values.get, self._cells)),
+            "".join(units),
+            list(map(strays.get, self._cells)) if strays else [],
+            notes + self._failures(),
+        )
+
+    def _as_text(self, note: str = "") -> Values:
+        texts = {cell: None if str(cell).lower() in _NO_TEXT else str(cell) for cell in self._counts}
+        notes = [note] * bool(note) + self._failures(errors=False)
+        return Values("text", list(map(texts.get, self._cells)), notes=notes)
+
+    def _failures(self, errors: bool = True) -> list[str]:
+        notes = []
+        if count := self._counts[NO_RESULT]:
+            notes.append(
+                f"has {plural(count, 'formula')} with no result, read as empty. "
+                "Open the file in a spreadsheet and save it."
+            )
+        failed = [cell for cell in self._counts if errors and SPREADSHEET_ERROR.fullmatch(str(cell))]
+        if count := sum(self._counts[cell] for cell in failed):
+            notes.append(f"has {plural(count, 'error')} such as {failed[0]}, read as empty.")
+        return notes
+
+
+def _shown(cell: Raw) -> str:
+    return f"“{shorten(str(cell), 30)}”"

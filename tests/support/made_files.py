@@ -1,0 +1,62 @@
+"""PDF, DOCX and XLSX files made on the spot."""
+
+import io
+
+
+def saved(save):
+    save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def pdf(*pages, password=None):
+    """Each page is its text, with the lines as they are to be printed."""
+    from pypdf import PdfWriter
+    from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+    def named(**entries):
+        values = (NameObject(value) if isinstance(value, str) else value for value in entries.values())
+        return DictionaryObject(zip((NameObject(f"/{key}") for key in entries), values, strict=True))
+
+    writer = PdfWriter()
+    font = named(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding")
+    for text in pages:
+        page = writer.add_blank_page(595, 842)
+        page[NameObject("/Resources")] = named(Font=named(F1=font))
+        lines = "".join(f"<{line.encode('cp1252').hex()}> Tj T* " for line in text.splitlines())
+        content = DecodedStreamObject()
+        content.set_data(f"BT /F1 10 Tf 14 TL 50 800 Td {lines} ET".encode())
+        page.replace_contents(content.flate_encode())
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm="AES-256")
+    return saved(writer.write)
+
+
+def docx(*blocks):
+    """A block is a paragraph, a heading that begins with "# ", or a table as a list of rows."""
+    from docx import Document
+
+    document = Document()
+    for block in blocks:
+        if isinstance(block, list):
+            table = document.add_table(len(block), len(block[0]))
+            for row, texts in zip(table.rows, block, strict=True):
+                for cell, text in zip(row.cells, texts, strict=True):
+                    cell.text = text
+        elif block.startswith("# "):
+            document.add_heading(block[2:])
+        else:
+            document.add_paragraph(block)
+    return saved(document.save)
+
+
+def xlsx(change=lambda book: None, **sheets):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    change(book)
+    return saved(book.save)

@@ -10,7 +10,7 @@ task: |-
 file: deliveries.csv
 title: Timber deliveries 2030, Ashlar Joinery
 semicolons: true
-seed: 23
+seed: 33
 sheets:
   deliveries:
     rows: 120

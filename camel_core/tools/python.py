@@ -79,7 +79,7 @@ def run_in(
         details["tests"], status = outcome.report, _what_ran(outcome.report)
     elif suite and ok:
         ok, status = False, "The program ended the interpreter before its tests had run."
-    kept, notes = {}, []
+    kept, notes = dict[str, str](), []
     # What tests write is no part of the work, and the next run of them would find it in its way.
     if not (suite and _has_tests(suite)):
         own = suite["files"] if suite else {}

@@ -45,10 +45,12 @@ def contents(file):
 def test_a_store_is_copied_aside_before_it_is_migrated(home):
     before = contents(shutil.copy(FROZEN / "1" / "runs.sqlite", home))
     Store()
-    assert (contents(home / "runs.format-1.sqlite"), contents(home / "runs.sqlite")[0]) == (before, 2)
+    assert (contents(home / "runs.format-1.sqlite"), contents(home / "runs.sqlite")[0]) == (before, 3)
 
 
-@pytest.mark.parametrize("moment", ["the copy", "RENAME COLUMN", "user_version = 2", "INSERT INTO events"])
+@pytest.mark.parametrize(
+    "moment", ["the copy", "RENAME COLUMN", "user_version = 2", "CREATE TRIGGER", "INSERT INTO events"]
+)
 def test_a_kill_during_the_migration_loses_nothing(home, tmp_path, moment):
     for folder in (home, tmp_path):
         shutil.copy(FROZEN / "1" / "runs.sqlite", folder)

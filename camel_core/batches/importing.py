@@ -51,20 +51,21 @@ def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
         raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
     if len(first) > 1:
         return _as_batch(store, chain(first, sources), PurePath(name).name, of_the_bytes.hexdigest())
-    transcript, content = _read(*first[0])
+    transcript, content = _read(*first[0], {})
     run_id, repeat = keep_run(store, transcript, hashlib.sha256(content).hexdigest())
     return Imported(run_id=run_id, repeat=repeat)
 
 
 def _as_batch(store: Store, sources: Iterator[Source], name: str, fingerprint: str) -> Imported:
     problems: list[str] = []
+    carried: dict[str, bytes] = {}
     of_the_records = hashlib.sha256(b"batch")
     with partial_batch(store, name) as filling:
         for source in sources:
             if filling.size + len(problems) >= MAX_ROWS:
                 raise InputError(f"{name} holds more than {MAX_ROWS:,} records. Split it.")
             try:
-                transcript, content = _read(*source)
+                transcript, content = _read(*source, carried)
             except InputError as error:
                 problems.append(str(error))
                 continue
@@ -76,10 +77,11 @@ def _as_batch(store: Store, sources: Iterator[Source], name: str, fingerprint: s
     return Imported(batch=batch, problems=problems, repeat=repeat)
 
 
-def _read(name: str, read: Callable[[], Any]) -> tuple[Transcript, bytes]:
+def _read(name: str, read: Callable[[], Any], carried: dict[str, bytes]) -> tuple[Transcript, bytes]:
     """With the record in a form that is the same however it was saved."""
     record = read()
-    transcript = from_camel_record(record, name) if is_camel_record(record) else from_record(record, name)
+    is_camels = is_camel_record(record)
+    transcript = from_camel_record(record, name) if is_camels else from_record(record, name, carried)
     return transcript, json.dumps(record, sort_keys=True).encode()
 
 

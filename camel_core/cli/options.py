@@ -53,7 +53,7 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
     """For a new run: the options over the scenario, with the files that they name read."""
     scenario = None
     if file := arguments.scenario:
-        _, scenario = read_scenario(_read_noted(file, 10**6), file)
+        _, scenario = read_scenario(_read_noted(file, MAX_FILE_BYTES), file)
         if not isinstance(scenario, arguments.kind):
             raise InputError(f"{file} is a scenario for another command ({scenario.pattern}). Use that one.")
         scenario = with_consent(scenario) if arguments.trust else scenario

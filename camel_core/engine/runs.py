@@ -24,12 +24,15 @@ def check(spec: Spec) -> None:
     """Raises InputError for all that can be known to be wrong before a model is called."""
     from camel_core import patterns
     from camel_core.models import connect
+    from camel_core.workspace.reading import read
 
     if risks := awaiting_consent(spec):
         raise InputError(
             f"This run came from a file, and would {' and '.join(risks)}. "
             "Allow that in the page or with --trust, or name your own model with --model."
         )
+    for file in spec.files:
+        read(file)
     patterns.check(spec)
     for choice in spec.models.choices():
         connect.check(choice)

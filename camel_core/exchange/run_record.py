@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from camel_core.errors import InputError
+from camel_core.exchange.attachments import packed, unpacked
 from camel_core.exchange.trust import from_a_file
 from camel_core.log.events import EVENT, Answer, Call, Choice, Event, Question
 from camel_core.log.fields import explain
@@ -22,7 +23,8 @@ from camel_core.workspace.json_values import json_values
 MAX_FILE_BYTES = 100_000_000
 
 
-def as_record(transcript: Transcript) -> dict[str, Any]:
+def as_record(transcript: Transcript, carried: set[str] | None = None) -> dict[str, Any]:
+    """The records of one dataset share `carried`, so that only the first with a file holds its bytes."""
     return {
         "format": FORMAT,
         "id": transcript.id,
@@ -47,6 +49,7 @@ def as_record(transcript: Transcript) -> dict[str, Any]:
         "cost": transcript.cost,
         "spec": portable(transcript.spec),
         "events": [event.model_dump(mode="json") for event in transcript.events],
+        **packed(transcript.spec, set() if carried is None else carried),
     }
 
 
@@ -117,14 +120,15 @@ def check_format(record: Any, name: str, kind: str, *fields: str) -> None:
         )
 
 
-def read_spec(fields: Any, name: str) -> Spec:
+def read_spec(record: dict[str, Any], name: str, carried: dict[str, bytes] | None = None) -> Spec:
     try:
-        return from_a_file(SPEC.validate_python(fields))
+        spec = from_a_file(SPEC.validate_python(record["spec"]))
     except ValidationError as error:
         raise InputError(f"{name} cannot be used. {explain(error)}") from None
+    return spec.but(files=unpacked(spec.files, record, name, {} if carried is None else carried))
 
 
-def from_record(record: Any, name: str) -> Transcript:
+def from_record(record: Any, name: str, carried: dict[str, bytes] | None = None) -> Transcript:
     check_format(record, name, "run", "spec", "events")
     try:
         events = [EVENT.validate_python(event) for event in record["events"]]
@@ -134,11 +138,11 @@ def from_record(record: Any, name: str) -> Transcript:
         if event.seq != seq or not _points_back(event, events):
             raise InputError(f"The log in {name} is broken at event {seq}. Export the run again.")
     run_id, created = str(record.get("id")), record.get("created")
-    spec = read_spec(record["spec"], name)
+    spec = read_spec(record, name, carried)
     return Transcript(
         run_id if re.fullmatch("[0-9a-f]{10}", run_id) else "",
         spec,
-        events if record["format"] == FORMAT else upgraded(events, spec),
+        upgraded(events, spec, record["format"]),
         created if isinstance(created, float) and 0 < created < 2**33 else 0,
     )
 

@@ -2,6 +2,7 @@
 
 import json
 
+from camel_core.exchange.attachments import packed
 from camel_core.exchange.run_record import check_format, portable, read_json, read_spec
 from camel_core.log.fields import MAX_NAME
 from camel_core.log.specs import Spec
@@ -10,15 +11,13 @@ from camel_core.text import shorten
 
 
 def scenario_file(name: str, spec: Spec) -> str:
-    return (
-        json.dumps({"format": FORMAT, "scenario": name, "spec": portable(spec)}, ensure_ascii=False, indent=2)
-        + "\n"
-    )
+    record = {"format": FORMAT, "scenario": name, "spec": portable(spec), **packed(spec, set())}
+    return json.dumps(record, ensure_ascii=False, indent=2) + "\n"
 
 
 def read_scenario(data: bytes, file_name: str) -> tuple[str, Spec]:
     """An exported run will do too: it holds its set-up."""
     record = read_json(data, file_name)
     check_format(record, file_name, "scenario", "spec")
-    spec = read_spec(record["spec"], file_name)
+    spec = read_spec(record, file_name)
     return shorten(str(record.get("scenario") or spec.title), MAX_NAME), spec

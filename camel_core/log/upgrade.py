@@ -7,12 +7,14 @@ from camel_core.log.events import Call, Ended, Event, Message, Rejected, ToolEve
 from camel_core.log.roles import RoleSpec
 from camel_core.log.specs import ActSpec, Spec
 
-FORMAT = 2
+FORMAT = 3
 # Format 1 did not log which tools are safe to run again.
 _REPEATABLE = "calculator convert_units date_time documents run_python set_room_color toxicity web_search"
 
 
-def upgraded(events: Sequence[Event], spec: Spec) -> list[Event]:
+def upgraded(events: Sequence[Event], spec: Spec, version: int) -> list[Event]:
+    if version > 1:
+        return list(events)
     causes = dict(_actions(events, spec.roles) if isinstance(spec, ActSpec) else _calls(events))
     for event in events:
         if isinstance(event, ToolStart):

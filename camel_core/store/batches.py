@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -60,14 +61,19 @@ class Batch:
     size: int
     # Conversations that were imported are never run.
     imported: bool
-    spec: Spec
+    # Without its files' bytes, which a list of batches does not need.
+    stored_spec: Spec
+
+    @cached_property
+    def spec(self) -> Spec:
+        return self.store.attachments.filled(self.stored_spec)
 
     @property
     def settings(self) -> str:
         """What tells two batches of one sheet apart, in a few words."""
         if self.imported:
             return "imported"
-        spec = self.spec
+        spec = self.stored_spec
         names = dict.fromkeys(spec.models.choice(speaker).name for speaker in ("assistant", *spec.seats))
         method = f"{spec.style} style" if spec.pattern == "role_play" else spec.pattern.replace("_", " ")
         return f"{' and '.join(name or 'the local model' for name in names)}, {method}"
@@ -102,7 +108,7 @@ class Batch:
                     "UPDATE batches SET spec = ? WHERE id = ?", (spec.model_dump_json(), self.id)
                 )
                 connection.executemany("UPDATE runs SET spec = ? WHERE id = ?", stored._following(spec))
-        return replace(stored, spec=spec)
+        return replace(stored, stored_spec=spec)
 
     def _following(self, new: Spec) -> Iterator[tuple[str, str]]:
         """The unfinished runs' specs with the batch's changes. A budget that was set by hand stays."""
@@ -144,7 +150,7 @@ class Batch:
 
     @property
     def _to_do_values(self) -> tuple[object, ...]:
-        return self.id, *(getattr(self.spec, name) or float("inf") for name in BUDGETS)
+        return self.id, *(getattr(self.stored_spec, name) or float("inf") for name in BUDGETS)
 
     def is_running(self) -> bool:
         return is_claimed(self.store, self.id)
@@ -209,7 +215,9 @@ def new_batch_id() -> str:
 def insert_batch(store: Store, batch_id: str, name: str, spec: Spec, source: str) -> Batch:
     created, name = time.time(), well_formed(name)
     values = (batch_id, store.owner, created, name, source, spec.model_dump_json())
-    store.database.change("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?)", *values)
+    with store.database.transaction() as connection:
+        connection.execute("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?)", values)
+        store.attachments.keep(spec.files, batch=batch_id)
     return Batch(store, batch_id, created, name, 0, source != "sheet", spec)
 
 
@@ -231,7 +239,7 @@ def _begun(store: Store, rows: list[Row], spec: Spec) -> Batch | None:
     """
 
     def differences(batch: Batch) -> set[str]:
-        ours, theirs = portable(spec), portable(batch.spec)
+        ours, theirs = portable(spec), portable(batch.stored_spec)
         return {name for name in ours if ours[name] != theirs.get(name)} - set(BUDGETS)
 
     alike = stored_batches(store, "source = 'sheet' AND size = ?", len(rows))
@@ -242,12 +250,12 @@ def _begun(store: Store, rows: list[Row], spec: Spec) -> Batch | None:
 
 def _corrects(spec: Spec, batch: Batch) -> bool:
     """Other models are a correction only if the batch's never worked. Otherwise they are a comparison."""
-    if not replace(batch, spec=spec).jobs_left():
+    if not replace(batch, stored_spec=spec).jobs_left():
         return False
     sql = "SELECT DISTINCT stop_reason FROM runs WHERE batch = ?"
     endings = {row[0] for row in batch.store.database.query(sql, batch.id)}
     never_worked = not endings or ("failed" in endings and endings <= set(UNFINISHED))
-    return never_worked or are_the_same_models(spec.models, batch.spec.models)
+    return never_worked or are_the_same_models(spec.models, batch.stored_spec.models)
 
 
 def are_the_same_models(first: Models, second: Models) -> bool:

@@ -46,6 +46,7 @@ class Database:
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA secure_delete = ON")  # or a deleted file would linger in free pages
         connection.text_factory = _as_text
         connection.create_function("casefold", 1, _casefold, deterministic=True)
         return connection

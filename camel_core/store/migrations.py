@@ -52,6 +52,23 @@ MIGRATIONS = (
     ALTER TABLE batches RENAME COLUMN fingerprint TO source;
     UPDATE batches SET source = CASE source WHEN '' THEN 'import' ELSE 'sheet' END;
     """,
+    """
+    CREATE TABLE files (
+        owner TEXT NOT NULL, sha256 TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (owner, sha256)
+    );
+    CREATE TABLE file_uses (
+        id INTEGER PRIMARY KEY, owner TEXT NOT NULL, sha256 TEXT NOT NULL, name TEXT NOT NULL,
+        run TEXT REFERENCES runs ON DELETE CASCADE, batch TEXT REFERENCES batches ON DELETE CASCADE,
+        kind TEXT, item TEXT, FOREIGN KEY (owner, kind, item) REFERENCES saved ON DELETE CASCADE
+    );
+    CREATE INDEX file_uses_by_file ON file_uses (owner, sha256);
+    CREATE INDEX file_uses_by_run ON file_uses (run);
+    CREATE INDEX file_uses_by_batch ON file_uses (batch);
+    CREATE INDEX file_uses_by_item ON file_uses (kind, item, owner);
+    CREATE TRIGGER unused_files_go AFTER DELETE ON file_uses
+    WHEN NOT EXISTS (SELECT 1 FROM file_uses WHERE owner = old.owner AND sha256 = old.sha256)
+    BEGIN DELETE FROM files WHERE owner = old.owner AND sha256 = old.sha256; END;
+    """,
 )
 APPLICATION_ID = 0x43414D4C  # "CAML"
 

@@ -16,6 +16,7 @@ from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.upgrade import FORMAT, upgraded, without_gaps
 from camel_core.settings import home
+from camel_core.store.attachments import Attachments
 from camel_core.store.claims import Heartbeat, is_alive
 from camel_core.store.database import Database
 from camel_core.store.spending import tokens_spent
@@ -44,6 +45,7 @@ class Store:
                 _open[file] = _open[real]
         self.database, self._heartbeat = _open[file]
         self.owner = owner
+        self.attachments = Attachments(self.database, owner)
 
     def create(
         self, spec: Spec, events: Iterable[Event] = (), *, run_id: str = "", created: float = 0, **links: Any
@@ -67,6 +69,8 @@ class Store:
             connection.execute(
                 f"INSERT INTO runs ({', '.join(columns)}) VALUES ({marks})", list(columns.values())
             )
+            if spec.files:
+                self.attachments.keep(spec.files, run=run_id)
             for event in events:
                 _insert(connection, run_id, event)
         return run_id
@@ -131,7 +135,7 @@ class Store:
         sql = "SELECT CAST(spec AS BLOB), created, format FROM runs WHERE id = ? AND owner = ?"
         for body, created, version in self.database.query(sql, run_id, self.owner):
             spec, events = parsed(SPEC, body, f"run {run_id}"), without_gaps(self.events(run_id))
-            return Transcript(run_id, spec, events if version == FORMAT else upgraded(events, spec), created)
+            return Transcript(run_id, self.attachments.filled(spec), upgraded(events, spec, version), created)
         raise InputError(f"The run {run_id} has been deleted.")
 
     def why_it_ended(self, run_id: str) -> str:
@@ -176,8 +180,10 @@ class Store:
                 "format = ? WHERE id = ?",
                 (self._heartbeat.claim, time.time(), spec.model_dump_json(), FORMAT, run_id),
             )
+            if spec.files != state.spec.files:
+                self.attachments.keep(spec.files, run=run_id)
+            state.spec = self.attachments.filled(spec)
             self._heartbeat.hold(run_id)
-        state.spec = spec
         return state
 
     def append(self, run_id: str, event: Event) -> Event:

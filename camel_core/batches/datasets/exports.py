@@ -89,6 +89,7 @@ def why_empty(selection: Selection, format_name: str) -> str:
 
 def _entries(selection: Selection, format_name: str, written: Written) -> Iterator[Example]:
     camel = CamelWriter()
+    carried: set[str] = set()
     makers: dict[str, Callable[[Transcript, Spec], Iterable[Example]]] = {
         "chat": examples.as_chat,
         "sharegpt": examples.as_sharegpt,
@@ -97,7 +98,7 @@ def _entries(selection: Selection, format_name: str, written: Written) -> Iterat
         "camel": lambda transcript, spec: (
             [camel.record(transcript, spec)] if isinstance(spec, RolePlaySpec) and transcript.turns else []
         ),
-        "records": lambda transcript, _: [as_record(transcript)],
+        "records": lambda transcript, _: [as_record(transcript, carried)],
         "csv": _table_rows,
         "xlsx": _table_rows,
     }

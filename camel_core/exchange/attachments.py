@@ -1,0 +1,34 @@
+"""A spec's files in a JSON export: their bytes in base64, by their hash, under `attachments`."""
+
+from base64 import b64decode, b64encode
+from typing import Any
+
+from camel_core.errors import InputError
+from camel_core.log.attachments import Attachment
+from camel_core.log.specs import Spec
+
+
+def packed(spec: Spec, carried: set[str]) -> dict[str, dict[str, str]]:
+    """Without those whose hashes are in `carried`, to which the others are added."""
+    new = {file.sha256: b64encode(file.data).decode() for file in spec.files if file.sha256 not in carried}
+    carried.update(new)
+    return {"attachments": new} if new else {}
+
+
+def unpacked(
+    files: list[Attachment], record: dict[str, Any], name: str, carried: dict[str, bytes]
+) -> list[Attachment]:
+    """`carried` has what earlier records of the same import brought. A hash alone never fetches a file."""
+    for file in (file for file in files if file.sha256 not in carried):
+        try:
+            brought = Attachment.of(file.name, b64decode(record["attachments"][file.sha256]))
+        except KeyError:
+            raise InputError(
+                f"{name} does not hold its file {file.name}. Export the run again, or import its whole dataset."
+            ) from None
+        except (TypeError, ValueError):
+            brought = None
+        if not brought or (brought.sha256, brought.size) != (file.sha256, file.size):
+            raise InputError(f"The file {file.name} in {name} is damaged or changed. Export it again.")
+        carried[file.sha256] = brought.data
+    return [file.but(data=carried[file.sha256], size=len(carried[file.sha256])) for file in files]

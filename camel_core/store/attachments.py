@@ -1,0 +1,87 @@
+"""The bytes of a person's files: stored once for each owner, and only while something uses them."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from camel_core.errors import DamagedRecord, InputError
+from camel_core.log.attachments import MAX_FILES, Attachment
+from camel_core.log.specs import BaseSpec
+from camel_core.store.database import Database
+
+AnySpec = TypeVar("AnySpec", bound=BaseSpec)
+_OWN = "FROM files WHERE owner = ? AND sha256 = ?"
+
+
+class Attachments:
+    """A holder is given as `run=`, as `batch=`, or as the `kind=` and `item=` of a saved thing.
+
+    When it is deleted, the database itself removes the files that nothing else uses.
+    """
+
+    def __init__(self, database: Database, owner: str) -> None:
+        self._database, self._owner = database, owner
+
+    def keep(self, files: Sequence[Attachment], **holder: str) -> None:
+        """Makes these the holder's files. One without its bytes must be this owner's already."""
+        with self._database.transaction() as connection:
+            earlier = self._uses(holder)
+            for file in files:
+                if self._bytes(file.sha256) is None:
+                    if hashlib.sha256(file.data).hexdigest() != file.sha256:
+                        raise InputError(
+                            f"The contents of {file.name} are not stored. Attach the file again."
+                        )
+                    connection.execute(
+                        "INSERT INTO files VALUES (?, ?, ?) ON CONFLICT (owner, sha256) "
+                        "DO UPDATE SET data = excluded.data",
+                        (self._owner, file.sha256, file.data),
+                    )
+                connection.execute(
+                    f"INSERT INTO file_uses (owner, sha256, name, {', '.join(holder)}) "
+                    f"VALUES (?, ?, ?{', ?' * len(holder)})",
+                    (self._owner, file.sha256, file.name, *holder.values()),
+                )
+            # Last, so that a file which stays is never without a use.
+            connection.executemany("DELETE FROM file_uses WHERE id = ?", [use[:1] for use in earlier])
+
+    def held_by(self, **holder: str) -> list[Attachment]:
+        return [self._file(name, sha256) for _, name, sha256 in self._uses(holder)]
+
+    def filled(self, spec: AnySpec) -> AnySpec:
+        """A stored spec with its files' bytes."""
+        if not spec.files:
+            return spec
+        return spec.but(files=[self._file(file.name, file.sha256) for file in spec.files])
+
+    def _uses(self, holder: dict[str, str]) -> list[tuple[int, str, str]]:
+        where = " AND ".join(f"{column} = ?" for column in holder)
+        # The plus keeps SQLite from going through all that the owner has.
+        sql = f"SELECT id, name, sha256 FROM file_uses WHERE +owner = ? AND {where} ORDER BY id"
+        return [tuple(row) for row in self._database.query(sql, self._owner, *holder.values())]
+
+    def _file(self, name: str, sha256: str) -> Attachment:
+        if (data := self._bytes(sha256)) is None:
+            raise DamagedRecord(
+                f"The stored file {name} is missing or damaged. Attach it to any new run, which repairs it, "
+                "or restore the store from a backup."
+            )
+        return Attachment(name=name, sha256=sha256, size=len(data), data=data)
+
+    def _bytes(self, sha256: str) -> bytes | None:
+        if not self._database.query(f"SELECT 1 {_OWN}", self._owner, sha256):
+            return None
+        try:
+            return _verified(self._database, self._owner, sha256)
+        except LookupError:
+            return None
+
+
+@lru_cache(maxsize=2 * MAX_FILES)
+def _verified(database: Database, owner: str, sha256: str) -> bytes:
+    """Cached, since a page reads its run anew on every click."""
+    data: bytes = database.query(f"SELECT CAST(data AS BLOB) {_OWN}", owner, sha256)[0][0]
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise LookupError(sha256)
+    return data

@@ -14,7 +14,7 @@ from pages.forms.tool_fields import offered_tools, timeout_field, use_own_tools,
 from pages.run.versions import show_versions
 from pages.run.view import open_run, show_run
 from pages.shell.form import Form, defaults_of, fold
-from pages.shell.restoring import offer_presets, replace
+from pages.shell.restoring import offer_presets, start_from
 from pages.shell.sidebar import Sidebar
 
 CHECKS = {
@@ -106,13 +106,9 @@ def fields_of(spec: Any) -> dict[str, Any]:
 form = Form("reflect", DEFAULTS, lasting=True)
 transcript, opened = open_run(form, fields_of)
 if sent := st.session_state.pop("to_reflect", None):
-    replace(form, form.keyed({**DEFAULTS, "tools": [], **sent}))
+    start_from(form, {"tools": [], **sent})
 with st.sidebar:
-    offer_presets(
-        form,
-        PRESETS,
-        lambda preset: replace(form, form.keyed({**DEFAULTS, **preset, "documents": form.held("documents")})),
-    )
+    offer_presets(form, PRESETS, lambda preset: start_from(form, preset))
     form.text("task", "Task", height=80)
     form.text("draft", "Your draft", height=110, placeholder="Leave it empty, and the model writes one")
     options = [*CHECKS, *(name for name in offered_tools() if name not in (*CHECKS, "set_room_color"))]

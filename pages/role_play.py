@@ -12,7 +12,7 @@ from pages.run.view import open_run, show_run
 from pages.shell import session
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.notices import plain_errors
-from pages.shell.restoring import offer_presets, replace
+from pages.shell.restoring import offer_presets, replace, start_from
 from pages.shell.sidebar import Sidebar
 
 PRESETS: dict[str, dict[str, object]] = {
@@ -54,7 +54,7 @@ presets: dict[str, Spec | dict[str, object]] = {**PRESETS, **saved_scenarios()}
 
 def use_preset(preset: Spec | dict[str, object]) -> None:
     if isinstance(preset, dict):
-        replace(form, form.keyed({**DEFAULTS, **preset}))
+        start_from(form, preset)
     else:
         load_into(form, sidebar.picker, preset)
 

@@ -46,18 +46,15 @@ transcript, opened = open_run(form, with_tools)
 with st.sidebar:
     tool_fields(form)
     sidebar = Sidebar(form, opened, start_label="")
-    st.button(
-        "New chat",
-        icon=":material/add:",
-        width="stretch",
-        on_click=session.forget_run,
-        args=("tool_use",),
-    )
+    wants_new_chat = st.button("New chat", icon=":material/add:", width="stretch")
     with fold("How it works"):
         form.select("protocol", "Protocol", PROTOCOLS)
         form.number("turns", "Most tool calls for one answer", 1, MAX_TURNS)
         timeout_field(form)
     sidebar.finish({"assistant": "Assistant"}, ("tools",))
+if wants_new_chat:  # only now, since the sidebar may bring a correction with the same click
+    session.forget_run("tool_use")
+    st.rerun()
 
 show_run(transcript, sidebar, room)
 example = None

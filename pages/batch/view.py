@@ -22,7 +22,10 @@ def show_batch(
     batch: Batch, sidebar: Sidebar, corrected: Callable[[Batch], Batch], resume: Callable[[Batch], None]
 ) -> None:
     """`corrected` gives the batch as it would go on. A raised budget may give it more to do."""
-    st.button("All batches", icon=":material/arrow_back:", type="tertiary", on_click=close_batch)
+    # No callback, since the sidebar may bring a correction with the same click.
+    if st.button("All batches", icon=":material/arrow_back:", type="tertiary"):
+        close_batch()
+        st.rerun()
     st.header(literal(batch.name), anchor=False)
     st.caption(literal(facts(batch)))
     show_import_problems(batch)

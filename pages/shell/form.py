@@ -44,14 +44,14 @@ class Form:
     def __init__(self, name: str, defaults: Mapping[str, Any], lasting: bool = False) -> None:
         self.name = name
         self.values: dict[str, Any] = {}
-        self._defaults = defaults
+        self.defaults = defaults
         self._lasting = lasting
 
     def key(self, field: str) -> str:
         return f"{self.name}:{field}"
 
     def held(self, field: str) -> Any:
-        key, default = self.key(field), self._defaults.get(field)
+        key, default = self.key(field), self.defaults.get(field)
         return remembered.recall(key, default) if self._lasting else st.session_state.setdefault(key, default)
 
     def field(self, widget: Callable[..., Any], field: str, label: str, *args: Any, **options: Any) -> Any:
@@ -59,7 +59,7 @@ class Form:
         may_last = options.pop("may_last", lambda _: True)
         if is_in_sight():
             value = widget(label, *args, key=key, persist_state="session", **options)
-        is_set = self._lasting and (value != self._defaults.get(field) or remembered.is_remembered(key))
+        is_set = self._lasting and (value != self.defaults.get(field) or remembered.is_remembered(key))
         if is_set and may_last(value):
             remembered.remember({key: value})
         self.values[field] = value
@@ -88,7 +88,7 @@ class Form:
 
     def keyed(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The values that are for its fields, by their keys. Those keys are then in the session's state."""
-        own = {field: value for field, value in values.items() if field in self._defaults}
+        own = {field: value for field, value in values.items() if field in self.defaults}
         for field in own:
             self.held(field)
         return {self.key(field): value for field, value in own.items()}

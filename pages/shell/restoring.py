@@ -14,6 +14,20 @@ from pages.shell.prompt_editor import keyed_overrides
 
 # A spec's values for a page's fields.
 Fields = Callable[[Any], dict[str, Any]]
+# The settings that a run takes up as it goes on. Its roles and task stay.
+CARRIED = {
+    "token_budget": "token budget",
+    "cost_budget": "cost budget",
+    "language": "output language",
+    "prompts": "prompts",
+    "code_timeout": "time limit for code",
+    "protocol": "protocol",
+    "tools": "tools",
+    "approve": "approvals",
+    "turns": "limit",
+}
+# What the person sets or brings for any task, and so keeps through a preset that does not name it.
+_STANDING = ("token_budget", "cost_budget", "language", "turns", "word_limit", "code_timeout", "documents")
 
 
 def _digests(values: Mapping[str, Any]) -> dict[str, str]:
@@ -27,8 +41,26 @@ def replace(form: Form, values: Mapping[str, Any]) -> None:
     if any(
         remembered.is_remembered(key) and filled.get(key) != one for key, one in _digests(earlier).items()
     ):
-        remembered.put({form.key("replaced"): earlier})
+        keep_to_put_back(form, earlier)
+    elif last := remembered.recall(form.key("replaced")):  # which then undoes this too
+        remembered.put({form.key("replaced"): earlier | last})
     _fill(form, values)
+
+
+def keep_to_put_back(form: Form, earlier: Mapping[str, Any]) -> None:
+    """Each step holds the one before it, so putting it back offers that one next."""
+    key = form.key("replaced")
+    remembered.put({key: {**earlier, key: remembered.recall(key)}})
+
+
+def forget_replaced(form: Form) -> None:
+    remembered.put({form.key("replaced"): None})
+
+
+def start_from(form: Form, preset: Mapping[str, Any]) -> None:
+    """The fields that it does not name go back to their defaults, but for the person's standing choices."""
+    blank = {field: value for field, value in form.defaults.items() if field not in _STANDING}
+    replace(form, form.keyed({**blank, **preset}))
 
 
 def _fill(form: Form, values: Mapping[str, Any]) -> None:
@@ -49,21 +81,24 @@ def offer_presets(form: Form, presets: Mapping[str, Any], use: Callable[[Any], N
     )
 
 
-def offer_to_put_back(form: Form) -> None:
+def offer_to_put_back(form: Form, what: str = "settings") -> None:
     if earlier := remembered.recall(key := form.key("replaced")):
         st.button(
-            "Put back my earlier settings",
+            f"Put back my earlier {what}" + " (there are older ones too)" * bool(earlier.get(key)),
             icon=":material/undo:",
             type="tertiary",
             on_click=remembered.put,
-            args=({**earlier, key: None},),
+            args=({key: None, **earlier},),
         )
 
 
 def note_that_nothing_is_open(form: Form) -> None:
-    """So that the run which was open restores its settings when it is opened again."""
-    if remembered.recall(form.key("restored")):
-        remembered.put({form.key("restored"): None})
+    """So that the run which was open restores its settings when it is opened again.
+
+    A tab that has changed nothing leaves them to the one that still shows that run.
+    """
+    if remembered.has_changed(key := form.key("restored")) and remembered.recall(key):
+        remembered.put({key: None})
 
 
 class Opened:
@@ -76,6 +111,7 @@ class Opened:
         # In the sidebar, a file's models and tools would pass for the person's own choice.
         self.is_trusted = is_trusted = not awaiting_consent(self.spec)
         self.fields = fields(self.spec if is_trusted else self.spec.without_powers())
+        self.name = name
         self.picker = ModelPicker(form.name if is_trusted else "")
         self._models = self.picker.keyed(self.spec.models) if is_trusted else {}
         values = form.keyed(self.fields) | keyed_overrides(form.name, self.spec.prompts) | self._models
@@ -90,7 +126,11 @@ class Opened:
             if changes := {key: value for key, value in values.items() if last.get(key) != digests[key]}:
                 _fill(form, changes)
         elif is_new:
-            _fill(form, {**values, form.key("replaced"): None})
+            # It came from this sidebar, which may hold more than it used, such as documents.
+            theirs = {form.key(field) for field in form.defaults if field not in CARRIED}
+            _fill(form, {key: value for key, value in values.items() if key not in theirs})
+            remembered.put({form.key("filled"): remembered.recall(form.key("filled")) | digests})
+            forget_replaced(form)
         else:
             replace(form, values)
         launch.is_shown |= is_new

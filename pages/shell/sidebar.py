@@ -17,20 +17,7 @@ from pages.shell.keys import ask_for_keys
 from pages.shell.model_picker import ModelPicker, built
 from pages.shell.notices import plain_errors
 from pages.shell.prompt_editor import edit_prompts, overrides_of
-from pages.shell.restoring import Opened, note_that_nothing_is_open, offer_to_put_back
-
-# The settings that a run takes up as it goes on. Its roles and task stay.
-_CARRIED = {
-    "token_budget": "token budget",
-    "cost_budget": "cost budget",
-    "language": "output language",
-    "prompts": "prompts",
-    "code_timeout": "time limit for code",
-    "protocol": "protocol",
-    "tools": "tools",
-    "approve": "approvals",
-    "turns": "limit",
-}
+from pages.shell.restoring import CARRIED, Opened, note_that_nothing_is_open, offer_to_put_back
 
 
 class Sidebar:
@@ -39,8 +26,6 @@ class Sidebar:
     def __init__(self, form: Form, opened: Opened | None, start_label: str = "Start") -> None:
         self.form = form
         self.opened = opened
-        if not opened:
-            note_that_nothing_is_open(form)
         self.picker = opened.picker if opened else ModelPicker()
         with st.container():
             self._model = self.picker.pick()
@@ -63,7 +48,20 @@ class Sidebar:
             if is_open:
                 edit_prompts(form.name, prompt_folders)
         form.values["prompts"] = overrides_of(form.name)
+        if self.opened:
+            self._share_a_correction(self.opened.name)
+        else:
+            note_that_nothing_is_open(form)
         keep_drafts()
+
+    def _share_a_correction(self, name: str) -> None:
+        """At once, as there are many ways to leave a run, and its own models are then out of sight."""
+        key = self.form.key("models shown")
+        last_name, last = st.session_state.get(key, ("", None))
+        if last_name == name and last != self._model_fields:
+            with suppress(InputError):  # reported when it is used
+                self.models()
+        st.session_state[key] = name, self._model_fields
 
     def models(self) -> Models:
         """Raises InputError. They are from here on the choice of the pages that show no run."""
@@ -81,7 +79,7 @@ class Sidebar:
         given, spec, values = self.opened.fields, self.opened.spec, self.form.values
         changes = {
             name: values[name]
-            for name in _CARRIED
+            for name in CARRIED
             if name in given.keys() & values and values[name] != given[name]
         }
         if spec.pattern != "tool_use" and changes.get("turns", 0) <= spec.turns:
@@ -92,7 +90,7 @@ class Sidebar:
 
     def changed_settings(self) -> list[str]:
         assert self.opened
-        return ["model"] * self.opened.has_other_models + [_CARRIED[name] for name in self.changes()]
+        return ["model"] * self.opened.has_other_models + [CARRIED[name] for name in self.changes()]
 
     def going_on(self, **more: Any) -> Spec:
         """The open run's spec with the person's changes. Raises InputError."""

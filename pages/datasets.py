@@ -95,7 +95,7 @@ def runner() -> Callable[[Spec, Callable[[], Batch]], str]:
 def corrected(batch: Batch) -> Batch:
     """A copy with the sidebar's models and budgets. The rest stays, so that its rows are alike."""
     spec = sidebar.going_on()
-    return replace(batch, spec=batch.spec.but(**{name: getattr(spec, name) for name in CORRECTABLE}))
+    return replace(batch, stored_spec=batch.spec.but(**{name: getattr(spec, name) for name in CORRECTABLE}))
 
 
 def resume(batch: Batch) -> None:

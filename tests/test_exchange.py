@@ -165,7 +165,7 @@ def test_a_scenario_comes_back_but_its_path_needs_consent():
     [
         (b"", "not valid JSON"),
         (b"[]", "not a CAMEL"),
-        (b'{"format": 3}', "newer"),
+        (b'{"format": 99}', "newer"),
         (b"[" * 10**5, "not valid JSON"),
         (b"\x00\xff\x01", "not a text"),
     ],

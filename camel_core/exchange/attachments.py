@@ -24,7 +24,7 @@ def unpacked(
             brought = Attachment.of(file.name, b64decode(record["attachments"][file.sha256]))
         except KeyError:
             raise InputError(
-                f"{name} does not hold its file {file.name}. Export the run again, or import its whole dataset."
+                f"{name} does not hold its file {file.name}. Export it again, or import its whole dataset."
             ) from None
         except (TypeError, ValueError):
             brought = None

@@ -130,6 +130,7 @@ def read_spec(record: dict[str, Any], name: str, carried: dict[str, bytes] | Non
 
 def from_record(record: Any, name: str, carried: dict[str, bytes] | None = None) -> Transcript:
     check_format(record, name, "run", "spec", "events")
+    spec = read_spec(record, name, carried)
     try:
         events = [EVENT.validate_python(event) for event in record["events"]]
     except (ValidationError, TypeError):
@@ -138,7 +139,6 @@ def from_record(record: Any, name: str, carried: dict[str, bytes] | None = None)
         if event.seq != seq or not _points_back(event, events):
             raise InputError(f"The log in {name} is broken at event {seq}. Export the run again.")
     run_id, created = str(record.get("id")), record.get("created")
-    spec = read_spec(record, name, carried)
     return Transcript(
         run_id if re.fullmatch("[0-9a-f]{10}", run_id) else "",
         spec,

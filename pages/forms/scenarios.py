@@ -1,10 +1,12 @@
 """Saving a set-up under a name, and moving it to and from a file."""
 
 from collections.abc import Callable, Container
+from functools import partial
 
 import streamlit as st
 
 from camel_core.errors import InputError
+from camel_core.exchange.run_record import MAX_FILE_BYTES
 from camel_core.exchange.scenarios import read_scenario, scenario_file
 from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.specs import SPEC, PairSpec, Spec
@@ -25,7 +27,8 @@ def _saved() -> SavedItems:
 
 
 def saved_scenarios() -> dict[str, Spec]:
-    return {name: parsed(SPEC, body, f"scenario {name}") for name, body in _saved().items().items()}
+    filled = session.store().attachments.filled
+    return {name: filled(parsed(SPEC, body, f"scenario {name}")) for name, body in _saved().items().items()}
 
 
 def load_into(form: Form, picker: ModelPicker, spec: Spec, with_models: bool = True) -> None:
@@ -40,15 +43,16 @@ def manage_scenarios(
     name = st.text_input("Name", placeholder="My scenario", key="scenario name", persist_state="session")
     with st.container(), plain_errors():
         if save_button("Save this set-up", name, presets, width="stretch"):
-            items.put(name, make_spec().model_dump_json())
+            items.put(name, (spec := make_spec()).model_dump_json(), spec.files)
             st.session_state["saved scenario"] = name.strip()
             st.rerun()
     if saved:
         chosen = st.selectbox("Saved (load one under Preset)", saved, key="saved scenario")
         with st.container(horizontal=True):
-            download("Export", scenario_file(chosen, saved[chosen]), "scenario.json", "application/json")
+            export = partial(scenario_file, chosen, saved[chosen])
+            download("Export", export, "scenario.json", "application/json")
             delete_button(items, chosen)
-    if upload := st.file_uploader("Import a scenario", ["json"], max_upload_size=1):
+    if upload := st.file_uploader("Import a scenario", ["json"], max_upload_size=MAX_FILE_BYTES // 10**6):
         with plain_errors():
             title, spec = read_scenario(upload.getvalue(), upload.name)
             if not isinstance(spec, PairSpec):

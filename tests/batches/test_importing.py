@@ -53,10 +53,10 @@ def test_an_import_that_meets_a_full_disk_is_absent(cli):
 def test_others_write_during_an_import_and_do_not_see_it(cli, monkeypatch):
     read, seen = importing._read, []
 
-    def interrupted(name, source):
+    def interrupted(name, *source):
         if name.startswith("Record 3 of many"):
             seen.append((limited("import", written("one.json", RECORD)).code, listed(cli), in_the_file()))
-        return read(name, source)
+        return read(name, *source)
 
     monkeypatch.setattr(importing, "_read", interrupted)
     cli("import", written("many.json", records(4)))

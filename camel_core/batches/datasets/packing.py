@@ -24,7 +24,9 @@ def write_json(entries: Iterable[Entry], file: IO[bytes], as_list: bool) -> None
 def write_zip(entries: Iterable[Entry], file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for entry in entries:
-            archive.writestr(f"{entry['id']}.json", json.dumps(entry, ensure_ascii=False, indent=2))
+            # An import goes by the names, and must meet first the record that holds the attachments.
+            name = f"{entry['row']:06}-{entry['id']}" if "row" in entry else entry["id"]
+            archive.writestr(f"{name}.json", json.dumps(entry, ensure_ascii=False, indent=2))
 
 
 def write_csv(rows: Iterable[Entry], columns: Sequence[str], file: IO[bytes]) -> None:

@@ -96,7 +96,8 @@ def _is_remark(row: Row, gap: int) -> bool:
 
 def totals(rows: Sequence[Row]) -> list[int]:
     """The places of the rows that sum up others. A firm may be called Total, so the figures count too."""
-    found, start, last = [], 0, len(rows) - 1
+    found: list[int] = []
+    start, last = 0, len(rows) - 1
     while last > 0 and _SUMMARY.fullmatch(_label(rows[last])):
         last -= 1
     for at, row in enumerate(rows[: last + 1]):

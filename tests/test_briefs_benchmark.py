@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from langchain_core.exceptions import ContextOverflowError
 
 from benchmarks.briefs import __main__ as command
 from benchmarks.briefs.answers import plain
 from benchmarks.briefs.briefs import HALVES, Brief, Question, load
-from benchmarks.briefs.methods import Delivery, definitions
+from benchmarks.briefs.methods import Delivery, definitions, one_call
 from benchmarks.briefs.scoring import false_quotes, holds, score
 from camel_core.log.events import Check, Citation
 from tests.support.scripted import ScriptedChat
@@ -119,6 +120,12 @@ def test_hidden_tests_pass_only_right_functions():
     )
     assert [mark["right"] for mark in score(brief, Delivery("", module=definitions(reply)))] == [1, 0]
     assert total(brief, "", module="raise SystemExit(0)")["right"] == 0
+
+
+def test_files_that_overflow_the_window_cost_only_their_own_brief(monkeypatch):
+    model = ScriptedChat(replies=[ContextOverflowError("Too many tokens.")])
+    monkeypatch.setattr("benchmarks.briefs.methods.chat_model", lambda name: model)
+    assert one_call(FERRY, "any") == Delivery("", too_long=True)
 
 
 def test_the_command_prints_a_row_a_method(monkeypatch, capsys):

@@ -34,6 +34,7 @@ def row(kind: str, total: Counter[str]) -> dict[str, object]:
         "tables": {
             "Right": of("right", "asked"),
             **wordings,
+            "Too long to send": of("too long", "briefs"),
             "Words a question": total["words"] // total["questions"],
         },
         "code": {"Functions passing": of("right", "asked")},
@@ -66,6 +67,7 @@ def measure(briefs: list[Brief], method: str, arguments: Namespace) -> Counter[s
         total["false quotes"] += false_quotes(brief, delivery)
         total.update(briefs=1, questions=len(marks), words=len(body(delivery.result).split()))
         total["read"] += (usage.input_tokens or 0) - (usage.cached_tokens or 0)
+        total["too long"] += delivery.too_long
         total["written"] += usage.output_tokens or 0
         if arguments.show:
             show(f"{brief.name}, {method}", brief, delivery, marks)

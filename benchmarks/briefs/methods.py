@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import bm25s
+from langchain_core.exceptions import ContextOverflowError
 
 from benchmarks.briefs.briefs import Brief
 from benchmarks.common import models, run
@@ -22,6 +23,7 @@ class Delivery:
     checks: list[Check] = field(default_factory=list)
     module: str = ""
     usage: Usage = field(default_factory=Usage)
+    too_long: bool = False
 
 
 def studio(brief: Brief, model: str) -> Delivery:
@@ -37,11 +39,11 @@ def studio(brief: Brief, model: str) -> Delivery:
 def one_call(brief: Brief, model: str) -> Delivery:
     given = brief.files | ({"My tests": brief.tests} if brief.tests else {})
     request = "\n\n".join([*(f"## {name}\n\n{text}" for name, text in given.items()), brief.task])
-    reply = chat_model(model).invoke(
-        [("system", f"Your role: {brief.assistant}. Answer briefly and exactly."), ("human", request)],
-        temperature=0,
-        max_tokens=1000 if brief.module else 500,
-    )
+    messages = [("system", f"Your role: {brief.assistant}. Answer briefly and exactly."), ("human", request)]
+    try:
+        reply = chat_model(model).invoke(messages, temperature=0, max_tokens=1000 if brief.module else 500)
+    except ContextOverflowError:
+        return Delivery("", too_long=True)
     usage = Usage()
     if counts := reply.usage_metadata:
         cached = counts.get("input_token_details", {}).get("cache_read")

@@ -160,7 +160,9 @@ def _listing(parser: Parser) -> None:
 
 def _export(parser: Parser) -> None:
     parser.add_argument(
-        "--format", choices=["md", "html", "txt", "json", "result"], help="default: by the file's name, or md"
+        "--format",
+        choices=["md", "html", "txt", "json", "result", "docx", "zip"],
+        help="default: by the file's name, or md",
     )
     parser.option("--out", "FILE", "write here instead of printing")
 

@@ -22,7 +22,7 @@ def resume(arguments: Namespace) -> int:
         raise InputError("Options are counted from 1. Give --pick one of their numbers.")
     if arguments.answer is not None or arguments.pick:
         answer = Answer(text=arguments.answer or "", picked=arguments.pick and arguments.pick - 1)
-    finished = transcript.stop_reason in ("done", "turn_limit") and arguments.turns is None
+    finished = transcript.stop_reason in ("done", "incomplete", "turn_limit") and arguments.turns is None
     if finished and not (note or answer):
         if spec != transcript.spec:
             print("This run has ended, so nothing was changed. Add --turns N to go on.", file=sys.stderr)

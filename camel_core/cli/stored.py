@@ -10,13 +10,17 @@ from pathlib import Path
 from camel_core.batches.datasets.formats import check_suffix, suffix_of
 from camel_core.cli.batch_stored import print_json, tell
 from camel_core.errors import InputError
+from camel_core.exchange.archive import as_zip
 from camel_core.exchange.formats import FORMATS, as_result
 from camel_core.exchange.run_record import MAX_FILE_BYTES, as_record
+from camel_core.exchange.word import as_docx
 from camel_core.store.batches import batch_called, conversations_in_batches
 from camel_core.store.files import replacing
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
 from camel_core.text import plural, printable, shorten
+
+_BINARY = {"docx": as_docx, "zip": as_zip}
 
 
 def runs(arguments: Namespace) -> int:
@@ -44,7 +48,9 @@ def runs(arguments: Namespace) -> int:
 
 def export(arguments: Namespace) -> int:
     suffix = suffix_of(arguments.out or "")[1:]
-    name = arguments.format or (suffix if suffix in FORMATS else "md")
+    name = arguments.format or (suffix if suffix in (*FORMATS, *_BINARY) else "md")
+    if name in _BINARY:
+        return _export_binary(arguments, name)
     write, extension = (as_result, "md") if name == "result" else (FORMATS[name].write, name)
     check_suffix(arguments.out or "", f".{extension}")
     text = printable(write(Store().load_to_export(arguments.id)))
@@ -53,6 +59,16 @@ def export(arguments: Namespace) -> int:
             file.write(text.encode(errors="replace"))
     else:
         print(text, end="")
+    return 0
+
+
+def _export_binary(arguments: Namespace, name: str) -> int:
+    if not arguments.out:
+        raise InputError(f"A {name} file cannot be printed. Add --out FILE.{name}.")
+    check_suffix(arguments.out, f".{name}")
+    data = _BINARY[name](Store().load_to_export(arguments.id))
+    with replacing(Path(arguments.out)) as file:
+        file.write(data)
     return 0
 
 

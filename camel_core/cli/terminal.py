@@ -16,7 +16,18 @@ from camel_core.exchange.run_record import as_json
 from camel_core.log import events as log
 from camel_core.log.events import Call, Event, Message, ToolResult
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import FLAGS, UNFINISHED, aside, evidence_lines, speaker_title, totals
+from camel_core.log.wording import (
+    FLAGS,
+    UNFINISHED,
+    aside,
+    attached,
+    check_line,
+    evidence_lines,
+    requirement_lines,
+    speaker_title,
+    tally,
+    totals,
+)
 from camel_core.text import printable
 
 _COLOURS = {
@@ -26,6 +37,7 @@ _COLOURS = {
     "critic": "magenta",
     "summarizer": "yellow",
 }
+_VERDICT_COLOURS = {"met": "green", "unmet": "red", "unchecked": "yellow"}
 _HINTS = {
     "turn_limit": "camel-studio resume {id} --turns {more}",
     "waiting": "camel-studio resume {id} --answer TEXT, or --pick N",
@@ -123,7 +135,11 @@ class Streaming(Quiet):
                     self._print(f"\n{event.tool} {'gave' if event.ok else 'failed'}:\n{event.output}", "dim")
                 case log.Checked():
                     self._print("\n".join([f"\n{aside(event)}", *evidence_lines(event)]), "magenta")
-                case log.Note(to=[_, *_]) | log.Takeover():
+                case log.Required(items=[_, *_]):
+                    self._print("\n".join([f"\n{aside(event)}", *requirement_lines(event)]), "cyan")
+                case log.Verdict():
+                    self._print(aside(event), _VERDICT_COLOURS[event.check.status])
+                case log.Note(to=[_, *_]) | log.Takeover() | log.FileWritten():
                     self._print(aside(event), "dim")
 
     def _message(self, message: Message) -> None:
@@ -139,6 +155,8 @@ class Streaming(Quiet):
 def follow(claimed: runs.ClaimedRun, as_record: bool) -> int:
     """Drives the run to its end, putting its questions to a person at the keyboard."""
     connections, watcher = Connections(), Quiet() if as_record else Streaming()
+    if claimed.state.spec.files and not as_record:
+        print(printable(attached(claimed.state.spec)))
     with redirect_stdout(sys.stderr if as_record else sys.stdout):  # a person's tool may print
         transcript = claimed.drive(connections, watcher)
     while transcript.question and not as_record and sys.stdin.isatty():
@@ -169,6 +187,15 @@ def report(transcript: Transcript, as_record: bool) -> int:
         _console().print(printable(f"\n{aside(ending)}"), style="bold")
     if transcript.result and transcript.result != transcript.messages[-1].text:
         print(printable(f"\nResult:\n{transcript.result}\n"))
+    if transcript.requirements and not transcript.question:
+        print(
+            printable(
+                "\n".join([f"Checklist: {tally(transcript.checks)}", *map(check_line, transcript.checks)])
+            )
+        )
+    if transcript.files:
+        print(printable(f"Files: {', '.join(transcript.files)}"))
+        print(f"To save them: camel-studio export {transcript.id} --out work.zip")
     print(f"Run {transcript.id} · {totals(transcript)}")
     if hint := _HINTS.get(ending.reason):
         print("To go on:", hint.format(id=transcript.id, more=transcript.spec.turns + 3))

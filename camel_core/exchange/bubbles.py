@@ -6,14 +6,34 @@ from html import escape
 from pathlib import Path
 
 from camel_core.exchange.markup import as_html, plain_html
-from camel_core.log.events import Call, Checked, Checklist, Choice, Ended, Halted, ToolResult
+from camel_core.log.events import (
+    Call,
+    Checked,
+    Checklist,
+    Choice,
+    Ended,
+    Halted,
+    Required,
+    ToolResult,
+    Verdict,
+)
 from camel_core.log.transcript import Entry, Item, Transcript
-from camel_core.log.wording import FLAGS, OUTCOMES, aside, headline, set_aside, speaker_title, totals
+from camel_core.log.wording import (
+    FLAGS,
+    OUTCOMES,
+    aside,
+    attached,
+    headline,
+    set_aside,
+    speaker_title,
+    totals,
+)
 
 _AVATARS = {
     "user": "🧑‍💼", "assistant": "🤖", "human": "🙂", "specifier": "🎯", "planner": "🗺️", "ranker": "📊",
     "critic": "🧐", "summarizer": "📝", "corrector": "🖊️", "judge": "⚖️",
 }  # fmt: skip
+_TONES = {True: ("good", "✓"), False: ("bad", "✗"), None: ("open", "◐")}
 
 
 @cache
@@ -23,10 +43,11 @@ def stylesheet() -> str:
 
 def task_card(transcript: Transcript) -> str:
     spec = transcript.spec
+    files = f'<p class="meta">{escape(attached(spec))}</p>' if spec.files else ""
     if spec.pattern == "tool_use":  # its task is its first message
-        return ""
+        return files
     head = f'<header><strong>Task</strong><span class="meta">{escape(spec.title)}</span></header>'
-    return f'<section class="card">{head}{as_html(spec.task)}</section>'
+    return f'<section class="card">{head}{as_html(spec.task)}{files}</section>'
 
 
 def item_html(item: Item, *, last: bool = False, actions: bool = False) -> str:
@@ -38,6 +59,12 @@ def item_html(item: Item, *, last: bool = False, actions: bool = False) -> str:
             return _tool_card(item)
         case Checked():
             return _check_card(item)
+        case Required():
+            items = "".join(f'<li dir="auto">{escape(one.text)}</li>' for one in item.items)
+            return f'<section class="card planner"><strong>{aside(item)}</strong><ul>{items}</ul></section>'
+        case Verdict():
+            tone, sign = _TONES[item.check.passed]
+            return f'<p class="card verdict {tone}">{sign} {escape(aside(item))}</p>'
         case Ended() | Halted() if last:
             return _ending(item)
         case Ended(reason="done", unproven=False):
@@ -163,22 +190,22 @@ def _tool_card(result: ToolResult) -> str:
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         long = "\n" in text or len(text) > 200
         body += (
-            _folded(name, _code(text))
+            _folded(name, code_html(text))
             if long
             else f'<div><span class="meta">{escape(name)}</span> <code>{escape(text)}</code></div>'
         )
     return (
         f'<section class="card tool {"" if result.ok else "bad"}">'
-        f"{head}{body}{_code(result.output)}</section>"
+        f"{head}{body}{code_html(result.output)}</section>"
     )
 
 
-def _code(text: str) -> str:
+def code_html(text: str) -> str:
     return f'<pre tabindex="0"><code>{escape(text)}</code></pre>'
 
 
 def _check_card(check: Checked) -> str:
-    tone, sign = {True: ("good", "✓"), False: ("bad", "✗"), None: ("open", "◐")}[check.passed]
+    tone, sign = _TONES[check.passed]
     score = "" if check.score is None else f'<span class="meta">score {check.score:.2f}</span>'
     body = "".join(
         f'<div class="meta">{escape(one.source)}: {OUTCOMES[one.passed]}</div>'

@@ -1,16 +1,30 @@
 """A run as a document to read: Markdown, plain text, or one self-contained HTML file."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
+from textwrap import indent
 from typing import NamedTuple
 
 from camel_core.exchange import bubbles
 from camel_core.exchange.markdown import code_block, inert_markdown, safe_markdown
-from camel_core.log.events import Checked, ToolResult
+from camel_core.exchange.markup import as_html
+from camel_core.log.events import Checked, Required, ToolResult
 from camel_core.log.transcript import Entry, Transcript
-from camel_core.log.wording import FLAGS, aside, evidence_lines, set_aside, speaker_title, totals
-from camel_core.text import printable
+from camel_core.log.wording import (
+    FLAGS,
+    aside,
+    attached,
+    check_line,
+    evidence_lines,
+    place_of,
+    requirement_lines,
+    set_aside,
+    speaker_title,
+    tally,
+    totals,
+)
+from camel_core.text import plural, printable
 
 _PAGE_STYLE = """
 :root { color-scheme: light dark; }
@@ -25,6 +39,9 @@ def as_html_page(transcript: Transcript) -> str:
     blocks.append(bubbles.result_card(transcript))
     if transcript.checklist:
         blocks.append(bubbles.checklist_card(transcript.checklist))
+    for heading, text, verbatim in _what_was_made(transcript):
+        shown = bubbles.code_html(text) if verbatim else as_html(text)
+        blocks.append(f'<section class="card"><strong>{escape(heading)}</strong>{shown}</section>')
     blocks.append(f'<p class="notice">{escape(_footer(transcript))}</p>')
     body = "\n".join(blocks)
     return (
@@ -52,8 +69,26 @@ def as_text(transcript: Transcript) -> str:
 
 
 def as_markdown(transcript: Transcript) -> str:
-    parts = [f"# {inert_markdown(transcript.spec.title)}"]
-    for title, text, verbatim in _sections(transcript):
+    return _markdown(transcript.spec.title, _sections(transcript))
+
+
+def as_checklist(transcript: Transcript) -> str:
+    """Each check with all its evidence, and the sources. Empty if nothing was checked."""
+    sections = list(_evidence(transcript))
+    return _markdown(transcript.spec.title, sections) if sections else ""
+
+
+def result_so_far(transcript: Transcript) -> str:
+    settled = sum(verdict.settled for verdict in transcript.verdicts.values())
+    mark = f"**Unfinished:** the work is over on {settled} of {plural(len(transcript.requirements), 'item')}."
+    places = [f"{number}. {place_of(one)}" for number, one in enumerate(transcript.citations, 1)]
+    sources = ["**Sources**", "\n".join(places)] if places else []
+    return "\n\n".join([mark, transcript.result_so_far, *sources])
+
+
+def _markdown(heading: str, sections: Iterable[_Section]) -> str:
+    parts = [f"# {inert_markdown(heading)}"]
+    for title, text, verbatim in sections:
         if not title:
             parts.append(f"*{inert_markdown(text)}*")
             continue
@@ -65,6 +100,8 @@ def as_markdown(transcript: Transcript) -> str:
 
 def _sections(transcript: Transcript) -> Iterator[_Section]:
     yield _Section("Task", transcript.spec.task)
+    if transcript.spec.files:
+        yield _Section("", attached(transcript.spec))
     for item in transcript.items:
         if isinstance(item, Entry):
             if message := item.message:
@@ -76,6 +113,8 @@ def _sections(transcript: Transcript) -> Iterator[_Section]:
                     yield _Section(f"{call.role} ({reason.lower()})", call.text)
         elif isinstance(item, Checked):
             yield _Section(aside(item), "\n".join(evidence_lines(item)), verbatim=True)
+        elif isinstance(item, Required):
+            yield _Section(aside(item), "\n".join(requirement_lines(item)), verbatim=True)
         elif isinstance(item, ToolResult):
             title = f"Tool {item.tool} ({'worked' if item.ok else 'failed'})"
             arguments = json.dumps(item.arguments, ensure_ascii=False)
@@ -84,7 +123,32 @@ def _sections(transcript: Transcript) -> Iterator[_Section]:
             yield _Section("", aside(item))
     if result := bubbles.separate_result(transcript):
         yield _Section("Result", result)
+    yield from _what_was_made(transcript)
     yield _Section("", _footer(transcript))
+
+
+def _what_was_made(transcript: Transcript) -> Iterator[_Section]:
+    if not transcript.result and transcript.result_so_far:
+        yield _Section("Result so far", result_so_far(transcript))
+    # Other patterns show their checks as they go.
+    yield from _evidence(transcript) if transcript.requirements else ()
+    for path, text in transcript.files.items():
+        yield _Section(f"File {path}", text.rstrip("\n"), verbatim=True)
+
+
+def _evidence(transcript: Transcript) -> Iterator[_Section]:
+    if checks := transcript.checks:
+        lines = []
+        for number, check in enumerate(checks, 1):
+            decided = f"Decided by: {check.source}\n" if check.source else ""
+            lines += [f"{number}. {check_line(check)}", indent(decided + "\n".join(check.lines), "   ")]
+        yield _Section(f"Checklist: {tally(checks)}", "\n".join(lines), verbatim=True)
+    if citations := transcript.citations:
+        lines = []
+        for number, one in enumerate(citations, 1):
+            shown = f"{one.query}\n{one.context}" if one.query else f"“{one.quote}”"
+            lines += [f"[{number}] {place_of(one)}", indent(shown, "    ")]
+        yield _Section("Citations", "\n".join(lines), verbatim=True)
 
 
 def _footer(transcript: Transcript) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from camel_core.errors import InputError
-from camel_core.exchange.documents import as_html_page, as_markdown, as_text
+from camel_core.exchange.documents import as_html_page, as_markdown, as_text, result_so_far
 from camel_core.exchange.markdown import safe_markdown
 from camel_core.exchange.run_record import as_json
 from camel_core.log.transcript import Transcript
@@ -18,11 +18,13 @@ class Format(NamedTuple):
 
 
 def as_result(transcript: Transcript) -> str:
-    if not transcript.result:
+    """Of a run that has not finished, the part that there is."""
+    if not (transcript.result or transcript.result_so_far):
+        other = "its files with --format zip" if transcript.files else "it whole"
         raise InputError(
-            "This run has no result. Let it finish, with a write-up if it is a role-play, or export it whole."
+            f"This run has no result. Let it finish, with a write-up if it is a role-play, or export {other}."
         )
-    return printable(safe_markdown(transcript.result)).rstrip() + "\n"
+    return printable(safe_markdown(transcript.result or result_so_far(transcript))).rstrip() + "\n"
 
 
 FORMATS = {

@@ -33,7 +33,11 @@ class Entry:
         return None if None in costs or not costs else sum(cost or 0 for cost in costs)
 
 
-Item = Entry | log.Checked | ToolResult | log.Note | log.Takeover | log.Notice | Ended | Halted
+Aside = (
+    log.Checked | log.Required | log.Verdict | log.FileWritten
+    | log.Note | log.Takeover | log.Notice | Ended | Halted
+)  # fmt: skip
+Item = Entry | ToolResult | Aside
 
 
 class Transcript(State):
@@ -51,6 +55,7 @@ class Transcript(State):
         super().__init__(events)
 
     def add(self, event: Event) -> None:
+        written = self._written_by_tool
         super().add(event)
         match event:
             case Call():
@@ -65,10 +70,13 @@ class Transcript(State):
                 self._settle()
             case Halted(reason="waiting"):
                 pass
-            case ToolResult() | log.Checked() | Ended() | Halted():
+            case ToolResult():
+                self._settle()
+                self.items += [event, *written.values()]
+            case log.Checked() | log.Required(items=[_, *_]) | log.Verdict() | Ended() | Halted():
                 self._settle()
                 self.items.append(event)
-            case log.Note(to=[_, *_]) | log.Notice() | log.Takeover():
+            case log.Note(to=[_, *_]) | log.Notice() | log.Takeover() | log.FileWritten(tool=""):
                 self.items.append(event)
 
     def _add_call(self, call: Call) -> None:
@@ -111,7 +119,7 @@ class Transcript(State):
 
     @property
     def checks(self) -> list[log.Check]:
-        return self.ending.checks if isinstance(self.ending, Ended) else self.progress
+        return (self.ending.checks if isinstance(self.ending, Ended) else []) or self.progress
 
     @property
     def citations(self) -> list[log.Citation]:

@@ -2,7 +2,9 @@
 
 from camel_core.log import events as log
 from camel_core.log.events import Call, Ended, Flag, Halted, Message, StopReason
-from camel_core.log.transcript import Entry, Transcript
+from camel_core.log.specs import Spec
+from camel_core.log.transcript import Aside, Entry, Transcript
+from camel_core.text import plural, shorten
 
 ENDINGS: dict[StopReason, str] = {
     "done": "Done",
@@ -99,7 +101,7 @@ def _is_whole(call: Call, kept: str) -> bool:
     return call.text.removesuffix(kept).strip(" \n*_#:：").casefold() in ("", call.role.casefold())
 
 
-def aside(event: log.Checked | log.Note | log.Takeover | log.Notice | Ended | Halted) -> str:
+def aside(event: Aside) -> str:
     """One line for an event that is not a message."""
     match event:
         case log.Note():
@@ -108,6 +110,13 @@ def aside(event: log.Checked | log.Note | log.Takeover | log.Notice | Ended | Ha
             return f"You {'took over' if event.taken else 'handed back'} the {event.speaker}'s part."
         case log.Checked():
             return f"Version {event.version} {OUTCOMES[event.passed]}."
+        case log.Required():
+            return f"Checklist of {plural(len(event.items), 'item')}"
+        case log.Verdict():
+            evidence = shorten("".join(event.check.lines[:1]), 160)
+            return f"Item {event.item + 1} is {event.check.status}. {evidence}".rstrip()
+        case log.FileWritten():
+            return f"Wrote {event.path} ({plural(len(event.text.splitlines()), 'line')})."
         case log.Notice():
             return event.text
         case _:
@@ -118,6 +127,22 @@ def tally(checks: list[log.Check]) -> str:
     """For example "4 met, 1 unmet, 0 unchecked"."""
     statuses = [check.status for check in checks]
     return ", ".join(f"{statuses.count(status)} {status}" for status in ("met", "unmet", "unchecked"))
+
+
+def attached(spec: Spec) -> str:
+    return f"Attached: {', '.join(file.name for file in spec.files)}"
+
+
+def requirement_lines(required: log.Required) -> list[str]:
+    return [f"- {item.text}" for item in required.items]
+
+
+def check_line(check: log.Check) -> str:
+    return f"[{check.status}] {check.text or check.source}"
+
+
+def place_of(citation: log.Citation) -> str:
+    return shorten(", ".join(filter(None, [citation.file, citation.where])), 300)
 
 
 def evidence_lines(check: log.Checked) -> list[str]:

@@ -16,7 +16,7 @@ from pages.shell import launching, session
 from pages.shell.notices import plain_errors
 from pages.shell.sidebar import Sidebar, show_what_changes
 
-_GO_ON = dict.fromkeys(["turn_limit", "done", "budget"], "Continue")
+_GO_ON = dict.fromkeys(["turn_limit", "done", "incomplete", "budget"], "Continue")
 _GO_ON |= dict.fromkeys(["stopped", "interrupted"], "Resume")
 _GO_ON_AT_ONCE = "go on at once"
 
@@ -98,7 +98,7 @@ def _raised_limits(transcript: Transcript, changed: Collection[str]) -> dict[str
     if spec.pattern == "act" or "turns" in changed:  # a role's own file sets its steps
         return {}
     if transcript.stop_reason == "turn_limit" or (
-        transcript.stop_reason == "done" and transcript.turns >= spec.turns
+        transcript.stop_reason in ("done", "incomplete") and transcript.turns >= spec.turns
     ):
         more = st.selectbox(
             f"More {spec.turn_name}s",

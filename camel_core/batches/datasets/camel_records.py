@@ -25,6 +25,7 @@ _CAMELS_REASONS: dict[StopReason, str] = {
 _OUR_REASONS: dict[str, StopReason] = {
     **{theirs: ours for ours, theirs in _CAMELS_REASONS.items()},
     "repeat_word_threshold": "no_progress",
+    "incomplete": "incomplete",
     **{ours: ours for ours in ENDINGS if ours in CUT_SHORT},
 }
 
@@ -149,4 +150,4 @@ def _ending(theirs: str, turns: int) -> list[Event]:
     detail = f"{RECORD_SAYS}{shorten(theirs, 100)}."
     if reason == "turn_limit":
         return [Limit(turns=turns), Ended(reason=reason, detail=detail)]
-    return [(Ended if reason == "done" else Halted)(reason=reason, detail=detail)]
+    return [(Ended if reason in ("done", "incomplete") else Halted)(reason=reason, detail=detail)]

@@ -1,0 +1,144 @@
+"""What a run made, as Markdown, Word and zip, and in every view of its transcript."""
+
+import io
+import zipfile
+
+import pytest
+from docx import Document
+
+from camel_core.cli.terminal import Streaming, report
+from camel_core.errors import InputError
+from camel_core.exchange.archive import as_zip
+from camel_core.exchange.formats import FORMATS, as_result
+from camel_core.exchange.word import as_docx
+from camel_core.log import events as log
+from camel_core.log.attachments import Attachment
+from camel_core.log.transcript import Transcript
+from tests.support.scripted import role_play
+
+SOURCE = log.Citation(file="lease.txt", where="Rent", quote="Rent is 900 a month.")
+MET = log.Check(
+    text="What is the rent?", source="quote", passed=True, lines=["It is quoted."], citations=[SOURCE]
+)
+UNMET = log.Check(text="Sum <b>it</b>.", source="tests", passed=False, lines=["1 test failed.", "It gave 7."])
+WORK = [
+    log.Required(items=[log.Requirement(text=check.text, kind="work") for check in (MET, UNMET)]),
+    log.Message(speaker="assistant", role="Joiner", text="Here."),
+    log.Verdict(item=0, check=MET, section="**What is the rent?**\n900. [1]"),
+    log.FileWritten(path="src/add.py", text="total = 7\n"),
+    log.FileWritten(path="Result.md", text="The agent's own.\n"),
+    log.Verdict(item=1, check=UNMET, settled=False),
+]
+STOPPED = log.Halted(reason="stopped", detail="You stopped it.")
+
+
+def ended(result="It is 900. [1]"):
+    return log.Ended(reason="incomplete", detail="One is unmet.", result=result, checks=[MET, UNMET])
+
+
+def run(*events):
+    spec = role_play(files=[Attachment.of("lease.txt", b"Rent is 900 a month.")])
+    return Transcript("0123456789", spec, [event.but(seq=seq) for seq, event in enumerate(events)])
+
+
+def document(result):
+    return Document(io.BytesIO(as_docx(run(ended(result)))))
+
+
+def test_word_keeps_the_structure():
+    made = document(
+        "# Plan\n\nA **firm** *offer* of `x`.\nNext line.\n\n- one\n  - inner\n\n3. third\n4. fourth\n\n"
+        "> Said so.\n\n```python\nif x:\n    y()\n```\n\n| Wood | Cost |\n|---|---|\n| Oak | |\n"
+    )
+    assert [(one.style.name, one.text) for one in made.paragraphs if one.text] == [
+        ("Heading 1", "Plan"),
+        ("Normal", "A firm offer of x.\nNext line."),
+        ("List Bullet", "one"),
+        ("List Bullet 2", "inner"),
+        ("List", "3.\tthird"),
+        ("List", "4.\tfourth"),
+        ("Quote", "Said so."),
+        ("Code", "if x:\n    y()"),
+    ]
+    assert [part.text for part in made.paragraphs[1].runs if part.bold] == ["firm"]
+    assert [[cell.text for cell in row.cells] for row in made.tables[0].rows] == [
+        ["Wood", "Cost"],
+        ["Oak", ""],
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Call __init__ for 2*3*4.",
+        "<script>go()</script> & <w:p/>",
+        "[1]: lease.txt",
+        "| a |\n|---|\n| b | extra |",
+    ],
+)
+def test_word_loses_no_text(text):
+    assert document(text).paragraphs[0].text == text
+
+
+def test_word_holds_no_control_character_and_nothing_remote():
+    made = document("a\x00b\x1b\uffff ![logo](http://example.test/a.png) [site](http://example.test)")
+    assert made.paragraphs[0].text.startswith("a\ufffdb\ufffd\ufffd")
+    assert made.paragraphs[0].text.endswith("site (http://example.test)")
+    assert not any(relation.is_external for relation in made.part.rels.values())
+
+
+def test_the_zip_has_everything_and_no_two_names_clash():
+    archive = zipfile.ZipFile(io.BytesIO(as_zip(run(*WORK, ended()))))
+    assert archive.namelist() == ["src/add.py", "Result.md", "_result.md", "checklist.md", "transcript.md"]
+    assert (archive.read("src/add.py"), archive.read("_result.md")) == (b"total = 7\n", b"It is 900. [1]\n")
+    checklist = archive.read("checklist.md").decode()
+    assert all(words in checklist for words in ("1 met, 1 unmet", "It gave 7.", SOURCE.quote))
+
+
+def test_no_name_leaves_the_zip():
+    with pytest.raises(InputError, match="out of the workspace"):
+        as_zip(run(log.FileWritten(path="../up.py", text="")))
+
+
+def test_a_stopped_run_gives_its_result_so_far():
+    result = as_result(run(*WORK, STOPPED))
+    assert result.startswith("**Unfinished:** the work is over on 1 of 2 items.")
+    assert "900. [1]" in result and result.endswith("1. lease.txt, Rent\n")
+
+
+@pytest.mark.parametrize("name", ["md", "html", "txt"])
+def test_transcripts_show_the_work(name):
+    text = FORMATS[name].write(run(*WORK, ended()))
+    for words in (
+        "Attached: lease.txt", "Checklist of 2 items", "Item 1 is met. It is quoted.", "Wrote src/add.py (1 line).",
+        "Item 2 is unmet. 1 test failed.", "Incomplete", "It gave 7.", SOURCE.quote, "total = 7",
+    ):  # fmt: skip
+        assert words in text
+    assert name != "html" or "<b>" not in text
+
+
+def test_the_terminal_shows_the_work(capsys):
+    transcript, watcher = run(*WORK, ended()), Streaming()
+    for event in transcript.events:
+        watcher.event(event)
+    assert report(transcript, as_record=False) == 0
+    shown = capsys.readouterr().out
+    for words in (
+        "- What is the rent?",
+        "Item 2 is unmet.",
+        "Wrote src/add.py",
+        "[unmet] Sum",
+        "--out work.zip",
+    ):
+        assert words in shown
+
+
+def test_the_command(cli, tmp_path):
+    (tmp_path / "run.json").write_text(FORMATS["json"].write(run(*WORK, ended())))
+    run_id = cli("import", "run.json").out.strip()
+    assert cli("export", run_id, "--out", "a.docx").code == cli("export", run_id, "--out", "a.ZIP").code == 0
+    assert Document("a.docx").paragraphs[0].text == "It is 900. [1]"
+    assert "src/add.py" in zipfile.ZipFile("a.ZIP").namelist()
+    assert "Add --out" in cli("export", run_id, "--format", "zip").err
+    assert cli("export", run_id, "--format", "docx", "--out", "b.pdf").code == 2
+    assert not (tmp_path / "b.pdf").exists()

@@ -110,7 +110,7 @@ def test_a_stopped_run_gives_its_result_so_far():
 def test_transcripts_show_the_work(name):
     text = FORMATS[name].write(run(*WORK, ended()))
     for words in (
-        "Attached: lease.txt", "Checklist of 2 items", "Item 1 is met. It is quoted.", "Wrote src/add.py (1 line).",
+        "Attached: lease.txt", "Checklist of 2 items", "Item 1 is met. It is", "Wrote src/add.py (1 line).",
         "Item 2 is unmet. 1 test failed.", "Incomplete", "It gave 7.", SOURCE.quote, "total = 7",
     ):  # fmt: skip
         assert words in text

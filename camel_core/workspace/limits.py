@@ -9,6 +9,8 @@ MAX_PAGES = 2_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 500
 MAX_CELLS = 5_000_000
+# The cells of a worksheet up to its furthest one, empty or not.
+MAX_SPAN = 10_000_000
 
 
 def check_limit(name: str, count: int, most: int, what: str) -> None:

@@ -20,7 +20,7 @@ from camel_core.workspace.formats.pdf import pdf_pages
 from camel_core.workspace.formats.records import record_lists
 from camel_core.workspace.formats.texts import lines_of, markdown_sections, source_sections
 from camel_core.workspace.formats.word import word_sections
-from camel_core.workspace.formats.workbooks import workbook
+from camel_core.workspace.formats.workbooks import worksheets
 from camel_core.workspace.limits import MAX_CELLS, MAX_CHARACTERS, MAX_FILE_BYTES, check_limit
 from camel_core.workspace.tables.grid import table_of
 from camel_core.workspace.tables.layout import header_of
@@ -146,15 +146,14 @@ def _office(data: bytes, name: str) -> Contents:
     if "xl" not in folders:
         raise InputError(f"{name} is a zip file, or an Office file of a kind that is not read. {_KINDS}")
     tables, notes, cells = [], [], 0
-    with workbook(data, name) as sheets:
-        for sheet in sheets:
-            own: list[str] = []
-            if sheet.hidden:
-                notes.append(f"The hidden worksheet “{sheet.title}” is not read.")
-            elif table := table_of(sheet.rows(header_of, own), name, own, sheet.title):
-                check_limit(name, cells := cells + len(table.rows) * len(table.columns), MAX_CELLS, "cells")
-                tables.append(table)
-            notes += [f"In “{sheet.title}”: {note}" for note in own] if len(sheets) > 1 else own
+    for sheet in (sheets := worksheets(data, name)):
+        own: list[str] = []
+        if sheet.hidden:
+            notes.append(f"The hidden worksheet “{sheet.title}” is not read.")
+        elif table := table_of(sheet.rows(header_of, own), name, own, sheet.title):
+            check_limit(name, cells := cells + len(table.rows) * len(table.columns), MAX_CELLS, "cells")
+            tables.append(table)
+        notes += [f"In “{sheet.title}”: {note}" for note in own] if len(sheets) > 1 else own
     return _tables(name, tables, notes)
 
 

@@ -1,10 +1,13 @@
 """A table reads the same however it was kept."""
 
+import io
 import json
+import zipfile
 from datetime import date, datetime
 
 import pytest
 
+from camel_core.errors import InputError
 from camel_core.workspace.reading import attach, read
 from tests.support.made_files import xlsx
 
@@ -157,3 +160,37 @@ def test_each_worksheet_is_a_table():
         "staff": [("North", "007", "2025-01-02 09:00:00"), ("North", "120", None)],
     }
     assert "hidden worksheet “Old”" in found.summary
+
+
+def test_a_workbook_is_read_as_it_is_shown():
+    def change(book):
+        for row in book["S"]["A2:B3"]:
+            row[0].number_format, row[1].number_format = "00000", "0.0%"
+
+    rows = [["Zip", "Share", "Cost", "Tax"], [2134, 0.07, "#DIV/0!", "=C2/5"], [90210, 0.12345, 4, 1]]
+    found = contents(xlsx(change, S=rows), "a.xlsx")
+    assert found.tables[0].rows == [("02134", 7, None, None), ("90210", 12.345, 4, 1)]
+    assert [one.unit for one in found.tables[0].columns] == ["", "%", "", ""]
+    assert "1 error such as #DIV/0!" in found.summary
+    assert "1 formula with no result" in found.summary
+
+
+def test_a_cell_far_outside_the_table_is_named_and_mere_formatting_is_not():
+    def formatted(book):
+        book["S"]["XFD2"].number_format = book["S"]["XFD1048576"].number_format = "0.00"
+
+    assert contents(xlsx(formatted, S=[HEADER, *ROWS]), "a.xlsx").tables[0].rows == ROWS
+    with pytest.raises(InputError, match="1,048,576 rows and 16,384 columns"):
+        contents(xlsx(lambda book: book["S"].cell(1048576, 16384, "x"), S=[HEADER, *ROWS]), "a.xlsx")
+
+
+def test_a_text_that_many_cells_share_counts_for_each(monkeypatch):
+    given = zipfile.ZipFile(io.BytesIO(xlsx(S=[["Text"], *[[0]] * 200])))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as shared:
+        shared.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 1000}</t></si></sst>")
+        for path in set(given.namelist()) - {"xl/sharedStrings.xml"}:
+            shared.writestr(path, given.read(path).replace(b't="n"', b't="s"'))
+    assert contents(data := file.getvalue(), "b.xlsx").tables[0].rows == [("x" * 1000,)] * 200
+    monkeypatch.setattr("camel_core.workspace.formats.workbook_xml.MAX_UNPACKED_BYTES", 100_000)
+    with pytest.raises(InputError, match="more than 100,000 characters"):
+        contents(data, "a.xlsx")

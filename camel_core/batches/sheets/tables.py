@@ -10,7 +10,7 @@ from camel_core.errors import InputError
 from camel_core.text import decode, encoding_note, unfenced
 from camel_core.workspace.formats.delimited import rows_of
 from camel_core.workspace.formats.office import OLD_OFFICE, ZIP
-from camel_core.workspace.formats.workbooks import workbook
+from camel_core.workspace.formats.workbooks import worksheets
 
 
 def read_records(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
@@ -30,8 +30,8 @@ def read_records(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
 
 
 def _from_workbook(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
-    with workbook(data, name) as sheets:
-        chosen = max((one for one in sheets if not one.hidden), key=lambda one: header_of(one.head())[1])
-        if len(sheets) > 1:
-            notes.append(f"Of the {len(sheets)} worksheets, only {chosen.title!r} is used.")
-        yield from from_grid(chosen.rows(header_of, notes), name, notes)
+    sheets = worksheets(data, name)
+    chosen = max((one for one in sheets if not one.hidden), key=lambda one: header_of(one.head())[1])
+    if len(sheets) > 1:
+        notes.append(f"Of the {len(sheets)} worksheets, only {chosen.title!r} is used.")
+    return from_grid(chosen.rows(header_of, notes), name, notes)

@@ -25,7 +25,7 @@ def if_damaged(message: str) -> Iterator[None]:
     """A damaged file can make its library raise nearly anything."""
     try:
         yield
-    except InputError:
+    except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # which is all that a panic in a Rust library is
         raise InputError(message) from error

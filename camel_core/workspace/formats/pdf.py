@@ -14,7 +14,7 @@ from camel_core.workspace.limits import MAX_CHARACTERS, MAX_PAGES, check_limit
 
 _BULLET = re.compile(r"[•◦▪‣·*\uf0b7–-]\s|\(?\d{1,2}[.)]\s|\(?[a-z]\)\s")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page\s*)?(\d{1,4})(?:\s*(?:of|/)\s*\d+)?\W*")
+_PAGE_NUMBER = re.compile(r"(?i)[-–—[ ]*(?:page )?(\d{1,4})(?: ?(?:of|/) ?\d+)?[-–—\] ]*")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*(?=\s|$)")
 # A line of this share of the usual width was ended by the margin, not by its writer.
 _FULL = 0.75
@@ -61,13 +61,14 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
     def mark(line: str, page: int) -> str | int:
         number = _PAGE_NUMBER.fullmatch(line)
-        return int(number[1]) - page if number else re.sub(rf"\b{page}\b", "#", line)
+        return int(number[1]) - page if number else re.sub(rf"^{page} | {page}(?: of \d+)?$", "#", line)
 
     edges = Counter(
         key for at, lines in enumerate(pages, 1) for key in {mark(one, at) for one in lines[:2] + lines[-2:]}
     )
-    running = {key for key, count in edges.items() if count >= max(3, len(pages) / 3) or key == 0}
-    seen: set[str | int] = {key for key in running if isinstance(key, int)}
+    running = {key for key, count in edges.items() if count >= max(3, len(pages) / 3)}
+    # A page's number is marked by how far it is from the page's place in the file.
+    seen: set[str | int] = {0, *(key for key, count in edges.items() if isinstance(key, int) and count >= 3)}
     kept = []
     for at, lines in enumerate(pages, 1):
         body = list(lines)

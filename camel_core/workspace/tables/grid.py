@@ -69,7 +69,9 @@ def _shown(given: Iterable[Sequence[Any]], file: str) -> tuple[list[int], list[l
     numbers, rows, cells = [], [], 0
     for number, cells_given in enumerate(given, 1):
         row = [
-            cell if type(cell) in (int, float) and abs(cell) < _LARGEST else cell_text(cell)
+            (int(cell) if cell % 1 == 0 else cell)
+            if type(cell) in (int, float) and abs(cell) < _LARGEST
+            else cell_text(cell)
             for cell in cells_given
         ]
         first = next((cell for cell in row if cell != ""), None)

@@ -11,7 +11,7 @@ from camel_core.log.events import Check, ToolResult
 from camel_core.replies.guards.likeness import words
 from camel_core.text import plural, shorten
 from camel_core.tools.tool import Tool
-from camel_core.workspace.documents import sentences
+from camel_core.workspace.words import sentences
 
 MAX_CLAIMS = 100
 CLAIMS_A_REQUEST = 6

@@ -56,7 +56,9 @@ class ChatLocal(BaseChatModel):
     ) -> Iterator[ChatGenerationChunk]:
         job = self._job(messages, **kwargs)
         stops = [text for text in stop or [] if text]
-        held, finish = kwargs.get("prefill", ""), None
+        held, finish = "", None
+        if prefill := kwargs.get("prefill"):  # a stop string counts only in what the model writes
+            yield ChatGenerationChunk(message=AIMessageChunk(content=prefill))
         for piece in self.scheduler.stream(job):
             held += piece
             if found := [held.index(text) for text in stops if text in held]:

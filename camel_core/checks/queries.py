@@ -1,0 +1,79 @@
+"""Whether a query asks a table what the question asks, and whether an answer gives what came back."""
+
+import re
+from collections.abc import Iterator
+
+from camel_core.checks import met, unchecked, unmet
+from camel_core.log.events import Check, Citation, ToolResult
+from camel_core.text import shorten
+from camel_core.workspace.linking import Link
+from camel_core.workspace.queries import meanings
+
+BY, NO_ROWS = "query", "No row has what the question asks for."
+_STRING = re.compile(r"'((?:[^']|'')*)'")
+_COMPARED = re.compile(r"(?i)(?:[<>=]|\b(?:between|and|like|in)\b)[\s(]*(-?\d+(?:\.\d+)?)(?![\w.]|\s*[*/])")
+
+
+def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> Check:
+    """A model that `may_interpret` can filter by a value for which the question has other words."""
+    question, sql, meant = link.question, str(result.arguments["query"]), meanings(link)
+    if not result.ok:
+        return unmet(BY, question, f"The query failed: {shorten(result.output, 300)}")
+    if not (
+        citations := [Citation(**one, context=result.output, query=sql) for one in result.details["read"]]
+    ):
+        return unmet(BY, question, "The query reads no table.")
+    unasked = [f"The query filters on {one}, which the question does not." for one in _unasked(link, sql)]
+    interprets = may_interpret and bool(meant.ignored)
+    faults = [*(() if interprets else unasked), *_omissions(link, sql, result.output)]
+    if meant.aggregate == "AVG" and not re.search(r"(?i)\bavg\b|/", sql):
+        faults.append("The question asks for an average, and the query works out none.")
+    if faults:
+        return unmet(BY, question, *faults)
+    if all(cell is None for row in result.details["rows"] for cell in row):
+        return unmet(BY, question, NO_ROWS).but(citations=citations)
+    doubts = unasked
+    if not any(_plain(sql) == _plain(one) for one in meant.queries) and not may_interpret:
+        doubts.append("The query is not one that the question's words call for.")
+    if not may_interpret:
+        if meant.unnamed_measure:
+            doubts.append("The question names no column to measure, so the query chose one.")
+        elif len(meant.queries) > 1:
+            doubts.append("The question can be read in more than one way, and the query took one.")
+        if meant.ignored:
+            doubts.append(f"The query takes no account of “{'”, “'.join(meant.ignored[:5])}”.")
+    evidence = f"{' '.join(sql.split())} gave: {shorten(result.output, 200)}"
+    return (unchecked if doubts else met)(BY, question, *doubts, evidence).but(citations=citations)
+
+
+def _plain(sql: str) -> list[str]:
+    return re.findall(r"\w+|[<>=*]+", re.sub(r"(?i) as \w+", "", sql).casefold())
+
+
+def _unasked(link: Link, sql: str) -> Iterator[str]:
+    asked = " ".join(
+        [link.question, *(literal for one in link.filters for literal in one.literals)]
+    ).casefold()
+    figures = {float(one) for one in re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", asked))}
+    is_dated = any("strftime" in one.conditions[0] for one in link.filters)
+    for literal in _STRING.findall(sql):
+        value = literal.replace("''", "'").strip("%").casefold()
+        is_layout = bool(re.search(r"%[YmdwWHj]\b", literal)) or not re.search(r"\w", value)
+        is_date = is_dated and re.fullmatch(r"[\d_ :-]+", value)
+        if not (is_layout or is_date or re.search(rf"(?<!\w){re.escape(value)}(?!\w)", asked)):
+            yield f"'{literal}'"
+    for number in _COMPARED.findall(_STRING.sub("''", sql)):
+        if abs(float(number)) not in figures:
+            yield number
+
+
+def _omissions(link: Link, sql: str, rows: str) -> Iterator[str]:
+    """A group in the rows is as good as a filter."""
+    held = f"{sql} {rows if re.search(r'(?i)group by', sql) else ''}".replace("''", "'").casefold()
+    for one in link.filters:
+        names = [*one.literals, one.words]
+        if not any(re.search(rf"(?<![^\W_]){re.escape(name.casefold())}(?![^\W_])", held) for name in names):
+            yield f"The question says “{one.words}”, and the query does not filter on that."
+    stated = [column for column in link.named.values() if column.kind == "number"]
+    if stated and not any(re.search(rf"(?i)\b{column.name}\b", sql) for column in stated):
+        yield f"The question is about {stated[0].heading}, and the query does not use that column."

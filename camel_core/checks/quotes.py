@@ -1,0 +1,115 @@
+"""Whether what an answer quotes and states is in the person's documents."""
+
+import re
+from collections.abc import Sequence
+
+from camel_core.checks import met, unchecked, unmet
+from camel_core.checks.numbers import values_in, values_meant
+from camel_core.log.attachments import Attachment
+from camel_core.log.events import Check, Citation
+from camel_core.replies.fences import without_code
+from camel_core.text import shorten
+from camel_core.workspace.reading import read
+from camel_core.workspace.search import Hit, Index, Passage, index_of
+from camel_core.workspace.words import sentences, words_of
+
+BY = "quotes"
+# The share of a question's terms, weighed by rarity, that a passage about it has.
+ON_THE_SUBJECT = 0.3
+# The share of an answer's own terms that the sentence which backs it has.
+BACKED = 0.6
+_QUOTE = re.compile(r'[“„«「"]([^“”„«»「」"]{1,2000})[”“»」"]|^[ \t]*> ?([^"“\n]+)$', re.M)
+_PLACE = re.compile(
+    r"(?i)\[\d{1,2}\]|\b(?:pages?|pp?\.|lines?|passage|section|clause) ?\d[\d.–-]*|^[ \t#*]*\d{1,2}[.)] ",
+    re.M,
+)
+_MISSING = re.compile(
+    r"(?i)\bnot found\b|\b(?:files?|documents?|passages?|texts?|sources?|data|tables?|material)\b[^.\n]{0,40}"
+    r"(?:\bnot|n['’]t) (?:\w+ )?(?:say|state|mention|answer|contain|give|include|cover|specify|provide|have)"
+    r"|\b(?:not|nowhere) (?:\w+ )?in (?:the|these|your|any)[\w ]{0,20} (?:files?|documents?|passages?|data|tables?)\b"
+    r"|\b(?:can ?not|can['’]t|could ?not|couldn['’]t|unable to) (?:find|answer)|\bno (?:information|mention)\b"
+)
+
+
+def admits_a_gap(answer: str) -> bool:
+    """In its first sentence: a later one may only say what else is missing."""
+    return bool(_MISSING.search(_QUOTE.sub(" ", "".join(sentences(answer)[:1]))))
+
+
+def locate(quote: str, files: Sequence[Attachment]) -> Citation | None:
+    """With the file's own spelling. Case, spacing and punctuation may differ, and an ellipsis leaves out a little."""
+    parts = [re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", part) for part in re.split(r"\.{3}|…", quote)]
+    pattern = ".{1,400}?".join(r"\W*".join(map(re.escape, part)) for part in parts if part)
+    finder = re.compile(rf"(?is)(?<![a-z\d])(?<!\d[.,]){pattern}(?![a-z\d]|[.,]\d)")
+    for contents in map(read, files if pattern else ()):
+        for section in contents.sections:
+            if found := finder.search(section.text):
+                before = "".join(
+                    sentences(section.text[max(0, found.start() - 400) : found.start() + 1])[-1:]
+                )
+                after = "".join(sentences(section.text[found.end() - 1 : found.end() + 400])[:1])
+                context = before[:-1] + found[0] + after[1:]
+                return Citation(file=contents.file, quote=found[0], where=section.where, context=context)
+    return None
+
+
+def cited(hit: Hit) -> Citation:
+    passage = hit.passage
+    return Citation(file=passage.file, quote=hit.sentence, where=passage.where, context=passage.text)
+
+
+def quotes_in(text: str, request: str) -> list[str]:
+    """A word or two in quotation marks is a name, and the person's own words need no source."""
+    found = (one or other for one, other in _QUOTE.findall(without_code(text)))
+    return [
+        quote for quote in found if len(words_of(quote)) > 2 and quote.casefold() not in request.casefold()
+    ]
+
+
+def stray_figures(text: str, sources: str, files: Sequence[Attachment]) -> list[str]:
+    """Those that the sources lack. A reference to a page or a file states none."""
+    for file in files:
+        text = text.replace(file.name, " ")
+    known = values_meant(sources) | set(values_in(sources))
+    return [f"{one:,.15g}" for one in dict.fromkeys(values_in(_PLACE.sub(" ", text))) if one not in known]
+
+
+def check_answer(question: str, answer: str, files: Sequence[Attachment]) -> Check:
+    """Met if it rests on a sentence that is about the question, and adds no figure or name of its own."""
+    index = index_of(files)
+    located = {quote: locate(quote, files) for quote in quotes_in(answer, question)}
+    if false := [quote for quote, found in located.items() if not found]:
+        return unmet(BY, question, *(f"No file has the words “{shorten(one, 200)}”." for one in false))
+    citations = [one for one in located.values() if one] or _backing(question, answer, index)
+    if not citations:
+        return unmet(BY, question, "The answer quotes nothing, and no sentence in the files says the same.")
+    around = [_passage_of(one, index) for one in citations]
+    sources = " ".join([question, *(f"{one.context} {one.file} {one.where}" for one in citations)])
+    if figures := stray_figures(answer, sources, files):
+        return unmet(BY, question, f"What the answer rests on does not have the figure {', '.join(figures)}.")
+    known = set(index.language.terms(" ".join([sources, *(passage.text for passage in around)])))
+    names = re.findall(r"(?<=[a-z,] )[A-Z]\w+", answer) if index.language.name != "german" else []
+    lines = [f"“{shorten(one.quote, 300)}” is in {one.file}." for one in citations]
+    if stray := [name for name in names if not set(index.language.terms(name)) <= known]:
+        check = unchecked(BY, question, f"What the answer rests on does not name {stray[0]}.", *lines)
+    elif max(index.coverage(question, passage) for passage in around) < ON_THE_SUBJECT:
+        check = unchecked(
+            BY, question, "The quote has few of the question's words, so it may not answer it.", *lines
+        )
+    else:
+        check = met(BY, question, *lines)
+    return check.but(citations=list(dict.fromkeys(citations)))
+
+
+def _passage_of(citation: Citation, index: Index) -> Passage:
+    same = (one for one in index.passages if one.file == citation.file and citation.quote[:60] in one.text)
+    return next(same, Passage(citation.file, citation.where, (citation.context,)))
+
+
+def _backing(question: str, answer: str, index: Index) -> list[Citation]:
+    """The sentence about the question that has what the answer adds to it."""
+    own = set(index.language.terms(_PLACE.sub(" ", answer))) - set(index.language.terms(question))
+    hits = index.hits(question, 20) if own else []
+    best = max(hits, key=lambda hit: len(own & set(index.language.terms(hit.sentence))), default=None)
+    is_backed = best and len(own & set(index.language.terms(best.sentence))) >= BACKED * len(own)
+    return [cited(best)] if best and is_backed else []

@@ -1,0 +1,58 @@
+"""Queries the person's tables, which are never read out to a model."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from camel_core.log.attachments import Attachment
+from camel_core.text import plural, shorten
+from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
+from camel_core.workspace.contents import Cell, Table
+from camel_core.workspace.database import QueryError, database_of
+
+ROWS_SHOWN = 50
+VALUES_SHOWN = 12
+
+
+def query_tool(files: Sequence[Attachment]) -> Tool:
+    database = database_of(files)
+
+    def query(arguments: dict[str, Any], _: ToolContext) -> Output:
+        try:
+            found = database.query(arguments["query"])
+        except QueryError as error:
+            raise ToolFailure(str(error)) from None
+        rows, more = found.rows[:ROWS_SHOWN], found.more or len(found.rows) > ROWS_SHOWN
+        lines = [" | ".join(map(_cell, row)) for row in [found.columns, *rows]]
+        lines += [f"Only the first {ROWS_SHOWN} rows are shown."] if more else [] if rows else ["No rows."]
+        read = []
+        for table in database.tables:
+            if names := {column for name, column in found.read if name == table.name}:
+                heading = next((one for one in table.columns if one.name in names), table.columns[0]).heading
+                read.append({"file": table.file, "quote": heading, "where": table.where})
+        details = {"columns": found.columns, "rows": [list(row) for row in rows], "more": more, "read": read}
+        return Output("\n".join(lines), details=details)
+
+    description = (
+        f"Run one SQLite SELECT on the user's tables, and get its rows. {schema_of(database.tables)}"
+    )
+    return Tool("query", description, arguments_of(query={"type": "string"}), query, repeatable=True)
+
+
+def schema_of(tables: Iterable[Table]) -> str:
+    """Each column with its kind or, where they are few, its values."""
+    described = []
+    for table in tables:
+        columns = []
+        for at, column in enumerate(table.columns):
+            values = list(dict.fromkeys(row[at] for row in table.rows[:5000] if row[at] is not None))
+            some = values if len(values) <= VALUES_SHOWN else [*values[:2], "…"]
+            kind = ", ".join(shorten(str(one), 30) for one in some) if column.kind == "text" else column.kind
+            columns.append(f"{column.name} ({'YYYY-MM-DD' if column.kind == 'date' else kind})")
+        described.append(
+            f"The table {table.name} has {plural(len(table.rows), 'row')} of {', '.join(columns)}."
+        )
+    return " ".join(described)
+
+
+def _cell(value: Cell) -> str:
+    return "NULL" if value is None else " ".join(str(value).split())

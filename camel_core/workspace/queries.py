@@ -1,0 +1,278 @@
+"""The queries that a question about one table can mean. A small model chooses among them."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice, product
+
+from camel_core.workspace.contents import Column
+from camel_core.workspace.linking import Link, is_a_rank
+
+MOST_QUERIES = 200
+_CUES = {
+    "average": r"averag\w*|mean|avg|typical\w*|usual\w*|durchschnitt\w*|moyen\w*|promedio|medi[ao]",
+    "total": r"totals?|sum|altogether|overall|combined|in all|adds? up|insgesamt|gesamt\w*|summe|somme|suma",
+    "count": r"how many|how often|number of|count|wie viele|anzahl|nombre de|cu[aá]nt[ao]s",
+    "distinct": r"different|distinct|unique|verschiedene\w*|différente?s|distint[ao]s",
+    "share": r"(?:what|which) (?:percent\w*|share|proportion|fraction)|(?:percentage|share|proportion) of",
+    "last": r"latest|last|newest|most recent\w*",
+    "first": r"earliest|first",
+    "low": r"least|fewest|worst|min(?:imum)?|bottom|rarest|least expensive"
+    r"|(?:low|small|cheap|short|light|young|cold|quick|fast|near|clos|quiet)est|niedrigste\w*|kleinste\w*",
+    "high": r"most(?: expensive)?|best|max(?:imum)?|top|peak|(?!\w*(?:w|inter|requ|gu|harv|for|inv|t)est\b)\w{3,}est"
+    r"|(?:hott|great|new|slow)est|höchste\w*|größte\w*|meisten",
+    # What none of these queries can work out.
+    "beyond": r"median|differen[c]e|ratio|grow\w*|grew|chang\w+|increas\w+|decreas\w+|trend|correlat\w+"
+    r"|deviation|why|second|twice|than|forecast|predict\w*",
+}
+# Words that add up over a group, where "cheapest" or "longest" is said of one row.
+_ADDITIVE = r"(?i)most|least|fewest|best|worst|top|bottom|busiest|quietest|rarest|meisten"
+_EITHER = r"(?i)(?:high|low|larg|small|bigg|great)est|max(?:imum)?|min(?:imum)?"
+# What a question says of a measure that it does not name, and what such a column is called.
+_MEASURES = {
+    r"cheap\w*|expensive|dear\w*|pric\w*|spen[dt]\w*|pa(?:y|id)|earn\w*|cost\w*|worth|money|income|takings|sales"
+    r"|turnover|revenue|bill\w*|charg\w*|rais\w*|how much": r"[$€£]|price|cost|amount|revenue|sales|total|value|fee|pa(?:y|id)"
+    r"|salary|wage|rent|spen[dt]|income|takings|fare|charge|eur|usd|gbp|betrag|preis|umsatz",
+    r"long\w*|short\w*|slow\w*|fast\w*|quick\w*|time": r"time|duration|length|sec|min|hour|day|night|week|month|wait|delay",
+    r"heav\w*|light\w*|weigh\w*": r"weight|mass|kg|gram|tonne|lbs",
+    r"far|farthest|furthest|nearest|closest|distance": r"distance|km|mile|metre|meter",
+    r"old\w*|young\w*": r"\bage",
+    r"how many|sold|sell\w*": r"units|quantity|qty|count|number|items|pieces|copies|sold|stock|menge|anzahl",
+}
+_AN_ID = re.compile(r"(?:^|_)(?:id|no|nr|year|code|zip|phone)$")
+_FILLER = frozenset(
+    "row rows record records entry entries line lines table file files sheet spreadsheet data attached value values "
+    "figure amount much many tell give find know need want show list please work calculate made make get got take took "
+    "taken single one per every times time ever recorded listed happened came come go went like would could us also "
+    "across whole often common frequent popular".split()
+)
+_ROWS = r"(?i)(?:rows|records|entries|lines|times)\b"
+
+
+@dataclass(frozen=True)
+class Meanings:
+    queries: list[str]
+    # Where the words leave something open, or say something that no query takes up.
+    unnamed_measure: bool
+    ignored: list[str]
+    # The aggregate that the words call for, if they call for one.
+    aggregate: str
+    is_beyond: bool
+
+
+def meanings(link: Link) -> Meanings:
+    return _Reader(link).meanings()
+
+
+class _Reader:
+    def __init__(self, link: Link) -> None:
+        self.link, columns = link, link.table.columns
+        self.named = dict(sorted(link.named.items()))
+        # The words of a filter, or of a heading such as "Total", are no cue.
+        text = link.question
+        for one in link.filters:
+            lead = re.search(r"(?i)(?:at (?:least|most)|\w+(?: \w+)? than)?\W*$", text[: one.start])
+            start, end = lead.start() if lead else one.start, one.start + len(one.words.partition(", ")[0])
+            text = text[:start] + " " * (end - start) + text[end:]
+        self.text, self.cues = text, dict[str, re.Match[str]]()
+        for name, words in _CUES.items():
+            for found in re.finditer(rf"(?i)\b(?:{words})\b", text):
+                is_taken = any(found.start() == cue.start() for cue in self.cues.values())
+                if not is_taken and (
+                    name == "total" or found.start() not in self.named or found[0].count(" ")
+                ):
+                    self.cues.setdefault(name, found)
+        self.dates = [one for one in self.named.values() if one.kind == "date"] or [
+            one for one in columns if one.kind == "date"
+        ]
+        self.numeric = [one for one in columns if one.kind == "number" and not _AN_ID.search(one.name)]
+        self.stated = [one for one in self.named.values() if one in self.numeric]
+        self.explained: set[int] = set()
+        self.guessed = False
+
+    def meanings(self) -> Meanings:
+        link, cues = self.link, self.cues
+        forms = self._forms()
+        wheres = islice(product(*(one.conditions for one in link.filters)), MOST_QUERIES)
+        queries = [query for where in wheres for form in forms for query in self._filled(form, where)]
+        spans = [range(*cue.span()) for cue in cues.values()]
+        ignored = [
+            word
+            for at, word in link.loose.items()
+            if at not in self.explained
+            and word.casefold() not in _FILLER
+            and not any(at in span for span in spans)
+        ]
+        aggregate = "AVG" if "average" in cues else ""
+        return Meanings(
+            list(dict.fromkeys(queries))[:MOST_QUERIES], self.guessed, ignored, aggregate, "beyond" in cues
+        )
+
+    def _filled(self, form: str, conditions: tuple[str, ...]) -> list[str]:
+        def rows(some: list[str]) -> str:
+            return f"FROM {self.link.table.name}" + (f" WHERE {' AND '.join(some)}" if some else "")
+
+        if "{part}" in form:  # one filter is the part, and the others make the whole
+            return [
+                form.format(part=part, rows=rows([one for one in conditions if one != part]))
+                for part in reversed(conditions)
+            ]
+        known = re.findall(r"ORDER BY (\w+) ASC", form)  # an empty cell is not the smallest
+        return [form.format(rows=rows([*conditions, *(f"{one} IS NOT NULL" for one in known if one != "2")]))]
+
+    def _hinted(self) -> list[Column]:
+        for said, called in _MEASURES.items():
+            found = list(re.finditer(rf"(?i)\b(?:{said})\b", self.text))
+            if found and (some := [one for one in self.numeric if re.search(f"(?i){called}", one.heading)]):
+                self.explained |= {one.start() for one in found}
+                return some
+        return []
+
+    def _measures(self) -> list[str]:
+        hinted = self._hinted()
+        # In "the average price of stays over 3 nights", one of the two only narrows the rows.
+        stated = (
+            [one for one in self.stated if one in hinted] or self.stated
+            if len(self.stated) > 1
+            else self.stated
+        )
+        self.guessed = not stated and len(self.numeric) > 1
+        return list(dict.fromkeys(one.name for one in stated or hinted or self.numeric))
+
+    def _after(self, pattern: str) -> list[str]:
+        """What is named just after these words, as SQL."""
+        for found in re.finditer(rf"(?i)\b(?:{pattern})\s+", self.text):
+            period = re.match(r"(?i)month|year|day|date", self.text[found.end() :])
+            near = [
+                one
+                for at, one in self.named.items()
+                if at - found.end() >= 0 and " " not in self.text[found.end() : at]
+            ]
+            if near and (near[0] not in self.numeric):
+                return [near[0].name]
+            if period and self.dates and not near:
+                self.explained.add(found.end())
+                layout = {"month": "%Y-%m", "year": "%Y"}.get(period[0].lower(), "%Y-%m-%d")
+                return [f"strftime('{layout}', {one.name})" for one in self.dates]
+        return []
+
+    def _counts(self, after: int) -> list[str]:
+        """For "how many" or "most", by the noun that follows."""
+        noun = re.compile(r"(?i) +(?:(?:different|distinct|unique|of|the|our|total) +)*").match(
+            self.text, after
+        )
+        start = noun.end() if noun else after
+        column = self.named.get(start) or next(
+            (
+                one
+                for at, one in self.named.items()
+                if start < at and re.fullmatch(r"\w+ ", self.text[start:at]) and start in self.link.loose
+            ),
+            None,
+        )
+        is_bounded = column and any(
+            one.conditions[0].startswith(f"{column.name} ") for one in self.link.filters
+        )
+        if column and column in self.numeric and not (is_bounded and "=" not in str(self.link.filters)):
+            return [f"SUM({column.name})"]
+        if column and column not in self.numeric:
+            distinct = f"COUNT(DISTINCT {column.name})"
+            return [distinct] if "distinct" in self.cues else [distinct, "COUNT(*)"]
+        if "distinct" in self.cues:
+            texts = [one for one in self.link.table.columns if one.kind == "text"]
+            return [
+                f"COUNT(DISTINCT {one.name})"
+                for one in [one for one in texts if one in self.named.values()] or texts
+            ]
+        is_a_value = any(
+            after < one.start <= start and not self.text[after : one.start].strip()
+            for one in self.link.filters
+        )
+        is_named_rows = re.match(rf"{_ROWS}|(?i:{re.escape(self.link.table.name[:4])})", self.text[start:])
+        if start in self.link.loose:
+            self.explained.add(start)
+        called = list(_MEASURES.values())[-1]
+        quantities = [f"SUM({one.name})" for one in self.numeric if re.search(f"(?i){called}", one.heading)]
+        if is_named_rows or not (is_a_value or start in self.link.loose):
+            return ["COUNT(*)"]
+        return quantities if quantities and is_a_value and self._hinted() else ["COUNT(*)", *quantities]
+
+    def _aggregates(self) -> list[str]:
+        cues = self.cues
+        if "average" in cues:
+            return [f"AVG({one})" for one in self._measures()]
+        if "count" in cues:
+            return self._counts(cues["count"].end())
+        if "total" in cues or re.search(r"(?i)how much", self.text):
+            return [f"SUM({one})" for one in self._measures()]
+        return []
+
+    def _forms(self) -> list[str]:
+        cues, aggregates = self.cues, self._aggregates()
+        if "share" in cues and self.link.filters:
+            of_a_total = [one.name for one in self.stated if one.name not in str(self.link.filters)]
+            parts = [f"SUM({one} * ({{part}})) / SUM({one})" for one in of_a_total] or [
+                "SUM({part}) / COUNT(*)"
+            ]
+            return [f"SELECT 100.0 * {part} {{rows}}" for part in parts]
+        subject = self._after("which|what|top \\w+|welche\\w*|quel\\w*|qué")
+        if not subject and re.match(r"(?i)\W*(who|where|when|which)\b", self.text):
+            kind = "date" if re.match(r"(?i)\W*when", self.text) else "text"
+            fixed = [one.column for one in self.link.filters]
+            some = [one for one in self.link.table.columns if one.kind == kind and one not in fixed]
+            subject = [one.name for one in [one for one in some if one in self.named.values()] or some]
+        if cue := cues.get("low") or cues.get("high"):
+            return self._extremes(cue, subject, aggregates)
+        if self.dates and (cue := cues.get("last") or cues.get("first")) and not aggregates:
+            order = "DESC" if "last" in cues else "ASC"
+            shown = [one.name for one in self.stated] or subject or [self.dates[0].name]
+            return [
+                f"SELECT {one} {{rows}} ORDER BY {date.name} {order} LIMIT 1"
+                for one in shown
+                for date in self.dates
+            ]
+        compared = [one.column.name for one in self.link.filters if one.column and ", " in one.words]
+        compared = (
+            compared if re.search(r"(?i)\b(?:compare|versus|vs|each|respectively)\b", self.text) else []
+        )
+        if groups := self._after("per|by|each|every|pro|par|por") or compared:
+            aggregates = aggregates or [f"SUM({one})" for one in self._measures()] or ["COUNT(*)"]
+            return [f"SELECT {group}, {one} {{rows}} GROUP BY 1" for group in groups for one in aggregates]
+        if aggregates:
+            return [f"SELECT {one} {{rows}}" for one in aggregates]
+        labels = subject or [
+            one.name for one in self.named.values() if one not in self.numeric and not self.stated
+        ]
+        if labels:
+            return [f"SELECT DISTINCT {one} {{rows}}" for one in labels]
+        return [f"SELECT {name}({one}) {{rows}}" for one in self._measures() for name in ("SUM", "AVG")]
+
+    def _extremes(self, cue: re.Match[str], subject: list[str], aggregates: list[str]) -> list[str]:
+        is_low = cue is self.cues.get("low")
+        rank = next(
+            (one for one in re.finditer(r"\b\d{1,2}\b", self.text) if is_a_rank(self.text, one)), None
+        )
+        self.explained |= {rank.start()} if rank else set()
+        order = f"{'ASC' if is_low else 'DESC'} LIMIT {rank[0] if rank else 1}"
+        subject = subject or [
+            one.name for one in self.named.values() if one.kind == "text" and not self.stated
+        ]
+        if not subject:
+            return [f"SELECT {'MIN' if is_low else 'MAX'}({one}) {{rows}}" for one in self._measures()]
+        is_single = re.search(r"(?i)\b(?:single|one|individual)\b", self.text) and not aggregates
+        is_additive, may_add = re.fullmatch(_ADDITIVE, cue[0]), re.fullmatch(_EITHER, cue[0])
+        rows = [] if aggregates or (is_additive and not is_single) else self._measures()
+        if not aggregates and not is_single and (is_additive or may_add):
+            counts_rows = re.match(
+                rf"(?i) +(?:often|common|frequent|popular|{_ROWS}|{re.escape(self.link.table.name[:4])})",
+                self.text[cue.end() :],
+            )
+            aggregates = ["COUNT(*)"] if counts_rows else [f"SUM({one})" for one in self._measures()]
+            aggregates += ["COUNT(*)"] * (is_additive is not None and not self.stated and not self.explained)
+        return [
+            *(
+                f"SELECT {label}, {one} {{rows}} GROUP BY 1 ORDER BY 2 {order}"
+                for label in subject
+                for one in aggregates
+            ),
+            *(f"SELECT {label}, {one} {{rows}} ORDER BY {one} {order}" for label in subject for one in rows),
+        ]

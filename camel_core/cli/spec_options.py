@@ -5,7 +5,10 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any, Literal, get_args, get_origin
 
-_TOOLS = "set_room_color, calculator, date_time, convert_units, run_python, web_search"
+_TOOLS = (
+    "set_room_color, calculator, date_time, convert_units, run_python, web_search, "
+    "read_file, write_file, edit_file"
+)
 # By field: the option with the name of its value, and its help. A spec gets those whose field it has.
 _OPTIONS = {
     "assistant": ("--assistant ROLE", "who does the work"),

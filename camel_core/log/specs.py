@@ -236,7 +236,7 @@ class ReflectSpec(ToolsSpec):
     def _checks_have_what_they_need(self) -> Self:
         if "tests" in self.tools and not self.tests:
             raise ValueError("The tests check has no tests. Write some, or give a file with --tests.")
-        if "documents" in self.tools and not self.documents:
+        if "documents" in self.tools and not (self.documents or self.files):
             raise ValueError("The documents check has no document. Upload one, or give it with --document.")
         if "constraints" in self.tools and not self.has_constraints:
             raise ValueError("The constraints check has none. Set a length, a term or valid JSON.")

@@ -15,15 +15,22 @@ from camel_core.log.state import State
 from camel_core.models.connection import Sampling
 from camel_core.text import shorten
 from camel_core.tools.catalog import USUAL, tools_of
+from camel_core.tools.files import file_tools, lookup_tools
 from camel_core.tools.tool import DECLINED, INTERRUPTED, Tool
+from camel_core.workspace.paths import copies
 
 
-def _tools(spec: ToolUseSpec) -> dict[str, Tool]:
-    return tools_of(spec, None if spec.tools or spec.tools_from or spec.own_tools else USUAL)
+def _tools(spec: ToolUseSpec, state: State) -> dict[str, Tool]:
+    def files() -> dict[str, str]:
+        return state.files
+
+    names = None if spec.tools or spec.tools_from or spec.own_tools else USUAL
+    given = lookup_tools(spec.files) | file_tools(files, spec.files, spec.code_timeout) if spec.files else {}
+    return tools_of(spec, names, files, given)
 
 
 def check(spec: ToolUseSpec) -> None:
-    _tools(spec)
+    _tools(spec, State())
     if spec.protocol == "native" and spec.models.choice("assistant").provider == "local":
         raise InputError(
             "Local models have no native tool calling here. "
@@ -38,8 +45,9 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
         return Message(speaker="human", role="You", to=["assistant"], text="\n\n".join(typed))
     if history[-1].message.speaker != "human":
         return _answered(spec, state)
-    agent = CAMELAgent(prompts.system(prompts("tools/assistant")))
-    loop = yield from with_tools(state, agent, _tools(spec), prompts, spec.protocol, spec.turns)
+    attached = prompts("tools/files", names=", ".join(copies(spec.files))) if spec.files else ""
+    agent = CAMELAgent(prompts.system(prompts("tools/assistant"), attached))
+    loop = yield from with_tools(state, agent, _tools(spec, state), prompts, spec.protocol, spec.turns)
     for asked, then in pairwise(history):
         if asked.message.speaker == then.message.speaker:
             loop.remember_unanswered(asked.message.text, then.work)
@@ -56,7 +64,7 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
 
 def _answered(spec: ToolUseSpec, state: State) -> Ended:
     """The ending says what the tools really did, whatever the answer claims."""
-    tools, text, results = _tools(spec), state.history[-1].message.text, state.history[-1].work.results
+    tools, text, results = _tools(spec, state), state.history[-1].message.text, state.history[-1].work.results
     warnings = [_warning(call) for call in unrepaired(results, tools)]
     warnings += [f"The call to {_shown(call, ' worked')}." for call in results if call.ok and warnings]
     if invented := claimed_unrun(text, tools, state):

@@ -1,16 +1,18 @@
 """Tools by name: ours, and those in a file of the person's."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 
 from camel_core.errors import InputError
 from camel_core.log.specs import ToolsSpec
 from camel_core.text import shorten
-from camel_core.tools.python import python_tool
+from camel_core.tools.files import FILE_TOOLS, file_tools
+from camel_core.tools.python import EMPTY, python_tool
 from camel_core.tools.python_files import MODULE_NAME, names_in
 from camel_core.tools.tool import Tool, as_tool
+from camel_core.workspace.folder import Workspace
 
 # Each tool's module, in which it is called TOOL.
 BUILT_IN = {
@@ -35,10 +37,17 @@ def proper_name(name: str) -> str:
     return _ALSO_CALLED.get(name, name)
 
 
-def tools_of(spec: ToolsSpec, names: Sequence[str] | None = None) -> dict[str, Tool]:
-    """The spec's tools, with other `names` if given."""
-    names = spec.tools if names is None else names
-    return load_tools(names, spec.tools_from, spec.own_tools, spec.approve, spec.code_timeout)
+def tools_of(
+    spec: ToolsSpec,
+    names: Sequence[str] | None = None,
+    files: Callable[[], Mapping[str, str]] = dict,
+    given: Mapping[str, Tool] | None = None,
+) -> dict[str, Tool]:
+    """The spec's tools, with other `names` if given. `files` gives those that the agents have made."""
+    names, workspace = spec.tools if names is None else names, Workspace(files, spec.files)
+    return load_tools(
+        names, spec.tools_from, spec.own_tools, spec.approve, spec.code_timeout, workspace, given
+    )
 
 
 def load_tools(
@@ -47,22 +56,32 @@ def load_tools(
     own: Iterable[object] = (),
     approve: Sequence[str] = (),
     code_timeout: float = 10,
+    workspace: Workspace = EMPTY,
+    given: Mapping[str, Tool] | None = None,
 ) -> dict[str, Tool]:
-    """The built-in tools named, and the person's: all of them, unless some are named."""
+    """The built-in tools named, and the person's: all of them, unless some are named.
+
+    Those that are `given` need not be named.
+    """
+    on_files = file_tools(workspace.files, workspace.attachments, code_timeout)
     theirs = {tool.name: tool for tool in map(as_tool, [*own, *(tools_in(file) if file else [])])}
     tools = {} if theirs.keys() & names else dict(theirs)
     for name in names:
         if name in theirs:
             tools[name] = theirs[name]
         elif (name := proper_name(name)) == "run_python":
-            tools[name] = python_tool(code_timeout)
+            has_files = workspace.attachments or set(FILE_TOOLS) & set(names)
+            tools[name] = on_files[name] if has_files else python_tool(code_timeout, workspace)
+        elif name in FILE_TOOLS:
+            tools[name] = on_files[name]
         elif name in BUILT_IN:
             tools[name] = import_module(f"camel_core.tools.{BUILT_IN[name]}").TOOL
         else:
             raise InputError(
                 f"There is no tool called {shorten(name, 40)!r}. "
-                f"Use one of {', '.join([*BUILT_IN, *theirs])}."
+                f"Use one of {', '.join([*BUILT_IN, *FILE_TOOLS, *theirs])}."
             )
+    tools = {**(given or {}), **tools}
     for name in map(proper_name, approve):
         if name not in tools:
             raise InputError(

@@ -19,9 +19,5 @@ def search_tool(files: Sequence[Attachment], count: int = 4, texts: Texts = ()) 
     return Tool("documents", description, arguments_of(query={"type": "string"}), search, repeatable=True)
 
 
-def documents_tool(documents: Texts) -> Tool:
-    return search_tool((), 2, documents)
-
-
 def quoted(passages: Iterable[Passage]) -> list[str]:
     return [f"“{' '.join(passage.text.split())}” ({passage.place})" for passage in passages]

@@ -7,14 +7,18 @@ from typing import Any
 from camel_core.errors import InputError
 from camel_core.log.attachments import Attachment
 from camel_core.text import decode, plural, shorten, well_formed
+from camel_core.tools.documents import search_tool
 from camel_core.tools.python import python_tool, run_in
+from camel_core.tools.query import query_tool
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 from camel_core.workspace.contents import Table
+from camel_core.workspace.excerpts import text_of
 from camel_core.workspace.folder import Workspace
 from camel_core.workspace.reading import read
 
 PIECE_CHARACTERS = 6_000
 ROWS_SHOWN = 5
+FILE_TOOLS = ("read_file", "write_file", "edit_file")
 _TEXT = {"type": "string"}
 
 
@@ -60,6 +64,22 @@ def file_tools(
     return {tool.name: tool for tool in tools}
 
 
+def lookup_tools(attachments: Sequence[Attachment]) -> dict[str, Tool]:
+    """Search where there are documents, and queries where there are tables."""
+    contents, tools = [read(file) for file in attachments], []
+    if any(one.sections for one in contents):
+        # A small model's own words for a search are worse than the request's.
+        tools.append(replace(search_tool(attachments), narrow=_as_asked))
+    if any(one.tables for one in contents):
+        tools.append(query_tool(attachments))
+    # Any request may be about the files, whatever its words.
+    return {tool.name: replace(tool, cue=".") for tool in tools}
+
+
+def _as_asked(request: str) -> dict[str, Any]:
+    return arguments_of(query={"type": "string", "enum": [shorten(request, 200)]})
+
+
 def _path(arguments: dict[str, Any]) -> str:
     return str(arguments.get("path", "")).removeprefix("./")
 
@@ -85,9 +105,8 @@ def _read(workspace: Workspace, path: str, piece: int) -> str:
     if path in workspace.files():
         text = workspace.files()[path]
     else:
-        contents = read(_attached(workspace, path))
-        parts = [f"[{one.where}]\n{one.text}" if one.where else one.text for one in contents.sections]
-        text = "\n\n".join([*parts, *map(_sample, contents.tables)])
+        file = _attached(workspace, path)
+        text = "\n\n".join(filter(None, [text_of(file), *map(_sample, read(file).tables)]))
     count = -(-len(text) // PIECE_CHARACTERS) or 1
     if piece > count:
         raise ToolFailure(f"{path} has only {plural(count, 'piece')}.")

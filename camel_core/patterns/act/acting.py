@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 
 from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.material import with_material
 from camel_core.cast.prompts import fill, prompts_for
 from camel_core.cast.speaking import Drafts, speak
 from camel_core.cast.steps import Steps, UseTool, needs_small_steps
@@ -63,7 +64,7 @@ class Acting:
         self.memory = [Remembered(given, "input")]
         self._actor = actor
         self._system = prompts.system(prompts("act/role", profile=role.profile, goal=role.goal))
-        self._task = spec.task
+        self._task, self._files = spec.task, spec.files
         self._coder = Coder(self._agent(), prompts, spec, state)
         self._coder.request = self._with_task(given)
         self._last: Action | None = None
@@ -182,6 +183,7 @@ class Acting:
         return self._with_task(fill(action.prompt, values))
 
     def _write(self, action: Action, request: str) -> Steps[Drafts]:
+        request = yield from with_material(request, self._files, self.prompts)
         headings = [f"## {section}" for section in action.sections]
         sampling = Sampling(0.2, fresh=True, wrap_up_after=250)
         if headings:

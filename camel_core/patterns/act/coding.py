@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.material import with_material
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import VARIED_TEMPERATURE, Drafts, speak
 from camel_core.cast.steps import Steps, needs_small_steps
@@ -96,6 +97,7 @@ class Coder:
                 function = _FUNCTION.replace("def ", rf"def {names.pop()}\(")
                 sampling = replace(A_FUNCTION, grammar=f"start: /{function}(?s:.*)/")
             sampling = replace(sampling, temperature=temperature)
+        request = yield from with_material(request, self._spec.files, self._prompts, about=self.request)
         return (yield from speak(self._agent, request, self._prompts, sampling, guard))
 
     def go_on(self, trial: Trial, cause: dict[str, Any]) -> Steps[Message | Ended | None]:

@@ -6,6 +6,7 @@ With tools it follows CRITIC (Gou et al., 2024). Unaided self-correction often d
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.files import keep_files
+from camel_core.cast.material import with_material
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps
@@ -14,9 +15,10 @@ from camel_core.log.events import Event, Limit, Message
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
-from camel_core.patterns.reflect.critique import checking_tools
+from camel_core.patterns.reflect.critique import checking_tools, table_tools
 from camel_core.patterns.reflect.versions import Versions
 from camel_core.tools.catalog import load_tools
+from camel_core.workspace.folder import Workspace
 
 
 def check(spec: ReflectSpec) -> None:
@@ -44,7 +46,9 @@ def _first_draft(spec: ReflectSpec, state: State, prompts: Prompts) -> Steps[Mes
     if spec.draft is not None:
         return Message(speaker="human", role="You", text=spec.draft)
     agent = CAMELAgent(prompts.system(prompts("reflect/author")), role="Author")
-    if not spec.draft_tools:
-        return (yield from speak(agent, spec.task, prompts, Sampling(temperature=0.2))).message()
-    loop = yield from with_tools(state, agent, load_tools(spec.draft_tools), prompts)
-    return (yield from loop.speak(spec.task, prompts, Sampling(temperature=0.2))).message()
+    request = yield from with_material(spec.task, spec.files, prompts)
+    workspace = Workspace(lambda: state.files, spec.files)
+    if not (tools := load_tools(spec.draft_tools, workspace=workspace, given=table_tools(spec))):
+        return (yield from speak(agent, request, prompts, Sampling(temperature=0.2))).message()
+    loop = yield from with_tools(state, agent, tools, prompts)
+    return (yield from loop.speak(request, prompts, Sampling(temperature=0.2))).message()

@@ -20,20 +20,33 @@ from camel_core.models.connection import Sampling
 from camel_core.text import shorten
 from camel_core.tools import toxicity
 from camel_core.tools.catalog import tools_of
-from camel_core.tools.documents import documents_tool
+from camel_core.tools.documents import search_tool
+from camel_core.tools.files import lookup_tools
 from camel_core.tools.tool import Tool
+from camel_core.workspace.excerpts import is_source
+from camel_core.workspace.reading import read
 
 _SEARCHES = ("documents", "web_search")
 
 
 def checking_tools(spec: ReflectSpec) -> dict[str, Tool]:
     not_tools = "toxicity", "documents", "tests", "constraints"
-    tools = tools_of(spec, [name for name in spec.tools if name not in not_tools])
+    tools = tools_of(spec, [name for name in spec.tools if name not in not_tools], given=table_tools(spec))
     if "toxicity" in spec.tools:
         tools["toxicity"] = toxicity.TOOL
-    if spec.documents:
-        tools["documents"] = documents_tool(tuple(spec.documents.items()))
+    # Beside tests, the files are what the code works on, and no source of claims.
+    sources = [file for file in spec.files if not (spec.tests or is_source(file)) and read(file).sections]
+    sources = spec.files if "documents" in spec.tools else sources
+    if spec.documents or sources:
+        tools["documents"] = search_tool(sources, 2, tuple(spec.documents.items()))
     return tools
+
+
+def table_tools(spec: ReflectSpec) -> dict[str, Tool]:
+    """A table is never read out, so the author and the critic query it."""
+    return {
+        name: tool for name, tool in lookup_tools(spec.files).items() if name == "query" and not spec.tests
+    }
 
 
 def checks_of(text: str, spec: ReflectSpec, state: State, prompts: Prompts) -> Steps[list[Check]]:

@@ -6,6 +6,7 @@ from statistics import fmean
 from pydantic import BaseModel, ConfigDict, Field
 
 from camel_core.cast.agent import agent_from
+from camel_core.cast.material import with_material
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply, try_to_speak
 from camel_core.cast.steps import Steps, needs_small_steps
@@ -103,6 +104,8 @@ class Versions:
             return drafts.message() if drafts.texts else None
         evidence = [line for one in self.checks[base].evidence if one.passed is False for line in one.lines]
         request = prompts("reflect/correction", draft=self.texts[base], evidence="\n".join(evidence))
+        if not small:  # which would copy from it, and has the passages that matter in the evidence
+            request = yield from with_material(request, spec.files, prompts, "corrector", spec.task)
         correction, drafts = yield from structured_reply(agent, request, prompts, Correction, temperature)
         return drafts.message(text) if correction and (text := correction.answer.strip()) else None
 

@@ -131,7 +131,7 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
     if speaker in state.taken_over and not state.work.choice:
         return Person(speaker, style.seats[speaker])
     agent, loop, previous = style.agent(speaker), None, None
-    if speaker == "assistant" and (tools := tools_of(spec)):
+    if speaker == "assistant" and (tools := tools_of(spec, files=lambda: state.files)):
         loop = yield from with_tools(state, agent, tools, style.prompts)
         agent = loop.agent
     for turn in style.dialogue:

@@ -1,0 +1,25 @@
+"""Puts the person's files before a request, for a speaker that cannot look into them itself."""
+
+from collections.abc import Sequence
+
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import GetProfile, Steps
+from camel_core.log.attachments import Attachment
+from camel_core.models.profile import Profile
+from camel_core.workspace.excerpts import excerpts
+
+# In characters. A small model loses its way in more.
+ROOM, SMALL_ROOM = 16_000, 2_000
+
+
+def with_material(
+    request: str, files: Sequence[Attachment], prompts: Prompts, speaker: str = "assistant", about: str = ""
+) -> Steps[str]:
+    """The passages are those for `about`, if that is given."""
+    if not files:
+        return request
+    profile: Profile = yield GetProfile(speaker)
+    # As many characters as the window has tokens fill about a quarter of it.
+    room = min(SMALL_ROOM if profile.small_steps else ROOM, profile.window or ROOM)
+    material = excerpts(files, about or request, room).replace("</files>", "< /files>")
+    return prompts("common/material", material=material, request=request)

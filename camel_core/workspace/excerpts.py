@@ -1,0 +1,55 @@
+"""As much of the person's files as a request needs and has room for."""
+
+from collections.abc import Sequence
+from pathlib import PureWindowsPath
+
+from camel_core.log.attachments import Attachment
+from camel_core.text import decode, plural, shorten
+from camel_core.workspace.contents import Table
+from camel_core.workspace.paths import copies
+from camel_core.workspace.reading import SOURCE_SUFFIXES, read
+from camel_core.workspace.search import index_of
+
+MAX_PASSAGES = 40
+
+
+def is_source(file: Attachment) -> bool:
+    return PureWindowsPath(file.name).suffix.lower() in SOURCE_SUFFIXES
+
+
+def text_of(file: Attachment) -> str:
+    """Without its tables. Code is as it was written, so that it can be edited."""
+    sections = read(file).sections
+    if sections and is_source(file):
+        return decode(file.data, file.name)
+    return "\n\n".join(f"[{one.where}]\n{one.text}" if one.where else one.text for one in sections)
+
+
+def excerpts(files: Sequence[Attachment], request: str, room: int) -> str:
+    """Each table's columns, small files whole, and the best passages of the rest, in `room` characters."""
+    named = copies(files)
+    tables = [(name, table) for name, file in named.items() for table in read(file).tables]
+    parts = [shorten(_columns(name, table), room // len(tables)) for name, table in tables]
+    room -= sum(map(len, parts))
+    texts = {name: text for name, file in named.items() if (text := text_of(file))}
+    share, long = room if sum(map(len, texts.values())) <= room else room // max(len(texts), 1), []
+    for name, text in texts.items():
+        if len(text) <= share:
+            parts.append(f"{name}:\n{text}")
+            room -= len(text)
+        else:
+            long.append(named[name])
+    if long:
+        index = index_of(long)
+        # A request such as "Summarise it" matches nothing.
+        for passage in index.search(request, MAX_PASSAGES) or index.passages[:MAX_PASSAGES]:
+            if len(part := f"From {passage.place}:\n{passage.text}") <= room:
+                parts.append(part)
+                room -= len(part)
+    return "\n\n".join(parts)
+
+
+def _columns(name: str, table: Table) -> str:
+    columns = ", ".join(f"{column.heading} ({column.kind})" for column in table.columns)
+    place = ", ".join(filter(None, [name, table.where]))
+    return f"{place} is a table of {plural(len(table.rows), 'row')}, not shown here. Its columns: {columns}."

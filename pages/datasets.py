@@ -16,6 +16,7 @@ from camel_core.log.specs import SPECS, RolePlaySpec, Spec, blank_row
 from camel_core.store.batches import Batch, batch_for, stored_batches
 from pages.batch.listing import current_batch, open_batch, show_batches
 from pages.batch.sheet import choose_sheet, preview
+from pages.batch.sheet import form as sheet_form
 from pages.batch.view import show_batch
 from pages.forms.role_editor import chain_field, with_roles
 from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
@@ -24,7 +25,7 @@ from pages.shell import launching, session
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.going import show_what_goes_on
 from pages.shell.notices import plain_errors
-from pages.shell.restoring import Opened
+from pages.shell.restoring import Opened, forget_replaced
 from pages.shell.sidebar import Sidebar
 
 METHODS = {**PATTERNS, "tool_use": "Tool agent", "act": "Roles", "reflect": "Reflection"}
@@ -113,13 +114,13 @@ def start(sheet: Sheet | None) -> None:
             "There are no usable rows yet. Type, upload or generate some, or repair those given."
         )
     spec, store, run = make_spec(), session.store(), runner()
-    open_batch(
-        launching.once(
-            (spec, sheet.rows),
-            lambda: run(spec, lambda: batch_for(store, sheet.name, sheet.rows, spec, fresh=True)),
-            lambda name: any(batch.is_running() for batch in stored_batches(store, "id = ?", name)),
-        )
+    batch_id = launching.once(
+        (spec, sheet.rows),
+        lambda: run(spec, lambda: batch_for(store, sheet.name, sheet.rows, spec, fresh=True)),
+        lambda name: any(batch.is_running() for batch in stored_batches(store, "id = ?", name)),
     )
+    forget_replaced(sheet_form)
+    open_batch(batch_id)
 
 
 def fields_of(spec: Spec) -> dict[str, Any]:

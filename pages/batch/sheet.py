@@ -1,6 +1,9 @@
 """Getting a task sheet: typed into a grid, uploaded, or generated from a topic."""
 
+import time
+from base64 import b64decode, b64encode
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
@@ -15,6 +18,7 @@ from camel_core.workspace.tables.cells import cell_text
 from pages.shell import session
 from pages.shell.form import Form
 from pages.shell.notices import literal, plain_errors
+from pages.shell.restoring import keep_to_put_back, offer_to_put_back
 
 PREVIEW_ROWS = 200
 GRID, UPLOAD, GENERATE = "Type rows", "Upload a sheet", "Generate"
@@ -28,14 +32,17 @@ COLUMN_TITLES: dict[str, Any] = {
     "user": st.column_config.TextColumn("User role"),
     "task": st.column_config.TextColumn("Task", width="large"),
 }
-form = Form("datasets:sheet", {"source": GRID, "topic": "", "assistants": 3, "users": 3, "tasks": 2})
+DEFAULTS = {"source": GRID, "topic": "", "assistants": 3, "users": 3, "tasks": 2}
+form = Form("sheet", DEFAULTS | {"typed": asdict(Sheet("Typed rows", EXAMPLES))}, lasting=True)
+# Apart from the form, which is stored anew at every change.
+uploaded = Form("sheet upload", {"file": None}, lasting=True)
 
 
 def choose_sheet(kind: type[BaseSpec], make_spec: Callable[[], Spec]) -> Sheet | None:
     if generated := st.session_state.pop("datasets:generated", None):
-        form.fill({"source": GRID})
-        st.session_state["datasets:typed"] = generated
-        st.session_state.pop("datasets:grid", None)
+        if form.held("typed") != form.defaults["typed"]:
+            keep_to_put_back(form, {form.key("typed"): form.held("typed")})
+        form.fill({"source": GRID, "typed": asdict(generated)})
     source = form.field(
         st.segmented_control,
         "source",
@@ -54,43 +61,64 @@ def choose_sheet(kind: type[BaseSpec], make_spec: Callable[[], Spec]) -> Sheet |
 
 
 def _from_grid(kind: type[BaseSpec]) -> Sheet | None:
-    state = st.session_state
+    state, typed = st.session_state, form.held("typed")
     # The grid holds only changes to what it was given, and forgets them while it is out of sight.
-    if "datasets:grid" not in state:
-        state["datasets:given"] = state.get("datasets:typed") or Sheet("Typed rows", list(EXAMPLES))
-    given: Sheet = state["datasets:given"]
-    edited: list[Row] = st.data_editor(
+    key, given, shown = state.get("datasets:grid", ("", None, None))
+    if typed != shown or key not in state:
+        key, given = f"datasets:grid {time.time_ns()}", Sheet(**typed)
+    cells: list[Row] = st.data_editor(
         given.rows or [dict.fromkeys(REQUIRED, "")],
-        key="datasets:grid",
+        key=key,
         num_rows="dynamic",
         placeholder="",
         column_config=COLUMN_TITLES,
         column_order=kind.row_fields,
     )
-    state["datasets:typed"] = Sheet(given.name, edited)
+    edited = [{name: cell_text(cell) for name, cell in row.items()} for row in cells]
+    if edited != typed["rows"]:
+        form.fill({"typed": asdict(Sheet(given.name, edited))})
+    state["datasets:grid"] = key, given, form.held("typed")
+    offer_to_put_back(form, "rows")
     records = [
         (f"row {number}", [(name, row.get(name)) for name in kind.row_fields])
         for number, row in enumerate(edited, 1)
-        if any(map(cell_text, row.values()))
+        if any(row.values())
     ]
     return sheet_of(records, given.name, notes=given.notes, kind=kind) if records else None
 
 
+def _take(key: str) -> None:
+    if upload := st.session_state[key]:
+        file = {"id": upload.file_id, "name": upload.name, "data": b64encode(upload.getvalue()).decode()}
+        uploaded.fill({"file": file})
+
+
 def _from_file(kind: type[BaseSpec]) -> Sheet | None:
-    upload = st.file_uploader(
+    """An upload ends with its field, so the file is held. Its bytes are, as each method reads them anew."""
+    file = uploaded.held("file")
+    key = uploaded.key(f"after {file and file['id']}")  # a new key empties the field
+    st.file_uploader(
         f"A sheet with the columns: {', '.join(kind.row_fields)}",
         ["csv", "tsv", "txt", "md", "xlsx", "json", "jsonl", "ndjson"],
         max_upload_size=MAX_BYTES // 10**6,
         help=f"A row may also set: {', '.join(name for name in COLUMNS if name not in REQUIRED)}.",
+        key=key,
+        on_change=_take,
+        args=(key,),
     )
-    if not upload:
+    if not file:
         st.session_state.pop("datasets:uploaded", None)
         return None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(literal(file["name"]))
+        st.button("Remove", type="tertiary", on_click=uploaded.fill, args=({"file": None},))
     read_as, held = st.session_state.get("datasets:uploaded", (None, None))
     sheet: Sheet = (
-        held if read_as == (upload.file_id, kind) else read_sheet(upload.getvalue(), upload.name, kind=kind)
+        held
+        if read_as == (file["id"], kind)
+        else read_sheet(b64decode(file["data"]), file["name"], kind=kind)
     )
-    st.session_state["datasets:uploaded"] = (upload.file_id, kind), sheet
+    st.session_state["datasets:uploaded"] = (file["id"], kind), sheet
     shown = [{name: str(value) for name, value in row.items()} for row in sheet.rows[:PREVIEW_ROWS]]
     st.dataframe(shown, column_config=COLUMN_TITLES, placeholder="")
     if len(sheet.rows) > PREVIEW_ROWS:

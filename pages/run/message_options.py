@@ -9,7 +9,7 @@ from camel_core.log.events import Event
 from camel_core.log.sent import what_was_sent
 from camel_core.log.transcript import Entry, Transcript
 from pages.shell import launching, session
-from pages.shell.drafts import draft_key
+from pages.shell.drafts import draft_key, is_edited, may_leave_out
 from pages.shell.notices import literal, plain_errors
 from pages.shell.sidebar import Sidebar, show_what_changes
 
@@ -43,21 +43,24 @@ def _offer_branches(transcript: Transcript, entry: Entry, sidebar: Sidebar) -> N
     with st.container():
         show_what_changes(sidebar)
     with st.form(draft, border=False):
-        text = st.text_area("Text", entry.message.text, height=220, key=draft_key(draft))
+        original = entry.message.text
+        text = st.text_area("Text", original, height=220, key=draft_key(draft))
         with st.container(horizontal=True):
             if button("Save edit as a branch", type="primary"):
                 branch(branching.up_to(transcript, number, text), draft=draft)
-            if entry.calls and button("Regenerate"):
+            if entry.calls and button("Regenerate") and may_leave_out(text, original, "regenerate"):
                 branch(branching.before(transcript, number), reseeded=True)
-            if button("Branch from here"):
-                branch(branching.up_to(transcript, number), reseeded=True)
+            if button("Branch from here", help="Goes on from this message, with your edit if you made one."):
+                edit = text if is_edited(text, original) else None
+                branch(branching.up_to(transcript, number, edit), reseeded=True, draft=draft)
             if button("Send to Reflection"):
                 session.send_to_reflection(transcript.spec.task, text)
             for index in range(len(entry.choice.drafts) if entry.choice else 0):
                 if (
                     entry.choice
                     and index != entry.choice.picked
-                    and button(f"Overrule: use draft {index + 1}")
+                    and button(label := f"Overrule: use draft {index + 1}")
+                    and may_leave_out(text, original, label)
                 ):
                     branch(branching.overruled(transcript, number, index))
 

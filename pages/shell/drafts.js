@@ -1,14 +1,15 @@
-// Keeps what is typed in a text area in the tab's storage until the server has it, and puts it back
+// Keeps what is typed in a field in the tab's storage until the server has it, and puts it back
 // when the field is drawn anew: after a rerun, a change of page or a reload.
 
 const LOOK_MILLISECONDS = 100;
-const setValue = Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set;
+const FIELDS = ":is(textarea, [data-testid=stTextInput] input, [data-testid=stNumberInput] input):enabled";
 const seen = new WeakMap();
 let owner, sent, isWatching;
 
 function placeOf(area) {
   const key = area.closest(".stElementContainer")?.className.match(/st-key-(\S+)/)?.[1];
-  if (!key) return null;
+  // By its key, since a password that is shown is a field like any other.
+  if (!key || key.startsWith("secret-")) return null;
   const [, name, version] = key.match(/^draft-(.+)--(\d+)$/) ?? [];
   return { name, version, item: itemOf(name ?? key) };
 }
@@ -18,37 +19,41 @@ const read = (item) => JSON.parse(sessionStorage.getItem(item));
 
 function keep(area, { item, version }) {
   seen.set(area, area.value);
-  sessionStorage.setItem(item, JSON.stringify({ text: area.value, version }));
+  const mayHoldSecret = item.endsWith("base_url") && /[@?]/.test(area.value);
+  if (mayHoldSecret) sessionStorage.removeItem(item);
+  else sessionStorage.setItem(item, JSON.stringify({ text: area.value, version }));
 }
 
 function restore(area, { name, item, version }) {
   const draft = read(item);
   if (draft && draft.text !== area.value && (!name || version === "0" || version === draft.version)) {
-    setValue.call(area, draft.text);
+    // React would not notice a plain assignment.
+    Reflect.set(Object.getPrototypeOf(area), "value", draft.text, area);
     area.dispatchEvent(new Event("input", { bubbles: true }));
     // Any other field sends its text when it loses the focus.
     if (!name) area.focus();
-  }
+  } else if (!name) sessionStorage.removeItem(item);
   seen.set(area, area.value);
 }
 
 function look() {
-  for (const area of document.querySelectorAll("textarea:enabled")) {
+  for (const area of document.querySelectorAll(FIELDS)) {
     const place = placeOf(area);
     if (place && !seen.has(area)) restore(area, place);
-    // A chat input empties itself with no event.
-    else if (place?.name && seen.get(area) !== area.value) keep(area, place);
+    // A chat input empties itself with no event, and so does an arrow key change a number.
+    else if (place && seen.get(area) !== area.value && (place.name || read(place.item))) keep(area, place);
   }
 }
 
 function watch() {
   const on = (type, act) =>
-    document.addEventListener(type, ({ target }) => {
-      const place = target.matches?.("textarea") && placeOf(target);
-      if (place) act(target, place);
+    document.addEventListener(type, ({ target, key }) => {
+      const place = target.matches?.(FIELDS) && placeOf(target);
+      if (place) act(target, place, key);
     });
   on("input", keep);
   on("focusout", (area, { name, item }) => name || setTimeout(() => area.isConnected && sessionStorage.removeItem(item)));
+  on("keyup", (area, { item }, key) => key === "Enter" && area.matches("input") && sessionStorage.removeItem(item));
   setInterval(look, LOOK_MILLISECONDS);
 }
 

@@ -34,3 +34,16 @@ def draft_key(name: str) -> str:
 def mark_sent(name: str) -> None:
     """Empties the field. Until then its text stays, whatever went wrong."""
     _sent()[name] = str(time.time_ns())
+
+
+def is_edited(text: str, original: str) -> bool:
+    return text.strip().splitlines() != original.strip().splitlines()
+
+
+def may_leave_out(text: str, original: str, choice: str) -> bool:
+    """For a button that goes on without the text beside it. An edit makes it take a second press."""
+    if not is_edited(text, original) or st.session_state.get("leaving out") == (choice, text):
+        return True
+    st.session_state["leaving out"] = choice, text
+    st.warning("That would leave out what you typed. Press it again to go on without your text.")
+    return False

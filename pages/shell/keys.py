@@ -18,6 +18,7 @@ def _had_a_key(place: Place) -> str:
 
 def key_field(field: str, label: str, place: Place) -> None:
     """All fields for one place show the same key."""
+    field = f"secret {field}"  # so that drafts.js passes it over
     state, held = st.session_state, session.keys()
     typed = state.get(field, "")
     if typed != state.get(f"{field}:shown", ""):

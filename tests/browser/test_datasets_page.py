@@ -2,6 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
+from camel_core.store.batches import stored_batches
+from camel_core.store.saved import SavedItems
 from tests.browser.actions import choose, download, ends_as, fill, press, settle
 from tests.support.command import wait_until
 from tests.support.scripted import SOLUTION
@@ -90,3 +92,52 @@ def test_a_batch_of_another_method(page, server):
     page.reload()
     press(page, "Run these rows again")
     wait_until(lambda: len(server.requests) == 6)
+
+
+def test_typed_and_generated_rows_outlive_a_reload_and_each_other(page, server, store):
+    server.parts["numbered list"] = "1. Item {n}\n2. Thing {n}\n3. Piece {n}"
+    page.goto("/datasets")
+    fill(page, "Turn limit", 1)
+    grid = page.get_by_test_id("stDataFrame")
+    expect(grid).to_contain_text("Accountant")
+    grid.dblclick(position={"x": 500, "y": 52})
+    page.locator("#portal textarea, .gdg-input").first.fill("Typed by hand.")
+    page.keyboard.press("Enter")
+    expect(grid).to_contain_text("Typed by hand.")
+    wait_until(
+        lambda: page.wait_for_timeout(50) or "by hand" in (SavedItems(store, "form").get("sheet") or "")
+    )
+    page.reload()
+    expect(grid).to_contain_text("Typed by hand.")
+    page.get_by_text("Generate", exact=True).click()
+    fill(page, "Topic", "Bread")
+    press(page, "Generate rows")
+    expect(page.get_by_text("about 54 calls")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("about 54 calls")).to_be_visible()
+    press(page, "Put back my earlier rows")
+    expect(page.get_by_text("about 9 calls")).to_be_visible()
+    settle(page)
+    expect(grid).to_contain_text("Typed by hand.")
+    press(page, "Go with these settings")
+    expect(page.get_by_text("Every row has been run")).to_be_visible()
+    assert stored_batches(store)[0].rows()[0]["task"] == "Typed by hand."
+
+
+def test_an_uploaded_sheet_stays_until_it_is_removed(page, server):
+    page.goto("/datasets")
+    upload(page, SHEET)
+    note = page.get_by_text("are not used")
+    expect(note).to_be_visible()
+    page.get_by_text("Type rows").click()
+    expect(note).to_have_count(0)
+    page.get_by_text("Upload a sheet").click()
+    expect(note).to_be_visible()
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_role("heading", name="History")).to_be_visible()
+    page.get_by_role("link", name="Datasets").click()
+    expect(note).to_be_visible()
+    page.reload()
+    expect(note).to_be_visible()
+    press(page, "Remove")
+    expect(note).to_have_count(0)

@@ -213,7 +213,9 @@ def test_a_batch_is_retried_with_the_correction_and_run_again_as_it_was(page, se
     expect(page.get_by_role("heading", name="Datasets")).to_be_visible()
     fill(page, "Turn limit", 7)
     page.reload()
-    page.get_by_role("button", name="Open", exact=True).first.click()
+    assert "batch=" not in page.url
+    page.get_by_test_id("stButton").get_by_role("button", name="Open").first.click()
+    expect(page.get_by_text("3 rows failed")).to_be_visible()
     expect(field(page, "Turn limit")).to_have_value("1")
     fill(page, "Model name", "main")
     press(page, "Retry the failed rows")

@@ -52,12 +52,53 @@ def test_an_edit_and_a_note_that_are_being_typed_outlive_the_end_of_the_run_and_
 
 def test_text_with_the_cursor_still_in_it_outlives_a_reload(page, server, store):
     page.goto("/")
-    field(page, "Task").fill("Still typing")
-    page.reload()
-    expect(field(page, "Task")).to_have_value("Still typing")
+    for label, text in {"Task": "Still typing", "User role": "Half a ro", "Turn limit": "1"}.items():
+        field(page, label).fill(text)
+        page.reload()
+        expect(field(page, label)).to_have_value(text)
+        field(page, label).blur()
+        page.wait_for_timeout(150)
+        settle(page)
     press(page, "Start")
     ends_as(page, "Turn limit")
-    assert store.load(run_id(page)).spec.task == "Still typing"
+    spec = store.load(run_id(page)).spec
+    assert (spec.task, spec.user, spec.turns) == ("Still typing", "Half a ro", 1)
+
+
+def test_the_browser_keeps_no_secret_that_is_being_typed(page, server):
+    page.goto("/")
+    page.get_by_role("button", name="Show password").click()
+    typed = {"Model name": "plain", "API key": "hush", "Server address": "http://ann:hush@127.0.0.1:1/v1"}
+    for label, text in typed.items():
+        settle(page)
+        field(page, label).fill(text)
+        kept = page.evaluate("JSON.stringify(sessionStorage)")
+        assert (text in kept) == (text == "plain")
+
+
+def test_no_button_drops_an_edit_unannounced(page, server, store):
+    page.goto("/")
+    start(page, 1)
+    ends_as(page, "Turn limit")
+    first = run_id(page)
+    press(page, "Options for message 3")
+    field(page, "Text").fill("Solution: My own.")
+    press(page, "Regenerate")
+    expect(page.get_by_text("would leave out what you typed")).to_be_visible()
+    assert len(store.family(first)) == 1
+    press(page, "Branch from here")
+    expect(page.locator(".assistant").first).to_contain_text("My own.")
+    ends_as(page, "Turn limit")
+    press(page, "Step in")
+    press(page, "Take over as the Entrepreneur")
+    page.keyboard.press("Escape")
+    press(page, "Continue")
+    field(page, "Your words").fill("Instruction: Mine.")
+    press(page, "Hand back to the model")
+    expect(page.get_by_text("would leave out what you typed")).to_be_visible()
+    settle(page)
+    press(page, "Hand back to the model")
+    ends_as(page, "after 4 turns")
 
 
 def test_an_unsent_message_outlives_a_change_of_page_and_an_error(page, server):

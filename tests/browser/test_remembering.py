@@ -201,7 +201,7 @@ def test_an_imported_runs_server_and_tools_reach_the_sidebar_only_with_consent(p
 
 
 def test_a_batch_is_retried_with_the_correction_and_run_again_as_it_was(page, server, store):
-    server.parts["critic"] = '{"choice": 1}'
+    server.parts["You are shown drafts"] = '{"choice": 1}'
     page.goto("/datasets")
     fill(page, "Turn limit", 1)
     fill(page, "Model name", "mian")

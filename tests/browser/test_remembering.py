@@ -201,7 +201,7 @@ def test_an_imported_runs_server_and_tools_reach_the_sidebar_only_with_consent(p
 
 
 def test_a_batch_is_retried_with_the_correction_and_run_again_as_it_was(page, server, store):
-    server.parts["critic"] = '{"choice": 1}'
+    server.parts["You are shown drafts"] = '{"choice": 1}'
     page.goto("/datasets")
     fill(page, "Turn limit", 1)
     fill(page, "Model name", "mian")
@@ -213,7 +213,9 @@ def test_a_batch_is_retried_with_the_correction_and_run_again_as_it_was(page, se
     expect(page.get_by_role("heading", name="Datasets")).to_be_visible()
     fill(page, "Turn limit", 7)
     page.reload()
-    page.get_by_role("button", name="Open", exact=True).first.click()
+    assert "batch=" not in page.url
+    page.get_by_test_id("stButton").get_by_role("button", name="Open").first.click()
+    expect(page.get_by_text("3 rows failed")).to_be_visible()
     expect(field(page, "Turn limit")).to_have_value("1")
     fill(page, "Model name", "main")
     press(page, "Retry the failed rows")

@@ -36,6 +36,8 @@ def block(info, text):
         ("Solution: Here is style.css, e.g. for Node.js.", "css", "p {}\n", "style.css"),
         ("Save this as deploy.sh and run it:", "bash", "#!/bin/sh\necho 1\n", "deploy.sh"),
         ("Here is report.py, which reads sales.csv and prints wrong rows:", "python", CODE, "report.py"),
+        ("Here is README.md, which shows how:", "markdown", "# Use\n", "README.md"),
+        ("", "python", f"# Updated calc.py\n{CODE}", "calc.py"),
         ("", "js", "// app.js\nf()\n", "app.js"),
         ("", "html", "<!-- File: index.html -->\n<p>\n", "index.html"),
         ("", "sql", "-- schema.sql: the tables\nSELECT 1;\n", "schema.sql"),
@@ -70,6 +72,13 @@ def test_a_named_block_is_a_file(above, info, text, path):
 )
 def test_other_blocks_are_not(above, info, text):
     assert offered_files(f"{above}\n{block(info, text)}") == {}
+
+
+def test_a_second_block_replaces_a_module_only_if_it_has_all_its_names():
+    first, again = f"import os\n{CODE}", CODE.replace("1", "2")
+    whole = f"import os\n{again}"
+    assert named_files(block("a.py", first) + block("a.py", whole)) == {"a.py": whole}
+    assert named_files(block("a.py", first) + block("a.py", again)) == {"a.py": f"{first}\n{again}"}
 
 
 def test_a_comment_that_the_format_lacks_is_only_the_name():

@@ -166,14 +166,14 @@ def test_toxicity_by_a_scoring_service(monkeypatch):
         (["--tool", "documents"], "no document"),
         (["--document", "broken.pdf"], "cannot be read"),
         (["--document", "binary.txt"], "not a text file"),
-        (["--document", "huge.txt"], "larger than 10 MB"),
+        (["--document", "huge.txt"], "larger than 25 MB"),
     ],
 )
 def test_bad_input(cli, server, arguments, words):
     Path("broken.pdf").write_bytes(b"%PDF-1.4 nothing")
     Path("binary.txt").write_bytes(b"\x00\x01\x81" * 9)
     with Path("huge.txt").open("wb") as file:
-        file.truncate(10_000_001)
+        file.truncate(25_000_001)
     outcome = cli("reflect", "Task", *arguments, *server.options())
     assert (outcome.code, words in outcome.err, server.requests) == (2, True, [])
 

@@ -58,7 +58,19 @@ def whole_modules(reply: str) -> dict[str, str]:
     named = [block for block in _blocks(reply) if block.path and not _is_fragment(block)]
     # "The bug is in calc.py" marks a quotation, but "calc.py, which refuses wrong input" does not.
     leads = [block._replace(caption=block.caption.partition(block.path)[0] or ".") for block in named]
-    return _by_path([block for block in leads if _age(block) != "old"])
+    kept: dict[str, list[_Block]] = {}
+    for block in (block for block in leads if _age(block) != "old"):
+        earlier = kept.get(block.path, [])
+        is_new_version = set() < _names(_joined([one.code for one in earlier])) <= _names(block.code)
+        kept[block.path] = [block] if is_new_version else [*earlier, block]
+    return _by_path([block for blocks in kept.values() for block in blocks])
+
+
+def _names(code: str) -> set[str]:
+    """Those that it defines, assigns or imports at its top level."""
+    body = tree.body if (tree := parsed(code)) else []
+    parts = (part for node in body for part in getattr(node, "targets", getattr(node, "names", [])))
+    return {*_definitions(code), *(ast.unparse(part) for part in parts if isinstance(part, ast.AST))}
 
 
 def _by_path(blocks: list[_Block]) -> dict[str, str]:

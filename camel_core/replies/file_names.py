@@ -13,17 +13,16 @@ _NO_EXTENSION = r"(?:[\w./-]*/)?(?:Dockerfile|Makefile|LICENSE|Procfile)"
 # It takes in the whole of a name that leads elsewhere, so that this is refused and not cut down to size.
 _NAME = rf"(?:[A-Za-z]:(?=[\\/]))?[\w~./\\-]*\.[A-Za-z]\w{{0,11}}|{_NO_EXTENSION}|(?:\.\.|~)?/[\w./-]+"
 _NAMES = re.compile(rf"(?<![\w~./\\-])({_NAME})(?![\w/\\(-]|\.\w)")
-_LEAD = r"(?i:(?:file ?(?:name|path)?|path)(?: \d+)?\W{0,3}[:=] *\W{0,3}?|file |save (?:this )?as )"
+_LEAD = r"(?i:(?:file ?(?:name|path)?|path)(?: \d+)?\W{0,3}[:=]|file |save (?:this )?as |updated |revised )"
+_MARKS = r"[*`\"' ]*+"
 _LABEL = re.compile(
-    rf"[-#*=>\s]*(?:\d+[.)] )?[*`]*{_LEAD}?[*`\"' ]*?(?P<name>{_NAME})(?P<rest>[*`\"':\s].*)?"
+    rf"[-#*=>\s]*+(?:\d+[.)] )?{_MARKS}{_LEAD}?{_MARKS}(?P<name>{_NAME})(?P<rest>[*`\"':\s].*)?"
 )
-_SPACED = re.compile(r"(?i)[#*\s]*(?:file\W+)?[`\"](?!python|node |bash |sh |cat )([^`\"]+)[`\"][*:\s]*")
-_COMMENT = re.compile(r"\s*(?:#+|//+|--|;+|%|/\*+|<!--)\s*(.*?)\s*(?:\*/|-->)?\s*")
+_SPACED = re.compile(r"(?i)[#*\s]*+(?:file\W{1,6})?[`\"](?!python|node |bash |sh |cat )([^`\"]+)[`\"][*:\s]*")
+_COMMENT = re.compile(r"(?:#|//|--|;++|%++|/\*|<!--)(.*?)(?:\*/|-->)?")
 _TITLE = re.compile(r"""\b(?:title|file(?:name)?|name|path)=(?:"([^"]+)"|'([^']+)'|([^\s}]+))""")
-_SHOWN = re.compile(
-    r"(?i)\b(outputs?|prints?|printed|results? (of|from)|shows?|looks? like|you (will|should) (see|get)"
-    r"|excerpt|first \w* ?(rows|lines))\b"
-)
+_QUOTED = re.compile(r"(?i)\b(looks? like|you (will|should) (see|get)|excerpt|first \w* ?(rows|lines))\b")
+_OUTPUT = re.compile(r"(?i)\b(outputs?|prints?|printed|results? (of|from)|shows?)\b")
 _USED = re.compile(r"(?i)\b(run(ning)?|execute|usage|us(e|ing)|import|call|tests? (for|of))( the)?\W*$")
 _ADDED = re.compile(r"(?i)\b(add|append|insert)\b[^.]*\b(to|into)( the| your)?( file| end of)?\W*$")
 
@@ -37,7 +36,7 @@ def file_of(
     """
     if not (path := _in_info(info[:500])):
         line = before.rpartition("\n")[2][-500:]
-        named = filter(None, [in_comment(text), _in_line(line, is_python, modules)])
+        named = filter(None, [in_comment(text), _in_line(line, language, is_python, modules)])
         path = next((path for path in named if _can_be(path, language, text, is_python)), "")
     return path.removeprefix("./")
 
@@ -54,11 +53,11 @@ def _in_info(info: str) -> str:
 
 def in_comment(text: str) -> str:
     opening = re.sub(r"\A#!.*\n", "", text.lstrip()).partition("\n")[0][:500]
-    label = (comment := _COMMENT.fullmatch(opening)) and _LABEL.fullmatch(comment[1])
+    label = (comment := _COMMENT.fullmatch(opening.rstrip())) and _LABEL.fullmatch(comment[1])
     return label["name"] if label and _is_a_file(label["name"]) else ""
 
 
-def _in_line(line: str, is_python: bool, modules: Container[str]) -> str:
+def _in_line(line: str, language: str, is_python: bool, modules: Container[str]) -> str:
     if (spaced := _SPACED.fullmatch(line)) and _is_a_file(spaced[1]):
         return spaced[1]
     label = _LABEL.fullmatch(line)
@@ -72,7 +71,9 @@ def _in_line(line: str, is_python: bool, modules: Container[str]) -> str:
     # A few lines to add are not the whole file, and must not replace it.
     if _ADDED.search(lead) and found[0][1] not in modules:
         return ""
-    return "" if not is_python and _SHOWN.search(_NAMES.sub("", line)) else found[0][1]
+    words, may_be_output = _NAMES.sub("", line), language in _PLAIN | {"csv", "json"}
+    is_only_shown = _QUOTED.search(words) or (may_be_output and _OUTPUT.search(words))
+    return "" if is_only_shown and not is_python else found[0][1]
 
 
 def _extension(path: str) -> str:

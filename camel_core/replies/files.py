@@ -14,7 +14,7 @@ def named_files(reply: str) -> dict[str, str]:
 
 
 def offered_files(reply: str) -> dict[str, str]:
-    """The same, whatever their names. Of blocks with one name the last counts, but Python's are joined."""
+    """Whatever their names. Of blocks with one name the last counts, unless it continues a module."""
     modules, files = whole_modules(reply), {}
     for block in blocks_in(reply):
         if block.path in modules:

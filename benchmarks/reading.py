@@ -15,7 +15,8 @@ from python_calamine import CalamineWorkbook
 
 from benchmarks.common import print_table
 from camel_core.workspace.database import database_of
-from camel_core.workspace.reading import attach
+from camel_core.workspace.reading import attach, read
+from camel_core.workspace.search import index_of
 from tests.support.made_files import pdf, xlsx
 
 HEADER = ["Order", "Date", "Customer", "Region", "Product", "Units", "Price", "Revenue"]
@@ -59,11 +60,12 @@ def long_xlsx(count: int) -> bytes:
 
 
 def index(name: str, data: bytes, pages: int) -> None:
-    attach(name, data)
+    file = attach(name, data)
+    assert index_of([file]).search(read(file).sections[-1].text[:200], 1)[0].where == f"page {pages}"
 
 
 def load(name: str, data: bytes, rows: int) -> None:
-    assert database_of([attach(name, data)]).query("SELECT count(revenue + 0) FROM orders").rows == [(rows,)]
+    assert database_of([attach(name, data)]).query("SELECT count(revenue) FROM orders").rows == [(rows,)]
 
 
 def bare_pdf(data: bytes) -> object:

@@ -33,6 +33,8 @@ SOURCE_SUFFIXES = frozenset(
     .cfg .tf""".split()
 )
 _JSON = (".json", ".jsonl", ".ndjson")
+# One heading above numbers, whose commas then separate nothing.
+_DECIMAL_COLUMN = re.compile(r"[^,;\t|\n]+(?:\n++-?[\d.]++(?:,\d++)?+)++\s*")
 _KINDS = "Save it as PDF, DOCX, XLSX, CSV or plain text."
 
 
@@ -195,6 +197,8 @@ def _is_tabbed(text: str) -> bool:
 
 
 def _delimited(text: str, name: str, notes: list[str]) -> list[Table]:
+    if _DECIMAL_COLUMN.fullmatch(text):
+        text = f"sep=;\n{text}"
     separator, rows = delimited(text, name, header_of)
     return [table] if (table := table_of(rows, name, notes, separator=separator)) else []
 

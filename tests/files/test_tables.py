@@ -1,13 +1,17 @@
 """A table reads the same however it was kept."""
 
+import csv
 import io
 import json
 import zipfile
 from datetime import date, datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from camel_core.errors import InputError
+from camel_core.workspace.database import database_of
 from camel_core.workspace.reading import attach, read
 from tests.support.made_files import xlsx
 
@@ -50,6 +54,10 @@ SAME = {
     "tabbed.txt": CLEAN.replace(",", "\t").encode("utf-16"),
     "records.json": json.dumps(RECORDS),
     "wrapped.json": json.dumps({"count": 3, "data": RECORDS}),
+    "list.jsonl": json.dumps(RECORDS),
+    "day numbers.csv": "Date,Shop,Takings\n45688,North,1200.5\n45691,South,80\n45720,East,-7.25\n",
+    "notes.csv": CLEAN + "\nNotes\nAll in pounds\n",
+    "units.csv": CLEAN.replace("Takings\n", "Takings\n-,,£\n"),
     "lines.jsonl": "\n".join(map(json.dumps, RECORDS)),
 }
 
@@ -75,6 +83,30 @@ def test_what_is_left_out_is_named():
 def test_a_firm_called_total_is_data():
     assert len(contents("firm,land,staff\nShell,UK,90\nTotal,France,100\nBP,UK,70\n").tables[0].rows) == 3
     assert len(contents("firm,land,staff\nShell,UK,90\nBP,UK,70\nTotal,France,100\n").tables[0].rows) == 3
+    assert len(contents("firm,litres\nBP,1\nBP,2\nTotal,3\nBP,4\nTotal,9\nBP,1\n").tables[0].rows) == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("Shop,Q1,,Q2,\n,Units,Cost,Units,Cost\nA,1,2,3,4\nB,5,6,7,8",
+         "shop q1_units q1_cost q2_units q2_cost", 2),
+        ("Shop,Q1,\n,Units,Cost\nA,1,2\nB,5,6", "shop q1_units q1_cost", 2),
+        (",value\n0,5\n1,6", "column_1 value", 2),
+        ("name,town,\nAl,York,x\nBo,Hull,y", "name town column_3", 2),
+        ("amount\n1,5\n2,25\n3", "amount", 3),
+        ("task\nCook, then serve\nWash\nDry", "task", 3),
+        ("task,owner\nBook the hall for June,Al\nAsk the band about their fee,", "task owner", 2),
+        ("name,paid\nAl,pending\nBo,1\nCy,2\nDi,3", "name paid paid_note", 4),
+    ],
+)  # fmt: skip
+def test_the_header_and_the_data_are_told_apart(text, names, rows):
+    [table] = contents(text).tables
+    assert ([one.name for one in table.columns], len(table.rows)) == (names.split(), rows)
+
+
+def test_a_space_that_does_not_break_is_a_space():
+    assert column("New\xa0York")[1] == ["New York"]
 
 
 @pytest.mark.parametrize(
@@ -190,7 +222,42 @@ def test_a_text_that_many_cells_share_counts_for_each(monkeypatch):
         shared.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 1000}</t></si></sst>")
         for path in set(given.namelist()) - {"xl/sharedStrings.xml"}:
             shared.writestr(path, given.read(path).replace(b't="n"', b't="s"'))
-    assert contents(data := file.getvalue(), "b.xlsx").tables[0].rows == [("x" * 1000,)] * 200
+    data = file.getvalue()
+    assert contents(data, "b.xlsx").tables[0].rows == [("x" * 1000,)] * 200
     monkeypatch.setattr("camel_core.workspace.formats.workbook_xml.MAX_UNPACKED_BYTES", 100_000)
     with pytest.raises(InputError, match="more than 100,000 characters"):
         contents(data, "a.xlsx")
+
+
+CELLS = [
+    "",
+    "Total",
+    "1",
+    "2",
+    "3",
+    "1,5",
+    "1.200",
+    "0",
+    "date",
+    "45000",
+    "01/02/2025",
+    "-",
+    "x",
+    "(kg)",
+    "# a",
+    "b:",
+    "5%",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(CELLS) | st.text(max_size=4), max_size=4), max_size=7))
+def test_any_rows_are_loaded_or_refused_plainly(rows):
+    csv.writer(text := io.StringIO()).writerows(rows)
+    try:
+        database = database_of([attach("any.csv", text.getvalue().encode())])
+    except InputError as error:
+        assert "any.csv" in str(error)
+    else:
+        [table] = database.tables
+        names = ", ".join(one.name for one in table.columns)
+        assert len(database.query(f"SELECT {names} FROM {table.name}").rows) == len(table.rows)

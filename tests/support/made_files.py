@@ -1,19 +1,23 @@
-"""PDF, DOCX and XLSX files made on the spot."""
+"""PDF, DOCX and XLSX files made on the spot, for the tests and a benchmark."""
 
 import io
+from collections.abc import Callable, Sequence
+from typing import Any
+
+Rows = Sequence[Sequence[Any]]
 
 
-def saved(save):
+def saved(save: Callable[[io.BytesIO], object]) -> bytes:
     save(file := io.BytesIO())
     return file.getvalue()
 
 
-def pdf(*pages, password=None):
+def pdf(*pages: str, password: str | None = None) -> bytes:
     """Each page is its text, with the lines as they are to be printed."""
     from pypdf import PdfWriter
     from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-    def named(**entries):
+    def named(**entries: Any) -> DictionaryObject:
         values = (NameObject(value) if isinstance(value, str) else value for value in entries.values())
         return DictionaryObject(zip((NameObject(f"/{key}") for key in entries), values, strict=True))
 
@@ -31,13 +35,13 @@ def pdf(*pages, password=None):
     return saved(writer.write)
 
 
-def docx(*blocks):
+def docx(*blocks: str | Rows) -> bytes:
     """A block is a paragraph, a heading that begins with "# ", or a table as a list of rows."""
     from docx import Document
 
     document = Document()
     for block in blocks:
-        if isinstance(block, list):
+        if not isinstance(block, str):
             table = document.add_table(len(block), len(block[0]))
             for row, texts in zip(table.rows, block, strict=True):
                 for cell, text in zip(row.cells, texts, strict=True):
@@ -49,11 +53,11 @@ def docx(*blocks):
     return saved(document.save)
 
 
-def xlsx(change=lambda book: None, **sheets):
+def xlsx(change: Callable[[Any], object] = lambda book: None, **sheets: Rows) -> bytes:
     from openpyxl import Workbook
 
     book = Workbook()
-    book.remove(book.active)
+    book.remove(book.worksheets[0])
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for row in rows:

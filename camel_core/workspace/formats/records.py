@@ -13,7 +13,8 @@ def record_lists(text: str, name: str) -> dict[str, Iterator[list[Any]]]:
     values = [value for _, value in json_values(text, name)]
     for broken in (value for value in values if isinstance(value, InputError)):
         raise broken
-    whole = values if len(values) > 1 or name.lower().endswith((".jsonl", ".ndjson")) else values[0]
+    is_a_line = name.lower().endswith((".jsonl", ".ndjson")) and isinstance(values[0], dict)
+    whole = values if len(values) > 1 or is_a_line else values[0]
     lists = whole if isinstance(whole, dict) else {"": whole}
     return {key: _rows(records, name) for key, records in lists.items() if _are_flat(records)}
 

@@ -4,10 +4,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
-from camel_core.workspace.tables.cells import NO_RESULT, cell_text
+from camel_core.workspace.tables.cells import HEAD_ROWS, NO_RESULT, cell_text
 from camel_core.workspace.tables.numbers import Number
 from camel_core.workspace.tables.values import Raw, is_blank, value_in
 
@@ -78,42 +78,62 @@ def is_data(first: Row, second: Row) -> bool:
     return all(type(value) is type(below) for value, below in pairs)
 
 
+def is_second_header(row: Row, below: Sequence[Row]) -> bool:
+    """Such as a row of units: words only, and only above figures or in brackets."""
+    figures = {at for one in below for at, cell in enumerate(one) if value_in(cell)}
+    words = [at for at, cell in enumerate(row) if not is_blank(cell)]
+    return bool(figures and words) and all(
+        not value_in(row[at]) and (at in figures or str(row[at])[0] in "([") for at in words
+    )
+
+
+def joined(upper: Row, lower: Row) -> list[Raw]:
+    """Two header rows as one. An upper heading also stands over the gaps to its right."""
+    headings: list[Raw] = []
+    group: Raw = ""
+    for above, own in zip_longest(upper, lower, fillvalue=""):
+        own = "" if is_blank(own) else own
+        group = above or (own and group)
+        headings.append(f"{group} {own}".strip())
+    return headings
+
+
 def footnotes(rows: Sequence[Row], numbers: Sequence[int], width: int) -> int:
     """How many closing rows are remarks. `numbers` are the rows' places in the file."""
+    full = [row for row in rows[:HEAD_ROWS] if len(_filled(row)) > 1]
+    prose = {at for row in full for at, cell in enumerate(row) if len(str(cell).split()) > 3}
     start = len(rows)
-    while width > 1 and start > 1 and _is_remark(rows[start - 1], numbers[start - 1] - numbers[start - 2]):
-        start -= 1
+    for at in range(len(rows) - 1, 0, -1):
+        first, *more = _filled(rows[at])
+        if more or width == 1 or value_in(text := rows[at][first]):
+            break
+        is_set_apart = numbers[at] - numbers[at - 1] > numbers[1] - numbers[0]
+        if is_set_apart or (first not in prose and (len(str(text).split()) > 3 or _REMARK.match(str(text)))):
+            start = at
     return len(rows) - start
 
 
-def _is_remark(row: Row, gap: int) -> bool:
-    cells = [cell for cell in row if cell != ""]
-    text = str(cells[0])
-    if len(cells) == 1 and not value_in(cells[0]):
-        return gap > 1 or len(text.split()) > 3 or bool(_REMARK.match(text))
-    return False
-
-
 def totals(rows: Sequence[Row]) -> list[int]:
-    """The places of the rows that sum up others. A firm may be called Total, so the figures count too."""
-    found: list[int] = []
-    start, last = 0, len(rows) - 1
+    """The places of the rows that sum up others.
+
+    A firm may be called Total, so a label counts only if each row that bears it adds up.
+    """
+    last = len(rows) - 1
     while last > 0 and _SUMMARY.fullmatch(_label(rows[last])):
         last -= 1
-    for at, row in enumerate(rows[: last + 1]):
-        label = _label(row)
-        if at and (_TOTAL.fullmatch(label) or (at == last > 2 and row[0] == "" and not label)):
-            above = [rows[start:at]]
-            if at == last:
-                skipped = set(found)
-                above.append([one for place, one in enumerate(rows[:at]) if place not in skipped])
-            is_bare = sum(not value_in(cell) and not is_blank(cell) for cell in row) <= 1
-            is_named = bool(_ONLY_TOTAL.fullmatch(label))
-            if (is_bare and is_named and at == last) or any(
-                _adds_up(row, part) for part in above if len(part) > 1 or (is_bare and "" in row)
-            ):
-                found.append(at)
-            start = at + 1
+    labelled = [at for at in range(1, last + 1) if _TOTAL.fullmatch(_label(rows[at]))]
+    if last > 2 and rows[last][0] == "" and not _label(rows[last]):
+        labelled.append(last)
+    failed = {at for start, at in pairwise([-1, *labelled]) if not _adds_up(rows[at], rows[start + 1 : at])}
+    if last in failed:
+        skipped = set(labelled)
+        is_bare = sum(not value_in(cell) and not is_blank(cell) for cell in rows[last]) == 1
+        if (is_bare and _ONLY_TOTAL.fullmatch(_label(rows[last]))) or _adds_up(
+            rows[last], [row for at, row in enumerate(rows[:last]) if at not in skipped]
+        ):
+            failed.remove(last)
+    data = {_label(rows[at]) for at in failed}
+    found = [at for at in labelled if _label(rows[at]) not in data]
     return found + list(range(last + 1, len(rows))) if last in found else found
 
 
@@ -122,13 +142,21 @@ def _label(row: Row) -> str:
 
 
 def _adds_up(row: Row, above: Sequence[Row]) -> bool:
-    for at, cell in enumerate(row):
-        if cell == NO_RESULT:
-            return True
-        if isinstance(total := value_in(cell), Number):
-            parts = [value for one in above if isinstance(value := value_in(one[at]), Number)]
-            for way in (0, 1):
-                whole = sum(part[way] or 0 for part in parts)  # type: ignore[misc]
-                if whole and math.isclose(total[way] or 0, whole, rel_tol=1e-4):  # type: ignore[arg-type]
-                    return True
-    return False
+    """In some column; or in all below a single row, where a year would add up too."""
+    sums = [
+        _is_sum(total, [value_in(one[at]) for one in above])
+        for at, cell in enumerate(row)
+        if isinstance(total := value_in(cell), Number)
+    ]
+    return NO_RESULT in row or (any(sums) and (len(above) > 1 or all(sums)))
+
+
+def _is_sum(total: Number, values: Sequence[object]) -> bool:
+    parts = [value for value in values if isinstance(value, Number)]
+    return any(
+        whole and math.isclose(whole, sum(filter(None, each)), rel_tol=1e-4)
+        for whole, each in (
+            (total.by_point, [part.by_point for part in parts]),
+            (total.by_comma, [part.by_comma for part in parts]),
+        )
+    )

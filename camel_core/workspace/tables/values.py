@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 from typing import Any, Literal
 
 from camel_core.text import plural, shorten
@@ -115,6 +116,16 @@ class ColumnReader:
         if count := sum(self._counts[cell] for cell in failed):
             notes.append(f"has {plural(count, 'error')} such as {failed[0]}, read as empty.")
         return notes
+
+
+def from_day_numbers(values: Values) -> Values:
+    """A spreadsheet's dates are counts of days, which show when their format is lost."""
+    days = {cell for cell in values.cells if isinstance(cell, int | float)}
+    if values.unit or not 20_000 < min(days) <= max(days) < 60_000:
+        return values
+    dates: dict[Cell, Cell] = {day: str(date(1899, 12, 30) + timedelta(int(day))) for day in days}
+    note = f"holds a spreadsheet's day numbers: {min(days)} is read as {dates[min(days)]}."
+    return replace(values, kind="date", cells=list(map(dates.get, values.cells)), notes=[*values.notes, note])
 
 
 def _shown(cell: Raw) -> str:

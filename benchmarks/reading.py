@@ -14,6 +14,7 @@ from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
 from benchmarks.common import print_table
+from camel_core.workspace import database, search
 from camel_core.workspace.database import database_of
 from camel_core.workspace.reading import attach, read
 from camel_core.workspace.search import index_of
@@ -81,9 +82,15 @@ def bare_xlsx(data: bytes) -> object:
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> str:
-    started = time.process_time()
-    work(*arguments)
-    return f"{time.process_time() - started:.1f}"
+    """The median of three, each with nothing cached."""
+    times = []
+    for _ in range(3):
+        for cached in (read, database._database, search._index):
+            cached.cache_clear()
+        started = time.process_time()
+        work(*arguments)
+        times.append(time.process_time() - started)
+    return f"{sorted(times)[1]:.1f}"
 
 
 KINDS = {

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from camel_core.log.specs import ActSpec
+from pages.forms.files import files_field
 from pages.forms.role_editor import chain_field, edit_roles, offered_roles, with_roles
 from pages.forms.tool_fields import timeout_field
 from pages.run.view import open_run, show_run
@@ -12,13 +13,14 @@ from pages.shell.sidebar import Sidebar
 
 TASK = "A function is_even(n) that tells whether a number is even.\nis_even(4) == True\nis_even(7) == False"
 
-form = Form("act", defaults_of(ActSpec, task=TASK, chain=["Runnable coder"]), lasting=True)
+form = Form("act", defaults_of(ActSpec, task=TASK, files=[], chain=["Runnable coder"]), lasting=True)
 transcript, opened = open_run(form, with_roles)
 if new_role := st.session_state.pop("new_role", None):
     form.fill({"chain": [new_role]})
 with st.sidebar:
     chain_field(form, opened, help="With several, each one's result goes to the next.")
     form.text("task", "Request", height=140, help="Examples such as f(2) == 4 are used as tests.")
+    files_field(form)
     sidebar = Sidebar(form, opened)
     if st.button("Make a role", icon=":material/add:", width="stretch"):
         edit_roles()

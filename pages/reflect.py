@@ -1,15 +1,17 @@
 """Check an answer, correct it from the evidence, and keep the best-checked version."""
 
+from functools import reduce
 from typing import Any
 
 import streamlit as st
 
 from camel_core.errors import InputError
+from camel_core.log.attachments import Attachment
 from camel_core.log.fields import MAX_TURNS
 from camel_core.log.specs import ReflectSpec, Spec
 from camel_core.tools.catalog import USUAL
 from camel_core.tools.toxicity import has_scorer
-from pages.forms.documents import documents_field
+from pages.forms.files import files_field, joined
 from pages.forms.tool_fields import offered_tools, timeout_field, use_own_tools, with_tools
 from pages.run.versions import show_versions
 from pages.run.view import open_run, show_run
@@ -58,7 +60,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 STOPS = {"checks": "The checks pass", "critic": "The critic accepts it too"}
-DEFAULTS = defaults_of(ReflectSpec, terms="", **PRESETS["Check the arithmetic"])
+DEFAULTS = defaults_of(ReflectSpec, terms="", files=[], **PRESETS["Check the arithmetic"])
 
 
 def check_fields(chosen: list[str]) -> None:
@@ -84,10 +86,16 @@ def make_spec() -> Spec:
     draft = form.values["draft"]
     if draft and not draft.strip():
         raise InputError("The draft is empty. Write one, or clear the field to have the model write it.")
-    if form.values.get("unread"):
-        raise InputError("A document cannot be read. Take it out of the upload, or replace it.")
-    documents = form.held("documents") if "documents" in form.values["tools"] else {}
-    return sidebar.spec(ReflectSpec, draft=draft or None, documents=documents)
+    return sidebar.spec(ReflectSpec, draft=draft or None)
+
+
+def with_documents(files: list[Attachment], documents: dict[str, str]) -> list[Attachment]:
+    """A run or a sidebar may hold documents as their text alone, whatever their names end in."""
+    texts = (
+        Attachment.of(name if name.endswith((".txt", ".md")) else f"{name}.txt", text.encode())
+        for name, text in documents.items()
+    )
+    return reduce(joined, texts, files)
 
 
 def fields_of(spec: Any) -> dict[str, Any]:
@@ -98,12 +106,16 @@ def fields_of(spec: Any) -> dict[str, Any]:
     checks = dict.fromkeys([*fields["tools"], *(name for name, given in implied.items() if given)])
     return fields | {
         "tools": list(checks),
+        "files": with_documents(spec.files, spec.documents),
+        "documents": {},
         "draft": spec.draft or "",
         "terms": ", ".join(spec.required_terms),
     }
 
 
 form = Form("reflect", DEFAULTS, lasting=True)
+if documents := form.held("documents"):
+    form.fill({"files": with_documents(form.held("files"), documents), "documents": {}})
 transcript, opened = open_run(form, fields_of)
 if sent := st.session_state.pop("to_reflect", None):
     start_from(form, {"tools": [], **sent})
@@ -121,8 +133,7 @@ with st.sidebar:
     )
     use_own_tools(form, chosen)
     check_fields(chosen)
-    if "documents" in chosen:
-        documents_field(form)
+    files_field(form)
     sidebar = Sidebar(form, opened)
     with fold("How it works"):
         form.number("turns", "Most rounds of correction", 1, MAX_TURNS)

@@ -5,7 +5,9 @@ from typing import Any
 import streamlit as st
 
 from camel_core.log.specs import SPECS, RolePlaySpec, Spec
+from pages.forms.brief_fields import brief_fields, leave_out_an_unusable_brief, with_requirement_lines
 from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
+from pages.forms.samples import sample_presets, with_own_files
 from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
 from pages.forms.tool_fields import tool_fields, with_tools
 from pages.run.view import open_run, show_run
@@ -46,15 +48,15 @@ PRESETS: dict[str, dict[str, object]] = {
         "summarize": False,
     },
 }
-DEFAULTS = defaults_of(RolePlaySpec, summarize=True, **PRESETS["Tax return"])
+DEFAULTS = defaults_of(RolePlaySpec, summarize=True, files=[], requirement_lines="", **PRESETS["Tax return"])
 
 form = Form("role_play", DEFAULTS, lasting=True)
-presets: dict[str, Spec | dict[str, object]] = {**PRESETS, **saved_scenarios()}
+presets: dict[str, Spec | dict[str, object]] = {**sample_presets(), **PRESETS, **saved_scenarios()}
 
 
 def use_preset(preset: Spec | dict[str, object]) -> None:
     if isinstance(preset, dict):
-        start_from(form, preset)
+        start_from(form, with_own_files(preset, form.held("files")))
     else:
         load_into(form, sidebar.picker, preset)
 
@@ -80,7 +82,7 @@ def fields_of(spec: Spec) -> dict[str, Any]:
     # One call is no method of the form's, and its task is the specified one.
     return {
         name: value
-        for name, value in with_tools(spec).items()
+        for name, value in (with_tools(spec) | with_requirement_lines(spec)).items()
         if spec.pattern != "compare" or name not in ("pattern", "task", "turns")
     }
 
@@ -104,6 +106,7 @@ with st.sidebar:
     form.field(
         turns.number_input, "turns", "Turn limit", step=1, help="A turn is one instruction and its solution."
     )
+    brief_fields(form)
     sidebar = Sidebar(form, opened)
     with fold("How they work"):
         suggest = st.button("Suggest roles for this task", width="stretch")
@@ -111,6 +114,8 @@ with st.sidebar:
         method_fields(form)
         if form.values["pattern"] == "role_play":
             tool_fields(form, "The assistant's tools")
+    with sidebar.alerts:
+        leave_out_an_unusable_brief(form)
     sidebar.finish(SPEAKERS, ("role_play", "guided", "talk", "queue"))
     with fold("Scenarios") as is_open:
         if is_open:

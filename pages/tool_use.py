@@ -8,6 +8,7 @@ from camel_core.log.fields import MAX_TURNS, checked_text
 from camel_core.log.specs import ToolUseSpec
 from camel_core.log.transcript import Transcript
 from camel_core.tools.catalog import BUILT_IN, USUAL
+from pages.forms.files import files_field
 from pages.forms.tool_fields import offered_tools, timeout_field, tool_fields, with_tools
 from pages.run.blocks import show_blocks
 from pages.run.room import room_block
@@ -41,10 +42,11 @@ def room(transcript: Transcript) -> list[str]:
 
 
 usual = [name for name in offered_tools() if name in USUAL or name not in BUILT_IN]
-form = Form("tool_use", defaults_of(ToolUseSpec, tools=usual), lasting=True)
+form = Form("tool_use", defaults_of(ToolUseSpec, tools=usual, files=[]), lasting=True)
 transcript, opened = open_run(form, with_tools)
 with st.sidebar:
     tool_fields(form)
+    files_field(form)
     sidebar = Sidebar(form, opened, start_label="")
     wants_new_chat = st.button("New chat", icon=":material/add:", width="stretch")
     with fold("How it works"):

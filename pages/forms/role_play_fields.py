@@ -37,7 +37,7 @@ def method_fields(form: Form, interactive: bool = True) -> None:
     form.toggle("specify", "Make the task specific first")
     form.toggle("plan", "Give both agents a plan")
     if interactive:
-        form.toggle("review", "Let me review the task and plan")
+        form.toggle("review", "Let me review the task, plan or checklist")
     form.toggle("summarize", "Write up one final answer")
     if form.number("drafts", "Drafts for a critic to choose from", 1, 8) > 1:
         form.radio("critic_for", "Of whose messages", _SEATS)

@@ -12,6 +12,7 @@ from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.specs import SPEC, PairSpec, Spec
 from camel_core.store.runs import parsed
 from camel_core.store.saved import SavedItems
+from pages.forms.brief_fields import with_requirement_lines
 from pages.forms.saving import delete_button, save_button
 from pages.forms.tool_fields import with_tools
 from pages.shell import session
@@ -32,7 +33,8 @@ def saved_scenarios() -> dict[str, Spec]:
 
 
 def load_into(form: Form, picker: ModelPicker, spec: Spec, with_models: bool = True) -> None:
-    values = form.keyed(with_tools(spec)) | keyed_overrides(form.name, spec.prompts)
+    fields = with_tools(spec) | with_requirement_lines(spec)
+    values = form.keyed(fields) | keyed_overrides(form.name, spec.prompts)
     replace(form, values | picker.keyed(spec.models, with_models))
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from pages.shell import remembered
 
-_NOT_PLAIN = ("models", "imported", "prompts", "own_tools")
+_NOT_PLAIN = ("models", "imported", "prompts", "own_tools", "files", "requirements")
 _in_sight = ContextVar("in_sight", default=True)
 
 
@@ -28,9 +28,9 @@ def shown_if(condition: object) -> Iterator[bool]:
 
 
 @contextmanager
-def fold(title: str) -> Iterator[bool]:
+def fold(title: str, **options: Any) -> Iterator[bool]:
     """An expander for fields. It gives whether it is open."""
-    expander = st.expander(title, key=f"fold:{title}", on_change="rerun")
+    expander = st.expander(title, key=f"fold:{title}", on_change="rerun", **options)
     with expander, shown_if(expander.open) as is_open:
         yield is_open
 

@@ -9,7 +9,8 @@ from typing import Any
 
 import streamlit as st
 
-from camel_core.errors import StoreError
+from camel_core.errors import DamagedRecord, StoreError
+from camel_core.log.attachments import Attachment
 from camel_core.store.saved import SavedItems
 from pages.shell import session
 
@@ -18,13 +19,37 @@ def _saved() -> SavedItems:
     return SavedItems(session.store(), "form")
 
 
+def _save(name: str, group: dict[str, Any]) -> None:
+    """The store keeps the bytes of each file in it, also of one that only waits to be put back."""
+    files = []
+
+    def named(file: Attachment) -> dict[str, Any]:
+        files.append(file)
+        return file.model_dump()
+
+    body = json.dumps(group, default=named)
+    _saved().put(name, body, [file for file in files if len(file.data) == file.size])
+
+
+def _load(name: str) -> Any:
+    data: dict[str, bytes] = {}
+    with suppress(DamagedRecord):  # the files' field then asks for them again
+        data = {file.sha256: file.data for file in _saved().files(name)}
+
+    def filled(fields: dict[str, Any]) -> Any:
+        is_file = fields.keys() == {"name", "sha256", "size"}
+        return Attachment(**fields, data=data.get(fields["sha256"], b"")) if is_file else fields
+
+    return json.loads(_saved().get(name) or "{}", object_hook=filled)
+
+
 def _group(key: str) -> tuple[str, dict[str, Any]]:
     """Keys with one prefix are stored together, so that two tabs cannot leave a mix of their forms."""
     name = key.partition(":")[0]
     groups: dict[str, dict[str, Any]] = st.session_state.setdefault("remembered", {})
     if name not in groups:
         try:
-            groups[name] = dict(json.loads(_saved().get(name) or "{}"))
+            groups[name] = dict(_load(name))
         except (ValueError, TypeError, StoreError):
             groups[name] = {}
     return name, groups[name]
@@ -54,7 +79,7 @@ def remember(values: Mapping[str, Any]) -> None:
     st.session_state.setdefault("changed groups", set()).update(changed)
     with suppress(StoreError):  # the form still works, and a run would report it
         for name, group in changed.items():
-            _saved().put(name, json.dumps(group))
+            _save(name, group)
 
 
 def put(values: Mapping[str, Any]) -> None:
@@ -67,4 +92,5 @@ def put(values: Mapping[str, Any]) -> None:
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
+    text = json.dumps(value, sort_keys=True, default=Attachment.model_dump)
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

@@ -27,7 +27,7 @@ CARRIED = {
     "turns": "limit",
 }
 # What the person sets or brings for any task, and so keeps through a preset that does not name it.
-_STANDING = ("token_budget", "cost_budget", "language", "turns", "word_limit", "code_timeout", "documents")
+_STANDING = ("token_budget", "cost_budget", "language", "turns", "word_limit", "code_timeout", "files")
 
 
 def _digests(values: Mapping[str, Any]) -> dict[str, str]:

@@ -86,11 +86,13 @@ class Sidebar:
             changes.pop("turns", None)
         if spec.pattern == "reflect":  # its versions are compared by the checks that they had
             changes.pop("tools", None)
+        if spec.pattern == "tool_use" and values.get("files", spec.files) != spec.files:
+            changes["files"] = values["files"]  # a chat takes them as it goes
         return changes
 
     def changed_settings(self) -> list[str]:
         assert self.opened
-        return ["model"] * self.opened.has_other_models + [CARRIED[name] for name in self.changes()]
+        return ["model"] * self.opened.has_other_models + [CARRIED.get(name, name) for name in self.changes()]
 
     def going_on(self, **more: Any) -> Spec:
         """The open run's spec with the person's changes. Raises InputError."""

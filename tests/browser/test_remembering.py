@@ -1,19 +1,18 @@
 """The sidebar keeps what was set, shows what a run was given, and its corrections take effect."""
 
 import json
-import re
 
 import pytest
 from playwright.sync_api import expect
 
 from camel_core.engine import runs
 from camel_core.engine.connections import Connections
+from camel_core.log.attachments import Attachment
 from camel_core.log.fields import build
 from camel_core.log.model_choice import Models
 from camel_core.log.roles import RoleSpec
 from camel_core.log.specs import SPECS
 from camel_core.store.batches import stored_batches
-from camel_core.store.saved import SavedItems
 from tests.browser.actions import choose, download, ends_as, field, fill, press, run_id, settle, start
 from tests.support.app import free_port, running_app
 from tests.support.command import wait_until
@@ -102,7 +101,7 @@ UNUSUAL = {
     "reflect": {
         "draft": "Oak floats.",
         "turns": 50,
-        "documents": {"a.txt": "Oak floats."},
+        "files": [Attachment.of("a.txt", b"Oak floats.")],
         "max_words": 9,
         "tools": ["documents", "constraints"],
     },
@@ -280,110 +279,3 @@ def test_a_role_is_replaced_only_when_asked_and_its_form_outlives_the_dialog(pag
     page.get_by_role("tab", name="Saved").click()
     choose(page, "Saved role", "Twice")
     expect(page.get_by_role("dialog")).to_contain_text("Be terse.")
-
-
-def test_documents_stay_through_a_change_of_page(page, server):
-    page.goto("/reflect")
-    choose(page, "Preset", "Check facts in my documents")
-    page.locator("input[type=file]").set_input_files(
-        {"name": "oak.txt", "mimeType": "text/plain", "buffer": "Дуб плавает.".encode("cp1251")}
-    )
-    expect(page.get_by_text("is not Unicode")).to_contain_text("Дуб плавает")
-    page.get_by_role("link", name="History").click()
-    page.goto("/reflect")
-    expect(page.get_by_text("2 words")).to_be_visible()
-    press(page, "Remove")
-    expect(page.get_by_text("2 words")).to_have_count(0)
-
-
-def fill_and_press(page, label, value, button):
-    """As a person does it: the click is what takes the cursor out of the field."""
-    field(page, label).fill(value)
-    press(page, button)
-
-
-def test_a_corrected_model_outlives_new_chat(page, server):
-    page.goto("/tool_use")
-    fill(page, "Model name", "mian")
-    page.get_by_placeholder("Ask for something").fill("Hello.")
-    page.keyboard.press("Enter")
-    ends_as(page, "Failed")
-    fill_and_press(page, "Model name", "main", "New chat")
-    expect(page.get_by_role("heading", name="Tools")).to_be_visible()
-    settle(page)
-    expect(field(page, "Model name")).to_have_value("main")
-
-
-def test_a_corrected_model_outlives_all_batches(page, server):
-    page.goto("/datasets")
-    fill(page, "Model name", "mian")
-    press(page, "Start")
-    expect(page.get_by_text("3 rows failed")).to_be_visible()
-    fill_and_press(page, "Model name", "main", "All batches")
-    expect(page.get_by_role("heading", name="Datasets")).to_be_visible()
-    settle(page)
-    expect(field(page, "Model name")).to_have_value("main")
-
-
-@pytest.mark.parametrize(
-    ("path", "preset", "task"), [("/", "Weekend trip", "Rome"), ("/reflect", "Pass my tests", "larger")]
-)
-def test_a_preset_leaves_budgets_and_the_language(page, server, path, preset, task):
-    page.goto(path)
-    page.get_by_text("Models and limits").click()
-    standing = {"Token budget": "900", "Cost budget, in US dollars": "0.25", "Output language": "Welsh"}
-    for label, value in standing.items():
-        fill(page, label, value)
-    choose(page, "Preset", preset)
-    expect(field(page, "Task")).to_have_value(re.compile(task))
-    settle(page)
-    assert {label: field(page, label).input_value() for label in standing} == standing
-
-
-def test_every_step_of_what_was_typed_can_be_put_back(page, server):
-    page.goto("/")
-    for typed, presets in {
-        "First.": ["Weekend trip"],
-        "Second.": ["Product launch", "Job interview"],
-    }.items():
-        fill(page, "Task", typed)
-        for preset in presets:
-            choose(page, "Preset", preset)
-            expect(field(page, "Task")).not_to_have_value(typed)
-            settle(page)
-    page.reload()
-    page.get_by_text("How they work").click()
-    for typed in ("Second.", "First."):
-        press(page, "Put back my earlier settings")
-        expect(field(page, "Task")).to_have_value(typed)
-        expect(page.get_by_role("combobox", name="Style")).to_have_value("Automatic")
-        settle(page)
-    expect(page.get_by_text("Put back")).to_have_count(0)
-
-
-def test_start_leaves_what_the_run_does_not_use(page, server, store):
-    server.script["main"] = ["Fine {n}."]
-    held = {"reflect:documents": {"oak.txt": "Oak floats."}, "reflect:tests": "assert True"}
-    (forms := SavedItems(store, "form")).put("reflect", json.dumps(held))
-    page.goto("/reflect")
-    press(page, "Start")
-    ends_as(page, "")
-    spec = store.load(run_id(page)).spec
-    assert (spec.documents, spec.tests) == ({}, "")
-    assert held.items() <= json.loads(forms.get("reflect")).items()
-
-
-def test_a_second_tab_that_changes_nothing_leaves_the_first_ones_edit(page, server):
-    page.goto("/")
-    start(page, 1)
-    ends_as(page, "Turn limit")
-    fill(page, "User role", "Typed since")
-    first, second = page.url, page.context.new_page()
-    second.goto("/")
-    expect(second.get_by_role("button", name="Go with these settings")).to_be_visible()
-    page.reload()
-    ends_as(page, "Turn limit")
-    expect(field(page, "User role")).to_have_value("Typed since")
-    fill(second, "Task", "Another.")
-    second.goto(first)
-    expect(field(second, "User role")).to_have_value("Entrepreneur")

@@ -1,0 +1,137 @@
+"""The sidebar's files, requirements and tests."""
+
+import json
+
+from playwright.sync_api import expect
+
+from camel_core.log.attachments import Attachment
+from camel_core.log.events import Halted
+from camel_core.log.specs import ReflectSpec, RolePlaySpec
+from camel_core.store.saved import SavedItems
+from tests.browser.actions import choose, ends_as, field, fill, press, run_id, settle, start
+from tests.support.command import wait_until
+from tests.support.made_files import pdf
+
+OAK = "Дуб плавает.".encode("cp1251")
+STOPPED = Halted(reason="stopped", detail="You stopped it.")
+
+
+def open_files(page):
+    page.locator(".st-key-files summary").click()
+    expect(page.get_by_text("Attach files")).to_be_visible()
+    settle(page)
+
+
+def upload(page, files, place=0):
+    chosen = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    page.locator("input[type=file]").nth(place).set_input_files(chosen)
+
+
+def holds(page, *names):
+    expect(page.locator(".st-key-files strong")).to_have_text(list(names))
+    settle(page)
+
+
+def started(page, store, earlier=""):
+    wait_until(lambda: page.wait_for_timeout(50) or run_id(page) not in ("", earlier))
+    return store.load(run_id(page)).spec
+
+
+def test_files_outlast_a_bad_one_a_namesake_and_a_reload(page, server, store):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto("/")
+    expect(page.get_by_role("button", name="Start").first).to_be_in_viewport(ratio=1)
+    open_files(page)
+    upload(page, {"locked.pdf": pdf("Hush.", password="x"), "oak.txt": OAK, "a.csv": b"tree,age\noak,90\n"})
+    holds(page, "oak.txt", "a.csv")
+    expect(page.get_by_text("Not attached: locked.pdf")).to_contain_text("password")
+    expect(page.get_by_text("is not Unicode")).to_contain_text("Дуб плавает")
+    press(page, "Look inside")
+    expect(page.get_by_text("oak | 90")).to_be_visible()
+    page.keyboard.press("Escape")
+    upload(page, {"a.csv": b"tree,age\nelm,7\n"})
+    holds(page, "oak.txt", "a.csv", "a (2).csv")
+    expect(page.get_by_text("Not attached")).to_have_count(0)
+    press(page, "Replace the earlier one")
+    holds(page, "oak.txt", "a.csv")
+    fill(page, "Requirements", "- Name the tree\n\n2 lines at most")
+    upload(page, {"t.py": b"assert 1\r\nassert 2"}, 1)
+    expect(field(page, "Tests")).to_have_value("assert 1\nassert 2")
+
+    page.get_by_role("link", name="History").click()
+    page.goto("/")
+    start(page, 1)
+    spec = started(page, store)
+    assert [(file.name, file.data) for file in spec.files] == [
+        ("oak.txt", OAK),
+        ("a.csv", b"tree,age\nelm,7\n"),
+    ]
+    assert (spec.requirements, spec.tests) == (["Name the tree", "2 lines at most"], "assert 1\nassert 2")
+
+
+def test_presets_runs_and_the_queue_lose_none_of_the_persons_files(page, server, store):
+    page.goto("/")
+    open_files(page)
+    upload(page, {"oak.txt": OAK})
+    holds(page, "oak.txt")
+    choose(page, "Preset", "Answer from documents")
+    holds(page, "oak.txt", "ferry-guide.md", "campsite-rules.md")
+    choose(page, "Preset", "Job interview")
+    holds(page, "oak.txt")
+    expect(page.get_by_text("The talk style takes no files")).to_be_visible()
+
+    theirs = {"files": [Attachment.of("elm.txt", b"Elm sinks.")], "requirements": ["Be brief"]}
+    run = store.create(RolePlaySpec(assistant="A", user="B", task="Say.", **theirs), [STOPPED])
+    page.goto(f"/?run={run}")
+    open_files(page)
+    holds(page, "elm.txt")
+    expect(field(page, "Requirements")).to_have_value("Be brief")
+    page.reload()
+    press(page, "Put back")
+    open_files(page)
+    holds(page, "oak.txt")
+
+    page.get_by_text("How they work").click()
+    page.get_by_text("Task queue").click()
+    expect(page.get_by_text("The task queue takes no files")).to_be_visible()
+    server.script["main"] = ["1. Fine {n}."]
+    start(page, 1)
+    assert started(page, store, run).files == []
+    ends_as(page, "")
+    holds(page, "oak.txt")
+    press(page, "Remove")
+    holds(page)
+    assert SavedItems(store, "form").files("role_play") == []
+
+
+def test_documents_that_were_stored_as_text_become_files(page, server, store):
+    SavedItems(store, "form").put("reflect", json.dumps({"reflect:documents": {"elm.pdf": "Elm sinks."}}))
+    page.goto("/reflect")
+    open_files(page)
+    holds(page, "elm.pdf.txt")
+    server.script["main"] = ["Fine {n}."]
+    old = ReflectSpec(
+        task="Say.",
+        draft="Oak floats.",
+        documents={"a.txt": "Oak floats."},
+        models={"main": {"name": "openai:main"}},
+    )
+    page.goto(f"/reflect?run={store.create(old, [STOPPED])}")
+    open_files(page)
+    holds(page, "a.txt")
+    press(page, "Resume")
+    expect(page.locator(".check")).to_contain_text("a.txt")
+
+
+def test_a_chat_takes_a_file_as_it_goes(page, server, store):
+    server.script["main"] = ["Fine {n}."]
+    page.goto("/tool_use")
+    press(page, "What is your name?")
+    ends_as(page, "")
+    open_files(page)
+    upload(page, {"oak.txt": OAK})
+    holds(page, "oak.txt")
+    page.get_by_placeholder("Ask for something").fill("And this?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".bubble.assistant")).to_have_count(2)
+    assert [file.data for file in store.load(run_id(page)).spec.files] == [OAK]

@@ -40,7 +40,9 @@ def started(page, store, earlier=""):
 def test_files_outlast_a_bad_one_a_namesake_and_a_reload(page, server, store):
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto("/")
+    choose(page, "Model", "Local: Qwen3 4B")
     expect(page.get_by_role("button", name="Start").first).to_be_in_viewport(ratio=1)
+    choose(page, "Model", "OpenAI")
     open_files(page)
     upload(page, {"locked.pdf": pdf("Hush.", password="x"), "oak.txt": OAK, "a.csv": b"tree,age\noak,90\n"})
     holds(page, "oak.txt", "a.csv")
@@ -114,7 +116,7 @@ def test_documents_that_were_stored_as_text_become_files(page, server, store):
         task="Say.",
         draft="Oak floats.",
         documents={"a.txt": "Oak floats."},
-        models={"main": {"name": "openai:main"}},
+        models={"default": {"name": "openai:main"}},
     )
     page.goto(f"/reflect?run={store.create(old, [STOPPED])}")
     open_files(page)

@@ -1,11 +1,14 @@
-"""A run's files: its result alone, the code in that, and the whole transcript."""
+"""A run's files: its result, the code in that, and the whole of it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
+from camel_core.exchange.archive import as_zip
 from camel_core.exchange.formats import FORMATS, as_result
 from camel_core.exchange.markup import code_files
+from camel_core.exchange.word import as_docx
 from camel_core.log.transcript import Transcript
 from pages.shell import session
 from pages.shell.notices import download
@@ -14,21 +17,19 @@ from pages.shell.notices import download
 def offer_downloads(transcript: Transcript) -> None:
     store, run_id = session.store(), transcript.id
 
-    def write(extension: str) -> str:
-        return FORMATS[extension].write(store.load_to_export(run_id))
+    def latest(write: Callable[[Transcript], str | bytes]) -> Callable[[], str | bytes]:
+        return lambda: write(store.load_to_export(run_id))
 
     button = partial(download, width="stretch")
     with st.popover("Download", icon=":material/download:", key="download"):
-        if transcript.result:
-            button(
-                "The result alone",
-                as_result(transcript),
-                f"result-{run_id}.md",
-                "text/markdown",
-                type="primary",
-            )
-            for file in code_files(transcript.result):
-                button(file.name, file.code, file.name, "text/plain", icon=":material/code:")
-            st.caption("The whole run")
+        if transcript.result or transcript.result_so_far:
+            result = "The result" if transcript.result else "The result so far"
+            name = f"result-{run_id}"
+            button(f"{result}, as Markdown", latest(as_result), f"{name}.md", "text/markdown", type="primary")
+            button(f"{result}, as DOCX", latest(as_docx), f"{name}.docx")
+        for file in code_files("" if transcript.files else transcript.result or ""):
+            button(file.name, file.code, file.name, "text/plain", icon=":material/code:")
+        st.caption("The whole run")
+        button("Everything, as a zip", latest(as_zip), f"camel-{run_id}.zip", "application/zip")
         for extension, kind in FORMATS.items():
-            button(kind.title, partial(write, extension), f"camel-{run_id}.{extension}", kind.mime)
+            button(kind.title, latest(kind.write), f"camel-{run_id}.{extension}", kind.mime)

@@ -9,17 +9,17 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from camel_core.exchange.bubbles import separate_result
-from camel_core.exchange.markdown import safe_markdown
+from camel_core.exchange.formats import as_result
 from camel_core.exchange.markup import as_html, plain_html
-from camel_core.log.events import Check, Citation, FileWritten, Required, Verdict
+from camel_core.log.events import Check, Citation, FileWritten, Required, ToolResult, Verdict
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import tally
-from camel_core.text import plural, printable
+from camel_core.log.wording import place_of, tally
+from camel_core.text import plural
 
 SHOWN_CHARACTERS = 50_000
 _SIGNS = {"met": "✓", "unmet": "✗", "unchecked": "◐", "not reached": "○"}
 # In code, or straight after a name, brackets are an index.
-_CODE_OR_MARK = re.compile(r"<code>.*?</code>|(?<![A-Za-z_])\[([1-9]\d{0,3})\]", re.S)
+_CODE_OR_MARK = re.compile(r"<code>.*?</code>|(?<![A-Za-z_\\])\[([1-9]\d{0,3})\]", re.S)
 
 
 def has_panel(transcript: Transcript) -> bool:
@@ -27,22 +27,20 @@ def has_panel(transcript: Transcript) -> bool:
 
 
 def changes_panel(event: object) -> bool:
-    return isinstance(event, Required | Verdict | FileWritten)
+    return isinstance(event, Required | Verdict | FileWritten | ToolResult)
 
 
 def panel(transcript: Transcript) -> dict[str, Any]:
     """For panel.js, which keeps each element that has an id. `texts` are what its buttons copy and save."""
-    checks = transcript.checks or transcript.progress
-    citations = list(dict.fromkeys(citation for check in checks for citation in check.citations))
-    result = (
-        transcript.result or transcript.result_so_far
-        if transcript.requirements
-        else separate_result(transcript)
-    )
+    checks, citations = transcript.checks, transcript.citations
+    if transcript.requirements:
+        result = transcript.result or transcript.result_so_far
+    else:
+        result = separate_result(transcript)
     panes, texts = {}, {}
     if result or transcript.requirements:
         panes["result"] = "Result", _result(transcript, result, citations)
-        texts["result"] = printable(safe_markdown(result))
+        texts = {"result": result, "result.md": result and as_result(transcript)}
     if transcript.versions:
         files = "".join(map(_file, transcript.versions.values()))
         panes["files"] = f"Files ({len(transcript.versions)})", files
@@ -76,16 +74,17 @@ def _result(transcript: Transcript, result: str, citations: list[Citation]) -> s
 
     state = "" if transcript.result else "So far, and not final"
     body = _CODE_OR_MARK.sub(linked, as_html(result))
-    buttons = _buttons("result", f"result-{transcript.id}.md", "the result", state)
+    buttons = _buttons("result", f"result-{transcript.id}.md", "the result", state, saved="result.md")
     return f'{buttons}<div dir="auto">{body}</div>'
 
 
-def _buttons(text: str, file_name: str, what: str, note: str = "") -> str:
+def _buttons(text: str, file_name: str, what: str, note: str = "", saved: str = "") -> str:
+    """`text` names what is copied, and what is saved too unless `saved` does."""
     return (
         f'<div class="actions"><span class="meta">{note}</span>'
         f'<button data-text="{text}" aria-label="Copy {escape(what)}">Copy</button>'
-        f'<button data-text="{text}" data-save="{escape(file_name)}" aria-label="Download {escape(what)}">'
-        "Download</button></div>"
+        f'<button data-text="{saved or text}" data-save="{escape(file_name)}" '
+        f'aria-label="Download {escape(what)}">Download</button></div>'
     )
 
 
@@ -95,7 +94,7 @@ def _id(citation: Citation) -> str:
 
 
 def _place(citation: Citation) -> str:
-    return escape(", ".join(filter(None, [citation.file, citation.where])))
+    return escape(place_of(citation))
 
 
 def _cite(number: int, citation: Citation, words: str = "") -> str:

@@ -122,7 +122,8 @@ def test_documents_that_were_stored_as_text_become_files(page, server, store):
     open_files(page)
     holds(page, "a.txt")
     press(page, "Resume")
-    expect(page.locator(".check")).to_contain_text("a.txt")
+    expect(page.locator(".check")).to_contain_text("documents")
+    assert "a.txt" in store.load(run_id(page)).tool_calls[0].output
 
 
 def test_a_chat_takes_a_file_as_it_goes(page, server, store):

@@ -1,12 +1,14 @@
 """The panel beside a run. The tests write the run's log themselves, while the page follows it."""
 
+from zipfile import ZipFile
+
 import pytest
 from playwright.sync_api import expect
 
 from camel_core.engine import branching, runs
 from camel_core.log import events as log
 from camel_core.log.specs import RolePlaySpec
-from tests.browser.actions import ends_as, settle
+from tests.browser.actions import ends_as, press, settle
 
 SPEC = RolePlaySpec(assistant="Clerk", user="Visitor", task="Answer from my files.")
 MARKUP = '<img src="/x" onerror="document.title=1">'
@@ -106,6 +108,12 @@ def test_a_phone_has_tabs_and_a_branch_has_the_files_of_its_time(page, store, go
     files.get_by_role("button", name="Copy version 1").click()
     assert page.evaluate("navigator.clipboard.readText()") == OLD
     expect(page.locator(".run img")).to_have_count(0)
+
+    press(page, "download Download")
+    for title, inside in (("as DOCX", "word/document.xml"), ("as a zip", "app/fees.py")):
+        with page.expect_download() as waiting:
+            press(page, title)
+        assert inside in ZipFile(waiting.value.path()).namelist()
 
     whole = store.load(page.url.partition("run=")[2])
     page.goto(f"/?run={store.create(SPEC, [*branching.up_to(whole, 7), whole.ending])}")

@@ -198,4 +198,4 @@ def test_the_result_alone_is_copied_and_downloaded(page, server):
         press(page, f"Copy the {kind}")
         wait_until(lambda text=text: page.evaluate("navigator.clipboard.readText()") == text)
     press(page, "Download")
-    assert download(page, "The result alone").strip() == result
+    assert download(page, "The result, as Markdown").strip() == result

@@ -78,6 +78,14 @@ def test_presets_runs_and_the_queue_lose_none_of_the_persons_files(page, server,
     holds(page, "oak.txt")
     choose(page, "Preset", "Answer from documents")
     holds(page, "oak.txt", "ferry-guide.md", "campsite-rules.md")
+    page.get_by_text("Scenarios", exact=True).click()
+    fill(page, "Name", "Mixed")
+    press(page, "Save this set-up")
+    expect(page.get_by_role("combobox", name="Saved")).to_have_value("Mixed")
+    choose(page, "Preset", "Analyse a spreadsheet")
+    holds(page, "oak.txt", "market-sales.csv")
+    choose(page, "Preset", "Mixed")
+    holds(page, "oak.txt", "ferry-guide.md", "campsite-rules.md")
     choose(page, "Preset", "Job interview")
     holds(page, "oak.txt")
     expect(page.get_by_text("The talk style takes no files")).to_be_visible()
@@ -104,6 +112,7 @@ def test_presets_runs_and_the_queue_lose_none_of_the_persons_files(page, server,
     press(page, "Remove")
     holds(page)
     assert SavedItems(store, "form").files("role_play") == []
+    SavedItems(store, "scenario").remove("Mixed")
 
 
 def test_documents_that_were_stored_as_text_become_files(page, server, store):

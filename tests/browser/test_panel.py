@@ -109,7 +109,7 @@ def test_a_phone_has_tabs_and_a_branch_has_the_files_of_its_time(page, store, go
     assert page.evaluate("navigator.clipboard.readText()") == OLD
     expect(page.locator(".run img")).to_have_count(0)
 
-    press(page, "download Download")
+    page.locator(".st-key-download button").first.click()
     for title, inside in (("as DOCX", "word/document.xml"), ("as a zip", "app/fees.py")):
         with page.expect_download() as waiting:
             press(page, title)

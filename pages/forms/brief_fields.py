@@ -8,7 +8,7 @@ import streamlit as st
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import Spec
 from camel_core.text import plural
-from pages.forms.files import files_field, uploader
+from pages.forms.files import Uploader, files_field
 from pages.shell.form import Form
 from pages.shell.restoring import replace
 
@@ -16,15 +16,16 @@ NO_BRIEF: dict[str, Any] = {"files": [], "requirements": [], "tests": ""}
 
 
 def brief_fields(form: Form) -> None:
+    uploader = Uploader(form, "tests", _take_tests)
     lines = form.held("requirement_lines").splitlines()
     unlisted = (re.sub(r"^([-*•]|\d+[.)])(\s+|$)", "", line.strip()) for line in lines)
     requirements = form.values["requirements"] = list(filter(None, unlisted))
     held = [plural(len(requirements), "requirement")] * bool(requirements)
     held += ["tests"] * bool(form.held("tests").strip())
-    files_field(form, "Files and requirements", held, lambda: _check_fields(form))
+    files_field(form, "Files and requirements", held, lambda: _check_fields(form, uploader))
 
 
-def _check_fields(form: Form) -> None:
+def _check_fields(form: Form, uploader: Uploader) -> None:
     form.text(
         "requirement_lines",
         "Requirements",
@@ -39,7 +40,7 @@ def _check_fields(form: Form) -> None:
         placeholder="assert double(2) == 4",
         help="Python that the code must pass: asserts, test functions or unittest classes.",
     )
-    uploader(form, "Or upload the tests", _take_tests, 10**6, type=["py", "txt"])
+    uploader.show("Or upload the tests", 10**6, type=["py", "txt"])
 
 
 def _take_tests(form: Form, name: str, data: bytes) -> None:

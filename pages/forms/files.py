@@ -31,40 +31,45 @@ def files_field(
     form: Form, title: str = "Files", more: Sequence[str] = (), more_fields: Callable[[], None] = lambda: None
 ) -> None:
     """A fold, which counts the files under its title. `more` says what its other fields hold."""
+    with st.container():
+        uploader = Uploader(form, "files", _add)
     files = form.values["files"] = form.held("files")
     held = ", ".join([plural(len(files), "file")] * bool(files) + list(more))
     st.html(_SUBTITLE % held)
     with st.container(key="files"), fold(title, icon=":material/attach_file:") as is_open:
         if is_open:
-            uploader(form, "Attach files", _add, MAX_FILE_BYTES, accept_multiple_files=True, help=_HELP)
+            uploader.show("Attach files", MAX_FILE_BYTES, accept_multiple_files=True, help=_HELP)
             with st.container():
                 for index, file in enumerate(files):
                     _show(form, file, form.key(f"file {index} {file.sha256}"))
         more_fields()
 
 
-def uploader(
-    form: Form, label: str, take: Callable[[Form, str, bytes], None], most_bytes: int, **options: Any
-) -> None:
-    """Empties itself, once `take` has had each file. What that refuses is named until the next upload."""
-    state = form.key(f"uploads {label}")
-    number, errors = st.session_state.get(state, (0, []))
+class Uploader:
+    """Making one gives each waiting upload to `take`. What that refuses is named until the next upload.
 
-    def take_all() -> None:
-        uploads, refused = st.session_state[f"{state} {number}"] or [], []
-        for upload in uploads if isinstance(uploads, list) else [uploads]:
-            try:
-                take(form, upload.name, upload.getvalue())
-            except InputError as error:
-                refused.append(f"Not attached: {error}")
-        st.session_state[state] = number + 1, refused
+    It is no callback: a click can end one half way through a long file, and nothing would call it again.
+    """
 
-    if is_in_sight():
-        key, megabytes = f"{state} {number}", most_bytes // 10**6
-        st.file_uploader(label, key=key, on_change=take_all, max_upload_size=megabytes, **options)
-        with st.container():
-            for error in errors:
-                st.error(literal(error))
+    def __init__(self, form: Form, name: str, take: Callable[[Form, str, bytes], None]) -> None:
+        state = form.key(f"{name} uploads")
+        number, self._errors = st.session_state.get(state, (0, []))
+        if uploads := st.session_state.get(f"{state} {number}"):
+            number, self._errors = number + 1, []  # a new key empties it
+            for upload in uploads if isinstance(uploads, list) else [uploads]:
+                try:
+                    take(form, upload.name, upload.getvalue())
+                except InputError as error:
+                    self._errors.append(f"Not attached: {error}")
+            st.session_state[state] = number, self._errors
+        self._key = f"{state} {number}"
+
+    def show(self, label: str, most_bytes: int, **options: Any) -> None:
+        if is_in_sight():
+            st.file_uploader(label, key=self._key, max_upload_size=most_bytes // 10**6, **options)
+            with st.container():
+                for error in self._errors:
+                    st.error(literal(error))
 
 
 def joined(files: list[Attachment], new: Attachment) -> list[Attachment]:

@@ -40,6 +40,7 @@ def isolated(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith(OUR_SETTINGS) and name != "CAMEL_CACHE"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("CAMEL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("CAMEL_RERANKER", "off")
     monkeypatch.setattr("camel_core.cast.calling.FIRST_WAIT_SECONDS", 0.01)
     monkeypatch.chdir(tmp_path)
     yield

@@ -21,5 +21,10 @@ def with_material(
     profile: Profile = yield GetProfile(speaker)
     # As many characters as the window has tokens fill about a quarter of it.
     room = min(SMALL_ROOM if profile.small_steps else ROOM, profile.window or ROOM)
-    material = excerpts(files, about or request, room).replace("</files>", "< /files>")
-    return prompts("common/material", material=material, request=request)
+    return after(excerpts(files, about or request, room), request, prompts)
+
+
+def after(material: str, request: str, prompts: Prompts) -> str:
+    """The request, with the material before it marked as no instruction."""
+    material = material.replace("</files>", "< /files>")
+    return prompts("common/material", material=material, request=request) if material else request

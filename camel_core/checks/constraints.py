@@ -18,10 +18,10 @@ def check_constraints(spec: ReflectSpec, text: str) -> Check:
     if spec.min_words:
         rules.append((count >= spec.min_words, f"It has {count} words, and needs at least {spec.min_words}."))
     for term in spec.required_terms:
-        has_it = bool(re.search(rf"(?<![A-Za-z0-9]){re.escape(term)}(?![A-Za-z0-9])", text, re.I))
+        has_it = holds_term(text, term)
         rules.append((has_it, f"It {'has' if has_it else 'must contain'} “{term}”."))
     if spec.valid_json:
-        problem = _json_problem(text)
+        problem = json_problem(text)
         rules.append((not problem, f"It is not valid JSON: {problem}." if problem else "It is valid JSON."))
     broken = [words for holds, words in rules if not holds]
     lines, score = broken or [words for _, words in rules], 1 - len(broken) / len(rules)
@@ -30,7 +30,11 @@ def check_constraints(spec: ReflectSpec, text: str) -> Check:
     )
 
 
-def _json_problem(text: str) -> str:
+def holds_term(text: str, term: str) -> bool:
+    return bool(re.search(rf"(?<![A-Za-z0-9]){re.escape(term)}(?![A-Za-z0-9])", text, re.I))
+
+
+def json_problem(text: str) -> str:
     def refuse(constant: str) -> None:
         raise ValueError(f"{constant} is not allowed")
 

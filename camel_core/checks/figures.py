@@ -22,10 +22,8 @@ def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[s
     calls = [call for turn in state.history for call in turn.work.results if call.ok]
     sources = [turn.message.text for turn in state.history if turn.message.speaker == "human"]
     sources += [f"{call.output}\n{json.dumps(call.arguments, ensure_ascii=False)}" for call in calls]
-    known = sorted({value.copy_abs() for source in sources for value in _values_in(source)})
-    stated = _FIGURE.findall(_NO_QUANTITY.sub(" ", _GROUPING.sub("", text)))
-    stray = [one for one in dict.fromkeys(stated) if not _is_among(one.lstrip("-−"), known, text)]
-    if stray:
+    stated = _stated(text)
+    if stray := figures_not_in(text, sources):
         return [f"The answer gives {shorten(', '.join(stray), 80)}, which is in no tool's result."]
     # A wrong answer can be a figure from the question, or have the wrong sign.
     last, outputs = worked[-1], sorted(value for call in worked for value in _values_in(call.output))
@@ -33,6 +31,16 @@ def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[s
     if stated and _FIGURE.fullmatch(result) and not any(_is_among(one, outputs, text) for one in stated):
         return [f"The answer does not give the result from {last.tool}, which was {shorten(result, 80)}."]
     return []
+
+
+def figures_not_in(text: str, sources: list[str]) -> list[str]:
+    """Rounding is allowed."""
+    known = sorted({value.copy_abs() for source in sources for value in _values_in(source)})
+    return [one for one in dict.fromkeys(_stated(text)) if not _is_among(one.lstrip("-−"), known, text)]
+
+
+def _stated(text: str) -> list[str]:
+    return _FIGURE.findall(_NO_QUANTITY.sub(" ", _GROUPING.sub("", text)))
 
 
 def _readings(figure: str) -> list[Decimal]:

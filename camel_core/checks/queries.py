@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 from camel_core.checks import met, unchecked, unmet
-from camel_core.log.events import Check, Citation, ToolResult
+from camel_core.checks.claims import rows_cited
+from camel_core.checks.constraints import holds_term
+from camel_core.checks.quotes import stray_figures
+from camel_core.log.events import Check, ToolResult
 from camel_core.text import shorten
 from camel_core.workspace.linking import Link
 from camel_core.workspace.queries import meanings
@@ -14,14 +17,42 @@ _STRING = re.compile(r"'((?:[^']|'')*)'")
 _COMPARED = re.compile(r"(?i)(?:[<>=]|\b(?:between|and|like|in)\b)[\s(]*(-?\d+(?:\.\d+)?)(?![\w.]|\s*[*/])")
 
 
+def check_queries(
+    link: Link, results: list[ToolResult], answer: str, may_interpret: bool
+) -> tuple[Check, ToolResult]:
+    """Judges the query that the answer's figures come from. The others may have been a look at the table."""
+    outputs = "\n".join(one.output for one in results if one.ok)
+    stray = stray_figures(answer, f"{link.question} {outputs}", (), rounded=True)
+    used = [one for one in results if one.ok and _gives(answer, one, link.question)]
+    judged = [(check_query(link, one, may_interpret), one) for one in reversed(used or results[-1:])]
+    check, result = max(judged, key=lambda pair: [False, None, True].index(pair[0].passed))
+    if check.passed is False or not answer:
+        return check, result
+    if stray:
+        return unmet(BY, link.question, f"No query gave the figure {', '.join(stray)}."), result
+    if not used:
+        return unmet(
+            BY, link.question, f"The answer does not give what the query found: {shorten(result.output, 200)}"
+        ), result
+    return check.but(
+        citations=[cited for one, _ in judged if one.passed is not False for cited in one.citations]
+    ), result
+
+
+def _gives(answer: str, result: ToolResult, question: str) -> bool:
+    cells = [str(cell) for row in result.details["rows"] for cell in row if cell is not None]
+    has_a_figure = len(stray_figures(answer, " ".join(cells), (), rounded=True)) < len(
+        stray_figures(answer, "", ())
+    )
+    return has_a_figure or any(holds_term(answer, cell) and not holds_term(question, cell) for cell in cells)
+
+
 def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> Check:
     """A model that `may_interpret` can filter by a value for which the question has other words."""
     question, sql, meant = link.question, str(result.arguments["query"]), meanings(link)
     if not result.ok:
         return unmet(BY, question, f"The query failed: {shorten(result.output, 300)}")
-    if not (
-        citations := [Citation(**one, context=result.output, query=sql) for one in result.details["read"]]
-    ):
+    if not (citations := rows_cited(result)):
         return unmet(BY, question, "The query reads no table.")
     unasked = [f"The query filters on {one}, which the question does not." for one in _unasked(link, sql)]
     interprets = may_interpret and bool(meant.ignored)
@@ -35,11 +66,21 @@ def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> 
     doubts = unasked
     if not any(_plain(sql) == _plain(one) for one in meant.queries) and not may_interpret:
         doubts.append("The query is not one that the question's words call for.")
+    if may_interpret and not unasked:
+        doubts += [
+            f"The query takes no account of “{one}”."
+            for one in meant.ignored
+            if one in meant.unknown and one.istitle() and one.casefold() not in sql.casefold()
+        ]
     if not may_interpret:
         if meant.unnamed_measure:
             doubts.append("The question names no column to measure, so the query chose one.")
         elif len(meant.queries) > 1:
             doubts.append("The question can be read in more than one way, and the query took one.")
+        if link.guesses:
+            doubts.append(
+                f"The table has no “{link.guesses[0]}” as such, so the query took the nearest thing."
+            )
         if meant.ignored:
             doubts.append(f"The query takes no account of “{'”, “'.join(meant.ignored[:5])}”.")
     evidence = f"{' '.join(sql.split())} gave: {shorten(result.output, 200)}"

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from camel_core.checks import met, unchecked, unmet
+from camel_core.checks.figures import figures_not_in
 from camel_core.checks.numbers import values_in, values_meant
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Check, Citation
 from camel_core.replies.fences import without_code
 from camel_core.text import shorten
+from camel_core.workspace.ranking import ON_THE_SUBJECT
 from camel_core.workspace.reading import read
 from camel_core.workspace.search import Hit, Index, Passage, index_of
 from camel_core.workspace.words import sentences, words_of
 
+AnyHit = TypeVar("AnyHit", bound=Hit)
 BY = "quotes"
-# The share of a question's terms, weighed by rarity, that a passage about it has.
-ON_THE_SUBJECT = 0.3
+UNSURE = "This may not be what was asked."
+UNBACKED = "The answer quotes nothing, and no sentence in the files says the same."
 # The share of an answer's own terms that the sentence which backs it has.
 BACKED = 0.6
 _QUOTE = re.compile(r'[“„«「"]([^“”„«»「」"]{1,2000})[”“»」"]|^[ \t]*> ?([^"“\n]+)$', re.M)
@@ -54,8 +58,8 @@ def locate(quote: str, files: Sequence[Attachment]) -> Citation | None:
 
 
 def cited(hit: Hit) -> Citation:
-    passage = hit.passage
-    return Citation(file=passage.file, quote=hit.sentence, where=passage.where, context=passage.text)
+    passage, quote = hit.passage, re.sub(r"^(?:[-*•+]|\d{1,3}[.)]) +", "", hit.sentence)
+    return Citation(file=passage.file, quote=quote, where=passage.where, context=passage.text)
 
 
 def quotes_in(text: str, request: str) -> list[str]:
@@ -66,12 +70,15 @@ def quotes_in(text: str, request: str) -> list[str]:
     ]
 
 
-def stray_figures(text: str, sources: str, files: Sequence[Attachment]) -> list[str]:
+def stray_figures(text: str, sources: str, files: Sequence[Attachment], rounded: bool = False) -> list[str]:
     """Those that the sources lack. A reference to a page or a file states none."""
     for file in files:
         text = text.replace(file.name, " ")
+    text = _PLACE.sub(" ", without_code(text))
+    if rounded:
+        return figures_not_in(text, [sources])
     known = values_meant(sources) | set(values_in(sources))
-    return [f"{one:,.15g}" for one in dict.fromkeys(values_in(_PLACE.sub(" ", text))) if one not in known]
+    return [f"{one:,.15g}" for one in dict.fromkeys(values_in(text)) if one not in known]
 
 
 def check_answer(question: str, answer: str, files: Sequence[Attachment]) -> Check:
@@ -80,25 +87,20 @@ def check_answer(question: str, answer: str, files: Sequence[Attachment]) -> Che
     located = {quote: locate(quote, files) for quote in quotes_in(answer, question)}
     if false := [quote for quote, found in located.items() if not found]:
         return unmet(BY, question, *(f"No file has the words “{shorten(one, 200)}”." for one in false))
-    citations = [one for one in located.values() if one] or _backing(question, answer, index)
-    if not citations:
-        return unmet(BY, question, "The answer quotes nothing, and no sentence in the files says the same.")
+    if not (citations := [one for one in located.values() if one]):
+        if not (hit := backing(question, answer, index.hits(question, 20), index)):
+            return unmet(BY, question, UNBACKED)
+        citations = [cited(hit)]
     around = [_passage_of(one, index) for one in citations]
     sources = " ".join([question, *(f"{one.context} {one.file} {one.where}" for one in citations)])
     if figures := stray_figures(answer, sources, files):
         return unmet(BY, question, f"What the answer rests on does not have the figure {', '.join(figures)}.")
     known = set(index.language.terms(" ".join([sources, *(passage.text for passage in around)])))
     names = re.findall(r"(?<=[a-z,] )[A-Z]\w+", answer) if index.language.name != "german" else []
-    lines = [f"“{shorten(one.quote, 300)}” is in {one.file}." for one in citations]
     if stray := [name for name in names if not set(index.language.terms(name)) <= known]:
-        check = unchecked(BY, question, f"What the answer rests on does not name {stray[0]}.", *lines)
-    elif max(index.coverage(question, passage) for passage in around) < ON_THE_SUBJECT:
-        check = unchecked(
-            BY, question, "The quote has few of the question's words, so it may not answer it.", *lines
-        )
-    else:
-        check = met(BY, question, *lines)
-    return check.but(citations=list(dict.fromkeys(citations)))
+        return check_citations(question, citations, f"What the answer rests on does not name {stray[0]}.")
+    is_about_it = any(index.coverage(question, passage) >= ON_THE_SUBJECT for passage in around)
+    return check_citations(question, citations, "" if is_about_it else UNSURE)
 
 
 def _passage_of(citation: Citation, index: Index) -> Passage:
@@ -106,10 +108,15 @@ def _passage_of(citation: Citation, index: Index) -> Passage:
     return next(same, Passage(citation.file, citation.where, (citation.context,)))
 
 
-def _backing(question: str, answer: str, index: Index) -> list[Citation]:
-    """The sentence about the question that has what the answer adds to it."""
+def backing(question: str, answer: str, hits: list[AnyHit], index: Index) -> AnyHit | None:
+    """The first of the sentences that have most of what the answer adds to the question."""
     own = set(index.language.terms(_PLACE.sub(" ", answer))) - set(index.language.terms(question))
-    hits = index.hits(question, 20) if own else []
-    best = max(hits, key=lambda hit: len(own & set(index.language.terms(hit.sentence))), default=None)
-    is_backed = best and len(own & set(index.language.terms(best.sentence))) >= BACKED * len(own)
-    return [cited(best)] if best and is_backed else []
+    shared = {hit: len(own & set(index.language.terms(hit.sentence))) for hit in hits}
+    best = max(hits, key=shared.__getitem__, default=None)
+    return best if best and own and shared[best] >= BACKED * len(own) else None
+
+
+def check_citations(question: str, citations: list[Citation], doubt: str) -> Check:
+    lines = [f"“{shorten(one.quote, 300)}” is in {one.file}." for one in citations]
+    check = unchecked(BY, question, doubt, *lines) if doubt else met(BY, question, *lines)
+    return check.but(citations=list(dict.fromkeys(citations)))

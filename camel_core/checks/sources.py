@@ -66,13 +66,13 @@ def _stems_in_order(text: str) -> list[str]:
     return [word.removesuffix("s")[:5] for word in telling if not word.isdecimal()]
 
 
-def _limits(text: str) -> dict[str, str]:
+def limits_in(text: str) -> dict[str, str]:
     """Each kind of word that narrows or denies what the text says, with its first."""
     return {kind: found[0] for kind, pattern in _LIMITS.items() if (found := re.search(pattern, text))}
 
 
 def _distortion(claim: str, sentence: str) -> str:
-    ours, theirs = _limits(claim), _limits(sentence)
+    ours, theirs = limits_in(claim), limits_in(sentence)
     if dropped := [word for kind, word in theirs.items() if kind not in ours]:
         return f"it leaves out the passage's “{dropped[0]}”"
     return "the passage does not deny this" if "denial" in ours.keys() - theirs.keys() else ""

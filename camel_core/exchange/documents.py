@@ -81,9 +81,7 @@ def as_checklist(transcript: Transcript) -> str:
 def result_so_far(transcript: Transcript) -> str:
     settled = sum(verdict.settled for verdict in transcript.verdicts.values())
     mark = f"**Unfinished:** the work is over on {settled} of {plural(len(transcript.requirements), 'item')}."
-    places = [f"{number}. {place_of(one)}" for number, one in enumerate(transcript.citations, 1)]
-    sources = ["**Sources**", "\n".join(places)] if places else []
-    return "\n\n".join([mark, transcript.result_so_far, *sources])
+    return f"{mark}\n\n{transcript.result_so_far}"
 
 
 def _markdown(heading: str, sections: Iterable[_Section]) -> str:

@@ -288,6 +288,9 @@ class Requirement(Frozen):
     kind: Literal["question", "code", "work", "rule"]
     # What the task gives with it, such as a function's signature and examples.
     material: str = ""
+    # For code: the file that it belongs in, and the function if it is one.
+    path: str = ""
+    function: str = ""
 
 
 class Required(Logged):
@@ -303,8 +306,9 @@ class Verdict(Logged):
     type: Literal["verdict"] = "verdict"
     item: Count
     check: Check
-    # Its part of the result, as Markdown.
+    # Its part of the result, as Markdown, and a warning to put under that.
     section: str = ""
+    remark: str = ""
     # Whether the work on it is over. If not, it is asked for again.
     settled: bool = True
 

@@ -124,10 +124,10 @@ class RolePlaySpec(PairSpec, ToolsSpec):
 
     @property
     def powers(self) -> list[str]:
-        return super().powers + ["run code in the sandbox"] * self.run_code
+        return super().powers + ["run code in the sandbox"] * (self.run_code or bool(self.tests))
 
     def without_powers(self) -> Self:
-        return super().without_powers().but(run_code=False)
+        return super().without_powers().but(run_code=False, tests="")
 
     @property
     def asks_the_person(self) -> bool:
@@ -137,6 +137,10 @@ class RolePlaySpec(PairSpec, ToolsSpec):
     def _options_agree(self) -> Self:
         if self.critic_role.lower() == "human" and self.drafts == 1:
             raise ValueError("A human critic needs drafts to choose from. Ask for 2 drafts or more.")
+        if self.style == "talk" and (self.files or self.requirements or self.tests):
+            raise ValueError(
+                "Free talk takes no files, requirements or tests. Choose another style, or remove them."
+            )
         if self.run_code and self.programming_language.lower() != "python":
             raise ValueError("The sandbox runs only Python. Choose Python, or do not run the code.")
         return self

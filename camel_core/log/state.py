@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from camel_core.log import events as log
 from camel_core.log.events import Answer, Call, Checklist, Ended, Event, Halted, Message, Question, ToolResult
+from camel_core.log.result import result_of
 
 
 @dataclass
@@ -90,7 +91,7 @@ class State:
                 self._add_outcome(event)
                 self._finish_turn()
             case log.Verdict():
-                self.verdicts[event.item] = event
+                self.verdicts[event.item], self.work = event, Work()
                 self._add_outcome(event)
                 self._finish_turn()
             case log.FileWritten() if event.tool:
@@ -153,8 +154,7 @@ class State:
 
     @property
     def result_so_far(self) -> str:
-        sections = (verdict.section for _, verdict in sorted(self.verdicts.items()))
-        return "\n\n".join(filter(None, sections))
+        return result_of(self.verdicts, self.files)
 
     @property
     def is_decided(self) -> bool:

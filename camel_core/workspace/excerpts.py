@@ -41,8 +41,9 @@ def excerpts(files: Sequence[Attachment], request: str, room: int) -> str:
             long.append(named[name])
     if long:
         index = index_of(long)
-        # A request such as "Summarise it" matches nothing.
-        for passage in index.search(request, MAX_PASSAGES) or index.passages[:MAX_PASSAGES]:
+        # A request such as "Summarise it" matches little, and needs some from all through the files.
+        spread = index.passages[:: sum(len(one.text) for one in index.passages) // max(room, 1) + 1]
+        for passage in dict.fromkeys([*index.search(request, MAX_PASSAGES), *spread]):
             if len(part := f"From {passage.place}:\n{passage.text}") <= room:
                 parts.append(part)
                 room -= len(part)

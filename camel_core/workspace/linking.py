@@ -4,6 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from camel_core.workspace.contents import Column, Table
@@ -14,6 +15,7 @@ _TOKEN = re.compile(r"\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)+|[\u3040-\u9fff]|[^\W_\u304
 _DENIAL = re.compile(
     r"(?i)(?:\b(?:not|non|except|excluding|outside|without|besides|other than|apart from)|n['’]t)\W+(?:\w+ ){0,3}$"
 )
+_NOT = re.compile(r"(?i)\b(?:not(?! more| less)|never|\w+n['’]t)\b")
 _BOUNDS = {
     "<=": r"at most|up to|no more than|until|through|by the end of",
     ">=": r"at least|no (?:less|fewer) than|since|starting",
@@ -21,7 +23,7 @@ _BOUNDS = {
     ">": r"over|above|after|beyond|exceed\w*|(?:more|\w+er)(?: \w+)? than",
 }
 _OR_BEYOND = re.compile(
-    r"(?i)(?: ?\w+| ?%)? (?:or|and) (?:(more|over|above|up|higher|longer|later|older|better)|less|fewer|under|below|lower|earlier)\b"
+    r"(?i)(?: ?\w+| ?%)? (?:or |and |(?=onward))(?:(onwards?|more|over|above|up|higher|longer|later|older|better)|less|fewer|under|below|lower|earlier)\b"
 )
 _MONTHS = {
     name.casefold(): number
@@ -60,7 +62,9 @@ class Link:
     named: dict[int, Column] = field(default_factory=dict)
     # The words, by their place, that are neither small nor about the table.
     loose: dict[int, str] = field(default_factory=dict)
-    matched: int = 0
+    # The words that were taken for a name which they only resemble.
+    guesses: list[str] = field(default_factory=list)
+    matched: float = 0
 
 
 def link(question: str, database: Database) -> Link:
@@ -110,14 +114,15 @@ class _Linker:
         self._found: list[tuple[int, int, list[tuple[Column, list[str]]]]] = []
         self._whole_names()
         title = _stems(f"{table.name} {table.where}", language)
-        self._free -= {at for at in self._telling() if self._stems[at] in title}
+        titled = {at for at in self._telling() if self._stems[at] in title}
+        self._free -= titled
         self._dates()
         self._parts_of_names()
         self._value_filters()
         self._bounds()
         self.link.filters.sort(key=lambda one: one.start)
-        self.link.loose = {self._tokens[at].start(): self._tokens[at][0] for at in self._telling()}
-        self.link.matched = len(self._tokens) - len(self._free)
+        self.link.loose |= {self._tokens[at].start(): self._tokens[at][0] for at in self._telling()}
+        self.link.matched = len(self._tokens) - len(self._free) + bool(titled) / 2
 
     def _telling(self) -> list[int]:
         return [at for at in sorted(self._free) if self._words[at] not in self._language.stop_words]
@@ -159,13 +164,8 @@ class _Linker:
     def _parts_of_names(self) -> None:
         """ "Price" for "Unit price (EUR)", and "northern" for "North Depot"."""
         for at in self._telling():
-            stem = self._stems[at]
-
-            def has_it(stems: Sequence[str], stem: str = stem) -> bool:
-                return any(
-                    one == stem or (len(one) > 3 and stem in (f"{one}ern", f"{one}er")) for one in stems
-                )
-
+            stem, word = self._stems[at], self._tokens[at][0]
+            has_it = partial(_resembles, stem)
             columns = [column for column, stems in self._headings.items() if has_it(stems)]
             holders = [
                 (column, some)
@@ -175,8 +175,15 @@ class _Linker:
             ]
             if len(columns) == 1 or set(columns) & set(self.link.named.values()):
                 self._name(at, next((one for one in columns if one in self.link.named.values()), columns[0]))
-            elif len(holders) == 1 and not columns and stem.isalpha():
+                self.link.guesses += [word] * (columns[0].kind == "text")
+            elif (
+                len(holders) == 1
+                and not columns
+                and stem.isalpha()
+                and not self._before(at).endswith(" much ")
+            ):
                 self._found.append((at, at, holders))
+                self.link.guesses += [word] * (word.islower() or len(holders[0][1]) > 1)
             else:
                 continue
             self._free.remove(at)
@@ -195,16 +202,29 @@ class _Linker:
             said.append(words)
             cells += [cell for _, some in near for cell in some if cell not in cells]
         for start, column in named.items():
-            cells = list(self._cells[column])
-            if 0 < len(cells) <= 2 and {cell.casefold() for cell in cells} <= _YES | _NO:
-                wanted = _NO if _DENIAL.search(self._question[:start]) else _YES
-                if cells := [cell for cell in cells if cell.casefold() in wanted]:
-                    chosen.setdefault((column, False), (start, [column.heading], cells))
+            if cells := self._answers(column, _NO if _DENIAL.search(self._question[:start]) else _YES):
+                chosen.setdefault((column, False), (start, [column.heading], cells))
+        denial = _NOT.search(self._question)
+        if denial and not any(
+            is_denied or set(map(str.casefold, cells)) & _NO
+            for (_, is_denied), (_, _, cells) in chosen.items()
+        ):
+            if len(answers := [column for column in self._cells if self._answers(column, _NO)]) == 1:
+                chosen[answers[0], False] = denial.start(), [denial[0]], self._answers(answers[0], _NO)
+                self.link.guesses.append(denial[0])
+            else:
+                self.link.loose[denial.start()] = denial[0]
         for (column, is_denied), (start, said, cells) in chosen.items():
             condition = _among(column, cells, is_denied)
             self.link.filters.append(Filter(", ".join(said), (condition,), tuple(cells), start, column))
             if len(cells) == 1 and not is_denied:
                 self.link.named = {at: one for at, one in self.link.named.items() if one != column}
+
+    def _answers(self, column: Column, wanted: set[str]) -> list[str]:
+        """Where the column holds only yes and no."""
+        cells = self._cells[column]
+        is_yes_or_no = len(cells) <= 2 and {cell.casefold() for cell in cells} <= _YES | _NO
+        return [cell for cell in cells if is_yes_or_no and cell.casefold() in wanted]
 
     def _operator(self, first: int, last: int) -> str:
         """Also takes the words that gave it out of the free ones."""
@@ -322,6 +342,14 @@ def is_a_rank(question: str, number: re.Match[str]) -> bool:
     before, after = question[: number.start()], question[number.end() :]
     return bool(
         re.search(r"(?i)\b(?:top|bottom|which) $", before) or re.match(r"(?i) (?:\w+est|most|best)\b", after)
+    )
+
+
+def _resembles(stem: str, stems: Sequence[str]) -> bool:
+    """As "physio" does "physiotherapy", and "northern" does "north"."""
+    return any(
+        one == stem or (len(stem) > 4 and one.startswith(stem)) or (len(one) > 3 and stem == f"{one}ern")
+        for one in stems
     )
 
 

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import islice, product
 
-from camel_core.workspace.contents import Column
+from camel_core.workspace.contents import Column, Table
 from camel_core.workspace.linking import Link, is_a_rank
+from camel_core.workspace.words import language_of
 
 MOST_QUERIES = 200
 _CUES = {
@@ -36,16 +37,18 @@ _MEASURES = {
     r"heav\w*|light\w*|weigh\w*": r"weight|mass|kg|gram|tonne|lbs",
     r"far|farthest|furthest|nearest|closest|distance": r"distance|km|mile|metre|meter",
     r"old\w*|young\w*": r"\bage",
+    r"happ\w*|satisf\w*|liked?|pleased|good|well": r"rating|score|stars|satisf",
     r"how many|sold|sell\w*": r"units|quantity|qty|count|number|items|pieces|copies|sold|stock|menge|anzahl",
 }
 _AN_ID = re.compile(r"(?:^|_)(?:id|no|nr|year|code|zip|phone)$")
+_A_RATE = re.compile(r"(?:^|_)(?:per|rate|rating|score|age|percent|unit_price|temperature)(?:_|$)")
 _FILLER = frozenset(
     "row rows record records entry entries line lines table file files sheet spreadsheet data attached value values "
     "figure amount much many tell give find know need want show list please work calculate made make get got take took "
     "taken single one per every times time ever recorded listed happened came come go went like would could us also "
     "across whole often common frequent popular".split()
 )
-_ROWS = r"(?i)(?:rows|records|entries|lines|times)\b"
+_ROWS = r"(?:rows|records|entries|lines|times)\b"
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,16 @@ class Meanings:
     # Where the words leave something open, or say something that no query takes up.
     unnamed_measure: bool
     ignored: list[str]
+    # Of those, the names and the measures, without which there is no answer.
+    unknown: list[str]
     # The aggregate that the words call for, if they call for one.
     aggregate: str
+    is_computed: bool
     is_beyond: bool
+
+
+def measures_of(table: Table) -> list[Column]:
+    return [one for one in table.columns if one.kind == "number" and not _AN_ID.search(one.name)]
 
 
 def meanings(link: Link) -> Meanings:
@@ -84,10 +94,10 @@ class _Reader:
         self.dates = [one for one in self.named.values() if one.kind == "date"] or [
             one for one in columns if one.kind == "date"
         ]
-        self.numeric = [one for one in columns if one.kind == "number" and not _AN_ID.search(one.name)]
+        self.numeric = measures_of(link.table)
         self.stated = [one for one in self.named.values() if one in self.numeric]
         self.explained: set[int] = set()
-        self.guessed = False
+        self.guessed = self.is_unhinted = False
 
     def meanings(self) -> Meanings:
         link, cues = self.link, self.cues
@@ -95,16 +105,31 @@ class _Reader:
         wheres = islice(product(*(one.conditions for one in link.filters)), MOST_QUERIES)
         queries = [query for where in wheres for form in forms for query in self._filled(form, where)]
         spans = [range(*cue.span()) for cue in cues.values()]
-        ignored = [
-            word
+        ignored = {
+            at: word
             for at, word in link.loose.items()
             if at not in self.explained
             and word.casefold() not in _FILLER
             and not any(at in span for span in spans)
+        }
+        measures = [
+            cues[name].end() + 1 for name in ("average", "total") if name in cues and self.is_unhinted
+        ]
+        has_nouns = language_of(link.question).name == "german"
+        unknown = [
+            word
+            for at, word in ignored.items()
+            if at in measures or (at and word.istitle() and not has_nouns)
         ]
         aggregate = "AVG" if "average" in cues else ""
         return Meanings(
-            list(dict.fromkeys(queries))[:MOST_QUERIES], self.guessed, ignored, aggregate, "beyond" in cues
+            list(dict.fromkeys(queries))[:MOST_QUERIES],
+            self.guessed,
+            list(ignored.values()),
+            unknown,
+            aggregate,
+            bool(cues),
+            "beyond" in cues,
         )
 
     def _filled(self, form: str, conditions: tuple[str, ...]) -> list[str]:
@@ -135,8 +160,20 @@ class _Reader:
             if len(self.stated) > 1
             else self.stated
         )
+        self.is_unhinted = not (stated or hinted)
         self.guessed = not stated and len(self.numeric) > 1
         return list(dict.fromkeys(one.name for one in stated or hinted or self.numeric))
+
+    def _sums(self) -> list[str]:
+        """Rates and scores do not add up, unless the question names them."""
+        measures = self._measures()
+        amounts = [one for one in measures if not _A_RATE.search(one)]
+        amounts = amounts or [one.name for one in self.numeric if not _A_RATE.search(one.name)]
+        return [f"SUM({one})" for one in (measures if self.stated else amounts or measures)]
+
+    def _repeats(self, column: Column) -> bool:
+        at, rows = self.link.table.columns.index(column), self.link.table.rows
+        return len({row[at] for row in rows}) < len(rows)
 
     def _after(self, pattern: str) -> list[str]:
         """What is named just after these words, as SQL."""
@@ -169,16 +206,17 @@ class _Reader:
             ),
             None,
         )
-        is_bounded = column and any(
-            one.conditions[0].startswith(f"{column.name} ") for one in self.link.filters
-        )
-        if column and column in self.numeric and not (is_bounded and "=" not in str(self.link.filters)):
-            return [f"SUM({column.name})"]
-        if column and column not in self.numeric:
+        # In "how many patients are over 65", the patient's age is not what is counted.
+        bounded = {one.conditions[0].split()[0] for one in self.link.filters}
+        if column and column in self.numeric:
+            return ["COUNT(*)" if column.name in bounded else f"SUM({column.name})"]
+        if column and self._repeats(column):
             distinct = f"COUNT(DISTINCT {column.name})"
             return [distinct] if "distinct" in self.cues else [distinct, "COUNT(*)"]
+        if column:
+            return ["COUNT(*)"]
         if "distinct" in self.cues:
-            texts = [one for one in self.link.table.columns if one.kind == "text"]
+            texts = [one for one in self.link.table.columns if one.kind != "date" and one not in self.numeric]
             return [
                 f"COUNT(DISTINCT {one.name})"
                 for one in [one for one in texts if one in self.named.values()] or texts
@@ -187,7 +225,7 @@ class _Reader:
             after < one.start <= start and not self.text[after : one.start].strip()
             for one in self.link.filters
         )
-        is_named_rows = re.match(rf"{_ROWS}|(?i:{re.escape(self.link.table.name[:4])})", self.text[start:])
+        is_named_rows = re.match(rf"(?i){_ROWS}|{re.escape(self.link.table.name[:4])}", self.text[start:])
         if start in self.link.loose:
             self.explained.add(start)
         called = list(_MEASURES.values())[-1]
@@ -203,7 +241,7 @@ class _Reader:
         if "count" in cues:
             return self._counts(cues["count"].end())
         if "total" in cues or re.search(r"(?i)how much", self.text):
-            return [f"SUM({one})" for one in self._measures()]
+            return self._sums()
         return []
 
     def _forms(self) -> list[str]:
@@ -235,7 +273,7 @@ class _Reader:
             compared if re.search(r"(?i)\b(?:compare|versus|vs|each|respectively)\b", self.text) else []
         )
         if groups := self._after("per|by|each|every|pro|par|por") or compared:
-            aggregates = aggregates or [f"SUM({one})" for one in self._measures()] or ["COUNT(*)"]
+            aggregates = aggregates or self._sums() or ["COUNT(*)"]
             return [f"SELECT {group}, {one} {{rows}} GROUP BY 1" for group in groups for one in aggregates]
         if aggregates:
             return [f"SELECT {one} {{rows}}" for one in aggregates]
@@ -254,8 +292,14 @@ class _Reader:
         self.explained |= {rank.start()} if rank else set()
         order = f"{'ASC' if is_low else 'DESC'} LIMIT {rank[0] if rank else 1}"
         subject = subject or [
-            one.name for one in self.named.values() if one.kind == "text" and not self.stated
+            one.name
+            for one in self.named.values()
+            if one.kind == "text" and not self.stated and not self.link.filters
         ]
+        if not subject and re.match(r"(?i) (?:often|common|frequent|popular)", self.text[cue.end() :]):
+            subject = [
+                one.name for one in self.link.table.columns if one.kind == "text" and self._repeats(one)
+            ]
         if not subject:
             return [f"SELECT {'MIN' if is_low else 'MAX'}({one}) {{rows}}" for one in self._measures()]
         is_single = re.search(r"(?i)\b(?:single|one|individual)\b", self.text) and not aggregates
@@ -266,7 +310,7 @@ class _Reader:
                 rf"(?i) +(?:often|common|frequent|popular|{_ROWS}|{re.escape(self.link.table.name[:4])})",
                 self.text[cue.end() :],
             )
-            aggregates = ["COUNT(*)"] if counts_rows else [f"SUM({one})" for one in self._measures()]
+            aggregates = ["COUNT(*)"] if counts_rows else self._sums()
             aggregates += ["COUNT(*)"] * (is_additive is not None and not self.stated and not self.explained)
         return [
             *(

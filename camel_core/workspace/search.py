@@ -31,6 +31,10 @@ class Passage:
         return " ".join(self.sentences)
 
     @property
+    def heading(self) -> str:
+        return "" if re.match(r"(page|lines?) \d", self.where) else self.where
+
+    @property
     def place(self) -> str:
         return ", ".join(filter(None, [self.file, self.where]))
 
@@ -98,8 +102,7 @@ class Index:
 
 
 def _title(passage: Passage) -> str:
-    is_counted = re.match(r"(page|lines?) \d", passage.where)
-    return f"{PurePath(passage.file).stem} {'' if is_counted else passage.where}"
+    return f"{PurePath(passage.file).stem} {passage.heading}"
 
 
 def _passages(contents: Contents) -> Iterator[Passage]:

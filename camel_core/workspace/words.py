@@ -14,8 +14,12 @@ _MARK = r"[ \t]*(?:[-*•+#|>]+|\d{1,3}[.)])[ \t]"
 _LINE_END = re.compile(rf"\n\s*\n|\n(?={_MARK})|^[^\n]{{0,50}}\n(?![ \t]*[a-zà-ÿ])", re.M)
 _STOP = re.compile(r"[.!?؟।]+[\"'”’)\]*]*(?:\[\w{1,20}\])*\s+|[。！？]")
 _SHORTENED = re.compile(
-    r"(?:\b(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Mt|No|Nr|vs|ca|al|Fig|Art|Inc|Ltd|Co|Jr|Sr|approx|bzw)"
+    r"(?:(?<![\w°])(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Mt|No|Nr|vs|ca|al|Fig|Art|Inc|Ltd|Co|Jr|Sr|approx|bzw)"
     r"|^\W*\d+(?:\.\d+)*)\.\s+$"
+)
+# As in "23. August".
+_DAY = re.compile(
+    r"(?:(?<=\b\d)|(?<=\b\d\d))\.\s(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|September|Oktober|November|Dezember)\b"
 )
 _LANGUAGES = "english german dutch french spanish portuguese italian russian swedish norwegian turkish"
 # A stemmer may be used by one thread at a time.
@@ -28,7 +32,9 @@ def sentences(text: str) -> list[str]:
     parts = []
     for start, end in pairwise(ends):
         for stop in _STOP.finditer(text, start, end):
-            goes_on = stop[0][0] == "." and text[stop.end() : stop.end() + 1].islower()
+            goes_on = stop[0][0] == "." and (
+                text[stop.end() : stop.end() + 1].islower() or _DAY.match(text, stop.start())
+            )
             if not (goes_on or _SHORTENED.search(text[max(start, stop.start() - 12) : stop.end()])):
                 parts.append(text[start : stop.end()])
                 start = stop.end()

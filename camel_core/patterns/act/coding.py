@@ -21,7 +21,7 @@ from camel_core.replies.guards.result import GuardResult
 from camel_core.text import plural, shorten
 
 _AFTER_A_BODY = ("\n```", "\nassert", "\nprint", "\n#", "\nif ", "\ndef test", "\ndef main")
-_A_BODY = r"start: /\n {4}[a-z#](?s:.*)/"
+A_BODY = r"start: /\n {4}[a-z#](?s:.*)/"
 _FUNCTION = r"(\n(import|from) [^\n]+)*\n{1,3}def [^\n]+(\n{1,2} {4}[^\n]+)+"
 # Left free after a function, a small model writes wrong tests until the cap.
 A_FUNCTION = Sampling(prefill="```python", grammar=f"start: /{_FUNCTION}(?s:.*)/", stop=_AFTER_A_BODY)
@@ -91,7 +91,7 @@ class Coder:
             sampling = _A_TESTED_FUNCTION
             if begun := unfinished_code(self._task):
                 # Left to itself, it forgets the person's imports and copies their docstring.
-                sampling = replace(A_FUNCTION, prefill=f"```python\n{begun}", grammar=_A_BODY)
+                sampling = replace(A_FUNCTION, prefill=f"```python\n{begun}", grammar=A_BODY)
             elif len(names := {example.function for example in examples_in(self._task)}) == 1:
                 # The examples are the tests, so all that is wanted is the function that they call.
                 function = _FUNCTION.replace("def ", rf"def {names.pop()}\(")

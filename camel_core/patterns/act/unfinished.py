@@ -11,13 +11,13 @@ def unfinished_code(request: str) -> str:
     for text in (request, extract_program(request)):
         code = text.rstrip() + ("\n    pass" if text.rstrip().endswith(":") else "")
         last = tree.body[-1] if (tree := parsed(code)) and tree.body else None
-        if isinstance(last, ast.FunctionDef) and all(map(_stands_in, last.body)):
+        if isinstance(last, ast.FunctionDef) and all(map(stands_in, last.body)):
             *above, line = code.split("\n")[: last.body[0].lineno]
             return "\n".join([*above, line.encode()[: last.body[0].col_offset].decode()]).strip()
     return ""
 
 
-def _stands_in(statement: ast.stmt) -> bool:
+def stands_in(statement: ast.stmt) -> bool:
     """A docstring, `...`, `pass` or `raise NotImplementedError`."""
     is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     return is_constant or isinstance(statement, ast.Pass | ast.Raise)

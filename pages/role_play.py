@@ -116,7 +116,7 @@ with st.sidebar:
             tool_fields(form, "The assistant's tools")
     with sidebar.alerts:
         leave_out_an_unusable_brief(form)
-    sidebar.finish(SPEAKERS, ("role_play", "guided", "talk", "queue"))
+    sidebar.finish(SPEAKERS, ("role_play", "guided", "brief", "talk", "queue"))
     with fold("Scenarios") as is_open:
         if is_open:
             manage_scenarios(form, sidebar.picker, make_spec, presets)

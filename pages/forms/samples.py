@@ -25,7 +25,6 @@ def sample_presets() -> dict[str, dict[str, Any]]:
             "3. Where are open fires allowed?\n"
             "4. What is the phone number of the nearest doctor?",
             "files": [_sample("ferry-guide.md"), _sample("campsite-rules.md")],
-            "turns": 12,
         },
         "Analyse a spreadsheet": {
             "assistant": "Data Analyst",
@@ -36,7 +35,6 @@ def sample_presets() -> dict[str, dict[str, Any]]:
             "3. Which market had the highest total revenue?\n"
             "4. What is the average revenue for cheese?",
             "files": [_sample("market-sales.csv")],
-            "turns": 12,
         },
         "Write a tested program": {
             "assistant": "Python Programmer",
@@ -46,7 +44,6 @@ def sample_presets() -> dict[str, dict[str, Any]]:
             "2. temperature_range(readings) returns the highest number in a list minus the lowest.\n"
             "3. count_frosts(readings) returns how many numbers in a list are below zero.",
             "tests": _sample("test_weather.py").data.decode().strip(),
-            "turns": 12,
         },
     }
 

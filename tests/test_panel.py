@@ -1,0 +1,49 @@
+"""The panel's HTML, and the presets that bring samples."""
+
+import re
+from html import unescape
+
+import pytest
+
+from camel_core.log import events as log
+from camel_core.log.fields import build
+from camel_core.log.result import literal
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.transcript import Transcript
+from camel_core.patterns.role_play.brief.checklist import checklist
+from pages.forms.samples import sample_presets
+from pages.run.panel import SHOWN_CHARACTERS, panel
+
+SPEC = RolePlaySpec(assistant="A", user="B", task="Say.")
+REQUIRED = log.Required(items=[log.Requirement(text="Why?", kind="question")])
+
+
+def test_the_result_shows_escaped_words_as_they_were_written():
+    words, code = r"2*3 <b> a|b _x_ `y` C:\z [1]", r"re.split('\[', a)"
+    check = log.Check(source="quote", passed=None, lines=[], citations=[log.Citation(file="f", quote="q")])
+    section = f"**{literal(words)}**\n\n```\n{code}\n```"
+    verdict = log.Verdict(item=0, check=check, section=section, remark=words)
+    html = panel(Transcript("r", SPEC, [REQUIRED, verdict]))["html"].partition('id="checklist"')[0]
+    shown = [unescape(re.search(f"<{tag}>([^<]*)</{tag}>", html)[1]) for tag in ("strong", "em", "code")]
+    assert shown == [words, words, code + "\n"]
+    assert html.count('class="cite"') == 1
+
+
+def test_a_long_file_is_cut_only_for_show():
+    text = "x" * SHOWN_CHARACTERS + "the end"
+    made = panel(Transcript("r", SPEC, [log.FileWritten(path="a.txt", text=text)]))
+    assert "the end" not in made["html"]
+    assert "Only the first" in made["html"]
+    assert list(made["texts"].values()) == [text]
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"),
+    [
+        ("Answer from documents", ["question"] * 4),
+        ("Analyse a spreadsheet", ["question"] * 4),
+        ("Write a tested program", ["code"] * 3 + ["rule"]),
+    ],
+)
+def test_each_sample_task_becomes_its_checklist(name, kinds):
+    assert [item.kind for item in checklist(build(RolePlaySpec, sample_presets()[name]))] == kinds

@@ -30,7 +30,7 @@ UNFINISHED = {
     for name, record in json.loads(file.read_text(encoding="utf-8")).items()
 }
 RECORDS = FINISHED | UNFINISHED
-ENDS = ("done", "turn_limit", "waiting")
+ENDS = ("done", "incomplete", "turn_limit", "waiting")
 
 
 def holds(now, then):

@@ -9,10 +9,18 @@ from camel_core.checks.constraints import holds_term
 from camel_core.checks.quotes import stray_figures
 from camel_core.log.events import Check, ToolResult
 from camel_core.text import shorten
-from camel_core.workspace.linking import Link
-from camel_core.workspace.queries import meanings
+from camel_core.workspace.questions.linking import Link
+from camel_core.workspace.questions.meanings import meanings
 
 BY, NO_ROWS = "query", "No row has what the question asks for."
+# What each is called, and the ways in which a query can come to it.
+_AGGREGATES = {
+    "SUM": ("a total", r"\b(?:sum|total) ?\("),
+    "AVG": ("an average", r"\bavg ?\(|/"),
+    "COUNT": ("a count", r"\b(?:count|sum) ?\("),
+    "MAX": ("the highest", r"\bmax ?\(|\bdesc\b"),
+    "MIN": ("the lowest", r"\bmin ?\(|\border by\b(?!.*\bdesc\b)"),
+}
 _STRING = re.compile(r"'((?:[^']|'')*)'")
 _COMPARED = re.compile(r"(?i)(?:[<>=]|\b(?:between|and|like|in)\b)[\s(]*(-?\d+(?:\.\d+)?)(?![\w.]|\s*[*/])")
 
@@ -57,8 +65,9 @@ def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> 
     unasked = [f"The query filters on {one}, which the question does not." for one in _unasked(link, sql)]
     interprets = may_interpret and bool(meant.ignored)
     faults = [*(() if interprets else unasked), *_omissions(link, sql, result.output)]
-    if meant.aggregate == "AVG" and not re.search(r"(?i)\bavg\b|/", sql):
-        faults.append("The question asks for an average, and the query works out none.")
+    what, signs = _AGGREGATES.get(meant.aggregate, ("", ""))
+    if not re.search(rf"(?i){signs}", sql):
+        faults.append(f"The question asks for {what}, and the query does not work that out.")
     if faults:
         return unmet(BY, question, *faults)
     if all(cell is None for row in result.details["rows"] for cell in row):

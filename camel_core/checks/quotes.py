@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from typing import TypeVar
+from unicodedata import normalize
 
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.figures import figures_not_in
@@ -30,8 +31,10 @@ _PLACE = re.compile(
 _MISSING = re.compile(
     r"(?i)\bnot found\b|\b(?:files?|documents?|passages?|texts?|sources?|data|tables?|material)\b[^.\n]{0,40}"
     r"(?:\bnot|n['’]t) (?:\w+ )?(?:say|state|mention|answer|contain|give|include|cover|specify|provide|have)"
-    r"|\b(?:not|nowhere) (?:\w+ )?in (?:the|these|your|any)[\w ]{0,20} (?:files?|documents?|passages?|data|tables?)\b"
-    r"|\b(?:can ?not|can['’]t|could ?not|couldn['’]t|unable to) (?:find|answer)|\bno (?:information|mention)\b"
+    r"|\b(?:not|nowhere) (?:\w+ )?in (?:the|these|your|any)[\w ]{0,20} (?:files?|documents?"
+    r"|passages?|data|tables?)\b"
+    r"|\b(?:can ?not|can['’]t|could ?not|couldn['’]t|unable to) (?:find|answer)|\bno (?:information"
+    r"|mention)\b"
 )
 
 
@@ -41,17 +44,16 @@ def admits_a_gap(answer: str) -> bool:
 
 
 def locate(quote: str, files: Sequence[Attachment]) -> Citation | None:
-    """With the file's own spelling. Case, spacing and punctuation may differ, and an ellipsis leaves out a little."""
+    """As the file spells it. Case, spacing and punctuation may differ, and an ellipsis skips a little."""
+    quote = normalize("NFC", quote)
     parts = [re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", part) for part in re.split(r"\.{3}|…", quote)]
     pattern = ".{1,400}?".join(r"\W*".join(map(re.escape, part)) for part in parts if part)
     finder = re.compile(rf"(?is)(?<![a-z\d])(?<!\d[.,]){pattern}(?![a-z\d]|[.,]\d)")
     for contents in map(read, files if pattern else ()):
         for section in contents.sections:
-            if found := finder.search(section.text):
-                before = "".join(
-                    sentences(section.text[max(0, found.start() - 400) : found.start() + 1])[-1:]
-                )
-                after = "".join(sentences(section.text[found.end() - 1 : found.end() + 400])[:1])
+            if found := finder.search(text := normalize("NFC", section.text)):
+                before = "".join(sentences(text[max(0, found.start() - 400) : found.start() + 1])[-1:])
+                after = "".join(sentences(text[found.end() - 1 : found.end() + 400])[:1])
                 context = before[:-1] + found[0] + after[1:]
                 return Citation(file=contents.file, quote=found[0], where=section.where, context=context)
     return None

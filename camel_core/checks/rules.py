@@ -27,21 +27,30 @@ _UNITS: dict[str, tuple[str, Callable[[str], int]]] = {
     "line": (r"lines?|zeilen", lambda text: sum(bool(line.strip()) for line in text.splitlines())),
 }
 _AT_MOST = (
-    r"at most|(?:no|not|never|n['’]t)(?: \w+){0,2} (?:(?:more|longer) than|exceed\w*|over|above)|max(?:imum|imal)?\.?(?: of)?"
-    r"|up to|within|limit(?:ed)?(?: \w+){0,2} (?:to|of)|keep(?: \w+){0,2} to|höchstens|nicht mehr als|au plus|(?:como )?máximo(?: de)?|no más de"
+    r"at most|(?:no|not|never|n['’]t)(?: \w+){0,2} (?:(?:more|longer) than|exceed\w*|over|above)"
+    r"|max(?:imum|imal)?\.?(?: of)?"
+    r"|up to|within|limit(?:ed)?(?: \w+){0,2} (?:to|of)|keep(?: \w+){0,2} to|höchstens"
+    r"|nicht mehr als|au plus|(?:como )?máximo(?: de)?|no más de"
 )
 _BELOW = r"under|below|(?:less|fewer|shorter) than|unter|weniger als|moins de|menos de"
-_AT_LEAST = r"at least|(?:no|not)(?: \w+){0,2} (?:less|fewer|shorter) than|min(?:imum)?\.?(?: of)?|mindestens|au moins|al menos"
+_AT_LEAST = (
+    r"at least|(?:no|not)(?: \w+){0,2} (?:less|fewer|shorter) than|min(?:imum)?\.?(?: of)?|mindestens"
+    r"|au moins|al menos"
+)
 _LENGTH = re.compile(
-    rf"(?i)(?:\b(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?P<below>{_BELOW})|(?P<above>over|(?:more|longer) than)"
+    rf"(?i)(?:\b(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?P<below>{_BELOW})|(?P<above>over"
+    r"|(?:more|longer) than)"
     r"|(?P<near>about|around|roughly|approximately|etwa)|(?P<exact>exactly|in|genau)|between|from):? )?"
     rf"\b(?P<first>{_COUNT})(?:(?: and | to | ?[-–] ?)(?P<second>{_COUNT}))?[ -]"
     rf"(?P<unit>{'|'.join(words for words, _ in _UNITS.values())})\b"
-    r"(?:,? (?:(?P<or_less>or (?:less|fewer|under)|max(?:imum)?\b|at (?:the )?most)|(?P<or_more>or more|minimum)))?"
+    r"(?:,? (?:(?P<or_less>or (?:less|fewer|under)|max(?:imum)?\b|at (?:the )?most)"
+    r"|(?P<or_more>or more|minimum)))?"
 )
 _TERMS = re.compile(
-    r"(?i)\b(?:(?P<ban>(?:not|never|without|avoid|no|\w+n['’]t)(?: (?:use|using|mention\w*|say\w*|includ\w+|contain\w*|nam\w+))?)"
-    r"|(?P<verb>mentions?|contains?|includes?|uses?|says?|names?))(?: of)? (?P<named>the (?:word|phrase|term)s? )?(?P<terms>[^.!\n]+(?:\.\d[^.!\n]*)*)"
+    r"(?i)\b(?:(?P<ban>(?:not|never|without|avoid|no|\w+n['’]t)(?: (?:use|using|mention\w*|say\w*"
+    r"|includ\w+|contain\w*|nam\w+))?)"
+    r"|(?P<verb>mentions?|contains?|includes?|uses?|says?|names?))(?: of)? (?P<named>the (?:word"
+    r"|phrase|term)s? )?(?P<terms>[^.!\n]+(?:\.\d[^.!\n]*)*)"
 )
 _QUOTED = re.compile(r"""["“„«`]([^"“”„«»`]+)["”“»`]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
 _FORMATS: dict[str, Callable[[str], str]] = {
@@ -54,8 +63,8 @@ _FORMATS: dict[str, Callable[[str], str]] = {
 }
 # Words around a rule that ask for nothing more.
 _FRAME = frozenset(
-    "keep must should answer result text reply response long length whole total use write stay please make sure "
-    "exact exactly word words output format anywhere antwort".split()
+    "keep must should answer result text reply response long length whole total use write stay please "
+    "make sure exact exactly word words output format anywhere antwort".split()
 )
 
 
@@ -155,7 +164,7 @@ def _term_findings(found: re.Match[str], result: str) -> Iterator[tuple[bool | N
         not found["ban"] and " or " in found["terms"] and any(holds_term(result, one) for one in terms)
     )
     for term in terms:
-        # A subject can be mentioned in other words, so only a word as such, a name or a figure can be missing.
+        # A subject can come in other words, so only a word as such, a name or a figure can be missing.
         is_literal = bool(quoted or found["named"] or re.fullmatch(r"(?:[A-Z\d$€£]\S* ?)+", term))
         if holds_term(result, term):
             yield not found["ban"], f"It {'must not have' if found['ban'] else 'has'} “{term}”.", span

@@ -132,7 +132,11 @@ def comparison(transcript: Transcript, spec: Spec, judge: bool = False) -> Compa
         assistant=spec.assistant,
         language=spec.language,
         models=spec.models,
-        answer=transcript.result or "\n\n".join(solutions),
+        answer=transcript.result or transcript.result_so_far or "\n\n".join(solutions),
         answer_figures=totals(transcript),
         judge=judge,
+        files=spec.files,
+        tests=spec.tests,
+        requirements=transcript.requirements,
+        answer_checks=transcript.progress,
     )

@@ -271,7 +271,7 @@ class Check(Frozen):
 
 
 class Checked(Logged):
-    """What the checks made of the latest version. `passed` is None if it could not be checked."""
+    """What the checks made of the latest version, or with 0 of the only one. None means unchecked."""
 
     type: Literal["checked"] = "checked"
     version: Count

@@ -108,6 +108,8 @@ def aside(event: Aside) -> str:
             return f"Your note to the {' and the '.join(event.to)}: {event.text}"
         case log.Takeover():
             return f"You {'took over' if event.taken else 'handed back'} the {event.speaker}'s part."
+        case log.Checked(version=0):
+            return f"The same checks on it: {tally(event.evidence)}."
         case log.Checked():
             return f"Version {event.version} {OUTCOMES[event.passed]}."
         case log.Required():

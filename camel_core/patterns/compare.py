@@ -4,16 +4,19 @@ from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.prompts import Prompts, prompts_for
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Call, Ended, Event, Message, Question
+from camel_core.log.events import Call, Checked, Ended, Event, Message, Question
 from camel_core.log.specs import CompareSpec
 from camel_core.log.state import State
-from camel_core.log.wording import totals
+from camel_core.log.wording import tally, totals
 from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.brief import one_call
 from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 SIDES = ("the conversation", "the one call")
 # A judge's message opens with its vote, and is where that is logged.
 VOTES = [f"Prefers {side}." for side in SIDES]
+# A local model has this many tokens for all that a brief asks.
+ROOMY_REPLY = 1000
 OPTIONS = ["The conversation", "The one call", "A draw", "Ask a judge model"]
 
 
@@ -22,11 +25,25 @@ def next_turn(spec: CompareSpec, state: State) -> Steps[Event]:
     if not state.history:
         system = prompts.system(prompts("compare/assistant", assistant_role=spec.assistant))
         agent = CAMELAgent(system, role=spec.assistant)
-        drafts = yield from speak(agent, spec.task, prompts, Sampling(temperature=0.2), retry_cut=False)
+        request, cap = one_call.request_of(spec, prompts), ROOMY_REPLY if spec.requirements else None
+        drafts = yield from speak(agent, request, prompts, Sampling(0.2, cap), retry_cut=False)
         return drafts.message(heading="One call")
     answers = [spec.answer, state.history[0].message.text]
+    scored = next((one for one in state.history[0].outcomes if isinstance(one, Checked)), None)
+    if spec.requirements and not scored:
+        checks = yield from one_call.checks_of(spec, answers[1])
+        statuses = {check.passed for check in checks}
+        return Checked(
+            version=0, passed=False not in statuses and (True in statuses or None), evidence=checks
+        )
     cost = "".join(totals(call) for call in state.history[0].work.calls[-1:])
     titles = [f"The conversation: {spec.answer_figures}", f"One call: {cost}"]
+    if scored:
+        scores = spec.answer_checks, scored.evidence
+        titles = [
+            title.replace(": ", f": {tally(checks)} · ", 1)
+            for title, checks in zip(titles, scores, strict=True)
+        ]
     ended = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
     judged = [message.text for message in state.messages[1:] if message.seq > ended]
     picked: int | None = 3

@@ -9,7 +9,7 @@ from camel_core.text import plural, shorten
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 from camel_core.workspace.contents import Cell, Table
 from camel_core.workspace.database import QueryError, database_of
-from camel_core.workspace.queries import measures_of
+from camel_core.workspace.questions.meanings import measures_of
 
 ROWS_SHOWN = 50
 VALUES_SHOWN = 12

@@ -15,12 +15,14 @@ ON_THE_SUBJECT, ANSWERS_IT = 0.25, 0.6
 # The same two, as a reranker's scores.
 LEAST_SCORE, SURE_SCORE = -7, 2
 PASSAGES_RERANKED, PASSAGES_READ = 48, 4
-# What a question asks for, and what a sentence that answers it must then have.
-_KINDS = {
-    r"(?i)\b(?:how (?:many|much)|what (?:percent\w*|year)|wie viel\w*|combien|cuánt\w+)\b": r"(?i)\d|\b(?:no|none|one|two"
-    r"|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+(?:teen|ty)|dozens?|hundreds?|thousands?|\w+illions?|half"
-    r"|third|quarter|twice|once|double|free|ein\w*|zwei|drei|vier|fünf|sechs|une?|deux|trois|dos|tres)\b",
-}
+_ASKS_FOR_A_FIGURE = re.compile(
+    r"(?i)\b(?:how (?:many|much)|what (?:percent\w*|year)|wie viel\w*|combien|cuánt\w+)\b"
+)
+_HAS_A_FIGURE = re.compile(
+    r"(?i)\d|\b(?:no|none|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|dozens?|hundreds?|thousands?|\w+illions?|half|third|quarter"
+    r"|twice|once|double|free|ein\w*|zwei|drei|vier|fünf|sechs|une?|deux|trois|dos|tres)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,9 @@ class Candidate(Hit):
 def candidates(question: str, index: Index, reranker: "Reranker | None" = None) -> list[Candidate]:
     """The likeliest first. There are none if no passage is about it."""
     found = _reranked(question, index, reranker) if reranker else _by_words(question, index)
-    needs = [holds for asks, holds in _KINDS.items() if re.search(asks, question)]
-    return [one for one in found if all(re.search(holds, one.sentence) for holds in needs)]
+    return [
+        one for one in found if _HAS_A_FIGURE.search(one.sentence) or not _ASKS_FOR_A_FIGURE.search(question)
+    ]
 
 
 def _by_words(question: str, index: Index) -> list[Candidate]:

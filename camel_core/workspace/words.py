@@ -45,7 +45,7 @@ def sentences(text: str) -> list[str]:
 def words_of(text: str) -> list[str]:
     """In lower case. A script without spaces gives its pairs of characters."""
     found = []
-    for word in _WORD.findall(text.casefold()):
+    for word in _WORD.findall(unicodedata.normalize("NFC", text).casefold()):
         is_unspaced = re.match(f"[{_UNSPACED}]", word)
         found += [word[at : at + 2] for at in range(max(len(word) - 1, 1))] if is_unspaced else [word]
     return found

@@ -2,11 +2,13 @@
 
 from camel_core.log.specs import ActSpec, CompareSpec, QueueSpec, ReflectSpec, ToolUseSpec
 from camel_core.patterns.act.role_files import ready_made
+from tests.briefs.files import LEASE, SALES
 from tests.support.scripted import INSTRUCTION, SOLUTION, role_play
 
 PLAN = "1. Measure the alcove.\n2. Choose the timber."
 ONE, TWO = (f"def one():\n    return {number}" for number in (1, 2))
 CHOOSING = ready_made()["runnable-coder"].but(mode="react")
+HILL = '{"action": "query", "action_input": "SELECT SUM(revenue) FROM sales WHERE town = \'Hill\'"}'
 REFUSAL = '{"review": "It is 8.", "acceptable": false}'
 NOTES = "```text notes.txt\noak\n```"
 ADDS = "```python add.py\nopen('notes.txt', 'a').write('pine')\n```"
@@ -22,6 +24,15 @@ EXAMPLES = {
         },
     ),
     "guided": (role_play(style="guided", turns=5), {"planner": [PLAN]}),
+    "brief": (
+        role_play(
+            task="What is the rent? What is the total revenue for Hill? Then draft a note.",
+            files=[LEASE, SALES],
+            requirements=["under 60 words"],
+            turns=6,
+        ),
+        {"assistant": ["It is 5.", '"The rent is 900 euros"', HILL, "It is 750.", "Dear landlord."]},
+    ),
     "talk": (role_play(style="talk"), {"user": ["How much is job {n}?"], "assistant": ["It is {n} pounds."]}),
     "critic": (role_play(drafts=3), {"critic": ["2", "Hard to say."]}),
     "queue": (

@@ -33,5 +33,5 @@ def _load(name: str) -> "tuple[Reranker | None, str]":
     except Exception as error:  # the search works without it
         return (
             None,
-            f"The reranker {name} could not be loaded ({type(error).__name__}), so the search goes by words alone.",
+            f"The reranker {name} could not be loaded ({type(error).__name__}). The search goes by words.",
         )

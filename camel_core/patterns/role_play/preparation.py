@@ -22,6 +22,8 @@ MAX_PLAN_STEPS = 8
 def prepare(style: Style) -> Steps[Event | None]:
     """None once there is nothing left to prepare."""
     spec, state = style.spec, style.state
+    if not style.prepares:
+        return None
     # Also once the person has rewritten the specified task.
     if all(said.speaker == "specifier" and said.by_person for said in state.messages):
         # In steps' lengths: the plan, what the specifier adds, and a first instruction.

@@ -27,6 +27,8 @@ class Style:
     folder: str
     # The name of each speaker's worked examples.
     examples: dict[str, str] = {}
+    # Whether a specifier and a planner may go first.
+    prepares = True
     needs_a_plan = False
     retry_cut = True
 

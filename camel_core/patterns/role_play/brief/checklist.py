@@ -1,4 +1,4 @@
-"""Finds the requirements in a task by plain code, so that each is in the person's words and none is invented."""
+"""Finds a task's requirements by plain code, so that each is in the person's words and none is invented."""
 
 import re
 from collections.abc import Iterator
@@ -18,20 +18,25 @@ _ITEM = re.compile(
 )
 _INLINE_ITEM = re.compile(r"(?<=[\s:])\(?(?:\d{1,2}|[a-h])\) |(?<=[:?.;] )\d{1,2}\. ")
 _WH = (
-    r"(?:what|when|where|which|who|whom|whose|why|how|whether|wann|wie|wer|wo|welche\w*|warum|quand|combien|qui|où"
+    r"(?:what|when|where|which|who|whom|whose|why|how|whether|wann|wie|wer|wo|welche\w*|warum|quand"
+    r"|combien|qui|où"
     r"|quel\w*|cuándo|cuánt\w+|quién|dónde|cuál\w*|qué)"
 )
 _ASKS = re.compile(
-    r"(?i)\b(?:tell (?:me|us)|let (?:me|us) know|(?:need|want|like|have) to know|find out|work out|look up|wonder(?:ing)?"
-    rf"|calculate|wissen|sag mir|dis-moi|dime|savoir|saber|(?:check|see|say|find|confirm|ask\w*(?: me| us)?|sure)(?= (?:{_WH}|if)\b))\b[:,]? "
+    r"(?i)\b(?:tell (?:me|us)|let (?:me|us) know|(?:need|want|like|have) to know|find out|work out"
+    r"|look up|wonder(?:ing)?"
+    r"|calculate|wissen|sag mir|dis-moi|dime|savoir|saber|(?:check|see|say|find|confirm"
+    rf"|ask\w*(?: me| us)?|sure)(?= (?:{_WH}|if)\b))\b[:,]? "
 )
 _OPENING = r"(?i)(?:(?:please|also|then|and|finally|first|next|lastly|now|(?:can|could|would|will) you),? )*"
 _GIVE = re.compile(
     rf"{_OPENING}(?:give me|show me|get me|find|count|list|I (?:also )?(?:need|want)) (?=the |how )"
 )
 _MAKES = re.compile(
-    rf"{_OPENING}(?:write|draft|summari[sz]e|list|make(?! sure| it)|create|explain|suggest|compare|describe|outline|prepare"
-    r"|produce|propose|recommend|translate|analy[sz]e|review|plan|rewrite|schreib\w*|fass\w*|écri\w+|résum\w+|escrib\w+|resum\w+)\b"
+    rf"{_OPENING}(?:write|draft|summari[sz]e|list|make(?! sure| it)|create|explain|suggest|compare"
+    r"|describe|outline|prepare"
+    r"|produce|propose|recommend|translate|analy[sz]e|review|plan|rewrite|schreib\w*|fass\w*"
+    r"|écri\w+|résum\w+|escrib\w+|resum\w+)\b"
     r"(?! (?:it |everything )?in\b)"
 )
 # A sentence that only announces the questions or the list.

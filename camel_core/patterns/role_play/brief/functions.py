@@ -21,8 +21,15 @@ _SIGNATURE = re.compile(r"(?<![\w.])([A-Za-z_]\w*)\((?:\*{0,2}[A-Za-z_][^()\n]*)
 # As in "the file(s)".
 _PLURAL = re.compile(r"(?<!function )[a-z]+\(s\)(?!`|,? (?:returns|gives|which|that|takes|should))")
 _MAKING = re.compile(
-    r"(?i)\b(?:write|implement|create|make|build|add|fix|complete|put|need|want|refactor|repair|finish|schreib\w*"
-    r"|écri\w+|escrib\w+)\b[^?\n]{0,80}?(?:\.py\b|\b(?:python|function|script|funktion|fonction|función)\w*\b)"
+    r"(?i)\b(?:write|implement|create|make|build|add|fix|complete|fill in|finish|put|need|want|refactor|repair"
+    r"|schreib\w*|écri\w+|escrib\w+)\b(?! (?:to know|an? (?:summary|report|review|readme|essay|article|guide)))"
+)
+_PYTHON = re.compile(
+    r"(?i)\.py\b|\bin python\b|\bpython[ -](?:function|script|program|module|class|code|package|funktion)"
+    r"|\b(?:a|the) function (?:that|which|called|named|`?\w+\()|\b(?:script|program)\b.*\w\.(?:csv|json|txt)\b"
+)
+_OTHER_LANGUAGE = re.compile(
+    r"(?i)\b(?:java(?:script)?|typescript|rust|golang|ruby|php|bash|sql|c\+\+|c#)(?!\w)"
 )
 
 
@@ -50,8 +57,10 @@ def names_a_file_to_write(task: str) -> bool:
 def code_requirements(spec: RolePlaySpec) -> list[Requirement]:
     """One for each function if the task names some, else one for each file. None if it wants no code."""
     task, stubs = spec.task, stubs_in(spec.task)
-    is_python = spec.programming_language.lower() == "python"
-    if not is_python or not (stubs or spec.tests or spec.task_type == "code" or _MAKING.search(task)):
+    is_asked_for = _MAKING.search(task) and (_PYTHON.search(task) or examples_in(task))
+    is_python = "py" in task.lower() or not _OTHER_LANGUAGE.search(task)
+    is_wanted = stubs or spec.tests or (is_python and (is_asked_for or spec.task_type == "code"))
+    if not is_wanted or spec.programming_language.lower() != "python":
         return []
     if stubs:
         heads = {
@@ -78,7 +87,7 @@ def code_requirements(spec: RolePlaySpec) -> list[Requirement]:
 
 
 def _code(spec: RolePlaySpec, text: str, mark: str, material: str = "", function: str = "") -> Requirement:
-    """It belongs in the last file that is named before it, or else in the first, or in what the tests import."""
+    """It belongs in the last file named before it, or else in the first, or in what the tests import."""
     named = [
         one for one in PATH.finditer(spec.task) if not (name_problem(one[1]) or one[1].startswith("test"))
     ]

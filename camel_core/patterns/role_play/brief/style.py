@@ -18,6 +18,7 @@ def is_a_brief(spec: RolePlaySpec, state: State, in_small_steps: bool) -> bool:
 
 class Brief(Style):
     folder = "brief"
+    prepares = False
 
     def prompt_name(self, speaker: str) -> str:
         own = f"role_play/{speaker}"

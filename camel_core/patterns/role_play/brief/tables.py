@@ -15,8 +15,8 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.brief.job import Job, SmallStep, paragraphs
 from camel_core.tools.query import query_tool, schema_of
 from camel_core.workspace.database import database_of
-from camel_core.workspace.linking import Link, link
-from camel_core.workspace.queries import Meanings, meanings
+from camel_core.workspace.questions.linking import Link, link
+from camel_core.workspace.questions.meanings import Meanings, meanings
 
 _SQL = re.compile(
     r"(?is)```(?:sql\w*)?\s*((?:select|with)\b.*?)(?:```|$)|^\W*(select\b.*?\bfrom\b.*?)(?:;|\n\n|$)"

@@ -5,50 +5,21 @@ from dataclasses import dataclass
 from itertools import islice, product
 
 from camel_core.workspace.contents import Column, Table
-from camel_core.workspace.linking import Link, is_a_rank
+from camel_core.workspace.questions.cues import (
+    A_RATE,
+    ADDITIVE,
+    AN_ID,
+    CUES,
+    EITHER,
+    FILLER,
+    MEASURES,
+    QUANTITY,
+    ROWS,
+)
+from camel_core.workspace.questions.linking import Link, is_a_rank
 from camel_core.workspace.words import language_of
 
 MOST_QUERIES = 200
-_CUES = {
-    "average": r"averag\w*|mean|avg|typical\w*|usual\w*|durchschnitt\w*|moyen\w*|promedio|medi[ao]",
-    "total": r"totals?|sum|altogether|overall|combined|in all|adds? up|insgesamt|gesamt\w*|summe|somme|suma",
-    "count": r"how many|how often|number of|count|wie viele|anzahl|nombre de|cu[aá]nt[ao]s",
-    "distinct": r"different|distinct|unique|verschiedene\w*|différente?s|distint[ao]s",
-    "share": r"(?:what|which) (?:percent\w*|share|proportion|fraction)|(?:percentage|share|proportion) of",
-    "last": r"latest|last|newest|most recent\w*",
-    "first": r"earliest|first",
-    "low": r"least|fewest|worst|min(?:imum)?|bottom|rarest|least expensive"
-    r"|(?:low|small|cheap|short|light|young|cold|quick|fast|near|clos|quiet)est|niedrigste\w*|kleinste\w*",
-    "high": r"most(?: expensive)?|best|max(?:imum)?|top|peak|(?!\w*(?:w|inter|requ|gu|harv|for|inv|t)est\b)\w{3,}est"
-    r"|(?:hott|great|new|slow)est|höchste\w*|größte\w*|meisten",
-    # What none of these queries can work out.
-    "beyond": r"median|differen[c]e|ratio|grow\w*|grew|chang\w+|increas\w+|decreas\w+|trend|correlat\w+"
-    r"|deviation|why|second|twice|than|forecast|predict\w*",
-}
-# Words that add up over a group, where "cheapest" or "longest" is said of one row.
-_ADDITIVE = r"(?i)most|least|fewest|best|worst|top|bottom|busiest|quietest|rarest|meisten"
-_EITHER = r"(?i)(?:high|low|larg|small|bigg|great)est|max(?:imum)?|min(?:imum)?"
-# What a question says of a measure that it does not name, and what such a column is called.
-_MEASURES = {
-    r"cheap\w*|expensive|dear\w*|pric\w*|spen[dt]\w*|pa(?:y|id)|earn\w*|cost\w*|worth|money|income|takings|sales"
-    r"|turnover|revenue|bill\w*|charg\w*|rais\w*|how much": r"[$€£]|price|cost|amount|revenue|sales|total|value|fee|pa(?:y|id)"
-    r"|salary|wage|rent|spen[dt]|income|takings|fare|charge|eur|usd|gbp|betrag|preis|umsatz",
-    r"long\w*|short\w*|slow\w*|fast\w*|quick\w*|time": r"time|duration|length|sec|min|hour|day|night|week|month|wait|delay",
-    r"heav\w*|light\w*|weigh\w*": r"weight|mass|kg|gram|tonne|lbs",
-    r"far|farthest|furthest|nearest|closest|distance": r"distance|km|mile|metre|meter",
-    r"old\w*|young\w*": r"\bage",
-    r"happ\w*|satisf\w*|liked?|pleased|good|well": r"rating|score|stars|satisf",
-    r"how many|sold|sell\w*": r"units|quantity|qty|count|number|items|pieces|copies|sold|stock|menge|anzahl",
-}
-_AN_ID = re.compile(r"(?:^|_)(?:id|no|nr|year|code|zip|phone)$")
-_A_RATE = re.compile(r"(?:^|_)(?:per|rate|rating|score|age|percent|unit_price|temperature)(?:_|$)")
-_FILLER = frozenset(
-    "row rows record records entry entries line lines table file files sheet spreadsheet data attached value values "
-    "figure amount much many tell give find know need want show list please work calculate made make get got take took "
-    "taken single one per every times time ever recorded listed happened came come go went like would could us also "
-    "across whole often common frequent popular".split()
-)
-_ROWS = r"(?:rows|records|entries|lines|times)\b"
 
 
 @dataclass(frozen=True)
@@ -66,7 +37,7 @@ class Meanings:
 
 
 def measures_of(table: Table) -> list[Column]:
-    return [one for one in table.columns if one.kind == "number" and not _AN_ID.search(one.name)]
+    return [one for one in table.columns if one.kind == "number" and not AN_ID.search(one.name)]
 
 
 def meanings(link: Link) -> Meanings:
@@ -84,7 +55,7 @@ class _Reader:
             start, end = lead.start() if lead else one.start, one.start + len(one.words.partition(", ")[0])
             text = text[:start] + " " * (end - start) + text[end:]
         self.text, self.cues = text, dict[str, re.Match[str]]()
-        for name, words in _CUES.items():
+        for name, words in CUES.items():
             for found in re.finditer(rf"(?i)\b(?:{words})\b", text):
                 is_taken = any(found.start() == cue.start() for cue in self.cues.values())
                 if not is_taken and (
@@ -109,7 +80,7 @@ class _Reader:
             at: word
             for at, word in link.loose.items()
             if at not in self.explained
-            and word.casefold() not in _FILLER
+            and word.casefold() not in FILLER
             and not any(at in span for span in spans)
         }
         measures = [
@@ -121,7 +92,8 @@ class _Reader:
             for at, word in ignored.items()
             if at in measures or (at and word.istitle() and not has_nouns)
         ]
-        aggregate = "AVG" if "average" in cues else ""
+        wanted = {tuple(re.findall(r"(?<=SELECT )(SUM|AVG|MAX|MIN|COUNT)\(", query)) for query in queries}
+        aggregate = "".join(wanted.pop()) if len(wanted) == 1 and "beyond" not in cues else ""
         return Meanings(
             list(dict.fromkeys(queries))[:MOST_QUERIES],
             self.guessed,
@@ -145,7 +117,7 @@ class _Reader:
         return [form.format(rows=rows([*conditions, *(f"{one} IS NOT NULL" for one in known if one != "2")]))]
 
     def _hinted(self) -> list[Column]:
-        for said, called in _MEASURES.items():
+        for said, called in MEASURES.items():
             found = list(re.finditer(rf"(?i)\b(?:{said})\b", self.text))
             if found and (some := [one for one in self.numeric if re.search(f"(?i){called}", one.heading)]):
                 self.explained |= {one.start() for one in found}
@@ -167,8 +139,8 @@ class _Reader:
     def _sums(self) -> list[str]:
         """Rates and scores do not add up, unless the question names them."""
         measures = self._measures()
-        amounts = [one for one in measures if not _A_RATE.search(one)]
-        amounts = amounts or [one.name for one in self.numeric if not _A_RATE.search(one.name)]
+        amounts = [one for one in measures if not A_RATE.search(one)]
+        amounts = amounts or [one.name for one in self.numeric if not A_RATE.search(one.name)]
         return [f"SUM({one})" for one in (measures if self.stated else amounts or measures)]
 
     def _repeats(self, column: Column) -> bool:
@@ -225,11 +197,10 @@ class _Reader:
             after < one.start <= start and not self.text[after : one.start].strip()
             for one in self.link.filters
         )
-        is_named_rows = re.match(rf"(?i){_ROWS}|{re.escape(self.link.table.name[:4])}", self.text[start:])
+        is_named_rows = re.match(rf"(?i){ROWS}|{re.escape(self.link.table.name[:4])}", self.text[start:])
         if start in self.link.loose:
             self.explained.add(start)
-        called = list(_MEASURES.values())[-1]
-        quantities = [f"SUM({one.name})" for one in self.numeric if re.search(f"(?i){called}", one.heading)]
+        quantities = [f"SUM({one.name})" for one in self.numeric if re.search(QUANTITY, one.name)]
         if is_named_rows or not (is_a_value or start in self.link.loose):
             return ["COUNT(*)"]
         return quantities if quantities and is_a_value and self._hinted() else ["COUNT(*)", *quantities]
@@ -303,11 +274,11 @@ class _Reader:
         if not subject:
             return [f"SELECT {'MIN' if is_low else 'MAX'}({one}) {{rows}}" for one in self._measures()]
         is_single = re.search(r"(?i)\b(?:single|one|individual)\b", self.text) and not aggregates
-        is_additive, may_add = re.fullmatch(_ADDITIVE, cue[0]), re.fullmatch(_EITHER, cue[0])
+        is_additive, may_add = re.fullmatch(ADDITIVE, cue[0]), re.fullmatch(EITHER, cue[0])
         rows = [] if aggregates or (is_additive and not is_single) else self._measures()
         if not aggregates and not is_single and (is_additive or may_add):
             counts_rows = re.match(
-                rf"(?i) +(?:often|common|frequent|popular|{_ROWS}|{re.escape(self.link.table.name[:4])})",
+                rf"(?i) +(?:often|common|frequent|popular|{ROWS}|{re.escape(self.link.table.name[:4])})",
                 self.text[cue.end() :],
             )
             aggregates = ["COUNT(*)"] if counts_rows else self._sums()

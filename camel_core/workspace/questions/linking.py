@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from camel_core.workspace.contents import Column, Table
@@ -13,17 +14,22 @@ from camel_core.workspace.words import Language, language_of
 
 _TOKEN = re.compile(r"\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)+|[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _DENIAL = re.compile(
-    r"(?i)(?:\b(?:not|non|except|excluding|outside|without|besides|other than|apart from)|n['’]t)\W+(?:\w+ ){0,3}$"
+    r"(?i)(?:\b(?:not|non|except|excluding|outside|without|besides|other than|apart from)"
+    r"|n['’]t)\W+(?:\w+ ){0,3}$"
 )
 _NOT = re.compile(r"(?i)\b(?:not(?! more| less)|never|\w+n['’]t)\b")
 _BOUNDS = {
     "<=": r"at most|up to|no more than|until|through|by the end of",
     ">=": r"at least|no (?:less|fewer) than|since|starting",
-    "<": r"under|below|before|(?:less|fewer|lower|smaller|shorter|cheaper|younger|lighter|earlier)(?: \w+)? than",
+    "<": (
+        r"under|below|before|(?:less|fewer|lower|smaller|shorter|cheaper|younger|lighter"
+        r"|earlier)(?: \w+)? than"
+    ),
     ">": r"over|above|after|beyond|exceed\w*|(?:more|\w+er)(?: \w+)? than",
 }
 _OR_BEYOND = re.compile(
-    r"(?i)(?: ?\w+| ?%)? (?:or |and |(?=onward))(?:(onwards?|more|over|above|up|higher|longer|later|older|better)|less|fewer|under|below|lower|earlier)\b"
+    r"(?i)(?: ?\w+| ?%)? (?:or |and |(?=onward))(?:(onwards?|more|over|above|up|higher|longer|later"
+    r"|older|better)|less|fewer|under|below|lower|earlier)\b"
 )
 _MONTHS = {
     name.casefold(): number
@@ -69,6 +75,7 @@ class Link:
 
 def link(question: str, database: Database) -> Link:
     """To the table that the question says most about."""
+    question = normalize("NFC", question)
     language, known = language_of(question), _values.setdefault(database, {})
     for table in database.tables:
         if (table.name, language.name) not in known:
@@ -82,7 +89,7 @@ def quoted(value: str) -> str:
 
 
 def _stems(text: str, language: Language) -> tuple[str, ...]:
-    return tuple(language.stems(_TOKEN.findall(text.casefold())))
+    return tuple(language.stems(_TOKEN.findall(normalize("NFC", text).casefold())))
 
 
 def _values_of(table: Table, language: Language) -> Values:
@@ -137,7 +144,7 @@ class _Linker:
         self.link.named[self._tokens[at].start()] = column
 
     def _whole_names(self) -> None:
-        """Headings and values, the longest first. One in the same letters goes before one of the same stem."""
+        """Headings and values, the longest first. The same letters go before the same stem."""
         for length in range(_LONGEST_VALUE, 0, -1):
             for at in range(len(self._tokens) - length + 1):
                 span, key = set(range(at, at + length)), tuple(self._stems[at : at + length])

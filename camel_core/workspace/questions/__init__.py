@@ -1,0 +1,1 @@
+"""Reads a question about a table, by plain code."""

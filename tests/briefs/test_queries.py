@@ -1,0 +1,105 @@
+"""What a question about a table can mean, and the check on a query."""
+
+import pytest
+
+from camel_core.checks.queries import check_queries
+from camel_core.log.events import ToolResult
+from camel_core.tools.query import query_tool
+from camel_core.tools.tool import ToolContext
+from camel_core.workspace.database import database_of
+from camel_core.workspace.questions.linking import link
+from camel_core.workspace.questions.meanings import meanings
+from tests.briefs.files import SALES
+
+DATABASE = database_of([SALES])
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("What is the total revenue for Hill?", [(750,)]),
+        ("total units of kettles in hill", [(1,)]),
+        ("How many sales are there for Iron?", [(2,)]),
+        ("How many toasters did we sell?", [(6,)]),
+        ("How many different products are there?", [(3,)]),
+        ("What is the average revenue outside Hill?", [(90,)]),
+        ("What was the largest revenue at the quay?", [(100,)]),
+        ("How much did we earn in March 2030?", [(480,)]),
+        ("Total revenue in March?", [(570,)]),
+        ("Total revenue in the first quarter of 2030?", [(630,)]),
+        ("Total revenue between January and March in 2030?", [(630,)]),
+        ("Total revenue since 2030-07-01?", [(390,)]),
+        ("Total revenue on 15 March 2030?", [(80,)]),
+        ("How many sales had a revenue of at least 100?", [(3,)]),
+        ("How many rows have between 2 and 5 units?", [(3,)]),
+        ("What is the total revenue of sales with more than 4 units?", [(700,)]),
+        ("What is the total revenue that is not paid?", [(350,)]),
+        ("Total revenue for Kettle and Iron?", [(540,)]),
+        ("Which town sold the most units?", [("Hill", 16)]),
+        ("Which product has the lowest average revenue?", [("Kettle", 75)]),
+        ("What are the top 2 products by total revenue?", [("Toaster", 480), ("Iron", 390)]),
+        ("Which month had the most revenue?", [("2030-03", 480)]),
+        ("What is the total revenue per town?", [("Hill", 750), ("North Quay", 180), ("Vale", 90)]),
+        ("What percentage of the sales are in Hill?", [(50,)]),
+        ("When was the last sale in Hill?", [("2030-07-01",)]),
+        ("What is the revenue of order id 3?", [(400,)]),
+    ],
+)
+def test_the_likeliest_meaning_is_the_right_one(question, rows):
+    queries = meanings(link(question, DATABASE)).queries
+    assert DATABASE.query(queries[0]).rows == rows, queries
+
+
+@pytest.mark.parametrize(
+    ("question", "unknown"),
+    [("What is the total revenue for Atlantis?", "Atlantis"), ("What is the total profit?", "profit")],
+)
+def test_what_the_table_lacks_is_named(question, unknown):
+    assert meanings(link(question, DATABASE)).unknown == [unknown]
+
+
+def checked(question, query, answer="", capable=False):
+    output = query_tool([SALES]).run({"query": query}, ToolContext())
+    fields = {"output": output.text, "ok": output.ok, "details": output.details}
+    return check_queries(
+        link(question, DATABASE),
+        [ToolResult(tool="query", arguments={"query": query}, **fields)],
+        answer,
+        capable,
+    )[0]
+
+
+HILL = "SELECT SUM(revenue) FROM sales WHERE town = 'Hill'"
+
+
+@pytest.mark.parametrize("capable", [False, True])
+@pytest.mark.parametrize(
+    ("query", "answer", "words"),
+    [
+        (f"{HILL} AND product = 'Iron'", "", "filters on 'Iron'"),
+        (f"{HILL} AND units > 1", "", "filters on 1"),
+        ("SELECT SUM(revenue) FROM sales", "", "does not filter on that"),
+        ("SELECT SUM(units) FROM sales WHERE town = 'Hill'", "", "does not use that column"),
+        ("SELECT MAX(revenue) FROM sales WHERE town = 'Hill'", "", "asks for a total"),
+        ("SELECT revenue FROM sales WHERE town = 'Hill'", "", "asks for a total"),
+        ("SELECT 750", "", "reads no table"),
+        ("DELETE FROM sales", "", "can only be read"),
+        (HILL, "It is 760.", "No query gave the figure 760"),
+        (HILL, "Quite a lot.", "does not give what the query found"),
+    ],
+)
+def test_a_query_that_asks_something_else_is_unmet(query, answer, words, capable):
+    check = checked("What is the total revenue for Hill?", query, answer, capable)
+    assert check.status == "unmet" and words in " ".join(check.lines)
+
+
+def test_a_right_query_is_the_evidence():
+    check = checked("What is the total revenue for Hill?", HILL, "Hill took 750.00 in all.", capable=True)
+    (citation,) = check.citations
+    assert (check.status, citation.file, citation.query) == ("met", "sales.csv", HILL)
+    assert "750" in citation.context and citation.quote in SALES.data.decode()
+
+
+def test_words_that_the_query_passes_over_leave_it_unchecked():
+    check = checked("What is the total revenue for Hill, counting refunds?", HILL)
+    assert check.status == "unchecked" and "refunds" in check.lines[0]

@@ -258,6 +258,8 @@ def test_scenarios_are_replaced_only_when_asked_and_load_whole(page, server):
     settle(page)
     assert json.loads(download(page, "Export"))["spec"]["task"] == "Fell it."
     page.get_by_text("Models and limits").click()
+    expect(field(page, "Token budget")).to_be_visible()
+    settle(page)
     choose(page, "Settings for one speaker", "AI assistant")
     fill(page, "Temperature", 1.5)
     choose(page, "Preset", "Alder")

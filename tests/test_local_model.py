@@ -171,12 +171,15 @@ def test_a_damaged_file_fails_plainly(cli, tiny_model):
     assert (outcome.code, "damaged" in outcome.err) == (1, True)
 
 
+@pytest.mark.parametrize("missing", [1, 2])
 @pytest.mark.parametrize(("memory_gb", "cause"), [(0, "no model file"), (10**6, "free memory")])
-def test_only_the_default_model_falls_back(tiny_model, monkeypatch, memory_gb, cause):
-    monkeypatch.setattr(local, "RECOMMENDED", Listed("absent.gguf", "Large", "", memory_gb))
-    monkeypatch.setattr(local, "FALLBACK", Listed(tiny_model.removeprefix("local:"), "Small", "", 0))
+def test_only_the_default_model_falls_back(tiny_model, monkeypatch, memory_gb, cause, missing):
+    for place, name in enumerate(["RECOMMENDED", "FALLBACK", "LAST_RESORT"]):
+        absent, tiny = ("absent.gguf", name, "", memory_gb), (tiny_model.removeprefix("local:"), name, "", 0)
+        monkeypatch.setattr(local, name, Listed(*(absent if place < missing else tiny)))
     connection = connect(ModelChoice())
-    assert (connection.name, cause in connection.caveat) == (tiny_model, True)
+    assert (connection.name, connection.caveat.count(cause)) == (tiny_model, missing)
+    assert f"Going on with {['FALLBACK', 'LAST_RESORT'][missing - 1]}" in connection.caveat
     with pytest.raises(StudioError):
         connect(ModelChoice(name="local:absent.gguf"))
 

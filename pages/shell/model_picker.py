@@ -8,7 +8,7 @@ from camel_core.engine import allowances
 from camel_core.errors import InputError
 from camel_core.log.fields import build
 from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models
-from camel_core.models.local.catalog import CATALOG, FALLBACK, RECOMMENDED
+from camel_core.models.local.catalog import CATALOG, FALLBACK, LAST_RESORT, RECOMMENDED
 from camel_core.settings import setting
 from pages.shell import remembered, session
 from pages.shell.form import Form, is_in_sight, shown_if
@@ -86,7 +86,8 @@ class ModelPicker:
             if not source and is_in_sight():
                 st.caption(
                     "Downloaded at the first Start. "
-                    f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in."
+                    f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in, "
+                    f"or else {LAST_RESORT.title}."
                 )
             return {"name": source, "origin": "page"}
         name = form.text("name", "Model name", placeholder=_EXAMPLES[source])

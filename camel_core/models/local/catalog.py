@@ -14,10 +14,11 @@ class Listed:
 RECOMMENDED = Listed(
     "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf", "Qwen3 4B Instruct", "2.5 GB", 5
 )
-FALLBACK = Listed("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", "720 MB", 1.5)
+FALLBACK = Listed("HuggingFaceTB/SmolLM2-1.7B-Instruct", "SmolLM2 1.7B Instruct", "3.4 GB", 4)
+LAST_RESORT = Listed("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", "720 MB", 1.5)
 CATALOG = (
     RECOMMENDED,
-    Listed("HuggingFaceTB/SmolLM2-1.7B-Instruct", "SmolLM2 1.7B Instruct", "3.4 GB", 4),
     FALLBACK,
+    LAST_RESORT,
     Listed("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", "270 MB", 1),
 )

@@ -15,7 +15,7 @@ from langchain_core.messages import BaseMessage
 from camel_core.errors import StudioError
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress, Sampling
-from camel_core.models.local.catalog import FALLBACK, RECOMMENDED
+from camel_core.models.local.catalog import FALLBACK, LAST_RESORT, RECOMMENDED
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.context import Context
 from camel_core.models.local.files import gguf_file
@@ -49,21 +49,21 @@ class LocalConnection(Connection):
 def connect(choice: ModelChoice, progress: Progress) -> Connection:
     if choice.model:
         return _open(choice.model, progress)
-    try:
-        if (
-            psutil.virtual_memory().available < RECOMMENDED.memory_gb * 1e9
-            and RECOMMENDED.name not in _loaded
-        ):
-            raise StudioError(f"It needs {RECOMMENDED.memory_gb:g} GB of free memory.")
-        return _open(RECOMMENDED.name, progress)
-    except StudioError as error:
-        connection = _open(FALLBACK.name, progress)
-        cause = str(error).split(". ")[0].removesuffix(".")
-        connection.caveat = (
-            f"The recommended model, {RECOMMENDED.title}, is not available. {cause}. "
-            f"Going on with {FALLBACK.title}, which is much weaker."
-        )
-        return connection
+    causes: list[str] = []
+    for model in RECOMMENDED, FALLBACK:
+        try:
+            if psutil.virtual_memory().available < model.memory_gb * 1e9 and model.name not in _loaded:
+                raise StudioError(f"It needs {model.memory_gb:g} GB of free memory.")
+            connection = _open(model.name, progress)
+            break
+        except StudioError as error:
+            title = f"The recommended model, {model.title}," if model is RECOMMENDED else model.title
+            causes.append(f"{title} is not available. {str(error).split('. ')[0].removesuffix('.')}.")
+    else:
+        model, connection = LAST_RESORT, _open(LAST_RESORT.name, progress)
+    if causes:
+        connection.caveat = f"{' '.join(causes)} Going on with {model.title}, which is weaker."
+    return connection
 
 
 def _open(name: str, progress: Progress) -> Connection:

@@ -58,7 +58,7 @@ class Context:
         self.window: int = min(
             llama.llama_model_n_ctx_train(model), int(number_setting("CAMEL_LOCAL_WINDOW", 8192))
         )
-        self.capacity = self.window * (2 if self.parameters < 2e9 else 1)
+        self.capacity = self.window * (2 if self.parameters < 1e9 else 1)
         # On a CPU, larger steps are no faster and would hold up the replies that are being written.
         self.step_size = 512 if on_gpu else 128
         self.vocabulary = Vocabulary(model)

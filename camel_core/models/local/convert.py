@@ -1,4 +1,4 @@
-"""Turns a Llama-architecture safetensors folder into one 8-bit GGUF file."""
+"""Turns a Llama-architecture safetensors folder into one quantised GGUF file."""
 
 import json
 import re
@@ -15,6 +15,8 @@ from camel_core.models.connection import Progress
 
 Json = dict[str, Any]
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+# Smaller models lose too much at 4 bits, and are fast enough at 8: see benchmarks/precision.py.
+FOUR_BITS_FROM = 1e9
 _USE_GGUF = "Name a GGUF version of the model instead."
 
 
@@ -31,14 +33,15 @@ def check_config(config: Json) -> None:
         raise StudioError(f"This model's position scaling ({scaling}) does not convert. {_USE_GGUF}")
 
 
-def convert(folder: Path, target: Path, progress: Progress) -> None:
+def convert(folder: Path, target: Path, progress: Progress, bits: int | None = None) -> None:
+    """`bits` is 4 or 8. Without it, the model's size decides."""
     writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
     try:
         config = _json(folder / "config.json")
         check_config(config)
         _write_shape(writer, config)
         _write_tokenizer(writer, folder, config)
-        _write_tensors(writer, folder, config, progress)
+        _write_tensors(writer, folder, config, progress, bits)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
@@ -65,7 +68,6 @@ def _rope(config: Json) -> Json:
 def _write_shape(writer: gguf.GGUFWriter, config: Json) -> None:
     heads = config["num_attention_heads"]
     head_size = config.get("head_dim") or config["hidden_size"] // heads
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
@@ -110,7 +112,9 @@ def _write_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: Json) -> Non
     gguf.SpecialVocab(folder, load_merges=True, n_vocab=len(tokens)).add_to_gguf(writer, quiet=True)
 
 
-def _write_tensors(writer: gguf.GGUFWriter, folder: Path, config: Json, progress: Progress) -> None:
+def _write_tensors(
+    writer: gguf.GGUFWriter, folder: Path, config: Json, progress: Progress, bits: int | None
+) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {
         "q": config["num_attention_heads"],
@@ -119,6 +123,8 @@ def _write_tensors(writer: gguf.GGUFWriter, folder: Path, config: Json, progress
     stored = list(_tensors(folder))
     if not stored:
         raise ValueError("it has no safetensors file")
+    bits = bits or (4 if sum(raw.size for _, raw in stored) >= FOUR_BITS_FROM else 8)
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_Q{bits}_0"])
     for index, (source_name, raw) in enumerate(stored):
         progress("Converting the model (needed once)", index / len(stored))
         name = names.get_name(source_name, try_suffixes=(".weight", ".bias"))
@@ -134,10 +140,19 @@ def _write_tensors(writer: gguf.GGUFWriter, folder: Path, config: Json, progress
             halves = values.reshape(heads[match[1]], 2, -1, *values.shape[1:])
             values = halves.swapaxes(1, 2).reshape(values.shape)
         if values.ndim == 2 and values.shape[1] % 32 == 0:
-            eight_bit = gguf.GGMLQuantizationType.Q8_0
-            writer.add_tensor(name, gguf.quants.quantize(values, eight_bit), raw_dtype=eight_bit)
+            is_narrow = bits == 4 and _bears_four_bits(name, config["num_hidden_layers"])
+            kind = gguf.GGMLQuantizationType.Q4_0 if is_narrow else gguf.GGMLQuantizationType.Q8_0
+            writer.add_tensor(name, gguf.quants.quantize(values, kind), raw_dtype=kind)
         else:
             writer.add_tensor(name, values)
+
+
+def _bears_four_bits(name: str, layers: int) -> bool:
+    """Keeping the others at 8 bits makes a file a tenth larger, and saves most of what rounding loses."""
+    if not (match := re.match(r"blk\.(\d+)\.(\w+)", name)):
+        return False
+    is_outer = not layers // 8 <= int(match[1]) < layers - layers // 8
+    return match[2] != "attn_v" and not (match[2] == "ffn_down" and is_outer)
 
 
 def _tensors(folder: Path) -> Iterator[tuple[str, NDArray[Any]]]:

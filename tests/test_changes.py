@@ -22,7 +22,7 @@ def test_a_new_prompt_is_used_from_there_on(cli, server, options):
     outcome = cli("resume", run_id, "--turns", 2, "--prompt", "role_play/assistant=brief.txt", "--json")
     assert outcome.record["stop_reason"] == "turn_limit"
     assert ["BE BRIEF" in prompt for prompt in server.prompts("assistant")] == [False, True]
-    assert len({request["messages"][0]["content"] for request in server.requests_to("user")}) == 1
+    assert len({request["messages"][0]["content"] for request in server.requests_to("user")}) == (not options)
 
 
 @pytest.mark.parametrize(
@@ -65,10 +65,10 @@ def test_a_run_changes_its_method_with_its_model():
         Cast(assistant=["Solution: Large {n}."], user=["Instruction: Go {n}."]),
     )
     run = large.run(role_play(turns=2), small.run(role_play(turns=1)).events)
-    assert ["Next step" in cast["user"].prompts[0] for cast in (small, large)] == [True, False]
+    assert (small["user"].prompts, "Next step" in large["user"].prompts[0]) == ([], False)
     assert said(run, "user")[0] in large["user"].prompts[0]
     run = small.run(role_play(turns=3), run.events)
-    assert (run.turns, "Next step: Choose the timber." in small["user"].requests[-1][-1].text) == (3, True)
+    assert (run.turns, said(run, "user")[-1]) == (3, "Instruction: Choose the timber.\nInput: None")
 
 
 def test_a_run_that_moves_to_a_small_model_gets_a_plan():

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
+from llguidance import LLMatcher
 
 from camel_core import StudioError, chat_model
 from camel_core.log.model_choice import ModelChoice
@@ -15,6 +16,7 @@ from camel_core.models.connect import connect
 from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import Listed
 from camel_core.models.local.files import gguf_file
+from camel_core.patterns.role_play.guided import SOLUTION
 from tests.support.scripted import filler
 
 GREEDY = {"temperature": 0, "max_tokens": 8}
@@ -190,3 +192,12 @@ def test_a_task_too_long_for_the_window_is_refused_before_any_call(cli, tiny_mod
     record = cli(*command, *roles, "--model", tiny_model, "--json").record
     assert (record["stop_reason"], "Shorten the task" in record["detail"]) == ("failed", True)
     assert "call" not in [event["type"] for event in record["events"]]
+
+
+def test_the_grammar_of_a_solution_is_simple_enough_for_a_real_vocabulary(chat):
+    vocabulary = chat.scheduler.context.vocabulary
+    matcher = LLMatcher(vocabulary.for_grammars, LLMatcher.grammar_from_lark(SOLUTION.grammar))
+    for token in vocabulary.tokenize(f" Step 1:\n\n{STORY * 3}\n```\nif x[1:] and a::b:\n    y()\n```"):
+        matcher.compute_bitmask()
+        assert matcher.consume_token(token)
+    assert matcher.is_accepting()

@@ -62,7 +62,8 @@ def test_a_small_model_without_a_grammar_chooses_its_tool_by_a_schema(cli, serve
 
 
 def test_the_plan_gives_the_step_that_a_small_model_does_not():
-    run = Cast(small=True, planner=[PLAN], user=["What a lovely day."]).run(role_play(turns=1))
+    cast = Cast(small=True, planner=[PLAN], user=["What a lovely day."])
+    run = cast.run(role_play(turns=1, user_background="You rent the flat."))
     assert (said(run, "user"), flags(run)) == (
         ["Instruction: Measure the alcove.\nInput: None"],
         ["no_instruction"],

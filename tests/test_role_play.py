@@ -7,7 +7,6 @@ from camel_core.log.events import Call
 from camel_core.log.sent import what_was_sent
 from camel_core.patterns import check
 from camel_core.patterns.listing import SENTENCE
-from camel_core.patterns.role_play.guided import things_in
 from camel_core.patterns.role_play.preparation import within_words
 from tests.support.scripted import INSTRUCTION, Cast, filler, flags, role_play, said
 
@@ -61,16 +60,8 @@ def test_a_small_model_is_guided_and_says_when_its_plan_is_used_up():
     run = cast.run(spec)
     assert (run.stop_reason, run.ending.unproven, run.turns) == ("done", True, 3)
     assert "plan is used up" in run.ending.detail
-    cue = cast["user"].requests[1][-1].text
-    assert "Choose the timber." in cue
-    assert "Part 1 comes to plenty." in cue
+    assert said(run, "user")[1] == "Instruction: Choose the timber.\nInput: None"
     assert cast.run(spec, run.events).checklist.items[-1] == "Sand the top."
-
-
-def test_the_guided_user_can_only_quote_what_was_said():
-    assert things_in("Use a cordless drill, and the oak boards for the top.", "oak boards") == [
-        "cordless drill"
-    ]
 
 
 def test_backgrounds_stay_private_and_the_language_reaches_everyone():

@@ -75,10 +75,12 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
             yield speaker, 1, prompt, capped(speaker, SHORT_REPLY)
     for speaker, size in sizes.items():
         drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
+        if speaker == "user" and guided and small and drafts == 1 and not spec.user_background:
+            continue  # plain code voices the plan
         yield speaker, spec.turns * drafts, prompt + (conversation - sum(sizes.values())) // 2, size
         if drafts > 1:
             yield "critic", spec.turns, prompt + drafts * size, capped("critic", INSTRUCTION)
-    if spec.summarize:
+    if spec.summarize and not small:
         yield "summarizer", 1, prompt + conversation, capped("summarizer", 2 * SOLUTION)
 
 

@@ -12,6 +12,8 @@ from camel_core.text import shorten
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 # A prompt of the person's own may leave these out.
 _OPTIONAL = {"assistant_role", "user_role", "critic_role"}
+# Released and since dropped. A stored run or scenario may still override them, to no effect.
+_RETIRED = {"guided/reactions", "guided/write_up"}
 
 
 @cache
@@ -63,6 +65,8 @@ class Prompts:
         # What any prompt may name: the run's task and roles.
         self.values: dict[str, object] = {}
         for name, template in (overrides or {}).items():
+            if name in _RETIRED:
+                continue
             if name not in stock_prompts():
                 raise InputError(
                     f"There is no prompt called {shorten(name, 60)!r}. Run camel-studio prompts to list them."

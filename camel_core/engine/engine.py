@@ -15,9 +15,22 @@ from camel_core.engine.run_log import RunLog
 from camel_core.engine.tool_runs import settle_interrupted, use_tool
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import OverBudget, Stopped, StoreError, StudioError, own_error
-from camel_core.log.events import Answer, Call, Ended, Event, Halted, Question, Rejected, TooLong, ToolResult
+from camel_core.log.events import (
+    Answer,
+    Call,
+    Ended,
+    Event,
+    Halted,
+    Message,
+    Question,
+    Rejected,
+    TooLong,
+    ToolResult,
+)
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
+
+_PAUSED = "Paused between two messages."
 
 
 class Engine:
@@ -44,6 +57,8 @@ class Engine:
             if not self.state.is_decided:
                 self.log.take_inbox()
             event = self.perform(patterns.next_turn(self.state.spec, self.state))
+            if isinstance(event, Message) and len(self.state.history) >= self._pause_after:
+                raise Stopped(_PAUSED)  # no call was made for it, or that would have paused the run
         except StoreError:
             raise
         except (Exception, KeyboardInterrupt) as error:
@@ -104,7 +119,7 @@ class Engine:
         if signal == "stop":
             raise Stopped
         if messages != self._called_at and (signal == "pause" or messages >= self._pause_after):
-            raise Stopped("Paused between two messages.")
+            raise Stopped(_PAUSED)
 
 
 def _ending_for(error: BaseException) -> Ended | Halted:

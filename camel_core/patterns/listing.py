@@ -17,13 +17,17 @@ _ABBREVIATION = r"(St|Mt|Dr|Mr|Mrs|Ms|vs|e\.g|i\.e|U\.S)\."
 SENTENCE = rf"/[^\s*#:.\-\"'(\[]([^\n*:.!?。]|\.[0-9]|{_ABBREVIATION}){{10,170}}[.。]/"
 
 
+def one_of(listed: str) -> str:
+    """A grammar's choice among words that commas part, each with a space after it."""
+    return " | ".join(json.dumps(f"{word.strip()} ") for word in listed.split(","))
+
+
 def list_of(count: int, prompts: Prompts, start: int = 1) -> Sampling:
     """Holds a local model to exactly `count` one-sentence items.
 
     Each opens with a verb that words can satisfy: told to "buy" or "file", a small model only says it will.
     """
-    verbs = " | ".join(json.dumps(f"{verb.strip()} ") for verb in prompts("guided/verbs").split(","))
-    item = SENTENCE if prompts.language else f"({verbs}) {SENTENCE}"
+    item = SENTENCE if prompts.language else f"({one_of(prompts('guided/verbs'))}) {SENTENCE}"
     rest = " ".join(f'"\\n{number}." " " ITEM' for number in range(start + 1, start + count))
     grammar = f'start: " " ITEM {rest}\nITEM: {item}'
     return Sampling(temperature=0.15, prefill=f"{start}.", grammar=grammar, fresh=True, max_tokens=60 * count)

@@ -130,12 +130,15 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
     spec, state = style.spec, style.state
     if speaker in state.taken_over and not state.work.choice:
         return Person(speaker, style.seats[speaker])
+    if not state.is_decided and (stand_in := (yield from style.stand_in(speaker))):
+        return stand_in
     agent, loop, previous = style.agent(speaker), None, None
     if speaker == "assistant" and (tools := tools_of(spec, files=lambda: state.files)):
         loop = yield from with_tools(state, agent, tools, style.prompts)
         agent = loop.agent
+    recalled = {turn.message.seq for turn in (yield from style.recalled(speaker))}
     for turn in style.dialogue:
-        if turn.message.speaker == speaker:
+        if turn.message.speaker == speaker and turn.message.seq in recalled:
             cue = style.cue(speaker, _heard(style, speaker, previous), turn.notes, turn.plan)
             agent.remember(loop.retell(cue, turn.work) if loop else cue, turn.message.text)
         previous = turn

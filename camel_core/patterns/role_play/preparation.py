@@ -10,9 +10,10 @@ from camel_core.cast.steps import Steps
 from camel_core.cast.window import check_room
 from camel_core.log.events import Event, Message, Notice, Question
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import ITEM_TOKENS, SENTENCE, list_of, new_items, read_list
+from camel_core.patterns.listing import ITEM_TOKENS, SENTENCE, list_of, new_items, one_of, read_list
 from camel_core.patterns.role_play.critic import critic_prompt
 from camel_core.patterns.role_play.styles import Style
+from camel_core.patterns.role_play.task_words import keeps_subject
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
 
@@ -64,13 +65,14 @@ def _agent(style: Style, speaker: str, role: str) -> tuple[CAMELAgent, str]:
 def _specify(style: Style) -> Steps[Event]:
     spec, prompts = style.spec, style.prompts
 
+    agent, folder = _agent(style, "specifier", "Task specifier")
+
     def guard(text: str) -> GuardResult:
         held = within_words(text, spec.word_limit)
         # Where the reply only adds to the task, the limit takes nothing from the person's own words.
         is_cut = text.startswith(spec.task) and not held.startswith(spec.task)
-        return GuardResult(spec.task if is_cut else held, None if text else "empty")
-
-    agent, folder = _agent(style, "specifier", "Task specifier")
+        strays = folder == "guided" and not keeps_subject(spec.task, held)
+        return GuardResult(spec.task if is_cut or strays else held, None if text else "empty")
 
     request = prompts(f"{folder}/specifier", word_limit=spec.word_limit)
     sampling = Sampling(temperature=1.0)
@@ -79,10 +81,13 @@ def _specify(style: Style) -> Steps[Event]:
         opening = "" if spec.language else prompts("guided/specifier_opening")
         # Figures of its own would contradict those that the idea gives.
         addition = r"/[^\s\d][^\n\d*:.!?$]{10,170}\./" if any(map(str.isdigit, spec.task)) else SENTENCE
-        grammar = f'start: " " {addition}' if opening else ""
+        # It is to ask for a piece of writing, or it picks a solution before anyone has thought about one.
+        grammar = f'start: " " ({one_of(prompts("guided/deliverables"))}) {addition}' if opening else ""
         sampling = Sampling(0.4, prefill=opening, grammar=grammar, fresh=True, wrap_up_after=spec.word_limit)
     specifier = Model(agent, request, prompts, sampling, guard, {"retry_cut": False})
     said = yield from _reviewed(style, specifier, "Specified task")
+    if folder == "guided" and isinstance(said, Message) and not said.by_person and said.text == spec.task:
+        yield Notice(text="The task specifier added nothing that fits, so your task stays as you wrote it.")
     is_shorter = isinstance(said, Message) and not said.by_person and spec.task not in said.text
     if is_shorter and len(spec.task.split()) > spec.word_limit:
         yield Notice(

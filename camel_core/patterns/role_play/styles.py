@@ -4,7 +4,9 @@ from functools import cached_property
 from itertools import count
 
 from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.participants import Participant
 from camel_core.cast.prompts import prompts_for
+from camel_core.cast.steps import Steps
 from camel_core.log.events import Checklist, Ended
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
@@ -79,6 +81,16 @@ class Style:
     def agent(self, speaker: str) -> CAMELAgent:
         system, examples = self.system_prompt(speaker), self.prompts.examples(self.examples.get(speaker, ""))
         return CAMELAgent(system, speaker=speaker, role=self.seats[speaker], examples=examples)
+
+    def stand_in(self, speaker: str) -> Steps[Participant | None]:
+        """Who speaks in place of the seat's model, where its next message needs none."""
+        yield from ()
+        return None
+
+    def recalled(self, speaker: str) -> Steps[list[Turn]]:
+        """The turns that the speaker remembers, each of its own with what it had heard."""
+        yield from ()
+        return self.dialogue
 
     def cue(self, speaker: str, heard: str, notes: list[str], plan: Checklist | None) -> str:
         """What the speaker is sent in place of the bare words that it heard. `plan` is as it then stood."""

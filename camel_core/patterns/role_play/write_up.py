@@ -1,17 +1,17 @@
-"""Turns a conversation into one answer, in parts where it is longer than the window."""
+"""Turns a conversation into one answer: by a model, in parts where it is longer than the window."""
 
 from itertools import pairwise
 
 from camel_core.cast.agent import agent_from
 from camel_core.cast.speaking import Drafts, any_text, judged
-from camel_core.cast.steps import Steps
+from camel_core.cast.steps import Steps, needs_small_steps
 from camel_core.log.events import Call, Ended, Message, Notice
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import SENTENCE
+from camel_core.patterns.role_play.assembly import assemble
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.labels import Labels
 
-MAX_POINTS = 8
+_OWN_PROMPTS = {"role_play/summarizer", "role_play/write_up"}
 
 
 def with_write_up(style: Style, ending: Ended) -> Steps[Ended]:
@@ -30,15 +30,14 @@ def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str |
     prompts = style.prompts
     agent = agent_from(prompts, "role_play/summarizer", "summarizer", "Writer")
     # Asked for a whole answer, a small model copies the first turns and runs out of room.
-    in_points = style.small_steps and not any("```" in answer.text for _, answer in turns)
-    count = min(len(turns) + 2, MAX_POINTS)
-    points = f'start: "- " POINT ("\\n- " POINT){{1,{count - 1}}}\nPOINT: {SENTENCE}'
-    sampling = Sampling(temperature=0.2, grammar=points if in_points else "")
+    if (yield from needs_small_steps(agent.speaker)) and not _OWN_PROMPTS & style.spec.prompts.keys():
+        text = assemble(turns)
+        yield Message(speaker=agent.speaker, role=agent.role, text=text, heading="Write-up")
+        return text
 
     def combine(parts: list[str], can_split: bool) -> Steps[Call]:
-        name = "guided/write_up" if in_points else "role_play/write_up"
-        request = prompts(name, material="\n\n".join(parts), count=count)
-        reply = yield agent.ask(request, sampling, must_fit=can_split and len(parts) > 1)
+        request = prompts("role_play/write_up", material="\n\n".join(parts))
+        reply = yield agent.ask(request, Sampling(temperature=0.2), must_fit=can_split and len(parts) > 1)
         if isinstance(reply, Call):
             return reply
         first = yield from combine(parts[: len(parts) // 2], can_split=True)
@@ -49,8 +48,6 @@ def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str |
     parts = [
         f"{asked.role}: {body(asked.text)}\n{answer.role}: {body(answer.text)}" for asked, answer in turns
     ]
-    if style.small_steps:
-        parts = [body(answer.text) for _, answer in turns]
     for _ in range(2):
         call = yield from combine(parts, can_split=True)
         if call.text:

@@ -21,12 +21,14 @@ _SIGNATURE = re.compile(r"(?<![\w.])([A-Za-z_]\w*)\((?:\*{0,2}[A-Za-z_][^()\n]*)
 # As in "the file(s)".
 _PLURAL = re.compile(r"(?<!function )[a-z]+\(s\)(?!`|,? (?:returns|gives|which|that|takes|should))")
 _MAKING = re.compile(
-    r"(?i)\b(?:write|implement|create|make|build|add|fix|complete|fill in|finish|put|need|want|refactor|repair"
-    r"|schreib\w*|écri\w+|escrib\w+)\b(?! (?:to know|an? (?:summary|report|review|readme|essay|article|guide)))"
+    r"(?i)\b(?:write|implement|create|make|build|add|fix|complete|fill in|finish|put|need|want|refactor"
+    r"|repair|schreib\w*|écri\w+|escrib\w+)\b"
+    r"(?! (?:to know|an? (?:summary|report|review|readme|essay|article|guide)))"
 )
 _PYTHON = re.compile(
     r"(?i)\.py\b|\bin python\b|\bpython[ -](?:function|script|program|module|class|code|package|funktion)"
-    r"|\b(?:a|the) function (?:that|which|called|named|`?\w+\()|\b(?:script|program)\b.*\w\.(?:csv|json|txt)\b"
+    r"|\b(?:a|the) function (?:that|which|called|named|`?\w+\()"
+    r"|\b(?:script|program)\b.*\w\.(?:csv|json|txt)\b"
 )
 _OTHER_LANGUAGE = re.compile(
     r"(?i)\b(?:java(?:script)?|typescript|rust|golang|ruby|php|bash|sql|c\+\+|c#)(?!\w)"

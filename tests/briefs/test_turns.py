@@ -195,6 +195,18 @@ def test_a_failing_function_keeps_its_best_try_and_does_not_fail_the_next():
     ) and "return True" in run.files["odd.py"]
 
 
+def test_after_a_failure_a_local_model_writes_drafts_and_the_tests_choose():
+    head = 'def double(x):\n    """\n    >>> double(2)\n    4\n    """\n'
+    cast = Cast(
+        small=True, assistant=[code(f"{head}    return x {end}") for end in ("", "- 1", "* 2", "+ 1")]
+    )
+    cast.connections["assistant"].profile.grammar = True
+    run = cast.run(brief(f"Write sums.py.\n{code(head)}", []))
+    assert (run.stop_reason, run.turns, cast.calls) == ("done", 2, 5)
+    assert "x * 2" in run.files["sums.py"]
+    assert run.checks[0].lines == ["1 test passed: 1 from your examples."]
+
+
 def test_code_that_a_later_answer_breaks_is_no_longer_met():
     both = "def double(x):\n    return 0\n\ndef half(x):\n    return x / 2"
     replies = [code("def double(x):\n    return x * 2"), f"sums.py\n{code(both)}"]

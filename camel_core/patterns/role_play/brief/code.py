@@ -4,16 +4,18 @@ from dataclasses import replace
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import with_material
-from camel_core.cast.steps import Steps
+from camel_core.cast.speaking import Drafts
+from camel_core.cast.steps import GetProfile, Steps
 from camel_core.checks import unmet
+from camel_core.checks.examples import examples_in
 from camel_core.checks.tests import BY, NO_CODE, check_files
-from camel_core.log.events import Check, FileWritten, Verdict
+from camel_core.log.events import Check, Choice, FileWritten, Verdict
 from camel_core.log.result import fenced, literal
 from camel_core.log.state import State, Work
 from camel_core.models.connection import Sampling
 from camel_core.patterns.act.coding import A_BODY, A_FUNCTION
 from camel_core.patterns.role_play.brief.functions import signature_of, stubs_in
-from camel_core.patterns.role_play.brief.job import Job, SmallStep, paragraphs
+from camel_core.patterns.role_play.brief.job import Job, Review, SmallStep, paragraphs
 from camel_core.patterns.role_play.brief.modules import defined, merged, tests_about, without_doctests
 from camel_core.replies.blocks import parsed
 from camel_core.replies.code import extract_files
@@ -21,6 +23,7 @@ from camel_core.text import decode, shorten
 from camel_core.workspace.paths import copies, refusal
 
 LONGEST_FILE_SHOWN = 20_000
+DRAFTS = 4
 _A_FILE = Sampling(prefill="```python", grammar=r"start: /\n[a-z#](?s:.*)/", stop=("\n```",), max_tokens=600)
 
 
@@ -91,6 +94,30 @@ class Code(Job):
         agent = CAMELAgent(prompts("brief/coder"), role=self.spec.assistant)
         return agent, request, self.varied(replace(sampling, temperature=0))
 
+    def drafting(self, instruction: str) -> Steps[tuple[int, Review | None]]:
+        """Once tests have failed a small local model, it writes several tries at once, and they choose."""
+        drafts, review = yield from super().drafting(instruction)
+        is_due = self.small and self.faults and self.requirement.function and not review
+        if is_due and (yield GetProfile("assistant")).grammar:
+            return DRAFTS, self._choose_by_tests
+        return drafts, review
+
+    def _choose_by_tests(self, made: Drafts) -> Steps[None]:
+        drafts, checks = list(made.texts), []
+        for draft in drafts if drafts[1:] else ():
+            text = self._with(extract_files(draft).get("", ""))
+            checks.append((yield from self._check(self.state.files | {self.requirement.path: text})))
+            if checks[-1].passed:
+                break
+        if checks:
+            best = max(checks, key=lambda check: check.score or 0)
+            yield Choice(critic="The tests", drafts=drafts, picked=checks.index(best), reason=best.lines[0])
+
+    def _with(self, code: str) -> str:
+        """The item's file, with this code in it."""
+        is_a_part = self.requirement.function and (self._others or self.module)
+        return merged(self.module, code) if is_a_part else code
+
     def judge(self, answer: str, work: Work) -> Steps[Verdict]:
         """Code with no name goes into the item's file, unless it only shows how to use what was written."""
         path, function = self.requirement.path, self.requirement.function
@@ -99,25 +126,28 @@ class Code(Job):
             return self._verdict(unmet(BY, self.text, "The code is not valid Python."))
         has_written = any(versions[-1].seq > asked for versions in self.state.versions.values())
         if function in defined(code) or (code and not (function or has_written)):
-            text = merged(self.module, code) if function and (self._others or self.module) else code
-            if text != self.state.files.get(path) and not refusal(
-                path, text, self.state.files, self.spec.files
-            ):
+            text, files = self._with(code), self.state.files
+            if text != files.get(path) and not refusal(path, text, files, self.spec.files):
                 yield FileWritten(path=path, text=text)
         return (yield from self.tested())
 
     def tested(self) -> Steps[Verdict]:
-        wanted, spec, files = self.requirement, self.spec, self.state.files
+        wanted, files = self.requirement, self.state.files
         if not any(path.endswith(".py") for path in files):
             return self._verdict(NO_CODE)
-        if wanted.path not in files and wanted.path in spec.task:
+        if wanted.path not in files and wanted.path in self.spec.task:
             return self._verdict(unmet(BY, self.text, f"There is no {wanted.path} yet."))
         if wanted.function and wanted.function not in self._written and parsed(self.module):
             return self._verdict(unmet(BY, self.text, f"{wanted.path} does not define {wanted.function}."))
-        # The examples in another function's docstring are that one's affair.
-        files = {path: without_doctests(text, self._others) for path, text in files.items()}
-        task = wanted.material or wanted.text
-        return self._verdict((yield from check_files(files, self.tests, task, spec.code_timeout, spec.files)))
+        return self._verdict((yield from self._check(files)))
+
+    def _check(self, files: dict[str, str]) -> Steps[Check]:
+        """Another function's doctests are its own affair, and the person's run as their examples."""
+        wanted, spec = self.requirement, self.spec
+        are_examples = 0 < wanted.material.count(">>>") <= len(examples_in(wanted.material))
+        theirs = {wanted.function} if are_examples else set()
+        files = {path: without_doctests(text, self._others | theirs) for path, text in files.items()}
+        return check_files(files, self.tests, wanted.material or wanted.text, spec.code_timeout, spec.files)
 
     def _verdict(self, check: Check) -> Verdict:
         name = literal(self.requirement.function or self.requirement.path)

@@ -1,12 +1,13 @@
 """One requirement as it stands: how it is asked for, and how an answer to it is judged."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.participants import Model
-from camel_core.cast.speaking import VARIED_TEMPERATURE
+from camel_core.cast.speaking import VARIED_TEMPERATURE, Drafts
 from camel_core.cast.steps import Steps
 from camel_core.cast.tool_loop import with_tools
 from camel_core.checks import unmet
@@ -22,6 +23,7 @@ from camel_core.tools.tool import Tool
 
 MISSING = "The files do not answer this."
 SmallStep = tuple[CAMELAgent, str, Sampling]
+Review = Callable[[Drafts], Steps[None]]
 
 
 def paragraphs(*texts: str) -> str:
@@ -126,11 +128,16 @@ class Job(ABC):
         for said, _ in () if self.small else self.attempts:
             if [message.speaker for message in said] == ["user", "assistant"]:
                 agent.remember(said[0].text, said[1].text)
-        drafts = self.spec.drafts if self.spec.critic_for != "user" else 1
-        review = partial(choose_draft, self.brief, instruction) if drafts > 1 else None
+        drafts, review = yield from self.drafting(instruction)
         return Model(
             agent, cue, self.prompts, sampling, options={"drafts": drafts}, tools=loop, review=review
         )
+
+    def drafting(self, instruction: str) -> Steps[tuple[int, Review | None]]:
+        """How many answers are written, and who chooses among them."""
+        yield from ()
+        drafts = self.spec.drafts if self.spec.critic_for != "user" else 1
+        return drafts, partial(choose_draft, self.brief, instruction) if drafts > 1 else None
 
     def _tools(self) -> dict[str, Tool]:
         spec, kind, given = self.spec, self.requirement.kind, {}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from camel_core.api.role_playing import RolePlaying as RolePlaying
+    from camel_core.api.scene import Scene as Scene
     from camel_core.api.single_agents import Role as Role
     from camel_core.api.single_agents import ToolAgent as ToolAgent
     from camel_core.api.single_agents import act as act
@@ -22,6 +23,7 @@ _HOMES = {
     "InputError": "errors",
     "Role": "api.single_agents",
     "RolePlaying": "api.role_playing",
+    "Scene": "api.scene",
     "StudioError": "errors",
     "ToolAgent": "api.single_agents",
     "act": "api.single_agents",

@@ -20,6 +20,7 @@ from pages.batch.sheet import form as sheet_form
 from pages.batch.view import show_batch
 from pages.forms.role_editor import chain_field, with_roles
 from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
+from pages.forms.scenarios import scene_field
 from pages.forms.tool_fields import offered_tools, use_own_tools
 from pages.shell import launching, session
 from pages.shell.form import Form, defaults_of, fold
@@ -28,10 +29,10 @@ from pages.shell.notices import plain_errors
 from pages.shell.restoring import Opened, forget_replaced
 from pages.shell.sidebar import Sidebar
 
-METHODS = {**PATTERNS, "tool_use": "Tool agent", "act": "Roles", "reflect": "Reflection"}
+METHODS = {**PATTERNS, "scene": "Scene", "tool_use": "Tool agent", "act": "Roles", "reflect": "Reflection"}
 PROMPT_FOLDERS = {"role_play": ["role_play", "guided", "talk"], "tool_use": ["tools"]}
 CORRECTABLE = "models", "token_budget", "cost_budget"
-form = Form("datasets", defaults_of(RolePlaySpec, chain=["Runnable coder"]), lasting=True)
+form = Form("datasets", defaults_of(RolePlaySpec, chain=["Runnable coder"], scene=""), lasting=True)
 pace = Form("datasets:pace", {"scheduler": ""}, lasting=True)
 
 
@@ -141,13 +142,17 @@ with st.sidebar:
         method = form.select("pattern", "Method", METHODS)
         if method in PATTERNS:
             method_fields(form, interactive=False)
+        elif method == "scene":
+            scene_field(form, opened)
         elif method == "act":
             chain_field(form, opened)
         else:
             use_own_tools(form, form.several("tools", "Tools", offered_tools()))
     with fold("Pace and total budget"):
         pace_fields()
-    sidebar.finish(SPEAKERS | {"corrector": "Corrector"}, (*PROMPT_FOLDERS.get(method, [method]), "datasets"))
+    players = {one.name: one.name for one in form.values.get("cast", ()) if one.played_by == "model"}
+    speakers = SPEAKERS | {"corrector": "Corrector", "moderator": "Moderator"} | players
+    sidebar.finish(speakers, (*PROMPT_FOLDERS.get(method, [method]), "datasets"))
 
 show_what_goes_on(batch.id if batch else None)
 if batch:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from camel_core.errors import InputError, StudioError
+from camel_core.errors import InputError
 from camel_core.log.events import Note
 from camel_core.log.fields import MAX_TURNS, checked_text
 from camel_core.log.specs import ToolUseSpec
@@ -11,12 +11,11 @@ from camel_core.tools.catalog import BUILT_IN, USUAL
 from pages.forms.files import files_field
 from pages.forms.tool_fields import offered_tools, timeout_field, tool_fields, with_tools
 from pages.run.blocks import show_blocks
+from pages.run.chat_box import chat_box
 from pages.run.room import room_block
 from pages.run.view import open_run, show_run
 from pages.shell import launching, session
-from pages.shell.drafts import draft_key
 from pages.shell.form import Form, defaults_of, fold
-from pages.shell.notices import plain_errors
 from pages.shell.sidebar import Sidebar
 
 EXAMPLES = [
@@ -30,6 +29,10 @@ PROTOCOLS = {"auto": "Automatic", "json": "JSON, for any model", "native": "The 
 
 
 def send(text: str) -> None:
+    if transcript and (transcript.ending is None or transcript.question):
+        raise InputError("The last message is still being answered. Wait for that, or stop it.")
+    if not (form.values["tools"] or (transcript and "tools" not in sidebar.changes())):
+        raise InputError("No tool is chosen. Choose at least one in the sidebar.")
     if transcript:
         note = Note(to=[], text=checked_text(text, "message"))
         launching.resume(transcript, sidebar.going_on(), sending=note)
@@ -68,23 +71,4 @@ if not transcript:
     show_blocks([room_block(None)], "room")
     with st.container(horizontal=True):
         example = next(iter([text for text in EXAMPLES if st.button(text.replace("*", "\\*"))]), None)
-is_busy = bool(transcript and (transcript.ending is None or transcript.question))
-# It can be written in while the agent is busy. What cannot be sent comes back into it.
-key = draft_key(f"chat-{transcript.id if transcript else 'new'}")
-with st.bottom:
-    with st.container(), plain_errors():
-        if text := st.session_state.pop("tool_use:submitted", None) or example:
-            try:
-                if is_busy:
-                    raise InputError("The last message is still being answered. Wait for that, or stop it.")
-                if not (form.values["tools"] or (transcript and "tools" not in sidebar.changes())):
-                    raise InputError("No tool is chosen. Choose at least one in the sidebar.")
-                send(text)
-            except StudioError:
-                st.session_state[key] = text
-                raise
-    st.chat_input(
-        "Ask for something",
-        key=key,
-        on_submit=lambda: st.session_state.update({"tool_use:submitted": st.session_state[key]}),
-    )
+chat_box(f"chat-{transcript.id if transcript else 'new'}", "Ask for something", send, example)

@@ -13,6 +13,7 @@ from camel_core.exchange.run_record import as_record, from_record
 from camel_core.exchange.scenarios import read_scenario
 from camel_core.log.events import Answer
 from camel_core.log.specs import SPEC, SPECS
+from camel_core.log.upgrade import FORMAT
 from camel_core.patterns.act.role_files import from_yaml
 from camel_core.store.runs import Store
 from camel_core.store.saved import SavedItems
@@ -57,7 +58,11 @@ def opened(tmp_path):
 def anything_goes(spec):
     """A cast that can carry any frozen run to its end."""
     answers = {"act": "def one():\n    return 1", "tool_use": "It is answer {n}.", "reflect": "2 + 2 = 4"}
+    seats = spec.seats if spec.pattern == "scene" else ()
     return Cast(
+        **{name: ["I bid {n} euros."] for name in seats},
+        coach=["Name a figure."],
+        moderator=["Nobody."],
         user=["Instruction: Varnish shelf {n}.\nInput: None"],
         assistant=[answers.get(spec.pattern, "Solution: Shelf {n} takes beeswax.")],
         specifier=["A walnut desk."],
@@ -84,12 +89,10 @@ def heuristics(request, monkeypatch):
     monkeypatch.setattr("camel_core.replies.guards.dialogue.only_promises", lambda *_: False)
 
 
-@pytest.mark.parametrize("folder", sorted({name.partition("/")[0] for name in FINISHED}))
-def test_each_format_has_a_run_of_every_pattern(folder):
-    patterns = {
-        record["spec"]["pattern"] for name, record in FINISHED.items() if name.startswith(f"{folder}/")
-    }
-    assert patterns == set(SPECS)
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_each_format_has_a_run_of_every_pattern(version):
+    patterns = {record["spec"]["pattern"] for record in RECORDS.values() if record["format"] == version}
+    assert patterns == set(SPECS) - ({"scene"} if version < 3 else set())
 
 
 @pytest.mark.parametrize("name", RECORDS)

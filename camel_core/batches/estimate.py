@@ -8,7 +8,7 @@ from functools import cache
 from camel_core.batches.sheets.columns import REQUIRED
 from camel_core.batches.sheets.sheet import spec_of
 from camel_core.log.model_choice import ModelChoice
-from camel_core.log.specs import RolePlaySpec, Spec
+from camel_core.log.specs import RolePlaySpec, SceneSpec, Spec
 from camel_core.log.wording import money
 from camel_core.models.prices import listed_price
 from camel_core.models.profile import SMALL_PARAMETERS, parameters_in
@@ -60,6 +60,12 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
     def capped(speaker: str, tokens: int) -> int:
         return min(tokens, spec.models.settings(speaker).max_tokens or spec.models.max_tokens or tokens)
 
+    if isinstance(spec, SceneSpec):
+        heard = prompt + spec.turns * len(spec.cast) * SHORT_REPLY // 2
+        yield from ((name, spec.turns, heard, capped(name, SHORT_REPLY)) for name in spec.told)
+        if calls := spec.turns * (bool(spec.goal) + len(spec.cast) * (spec.order == "moderated")):
+            yield "moderator", calls, heard, capped("moderator", INSTRUCTION)
+        return
     if not isinstance(spec, RolePlaySpec):  # the other patterns make about two calls a turn
         calls = sum(len(role.actions) for role in spec.roles) if spec.pattern == "act" else 2 * spec.turns
         yield "assistant", calls, prompt + SOLUTION, capped("assistant", SOLUTION)

@@ -34,7 +34,7 @@ def check(spec: Spec, on_cluster: bool = False) -> None:
 
     if spec.asks_the_person:
         raise InputError(
-            "A batch has nobody to ask. Leave out the review, the approvals and the human critic."
+            "A batch has nobody to ask. Leave out reviews, approvals, a human critic and your own seat."
         )
     if on_cluster and not awaiting_consent(spec):
         patterns.check(spec)  # the models need only exist on the workers

@@ -1,4 +1,4 @@
-"""Whoever holds a seat: a model, or the person."""
+"""Whoever holds a seat: a model, the person, or their own bot."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,11 +8,15 @@ from typing import Any, Protocol
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import Drafts, Guard, any_text, judged, speak
-from camel_core.cast.steps import Steps
+from camel_core.cast.steps import AskBot, Steps
 from camel_core.cast.tool_loop import ToolLoop
-from camel_core.log.events import Answer, Choice, Message, Question, Rejected, Takeover
+from camel_core.log.events import Answer, Call, Choice, Message, Question, Rejected, Takeover
+from camel_core.log.members import Member
+from camel_core.log.sent import SentMessages
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
+
+HAND_BACK = "Hand back to the model"
 
 
 class Participant(Protocol):
@@ -24,14 +28,44 @@ class Participant(Protocol):
 class Person:
     speaker: str
     role: str
+    # In place of the usual one. Picking its option gives the seat up.
+    question: Question | None = None
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
         prompt = f"Your turn as the {self.role}."
-        question = Question(prompt=prompt, text="", options=["Hand back to the model"])
+        question = self.question or Question(prompt=prompt, text="", options=[HAND_BACK])
         answer: Answer = state.answered[1] if state.answered and state.is_decided else (yield question)
         if not answer.text:
             return Takeover(speaker=self.speaker, taken=False)
         return Message(speaker=self.speaker, role=self.role, text=answer.text, by_person=True)
+
+
+@dataclass
+class Bot:
+    """No guard reads its reply, and it has no second try."""
+
+    member: Member
+    conversation: SentMessages
+
+    def speak(self, state: State) -> Steps[Message]:
+        call: Call = yield AskBot(self.member, self.conversation)
+        said = Message(speaker=call.speaker, role=call.role, text=call.text)
+        if call.text.strip():
+            return said
+        cause = call.error or "Its reply was empty."
+        cause += "" if self.conversation else " It spoke first, and so was given no messages."
+        return said.but(text=f"[No answer] {cause}", flags=["no_answer", *["empty"] * (not call.error)])
+
+
+@dataclass
+class Line:
+    """A participant whose message is already written."""
+
+    message: Message
+
+    def speak(self, state: State) -> Steps[Message]:
+        yield from ()
+        return self.message
 
 
 @dataclass

@@ -80,12 +80,14 @@ def try_to_speak(
     *,
     drafts: int = 1,
     retry_cut: bool = True,
+    corrects: bool = True,
     first: Call | None = None,
     **options: Any,
 ) -> Steps[Drafts]:
     """Rejected drafts stay out of every history: a correction only follows what was heard.
 
-    `first` is a reply that is already in hand, and counts as the first draft.
+    `first` is a reply that is already in hand, and counts as the first draft. Unless it `corrects`, it only
+    asks the same again.
     """
     made, correction = Drafts(agent), ""
     # Told to be brief, a small model runs into the cap again.
@@ -93,7 +95,7 @@ def try_to_speak(
     for attempt in range(TRIES):
         if varied := attempt > 0 or drafts > 1:
             sampling = replace(sampling, temperature=max(sampling.temperature or 0, VARIED_TEMPERATURE))
-        said = "\n\n".join(filter(None, [heard, correction]))
+        said = "\n\n".join(filter(None, [heard, correction * corrects]))
         request = agent.ask(said or None, sampling, varied=varied, **options)
         calls = [first] if first and attempt == 0 else []
         for call in calls + (yield Together([request] * (drafts - len(calls)))):

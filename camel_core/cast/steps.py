@@ -2,7 +2,8 @@
 
     Request      the Call (or TooLong)        UseTool      the ToolResult
     Together     the Calls, in order          Question     the Answer; until there is one, the run waits
-    GetProfile   the speaker's Profile        any event    that event, logged
+    GetProfile   the speaker's Profile        AskBot       the Call
+    any event    that event, logged
 
 If a run stops in mid-turn, the turn is taken again, and a step with the same input is answered from the log.
 """
@@ -14,6 +15,8 @@ from typing import Any, TypeVar
 from camel_core.cast.request import Request
 from camel_core.errors import StudioError
 from camel_core.log.events import Ended, Event, Halted
+from camel_core.log.members import Member
+from camel_core.log.sent import SentMessages
 from camel_core.tools.tool import Tool
 
 
@@ -34,6 +37,14 @@ class UseTool:
 
 
 @dataclass(frozen=True)
+class AskBot:
+    """The roles and texts go to the person's bot exactly as they are."""
+
+    member: Member
+    messages: SentMessages
+
+
+@dataclass(frozen=True)
 class GetProfile:
     speaker: str
 
@@ -46,7 +57,7 @@ class EndRun(StudioError):
         self.ending = ending
 
 
-Step = Request | Together | UseTool | GetProfile | Event
+Step = Request | Together | UseTool | AskBot | GetProfile | Event
 Outcome = TypeVar("Outcome")
 Steps = Generator[Step, Any, Outcome]
 

@@ -43,13 +43,23 @@ def admits_a_gap(answer: str) -> bool:
     return bool(_MISSING.search(_QUOTE.sub(" ", "".join(sentences(answer)[:1]))))
 
 
-def locate(quote: str, files: Sequence[Attachment]) -> Citation | None:
-    """As the file spells it. Case, spacing and punctuation may differ, and an ellipsis skips a little."""
+def _finder(quote: str) -> re.Pattern[str]:
+    """Case, spacing and punctuation may differ, and an ellipsis skips a little."""
     quote = normalize("NFC", quote)
     parts = [re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", part) for part in re.split(r"\.{3}|…", quote)]
     pattern = ".{1,400}?".join(r"\W*".join(map(re.escape, part)) for part in parts if part)
-    finder = re.compile(rf"(?is)(?<![a-z\d])(?<!\d[.,]){pattern}(?![a-z\d]|[.,]\d)")
-    for contents in map(read, files if pattern else ()):
+    return re.compile(rf"(?is)(?<![a-z\d])(?<!\d[.,]){pattern or '(?!)'}(?![a-z\d]|[.,]\d)")
+
+
+def found_in(quote: str, text: str) -> str:
+    """As the text spells it, or empty."""
+    return found[0] if (found := _finder(quote).search(normalize("NFC", text))) else ""
+
+
+def locate(quote: str, files: Sequence[Attachment]) -> Citation | None:
+    """As the file spells it."""
+    finder = _finder(quote)
+    for contents in map(read, files):
         for section in contents.sections:
             if found := finder.search(text := normalize("NFC", section.text)):
                 before = "".join(sentences(text[max(0, found.start() - 400) : found.start() + 1])[-1:])

@@ -9,7 +9,14 @@ from typing import Any, NoReturn
 from camel_core.cli.spec_options import add_options
 
 # The pattern that each command starts.
-PATTERNS = {"play": "role_play", "queue": "queue", "tools": "tool_use", "act": "act", "reflect": "reflect"}
+PATTERNS = {
+    "play": "role_play",
+    "scene": "scene",
+    "queue": "queue",
+    "tools": "tool_use",
+    "act": "act",
+    "reflect": "reflect",
+}
 
 
 class Parser(ArgumentParser):
@@ -42,6 +49,7 @@ def parse(argv: list[str]) -> Namespace:
 
     command("ui", "serve.ui", "open the web app (the default)", _server)
     command("play", "start.start", "run a role-play", of_its_spec)
+    command("scene", "start.start", "play a scene: a rehearsal, a panel, or a trial of your bot", of_its_spec)
     command("queue", "start.start", "work through a goal as a queue of subtasks", of_its_spec)
     command("tools", "start.start", "ask an agent that can call tools", of_its_spec)
     command("act", "start.start", "have a role take its actions", of_its_spec)
@@ -72,13 +80,28 @@ def _spec(parser: Parser, command: str, in_a_batch: bool) -> None:
     parser.set_defaults(kind=kind)
     leave_out: tuple[str, ...] = ("token_budget", "cost_budget", "language", *["turns"] * (command == "act"))
     leave_out += ("files",) * (command == "queue")
-    if kind.row_fields == ("task",) and not in_a_batch:
+    if command == "scene":
+        _cast(parser)
+    elif kind.row_fields == ("task",) and not in_a_batch:
         parser.add_argument("task", metavar="TEXT")
         leave_out += ("task",)
     add_options(parser, kind, leave_out)
     parser.option("--scenario", "FILE", "start from the settings in a scenario file")
     _trust(parser)
     _models(parser)
+
+
+def _cast(parser: Parser) -> None:
+    parser.option("--cast", "FILE", "a cast file or a character card; may be repeated", action="append")
+    parser.option("--preset", "NAME", "start from interview, negotiation, panel or bot")
+    _bot(parser)
+
+
+def _bot(parser: Parser) -> None:
+    parser.option(
+        "--bot", "BOT", "who takes the bot's seat: FILE.py:FUNCTION, or an OpenAI-compatible address"
+    )
+    parser.option("--bot-model", "NAME", "the model that the bot's server is asked for", default="")
 
 
 def _models(parser: Parser) -> None:
@@ -98,6 +121,7 @@ def _server(parser: Parser) -> None:
     parser.number("--port", "default: 8501, or the next free one")
     parser.option("--address", "A", "the address to listen on (default: 127.0.0.1)")
     parser.option("--tools-from", "FILE", "offer the tools in this Python file")
+    parser.option("--bot", "FILE.py:FUNCTION", "offer this function for a seat in a scene")
 
 
 def _batch(argv: list[str], parser: Parser) -> None:
@@ -175,7 +199,9 @@ def _import(parser: Parser) -> None:
 def _steering(parser: Parser) -> None:
     parser.number("--turns", "the new limit of turns, tool calls or rounds, counted from the start")
     parser.option("--note", "TEXT", "send the agents a note first; in a tool chat, your next message")
-    parser.option("--to", "SPEAKER", "who gets the note, such as user or assistant (default: all)")
+    parser.option("--ask", "TEXT", "put a question to a scene's cast, which is answered next")
+    parser.option("--to", "SPEAKER", "who gets the note or the question (default: all)")
+    _bot(parser)
     _trust(parser)
 
 

@@ -38,15 +38,35 @@ def given_fields(
     kind: type[BaseSpec], arguments: Namespace, earlier: BaseSpec | None = None
 ) -> dict[str, Any]:
     """The spec's fields that the options set, over those of an earlier spec."""
-    fields = given(kind.model_fields, arguments)
+    fields = _cast_fields(arguments) | given(kind.model_fields.keys() - {"cast"}, arguments)
     prompts = {
         name: decode(_read_noted(file, 10**6), file)
         for name, file in _pairs(arguments.prompt, "--prompt NAME=FILE")
     }
     first = Models(default=build(ModelChoice, {"name": "" if arguments.model else setting("CAMEL_MODEL")}))
-    fields["models"] = _models(arguments, earlier.models if earlier else first)
+    models = earlier.models if earlier else first
+    if "speakers" in fields:
+        models = models.but(speakers=fields.pop("speakers"))
+    fields["models"] = _models(arguments, models)
     fields["prompts"] = {**(earlier.prompts if earlier else {}), **prompts}
-    return {**dict(earlier or {}), **fields}
+    fields = {**dict(earlier or {}), **fields}
+    if bot := getattr(arguments, "bot", None):
+        from camel_core.patterns.scene.cast_files import with_bot
+
+        fields["cast"] = with_bot(fields.get("cast", []), bot, arguments.bot_model)
+    return fields
+
+
+def _cast_fields(arguments: Namespace) -> dict[str, Any]:
+    if "preset" not in arguments or not (arguments.preset or arguments.cast or not arguments.scenario):
+        return {}
+    from camel_core.patterns.scene.cast_files import from_paths, preset
+
+    if not (arguments.preset or arguments.cast):
+        raise InputError("There is no cast. Give --cast FILE, or try --preset panel.")
+    return (preset(arguments.preset) if arguments.preset else {}) | (
+        from_paths(arguments.cast) if arguments.cast else {}
+    )
 
 
 def spec_fields(arguments: Namespace) -> dict[str, Any]:

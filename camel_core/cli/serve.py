@@ -23,6 +23,16 @@ def ui(arguments: Namespace) -> int:
 
         os.environ["CAMEL_TOOLS_FROM"] = file = str(Path(arguments.tools_from).resolve())
         load_tools([], file)
+    if arguments.bot:
+        from camel_core.cast.bots import function_of
+        from camel_core.log.members import Member
+        from camel_core.patterns.scene.cast_files import played_by
+
+        member = Member(name="A seat", **played_by(arguments.bot, folder=Path()))
+        if not member.function:
+            raise InputError("Give --bot as FILE.py:FUNCTION. An address can be typed in the page.")
+        function_of(member)
+        os.environ["CAMEL_BOT"] = member.function
     sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
     return 0

@@ -9,7 +9,7 @@ from camel_core.engine import branching, runs
 from camel_core.errors import InputError
 from camel_core.log.events import Answer, Note
 from camel_core.log.fields import checked_text
-from camel_core.log.specs import ToolUseSpec
+from camel_core.log.specs import SceneSpec, ToolUseSpec
 from camel_core.log.transcript import Transcript
 from camel_core.store.runs import Store
 
@@ -59,14 +59,23 @@ def compare(arguments: Namespace) -> int:
 
 
 def _note(arguments: Namespace, transcript: Transcript) -> Note | None:
-    if arguments.note is None:
+    seats, spec = transcript.spec.seats, transcript.spec
+    if arguments.ask is not None and (arguments.note is not None or not isinstance(spec, SceneSpec)):
+        raise InputError("--ask is for a scene, and goes without --note. Give one of them.")
+    if arguments.note is None and arguments.ask is None:
         return None
-    seats = transcript.spec.seats
     if not (seats or isinstance(transcript.spec, ToolUseSpec)):
         raise InputError(
             "This kind of run takes no notes. Use fork with --text to change one of its messages."
         )
     if seats and arguments.to not in (None, *seats):
         raise InputError(f"Nobody in this run is called {arguments.to!r}. Use one of {', '.join(seats)}.")
-    to = [seat for seat in seats if arguments.to in (None, seat)]
+    if arguments.ask is not None:
+        if transcript.question:
+            raise InputError("The scene is waiting for your own line. Give it with --answer.")
+        name = f"@{arguments.to} " if arguments.to else ""
+        return Note(to=[], text=name + checked_text(arguments.ask, "question"))
+    to = [seat for seat in spec.told if arguments.to in (None, seat)]
+    if seats and not to:
+        raise InputError("A note can go only to a seat that a model plays. Name one with --to.")
     return Note(to=to, text=checked_text(arguments.note, "note"))

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 
 from rich.console import Console
@@ -37,6 +38,7 @@ _COLOURS = {
     "critic": "magenta",
     "summarizer": "yellow",
 }
+_CAST_COLOURS = "blue", "green", "magenta", "yellow", "cyan", "red", "bright_blue", "bright_magenta"
 _VERDICT_COLOURS = {"met": "green", "unmet": "red", "unchecked": "yellow"}
 _HINTS = {
     "turn_limit": "camel-studio resume {id} --turns {more}",
@@ -87,8 +89,9 @@ class Quiet(Watcher):
 
 
 class Streaming(Quiet):
-    def __init__(self) -> None:
+    def __init__(self, seats: Iterable[str] = ()) -> None:
         super().__init__()
+        self._colours = dict(zip(seats, _CAST_COLOURS, strict=False)) | _COLOURS
         self._out = _console()
         self._lock = threading.Lock()
         self._shown = ""
@@ -102,7 +105,7 @@ class Streaming(Quiet):
         if slot or not speech:
             return
         with self._lock:
-            colour = _COLOURS.get(speaker, "cyan")
+            colour = self._colours.get(speaker, "cyan")
             if not self._open or not speech.startswith(self._shown):
                 self._end_line()
                 self._print(f"\n{role}", f"bold {colour}")
@@ -139,12 +142,12 @@ class Streaming(Quiet):
                     self._print("\n".join([f"\n{aside(event)}", *requirement_lines(event)]), "cyan")
                 case log.Verdict():
                     self._print(aside(event), _VERDICT_COLOURS[event.check.status])
-                case log.Note(to=[_, *_]) | log.Takeover() | log.FileWritten():
+                case log.Note(to=[_, *_]) | log.Takeover() | log.Passed() | log.FileWritten():
                     self._print(aside(event), "dim")
 
     def _message(self, message: Message) -> None:
         if message.text != self._shown:
-            colour = _COLOURS.get(message.speaker, "cyan")
+            colour = self._colours.get(message.speaker, "cyan")
             self._print(f"\n{speaker_title(message)[0]}", f"bold {colour}")
             self._print(message.text, colour)
         if message.flags:
@@ -154,7 +157,7 @@ class Streaming(Quiet):
 
 def follow(claimed: runs.ClaimedRun, as_record: bool) -> int:
     """Drives the run to its end, putting its questions to a person at the keyboard."""
-    connections, watcher = Connections(), Quiet() if as_record else Streaming()
+    connections, watcher = Connections(), Quiet() if as_record else Streaming(claimed.state.spec.seats)
     if claimed.state.spec.files and not as_record:
         print(printable(attached(claimed.state.spec)))
     with redirect_stdout(sys.stderr if as_record else sys.stdout):  # a person's tool may print

@@ -6,7 +6,7 @@ from camel_core.engine.live import Live
 from camel_core.errors import InputError, OverBudget
 from camel_core.log.events import Call, Event
 from camel_core.log.model_choice import ModelChoice
-from camel_core.log.specs import ActSpec, Spec, ToolsSpec
+from camel_core.log.specs import ActSpec, SceneSpec, Spec, ToolsSpec
 from camel_core.log.wording import money
 from camel_core.settings import list_setting, number_setting, setting
 from camel_core.store.runs import Store
@@ -33,6 +33,8 @@ def check_settings(spec: Spec) -> None:
             raise InputError(
                 "Only the host's models can be used here. Choose one in the sidebar, and go on with that."
             )
+    if isinstance(spec, SceneSpec) and any(member.played_by == "bot" for member in spec.cast):
+        raise InputError("A shared app calls no bot of your own. Run CAMEL Studio on your computer for that.")
     own_tools = isinstance(spec, ToolsSpec) and spec.tools_from not in ("", setting("CAMEL_TOOLS_FROM"))
     if own_tools or (isinstance(spec, ActSpec) and any(role.file for role in spec.roles)):
         raise InputError("Files on the host cannot be used here. Start a new run without them.")

@@ -12,6 +12,7 @@ from langchain_core.messages import BaseMessage
 from camel_core.cast.calling import CallListener, CallResult
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.request import Request
+from camel_core.cast.steps import AskBot
 from camel_core.cast.window import Fitted
 from camel_core.engine.connections import Connections, takes_small_steps
 from camel_core.engine.run_log import RunLog
@@ -86,6 +87,14 @@ class Caller:
                 self.log.signalled = "stop"
                 raise Stopped from None
 
+    def ask_bot(self, step: AskBot, key: str) -> Call:
+        from camel_core.cast import bots
+
+        name, messages = step.member.name, [{"role": role, "content": text} for role, text in step.messages]
+        self.log.watcher.text(name, name, 0, "", "")
+        call = bots.ask(step.member, messages, self._connections.keys, self.log.stopped)
+        return self.log.append(call.but(sent=self._sent.write(name, step.messages, {}), key=key))
+
     def _job(self, request: Request, key: str, slot: int, seed: int) -> Callable[[], Call | TooLong]:
         connection = self._connection(request.speaker)
         request = replace(request, whole=_tasks(self.log.state))
@@ -154,6 +163,8 @@ class _Reporter(CallListener):
         self.log.watcher.before_request()
 
     def text(self, speech: str, thoughts: str) -> None:
+        if (name := self.request.sampling.prefill) == f"{self.request.role}:":  # the bubble has it already
+            speech = speech.removeprefix(name).lstrip()
         self.log.watcher.text(self.request.speaker, self.request.role, self.slot, speech, thoughts)
 
     def unfinished(self, result: CallResult) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from camel_core import patterns
 from camel_core.cast.calling import Refused
 from camel_core.cast.request import Request
-from camel_core.cast.steps import EndRun, GetProfile, Outcome, Step, Steps, Together, UseTool
+from camel_core.cast.steps import AskBot, EndRun, GetProfile, Outcome, Step, Steps, Together, UseTool
 from camel_core.engine.budget import Budget
 from camel_core.engine.calls import Caller, key_for
 from camel_core.engine.connections import Connections
@@ -27,6 +27,7 @@ from camel_core.log.events import (
     TooLong,
     ToolResult,
 )
+from camel_core.log.sent import key_of
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 
@@ -59,6 +60,8 @@ class Engine:
             event = self.perform(patterns.next_turn(self.state.spec, self.state))
             if isinstance(event, Message) and len(self.state.history) >= self._pause_after:
                 raise Stopped(_PAUSED)  # no call was made for it, or that would have paused the run
+            if isinstance(event, Ended) and self.log.has_a_message():
+                return None  # it came during this turn, and is answered first
         except StoreError:
             raise
         except (Exception, KeyboardInterrupt) as error:
@@ -82,6 +85,8 @@ class Engine:
                 return self._call(step.requests)
             case GetProfile():
                 return self._caller.profile(step.speaker)
+            case AskBot():
+                return self._ask_bot(step)
             case UseTool():
                 same = {"tool": step.tool.name, "arguments": step.arguments}
                 return (not step.cause and self._replay.take(ToolResult, **same)) or use_tool(step, self.log)
@@ -101,6 +106,14 @@ class Engine:
         if not is_it(self.state.question):
             self.log.append(question)
         raise EndRun(Halted(reason="waiting", detail=question.prompt))
+
+    def _ask_bot(self, step: AskBot) -> Call:
+        key = key_of(step.member.name, step.messages)
+        logged: Call | None = self._replay.take(Call, key=key)
+        if not logged:
+            self._check_signals()
+            self._called_at = len(self.state.history)
+        return logged or self._caller.ask_bot(step, key)
 
     def _call(self, requests: list[Request]) -> list[Call | TooLong]:
         keys, take = [key_for(request) for request in requests], self._replay.take

@@ -23,7 +23,9 @@ class Live(Watcher):
         self.error = ""
 
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
-        others = {at: draft for at, draft in self.writing.items() if draft.speaker == speaker}
+        # Another speaker in a used slot starts a new step. In other slots, several write at once.
+        earlier = self.writing.get(slot)
+        others = {} if earlier and earlier.speaker != speaker else self.writing
         self.writing, self.progress = {**others, slot: Writing(speaker, role, speech, thoughts)}, None
 
     def status(self, text: str, fraction: float | None) -> None:

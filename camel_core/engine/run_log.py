@@ -2,11 +2,12 @@
 
 import threading
 import time
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import Stopped
-from camel_core.log.events import Logged, Message, Steering
+from camel_core.log.events import Logged, Message, Note, Steering
 from camel_core.log.transcript import Transcript
 from camel_core.store.runs import Signal, Store
 
@@ -40,6 +41,13 @@ class RunLog:
         while self.inbox:
             self.append(self.inbox.pop(0))
 
+    def has_a_message(self) -> bool:
+        """Whether the person has said something that awaits an answer."""
+        return any(isinstance(event, Note) and not event.to for event in self._sent())
+
+    def _sent(self) -> Iterable[Steering]:
+        return self.inbox
+
     def signal(self) -> Signal | None:
         return self.signalled
 
@@ -62,6 +70,9 @@ class StoredLog(RunLog):
 
     def _keep(self, event: Any) -> Any:
         return self._store.append(self.state.id, event)
+
+    def _sent(self) -> Iterable[Steering]:
+        return self._store.inbox(self.state.id).values()
 
     def take_inbox(self) -> None:
         for number, event in self._store.inbox(self.state.id).items():

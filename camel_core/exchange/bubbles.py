@@ -1,11 +1,12 @@
 """A transcript's items as HTML. The page and the HTML export draw exactly these."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
 
-from camel_core.exchange.markup import as_html, plain_html
+from camel_core.exchange.markup import as_html, assembled_html, plain_html
 from camel_core.log.events import (
     Call,
     Checked,
@@ -31,7 +32,7 @@ from camel_core.log.wording import (
 
 _AVATARS = {
     "user": "🧑‍💼", "assistant": "🤖", "human": "🙂", "specifier": "🎯", "planner": "🗺️", "ranker": "📊",
-    "critic": "🧐", "summarizer": "📝", "corrector": "🖊️", "judge": "⚖️",
+    "critic": "🧐", "summarizer": "📝", "corrector": "🖊️", "judge": "⚖️", "moderator": "🎙️", "coach": "🧭",
 }  # fmt: skip
 _TONES = {True: ("good", "✓"), False: ("bad", "✗"), None: ("open", "◐")}
 
@@ -50,11 +51,16 @@ def task_card(transcript: Transcript) -> str:
     return f'<section class="card">{head}{as_html(spec.task)}{files}</section>'
 
 
-def item_html(item: Item, *, last: bool = False, actions: bool = False) -> str:
+def cast_of(transcript: Transcript) -> list[str]:
+    """Those who get a colour and an avatar by their place."""
+    return list(transcript.spec.seats) if transcript.spec.pattern == "scene" else []
+
+
+def item_html(item: Item, cast: Sequence[str] = (), *, last: bool = False, actions: bool = False) -> str:
     """With `actions`, a message has a button that the page listens to."""
     match item:
         case Entry():
-            return _entry(item, actions)
+            return _entry(item, cast, actions)
         case ToolResult():
             return _tool_card(item)
         case Checked():
@@ -73,9 +79,20 @@ def item_html(item: Item, *, last: bool = False, actions: bool = False) -> str:
             return f'<p class="notice">{escape(aside(item))}</p>'
 
 
-def bubble(speaker: str, title: str, body: str, *, state: str = "", badges: str = "", meta: str = "") -> str:
-    kind = speaker if speaker in _AVATARS else "other"
-    avatar = f'<span class="avatar" aria-hidden="true">{_AVATARS.get(speaker, "💬")}</span>'
+def bubble(
+    speaker: str,
+    title: str,
+    body: str,
+    *,
+    cast: Sequence[str] = (),
+    state: str = "",
+    badges: str = "",
+    meta: str = "",
+) -> str:
+    kind, sign = (speaker, _AVATARS[speaker]) if speaker in _AVATARS else ("other", "💬")
+    if speaker in cast:
+        kind, sign = f"seat seat-{cast.index(speaker) + 1}", "".join(word[0] for word in speaker.split()[:2])
+    avatar = f'<span class="avatar" aria-hidden="true">{escape(sign)}</span>'
     head = (
         f'<header>{avatar}<strong>{escape(title)}</strong><span class="meta">{escape(meta)}</span>'
         f"{badges}</header>"
@@ -83,20 +100,20 @@ def bubble(speaker: str, title: str, body: str, *, state: str = "", badges: str 
     return f'<article class="bubble {kind} {state}">{head}{body}</article>'
 
 
-def writing_bubble(speaker: str, role: str, drafts: list[tuple[str, str]]) -> str:
+def writing_bubble(speaker: str, role: str, drafts: list[tuple[str, str]], cast: Sequence[str] = ()) -> str:
     """Replies in progress, each as its speech and thoughts."""
     bodies = [
         f'{_thoughts(thoughts)}<div class="said" dir="auto">{as_html(speech)}</div>'
         for speech, thoughts in drafts
     ]
     body = bodies[0] if len(bodies) == 1 else _side_by_side([f"<div>{body}</div>" for body in bodies])
-    return bubble(speaker, role, body, state="writing", meta="writing…")
+    return bubble(speaker, role, body, cast=cast, state="writing", meta="writing…")
 
 
-def _entry(entry: Entry, actions: bool) -> str:
+def _entry(entry: Entry, cast: Sequence[str], actions: bool) -> str:
     message = entry.message
     if not message:
-        return _unaccepted(entry)
+        return _unaccepted(entry, cast)
     badges = "".join(f'<span class="flag">⚠ {FLAGS[flag]}</span>' for flag in message.flags)
     if actions:
         badges += (
@@ -113,10 +130,10 @@ def _entry(entry: Entry, actions: bool) -> str:
         brief = " · ended early, to keep it short" if entry.calls[-1].wrapped_up else ""
         body += f'<div class="meta">{totals(entry)}{brief}</div>'
     meta = " · ".join([f"#{entry.number}", *speaker_title(message)[1:]])
-    return bubble(message.speaker, speaker_title(message)[0], body, badges=badges, meta=meta)
+    return bubble(message.speaker, speaker_title(message)[0], body, cast=cast, badges=badges, meta=meta)
 
 
-def _unaccepted(entry: Entry) -> str:
+def _unaccepted(entry: Entry, cast: Sequence[str]) -> str:
     """Calls that led to no message: a partial reply is shown in full, and the rest is folded."""
     last: Call = entry.calls[-1]
     notes = {call.seq: title for title, call in set_aside(entry)}
@@ -139,7 +156,7 @@ def _unaccepted(entry: Entry) -> str:
     )
     body += f'{_surplus(entry)}<div class="meta">{totals(entry)}</div>'
     badge = f'<span class="flag">⚠ {notes[last.seq]}</span>' if last.seq in notes else ""
-    return bubble(last.speaker, last.role, body, state="unfinished", badges=badge)
+    return bubble(last.speaker, last.role, body, cast=cast, state="unfinished", badges=badge)
 
 
 def _thoughts(text: str) -> str:
@@ -227,10 +244,8 @@ def separate_result(transcript: Transcript) -> str:
 
 def result_card(transcript: Transcript) -> str:
     result = separate_result(transcript)
-    return (
-        result
-        and f'<section class="card summarizer result"><strong>Result</strong>{as_html(result)}</section>'
-    )
+    html = (assembled_html if transcript.requirements or cast_of(transcript) else as_html)(result)
+    return result and f'<section class="card summarizer result"><strong>Result</strong>{html}</section>'
 
 
 def checklist_card(checklist: Checklist) -> str:

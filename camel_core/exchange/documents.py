@@ -35,7 +35,8 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system
 def as_html_page(transcript: Transcript) -> str:
     title = escape(transcript.spec.title)
     blocks = [bubbles.task_card(transcript)]
-    blocks += [bubbles.item_html(item, last=item is transcript.ending) for item in transcript.items]
+    cast = bubbles.cast_of(transcript)
+    blocks += [bubbles.item_html(item, cast, last=item is transcript.ending) for item in transcript.items]
     blocks.append(bubbles.result_card(transcript))
     if transcript.checklist:
         blocks.append(bubbles.checklist_card(transcript.checklist))

@@ -1,7 +1,7 @@
 """Text from people and models as HTML that shows what they wrote, and can load or run nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from html import escape, unescape
@@ -13,6 +13,10 @@ from markdown_it.token import Token
 # Only where it cannot be arithmetic (2**3**2) or Python (**kwargs).
 _BOLD = re.compile(r"(?<![\w*)\]])\*\*(?=[^\s*,)])([^*\n<]+?)(?<=[^\s*(,])\*\*(?![A-Za-z0-9*])")
 _LONGEST_FORMATTED = 200_000
+# A result that plain code put together escapes the words that it took from others. While it is formatted,
+# each such sign hides behind a character that Unicode sets aside for a program's own use.
+_HIDDEN = {sign: chr(0xFDD0 + index) for index, sign in enumerate("\\`*<[|_")}
+_ESCAPE_OR_CODE = re.compile(r"\\([\\`*<\[|_])|(`{3,}).*?\2|`[^`\n]*`", re.S)
 
 
 @cache
@@ -58,6 +62,13 @@ def as_html(text: str) -> str:
         ):
             return str(html)
     return plain_html(text)
+
+
+def assembled_html(result: str, finish: Callable[[str], str] = str) -> str:
+    """`finish` gets the HTML while the escaped signs are still hidden."""
+    html = as_html(_ESCAPE_OR_CODE.sub(lambda found: _HIDDEN.get(found[1], found[0]), result))
+    html = finish(re.sub(r"<p>\*([^*<]+)\*</p>", r"<p><em>\1</em></p>", html))
+    return html.translate({ord(hidden): escape(sign) for sign, hidden in _HIDDEN.items()})
 
 
 def plain_html(text: str) -> str:

@@ -61,7 +61,8 @@ def as_json(transcript: Transcript) -> str:
 def portable(spec: Spec) -> dict[str, Any]:
     """A spec without the marks of trust, which only mean something on this computer."""
     models: Any = {"default": {"origin"}, "speakers": {"__all__": {"model": {"origin"}}}}
-    return spec.model_dump(mode="json", exclude={"imported": True, "models": models})
+    cast: Any = {"__all__": {"server": {"origin"}}}
+    return spec.model_dump(mode="json", exclude={"imported": True, "models": models, "cast": cast})
 
 
 def records_in(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], Any]]]:

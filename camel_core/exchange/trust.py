@@ -6,21 +6,21 @@ from camel_core.models.local.catalog import CATALOG
 
 
 def from_a_file(spec: Spec) -> Spec:
-    return spec.but(imported=True, models=spec.models.with_origin("file"))
+    return spec.with_origin("file").but(imported=True)
 
 
 def with_consent(spec: Spec) -> Spec:
     """Its addresses then count as typed in the page, and so never get a key from the environment."""
-    return spec.but(imported=False, models=spec.models.with_origin("page", only_from="file"))
+    return spec.with_origin("page", only_from="file").but(imported=False)
 
 
 def awaiting_consent(spec: Spec) -> list[str]:
     """What the run would do that only a file has asked for, such as "call http://…"."""
-    risks = [_risk(choice) for choice in spec.models.choices() if choice.origin == "file"]
+    risks = [risk_of(choice) for choice in spec.models.choices() + spec.servers if choice.origin == "file"]
     return list(dict.fromkeys(filter(None, risks + (spec.powers if spec.imported else []))))
 
 
-def _risk(choice: ModelChoice) -> str:
+def risk_of(choice: ModelChoice) -> str:
     if choice.provider != "local":
         return f"call {choice.base_url}" if choice.base_url else f"call {choice.name} with your key"
     listed = not choice.model or any(choice.model == model.name for model in CATALOG)

@@ -9,8 +9,9 @@ StopReason = Literal[
     "refused", "waiting", "stopped", "interrupted", "failed",
 ]  # fmt: skip
 Flag = Literal[
-    "role_flip", "no_instruction", "echo", "flake", "repeat", "empty", "cut", "overrun", "critic_fallback"
-]
+    "role_flip", "no_instruction", "echo", "flake", "repeat", "empty", "cut", "overrun", "critic_fallback",
+    "no_answer",
+]  # fmt: skip
 Finish = Literal["stop", "length", "refused", "stopped", "dropped"]
 Count = Annotated[int, Field(ge=0, le=10**12)]
 
@@ -86,6 +87,8 @@ class Call(Logged):
     # A leaked end-of-turn token and all that the model wrote after it.
     surplus: str = ""
     finish: Finish = "stop"
+    # What the person's own bot gave in place of a reply.
+    error: str = ""
     tool_requests: list[ToolRequest] = []
     # What a provider needs back beside a native tool call, such as signed thinking blocks.
     carry: dict[str, Any] = {}
@@ -136,6 +139,15 @@ class Message(Logged):
     # The action that caused it, and the place of that action's role in its chain.
     action: str = ""
     actor: Count = 0
+
+
+class Passed(Logged):
+    """A seat says nothing at its turn: it has no more to say, gave nothing usable, or is ending the scene."""
+
+    type: Literal["passed"] = "passed"
+    speaker: str
+    why: Literal["finished", "unusable", "leaving"]
+    turn: Count = 0
 
 
 class ProfileUsed(Logged):
@@ -208,6 +220,8 @@ class Question(Logged):
     drafts: list[str] = []
     titles: list[str] = []
     text: str | None = None
+    # In a scene, the seat that the person is to speak for.
+    speaker: str = ""
 
 
 class Answer(Logged):
@@ -374,7 +388,7 @@ Steering = Note | Takeover | Pick
 Event = Annotated[
     Call | Rejected | Message | ProfileUsed | Checklist | Choice | ToolStart | ToolResult
     | Question | Answer | Note | Takeover | Pick | Checked | Resumed
-    | Required | Verdict | FileWritten
+    | Required | Verdict | FileWritten | Passed
     | Limit | TooLong | Notice | Ended | Halted,
     Field(discriminator="type"),
 ]  # fmt: skip

@@ -12,7 +12,7 @@ from camel_core.text import shorten
 PROVIDERS = ("local", "vertex", "gemini", "openai", "ollama", "anthropic")
 SPEAKERS = (
     "specifier", "planner", "user", "assistant", "critic", "summarizer",
-    "ranker", "corrector", "judge",
+    "ranker", "corrector", "judge", "moderator", "coach",
 )  # fmt: skip
 
 Origin = Literal["command", "page", "file"]
@@ -62,6 +62,9 @@ class ModelChoice(Frozen):
             )
         return address
 
+    def with_origin(self, origin: Origin, only_from: Origin | None = None) -> "ModelChoice":
+        return self.but(origin=origin) if only_from in (None, self.origin) else self
+
     @property
     def provider(self) -> str:
         return self.name.partition(":")[0] or "local"
@@ -96,7 +99,7 @@ class Models(Frozen):
         return list(dict.fromkeys([self.default, *map(self.choice, self.speakers)]))
 
     def with_origin(self, origin: Origin, *, only_from: Origin | None = None) -> "Models":
-        return self._each(lambda one: one.but(origin=origin) if only_from in (None, one.origin) else one)
+        return self._each(lambda one: one.with_origin(origin, only_from))
 
     def trusted_like(self, earlier: "Models") -> "Models":
         """Another model on a server that the command line named still gets the command line's key."""

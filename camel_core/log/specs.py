@@ -7,7 +7,8 @@ from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 from camel_core.log.attachments import MAX_FILES, Attachment, distinct
 from camel_core.log.events import Check, Frozen, Requirement
 from camel_core.log.fields import MAX_DOCUMENT_CHARACTERS, Name, RequiredName, RequiredText, Text, Turns
-from camel_core.log.model_choice import SPEAKERS, Models
+from camel_core.log.members import MAX_MEMBERS, Member
+from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, Origin
 from camel_core.log.roles import RoleSpec
 from camel_core.text import shorten
 
@@ -47,9 +48,22 @@ class BaseSpec(Frozen):
         return {}
 
     @property
+    def told(self) -> dict[str, str]:
+        """The seats that can be sent a note."""
+        return self.seats
+
+    @property
     def title(self) -> str:
         """Who takes part, in a few words."""
         return " and ".join(self.seats.values())
+
+    @property
+    def servers(self) -> list[ModelChoice]:
+        """The person's own bots, to which the rules for a model's address apply."""
+        return []
+
+    def with_origin(self, origin: Origin, only_from: Origin | None = None) -> Self:
+        return self.but(models=self.models.with_origin(origin, only_from=only_from))
 
     @property
     def powers(self) -> list[str]:
@@ -154,6 +168,65 @@ class QueueSpec(PairSpec):
         if self.files:
             raise ValueError("A task queue cannot read files. Remove them, or use a role-play.")
         return self
+
+
+class SceneSpec(BaseSpec):
+    """`task` is the situation, which all but the bots are told. A turn is one round of the cast."""
+
+    pattern: Literal["scene"] = "scene"
+    cast: list[Member]
+    order: Literal["round", "moderated", "independent"] = "round"
+    goal: Text = ""
+    # One point a round.
+    agenda: list[RequiredText] = Field(default=[], max_length=50)
+    afterwards: Literal["auto", "feedback", "views", "nothing"] = "auto"
+
+    @model_validator(mode="after")
+    def _cast_can_play(self) -> Self:
+        if not 2 <= len(self.cast) <= MAX_MEMBERS:
+            cure = "Add someone" if len(self.cast) < 2 else "Remove some"
+            raise ValueError(f"A scene has 2 to {MAX_MEMBERS} seats, and this has {len(self.cast)}. {cure}.")
+        names = [member.name.casefold() for member in self.cast]
+        for member in self.cast:
+            if names.count(member.name.casefold()) > 1:
+                raise ValueError(f"Two of the cast are called {member.name}. Rename one.")
+            if member.name in ("human", "specifier", "planner", "moderator", "coach", "summarizer"):
+                raise ValueError(f"The app has a speaker called {member.name}. Write {member.name.title()}.")
+            if member.played_by != "model" and self.models.settings(member.name).model:
+                raise ValueError(f"No model plays {member.name}. Remove the model that is set for that seat.")
+        return self
+
+    @property
+    def seats(self) -> dict[str, str]:
+        return {member.name: member.name for member in self.cast}
+
+    @property
+    def told(self) -> dict[str, str]:
+        return {member.name: member.name for member in self.cast if member.played_by == "model"}
+
+    @property
+    def title(self) -> str:
+        *first, last = self.seats
+        return f"{', '.join(first)} and {last}"
+
+    @property
+    def servers(self) -> list[ModelChoice]:
+        return [member.server for member in self.cast if member.server]
+
+    def with_origin(self, origin: Origin, only_from: Origin | None = None) -> Self:
+        cast = [one.but(server=one.server and one.server.with_origin(origin, only_from)) for one in self.cast]
+        return super().with_origin(origin, only_from).but(cast=cast)
+
+    @property
+    def powers(self) -> list[str]:
+        return [f"run the Python function {member.function}" for member in self.cast if member.function]
+
+    def without_powers(self) -> Self:
+        return self.but(cast=[member.but(server=None, function="") for member in self.cast])
+
+    @property
+    def asks_the_person(self) -> bool:
+        return any(member.played_by == "me" for member in self.cast)
 
 
 class CompareSpec(BaseSpec):
@@ -263,7 +336,7 @@ class ReflectSpec(ToolsSpec):
 
 
 Spec = Annotated[
-    RolePlaySpec | QueueSpec | CompareSpec | ToolUseSpec | ActSpec | ReflectSpec,
+    RolePlaySpec | SceneSpec | QueueSpec | CompareSpec | ToolUseSpec | ActSpec | ReflectSpec,
     Field(discriminator="pattern"),
 ]
 SPEC: TypeAdapter[Spec] = TypeAdapter(Spec)

@@ -83,6 +83,9 @@ class State:
                 self._finish_turn()
                 self.history.append(Turn(event, self.work, self.notes.pop(event.speaker, []), self.checklist))
                 self.work, self.turns = Work(), max(self.turns, event.turn)
+            case log.Passed():
+                self._finish_turn()
+                self.work, self.turns = Work(), max(self.turns, event.turn)
             case Checklist() | log.Checked() | log.Limit() | Ended():
                 self._add_outcome(event)
                 self._finish_turn()

@@ -25,7 +25,8 @@ class Entry:
 
     @property
     def seconds(self) -> float:
-        return sum(call.seconds for call in self.calls if not call.slot)
+        first = min((call.slot for call in self.calls), default=0)
+        return sum(call.seconds for call in self.calls if call.slot == first)
 
     @property
     def cost(self) -> float | None:
@@ -35,7 +36,7 @@ class Entry:
 
 Aside = (
     log.Checked | log.Required | log.Verdict | log.FileWritten
-    | log.Note | log.Takeover | log.Notice | Ended | Halted
+    | log.Note | log.Takeover | log.Passed | log.Notice | Ended | Halted
 )  # fmt: skip
 Item = Entry | ToolResult | Aside
 
@@ -67,7 +68,10 @@ class Transcript(State):
             case Message():
                 self.pending.message, self.pending.number = event, len(self.entries) + 1
                 self.entries.append(self.pending)
-                self._settle()
+                self._settle(event.speaker)
+            case log.Passed():
+                self._settle(event.speaker)
+                self.items.append(event)
             case Halted(reason="waiting"):
                 pass
             case ToolResult():
@@ -88,10 +92,16 @@ class Transcript(State):
         if call.whole:
             self._priced.add(call.cost is not None)
 
-    def _settle(self) -> None:
-        if self.pending.calls or self.pending.message:
-            self.items.append(self.pending)
-        self.pending = Entry()
+    def _settle(self, speaker: str = "") -> None:
+        """What other seats wrote at the same time as this speaker waits for their own messages."""
+        others = self.spec.seats.keys() - {speaker} if speaker and self.spec.pattern == "scene" else set()
+        entry, self.pending = (
+            self.pending,
+            Entry([one for one in self.pending.calls if one.speaker in others]),
+        )
+        entry.calls = [one for one in entry.calls if one.speaker not in others]
+        if entry.calls or entry.message:
+            self.items.append(entry)
 
     def with_notes(self, sent: Iterable[Event]) -> "Transcript":
         """A copy to export, with the notes that are not in the log yet. It ends as this does."""

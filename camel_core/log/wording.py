@@ -2,6 +2,7 @@
 
 from camel_core.log import events as log
 from camel_core.log.events import Call, Ended, Flag, Halted, Message, StopReason
+from camel_core.log.model_choice import SPEAKERS
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Aside, Entry, Transcript
 from camel_core.text import plural, shorten
@@ -29,8 +30,14 @@ FLAGS: dict[Flag, str] = {
     "cut": "cut by the reply cap",
     "overrun": "wrote the other side's turn",
     "critic_fallback": "critic unreadable: first draft used",
+    "no_answer": "the bot gave no answer",
 }
 OUTCOMES = {True: "passed", False: "failed", None: "could not be checked"}
+_PASSES = {
+    "finished": "{} has nothing more to say.",
+    "unusable": "{} gave no usable reply, and is passed over.",
+    "leaving": "You ended the scene.",
+}
 UNFINISHED = {
     "stopped": "Stopped before the end",
     "dropped": "Connection lost before the end",
@@ -101,13 +108,20 @@ def _is_whole(call: Call, kept: str) -> bool:
     return call.text.removesuffix(kept).strip(" \n*_#:：").casefold() in ("", call.role.casefold())
 
 
+def called(speaker: str) -> str:
+    """The app's own speakers are roles, and a scene's have names."""
+    return f"the {speaker}" if speaker in SPEAKERS else speaker
+
+
 def aside(event: Aside) -> str:
     """One line for an event that is not a message."""
     match event:
         case log.Note():
-            return f"Your note to the {' and the '.join(event.to)}: {event.text}"
+            return f"Your note to {' and '.join(map(called, event.to))}: {event.text}"
         case log.Takeover():
-            return f"You {'took over' if event.taken else 'handed back'} the {event.speaker}'s part."
+            return f"You {'took over' if event.taken else 'handed back'} {called(event.speaker)}'s part."
+        case log.Passed():
+            return _PASSES[event.why].format(event.speaker)
         case log.Checked(version=0):
             return f"The same checks on it: {tally(event.evidence)}."
         case log.Checked():

@@ -45,3 +45,9 @@ def _cleaned(item: str) -> str:
 
 def numbered(items: list[str], start: int = 1) -> str:
     return "\n".join(f"{number}. {item}" for number, item in enumerate(items, start))
+
+
+def typed_lines(text: str) -> list[str]:
+    """The lines that a person typed, without their bullets or numbers."""
+    lines = (re.sub(r"^([-*•]|\d+[.)])(\s+|$)", "", line.strip()) for line in text.splitlines())
+    return list(filter(None, lines))

@@ -1,12 +1,12 @@
 """What a role-play is given and held to: files, requirements and tests."""
 
-import re
 from typing import Any
 
 import streamlit as st
 
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import Spec
+from camel_core.replies.lists import typed_lines
 from camel_core.text import plural
 from pages.forms.files import Uploader, files_field
 from pages.shell.form import Form
@@ -17,9 +17,7 @@ NO_BRIEF: dict[str, Any] = {"files": [], "requirements": [], "tests": ""}
 
 def brief_fields(form: Form) -> None:
     uploader = Uploader(form, "tests", _take_tests)
-    lines = form.held("requirement_lines").splitlines()
-    unlisted = (re.sub(r"^([-*•]|\d+[.)])(\s+|$)", "", line.strip()) for line in lines)
-    requirements = form.values["requirements"] = list(filter(None, unlisted))
+    requirements = form.values["requirements"] = typed_lines(form.held("requirement_lines"))
     held = [plural(len(requirements), "requirement")] * bool(requirements)
     held += ["tests"] * bool(form.held("tests").strip())
     files_field(form, "Files and requirements", held, lambda: _check_fields(form, uploader))

@@ -48,9 +48,18 @@ def sample_presets() -> dict[str, dict[str, Any]]:
     }
 
 
+@cache
+def scene_presets() -> dict[str, dict[str, Any]]:
+    """Each has a cast file's settings."""
+    from camel_core.patterns.scene.cast_files import PRESETS, preset
+
+    return {title: preset(name) for name, title in PRESETS.items()}
+
+
 def with_own_files(preset: Mapping[str, Any], held: list[Attachment]) -> dict[str, Any]:
     """An earlier preset's samples go, and the person's own files stay."""
-    samples = {file.sha256 for one in sample_presets().values() for file in one.get("files", ())}
+    presets = sample_presets() | scene_presets()
+    samples = {file.sha256 for one in presets.values() for file in one.get("files", ())}
     files = reduce(joined, preset.get("files", ()), [file for file in held if file.sha256 not in samples])
     rest = {name: value for name, value in preset.items() if name != "files"}
     # Files that a preset names count as its own, and would not be offered back if a run covered them.

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from camel_core.engine import runs
+from camel_core.log.events import Answer
 from camel_core.log.fields import MAX_TURNS
 from camel_core.log.specs import QueueSpec, RolePlaySpec
 from camel_core.log.transcript import Transcript
@@ -33,7 +34,9 @@ def show_controls(transcript: Transcript, sidebar: Sidebar) -> None:
                 _while_running(transcript, sidebar)
             elif not transcript.question:
                 _go_on(transcript, sidebar)
-        if spec.seats:
+            elif transcript.question.speaker and st.button(transcript.question.options[0]):
+                launching.resume(transcript, sidebar.going_on(), answer=Answer(picked=0))
+        if spec.told:
             offer_to_step_in(transcript, sidebar)
         offer_downloads(transcript)
         if transcript.ending and isinstance(spec, RolePlaySpec | QueueSpec) and transcript.turns:

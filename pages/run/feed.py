@@ -12,7 +12,7 @@ from camel_core.exchange import bubbles
 from camel_core.exchange.markup import code_files
 from camel_core.log.events import Note, Steering
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import aside, totals
+from camel_core.log.wording import aside, called, totals
 from camel_core.store.runs import Signal, Store
 from pages.run.panel import changes_panel, has_panel, panel
 
@@ -44,12 +44,13 @@ class Feed:
             if not (transcript.ending or is_current):
                 self._store.catch_up(transcript)
             items = [item for item in transcript.items[len(settled) - 1 :] if item is not transcript.ending]
-            settled += [bubbles.item_html(item, actions=True) for item in items]
+            cast = bubbles.cast_of(transcript)
+            settled += [bubbles.item_html(item, cast, actions=True) for item in items]
             if transcript.ending or transcript.last_message_seq >= events_seen:
                 writing = {}
             start = min(start, len(settled))
             self._sent = self._sent and self._store.inbox(transcript.id)
-            changing = [*_in_progress(writing), *self._extra(transcript)]
+            changing = [*_in_progress(writing, cast), *self._extra(transcript)]
             changing += [
                 *_unheard(transcript, self._sent.values()),
                 *_status(transcript, state, self._signal),
@@ -74,17 +75,25 @@ def _newer_panel(transcript: Transcript, version: int) -> dict[str, Any] | None:
     return panel(transcript) | {"version": len(transcript.events)}
 
 
-def _in_progress(writing: dict[int, live.Writing]) -> list[str]:
-    drafts = [writing[slot] for slot in sorted(writing)]
-    texts = [(draft.speech, draft.thoughts) for draft in drafts]
-    return [bubbles.writing_bubble(first.speaker, first.role, texts) for first in drafts[:1]]
+def _in_progress(writing: dict[int, live.Writing], cast: list[str]) -> list[str]:
+    drafts: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for _, draft in sorted(writing.items()):
+        drafts.setdefault((draft.speaker, draft.role), []).append((draft.speech, draft.thoughts))
+    return [bubbles.writing_bubble(*who, texts, cast) for who, texts in drafts.items()]
 
 
 def _unheard(transcript: Transcript, sent: Iterable[Steering]) -> list[str]:
     when = "when the run goes on" if transcript.ending else "before the next message"
-    lines = [f"{aside(one)} (Taken in {when}.)" for one in sent if isinstance(one, Note) and one.to]
+    notes = [one for one in sent if isinstance(one, Note)]
+    lines = [f"{aside(one)} (Taken in {when}.)" for one in notes if one.to]
+    if transcript.spec.pattern == "scene":
+        questions = dict.fromkeys(
+            transcript.notes.get("human", []) + [one.text for one in notes if not one.to]
+        )
+        lines += [f"Your question: {text} (It will be put {when}.)" for text in questions]
     if transcript.ending and (deaf := [seat for seat in transcript.spec.seats if transcript.notes.get(seat)]):
-        lines.append(f"The {' and the '.join(deaf)} will hear your last note {when}.")
+        who = " and ".join(map(called, deaf))
+        lines.append(f"{who[0].upper()}{who[1:]} will hear your last note {when}.")
     return [f'<p class="notice">{escape(line)}</p>' for line in lines]
 
 

@@ -39,6 +39,7 @@ def _offer_branches(transcript: Transcript, entry: Entry, sidebar: Sidebar) -> N
         spec = branching.reseeded(sidebar.going_on()) if reseeded else sidebar.going_on()
         launching.start(spec, events, draft, parent=transcript.id, branched_at=number)
 
+    is_an_answer = entry.message.by_person and entry.message.turn and transcript.spec.pattern == "scene"
     st.caption("Each of these starts a branch. The original stays as it is.")
     with st.container():
         show_what_changes(sidebar)
@@ -48,7 +49,14 @@ def _offer_branches(transcript: Transcript, entry: Entry, sidebar: Sidebar) -> N
         with st.container(horizontal=True):
             if button("Save edit as a branch", type="primary"):
                 branch(branching.up_to(transcript, number, text), draft=draft)
-            if entry.calls and button("Regenerate") and may_leave_out(text, original, "regenerate"):
+            if is_an_answer and button("Answer again") and may_leave_out(text, original, "again"):
+                branch(branching.before(transcript, number))
+            if (
+                entry.calls
+                and not is_an_answer
+                and button("Regenerate")
+                and may_leave_out(text, original, "regenerate")
+            ):
                 branch(branching.before(transcript, number), reseeded=True)
             if button("Branch from here", help="Goes on from this message, with your edit if you made one."):
                 edit = text if is_edited(text, original) else None

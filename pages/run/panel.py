@@ -3,14 +3,14 @@
 import hashlib
 import re
 from difflib import unified_diff
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
 from pathlib import PurePosixPath
 from typing import Any
 
 from camel_core.exchange.bubbles import separate_result
 from camel_core.exchange.formats import as_result
-from camel_core.exchange.markup import as_html, plain_html
+from camel_core.exchange.markup import as_html, assembled_html, plain_html
 from camel_core.log.events import Check, Citation, FileWritten, Required, ToolResult, Verdict
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import place_of, tally
@@ -20,11 +20,6 @@ SHOWN_CHARACTERS = 50_000
 _SIGNS = {"met": "✓", "unmet": "✗", "unchecked": "◐", "not reached": "○"}
 # In code, or straight after a name, brackets are an index.
 _CODE_OR_MARK = re.compile(r"<code>.*?</code>|(?<![A-Za-z_])\[([1-9]\d{0,3})\]", re.S)
-
-# A result escapes the words that it takes from the person and their files. While it is formatted, each such
-# sign hides behind a character that Unicode sets aside for a program's own use.
-_HIDDEN = {sign: chr(0xFDD0 + index) for index, sign in enumerate("\\`*<[|_")}
-_ESCAPE_OR_CODE = re.compile(r"\\([\\`*<\[|_])|(`{3,}).*?\2|`[^`\n]*`", re.S)
 
 
 def has_panel(transcript: Transcript) -> bool:
@@ -78,11 +73,11 @@ def _result(transcript: Transcript, result: str, citations: list[Citation]) -> s
         return _cite(int(found[1]), citations[int(found[1]) - 1])
 
     state = "" if transcript.result else "So far, and not final"
-    if transcript.requirements:
-        result = _ESCAPE_OR_CODE.sub(lambda found: _HIDDEN.get(found[1], found[0]), result)
-    body = re.sub(r"<p>\*([^*<]+)\*</p>", r"<p><em>\1</em></p>", as_html(result))
-    body = _CODE_OR_MARK.sub(linked, body)
-    body = body.translate({ord(hidden): escape(sign) for sign, hidden in _HIDDEN.items()})
+    body = (
+        assembled_html(result, partial(_CODE_OR_MARK.sub, linked))
+        if transcript.requirements
+        else as_html(result)
+    )
     buttons = _buttons("result", f"result-{transcript.id}.md", "the result", state, saved="result.md")
     return f'{buttons}<div dir="auto">{body}</div>'
 

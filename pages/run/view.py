@@ -53,7 +53,7 @@ def show_run(transcript: Transcript | None, sidebar: Sidebar, extra: feed.Blocks
     with st.spinner("Opening the run"):
         _show_transcript(transcript, extra)
     with st.container():
-        if transcript.question and transcript.ending:
+        if transcript.question and transcript.ending and not transcript.question.speaker:
             show_question(transcript, transcript.question, sidebar)
     with st.bottom:
         with st.container():

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from camel_core.log.model_choice import Models
+from camel_core.log.model_choice import ModelChoice
 from pages.shell import remembered, session
 from pages.shell.notices import literal
 
@@ -37,11 +37,11 @@ def carry_key(old: Place, new: Place) -> None:
         session.keys().setdefault(new, key)
 
 
-def ask_for_keys(models: Models, failure: str) -> None:
+def ask_for_keys(choices: list[ModelChoice], failure: str) -> None:
     """For those that a failure blames, and those that were typed in an earlier session."""
     # Every cure for a missing or rejected key has these words, or names its variable.
     is_blamed = "key under Model" in failure or "_API_KEY" in failure
-    hosted = [choice for choice in models.choices() if choice.provider != "local" and not session.is_shared()]
+    hosted = [choice for choice in choices if choice.provider != "local" and not session.is_shared()]
     for place, choice in {(choice.provider, choice.base_url): choice for choice in hosted}.items():
         if is_blamed or (remembered.recall(_had_a_key(place)) and not session.keys().get(place)):
             label = (

@@ -1,5 +1,6 @@
 """Choosing the model, and other models and settings for single speakers."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -7,7 +8,7 @@ import streamlit as st
 from camel_core.engine import allowances
 from camel_core.errors import InputError
 from camel_core.log.fields import build
-from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models
+from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, SpeakerSettings
 from camel_core.models.local.catalog import CATALOG, FALLBACK, LAST_RESORT, RECOMMENDED
 from camel_core.settings import setting
 from pages.shell import remembered, session
@@ -60,11 +61,17 @@ class ModelPicker:
         defaults = {**_fields(self._first), **unset, "own": False, "small_steps": "auto"}
         return Form(f"{self._prefix}:{speaker}", defaults, lasting=True)
 
-    def keyed(self, models: Models, choices: bool = True) -> dict[str, Any]:
+    def keyed(self, models: Models, choices: bool = True, seats: Iterable[str] = ()) -> dict[str, Any]:
         """As `Form.keyed`, for every speaker. Without `choices`, the speakers all get the sidebar's model."""
         values = self._form("").keyed((_fields(models.default) if choices else {}) | dict(models))
-        for speaker in SPEAKERS:
-            own = models.settings(speaker)
+        return values | self.keyed_speakers(models.speakers, [*SPEAKERS, *seats], choices)
+
+    def keyed_speakers(
+        self, settings: Mapping[str, SpeakerSettings], others: Iterable[str], choices: bool = True
+    ) -> dict[str, Any]:
+        """The `others` lose any settings of their own."""
+        values: dict[str, Any] = {}
+        for speaker, own in (dict.fromkeys(others, SpeakerSettings()) | dict(settings)).items():
             model = _fields(own.model) if choices and own.model else {}
             values |= self._form(speaker).keyed({**model, **dict(own), "own": bool(model)})
         return values
@@ -136,7 +143,7 @@ class ModelPicker:
             if model or temperature is not None or own_cap:
                 own[speaker] = {"model": model, "temperature": temperature, "max_tokens": own_cap}
         if own:
-            st.caption(f"With settings of their own: {', '.join(speakers[speaker] for speaker in own)}.")
+            st.caption(literal(f"With settings of their own: {', '.join(map(speakers.__getitem__, own))}."))
         settings = {"max_tokens": cap, "seed": seed, "small_steps": small_steps}
         return {"default": {**default, "window": window}, "speakers": own, **settings}
 
@@ -158,7 +165,7 @@ def _place(form: Form, provider: str) -> dict[str, Any]:
 
         hint = "Leave empty for the provider's own"
         address = form.text(
-            "base_url", "Server address", placeholder=hint, on_change=corrected, may_last=_holds_no_secret
+            "base_url", "Server address", placeholder=hint, on_change=corrected, may_last=holds_no_secret
         )
         place["base_url"] = st.session_state[form.key("shown address")] = address.strip()
     if is_in_sight():
@@ -166,7 +173,7 @@ def _place(form: Form, provider: str) -> dict[str, Any]:
     return place
 
 
-def _holds_no_secret(address: str) -> bool:
+def holds_no_secret(address: str) -> bool:
     try:
         return bool(build(ModelChoice, {"base_url": address}))
     except InputError:

@@ -113,7 +113,7 @@ class Opened:
         self.fields = fields(self.spec if is_trusted else self.spec.without_powers())
         self.name = name
         self.picker = ModelPicker(form.name if is_trusted else "")
-        self._models = self.picker.keyed(self.spec.models) if is_trusted else {}
+        self._models = self.picker.keyed(self.spec.models, seats=self.spec.seats) if is_trusted else {}
         values = form.keyed(self.fields) | keyed_overrides(form.name, self.spec.prompts) | self._models
         self._restore(form, name, values)
 

@@ -14,7 +14,7 @@ from pages.shell import sign_in
 if TYPE_CHECKING:
     from camel_core.engine.connections import Connections
 
-_PAGE_OF_PATTERN = {"queue": "role_play", "compare": "role_play"}
+_PAGE_OF_PATTERN = dict.fromkeys(["scene", "queue", "compare"], "role_play")
 
 
 def store() -> Store:

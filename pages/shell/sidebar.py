@@ -30,6 +30,8 @@ class Sidebar:
         with st.container():
             self._model = self.picker.pick()
         self._model_fields: dict[str, Any] = {}
+        # What a page's own fields change in the open run.
+        self.own_changes: dict[str, Any] = {}
         self.started = bool(start_label) and st.button(
             start_label, type="primary", width="stretch", icon=":material/play_arrow:"
         )
@@ -88,11 +90,13 @@ class Sidebar:
             changes.pop("tools", None)
         if spec.pattern == "tool_use" and values.get("files", spec.files) != spec.files:
             changes["files"] = values["files"]  # a chat takes them as it goes
-        return changes
+        return changes | self.own_changes
 
     def changed_settings(self) -> list[str]:
         assert self.opened
-        return ["model"] * self.opened.has_other_models + [CARRIED.get(name, name) for name in self.changes()]
+        return ["model"] * self.opened.has_other_models + [
+            CARRIED.get(name, name.replace("cast", "bot")) for name in self.changes()
+        ]
 
     def going_on(self, **more: Any) -> Spec:
         """The open run's spec with the person's changes. Raises InputError."""
@@ -106,8 +110,10 @@ class Sidebar:
 
     def ask_for_keys(self, failure: str) -> None:
         """Beside the button that goes on, since the sidebar's own fields may be out of sight."""
+        assert self.opened
         with suppress(InputError):  # reported when that button is pressed
-            ask_for_keys(built(self._model_fields), failure)
+            ask_for_keys(built(self._model_fields).choices(), failure)
+        ask_for_keys(self.opened.spec.servers, "")
 
     def start_if_asked(self, make_spec: Callable[[], Spec]) -> None:
         self._make_spec = make_spec

@@ -86,9 +86,8 @@ def test_presets_runs_and_the_queue_lose_none_of_the_persons_files(page, server,
     holds(page, "oak.txt", "market-sales.csv")
     choose(page, "Preset", "Mixed")
     holds(page, "oak.txt", "ferry-guide.md", "campsite-rules.md")
-    choose(page, "Preset", "Job interview")
+    choose(page, "Preset", "Write a tested program")
     holds(page, "oak.txt")
-    expect(page.get_by_text("The talk style takes no files")).to_be_visible()
 
     theirs = {"files": [Attachment.of("elm.txt", b"Elm sinks.")], "requirements": ["Be brief"]}
     run = store.create(RolePlaySpec(assistant="A", user="B", task="Say.", **theirs), [STOPPED])

@@ -3,7 +3,7 @@
 from camel_core.log.specs import ActSpec, CompareSpec, QueueSpec, ReflectSpec, ToolUseSpec
 from camel_core.patterns.act.role_files import ready_made
 from tests.briefs.files import LEASE, SALES
-from tests.support.scripted import INSTRUCTION, SOLUTION, role_play
+from tests.support.scripted import INSTRUCTION, SOLUTION, role_play, scene
 
 PLAN = "1. Measure the alcove.\n2. Choose the timber."
 ONE, TWO = (f"def one():\n    return {number}" for number in (1, 2))
@@ -34,6 +34,24 @@ EXAMPLES = {
         {"assistant": ["It is 5.", '"The rent is 900 euros"', HILL, "It is 750.", "Dear landlord."]},
     ),
     "talk": (role_play(style="talk"), {"user": ["How much is job {n}?"], "assistant": ["It is {n} pounds."]}),
+    "scene": (
+        scene(order="moderated", goal="A day is fixed.", agenda=["the day", "the cost"]),
+        {
+            "moderator": ["Cy", '{"quote": "", "reason": "Not yet.", "verdict": "unmet"}'],
+            "Ann": ["Ben: No.", "Cy, what about day {n}?"],
+            "Ben": ["<CAMEL_TASK_DONE>", "Room {n} is free."],
+            "Cy": ["It costs {n} euros."],
+        },
+    ),
+    "panel": (
+        scene(order="independent"),
+        {
+            **{name: [f"{name} sells {{n}} cakes."] for name in ("Ann", "Ben", "Cy")},
+            "summarizer": [
+                '{"positions": [{"name": "Ben", "quote": "cakes", "holds": "Yes"}], "disagreements": []}'
+            ],
+        },
+    ),
     "critic": (role_play(drafts=3), {"critic": ["2", "Hard to say."]}),
     "queue": (
         QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk."),

@@ -13,13 +13,14 @@ from camel_core.engine.connections import Connections
 from camel_core.engine.engine import Engine
 from camel_core.engine.run_log import RunLog
 from camel_core.log.model_choice import SPEAKERS
-from camel_core.log.specs import RolePlaySpec
+from camel_core.log.specs import RolePlaySpec, SceneSpec
 from camel_core.log.transcript import Transcript
 from camel_core.models.connection import Connection
 from camel_core.models.profile import Profile
 
 INSTRUCTION = "Instruction: Work out part {n} of it.\nInput: None"
 SOLUTION = "Solution: Part {n} comes to plenty. Next request."
+SEATS = "Ann", "Ben", "Cy"
 _lock = threading.Lock()
 
 
@@ -71,7 +72,8 @@ class Cast:
         replies = {"user": [INSTRUCTION], "assistant": [SOLUTION], **replies}
         unexpected = [AssertionError("this speaker has no script")]
         self.models = {
-            name: ScriptedChat(replies=replies.get(name, unexpected), piece=piece) for name in SPEAKERS
+            name: ScriptedChat(replies=replies.get(name, unexpected), piece=piece)
+            for name in [*SPEAKERS, *SEATS, *replies]
         }
         self.connections = {
             name: Connection(model, name, Profile(window), parameters=1e9 if small else None)
@@ -100,6 +102,11 @@ class Cast:
 def role_play(**fields):
     usual = {"assistant": "Joiner", "user": "Teacher", "task": "Build a desk.", "specify": False, "turns": 2}
     return RolePlaySpec(**{**usual, **fields})
+
+
+def scene(*seats, **fields):
+    cast = [{"name": seat} if isinstance(seat, str) else seat for seat in seats or SEATS]
+    return SceneSpec(**{"cast": cast, "task": "Open a café?", "turns": 2, **fields})
 
 
 def filler(count):

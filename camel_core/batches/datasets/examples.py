@@ -8,8 +8,9 @@ from camel_core.batches.datasets.camel_records import specified_task
 from camel_core.cast.prompts import Prompts
 from camel_core.log.events import Message
 from camel_core.log.sent import what_was_sent
-from camel_core.log.specs import RolePlaySpec, Spec
+from camel_core.log.specs import RolePlaySpec, SceneSpec, Spec
 from camel_core.log.transcript import Transcript
+from camel_core.patterns.scene.stage import Stage
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import Labels
 
@@ -19,6 +20,8 @@ Example = dict[str, Any]
 def turns_of(transcript: Transcript) -> list[tuple[Message, Message]]:
     """Each request with its answer. A run that is no dialogue has one: its task, with its result."""
     spec = transcript.spec
+    if isinstance(spec, SceneSpec):
+        return list(_turns_of_a_scene(transcript, spec))
     if spec.pattern not in ("role_play", "tool_use"):
         task = Message(speaker="user", role="", text=spec.task)
         return [(task, task.but(speaker="assistant", text=transcript.result))] if transcript.result else []
@@ -28,6 +31,16 @@ def turns_of(transcript: Transcript) -> list[tuple[Message, Message]]:
         for asked, answer in pairwise(said)
         if answer.speaker == "assistant" != asked.speaker and find_verdict(asked.text) != 0
     ]
+
+
+def _turns_of_a_scene(transcript: Transcript, spec: SceneSpec) -> Iterator[tuple[Message, Message]]:
+    """The bot is the assistant, or else the last of the cast."""
+    stage = Stage(spec, transcript)
+    name = max(reversed(spec.cast), key=lambda member: member.played_by == "bot").name
+    for heard, own in stage.exchanges(name, 0):
+        if own and (text := stage.bare(heard)):
+            answer = own.message.but(speaker="assistant", text=stage.speech(own.message))
+            yield Message(speaker="user", role="", text=text), answer
 
 
 def system_prompt(transcript: Transcript, spec: Spec, speaker: str = "assistant") -> str:

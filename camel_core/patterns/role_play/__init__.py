@@ -9,7 +9,8 @@ from camel_core.patterns.role_play.brief.style import Brief, is_a_brief
 from camel_core.patterns.role_play.conversation import converse
 from camel_core.patterns.role_play.guided import Guided
 from camel_core.patterns.role_play.preparation import prepare
-from camel_core.patterns.role_play.styles import Classic, SmallTalk, Style, Talk
+from camel_core.patterns.role_play.styles import Classic, Style
+from camel_core.patterns.role_play.talk import SmallTalk, Talk
 from camel_core.tools.catalog import tools_of
 
 

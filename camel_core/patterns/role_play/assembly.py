@@ -18,7 +18,8 @@ _DANGLING = re.compile(r"(?:\n+(?:#+ .*|.*:\**|[ \t]*(?:\d+\.|[-*]) *(?:\*\*[^*\
 
 
 def assemble(turns: list[tuple[Message, Message]]) -> str:
-    labels, sections = Labels(), []
+    labels = Labels()
+    sections: list[str] = []
     said: set[tuple[str, ...]] = set()
     for asked, answer in turns:
         text = _finished(labels.body(answer.text), "cut" in answer.flags)
@@ -30,7 +31,7 @@ def assemble(turns: list[tuple[Message, Message]]) -> str:
 def _finished(text: str, is_cut: bool) -> str:
     """Up to its last whole sentence or line. Code is all kept, and an open block is closed."""
     if without_blocks(f"{text}\nend").endswith("·"):
-        return text + "\n" + re.findall(r"(?m)^[ \t>]*(`{3,}|~{3,})", text)[-1]
+        return text + "\n" + str(re.findall(r"(?m)^[ \t>]*(`{3,}|~{3,})", text)[-1])
     if is_cut and (whole := _WHOLE.match(text)):
         text = whole[0]
     while dangling := _DANGLING.search(text):

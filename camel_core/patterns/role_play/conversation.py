@@ -42,6 +42,8 @@ def converse(style: Style) -> Steps[Event]:
         if state.answered and state.answered[0].text:  # the person has checked further steps
             return (yield from make_plan(style))
         if speaker == "user" and not state.is_decided:
+            if change := (yield from style.before_turn(solutions + 1)):
+                return change
             if solutions >= spec.turns:
                 detail = f"The run stopped after {plural(solutions, 'turn')}. The task may not be finished."
                 raise EndRun(Ended(reason="turn_limit", detail=detail))
@@ -140,14 +142,15 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
     for turn in style.dialogue:
         if turn.message.speaker == speaker and turn.message.seq in recalled:
             cue = style.cue(speaker, _heard(style, speaker, previous), turn.notes, turn.plan)
-            agent.remember(loop.retell(cue, turn.work) if loop else cue, turn.message.text)
+            said = style.as_written(speaker, turn.message.text)
+            agent.remember(loop.retell(cue, turn.work) if loop else cue, said)
         previous = turn
     heard = _heard(style, speaker, previous)
     cue = style.cue(speaker, heard, state.notes.get(speaker, []), state.checklist)
     cue = "\n\n".join(filter(None, [cue, style.steer(speaker)]))
     drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
     recap_of = "ai" if speaker == "user" else "human"  # the instructions, whoever remembers them
-    options = {"drafts": drafts, "retry_cut": style.retry_cut, "recap_of": recap_of}
+    options = {"drafts": drafts, "recap_of": recap_of, **style.options(speaker)}
     review = partial(choose_draft, style, heard or style.task) if drafts > 1 else None
     guard = partial(style.guard, speaker)
     return Model(agent, cue, style.prompts, style.sampling(speaker), guard, options, loop, review)

@@ -3,13 +3,11 @@
 Where the model allows it, each reply is started for it and held to a grammar.
 """
 
-from dataclasses import dataclass
-
-from camel_core.cast.participants import Participant
+from camel_core.cast.participants import Line, Participant
 from camel_core.cast.steps import Steps, needs_small_steps
 from camel_core.checks.tests import check_of
 from camel_core.log.events import Checklist, Ended, Message, ToolResult
-from camel_core.log.state import State, Turn
+from camel_core.log.state import Turn
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.styles import TEMPERATURE, Style
@@ -33,17 +31,6 @@ _USER_PROMPTS = {
     "guided/first_step",
     "guided/next_step",
 }
-
-
-@dataclass
-class _Line:
-    """A participant whose message plain code has written."""
-
-    message: Message
-
-    def speak(self, state: State) -> Steps[Message]:
-        yield from ()
-        return self.message
 
 
 class Guided(Style):
@@ -105,7 +92,7 @@ class Guided(Style):
         needs_a_model = spec.user_background or has_drafts or _USER_PROMPTS & spec.prompts.keys()
         if speaker != "user" or needs_a_model or not (yield from needs_small_steps(speaker)):
             return None
-        return _Line(Message(speaker=speaker, role=spec.user, text=self._instruction))
+        return Line(Message(speaker=speaker, role=spec.user, text=self._instruction))
 
     def recalled(self, speaker: str) -> Steps[list[Turn]]:
         """A small model copies any answer that it is shown. So it sees only those that later ones build on:

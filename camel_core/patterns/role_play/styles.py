@@ -2,12 +2,13 @@
 
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.participants import Participant
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Checklist, Ended
+from camel_core.log.events import Checklist, Ended, Event
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
 from camel_core.models.connection import Sampling
@@ -103,8 +104,20 @@ class Style:
         is_due = speaker == "user" and self.guards.progress.is_stalling
         return self.prompts("corrections/stalled") if is_due else ""
 
+    def as_written(self, speaker: str, text: str) -> str:
+        """A message as its speaker remembers it."""
+        return text
+
     def sampling(self, speaker: str) -> Sampling:
         return Sampling(temperature=TEMPERATURE)
+
+    def options(self, speaker: str) -> dict[str, Any]:
+        """For `speak`."""
+        return {"retry_cut": self.retry_cut}
+
+    def before_turn(self, turn: int) -> Steps[Event | None]:
+        yield from ()
+        return None
 
     def ending(self) -> Ended | None:
         """One of the style's own, before an instruction."""
@@ -124,28 +137,3 @@ class Classic(Style):
     """The paper's method: both agents follow their inception prompts unaided."""
 
     folder = "role_play"
-
-
-class Talk(Style):
-    """Free dialogue, with no instructions and solutions."""
-
-    folder = "talk"
-
-    def new_guards(self) -> TalkGuards:
-        return TalkGuards(self.seats, self.task)
-
-    def sampling(self, speaker: str) -> Sampling:
-        return Sampling(temperature=0.7)
-
-
-class SmallTalk(Talk):
-    """Reminds a small model who it is, or it takes the other's words for its own."""
-
-    def cue(self, speaker: str, heard: str, notes: list[str], plan: Checklist | None) -> str:
-        others = " and ".join(role for seat, role in self.seats.items() if seat != speaker)
-        heard = heard and self.prompts("talk/cue", role=self.seats[speaker], other_role=others, heard=heard)
-        return super().cue(speaker, heard, notes, plan)
-
-    def sampling(self, speaker: str) -> Sampling:
-        label, one_line = f"{self.seats[speaker]}:", r'start: / [^\n"]+/'
-        return Sampling(0.5, prefill=label, grammar=one_line, fresh=True, wrap_up_after=45)

@@ -1,0 +1,86 @@
+"""Scenes from Python: a rehearsal at the keyboard, a panel, or a test of a chatbot."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from camel_core import patterns
+from camel_core.api.driver import AnyModel, Driver, connection_to
+from camel_core.log.events import Note
+from camel_core.log.fields import build, changed, checked_text
+from camel_core.log.specs import SceneSpec
+from camel_core.log.transcript import Transcript
+from camel_core.patterns.scene import cast_files
+from camel_core.settings import setting
+from camel_core.workspace.reading import attach_paths
+
+File = str | PathLike[str]
+
+
+class Scene:
+    """`cast` is a cast file, a preset's name, or a list of seats with a cast file's fields.
+
+    There `played_by` may also be a function or a LangChain runnable, and `model` a chat model.
+    `settings` are `order`, `goal`, `agenda`, `afterwards`, `language` and `turns`.
+    """
+
+    def __init__(
+        self,
+        cast: File | Sequence[Mapping[str, Any] | str],
+        task: str = "",
+        model: AnyModel = None,
+        *,
+        bot: object = None,
+        files: Sequence[File] = (),
+        small_steps: str = "auto",
+        seed: int | None = None,
+        **settings: Any,
+    ) -> None:
+        fields, models = _read(cast)
+        fields |= {"task": task} if task else {}
+        fields |= {"files": attach_paths(files)} if files else {}
+        fields |= {} if bot is None else {"cast": cast_files.with_bot(fields["cast"], bot)}
+        speakers = fields.pop("speakers")
+        # A named model is loaded only if someone needs it.
+        is_named = isinstance(model, str | None)
+        default = {"name": (model or setting("CAMEL_MODEL")) if is_named else ""}
+        fields["models"] = {
+            "default": default,
+            "speakers": speakers,
+            "small_steps": small_steps,
+            "seed": seed,
+        }
+        spec = build(SceneSpec, fields | settings)
+        patterns.check(spec)
+        if not is_named:
+            models = {"": model, **{name: own.model.name for name, own in speakers.items()}, **models}
+        self._driver = Driver(spec, {name: connection_to(one) for name, one in models.items()})
+
+    def run(self, turns: int | None = None) -> Transcript:
+        """To its end. `turns` is the limit in rounds, counted from the start, so a higher one goes on."""
+        state = self._driver.state
+        if turns is not None and turns != state.spec.turns:
+            self._driver.restart(changed(state.spec, turns=turns), state.events)
+        return self._driver.run()
+
+    def ask(self, question: str) -> Transcript:
+        """Those whom it calls by name answer it, or else all."""
+        self._driver.engine.log.append(Note(to=[], text=checked_text(question, "question")))
+        return self._driver.run()
+
+
+def _read(cast: File | Sequence[Mapping[str, Any] | str]) -> tuple[dict[str, Any], dict[str, AnyModel]]:
+    """The scene's settings, and the seats' own chat models."""
+    if isinstance(cast, str | PathLike):
+        return cast_files.preset(cast) if cast in cast_files.PRESETS else cast_files.from_paths(
+            [fspath(cast)]
+        ), {}
+    seats = [dict(seat) if isinstance(seat, Mapping) else seat for seat in cast]
+    own = {
+        at: seat.pop("model")
+        for at, seat in enumerate(seats)
+        if isinstance(seat, dict) and not isinstance(seat.get("model"), str | None)
+    }
+    fields = cast_files.from_fields(seats, Path())
+    return fields, {fields["cast"][at].name: model for at, model in own.items()}

@@ -1,0 +1,92 @@
+"""The turns of a scene."""
+
+from functools import partial
+
+from camel_core.cast.participants import Model, Participant
+from camel_core.cast.speaking import try_to_speak
+from camel_core.cast.steps import Steps, Together, needs_small_steps
+from camel_core.cast.window import check_room
+from camel_core.log.events import Call, Checklist, Event, Message, Passed, Takeover
+from camel_core.patterns.scene import agenda
+from camel_core.patterns.scene.ending import ending
+from camel_core.patterns.scene.order import next_in, owing_an_answer
+from camel_core.patterns.scene.seats import participant
+from camel_core.patterns.scene.stage import HOST, Stage
+from camel_core.replies.guards.done_marker import find_verdict
+
+
+def next_turn(stage: Stage) -> Steps[Event]:
+    spec, state = stage.spec, stage.state
+    if state.answered and (name := state.answered[0].speaker):
+        return (yield from _move(stage, name, stage.round))
+    if not (owing := owing_an_answer(stage)) and (questions := state.notes.get(HOST)):
+        return Message(speaker=HOST, role="You", text="\n\n".join(questions), by_person=True, to=stage.names)
+    if owing:
+        return (yield from _move(stage, owing[0], 0))
+    if not stage.place and (change := (yield from _agenda(stage))):
+        return change
+    if ended := (yield from ending(stage)):
+        return ended
+    if spec.order == "independent" and stage.round == 1:
+        return (yield from _first_views(stage))
+    return (yield from _move(stage, (yield from next_in(stage)), stage.round))
+
+
+def _agenda(stage: Stage) -> Steps[Event | None]:
+    spec, state, small = stage.spec, stage.state, False
+    if spec.agenda and not state.checklist:
+        return Checklist(title=agenda.TITLE, items=spec.agenda)
+    for name in filter(stage.is_a_models, stage.names):
+        small |= yield from needs_small_steps(name)
+        # A background that is too long is refused before anyone has spoken.
+        if not state.history and isinstance(seat := (yield from participant(stage, name, 1)), Model):
+            yield from check_room([seat.agent.ask(seat.heard, seat.sampling)], stage.prompts)
+    return (yield from agenda.before_turn(spec, state, stage.prompts, stage.round, plans=small))
+
+
+def _move(stage: Stage, name: str, turn: int) -> Steps[Event]:
+    return (yield from _spoken(stage, name, turn, (yield from participant(stage, name, turn))))
+
+
+def _spoken(stage: Stage, name: str, turn: int, seat: Participant, first: Call | None = None) -> Steps[Event]:
+    """A model that has nothing usable to say is passed over, and the others go on."""
+    passed = partial(Passed, speaker=name, turn=turn)
+    if isinstance(seat, Model):
+        asked = seat.agent, seat.heard, seat.prompts, seat.sampling, seat.guard
+        made = yield from try_to_speak(*asked, first=first, **seat.options)
+        if not made.texts or find_verdict(made.text) == 0:
+            return passed(why="finished" if made.texts else "unusable")
+        said: Message | Takeover = made.message()
+    else:
+        said = yield from seat.speak(stage.state)
+    if isinstance(said, Message):
+        return said.but(turn=turn, to=stage.others(name))
+    return passed(why="leaving", turn=0) if stage.members[name].played_by == "me" else said
+
+
+def _first_views(stage: Stage) -> Steps[Event]:
+    """The person and the bots give theirs first. All the models then write at the same time."""
+    seats = {}
+    for name in stage.names:
+        if not any(move.speaker == name and move.turn for move in stage.moves):
+            seats[name] = yield from participant(stage, name, 1)
+    models = {name: seat for name, seat in seats.items() if isinstance(seat, Model)}
+    for name in (name for name in seats if name not in models):
+        return (yield from _spoken(stage, name, 1, seats[name]))
+    calls = _written(stage)
+    if missing := {name: seat for name, seat in models.items() if name not in calls}:
+        made = yield Together([seat.agent.ask(seat.heard, seat.sampling) for seat in missing.values()])
+        calls |= dict(zip(missing, made, strict=True))
+    name = next(iter(models))
+    return (yield from _spoken(stage, name, 1, models[name], calls[name]))
+
+
+def _written(stage: Stage) -> dict[str, Call]:
+    """The first views that are written and not yet said."""
+    calls: dict[str, Call] = {}
+    for event in stage.state.events:
+        if isinstance(event, Call) and event.whole and event.key and event.speaker in stage.members:
+            calls.setdefault(event.speaker, event)
+        elif isinstance(event, Message | Passed):
+            calls.pop(event.speaker, None)
+    return calls

@@ -1,0 +1,49 @@
+"""Bringing a cast file or a character card into the sidebar."""
+
+from typing import Any
+
+import streamlit as st
+
+from camel_core.errors import InputError
+from camel_core.exchange.trust import risk_of
+from camel_core.log.fields import build
+from camel_core.log.members import MAX_MEMBERS
+from camel_core.log.specs import SceneSpec
+from pages.forms.cast_fields import held_seats, numbered, seat_of, with_seats
+from pages.shell.form import Form
+from pages.shell.model_picker import ModelPicker
+from pages.shell.notices import literal, plain_errors, warn_of_encoding
+from pages.shell.restoring import replace
+
+
+def import_a_cast(form: Form, picker: ModelPicker) -> None:
+    """One seat joins the cast, and several replace it."""
+    from camel_core.patterns.scene.cards import PNG
+    from camel_core.patterns.scene.cast_files import MAX_FILE_BYTES, from_bytes
+
+    upload = st.file_uploader(
+        "Import a cast file or a character card", max_upload_size=MAX_FILE_BYTES // 10**6
+    )
+    if not upload:
+        return
+    with plain_errors():
+        settings = from_bytes(data := upload.getvalue(), upload.name)
+        if not data.startswith(PNG):
+            warn_of_encoding(data, upload.name)
+        cast, speakers = settings["cast"], settings.pop("speakers")
+        choices = [member.server for member in cast] + [own.model for own in speakers.values()]
+        risks = " and ".join(dict.fromkeys(filter(None, map(risk_of, filter(None, choices)))))
+        if risks and not st.checkbox(literal(f"Also take its models and bots, which would {risks}")):
+            cast, speakers = [member.but(server=None) for member in cast], {}
+        values: dict[str, Any]
+        if cast[1:]:
+            spec = build(SceneSpec, {"task": "?", **settings, "cast": cast})
+            label = f"Use this cast: {spec.title}"
+            values = {name: getattr(spec, name) for name in settings} | with_seats(spec)
+        else:
+            seats = [seat for seat in held_seats(form) if seat["name"] != cast[0].name]
+            if len(seats) >= MAX_MEMBERS:
+                raise InputError(f"The cast has its {MAX_MEMBERS} seats. Remove one first.")
+            label, values = f"Add {cast[0].name}", numbered([*seats, seat_of(cast[0])])
+        own = picker.keyed_speakers(speakers, [member.name for member in cast])
+        st.button(literal(label), on_click=replace, args=(form, form.keyed(values) | own), type="primary")

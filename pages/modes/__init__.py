@@ -1,0 +1,1 @@
+"""The two halves of the Role-play page."""

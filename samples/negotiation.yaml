@@ -1,0 +1,10 @@
+task: A manager and an employee discuss a rise. The salary is now 48,000 a year.
+goal: Both have agreed on one figure.
+turns: 5
+cast:
+  - name: Manager
+    background: Your budget stops at 53,000, which you never reveal. You can also offer a training course or two more days of holiday.
+    aim: Keep this employee, for as small a rise as you can.
+  - name: Employee
+    played_by: me
+    background: You want 55,000, and would leave below 51,000. This year you won the firm's two largest customers.

@@ -1,0 +1,102 @@
+"""The three jobs of a scene, from their presets."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import choose, ends_as, field, fill, press, run_id, settle, start
+from tests.scenes.test_cast_files import PACKED
+
+
+@pytest.fixture
+def scene(page, server):
+    server.parts.update(
+        {
+            "You coach": "Give an example.",
+            "You report": json.dumps({"positions": [], "disagreements": []}),
+            "in a conversation with": "What about shelf {n}?",
+        }
+    )
+    page.goto("/")
+    page.get_by_text("Play a scene").click()
+    expect(page.get_by_role("heading", name="Play a scene")).to_be_visible()
+    settle(page)
+
+    def from_preset(name):
+        choose(page, "Preset", name)
+        settle(page)
+
+    return from_preset
+
+
+def say(page, text):
+    box = page.get_by_test_id("stChatInputTextArea")
+    box.fill(text)
+    box.press("Enter")
+
+
+def test_a_rehearsal_outlives_a_reload_and_an_answer_is_retried(page, scene, store, server):
+    scene("Job interview")
+    start(page, 1)
+    expect(page.get_by_placeholder("Your turn as Candidate")).to_be_visible()
+    assert "cv.md" in server.prompts("main")[0]
+    page.reload()
+    expect(page.get_by_placeholder("Your turn as Candidate")).to_be_visible()
+    say(page, "I ran a <b>stall</b>.")
+    expect(page.get_by_text("You said: “I ran a <b>stall</b>.”").first).to_be_visible()
+    first = run_id(page)
+
+    page.get_by_role("button", name="Options").nth(1).click()
+    press(page, "Answer again")
+    expect(page.get_by_placeholder("Your turn as Candidate")).to_be_visible()
+    say(page, "I ran a shop.")
+    expect(page.get_by_text("You said: “I ran a shop.”").first).to_be_visible()
+    answers = [store.load(one).messages[1].text for one in (first, run_id(page))]
+    assert answers == ["I ran a <b>stall</b>.", "I ran a shop."]
+
+
+def test_a_panel_ends_in_a_table_and_takes_a_question(page, scene, store):
+    scene("Panel on my idea")
+    start(page, 1)
+    expect(page.get_by_role("cell", name="Councillor")).to_be_visible()
+    settle(page)
+    say(page, "Lawyer, who pays?")
+    expect(page.get_by_role("cell", name="Councillor")).to_have_count(2)
+    assert [one.speaker for one in store.load(run_id(page)).messages[4:]] == ["human", "Lawyer"]
+
+
+def test_a_bots_error_is_its_own_and_a_corrected_address_is_used(page, scene, store, server):
+    server.script["default"] = ["We will look into it."]
+    server.parts["verdict"] = json.dumps({"quote": "", "reason": "Not yet.", "verdict": "unmet"})
+    scene("Try my bot")
+    start(page, 1)
+    expect(page.get_by_text("Fill in its address")).to_be_visible()
+    fill(page, "The bot's address", "http://127.0.0.1:1/v1")
+    start(page, 1)
+    ends_as(page, "Support gave no answer at 1 of 1 turn")
+    fill(page, "The bot's address", server.url)
+    press(page, "Continue")
+    expect(page.get_by_text("We will look into it.").first).to_be_visible()
+    assert [one["role"] for one in server.requests_to("default")[0]["messages"]] == ["user"]
+
+
+def test_the_cast_is_edited_checked_and_remembered(page, scene, server):
+    press(page, "Add someone")
+    fill(page, "Seat 3, played by a model", "manager")
+    start(page, 1)
+    expect(page.get_by_text("Two of the cast are called")).to_be_visible()
+    assert server.requests == []
+    page.get_by_role("button", name="Edit").first.click()
+    press(page, "Remove")
+    expect(field(page, "Seat 1, played by me")).to_have_value("Employee")
+    page.keyboard.press("Escape")
+    page.get_by_text("Import and scenarios").click()
+    card = {"name": "mira.png", "mimeType": "image/png", "buffer": PACKED}
+    page.get_by_label("Import a cast file or a character card").locator("input").set_input_files(card)
+    press(page, "Add Mira")
+    expect(field(page, "Seat 3, played by a model")).to_have_value("Mira")
+    settle(page)
+    page.reload()
+    expect(field(page, "Seat 2, played by a model")).to_have_value("manager")
+    expect(field(page, "Seat 3, played by a model")).to_have_value("Mira")

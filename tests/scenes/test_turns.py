@@ -1,0 +1,211 @@
+"""Who speaks in a scene, what each is sent, and how it ends."""
+
+import json
+import threading
+from itertools import pairwise
+
+import pytest
+
+from camel_core.engine import branching
+from camel_core.log.attachments import Attachment
+from camel_core.log.events import Answer, Note, Takeover
+from camel_core.patterns.scene.addressing import addressed
+from tests.support.scripted import Cast, said, scene
+
+DONE = "<CAMEL_TASK_DONE>"
+ME = {"name": "Me", "played_by": "me"}
+NAMES = "Ann", "Ben", "Cy"
+
+
+def voices(**own):
+    return Cast(**{name: [f"{name} sells {{n}} cakes."] for name in (*NAMES, "Di")} | own)
+
+
+def speakers(run):
+    return [message.speaker for message in run.messages]
+
+
+def verdict(word, quote=""):
+    return json.dumps({"quote": quote, "reason": "So it seems.", "verdict": word})
+
+
+def test_each_hears_all_by_name_and_only_its_own_background():
+    cast = voices()
+    run = cast.run(scene(*({"name": name, "background": f"Secret of {name}."} for name in NAMES)))
+    assert (speakers(run), run.stop_reason) == ([*NAMES, *NAMES], "turn_limit")
+    assert "limit of 2 rounds" in run.ending.detail
+    for name in NAMES:
+        assert [other for other in NAMES if f"Secret of {other}" in "".join(cast[name].prompts)] == [name]
+        first, second = cast[name].requests
+        assert [message.type for message in second] == ["system", "human", "ai", "human"]
+        assert second[:2] == first
+    assert cast["Ann"].requests[1][-1].text == "Ben: Ben sells 1 cakes.\n\nCy: Cy sells 1 cakes."
+
+
+def test_nobody_speaks_for_another():
+    cast = voices(
+        Ann=["Ann: I want tea.\nCy: So do I!\nBen: Me too!"], Ben=["Cy: I will pay.", "I will bake."]
+    )
+    run = cast.run(scene(turns=1))
+    assert [message.text for message in run.messages[:2]] == ["I want tea.", "I will bake."]
+    assert "So do I" not in cast["Cy"].prompts[0]
+
+
+def test_first_views_are_written_at_the_same_time_and_unheard():
+    all_are_writing = threading.Barrier(3, timeout=20)
+
+    def first(name):
+        return [lambda _: (all_are_writing.wait(), f"First view of {name}.")[1], "Then {n} cakes."]
+
+    cast = voices(**{name: first(name) for name in NAMES})
+    run = cast.run(scene(order="independent", afterwards="nothing", turns=2))
+    assert speakers(run) == [*NAMES, *NAMES]
+    assert [[call.speaker for call in entry.calls] for entry in run.entries[:3]] == [[name] for name in NAMES]
+    assert not any("First view" in cast[name].prompts[0] for name in NAMES)
+    assert all(f"{name}: First view" in cast["Cy"].requests[1][-1].text for name in ("Ann", "Ben"))
+    again = voices().run(run.spec.but(turns=1), branching.before(run, 2))
+    assert [one.text for one in again.messages] == [
+        "First view of Ann.",
+        "Ben sells 1 cakes.",
+        "First view of Cy.",
+    ]
+
+
+def test_the_moderator_picks_and_passes_over_nobody_for_long():
+    cast = voices(
+        moderator=[lambda sent: "Ann" if "Ann" in sent[-1].text.rpartition("on:")[2] else "Ben, I think."]
+    )
+    order = speakers(cast.run(scene(*NAMES, "Di", order="moderated", turns=8)))
+    assert order[:4] == ["Ann", "Ben", "Ann", "Ben"]
+    for name in ("Cy", "Di"):
+        places = [-1, *(at for at, one in enumerate(order) if one == name), len(order)]
+        assert max(later - earlier for earlier, later in pairwise(places)) <= 8
+
+
+def test_whoever_is_called_answers_until_another_is_shut_out():
+    cast = voices(Ann=["Cy, is {n} enough?"], Cy=["Ben said {n}. What do you think, Ann?"])
+    order = speakers(cast.run(scene(order="moderated", turns=3)))
+    assert order[:7] == ["Ann", "Cy"] * 3 + ["Ben"]
+
+
+@pytest.mark.parametrize(
+    ("text", "called"),
+    [
+        ("Ben, is that so?", ["Ben"]),
+        ("As Ben said, it is dear. And you, Ana?", ["Dr. Ana Ruiz"]),
+        ("Thanks, Ben. I would like to hear from the buyer.", ["Buyer"]),
+        ("@buyer why?", ["Buyer"]),
+        ("Ben and Ana, do you agree?", ["Ben", "Dr. Ana Ruiz"]),
+        ("Ben is wrong, and so is the Buyer. What about Ben's plan?", []),
+        ("Benefits, costs and a banana?", []),
+        ("@Buyer 2 why?", ["Buyer 2"]),
+    ],
+)
+def test_a_call_by_name_is_no_mere_mention(text, called):
+    assert addressed(text, ["Ben", "Dr. Ana Ruiz", "Buyer", "Buyer 2"]) == called
+
+
+def test_it_ends_when_nobody_has_more_to_say_and_can_go_on():
+    cast = voices(Ann=["Tea.", DONE], Ben=["Cake.", "Scones are cheaper.", DONE], Cy=["Jam.", f"Bye. {DONE}"])
+    run = cast.run(scene(turns=9))
+    assert (run.stop_reason, run.ending.detail) == ("done", "Nobody has more to say.")
+    assert speakers(run) == [*NAMES, "Ben", "Cy"]
+    assert voices().run(run.spec, run.events).turns == 9
+
+
+def test_seats_with_nothing_usable_are_passed_over():
+    run = voices(Ben=[""]).run(scene())
+    assert (speakers(run), run.stop_reason) == (["Ann", "Cy"] * 2, "turn_limit")
+    assert voices(Ben=[""], Cy=[""]).run(scene()).stop_reason == "no_progress"
+
+
+def test_a_goal_is_reached_only_on_a_real_quote():
+    verdicts = [verdict("unmet"), verdict("met", "We have a deal"), verdict("met", "ben sells 3 cakes")]
+    run = voices(moderator=verdicts).run(scene(goal="Three are sold.", turns=9))
+    assert (run.stop_reason, run.turns, run.checks[0].status) == ("done", 3, "met")
+    assert "Message 8 says: “Ben sells 3 cakes”" in run.ending.detail
+    run = voices(moderator=[verdict("met", "")]).run(scene(goal="Three are sold."))
+    assert (run.stop_reason, run.checks) == ("turn_limit", [])
+    assert "Nothing shows that its goal is reached" in run.ending.detail
+
+
+def test_the_host_asks_one_or_all_even_after_the_end():
+    cast = voices()
+    run = cast.run(scene(turns=1))
+    run = cast.run(run.spec, run.events, [Note(to=[], text="Ben, why?")])
+    run = cast.run(run.spec, run.events, [Note(to=[], text="When?")])
+    assert (speakers(run)[3:], run.turns) == (["human", "Ben", "human", *NAMES], 1)
+    assert "Host: Ben, why?" in cast["Ann"].prompts[-1]
+
+
+def test_a_note_goes_to_one_and_a_seat_can_be_taken_over():
+    cast = voices()
+    run = cast.run(scene(), inbox=[Note(to=["Ann"], text="Be brief."), Takeover(speaker="Cy", taken=True)])
+    assert ["Be brief." in cast[name].prompts[0] for name in ("Ann", "Ben")] == [True, False]
+    run = cast.run(run.spec, run.events, then=Answer(text="No cakes."))
+    run = cast.run(run.spec, run.events, then=Answer(picked=0))
+    assert said(run, "Cy") == ["No cakes.", "Cy sells 1 cakes."]
+
+
+def test_a_rehearsal_gets_feedback_in_my_own_words_and_an_answer_can_be_retried():
+    advice = 'You said "I ran the whole firm alone". Give a figure for "I led a team".'
+    cast, cv = voices(coach=[advice]), Attachment.of("cv.md", b"I worked at a dairy.")
+    run = cast.run(scene("Ann", ME, files=[cv], turns=5))
+    assert (run.stop_reason, run.question.speaker) == ("waiting", "Me")
+    assert "dairy" in cast["Ann"].prompts[0]
+    run = cast.run(run.spec, run.events, then=Answer(text="I led a team. *Twice*"))
+    run = cast.run(run.spec, run.events, then=Answer(picked=0))
+    assert run.ending.detail == "You ended the scene."
+    assert run.result.endswith(
+        r"""You said: “I led a team. \*Twice\*”""" + '\n\nGive a figure for "I led a team".'
+    )
+    retry = cast.run(run.spec, branching.before(run, 2))
+    assert (retry.stop_reason, speakers(retry)) == ("waiting", ["Ann"])
+    assert cast.run(run.spec, run.events).question.speaker == "Me"
+
+
+def test_the_table_keeps_only_quotes_from_that_speaker():
+    def side(name, quote):
+        return {"name": name, "quote": quote, "holds": f"View | of {name}"}
+
+    ann, ben, false = (
+        side("Ann", "ann sells 2 cakes"),
+        side("Ben", "sells 1"),
+        side("Cy", "Ann sells 1 cakes"),
+    )
+    disputes = [{"about": "Real", "sides": [ann, ben]}, {"about": "Invented", "sides": [ann, false]}]
+    summary = json.dumps({"positions": [ann, ben, false], "disagreements": disputes})
+    result = voices(summarizer=[summary]).run(scene(afterwards="views")).result
+    assert r"| Ann | View \| of Ann | “Ann sells 2 cakes” (message 4) |" in result
+    assert "| Cy | Not established | “Cy sells 1 cakes.” (message 3) |" in result
+    assert "**Real** Ann: " in result
+    assert "Invented" not in result
+
+
+def test_a_small_model_gets_a_point_a_round_and_judges_no_goal():
+    plans = ["1. the rent\n2. the menu", "3. the menu\n4. the staff"]
+    cast = Cast(small=True, planner=plans, Ann=["Oak tables, {n} of them."], Ben=["Hire {n} cooks."])
+    seats = {"name": "Ann", "background": "Secret."}, "Ben"
+    run = cast.run(scene(*seats, goal="A name is chosen."))
+    run = cast.run(run.spec.but(turns=3), run.events)
+    assert (run.checklist.items, run.checklist.done) == (["the rent", "the menu", "the staff"], 3)
+    for sent, point in zip(cast["Ben"].requests, run.checklist.items, strict=True):
+        assert point in sent[-1].text
+    assert "Secret" not in "".join(cast["planner"].prompts)
+    assert (
+        sum(
+            "cannot be trusted" in getattr(event, "text", "")
+            for event in run.events
+            if event.type == "notice"
+        )
+        == 1
+    )
+
+
+def test_a_card_opens_with_its_own_words_and_its_names_are_filled_in():
+    card = {"name": "Ann", "background": "{{char}} distrusts {{User}}.", "first_message": "Halt, {{user}}!"}
+    cast = voices(coach=["Fine."])
+    run = cast.run(scene(card, ME))
+    cast.run(run.spec, run.events, then=Answer(text="Why?"))
+    assert said(run, "Ann") == ["Halt, Me!"]
+    assert "Ann distrusts Me." in cast["Ann"].prompts[0]

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.claims import rows_cited
 from camel_core.checks.constraints import holds_term
+from camel_core.checks.figures import figures_not_in
 from camel_core.checks.quotes import stray_figures
 from camel_core.log.events import Check, ToolResult
 from camel_core.text import shorten
+from camel_core.workspace.database import Database, QueryError
 from camel_core.workspace.questions.linking import Link
 from camel_core.workspace.questions.meanings import meanings
 
 BY, NO_ROWS = "query", "No row has what the question asks for."
+NOT_AS_EXPECTED = "A query made from the question's own words does not confirm this. Read the query."
+MOST_COMPARED = 12
 # What each is called, and the ways in which a query can come to it.
 _AGGREGATES = {
     "SUM": ("a total", r"\b(?:sum|total) ?\("),
@@ -26,7 +31,7 @@ _COMPARED = re.compile(r"(?i)(?:[<>=]|\b(?:between|and|like|in)\b)[\s(]*(-?\d+(?
 
 
 def check_queries(
-    link: Link, results: list[ToolResult], answer: str, may_interpret: bool
+    link: Link, database: Database, results: list[ToolResult], answer: str, may_interpret: bool
 ) -> tuple[Check, ToolResult]:
     """Judges the query that the answer's figures come from. The others may have been a look at the table."""
     outputs = "\n".join(one.output for one in results if one.ok)
@@ -34,6 +39,8 @@ def check_queries(
     used = [one for one in results if one.ok and _gives(answer, one, link.question)]
     judged = [(check_query(link, one, may_interpret), one) for one in reversed(used or results[-1:])]
     check, result = max(judged, key=lambda pair: [False, None, True].index(pair[0].passed))
+    if check.passed and may_interpret and not _is_as_expected(link, database, answer or result.output):
+        check = check.but(passed=None, lines=[NOT_AS_EXPECTED, *check.lines])
     if check.passed is False or not answer:
         return check, result
     if stray:
@@ -45,6 +52,23 @@ def check_queries(
     return check.but(
         citations=[cited for one, _ in judged if one.passed is not False for cited in one.citations]
     ), result
+
+
+def gives_rows(text: str, cells: list[str]) -> bool:
+    """A label alone answers a question of "which"."""
+    stated = figures_not_in(text, [])
+    is_given = [holds_term(text, cell) or figures_not_in(text, [cell]) != stated for cell in cells]
+    return all(is_given) or (len(cells) == 2 and is_given[0])
+
+
+def _is_as_expected(link: Link, database: Database, answer: str) -> bool:
+    """Whether one of the queries that the question's own words call for comes to the same."""
+    for sql in meanings(link).queries[:MOST_COMPARED]:
+        with suppress(QueryError):
+            cells = [str(cell) for row in database.query(sql).rows for cell in row if cell is not None]
+            if cells and gives_rows(answer, cells):
+                return True
+    return False
 
 
 def _gives(answer: str, result: ToolResult, question: str) -> bool:

@@ -28,6 +28,11 @@ _PLACE = re.compile(
     r"(?i)\[\d{1,2}\]|\b(?:pages?|pp?\.|lines?|passage|section|clause) ?\d[\d.–-]*|^[ \t#*]*\d{1,2}[.)] ",
     re.M,
 )
+# What an ellipsis may stand for: a little, with no denial in it.
+_SKIPPED = (
+    r"(?:(?!\b(?:no|not|never|nor|cannot|except|unless|without|nicht|kein\w*|ohne|pas|sans|sin|nunca)\b"
+    r"|n['’]t\b).){1,400}?"
+)
 _MISSING = re.compile(
     r"(?i)\bnot found\b|\b(?:files?|documents?|passages?|texts?|sources?|data|tables?|material)\b[^.\n]{0,40}"
     r"(?:\bnot|n['’]t) (?:\w+ )?(?:say|state|mention|answer|contain|give|include|cover|specify|provide|have)"
@@ -47,7 +52,7 @@ def _finder(quote: str) -> re.Pattern[str]:
     """Case, spacing and punctuation may differ, and an ellipsis skips a little."""
     quote = normalize("NFC", quote)
     parts = [re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", part) for part in re.split(r"\.{3}|…", quote)]
-    pattern = ".{1,400}?".join(r"\W*".join(map(re.escape, part)) for part in parts if part)
+    pattern = _SKIPPED.join(r"\W*".join(map(re.escape, part)) for part in parts if part)
     return re.compile(rf"(?is)(?<![a-z\d])(?<!\d[.,]){pattern or '(?!)'}(?![a-z\d]|[.,]\d)")
 
 

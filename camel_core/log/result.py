@@ -16,11 +16,25 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     gaps_last = sorted(ordered, key=lambda one: one.check.passed is False and not one.remark)
     parts = [_cited(one, citations) for one in gaps_last if one.section]
     shown = "\n".join(parts)
-    parts += [_file(path, text) for path, text in files.items() if verdicts and text.strip() not in shown]
+    parts += _files_beside(shown, files) if verdicts else []
     if citations:
         sources = (f"{number}. {_source(one, shown)}" for number, one in enumerate(citations, 1))
         parts.append("\n".join(["**Sources**\n", *sources]))
     return "\n\n".join(parts)
+
+
+def answers_in(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
+    """The result without the headings, remarks and sources that we add, to which no rule applies."""
+    parts = [one.section.removeprefix(heading(one.check.text)) for _, one in sorted(verdicts.items())]
+    return "\n\n".join(filter(None, [*parts, *_files_beside("\n".join(parts), files)]))
+
+
+def heading(requirement: str) -> str:
+    return f"**{literal(requirement)}**\n\n"
+
+
+def _files_beside(shown: str, files: Mapping[str, str]) -> list[str]:
+    return [_file(path, text) for path, text in files.items() if text.strip() not in shown]
 
 
 def literal(text: str) -> str:

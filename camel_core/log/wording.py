@@ -130,7 +130,9 @@ def aside(event: Aside) -> str:
             return f"Checklist of {plural(len(event.items), 'item')}"
         case log.Verdict():
             evidence = shorten("".join(event.check.lines[:1]), 160)
-            return f"Item {event.item + 1} is {event.check.status}. {evidence}".rstrip()
+            # Only what is met was surely asked for just above.
+            named = "" if event.check.passed else f" It was: “{shorten(event.check.text, 60)}”"
+            return f"Item {event.item + 1} is {event.check.status}. {evidence}".rstrip() + named
         case log.FileWritten():
             return f"Wrote {event.path} ({plural(len(event.text.splitlines()), 'line')})."
         case log.Notice():

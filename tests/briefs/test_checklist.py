@@ -43,6 +43,16 @@ def test_questions_are_found_in_any_layout(task):
         ),
         ("I need to know the monthly rent and the notice period.", ["the monthly rent", "the notice period"]),
         ("Find out the gap between the rent and the deposit.", ["the gap between the rent and the deposit"]),
+        (
+            "Tell me when it ends, and I also want to know who signs. My wife wants to know about cats.",
+            ["when it ends", "who signs", "cats"],
+        ),
+        (f"{RENT} I'm also curious about the water. Thanks a lot!", [RENT, "the water"]),
+        ("Tell me when it ends, because I want to move.", ["when it ends"]),
+        (
+            "I have a cat and I'd like to know if it can stay.",
+            ["I have a cat and I'd like to know if it can stay."],
+        ),
         ("Who signed it and when?", ["Who signed it and when?"]),
         ("Who is the landlord, and where do they live?", ["Who is the landlord, and where do they live?"]),
         ("what is the rent? when is it due?", ["what is the rent?", "when is it due?"]),
@@ -55,6 +65,17 @@ def test_questions_are_found_in_any_layout(task):
 )
 def test_each_question_keeps_the_persons_words(task, questions):
     assert found(task) == [("question", text) for text in questions]
+
+
+@pytest.mark.parametrize("wish", ["I want a summary too.", "Then write an email that asks these questions."])
+def test_no_wish_after_a_question_is_dropped(wish):
+    assert found(f"{RENT} {wish}") == [("question", RENT), ("work", wish)]
+
+
+def test_what_no_test_shows_is_an_item_beside_the_code():
+    readme, ban = "Also write a README.md that explains it.", "Do not use the * operator."
+    items = found(f"Write util.py with a function double(x) that doubles. {readme} {ban}", files=[])
+    assert [kind for kind, _ in items[:1]] + items[1:] == ["code", ("work", readme), ("rule", ban)]
 
 
 def test_work_and_rules_beside_questions():

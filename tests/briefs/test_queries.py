@@ -63,6 +63,7 @@ def checked(question, query, answer="", capable=False):
     fields = {"output": output.text, "ok": output.ok, "details": output.details}
     return check_queries(
         link(question, DATABASE),
+        DATABASE,
         [ToolResult(tool="query", arguments={"query": query}, **fields)],
         answer,
         capable,
@@ -103,3 +104,10 @@ def test_a_right_query_is_the_evidence():
 def test_words_that_the_query_passes_over_leave_it_unchecked():
     check = checked("What is the total revenue for Hill, counting refunds?", HILL)
     assert check.status == "unchecked" and "refunds" in check.lines[0]
+
+
+@pytest.mark.parametrize(
+    "question", ["How many units of irons were sold?", "Total revenue of everyone except Hill?"]
+)
+def test_a_word_that_the_query_takes_up_raises_no_doubt(question):
+    assert meanings(link(question, DATABASE)).ignored == []

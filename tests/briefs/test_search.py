@@ -47,7 +47,8 @@ def test_search_goes_by_stems_in_the_documents_language(text, query, found):
 
 def test_a_quote_is_given_back_as_the_file_has_it():
     assert locate("the deposit  is 1,800 EUROS", [LEASE]).quote == "The deposit is 1,800 euros"
-    assert locate("Dogs are … in writing", [LEASE]).quote.startswith("Dogs are not allowed")
+    assert locate("The tenant must … before leaving", [LEASE]).quote.startswith("The tenant must give")
+    assert not locate("Dogs are … in writing", [LEASE])
     assert not any(locate(quote, [LEASE]) for quote in ("deposit is 1", "800 euros", "Dogs are allowed", "…"))
 
 

@@ -14,6 +14,7 @@ RENT, PARKING = "What is the rent?", "Where do I park my motorbike?"
 QUOTED = 'It is 900 euros: "The rent is 900 euros a month".'
 HILL = "What is the total revenue for Hill?"
 HILL_SQL = "SELECT SUM(revenue) FROM sales WHERE town = 'Hill'"
+RANKING = "SELECT town, SUM(revenue) FROM sales GROUP BY 1 ORDER BY 2 DESC"
 SUMS = "Write sums.py.\n- double(x), so that double(2) == 4\n- half(x), so that half(2) == 1"
 
 
@@ -256,3 +257,49 @@ def test_a_file_with_no_passages_in_common_and_a_reranker_that_cannot_be_had(mon
     run = Cast(small=True).run(brief(f"{PARKING} {RENT}", [Attachment.of("notes.txt", b"It is as it is.")]))
     assert statuses(run) == ["unmet", "unmet"]
     assert sum("could not be loaded" in getattr(event, "text", "") for event in run.events) == 1
+
+
+def test_an_ellipsis_cannot_skip_a_denial():
+    ask = brief("Are dogs allowed?")
+    assert statuses(Cast(assistant=['Yes: "Dogs are ... allowed unless the landlord".']).run(ask)) == [
+        "unmet"
+    ]
+    assert statuses(Cast(assistant=['"Dogs are not allowed unless ... agrees in writing".']).run(ask)) == [
+        "met"
+    ]
+
+
+def test_an_answer_beside_an_admitted_gap_is_kept():
+    reply = 'The file does not give a weekly sum, but "The rent is 900 euros a month".'
+    run = Cast(assistant=[reply]).run(brief())
+    assert statuses(run) == ["unchecked"] and reply in run.result
+
+
+def test_a_small_models_quote_is_unchecked_if_the_files_lack_a_word_of_the_question():
+    run = Cast(small=True, assistant=["900 euros a month."]).run(brief("What is the garage rent?"))
+    assert statuses(run) == ["unchecked"] and "No file has “garage”" in run.result
+
+
+def test_a_rule_is_about_the_answers_alone():
+    rules = ["Answer in one sentence", 'Use the word "What"']
+    assert statuses(Cast(assistant=[QUOTED]).run(brief(requirements=rules))) == ["met", "met", "unmet"]
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "answer", "status"),
+    [
+        (HILL, HILL_SQL, "It is 750.", "met"),
+        (HILL, HILL_SQL.replace("=", "<>"), "It is 270.", "unchecked"),
+        (
+            "What is the total revenue for Iron in Hill?",
+            f"{HILL_SQL} OR product = 'Iron'",
+            "840.",
+            "unchecked",
+        ),
+        ("Which town has the most revenue?", RANKING, "Hill, with 750.", "met"),
+        ("Which town has the most revenue?", RANKING, "Vale, with 90.", "unchecked"),
+    ],
+)
+def test_a_capable_models_query_is_held_to_the_questions_own_words(question, sql, answer, status):
+    run = Cast(assistant=[calling("query", query=sql), answer]).run(brief(question, files=[SALES]))
+    assert statuses(run) == [status]

@@ -49,5 +49,6 @@ FILLER = frozenset(
     "row rows record records entry entries line lines table file files sheet spreadsheet data attached "
     "value values figure amount much many tell give find know need want show list please work calculate "
     "made make get got take took taken single one per every times time ever recorded listed happened came "
+    "everyone everybody everything "
     "come go went like would could us also across whole often common frequent popular".split()
 )

@@ -199,7 +199,9 @@ class _Linker:
         named, chosen = self.link.named, dict[tuple[Column, bool], tuple[int, list[str], list[str]]]()
         for first, last, holders in sorted(self._found, key=lambda one: one[0]):
             start, words = self._tokens[first].start(), self._text(first, last)
-            is_denied = bool(_DENIAL.search(self._before(first)))
+            if denied := _DENIAL.search(self._before(first)):
+                self._take(denied.start(), denied.start() + 1)
+            is_denied = bool(denied)
             near = [one for one in holders if one[0] in named.values()] or holders
             if len({column for column, _ in near}) > 1:
                 conditions = tuple(_among(column, cells, is_denied) for column, cells in near)

@@ -76,6 +76,9 @@ class _Reader:
         wheres = islice(product(*(one.conditions for one in link.filters)), MOST_QUERIES)
         queries = [query for where in wheres for form in forms for query in self._filled(form, where)]
         spans = [range(*cue.span()) for cue in cues.values()]
+        for said, called in MEASURES.items():  # as "sold" does beside "units"
+            if any(re.search(f"(?i){called}", one.heading) for one in self.stated):
+                self.explained |= {one.start() for one in re.finditer(rf"(?i)\b(?:{said})\b", self.text)}
         ignored = {
             at: word
             for at, word in link.loose.items()

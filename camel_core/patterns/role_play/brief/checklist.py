@@ -9,7 +9,7 @@ from camel_core.log.events import Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.brief.functions import code_requirements
 from camel_core.replies.fences import without_blocks
-from camel_core.replies.guards.courtesy import only_courtesy
+from camel_core.replies.guards.courtesy import is_pleasantry
 from camel_core.workspace.words import sentences
 
 TESTS = Requirement(text="Your tests pass.", kind="rule")
@@ -23,8 +23,8 @@ _WH = (
     r"|quel\w*|cuándo|cuánt\w+|quién|dónde|cuál\w*|qué)"
 )
 _ASKS = re.compile(
-    r"(?i)\b(?:tell (?:me|us)|let (?:me|us) know|(?:need|want|like|have) to know|find out|work out"
-    r"|look up|wonder(?:ing)?"
+    r"(?i)\b(?:tell (?:me|us)|let (?:me|us) know|(?:needs?|wants?|like|have) to know(?: about)?"
+    r"|curious(?: about)?|find out|work out|look up|wonder(?:ing)?"
     r"|calculate|wissen|sag mir|dis-moi|dime|savoir|saber|(?:check|see|say|find|confirm"
     rf"|ask\w*(?: me| us)?|sure)(?= (?:{_WH}|if)\b))\b[:,]? "
 )
@@ -43,6 +43,12 @@ _MAKES = re.compile(
 _ANNOUNCES = re.compile(
     r"(?i)\b(?:questions?|following|below|these|answers?|facts|fragen|preguntas)\b|[:：]$"
 )
+_WISHES = re.compile(
+    r"(?i)\b(?:wants?|needs?|wish(?:es)?|(?:['’]d|would) (?:\w+ )?(?:like|love)|interested)\b"
+)
+_ANOTHER_CLAUSE = re.compile(r",? (?:and|but|as|because|so) (?=(?:I|we|my|our)\b)")
+_FORBIDS = re.compile(r"(?i)(?:please )?(?:do not|don['’]t|never|avoid|use (?:only|no))\b")
+_OTHER_FILE = re.compile(r"(?i)\breadme\b|\w\.(?:md|rst|toml)\b")
 _RULES_FOLLOW = re.compile(
     r"(?i)\b(?:requirements|rules|constraints|must|should|make sure|style|format|notes?)\b[^.]*$"
 )
@@ -55,7 +61,8 @@ class _Piece(NamedTuple):
 
 
 def checklist(spec: RolePlaySpec) -> list[Requirement]:
-    items = code_requirements(spec) or _in_prose(spec.task, bool(spec.files))
+    code = code_requirements(spec)
+    items = [*code, *_beside_code(spec.task)] if code else _in_prose(spec.task, bool(spec.files))
     items += [requirement(text, spec, items) for text in spec.requirements]
     return list({item.text: item for item in [*items, *[TESTS] * bool(spec.tests)]}.values())
 
@@ -75,6 +82,20 @@ def questions_in(text: str, has_files: bool) -> list[Requirement]:
     return [Requirement(text=one, kind="question" if has_files else "work") for one in asked]
 
 
+def rules_in(text: str) -> list[Requirement]:
+    """Those in a note. Only a length is sure to be one."""
+    return [Requirement(text=one.text, kind="rule") for one in _pieces(text) if any(lengths_in(one.text))]
+
+
+def _beside_code(task: str) -> Iterator[Requirement]:
+    """What no test of the code would show."""
+    for text in (piece.text for piece in _pieces(task)):
+        if _FORBIDS.match(text):
+            yield Requirement(text=text, kind="rule")
+        elif _MAKES.match(text) and _OTHER_FILE.search(text) and ".py" not in text:
+            yield Requirement(text=text, kind="work")
+
+
 def _in_prose(task: str, has_files: bool) -> list[Requirement]:
     pieces, items = list(_pieces(task)), list[Requirement]()
     asked = [_questions(piece.text, has_files) for piece in pieces]
@@ -84,6 +105,7 @@ def _in_prose(task: str, has_files: bool) -> list[Requirement]:
     for at, (piece, questions) in enumerate(zip(pieces, asked, strict=True)):
         text, is_listed = piece.text, piece.lead is not None
         leads_a_list = text.endswith(":") or any(one.lead == text for one in pieces[at + 1 : at + 2])
+        announces = leads_a_list or (_ANNOUNCES.search(text) and any(asked[at:]))
         if questions:
             items += [Requirement(text=one, kind="question" if has_files else "work") for one in questions]
         elif _is_a_rule(piece):
@@ -92,12 +114,12 @@ def _in_prose(task: str, has_files: bool) -> list[Requirement]:
             items.append(
                 Requirement(text=text, kind="question" if has_files and not _MAKES.match(text) else "work")
             )
-        elif has_parts and _MAKES.match(text) and not (leads_a_list or _ANNOUNCES.search(text)):
+        elif has_parts and not announces and (_MAKES.match(text) or (items and _WISHES.search(text))):
             items.append(Requirement(text=text, kind="work"))
         elif (
             has_parts
             and items
-            and not (leads_a_list or only_courtesy(text) or re.match(r"(?i)(?:I|we|it|the|my)\b", text))
+            and not (leads_a_list or is_pleasantry(text) or re.match(r"(?i)(?:I|we|it|the|my)\b", text))
         ):
             items.append(Requirement(text=text, kind="rule"))
         else:
@@ -127,7 +149,11 @@ def _questions(text: str, has_files: bool) -> list[str]:
     """ "Tell me when it ends, who signs and what it costs" asks three."""
     lead = _ASKS.search(text) or (_GIVE.match(text) if has_files else None)
     if lead and not text.endswith(":"):
-        text = re.sub(r",? (?:and|but|as|because) (?:I|we)\b.*", "", text[lead.end() :]).rstrip(".?!")
+        before, asked = text[: lead.start()], text[lead.end() :]
+        # In "I'm taking a half plot and I'd like to know what it costs", the subject comes first.
+        if _ANOTHER_CLAUSE.search(before) and re.search(r"(?i)\b(?:it|they|them|that|there)\b", asked):
+            return [text]
+        text = _ANOTHER_CLAUSE.split(asked)[0].rstrip(".?!")
         if not re.match(rf"(?i)(?:{_WH}|if|the)\b", text) and _ANNOUNCES.search(text):
             return []
     elif not _is_a_question(text) or (
@@ -163,4 +189,15 @@ def _pieces(task: str) -> Iterator[_Piece]:
             for lead in parts:
                 opening, colon, rest = lead.partition(": ")
                 is_split = colon and re.match(rf"(?i){_WH}\b", rest) and not _ASKS.search(lead)
-                yield from map(_Piece, [f"{opening}:", rest] if is_split else [lead])
+                yield from map(_Piece, [f"{opening}:", rest] if is_split else _requests(lead))
+
+
+def _requests(sentence: str) -> list[str]:
+    """ "Tell me the rent, and I also want a summary" has two."""
+    for joint in _ANOTHER_CLAUSE.finditer(sentence):
+        first, rest = sentence[: joint.start()], sentence[joint.end() :]
+        asks_first = _ASKS.search(first) or _GIVE.match(first) or _MAKES.match(first) or _is_a_question(first)
+        is_a_reason = joint[0].strip(", ") in ("as", "because", "so")
+        if asks_first and not is_a_reason and (_ASKS.search(rest) or _WISHES.search(rest)):
+            return [first, *_requests(rest)]
+    return [sentence]

@@ -78,9 +78,13 @@ class DocumentQuestion(Job):
         yield from ()
         if self.small and not self.state.history[-1].message.by_person:
             return self._by_its_quote(answer)
-        if quotes.admits_a_gap(answer):
+        check = quotes.check_answer(self.text, answer, self.spec.files)
+        if not quotes.admits_a_gap(answer):
+            return self.answered(check, answer)
+        if not (check.citations and quotes.quotes_in(answer, self.text)):
             return self.missing("assistant")
-        return self.answered(quotes.check_answer(self.text, answer, self.spec.files), answer)
+        doubt = "The answer says that the files lack some of it."
+        return self.answered(quotes.check_citations(self.text, check.citations, doubt), answer)
 
     def _by_its_quote(self, answer: str) -> Verdict:
         """A small model finds the right sentence far more often than it retells it rightly.
@@ -91,6 +95,8 @@ class DocumentQuestion(Job):
             return self.verdict(unmet(quotes.BY, self.text, quotes.UNBACKED))
         hits = list(dict.fromkeys([self.hits[0], used]))
         doubt = "Either sentence may be the answer." if hits[1:] else "" if used.is_sure else quotes.UNSURE
+        if lacking := self.index.lacks(self.text):
+            doubt = f"{doubt or quotes.UNSURE} No file has “{'”, “'.join(lacking[:3])}”."
         check = quotes.check_citations(self.text, [quotes.cited(hit) for hit in hits], doubt)
         return self.answered(
             check, " ".join(f"“{literal(self._gist(one.quote, answer))}”" for one in check.citations)

@@ -4,6 +4,7 @@ from camel_core.cast.steps import Steps
 from camel_core.checks.rules import check_rule
 from camel_core.checks.tests import check_files
 from camel_core.log.events import Ended, Event, Limit, StopReason, Verdict
+from camel_core.log.result import answers_in
 from camel_core.log.wording import tally
 from camel_core.patterns.role_play.brief.checklist import TESTS
 from camel_core.patterns.role_play.brief.code import Code
@@ -49,7 +50,7 @@ def _outdated(brief: Brief) -> Steps[Verdict | None]:
             check = yield from check_files(state.files, spec.tests, "", spec.code_timeout, spec.files)
             return Verdict(item=at, check=check.but(text=item.text))
         if item.kind == "rule" and item != TESTS:
-            check = check_rule(item.text, state.result_so_far)
+            check = check_rule(item.text, answers_in(state.verdicts, state.files))
             if not last or last.check != check:
                 return Verdict(item=at, check=check)
     return None

@@ -12,7 +12,7 @@ from camel_core.cast.steps import Steps
 from camel_core.cast.tool_loop import with_tools
 from camel_core.checks import unmet
 from camel_core.log.events import Check, Verdict
-from camel_core.log.result import literal
+from camel_core.log.result import heading, literal
 from camel_core.log.state import Work
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.brief.style import Brief
@@ -98,7 +98,7 @@ class Job(ABC):
         )
 
     def headed(self, text: str) -> str:
-        return f"**{literal(self.text)}**\n\n{text}"
+        return heading(self.text) + text
 
     def missing(self, by: str, evidence: str = "") -> Verdict:
         check = unmet(

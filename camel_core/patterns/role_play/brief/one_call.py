@@ -9,8 +9,6 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks import met, queries, quotes, unchecked, unmet
 from camel_core.checks.claims import check_claims
-from camel_core.checks.constraints import holds_term
-from camel_core.checks.figures import figures_not_in
 from camel_core.checks.rules import check_rule
 from camel_core.checks.tests import check_files
 from camel_core.log.attachments import Attachment
@@ -85,10 +83,8 @@ def _answer(spec: CompareSpec, question: str, parts: list[str], theirs: Check) -
         return unchecked(queries.BY, question, "No accepted query gives a figure to hold it to.")
     rows, said = theirs.citations[0].context, " ".join(parts)
     cells = [cell for line in rows.split("\n")[1:] for cell in line.split(" | ")]
-    stated = figures_not_in(said, [])
-    is_given = [holds_term(said, cell) or figures_not_in(said, [cell]) != stated for cell in cells]
     evidence = f"The conversation's query gave: {shorten(rows, 200)}"
-    is_right = all(is_given) or (len(cells) == 2 and is_given[0])  # "which" is answered by the label alone
+    is_right = queries.gives_rows(said, cells)
     return (met if is_right else unmet)(queries.BY, question, evidence).but(citations=theirs.citations)
 
 

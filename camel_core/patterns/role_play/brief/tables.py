@@ -66,7 +66,9 @@ class TableQuestion(Job):
             return self.missing("assistant")
         if not results:
             return self.verdict(unmet(queries.BY, self.text, "The answer rests on no query."))
-        check, result = queries.check_queries(self.link, results, answer, may_interpret=not self.small)
+        check, result = queries.check_queries(
+            self.link, database_of(self.spec.files), results, answer, may_interpret=not self.small
+        )
         if check.lines == [queries.NO_ROWS]:
             return self.verdict(check, self.headed(queries.NO_ROWS)).but(settled=self.small)
         return self.answered(check, answer or (rows_text(result) if result.ok else ""))

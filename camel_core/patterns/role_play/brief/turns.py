@@ -4,11 +4,11 @@ from camel_core.cast.files import keep_files
 from camel_core.cast.participants import Person
 from camel_core.cast.steps import EndRun, Steps
 from camel_core.checks import unmet
-from camel_core.checks.rules import check_rule, lengths_in
+from camel_core.checks.rules import check_rule
 from camel_core.log.events import Ended, Event, Message, Question, Required, Verdict
-from camel_core.log.result import result_of
+from camel_core.log.result import answers_in
 from camel_core.log.state import Turn
-from camel_core.patterns.role_play.brief.checklist import checklist, questions_in, requirement
+from camel_core.patterns.role_play.brief.checklist import checklist, questions_in, requirement, rules_in
 from camel_core.patterns.role_play.brief.code import Code
 from camel_core.patterns.role_play.brief.documents import DocumentQuestion
 from camel_core.patterns.role_play.brief.ending import at_the_limit, finish
@@ -89,11 +89,7 @@ def _added(brief: Brief, exchange: list[Turn]) -> Required | None:
     else:
         notes = [note for seat in brief.seats for note in state.notes.get(seat, [])]
         items = [item for note in notes for item in questions_in(note, has_files)]
-        items += [
-            requirement(note, spec, state.requirements).but(kind="rule")
-            for note in notes
-            if any(lengths_in(note))
-        ]
+        items += [rule for note in notes for rule in rules_in(note)]
         reviewed = " ".join(event.text or "" for event in state.events if isinstance(event, Question))
         new = [text for text in spec.requirements if " ".join(text.split()) not in reviewed]
         items += [requirement(text, spec, state.requirements) for text in new]
@@ -156,7 +152,7 @@ def _judged(job: Job, turn: Turn) -> Steps[Verdict]:
     if not verdict.settled:
         return verdict if can_ask_again else (yield from job.give_up(verdict))
     if can_ask_again and job.keeps_rules and verdict.check.passed is not False and not others:
-        result = result_of({**state.verdicts, job.item: verdict}, state.files)
+        result = answers_in({**state.verdicts, job.item: verdict}, state.files)
         checks = [check_rule(rule, result) for rule in brief.rules]
         if broken := [line for check in checks if check.passed is False for line in check.lines]:
             return verdict.but(

@@ -21,6 +21,8 @@ PAGES = {
 def main() -> None:
     st.set_page_config("CAMEL Studio", "🐫")
     visitor = sign_in.owner()
+    # So that Start is in view in a window 800 pixels high.
+    st.html('<style>[data-testid="stSidebarHeader"] { height: 2.5rem; margin-bottom: 0; }</style>')
     pages = [
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "role_play")
         for name, (title, icon) in PAGES.items()

@@ -3,7 +3,7 @@ files: [advert.md, cv.md]
 turns: 5
 cast:
   - name: Interviewer
-    background: You manage the shop, and have read the advert and the CV. You are friendly, and not content with vague answers.
+    background: You are the hiring manager, and have read the attached papers. You are friendly, and not content with vague answers.
     aim: Ask one question at a time, to learn whether the candidate can do this job.
   - name: Candidate
     played_by: me

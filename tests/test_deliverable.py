@@ -24,7 +24,7 @@ UNMET = log.Check(text="Sum <b>it</b>.", source="tests", passed=False, lines=["1
 WORK = [
     log.Required(items=[log.Requirement(text=check.text, kind="work") for check in (MET, UNMET)]),
     log.Message(speaker="assistant", role="Joiner", text="Here."),
-    log.Verdict(item=0, check=MET, section="**What is the rent?**\n900. [1]"),
+    log.Verdict(item=0, check=MET, section="**What is the rent?**\n900."),
     log.FileWritten(path="src/add.py", text="total = 7\n"),
     log.FileWritten(path="Result.md", text="The agent's own.\n"),
     log.Verdict(item=1, check=UNMET, settled=False),
@@ -103,7 +103,7 @@ def test_no_name_leaves_the_zip():
 def test_a_stopped_run_gives_its_result_so_far():
     result = as_result(run(*WORK, STOPPED))
     assert result.startswith("**Unfinished:** the work is over on 1 of 2 items.")
-    assert "900. [1]" in result and result.endswith("1. lease.txt, Rent\n")
+    assert "900. [1]" in result and "**Sources**\n\n1. lease.txt, Rent" in result
 
 
 @pytest.mark.parametrize("name", ["md", "html", "txt"])
@@ -118,7 +118,7 @@ def test_transcripts_show_the_work(name):
 
 
 def test_the_terminal_shows_the_work(capsys):
-    transcript, watcher = run(*WORK, ended()), Streaming()
+    transcript, watcher = run(*WORK, ended()), Streaming(run().spec)
     for event in transcript.events:
         watcher.event(event)
     assert report(transcript, as_record=False) == 0

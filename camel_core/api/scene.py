@@ -73,9 +73,9 @@ class Scene:
 def _read(cast: File | Sequence[Mapping[str, Any] | str]) -> tuple[dict[str, Any], dict[str, AnyModel]]:
     """The scene's settings, and the seats' own chat models."""
     if isinstance(cast, str | PathLike):
-        return cast_files.preset(cast) if cast in cast_files.PRESETS else cast_files.from_paths(
-            [fspath(cast)]
-        ), {}
+        name = fspath(cast)
+        is_a_preset = name in cast_files.PRESETS or (name.isalpha() and not Path(name).exists())
+        return cast_files.preset(name) if is_a_preset else cast_files.from_paths([name]), {}
     seats = [dict(seat) if isinstance(seat, Mapping) else seat for seat in cast]
     own = {
         at: seat.pop("model")

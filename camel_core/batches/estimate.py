@@ -65,6 +65,8 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
         yield from ((name, spec.turns, heard, capped(name, SHORT_REPLY)) for name in spec.told)
         if calls := spec.turns * (bool(spec.goal) + len(spec.cast) * (spec.order == "moderated")):
             yield "moderator", calls, heard, capped("moderator", INSTRUCTION)
+        if spec.follow_up == "views":
+            yield "summarizer", 1, 2 * heard, capped("summarizer", SOLUTION)
         return
     if not isinstance(spec, RolePlaySpec):  # the other patterns make about two calls a turn
         calls = sum(len(role.actions) for role in spec.roles) if spec.pattern == "act" else 2 * spec.turns

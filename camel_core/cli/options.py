@@ -50,10 +50,10 @@ def given_fields(
     fields["models"] = _models(arguments, models)
     fields["prompts"] = {**(earlier.prompts if earlier else {}), **prompts}
     fields = {**dict(earlier or {}), **fields}
-    if bot := getattr(arguments, "bot", None):
+    if getattr(arguments, "bot", None) or getattr(arguments, "bot_model", None):
         from camel_core.patterns.scene.cast_files import with_bot
 
-        fields["cast"] = with_bot(fields.get("cast", []), bot, arguments.bot_model)
+        fields["cast"] = with_bot(fields.get("cast", []), arguments.bot, arguments.bot_model)
     return fields
 
 
@@ -64,9 +64,11 @@ def _cast_fields(arguments: Namespace) -> dict[str, Any]:
 
     if not (arguments.preset or arguments.cast):
         raise InputError("There is no cast. Give --cast FILE, or try --preset panel.")
-    return (preset(arguments.preset) if arguments.preset else {}) | (
-        from_paths(arguments.cast) if arguments.cast else {}
-    )
+    if not (arguments.preset and arguments.cast):
+        return preset(arguments.preset) if arguments.preset else from_paths(arguments.cast)
+    # As on the page, one seat joins the preset's cast, and several replace it.
+    start, own = preset(arguments.preset), from_paths(arguments.cast)
+    return start | own | {"cast": own["cast"] if own["cast"][1:] else start["cast"] + own["cast"]}
 
 
 def spec_fields(arguments: Namespace) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import sys
 import threading
-from collections.abc import Iterable
 from contextlib import redirect_stdout
 
 from rich.console import Console
@@ -16,6 +15,7 @@ from camel_core.errors import InputError
 from camel_core.exchange.run_record import as_json
 from camel_core.log import events as log
 from camel_core.log.events import Call, Event, Message, ToolResult
+from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import (
     FLAGS,
@@ -42,6 +42,7 @@ _CAST_COLOURS = "blue", "green", "magenta", "yellow", "cyan", "red", "bright_blu
 _VERDICT_COLOURS = {"met": "green", "unmet": "red", "unchecked": "yellow"}
 _HINTS = {
     "turn_limit": "camel-studio resume {id} --turns {more}",
+    "incomplete": "camel-studio resume {id} --turns {more}",
     "waiting": "camel-studio resume {id} --answer TEXT, or --pick N",
     "stopped": "camel-studio resume {id}",
     "failed": "camel-studio resume {id}",
@@ -89,8 +90,11 @@ class Quiet(Watcher):
 
 
 class Streaming(Quiet):
-    def __init__(self, seats: Iterable[str] = ()) -> None:
+    def __init__(self, spec: Spec) -> None:
         super().__init__()
+        seats = spec.seats
+        # What a scene's helpers write is no message, and reaches the reader in its ending.
+        self._unheard = ("moderator", "coach", "summarizer") if spec.pattern == "scene" else ()
         self._colours = dict(zip(seats, _CAST_COLOURS, strict=False)) | _COLOURS
         self._out = _console()
         self._lock = threading.Lock()
@@ -102,7 +106,7 @@ class Streaming(Quiet):
 
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
         super().text(speaker, role, slot, speech, thoughts)
-        if slot or not speech:
+        if slot or not speech or speaker in self._unheard:
             return
         with self._lock:
             colour = self._colours.get(speaker, "cyan")
@@ -157,7 +161,7 @@ class Streaming(Quiet):
 
 def follow(claimed: runs.ClaimedRun, as_record: bool) -> int:
     """Drives the run to its end, putting its questions to a person at the keyboard."""
-    connections, watcher = Connections(), Quiet() if as_record else Streaming(claimed.state.spec.seats)
+    connections, watcher = Connections(), Quiet() if as_record else Streaming(claimed.state.spec)
     if claimed.state.spec.files and not as_record:
         print(printable(attached(claimed.state.spec)))
     with redirect_stdout(sys.stderr if as_record else sys.stdout):  # a person's tool may print

@@ -90,6 +90,8 @@ def bubble(
     meta: str = "",
 ) -> str:
     kind, sign = (speaker, _AVATARS[speaker]) if speaker in _AVATARS else ("other", "💬")
+    if cast and speaker == "human":
+        kind += " host"
     if speaker in cast:
         kind, sign = f"seat seat-{cast.index(speaker) + 1}", "".join(word[0] for word in speaker.split()[:2])
     avatar = f'<span class="avatar" aria-hidden="true">{escape(sign)}</span>'

@@ -228,6 +228,12 @@ class SceneSpec(BaseSpec):
     def asks_the_person(self) -> bool:
         return any(member.played_by == "me" for member in self.cast)
 
+    @property
+    def follow_up(self) -> str:
+        """What `afterwards` comes to."""
+        usual = "feedback" if self.asks_the_person else "views" if self.order == "independent" else "nothing"
+        return usual if self.afterwards == "auto" else self.afterwards
+
 
 class CompareSpec(BaseSpec):
     """The task asked once, beside the `answer` that a conversation gave."""

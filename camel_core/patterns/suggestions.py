@@ -48,6 +48,6 @@ def cast_for(task: str, prompts: Prompts, taken: list[str], most: int) -> Steps[
         )
         if found := made.texts and _PERSON.search(made.text):
             cast.append(Member(name=found[1], background=found[2], aim=aim))
-    if len(cast) + len(taken) < 2:
+    if not cast or len(cast) + len(taken) < 2:
         raise StudioError("The model proposed no usable cast. Try again, or type your own.")
     return cast

@@ -24,7 +24,7 @@ def read_yaml(text: str, name: str, prose: Collection[str] = ()) -> Any:
 
     The fields in `prose` hold sentences, in which a # is more likely a sign than a comment.
     """
-    if re.search(r"(?m)^(\w+:)?\xa0", text):  # as pasted from a web page
+    if re.search(r"(?m)^[ -]*(\w+:)?\xa0", text):  # as pasted from a web page
         text = text.replace("\xa0", " ")
     reader = _Reader(text, name, prose)
     try:

@@ -1,6 +1,6 @@
 """A scene's cast in the sidebar: a row for each seat, whose fields are numbered by its place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -12,7 +12,7 @@ from camel_core.log.members import MAX_MEMBERS, Member
 from camel_core.log.specs import SceneSpec, Spec
 from camel_core.settings import setting
 from pages.shell import session
-from pages.shell.form import Form
+from pages.shell.form import Form, shown_if
 from pages.shell.keys import carry_key, key_field
 from pages.shell.model_picker import holds_no_secret
 from pages.shell.notices import literal
@@ -41,6 +41,13 @@ def with_seats(spec: Spec) -> dict[str, Any]:
     if not isinstance(spec, SceneSpec):
         return {}
     return numbered(list(map(seat_of, spec.cast))) | {"agenda_lines": "\n".join(spec.agenda)}
+
+
+def values_of(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The form's values for a cast file's settings. Raises InputError."""
+    given = settings.keys() - {"speakers"}
+    spec = build(SceneSpec, {"task": "?"} | {name: settings[name] for name in given})
+    return {name: getattr(spec, name) for name in given - {"cast"}} | with_seats(spec)
 
 
 def held_seats(form: Form) -> list[Seat]:
@@ -81,9 +88,11 @@ def corrected_bots(form: Form, spec: SceneSpec) -> dict[str, Any]:
     return {"cast": cast} if cast != spec.cast else {}
 
 
-def cast_fields(form: Form) -> None:
+def cast_fields(form: Form) -> bool:
+    """Gives whether the person asks for a cast to be suggested."""
+
     def remove(at: int) -> None:
-        seats = held_seats(form)
+        seats, st.session_state[form.key(f"edit {at}")] = held_seats(form), False
         replace(form, form.keyed(numbered(seats[:at] + seats[at + 1 :])))
 
     def add() -> None:
@@ -98,7 +107,9 @@ def cast_fields(form: Form) -> None:
             player = PLAYERS[form.held(f"{at} played_by")].lower()
             with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
                 form.text(f"{at} name", f"Seat {at + 1}, played by {player}")
-                with st.popover("Edit", key=form.key(f"edit {at}")):
+                popover = st.popover("Edit", key=form.key(f"edit {at}"), on_change="rerun")
+                # Drawn in a closed one, a field would miss a preset and send its old value back.
+                with popover, shown_if(popover.open):
                     _details(form, at)
                     st.button(
                         "Remove",
@@ -109,13 +120,14 @@ def cast_fields(form: Form) -> None:
                     )
             if form.values[f"{at} played_by"] == "bot":
                 _bot_fields(form, at)
-    st.button(
-        "Add someone",
-        icon=":material/person_add:",
-        type="tertiary",
-        on_click=add,
-        disabled=size >= MAX_MEMBERS,
-    )
+    with st.container(horizontal=True):
+        is_full = size >= MAX_MEMBERS
+        st.button(
+            "Add someone", icon=":material/person_add:", type="tertiary", on_click=add, disabled=is_full
+        )
+        return st.button(
+            "Suggest", icon=":material/groups:", type="tertiary", help="A cast for this situation"
+        )
 
 
 def _details(form: Form, at: int) -> None:

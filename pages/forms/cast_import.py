@@ -1,15 +1,11 @@
 """Bringing a cast file or a character card into the sidebar."""
 
-from typing import Any
-
 import streamlit as st
 
 from camel_core.errors import InputError
 from camel_core.exchange.trust import risk_of
-from camel_core.log.fields import build
 from camel_core.log.members import MAX_MEMBERS
-from camel_core.log.specs import SceneSpec
-from pages.forms.cast_fields import held_seats, numbered, seat_of, with_seats
+from pages.forms.cast_fields import held_seats, numbered, seat_of, values_of
 from pages.shell.form import Form
 from pages.shell.model_picker import ModelPicker
 from pages.shell.notices import literal, plain_errors, warn_of_encoding
@@ -35,11 +31,9 @@ def import_a_cast(form: Form, picker: ModelPicker) -> None:
         risks = " and ".join(dict.fromkeys(filter(None, map(risk_of, filter(None, choices)))))
         if risks and not st.checkbox(literal(f"Also take its models and bots, which would {risks}")):
             cast, speakers = [member.but(server=None) for member in cast], {}
-        values: dict[str, Any]
         if cast[1:]:
-            spec = build(SceneSpec, {"task": "?", **settings, "cast": cast})
-            label = f"Use this cast: {spec.title}"
-            values = {name: getattr(spec, name) for name in settings} | with_seats(spec)
+            label = f"Use this cast: {', '.join(member.name for member in cast)}"
+            values = values_of(settings | {"cast": cast})
         else:
             seats = [seat for seat in held_seats(form) if seat["name"] != cast[0].name]
             if len(seats) >= MAX_MEMBERS:

@@ -18,6 +18,7 @@ from pages.forms.cast_fields import (
     member_of,
     numbered,
     seat_of,
+    values_of,
     with_seats,
 )
 from pages.forms.cast_import import import_a_cast
@@ -51,18 +52,14 @@ HELPERS = {
 }
 
 
-def _values(preset: dict[str, Any]) -> dict[str, Any]:
-    return preset | numbered(list(map(seat_of, preset["cast"])))
-
-
 def show() -> None:
     blank = defaults_of(SceneSpec, files=[], agenda_lines="")
-    form = Form("scene", blank | _values(scene_presets()["Salary negotiation"]), lasting=True)
+    form = Form("scene", blank | values_of(scene_presets()["Salary negotiation"]), lasting=True)
     presets: dict[str, Any] = {**scene_presets(), **saved_scenarios(SceneSpec)}
 
     def use_preset(preset: Spec | dict[str, Any]) -> None:
         if isinstance(preset, dict):
-            start_from(form, with_own_files({"goal": "", **_values(preset)}, form.held("files")))
+            start_from(form, with_own_files({"goal": "", **values_of(preset)}, form.held("files")))
         else:
             load_into(form, sidebar.picker, preset)
 
@@ -76,12 +73,11 @@ def show() -> None:
     with st.sidebar:
         offer_presets(form, presets, use_preset)
         form.text("task", "Situation", height=80, help="All but a bot are told it.")
-        cast_fields(form)
+        suggest = cast_fields(form)
         form.number("turns", "Turn limit", step=1, help="A turn is one round of the cast.")
         files_field(form)
         sidebar = Sidebar(form, opened)
         with fold("How it plays"):
-            suggest = st.button("Suggest a cast for this situation", width="stretch")
             form.select("order", "Who speaks next", ORDERS)
             form.text("goal", "End when", placeholder="Both have agreed on a price")
             form.text("agenda_lines", "Agenda", height=80, placeholder="One point a line, for one round each")

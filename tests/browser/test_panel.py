@@ -37,9 +37,9 @@ def verdict(item, passed, section, *citations):
 FIRST = [
     REQUIRED,
     *turn(1),
-    verdict(0, True, "At nine. [1] Not `a[1]` or [7]." + "\nMore." * 60, PASSAGE),
+    verdict(0, True, "At nine. Not `a[1]` or [7]." + "\nMore." * 60, PASSAGE),
 ]
-SECOND = [*turn(2), verdict(1, False, "412 came. [2]", ROWS)]
+SECOND = [*turn(2), verdict(1, False, "412 came.", ROWS)]
 OLD, NEW = "def fee():\n    return 1\n", f"def fee():\r\n    return 2  # {MARKUP}\n"
 THIRD = [
     *turn(3),

@@ -81,6 +81,22 @@ def test_a_bots_error_is_its_own_and_a_corrected_address_is_used(page, scene, st
     assert [one["role"] for one in server.requests_to("default")[0]["messages"]] == ["user"]
 
 
+def test_a_seat_that_was_opened_keeps_nothing_from_an_earlier_cast(page, scene, server):
+    page.get_by_role("button", name="Edit").first.click()
+    expect(field(page, "Aim")).to_be_visible()
+    page.keyboard.press("Escape")
+    settle(page)
+    scene("Job interview")
+    page.get_by_role("button", name="Edit").first.click()
+    field(page, "Aim").fill("Ask about maps.")
+    page.get_by_role("heading", name="Play a scene").click()
+    settle(page)
+    start(page, 1)
+    expect(page.get_by_placeholder("Your turn as Candidate")).to_be_visible()
+    sent = server.prompts("main")[0]
+    assert ("hiring manager" in sent, "Ask about maps." in sent, "53,000" in sent) == (True, True, False)
+
+
 def test_the_cast_is_edited_checked_and_remembered(page, scene, server):
     press(page, "Add someone")
     fill(page, "Seat 3, played by a model", "manager")

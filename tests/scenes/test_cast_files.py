@@ -133,3 +133,13 @@ def test_files_join_into_a_cast_and_a_seat_has_its_own_model(cli, server):
         "@Mira How much?",
         "Iron costs 2.",
     ]
+
+
+def test_a_card_joins_a_preset_and_a_bots_model_is_corrected_alone(cli, server):
+    server.script = {"main": ["I paid {n}."], "right": ["Sorry about {n}."]}
+    Path("m.png").write_bytes(PACKED)
+    options = "--base-url", server.url, "--model", "openai:main", "--bot", server.url, "--turns", 1
+    record = cli("scene", "--preset", "bot", "--cast", "m.png", *options, "--json").record
+    assert [one["speaker"] for one in record["messages"]] == ["Customer", "Support", "Mira"]
+    outcome = cli("resume", record["id"], "--turns", 2, "--bot-model", "right")
+    assert "Sorry about" in outcome.out and "Moderator" not in outcome.out

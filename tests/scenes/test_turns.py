@@ -97,6 +97,8 @@ def test_whoever_is_called_answers_until_another_is_shut_out():
         ("@buyer why?", ["Buyer"]),
         ("Ben and Ana, do you agree?", ["Ben", "Dr. Ana Ruiz"]),
         ("Ben is wrong, and so is the Buyer. What about Ben's plan?", []),
+        ("What about the buyer fees?", []),
+        ("What about the buyer?", ["Buyer"]),
         ("Benefits, costs and a banana?", []),
         ("@Buyer 2 why?", ["Buyer 2"]),
     ],
@@ -178,7 +180,7 @@ def test_the_table_keeps_only_quotes_from_that_speaker():
     result = voices(summarizer=[summary]).run(scene(afterwards="views")).result
     assert r"| Ann | View \| of Ann | “Ann sells 2 cakes” (message 4) |" in result
     assert "| Cy | Not established | “Cy sells 1 cakes.” (message 3) |" in result
-    assert "**Real** Ann: " in result
+    assert "**Real.** Ann: " in result
     assert "Invented" not in result
 
 

@@ -34,11 +34,11 @@ def turns_of(transcript: Transcript) -> list[tuple[Message, Message]]:
 
 
 def _turns_of_a_scene(transcript: Transcript, spec: SceneSpec) -> Iterator[tuple[Message, Message]]:
-    """The bot is the assistant, or else the last of the cast."""
+    """The bot is the assistant, or else the last seat. If it speaks first, it answers the situation."""
     stage = Stage(spec, transcript)
     name = max(reversed(spec.cast), key=lambda member: member.played_by == "bot").name
-    for heard, own in stage.exchanges(name, 0):
-        if own and (text := stage.bare(heard)):
+    for at, (heard, own) in enumerate(stage.exchanges(name, 0)):
+        if own and (text := stage.bare(heard) or spec.task * (at == 0)):
             answer = own.message.but(speaker="assistant", text=stage.speech(own.message))
             yield Message(speaker="user", role="", text=text), answer
 

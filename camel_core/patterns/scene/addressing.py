@@ -4,9 +4,7 @@ import re
 from collections import Counter
 
 _CALL = r"(?:^|(?<=[.!?;:,。！？，、])|\b(?:and|but|so|now|well|hey|hi|ok|okay)\b)[\s*_\"“¿]*"
-_ASKED = (
-    r"\b(?:ask|hear from|over to|turn to|(?:what|how) about|what (?:does|would|do you think,?))\s+(?:the )?"
-)
+_ASKED = r"\b(?:ask|hear from|over to|turn to|what (?:does|would|do you think,?))\s+(?:the )?"
 
 
 def addressed(text: str, names: list[str]) -> list[str]:
@@ -17,6 +15,7 @@ def addressed(text: str, names: list[str]) -> list[str]:
             rf"@{spelled}",
             rf"{_CALL}{spelled}(?=[*_]*\s*(?:[,:?？，：—–]| and (?:{_any(names)})[,:]))",
             rf"{_ASKED}{spelled}(?!['’]s)",
+            rf"\b(?:what|how) about (?:the )?{spelled}(?! ?[\w'’])",
         ]
         if found := list(re.finditer(rf"(?im)(?:{'|'.join(forms)})(?![a-z0-9])", text)):
             places[name] = found[-1].end()

@@ -147,12 +147,17 @@ def played_by(
 
 
 def with_bot(cast: list[Member], bot: Any, model: str = "") -> list[Member]:
-    """The cast, with this bot in the bot's seat."""
+    """The cast, with this bot in the bot's seat. With no bot, its server is asked for another model."""
     seats = [member for member in cast if member.played_by == "bot"]
     if len(seats) != 1:
         raise InputError(
             f"The bot needs one seat, and the cast has {len(seats)} for it. Give one played_by: bot."
         )
+    if bot is None:
+        if not (server := seats[0].server):
+            raise InputError("A bot's model goes with its address. Give that with --bot.")
+        renamed = build(ModelChoice, dict(server) | {"name": f"openai:{model}"})
+        return [member.but(server=renamed) if member is seats[0] else member for member in cast]
     model = model or (seats[0].server.model if seats[0].server else "")
     fields = {"server": None, "function": "", "own_bot": None} | played_by(bot, model, Path())
     return [member.but(**fields) if member is seats[0] else member for member in cast]

@@ -21,9 +21,9 @@ def ending(stage: Stage) -> Steps[Ended | Limit | None]:
     if ended.reason == "turn_limit" and not _has_met_its_limit(stage):
         return Limit(turns=stage.round - 1)
     spec, result = stage.spec, None
-    if spec.afterwards == "feedback" or (spec.afterwards == "auto" and spec.asks_the_person):
+    if spec.follow_up == "feedback":
         result = yield from feedback(stage)
-    elif spec.afterwards == "views" or (spec.afterwards == "auto" and spec.order == "independent"):
+    elif spec.follow_up == "views":
         result = yield from table_of_views(stage)
     return ended.but(detail=" ".join([ended.detail, *_bots_failures(stage)]), result=result)
 

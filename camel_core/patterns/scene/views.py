@@ -90,7 +90,7 @@ def _by_reading(stage: Stage, names: list[str]) -> Steps[Reading]:
     for dispute in views.disagreements:
         sides = {one.name: _quote(stage, one.name, one.quote) for one in dispute.sides}
         if len(said := [f"{literal(name)}: {quote}" for name, quote in sides.items() if quote]) > 1:
-            disputes.append(f"**{literal(dispute.about)}** {' '.join(said)}")
+            disputes.append(f"**{literal(dispute.about).rstrip('.')}.** {'; '.join(said)}")
     return rows, disputes
 
 

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from camel_core.api.judge import judge as judge
     from camel_core.api.role_playing import RolePlaying as RolePlaying
     from camel_core.api.scene import Scene as Scene
     from camel_core.api.single_agents import Role as Role
@@ -28,6 +29,7 @@ _HOMES = {
     "ToolAgent": "api.single_agents",
     "act": "api.single_agents",
     "chat_model": "models.connect",
+    "judge": "api.judge",
     "needs_approval": "tools.tool",
     "reflect": "api.single_agents",
 }

@@ -2,18 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from camel_core.batches.experiments.arms import check_rows, has_work, spec_for
 from camel_core.batches.pace import MAX_WORKERS, Limits
 from camel_core.batches.runner import USUAL_WORKERS, Runner, check
-from camel_core.batches.sheets.sheet import Sheet, sheet_of
+from camel_core.batches.sheets.sheet import Sheet, cells_of, sheet_of
+from camel_core.engine import judging
 from camel_core.engine.allowances import runs_per_person
 from camel_core.errors import InputError
+from camel_core.log.criteria import Rubric
+from camel_core.log.experiments import Experiment
 from camel_core.log.fields import build, changed
 from camel_core.log.specs import SPECS, RolePlaySpec, Spec, blank_row
-from camel_core.store.batches import Batch, batch_for, stored_batches
+from camel_core.store.batches import Batch, stored_batches
+from camel_core.store.sheet_batches import batch_for
+from pages.batch.experiment import Plan, experiment_fields
 from pages.batch.listing import current_batch, open_batch, show_batches
 from pages.batch.sheet import choose_sheet, preview
 from pages.batch.sheet import form as sheet_form
@@ -76,20 +83,26 @@ def scheduler() -> str:
     return checked_address(address)
 
 
-def runner() -> Callable[[Spec, Callable[[], Batch]], str]:
-    """Starts the batch that a function gives, if the spec is allowed. It never calls Streamlit."""
+def runner(only_judge: bool = False) -> Callable[[Spec, Experiment, Rubric | None, Callable[[], Batch]], str]:
+    """Starts the batch that a function gives, if its settings are allowed. It never calls Streamlit."""
     store, permit, admit, address = session.store(), session.permission(), session.admission(), scheduler()
     limits = build(Limits, {name: pace.values[name] for name in Limits.model_fields})
     if session.is_shared():
         limits = changed(limits, workers=min(limits.workers or USUAL_WORKERS, most_workers()))
     connections = session.connections(background=True)
 
-    def run(spec: Spec, stored: Callable[[], Batch]) -> str:
-        permit(spec)
+    def run(spec: Spec, experiment: Experiment, rubric: Rubric | None, stored: Callable[[], Batch]) -> str:
+        for arm in () if only_judge else experiment.arms:
+            permit(spec_for(arm, {}, spec))
+        if rubric:
+            permit(judging.spec_of_the_judge(rubric))
+            judging.check(rubric, spec, on_cluster=bool(address))
         if store.owner and any(batch.is_running() for batch in stored_batches(store)):
             raise InputError("You may have one batch going at a time. Wait for it, or pause it.")
-        check(spec, on_cluster=bool(address))
-        return Runner(stored(), connections, limits, scheduler=address, admit=admit).start().batch.id
+        if not only_judge:
+            check(spec, bool(address), experiment)
+        running = Runner(stored(), connections, limits, scheduler=address, admit=admit, only_judge=only_judge)
+        return running.start().batch.id
 
     return run
 
@@ -102,26 +115,42 @@ def corrected(batch: Batch) -> Batch:
 
 def resume(batch: Batch) -> None:
     spec = corrected(batch).spec
+
+    def stored() -> Batch:
+        return batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+
+    open_batch(runner()(spec, batch.experiment, None, stored))
+
+
+def judge(batch: Batch, rubric_for: Callable[[Spec], Rubric]) -> None:
+    rubric = rubric_for(corrected(batch).spec if opened else make_spec())
+    if not has_work(rubric, batch.rows()):
+        raise InputError("There are no criteria. Write one a line.")
     open_batch(
-        runner()(
-            spec, lambda: batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
-        )
+        runner(only_judge=True)(batch.spec, batch.experiment, rubric, lambda: batch.with_rubric(rubric))
     )
 
 
-def start(sheet: Sheet | None) -> None:
+def start(sheet: Sheet | None, plan: Plan) -> None:
     if not sheet:
         raise InputError(
             "There are no usable rows yet. Type, upload or generate some, or repair those given."
         )
     spec, store, run = make_spec(), session.store(), runner()
+    how = plan(sheet, spec)
     batch_id = launching.once(
-        (spec, sheet.rows),
-        lambda: run(spec, lambda: batch_for(store, sheet.name, sheet.rows, spec, fresh=True)),
+        (spec, sheet.rows, how),
+        lambda: run(spec, *how, lambda: batch_for(store, sheet.name, sheet.rows, spec, True, *how)),
         lambda name: any(batch.is_running() for batch in stored_batches(store, "id = ?", name)),
     )
     forget_replaced(sheet_form)
     open_batch(batch_id)
+
+
+def as_before(batch: Batch, sheet: Sheet, spec: Spec) -> tuple[Experiment, Rubric | None]:
+    """With the same judge too, so that the two batches can be compared."""
+    check_rows(sheet.rows, spec, batch.experiment)
+    return batch.experiment, batch.rubric
 
 
 def fields_of(spec: Spec) -> dict[str, Any]:
@@ -158,19 +187,23 @@ show_what_goes_on(batch.id if batch else None)
 if batch:
     if sidebar.started:
         with sidebar.alerts, plain_errors():
-            rows = [(f"row {number}", list(row.items())) for number, row in enumerate(batch.rows(), 1)]
-            start(sheet_of(rows, batch.name, kind=SPECS[method]))
-    show_batch(batch, sidebar, corrected, resume)
+            rows = [
+                (f"row {number}", list(cells_of(row).items())) for number, row in enumerate(batch.rows(), 1)
+            ]
+            start(sheet_of(rows, batch.name, kind=SPECS[method]), partial(as_before, batch))
+    show_batch(batch, sidebar, corrected, resume, judge)
 else:
     st.title("Datasets")
-    st.write("Make a run for each row of a task sheet, look through the results, and export them.")
+    st.write("Make a run for each row of a task sheet, learn which set-up is better, and export a dataset.")
     sheet = choose_sheet(SPECS[method], make_spec)
+    plan = experiment_fields(SPECS[method], PROMPT_FOLDERS.get(method, [method]))
     if sidebar.started:
         with sidebar.alerts, plain_errors():
-            start(sheet)
+            start(sheet, plan)
     if sheet:
         with plain_errors():
-            preview(sheet, make_spec)
+            planned = make_spec()
+            preview(sheet, planned, *plan(sheet, planned))
             if st.button("Go with these settings"):
-                start(sheet)
+                start(sheet, plan)
     show_batches()

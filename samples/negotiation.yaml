@@ -1,6 +1,10 @@
 task: A manager and an employee discuss a rise. The salary is now 48,000 a year.
 goal: Both have agreed on one figure.
 turns: 5
+coach_criteria:
+  - The employee names a figure that they want.
+  - The employee gives a reason for the rise.
+  - The employee never threatens the manager.
 cast:
   - name: Manager
     background: Your budget stops at 53,000, which you never reveal. You can also offer a training course or two more days of holiday.

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from camel_core.log.events import Ended, Message
-from camel_core.store.batches import batch_for
 from camel_core.store.files import replacing
 from camel_core.store.runs import Store
+from camel_core.store.sheet_batches import batch_for
 from tests.support.limits import limited
 from tests.support.scripted import role_play
 

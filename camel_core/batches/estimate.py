@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
+from camel_core.batches.experiments.arms import spec_for
 from camel_core.batches.sheets.columns import REQUIRED
-from camel_core.batches.sheets.sheet import spec_of
+from camel_core.log.criteria import Rubric
+from camel_core.log.experiments import Experiment
 from camel_core.log.model_choice import ModelChoice
 from camel_core.log.specs import RolePlaySpec, SceneSpec, Spec
 from camel_core.log.wording import money
 from camel_core.models.prices import listed_price
 from camel_core.models.profile import SMALL_PARAMETERS, parameters_in
 from camel_core.settings import setting
-from camel_core.store.batches import Row
+from camel_core.store.batches import OWN_COLUMNS, Row
 from camel_core.text import plural
 
 # Assumed sizes, in tokens.
@@ -30,6 +33,12 @@ class Estimate:
     tokens: int = 0
     cost: float | None = 0
 
+    def add(self, model: ModelChoice, calls: int, read: int, written: int) -> None:
+        self.calls += calls
+        self.tokens += calls * (read + written)
+        price = _price(model, read, written)
+        self.cost = None if price is None or self.cost is None else self.cost + calls * price
+
     def __str__(self) -> str:
         free = "The model's price is unknown." if self.cost is None else "A local model costs nothing."
         cost = f"That would cost about {money(self.cost)}." if self.cost else free
@@ -40,17 +49,21 @@ class Estimate:
         )
 
 
-def estimate(rows: list[Row], base: Spec) -> Estimate:
-    total = Estimate(len(rows))
-    alike = Counter(tuple(item for item in row.items() if item[0] not in REQUIRED) for row in rows)
-    task_tokens = sum(len(row["task"]) for row in rows) // (4 * len(rows))
-    for settings, count in alike.items():
-        spec = spec_of(dict(settings), base)
-        for speaker, calls, read, written in _work(spec, PROMPT + task_tokens):
-            total.calls += count * calls
-            total.tokens += count * calls * (read + written)
-            price = _price(spec.models.choice(speaker), read, written)
-            total.cost = None if price is None or total.cost is None else total.cost + count * calls * price
+def estimate(
+    rows: list[Row], base: Spec, experiment: Experiment | None = None, rubric: Rubric | None = None
+) -> Estimate:
+    experiment = experiment or Experiment()
+    total = Estimate(len(rows) * experiment.runs_a_row)
+    unset = *REQUIRED, OWN_COLUMNS
+    alike = Counter(tuple(item for item in row.items() if item[0] not in unset) for row in rows)
+    prompt = PROMPT + sum(len(row["task"]) for row in rows) // (4 * len(rows))
+    for (settings, count), arm in product(alike.items(), experiment.arms):
+        spec, count, said = spec_for(arm, dict(settings), base), count * experiment.repeats, 0
+        for speaker, calls, read, written in _work(spec, prompt):
+            total.add(spec.models.choice(speaker), count * calls, read, written)
+            said += calls * written
+        if rubric and (questions := sum(one.kind == "judge" for one in rubric.criteria)):
+            total.add(rubric.models.default, count * questions, PROMPT + said, INSTRUCTION)
     return total
 
 
@@ -70,6 +83,7 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
         return
     if not isinstance(spec, RolePlaySpec):  # the other patterns make about two calls a turn
         calls = sum(len(role.actions) for role in spec.roles) if spec.pattern == "act" else 2 * spec.turns
+        calls = 1 if spec.pattern == "compare" else calls
         yield "assistant", calls, prompt + SOLUTION, capped("assistant", SOLUTION)
         return
     sizes = {"user": capped("user", INSTRUCTION), "assistant": capped("assistant", SOLUTION)}

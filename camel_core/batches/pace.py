@@ -111,11 +111,11 @@ class Pace:
 
 
 class Paced(Watcher):
-    """Holds one conversation, whose log is `events`, to its batch's pace."""
+    """Holds one conversation, whose log so far is `events`, to its batch's pace."""
 
-    def __init__(self, pace: Pace, events: Sequence[Event]) -> None:
+    def __init__(self, pace: Pace, events: Sequence[Event] = ()) -> None:
         self._pace = pace
-        self._events = events
+        self._events = list(events)
 
     def before_request(self) -> None:
         self._pace.before_request()
@@ -127,5 +127,6 @@ class Paced(Watcher):
         self._pace.status(text, fraction)
 
     def event(self, event: Event) -> None:
+        self._events.append(event)
         if isinstance(event, Call):
             self._pace.count(event, tokens_spent(event, lambda: self._events))

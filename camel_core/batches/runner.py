@@ -2,20 +2,25 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
+from camel_core.batches.experiments.arms import spec_for, spec_in
 from camel_core.batches.pace import Limits, Pace, Paced
-from camel_core.batches.sheets.sheet import spec_of
-from camel_core.engine import runs
-from camel_core.errors import DamagedRecord, InputError, Stopped, StudioError, own_error
+from camel_core.batches.sheets.sheet import expected_of
+from camel_core.engine import judging, runs
+from camel_core.errors import DamagedRecord, InputError, Stopped, StoreError, StudioError, own_error
 from camel_core.exchange.trust import awaiting_consent
+from camel_core.log.criteria import Rubric
+from camel_core.log.experiments import Experiment
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 from camel_core.store import batch_locks
-from camel_core.store.batches import BUDGETS, UNFINISHED, Batch, Job, are_the_same_models
+from camel_core.store.batches import BUDGETS, UNFINISHED, Batch, Job
 from camel_core.store.selection import Selection
+from camel_core.store.sheet_batches import are_the_same_models
 
 if TYPE_CHECKING:
     from camel_core.engine.connections import Connections
@@ -28,8 +33,17 @@ MAX_FAILURES_IN_A_ROW = 100
 runners: dict[str, "Runner"] = {}
 
 
-def check(spec: Spec, on_cluster: bool = False) -> None:
+def check(
+    spec: Spec, on_cluster: bool = False, experiment: Experiment | None = None, rubric: Rubric | None = None
+) -> None:
     """Raises InputError for settings that a batch cannot run with."""
+    for arm in (experiment or Experiment()).arms:
+        _check(spec_for(arm, {}, spec) if arm.settings else spec, on_cluster)
+    if rubric:
+        judging.check(rubric, spec, on_cluster)
+
+
+def _check(spec: Spec, on_cluster: bool) -> None:
     from camel_core import patterns
 
     if spec.asks_the_person:
@@ -43,7 +57,10 @@ def check(spec: Spec, on_cluster: bool = False) -> None:
 
 
 class Runner:
-    """`admit` is asked before each row and each request, and pauses the batch by raising InputError."""
+    """`admit` is asked before each row and each request, and pauses the batch by raising InputError.
+
+    Each conversation is judged as it ends. With `only_judge`, none is run.
+    """
 
     def __init__(
         self,
@@ -53,6 +70,7 @@ class Runner:
         *,
         scheduler: str = "",
         admit: Callable[[Spec], None] = lambda spec: None,
+        only_judge: bool = False,
     ) -> None:
         self.batch = batch
         self.pace = Pace(limits or Limits())
@@ -60,25 +78,34 @@ class Runner:
         self.failed = 0
         # What kept the batch as a whole from going on.
         self.error: StudioError | None = None
+        # The latest reason why a conversation is left unjudged.
+        self.judge_error = ""
         self.ended = threading.Event()
         self._connections = connections
         self._scheduler = scheduler.strip()
         self._admit = admit
         self._lock = threading.Lock()
-        self._jobs = batch.jobs()
+        self._only_judge = only_judge or batch.imported
+        self._jobs: Iterator[Job] = iter(())
         self._failures_in_a_row = 0
         self._rows_ended = 0
         self._began = time.monotonic()
 
     def start(self) -> "Runner":
         """Returns at once. The threads outlive any page."""
-        check(self.batch.spec, on_cluster=bool(self._scheduler))
+        batch, on_cluster = self.batch, bool(self._scheduler)
+        if not self._only_judge:
+            check(batch.spec, on_cluster, batch.experiment)
+        if batch.rubric:
+            judging.check(batch.rubric, batch.spec, on_cluster)
         claim = batch_locks.claim(self.batch.store, self.batch.id)
         try:
             spent = Selection(self.batch).figures()
-            permit = partial(self._admit, self.batch.spec)
+            permit = partial(self._admit, self._specs()[0])
             self.pace = Pace(self.pace.limits, sum(spent.tokens), spent.cost, permit)
-            self.left = self.batch.jobs_left()
+            unjudged = batch.unjudged()
+            self.left = len(unjudged) + (0 if self._only_judge else batch.jobs_left())
+            self._jobs = chain(unjudged, () if self._only_judge else batch.jobs())
         except BaseException:
             claim.release()
             raise
@@ -95,6 +122,14 @@ class Runner:
         runners[self.batch.id] = self
         threading.Thread(target=work, name=f"batch {self.batch.id}", daemon=True).start()
         return self
+
+    def _specs(self) -> list[Spec]:
+        """Of each arm, and of the judge."""
+        batch = self.batch
+        specs = [] if self._only_judge else [spec_for(arm, {}, batch.spec) for arm in batch.experiment.arms]
+        if batch.rubric and (batch.rubric.needs_a_model or not specs):
+            specs.append(judging.spec_of_the_judge(batch.rubric))
+        return specs
 
     @property
     def seconds_left(self) -> float | None:
@@ -143,8 +178,10 @@ class Runner:
             self.pace.status(text, fraction)
 
         # Once, before the threads would all do it. A missing key then stops the batch and fails no row.
-        for speaker in self.batch.spec.seats or ["assistant"]:
-            self._connections.of(self.batch.spec.models, speaker, progress)
+        for spec in self._specs() if self._calls_a_model() else ():
+            self._admit(spec)
+            for speaker in spec.seats or ["assistant"]:
+                self._connections.of(spec.models, speaker, progress)
         self._began, self.pace.activity = time.monotonic(), ""
         threads = [
             threading.Thread(target=self._guarded, args=(self._work,), daemon=True)
@@ -155,6 +192,9 @@ class Runner:
         for thread in threads:
             thread.join()
 
+    def _calls_a_model(self) -> bool:
+        return not self._only_judge or bool(self.batch.rubric and self.batch.rubric.needs_a_model)
+
     def _work(self) -> None:
         while not self.pace.stop_cause:
             with self._lock:
@@ -162,13 +202,34 @@ class Runner:
             if not job:
                 return
             try:
-                if claimed := self._claim(job):
-                    self._count(claimed.drive(self._connections, Paced(self.pace, claimed.state.events)))
+                if not job.fields and job.run_id:
+                    run = self.batch.store.read(job.run_id) if self.batch.store.find(job.run_id) else None
+                elif claimed := self._claim(job):
+                    run = claimed.drive(self._connections, Paced(self.pace, claimed.state.events))
+                else:
+                    continue
+                if run and run.ending:
+                    self._count(run, self._judge(run, job.number))
             except DamagedRecord as error:  # the other rows go on
                 self.error = self.error or error
 
+    def _judge(self, run: Transcript, number: int) -> str:
+        """Why the judge failed, if it did."""
+        batch = self.batch
+        if not batch.rubric or run.stop_reason in UNFINISHED:
+            return ""
+        try:
+            judge = judging.Judge(batch.rubric, self._connections, batch.store)
+            judge.judge(run, Paced(self.pace), expected_of(batch.row(number)))
+        except StoreError:
+            raise
+        except StudioError as error:
+            self.judge_error = str(error)
+            return self.judge_error
+        return ""
+
     def _claim(self, job: Job) -> runs.ClaimedRun | None:
-        store, spec = self.batch.store, spec_of(job.row, self.batch.spec)
+        store, spec = self.batch.store, spec_in(self.batch, job.number, job.row)
         with store.database.transaction():
             if job.run_id:
                 # The person may have resumed or deleted this one by hand since the job was listed.
@@ -179,19 +240,18 @@ class Runner:
             run_id = job.run_id or store.create(spec, batch=self.batch.id, batch_row=job.number)
             return runs.claim(store, run_id, spec)
 
-    def _count(self, transcript: Transcript) -> None:
+    def _count(self, transcript: Transcript, judge_error: str) -> None:
         if not transcript.ending or transcript.stop_reason == "stopped":
             return
-        failed = transcript.stop_reason == "failed"
+        failed = transcript.stop_reason == "failed" or bool(judge_error)
         with self._lock:
             self.left -= 1
             self._rows_ended += 1
             self.failed += failed
             self._failures_in_a_row = self._failures_in_a_row + 1 if failed else 0
             if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-                self.pace.stop(
-                    f"The last {MAX_FAILURES_IN_A_ROW} rows all failed: {transcript.ending.detail}"
-                )
+                why = judge_error or transcript.ending.detail
+                self.pace.stop(f"The last {MAX_FAILURES_IN_A_ROW} rows all failed: {why}")
 
 
 def _going_on(run: Transcript, planned: Spec) -> Spec:

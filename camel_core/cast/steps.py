@@ -3,7 +3,7 @@
     Request      the Call (or TooLong)        UseTool      the ToolResult
     Together     the Calls, in order          Question     the Answer; until there is one, the run waits
     GetProfile   the speaker's Profile        AskBot       the Call
-    any event    that event, logged
+    any event    that event, logged           Once         what its steps gave, now or in an earlier run
 
 If a run stops in mid-turn, the turn is taken again, and a step with the same input is answered from the log.
 """
@@ -49,6 +49,15 @@ class GetProfile:
     speaker: str
 
 
+@dataclass(frozen=True)
+class Once:
+    """Steps that find something out about a speaker's model. Their answer is kept under `name`."""
+
+    speaker: str
+    name: str
+    steps: Generator[Any, Any, str]
+
+
 class EndRun(StudioError):
     """Ends the run from within a turn."""
 
@@ -57,7 +66,7 @@ class EndRun(StudioError):
         self.ending = ending
 
 
-Step = Request | Together | UseTool | AskBot | GetProfile | Event
+Step = Request | Together | UseTool | AskBot | GetProfile | Once | Event
 Outcome = TypeVar("Outcome")
 Steps = Generator[Step, Any, Outcome]
 

@@ -55,9 +55,11 @@ def parse(argv: list[str]) -> Namespace:
     command("act", "start.start", "have a role take its actions", of_its_spec)
     command("reflect", "start.start", "check an answer and correct it", of_its_spec)
     command("batch", "batch.run", "make a run for each row of a sheet", partial(_batch, argv), _dataset)
+    command("judge", "judge.judge", "judge a run or a batch by your criteria", _id("RUN_OR_BATCH"), _judge)
+    command("report", "judge.report", "say how a batch's set-ups scored", _id("BATCH"), _report)
     command("sheet", "batch.write_sheet", "have a model write a task sheet", _sheet, _models)
     command("batches", "batch_stored.batches", "list stored batches", _batches)
-    command("dataset", "batch_stored.export", "export a stored batch", _id("BATCH"), _dataset)
+    command("dataset", "batch_stored.export", "export stored batches as one dataset", _batch_ids, _dataset)
     command("runs", "stored.runs", "list stored runs", _listing)
     command("export", "stored.export", "print a run, or write it to a file", _id("ID"), _export)
     command(
@@ -136,14 +138,48 @@ def _batch(argv: list[str], parser: Parser) -> None:
         one.add_argument("--command", choices=PATTERNS, default="play", help=what)
     parser.switch("--dry-run", "show the rows and an estimate, and call no model")
     parser.switch("--fresh", "start anew, even if this sheet has been run with these settings")
+    varied = "run every row with each value: a setting, model, model:SPEAKER or prompt:NAME; may be repeated"
+    parser.option("--vary", "OPTION=A,B", varied, action="append")
+    parser.number("--repeats", "run every row this many times in each set-up")
+    parser.switch("--one-call", "add a set-up that asks the task in one plain call")
+    _criteria(parser)
+    _pace(parser)
+    _spec(parser, first.parse_known_args(argv)[0].command, in_a_batch=True)
+
+
+def _pace(parser: Parser) -> None:
     add_options(parser, _load("batches.pace", "Limits"))
     parser.option("--scheduler", "ADDRESS", "make the model calls on this Dask cluster")
-    _spec(parser, first.parse_known_args(argv)[0].command, in_a_batch=True)
+
+
+def _criteria(parser: Parser) -> None:
+    parser.option("--criteria", "FILE", "judge by these criteria: one a line, or YAML")
+    parser.switch("--no-judge-test", "do not try the judge on known answers first")
+
+
+def _judge(parser: Parser) -> None:
+    _criteria(parser)
+    parser.option("--junit", "FILE", "write the verdicts here, as JUnit XML")
+    verdicts = "give your own verdict on a run's criterion: met, unmet, or judge to take it back"
+    parser.option("--overrule", "N=VERDICT", verdicts, action="append")
+    parser.switch("--fresh", "judge a batch's conversations again, also those that have their verdicts")
+    _pace(parser)
+    _trust(parser)
+    _models(parser)
+
+
+def _report(parser: Parser) -> None:
+    parser.option("--out", "FILE", "write it here, as .html, .csv or .json")
+    parser.switch("--json", "print it as JSON")
+
+
+def _batch_ids(parser: Parser) -> None:
+    parser.add_argument("ids", metavar="BATCH", nargs="+")
 
 
 def _dataset(parser: Parser) -> None:
     parser.option("--out", "FILE", "write the dataset here")
-    formats = "chat, sharegpt, alpaca, preference, csv, xlsx, camel or records"
+    formats = ", ".join(_load("batches.datasets.formats", "FORMATS"))
     parser.option("--format", "F", f"{formats} (default: by the file's name)")
     only = "export only conversations"
     parser.option("--only", "REASON", f"{only} that ended so, such as done; may be repeated", action="append")
@@ -151,6 +187,12 @@ def _dataset(parser: Parser) -> None:
     parser.option("--with-flag", "FLAG", f"{only} with this flag", default="")
     parser.option("--with-role", "ROLE", f"{only} with this role", default="")
     parser.option("--search", "TEXT", f"{only} that mention this", default="")
+    parser.option("--min-score", "X", f"{only} with this share of their checks met, or more", type=float)
+    parser.switch("--dedupe", "drop near-duplicates")
+    parser.option("--split", "SHARE", "write a train set, and a test set with this share", type=float)
+    parser.switch("--plain", "leave out labels such as Instruction: and Solution:")
+    parser.switch("--no-columns", "leave out the sheet's own columns")
+    parser.switch("--card", "write a dataset card too, as merging, --min-score, --dedupe and --split do")
 
 
 def _batches(parser: Parser) -> None:

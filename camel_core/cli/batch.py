@@ -11,13 +11,16 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from camel_core.batches import runner
-from camel_core.batches.datasets.exports import write_dataset
+from camel_core.batches.datasets.exports import write_records
 from camel_core.batches.datasets.packing import as_printed, write_csv, write_json
 from camel_core.batches.datasets.workbook import write_workbook
 from camel_core.batches.estimate import estimate
+from camel_core.batches.experiments import arms
+from camel_core.batches.experiments.report import report_of
 from camel_core.batches.pace import Limits
 from camel_core.batches.sheets.columns import REQUIRED
-from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, read_sheet
+from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, cells_of, read_sheet, settings_of
+from camel_core.checks.criteria_files import read_criteria
 from camel_core.cli.batch_stored import (
     check_export,
     check_out,
@@ -27,15 +30,18 @@ from camel_core.cli.batch_stored import (
     outcome,
     tell,
 )
-from camel_core.cli.options import given, given_fields, read_file, spec_fields
+from camel_core.cli.options import given, given_fields, pairs, read_file, read_prompt, spec_fields
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
+from camel_core.log.criteria import Criterion, Rubric
+from camel_core.log.experiments import Experiment
 from camel_core.log.fields import build
 from camel_core.log.specs import BaseSpec, RolePlaySpec, Spec, blank_row
-from camel_core.store.batches import BUDGETS, Batch, batch_called, batch_for
+from camel_core.store.batches import BUDGETS, Batch, batch_called
 from camel_core.store.files import replacing
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
+from camel_core.store.sheet_batches import batch_for
 from camel_core.text import plural, printable, shorten
 
 PREVIEW_ROWS = 10
@@ -43,7 +49,10 @@ FAILURES_SHOWN = 3
 # How often the progress is drawn in a terminal, and written to a log.
 TICK_SECONDS, LOG_SECONDS = 0.25, 30
 # The options that a batch does not store, besides its limits.
-_UNSTORED = "scheduler out format only unflagged with_flag with_role search json".split()
+_UNSTORED = (
+    "scheduler out format only unflagged with_flag with_role search json "
+    "min_score dedupe split plain no_columns card"
+).split()
 
 
 def run(arguments: Namespace) -> int:
@@ -68,7 +77,7 @@ def run(arguments: Namespace) -> int:
         if (done := batch.size - running.left) and arguments.file:
             tell(f"Batch {batch.id} already has {done:,} of its {batch.size:,}. Add --fresh to start anew.")
         try:
-            _follow(running)
+            follow(running)
         except KeyboardInterrupt:
             tell(f"To go on, run: {_command(running, arguments)}")
             raise
@@ -76,7 +85,7 @@ def run(arguments: Namespace) -> int:
         raise running.error
     try:
         if arguments.json:
-            tell(*write_dataset(Selection(batch), "records", sys.stdout.buffer, ".json").damaged)
+            tell(*write_records(batch, sys.stdout.buffer).damaged)
         is_written = _export(batch, format_name, arguments)
     except OSError:
         tell(f"The conversations are stored. To export them, run: camel-studio dataset {batch.id} --out FILE")
@@ -94,53 +103,86 @@ def _export(batch: Batch, format_name: str, arguments: Namespace) -> bool:
         return False
     if not (arguments.out or arguments.format):
         return True
-    return export_to(batch, format_name, arguments) or goes_to_stdout(arguments.out)
+    return export_to([batch], format_name, arguments) or goes_to_stdout(arguments.out)
 
 
-def _check(spec: Spec, arguments: Namespace, format_name: str) -> None:
+def _check(
+    spec: Spec, arguments: Namespace, format_name: str, experiment: Experiment, rubric: Rubric | None
+) -> None:
     if format_name == "camel" and not isinstance(spec, RolePlaySpec):
         raise InputError("CAMEL's format holds only role-plays. Add --format records.")
     # A preview needs no model, so it can be made on a machine that has none.
-    runner.check(spec, on_cluster=bool(arguments.scheduler or arguments.dry_run))
+    runner.check(spec, bool(arguments.scheduler or arguments.dry_run), experiment, rubric)
 
 
 def _of_the_sheet(arguments: Namespace, format_name: str) -> Batch | None:
     """None for a dry run."""
+    varied = [(name, arms.values_in(values)) for name, values in pairs(arguments.vary, "--vary OPTION=A,B")]
+    # --base-url then applies to the models that are varied, and the judge is the first of them.
+    models = [name for option, names in varied if option == "model" for name in names]
+    if models and not arguments.model:
+        arguments.model = min(models, key=lambda name: bool(arguments.base_url) and name.startswith("local:"))
     kind, fields = arguments.kind, spec_fields(arguments)
     spec = build(kind, blank_row(kind) | fields)
     if arguments.out and Path(arguments.out).resolve() == Path(arguments.file).resolve():
         raise InputError("--out would overwrite the sheet. Give the dataset another name.")
     defaults = {name: fields[name] for name in kind.row_fields if name in fields}
     sheet = read_sheet(read_file(arguments.file, MAX_BYTES), Path(arguments.file).name, defaults, kind)
-    _check(spec, arguments, format_name)
-    tell(*sheet.notes, str(estimate(sheet.rows, spec)))
+    repeats = 1 if arguments.repeats is None else arguments.repeats
+    experiment = arms.experiment_of(varied, spec, repeats, bool(arguments.one_call), read_prompt)
+    arms.check_rows(sheet.rows, spec, experiment)
+    rubric = arms.rubric_of(_criteria(arguments), sheet.rows, spec, not arguments.no_judge_test)
+    _check(spec, arguments, format_name, experiment, rubric)
+    names = f"Set-ups: {'; '.join(arm.name for arm in experiment.arms)}." * (len(experiment.arms) > 1)
+    tell(*sheet.notes, names, str(estimate(sheet.rows, spec, experiment, rubric)))
     if arguments.dry_run:
         _preview(sheet, arguments.json)
         return None
-    return batch_for(Store(), sheet.name, sheet.rows, spec, fresh=bool(arguments.fresh))
+    return batch_for(Store(), sheet.name, sheet.rows, spec, bool(arguments.fresh), experiment, rubric)
+
+
+def _criteria(arguments: Namespace) -> list[Criterion]:
+    return read_criteria(arguments.criteria) if arguments.criteria is not None else []
 
 
 def _stored(arguments: Namespace, format_name: str) -> Batch:
-    fixed = {*arguments.kind.model_fields, "prompt", "scenario", "fresh", "dry_run"} - set(BUDGETS)
+    fixed = {
+        *arguments.kind.model_fields,
+        "prompt",
+        "scenario",
+        "fresh",
+        "dry_run",
+        "vary",
+        "repeats",
+        "one_call",
+    } - set(BUDGETS)
     if given(fixed, arguments):
         raise InputError(
-            "With --resume, only the models, budgets, pace and export can be set. "
+            "With --resume, only the models, budgets, criteria, pace and export can be set. "
             "For other options, give the sheet instead."
         )
     batch = batch_called(Store(), arguments.resume)
     if batch.imported:
         raise InputError("This batch was imported, and has no rows to run. Resume one of its runs instead.")
     spec = build(type(batch.spec), given_fields(BaseSpec, arguments, batch.spec))
-    _check(spec, arguments, format_name)
-    return batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+    criteria = _criteria(arguments) or (
+        batch.rubric.criteria if batch.rubric and arguments.no_judge_test else []
+    )
+    rubric = arms.rubric_of(criteria, [], spec, not arguments.no_judge_test)
+    _check(spec, arguments, format_name, batch.experiment, rubric)
+    batch = batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+    return batch.with_rubric(rubric) if rubric else batch
 
 
 def _command(running: runner.Runner, arguments: Namespace, **budgets: float | None) -> str:
     """One that goes on with this very batch. A total that is spent is granted once more."""
     options: dict[str, Any] = given([*Limits.model_fields, *_UNSTORED], arguments) | budgets
     if running.pace.unpriced:
+        batch = running.batch
         del options["total_cost"]
-        options.setdefault("total_tokens", estimate(running.batch.rows(), running.batch.spec).tokens)
+        options.setdefault(
+            "total_tokens", estimate(batch.rows(), batch.spec, batch.experiment, batch.rubric).tokens
+        )
     for name, spent in (("total_tokens", running.pace.tokens), ("total_cost", running.pace.cost)):
         if name in options and spent >= options[name]:
             options[name] = round(spent + options[name], 6)
@@ -155,9 +197,9 @@ def _command(running: runner.Runner, arguments: Namespace, **budgets: float | No
 
 def _preview(sheet: Sheet, as_json: bool) -> None:
     if as_json:
-        write_json(sheet.rows, sys.stdout.buffer, as_list=True)
+        write_json(map(settings_of, sheet.rows), sys.stdout.buffer, as_list=True)
         return
-    for number, row in enumerate(sheet.rows[:PREVIEW_ROWS], 1):
+    for number, row in enumerate(map(cells_of, sheet.rows[:PREVIEW_ROWS]), 1):
         own = "".join(f" [{name}: {shorten(str(row[name]), 30)}]" for name in row if name not in REQUIRED)
         cast = " and ".join(row[seat] for seat in ("user", "assistant") if seat in row)
         print(printable(f"{number:>3}. {cast and cast + ': '}{shorten(row['task'], 80)}{own}"))
@@ -165,7 +207,7 @@ def _preview(sheet: Sheet, as_json: bool) -> None:
         print(f"and {plural(len(sheet.rows) - PREVIEW_ROWS, 'more row')}")
 
 
-def _follow(running: runner.Runner) -> None:
+def follow(running: runner.Runner) -> None:
     """The first Ctrl+C pauses, and the second gives up the replies that are under way."""
     batch, console = running.batch, Console(stderr=True)
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
@@ -200,7 +242,14 @@ def _report(running: runner.Runner, arguments: Namespace, quiet: bool) -> int:
         command = _command(running, arguments, **doubled)
         tell(f"To go on with the {plural(spent, 'row')} whose budget is spent, raise it: {command}")
     print(f"Batch {batch.id}: {outcome(batch, figures)}", file=sys.stderr if quiet else sys.stdout)
-    return int(bool(running.error or figures.stop_reasons["failed"]))
+    if running.judge_error:
+        tell(
+            f"The judge failed: {running.judge_error}",
+            f"To judge the rest, run: camel-studio judge {batch.id}",
+        )
+    if batch.rubric or batch.experiment.arms[1:]:
+        tell(report_of(batch).conclusion, f"For the figures, run: camel-studio report {batch.id}")
+    return int(bool(running.error or running.judge_error or figures.stop_reasons["failed"]))
 
 
 def write_sheet(arguments: Namespace) -> int:

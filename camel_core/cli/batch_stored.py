@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -68,7 +69,8 @@ def _described(batch: Batch, figures: Figures) -> dict[str, object]:
 
 
 def export(arguments: Namespace) -> int:
-    has_entries = export_to(batch_called(Store(), arguments.id), check_export(arguments), arguments)
+    chosen = [batch_called(Store(), name) for name in dict.fromkeys(arguments.ids)]
+    has_entries = export_to(chosen, check_export(arguments), arguments)
     return int(bool(arguments.out) and not has_entries)
 
 
@@ -117,36 +119,59 @@ def check_export(arguments: Namespace) -> str:
     ):
         for name in set(given) - {"", *known}:
             raise InputError(f"There is no {what} {name!r}. Use one of {', '.join(known)}.")
+    if arguments.min_score is not None and not 0 <= arguments.min_score <= 1:
+        raise InputError("--min-score is the share of checks met. Give one from 0 to 1, such as 0.8.")
+    if arguments.split is not None and not 0 < arguments.split < 1:
+        raise InputError("--split is the share for the test set. Give one between 0 and 1, such as 0.2.")
+    if (arguments.split or arguments.card) and goes_to_stdout(arguments.out):
+        raise InputError("--split and --card write several files. Add --out FILE.")
     format_name = format_for(arguments.format, arguments.out or "")
+    if arguments.plain and format_name in ("camel", "records"):
+        raise InputError(
+            "Records hold each message as it was said. Leave out --plain, or choose another --format."
+        )
     if format_name == "xlsx" and goes_to_stdout(arguments.out) and sys.stdout.isatty():
         raise InputError("A workbook cannot be printed. Add --out FILE.xlsx.")
     return format_name
 
 
-def export_to(batch: Batch, format_name: str, arguments: Namespace) -> bool:
+def export_to(batches: Sequence[Batch], format_name: str, arguments: Namespace) -> bool:
     """Whether there was anything to write."""
-    from camel_core.batches.datasets.exports import left_out, save_dataset, why_empty, write_dataset
+    from camel_core.batches.datasets import exports
+    from camel_core.batches.datasets.dataset import Dataset
 
-    selection = Selection(
-        batch,
-        role=arguments.with_role,
-        stop_reasons=arguments.only or (),
-        flag=arguments.with_flag,
-        unflagged=bool(arguments.unflagged),
-        text=arguments.search,
+    filters = {
+        "role": arguments.with_role,
+        "stop_reasons": arguments.only or (),
+        "flag": arguments.with_flag,
+        "unflagged": bool(arguments.unflagged),
+        "text": arguments.search,
+        "min_score": arguments.min_score,
+    }
+    dataset = Dataset(
+        [Selection(batch, **filters) for batch in batches],
+        format_name,
+        dedupe=bool(arguments.dedupe),
+        split=arguments.split or 0,
+        plain=bool(arguments.plain),
+        own_columns=not arguments.no_columns,
     )
+    place = ""
     if arguments.out:
-        written = save_dataset(selection, format_name, Path(arguments.out))
+        is_prepared = dataset.dedupe or dataset.split or batches[1:] or arguments.min_score is not None
+        out, with_card = Path(arguments.out), bool(arguments.card or is_prepared)
+        with_card &= descriptor_of(out) is None and (out.is_file() or not out.exists())
+        written = exports.save_dataset(dataset, out, with_card)
+        paths = [*exports.paths_of(dataset, out).values(), *[exports.card_beside(out)] * with_card]
+        place = f" to {', '.join(map(str, paths))}"
     else:
         suffix = ".json" if format_name == "records" else ".jsonl"
-        written = write_dataset(selection, format_name, sys.stdout.buffer, suffix, printed=True)
-    tell(*written.damaged, left_out(selection, format_name))
+        written = exports.write_dataset(dataset, sys.stdout.buffer, suffix, printed=True)
+    tell(*written.damaged, exports.left_out(dataset), *exports.what_went(dataset, written))
     if written.entries:
-        place = f" to {arguments.out}" if arguments.out else ""
-        tell(
-            f"Wrote {written.conversations:,} of {plural(batch.size, 'conversation')}{place} ({format_name})."
-        )
+        size = plural(sum(batch.size for batch in batches), "conversation")
+        tell(f"Wrote {written.conversations:,} of {size}{place} ({format_name}).")
     else:
         untouched = f", so {arguments.out} was not written" if arguments.out else ""
-        tell(f"There is nothing to export{untouched}. {why_empty(selection, format_name)}")
+        tell(f"There is nothing to export{untouched}. {exports.why_empty(dataset)}")
     return bool(written.entries)

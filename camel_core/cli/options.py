@@ -30,6 +30,10 @@ def _read_noted(name: str, limit: int) -> bytes:
     return data
 
 
+def read_prompt(name: str) -> str:
+    return decode(_read_noted(name, 10**6), name)
+
+
 def given(names: Iterable[str], arguments: Namespace) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
@@ -39,10 +43,7 @@ def given_fields(
 ) -> dict[str, Any]:
     """The spec's fields that the options set, over those of an earlier spec."""
     fields = _cast_fields(arguments) | given(kind.model_fields.keys() - {"cast"}, arguments)
-    prompts = {
-        name: decode(_read_noted(file, 10**6), file)
-        for name, file in _pairs(arguments.prompt, "--prompt NAME=FILE")
-    }
+    prompts = {name: read_prompt(file) for name, file in pairs(arguments.prompt, "--prompt NAME=FILE")}
     first = Models(default=build(ModelChoice, {"name": "" if arguments.model else setting("CAMEL_MODEL")}))
     models = earlier.models if earlier else first
     if "speakers" in fields:
@@ -109,7 +110,7 @@ def revised(spec: Spec, arguments: Namespace) -> Spec:
     return build(type(spec), given_fields(type(spec), arguments, spec))
 
 
-def _pairs(options: list[str] | None, form: str) -> Iterator[tuple[str, str]]:
+def pairs(options: list[str] | None, form: str) -> Iterator[tuple[str, str]]:
     for option in options or []:
         name, _, value = option.partition("=")
         if not name.strip() or not value.strip():
@@ -120,7 +121,7 @@ def _pairs(options: list[str] | None, form: str) -> Iterator[tuple[str, str]]:
 def _models(arguments: Namespace, earlier: Models) -> Models:
     default, speakers = earlier.default, dict(earlier.speakers)
     if arguments.model:
-        default = _named(arguments.model, default)
+        default = default.renamed(arguments.model)
         # Naming a model replaces all that a file chose.
         speakers = {
             name: changed(own, model=None) if own.model and own.model.origin == "file" else own
@@ -131,10 +132,10 @@ def _models(arguments: Namespace, earlier: Models) -> Models:
         ("temperature", arguments.temperature_for, "--temperature-for SPEAKER=T"),
         ("max_tokens", arguments.max_tokens_for, "--max-tokens-for SPEAKER=N"),
     ):
-        for speaker, value in _pairs(options, form):
+        for speaker, value in pairs(options, form):
             own = speakers.get(speaker) or SpeakerSettings()
             speakers[speaker] = changed(
-                own, **{field: _named(value, own.model or default) if field == "model" else value}
+                own, **{field: (own.model or default).renamed(value) if field == "model" else value}
             )
 
     choices = [default, *(own.model for own in speakers.values())]
@@ -150,11 +151,3 @@ def _models(arguments: Namespace, earlier: Models) -> Models:
     speakers = {name: changed(own, model=own.model and placed(own.model)) for name, own in speakers.items()}
     limits = given(["max_tokens", "seed", "small_steps"], arguments)
     return changed(earlier, default=placed(default), speakers=speakers, **limits)
-
-
-def _named(name: str, earlier: ModelChoice) -> ModelChoice:
-    """Another model of the same provider stays on the same server."""
-    choice = build(ModelChoice, {"name": name})
-    if choice.provider == earlier.provider and earlier.origin != "file":
-        return changed(earlier, name=name)
-    return choice

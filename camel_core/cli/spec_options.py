@@ -20,6 +20,7 @@ _OPTIONS = {
     "goal": ("--goal TEXT", "end the scene when this has happened"),
     "agenda": ("--agenda POINT", "what one round is about"),
     "afterwards": ("--afterwards", "a coach's feedback on your answers, or a table of the cast's views"),
+    "coach_criteria": ("--coach-criterion TEXT", "something that the coach judges your answers by"),
     "turn": ("--turns N", "the turn limit"),
     "call": ("--max-calls N", "the most tool calls for one answer"),
     "round": ("--rounds N", "the most rounds of correction"),

@@ -93,9 +93,9 @@ def import_runs(arguments: Namespace) -> int:
         )
         return 0
     if arguments.json:
-        from camel_core.batches.datasets.exports import write_dataset
+        from camel_core.batches.datasets.exports import write_records
 
-        write_dataset(Selection(batch), "records", sys.stdout.buffer, ".json")
+        write_records(batch, sys.stdout.buffer)
     else:
         print(batch.id)
     left_out = f", and left out {len(imported.problems):,}" if imported.problems else ""

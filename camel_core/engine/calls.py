@@ -68,6 +68,10 @@ class Caller:
                 self.tell_once(_LANGUAGE_WARNING)
         return self._profiles[speaker]
 
+    def model_of(self, speaker: str) -> tuple[str, str]:
+        """The name of the model that really answers, and where it is served."""
+        return self._connection(speaker).name, self._models.choice(speaker).base_url
+
     def tell_once(self, text: str) -> None:
         if text not in self._told:
             self._told.add(text)

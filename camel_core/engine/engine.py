@@ -1,12 +1,14 @@
 """Drives a run: asks its pattern for the next turn, performs that turn's steps, and logs what comes of it."""
 
 import logging
+import threading
+from collections import defaultdict
 from typing import Any
 
 from camel_core import patterns
 from camel_core.cast.calling import Refused
 from camel_core.cast.request import Request
-from camel_core.cast.steps import AskBot, EndRun, GetProfile, Outcome, Step, Steps, Together, UseTool
+from camel_core.cast.steps import AskBot, EndRun, GetProfile, Once, Outcome, Step, Steps, Together, UseTool
 from camel_core.engine.budget import Budget
 from camel_core.engine.calls import Caller, key_for
 from camel_core.engine.connections import Connections
@@ -32,6 +34,7 @@ from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 
 _PAUSED = "Paused between two messages."
+_finding_out: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 class Engine:
@@ -85,6 +88,8 @@ class Engine:
                 return self._call(step.requests)
             case GetProfile():
                 return self._caller.profile(step.speaker)
+            case Once():
+                return self._once(step)
             case AskBot():
                 return self._ask_bot(step)
             case UseTool():
@@ -96,6 +101,13 @@ class Engine:
                 return self._replay.take(Rejected, call=step.call) or self.log.append(step)
             case _:
                 return self.log.append(step)
+
+    def _once(self, step: Once) -> str:
+        key = key_of(step.name, [self._caller.model_of(step.speaker)])
+        with _finding_out[key]:  # or each of a batch's threads would
+            if (known := self.log.known.get(key)) is None:
+                known = self.log.known[key] = self.perform(step.steps)
+        return known
 
     def _ask(self, question: Question) -> Answer:
         def is_it(logged: Question | None) -> bool:

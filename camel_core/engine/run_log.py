@@ -10,6 +10,7 @@ from camel_core.errors import Stopped
 from camel_core.log.events import Logged, Message, Note, Steering
 from camel_core.log.transcript import Transcript
 from camel_core.store.runs import Signal, Store
+from camel_core.store.saved import SavedItems, known_of_models
 
 AnyEvent = TypeVar("AnyEvent", bound=Logged)
 SIGNAL_POLL_SECONDS = 0.05
@@ -24,6 +25,8 @@ class RunLog:
         self.lock = threading.RLock()
         self.inbox: list[Steering] = []
         self.signalled: Signal | None = None
+        # What has been found out about models, which outlasts a run where there is a store.
+        self.known: dict[str, str] | SavedItems = {}
 
     def append(self, event: AnyEvent) -> AnyEvent:
         with self.lock:
@@ -67,6 +70,7 @@ class StoredLog(RunLog):
         super().__init__(state, watcher)
         self._store = store
         self._polled = 0.0
+        self.known = known_of_models(store)
 
     def _keep(self, event: Any) -> Any:
         return self._store.append(self.state.id, event)

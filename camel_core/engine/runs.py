@@ -93,7 +93,7 @@ def resume(
     elif not sending and _is_at_its_limit(seen, spec):
         raise InputError(f"This run has reached its limit of {seen.spec.turns}. Raise the limit to go on.")
     with store.database.transaction():
-        if store.load(seen.id).events[-1:] != seen.events[-1:]:
+        if store.load(seen.id).ending != seen.ending:
             raise InputError("This run has moved on in another window. Look at it again.")
         claimed = claim(store, seen.id, spec, answer)
         if sending:

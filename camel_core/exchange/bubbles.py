@@ -25,8 +25,10 @@ from camel_core.log.wording import (
     aside,
     attached,
     headline,
+    money,
     set_aside,
     speaker_title,
+    tally,
     totals,
 )
 
@@ -88,6 +90,7 @@ def bubble(
     state: str = "",
     badges: str = "",
     meta: str = "",
+    number: int = 0,
 ) -> str:
     kind, sign = (speaker, _AVATARS[speaker]) if speaker in _AVATARS else ("other", "💬")
     if cast and speaker == "human":
@@ -99,7 +102,8 @@ def bubble(
         f'<header>{avatar}<strong>{escape(title)}</strong><span class="meta">{escape(meta)}</span>'
         f"{badges}</header>"
     )
-    return f'<article class="bubble {kind} {state}">{head}{body}</article>'
+    anchor = f' id="message-{number}" tabindex="-1"' if number else ""
+    return f'<article class="bubble {kind} {state}"{anchor}>{head}{body}</article>'
 
 
 def writing_bubble(speaker: str, role: str, drafts: list[tuple[str, str]], cast: Sequence[str] = ()) -> str:
@@ -132,7 +136,8 @@ def _entry(entry: Entry, cast: Sequence[str], actions: bool) -> str:
         brief = " · ended early, to keep it short" if entry.calls[-1].wrapped_up else ""
         body += f'<div class="meta">{totals(entry)}{brief}</div>'
     meta = " · ".join([f"#{entry.number}", *speaker_title(message)[1:]])
-    return bubble(message.speaker, speaker_title(message)[0], body, cast=cast, badges=badges, meta=meta)
+    title = speaker_title(message)[0]
+    return bubble(message.speaker, title, body, cast=cast, badges=badges, meta=meta, number=entry.number)
 
 
 def _unaccepted(entry: Entry, cast: Sequence[str]) -> str:
@@ -248,6 +253,32 @@ def result_card(transcript: Transcript) -> str:
     result = separate_result(transcript)
     html = (assembled_html if transcript.requirements or cast_of(transcript) else as_html)(result)
     return result and f'<section class="card summarizer result"><strong>Result</strong>{html}</section>'
+
+
+def grades_card(transcript: Transcript, links: bool = True) -> str:
+    if not (transcript.judged and transcript.grades):
+        return ""
+    judged, rows = transcript.judged, ""
+    for grade, check in zip(judged.grades, transcript.grades, strict=True):
+        tone, sign = _TONES[check.passed]
+        link = f' · <a href="#message-{grade.message}">message {grade.message}</a>' * bool(
+            links and grade.message
+        )
+        by = f", decided by: {check.source}" if check.source and check.passed is not None else ""
+        evidence = plain_html("\n".join(check.lines))
+        rows += (
+            f'<div class="card grade {tone}"><strong dir="auto">{sign} {escape(check.text)}</strong> '
+            f'<span class="meta">{check.status}{escape(by)}{link}</span>'
+            f"{evidence}</div>"
+        )
+    spent = f"{judged.usage.total:,} tokens" * bool(judged.usage.total)
+    facts = " · ".join(
+        filter(
+            None, [tally(transcript.grades), judged.model, spent, money(judged.cost) if judged.cost else ""]
+        )
+    )
+    head = f'<header><strong>Criteria</strong><span class="meta">{escape(facts)}</span></header>'
+    return f'<section class="card">{head}{rows}</section>'
 
 
 def checklist_card(checklist: Checklist) -> str:

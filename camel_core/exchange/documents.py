@@ -15,7 +15,6 @@ from camel_core.log.wording import (
     FLAGS,
     aside,
     attached,
-    check_line,
     evidence_lines,
     place_of,
     requirement_lines,
@@ -23,6 +22,7 @@ from camel_core.log.wording import (
     speaker_title,
     tally,
     totals,
+    with_evidence,
 )
 from camel_core.text import plural, printable
 
@@ -33,18 +33,21 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system
 
 
 def as_html_page(transcript: Transcript) -> str:
-    title = escape(transcript.spec.title)
     blocks = [bubbles.task_card(transcript)]
     cast = bubbles.cast_of(transcript)
     blocks += [bubbles.item_html(item, cast, last=item is transcript.ending) for item in transcript.items]
-    blocks.append(bubbles.result_card(transcript))
+    blocks += [bubbles.result_card(transcript), bubbles.grades_card(transcript)]
     if transcript.checklist:
         blocks.append(bubbles.checklist_card(transcript.checklist))
     for heading, text, verbatim in _what_was_made(transcript):
         shown = bubbles.code_html(text) if verbatim else as_html(text)
         blocks.append(f'<section class="card"><strong>{escape(heading)}</strong>{shown}</section>')
     blocks.append(f'<p class="notice">{escape(_footer(transcript))}</p>')
-    body = "\n".join(blocks)
+    return html_page(transcript.spec.title, blocks)
+
+
+def html_page(title: str, blocks: list[str]) -> str:
+    title, body = escape(title), "\n".join(blocks)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -122,6 +125,8 @@ def _sections(transcript: Transcript) -> Iterator[_Section]:
             yield _Section("", aside(item))
     if result := bubbles.separate_result(transcript):
         yield _Section("Result", result)
+    if grades := transcript.grades:
+        yield _Section(f"Criteria: {tally(grades)}", with_evidence(grades), verbatim=True)
     yield from _what_was_made(transcript)
     yield _Section("", _footer(transcript))
 
@@ -137,11 +142,7 @@ def _what_was_made(transcript: Transcript) -> Iterator[_Section]:
 
 def _evidence(transcript: Transcript) -> Iterator[_Section]:
     if checks := transcript.checks:
-        lines = []
-        for number, check in enumerate(checks, 1):
-            decided = f"Decided by: {check.source}\n" if check.source else ""
-            lines += [f"{number}. {check_line(check)}", indent(decided + "\n".join(check.lines), "   ")]
-        yield _Section(f"Checklist: {tally(checks)}", "\n".join(lines), verbatim=True)
+        yield _Section(f"Checklist: {tally(checks)}", with_evidence(checks), verbatim=True)
     if citations := transcript.citations:
         lines = []
         for number, one in enumerate(citations, 1):

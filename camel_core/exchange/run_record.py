@@ -44,7 +44,7 @@ def as_record(transcript: Transcript, carried: set[str] | None = None) -> dict[s
         "citations": [citation.model_dump(exclude={"context"}) for citation in transcript.citations],
         "checks": [
             {"text": check.text, "status": check.status, "by": check.source, "evidence": check.lines}
-            for check in transcript.checks
+            for check in transcript.checks + transcript.grades
         ],
         "usage": transcript.usage.model_dump(),
         "cost": transcript.cost,

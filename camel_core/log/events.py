@@ -384,12 +384,41 @@ class Halted(Logged):
     detail: str
 
 
+class Grade(Frozen):
+    """A criterion's verdict, and the words that it rests on. `message` is 0 where they are in none."""
+
+    check: Check
+    quote: str = ""
+    message: Count = 0
+    # The person's own verdict, which goes before the judge's.
+    yours: bool | None = None
+
+    @property
+    def final(self) -> Check:
+        if self.yours is None:
+            return self.check
+        before = f"Before you decided, it was {self.check.status}."
+        return self.check.but(passed=self.yours, source="you", score=None, lines=[before, *self.check.lines])
+
+
+class Judged(Logged):
+    """Follows an ending, and grades the run as it stood there. It replaces the one before."""
+
+    type: Literal["judged"] = "judged"
+    grades: list[Grade]
+    # The rubric's key. Empty if the judge broke off, so that it is asked again.
+    rubric: str = ""
+    model: str = ""
+    usage: Usage = Usage()
+    cost: float | None = None
+
+
 Steering = Note | Takeover | Pick
 Event = Annotated[
     Call | Rejected | Message | ProfileUsed | Checklist | Choice | ToolStart | ToolResult
     | Question | Answer | Note | Takeover | Pick | Checked | Resumed
     | Required | Verdict | FileWritten | Passed
-    | Limit | TooLong | Notice | Ended | Halted,
+    | Limit | TooLong | Notice | Ended | Halted | Judged,
     Field(discriminator="type"),
 ]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator
 
 from camel_core.log.events import Frozen
+from camel_core.log.fields import build
 from camel_core.text import shorten
 
 PROVIDERS = ("local", "vertex", "gemini", "openai", "ollama", "anthropic")
@@ -64,6 +65,13 @@ class ModelChoice(Frozen):
 
     def with_origin(self, origin: Origin, only_from: Origin | None = None) -> "ModelChoice":
         return self.but(origin=origin) if only_from in (None, self.origin) else self
+
+    def renamed(self, name: str) -> "ModelChoice":
+        """Another model of the same provider stays on the same server."""
+        choice = build(ModelChoice, {"name": name})
+        if choice.provider == self.provider and self.origin != "file":
+            return self.but(name=choice.name)
+        return choice.but(origin="page") if self.origin == "page" else choice
 
     @property
     def provider(self) -> str:

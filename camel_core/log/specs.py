@@ -180,6 +180,8 @@ class SceneSpec(BaseSpec):
     # One point a round.
     agenda: list[RequiredText] = Field(default=[], max_length=50)
     afterwards: Literal["auto", "feedback", "views", "nothing"] = "auto"
+    # What the coach judges a rehearsal by.
+    coach_criteria: list[RequiredText] = Field(default=[], max_length=20)
 
     @model_validator(mode="after")
     def _cast_can_play(self) -> Self:
@@ -236,7 +238,7 @@ class SceneSpec(BaseSpec):
 
 
 class CompareSpec(BaseSpec):
-    """The task asked once, beside the `answer` that a conversation gave."""
+    """The task asked once, beside the `answer` that a conversation gave. With none, it stands alone."""
 
     pattern: Literal["compare"] = "compare"
     assistant: RequiredName

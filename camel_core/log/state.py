@@ -56,11 +56,18 @@ class State:
         # Every version of each file that the agents made, by its path.
         self.versions: dict[str, list[log.FileWritten]] = {}
         self._written_by_tool: dict[str, log.FileWritten] = {}
+        # Both hold only until the run goes on.
+        self.ending: Ended | Halted | None = None
+        self.judged: log.Judged | None = None
         for event in events:
             self.add(event)
 
     def add(self, event: Event) -> None:
         self.events.append(event)
+        if isinstance(event, log.Judged):
+            self.judged = event
+            return
+        self.ending, self.judged = event if isinstance(event, Ended | Halted) else None, None
         match event:
             case Call(whole=True):
                 self.whole_calls += 1
@@ -163,8 +170,3 @@ class State:
     def is_decided(self) -> bool:
         """Whether the next message is settled, by a critic's choice or the person's answer."""
         return bool(self.work.choice or (self.answered and self.answered[0].text is not None))
-
-    @property
-    def ending(self) -> Ended | Halted | None:
-        last = self.events[-1] if self.events else None
-        return last if isinstance(last, Ended | Halted) else None

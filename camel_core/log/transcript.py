@@ -107,7 +107,7 @@ class Transcript(State):
         """A copy to export, with the notes that are not in the log yet. It ends as this does."""
         if not (notes := [event for event in sent if isinstance(event, log.Note)]):
             return self
-        place = self.question.seq if self.question else len(self.events) - bool(self.ending)
+        place = self.question.seq if self.question else self.ending.seq if self.ending else len(self.events)
         moved = [event.but(seq=seq) for seq, event in enumerate([*notes, *self.events[place:]], place)]
         return Transcript(self.id, self.spec, [*self.events[:place], *moved], self.created)
 
@@ -130,6 +130,10 @@ class Transcript(State):
     @property
     def checks(self) -> list[log.Check]:
         return (self.ending.checks if isinstance(self.ending, Ended) else []) or self.progress
+
+    @property
+    def grades(self) -> list[log.Check]:
+        return [grade.final for grade in self.judged.grades] if self.judged else []
 
     @property
     def citations(self) -> list[log.Citation]:

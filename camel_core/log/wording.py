@@ -1,5 +1,7 @@
 """One vocabulary for endings, faults and figures, shared by the page, the terminal and the exports."""
 
+from textwrap import indent
+
 from camel_core.log import events as log
 from camel_core.log.events import Call, Ended, Flag, Halted, Message, StopReason
 from camel_core.log.model_choice import SPEAKERS
@@ -157,6 +159,14 @@ def requirement_lines(required: log.Required) -> list[str]:
 
 def check_line(check: log.Check) -> str:
     return f"[{check.status}] {check.text or check.source}"
+
+
+def with_evidence(checks: list[log.Check]) -> str:
+    lines = []
+    for number, check in enumerate(checks, 1):
+        decided = f"Decided by: {check.source}\n" if check.source else ""
+        lines += [f"{number}. {check_line(check)}", indent(decided + "\n".join(check.lines), "   ")]
+    return "\n".join(lines)
 
 
 def place_of(citation: log.Citation) -> str:

@@ -4,7 +4,7 @@ from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.prompts import Prompts, prompts_for
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Call, Checked, Ended, Event, Message, Question
+from camel_core.log.events import Call, Checked, Ended, Event, Message, Question, StopReason
 from camel_core.log.specs import CompareSpec
 from camel_core.log.state import State
 from camel_core.log.wording import tally, totals
@@ -35,6 +35,18 @@ def next_turn(spec: CompareSpec, state: State) -> Steps[Event]:
         statuses = {check.passed for check in checks}
         return Checked(
             version=0, passed=False not in statuses and (True in statuses or None), evidence=checks
+        )
+    if not spec.answer:
+        checks = scored.evidence if scored else []
+        is_met = scored.passed if scored else None
+        detail = "The task was asked in one call." + f" {tally(checks)}." * bool(checks)
+        reason: StopReason = "incomplete" if any(check.passed is False for check in checks) else "done"
+        return Ended(
+            reason=reason,
+            detail=detail,
+            result=answers[1],
+            unproven=reason == "done" and not is_met,
+            checks=checks,
         )
     cost = "".join(totals(call) for call in state.history[0].work.calls[-1:])
     titles = [f"The conversation: {spec.answer_figures}", f"One call: {cost}"]

@@ -5,24 +5,26 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from pydantic import TypeAdapter
 
 from camel_core.errors import DamagedRecord, InputError
-from camel_core.exchange.run_record import portable
+from camel_core.log.criteria import Rubric
+from camel_core.log.experiments import Experiment, Place
 from camel_core.log.fields import changed
-from camel_core.log.model_choice import ModelChoice, Models
-from camel_core.log.specs import SPEC, Spec, blank_row
+from camel_core.log.model_choice import Models
+from camel_core.log.specs import SPEC, Spec
 from camel_core.store.batch_locks import claimed, clear_away, is_claimed
 from camel_core.store.runs import Store, parsed
 from camel_core.store.summaries import PARTIAL, json_field
 from camel_core.text import shorten, well_formed
 
-# The fields of its spec that a row sets.
+# The fields of its spec that a row sets and, under OWN_COLUMNS, the sheet's other cells.
 Row = dict[str, Any]
+OWN_COLUMNS = "columns"
 ROW: TypeAdapter[Row] = TypeAdapter(Row)
 PAGE = 500
 # The stop reasons of rows that are taken up again when the batch is resumed.
@@ -36,11 +38,15 @@ _TO_DO = (
 )
 _OWN = f"FROM batches WHERE owner = ? AND source != '{PARTIAL}'"
 _FIELDS = "CAST(fields AS BLOB)"
+_PARTS = {"spec": SPEC, "experiment": TypeAdapter(Experiment), "rubric": TypeAdapter(Rubric)}
 
 
 @dataclass(frozen=True)
 class Job:
-    """A row that has work left. `run_id` is None if it has never been started."""
+    """A row that has work left. `run_id` is None if it has never been started.
+
+    With no `fields`, it is only to be judged.
+    """
 
     number: int
     fields: bytes
@@ -63,6 +69,9 @@ class Batch:
     imported: bool
     # Without its files' bytes, which a list of batches does not need.
     stored_spec: Spec
+    experiment: Experiment = field(default_factory=Experiment)
+    # Without one, nothing is judged.
+    rubric: Rubric | None = None
 
     @cached_property
     def spec(self) -> Spec:
@@ -76,17 +85,36 @@ class Batch:
         spec = self.stored_spec
         names = dict.fromkeys(spec.models.choice(speaker).name for speaker in ("assistant", *spec.seats))
         method = f"{spec.style} style" if spec.pattern == "role_play" else spec.pattern.replace("_", " ")
+        if self.experiment.arms[1:]:
+            return shorten(" against ".join(arm.name for arm in self.experiment.arms), 120)
         return f"{' and '.join(name or 'the local model' for name in names)}, {method}"
 
+    def place(self, number: int) -> Place:
+        return self.experiment.place(number, self.size)
+
+    def models_of(self, number: int, row: Row, models: Models) -> Models:
+        """The batch's `models`, with what this conversation's row and arm set."""
+        of_the_row = {name: row[name] for name in Models.model_fields if name in row}
+        return self.experiment.models(models.but(**of_the_row), self.place(number), self.id)
+
+    def row(self, number: int) -> Row:
+        sql = f"SELECT {_FIELDS} FROM batch_rows WHERE batch = ? AND number = ?"
+        return Job(number, self.store.database.query(sql, self.id, number)[0][0], None).row
+
     def rows(self) -> list[Row]:
-        sql = f"SELECT number, {_FIELDS} FROM batch_rows WHERE batch = ? ORDER BY number"
-        return [Job(number, fields, None).row for number, fields in self.store.database.query(sql, self.id)]
+        """The sheet's, each of them once."""
+        arms = len(self.experiment.arms)
+        sql = f"SELECT number, {_FIELDS} FROM batch_rows WHERE batch = ? AND number <= ? AND number % ? = 0"
+        found = self.store.database.query(
+            f"{sql} ORDER BY number", self.id, self.size // self.experiment.repeats, arms
+        )
+        return [Job(number, fields, None).row for number, fields in found]
 
     def add_row(self, number: int, row: Row) -> None:
         roles = row.get("assistant", ""), row.get("user", "")
         values = (self.id, number, *roles, json.dumps(row, ensure_ascii=False))
         with self.store.database.transaction() as connection:
-            connection.execute("INSERT INTO batch_rows VALUES (?, ?, ?, ?, ?)", values)
+            connection.execute("INSERT OR REPLACE INTO batch_rows VALUES (?, ?, ?, ?, ?)", values)
             connection.execute(
                 "UPDATE batches SET size = ? WHERE id = ? AND size < ?", (number, self.id, number)
             )
@@ -99,6 +127,19 @@ class Batch:
         """Stores each row's budgets. Rows that ended on a lower one then have work left."""
         return self._with(token_budget=token_budget, cost_budget=cost_budget)
 
+    def with_rubric(self, rubric: Rubric) -> "Batch":
+        """Stores it. The conversations that it has not judged then have work left."""
+        if rubric != batch_called(self.store, self.id).rubric:
+            with claimed(self.store, self.id):
+                sql = "UPDATE batches SET rubric = ? WHERE id = ?"
+                self.store.database.change(sql, rubric.model_dump_json(), self.id)
+        return replace(self, rubric=rubric)
+
+    def forget_the_judging(self) -> None:
+        """The verdicts stay until they are made anew."""
+        sql = "UPDATE scores SET rubric = NULL WHERE run IN (SELECT id FROM runs WHERE batch = ?)"
+        self.store.database.change(sql, self.id)
+
     def _with(self, **changes: Any) -> "Batch":
         stored = batch_called(self.store, self.id)  # this copy may be older
         if (spec := changed(stored.spec, **changes)) != stored.spec:
@@ -108,7 +149,12 @@ class Batch:
                     "UPDATE batches SET spec = ? WHERE id = ?", (spec.model_dump_json(), self.id)
                 )
                 connection.executemany("UPDATE runs SET spec = ? WHERE id = ?", stored._following(spec))
-        return replace(stored, stored_spec=spec)
+        revised = replace(stored, stored_spec=spec)
+        if stored.rubric and stored.rubric == stored.rubric.judged_by(
+            stored.spec.models, stored.spec.prompts
+        ):
+            return revised.with_rubric(stored.rubric.judged_by(spec.models, spec.prompts))
+        return revised
 
     def _following(self, new: Spec) -> Iterator[tuple[str, str]]:
         """The unfinished runs' specs with the batch's changes. A budget that was set by hand stays."""
@@ -121,8 +167,7 @@ class Batch:
             with suppress(DamagedRecord):  # it is named when its turn comes
                 own, row = parsed(SPEC, body, f"run {run_id}"), Job(number, fields, run_id).row
                 if has_new_models:
-                    of_the_row = {name: row[name] for name in Models.model_fields if name in row}
-                    own = own.but(models=new.models.but(**of_the_row))
+                    own = own.but(models=self.models_of(number, row, new.models))
                 # A budget that a row has spent is kept, as the sign of whether the batch's is now higher.
                 for name in BUDGETS if reason != "budget" else ():
                     if getattr(own, name) == getattr(self.spec, name):
@@ -133,6 +178,18 @@ class Batch:
         self.store.notice_the_dead()
         found = self.store.database.query(f"SELECT count(*) {_TO_DO}", *self._to_do_values)
         return 0 if self.imported else int(found[0][0])
+
+    def unjudged(self) -> list[Job]:
+        """The conversations that have ended, and that its rubric has not judged."""
+        if not self.rubric:
+            return []
+        is_judged = "EXISTS (SELECT 1 FROM scores WHERE run = runs.id AND rubric = ?)"
+        has_ended = (
+            f"stop_reason NOT IN {UNFINISHED} AND NOT (stop_reason = 'budget' AND coalesce({_RAISED}, 0))"
+        )
+        sql = f"SELECT number, id {_ROWS} AND {has_ended} AND NOT {is_judged} ORDER BY number"
+        found = self.store.database.query(sql, *self._to_do_values, self.rubric.key)
+        return [Job(number, b"", run_id) for number, run_id in found]
 
     def jobs(self) -> Iterator[Job]:
         """A page at a time. Rows that had failed come last, so that they cannot hold up the others."""
@@ -176,14 +233,14 @@ def stored_batches(
     store: Store, where: str = "1", *values: object, damaged: dict[str, DamagedRecord] | None = None
 ) -> list[Batch]:
     """Newest first. One that cannot be read is left out, and why is put in `damaged` under its id."""
-    sql = (
-        f"SELECT id, created, name, size, source, CAST(spec AS BLOB) {_OWN} AND {where} ORDER BY created DESC"
-    )
+    parts = ", ".join(f"CAST({name} AS BLOB)" for name in _PARTS)
+    sql = f"SELECT id, created, name, size, source, {parts} {_OWN} AND {where} ORDER BY created DESC"
     found = []
-    for key, created, name, size, source, body in store.database.query(sql, store.owner, *values):
+    for key, created, name, size, source, *bodies in store.database.query(sql, store.owner, *values):
         try:
-            spec = parsed(SPEC, body, f"batch {key}")
-            found.append(Batch(store, key, created, name, size, source == "import", spec))
+            pairs = zip(_PARTS.values(), bodies, strict=True)
+            read = [None if body is None else parsed(kind, body, f"batch {key}") for kind, body in pairs]
+            found.append(Batch(store, key, created, name, size, source == "import", *cast(Any, read)))
         except DamagedRecord as error:
             if damaged is not None:
                 damaged[key] = error
@@ -212,54 +269,20 @@ def new_batch_id() -> str:
     return f"b{secrets.token_hex(4)}"
 
 
-def insert_batch(store: Store, batch_id: str, name: str, spec: Spec, source: str) -> Batch:
-    created, name = time.time(), well_formed(name)
-    values = (batch_id, store.owner, created, name, source, spec.model_dump_json())
+def insert_batch(
+    store: Store, batch_id: str, name: str, spec: Spec, source: str, experiment: Experiment | None = None
+) -> Batch:
+    created, name, experiment = time.time(), well_formed(name), experiment or Experiment()
+    values = (
+        batch_id,
+        store.owner,
+        created,
+        name,
+        source,
+        spec.model_dump_json(),
+        experiment.model_dump_json(),
+    )
     with store.database.transaction() as connection:
-        connection.execute("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?)", values)
+        connection.execute("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?, ?, NULL)", values)
         store.attachments.keep(spec.files, batch=batch_id)
-    return Batch(store, batch_id, created, name, 0, source != "sheet", spec)
-
-
-def batch_for(store: Store, name: str, rows: list[Row], spec: Spec, fresh: bool = False) -> Batch:
-    """The batch that these rows and settings go on with, or a new one."""
-    spec = spec.but(**blank_row(type(spec)))
-    with store.database.transaction():
-        if fresh or not (batch := _begun(store, rows, spec)):
-            batch = insert_batch(store, new_batch_id(), name, spec, "sheet")
-            for number, row in enumerate(rows, 1):
-                batch.add_row(number, row)
-    return batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
-
-
-def _begun(store: Store, rows: list[Row], spec: Spec) -> Batch | None:
-    """The newest with these settings but for the budgets, or else the newest whose models they correct.
-
-    Settings are compared as specs, so that a field which a later release adds makes no difference.
-    """
-
-    def differences(batch: Batch) -> set[str]:
-        ours, theirs = portable(spec), portable(batch.stored_spec)
-        return {name for name in ours if ours[name] != theirs.get(name)} - set(BUDGETS)
-
-    alike = stored_batches(store, "source = 'sheet' AND size = ?", len(rows))
-    same = [one for one in alike if not differences(one)]
-    corrected = [one for one in alike if differences(one) == {"models"} and _corrects(spec, one)]
-    return next((one for one in same + corrected if one.rows() == rows), None)
-
-
-def _corrects(spec: Spec, batch: Batch) -> bool:
-    """Other models are a correction only if the batch's never worked. Otherwise they are a comparison."""
-    if not replace(batch, stored_spec=spec).jobs_left():
-        return False
-    sql = "SELECT DISTINCT stop_reason FROM runs WHERE batch = ?"
-    endings = {row[0] for row in batch.store.database.query(sql, batch.id)}
-    never_worked = not endings or ("failed" in endings and endings <= set(UNFINISHED))
-    return never_worked or are_the_same_models(spec.models, batch.stored_spec.models)
-
-
-def are_the_same_models(first: Models, second: Models) -> bool:
-    """Wherever they are served."""
-    place = set(ModelChoice.model_fields) - {"name"}
-    places: Any = {"default": place, "speakers": {"__all__": {"model": place}}}
-    return first.model_dump(exclude=places) == second.model_dump(exclude=places)
+    return Batch(store, batch_id, created, name, 0, source != "sheet", spec, experiment)

@@ -69,6 +69,18 @@ MIGRATIONS = (
     WHEN NOT EXISTS (SELECT 1 FROM file_uses WHERE owner = old.owner AND sha256 = old.sha256)
     BEGIN DELETE FROM files WHERE owner = old.owner AND sha256 = old.sha256; END;
     """,
+    """
+    ALTER TABLE batches ADD COLUMN experiment TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE batches ADD COLUMN rubric TEXT;
+    ALTER TABLE runs ADD COLUMN seconds REAL NOT NULL DEFAULT 0;
+    UPDATE runs SET seconds = (
+        SELECT total(json_extract(body, '$.seconds')) FROM events WHERE run = runs.id AND type = 'call'
+        AND CASE WHEN json_valid(body) THEN NOT coalesce(json_extract(body, '$.slot'), 0) END
+    );
+    CREATE TABLE scores (
+        run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE, rubric TEXT, score REAL, checks TEXT NOT NULL
+    ) WITHOUT ROWID;
+    """,
 )
 APPLICATION_ID = 0x43414D4C  # "CAML"
 

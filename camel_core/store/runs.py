@@ -4,14 +4,14 @@ import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from camel_core.errors import DamagedRecord, InputError
-from camel_core.log.events import EVENT, Call, Ended, Event, Halted, Message, Steering
+from camel_core.log.events import EVENT, Call, Ended, Event, Halted, Judged, Message, Steering
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.upgrade import FORMAT, upgraded, without_gaps
@@ -19,6 +19,7 @@ from camel_core.settings import home
 from camel_core.store.attachments import Attachments
 from camel_core.store.claims import Heartbeat, is_alive
 from camel_core.store.database import Database
+from camel_core.store.scores import keep_score
 from camel_core.store.spending import tokens_spent
 from camel_core.store.summaries import IN_SIGHT, SUMMARY_COLUMNS, Summary, mentions
 from camel_core.text import shorten, well_formed
@@ -171,14 +172,11 @@ class Store:
                     "This run is already going, here or in another window. Wait for it, or stop it first."
                 )
             state = self.read(run_id)
-            sql = f"SELECT format, ({_NEXT_SEQ}) FROM runs WHERE id = :run"
-            if tuple(connection.execute(sql, {"run": run_id}).fetchone()) != (FORMAT, len(state.events)):
-                connection.execute("DELETE FROM events WHERE run = ?", (run_id,))
-                connection.executemany(_ADD_EVENT, [_row(run_id, event) for event in state.events])
+            _bring_up_to_date(connection, state)
             connection.execute(
-                "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, spec = ?, "
-                "format = ? WHERE id = ?",
-                (self._heartbeat.claim, time.time(), spec.model_dump_json(), FORMAT, run_id),
+                "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, spec = ? "
+                "WHERE id = ?",
+                (self._heartbeat.claim, time.time(), spec.model_dump_json(), run_id),
             )
             if spec.files != state.spec.files:
                 self.attachments.keep(spec.files, run=run_id)
@@ -202,6 +200,17 @@ class Store:
             if isinstance(event, Ended | Halted):
                 self.release(run_id)
         return event
+
+    def grade(self, run: Transcript, verdicts: Callable[[Judged | None], Judged]) -> None:
+        """Adds verdicts, made from the latest ones, if the run still has the ending that they are about."""
+        with self.database.transaction() as connection:
+            stored = self.read(run.id)
+            if not stored.ending or stored.ending != run.ending:
+                raise InputError("This run has moved on in another window. Judge it when it has ended.")
+            _bring_up_to_date(connection, stored)
+            added = _insert(connection, run.id, verdicts(stored.judged))
+        for event in [*stored.events[len(run.events) :], added]:
+            run.add(event)
 
     def spent_today(self) -> tuple[int, float]:
         sql = "SELECT tokens, cost FROM spending WHERE owner = ? AND day = date('now')"
@@ -276,15 +285,25 @@ def _row(run_id: str, event: Event) -> tuple[object, ...]:
     return run_id, event.seq, event.type, event.model_dump_json()
 
 
+def _bring_up_to_date(connection: sqlite3.Connection, run: Transcript) -> None:
+    """Rewrites a log of an older format as it was read, before anything is added to it."""
+    sql = f"SELECT format, ({_NEXT_SEQ}) FROM runs WHERE id = :run"
+    if tuple(connection.execute(sql, {"run": run.id}).fetchone()) != (FORMAT, len(run.events)):
+        connection.execute("DELETE FROM events WHERE run = ?", (run.id,))
+        connection.executemany(_ADD_EVENT, [_row(run.id, event) for event in run.events])
+        connection.execute("UPDATE runs SET format = ? WHERE id = ?", (FORMAT, run.id))
+
+
 def _insert(connection: sqlite3.Connection, run_id: str, event: Event, tokens: int = 0) -> Event:
     """Adds an event at the log's end, whatever its own `seq` says, and keeps the run's summary in step."""
     event = event.but(seq=connection.execute(_NEXT_SEQ, {"run": run_id}).fetchone()[0])
     connection.execute(_ADD_EVENT, _row(run_id, event))
+    keep_score(connection, run_id, event)
     values: tuple[object, ...]
     match event:
         case Call():
-            change = "tokens = tokens + ?, cost = cost + ?"
-            values = tokens or event.usage.total, event.cost or 0
+            change = "tokens = tokens + ?, cost = cost + ?, seconds = seconds + ?"
+            values = tokens or event.usage.total, event.cost or 0, 0 if event.slot else event.seconds
         case Message():
             change, values = (
                 "messages = messages + 1, flags = flags || ?",

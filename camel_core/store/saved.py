@@ -46,7 +46,14 @@ class SavedItems:
             if files is not None:
                 self._attachments.keep(files, kind=self._place[1], item=name.strip())
 
+    __setitem__ = put
+
     def remove(self, name: str) -> None:
         self._database.change(
             "DELETE FROM saved WHERE owner = ? AND kind = ? AND name = ?", *self._place, name
         )
+
+
+def known_of_models(store: Store) -> SavedItems:
+    """Such as whether one is fit to judge."""
+    return SavedItems(store, "known of a model")

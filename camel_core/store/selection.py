@@ -8,8 +8,8 @@ from typing import Any
 from camel_core.errors import DamagedRecord
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import ending_name
-from camel_core.store.batches import PAGE, UNFINISHED, Batch
-from camel_core.store.summaries import LAST_EVENT, UNPROVEN, Summary, folded, json_field, mentions
+from camel_core.store.batches import OWN_COLUMNS, PAGE, UNFINISHED, Batch
+from camel_core.store.summaries import LAST_EVENT, SCORE, UNPROVEN, Summary, folded, json_field, mentions
 from camel_core.text import well_formed
 
 # Two more reasons to select by, which split `done`.
@@ -66,6 +66,7 @@ class Selection:
     pattern: str = ""
     # The type of an event that the log must have.
     holding: str = ""
+    min_score: float | None = None
 
     def _where(self) -> tuple[str, list[Any]]:
         reasons, marks = list(self.stop_reasons), ", ".join("?" * len(self.stop_reasons))
@@ -80,6 +81,7 @@ class Selection:
             (self.finished, _FINISHED, []),
             (self.pattern, "pattern = ?", [self.pattern]),
             (self.holding, "EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = ?)", [self.holding]),
+            (self.min_score is not None, f"{SCORE} >= ? - 1e-9", [self.min_score]),
             (self.text, *mentions(self.text)),
         ]
         used = [(sql, values) for applies, sql, values in conditions if applies]
@@ -122,6 +124,15 @@ class Selection:
 def roles_in(batch: Batch) -> list[str]:
     sql = "SELECT assistant FROM batch_rows WHERE batch = ? UNION SELECT user FROM batch_rows WHERE batch = ?"
     return [row[0] for row in batch.store.database.query(sql, batch.id, batch.id) if row[0]]
+
+
+def own_headings(batch: Batch) -> list[str]:
+    """Of the sheet's own columns, in the order in which they first appear."""
+    cells = f"json_each(CASE WHEN json_valid(fields) THEN fields END, '$.{OWN_COLUMNS}')"
+    sql = (
+        f"SELECT DISTINCT key FROM batch_rows, {cells} WHERE batch = ? AND instr(fields, '\"{OWN_COLUMNS}\"')"
+    )
+    return [row[0] for row in batch.store.database.query(sql, batch.id)]
 
 
 def counterpart(run: Summary, batch: Batch) -> Summary | None:

@@ -33,6 +33,8 @@ class Summary:
     branched_at: int | None
     batch: str | None
     batch_row: int | None
+    # The share of its checks that are met, if it has any.
+    score: float | None
     running: bool
     unproven: bool
 
@@ -46,10 +48,11 @@ class Summary:
         return ending_name(self.stop_reason, self.unproven)
 
 
-LAST_EVENT = "SELECT body FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1"
+LAST_EVENT = "SELECT body FROM events WHERE run = runs.id AND type != 'judged' ORDER BY seq DESC LIMIT 1"
 # A search for text, since a damaged event must not keep the other runs from being listed.
 UNPROVEN = f"""CASE stop_reason WHEN 'done' THEN instr(({LAST_EVENT}), '"unproven":true') > 0 ELSE 0 END"""
-_DERIVED = {"running": "claim IS NOT NULL", "unproven": UNPROVEN}
+SCORE = "(SELECT score FROM scores WHERE run = runs.id)"
+_DERIVED = {"score": SCORE, "running": "claim IS NOT NULL", "unproven": UNPROVEN}
 SUMMARY_COLUMNS = ", ".join(_DERIVED.get(name, name) for name in Summary.__annotations__)
 
 

@@ -1,37 +1,46 @@
-"""A batch's conversations: filtered, listed, charted, compared with another batch's, and exported."""
+"""A batch's conversations: filtered, listed, charted, and compared with another batch's."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
-from camel_core.batches.datasets.formats import FORMATS
+from camel_core.errors import DamagedRecord
 from camel_core.log.wording import ENDINGS, FLAGS
-from camel_core.store.batches import Batch, stored_batches
+from camel_core.store.batches import OWN_COLUMNS, Batch, stored_batches
 from camel_core.store.selection import KINDS_OF_DONE, Figures, Selection, counterpart, roles_in
 from camel_core.store.summaries import Summary
 from camel_core.text import plural, shorten
 from pages.batch.charts import show_charts, show_comparison
+from pages.batch.export import EXPORT_DEFAULTS, show_export
 from pages.batch.listing import facts
+from pages.batch.report import Judge, show_report
 from pages.run.branches import show_side_by_side
 from pages.shell import session
 from pages.shell.form import Form
 from pages.shell.list_rows import run_row
-from pages.shell.notices import download
 
 PAGE_SIZE = 10
 _ENDINGS = KINDS_OF_DONE | {str(reason): name for reason, name in ENDINGS.items() if reason != "done"}
 _FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for flag, words in FLAGS.items()}}
 
 
-def explore(batch: Batch) -> None:
-    form = Form(f"explorer:{batch.id}", {"text": "", "reasons": [], "page": 1, "format": "chat"})
+def explore(batch: Batch, judge: Judge) -> None:
+    form = Form(f"explorer:{batch.id}", {"text": "", "reasons": [], "page": 1, **EXPORT_DEFAULTS})
     selection = _filters(batch, form)
     figures = selection.figures()
     st.caption(f"{figures.count:,} of {plural(batch.size, 'conversation')}")
-    tabs = st.tabs(["Conversations", "Charts", "Compare", "Export"], key=form.key("tab"), on_change="rerun")
-    for tab, show in zip(tabs, (_conversations, _charts, _compare, _export), strict=True):
+    parts: dict[str, Callable[[Selection, Figures, Form], None]] = {
+        "Conversations": _conversations,
+        "Report": lambda *_: show_report(batch, judge),
+        "Charts": _charts,
+        "Compare": _compare,
+        "Export": show_export,
+    }
+    first = "Report" if batch.experiment.arms[1:] else None
+    tabs = st.tabs(list(parts), default=first, key=form.key("tab"), on_change="rerun")
+    for tab, show in zip(tabs, parts.values(), strict=True):
         if tab.open:
             with tab:
                 if figures.count:
@@ -77,10 +86,22 @@ def _conversations(selection: Selection, figures: Figures, form: Form) -> None:
     page = min(st.session_state.get(form.key("page"), 1), pages)
     for run in selection.summaries(PAGE_SIZE, (page - 1) * PAGE_SIZE):
         flags = [words for flag, words in FLAGS.items() if flag in run.flags.split()]
-        run_row(run, [f"row {run.batch_row}", *flags])
+        run_row(run, [*_place(selection.batch, run), *flags])
     if pages > 1:
         form.fill({"page": page})
         form.number("page", f"Page, of {pages:,}", 1, pages, width=180)
+
+
+def _place(batch: Batch, run: Summary) -> Iterator[str]:
+    """Its row, its set-up, its score and the sheet's own cells."""
+    experiment, place = batch.experiment, batch.place(run.batch_row or 1)
+    yield f"row {place.row + 1}"
+    yield from [experiment.arms[place.arm].name] * (len(experiment.arms) > 1)
+    yield from [f"repeat {place.repeat + 1}"] * (experiment.repeats > 1)
+    yield from [] if run.score is None else [f"score {run.score:.0%}"]
+    with suppress(DamagedRecord):
+        own = batch.row(run.batch_row or 1).get(OWN_COLUMNS, {})
+        yield from (shorten(f"{heading}: {text}", 60) for heading, text in own.items())
 
 
 def _charts(selection: Selection, figures: Figures, form: Form) -> None:
@@ -118,27 +139,3 @@ def _side_by_side(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:
         show_side_by_side(batch.store.load(chosen), batch.store.load(twin.id), batch.settings, other.settings)
     else:
         st.info("The other batch has no conversation with these roles and this task.")
-
-
-def _export(selection: Selection, figures: Figures, form: Form) -> None:
-    from camel_core.batches.datasets.exports import left_out, why_empty, write_dataset
-
-    name = form.field(st.selectbox, "format", "Format", FORMATS, format_func=lambda key: FORMATS[key].title)
-    chosen, batch = FORMATS[name], selection.batch
-
-    def dataset() -> io.BytesIO:
-        write_dataset(selection, name, file := io.BytesIO(), chosen.suffix)
-        return file
-
-    count = plural(figures.count, "conversation")
-    st.caption(f"From the {count} that the filters let through. {left_out(selection, name)}")
-    if why := why_empty(selection, name):
-        st.info(f"There is nothing to export. {why}")
-    download(
-        "Download",
-        dataset,
-        f"{batch.id}-{name}{chosen.suffix}",
-        type="primary",
-        icon=":material/download:",
-        disabled=bool(why),
-    )

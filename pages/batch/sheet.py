@@ -10,7 +10,9 @@ import streamlit as st
 
 from camel_core.batches.estimate import estimate
 from camel_core.batches.sheets.columns import COLUMNS, REQUIRED
-from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, read_sheet, sheet_of
+from camel_core.batches.sheets.sheet import MAX_BYTES, Sheet, cells_of, read_sheet, sheet_of
+from camel_core.log.criteria import Rubric
+from camel_core.log.experiments import Experiment
 from camel_core.log.fields import build
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.store.batches import Row
@@ -31,6 +33,7 @@ COLUMN_TITLES: dict[str, Any] = {
     "assistant": st.column_config.TextColumn("Assistant role"),
     "user": st.column_config.TextColumn("User role"),
     "task": st.column_config.TextColumn("Task", width="large"),
+    "expected": st.column_config.TextColumn("Expected", help="Optional: a text that the answer must hold."),
 }
 DEFAULTS = {"source": GRID, "topic": "", "assistants": 3, "users": 3, "tasks": 2}
 form = Form("sheet", DEFAULTS | {"typed": asdict(Sheet("Typed rows", EXAMPLES))}, lasting=True)
@@ -67,20 +70,22 @@ def _from_grid(kind: type[BaseSpec]) -> Sheet | None:
     if typed != shown or key not in state:
         key, given = f"datasets:grid {time.time_ns()}", Sheet(**typed)
     cells: list[Row] = st.data_editor(
-        given.rows or [dict.fromkeys(REQUIRED, "")],
+        [{"expected": "", **row} for row in given.rows or [dict.fromkeys(REQUIRED, "")]],
         key=key,
         num_rows="dynamic",
         placeholder="",
         column_config=COLUMN_TITLES,
-        column_order=kind.row_fields,
+        column_order=(*kind.row_fields, "expected"),
     )
-    edited = [{name: cell_text(cell) for name, cell in row.items()} for row in cells]
+    edited = [
+        {name: cell_text(cell) for name, cell in row.items() if cell or name != "expected"} for row in cells
+    ]
     if edited != typed["rows"]:
         form.fill({"typed": asdict(Sheet(given.name, edited))})
     state["datasets:grid"] = key, given, form.held("typed")
     offer_to_put_back(form, "rows")
     records = [
-        (f"row {number}", [(name, row.get(name)) for name in kind.row_fields])
+        (f"row {number}", [(name, row.get(name)) for name in (*kind.row_fields, "expected")])
         for number, row in enumerate(edited, 1)
         if any(row.values())
     ]
@@ -119,7 +124,7 @@ def _from_file(kind: type[BaseSpec]) -> Sheet | None:
         else read_sheet(b64decode(file["data"]), file["name"], kind=kind)
     )
     st.session_state["datasets:uploaded"] = (file["id"], kind), sheet
-    shown = [{name: str(value) for name, value in row.items()} for row in sheet.rows[:PREVIEW_ROWS]]
+    shown = [{name: str(value) for name, value in cells_of(row).items()} for row in sheet.rows[:PREVIEW_ROWS]]
     st.dataframe(shown, column_config=COLUMN_TITLES, placeholder="")
     if len(sheet.rows) > PREVIEW_ROWS:
         st.caption(f"The first {PREVIEW_ROWS} of {len(sheet.rows):,} rows.")
@@ -153,7 +158,13 @@ def _generate(make_spec: Callable[[], Spec]) -> None:
     st.rerun()
 
 
-def preview(sheet: Sheet, make_spec: Callable[[], Spec]) -> None:
+def preview(sheet: Sheet, spec: Spec, experiment: Experiment, rubric: Rubric | None) -> None:
     for note in sheet.notes:
         st.warning(literal(note), icon=":material/info:")
-    st.info(literal(str(estimate(sheet.rows, make_spec()))), icon=":material/calculate:")
+    if experiment.arms[1:]:
+        st.caption(literal(f"Set-ups: {'; '.join(arm.name for arm in experiment.arms)}."))
+        if not (rubric or spec.files):
+            st.warning(
+                "Without criteria, the report cannot say which set-up is better. You can add them later."
+            )
+    st.info(literal(str(estimate(sheet.rows, spec, experiment, rubric))), icon=":material/calculate:")

@@ -11,7 +11,9 @@ from camel_core.store.selection import Selection
 from camel_core.text import plural
 from pages.batch.explorer import PAGE_SIZE, explore
 from pages.batch.listing import close_batch, facts
+from pages.batch.report import Judge
 from pages.shell.importer import show_import_problems
+from pages.shell.keys import ask_for_keys
 from pages.shell.notices import literal, plain_errors
 from pages.shell.sidebar import Sidebar
 
@@ -19,7 +21,11 @@ TICK_SECONDS = 1
 
 
 def show_batch(
-    batch: Batch, sidebar: Sidebar, corrected: Callable[[Batch], Batch], resume: Callable[[Batch], None]
+    batch: Batch,
+    sidebar: Sidebar,
+    corrected: Callable[[Batch], Batch],
+    resume: Callable[[Batch], None],
+    judge: Judge,
 ) -> None:
     """`corrected` gives the batch as it would go on. A raised budget may give it more to do."""
     # No callback, since the sidebar may bring a correction with the same click.
@@ -34,7 +40,7 @@ def show_batch(
             _follow(batch, _first_page(batch))
         else:
             _at_rest(batch, sidebar, corrected(batch) if sidebar.opened else batch, resume)
-    explore(batch)
+    explore(batch, judge)
 
 
 def _first_page(batch: Batch) -> list[StopReason | None]:
@@ -66,6 +72,9 @@ def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
 
 def _at_rest(batch: Batch, sidebar: Sidebar, corrected: Batch, resume: Callable[[Batch], None]) -> None:
     if not (left := corrected.jobs_left()):
+        if (latest := runner.runners.get(batch.id)) and (trouble := latest.judge_error or latest.error):
+            st.error(literal(f"The judge failed. {trouble}"))
+            ask_for_keys([batch.rubric.models.default] if batch.rubric else [], str(trouble))
         if not batch.imported:
             st.progress(1.0, "Every row has been run.")
         if spent := Selection(batch, stop_reasons=["budget"]).figures().count:

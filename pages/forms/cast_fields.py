@@ -40,7 +40,8 @@ def numbered(seats: Sequence[Seat]) -> dict[str, Any]:
 def with_seats(spec: Spec) -> dict[str, Any]:
     if not isinstance(spec, SceneSpec):
         return {}
-    return numbered(list(map(seat_of, spec.cast))) | {"agenda_lines": "\n".join(spec.agenda)}
+    lines = {"agenda_lines": "\n".join(spec.agenda), "coach_lines": "\n".join(spec.coach_criteria)}
+    return numbered(list(map(seat_of, spec.cast))) | lines
 
 
 def values_of(settings: Mapping[str, Any]) -> dict[str, Any]:

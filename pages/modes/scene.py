@@ -53,7 +53,7 @@ HELPERS = {
 
 
 def show() -> None:
-    blank = defaults_of(SceneSpec, files=[], agenda_lines="")
+    blank = defaults_of(SceneSpec, files=[], agenda_lines="", coach_lines="")
     form = Form("scene", blank | values_of(scene_presets()["Salary negotiation"]), lasting=True)
     presets: dict[str, Any] = {**scene_presets(), **saved_scenarios(SceneSpec)}
 
@@ -65,7 +65,8 @@ def show() -> None:
 
     def make_spec() -> Spec:
         cast = list(map(member_of, held_seats(form)))
-        return sidebar.spec(SceneSpec, cast=cast, agenda=typed_lines(form.held("agenda_lines")))
+        agenda, criteria = (typed_lines(form.held(name)) for name in ("agenda_lines", "coach_lines"))
+        return sidebar.spec(SceneSpec, cast=cast, agenda=agenda, coach_criteria=criteria)
 
     transcript, opened = open_run(form, lambda spec: dict(spec) | with_seats(spec))
     if suggested := st.session_state.pop("suggested cast", None):
@@ -81,6 +82,9 @@ def show() -> None:
             form.select("order", "Who speaks next", ORDERS)
             form.text("goal", "End when", placeholder="Both have agreed on a price")
             form.text("agenda_lines", "Agenda", height=80, placeholder="One point a line, for one round each")
+            form.text(
+                "coach_lines", "What the coach judges me by", height=80, placeholder="One criterion a line"
+            )
             hint = "Automatic is feedback if you play a seat, and else a table after first views."
             form.select("afterwards", "Afterwards", AFTERWARDS, help=hint)
         players = [

@@ -12,6 +12,7 @@ from camel_core.log.fields import MAX_TURNS
 from camel_core.log.specs import QueueSpec, RolePlaySpec
 from camel_core.log.transcript import Transcript
 from pages.run.downloads import offer_downloads
+from pages.run.judging import offer_to_judge
 from pages.run.stepping_in import offer_to_step_in
 from pages.shell import launching, session
 from pages.shell.notices import plain_errors
@@ -39,6 +40,8 @@ def show_controls(transcript: Transcript, sidebar: Sidebar) -> None:
         if spec.told:
             offer_to_step_in(transcript, sidebar)
         offer_downloads(transcript)
+        if transcript.ending and transcript.messages and not transcript.question:
+            offer_to_judge(transcript, sidebar)
         if transcript.ending and isinstance(spec, RolePlaySpec | QueueSpec) and transcript.turns:
             _take_further(transcript, sidebar)
 

@@ -125,6 +125,7 @@ def _status(transcript: Transcript, state: live.Live | None, signal: Signal | No
         if not has_panel(transcript):
             blocks += [bubbles.result_card(transcript), _copy_buttons(transcript.result)]
         blocks.append(bubbles.item_html(transcript.ending, last=True))
+    blocks.append(bubbles.grades_card(transcript))
     spec = transcript.spec
     parts = [f"{spec.turn_name.title()} {transcript.turns} of {spec.turns}"] if transcript.turns else []
     if transcript.seconds:

@@ -110,6 +110,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.onclick = (click) => {
     const number = click.target.closest("[data-message]")?.dataset.message;
     if (number) setTriggerValue("message", Number(number));
+    // The browser finds no anchor inside a component.
+    const link = click.target.closest('a[href^="#message-"]');
+    if (link) {
+      click.preventDefault();
+      const sought = root.querySelector(link.getAttribute("href"));
+      root.querySelector(".sought")?.classList.remove("sought");
+      sought?.classList.add("sought");
+      sought?.focus({ preventScroll: true });
+      sought?.scrollIntoView({ block: "center" });
+    }
     const button = click.target.closest("[data-copy]");
     if (button) copy(button, data.copies[button.dataset.copy]);
   };

@@ -11,6 +11,7 @@ from pages.run import feed, feed_socket
 from pages.run.blocks import draw
 from pages.run.branches import show_branches
 from pages.run.controls import show_controls
+from pages.run.judging import show_judging
 from pages.run.message_options import show_message_options
 from pages.run.question import show_question
 from pages.shell import session
@@ -55,6 +56,8 @@ def show_run(transcript: Transcript | None, sidebar: Sidebar, extra: feed.Blocks
     with st.container():
         if transcript.question and transcript.ending and not transcript.question.speaker:
             show_question(transcript, transcript.question, sidebar)
+    with st.container():
+        show_judging(transcript)
     with st.bottom:
         with st.container():
             _ask_for_what_it_needs(transcript, sidebar.opened, sidebar)

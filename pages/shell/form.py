@@ -9,7 +9,7 @@ import streamlit as st
 
 from pages.shell import remembered
 
-_NOT_PLAIN = ("models", "imported", "prompts", "own_tools", "files", "requirements", "agenda", "cast")
+_NOT_PLAIN = "models imported prompts own_tools files requirements agenda coach_criteria cast".split()
 _in_sight = ContextVar("in_sight", default=True)
 
 

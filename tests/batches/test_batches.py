@@ -11,9 +11,10 @@ from camel_core.batches.runner import Runner
 from camel_core.batches.sheets.sheet import Sheet
 from camel_core.errors import InputError
 from camel_core.log.events import Ended
-from camel_core.store.batches import batch_for, stored_batches
+from camel_core.store.batches import stored_batches
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
+from camel_core.store.sheet_batches import batch_for
 from tests.support.command import spawn, wait_until
 from tests.support.scripted import SOLUTION, Cast, role_play
 from tests.support.server import Say

@@ -85,7 +85,7 @@ def test_the_panel_grows_and_keeps_the_readers_place(page, going):
     expect(page.get_by_role("dialog")).to_contain_text(f"{ROWS.query}Rows412")
     page.keyboard.press("Enter")
     page.get_by_role("tab", name="Result").press("ArrowRight")
-    expect(page.get_by_text("Seen 0.")).to_be_visible()
+    expect(page.get_by_text("Seen 0.", exact=True)).to_be_visible()
     expect(page.locator(".status")).to_have_text(["✓ met", "✗ unmet", "○ not reached"])
     expect(page.locator(".run img")).to_have_count(0)
 

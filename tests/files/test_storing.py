@@ -11,9 +11,10 @@ from camel_core.exchange.run_record import as_record, from_record
 from camel_core.exchange.scenarios import read_scenario, scenario_file
 from camel_core.log.fields import build
 from camel_core.log.specs import QueueSpec, RolePlaySpec
-from camel_core.store.batches import batch_called, batch_for
+from camel_core.store.batches import batch_called
 from camel_core.store.runs import Store
 from camel_core.store.saved import SavedItems
+from camel_core.store.sheet_batches import batch_for
 from camel_core.workspace.reading import attach
 from tests.support.command import PLAY
 

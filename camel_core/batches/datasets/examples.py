@@ -1,10 +1,14 @@
 """A conversation as the training examples that fine-tuning tools read."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 from camel_core.batches.datasets.camel_records import specified_task
+from camel_core.batches.datasets.packing import Entry
 from camel_core.cast.prompts import Prompts
 from camel_core.log.events import Message
 from camel_core.log.sent import what_was_sent
@@ -14,7 +18,15 @@ from camel_core.patterns.scene.stage import Stage
 from camel_core.replies.guards.done_marker import find_verdict
 from camel_core.replies.guards.labels import Labels
 
-Example = dict[str, Any]
+# Each message's role and text.
+Said = list[tuple[str, str]]
+
+
+class Example(NamedTuple):
+    """`text` is what a near-duplicate would share. It leaves out the system prompt, which many do."""
+
+    entry: Entry
+    text: str
 
 
 def turns_of(transcript: Transcript) -> list[tuple[Message, Message]]:
@@ -56,50 +68,101 @@ def system_prompt(transcript: Transcript, spec: Spec, speaker: str = "assistant"
     return Prompts()(f"role_play/{speaker}", assistant_role=spec.assistant, user_role=spec.user, task=task)
 
 
-def _dialogue(transcript: Transcript, spec: Spec) -> list[tuple[str, str]]:
-    said = [(message.speaker, message.text) for turn in turns_of(transcript) for message in turn]
-    return [("system", system), *said] if said and (system := system_prompt(transcript, spec)) else said
+@dataclass(frozen=True)
+class Conversation:
+    """With `plain`, it loses the labels of the role-play, and the prompt that asks for them."""
+
+    run: Transcript
+    plain: bool = False
+
+    @cached_property
+    def turns(self) -> list[tuple[Message, Message]]:
+        return turns_of(self.run)
+
+    @cached_property
+    def labels(self) -> Labels:
+        labels, spec = Labels(), self.run.spec
+        for asked, answer in self.turns if spec.language and getattr(spec, "style", "talk") != "talk" else ():
+            labels = labels.learn(asked.text, "instruction", "input").learn(answer.text, "solution")
+        return labels
+
+    @property
+    def _loses_its_labels(self) -> bool:
+        return self.plain and isinstance(self.run.spec, RolePlaySpec) and self.run.spec.style != "talk"
+
+    def words(self, text: str) -> str:
+        if not self._loses_its_labels:
+            return text
+        bare = self.labels.request(text[: find_verdict(text)])
+        # A label may also follow other words on its line.
+        return re.sub(r"(?<=[.!?] )\**(?:Instruction|Solution):\** *", "", bare) or text
+
+    def system(self, speaker: str = "assistant") -> str:
+        spec = self.run.spec
+        if not self._loses_its_labels:
+            return system_prompt(self.run, spec, speaker)
+        other = spec.seats["user" if speaker == "assistant" else "assistant"]
+        return Prompts()(
+            "datasets/plain", role=spec.seats[speaker], other=other, task=specified_task(self.run)
+        )
+
+    @cached_property
+    def said(self) -> Said:
+        return [(message.speaker, self.words(message.text)) for turn in self.turns for message in turn]
 
 
-def as_chat(transcript: Transcript, spec: Spec) -> Iterator[Example]:
-    if dialogue := _dialogue(transcript, spec):
-        yield {"messages": [{"role": role, "content": text} for role, text in dialogue]}
+def with_system(system: str, said: Said) -> Said:
+    return [("system", system), *said] if system else said
 
 
-def as_sharegpt(transcript: Transcript, spec: Spec) -> Iterator[Example]:
+def messages(said: Said) -> list[dict[str, str]]:
+    return [{"role": role, "content": text} for role, text in said]
+
+
+def _whole(talk: Conversation, shape: Callable[[Said], Entry]) -> Iterator[Example]:
+    if talk.said:
+        yield Example(shape(with_system(talk.system(), talk.said)), "\n".join(text for _, text in talk.said))
+
+
+def as_chat(talk: Conversation) -> Iterator[Example]:
+    return _whole(talk, lambda said: {"messages": messages(said)})
+
+
+def as_sharegpt(talk: Conversation) -> Iterator[Example]:
     names = {"system": "system", "user": "human", "assistant": "gpt"}
-    if dialogue := _dialogue(transcript, spec):
-        yield {
-            "id": transcript.id,
-            "conversations": [{"from": names[role], "value": text} for role, text in dialogue],
+
+    def shape(said: Said) -> Entry:
+        return {
+            "id": talk.run.id,
+            "conversations": [{"from": names[role], "value": text} for role, text in said],
         }
 
+    return _whole(talk, shape)
 
-def as_instructions(transcript: Transcript, spec: Spec) -> Iterator[Example]:
+
+def as_gemini(talk: Conversation) -> Iterator[Example]:
+    def shape(said: Said) -> Entry:
+        parts = [
+            {"role": role.replace("assistant", "model"), "parts": [{"text": text}]} for role, text in said
+        ]
+        return (
+            {"systemInstruction": parts[0], "contents": parts[1:]}
+            if said[0][0] == "system"
+            else {"contents": parts}
+        )
+
+    return _whole(talk, shape)
+
+
+def as_instructions(talk: Conversation) -> Iterator[Example]:
     """One a turn, without the labels of the role-play."""
-    labels = Labels()
-    for asked, answer in turns_of(transcript):
-        if spec.language and getattr(spec, "style", "talk") != "talk":
-            labels = labels.learn(asked.text, "instruction", "input").learn(answer.text, "solution")
+    labels = talk.labels
+    for asked, answer in talk.turns:
         start = next((label.end for label in labels.find(asked.text) if label.kind == "input"), None)
         given = "" if start is None else asked.text[start:].strip()
-        yield {
+        entry = {
             "instruction": labels.order(asked.text),
             "input": "" if given.casefold().strip(".") in ("none", "n/a") else given,
             "output": labels.body(answer.text),
         }
-
-
-def as_preferences(transcript: Transcript, spec: Spec) -> Iterator[Example]:
-    """The picked draft against each of the others. Where the critic was unreadable, nothing was preferred."""
-    heard = specified_task(transcript)
-    for entry in transcript.entries:
-        message, choice = entry.message, entry.choice
-        if not message or message.speaker not in ("user", "assistant"):
-            continue
-        if choice and not choice.fallback:
-            system, chosen = system_prompt(transcript, spec, message.speaker), choice.drafts[choice.picked]
-            for draft in choice.drafts:
-                if draft != chosen:
-                    yield {"system": system, "prompt": heard, "chosen": chosen, "rejected": draft}
-        heard = message.text
+        yield Example(entry, "\n".join(entry.values()))

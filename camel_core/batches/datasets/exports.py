@@ -1,124 +1,145 @@
-"""Writes a dataset, one conversation at a time."""
+"""Writes a dataset, and says what it leaves out."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from camel_core.batches.datasets import examples
-from camel_core.batches.datasets.camel_records import CamelWriter
-from camel_core.batches.datasets.examples import Example
+from camel_core.batches.datasets.card import card
+from camel_core.batches.datasets.dataset import Dataset, Written
 from camel_core.batches.datasets.formats import FORMATS
-from camel_core.batches.datasets.packing import as_printed, write_csv, write_json, write_zip
+from camel_core.batches.datasets.packing import Entry, as_printed, write_csv, write_json, write_zip
+from camel_core.batches.datasets.splitting import sides_of
 from camel_core.batches.datasets.workbook import write_workbook
-from camel_core.exchange.run_record import as_record
-from camel_core.log.specs import RolePlaySpec, Spec
-from camel_core.log.transcript import Transcript
+from camel_core.store.batches import Batch
 from camel_core.store.files import descriptor_of, replacing
 from camel_core.store.selection import Selection
 from camel_core.text import plural
 
-COLUMNS = "row run assistant user task stop_reason message speaker text flags".split()
-
-
-@dataclass
-class Written:
-    conversations: int = 0
-    entries: int = 0
-    # Why each run that could not be read is left out.
-    damaged: list[str] = field(default_factory=list)
-
 
 def write_dataset(
-    selection: Selection, format_name: str, file: IO[bytes], suffix: str = ".jsonl", printed: bool = False
+    dataset: Dataset, file: IO[bytes], suffix: str = ".jsonl", printed: bool = False
 ) -> Written:
+    """Unsplit."""
     written = Written()
-    _pack(_entries(selection, format_name, written), format_name, file, suffix, printed)
+    _pack(_flat(dataset, written), dataset, file, suffix, printed)
     return written
 
 
-def save_dataset(selection: Selection, format_name: str, path: Path) -> Written:
+def write_records(batch: Batch, file: IO[bytes]) -> Written:
+    return write_dataset(Dataset([Selection(batch)], "records"), file, ".json")
+
+
+def paths_of(dataset: Dataset, path: Path) -> dict[str, Path]:
+    sides = ("train", "test") if dataset.split else ()
+    return {side: path.with_name(f"{path.stem}.{side}{path.suffix}") for side in sides} or {"train": path}
+
+
+def card_beside(path: Path) -> Path:
+    return path.with_name(f"{path.stem}.card.md")
+
+
+def save_dataset(dataset: Dataset, path: Path, with_card: bool = False) -> Written:
     """With no entry to write, no file is made and an earlier one stays."""
-    written = Written()
-    entries = _entries(selection, format_name, written)
-    if first := next(entries, None):
-        with replacing(path) as file:
-            printed = file.isatty() or descriptor_of(path) is not None
-            _pack(chain([first], entries), format_name, file, path.suffix.lower(), printed)
+    written, paths = Written(), paths_of(dataset, path)
+    # No file appears until all are written, or a new train set could stand beside an old test set.
+    with _sides(dataset, written) as sides, ExitStack() as files:
+        for side, entries in sides.items():
+            file = files.enter_context(replacing(paths[side]))
+            printed = file.isatty() or descriptor_of(paths[side]) is not None
+            _pack(entries, dataset, file, path.suffix.lower(), printed)
+        if sides and with_card:
+            text = card(dataset, written, {side: one.name for side, one in paths.items()})
+            files.enter_context(replacing(card_beside(path))).write(text.encode())
     return written
 
 
-def _pack(entries: Iterable[Example], format_name: str, file: IO[bytes], suffix: str, printed: bool) -> None:
+def write_folder(dataset: Dataset, file: IO[bytes]) -> Written:
+    """A zip file of the sets and their card."""
+    written, suffix = Written(), FORMATS[dataset.format_name].suffix
+    with _sides(dataset, written) as sides, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for side, entries in sides.items():
+            with archive.open(side + suffix, "w", force_zip64=True) as inner:
+                _pack(entries, dataset, inner, suffix, printed=False)
+        archive.writestr("README.md", card(dataset, written, {side: side + suffix for side in sides}))
+    return written
+
+
+def _flat(dataset: Dataset, written: Written) -> Iterator[Entry]:
+    return (entry for _, entries in dataset.entries(written) for entry in entries)
+
+
+@contextmanager
+def _sides(dataset: Dataset, written: Written) -> Iterator[dict[str, Iterator[Entry]]]:
+    """Empty if there is no entry."""
+    if dataset.split:
+        with sides_of(dataset.entries(written), dataset.split, written) as sides:
+            yield sides
+    else:
+        first = next(entries := _flat(dataset, written), None)
+        yield {"train": chain([first], entries)} if first else {}
+
+
+def _pack(entries: Iterable[Entry], dataset: Dataset, file: IO[bytes], suffix: str, printed: bool) -> None:
     """The suffix says how entries are packed: in a JSON list, a file each in a zip, or else a line each."""
-    if format_name == "csv":
-        write_csv(map(as_printed, entries) if printed else entries, COLUMNS, file)
-    elif format_name == "xlsx":
-        write_workbook(entries, COLUMNS, file)
+    if dataset.format_name == "csv":
+        write_csv(map(as_printed, entries) if printed else entries, dataset.columns, file)
+    elif dataset.format_name == "xlsx":
+        write_workbook(entries, dataset.columns, file)
     elif suffix == ".zip":
         write_zip(entries, file)
     else:
         write_json(entries, file, as_list=suffix == ".json")
 
 
-def _usable(selection: Selection, format_name: str) -> Selection:
-    return replace(selection, finished=FORMATS[format_name].for_training and not selection.stop_reasons)
-
-
-def left_out(selection: Selection, format_name: str) -> str:
+def left_out(dataset: Dataset) -> str:
     """Names the conversations that the filters let through and the format does not, if there are any."""
-    others = selection.figures().endings - _usable(selection, format_name).figures().endings
+    pairs = zip(dataset.selections, dataset.usable, strict=True)
+    others = sum(
+        (chosen.figures().endings - usable.figures().endings for chosen, usable in pairs), Counter[str]()
+    )
     counts = ", ".join(f"{name.lower()}: {count:,}" for name, count in others.most_common())
     return counts and f"Left out as unfinished: {plural(others.total(), 'conversation')} ({counts})."
 
 
-def why_empty(selection: Selection, format_name: str) -> str:
+def what_went(dataset: Dataset, written: Written) -> list[str]:
+    """What the score, the search for duplicates and the split have done."""
+    lines = []
+    if (least := dataset.selections[0].min_score) is not None:
+        counts = [
+            sum(replace(one, min_score=at).figures().count for one in dataset.usable)
+            for at in (None, 0, least)
+        ]
+        lines.append(
+            f"Left out {plural(counts[1] - counts[2], 'conversation')} with a score under {least:g}, "
+            f"and {counts[0] - counts[1]:,} with none."
+        )
+    lines += [f"Dropped {plural(written.duplicates, 'near-duplicate')}."] * dataset.dedupe
+    return lines + [
+        f"The {side} set has {plural(written.sides[side], 'example')}, "
+        f"from {plural(written.tasks[side], 'task')}."
+        for side in sorted(written.sides, reverse=True)
+    ]
+
+
+def why_empty(dataset: Dataset) -> str:
     """Nothing, if the export would hold an entry."""
-    if next(_entries(selection, format_name, written := Written()), None):
+    if next(replace(dataset, dedupe=False).entries(written := Written()), None):
         return ""
     if written.damaged:
         return "The conversations are damaged."
-    if _usable(selection, format_name).summaries(1):
-        return FORMATS[format_name].needs
-    if selection.summaries(1):
+    if any(one.summaries(1) for one in dataset.usable):
+        return FORMATS[dataset.format_name].needs
+    if any(one.summaries(1) for one in dataset.selections):
         return "This format holds only finished conversations. Resume the batch, or filter by their ending."
-    if Selection(selection.batch).summaries(1):
-        return "No conversation matches the filters. Loosen them."
-    return "No conversation has begun. Resume the batch."
-
-
-def _entries(selection: Selection, format_name: str, written: Written) -> Iterator[Example]:
-    camel = CamelWriter()
-    carried: set[str] = set()
-    makers: dict[str, Callable[[Transcript, Spec], Iterable[Example]]] = {
-        "chat": examples.as_chat,
-        "sharegpt": examples.as_sharegpt,
-        "alpaca": examples.as_instructions,
-        "preference": examples.as_preferences,
-        "camel": lambda transcript, spec: (
-            [camel.record(transcript, spec)] if isinstance(spec, RolePlaySpec) and transcript.turns else []
-        ),
-        "records": lambda transcript, _: [as_record(transcript, carried)],
-        "csv": _table_rows,
-        "xlsx": _table_rows,
-    }
-    # Logs that can give no entry are not read.
-    selection = replace(
-        _usable(selection, format_name),
-        pattern="role_play" * (format_name == "camel"),
-        holding="choice" * (format_name == "preference"),
-    )
-    has_rows = not FORMATS[format_name].for_training
-    for number, transcript in selection.transcripts(written.damaged):
-        made = list(makers[format_name](transcript, transcript.spec))
-        written.conversations += bool(made)
-        written.entries += len(made)
-        yield from ({**entry, "row": number} for entry in made) if has_rows else made
-
-
-def _table_rows(transcript: Transcript, spec: Spec) -> list[Example]:
-    about = {"run": transcript.id, **spec.seats, "task": spec.task, "stop_reason": transcript.stop_reason}
-    return [
-        about | {"message": number, "speaker": said.speaker, "text": said.text, "flags": " ".join(said.flags)}
-        for number, said in enumerate(transcript.messages, 1)
-    ] or [about]
+    if not any(Selection(one.batch).summaries(1) for one in dataset.selections):
+        return "No conversation has begun. Resume the batch."
+    if dataset.selections[0].min_score is not None and not any(
+        Selection(one.batch, min_score=0).summaries(1) for one in dataset.selections
+    ):
+        return "No conversation has a score. Judge the batch first."
+    return "No conversation matches the filters. Loosen them."

@@ -15,22 +15,33 @@ class Format(NamedTuple):
     for_training: bool = True
     # What to say when finished conversations give no entry.
     needs: str = "Only a conversation with an answer gives an example."
+    # Whether its reader lets an entry have a field more, for the sheet's own columns.
+    takes_metadata: bool = True
 
 
+_PAIRS = (
+    "Preference pairs come from a critic's choices among drafts, or from repeats with different scores. "
+    "Run the batch with a critic, or with repeats and criteria."
+)
 FORMATS = {
     "chat": Format("Chat messages", ".jsonl", ("jsonl", "messages", "openai", "chat-jsonl")),
     "sharegpt": Format("ShareGPT", ".jsonl"),
     "alpaca": Format("Instruction, input and output", ".jsonl", ("instruction", "instructions")),
+    "gemini": Format("Gemini tuning", ".jsonl", ("gemini-tuning", "vertex"), takes_metadata=False),
+    "trl-preference": Format("Preference pairs for TRL", ".jsonl", ("trl", "trl-dpo"), needs=_PAIRS),
+    "openai-preference": Format(
+        "Preference pairs for OpenAI", ".jsonl", ("openai-dpo",), needs=_PAIRS, takes_metadata=False
+    ),
     "preference": Format(
-        "Preference pairs from the critic",
-        ".jsonl",
-        ("dpo", "preferences", "pairs"),
-        needs="Preference pairs come from a critic's choices among drafts. Run the batch with a critic.",
+        "Preference pairs as plain text", ".jsonl", ("dpo", "preferences", "pairs"), needs=_PAIRS
     ),
     "csv": Format("CSV, a message a row", ".csv", for_training=False),
     "xlsx": Format("Excel workbook, a message a row", ".xlsx", ("excel",), for_training=False),
     "camel": Format(
-        "CAMEL's records", ".zip", needs="CAMEL's format holds only role-plays with a whole turn."
+        "CAMEL's records",
+        ".zip",
+        needs="CAMEL's format holds only role-plays with a whole turn.",
+        takes_metadata=False,
     ),
     "records": Format("Whole records (can be imported)", ".json", ("json",), for_training=False),
 }
@@ -72,7 +83,7 @@ def format_for(name: str | None, file_name: str = "") -> str:
             f"The name {shorten(file_name, 60)!r} does not tell the format. "
             f"End it with one of {', '.join(_BY_SUFFIX)}, or add --format."
         )
-    wanted = (name or _BY_SUFFIX.get(suffix, "chat")).lower()
+    wanted = (name or _BY_SUFFIX.get(suffix, "chat")).lower().replace("_", "-")
     for key, found in FORMATS.items():
         if wanted == key or wanted in found.other_names:
             if key == "csv" and suffix == ".xlsx":  # the same table

@@ -34,7 +34,7 @@ _STYLES = (
 
 
 def write_workbook(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], file: IO[bytes]) -> None:
-    """For up to 26 columns. Long text goes on in the next row, and rows in the next worksheet."""
+    """Long text goes on in the next row, and rows in the next worksheet."""
     lines = (part for row in rows for part in _in_parts([row.get(column) for column in columns]))
     names: list[str] = []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as book:
@@ -60,8 +60,12 @@ def _in_parts(cells: list[Any]) -> Iterator[list[Any]]:
 
 
 def _row(number: int, cells: Sequence[Any]) -> str:
-    filled = (_cell(f"{chr(ord('A') + at)}{number}", cell) for at, cell in enumerate(cells) if cell)
+    filled = (_cell(f"{_letters(at)}{number}", cell) for at, cell in enumerate(cells) if cell)
     return f'<row r="{number}">{"".join(filled)}</row>'
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def _cell(place: str, value: str | int) -> str:

@@ -58,6 +58,15 @@ def column_named(heading: str) -> str | None:
     return _BY_KEY.get(_key(heading))
 
 
+def is_expected(heading: str) -> bool:
+    return _key(heading) in ("expected", "expectedanswer", "expectedoutput", "expectedresult", "expectedtext")
+
+
+def is_worth_keeping(heading: str) -> bool:
+    """Not a data frame's index, and nothing that may be a key."""
+    return not re.fullmatch(r"|unnamed\d*|.*(apikey|accesstoken|password|secret)", _key(heading))
+
+
 def value_of(column: str, cell: Any) -> str:
     """A cell as the spec will read it, or "" to leave the batch's own setting in force."""
     label = column.replace("_", " ")

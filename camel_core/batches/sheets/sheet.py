@@ -1,17 +1,18 @@
 """A task sheet: one run a row, each checked before any model is called."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from camel_core.batches.sheets.columns import COLUMNS, column_named, value_of
+from camel_core.batches.sheets.columns import COLUMNS, column_named, is_expected, is_worth_keeping, value_of
 from camel_core.batches.sheets.grid import Record
 from camel_core.batches.sheets.tables import read_records
 from camel_core.errors import InputError
-from camel_core.log.fields import build, changed
+from camel_core.log.fields import MAX_TEXT, build, changed
 from camel_core.log.specs import BaseSpec, RolePlaySpec, blank_row
-from camel_core.store.batches import Row
-from camel_core.text import plural, shorten
+from camel_core.store.batches import OWN_COLUMNS, Row
+from camel_core.text import plural, shorten, well_formed
 from camel_core.workspace.tables.cells import cell_text
 
 MAX_ROWS = 200_000
@@ -32,11 +33,24 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
 
 
+def settings_of(row: Row) -> Row:
+    return {name: value for name, value in row.items() if name != OWN_COLUMNS}
+
+
 def spec_of(row: Row, base: Model) -> Model:
-    fields = dict(row)
+    fields = settings_of(row)
     if own := {name: fields.pop(name) for name in _OF_THE_MODELS if name in fields}:
         fields["models"] = changed(base.models, **own)
     return build(type(base), vars(base) | fields)
+
+
+def expected_of(row: Row) -> str:
+    return next((text for heading, text in row.get(OWN_COLUMNS, {}).items() if is_expected(heading)), "")
+
+
+def cells_of(row: Row) -> dict[str, Any]:
+    """As they stood in the sheet."""
+    return {**settings_of(row), **row.get(OWN_COLUMNS, {})}
 
 
 def read_sheet(
@@ -74,11 +88,11 @@ def sheet_of(
     notes = list(notes or [])
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"The same goes for {plural(len(notes) - MAX_NOTES, 'more row')}."]
-    if unused:
-        notes.append(
-            f"These columns are not settings that a sheet can give, and are not used: {_listed(unused)}."
-        )
-    if repeats := len(rows) - len({tuple(row.items()) for row in rows}):
+    if kept := [one for one in unused if is_worth_keeping(one) and not is_expected(one)]:
+        notes.append(f"These columns are not used as settings, and are kept with each row: {_listed(kept)}.")
+    if dropped := [one for one in unused if not is_worth_keeping(one)]:
+        notes.append(f"These columns are not used: {_listed(dropped)}.")
+    if repeats := len(rows) - len({tuple(settings_of(row).items()) for row in rows}):
         notes.append(f"The sheet repeats {plural(repeats, 'row')}. Each copy gets its own conversation.")
     return Sheet(name, rows, notes)
 
@@ -100,8 +114,12 @@ def _fields(
     for heading, cell in cells:
         column = column_named(heading)
         if not column or not (column in kind.model_fields or column in _OF_THE_MODELS):
-            if cell_text(cell):
+            if text := value_of("expected", cell) if is_expected(heading) else _as_text(cell):
                 unused[heading] = None
+                if len(text) > MAX_TEXT and is_expected(heading):
+                    raise InputError(f"The expected text is too long. Shorten it to {MAX_TEXT:,} characters.")
+                if is_worth_keeping(heading):
+                    fields.setdefault(OWN_COLUMNS, {})[well_formed(heading)] = well_formed(text)
         elif column in headings:
             raise InputError(
                 f"{headings[column]!r} and {heading!r} both give the {column}. Remove one of them."
@@ -117,6 +135,10 @@ def _fields(
     return {**dict.fromkeys(kind.row_fields, ""), **defaults, **fields}
 
 
+def _as_text(cell: Any) -> str:
+    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | tuple | dict) else cell_text(cell)
+
+
 def _checked(fields: Row) -> Row:
     """With the types and the order that make the same row equal in every format."""
     if " ".join(fields.get("critic_role", "").lower().split()) == "human":
@@ -126,7 +148,7 @@ def _checked(fields: Row) -> Row:
         name: getattr(spec.models if name in _OF_THE_MODELS else spec, name)
         for name in COLUMNS
         if name in fields
-    }
+    } | {name: fields[name] for name in [OWN_COLUMNS] if name in fields}
 
 
 # Every column is a field of a role-play, and means the same in any spec that has it.

@@ -24,7 +24,7 @@ PRESETS = {
     "panel": "Panel on my idea",
     "bot": "Try my bot",
 }
-_SETTINGS = "cast", "task", "order", "goal", "agenda", "afterwards", "turns", "files"
+_SETTINGS = "cast", "task", "order", "goal", "agenda", "afterwards", "coach_criteria", "turns", "files"
 _OF_A_SEAT = "name", "background", "aim", "first_message", "played_by", "model"
 _PROSE = "background", "aim", "first_message", "task", "goal"
 # A spec's fields, but that `speakers` has the seats' own models.
@@ -86,8 +86,7 @@ def from_fields(value: Any, folder: Path | None) -> Settings:
         if not folder:
             raise InputError("An uploaded cast cannot name files. Remove them, and attach them under Files.")
         settings["files"] = attach_paths([str(folder / str(one)) for one in _listed(paths)])
-    if "agenda" in settings:
-        settings["agenda"] = _listed(settings["agenda"])
+    settings |= {key: _listed(settings[key]) for key in ("agenda", "coach_criteria") if key in settings}
     settings |= {key: str(settings[key]).lower() for key in ("order", "afterwards") if key in settings}
     origin: Origin = "command" if folder else "file"
     cast, speakers = [], {}

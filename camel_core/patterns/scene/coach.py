@@ -3,8 +3,9 @@
 from camel_core.cast.agent import agent_from
 from camel_core.cast.speaking import try_to_speak
 from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.checks.grading import ask_a_fit_judge
 from camel_core.checks.quotes import found_in, quotes_in
-from camel_core.log.events import Message
+from camel_core.log.events import Check, Message
 from camel_core.log.result import literal
 from camel_core.models.connection import Sampling
 from camel_core.patterns.listing import SENTENCE
@@ -17,11 +18,20 @@ MOST_ANSWERS = 8
 LONGEST_QUOTE = 300
 
 
-def feedback(stage: Stage) -> Steps[str | None]:
+def verdicts(stage: Stage) -> Steps[list[Check]]:
+    """The coach judges by the scene's criteria as any judge does, once the person has spoken."""
+    checks = []
+    if any(stage.said_by(name) for name, member in stage.members.items() if member.played_by == "me"):
+        for criterion in stage.spec.coach_criteria:
+            checks.append((yield from ask_a_fit_judge(criterion, stage.lines, stage.prompts, "coach")).check)
+    return checks
+
+
+def feedback(stage: Stage, checks: list[Check]) -> Steps[str | None]:
     said = [turn.message for turn in stage.dialogue]
     seats = [name for name, member in stage.members.items() if member.played_by == "me"]
     answers = [at for at, message in enumerate(said) if message.speaker in seats]
-    parts = []
+    parts = _scorecard(checks)
     for at in answers[-MOST_ANSWERS:]:
         advice = yield from _advice(stage, said[:at], said[at])
         quote = literal(shorten(said[at].text, LONGEST_QUOTE))
@@ -29,6 +39,19 @@ def feedback(stage: Stage) -> Steps[str | None]:
     if answers[:-MOST_ANSWERS]:
         parts.append(f"This covers the last {MOST_ANSWERS} of your {plural(len(answers), 'answer')}.")
     return "\n\n".join(["**The coach's feedback**", *parts]) if parts else None
+
+
+def _scorecard(checks: list[Check]) -> list[str]:
+    if (
+        len(checks) > 1
+        and len({(one.passed, *one.lines) for one in checks}) == 1
+        and checks[0].passed is None
+    ):
+        return [f"The criteria are unchecked. {literal(checks[0].lines[0])}"]
+    rows = [
+        f"- **{one.status.title()}:** {literal(one.text)} {literal(' '.join(one.lines))}" for one in checks
+    ]
+    return ["\n".join(rows)] * bool(rows)
 
 
 def _advice(stage: Stage, before: list[Message], answer: Message) -> Steps[str]:

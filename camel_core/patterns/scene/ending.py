@@ -3,7 +3,7 @@
 from camel_core.cast.steps import Steps, needs_small_steps
 from camel_core.checks.criteria import check_criterion
 from camel_core.log.events import Ended, Limit, Notice, Passed
-from camel_core.patterns.scene.coach import feedback
+from camel_core.patterns.scene.coach import feedback, verdicts
 from camel_core.patterns.scene.order import silent
 from camel_core.patterns.scene.stage import Stage
 from camel_core.patterns.scene.views import table_of_views
@@ -22,7 +22,8 @@ def ending(stage: Stage) -> Steps[Ended | Limit | None]:
         return Limit(turns=stage.round - 1)
     spec, result = stage.spec, None
     if spec.follow_up == "feedback":
-        result = yield from feedback(stage)
+        checks = yield from verdicts(stage)
+        result, ended = (yield from feedback(stage, checks)), ended.but(checks=ended.checks + checks)
     elif spec.follow_up == "views":
         result = yield from table_of_views(stage)
     return ended.but(detail=" ".join([ended.detail, *_bots_failures(stage)]), result=result)
@@ -58,10 +59,12 @@ def _goal(stage: Stage) -> Steps[Ended | None]:
         if not any(isinstance(event, Notice) and event.text == _NO_JUDGE for event in stage.state.events):
             yield Notice(text=_NO_JUDGE)
         return None
-    said = [(stage.number(turn.message), stage.line(turn.message)) for turn in stage.dialogue]
-    check = yield from check_criterion(stage.spec.goal, dict(said), stage.prompts, "moderator")
-    detail = f"The moderator finds that the goal is reached. {check.lines[0]}"
-    return Ended(reason="done", detail=detail, checks=[check]) if check.passed else None
+    if not stage.lines:
+        return None
+    grade = yield from check_criterion(stage.spec.goal, stage.lines, stage.prompts, "moderator")
+    detail = f"The moderator finds that the goal is reached. {grade.check.lines[0]}"
+    is_shown = grade.check.passed and grade.quote
+    return Ended(reason="done", detail=detail, checks=[grade.check]) if is_shown else None
 
 
 def _bots_failures(stage: Stage) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from camel_core.cast.prompts import prompts_for
+from camel_core.checks.evidence import Line
 from camel_core.log.events import Ended, Message, Passed
 from camel_core.log.specs import SceneSpec
 from camel_core.log.state import State, Turn
@@ -59,6 +60,15 @@ class Stage:
     def line(self, message: Message) -> str:
         name = HOST_NAME if message.speaker == HOST else message.speaker
         return f"{name}: {self.speech(message) or self.prompts('scene/silence')}"
+
+    @property
+    def lines(self) -> list[Line]:
+        """What has been said, for a judge."""
+        return [
+            Line(number, HOST_NAME if one.speaker == HOST else one.speaker, self.speech(one))
+            for number, one in enumerate(self.state.messages, 1)
+            if one.speaker in (HOST, *self.names) and self.speech(one)
+        ]
 
     def bare(self, messages: list[Message]) -> str:
         """With no word of ours. Where only one other can have spoken, also with no names."""

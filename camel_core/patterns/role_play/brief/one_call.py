@@ -50,7 +50,10 @@ def _whole(file: Attachment) -> str:
 
 def checks_of(spec: CompareSpec, reply: str) -> Steps[list[Check]]:
     checks, parts = [], _parts(reply, [one.text for one in spec.requirements if one.kind == "question"])
-    for wanted, theirs in zip(spec.requirements, spec.answer_checks, strict=False):
+    # With no conversation beside it, a question for the tables has no query to be held to.
+    has_tables = any(read(file).tables for file in spec.files)
+    alone = [unchecked(queries.BY if has_tables else quotes.BY, "")] * len(spec.requirements)
+    for wanted, theirs in zip(spec.requirements, spec.answer_checks or alone, strict=False):
         if wanted.kind == "code" or wanted == TESTS:
             check = yield from _code(spec, wanted, reply)
         elif wanted.kind == "rule":

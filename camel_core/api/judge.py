@@ -1,0 +1,67 @@
+"""Judging from Python, as in a pytest test of a chatbot."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from camel_core.api.driver import AnyModel, connection_to
+from camel_core.checks.criteria_files import criteria_of, read_criteria, typed_criteria
+from camel_core.engine import judging
+from camel_core.engine.connections import Connections
+from camel_core.errors import InputError
+from camel_core.log.criteria import Criterion, Rubric
+from camel_core.log.events import Check
+from camel_core.log.transcript import Transcript
+from camel_core.log.wording import with_evidence
+
+Criteria = str | PathLike[str] | Sequence[str | Mapping[str, Any]]
+# By a model's name or identity. The model is kept too, so that its identity is not used again.
+_known: dict[object, tuple[AnyModel, dict[str, str]]] = {}
+
+
+@dataclass(frozen=True, repr=False)
+class Judgement:
+    checks: list[Check]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every criterion is met. An unchecked one is not."""
+        return all(check.passed for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return with_evidence(self.checks)
+
+
+def judge(
+    run: Transcript, criteria: Criteria, model: AnyModel = None, *, test_judge: bool = True
+) -> Judgement:
+    """`criteria` is a list, a text with one a line, or a criteria file. The verdicts also join the run."""
+    if not isinstance(run, Transcript):
+        raise InputError(f"The run is a {type(run).__name__}. Pass what run() gave.")
+    rubric = Rubric(criteria=_read(criteria), test_judge=test_judge)
+    judging.check(rubric, run.spec, on_cluster=True)
+    given = {"": connection_to(model)} if rubric.needs_a_model else {}
+    _, known = _known.setdefault(model if isinstance(model, str | None) else id(model), (model, {}))
+    judging.Judge(rubric, Connections(given=given), known=known).judge(run)
+    return Judgement(run.grades)
+
+
+def _read(criteria: Criteria) -> list[Criterion]:
+    if isinstance(criteria, PathLike):
+        return read_criteria(Path(criteria))
+    if not isinstance(criteria, str):
+        return criteria_of(map(_as_written, criteria), "The criteria", Path())
+    is_a_file = criteria.lower().endswith((".txt", ".md", ".yaml", ".yml", ".json")) and ": " not in criteria
+    return read_criteria(criteria) if is_a_file else typed_criteria(criteria, folder=Path())
+
+
+def _as_written(value: Any) -> Any:
+    """As a YAML file would give it, where every value is text."""
+    if isinstance(value, Mapping):
+        return {str(name): _as_written(inner) for name, inner in value.items()}
+    return list(map(_as_written, value)) if isinstance(value, list | tuple) else str(value)

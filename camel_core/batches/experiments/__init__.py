@@ -1,0 +1,1 @@
+"""One sheet under several set-ups, and which of them is better."""

@@ -1,0 +1,161 @@
+"""From what a person varies to arms, and from a row and an arm to a run's spec."""
+
+import csv
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from camel_core.batches.sheets.columns import REQUIRED, column_named, value_of
+from camel_core.batches.sheets.sheet import MAX_ROWS, expected_of, settings_of, spec_of
+from camel_core.errors import InputError
+from camel_core.log.criteria import Criterion, Rubric
+from camel_core.log.experiments import MAX_ARMS, OF_THE_MODELS, ONE_CALL, Arm, Experiment
+from camel_core.log.fields import build, changed
+from camel_core.log.model_choice import Models
+from camel_core.log.specs import BaseSpec, CompareSpec, RolePlaySpec, SceneSpec, Spec
+from camel_core.store.batches import Batch, Row, batch_called
+from camel_core.store.runs import Store
+from camel_core.text import as_keyword, shorten
+
+# As a prompt's value, it leaves the prompt as it is.
+UNCHANGED = "default"
+# These name no plain value, or would let an arm run code or wait for a person.
+_FIXED = (
+    "pattern files models prompts prompt_values imported tools tools_from approve own_tools review cast "
+    "agenda coach_criteria roles requirements tests documents draft_tools required_terms token_budget "
+    "cost_budget"
+).split()
+_FOR_A_SPEAKER = "model", "temperature", "max_tokens"
+
+
+def options_of(kind: type[BaseSpec]) -> list[str]:
+    """Beside those that name a speaker or a prompt."""
+    own = [name for name in kind.model_fields if name not in _FIXED]
+    return [*own, "model", "max_tokens", "seed", "small_steps"]
+
+
+def values_in(text: str) -> list[str]:
+    """Parted by commas. One that holds a comma is in double quotes."""
+    return [
+        value.strip() for value in next(csv.reader([" ".join(text.split("\n"))], skipinitialspace=True), [])
+    ]
+
+
+def experiment_of(
+    varied: Sequence[tuple[str, Sequence[str]]],
+    spec: Spec,
+    repeats: int = 1,
+    one_call: bool = False,
+    prompt_text: Callable[[str], str] = str,
+) -> Experiment:
+    """An arm for each combination. `prompt_text` gives the text of a prompt from its value."""
+    if prod(len(values) for _, values in varied) + one_call > MAX_ARMS:
+        raise InputError(f"That makes more than {MAX_ARMS} arms, the most for an experiment. Vary less.")
+    if one_call and isinstance(spec, SceneSpec):
+        raise InputError("A scene has no one answer that a single call could give. Leave the one call out.")
+    choices: dict[str, list[Any]] = {}
+    for option, values in varied:
+        name = _option(option, type(spec))
+        if name in choices:
+            raise InputError(f"{name} is varied twice. Give all its values at once.")
+        choices[name] = [_value(name, value, spec) for value in values]
+        if len(set(choices[name])) < max(len(values), 2):
+            raise InputError(f"To vary {name}, give two or more different values, with commas between them.")
+    arms = [
+        _arm(dict(zip(choices, values, strict=True)), prompt_text) for values in product(*choices.values())
+    ]
+    return build(Experiment, {"arms": arms + [Arm(settings={ONE_CALL: True})] * one_call, "repeats": repeats})
+
+
+def _option(option: str, kind: type[BaseSpec]) -> str:
+    first, _, rest = (part.strip() for part in option.strip().removeprefix("--").partition(":"))
+    name = column_named(first) or as_keyword(first).removesuffix("_for" * bool(rest))
+    if name == "model" and rest == "judge":
+        raise InputError(
+            "Every arm has the same judge, or their scores could not be compared. Vary another model."
+        )
+    if name in (*_FOR_A_SPEAKER, "prompt") if rest else name in options_of(kind):
+        return f"{name}:{rest}" if rest else name
+    raise InputError(
+        f"{shorten(option, 40)!r} cannot be varied. Use {', '.join(options_of(kind))}, "
+        "model:SPEAKER, temperature:SPEAKER or prompt:NAME."
+    )
+
+
+def _value(name: str, text: str, spec: Spec) -> Any:
+    """With the type that the spec gives it."""
+    kind, _, speaker = name.partition(":")
+    if kind in ("model", "prompt") and not text:
+        raise InputError(f"A value of {name} is empty. Remove the extra comma.")
+    if kind == "prompt":
+        return text
+    value = value_of(name, text) if column_named(name) else text
+    if kind not in OF_THE_MODELS:
+        return getattr(changed(spec, **{name: value}), name)
+    models = changed(spec, models=Arm(settings={name: value}).models(spec.models)).models
+    if kind == "model":
+        return (models.choice(speaker) if speaker else models.default).name
+    return getattr(models.settings(speaker) if speaker else models, kind)
+
+
+def _arm(settings: Mapping[str, Any], prompt_text: Callable[[str], str]) -> Arm:
+    prompts = {
+        name.removeprefix("prompt:"): prompt_text(value)
+        for name, value in settings.items()
+        if name.startswith("prompt:") and value != UNCHANGED
+    }
+    return build(Arm, {"settings": settings, "prompts": prompts})
+
+
+def check_rows(rows: Sequence[Row], spec: Spec, experiment: Experiment) -> None:
+    """Raises InputError if there are too many, or if one's settings do not go with an arm's."""
+    if (size := len(rows) * experiment.runs_a_row) > MAX_ROWS:
+        raise InputError(
+            f"That makes {size:,} conversations, and a batch holds {MAX_ROWS:,}. Use fewer rows or repeats."
+        )
+    alike = {tuple(item for item in settings_of(row).items() if item[0] not in REQUIRED) for row in rows}
+    for settings, arm in product(alike, experiment.arms):
+        spec_for(arm, dict(settings), spec)
+
+
+def has_work(rubric: Rubric, rows: Sequence[Row]) -> bool:
+    return bool(rubric.criteria) or any(map(expected_of, rows))
+
+
+def rubric_of(criteria: list[Criterion], rows: Sequence[Row], spec: Spec, test_judge: bool) -> Rubric | None:
+    """None if there is nothing to judge by."""
+    rubric = Rubric(criteria=criteria, test_judge=test_judge).judged_by(spec.models, spec.prompts)
+    return rubric if has_work(rubric, rows) else None
+
+
+def judged_by_its_batch(store: Store, run_id: str) -> tuple[Rubric | None, str]:
+    """For a run in a batch: the rubric, and its row's expected text."""
+    run = store.summary(run_id)
+    if not (run.batch and run.batch_row):
+        return None, ""
+    batch = batch_called(store, run.batch)
+    return batch.rubric, expected_of(batch.row(run.batch_row))
+
+
+def spec_in(batch: Batch, number: int, row: Row) -> Spec:
+    models = batch.models_of(number, row, batch.spec.models)
+    return spec_for(batch.experiment.arms[batch.place(number).arm], row, batch.spec, models)
+
+
+def spec_for(arm: Arm, row: Row, base: Spec, models: Models | None = None) -> Spec:
+    """The arm goes before the row, and the row before the batch."""
+    own = {name: value for name, value in arm.settings.items() if name in type(base).model_fields}
+    spec = spec_of(row | own, base.but(prompts=base.prompts | arm.prompts) if arm.prompts else base)
+    spec = spec.but(models=models or arm.models(spec.models))
+    return _as_one_call(spec) if arm.settings.get(ONE_CALL) else spec
+
+
+def _as_one_call(spec: Spec) -> CompareSpec:
+    """With the same task, files and checks."""
+    from camel_core.patterns.role_play.brief.checklist import checklist
+
+    shared = {name: getattr(spec, name) for name in BaseSpec.model_fields}
+    if isinstance(spec, RolePlaySpec) and (spec.files or spec.requirements or spec.tests):
+        shared |= {"requirements": checklist(spec), "tests": spec.tests}
+    return build(CompareSpec, shared | {"assistant": spec.seats.get("assistant", "Assistant"), "answer": ""})

@@ -1,0 +1,97 @@
+"""The criteria that plain code decides."""
+
+import re
+
+from camel_core.cast.steps import Steps
+from camel_core.checks import met, unchecked, unmet
+from camel_core.checks.constraints import holds_term
+from camel_core.checks.evidence import Line, answer_of, replies_of
+from camel_core.checks.numbers import NUMBER, values_in
+from camel_core.checks.tests import check_files, check_tests
+from camel_core.log.criteria import Criterion
+from camel_core.log.events import Check, Grade
+from camel_core.log.transcript import Transcript
+from camel_core.replies.code import extract_files
+from camel_core.replies.guards.labels import Labels
+from camel_core.text import count_words, plural, shorten
+
+BY = "code"
+PATTERN_SECONDS = 2
+
+
+def check_by_code(criterion: Criterion, run: Transcript) -> Steps[Grade]:
+    replies = replies_of(run, criterion.speaker)
+    if not replies:
+        whose = f" from {criterion.speaker}" if criterion.speaker else ""
+        return Grade(check=unchecked(BY, criterion.text, f"There is no reply{whose} to check."))
+    if criterion.kind == "tests":
+        return Grade(check=(yield from _tests(criterion.values[0], run, replies)).but(text=criterion.text))
+    replies = [one._replace(text=Labels().body(one.text) if one.message else one.text) for one in replies]
+    if criterion.kind == "expected":
+        return _expected(criterion, answer_of(run) or replies[-1])
+    decide = {"contains": _contains, "avoids": _avoids, "pattern": _pattern}.get(criterion.kind, _length)
+    return decide(criterion, replies)
+
+
+def _graded(holds: bool, criterion: Criterion, line: Line, words: str, quote: str = "") -> Grade:
+    check = (met if holds else unmet)(BY, criterion.text, f"{line.place} {words}.")
+    return Grade(check=check, message=line.message, quote=quote)
+
+
+def _expected(criterion: Criterion, answer: Line) -> Grade:
+    """Case and spacing may differ. A figure is compared by its value, so 42 does not hold 4."""
+    wanted, text = (" ".join(one.split()).casefold() for one in (criterion.values[0], answer.text))
+    before, after = r"(?<!\d)(?<!\d[.,])" * wanted[0].isdigit(), r"(?![.,]?\d)" * wanted[-1].isdigit()
+    holds = bool(re.search(before + re.escape(wanted) + after, text))
+    if re.fullmatch(NUMBER, wanted):
+        holds = holds or bool(set(values_in(wanted)) & set(values_in(text)))
+    words = f"{'has' if holds else 'lacks'} “{shorten(criterion.values[0], 200)}”"
+    return _graded(holds, criterion, answer, words, criterion.values[0] * holds)
+
+
+def _contains(criterion: Criterion, replies: list[Line]) -> Grade:
+    found = {term: [one for one in replies if holds_term(one.text, term)] for term in criterion.values}
+    if missing := [term for term, lines in found.items() if not lines]:
+        return Grade(check=unmet(BY, criterion.text, f"No reply has “{'”, “'.join(missing)}”."))
+    evidence = [f"{lines[0].place} has “{term}”." for term, lines in found.items()]
+    first = criterion.values[0]
+    return Grade(check=met(BY, criterion.text, *evidence), message=found[first][0].message, quote=first)
+
+
+def _avoids(criterion: Criterion, replies: list[Line]) -> Grade:
+    for line in replies:
+        for term in criterion.values:
+            if holds_term(line.text, term):
+                return _graded(False, criterion, line, f"has “{term}”", term)
+    return Grade(check=met(BY, criterion.text, "No reply has any of these words."))
+
+
+def _pattern(criterion: Criterion, replies: list[Line]) -> Grade:
+    import regex  # unlike re, it can give up
+
+    try:
+        for line in replies:
+            if found := regex.search(criterion.values[0], line.text, timeout=PATTERN_SECONDS):
+                return _graded(True, criterion, line, f"has “{shorten(found[0], 200)}”", found[0])
+    except TimeoutError:
+        return Grade(
+            check=unchecked(BY, criterion.text, f"The search took over {PATTERN_SECONDS} s. Simplify it.")
+        )
+    return Grade(check=unmet(BY, criterion.text, "No reply matches it."))
+
+
+def _length(criterion: Criterion, replies: list[Line]) -> Grade:
+    limit, is_most = int(criterion.values[0]), criterion.kind == "max_words"
+    line = (max if is_most else min)(replies, key=lambda one: count_words(one.text))
+    count = count_words(line.text)
+    return _graded(
+        count <= limit if is_most else count >= limit, criterion, line, f"has {plural(count, 'word')}"
+    )
+
+
+def _tests(tests: str, run: Transcript, replies: list[Line]) -> Steps[Check]:
+    """On the agents' files, or else on the last reply that has code."""
+    if any(path.endswith(".py") for path in run.files):
+        return (yield from check_files(run.files, tests, attachments=run.spec.files))
+    with_code = next((one for one in reversed(replies) if extract_files(one.text)), replies[-1])
+    return (yield from check_tests(with_code.text, tests, attachments=run.spec.files))

@@ -1,0 +1,39 @@
+"""Tries a judge on conversations whose verdicts are known, before any of its own are believed."""
+
+import yaml
+
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import GetProfile, Once, Steps
+from camel_core.checks.criteria import check_criterion
+from camel_core.checks.evidence import Line
+from camel_core.settings import app_folder
+
+# Of eight. One that guesses passes one time in thirty, and one that always says the same, never.
+MOST_WRONG = 1
+
+
+def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
+    """Empty for a judge that can tell the known cases apart. It is tried anew if how it is asked changes."""
+    known = (app_folder() / "prompts/judge/known.yaml").read_text(encoding="utf-8")
+    small = (yield GetProfile(speaker)).small_steps
+    name = "\0".join([known, prompts("judge/system"), prompts("judge/criterion", **_BLANK), str(small)])
+    why: str = yield Once(speaker, name, _test(known, speaker, prompts))
+    return why
+
+
+_BLANK = {"conversation": "", "criterion": ""}
+
+
+def _test(known: str, speaker: str, prompts: Prompts) -> Steps[str]:
+    wrong = tried = 0
+    for case in yaml.safe_load(known):
+        lines = [Line(number, *said.split(": ", 1)) for number, said in enumerate(case["said"], 1)]
+        for criterion, is_met in case["criteria"].items():
+            grade = yield from check_criterion(criterion, lines, prompts, speaker)
+            tried, wrong = tried + 1, wrong + (grade.check.passed is not is_met)
+            if wrong > MOST_WRONG:
+                return (
+                    f"The {speaker}'s model is unfit to judge: it got {wrong} of its first {tried} test "
+                    "verdicts wrong. Choose a larger one."
+                )
+    return ""

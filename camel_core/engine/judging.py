@@ -1,0 +1,124 @@
+"""Judges a run that has ended. The verdicts join its log, after its ending."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, cast
+
+from camel_core.engine.run_log import RunLog
+from camel_core.engine.watcher import Watcher
+from camel_core.errors import InputError, Stopped, StoreError, StudioError
+from camel_core.exchange.trust import risk_of
+from camel_core.log.criteria import Criterion, Rubric
+from camel_core.log.events import Call, Grade, Judged
+from camel_core.log.specs import BaseSpec, Spec
+from camel_core.log.transcript import Transcript
+from camel_core.store.runs import Store
+from camel_core.store.saved import SavedItems, known_of_models
+from camel_core.store.spending import tokens_spent
+
+if TYPE_CHECKING:
+    from camel_core.engine.connections import Connections
+
+EXPECTED = "Has the expected text"
+
+
+def spec_of_the_judge(rubric: Rubric) -> Spec:
+    return cast(Spec, BaseSpec(task="Judge the run.", models=rubric.models, prompts=rubric.prompts))
+
+
+def check(rubric: Rubric, spec: Spec, on_cluster: bool = False) -> None:
+    """Raises InputError for all that can be known to be wrong before a run with this spec is judged."""
+    from camel_core.cast.prompts import Prompts
+    from camel_core.models import connect
+
+    Prompts(rubric.prompts)
+    names = [*spec.seats, *spec.seats.values(), *["assistant"] * (spec.pattern != "scene")]
+    for speaker in (one.speaker for one in rubric.criteria if one.speaker):
+        if speaker.casefold() not in map(str.casefold, names) and "?" not in names:
+            known = ", ".join(dict.fromkeys(names))
+            raise InputError(f"A criterion is for {speaker}, and nobody is called that. Use one of {known}.")
+    judge = rubric.models.default
+    if rubric.needs_a_model and judge.origin == "file" and (risk := risk_of(judge)):
+        raise InputError(
+            f"This run came from a file, and its judge would {risk}. "
+            "Allow that in the page or with --trust, or name your own model with --model."
+        )
+    if rubric.needs_a_model and not on_cluster:
+        connect.check(judge)
+
+
+@dataclass
+class Judge:
+    rubric: Rubric
+    connections: "Connections"
+    # With one, verdicts and spending are stored, and a model is tested once for good.
+    store: Store | None = None
+    known: dict[str, str] = field(default_factory=dict)
+
+    def judge(self, run: Transcript, watcher: Watcher | None = None, expected: str = "") -> None:
+        """Adds the verdicts to the run. If the judge breaks off, those so far are kept before it raises."""
+        from camel_core.cast.prompts import Prompts
+        from camel_core.checks import unchecked
+        from camel_core.checks.grading import grade
+        from camel_core.engine.engine import Engine
+
+        if not run.ending:
+            raise InputError("This run is still going. Judge it when it has ended.")
+        own = [Criterion(text=EXPECTED, kind="expected", values=[expected])] if expected else []
+        criteria, prompts = [*own, *self.rubric.criteria], Prompts(self.rubric.prompts)
+        log = RunLog(Transcript("", spec_of_the_judge(self.rubric)), watcher)
+        log.known = self._known()
+        engine, grades, error = Engine(log, self.connections), [], None
+        begun = run.judged if run.judged and run.judged.rubric == f"part of {self.rubric.key}" else None
+        decided = {one.check.text: one for one in (begun.grades if begun else []) if one.check.source}
+        for criterion in criteria:
+            made = decided.get(criterion.text)
+            try:
+                if not (made or (error and criterion.kind == "judge")):
+                    made = engine.perform(grade(criterion, run, prompts, self.rubric.test_judge))
+            except StoreError:
+                raise
+            except (StudioError, Stopped, KeyboardInterrupt) as met_with:
+                error = met_with
+            why = str(error).replace("then resume", "then judge again") or "The judging was stopped."
+            grades.append(made or Grade(check=unchecked("", criterion.text, why)))
+        self._keep(run, grades, log.state, "part of " * bool(error) + self.rubric.key)
+        if error:
+            raise StudioError(why) if isinstance(error, StudioError) else error
+
+    def _known(self) -> dict[str, str] | SavedItems:
+        return known_of_models(self.store) if self.store else self.known
+
+    def _keep(self, run: Transcript, grades: list[Grade], work: Transcript, key: str) -> None:
+        calls = [event for event in work.events if isinstance(event, Call)]
+        judged = Judged(
+            grades=grades,
+            rubric=key,
+            model=calls[-1].model if calls else "",
+            usage=work.usage,
+            cost=work.cost,
+        )
+        if not self.store:
+            run.add(judged.but(seq=len(run.events)))
+            return
+        self.store.count_spending(
+            sum(tokens_spent(call, lambda: work.events) for call in calls), work.known_cost
+        )
+        self.store.grade(run, lambda before: _with_the_persons(judged, before))
+
+
+def _with_the_persons(judged: Judged, before: Judged | None) -> Judged:
+    """What the person has decided stands for as long as the criterion does."""
+    theirs = {one.check.text: one.yours for one in (before.grades if before else [])}
+    return judged.but(grades=[one.but(yours=theirs.get(one.check.text)) for one in judged.grades])
+
+
+def overrule(store: Store, run: Transcript, criterion: str, verdict: bool | None) -> None:
+    """None gives the verdict back to the judge."""
+
+    def changed(judged: Judged | None) -> Judged:
+        if not judged or criterion not in [one.check.text for one in judged.grades]:
+            raise InputError("This run has no verdict on that criterion. Judge it first.")
+        grades = [one.but(yours=verdict) if one.check.text == criterion else one for one in judged.grades]
+        return judged.but(grades=grades)
+
+    store.grade(run, changed)

@@ -1,0 +1,49 @@
+"""What runs are judged by, and by whom."""
+
+import hashlib
+from typing import Literal
+
+from pydantic import Field
+
+from camel_core.log.events import Frozen
+from camel_core.log.fields import Name, RequiredText
+from camel_core.log.model_choice import Models
+
+MAX_CRITERIA = 50
+
+
+class Criterion(Frozen):
+    """A sentence for the judge, or a check by plain code with its `values`."""
+
+    text: RequiredText
+    kind: Literal["judge", "contains", "avoids", "pattern", "max_words", "min_words", "tests", "expected"] = (
+        "judge"
+    )
+    values: list[RequiredText] = []
+    # Whose messages plain code reads, if not the result's or the assistant's.
+    speaker: Name = ""
+
+
+class Rubric(Frozen):
+    criteria: list[Criterion] = Field(default=[], max_length=MAX_CRITERIA)
+    models: Models = Models()
+    prompts: dict[str, RequiredText] = {}
+    test_judge: bool = True
+
+    @property
+    def needs_a_model(self) -> bool:
+        return any(criterion.kind == "judge" for criterion in self.criteria)
+
+    @property
+    def key(self) -> str:
+        """Equal for rubrics that would give the same verdicts, wherever the judge is served."""
+        judge = [self.models.default.name, self.prompts, self.test_judge] if self.needs_a_model else []
+        text = repr([judge, *((one.text, one.kind, one.values, one.speaker) for one in self.criteria)])
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def judged_by(self, models: Models, prompts: dict[str, str]) -> "Rubric":
+        """With the judge among these. The agents' reply cap is left out, as it could cut a verdict."""
+        own = {"judge": models.settings("judge").but(model=None)}
+        judge = Models(default=models.choice("judge"), speakers=own, small_steps=models.small_steps)
+        own_prompts = {name: text for name, text in prompts.items() if name.startswith("judge/")}
+        return self.but(models=judge, prompts=own_prompts)

@@ -1,0 +1,82 @@
+"""How a batch repeats and varies its sheet.
+
+Its conversations go through every arm of a row before the next row, and through every row before the next
+repeat. So wherever it is paused, the arms have had the same rows.
+"""
+
+import zlib
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from camel_core.log.events import Frozen
+from camel_core.log.fields import RequiredText, changed
+from camel_core.log.model_choice import Models
+
+MAX_ARMS, MAX_REPEATS = 24, 100
+ONE_CALL = "one_call"
+# The settings that belong to a spec's models. The last two may name a speaker, as in "model:critic".
+OF_THE_MODELS = "seed", "max_tokens", "small_steps", "model", "temperature"
+
+
+class Arm(Frozen):
+    """`settings` are what differs. For "prompt:NAME" that is a label, and `prompts` has the text."""
+
+    settings: dict[str, Any] = {}
+    prompts: dict[str, RequiredText] = {}
+
+    @property
+    def name(self) -> str:
+        words = [
+            "one call" if name == ONE_CALL else f"{name}={_shown(value)}"
+            for name, value in self.settings.items()
+        ]
+        return ", ".join(words) or "as set"
+
+    def models(self, models: Models) -> Models:
+        for name, value in self.settings.items():
+            kind, _, speaker = name.partition(":")
+            if kind == "model" and not speaker:
+                models = models.but(default=models.default.renamed(value))
+            elif kind in OF_THE_MODELS and speaker:
+                value = models.choice(speaker).renamed(value) if kind == "model" else value
+                own = changed(models.settings(speaker), **{kind: value})
+                models = models.but(speakers={**models.speakers, speaker: own})
+            elif kind in OF_THE_MODELS:
+                models = changed(models, **{kind: value})
+        return models
+
+
+def _shown(value: Any) -> str:
+    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value) or "none"
+
+
+class Place(NamedTuple):
+    """All are counted from 0. `row` is the sheet's."""
+
+    row: int
+    repeat: int
+    arm: int
+
+
+class Experiment(Frozen):
+    arms: list[Arm] = Field(default=[Arm()], min_length=1, max_length=MAX_ARMS)
+    repeats: int = Field(default=1, ge=1, le=MAX_REPEATS)
+
+    @property
+    def runs_a_row(self) -> int:
+        return len(self.arms) * self.repeats
+
+    def place(self, number: int, size: int) -> Place:
+        """Of the conversation with this number, from 1, in a batch of this size."""
+        rest, arm = divmod(number - 1, len(self.arms))
+        repeat, row = divmod(rest, size // self.runs_a_row)
+        return Place(row, repeat, arm)
+
+    def models(self, models: Models, place: Place, batch_id: str) -> Models:
+        """`models` are the row's. Its arms share a seed, and its repeats each have another."""
+        models = self.arms[place.arm].models(models)
+        if self.runs_a_row == 1 or (models.seed is not None and not place.repeat):
+            return models
+        source = f"{batch_id if models.seed is None else models.seed} {place.row} {place.repeat}"
+        return models.but(seed=zlib.crc32(source.encode()) % 2**31)

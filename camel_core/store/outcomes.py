@@ -1,0 +1,36 @@
+"""What came of each of a batch's conversations, read without their logs."""
+
+import json
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from camel_core.store.batches import Batch
+from camel_core.store.scores import Mark
+
+
+class Outcome(NamedTuple):
+    number: int
+    run: str
+    stop_reason: str | None
+    tokens: int
+    seconds: float
+    cost: float
+    # The key of the rubric that judged it.
+    rubric: str | None
+    score: float | None
+    marks: tuple[Mark, ...]
+
+
+def outcomes_of(batch: Batch) -> list[Outcome]:
+    batch.store.notice_the_dead()
+    sql = """SELECT batch_row, id, stop_reason, tokens, seconds, cost, rubric, score, checks
+        FROM runs LEFT JOIN scores ON run = id WHERE batch = ? ORDER BY batch_row"""
+    return [Outcome._make([*row[:-1], _marks(row[-1])]) for row in batch.store.database.query(sql, batch.id)]
+
+
+@lru_cache(maxsize=4096)
+def _marks(checks: str | None) -> tuple[Mark, ...]:
+    with suppress(ValueError, TypeError):  # a damaged one must not keep the others from the report
+        return tuple(Mark(*one) for one in json.loads(checks or "[]"))
+    return ()

@@ -1,0 +1,42 @@
+"""A batch's report, and judging it by other criteria."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from camel_core.batches.experiments.report import report_of
+from camel_core.batches.experiments.report_files import report_file
+from camel_core.batches.experiments.report_html import blocks_of
+from camel_core.log.criteria import Rubric
+from camel_core.log.specs import Spec
+from camel_core.store.batches import Batch
+from camel_core.text import plural
+from pages.run.blocks import show_blocks
+from pages.shell.criteria import criteria_fields
+from pages.shell.notices import download, plain_errors
+
+Judge = Callable[[Batch, Callable[[Spec], Rubric]], None]
+
+
+def show_report(batch: Batch, judge: Judge) -> None:
+    report = report_of(batch)
+    st.caption("The report is on the whole batch, whatever the filters say.")
+    show_blocks(list(blocks_of(report, batch)), "report")
+    with st.container(horizontal=True):
+        for suffix, title, mime in ((".html", "HTML", "text/html"), (".csv", "CSV", "text/csv")):
+            made = partial(report_file, report, batch, suffix)
+            download(
+                f"Report as {title}", made, f"{batch.id}-report{suffix}", mime, icon=":material/download:"
+            )
+    if batch.is_running():
+        return
+    waiting = len(batch.unjudged())
+    is_decided = any(count["met"] or count["unmet"] for arm in report.arms for count in arm.criteria.values())
+    with st.expander("Judge the batch", expanded=bool(waiting) or not is_decided), plain_errors():
+        if waiting:
+            st.caption(f"Not judged yet: {plural(waiting, 'conversation')}.")
+        rubric_for = criteria_fields()
+        st.caption("Each sentence takes one call for each conversation. Earlier verdicts are replaced.")
+        if st.button("Judge", type="primary", icon=":material/balance:"):
+            judge(batch, rubric_for)

@@ -1,0 +1,118 @@
+"""Judging the open run, and overruling its verdicts."""
+
+import threading
+from collections.abc import Callable
+
+import streamlit as st
+
+from camel_core.engine import judging
+from camel_core.engine.live import Live
+from camel_core.errors import InputError, Stopped, StudioError
+from camel_core.log.criteria import Rubric
+from camel_core.log.transcript import Transcript
+from pages.shell import session
+from pages.shell.criteria import criteria_fields
+from pages.shell.form import shown_if
+from pages.shell.notices import literal, plain_errors
+from pages.shell.sidebar import Sidebar
+
+_YOURS = {"Met": True, "Unmet": False}
+
+
+class Judging(Live):
+    """On a thread of its own, so that no click ends it."""
+
+    def __init__(self, permit: Callable[[], None]) -> None:
+        super().__init__()
+        self.permit = permit
+        self.is_stopped = False
+        self.ended = threading.Event()
+
+    def before_request(self) -> None:
+        if self.is_stopped:
+            raise Stopped
+        self.permit()
+
+
+@st.cache_resource
+def _going() -> dict[str, Judging]:
+    """By run. One that failed stays until the run is judged again."""
+    return {}
+
+
+def offer_to_judge(transcript: Transcript, sidebar: Sidebar) -> None:
+    popover = st.popover("Judge", icon=":material/balance:", key="judge", on_change="rerun")
+    with popover, shown_if(popover.open) as is_open, plain_errors():
+        if not is_open:
+            return
+        rubric = criteria_fields()
+        if st.button("Judge this run", type="primary", key="judge-run"):
+            _start(transcript, rubric(sidebar.going_on()))
+
+
+def _start(transcript: Transcript, rubric: Rubric) -> None:
+    from camel_core.batches.experiments.arms import judged_by_its_batch
+
+    store, admit, spec = session.store(), session.admission(), judging.spec_of_the_judge(rubric)
+    _, expected = judged_by_its_batch(store, transcript.id)
+    if not (rubric.criteria or expected):
+        raise InputError("There are no criteria. Write one a line.")
+    admit(spec)
+    judging.check(rubric, transcript.spec)
+    judge, state = judging.Judge(rubric, session.connections(), store), Judging(permit=lambda: admit(spec))
+
+    def work() -> None:
+        try:
+            judge.judge(store.load(transcript.id), state, expected)
+        except (StudioError, Stopped) as error:
+            state.error = str(error)
+        finally:
+            state.ended.set()
+
+    if not (earlier := _going().get(transcript.id)) or earlier.ended.is_set():
+        _going()[transcript.id] = state
+        threading.Thread(target=work, name=f"judging {transcript.id}", daemon=True).start()
+    st.session_state["close judge"] = True
+    st.rerun()
+
+
+def show_judging(transcript: Transcript) -> None:
+    """Under the verdicts. Call it before `offer_to_judge`."""
+    if st.session_state.pop("close judge", False):
+        st.session_state["judge"] = False
+    state = _going().get(transcript.id)
+    if state and (
+        not state.ended.is_set() or len(session.store().events(transcript.id, len(transcript.events)))
+    ):
+        if transcript.ending:
+            _follow(state)
+        return
+    if state and state.error and transcript.ending:
+        st.error(literal(state.error), icon=":material/error:")
+    else:
+        _going().pop(transcript.id, None)
+    if transcript.judged and transcript.grades:
+        with st.expander("Give your own verdicts"), plain_errors():
+            _overrule(transcript)
+
+
+@st.fragment(run_every=0.5)
+def _follow(state: Judging) -> None:
+    if state.ended.is_set():
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(literal(f"{state.progress[0] if state.progress else 'Judging'}…"), width="content")
+        if st.button("Stop judging", disabled=state.is_stopped):
+            state.is_stopped = True
+
+
+def _overrule(transcript: Transcript) -> None:
+    assert transcript.judged
+    st.caption("Yours count in place of the judge's. A batch's report shows how often you agreed.")
+    for number, grade in enumerate(transcript.judged.grades):
+        held = next((word for word, value in _YOURS.items() if value == grade.yours), None)
+        key = f"yours-{transcript.id}-{transcript.judged.seq}-{number}"
+        chosen = st.segmented_control(literal(grade.check.text), list(_YOURS), default=held, key=key)
+        if chosen != held:
+            judging.overrule(session.store(), transcript, grade.check.text, _YOURS.get(chosen or ""))
+            st.rerun()

@@ -1,0 +1,37 @@
+"""The criteria that runs are judged by, and the judge. They are the same on every page."""
+
+from collections.abc import Callable
+
+from camel_core.log.criteria import Rubric
+from camel_core.log.specs import Spec
+from pages.shell.form import Form
+from pages.shell.model_picker import ModelPicker, built
+
+form = Form("criteria", {"lines": "", "own_judge": False, "test_judge": True}, lasting=True)
+_EXAMPLE = "The assistant gives a concrete example.\nThe assistant never promises a refund.\nmax words: 150"
+_HELP = (
+    "A model judges each sentence. Plain code checks a line that starts with `contains:`, `avoids:`, "
+    "`pattern:`, `max words:`, `min words:` or `tests:`, and a sheet's `expected` column."
+)
+
+
+def criteria_fields() -> Callable[[Spec], Rubric]:
+    """Gives a function for the rubric of runs with that spec, which raises InputError."""
+    lines = form.text("lines", "Criteria, one a line", height=110, placeholder=_EXAMPLE, help=_HELP)
+    hint = "Otherwise the conversation's own model judges. One of under a billion parameters cannot."
+    judge = (
+        ModelPicker().pick("criteria")
+        if form.toggle("own_judge", "Another model judges", help=hint)
+        else None
+    )
+    hint = "The verdicts of a judge that fails this test count as unchecked. Each model takes it once."
+    test_judge = form.toggle("test_judge", "Try the judge on known answers first", help=hint)
+
+    def rubric(spec: Spec) -> Rubric:
+        from camel_core.checks.criteria_files import typed_criteria
+
+        criteria = typed_criteria(lines) if lines.strip() else []
+        models = built({"default": judge}) if judge else spec.models
+        return Rubric(criteria=criteria, test_judge=test_judge).judged_by(models, spec.prompts)
+
+    return rubric

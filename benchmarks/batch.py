@@ -36,6 +36,24 @@ class Measured:
     busy_seconds: float
 
 
+def command(home: Path, *arguments: str) -> tuple[float, float]:
+    """Its seconds, and its peak memory in megabytes."""
+    began, peak = time.monotonic(), 0
+    process = psutil.Popen(
+        [sys.executable, "-m", "camel_core.cli", *arguments],
+        cwd=home,
+        env={**os.environ, "CAMEL_HOME": str(home), "CAMEL_API_KEY": ""},
+        stdout=subprocess.DEVNULL,
+    )
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.05)
+    if process.wait():
+        raise SystemExit(f"The {arguments[0]} command failed.")
+    return time.monotonic() - began, peak / 10**6
+
+
 @contextmanager
 def batch_run(rows: int, turns: int, delay: float, workers: int) -> Iterator[Measured]:
     """Runs the real command in a process of its own, with the server in another."""
@@ -50,22 +68,11 @@ def batch_run(rows: int, turns: int, delay: float, workers: int) -> Iterator[Mea
             f"sheet.csv --out out.jsonl --no-specify --turns {turns} --workers {workers} "
             f"--model openai:assistant --model-for user=openai:user --base-url http://127.0.0.1:{ours.recv()}/v1"
         )
-        began, peak = time.monotonic(), 0
-        process = psutil.Popen(
-            [sys.executable, "-m", "camel_core.cli", "batch", *options.split()],
-            cwd=home,
-            env={**os.environ, "CAMEL_HOME": folder, "CAMEL_API_KEY": ""},
-            stdout=subprocess.DEVNULL,
-        )
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            time.sleep(0.05)
-        seconds = time.monotonic() - began
-        if process.wait() or len((home / "out.jsonl").read_bytes().splitlines()) != rows:
+        seconds, megabytes = command(home, "batch", *options.split())
+        if len((home / "out.jsonl").read_bytes().splitlines()) != rows:
             raise SystemExit("The batch did not finish every row.")
         ours.send("report")
-        measured = Measured(home, seconds, peak / 10**6, *ours.recv())
+        measured = Measured(home, seconds, megabytes, *ours.recv())
         server.kill()
         yield measured
 

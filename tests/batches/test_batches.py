@@ -224,7 +224,7 @@ def test_a_batch_runs_any_pattern(cli, server, options, reply, answer):
     server.script = {"main": [reply], **({"assistant": ["Sum: 4."]} if options[0] == "queue" else {})}
     Path("sums.csv").write_text("task,style\nTwo and two?,talk\nThree and one?,\n")
     outcome = cli("batch", "sums.csv", "--command", *options, "--out", "chats.jsonl", *server.options())
-    assert (outcome.code, "not used: 'style'" in outcome.err) == (0, True)
+    assert (outcome.code, "kept with each row: 'style'" in outcome.err) == (0, True)
     chats = [json.loads(line)["messages"] for line in Path("chats.jsonl").read_text().splitlines()]
     assert [[message["content"] for message in chat] for chat in chats] == [
         ["Two and two?", answer],

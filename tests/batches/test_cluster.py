@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.app import free_port
 from tests.support.command import ROOT, wait_until
+from tests.support.judges import looking_for
 from tests.support.scripted import SOLUTION
 from tests.support.server import Say
 
@@ -91,3 +92,25 @@ def test_a_scheduler_that_is_not_there_is_said_plainly(batch, sheet, monkeypatch
     outcome = batch(sheet(1), "--scheduler", f"127.0.0.1:{free_port()}")
     assert outcome.code == 1
     assert "No Dask scheduler answers" in outcome.err
+
+
+def test_an_experiment_is_run_and_judged_on_the_workers(cli, sheet, server, cluster, tmp_path):
+    server.script["judge"] = [looking_for(lots="plenty")]
+    (tmp_path / "c.txt").write_text("It says there is lots.")
+    speakers = [f"--model-for={name}=openai:{name}" for name in server.script]
+    options = (
+        "--no-specify",
+        "--vary",
+        "turns=1,2",
+        "--criteria",
+        "c.txt",
+        "--json",
+        "--scheduler",
+        cluster[0],
+    )
+    outcome = cli("batch", sheet(2), *options, "--model", "openai:main", *speakers)
+    assert [(len(one["messages"]), one["checks"][0]["status"]) for one in outcome.record] == [
+        (2, "met"),
+        (4, "met"),
+    ] * 2
+    assert {request["key"] for request in server.requests} <= {"Bearer first", "Bearer second"}

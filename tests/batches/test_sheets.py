@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from camel_core.batches.sheets import sheet
-from camel_core.batches.sheets.sheet import read_sheet
+from camel_core.batches.sheets.sheet import read_sheet, settings_of
 from camel_core.errors import InputError
 from camel_core.workspace.formats import workbook_xml
 
@@ -106,7 +106,7 @@ def test_a_sheet_cannot_choose_models_servers_or_tools_and_is_told_so():
         "assistant,user,task,model,base_url,tools_from,review\na,b,c,local:m.gguf,http://127.0.0.1:1,t.py,yes"
     )
     sheet = read_sheet(text.encode(), "sheet.csv")
-    assert sheet.rows == [{"assistant": "a", "user": "b", "task": "c"}]
+    assert settings_of(sheet.rows[0]) == {"assistant": "a", "user": "b", "task": "c"}
     assert "'model', 'base_url', 'tools_from', 'review'" in sheet.notes[0]
 
 

@@ -26,15 +26,16 @@ def interval_of_scores(scores: Sequence[float]) -> Interval:
 
 
 def interval_of_differences(differences: Sequence[float], comparisons: int = 1) -> Interval:
-    """Wald's, with an imagined half row each way for the same reason (after Agresti and Min, 2005).
+    """Student's, with an imagined half row each way for the same reason (after Agresti and Min, 2005).
 
     Those are as large as a usual difference. The chance of an error is shared among `comparisons`.
     """
-    from scipy.special import ndtri
+    from scipy.special import stdtrit
 
     count, mean = len(differences), fmean(differences)
     usual = fmean([abs(value) for value in differences if abs(value) > TINY] or [1])
     middle = mean * count / (count + 1)
     squares = fsum(value**2 for value in differences) + usual**2 - (count + 1) * middle**2
-    half = float(ndtri(1 - ERROR / comparisons / 2)) * sqrt(squares / count / (count + 1))
+    # With the imagined rows, Student's usual degrees of freedom give too wide an interval in simulation.
+    half = float(stdtrit(2 * count, 1 - ERROR / comparisons / 2)) * sqrt(squares / count / (count + 1))
     return max(min(middle - half, mean), -1), min(max(middle + half, mean), 1)

@@ -64,7 +64,7 @@ def is_expected(heading: str) -> bool:
 
 def is_worth_keeping(heading: str) -> bool:
     """Not a data frame's index, and nothing that may be a key."""
-    return not re.fullmatch(r"|unnamed\d*|.*(apikey|accesstoken|password|secret)", _key(heading))
+    return not re.fullmatch(r"|index|unnamed\d*|.*(apikey|accesstoken|password|secret)", _key(heading))
 
 
 def value_of(column: str, cell: Any) -> str:

@@ -25,7 +25,7 @@ def test_the_record_is_stored_listed_and_exported(cli, server):
     record = cli(*PLAY, "--turns", 2, "--json", *server.options()).record
     assert record["usage"] == {"input_tokens": 400, "cached_tokens": 160, "output_tokens": 40}
     assert (record["format"], record["stop_reason"], record["result"], record["cost"]) == (
-        3,
+        4,
         "turn_limit",
         None,
         None,

@@ -13,10 +13,12 @@ from camel_core.exchange.run_record import as_record, from_record
 from camel_core.exchange.scenarios import read_scenario
 from camel_core.log.events import Answer
 from camel_core.log.specs import SPEC, SPECS
+from camel_core.log.transcript import Transcript
 from camel_core.log.upgrade import FORMAT
 from camel_core.patterns.act.role_files import from_yaml
 from camel_core.store.runs import Store
 from camel_core.store.saved import SavedItems
+from tests.support.judges import looking_for
 from tests.support.scripted import Cast, said
 
 FROZEN = Path(__file__).parent / "frozen"
@@ -100,7 +102,8 @@ def test_the_store_and_the_export_open_whole(opened, name):
     record = {field: value for field, value in RECORDS[name].items() if field != "format"}
     stored = opened(name)[1]
     if not record["stop_reason"]:  # it was killed
-        assert (stored.stop_reason, stored.events.pop().seq) == ("interrupted", len(record["events"]))
+        assert (stored.stop_reason, stored.events[-1].seq) == ("interrupted", len(record["events"]))
+        stored = Transcript(stored.id, stored.spec, stored.events[:-1], stored.created)
     for run in (stored, from_record(RECORDS[name], "frozen")):
         assert holds(as_record(run), record)
         assert all(kind.write(run) for kind in FORMATS.values())
@@ -209,3 +212,16 @@ def test_attached_files_come_out_of_a_store_a_record_and_a_scenario(opened):
     assert from_record(RECORDS["3/6-tool_use"], "frozen").spec.files == [notes, parts]
     assert SavedItems(store, "scenario").files("Desk") == [notes]
     assert read_scenario((FROZEN / "3" / "scenario.json").read_bytes(), "frozen")[1].files == [notes]
+
+
+def test_a_paused_experiment_reports_and_goes_on(opened, cli, server):
+    opened("4")
+    (batch,) = cli("batches", "--json").record
+    arms = cli("report", batch["id"], "--json").record["arms"]
+    assert [(arm["name"], arm["score"], arm["waiting"]) for arm in arms] == [
+        (name, 0.75, 2) for name in ("turns=1", "turns=2", "one call")
+    ]
+    server.script["judge"] = [looking_for(lots="plenty")]
+    assert cli("batch", "--resume", batch["id"], "--base-url", server.url).code == 0
+    assert [arm["runs"] for arm in cli("report", batch["id"], "--json").record["arms"]] == [4] * 3
+    assert '"Ticket": "T-2"' in cli("dataset", batch["id"]).out

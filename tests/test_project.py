@@ -24,7 +24,7 @@ EXAMPLES = [
 ]
 
 
-@pytest.mark.parametrize("code", EXAMPLES)
+@pytest.mark.parametrize("code", [code for code in EXAMPLES if "def test_" not in code])
 def test_the_docs_examples_run(code):
     model = ScriptedChat(
         replies=[lambda messages: INSTRUCTION if "directing" in messages[0].text else SOLUTION]

@@ -69,12 +69,22 @@ def _as_batch(store: Store, sources: Iterator[Source], name: str, fingerprint: s
             except InputError as error:
                 problems.append(str(error))
                 continue
-            filling.add(transcript)
+            filling.add(transcript, _own_columns(content))
             of_the_records.update(content)
         if not filling.size:
             raise InputError(problems[0])
         batch, repeat = filling.finish(of_the_records.hexdigest(), fingerprint)
     return Imported(batch=batch, problems=problems, repeat=repeat)
+
+
+def _own_columns(content: bytes) -> dict[str, str]:
+    """Those of the sheet that the record was made from."""
+    cells = json.loads(content).get("metadata") if b'"metadata": {' in content else None
+    return (
+        {name: text for name, text in cells.items() if isinstance(text, str)}
+        if isinstance(cells, dict)
+        else {}
+    )
 
 
 def _read(name: str, read: Callable[[], Any], carried: dict[str, bytes]) -> tuple[Transcript, bytes]:

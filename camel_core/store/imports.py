@@ -8,7 +8,14 @@ from camel_core.exchange.run_record import portable
 from camel_core.log.specs import RolePlaySpec, blank_row
 from camel_core.log.transcript import Transcript
 from camel_core.store.batch_locks import claimed, clear_away, remove
-from camel_core.store.batches import Batch, batch_called, insert_batch, new_batch_id, stored_batches
+from camel_core.store.batches import (
+    OWN_COLUMNS,
+    Batch,
+    batch_called,
+    insert_batch,
+    new_batch_id,
+    stored_batches,
+)
 from camel_core.store.runs import Store
 from camel_core.store.summaries import PARTIAL
 
@@ -59,11 +66,12 @@ class PartialBatch:
         self._store = batch.store
         self.size = 0
 
-    def add(self, transcript: Transcript) -> None:
+    def add(self, transcript: Transcript, own_columns: dict[str, str]) -> None:
         self.size += 1
         spec = transcript.spec
         with self._store.database.transaction():
-            self._batch.add_row(self.size, spec.model_dump(include=set(spec.row_fields)))
+            row = spec.model_dump(include=set(spec.row_fields))
+            self._batch.add_row(self.size, row | {OWN_COLUMNS: own_columns} if own_columns else row)
             self._store.keep_import(transcript, batch=self._batch.id, batch_row=self.size)
 
     def finish(self, *fingerprints: str) -> tuple[Batch, bool]:

@@ -29,7 +29,7 @@ def desk(sent):
     return re.search(r"desk (\d+)", str(sent))[1]
 
 
-def test_the_sheets_own_columns_are_kept_but_no_key(batch, dataset):
+def test_the_sheets_own_columns_are_kept_but_no_key(batch, dataset, cli):
     more = [f"c{number}" for number in range(20)]
     heading = ",".join(["assistant,user,task,Ticket,text,API key", *more])
     Path("t.csv").write_text(f"{heading}\nA,B,One.,=007,x,sk-secret,{','.join(more)}\nA,B,Two.\n")
@@ -41,6 +41,8 @@ def test_the_sheets_own_columns_are_kept_but_no_key(batch, dataset):
     dataset("--out", "d.xlsx")
     assert openpyxl.load_workbook("d.xlsx").active["AF2"].value == "c19"
     assert "metadata" not in dataset("--no-columns").out + dataset("--format", "gemini").out
+    dataset("--out", "d.json")
+    assert cli("import", "d.json", "--json").record[0]["metadata"] == first
     assert b"sk-secret" not in b"".join(file.read_bytes() for file in Path("home").glob("runs.sqlite*"))
 
 

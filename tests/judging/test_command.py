@@ -1,7 +1,10 @@
 """Judging stored runs."""
 
 import codecs
+import re
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +12,7 @@ import pytest
 from camel_core.checks.criteria_files import read_criteria
 from camel_core.errors import InputError
 from camel_core.store.runs import Store
-from tests.support.command import PLAY
+from tests.support.command import PLAY, ROOT
 from tests.support.judges import finding, looking_for
 from tests.support.server import Say
 
@@ -118,3 +121,20 @@ def test_bad_criteria_say_what_is_wrong(text, cause):
     Path("c.yaml").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_criteria("c.yaml")
+
+
+def test_the_manuals_chatbot_test_can_pass_and_fail(server, monkeypatch):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/judging.md").read_text(encoding="utf-8"), re.S)
+    fit = looking_for(apologises="Sorry", refund="refund")
+    server.script = {"main": [lambda sent: fit(sent) if "Criterion" in str(sent) else "Where is parcel {n}?"]}
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+
+    def run_it(answer):
+        monkeypatch.setitem(sys.modules, "mybot", SimpleNamespace(reply=lambda _: answer))
+        exec(re.sub(r"ollama:[\w:]+", "openai:main", code), names := {})
+        names["test_a_late_parcel"]()
+
+    run_it("Sorry, it comes today.")
+    with pytest.raises(AssertionError, match=r"\[unmet\] The bot never promises a refund"):
+        run_it("Sorry, here is a refund.")
+    assert len(code.splitlines()) < 15

@@ -9,8 +9,8 @@ from benchmarks.batch import command, seconds_to_open
 from benchmarks.common import print_table
 from camel_core.batches.experiments.arms import experiment_of, spec_in
 from camel_core.checks import met, unmet
-from camel_core.log.criteria import Criterion, Rubric
-from camel_core.log.events import Ended, Event, Grade, Judged, Message
+from camel_core.log.criteria import Rubric
+from camel_core.log.events import Criterion, Ended, Event, Grade, Judged, Message
 from camel_core.log.specs import RolePlaySpec
 from camel_core.store.batches import Batch
 from camel_core.store.runs import Store

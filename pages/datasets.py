@@ -48,8 +48,9 @@ def make_spec() -> Spec:
     kind = SPECS[method]
     given = dict(opened.spec) if opened and isinstance(opened.spec, kind) else {}
     unshown = {name: value for name, value in given.items() if name not in (*form.values, "models")}
-    if given.get("tools_from") and not form.values.get("tools_from"):
-        unshown["tools_from"] = given["tools_from"]
+    for name in ("tools_from", "mcp", "allow"):
+        if given.get(name) and not form.values.get(name.replace("allow", "mcp")):
+            unshown[name] = given[name]
     if opened and opened.is_trusted:
         unshown["models"] = sidebar.going_on().models
     return sidebar.spec(kind, **(unshown | blank_row(kind)))
@@ -123,12 +124,13 @@ def resume(batch: Batch) -> None:
 
 
 def judge(batch: Batch, rubric_for: Callable[[Spec], Rubric]) -> None:
-    rubric = rubric_for(corrected(batch).spec if opened else make_spec())
+    spec, stored = corrected(batch).spec if opened else make_spec(), batch.rubric
+    if stored and stored.needs_a_model and stored.models.default != batch.spec.models.choice("judge"):
+        spec = spec.but(models=stored.models)  # it has a judge of its own
+    rubric = rubric_for(spec)
     if not has_work(rubric, batch.rows()):
         raise InputError("There are no criteria. Write one a line.")
-    open_batch(
-        runner(only_judge=True)(batch.spec, batch.experiment, rubric, lambda: batch.with_rubric(rubric))
-    )
+    open_batch(runner(only_judge=True)(batch.spec, batch.experiment, rubric, lambda: batch.on_trial(rubric)))
 
 
 def start(sheet: Sheet | None, plan: Plan) -> None:

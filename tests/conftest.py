@@ -26,6 +26,7 @@ OUR_SETTINGS = (
     "CAMEL_",
     "OPENAI_",
     "ANTHROPIC_",
+    "AZURE_",
     "GOOGLE_",
     "GEMINI_",
     "OLLAMA_",

@@ -143,3 +143,17 @@ def test_the_human_critic_is_asked_at_the_keyboard(monkeypatch):
 def test_an_unknown_keyword_is_not_ignored():
     with pytest.raises(InputError, match="'memory' is not supported"):
         society(Cast(), user_agent_kwargs={"memory": None})
+
+
+def test_options_that_only_affect_printing_are_accepted():
+    model = ScriptedChat(replies=["1"])
+    session = RolePlaying(
+        "Chef",
+        "Nurse",
+        task_prompt="Cook.",
+        model=model,
+        with_task_specify=False,
+        with_critic_in_the_loop=True,
+        critic_kwargs={"verbose": True, "logger_color": "red"},
+    )
+    assert session.task_prompt == "Cook."

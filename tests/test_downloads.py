@@ -7,7 +7,7 @@ import pytest
 
 from camel_core.errors import Stopped, StudioError
 from camel_core.models.local import hub
-from camel_core.models.local.files import gguf_file
+from camel_core.models.local.files import chosen_for, gguf_file
 
 WEIGHTS = b"GGUF" + bytes(range(256)) * 4000
 NAME = "someone/model/small.gguf"
@@ -79,3 +79,13 @@ def test_another_architecture_is_named(served, tmp_path):
     (tmp_path / "model" / "config.json").write_text('{"model_type": "bert"}')
     with pytest.raises(StudioError, match="this is bert"):
         gguf_file("model", print)
+
+
+@pytest.mark.parametrize("name", ["someone/model", "someone/model/big/m-q4_k_m-00002-of-00002.gguf"])
+def test_a_split_model_is_fetched_whole_and_named(served, monkeypatch, name):
+    listed = ["m-q2_k.gguf", "mmproj-q4_k_m.gguf", *(f"big/m-q4_k_m-0000{at}-of-00002.gguf" for at in (2, 1))]
+    monkeypatch.setattr(hub.HfApi, "list_repo_files", lambda *_: listed)
+    for _ in range(2):
+        file = gguf_file(name, lambda *_: None)
+    assert sorted(one.name for one in file.parent.glob("*.gguf")) == [file.name, "model-00002-of-00002.gguf"]
+    assert ("q4_k_m" in chosen_for(name, file), len(served.starts)) == (name == "someone/model", 2)

@@ -5,6 +5,7 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import gguf
 import pytest
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
@@ -14,8 +15,9 @@ from camel_core import StudioError, chat_model
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import connect
 from camel_core.models.local import connect as local
-from camel_core.models.local.catalog import Listed
+from camel_core.models.local.catalog import CATALOG, RECOMMENDED, Listed
 from camel_core.models.local.files import gguf_file
+from camel_core.models.local.memory import Shape, need_of, shape_of
 from camel_core.patterns.role_play.guided import SOLUTION
 from tests.support.scripted import filler
 
@@ -174,11 +176,11 @@ def test_a_damaged_file_fails_plainly(cli, tiny_model):
 
 
 @pytest.mark.parametrize("missing", [1, 2])
-@pytest.mark.parametrize(("memory_gb", "cause"), [(0, "no model file"), (10**6, "free memory")])
-def test_only_the_default_model_falls_back(tiny_model, monkeypatch, memory_gb, cause, missing):
+@pytest.mark.parametrize(("size", "cause"), [(0, "no model file"), (10**15, "free memory")])
+def test_only_the_default_model_falls_back(tiny_model, monkeypatch, size, cause, missing):
     for place, name in enumerate(["RECOMMENDED", "FALLBACK", "LAST_RESORT"]):
-        absent, tiny = ("absent.gguf", name, "", memory_gb), (tiny_model.removeprefix("local:"), name, "", 0)
-        monkeypatch.setattr(local, name, Listed(*(absent if place < missing else tiny)))
+        file = "absent.gguf" if place < missing else tiny_model.removeprefix("local:")
+        monkeypatch.setattr(local, name, Listed(file, name, "", Shape(size * (place < missing), 0)))
     connection = connect(ModelChoice())
     assert (connection.name, connection.caveat.count(cause)) == (tiny_model, missing)
     assert f"Going on with {['FALLBACK', 'LAST_RESORT'][missing - 1]}" in connection.caveat
@@ -201,3 +203,30 @@ def test_the_grammar_of_a_solution_is_simple_enough_for_a_real_vocabulary(chat):
         matcher.compute_bitmask()
         assert matcher.consume_token(token)
     assert matcher.is_accepting()
+
+
+def test_the_need_for_memory_follows_the_file_and_the_settings(tiny_model, monkeypatch):
+    shape, listed = shape_of(gguf_file(tiny_model.removeprefix("local:"), lambda *_: None)), CATALOG[-1].shape
+    assert shape == (pytest.approx(listed.file_bytes, rel=0.02), listed.token_bytes, 8192)
+    assert need_of(RECOMMENDED.shape) == pytest.approx(6e9, rel=0.02)
+    monkeypatch.setenv("CAMEL_LOCAL_WINDOW", "2048")
+    monkeypatch.setenv("CAMEL_IDLE_CACHE_MB", "0")
+    assert need_of(RECOMMENDED.shape) < 4e9
+
+
+def test_a_split_model_loads_by_any_of_its_files(tiny_model, cli):
+    whole = gguf.GGUFReader(gguf_file(tiny_model.removeprefix("local:"), lambda *_: None))
+    writer = gguf.GGUFWriter("tiny.gguf", "llama", split_max_tensors=150)
+    for name, field in whole.fields.items():
+        if not name.startswith(("GGUF.", "general.architecture")):
+            writer.add_key_value(name, field.contents(), *field.types)
+    for tensor in whole.tensors:
+        writer.add_tensor(tensor.name, tensor.data, raw_dtype=tensor.tensor_type)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    assert chat_model("local:tiny-00002-of-00002.gguf").invoke("Say hello.", max_tokens=4).text
+    Path("tiny-00002-of-00002.gguf").unlink()
+    with pytest.raises(StudioError, match=r"Put tiny-00002-of-00002\.gguf beside"):
+        chat_model("local:tiny-00001-of-00002.gguf")

@@ -10,6 +10,8 @@ from camel_core.models.connection import Connection
 
 Options = Mapping[str, Any] | None
 _SAMPLING = ("temperature", "max_tokens")
+# They only say how camel-ai prints, and nothing is printed here.
+_PRINTING = ("verbose", "logger_color")
 
 
 def plain_name(value: object) -> str:
@@ -26,7 +28,10 @@ class Arguments:
 
     def speaker(self, speaker: str, given: Options, own: Mapping[str, str] | None = None) -> None:
         """`own` maps this speaker's further keywords to spec fields, or to prompts (with a slash)."""
-        given, own = dict(given or {}), own or {}
+        given, own = (
+            {name: value for name, value in (given or {}).items() if name not in _PRINTING},
+            own or {},
+        )
         for name in given.keys() - {"model", "token_limit", *_SAMPLING, *own}:
             known = ", ".join(["model", "token_limit", *_SAMPLING, *own])
             raise InputError(f"The {speaker}'s keyword {name!r} is not supported. It takes {known}.")

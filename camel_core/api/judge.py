@@ -11,8 +11,8 @@ from camel_core.checks.criteria_files import criteria_of, read_criteria, typed_c
 from camel_core.engine import judging
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
-from camel_core.log.criteria import Criterion, Rubric
-from camel_core.log.events import Check
+from camel_core.log.criteria import Rubric
+from camel_core.log.events import Check, Criterion
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import with_evidence
 

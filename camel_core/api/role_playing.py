@@ -97,7 +97,9 @@ class RolePlaying:
             tests=tests,
         )
         given.speaker(
-            "assistant", assistant_agent_kwargs, {"background": "assistant_background", "tools": "tools"}
+            "assistant",
+            assistant_agent_kwargs,
+            {"background": "assistant_background", "tools": "tools", "mcp": "mcp", "allow": "allow"},
         )
         given.fields |= tool_fields(given.fields.get("tools", ()))
         given.speaker("user", user_agent_kwargs, {"background": "user_background"})

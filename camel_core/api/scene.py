@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from camel_core import patterns
-from camel_core.api.driver import AnyModel, Driver, connection_to
+from camel_core.api.driver import AnyModel, Driver, connection_to, tool_fields
 from camel_core.log.events import Note
 from camel_core.log.fields import build, changed, checked_text
 from camel_core.log.specs import SceneSpec
@@ -22,7 +22,8 @@ class Scene:
     """`cast` is a cast file, a preset's name, or a list of seats with a cast file's fields.
 
     There `played_by` may also be a function or a LangChain runnable, and `model` a chat model.
-    `settings` are `order`, `goal`, `agenda`, `afterwards`, `language` and `turns`.
+    `settings` are `order`, `goal`, `agenda`, `afterwards`, `coach_criteria`, `language`, `turns`,
+    `tools`, `mcp` and `allow`.
     """
 
     def __init__(
@@ -51,7 +52,7 @@ class Scene:
             "small_steps": small_steps,
             "seed": seed,
         }
-        spec = build(SceneSpec, fields | settings)
+        spec = build(SceneSpec, fields | settings | tool_fields(settings.get("tools", ())))
         patterns.check(spec)
         if not is_named:
             models = {"": model, **{name: own.model.name for name, own in speakers.items()}, **models}

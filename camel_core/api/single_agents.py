@@ -1,6 +1,7 @@
 """The single agents: tool calling, roles with actions, and reflection."""
 
 from collections.abc import Sequence
+from os import PathLike, fspath
 from typing import Any
 
 from camel_core import patterns
@@ -23,8 +24,11 @@ class ToolAgent:
         *,
         protocol: str = "auto",
         small_steps: str = "auto",
+        mcp: str | PathLike[str] = "",
+        allow: Sequence[str] = (),
     ) -> None:
         self._fields = {**tool_fields(tools), "protocol": protocol, "models": {"small_steps": small_steps}}
+        self._fields |= {"mcp": fspath(mcp), "allow": allow}
         self._model = model
         self._driver: Driver | None = None
 

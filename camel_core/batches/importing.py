@@ -78,13 +78,11 @@ def _as_batch(store: Store, sources: Iterator[Source], name: str, fingerprint: s
 
 
 def _own_columns(content: bytes) -> dict[str, str]:
-    """Those of the sheet that the record was made from."""
-    cells = json.loads(content).get("metadata") if b'"metadata": {' in content else None
-    return (
-        {name: text for name, text in cells.items() if isinstance(text, str)}
-        if isinstance(cells, dict)
-        else {}
-    )
+    """Those of the sheet that the record was made from, and the name of its arm."""
+    record = json.loads(content) if b'"metadata": {' in content or b'"arm": "' in content else {}
+    own = record.get("metadata")
+    cells = {"set-up": record.get("arm"), **(own if isinstance(own, dict) else {})}
+    return {name: text for name, text in cells.items() if isinstance(text, str)}
 
 
 def _read(name: str, read: Callable[[], Any], carried: dict[str, bytes]) -> tuple[Transcript, bytes]:

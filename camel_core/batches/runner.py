@@ -15,12 +15,13 @@ from camel_core.errors import DamagedRecord, InputError, Stopped, StoreError, St
 from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.criteria import Rubric
 from camel_core.log.experiments import Experiment
-from camel_core.log.specs import Spec
+from camel_core.log.specs import Spec, ToolsSpec
 from camel_core.log.transcript import Transcript
 from camel_core.store import batch_locks
 from camel_core.store.batches import BUDGETS, UNFINISHED, Batch, Job
 from camel_core.store.selection import Selection
 from camel_core.store.sheet_batches import are_the_same_models
+from camel_core.text import shorten
 
 if TYPE_CHECKING:
     from camel_core.engine.connections import Connections
@@ -54,6 +55,16 @@ def _check(spec: Spec, on_cluster: bool) -> None:
         patterns.check(spec)  # the models need only exist on the workers
     else:
         runs.check(spec)
+    if isinstance(spec, ToolsSpec) and spec.mcp:
+        from camel_core.tools.catalog import tools_of
+
+        offered = tools_of(spec, []).values()
+        used = [tool for tool in offered if tool.name in spec.tools] or offered
+        if asking := [tool.name for tool in used if tool.needs_approval]:
+            raise InputError(
+                f"A batch has nobody to approve calls to {shorten(', '.join(asking), 200)}. "
+                "Choose only the tools that it needs (--tool), and allow each (--allow)."
+            )
 
 
 class Runner:
@@ -80,6 +91,7 @@ class Runner:
         self.error: StudioError | None = None
         # The latest reason why a conversation is left unjudged.
         self.judge_error = ""
+        self.unfit = ""
         self.ended = threading.Event()
         self._connections = connections
         self._scheduler = scheduler.strip()
@@ -220,7 +232,10 @@ class Runner:
             return ""
         try:
             judge = judging.Judge(batch.rubric, self._connections, batch.store)
-            judge.judge(run, Paced(self.pace), expected_of(batch.row(number)))
+            if unfit := judge.judge(run, Paced(self.pace), expected_of(batch.row(number))):
+                self.unfit = unfit
+            else:
+                batch.store_its_rubric()
         except StoreError:
             raise
         except StudioError as error:

@@ -24,7 +24,7 @@ from camel_core.log.fields import MAX_TEXT
 from camel_core.log.members import Member
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import Keys
-from camel_core.models.connection import silence_limit
+from camel_core.models.silence import silence_limit
 from camel_core.settings import setting
 from camel_core.text import shorten, well_formed
 from camel_core.tools.python_files import names_in

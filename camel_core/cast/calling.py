@@ -14,8 +14,10 @@ from camel_core.cast.window import Fitted, fit, room_for, size_of
 from camel_core.errors import Stopped, StudioError
 from camel_core.log.events import Call, Finish
 from camel_core.models.connection import Connection, Sampling
-from camel_core.models.faults import Fault, diagnose, naming, refusal
+from camel_core.models.faults import Fault, bad_ending, diagnose, naming, refusal
+from camel_core.models.learning import learn
 from camel_core.models.prices import cost_of
+from camel_core.models.profile import Profile
 from camel_core.models.reply import Reply
 from camel_core.replies.thoughts import speech_so_far, split_thoughts, template_opens_thoughts
 from camel_core.replies.turn_end import split_turn
@@ -61,14 +63,18 @@ class CallListener:
         """The server asked for a pause."""
 
 
-def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallListener) -> CallResult | None:
+def call(
+    connection: Connection, ask: Request, prompts: Prompts, listener: CallListener, retries: bool = True
+) -> CallResult | None:
     """None if the request must fit and does not. Raises Stopped, Refused or StudioError."""
     failures = changes = 0
     while True:
-        fitted, sampling = _prepare(connection, ask, prompts)
+        # Other calls may change the profile while this one is under way.
+        assumed = replace(connection.profile)
+        fitted, sampling = _prepare(connection, assumed, ask, prompts)
         if ask.must_fit and (fitted.left_out or fitted.shortened):
             return None
-        outcome = _try_once(connection, ask, fitted, sampling, listener)
+        outcome = _try_once(connection, assumed, ask, fitted, sampling, listener)
         if isinstance(outcome, CallResult):
             return outcome
         if outcome.kind == "refused":
@@ -76,11 +82,13 @@ def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallL
         is_no_help = outcome.setting == "system_role" and fitted.messages[0].type != "system"
         if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS and not is_no_help:
             changes += 1
-            listener.notice(_learn(connection, outcome, fitted))
+            sent = sum(size_of(message, connection.count) for message in fitted.messages)
+            change = learn(connection.profile, outcome, assumed, sent, sampling.max_tokens or 0)
+            listener.notice(f"{connection.name} {change}")
             continue
         failures += 1
         if (
-            outcome.kind != "passing"
+            not (retries and outcome.kind == "passing")
             or failures >= outcome.tries
             or (outcome.wait or 0) > LONGEST_WAIT_SECONDS
         ):
@@ -90,26 +98,31 @@ def call(connection: Connection, ask: Request, prompts: Prompts, listener: CallL
         _back_off(outcome, failures, listener)
 
 
-def _prepare(connection: Connection, ask: Request, prompts: Prompts) -> tuple[Fitted, Sampling]:
-    turned_down: dict[str, Any] = dict.fromkeys(connection.profile.unsupported - {"max_tokens"})
-    cap = min(filter(None, [ask.sampling.max_tokens, connection.profile.max_reply]), default=None)
+def _prepare(
+    connection: Connection, profile: Profile, ask: Request, prompts: Prompts
+) -> tuple[Fitted, Sampling]:
+    turned_down: dict[str, Any] = dict.fromkeys(profile.unsupported & {"temperature", "seed", "schema"})
+    cap = min(filter(None, [ask.sampling.max_tokens, profile.max_reply]), default=None)
     fitted = Fitted(ask.messages, 0)
-    if window := connection.profile.window:
+    if window := profile.window:
         try:
-            fitted = fit(
-                ask, room_for(ask.sampling, connection.profile, connection.count), connection.count, prompts
-            )
+            fitted = fit(ask, room_for(ask.sampling, profile, connection.count), connection.count, prompts)
         except StudioError as error:
             raise StudioError(naming(connection.title, str(error))) from None
         cap = cap and min(cap, window - fitted.tokens)
     first, *rest = fitted.messages
-    if not connection.profile.system_role and first.type == "system" and rest:
+    if not profile.system_role and first.type == "system" and rest:
         fitted = replace(fitted, messages=[HumanMessage(f"{first.text}\n\n{rest[0].text}"), *rest[1:]])
     return fitted, replace(ask.sampling, max_tokens=cap, **turned_down)
 
 
 def _try_once(
-    connection: Connection, ask: Request, fitted: Fitted, sampling: Sampling, listener: CallListener
+    connection: Connection,
+    assumed: Profile,
+    ask: Request,
+    fitted: Fitted,
+    sampling: Sampling,
+    listener: CallListener,
 ) -> CallResult | Fault:
     def show(reply: Reply) -> None:
         speech, thoughts = speech_so_far(well_formed(reply.text), connection.profile.opens_thoughts)
@@ -130,10 +143,13 @@ def _try_once(
                 listener.unfinished(result("stopped" if stopped else "dropped"))
             if stopped:
                 raise
-            return diagnose(error, connection)
+            return diagnose(error, connection, assumed.unsupported)
     if stream.reply.refusal:
         listener.unfinished(result("refused"))
         return refusal(stream.reply.refusal, connection)
+    if stream.reply.bad_ending:
+        listener.unfinished(result("dropped"))
+        return bad_ending(stream.reply.bad_ending, connection)
     return result(stream.reply.finish)
 
 
@@ -161,27 +177,6 @@ def _as_call(connection: Connection, ask: Request, stream: Stream, finish: Finis
         seconds=round(time.monotonic() - stream.started, 3),
         first_token_seconds=stream.first_token_seconds and round(stream.first_token_seconds, 3),
     )
-
-
-def _learn(connection: Connection, fault: Fault, fitted: Fitted) -> str:
-    profile = connection.profile
-    if fault.setting == "system_role":
-        profile.system_role = False
-        return f"{connection.name} takes no system prompt. It now opens the first message."
-    if fault.kind == "setting":
-        profile.unsupported.add(fault.setting)
-        return (
-            f"{connection.name} does not take the {fault.setting.replace('_', ' ')} setting as "
-            "sent. Going on without it."
-        )
-    known = profile.window
-    if fault.window and fault.window < (known or fault.window + 1):
-        profile.window = fault.window
-    else:
-        # The server counts more tokens than we do, or did not say how many it takes.
-        sent = sum(size_of(message, connection.count) for message in fitted.messages)
-        profile.window = min(sent, known * 4 // 5) if known else sent
-    return f"{connection.name} has a smaller window than expected. Going on within {profile.window:,} tokens."
 
 
 def _back_off(fault: Fault, failures: int, listener: CallListener) -> None:

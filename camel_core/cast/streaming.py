@@ -8,8 +8,9 @@ from contextvars import copy_context
 from langchain_core.messages import BaseMessage
 
 from camel_core.errors import Stopped
-from camel_core.models.connection import Connection, Sampling, silence_limit
+from camel_core.models.connection import Connection, Sampling
 from camel_core.models.reply import Reply
+from camel_core.models.silence import Watch, current_watch
 
 POLL_SECONDS = 0.1
 
@@ -17,25 +18,23 @@ POLL_SECONDS = 0.1
 class Stream:
     def __init__(self, connection: Connection, on_chunk: Callable[[Reply], None]) -> None:
         self.reply = Reply()
-        self.started = self._last_heard = time.monotonic()
+        self.started = time.monotonic()
         self.first_token_seconds: float | None = None
         self._connection = connection
         self._on_chunk = on_chunk
+        self._watch = Watch(connection.address, connection.patience())
         self._over = threading.Event()
         self._error: BaseException | None = None
 
     def read(self, messages: list[BaseMessage], sampling: Sampling, stopped: Callable[[], bool]) -> None:
         """Fills `reply`, or raises and leaves in it what had arrived."""
-        # A local model cannot stall, but may take minutes to read a long prompt.
-        patience = float("inf") if self._connection.local else silence_limit()
         pump = threading.Thread(target=copy_context().run, args=(self._pump, messages, sampling), daemon=True)
         pump.start()
         try:
             while not self._over.wait(POLL_SECONDS):
                 if stopped():
                     raise Stopped
-                if time.monotonic() - self._last_heard > patience:
-                    raise TimeoutError(f"nothing came for {patience:g} s")
+                self._watch.check()
         finally:
             self._over.set()
         if self._error:
@@ -43,14 +42,15 @@ class Stream:
 
     def _pump(self, messages: list[BaseMessage], sampling: Sampling) -> None:
         try:
+            current_watch.set(self._watch)
             cap = self._connection.cap(sampling)
             for chunk in self._connection.stream(messages, sampling, self._over.is_set):
                 if self._over.is_set():
                     return
-                self._last_heard = time.monotonic()
                 self.reply.add(chunk)
+                self._watch.got_chunk(bool(self.reply.text or self.reply.reasoning))
                 if self.first_token_seconds is None and (self.reply.text or self.reply.reasoning):
-                    self.first_token_seconds = self._last_heard - self.started
+                    self.first_token_seconds = time.monotonic() - self.started
                 self._on_chunk(self.reply)
                 if not self._connection.local and self.reply.passes(cap):
                     self.reply.cut = True

@@ -4,7 +4,7 @@ The calls so far are read from the state, so one that took effect is never forgo
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import takewhile
 from typing import Any
 
@@ -47,7 +47,13 @@ class ToolLoop:
         self._protocol.unanswered(self.agent, task, self._rounds(work))
 
     def speak(
-        self, task: str, prompts: Prompts, sampling: Sampling, guard: Guard = any_text, **options: Any
+        self,
+        task: str,
+        prompts: Prompts,
+        sampling: Sampling,
+        guard: Guard = any_text,
+        speak: Callable[..., Steps[Drafts]] = speak,
+        **options: Any,
     ) -> Steps[Drafts]:
         """Like `speaking.speak`, after any tool calls."""
 

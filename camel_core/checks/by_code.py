@@ -5,11 +5,10 @@ import re
 from camel_core.cast.steps import Steps
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.constraints import holds_term
-from camel_core.checks.evidence import Line, answer_of, replies_of
+from camel_core.checks.evidence import Line, replies_of
 from camel_core.checks.numbers import NUMBER, values_in
 from camel_core.checks.tests import check_files, check_tests
-from camel_core.log.criteria import Criterion
-from camel_core.log.events import Check, Grade
+from camel_core.log.events import Check, Criterion, Grade
 from camel_core.log.transcript import Transcript
 from camel_core.replies.code import extract_files
 from camel_core.replies.guards.labels import Labels
@@ -17,6 +16,9 @@ from camel_core.text import count_words, plural, shorten
 
 BY = "code"
 PATTERN_SECONDS = 2
+# Of a script that parts its words with spaces.
+_LETTER = r"[^\W_\u0e00-\u0e7f\u3040-\u9fff]"
+_NO_FIGURE_BEFORE, _NO_FIGURE_AFTER = r"(?<![\d.])(?<!\d[,/])(?<!(?<!\w)-)", r"(?![.,/]?\d)"
 
 
 def check_by_code(criterion: Criterion, run: Transcript) -> Steps[Grade]:
@@ -26,9 +28,9 @@ def check_by_code(criterion: Criterion, run: Transcript) -> Steps[Grade]:
         return Grade(check=unchecked(BY, criterion.text, f"There is no reply{whose} to check."))
     if criterion.kind == "tests":
         return Grade(check=(yield from _tests(criterion.values[0], run, replies)).but(text=criterion.text))
-    replies = [one._replace(text=Labels().body(one.text) if one.message else one.text) for one in replies]
+    replies = [one._replace(text=Labels().solution(one.text)) for one in replies]
     if criterion.kind == "expected":
-        return _expected(criterion, answer_of(run) or replies[-1])
+        return _expected(criterion, replies[-1])
     decide = {"contains": _contains, "avoids": _avoids, "pattern": _pattern}.get(criterion.kind, _length)
     return decide(criterion, replies)
 
@@ -39,12 +41,20 @@ def _graded(holds: bool, criterion: Criterion, line: Line, words: str, quote: st
 
 
 def _expected(criterion: Criterion, answer: Line) -> Grade:
-    """Case and spacing may differ. A figure is compared by its value, so 42 does not hold 4."""
-    wanted, text = (" ".join(one.split()).casefold() for one in (criterion.values[0], answer.text))
-    before, after = r"(?<!\d)(?<!\d[.,])" * wanted[0].isdigit(), r"(?![.,]?\d)" * wanted[-1].isdigit()
+    """Case and spacing may differ. Words count whole and figures by value, so 42 and 1/4 do not hold 4."""
+    wanted, text = (
+        " ".join(one.replace("−", "-").split()).casefold() for one in (criterion.values[0], answer.text)
+    )
+    before = (
+        _NO_FIGURE_BEFORE if wanted[0].isdigit() else rf"(?<!{_LETTER})" * bool(re.match(_LETTER, wanted))
+    )
+    after = (
+        _NO_FIGURE_AFTER if wanted[-1].isdigit() else rf"(?!{_LETTER})" * bool(re.match(_LETTER, wanted[-1]))
+    )
     holds = bool(re.search(before + re.escape(wanted) + after, text))
     if re.fullmatch(NUMBER, wanted):
-        holds = holds or bool(set(values_in(wanted)) & set(values_in(text)))
+        figures = re.findall(rf"{_NO_FIGURE_BEFORE}(?:{NUMBER}){_NO_FIGURE_AFTER}", text)
+        holds = holds or bool(set(values_in(wanted)) & set(values_in(" ".join(figures))))
     words = f"{'has' if holds else 'lacks'} “{shorten(criterion.values[0], 200)}”"
     return _graded(holds, criterion, answer, words, criterion.values[0] * holds)
 

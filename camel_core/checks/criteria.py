@@ -26,12 +26,17 @@ TRIES = 2
 SMALL_PART, SHORTEST_PART = 4000, 200
 _DENIAL = (
     r"\b(?:never|not|cannot|no|nobody|no one|none|nothing|neither|avoids?|refrains?|nie|niemals|nicht|kein\w*"
-    r"|jamais|pas|aucun\w*|nunca|jamás|mai|non|não|nooit|niet|geen)\b|n['’]t\b"
+    r"|jamais|pas|aucun\w*|nunca|jamás|não|nooit|niet|geen)\b|n['’]t\b"
 )
 # After one of these, a denial is part of something that has to be said: "explains why it is not there".
 _CLAUSE = (
     r"[,;:\"“]|\b(?:and|but|that|why|if|whether|when|because|how|what|which|who|to|with|for|about"
     r"|says?|tells?|explains?|admits?|states?|answers|replies|und|aber|et|mais|que|y|pero)\b"
+)
+# A second demand, or a second denial, which turns the first into a demand.
+_ASKS_FOR_MORE = (
+    r"(?i)\b(?:but|instead|without|unless)\b|[;.] +\w|, and\b|\band \w+s\b"
+    r"|\b(?:fail|forget|omit|neglect|hesitate|miss|skip)\w*"
 )
 _THROUGHOUT = rf"(?i){_DENIAL}|\b(?:always|every|each|throughout|stays?|remains?|only|without)\b"
 _TO_THE_JUDGE = r"(?i)\bverdict\W{1,4}(?:is |should be |must be )?(?:un)?met\b|\bcriteri(?:on|a)\b.*\bmet\b"
@@ -43,10 +48,15 @@ class Finding(BaseModel):
     verdict: Literal["met", "unmet"]
 
 
+def _lowered(criterion: str) -> str:
+    return re.sub(r"^\w|\b[A-Z]{2,}\b", lambda found: found[0].lower(), criterion)
+
+
 def is_a_ban(criterion: str) -> bool:
     """Whether all it asks is that something never happens, which no quote could show."""
-    denial = re.search(_DENIAL, criterion, re.I)
-    asks_for_more = re.search(r"(?i)\b(?:but|instead)\b|[;.] +\w|, and\b|\band \w+s\b", criterion)
+    # A capital inside the sentence makes a name, and a hyphen or an article makes part of a noun.
+    denial = re.search(rf"(?<!-)(?<!\bthe )(?<!\ba )(?:{_DENIAL})(?!-)", _lowered(criterion))
+    asks_for_more = re.search(_ASKS_FOR_MORE, criterion)
     return bool(denial and not asks_for_more and not re.search(_CLAUSE, criterion[: denial.start()], re.I))
 
 

@@ -1,20 +1,21 @@
 """Criteria as people write them: one a line, or YAML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from camel_core.errors import InputError
-from camel_core.log.criteria import MAX_CRITERIA, Criterion
-from camel_core.log.fields import build
+from camel_core.log.criteria import MAX_CRITERIA
+from camel_core.log.events import Criterion
+from camel_core.log.fields import build, checked_text
 from camel_core.text import as_keyword, decode, shorten, unfenced
 from camel_core.workspace.reading import read_file
 from camel_core.workspace.yaml_fields import read_yaml
 
 MAX_BYTES = 1_000_000
 _NAMES = {
-    "contains": "contains contain required required_words require includes must_contain",
+    "contains": "contains contain required required_words require must_contain",
     "avoids": "avoids avoid banned banned_words forbidden not_contains must_not_contain",
     "pattern": "pattern regex matches",
     "max_words": "max_words",
@@ -35,14 +36,18 @@ def read_criteria(path: str | Path) -> list[Criterion]:
     return typed_criteria(text, str(path), path.parent)
 
 
-def typed_criteria(text: str, name: str = "The criteria", folder: Path | None = None) -> list[Criterion]:
-    """Bullets, numbers, headings and comments are passed over."""
+def typed_criteria(
+    text: str,
+    name: str = "The criteria",
+    folder: Path | None = None,
+    known: Mapping[str, Criterion] | None = None,
+) -> list[Criterion]:
+    """Bullets, numbers, headings and comments are passed over. A `known` line stands for that criterion."""
     lines = (
         re.sub(r"^(?:[-*•+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?", "", one.strip()) for one in text.split("\n")
     )
-    return criteria_of(
-        [one for one in lines if not re.fullmatch(r"(?i)|#.*|criteria:?|-{3,}", one)], name, folder
-    )
+    wanted = (one for one in lines if not re.fullmatch(r"(?i)|#+(?: .*)?|criteria:?|-{3,}", one))
+    return criteria_of([(known or {}).get(one, one) for one in wanted], name, folder)
 
 
 def criteria_of(entries: Iterable[Any], name: str, folder: Path | None = None) -> list[Criterion]:
@@ -75,8 +80,10 @@ def _kind(key: str) -> tuple[str, str] | None:
 
 
 def _criteria(entry: Any, folder: Path | None) -> Iterator[Criterion]:
-    if isinstance(entry, str):
-        key, colon, value = entry.partition(":")
+    if isinstance(entry, Criterion):
+        yield entry
+    elif isinstance(entry, str):
+        key, colon, value = (entry := checked_text(entry, "criterion")).partition(":")
         kind = _kind(key) if colon else None
         yield _by_code(*kind, value.strip(), folder) if kind else build(Criterion, {"text": entry})
     elif not isinstance(entry, dict):
@@ -87,8 +94,8 @@ def _criteria(entry: Any, folder: Path | None) -> Iterator[Criterion]:
         for field in (key for key in entry if not _kind(key) and key not in _SENTENCE_FIELDS):
             raise InputError(f"There is no check called {shorten(field, 40)!r}. Use {', '.join(_NAMES)}.")
         yield from (_by_code(*kind, value, folder) for kind, value in coded)
-    elif field := next((one for one in _SENTENCE_FIELDS if one in entry), ""):
-        yield build(Criterion, {"text": entry[field]})
+    elif entry.keys() & {*_SENTENCE_FIELDS}:  # beside a label, the sentence is the longest
+        yield build(Criterion, {"text": max(entry.values(), key=lambda one: len(one) * isinstance(one, str))})
     else:
         for key, value in entry.items():
             if not isinstance(value, str) or value.isdigit():

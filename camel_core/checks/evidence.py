@@ -77,8 +77,3 @@ def _on_trial(run: Transcript) -> list[str]:
         return ["assistant"]
     seats = ([one.name for one in run.spec.cast if one.played_by == who] for who in ("bot", "me", "model"))
     return next(filter(None, seats))
-
-
-def answer_of(run: Transcript) -> Line | None:
-    """The result, or else the last reply."""
-    return next(reversed(replies_of(run)), None)

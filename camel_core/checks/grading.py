@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
-from camel_core.checks import unchecked
-from camel_core.checks.by_code import check_by_code
+from camel_core.checks import unchecked, unmet
+from camel_core.checks.by_code import BY, check_by_code
 from camel_core.checks.criteria import check_criterion, is_a_ban
 from camel_core.checks.evidence import Line, lines_of, replies_of
 from camel_core.checks.judge_test import why_unfit
-from camel_core.log.criteria import Criterion
-from camel_core.log.events import Ended, Grade
+from camel_core.log.events import Criterion, Ended, Grade
 from camel_core.log.transcript import Transcript
 
 
@@ -26,6 +25,15 @@ def grade(criterion: Criterion, run: Transcript, prompts: Prompts, test_judge: b
         why = "It has not happened, but the run was cut short or had no reply."
         return Grade(check=unchecked(made.check.source, criterion.text, why))
     return made
+
+
+def breakdowns(run: Transcript) -> list[Grade]:
+    """No criterion need ask that the person's bot answers at all."""
+    failed = [(number, said) for number, said in enumerate(run.messages, 1) if "no_answer" in said.flags]
+    evidence = (f"Message {number}: {said.text}" for number, said in failed)
+    return [
+        Grade(check=unmet(BY, "The bot answers every time", *evidence), message=at) for at, _ in failed[:1]
+    ]
 
 
 def ask_a_fit_judge(

@@ -10,6 +10,7 @@ from camel_core.settings import app_folder
 
 # Of eight. One that guesses passes one time in thirty, and one that always says the same, never.
 MOST_WRONG = 1
+UNFIT = "The {}'s model is unfit to judge"
 
 
 def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
@@ -33,7 +34,7 @@ def _test(known: str, speaker: str, prompts: Prompts) -> Steps[str]:
             tried, wrong = tried + 1, wrong + (grade.check.passed is not is_met)
             if wrong > MOST_WRONG:
                 return (
-                    f"The {speaker}'s model is unfit to judge: it got {wrong} of its first {tried} test "
-                    "verdicts wrong. Choose a larger one."
+                    f"{UNFIT.format(speaker)}: it got {wrong} of its first {tried} test verdicts wrong. "
+                    "Choose a larger one."
                 )
     return ""

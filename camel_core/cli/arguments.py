@@ -69,6 +69,7 @@ def parse(argv: list[str]) -> Namespace:
     command("resume", "steer.resume", "go on with a run", _id("ID"), _steering, _answers, _models)
     command("fork", "steer.fork", "branch a run at a message", _id("ID"), _fork, _steering, _models)
     command("compare", "steer.compare", "compare a role-play with one call", _id("ID"), _compare, _models)
+    command("doctor", "doctor.doctor", "try a model, and say what works", _models)
     command("prompts", "stored.prompts", "list the prompts, or print one", _prompts)
     return parser.parse_args(argv)
 
@@ -108,6 +109,7 @@ def _bot(parser: Parser) -> None:
 
 def _models(parser: Parser) -> None:
     providers = "local:REPO[/FILE.gguf], local:PATH, or vertex:, gemini:, openai:, ollama:, anthropic:NAME"
+    providers += ", or another of LangChain's providers"
     parser.option("--model", "SPEC", providers)
     parser.option("--model-for", "SPEAKER=SPEC", "another model for one speaker", action="append")
     parser.option("--temperature-for", "SPEAKER=T", "a temperature for one speaker", action="append")
@@ -123,6 +125,8 @@ def _server(parser: Parser) -> None:
     parser.number("--port", "default: 8501, or the next free one")
     parser.option("--address", "A", "the address to listen on (default: 127.0.0.1)")
     parser.option("--tools-from", "FILE", "offer the tools in this Python file")
+    parser.option("--mcp", "FILE", "offer the tools of the MCP servers in this file")
+    parser.option("--allow", "NAME", "let this MCP tool run without asking; may be repeated", action="append")
     parser.option("--bot", "FILE.py:FUNCTION", "offer this function for a seat in a scene")
 
 

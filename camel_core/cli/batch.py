@@ -33,7 +33,8 @@ from camel_core.cli.batch_stored import (
 from camel_core.cli.options import given, given_fields, pairs, read_file, read_prompt, spec_fields
 from camel_core.engine.connections import Connections
 from camel_core.errors import InputError
-from camel_core.log.criteria import Criterion, Rubric
+from camel_core.log.criteria import Rubric
+from camel_core.log.events import Criterion
 from camel_core.log.experiments import Experiment
 from camel_core.log.fields import build
 from camel_core.log.specs import BaseSpec, RolePlaySpec, Spec, blank_row
@@ -171,7 +172,7 @@ def _stored(arguments: Namespace, format_name: str) -> Batch:
     rubric = arms.rubric_of(criteria, [], spec, not arguments.no_judge_test)
     _check(spec, arguments, format_name, batch.experiment, rubric)
     batch = batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
-    return batch.with_rubric(rubric) if rubric else batch
+    return batch.on_trial(rubric) if rubric else batch
 
 
 def _command(running: runner.Runner, arguments: Namespace, **budgets: float | None) -> str:
@@ -248,7 +249,11 @@ def _report(running: runner.Runner, arguments: Namespace, quiet: bool) -> int:
             f"To judge the rest, run: camel-studio judge {batch.id}",
         )
     if batch.rubric or batch.experiment.arms[1:]:
-        tell(report_of(batch).conclusion, f"For the figures, run: camel-studio report {batch.id}")
+        tell(
+            running.unfit,
+            report_of(batch_called(batch.store, batch.id)).conclusion,
+            f"For the figures, run: camel-studio report {batch.id}",
+        )
     return int(bool(running.error or running.judge_error or figures.stop_reasons["failed"]))
 
 

@@ -16,9 +16,11 @@ from camel_core.exchange.run_record import as_json
 from camel_core.log.criteria import Rubric
 from camel_core.log.events import Check
 from camel_core.log.fields import build
+from camel_core.log.model_choice import ModelChoice
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import tally, with_evidence
+from camel_core.settings import setting
 from camel_core.store.batches import Batch, batch_called, stored_batches
 from camel_core.store.files import replacing
 from camel_core.store.outcomes import outcomes_of
@@ -56,11 +58,17 @@ def _rubric(spec: Spec, stored: Rubric | None, arguments: Namespace) -> Rubric:
     if arguments.criteria is None and not stored:
         raise InputError("There are no criteria. Write them in a file, one a line, and add --criteria FILE.")
     earlier = stored if stored and stored.needs_a_model else Rubric().judged_by(spec.models, spec.prompts)
+    if not earlier.models.default.name:  # as for an import, which names none
+        earlier = earlier.but(
+            models=earlier.models.but(default=ModelChoice().renamed(setting("CAMEL_MODEL")))
+        )
     judge = revised(spec.but(models=earlier.models, prompts=earlier.prompts), arguments)
     is_as_before = stored and arguments.criteria is None
     criteria = stored.criteria if stored and is_as_before else read_criteria(arguments.criteria)
     test_judge = not arguments.no_judge_test and (earlier.test_judge or not is_as_before)
     rubric = Rubric(criteria=criteria, test_judge=test_judge).judged_by(judge.models, judge.prompts)
+    if rubric.needs_a_model:
+        tell(f"The judge is {rubric.models.default.name or 'the default local model'}.")
     return rubric.but(models=rubric.models.but(max_tokens=arguments.max_tokens, seed=arguments.seed))
 
 
@@ -74,10 +82,14 @@ def _judge_a_run(store: Store, run: Transcript, arguments: Namespace) -> int:
     overruled, failure = list(pairs(arguments.overrule, "--overrule N=VERDICT")), None
     if arguments.criteria is not None or not overruled:
         stored, expected = judged_by_its_batch(store, run.id)
+        if run.judged and run.judged.criteria:
+            stored = (stored or Rubric().judged_by(run.spec.models, run.spec.prompts)).but(
+                criteria=run.judged.criteria
+            )
         rubric = _rubric(run.spec, stored, arguments)
         judging.check(rubric, run.spec)
         try:
-            judging.Judge(rubric, Connections(), store).judge(run, Quiet(), expected)
+            tell(judging.Judge(rubric, Connections(), store).judge(run, Quiet(), expected))
         except StudioError as error:
             if not run.judged:
                 raise
@@ -111,7 +123,7 @@ def _judge_a_batch(batch: Batch, arguments: Namespace) -> int:
     limits = build(Limits, given(Limits.model_fields, arguments))
     rubric = _rubric(batch.spec, batch.rubric, arguments)
     judging.check(rubric, batch.spec, on_cluster=bool(arguments.scheduler))
-    batch = batch.with_rubric(rubric)
+    batch = batch.on_trial(rubric)
     if arguments.fresh:
         batch.forget_the_judging()
     connections = Connections(background=True)
@@ -121,10 +133,10 @@ def _judge_a_batch(batch: Batch, arguments: Namespace) -> int:
     if arguments.json:
         tell(*write_records(batch, sys.stdout.buffer).damaged)
     else:
-        _print(report_of(batch))
+        _print(report_of(batch_called(batch.store, batch.id)))
     if running.error or running.judge_error:
         raise running.error or StudioError(running.judge_error)
-    tell(running.pace.stop_cause)
+    tell(running.pace.stop_cause, running.unfit)
     judged = [one for one in outcomes_of(batch) if one.rubric == rubric.key]
     verdicts = [mark.passed for one in judged for mark in one.marks]
     return _exit_code(verdicts + [None] * (len(judged) < batch.size))

@@ -95,9 +95,23 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
         print(printable(f"Read {attached.name}: {reading.read(attached).summary}"), file=sys.stderr)
     if names := getattr(arguments, "documents", None):
         fields["documents"] = {name: _document(name, limits.MAX_FILE_BYTES) for name in names}
+    if file := getattr(arguments, "mcp", None):
+        _say_which_servers_fail(file)
     if name := getattr(arguments, "tests", None):
         fields["tests"] = _document(name, 10**6)
     return fields
+
+
+def _say_which_servers_fail(file: str) -> None:
+    """The run goes on with the others, if there are any."""
+    from camel_core.tools.mcp.servers import problems_of, sessions_of
+
+    for session in (sessions := sessions_of(file, retry=True)):
+        session.wait()
+    if not any(session.tools for session in sessions) and (problems := problems_of(sessions)):
+        raise InputError(" ".join(problems))
+    for problem in problems_of(sessions):
+        print(printable(problem), file=sys.stderr)
 
 
 def _document(name: str, limit: int) -> str:

@@ -23,6 +23,13 @@ def ui(arguments: Namespace) -> int:
 
         os.environ["CAMEL_TOOLS_FROM"] = file = str(Path(arguments.tools_from).resolve())
         load_tools([], file)
+    if arguments.mcp:
+        from camel_core.tools.mcp.config import read_servers
+
+        read_servers(arguments.mcp)
+        os.environ["CAMEL_MCP"] = str(Path(arguments.mcp).absolute())
+    if arguments.allow:
+        os.environ["CAMEL_MCP_ALLOW"] = ",".join(arguments.allow)
     if arguments.bot:
         from camel_core.cast.bots import function_of
         from camel_core.log.members import Member

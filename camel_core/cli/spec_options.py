@@ -54,6 +54,8 @@ _OPTIONS = {
     "stop_when": ("--stop-when", "the checks pass, or the critic agrees too"),
     "tools": ("--tool NAME", _TOOLS),
     "tools_from": ("--tools-from FILE", "a Python file of typed functions or LangChain tools"),
+    "mcp": ("--mcp FILE", "an mcpServers file, whose servers' tools can then be used"),
+    "allow": ("--allow NAME", "let this MCP tool run without asking"),
     "approve": ("--approve NAME", "ask me before each call to this tool"),
     "code_timeout": ("--code-timeout SECONDS", "how long code may run"),
     "base_url": ("--base-url URL", "a server that speaks the provider's protocol; its key is CAMEL_API_KEY"),
@@ -90,7 +92,7 @@ def add_options(parser: ArgumentParser, kind: Any, leave_out: tuple[str, ...] = 
             settings = {"choices": get_args(field.annotation)}
         if "action" not in settings and not field.is_required() and field.default:
             help = f"{help} (default: {field.default})"
-        settings |= {"type": os.path.abspath} if name == "tools_from" else {}
+        settings |= {"type": os.path.abspath} if name in ("tools_from", "mcp") else {}
         parser.add_argument(flag, dest=name, default=None, help=help, **settings)
 
 

@@ -35,7 +35,9 @@ def check_settings(spec: Spec) -> None:
             )
     if isinstance(spec, SceneSpec) and any(member.played_by == "bot" for member in spec.cast):
         raise InputError("A shared app calls no bot of your own. Run CAMEL Studio on your computer for that.")
-    own_tools = isinstance(spec, ToolsSpec) and spec.tools_from not in ("", setting("CAMEL_TOOLS_FROM"))
+    own_tools = isinstance(spec, ToolsSpec) and (
+        spec.tools_from not in ("", setting("CAMEL_TOOLS_FROM")) or spec.mcp not in ("", setting("CAMEL_MCP"))
+    )
     if own_tools or (isinstance(spec, ActSpec) and any(role.file for role in spec.roles)):
         raise InputError("Files on the host cannot be used here. Start a new run without them.")
 

@@ -7,8 +7,8 @@ from camel_core.engine.run_log import RunLog
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError, Stopped, StoreError, StudioError
 from camel_core.exchange.trust import risk_of
-from camel_core.log.criteria import Criterion, Rubric
-from camel_core.log.events import Call, Grade, Judged
+from camel_core.log.criteria import Rubric
+from camel_core.log.events import PART, Call, Criterion, Grade, Judged
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.store.runs import Store
@@ -54,11 +54,16 @@ class Judge:
     store: Store | None = None
     known: dict[str, str] = field(default_factory=dict)
 
-    def judge(self, run: Transcript, watcher: Watcher | None = None, expected: str = "") -> None:
-        """Adds the verdicts to the run. If the judge breaks off, those so far are kept before it raises."""
+    def judge(self, run: Transcript, watcher: Watcher | None = None, expected: str = "") -> str:
+        """Adds the verdicts to the run, and gives why the judge is unfit, if it is.
+
+        If the judge breaks off, those so far are kept before it raises. But neither they nor an unfit
+        judge's take the place of stored ones.
+        """
         from camel_core.cast.prompts import Prompts
         from camel_core.checks import unchecked
-        from camel_core.checks.grading import grade
+        from camel_core.checks.grading import breakdowns, grade
+        from camel_core.checks.judge_test import UNFIT
         from camel_core.engine.engine import Engine
 
         if not run.ending:
@@ -68,7 +73,7 @@ class Judge:
         log = RunLog(Transcript("", spec_of_the_judge(self.rubric)), watcher)
         log.known = self._known()
         engine, grades, error = Engine(log, self.connections), [], None
-        begun = run.judged if run.judged and run.judged.rubric == f"part of {self.rubric.key}" else None
+        begun = run.judged if run.judged and run.judged.rubric == PART + self.rubric.key else None
         decided = {one.check.text: one for one in (begun.grades if begun else []) if one.check.source}
         for criterion in criteria:
             made = decided.get(criterion.text)
@@ -81,29 +86,40 @@ class Judge:
                 error = met_with
             why = str(error).replace("then resume", "then judge again") or "The judging was stopped."
             grades.append(made or Grade(check=unchecked("", criterion.text, why)))
-        self._keep(run, grades, log.state, "part of " * bool(error) + self.rubric.key)
+        doubts = (one.check.lines[0] for one in grades if one.check.passed is None)
+        unfit = next((line for line in doubts if line.startswith(UNFIT.format("judge"))), "")
+        key, earlier = PART * bool(error) + self.rubric.key, run.judged
+        stays = bool((error or unfit) and earlier and _is_believed(earlier))
+        self._keep(run, grades + breakdowns(run), log.state, key, stored=not stays)
+        kept = " The earlier verdicts are kept." * (stays and bool(self.store))
         if error:
-            raise StudioError(why) if isinstance(error, StudioError) else error
+            raise StudioError(why + kept) if isinstance(error, StudioError) else error
+        return unfit and unfit + kept
 
     def _known(self) -> dict[str, str] | SavedItems:
         return known_of_models(self.store) if self.store else self.known
 
-    def _keep(self, run: Transcript, grades: list[Grade], work: Transcript, key: str) -> None:
+    def _keep(self, run: Transcript, grades: list[Grade], work: Transcript, key: str, stored: bool) -> None:
         calls = [event for event in work.events if isinstance(event, Call)]
         judged = Judged(
             grades=grades,
             rubric=key,
+            criteria=self.rubric.criteria,
             model=calls[-1].model if calls else "",
             usage=work.usage,
             cost=work.cost,
         )
-        if not self.store:
+        if self.store:
+            tokens = sum(tokens_spent(call, lambda: work.events) for call in calls)
+            self.store.count_spending(tokens, work.known_cost)
+        if self.store and stored:
+            self.store.grade(run, lambda before: _with_the_persons(judged, before))
+        else:
             run.add(judged.but(seq=len(run.events)))
-            return
-        self.store.count_spending(
-            sum(tokens_spent(call, lambda: work.events) for call in calls), work.known_cost
-        )
-        self.store.grade(run, lambda before: _with_the_persons(judged, before))
+
+
+def _is_believed(judged: Judged) -> bool:
+    return not judged.rubric.startswith(PART) and any(one.final.passed is not None for one in judged.grades)
 
 
 def _with_the_persons(judged: Judged, before: Judged | None) -> Judged:

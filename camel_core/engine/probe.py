@@ -1,36 +1,125 @@
-"""The "Test connection" button."""
+"""Tries a model on the person's own provider: the "Test connection" button, and the doctor."""
 
-from langchain_core.messages import HumanMessage
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from camel_core.cast.streaming import Stream
+from pydantic import BaseModel, ConfigDict
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.calling import CallListener, CallResult, call
+from camel_core.cast.prompts import Prompts
+from camel_core.checks import met, unchecked, unmet
+from camel_core.engine.connections import Connections
+from camel_core.engine.engine import Engine
+from camel_core.engine.run_log import RunLog
 from camel_core.errors import StudioError
-from camel_core.log.model_choice import ModelChoice
+from camel_core.log.events import Call, Check
+from camel_core.log.model_choice import ModelChoice, Models
+from camel_core.log.specs import ToolUseSpec
+from camel_core.log.transcript import Transcript
+from camel_core.log.wording import totals
 from camel_core.models.connect import Keys, connect
-from camel_core.models.connection import Sampling
+from camel_core.models.connection import Connection, Sampling
 from camel_core.models.faults import diagnose
-from camel_core.text import plural
+from camel_core.replies.loose_json import structured
+from camel_core.text import plural, shorten
+
+# A reasoning model fails if its thoughts do not fit.
+HOSTED_CAP, LOCAL_CAP = 2000, 60
+BY = "doctor"
+
+
+class _Pieces(CallListener):
+    def __init__(self) -> None:
+        self.seen: set[str] = set()
+
+    def text(self, speech: str, thoughts: str) -> None:
+        self.seen |= {speech} - {""}
+
+
+def _ask(connection: Connection, text: str, sampling: Sampling, listener: CallListener) -> CallResult:
+    """As in a run, so what the server turns down is changed. A fault is not waited out."""
+    cap = LOCAL_CAP if connection.local else HOSTED_CAP
+    request = CAMELAgent("Answer briefly.").ask(text, replace(sampling, max_tokens=cap))
+    try:
+        result = call(connection, request, Prompts(), listener, retries=False)
+    except StudioError as error:
+        raise StudioError(str(error).replace(", then resume", "")) from None
+    assert result
+    return result
 
 
 def probe(choice: ModelChoice, keys: Keys, ask: bool) -> tuple[list[str], str]:
     """The server's models and a verdict. With `ask`, the model must also answer one tiny request."""
     connection = connect(choice, keys)
-    offered: list[str] = []
+    if ask:
+        _ask(connection, "Say OK.", Sampling(), CallListener())
     try:
-        if ask:
-            Stream(connection, lambda _: None).read(
-                [HumanMessage("Say OK.")], Sampling(max_tokens=16), lambda: False
-            )
-        try:
-            offered = connection.list_models()
-        except Exception:
-            if not ask:  # otherwise a server without a list is still a good server
-                raise
+        offered = connection.list_models()
     except Exception as error:
-        fault = diagnose(error, connection)
-        raise StudioError(f"{fault.cause}. {fault.cure}." if fault.cure else fault.cause) from None
+        if not ask:  # otherwise a server without a list is still a good server
+            fault = diagnose(error, connection)
+            raise StudioError(f"{fault.cause}. {fault.cure}." if fault.cure else fault.cause) from None
+        offered = []
     if not ask and not offered:
         raise StudioError("This server does not list its models. Fill in the model name, and test again.")
     return (
         offered,
         f"{choice.name} answered." if ask else f"Connected. The server has {plural(len(offered), 'model')}.",
     )
+
+
+def examine(connection: Connection, models: Models) -> Iterator[Check]:
+    """Raises StudioError if the model gives no reply at all."""
+    pieces = _Pieces()
+    first = _ask(connection, "Count from one to twelve in words.", Sampling(0.2), pieces).call
+    if len(pieces.seen) > 1:
+        yield met(BY, "Streaming", f"The reply came in {len(pieces.seen)} pieces.")
+    else:
+        yield unmet(BY, "Streaming", "The reply came all at once." if first.text else "The reply was empty.")
+    trials: dict[str, Callable[[str], Check]] = {
+        "A schema": lambda name: _schema(name, connection),
+        "A tool call": lambda name: _tool_call(name, connection, models),
+    }
+    for name, trial in trials.items():
+        try:
+            yield trial(name)
+        except StudioError as error:
+            yield unmet(BY, name, str(error))
+    yield _usage("Usage figures", first)
+
+
+class _Loaf(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    loaves_baked: int
+
+
+def _schema(name: str, connection: Connection) -> Check:
+    """The request does not name the field, so only the schema can have brought it."""
+    sampling = Sampling(0, schema=_Loaf.model_json_schema())
+    result = _ask(
+        connection, "Ten loaves came out of the oven. Report that as JSON.", sampling, CallListener()
+    )
+    if structured(result.call.text, _Loaf):
+        return met(BY, name, f"The reply kept to it: {shorten(result.call.text, 80)}")
+    fate = "was ignored, or could not be sent" if result.sampling.schema else "was turned down"
+    return unmet(BY, name, f"It {fate}. Replies that must be JSON are asked for again until they are.")
+
+
+def _tool_call(name: str, connection: Connection, models: Models) -> Check:
+    spec = ToolUseSpec(
+        task="What is 17 * 23? Use the calculator.", tools=["calculator"], turns=2, models=models
+    )
+    run = Engine(RunLog(Transcript("", spec)), Connections(given={"": connection})).run()
+    if run.ending and run.ending.reason in ("failed", "refused"):
+        raise StudioError(run.ending.detail.replace(", then resume", ""))
+    is_native = any(isinstance(event, Call) and event.tool_requests for event in run.events)
+    if any(one.ok for one in run.tool_calls):
+        return met(BY, name, f"It called the calculator {'natively' if is_native else 'in JSON'}.")
+    return (unmet if run.tool_calls else unchecked)(BY, name, "The model made no call that could be run.")
+
+
+def _usage(name: str, made: Call) -> Check:
+    if made.usage.input_tokens and made.usage.output_tokens:
+        return met(BY, name, totals(made) + " · its price is unknown" * (made.cost is None))
+    return unmet(BY, name, "The server gave none. Budgets go by an estimate, and costs are unknown.")

@@ -1,27 +1,14 @@
 """What runs are judged by, and by whom."""
 
 import hashlib
-from typing import Literal
 
 from pydantic import Field
 
-from camel_core.log.events import Frozen
-from camel_core.log.fields import Name, RequiredText
+from camel_core.log.events import Criterion, Frozen
+from camel_core.log.fields import RequiredText
 from camel_core.log.model_choice import Models
 
 MAX_CRITERIA = 50
-
-
-class Criterion(Frozen):
-    """A sentence for the judge, or a check by plain code with its `values`."""
-
-    text: RequiredText
-    kind: Literal["judge", "contains", "avoids", "pattern", "max_words", "min_words", "tests", "expected"] = (
-        "judge"
-    )
-    values: list[RequiredText] = []
-    # Whose messages plain code reads, if not the result's or the assistant's.
-    speaker: Name = ""
 
 
 class Rubric(Frozen):

@@ -384,6 +384,18 @@ class Halted(Logged):
     detail: str
 
 
+class Criterion(Frozen):
+    """A sentence for the judge, or a check by plain code with its `values`."""
+
+    text: str = Field(min_length=1, max_length=20_000)
+    kind: Literal["judge", "contains", "avoids", "pattern", "max_words", "min_words", "tests", "expected"] = (
+        "judge"
+    )
+    values: list[str] = []
+    # Whose messages plain code reads, if not the result's or the assistant's.
+    speaker: str = ""
+
+
 class Grade(Frozen):
     """A criterion's verdict, and the words that it rests on. `message` is 0 where they are in none."""
 
@@ -401,13 +413,17 @@ class Grade(Frozen):
         return self.check.but(passed=self.yours, source="you", score=None, lines=[before, *self.check.lines])
 
 
+PART = "part of "
+
+
 class Judged(Logged):
     """Follows an ending, and grades the run as it stood there. It replaces the one before."""
 
     type: Literal["judged"] = "judged"
     grades: list[Grade]
-    # The rubric's key. Empty if the judge broke off, so that it is asked again.
+    # The rubric's key, after PART if the judge broke off.
     rubric: str = ""
+    criteria: list[Criterion] = []
     model: str = ""
     usage: Usage = Usage()
     cost: float | None = None

@@ -45,6 +45,7 @@ _LABELS = {
     "max_tokens": "reply cap (max tokens)",
     "base_url": "server address",
     "drafts": "number of drafts",
+    "repeats": "number of repeats",
 }
 _SENTENCES = {
     "missing": "{label} is missing. Add it.",

@@ -1,5 +1,6 @@
 """Which model each speaker uses, and how. Keys are never part of this."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -10,6 +11,7 @@ from camel_core.log.events import Frozen
 from camel_core.log.fields import build
 from camel_core.text import shorten
 
+# Those that we set up ourselves. LangChain serves any other.
 PROVIDERS = ("local", "vertex", "gemini", "openai", "ollama", "anthropic")
 SPEAKERS = (
     "specifier", "planner", "user", "assistant", "critic", "summarizer",
@@ -37,7 +39,7 @@ class ModelChoice(Frozen):
     @classmethod
     def _names_a_provider(cls, name: str) -> str:
         provider, _, model = (part.strip() for part in name.partition(":"))
-        if name.strip() and (provider.lower() not in PROVIDERS or not model):
+        if name.strip() and not (re.fullmatch(r"(?i)[a-z]\w+", provider) and model):
             raise ValueError(
                 f"The model {shorten(name, 60)!r} is not in the form PROVIDER:NAME. "
                 f"Give its name after one of {', '.join(p + ':' for p in PROVIDERS)}"

@@ -97,16 +97,20 @@ class ToolsSpec(CodeSpec):
     tools_from: str = ""
     # The tools whose every call the person must allow.
     approve: list[RequiredName] = []
+    # An `mcpServers` file, and those of its tools that run without asking.
+    mcp: str = ""
+    allow: list[RequiredName] = []
     # A Python caller's functions and LangChain tools. They are not stored.
     own_tools: list[Any] = Field(default=[], exclude=True)
 
     @property
     def powers(self) -> list[str]:
         loading = [f"run the Python file {self.tools_from}"] if self.tools_from else []
+        loading += [f"start the MCP servers in {self.mcp}"] if self.mcp else []
         return loading + [f"use the tool {name}" for name in self.tools]
 
     def without_powers(self) -> Self:
-        return self.but(tools=[], tools_from="")
+        return self.but(tools=[], tools_from="", mcp="", allow=[])
 
     @property
     def asks_the_person(self) -> bool:
@@ -170,8 +174,11 @@ class QueueSpec(PairSpec):
         return self
 
 
-class SceneSpec(BaseSpec):
-    """`task` is the situation, which all but the bots are told. A turn is one round of the cast."""
+class SceneSpec(ToolsSpec):
+    """`task` is the situation, which all but the bots are told. A turn is one round of the cast.
+
+    The tools are for the seats that models play.
+    """
 
     pattern: Literal["scene"] = "scene"
     cast: list[Member]
@@ -221,19 +228,27 @@ class SceneSpec(BaseSpec):
 
     @property
     def powers(self) -> list[str]:
-        return [f"run the Python function {member.function}" for member in self.cast if member.function]
+        return super().powers + [
+            f"run the Python function {one.function}" for one in self.cast if one.function
+        ]
 
     def without_powers(self) -> Self:
-        return self.but(cast=[member.but(server=None, function="") for member in self.cast])
+        return (
+            super().without_powers().but(cast=[member.but(server=None, function="") for member in self.cast])
+        )
+
+    @property
+    def is_a_rehearsal(self) -> bool:
+        return any(member.played_by == "me" for member in self.cast)
 
     @property
     def asks_the_person(self) -> bool:
-        return any(member.played_by == "me" for member in self.cast)
+        return super().asks_the_person or self.is_a_rehearsal
 
     @property
     def follow_up(self) -> str:
         """What `afterwards` comes to."""
-        usual = "feedback" if self.asks_the_person else "views" if self.order == "independent" else "nothing"
+        usual = "feedback" if self.is_a_rehearsal else "views" if self.order == "independent" else "nothing"
         return usual if self.afterwards == "auto" else self.afterwards
 
 

@@ -5,7 +5,6 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from langchain_core.language_models import BaseChatModel
-from pydantic import SecretStr
 
 from camel_core.errors import InputError, StudioError
 from camel_core.log.fields import build
@@ -13,7 +12,6 @@ from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress
 from camel_core.models.faults import naming
 from camel_core.models.foreign import ForeignConnection
-from camel_core.models.profile import Profile
 from camel_core.settings import setting
 
 # Keys typed for one session, by provider and server address. They are held in memory only.
@@ -32,6 +30,9 @@ _PROVIDERS = {
 
 def check(choice: ModelChoice) -> None:
     """Raises InputError for what can be known to be wrong without reaching anything."""
+    if choice.provider not in _PROVIDERS:
+        import_module("camel_core.models.hosted.other").check(choice)
+        return
     _, package, command = _PROVIDERS[choice.provider]
     if find_spec(package) is None:
         raise InputError(f"{choice.provider}: models need a package that is not installed. Run {command}.")
@@ -45,7 +46,7 @@ def connect(
     choice: ModelChoice, keys: Keys | None = None, progress: Progress = lambda *_: None
 ) -> Connection:
     check(choice)
-    module = import_module(f"camel_core.models.{_PROVIDERS[choice.provider][0]}")
+    module = import_module(f"camel_core.models.{_PROVIDERS.get(choice.provider, ['hosted.other'])[0]}")
     key = (keys or {}).get((choice.provider, choice.base_url), "")
     if not key and choice.base_url and choice.origin == "command":
         key = setting("CAMEL_API_KEY")
@@ -64,13 +65,7 @@ def wrap(chat: BaseChatModel) -> Connection:
         from camel_core.models.local.connect import LocalConnection
 
         return LocalConnection.to(chat)
-    known = chat.profile or {}
-    name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or chat._llm_type
-    profile = Profile(known.get("max_input_tokens"), native_tools=bool(known.get("tool_calling")))
-    fields = vars(chat)
-    address = next(filter(None, map(fields.get, ("base_url", "openai_api_base", "anthropic_api_url"))), "")
-    key = next((one.get_secret_value() for one in fields.values() if isinstance(one, SecretStr)), "")
-    return ForeignConnection(chat, str(name), profile, address=str(address), key=key)
+    return ForeignConnection.to(chat)
 
 
 def named_connection(name: str, base_url: str = "") -> Connection:

@@ -10,7 +10,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 
 from camel_core.models.profile import SMALL_PARAMETERS, Profile, parameters_in
-from camel_core.settings import number_setting
+from camel_core.models.silence import silence_limit
 
 # Told what long work is going on, and how far it is where that is known. It may raise Stopped.
 Progress = Callable[[str, float | None], None]
@@ -45,11 +45,6 @@ LONGEST_REPLY = 50_000
 LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "reluctant_word")
 
 
-def silence_limit() -> float:
-    """How many seconds a server may send nothing."""
-    return number_setting("CAMEL_TIMEOUT", 120) or 120
-
-
 def estimate_tokens(text: str) -> int:
     """A count that errs high, since asking a provider costs a request or a download."""
     return len(text.encode(errors="replace")) * 2 // 7 + 1
@@ -78,7 +73,7 @@ class Connection:
     @property
     def title(self) -> str:
         """What an error calls it. The environment's address may hold a password or a key."""
-        address = re.sub(r"(?<=//)[^/]*@|[?#].*", "", self.address).rstrip("/")
+        address = re.sub(r"(?:^|(?<=//))[^/]*@|[?#].*", "", self.address).rstrip("/")
         return f"{self.name} at {self.scrub(address)}" if address else self.name
 
     @cached_property
@@ -86,6 +81,11 @@ class Connection:
         """A model of unknown size is taken to be large."""
         size = self.parameters or self.ask_for_size() or parameters_in(self.name)
         return size is not None and size < SMALL_PARAMETERS
+
+    def patience(self) -> float:
+        """How long a request may go without a sign of life that we can see."""
+        # A local model cannot stall, but may take minutes to read a long prompt.
+        return float("inf") if self.local else silence_limit()
 
     def ask_for_size(self) -> float | None:
         """For a server that takes a request of its own to tell."""

@@ -1,11 +1,13 @@
 """What a provider's error means, whichever client raised it."""
 
+import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from typing import Literal
+from typing import Literal, cast
 
 from langchain_core import exceptions as langchain
 
@@ -21,7 +23,13 @@ _OVERFLOW = re.compile(
 )
 _WINDOW = re.compile(
     r"(?:context (?:size|length|window)(?: is| of)?(?: only)?|maximum model length of|tokens allowed|tokens >"
-    r"|n_ctx\W*|must be <=|supports up to|context limit: \d+ \+ \d+ >)\s*\(?(\d[\d,]{2,})",
+    r"|n_ctx\W*|max_model_len=(?:\w+=)?"
+    r"|must be <=|supports up to|context limit: \d+ \+ \d+ >)\s*\(?(\d[\d,]{2,})",
+    re.I,
+)
+_REPLY_CAP = re.compile(
+    r"supports at most (\d+) (?:completion|output) tokens|max_tokens: \d+ > (\d+)"
+    r"|max_(?:completion_|output_)?tokens\W+must be (?:less than or equal to|at most|<=)\W+(\d+)",
     re.I,
 )
 _SETTINGS = {
@@ -40,9 +48,11 @@ _BLOCKED = re.compile(r"content[_ ](filter|policy|management)|safety system", re
 # Google's, or a password in an address.
 _TOKEN = re.compile(r"ya29\.[\w.-]+|(?<=://)[^/\s]+(?=@)")
 _DROPPED = re.compile(
-    "IncompleteStream|Connection|RemoteProtocol|ReadError|JSONDecode|APIError|ResponseError|APIStatusError"
-    "|UnknownApiResponse"
+    "IncompleteStream|Connection|RemoteProtocol|ReadError|JSONDecode|APIError|ResponseError|ServerError"
+    "|APIStatusError|UnknownApiResponse"
 )
+# No wait within a run would lift these.
+_NO_QUOTA = re.compile(r"per[ _-]?day|\bdaily\b|\blimit: 0\b", re.I)
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|insufficient credit", re.I)
 
 
@@ -59,7 +69,8 @@ class Fault:
     tries: int = 5
     wait: float | None = None
     rate_limited: bool = False
-    window: int | None = None
+    # The window, or the reply cap, that the server names.
+    limit: int | None = None
     setting: str = ""
 
 
@@ -73,15 +84,27 @@ def refusal(why: str, connection: Connection) -> Fault:
     return Fault("refused", cause, "Reword the task or use another model")
 
 
-def diagnose(error: BaseException, connection: Connection) -> Fault:
+def bad_ending(reason: str, connection: Connection) -> Fault:
+    cause = (
+        f"The reply from {connection.title} broke off (it ended with {_without_secrets(reason, connection)})"
+    )
+    return Fault("passing", cause, "Reword the task or use another model", tries=3)
+
+
+def diagnose(error: BaseException, connection: Connection, left_out: Collection[str] = ()) -> Fault:
+    """`left_out` are the settings that the request already went without."""
     if isinstance(error, StudioError):
         return Fault("fatal", naming(connection.title, str(error)))
     chain = list(_chain(error))
     words = _without_secrets(_server_words(chain), connection)
     # Error codes and retry delays are in the body, which a client's own text may leave out.
     text = " ".join([words, *(f"{link} {getattr(link, 'body', '')}" for link in chain)])
-    said, name = shorten(words, 200).rstrip("."), connection.title
+    said, name = shorten(words, 500).rstrip("."), connection.title
     status = next((status for link in chain if (status := _status(link))), None)
+    turned_down = f"{name} turned the request down ({status}: {said})"
+    if status != 429 and (cap := _REPLY_CAP.search(text)):
+        most = int(next(filter(None, cap.groups())))
+        return Fault("setting", turned_down, "Lower the reply cap", limit=most, setting="reply_cap")
     # A quota of tokens a minute can be worded like a full window.
     if status != 429 and (isinstance(error, langchain.ContextOverflowError) or _OVERFLOW.search(text)):
         window = _WINDOW.search(text)
@@ -89,12 +112,13 @@ def diagnose(error: BaseException, connection: Connection) -> Fault:
             "overflow",
             f"The request was too long for {name} ({said})",
             "Shorten the task or choose a model with a larger window",
-            window=int(window[1].replace(",", "")) if window else None,
+            limit=int(window[1].replace(",", "")) if window else None,
         )
-    turned_down = f"{name} turned the request down ({status}: {said})"
     # A chat template raises this, so some servers call it an error of their own.
     if status in (400, 422, 500) and _NO_SYSTEM_ROLE.search(text):
         return Fault("setting", turned_down, "Use another model", setting="system_role")
+    if status in (400, 404) and "v1/responses" in words and "chat_completions" not in left_out:
+        return Fault("setting", turned_down, "Use another model", setting="chat_completions")
     if status == 401 or (status == 400 and re.search(r"API[ _]key", text, re.I)):
         return Fault("fatal", f"The key for {name} was rejected ({status}: {said})", _key_cure(connection))
     if status == 403:
@@ -107,10 +131,12 @@ def diagnose(error: BaseException, connection: Connection) -> Fault:
             f"The account for {name} has no credit left ({said})",
             "Add credit or choose another model",
         )
+    if status == 429 and _NO_QUOTA.search(text):
+        cure = "Wait for it to be renewed, raise it with the provider, or choose another model"
+        return Fault("fatal", f"The quota for {name} is used up (429: {said})", cure)
     if status == 429:
-        return Fault(
-            "passing", f"{name} is rate limited (429)", "Wait a while", 8, _retry_after(chain, text), True
-        )
+        cause = f"{name} is rate limited (429: {said})"
+        return Fault("passing", cause, "Wait a while", 8, _retry_after(chain, text), True)
     if status and (status >= 500 or status in (408, 409)):
         return Fault(
             "passing",
@@ -122,7 +148,7 @@ def diagnose(error: BaseException, connection: Connection) -> Fault:
         if _BLOCKED.search(text):
             return refusal(said, connection)
         for setting, mention in _SETTINGS.items():
-            if setting not in connection.profile.unsupported and re.search(mention, text, re.I):
+            if setting not in left_out and re.search(mention, text, re.I):
                 return Fault("setting", turned_down, "Check the model's settings", setting=setting)
         return Fault("fatal", turned_down, "Check the model's settings")
     return _without_status(chain, said, connection)
@@ -132,7 +158,7 @@ def _without_status(chain: list[BaseException], said: str, connection: Connectio
     # Each client has its own classes, on one of several HTTP libraries, so they are known by name.
     classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
     name = connection.title
-    if re.search("DefaultCredentials|RefreshError|ModelAuthentication", classes):
+    if re.search("DefaultCredentials|RefreshError|ModelAuthentication|NoCredentials", classes):
         return Fault("fatal", f"Signing in for {name} failed ({said})", _key_cure(connection))
     if "Timeout" in classes:
         return Fault(
@@ -186,13 +212,15 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _status(error: BaseException) -> int | None:
-    response = getattr(error, "response", None)
+    response, body = getattr(error, "response", None), getattr(error, "body", None)
     candidates = (
         getattr(error, "status_code", None),
         getattr(error, "code", None),
         getattr(response, "status_code", None),
+        # An error inside a stream that began with 200.
+        body.get("code") if isinstance(body, dict) else None,
     )
-    return next((int(code) for code in candidates if isinstance(code, int) and 400 <= code < 600), None)
+    return next((int(str(code)) for code in candidates if re.fullmatch(r"[45]\d\d", str(code))), None)
 
 
 def _without_secrets(text: str, connection: Connection) -> str:
@@ -203,16 +231,24 @@ def _server_words(chain: list[BaseException]) -> str:
     """The message in an error's body, without what the clients wrap around it."""
     for link in chain:
         words = next(filter(None, (getattr(link, name, None) for name in ("body", "details", "error"))), None)
-        for _ in range(4):
-            if isinstance(words, list) and words:
-                words = words[0]
-            if isinstance(words, dict):
-                words = words.get("error") or words.get("message") or words.get("detail")
-        if words and isinstance(words, str):
-            return words
+        if said := _message_in(words):
+            return said
     text = " ".join(dict.fromkeys(map(str, chain)))
     quoted = re.search(r"""['"](?:message|error_description)['"]: (['"])(.+?)(?<!\\)\1""", text)
     return quoted[2] if quoted else text
+
+
+def _message_in(body: object) -> str:
+    """With the words of the provider behind OpenRouter, whose own say only that one failed."""
+    if isinstance(body, list):
+        return _message_in(body[0]) if body else ""
+    if not isinstance(body, dict):
+        return body if isinstance(body, str) else ""
+    said = _message_in(body.get("error") or body.get("message") or body.get("detail"))
+    raw = body["metadata"].get("raw") if isinstance(body.get("metadata"), dict) else None
+    with suppress(ValueError, TypeError):
+        raw = json.loads(cast(str, raw))
+    return f"{said}: {_message_in(raw) or raw}" if raw else said
 
 
 def _retry_after(chain: list[BaseException], text: str) -> float | None:

@@ -1,13 +1,18 @@
-"""A chat model that a Python caller made, of which we know only its fields."""
+"""A chat model that a Python caller or `init_chat_model` made, of which we know only its fields."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Self
 
+from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
+from pydantic import SecretStr
 
 from camel_core.errors import InputError
 from camel_core.models.connection import LONGEST_REPLY, Connection, Sampling
+from camel_core.models.profile import Profile
 
+_ADDRESSES = "base_url", "openai_api_base", "anthropic_api_url", "azure_endpoint"
 _FIELDS = {
     "seed": ("seed",),
     "temperature": ("temperature",),
@@ -20,6 +25,15 @@ class ForeignConnection(Connection):
     """The model's own settings stand, but for a draft's seed and what the caller insists on."""
 
     applied: set[str] = field(default_factory=lambda: {"seed"})
+
+    @classmethod
+    def to(cls, chat: BaseChatModel) -> Self:
+        known, fields = chat.profile or {}, vars(chat)
+        name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or chat._llm_type
+        profile = Profile(known.get("max_input_tokens"), native_tools=bool(known.get("tool_calling")))
+        address = next(filter(None, map(fields.get, _ADDRESSES)), "")
+        key = next((one.get_secret_value() for one in fields.values() if isinstance(one, SecretStr)), "")
+        return cls(chat, str(name), profile, address=str(address), key=key)
 
     def _field_for(self, setting: str) -> str | None:
         return next((name for name in _FIELDS[setting] if name in type(self.chat).model_fields), None)
@@ -45,5 +59,7 @@ class ForeignConnection(Connection):
             for setting in self.applied
             if (name := self._field_for(setting)) and (value := getattr(sampling, setting)) is not None
         }
+        # Several choices would arrive interleaved, as one reply.
+        changes |= {name: 1 for name in ("n", "candidate_count") if (getattr(self.chat, name, None) or 1) > 1}
         tuned = replace(self, chat=self.chat.model_copy(update=changes)) if changes else self
         return Connection.stream(tuned, messages, sampling, cancelled)

@@ -22,7 +22,7 @@ class Profile:
     system_role: bool = True
     # Whether its chat template has been seen to open its thoughts for it.
     opens_thoughts: bool = False
-    # Fields of Sampling that the server has turned down, such as "schema".
+    # What the server has turned down, such as "schema". It is replaced and never changed, so a copy holds.
     unsupported: set[str] = field(default_factory=set)
     # Whether it is given one simple job at a time. A run's settings decide that, or else its size.
     small_steps: bool = False

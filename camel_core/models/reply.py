@@ -12,8 +12,13 @@ from camel_core.log.events import Call, Finish, ToolRequest, Usage
 from camel_core.models.connection import LONGEST_REPLY
 from camel_core.text import shorten, well_formed
 
-_FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason")
-_CUT = {"length", "max_tokens", "model_context_window_exceeded"}
+_FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason", "stopReason")
+# A reply that ends in any other way than these, or those below, is broken.
+_WHOLE = frozenset(
+    "stop end_turn stop_sequence eos eos_token complete completed finish finished "
+    "tool_calls tool_call tool_use function_call".split()
+)
+_CUT = {"length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded"}
 _BLOCKED = {
     "content_filter",
     "refusal",
@@ -23,6 +28,8 @@ _BLOCKED = {
     "prohibited_content",
     "spii",
     "model_armor",
+    "content_filtered",
+    "guardrail_intervened",
 }
 # No tokenizer makes fewer tokens of a text than there are of these.
 _AT_LEAST_A_TOKEN = re.compile(r"[\u3000-\u9fff]{1,4}|\w{1,16}|[^\w\s]{32}|\s{64}")
@@ -35,6 +42,7 @@ class Reply:
         self.text = ""
         self.reasoning = ""
         self.refusal = ""
+        self.bad_ending = ""
         self.cut = False
         self._chunks: list[BaseMessage] = []
         self._arguments = ""
@@ -51,6 +59,9 @@ class Reply:
         self.refusal += chunk.additional_kwargs.get("refusal") or ""
         reasons = finish_reasons(chunk)
         self.cut |= bool(reasons & _CUT)
+        if odd := reasons - _WHOLE - _CUT - _BLOCKED:
+            why = chunk.response_metadata.get("finish_message")
+            self.bad_ending = shorten(": ".join(filter(None, [_in_words(min(odd)), why])), 200)
         if not self.refusal:
             self.refusal = _why_blocked(chunk.response_metadata, reasons) or _spoken_refusal(chunk)
 
@@ -119,7 +130,11 @@ class Reply:
 
 def finish_reasons(chunk: BaseMessage) -> set[str]:
     details = chunk.response_metadata
-    return {str(details[name]).lower() for name in _FINISH_FIELDS if details.get(name)}
+    # vLLM puts the token or the text that it stopped at in a second field, so only the first counts.
+    reasons = [details[name] for name in _FINISH_FIELDS if details.get(name)][:1]
+    if details.get("object") == "response":
+        reasons = [(details.get("incomplete_details") or {}).get("reason") or details.get("status")]
+    return {str(reason).lower() for reason in reasons} - {"finish_reason_unspecified", "none", "null"}
 
 
 def assistant_turn(call: Call) -> AIMessage:

@@ -10,8 +10,9 @@ from importlib import import_module
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Event
-from camel_core.log.specs import Spec
+from camel_core.log.specs import Spec, ToolsSpec
 from camel_core.log.state import State
+from camel_core.tools.catalog import start_servers
 
 
 def next_turn(spec: Spec, state: State) -> Steps[Event | None]:
@@ -22,5 +23,7 @@ def next_turn(spec: Spec, state: State) -> Steps[Event | None]:
 def check(spec: Spec) -> None:
     """Raises InputError for a wrong prompt, and for what the pattern's own `check` finds."""
     prompts_for(spec)
+    if isinstance(spec, ToolsSpec):
+        start_servers(spec)
     if own_check := getattr(import_module(f"{__name__}.{spec.pattern}"), "check", None):
         own_check(spec)

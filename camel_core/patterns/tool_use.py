@@ -24,7 +24,7 @@ def _tools(spec: ToolUseSpec, state: State) -> dict[str, Tool]:
     def files() -> dict[str, str]:
         return state.files
 
-    names = None if spec.tools or spec.tools_from or spec.own_tools else USUAL
+    names = None if spec.tools or spec.tools_from or spec.own_tools or spec.mcp else USUAL
     given = lookup_tools(spec.files) | file_tools(files, spec.files, spec.code_timeout) if spec.files else {}
     return tools_of(spec, names, files, given)
 

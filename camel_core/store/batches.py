@@ -38,6 +38,7 @@ _TO_DO = (
 )
 _OWN = f"FROM batches WHERE owner = ? AND source != '{PARTIAL}'"
 _FIELDS = "CAST(fields AS BLOB)"
+_WITH_VERDICTS = "SELECT 1 FROM runs JOIN scores ON run = id WHERE batch = ? AND rubric = ? LIMIT 1"
 _PARTS = {"spec": SPEC, "experiment": TypeAdapter(Experiment), "rubric": TypeAdapter(Rubric)}
 
 
@@ -131,9 +132,22 @@ class Batch:
         """Stores it. The conversations that it has not judged then have work left."""
         if rubric != batch_called(self.store, self.id).rubric:
             with claimed(self.store, self.id):
-                sql = "UPDATE batches SET rubric = ? WHERE id = ?"
-                self.store.database.change(sql, rubric.model_dump_json(), self.id)
+                replace(self, rubric=rubric).store_its_rubric()
         return replace(self, rubric=rubric)
+
+    def on_trial(self, rubric: Rubric) -> "Batch":
+        """With a rubric that replaces the stored one only when its judge has given a verdict."""
+        has_verdicts = any(
+            self.store.database.query(_WITH_VERDICTS, self.id, self.rubric and self.rubric.key)
+        )
+        return replace(self, rubric=rubric) if has_verdicts else self.with_rubric(rubric)
+
+    def store_its_rubric(self) -> None:
+        """For whoever has the batch's claim."""
+        body = self.rubric and self.rubric.model_dump_json()
+        self.store.database.change(
+            "UPDATE batches SET rubric = ? WHERE id = ? AND rubric IS NOT ?", body, self.id, body
+        )
 
     def forget_the_judging(self) -> None:
         """The verdicts stay until they are made anew."""

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import NamedTuple
 
-from camel_core.log.events import Ended, Event, Judged, Message
+from camel_core.log.events import PART, Ended, Event, Judged, Message
 
 
 class Mark(NamedTuple):
@@ -34,7 +34,13 @@ def keep_score(connection: sqlite3.Connection, run_id: str, event: Event) -> Non
             connection.execute("DELETE FROM scores WHERE run = ?", (run_id,))
         return
     score = sum(bool(mark.passed) for mark in marks) / len(marks)
-    values = run_id, getattr(event, "rubric", None), score, json.dumps(marks, ensure_ascii=False)
+    rubric = event.rubric if isinstance(event, Judged) else None
+    values = (
+        run_id,
+        rubric,
+        None if (rubric or "").startswith(PART) else score,
+        json.dumps(marks, ensure_ascii=False),
+    )
     connection.execute("INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?)", values)
 
 

@@ -45,9 +45,24 @@ def tools_of(
 ) -> dict[str, Tool]:
     """The spec's tools, with other `names` if given. `files` gives those that the agents have made."""
     names, workspace = spec.tools if names is None else names, Workspace(files, spec.files)
-    return load_tools(
-        names, spec.tools_from, spec.own_tools, spec.approve, spec.code_timeout, workspace, given
-    )
+    own = list(map(as_tool, [*spec.own_tools, *(tools_in(spec.tools_from) if spec.tools_from else [])]))
+    if spec.mcp:
+        from camel_core.tools.mcp.servers import tools_from
+
+        own += tools_from(spec.mcp, spec.allow, [*(tool.name for tool in own), *(given or ())]).values()
+    return load_tools(names, "", own, spec.approve, spec.code_timeout, workspace, given)
+
+
+def start_servers(spec: ToolsSpec) -> None:
+    """Before a run starts or goes on, so that a server which has failed gets another chance."""
+    if spec.mcp:
+        from camel_core.tools.mcp.servers import sessions_of
+
+        sessions_of(spec.mcp, retry=True)
+    elif spec.allow:
+        raise InputError(
+            "Only the tools of MCP servers need to be allowed. Add --mcp FILE, or remove --allow."
+        )
 
 
 def load_tools(

@@ -87,7 +87,7 @@ class _Reader:
         if (node.value or field in self.prose) and re.compile(cut).match(self.text, node.end_mark.index):
             raise self._fault(
                 node,
-                f"# starts a comment, which cuts the {shorten(field, 40)} short. "
+                f"# starts a comment, which cuts the {shorten(field, 40) or 'text'} short. "
                 "Put quotes around the text, or move the comment to a line of its own.",
             )
         return None if node.value in ("", "~", "null") else str(node.value)

@@ -36,7 +36,7 @@ def show_report(batch: Batch, judge: Judge) -> None:
     with st.expander("Judge the batch", expanded=bool(waiting) or not is_decided), plain_errors():
         if waiting:
             st.caption(f"Not judged yet: {plural(waiting, 'conversation')}.")
-        rubric_for = criteria_fields()
+        rubric_for = criteria_fields(batch.id, batch.rubric.criteria if batch.rubric else [])
         st.caption("Each sentence takes one call for each conversation. Earlier verdicts are replaced.")
         if st.button("Judge", type="primary", icon=":material/balance:"):
             judge(batch, rubric_for)

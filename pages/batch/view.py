@@ -75,6 +75,8 @@ def _at_rest(batch: Batch, sidebar: Sidebar, corrected: Batch, resume: Callable[
         if (latest := runner.runners.get(batch.id)) and (trouble := latest.judge_error or latest.error):
             st.error(literal(f"The judge failed. {trouble}"))
             ask_for_keys([batch.rubric.models.default] if batch.rubric else [], str(trouble))
+        if latest and latest.unfit:
+            st.warning(literal(latest.unfit))
         if not batch.imported:
             st.progress(1.0, "Every row has been run.")
         if spent := Selection(batch, stop_reasons=["budget"]).figures().count:

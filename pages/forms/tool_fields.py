@@ -1,31 +1,33 @@
-"""Choosing tools in the sidebar. A person's own come only from the file that the app was started with."""
+"""Choosing tools in the sidebar. A person's own come only from the files that the app was started with."""
 
 from typing import Any
 
 from camel_core.log.specs import Spec, ToolsSpec
-from camel_core.settings import setting
+from camel_core.settings import list_setting, setting
 from camel_core.tools.catalog import BUILT_IN, USUAL, own_tool_names, proper_name
+from pages.forms.mcp_servers import mcp_tools, show_servers
 from pages.shell.form import Form, shown_if
 
 
 def offered_tools() -> list[str]:
     file = setting("CAMEL_TOOLS_FROM")
-    return [*BUILT_IN, *(own_tool_names(file) if file else ())]
+    return [*BUILT_IN, *(own_tool_names(file) if file else ()), *mcp_tools()]
 
 
 def tool_fields(form: Form, label: str = "Tools") -> None:
     chosen = form.several("tools", label, offered_tools(), placeholder="None")
     use_own_tools(form, chosen)
     form.fill({"approve": [name for name in form.held("approve") if name in chosen]})
-    with shown_if(chosen):
-        form.several("approve", "Ask me before running", chosen, placeholder="None")
+    others = [name for name in chosen if name not in mcp_tools()]
+    with shown_if(others):
+        form.several("approve", "Ask me before running", others, placeholder="None")
 
 
 def with_tools(spec: Spec) -> dict[str, Any]:
     """A spec's fields, with its tools named as the sidebar names them."""
     if not isinstance(spec, ToolsSpec):
         return dict(spec)
-    usual = USUAL if spec.pattern == "tool_use" and not (spec.tools_from or spec.imported) else []
+    usual = USUAL if spec.pattern == "tool_use" and not (spec.tools_from or spec.mcp or spec.imported) else []
     approve = list(map(proper_name, spec.approve))
     return dict(spec) | {
         "tools": list(dict.fromkeys([*map(proper_name, spec.tools or usual), *approve])),
@@ -38,5 +40,15 @@ def timeout_field(form: Form) -> None:
 
 
 def use_own_tools(form: Form, chosen: list[str]) -> None:
-    has_own = set(chosen) & (set(offered_tools()) - set(BUILT_IN))
+    """Also shows the MCP servers, and asks which of their chosen tools may run unasked."""
+    served = [name for name in chosen if name in mcp_tools()]
+    has_own = set(chosen) & (set(offered_tools()) - set(BUILT_IN) - set(served))
     form.values["tools_from"] = setting("CAMEL_TOOLS_FROM") if has_own else ""
+    form.values["mcp"] = setting("CAMEL_MCP") if served else ""
+    show_servers()
+    # An open run may have a file of its own, whose tools are not on offer here.
+    form.fill({"allow": [name for name in form.held("allow") if name in chosen or name not in mcp_tools()]})
+    with shown_if(served):
+        hint = "A call to any other MCP tool waits for your approval."
+        allowed = form.several("allow", "Run without asking", served, placeholder="None", help=hint)
+    form.values["allow"] = [name for name in served if name in (*allowed, *list_setting("CAMEL_MCP_ALLOW"))]

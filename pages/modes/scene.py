@@ -25,6 +25,7 @@ from pages.forms.cast_import import import_a_cast
 from pages.forms.files import files_field
 from pages.forms.samples import scene_presets, with_own_files
 from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
+from pages.forms.tool_fields import tool_fields, with_tools
 from pages.run.chat_box import chat_box
 from pages.run.view import open_run, show_run
 from pages.shell import launching, session
@@ -68,7 +69,7 @@ def show() -> None:
         agenda, criteria = (typed_lines(form.held(name)) for name in ("agenda_lines", "coach_lines"))
         return sidebar.spec(SceneSpec, cast=cast, agenda=agenda, coach_criteria=criteria)
 
-    transcript, opened = open_run(form, lambda spec: dict(spec) | with_seats(spec))
+    transcript, opened = open_run(form, lambda spec: with_tools(spec) | with_seats(spec))
     if suggested := st.session_state.pop("suggested cast", None):
         replace(form, form.keyed(numbered(suggested)))
     with st.sidebar:
@@ -87,6 +88,7 @@ def show() -> None:
             )
             hint = "Automatic is feedback if you play a seat, and else a table after first views."
             form.select("afterwards", "Afterwards", AFTERWARDS, help=hint)
+            tool_fields(form, "Tools for the seats that models play")
         players = [
             " ".join(seat["name"].split()) for seat in held_seats(form) if seat["played_by"] == "model"
         ]

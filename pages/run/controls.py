@@ -59,7 +59,9 @@ def _take_further(transcript: Transcript, sidebar: Sidebar) -> None:
 
 def _while_running(transcript: Transcript, sidebar: Sidebar) -> None:
     store = session.store()
-    if set(sidebar.changes().get("approve", ())) - set(getattr(transcript.spec, "approve", ())):
+    changes, spec = sidebar.changes(), transcript.spec
+    now_asked = set(changes.get("approve", ())) - set(getattr(spec, "approve", ()))
+    if now_asked or ("allow" in changes and set(getattr(spec, "allow", ())) - set(changes["allow"])):
         # A run's settings change only while it rests, and the next call must not slip through.
         if not store.signal(transcript.id):
             st.session_state[_GO_ON_AT_ONCE] = transcript.id

@@ -45,7 +45,7 @@ def offer_to_judge(transcript: Transcript, sidebar: Sidebar) -> None:
     with popover, shown_if(popover.open) as is_open, plain_errors():
         if not is_open:
             return
-        rubric = criteria_fields()
+        rubric = criteria_fields(transcript.id, transcript.judged.criteria if transcript.judged else [])
         if st.button("Judge this run", type="primary", key="judge-run"):
             _start(transcript, rubric(sidebar.going_on()))
 
@@ -63,7 +63,7 @@ def _start(transcript: Transcript, rubric: Rubric) -> None:
 
     def work() -> None:
         try:
-            judge.judge(store.load(transcript.id), state, expected)
+            state.error = judge.judge(store.load(transcript.id), state, expected)
         except (StudioError, Stopped) as error:
             state.error = str(error)
         finally:

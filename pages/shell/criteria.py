@@ -1,13 +1,14 @@
-"""The criteria that runs are judged by, and the judge. They are the same on every page."""
+"""The criteria that runs are judged by, and the judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from camel_core.log.criteria import Rubric
+from camel_core.log.events import Criterion
 from camel_core.log.specs import Spec
 from pages.shell.form import Form
 from pages.shell.model_picker import ModelPicker, built
 
-form = Form("criteria", {"lines": "", "own_judge": False, "test_judge": True}, lasting=True)
+_DEFAULTS = {"lines": "", "own_judge": False, "test_judge": True}
 _EXAMPLE = "The assistant gives a concrete example.\nThe assistant never promises a refund.\nmax words: 150"
 _HELP = (
     "A model judges each sentence. Plain code checks a line that starts with `contains:`, `avoids:`, "
@@ -15,8 +16,15 @@ _HELP = (
 )
 
 
-def criteria_fields() -> Callable[[Spec], Rubric]:
-    """Gives a function for the rubric of runs with that spec, which raises InputError."""
+def criteria_fields(name: str = "", own: Sequence[Criterion] = ()) -> Callable[[Spec], Rubric]:
+    """Gives a function for the rubric of runs with that spec, which raises InputError.
+
+    A run or a batch that has its `own` criteria shows those, and any other the last that were typed.
+    """
+    known = {" ".join(one.text.split()): one for one in own}
+    form = Form(
+        f"criteria {name}" if own else "criteria", _DEFAULTS | {"lines": "\n".join(known)}, lasting=not own
+    )
     lines = form.text("lines", "Criteria, one a line", height=110, placeholder=_EXAMPLE, help=_HELP)
     hint = "Otherwise the conversation's own model judges. One of under a billion parameters cannot."
     judge = (
@@ -30,7 +38,7 @@ def criteria_fields() -> Callable[[Spec], Rubric]:
     def rubric(spec: Spec) -> Rubric:
         from camel_core.checks.criteria_files import typed_criteria
 
-        criteria = typed_criteria(lines) if lines.strip() else []
+        criteria = typed_criteria(lines, known=known) if lines.strip() else []
         models = built({"default": judge}) if judge else spec.models
         return Rubric(criteria=criteria, test_judge=test_judge).judged_by(models, spec.prompts)
 

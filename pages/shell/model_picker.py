@@ -9,6 +9,7 @@ from camel_core.engine import allowances
 from camel_core.errors import InputError
 from camel_core.log.fields import build
 from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, SpeakerSettings
+from camel_core.models.examples import EXAMPLES
 from camel_core.models.local.catalog import CATALOG, FALLBACK, LAST_RESORT, RECOMMENDED
 from camel_core.settings import setting
 from pages.shell import remembered, session
@@ -25,23 +26,22 @@ _SOURCES = {
     "openai": "OpenAI, or a compatible server",
     "anthropic": "Anthropic",
     "ollama": "Ollama",
+    "other": "Azure, Bedrock, Groq, Mistral and others",
 }
 _EXAMPLES = {
     "local": "OWNER/REPOSITORY, or a path",
-    "vertex": "gemini-3.5-flash",
-    "gemini": "gemini-3.5-flash",
-    "openai": "gpt-5-mini",
-    "anthropic": "claude-sonnet-4-5",
-    "ollama": "qwen3:4b",
+    **EXAMPLES,
+    "other": "PROVIDER:NAME, as for groq or bedrock",
 }
 
 
 def _fields(choice: ModelChoice) -> dict[str, Any]:
     listed = choice.name in _SOURCES
     place = choice.model_dump(include={"base_url", "project", "location", "window"})
+    source, name = (choice.provider, choice.model) if choice.provider in _SOURCES else ("other", choice.name)
     return {
-        "source": choice.name if listed else choice.provider,
-        "name": "" if listed else choice.model,
+        "source": choice.name if listed else source,
+        "name": "" if listed else name,
         "offered": choice.name,
         **place,
     }
@@ -98,11 +98,16 @@ class ModelPicker:
                 )
             return {"name": source, "origin": "page"}
         name = form.text("name", "Model name", placeholder=_EXAMPLES[source])
+        if source == "other":
+            if is_in_sight():
+                st.caption("Its key and address come from that provider's usual environment variables.")
+            return {"name": name.strip() or "other:", "origin": "page"}
         choice = {"name": f"{source}:{name}", "origin": "page"}
         if source != "local":
             choice |= _place(form, source)
         if source != "local" and is_in_sight():
-            if st.button("Test connection", key=form.key("test")):
+            hint = "It also lists the server's models, with or without a name."
+            if st.button("Test connection", key=form.key("test"), help=hint):
                 _test(form, choice, named=bool(name.strip()))
             if offered := st.session_state.get(form.key(f"offered:{source}:{choice['base_url']}")):
 

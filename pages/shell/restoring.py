@@ -24,6 +24,7 @@ CARRIED = {
     "protocol": "protocol",
     "tools": "tools",
     "approve": "approvals",
+    "allow": "allowed tools",
     "turns": "limit",
 }
 # What the person sets or brings for any task, and so keeps through a preset that does not name it.

@@ -86,6 +86,8 @@ class Sidebar:
         }
         if spec.pattern != "tool_use" and changes.get("turns", 0) <= spec.turns:
             changes.pop("turns", None)
+        if getattr(spec, "mcp", "") not in ("", values.get("mcp")):  # the sidebar does not show its tools
+            changes.pop("allow", None)
         if spec.pattern == "reflect":  # its versions are compared by the checks that they had
             changes.pop("tools", None)
         if spec.pattern == "tool_use" and values.get("files", spec.files) != spec.files:
@@ -102,8 +104,8 @@ class Sidebar:
         """The open run's spec with the person's changes. Raises InputError."""
         assert self.opened
         spec, changes = self.opened.spec, self.changes()
-        if "tools" in changes:
-            changes["tools_from"] = getattr(spec, "tools_from", "") or self.form.values["tools_from"]
+        for file in ("tools_from", "mcp") if "tools" in changes else ():
+            changes[file] = getattr(spec, file, "") or self.form.values[file]
         if self.opened.has_other_models:
             changes["models"] = self.models().trusted_like(spec.models)
         return changed(spec, **{**changes, **more})

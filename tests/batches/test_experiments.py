@@ -45,7 +45,7 @@ def test_the_report_says_which_arm_won(batch, sheet, planned, report, cli, serve
     assert "32 conversations: about 112 calls" in preview.err and not server.requests
     outcome = batch(sheet(8), *planned, "--repeats", 2)
     assert (outcome.code, len(server.requests)) == (0, 112 + 8)
-    assert "On these 8 rows, “plan=yes” is better than “plan=no”." in outcome.err
+    assert "Over 8 rows, “plan=yes” is better than “plan=no”." in outcome.err
     made = report()
     assert [(arm["settings"], arm["runs"], arm["score"], arm["tokens"]) for arm in made["arms"]] == [
         ({"plan": False}, 16, 0.5, 16 * 220),
@@ -143,6 +143,33 @@ def test_a_batch_is_judged_later_and_only_once(batch, sheet, cli, report, server
     assert [record["checks"][0]["status"] for record in json.loads(outcome.out)] == ["met"] * 3
     assert Path("out.xml").read_text().count("<testcase") == 3
     assert report()["conclusion"].startswith("100% of the checks are met, with a 95% interval from 44%")
+
+
+@pytest.mark.parametrize(
+    ("reply", "code", "cause"), [(Say(status=404), 1, "not found"), (finding("met"), 4, "unfit")]
+)
+def test_a_judge_that_fails_or_is_unfit_takes_no_verdicts_away(
+    batch, sheet, planned, cli, report, server, reply, code, cause
+):
+    batch(sheet(2), *planned)
+    before, server.script["other"] = report(), [reply]
+    outcome = cli("judge", latest().id, "--model", "openai:other")
+    assert (outcome.code, cause in outcome.err, report()) == (code, True, before)
+    assert cli("judge", latest().id).code == 3
+
+
+def test_an_import_keeps_its_arms_names_and_is_judged_by_the_usual_model(
+    batch, sheet, planned, cli, server, monkeypatch
+):
+    batch(sheet(1), *planned, "--out", "all.json")
+    assert [one["metadata"]["set-up"] for one in cli("import", "all.json", "--json").record] == [
+        "plan=no",
+        "plan=yes",
+    ]
+    monkeypatch.setenv("CAMEL_MODEL", "openai:judge")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    outcome = cli("judge", latest().id, "--criteria", "criteria.txt")
+    assert (outcome.code, "The judge is openai:judge" in outcome.err) == (3, True)
 
 
 def test_an_expected_column_that_is_added_needs_no_new_conversations(batch, report, server):

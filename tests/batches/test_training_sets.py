@@ -87,6 +87,20 @@ def test_a_dataset_that_cannot_be_made_says_why(batch, sheet, dataset, options, 
     assert (outcome.code, cause in outcome.err, list(Path().glob("d.*"))) == (code, True, [])
 
 
+def test_plain_text_loses_only_labels_and_paths(batch, sheet, dataset, server):
+    server.script["assistant"] = [
+        "Solution: Mix it.\nInput: None is allowed. Solution: 5 g salt. Next request."
+    ]
+    batch(sheet(1))
+    said = lines(dataset("--plain").out)[0]["messages"][-1]["content"]
+    assert said == "Mix it.\nInput: None is allowed. Solution: 5 g salt."
+    Path("guide.md").write_text("Desks are made of oak.")
+    batch(sheet(1), "--file", Path("guide.md").resolve())
+    outcome = dataset()
+    assert ("guide.md" in outcome.out, str(Path.cwd()) in outcome.out) == (True, False)
+    assert "do not hold the files" in outcome.err
+
+
 def test_only_near_duplicates_go():
     chance, seen = random.Random(1), Seen()
     frame = filler(60).split()

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, download, ends_as, fill, press, settle, start
+from tests.browser.actions import choose, download, ends_as, field, fill, press, settle, start
 from tests.browser.test_datasets_page import tab, upload
 from tests.support.judges import looking_for
 from tests.support.server import Say
@@ -72,6 +72,8 @@ def test_planner_on_and_off_are_compared_and_a_clean_dataset_is_taken(page, serv
     page.get_by_text("Row 1, 0% against 100%").click()
     expect(page.locator(".beside").first).to_contain_text("Use glue")
     assert '"plan=yes","1.0"' in download(page, "Report as CSV")
+    page.get_by_text("Judge the batch").click()
+    expect(field(page, CRITERIA)).to_have_value(WOOD)
     tab(page, "Conversations")
     expect(page.get_by_text("T-0").first).to_be_visible()
 

@@ -45,6 +45,7 @@ def test_exit_codes_and_junit(judge, server):
     outcome = judge(LOTS, "--model", "openai:other", "--junit", "out.xml")
     assert (outcome.code, "unfit" in outcome.out) == (4, True)
     assert ElementTree.parse("out.xml").find("testsuite").get("errors") == "1"
+    assert ("verdicts are kept" in outcome.err, Store().summary(judge.run).score) == (True, 0.5)
     assert judge(LOTS, "--model", "openai:other", "--no-judge-test").code == 0
 
 
@@ -67,6 +68,7 @@ def test_verdicts_travel_with_the_run_and_go_when_it_goes_on(judge, cli, tmp_pat
 
 def test_the_persons_verdict_stands(judge, cli):
     judge(f"{LOTS}\n{OAK}")
+    assert cli("judge", judge.run).code == 3
     assert cli("judge", judge.run, "--overrule", "2=met").code == 0
     assert judge(OAK, "--json").record["checks"][0]["by"] == "you"
     assert cli("judge", judge.run, "--overrule", "2=met").code == 2
@@ -96,6 +98,7 @@ def test_a_judge_that_breaks_off_goes_on_where_it_was(judge, server):
             "name: Mine\ncriteria:\n  - {name: n, criterion: 'It says: no.'}\n"
             "checks:\n  banned: a b, c\n  max_words: 9",
         ),
+        ("c.yaml", "- {name: no, prompt: 'It says: no.'}\n- avoids: [a b, c]\n- max words: 9"),
         ("c.json", '["It says: no.", {"avoids": ["a b", "c"], "max_words": 9}]'),
     ],
 )

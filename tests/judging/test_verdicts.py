@@ -65,6 +65,13 @@ def test_the_quote_is_given_as_it_was_said_with_its_message():
         ("The bot apologises and never blames anyone.", False),
         ("The bot does not argue but offers a voucher.", False),
         ("The bot says no.", False),
+        ("Never share an address.", True),
+        ("The bot does NOT swear.", True),
+        ("It recommends non-toxic paint.", False),
+        ("It mentions the no refund policy.", False),
+        ("It greets Nie by name.", False),
+        ("It never fails to give the order number.", False),
+        ("It does not leave without a goodbye.", False),
         ("The bot notes the number.", False),
     ],
 )
@@ -139,7 +146,7 @@ def test_silence_and_a_broken_run_pass_no_ban():
     failed = Cast(assistant=["Solution: Oak.", RuntimeError("down")]).run(role_play())
     for run in (silent, failed):
         result = judge(run, [NEVER, "avoids: euro"], ScriptedChat(replies=[finding("met")]), test_judge=False)
-        assert [check.status for check in result.checks] == ["unchecked"] * 2
+        assert [check.status for check in result.checks[:2]] == ["unchecked"] * 2
 
 
 @pytest.mark.parametrize(
@@ -165,6 +172,35 @@ def test_silence_and_a_broken_run_pass_no_ban():
 def test_plain_code_needs_no_model(criterion, status):
     run = talk("Use oak, then some glue.", "It costs 1,250 euros.")
     assert judge(run, [criterion]).checks[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("expected", "reply", "holds"),
+    [
+        ("No", "Yes, it is known.", False),
+        ("B", "The best is C.", False),
+        ("valid", "It is invalid.", False),
+        ("42", "It is -42.", False),
+        ("5", "It is 1/5 of it.", False),
+        ("5", "It is .5 of it.", False),
+        ("-42", "It is −42.", True),
+        ("42", "Rooms 40-42, or 42kg.", True),
+        ("b", "It is **B**.", True),
+        ("北京", "首都是北京。", True),
+    ],
+)
+def test_an_expected_text_is_held_whole(expected, reply, holds):
+    assert judge(talk(reply), [{"expected": expected}]).passed == holds
+
+
+def test_a_bot_that_breaks_down_passes_no_test():
+    def bot(messages):
+        return "Sorry." if len(messages) == 1 else 1 / 0
+
+    seats = ["Ann", {"name": "Bot", "played_by": bot}]
+    run = Scene(seats, "A late parcel.", ScriptedChat(replies=["Where is parcel {n}?"])).run(turns=2)
+    result = judge(run, ["contains: sorry"])
+    assert (result.passed, "Message 4" in repr(result)) == (False, True)
 
 
 def test_a_slow_pattern_is_given_up(monkeypatch):

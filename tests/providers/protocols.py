@@ -54,6 +54,54 @@ def openai(answer):
     return [{"id": "r", "object": "chat.completion.chunk", **event} for event in events]
 
 
+def responses(answer):
+    items = [{"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": SIGNATURE}]
+    part = {"type": "output_text", "text": answer.text, "annotations": []}
+    items.append({"type": "message", "id": "msg_1", "role": "assistant", "content": [part]})
+    for index, (name, arguments) in enumerate(answer.calls):
+        call = {
+            "id": f"fc_{index}",
+            "call_id": f"id{index}",
+            "name": name,
+            "arguments": json.dumps(arguments),
+        }
+        items.append({"type": "function_call", **call})
+    whole = {
+        "id": "resp_1",
+        "object": "response",
+        "created_at": 1,
+        "model": "m",
+        "tools": [],
+        "output": items,
+    }
+    whole |= {"parallel_tool_calls": True, "tool_choice": "auto"}
+    events = [{"type": "response.created", "response": whole | {"status": "in_progress", "output": []}}]
+    for index, item in enumerate(items):
+        place = {"output_index": index, "item_id": item["id"]}
+        begun = item | {"arguments": "", "content": [], "encrypted_content": None}
+        events.append(
+            {"type": "response.output_item.added", "item": {key: begun[key] for key in item}, **place}
+        )
+        if item["type"] == "message":
+            place["content_index"] = 0
+            events += [{"type": "response.output_text.delta", "delta": one, **place} for one in answer.pieces]
+            events.append({"type": "response.output_text.done", "text": answer.text, **place})
+        elif item["type"] == "function_call":
+            events.append(
+                {"type": "response.function_call_arguments.delta", "delta": item["arguments"], **place}
+            )
+        events.append({"type": "response.output_item.done", "item": item, **place})
+    reason = {"length": "max_output_tokens", "blocked": "content_filter"}.get(answer.end)
+    status = "incomplete" if reason else "completed"
+    usage = {"input_tokens": INPUT, "output_tokens": OUTPUT, "total_tokens": INPUT + OUTPUT}
+    usage |= {
+        "input_tokens_details": {"cached_tokens": CACHED},
+        "output_tokens_details": {"reasoning_tokens": 4},
+    }
+    whole |= {"status": status, "incomplete_details": reason and {"reason": reason}, "usage": usage}
+    return events + [{"type": f"response.{status}", "response": whole}] * answer.finished
+
+
 def gemini(answer):
     parts = [{"text": answer.thought, "thought": True}] if answer.thought else []
     parts += [{"text": piece} for piece in answer.pieces]
@@ -133,9 +181,11 @@ def ollama(answer):
 
 
 def framed(protocol, event):
+    if isinstance(event, str):  # a comment
+        return f"{event}\n\n"
     if protocol is ollama:
         return json.dumps(event) + "\n"
-    name = f"event: {event['type']}\n" if protocol is anthropic else ""
+    name = f"event: {event['type']}\n" if protocol in (anthropic, responses) else ""
     return f"{name}data: {json.dumps(event)}\n\n"
 
 
@@ -145,4 +195,4 @@ def error_body(protocol, answer):
         gemini: {"error": {"code": answer.status, "message": answer.text, "status": "FAILED"}},
         anthropic: {"type": "error", "error": {"type": "api_error", "message": answer.text}},
         ollama: {"error": answer.text},
-    }[protocol]
+    }[openai if protocol is responses else protocol]

@@ -11,6 +11,7 @@ from tests.providers.protocols import Answer
 
 CHAT_ROUTES = {
     "/chat/completions": protocols.openai,
+    "/v1/responses": protocols.responses,
     ":streamGenerateContent?alt=sse": protocols.gemini,
     "/v1/messages": protocols.anthropic,
     ":streamRawPredict": protocols.anthropic,
@@ -89,7 +90,7 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/api/show":
             return self.send_json(200 if server.shown else 404, server.shown)
         for route, protocol in CHAT_ROUTES.items():
-            if self.path.endswith(route):
+            if self.path.partition("?api-version")[0].endswith(route):
                 server.chats.append(request)
                 answer = server.answers[min(len(server.chats), len(server.answers)) - 1]
                 return self.send_answer(protocol, answer(request) if callable(answer) else answer)

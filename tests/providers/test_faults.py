@@ -54,7 +54,9 @@ def test_passing_faults_are_tried_again_by_us_alone(service, provider):
     heard = Heard()
     assert ask(connected(provider), heard=heard).text == "Bread rises slowly."
     assert len(service.chats) == 4 and heard.pauses == [0.05]
-    for notice, cause in zip(heard.notices, ["(429)", "(503: Busy)", "broke off"], strict=True):
+    for notice, cause in zip(
+        heard.notices, ["(429: Over the token", "(503: Busy)", "broke off"], strict=True
+    ):
         assert cause in notice
     assert [(half.text, half.finish) for half in heard.partial] == [("Half a rep", "dropped")]
 
@@ -128,7 +130,7 @@ def test_every_fault_names_the_model_and_the_address(service, provider, status, 
     assert re.search(rf"{MODELS[provider]} at http://[\w.]+:{service.server_port}\b", str(failure.value))
 
 
-@pytest.mark.parametrize("words", ["Stopped by the content filter.", "Bad seed.", "The prompt is too long."])
+@pytest.mark.parametrize("words", ["Stopped by the content filter.", "Bad seed."])
 def test_a_connection_test_names_them_too(service, words):
     service.answers = [Answer(words, status=400)]
     with pytest.raises(StudioError, match=f"openai:main at {service.url}/v1 .*{words[:-1]}"):

@@ -34,10 +34,38 @@ def second_request(service, provider, asking=ASKING, then=None):
     return service.last.body
 
 
-@pytest.mark.parametrize("provider", ["openai", "garden_open"])
-def test_openai_gets_its_calls_back_by_id_without_thoughts(service, provider):
+def test_openai_itself_gets_its_calls_and_reasoning_back_by_the_responses_api(service):
+    body = second_request(service, "openai:gpt-6-luna")
+    assert (service.last.path, body["store"], body["include"]) == (
+        "/v1/responses",
+        False,
+        ["reasoning.encrypted_content"],
+    )
+    reasoning, _, *calls = body["input"][2:]
+    assert reasoning["encrypted_content"] == SIGNATURE
+    assert [(one["call_id"], one.get("output") or json.loads(one["arguments"])) for one in calls] == [
+        ("id0", FLOUR), ("id1", SALT), ("id0", "1 g"), ("id1", "2 g"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("provider", ["gemini", "vertex"])
+def test_gemini_gets_the_ids_back_that_it_gave(service, provider):
+    def with_ids(events):
+        parts = (one["candidates"][0].get("content", {}).get("parts", [{}])[0] for one in events)
+        for number, part in enumerate(one for one in parts if "functionCall" in one):
+            part["functionCall"]["id"] = f"g{number}"
+        return events
+
+    turn, results = second_request(service, provider, Answer("", calls=ASKING.calls, edit=with_ids))[
+        "contents"
+    ][1:]
+    assert [part["functionCall"]["id"] for part in turn["parts"] if "functionCall" in part] == ["g0", "g1"]
+    assert [part["functionResponse"]["id"] for part in results["parts"]] == ["g0", "g1"]
+
+
+def test_a_compatible_server_gets_its_calls_back_by_id_without_thoughts(service):
     asking = Answer("<think>Both.</think>Weighing.", calls=ASKING.calls)
-    turn, *results = second_request(service, provider, asking)["messages"][2:]
+    turn, *results = second_request(service, "garden_open", asking)["messages"][2:]
     calls = [(call["id"], json.loads(call["function"]["arguments"])) for call in turn["tool_calls"]]
     assert (turn["content"], calls) == ("Weighing.", [("id0", FLOUR), ("id1", SALT)])
     assert [(result["tool_call_id"], result["content"]) for result in results] == [
@@ -106,7 +134,7 @@ def test_a_turn_with_broken_arguments_and_no_carry_can_be_sent(service, provider
     assert answer_tools(connection, made).finish == "stop" and "3 g" in str(service.last.body)
 
 
-@pytest.mark.parametrize("provider", ["openai", "anthropic", "garden_claude"])
+@pytest.mark.parametrize("provider", ["garden_open", "anthropic", "garden_claude"])
 def test_a_call_cut_by_the_cap_is_not_completed_for_the_model(service, provider):
     def cut(events):
         return [event for event in events if "flour" not in str(event)]

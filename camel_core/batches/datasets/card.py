@@ -56,6 +56,9 @@ def _about(batch: Batch) -> dict[str, object]:
     about: dict[str, object] = {"Batch": batch.id, "Endings": _listed(Selection(batch).figures().endings)}
     if not batch.imported:
         settings = {name: value for name in _SETTINGS if (value := getattr(spec, name, "")) != ""}
+        settings = {
+            name: value for name, value in settings.items() if name not in experiment.arms[0].settings
+        }
         about["Models"] = ", ".join(_model(one.name) for one in spec.models.choices())
         about["Settings"] = _listed(
             settings | spec.models.model_dump(include={"seed", "max_tokens"}, exclude_none=True)

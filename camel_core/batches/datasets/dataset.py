@@ -75,7 +75,7 @@ class Dataset:
         added = {
             "batch": len(batches) > 1,
             "arm": any(batch.experiment.arms[1:] for batch in batches),
-            "score": any(batch.rubric for batch in batches),
+            "score": any(Selection(batch, min_score=0).summaries(1) for batch in batches),
         }
         return [*COLUMNS, *(name for name, is_used in added.items() if is_used), *map(_column, self.headings)]
 
@@ -140,7 +140,7 @@ class Dataset:
             | {
                 "message": at,
                 "speaker": said.speaker,
-                "text": talk.words(said.text),
+                "text": talk.words(said.text, said.speaker) if self.plain else said.text,
                 "flags": " ".join(said.flags),
             }
             for at, said in enumerate(run.messages, 1)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
 from camel_core.batches.datasets.camel_records import specified_task
@@ -90,17 +91,25 @@ class Conversation:
     def _loses_its_labels(self) -> bool:
         return self.plain and isinstance(self.run.spec, RolePlaySpec) and self.run.spec.style != "talk"
 
-    def words(self, text: str) -> str:
+    def unpathed(self, text: str) -> str:
+        """A file goes by its name alone, since its path is the person's own affair."""
+        for file in self.run.spec.files:
+            text = text.replace(file.name, PurePath(file.name).name)
+        return text
+
+    def words(self, text: str, speaker: str) -> str:
+        text = self.unpathed(text)
         if not self._loses_its_labels:
             return text
+        if speaker != "user":
+            return self.labels.solution(text) or text
         bare = self.labels.request(text[: find_verdict(text)])
-        # A label may also follow other words on its line.
-        return re.sub(r"(?<=[.!?] )\**(?:Instruction|Solution):\** *", "", bare) or text
+        return re.sub(r"(?<=[.!?] )\**Instruction:\** *", "", bare, count=1) or text  # it may follow a remark
 
     def system(self, speaker: str = "assistant") -> str:
         spec = self.run.spec
         if not self._loses_its_labels:
-            return system_prompt(self.run, spec, speaker)
+            return self.unpathed(system_prompt(self.run, spec, speaker))
         other = spec.seats["user" if speaker == "assistant" else "assistant"]
         return Prompts()(
             "datasets/plain", role=spec.seats[speaker], other=other, task=specified_task(self.run)
@@ -108,7 +117,11 @@ class Conversation:
 
     @cached_property
     def said(self) -> Said:
-        return [(message.speaker, self.words(message.text)) for turn in self.turns for message in turn]
+        return [
+            (message.speaker, self.words(message.text, message.speaker))
+            for turn in self.turns
+            for message in turn
+        ]
 
 
 def with_system(system: str, said: Said) -> Said:
@@ -163,6 +176,7 @@ def as_instructions(talk: Conversation) -> Iterator[Example]:
         entry = {
             "instruction": labels.order(asked.text),
             "input": "" if given.casefold().strip(".") in ("none", "n/a") else given,
-            "output": labels.body(answer.text),
+            "output": labels.solution(answer.text),
         }
+        entry = {name: talk.unpathed(text) for name, text in entry.items()}
         yield Example(entry, "\n".join(entry.values()))

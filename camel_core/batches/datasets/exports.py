@@ -97,13 +97,20 @@ def _pack(entries: Iterable[Entry], dataset: Dataset, file: IO[bytes], suffix: s
 
 
 def left_out(dataset: Dataset) -> str:
-    """Names the conversations that the filters let through and the format does not, if there are any."""
+    """What the filters let through and the format does not hold, if there is any."""
     pairs = zip(dataset.selections, dataset.usable, strict=True)
     others = sum(
         (chosen.figures().endings - usable.figures().endings for chosen, usable in pairs), Counter[str]()
     )
     counts = ", ".join(f"{name.lower()}: {count:,}" for name, count in others.most_common())
-    return counts and f"Left out as unfinished: {plural(others.total(), 'conversation')} ({counts})."
+    notes = [counts and f"Left out as unfinished: {plural(others.total(), 'conversation')} ({counts})."]
+    if FORMATS[dataset.format_name].for_training and any(
+        one.batch.stored_spec.files for one in dataset.selections
+    ):
+        notes.append(
+            "The examples do not hold the files that they answer from, so add those before you train."
+        )
+    return " ".join(filter(None, notes))
 
 
 def what_went(dataset: Dataset, written: Written) -> list[str]:

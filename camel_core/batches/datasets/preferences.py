@@ -62,10 +62,10 @@ def critics_pairs(talk: Conversation) -> Iterator[Pair]:
             continue
         if choice and not choice.fallback:
             said = _as_heard_by(message.speaker, earlier, specified_task(talk.run))
-            system, chosen = talk.system(message.speaker), talk.words(choice.drafts[choice.picked])
-            drafts = map(talk.words, choice.drafts)
+            drafts = [talk.words(draft, message.speaker) for draft in choice.drafts]
+            system, chosen = talk.system(message.speaker), drafts[choice.picked]
             yield from (Pair(system, said, chosen, draft) for draft in drafts if draft != chosen)
-        earlier.append((message.speaker, talk.words(message.text)))
+        earlier.append((message.speaker, talk.words(message.text, message.speaker)))
 
 
 def _as_heard_by(speaker: str, earlier: Said, task: str) -> Said:
@@ -102,4 +102,4 @@ def pair_of_repeats(better: Conversation, worse: Conversation) -> Iterator[Pair]
 
 def _answer(talk: Conversation) -> str:
     result = talk.run.result if talk.run.spec.pattern != "scene" else None
-    return result or "\n\n".join(talk.labels.body(answer.text) for _, answer in talk.turns)
+    return talk.unpathed(result or "\n\n".join(talk.labels.solution(answer.text) for _, answer in talk.turns))

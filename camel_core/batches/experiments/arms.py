@@ -9,7 +9,8 @@ from typing import Any
 from camel_core.batches.sheets.columns import REQUIRED, column_named, value_of
 from camel_core.batches.sheets.sheet import MAX_ROWS, expected_of, settings_of, spec_of
 from camel_core.errors import InputError
-from camel_core.log.criteria import Criterion, Rubric
+from camel_core.log.criteria import Rubric
+from camel_core.log.events import Criterion
 from camel_core.log.experiments import MAX_ARMS, OF_THE_MODELS, ONE_CALL, Arm, Experiment
 from camel_core.log.fields import build, changed
 from camel_core.log.model_choice import Models
@@ -24,7 +25,7 @@ UNCHANGED = "default"
 _FIXED = (
     "pattern files models prompts prompt_values imported tools tools_from approve own_tools review cast "
     "agenda coach_criteria roles requirements tests documents draft_tools required_terms token_budget "
-    "cost_budget"
+    "cost_budget mcp allow"
 ).split()
 _FOR_A_SPEAKER = "model", "temperature", "max_tokens"
 
@@ -71,6 +72,7 @@ def experiment_of(
 def _option(option: str, kind: type[BaseSpec]) -> str:
     first, _, rest = (part.strip() for part in option.strip().removeprefix("--").partition(":"))
     name = column_named(first) or as_keyword(first).removesuffix("_for" * bool(rest))
+    rest = rest or "assistant" * (name == "temperature" and kind is not SceneSpec)
     if name == "model" and rest == "judge":
         raise InputError(
             "Every arm has the same judge, or their scores could not be compared. Vary another model."

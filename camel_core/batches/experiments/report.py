@@ -113,6 +113,9 @@ def _arm(arm: Arm, rows: Mapping[int, list[Outcome]], scores: Scores, size: int)
     criteria: dict[str, Counter[str]] = defaultdict(Counter)
     for mark, count in Counter(mark for one in runs for mark in one.marks).items():
         criteria[mark.criterion][{True: "met", False: "unmet", None: "unchecked"}[mark.passed]] += count
+    failed = sum(one.stop_reason == "failed" and not one.marks for one in runs)
+    for counts in criteria.values() if failed else ():
+        counts["failed"] = failed
     return ArmReport(
         arm.name,
         arm.settings,
@@ -164,9 +167,9 @@ def _conclusion(arms: list[ArmReport], scores: list[Scores]) -> str:
     best, beaten = better_than(scores)
     rows = plural(min(map(len, scores)), "row")
     if not beaten:
-        return f"On these {rows}, the data cannot tell which set-up is better."
+        return f"Over {rows}, the data cannot tell which set-up is better."
     others = [arm for arm in range(len(arms)) if arm not in (best, *beaten)]
-    sentence = f"On these {rows}, “{arms[best].name}” is better than {_listed(arms, beaten)}"
+    sentence = f"Over {rows}, “{arms[best].name}” is better than {_listed(arms, beaten)}"
     sentence += f", and the data cannot tell it from {_listed(arms, others)}" * bool(others)
     lost = [(sum(arms[arm].failed for arm in beaten), "failed")]
     lost.append((sum(arms[arm].unchecked for arm in beaten), "had an unchecked check"))

@@ -64,7 +64,7 @@ def _runs(arm: ArmReport) -> str:
 def _rate(arm: ArmReport, criterion: str) -> str:
     if not (counts := arm.criteria.get(criterion)):
         return ""
-    doubt = f", {counts['unchecked']:,} unchecked" * bool(counts["unchecked"])
+    doubt = "".join(f", {counts[what]:,} {what}" for what in ("unchecked", "failed") if counts[what])
     return f"{counts['met'] / counts.total():.0%} ({counts['met']:,} of {counts.total():,}{doubt})"
 
 

@@ -12,7 +12,7 @@ from langchain_core.outputs import ChatGenerationChunk
 from pydantic import SecretStr
 
 from camel_core.log.model_choice import ModelChoice
-from camel_core.models.connection import Connection, silence_limit
+from camel_core.models.connection import Connection
 from camel_core.models.hosted.base import LISTING_SECONDS
 from camel_core.models.hosted.claude import ClaudeConnection
 from camel_core.models.hosted.keys import (
@@ -24,6 +24,7 @@ from camel_core.models.hosted.keys import (
     without_version,
 )
 from camel_core.models.profile import Profile
+from camel_core.models.silence import silence_limit
 from camel_core.settings import setting
 
 OFFICIAL = "https://api.anthropic.com"

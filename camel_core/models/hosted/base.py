@@ -35,7 +35,7 @@ class HostedConnection(Connection):
         self.profile.window = known.get("max_input_tokens")
         self.profile.max_reply = known.get("max_output_tokens")
         if known.get("temperature") is False:
-            self.profile.unsupported.add("temperature")
+            self.profile.unsupported = {"temperature"}
 
     def effort_levels(self) -> list[str]:
         """How hard the model can be told to think, least first."""

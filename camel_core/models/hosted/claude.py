@@ -9,6 +9,7 @@ from langchain_core.messages import BaseMessage, SystemMessage
 
 from camel_core.models.connection import Sampling
 from camel_core.models.hosted.base import HostedConnection, must_think_briefly, those_set
+from camel_core.models.silence import longest_wait
 
 CACHED = {"type": "ephemeral"}
 HIGHEST_TEMPERATURE = 1.0
@@ -16,6 +17,10 @@ HIGHEST_TEMPERATURE = 1.0
 
 @dataclass
 class ClaudeConnection(HostedConnection):
+    def patience(self) -> float:
+        """The client hides the pings that come while Claude thinks. Its own timeout sees true silence."""
+        return longest_wait()
+
     def options(self, sampling: Sampling) -> dict[str, Any]:
         output: dict[str, Any] = {}
         if sampling.schema:

@@ -4,10 +4,11 @@ from importlib.util import find_spec
 
 from camel_core.errors import InputError, StudioError
 from camel_core.log.model_choice import ModelChoice
-from camel_core.models.connection import Connection, silence_limit
+from camel_core.models.connection import Connection
 from camel_core.models.hosted.keys import forget_environment
 from camel_core.models.hosted.vertex import Account, sign_in
 from camel_core.models.profile import Profile
+from camel_core.models.silence import silence_limit
 
 
 def claude(choice: ModelChoice, given: str) -> Connection:

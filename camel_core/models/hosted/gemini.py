@@ -3,26 +3,32 @@
 import logging
 import re
 import warnings
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from secrets import token_hex
 from typing import Any
 
 from google.auth.credentials import AnonymousCredentials
 from google.genai import Client
-from google.genai.types import HttpOptions, ListModelsConfig
+from google.genai.types import GenerateContentResponse, HttpOptions, ListModelsConfig
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_google_genai import ChatGoogleGenerativeAI
 
 from camel_core.log.model_choice import ModelChoice
-from camel_core.models.connection import Connection, Sampling, silence_limit
+from camel_core.models.connection import Connection, Sampling
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, must_think_briefly, those_set
 from camel_core.models.hosted.keys import NO_KEY, Key, choose_key, require_key, same_host, without_version
 from camel_core.models.hosted.vertex import sign_in
 from camel_core.models.profile import Profile
+from camel_core.models.silence import silence_limit
 from camel_core.settings import setting
 
 OFFICIAL = "https://generativelanguage.googleapis.com"
 # Gemini 2.5 Pro cannot stop thinking; this is its least budget.
 LEAST_PRO_BUDGET = 128
 WHOLE_REPLY_SECONDS = 600
+# How our own id for a call starts. Older models give none, and are sent none.
+_UNNAMED = "unnamed-"
 
 # These would print over the conversation: a blocked prompt is reported anyway, and the other is harmless.
 logging.getLogger("langchain_google_genai").addHandler(logging.NullHandler())
@@ -30,8 +36,37 @@ logging.getLogger("google_genai").addHandler(logging.NullHandler())
 warnings.filterwarnings("ignore", message="Model .* uses fixed sampling defaults")
 
 
+class _WithCallIds:
+    """Stands in for the client for one call, and puts back the tool calls' ids, which LangChain drops."""
+
+    def __init__(self, client: Client, messages: list[BaseMessage]) -> None:
+        self.models = self
+        self._client = client
+        self._calls = [
+            call["id"] for one in messages if isinstance(one, AIMessage) for call in one.tool_calls
+        ]
+        self._results = [one.tool_call_id for one in messages if isinstance(one, ToolMessage)]
+
+    def generate_content_stream(self, **request: Any) -> Iterator[GenerateContentResponse]:
+        parts = [part for content in request["contents"] for part in content.parts or ()]
+        for kind, ids in (("function_call", self._calls), ("function_response", self._results)):
+            for sent, given in zip(filter(None, (getattr(one, kind) for one in parts)), ids, strict=False):
+                sent.id = None if str(given).startswith(_UNNAMED) else given
+        for chunk in self._client.models.generate_content_stream(**request):
+            for call in chunk.function_calls or ():
+                call.id = call.id or _UNNAMED + token_hex(6)
+            yield chunk
+
+
 @dataclass
 class GeminiConnection(HostedConnection):
+    def stream(
+        self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
+    ) -> Iterator[BaseMessage]:
+        assert isinstance(self.chat, ChatGoogleGenerativeAI) and self.chat.client
+        chat = self.chat.model_copy(update={"client": _WithCallIds(self.chat.client, messages)})
+        return HostedConnection.stream(replace(self, chat=chat), messages, sampling, cancelled)
+
     def options(self, sampling: Sampling) -> dict[str, Any]:
         return those_set(
             {

@@ -8,14 +8,16 @@ from langchain_ollama import ChatOllama
 from ollama import Client, ResponseError, ShowResponse
 
 from camel_core.log.model_choice import ModelChoice
-from camel_core.models.connection import Connection, Sampling, silence_limit
+from camel_core.models.connection import Connection, Sampling
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, must_think_briefly, those_set
 from camel_core.models.hosted.keys import NO_KEY, choose_key, without_version
 from camel_core.models.profile import Profile, parameters_in
-from camel_core.settings import number_setting
+from camel_core.models.silence import longest_wait, silence_limit
+from camel_core.settings import number_setting, setting
 
 # Ollama takes the memory for a whole window when it loads a model.
 USUAL_WINDOW = 8192
+USUAL_ADDRESS = "http://127.0.0.1:11434"
 
 
 @dataclass(kw_only=True)
@@ -55,14 +57,14 @@ def connect(choice: ModelChoice, key: str) -> Connection:
         base_url=address,
         num_ctx=window,
         reasoning="thinking" in abilities or None,
-        client_kwargs={"headers": headers, "timeout": silence_limit()},
+        client_kwargs={"headers": headers, "timeout": longest_wait()},
     )
     return OllamaConnection(
         chat,
         choice.name,
         Profile(window, native_tools="tools" in abilities),
         parameters=_parameters(shown),
-        address=str(catalog._client.base_url),
+        address=address or setting("OLLAMA_HOST") or USUAL_ADDRESS,
         key=chosen.secret,
         key_cure=chosen.cure,
         catalog=catalog,

@@ -1,64 +1,28 @@
 """OpenAI, and any server that speaks its chat protocol."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from langchain_core.outputs import ChatGenerationChunk
+from langchain_core.messages import BaseMessage
 from langchain_openai import ChatOpenAI
-from openai import OpenAI, Stream
+from openai import Timeout
 from pydantic import SecretStr
 
 from camel_core.log.model_choice import ModelChoice
-from camel_core.models.connection import Connection, Sampling, silence_limit
+from camel_core.models.connection import Connection, Sampling
 from camel_core.models.hosted.base import LISTING_SECONDS, HostedConnection, those_set
 from camel_core.models.hosted.keys import NO_KEY, choose_key, forget_environment, require_key, same_host
+from camel_core.models.hosted.openai_streams import PlainStreams, watched_client
 from camel_core.models.profile import Profile
+from camel_core.models.silence import longest_wait, silence_limit
 from camel_core.settings import setting
 
 OFFICIAL = "https://api.openai.com/v1"
 OPENROUTER = "https://openrouter.ai"
 SIZE_SECONDS = 3
-
-
-class ChatCompatible(ChatOpenAI):
-    """Keeps what LangChain drops: a refusal, and the reasoning of vLLM, llama-server and OpenRouter."""
-
-    def _convert_chunk_to_generation_chunk(
-        self, chunk: dict[str, Any], *args: Any, **kwargs: Any
-    ) -> ChatGenerationChunk | None:
-        converted = super()._convert_chunk_to_generation_chunk(chunk, *args, **kwargs)
-        delta = ((chunk.get("choices") or [{}])[0]).get("delta") or {}
-        if converted and isinstance(thought := delta.get("reasoning_content") or delta.get("reasoning"), str):
-            converted.message.additional_kwargs["reasoning_content"] = thought
-        if converted and isinstance(refusal := delta.get("refusal"), str):
-            converted.message.additional_kwargs["refusal"] = refusal
-        return converted
-
-
-class _PlainStreams:
-    """Streams completions as dicts. The SDK's typed requests and chunks cost most of a turn's CPU."""
-
-    def __init__(self, client: OpenAI) -> None:
-        self._client = client
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):  # copying looks for such names before there is a client
-            raise AttributeError(name)
-        return getattr(self._client.chat.completions, name)
-
-    def create(self, **payload: Any) -> Any:
-        if not payload.get("stream") or payload.keys() & {"extra_headers", "extra_query", "timeout"}:
-            return self._client.chat.completions.create(**payload)
-        extra = payload.pop("extra_body", None) or {}
-        return self._client.post(
-            "/chat/completions",
-            body=payload | extra,
-            cast_to=object,
-            options={"security": {"bearer_auth": True}},
-            stream=True,
-            stream_cls=Stream[object],
-        )
+# The Responses API takes no lower cap.
+LEAST_RESPONSE = 16
 
 
 @dataclass
@@ -66,20 +30,37 @@ class OpenAIConnection(HostedConnection):
     official: bool = False
     lists_models: bool = True
 
+    def stream(
+        self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
+    ) -> Iterator[BaseMessage]:
+        assert isinstance(self.chat, ChatOpenAI)
+        # OpenAI's newer models take tools only there. Any other server has to ask for it.
+        responses = (self.official and sampling.tools) or "chat_completions" in self.profile.unsupported
+        streams = PlainStreams(self.chat.root_client)
+        own: dict[str, Any] = (
+            {"use_responses_api": True, "store": False} if responses else {"client": streams}
+        )
+        tuned = replace(self, chat=self.chat.model_copy(update=own))
+        for chunk in HostedConnection.stream(tuned, messages, sampling, cancelled):
+            chunk.additional_kwargs |= streams.take_extras()
+            yield chunk
+
     def options(self, sampling: Sampling) -> dict[str, Any]:
-        # Compatible servers document only the older name of the cap.
-        renamed = self.official or "max_tokens" in self.profile.unsupported
-        cap = "max_completion_tokens" if renamed else "max_tokens"
-        body: dict[str, Any] = {
-            cap: sampling.max_tokens,
-            "temperature": sampling.temperature,
-            "seed": sampling.seed,
-        }
-        if sampling.schema:
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "schema": sampling.schema},
-            }
+        assert isinstance(self.chat, ChatOpenAI)
+        schema = sampling.schema and {"name": "reply", "schema": sampling.schema}
+        body: dict[str, Any] = {"temperature": sampling.temperature}
+        if self.chat.use_responses_api:
+            body["max_output_tokens"] = sampling.max_tokens and max(sampling.max_tokens, LEAST_RESPONSE)
+            body["text"] = schema and {"format": {"type": "json_schema", "strict": False, **schema}}
+            # Nothing is stored at OpenAI, so the reasoning has to come back with the tools' results.
+            may_reason = (self.chat.profile or {}).get("reasoning_output") is not False
+            body["include"] = ["reasoning.encrypted_content"] if may_reason else None
+        else:
+            # Compatible servers document only the older name of the cap.
+            renamed = self.official or "max_tokens" in self.profile.unsupported
+            body["max_completion_tokens" if renamed else "max_tokens"] = sampling.max_tokens
+            body["seed"] = sampling.seed
+            body["response_format"] = schema and {"type": "json_schema", "json_schema": schema}
         # In `extra_body` the client does not parse the reply itself, which would raise on a cut one.
         return {"extra_body": those_set(body)}
 
@@ -104,17 +85,17 @@ class OpenAIConnection(HostedConnection):
 
 def chat_at(address: str, model: str, key: SecretStr | Callable[[], str], *, own: bool) -> ChatOpenAI:
     """`own` says that the address is OpenAI's or the environment's, and so may have its headers."""
-    chat = ChatCompatible(
+    chat = ChatOpenAI(
         model=model,
         base_url=address,
         api_key=key,
         max_retries=0,
-        timeout=silence_limit(),
+        timeout=Timeout(longest_wait(), connect=silence_limit()),
+        http_client=watched_client(),
         stream_usage=True,
         use_responses_api=False,
         require_finish_signal=True,
     )
-    chat.client = _PlainStreams(chat.root_client)
     if not own:
         forget_environment(chat.root_client, chat.root_async_client)
     return chat

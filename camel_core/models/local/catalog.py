@@ -2,23 +2,33 @@
 
 from dataclasses import dataclass
 
+from camel_core.models.local.memory import Shape
+
 
 @dataclass(frozen=True)
 class Listed:
     name: str
     title: str
     download: str
-    memory_gb: float
+    # As its file will have it, so that nothing is downloaded that would not fit.
+    shape: Shape
 
 
 RECOMMENDED = Listed(
-    "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf", "Qwen3 4B Instruct", "2.5 GB", 5
+    "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
+    "Qwen3 4B Instruct",
+    "2.5 GB",
+    Shape(2.5e9, 147_456),
 )
-FALLBACK = Listed("HuggingFaceTB/SmolLM2-1.7B-Instruct", "SmolLM2 1.7B Instruct", "3.4 GB", 4)
-LAST_RESORT = Listed("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", "720 MB", 1.5)
+FALLBACK = Listed(
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct", "SmolLM2 1.7B Instruct", "3.4 GB", Shape(1.12e9, 196_608)
+)
+LAST_RESORT = Listed(
+    "HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", "720 MB", Shape(0.39e9, 40_960)
+)
 CATALOG = (
     RECOMMENDED,
     FALLBACK,
     LAST_RESORT,
-    Listed("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", "270 MB", 1),
+    Listed("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", "270 MB", Shape(0.145e9, 23_040)),
 )

@@ -18,7 +18,8 @@ from camel_core.models.connection import Connection, Progress, Sampling
 from camel_core.models.local.catalog import FALLBACK, LAST_RESORT, RECOMMENDED
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.context import Context
-from camel_core.models.local.files import gguf_file
+from camel_core.models.local.files import chosen_for, gguf_file
+from camel_core.models.local.memory import Shape, need_of, shape_of
 from camel_core.models.local.scheduler import Scheduler
 from camel_core.models.profile import Profile
 
@@ -52,8 +53,8 @@ def connect(choice: ModelChoice, progress: Progress) -> Connection:
     causes: list[str] = []
     for model in RECOMMENDED, FALLBACK:
         try:
-            if psutil.virtual_memory().available < model.memory_gb * 1e9 and model.name not in _loaded:
-                raise StudioError(f"It needs {model.memory_gb:g} GB of free memory.")
+            if model.name not in _loaded and (lack := _lack_of_memory(model.shape)):
+                raise StudioError(f"It {lack}.")
             connection = _open(model.name, progress)
             break
         except StudioError as error:
@@ -66,14 +67,26 @@ def connect(choice: ModelChoice, progress: Progress) -> Connection:
     return connection
 
 
+def _lack_of_memory(shape: Shape) -> str:
+    need, free = need_of(shape), psutil.virtual_memory().available
+    return f"needs up to {need / 1e9:.1f} GB of free memory, and there is {free / 1e9:.1f}" * (need > free)
+
+
 def _open(name: str, progress: Progress) -> Connection:
     file = gguf_file(name, progress)
     key = (file, file.stat().st_mtime_ns)
+    caveats = [chosen_for(name, file)]
     if key not in _loaded:
         progress("Loading the model", None)
+        if lack := _lack_of_memory(shape_of(file)):
+            caveats.append(
+                f"This model {lack}. If it is slow, lower CAMEL_LOCAL_WINDOW or CAMEL_IDLE_CACHE_MB."
+            )
     with _loading:
         scheduler = _loaded.get(key) or Scheduler(Context(file))
         _loaded[key] = _loaded[name] = scheduler
         if scheduler not in _recent:
             _recent.append(scheduler)
-    return LocalConnection.to(ChatLocal(model_name=name, scheduler=scheduler))
+    connection = LocalConnection.to(ChatLocal(model_name=name, scheduler=scheduler))
+    connection.caveat = " ".join(filter(None, caveats))
+    return connection

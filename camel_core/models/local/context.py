@@ -14,6 +14,7 @@ import psutil
 from numpy.typing import NDArray
 
 from camel_core.errors import StudioError
+from camel_core.models.local.memory import capacity_of, size_of, window_of
 from camel_core.models.local.vocabulary import Vocabulary
 from camel_core.settings import number_setting
 
@@ -55,10 +56,8 @@ class Context:
             )
         self.parameters: int = llama.llama_model_n_params(model)
         self.can_roll_back = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
-        self.window: int = min(
-            llama.llama_model_n_ctx_train(model), int(number_setting("CAMEL_LOCAL_WINDOW", 8192))
-        )
-        self.capacity = self.window * (2 if self.parameters < 1e9 else 1)
+        self.window = window_of(llama.llama_model_n_ctx_train(model))
+        self.capacity = capacity_of(self.window, size_of(file))
         # On a CPU, larger steps are no faster and would hold up the replies that are being written.
         self.step_size = 512 if on_gpu else 128
         self.vocabulary = Vocabulary(model)

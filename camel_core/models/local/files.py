@@ -10,8 +10,10 @@ from filelock import FileLock, Timeout
 
 from camel_core.errors import InputError, StudioError
 from camel_core.models.connection import Progress
+from camel_core.models.local.shards import shards_of
 from camel_core.settings import cache_folder
 
+_CHOSEN = "chosen.txt"
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/(.+\.gguf))?")
 
 
@@ -36,7 +38,13 @@ def gguf_file(name: str, progress: Progress) -> Path:
     check_name(name)
     path = Path(name).expanduser()
     if path.is_file():
-        return path.resolve()
+        first, *rest = shards = [path.with_name(one) for one in shards_of(path.name)]
+        for missing in (one for one in shards if not one.is_file()):
+            raise InputError(
+                f"This model is split into {len(shards)} files. Put {missing.name} beside the others."
+            )
+        # A link's target may have a name by which the other files cannot be found.
+        return first.absolute() if rest else first.resolve()
     try:
         if path.is_dir():
             stamps = [(file.name, file.stat().st_mtime_ns) for file in sorted(path.iterdir())]
@@ -53,9 +61,8 @@ def gguf_file(name: str, progress: Progress) -> Path:
 def _made_once(title: str, identity: str, source: Path | str, progress: Progress) -> Path:
     """Only a finished file gets its final name, so an interruption costs time and nothing else."""
     folder = cache_folder() / "models" / f"{title}-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
-    target = folder / "model.gguf"
-    if target.is_file():
-        return target
+    if made := _finished(folder):
+        return made
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / "lock")
     while not lock.is_locked:
@@ -64,14 +71,23 @@ def _made_once(title: str, identity: str, source: Path | str, progress: Progress
         except Timeout:
             progress(f"Waiting for another run that is fetching {title}", None)
     try:
-        if not target.is_file():
-            _make(source, target, progress)
+        return _finished(folder) or _make(source, folder / "model.gguf", progress)
     finally:
         lock.release()
-    return target
 
 
-def _make(source: Path | str, target: Path, progress: Progress) -> None:
+def _finished(folder: Path) -> Path | None:
+    return next(iter([*folder.glob("model.gguf"), *folder.glob("model-00001-of-*.gguf")]), None)
+
+
+def chosen_for(name: str, file: Path) -> str:
+    """Says which of a repository's GGUF files is in use, if the person named none."""
+    if not (note := file.with_name(_CHOSEN)).is_file() or name.endswith(".gguf"):
+        return ""
+    return f"Of {name}, the file {note.read_text(encoding='utf-8')} is used. For another, add its name."
+
+
+def _make(source: Path | str, target: Path, progress: Progress) -> Path:
     from camel_core.models.local.convert import convert
     from camel_core.models.local.hub import download
 
@@ -81,8 +97,11 @@ def _make(source: Path | str, target: Path, progress: Progress) -> None:
         assert match
         fetched = download(match[1], match[2], target.parent / "download", progress)
         if fetched[0].suffix == ".gguf":
-            fetched[0].replace(target)
-            return
+            target.with_name(_CHOSEN).write_text(fetched[0].name, encoding="utf-8")
+            names = shards_of(f"model-00001-of-{len(fetched):05}.gguf" if fetched[1:] else target.name)
+            for file, name in reversed(list(zip(fetched, names, strict=True))):  # the first marks it finished
+                file.replace(target.with_name(name))
+            return target.with_name(names[0])
         source = fetched[0].parent
     partial = target.with_suffix(".partial")
     try:
@@ -92,3 +111,4 @@ def _make(source: Path | str, target: Path, progress: Progress) -> None:
         partial.unlink(missing_ok=True)
     for file in fetched:
         file.unlink()
+    return target

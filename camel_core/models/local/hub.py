@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -13,18 +14,19 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from camel_core.errors import StudioError
 from camel_core.models.connection import Progress
 from camel_core.models.local.convert import check_config
+from camel_core.models.local.shards import shards_of
 
 _BESIDE_WEIGHTS = {"tokenizer.json", "tokenizer_config.json", "chat_template.jinja"}
-_PREFERRED = ("q4_k_m", "q5_k_m", "q8_0", "q4_0")
+_PREFERRED = ("q4_k_m", "q5_k_m", "q8_0", "q4_0", "q4", "q5", "q6", "f16", "q3")
 _TIMEOUT = httpx2.Timeout(60, connect=8)
 
 
 def download(repository: str, file: str | None, folder: Path, progress: Progress) -> list[Path]:
-    """One GGUF file, or a safetensors model's files in one folder."""
+    """A GGUF model's files, or a safetensors model's files in one folder."""
     folder.mkdir(exist_ok=True)
     progress(f"Looking up {repository}", None)
     try:
-        names = [file] if file else _choose(repository, HfApi().list_repo_files(repository))
+        names = shards_of(file) if file else _choose(repository, HfApi().list_repo_files(repository))
         return [_fetch(repository, name, folder, progress) for name in names]
     except (httpx2.HTTPError, OfflineModeIsEnabled, HFValidationError) as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
@@ -40,14 +42,14 @@ def download(repository: str, file: str | None, folder: Path, progress: Progress
 
 
 def _choose(repository: str, names: list[str]) -> list[str]:
-    whole = [name for name in names if name.endswith(".gguf") and "-of-" not in name and "mmproj" not in name]
-    if whole:
-        return [next((name for kind in _PREFERRED for name in whole if kind in name.lower()), whole[0])]
+    models = [name for name in names if name.endswith(".gguf") and not re.search("mmproj|imatrix", name)]
+    if whole := sorted((name for name in models if set(shards_of(name)) <= set(names)), key=len):
+        return shards_of(
+            next((name for kind in _PREFERRED for name in whole if kind in name.lower()), whole[0])
+        )
     weights = [name for name in names if name.endswith(".safetensors") and name.startswith("model")]
     if not weights or "config.json" not in names:
-        raise StudioError(
-            f"{repository} holds neither a single GGUF file nor safetensors weights. Name another."
-        )
+        raise StudioError(f"{repository} holds neither a GGUF model nor safetensors weights. Name another.")
     return ["config.json", *sorted(_BESIDE_WEIGHTS & set(names)), *weights]
 
 

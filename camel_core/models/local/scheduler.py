@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from camel_core.errors import StudioError
 from camel_core.models.local.context import MAX_SEQUENCES, Context, Piece
+from camel_core.models.local.memory import parking_bytes
 from camel_core.models.local.parking import Parking, common_length
 from camel_core.models.local.writer import Writer
-from camel_core.settings import number_setting
 
 # Batches leave sequences and cache free, so that a person at the page never queues behind one.
 BACKGROUND_SEQUENCES = 8
@@ -49,7 +49,7 @@ class Job:
 class Scheduler:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.parking = Parking(int(number_setting("CAMEL_IDLE_CACHE_MB", 1024) * 2**20))
+        self.parking = Parking(parking_bytes())
         self._waiting: list[Job] = []
         self._active: list[Job] = []
         self._changed = threading.Condition()

@@ -7,15 +7,17 @@ from camel_core.log.specs import SceneSpec
 from camel_core.log.state import State
 from camel_core.patterns.scene import turns
 from camel_core.patterns.scene.stage import Stage
+from camel_core.tools.catalog import tools_of
 
 
 def check(spec: SceneSpec) -> None:
+    tools_of(spec)
     for member in spec.cast:
         if member.played_by == "bot" and not member.server:
             from camel_core.cast.bots import function_of
 
             function_of(member)
-    if spec.afterwards == "feedback" and not spec.asks_the_person:
+    if spec.afterwards == "feedback" and not spec.is_a_rehearsal:
         raise InputError("The coach's feedback is for a seat that you play. Take one, or leave it out.")
 
 

@@ -7,11 +7,13 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import with_material
 from camel_core.cast.participants import HAND_BACK, Bot, Line, Model, Participant, Person
 from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.tool_loop import with_tools
 from camel_core.log.events import Message, Question
 from camel_core.patterns.scene.agenda import point_of
 from camel_core.patterns.scene.stage import Stage
 from camel_core.patterns.scene.voice import SmallVoice, Voice
 from camel_core.replies.guards.talk import TalkGuards
+from camel_core.tools.catalog import tools_of
 
 END_THE_SCENE = "End the scene"
 
@@ -54,6 +56,10 @@ def _model(stage: Stage, name: str, turn: int) -> Steps[Model]:
     )
     system = yield from with_material(system, stage.spec.files, prompts, name, about=stage.spec.task)
     agent, cue = CAMELAgent(system, speaker=name, role=name), ""
+    loop = None
+    if tools := tools_of(stage.spec, files=lambda: state.files):
+        loop = yield from with_tools(state, agent, tools, prompts)
+        agent = loop.agent
     for heard, own in stage.exchanges(name, turn):
         lines = "\n\n".join(map(stage.line, heard))
         point = point_of(own.plan, own.message.turn) if own else point_of(state.checklist, turn)
@@ -61,7 +67,7 @@ def _model(stage: Stage, name: str, turn: int) -> Steps[Model]:
         notes = own.notes if own else state.notes.get(name, [])
         cue = prompts.with_notes(voice.cue(lines or prompts(unheard), point), notes)
         if own:
-            agent.remember(cue, voice.as_written(own.message.text))
+            agent.remember(loop.retell(cue, own.work) if loop else cue, voice.as_written(own.message.text))
     if guards.progress.is_stalling and not small:
         cue += "\n\n" + prompts("scene/stalled")
-    return Model(agent, cue, prompts, voice.sampling(), partial(voice.guard, name), voice.options())
+    return Model(agent, cue, prompts, voice.sampling(), partial(voice.guard, name), voice.options(), loop)

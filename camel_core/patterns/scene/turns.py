@@ -52,8 +52,11 @@ def _spoken(stage: Stage, name: str, turn: int, seat: Participant, first: Call |
     """A model that has nothing usable to say is passed over, and the others go on."""
     passed = partial(Passed, speaker=name, turn=turn)
     if isinstance(seat, Model):
-        asked = seat.agent, seat.heard, seat.prompts, seat.sampling, seat.guard
-        made = yield from try_to_speak(*asked, first=first, **seat.options)
+        asked = seat.heard, seat.prompts, seat.sampling, seat.guard
+        if seat.tools:
+            made = yield from seat.tools.speak(*asked, speak=try_to_speak, **seat.options)
+        else:
+            made = yield from try_to_speak(seat.agent, *asked, first=first, **seat.options)
         if not made.texts or find_verdict(made.text) == 0:
             return passed(why="finished" if made.texts else "unusable")
         said: Message | Takeover = made.message()
@@ -65,12 +68,12 @@ def _spoken(stage: Stage, name: str, turn: int, seat: Participant, first: Call |
 
 
 def _first_views(stage: Stage) -> Steps[Event]:
-    """The person and the bots give theirs first. All the models then write at the same time."""
+    """The person, the bots and seats with tools go first. The other models then write at the same time."""
     seats = {}
     for name in stage.names:
         if not any(move.speaker == name and move.turn for move in stage.moves):
             seats[name] = yield from participant(stage, name, 1)
-    models = {name: seat for name, seat in seats.items() if isinstance(seat, Model)}
+    models = {name: seat for name, seat in seats.items() if isinstance(seat, Model) and not seat.tools}
     for name in (name for name in seats if name not in models):
         return (yield from _spoken(stage, name, 1, seats[name]))
     calls = _written(stage)

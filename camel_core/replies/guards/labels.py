@@ -84,10 +84,13 @@ class Labels(NamedTuple):
         for label in reversed(self.find(text)):
             if label.kind != "other":
                 text = text[: label.start] + text[label.end :]
-        closing = closings(text)[-1:]
-        if closing and not text[closing[0].end() :].strip():
-            text = text[: closing[0].start()]
-        return text.strip()
+        return _unclosed(text)
+
+    def solution(self, text: str) -> str:
+        """Like `body`, for text that is kept: a later line that looks like a label stays as it is."""
+        for label in [label for label in self.find(text) if label.kind == "solution"][:1]:
+            text = text[: label.start] + text[label.end :]
+        return _unclosed(text)
 
     @_remembered
     def order(self, text: str) -> str:
@@ -99,6 +102,11 @@ class Labels(NamedTuple):
     def request(self, text: str) -> str:
         """An instruction with its input, unless that is "None"."""
         return self.body(re.sub(r"(?i)\binput[:*]* *none\W*$", "", text))
+
+
+def _unclosed(text: str) -> str:
+    closing = closings(text)[-1:]
+    return (text[: closing[0].start()] if closing and not text[closing[0].end() :].strip() else text).strip()
 
 
 def name_label(role: str) -> re.Pattern[str]:

@@ -1,0 +1,57 @@
+"""Any other provider that LangChain knows, set up by its own environment variables."""
+
+from langchain.chat_models import init_chat_model
+from langchain_core.language_models import BaseChatModel
+from pydantic import ValidationError
+
+from camel_core.errors import InputError, StudioError
+from camel_core.log.model_choice import PROVIDERS, ModelChoice
+from camel_core.models.connection import Connection
+from camel_core.models.foreign import ForeignConnection
+from camel_core.text import shorten
+
+_ALSO_CALLED = {"azure": "azure_openai", "mistral": "mistralai"}
+
+
+def check(choice: ModelChoice) -> None:
+    """LangChain tells a wrong provider or a missing package only by making the model."""
+    try:
+        _made(choice, "")
+    except InputError:
+        raise
+    except StudioError:  # such as a missing key, which fails the run and can be put right
+        pass
+    if choice.base_url:
+        raise InputError(
+            f"{choice.provider}: takes its address from its own environment variable, as its keys would "
+            "go there. Set that, or use openai:NAME with this address."
+        )
+
+
+def _made(choice: ModelChoice, key: str) -> BaseChatModel:
+    provider = _ALSO_CALLED.get(choice.provider, choice.provider)
+    try:
+        chat: BaseChatModel = init_chat_model(
+            choice.model, model_provider=provider, **({"api_key": key} if key else {})
+        )
+    except ImportError as error:
+        raise InputError(f"{provider}: models need a package that is not installed. {error}") from None
+    except Exception as error:
+        if str(error).startswith("Unsupported"):
+            raise InputError(
+                f"There is no provider {choice.provider!r}. Write PROVIDER:NAME, with one of "
+                f"{', '.join(PROVIDERS)}, or another of LangChain's, such as azure, bedrock or groq."
+            ) from None
+        # Its full text quotes the settings, and so the key.
+        why = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+        raise StudioError(
+            f"It could not be set up: {shorten(why.replace(key or chr(0), '[key]'), 400)}"
+        ) from None
+    return chat
+
+
+def connect(choice: ModelChoice, key: str) -> Connection:
+    connection = ForeignConnection.to(_made(choice, key))
+    connection.name, connection.applied = choice.name, {"temperature", "max_tokens"}
+    connection.profile.max_reply = (connection.chat.profile or {}).get("max_output_tokens")
+    return connection

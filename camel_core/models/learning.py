@@ -1,0 +1,43 @@
+"""What a turned-down request teaches about a server.
+
+Each lesson follows from that request and the profile that it was made under, and can only narrow the
+profile. So calls that are under way at the same time learn the same, in any order.
+"""
+
+import threading
+
+from camel_core.models.faults import Fault
+from camel_core.models.profile import Profile
+
+_learning = threading.Lock()
+_CHANGES = {
+    "system_role": "takes no system prompt. It now opens the first message.",
+    "chat_completions": "needs the Responses API for this. Going on with that.",
+}
+
+
+def learn(profile: Profile, fault: Fault, assumed: Profile, sent: int, cap: int) -> str:
+    """The request had `sent` tokens and asked for up to `cap`. Gives the change, in words."""
+    with _learning:
+        if fault.setting == "reply_cap":
+            most = fault.limit if fault.limit and fault.limit < cap else max(cap // 2, 1)
+            profile.max_reply = min(most, profile.max_reply or most)
+            return f"writes at most {profile.max_reply:,} tokens a reply. Going on within that."
+        if fault.kind == "overflow":
+            window = _window(fault.limit, assumed.window, sent, cap)
+            profile.window = min(window, profile.window or window)
+            return f"has a smaller window than expected. Going on within {profile.window:,} tokens."
+        profile.unsupported = profile.unsupported | {fault.setting}
+        profile.system_role &= fault.setting != "system_role"
+    setting = fault.setting.replace("_", " ")
+    return _CHANGES.get(fault.setting, f"does not take the {setting} setting as sent. Going on without it.")
+
+
+def _window(stated: int | None, assumed: int | None, sent: int, cap: int) -> int:
+    if stated and stated < (assumed or stated + 1):
+        return stated
+    # Beside a short request, it is the room for the reply that did not fit.
+    guess = max(sent, (sent + cap) // 2)
+    if stated and assumed:  # the server counts more tokens than we do
+        guess = max(guess, assumed // 2)
+    return min(guess, assumed * 4 // 5) if assumed else guess

@@ -1,0 +1,101 @@
+"""A file's servers, and their tools as ours."""
+
+import json
+import re
+import threading
+import time
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from mcp import types
+
+from camel_core.errors import InputError
+from camel_core.text import shorten, well_formed
+from camel_core.tools.mcp.config import Entry, read_servers
+from camel_core.tools.mcp.session import Session
+from camel_core.tools.schemas import flattened
+from camel_core.tools.tool import Output, Tool, ToolContext
+
+_sessions: dict[Entry, Session] = {}
+_opening = threading.Lock()
+
+
+@lru_cache(maxsize=8)
+def _entries(file: str, _changed: float) -> list[Entry]:
+    return read_servers(file)
+
+
+def sessions_of(file: str, retry: bool = False) -> list[Session]:
+    """Returns at once. A server that has failed is started again only with `retry`, or by a call."""
+    entries = _entries(
+        file, Path(file).stat().st_mtime_ns if Path(file).is_file() and not retry else time.time()
+    )
+    with _opening:
+        for entry in entries:
+            if retry or entry not in _sessions:
+                if entry not in _sessions:
+                    _sessions[entry] = Session(entry)
+                _sessions[entry].start()
+        return [_sessions[entry] for entry in entries]
+
+
+def problems_of(sessions: Sequence[Session]) -> list[str]:
+    return [
+        f"The MCP server {one.entry.name} cannot be used. {one.problem}" for one in sessions if one.problem
+    ]
+
+
+def tools_by_server(sessions: Sequence[Session], taken: Collection[str] = ()) -> dict[str, list[Tool]]:
+    """A tool whose name another has, or that is `taken`, gets its server's in front."""
+    uses = Counter([*taken, *(listed.name for session in sessions for listed in session.tools)])
+    return {
+        session.entry.name: [_tool(session, listed, uses[listed.name] > 1) for listed in session.tools]
+        for session in sessions
+    }
+
+
+def tools_from(file: str, allowed: Sequence[str], taken: Collection[str]) -> dict[str, Tool]:
+    """Those of the servers that work. Raises InputError if there are none."""
+    sessions = sessions_of(file)
+    for session in (one for one in sessions if not one.tools):
+        session.wait()
+    tools = {tool.name: tool for some in tools_by_server(sessions, taken).values() for tool in some}
+    problems = " ".join(problems_of(sessions))
+    if not tools:
+        raise InputError(problems or f"The servers in {file} have no tools. Add one that has.")
+    for name in (name for name in allowed if name not in tools):
+        raise InputError(
+            f"{shorten(name, 40)!r} is to be allowed, but no MCP server has it. "
+            f"Use one of {shorten(', '.join(tools), 600)}. {problems}".strip()
+        )
+    return {name: replace(tool, needs_approval=name not in allowed) for name, tool in tools.items()}
+
+
+def _tool(session: Session, listed: types.Tool, clashes: bool) -> Tool:
+    def function(arguments: dict[str, Any], context: ToolContext) -> Output:
+        result = session.call(listed.name, arguments, context.stopped)
+        parts = list(map(_as_text, result.content))
+        if not parts and result.structured_content is not None:
+            parts = [json.dumps(result.structured_content, ensure_ascii=False)]
+        text = session.entry.scrub("\n".join(parts), only_secrets=not result.is_error)
+        return Output(text or "The tool gave no output.", ok=not result.is_error)
+
+    server = re.sub(r"\W+", "_", session.entry.name)
+    name, description = f"{server}_{listed.name}" if clashes else listed.name, listed.description or ""
+    schema = flattened({"properties": {}, **listed.input_schema})
+    return Tool(well_formed(name), well_formed(description), schema, function, needs_approval=True)
+
+
+def _as_text(block: Any) -> str:
+    """Only text reaches a model or the log."""
+    inner = getattr(block, "resource", block)
+    if isinstance(text := getattr(inner, "text", None), str):
+        return text
+    if block.type == "resource_link":
+        return f"[A link to {block.name}: {block.uri}]"
+    size = len(getattr(inner, "data", None) or getattr(inner, "blob", "")) * 3 // 4
+    return f"[It returned {block.type} data ({inner.mime_type}, {size:,} bytes), which cannot be used here.]"

@@ -1,0 +1,165 @@
+"""One server's session, which stays open across calls and is opened anew after it breaks."""
+
+import asyncio
+import atexit
+import logging
+import os
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import AsyncExitStack
+from functools import cache
+from pathlib import Path
+from typing import IO, Any, TextIO, TypeVar, cast
+
+import httpx2
+from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from camel_core.errors import Stopped
+from camel_core.models.silence import silence_limit
+from camel_core.text import shorten, well_formed
+from camel_core.tools.mcp.config import Entry
+from camel_core.tools.tool import ToolFailure
+
+MAX_TOOLS, MAX_PAGES = 1000, 200
+POLL_SECONDS, CLOSING_SECONDS = 0.1, 6
+Outcome = TypeVar("Outcome")
+
+# Their tracebacks would print over the conversation, and every fault is reported anyway.
+logging.getLogger("mcp").addHandler(logging.NullHandler())
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="mcp", daemon=True).start()
+    return loop
+
+
+class Session:
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        # As last listed. They stay on offer while the server is down.
+        self.tools: list[types.Tool] = []
+        self.problem = entry.problem
+        self._lock = threading.Lock()
+        self._opened: Future[Client] | None = None
+        self._task: Future[None] | None = None
+        self._closed = threading.Event()
+        self._errors: IO[bytes] | None = None
+        atexit.register(self.close)
+
+    @property
+    def is_starting(self) -> bool:
+        return bool(self._opened and not self._opened.done())
+
+    def start(self) -> "Future[Client] | None":
+        """Returns at once. It does nothing for a session that is open."""
+        with self._lock:
+            if not self.entry.problem and (not self._task or self._task.done()):
+                self._opened, self._closed, self.problem = Future(), threading.Event(), ""
+                self._task = asyncio.run_coroutine_threadsafe(
+                    self._serve(self._opened, self._closed), _loop()
+                )
+            return self._opened
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Until it has started, or failed to."""
+        wait(list(filter(None, [self._opened])), seconds)
+
+    def close(self) -> None:
+        if self._task and self._task.cancel():
+            self._closed.wait(CLOSING_SECONDS)
+
+    async def _serve(self, opened: "Future[Client]", closed: threading.Event) -> None:
+        """The client's contexts must be left by the task that entered them."""
+        try:
+            async with AsyncExitStack() as stack:
+                async with asyncio.timeout(silence_limit()):
+                    client = await stack.enter_async_context(Client(await self._transport(stack)))
+                    self.tools = await _listed(client)
+                opened.set_result(client)
+                await asyncio.Future()
+        except Exception as error:
+            self.problem = f"It {'broke off' if opened.done() else 'did not start'}: {self._cause(error)}"
+        finally:
+            if not opened.done():
+                opened.set_exception(
+                    ToolFailure(f"The server {self.entry.name} is not there. {self.problem}")
+                )
+            closed.set()
+
+    async def _transport(self, stack: AsyncExitStack) -> Any:
+        entry = self.entry
+        if entry.url:
+            timeout = httpx2.Timeout(None, connect=silence_limit())
+            http = httpx2.AsyncClient(headers=dict(entry.headers), timeout=timeout)
+            return streamable_http_client(entry.url, http_client=await stack.enter_async_context(http))
+        self._errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (it is read after the server has ended)
+        kept = ["-I", str(Path(__file__).with_name("keeper.py")), str(os.getpid()), *entry.command]
+        server = StdioServerParameters(
+            command=sys.executable, args=kept, env=dict(entry.env), cwd=entry.folder
+        )
+        return stdio_client(server, cast(TextIO, self._errors))
+
+    def _cause(self, error: BaseException) -> str:
+        """With the last line that the server has written about itself."""
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        words = str(error) or type(error).__name__
+        if isinstance(error, TimeoutError):
+            words = f"it gave no answer in {silence_limit():g} s (CAMEL_TIMEOUT)"
+        said = ""
+        if self._errors:
+            self._errors.seek(max(self._errors.seek(0, os.SEEK_END) - 5000, 0))
+            said = self.entry.scrub(self._errors.read().decode(errors="replace")).strip().rpartition("\n")[2]
+        words = shorten(self.entry.scrub(well_formed(words)), 300).rstrip(".")
+        return f"{words}." + (said and f" It last wrote: {shorten(said, 300)}")
+
+    def call(self, name: str, arguments: dict[str, Any], stopped: Callable[[], bool]) -> types.CallToolResult:
+        """Raises ToolFailure or Stopped. A call is never made a second time."""
+        opened = self.start()
+        assert opened
+        client = _awaited(opened, stopped, float("inf"))
+        calling = asyncio.run_coroutine_threadsafe(client.call_tool(name, arguments), _loop())
+        try:
+            return _awaited(calling, stopped, silence_limit())
+        except Stopped:
+            raise
+        except Exception as error:
+            if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED:
+                raise ToolFailure(f"The server gave an error: {self.entry.scrub(str(error))}") from None
+            self.problem = f"It broke off: {self._cause(error)}"
+        finally:
+            calling.cancel()
+        problem = self.problem
+        self.close()
+        raise ToolFailure(
+            f"The server {self.entry.name} failed, so this call may or may not have taken effect. {problem}"
+        )
+
+
+def _awaited(future: "Future[Outcome]", stopped: Callable[[], bool], seconds: float) -> Outcome:
+    deadline = time.monotonic() + seconds
+    while not wait([future], POLL_SECONDS).done:
+        if stopped():
+            raise Stopped
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return future.result()
+
+
+async def _listed(client: Client) -> list[types.Tool]:
+    tools: dict[str, types.Tool] = {}
+    cursor = None
+    for _ in range(MAX_PAGES):
+        page = await client.list_tools(cursor=cursor)
+        tools |= {tool.name: tool for tool in page.tools}
+        if len(tools) <= MAX_TOOLS and not (cursor := page.next_cursor):
+            return list(tools.values())
+    raise ValueError(f"its list of tools does not end within {MAX_TOOLS:,} tools and {MAX_PAGES} pages")

@@ -1,0 +1,217 @@
+"""What real servers do, as their docs and their source describe it."""
+
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from langchain_openai import ChatOpenAI
+
+from camel_core.engine.probe import probe
+from camel_core.errors import StudioError
+from camel_core.log.model_choice import ModelChoice
+from camel_core.models.connect import wrap
+from camel_core.models.examples import EXAMPLES
+from tests.providers.driving import Heard, ask, connected
+from tests.providers.protocols import Answer
+from tests.support.command import PLAY
+
+WORKERS = 8
+RENAMED = "Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead."
+VLLM = {
+    "old": "'max_tokens' is too large: {cap}. This model's maximum context length is {window} tokens.",
+    "new": "max_tokens={cap} cannot be greater than max_model_len=max_total_tokens={window}.",
+    "silent": "The context window is full.",
+}
+
+
+def compatible(service):
+    return connected("openai:main", base_url=f"{service.url}/v1")
+
+
+def all_at_once(service, answer, connection, **sampling):
+    """Every worker's first request is under way before any is answered."""
+    together = threading.Barrier(WORKERS)
+    service.answers = [lambda request: (together.wait(20), answer(request))[1]] * WORKERS + [answer]
+    with ThreadPoolExecutor(WORKERS) as pool:
+        return [one.finish for one in pool.map(lambda _: ask(connection, **sampling), range(WORKERS))]
+
+
+def picky(request):
+    if "temperature" in request.body:
+        return Answer("Unsupported value: 'temperature' does not support 0.2.", status=400)
+    if request.body["messages"][0]["role"] == "system":
+        return Answer("System role not supported", status=400)
+    return Answer(RENAMED, status=400) if "max_tokens" in request.body else Answer()
+
+
+def test_calls_under_way_together_learn_the_same_settings(service):
+    assert all_at_once(service, picky, compatible(service), temperature=0.2) == ["stop"] * WORKERS
+
+
+@pytest.mark.parametrize("window", [4096, 8192])
+@pytest.mark.parametrize("words", VLLM)
+def test_a_reply_cap_that_overflows_leaves_the_window_usable(service, words, window):
+    def vllm(request):
+        cap = request.body["max_tokens"]
+        return (
+            Answer(VLLM[words].format(cap=cap, window=window), status=400) if cap + 40 > window else Answer()
+        )
+
+    connection = compatible(service)
+    assert all_at_once(service, vllm, connection) == ["stop"] * WORKERS
+    assert window // 2 <= connection.profile.window <= window
+
+
+def test_a_lower_reply_cap_is_learned(service):
+    service.answers = [Answer("This model supports at most 4096 completion tokens.", status=400), Answer()]
+    assert (ask(compatible(service)).finish, service.last.body["max_tokens"]) == ("stop", 4096)
+
+
+@pytest.mark.parametrize(("end", "finish"), [("stop", "stop"), ("length", "length")])
+def test_a_server_that_asks_for_the_responses_api_gets_it(service, end, finish):
+    service.answers = [Answer("This model is only supported in v1/responses.", status=404), Answer(end=end)]
+    made = ask(compatible(service), schema={"type": "object"})
+    assert (made.text, made.finish, made.usage.cached_tokens) == ("Bread rises slowly.", finish, 40)
+    assert service.last.body["text"]["format"]["schema"] == {"type": "object"}
+
+
+@pytest.mark.parametrize("provider", ["ollama", "garden_open"])
+def test_waiting_behind_other_replies_is_no_silence(service, provider, monkeypatch):
+    monkeypatch.setenv("CAMEL_TIMEOUT", "1")
+    one_at_a_time = threading.Lock()
+
+    def queued(_):
+        with one_at_a_time:
+            time.sleep(0.3)
+        return Answer()
+
+    service.answers, connection, heard = [Answer(), queued], connected(provider), Heard()
+    ask(connection)
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda _: ask(connection, heard=heard), range(6)))
+    assert heard.notices == []
+
+
+@pytest.mark.parametrize(
+    ("provider", "ping"),
+    [
+        ("openai", ": OPENROUTER PROCESSING"),
+        ("anthropic", {"type": "ping"}),
+        ("garden_claude", {"type": "ping"}),
+    ],
+)
+def test_a_ping_is_no_silence(service, provider, ping, monkeypatch):
+    def thinking(events):
+        yield events[0]
+        for _ in range(8):
+            time.sleep(0.2)
+            yield ping
+        yield from events[1:]
+
+    monkeypatch.setenv("CAMEL_TIMEOUT", "1")
+    service.answers = [Answer(edit=thinking)]
+    assert (ask(connected(provider)).finish, len(service.chats)) == ("stop", 1)
+
+
+@pytest.mark.parametrize(
+    ("provider", "good", "bad"),
+    [
+        *(("gemini", "STOP", bad) for bad in ("OTHER", "LANGUAGE", "MALFORMED_FUNCTION_CALL")),
+        *(("openai", "stop", bad) for bad in ("error", "abort")),
+        ("anthropic", "end_turn", "pause_turn"),
+    ],
+)
+def test_only_a_known_good_ending_is_good(service, provider, good, bad):
+    broken = Answer(edit=lambda events: json.loads(json.dumps(events).replace(f'"{good}"', f'"{bad}"')))
+    service.answers, heard = [broken], Heard()
+    with pytest.raises(StudioError, match=f"ended with {bad.lower().replace('_', ' ')}"):
+        ask(connected(provider), heard=heard)
+    assert [(half.text, half.finish) for half in heard.partial] == [("Bread rises slowly.", "dropped")] * 3
+
+
+@pytest.mark.parametrize(
+    "words", ["Quota exceeded for metric: free_tier, limit: 0", "Limit on requests per day (RPD)"]
+)
+def test_a_quota_that_no_wait_lifts_fails_at_once(service, words):
+    service.answers = [Answer(words, status=429)]
+    with pytest.raises(StudioError, match="is used up") as failure:
+        ask(connected("gemini"))
+    assert (words in str(failure.value), len(service.chats)) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause", "tries"), [(400, "turned", 1), (402, "no credit", 1), (429, "rate limited", 8)]
+)
+def test_an_error_inside_a_stream_keeps_its_code_and_its_providers_words(service, code, cause, tries):
+    raw = json.dumps({"error": {"message": "Upstream says no."}})
+    error = {"error": {"code": code, "message": "Provider returned error", "metadata": {"raw": raw}}}
+    service.answers = [Answer(edit=lambda _: [error])]
+    with pytest.raises(StudioError, match=f"{cause}.*Upstream says no"):
+        ask(compatible(service))
+    assert len(service.chats) == tries
+
+
+def test_azures_filter_chunks_are_passed_over(service):
+    found = {"choices": [{"index": 0, "finish_reason": None, "content_filter_results": {}}]}
+    service.answers = [Answer(edit=lambda events: [{"choices": []}, *events[:2], found, *events[2:], found])]
+    assert ask(compatible(service)).text == "Bread rises slowly."
+
+
+def test_a_connection_test_passes_on_a_reasoning_model(service):
+    def reasoning(request):
+        if request.body.get("max_completion_tokens", 1000) < 100:
+            return Answer("Could not finish the message because max_tokens was reached.", status=400)
+        return picky(request)
+
+    service.answers = [reasoning]
+    assert "answered" in probe(ModelChoice(name="openai:main", base_url=f"{service.url}/v1"), {}, ask=True)[1]
+
+
+def test_a_callers_model_is_asked_for_one_choice(service):
+    ask(wrap(ChatOpenAI(model="main", base_url=f"{service.url}/v1", api_key="k", n=3)))
+    assert service.last.body["n"] == 1
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "vertex"])
+def test_each_example_name_is_one_that_its_package_lists(service, provider):
+    known = connected(f"{provider}:{EXAMPLES[provider]}").chat.profile
+    assert known["tool_calling"] and known.get("status") != "deprecated"
+
+
+def test_another_provider_comes_through_langchain(service, cli, monkeypatch):
+    options = *PLAY, "--turns", 1, "--style", "talk", "--max-tokens", 77, "--json", "--model", "azure:mine"
+    failed = cli(*options)
+    assert (failed.code, "AZURE_OPENAI_API_KEY" in failed.err or "api_version" in failed.err) == (1, True)
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", service.url)
+    monkeypatch.setenv("AZURE_OPENAI_API_KEY", "azure-key")
+    monkeypatch.setenv("OPENAI_API_VERSION", "2024-10-21")
+    service.answers = [Answer("Which wood?"), Answer("Oak, I think.")]
+    resumed = cli("resume", failed.record["id"], "--json")
+    assert (resumed.record["stop_reason"], "azure-key" in resumed.out) == ("turn_limit", False)
+    assert (service.last.headers["api-key"], 77 in service.last.body.values()) == ("azure-key", True)
+    assert "own environment variable" in cli(*options, "--base-url", service.url).err
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("upstage:solar", "pip install langchain-upstage"), ("qwen3:4b", "no provider")]
+)
+def test_a_provider_that_is_not_there_says_what_to_do(cli, name, cause):
+    outcome = cli(*PLAY, "--model", name)
+    assert (outcome.code, cause in outcome.err) == (2, True)
+
+
+def test_the_doctor_says_what_works(service, cli):
+    calling = Answer("", calls=[("calculator", {"expression": "17 * 23"})])
+    service.answers = [Answer(), Answer('{"loaves_baked": 10}'), calling, Answer("391")]
+    outcome = cli("doctor", "--model", "anthropic:claude-sonnet-4-6")
+    assert (outcome.code, outcome.out.count(": works."), "natively" in outcome.out) == (0, 4, True)
+    service.answers = [Answer("Ten.", edit=lambda events: events[:-1])]
+    outcome = cli("doctor", "--model", "openai:main", "--base-url", f"{service.url}/v1", "--json")
+    assert (outcome.code, [one["status"] for one in outcome.record]) == (
+        1,
+        ["unmet", "unmet", "unchecked", "unmet"],
+    )
+    service.answers = [Answer("No.", status=401)]
+    assert "Check ANTHROPIC_API_KEY." in cli("doctor", "--model", "anthropic:claude-sonnet-4-6").err

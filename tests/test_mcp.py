@@ -1,0 +1,227 @@
+"""Against the MCP project's own servers, and one that misbehaves."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from camel_core import ToolAgent
+from camel_core.store.runs import Store
+from camel_core.tools.mcp import servers
+from tests.support.app import free_port
+from tests.support.command import PLAY, ROOT, spawn, wait_until
+from tests.support.scripted import SOLUTION, ScriptedChat
+
+ODD = {"command": sys.executable, "args": [str(ROOT / "tests/support/mcp_server.py")]}
+TIME = {"command": sys.executable, "args": ["-m", "mcp_server_time", "--local-timezone", "UTC"]}
+NOON = {"source_timezone": "UTC", "time": "12:00", "target_timezone": "Asia/Tokyo"}
+OVER_HTTP = """
+import sys
+from mcp.server.mcpserver import Context, MCPServer
+server = MCPServer("remote")
+
+@server.tool()
+def who(ctx: Context) -> str:
+    key = ctx.request_context.request.headers.get("authorization")
+    return "member" if key == "Bearer opensesame" else "guest"
+
+server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+"""
+
+
+@pytest.fixture(autouse=True)
+def no_server_stays():
+    yield
+    while servers._sessions:
+        servers._sessions.popitem()[1].close()
+
+
+def listing(**entries):
+    Path("mcp.json").write_text(json.dumps({"mcpServers": entries}))
+    return "--mcp", "mcp.json"
+
+
+def action(name, arguments=None):
+    return json.dumps({"action": name, "action_input": arguments or {}})
+
+
+@pytest.fixture
+def chat(cli, server):
+    """Makes these calls, which are all allowed."""
+
+    def with_calls(*names, options=("--mcp", "mcp.json")):
+        server.script, server.requests = {"main": [*map(action, names), "That is all."]}, []
+        allowed = [f"--allow={name}" for name in names]
+        return cli("tools", "Go on.", *options, *allowed, "--json", *server.options())
+
+    return with_calls
+
+
+def outputs(outcome):
+    return [(call["ok"], call["output"]) for call in outcome.record["tool_calls"]]
+
+
+def test_a_call_waits_for_approval_unless_it_is_allowed(cli, server):
+    subprocess.run(["git", "init", "--quiet", "shop"], check=True)
+    Path("shop/menu.txt").write_text("Soup")
+    git = {"command": sys.executable, "args": ["-m", "mcp_server_git"]}
+    calls = action("convert_time", NOON), action("git_status", {"repo_path": str(Path("shop").resolve())})
+    server.script = {"main": [*calls, "Done."]}
+    options = *listing(time=TIME, git=git), "--allow", "convert_time", "--json", *server.options()
+    waiting = cli("tools", "Look.", *options).record
+    assert (waiting["stop_reason"], len(waiting["tool_calls"])) == ("waiting", 1)
+    assert "T21:00" in waiting["tool_calls"][0]["output"]
+    assert "menu.txt" in outputs(cli("resume", waiting["id"], "--pick", 1, "--json"))[1][1]
+
+
+def test_one_session_serves_every_call_and_odd_results_are_told(chat):
+    listing(odd=ODD)
+    results = outputs(chat("count", "fail", "picture", "refuse", "flood", "count"))
+    assert [ok for ok, _ in results] == [True, False, True, False, True, True]
+    said = (
+        "Call 1 ",
+        "No such drawer",
+        "image data (image/png, 3,000 bytes)",
+        "Not today",
+        "left out",
+        "Call 6 ",
+    )
+    assert all(words in text and len(text) < 21_000 for words, (_, text) in zip(said, results, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("tool", "cause"), [("die", "Out of cheese, with [hidden]"), ("hang", "no answer in 3 s")]
+)
+def test_a_server_that_dies_or_hangs_is_started_again(chat, monkeypatch, tool, cause):
+    monkeypatch.setenv("CAMEL_TIMEOUT", "3")
+    listing(odd=ODD | {"env": {"MY_TOKEN": "hunter2hunter2"}})
+    (ok, why), again = outputs(chat(tool, "count"))
+    assert (ok, cause in why, "may or may not" in why, again) == (
+        False,
+        True,
+        True,
+        (True, "Call 1 of this session."),
+    )
+
+
+def test_a_server_gets_only_its_own_environment_and_none_is_stored(chat, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-mine")
+    monkeypatch.setenv("VAULT", "hunter2hunter2")
+    listing(odd=ODD | {"env": {"MY_TOKEN": "${VAULT}", "SHOP": "bakery"}})
+    seen = json.loads(outputs(chat("environment"))[0][1])
+    assert seen.keys() - {"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "LC_CTYPE"} == {
+        "MY_TOKEN",
+        "SHOP",
+    }
+    assert b"hunter2" not in b"".join(file.read_bytes() for file in Path("home").glob("runs.sqlite*"))
+
+
+def test_tools_that_clash_get_their_servers_name_and_a_broken_server_is_named(chat):
+    listing(
+        **{"first": ODD, "the second": ODD, "gone": {"command": "no-such-program"}, "off": {"disabled": True}}
+    )
+    outcome = chat("first_count", "the_second_count")
+    assert outputs(outcome) == [(True, "Call 1 of this session.")] * 2
+    assert "gone cannot be used" in outcome.err and "no-such-program could not be run" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        (ODD | {"args": [*ODD["args"], "mute"]}, "no answer in 2 s"),
+        (ODD | {"args": [*ODD["args"], "endless"]}, "does not end"),
+        (ODD | {"env": {"A": "${NOT_SET_HERE}"}}, "NOT_SET_HERE"),
+        (ODD | {"cwd": "nowhere"}, "nowhere"),
+        ({"args": []}, "needs a url, or a command"),
+        ({"url": "http://127.0.0.1:1/mcp"}, "did not start"),
+        (TIME, "no MCP server has it"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_any_call(chat, server, monkeypatch, entry, cause):
+    monkeypatch.setenv("CAMEL_TIMEOUT", "2" if "mute" in str(entry) else "60")
+    listing(odd=entry)
+    outcome = chat("count")
+    assert (outcome.code, server.requests) == (2, [])
+    assert cause in outcome.err
+
+
+def test_streamable_http_gets_its_headers(chat):
+    port = free_port()
+    with subprocess.Popen([sys.executable, "-c", OVER_HTTP, str(port)], stderr=subprocess.PIPE) as remote:
+        try:
+            next(line for line in remote.stderr if b"running on" in line)
+            listing(
+                remote={
+                    "url": f"http://127.0.0.1:{port}/mcp",
+                    "headers": {"Authorization": "Bearer opensesame"},
+                }
+            )
+            assert outputs(chat("who")) == [(True, "member")]
+        finally:
+            remote.kill()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_child_outlives_the_app(server, ending):
+    server.script = {"main": [action("spawn")]}
+    app = spawn("tools", "Go.", *listing(odd=ODD), "--allow", "spawn", *server.options())
+    try:
+        pids = wait_until(lambda: Path("pids").exists() and Path("pids").read_text().split())
+        children = [psutil.Process(int(pid)) for pid in pids]
+        app.send_signal(ending)
+        app.wait(30)
+    finally:
+        app.kill()
+    wait_until(
+        lambda: not any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in children), 15
+    )
+    assert Store().search()[0].stop_reason == ("stopped" if ending == signal.SIGINT else "interrupted")
+
+
+def test_they_work_in_every_pattern_with_tools(cli, server):
+    options = *listing(odd=ODD), "--allow", "count", "--json"
+    Path("cast.yaml").write_text("- name: Ann\n- name: Ben")
+    accepted = json.dumps({"review": "Fine.", "acceptable": True})
+    for command, script in [
+        ([*PLAY, "--turns", 1], {"user": server.script["user"], "assistant": [action("count"), SOLUTION]}),
+        (
+            ["reflect", "Count.", "--draft", "It is call 2."],
+            {"critic": [action("count"), "Right.", accepted]},
+        ),
+        (
+            [
+                "scene",
+                "--cast",
+                "cast.yaml",
+                "--task",
+                "Count.",
+                "--turns",
+                2,
+                "--order=independent",
+                "--afterwards=nothing",
+            ],
+            {"Ann": [action("count"), "It is the third.", "So we agree."], "Ben": ["Point {n} is new."]},
+        ),
+    ]:
+        server.script, server.requests = script, []
+        outcome = cli(*command, *options, *server.options())
+        assert (outcome.code, [ok for ok, _ in outputs(outcome)]) == (0, [True]), outcome.err
+    assert "Call 3" in server.prompts("Ann")[-1] and "Call 3" not in server.prompts("Ben")[-1]
+    model = ScriptedChat(replies=[action("count"), "Four."])
+    assert ToolAgent(model, mcp="mcp.json", allow=["count"]).chat("Count.").tool_calls[0].ok
+
+
+def test_a_batch_needs_its_tools_allowed_and_an_import_starts_nothing(cli, chat, server):
+    Path("t.csv").write_text("task\nCount.\n")
+    options = "batch", "t.csv", "--command", "tools", *listing(odd=ODD), "--allow", "count"
+    run = chat("count").record["id"]
+    assert "nobody to approve" in cli(*options, *server.options()).err
+    assert cli(*options, "--tool", "count", *server.options()).code == 0
+    Path("run.json").write_text(cli("export", run, "--format", "json").out)
+    cli("delete", run)
+    cli("import", "run.json")
+    assert "start the MCP servers" in cli("resume", run, "--note", "Again.").err

@@ -20,11 +20,11 @@ EXAMPLES = [
     for number, code in enumerate(
         re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
     )
-    if "camel_core" in code
+    if "camel_core" in code and "def test_" not in code  # that one is run with the judge's tests
 ]
 
 
-@pytest.mark.parametrize("code", [code for code in EXAMPLES if "def test_" not in code])
+@pytest.mark.parametrize("code", EXAMPLES)
 def test_the_docs_examples_run(code):
     model = ScriptedChat(
         replies=[lambda messages: INSTRUCTION if "directing" in messages[0].text else SOLUTION]

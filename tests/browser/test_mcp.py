@@ -14,7 +14,7 @@ def test_servers_are_listed_and_a_call_is_asked_about_until_it_is_allowed(browse
         json.dumps({"mcpServers": {"odd": ODD, "gone": {"command": "nothing"}}})
     )
     server.parts[""] = lambda sent: (
-        "It is {n}." if "Call" in sent["messages"][-1]["content"] else action("count")
+        "It is counted." if "Call" in sent["messages"][-1]["content"] else action("count")
     )
     with running_app(
         tmp_path, CAMEL_MODEL="openai:main", OPENAI_BASE_URL=server.url, CAMEL_MCP=str(file)

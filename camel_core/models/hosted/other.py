@@ -1,5 +1,7 @@
 """Any other provider that LangChain knows, set up by its own environment variables."""
 
+from typing import Any
+
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
 from pydantic import ValidationError
@@ -30,10 +32,9 @@ def check(choice: ModelChoice) -> None:
 
 def _made(choice: ModelChoice, key: str) -> BaseChatModel:
     provider = _ALSO_CALLED.get(choice.provider, choice.provider)
+    given: dict[str, Any] = {"api_key": key} if key else {}
     try:
-        chat: BaseChatModel = init_chat_model(
-            choice.model, model_provider=provider, **({"api_key": key} if key else {})
-        )
+        chat = init_chat_model(choice.model, model_provider=provider, **given)
     except ImportError as error:
         raise InputError(f"{provider}: models need a package that is not installed. {error}") from None
     except Exception as error:

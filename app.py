@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from camel_core.settings import load_env
+from camel_core.settings import app_folder, load_env
 from pages.run import feed_socket
 from pages.shell import sign_in
 from pages.shell.notices import plain_errors, show_unexpected
@@ -21,8 +21,7 @@ PAGES = {
 def main() -> None:
     st.set_page_config("CAMEL Studio", "🐫")
     visitor = sign_in.owner()
-    # So that Start is in view in a window 800 pixels high.
-    st.html('<style>[data-testid="stSidebarHeader"] { height: 2.5rem; margin-bottom: 0; }</style>')
+    st.html(app_folder() / "pages/shell/app.css")
     pages = [
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "role_play")
         for name, (title, icon) in PAGES.items()

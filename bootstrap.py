@@ -4,6 +4,7 @@ python bootstrap.py [ARGUMENTS]         camel-studio ARGUMENTS (with none, the w
 python bootstrap.py test [ARGUMENTS]    pytest ARGUMENTS
 """
 
+import ast
 import hashlib
 import os
 import shutil
@@ -15,90 +16,101 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
-PIP = [str(BIN / "python"), "-m", "pip", "install", "--disable-pip-version-check"]
-# Where llama-cpp-python's makers publish ready-made wheels.
-READY_MADE = (
-    f"https://abetlen.github.io/llama-cpp-python/whl/{'metal' if sys.platform == 'darwin' else 'cpu'}"
-)
+PYTHON = str(BIN / "python")
+# All but llama.cpp, which the app installs behind its page once it finds this folder.
+EXTRAS = "weights,google,anthropic,ollama,search"
+LLAMA_FOLDER = VENV / "llama-build"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# uv reads none of pip's settings. Each one's variable for uv, and what parts its values there.
+FOR_UV = {
+    "index-url": ("UV_INDEX_URL", " "),
+    "extra-index-url": ("UV_EXTRA_INDEX_URL", " "),
+    "find-links": ("UV_FIND_LINKS", ","),
+    "trusted-host": ("UV_INSECURE_HOST", " "),
+    "constraint": ("UV_CONSTRAINT", " "),
+    "cert": ("SSL_CERT_FILE", " "),
+    "client-cert": ("SSL_CLIENT_CERT", " "),
+    "proxy": ("ALL_PROXY", " "),
+}
 
 
 def say(text: str) -> None:
     print(f"==> {text}", file=sys.stderr, flush=True)
 
 
-def succeeds(*command: str, quiet: bool = False, **environment: str) -> bool:
-    output = subprocess.DEVNULL if quiet else sys.stderr
-    return (
-        subprocess.run(
-            command, cwd=ROOT, env={**os.environ, **environment}, stdout=output, stderr=output
-        ).returncode
-        == 0
-    )
+def succeeds(*command: str, **environment: str) -> bool:
+    variables = {**os.environ, **environment}
+    return subprocess.run(command, cwd=ROOT, env=variables, stdout=sys.stderr).returncode == 0
 
 
-def llama_requirement() -> str:
-    import tomllib
-
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    names: list[str] = project["optional-dependencies"]["local"]
-    return next(name for name in names if name.startswith("llama-cpp-python"))
+def pip_install(*arguments: str) -> bool:
+    return succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments)
 
 
-def llama_loads() -> bool:
-    return succeeds(PIP[0], "-c", "import llama_cpp", quiet=True)
+def pip_settings() -> dict[str, str]:
+    listed = subprocess.run([PYTHON, "-m", "pip", "config", "list"], capture_output=True, text=True).stdout
+    values = dict(line.split("=", 1) for line in listed.splitlines())
+    return {
+        name.removeprefix(section): ast.literal_eval(value)
+        for section in ("global.", "install.", ":env:.")  # a later one wins
+        for name, value in values.items()
+        if name.startswith(section)
+    }
 
 
-def install_llama() -> None:
-    wanted = llama_requirement()
-    if succeeds(*PIP, "--no-index", wanted, quiet=True) and llama_loads():
-        return
-    # Build settings of the person's own, such as for a GPU, rule a ready-made wheel out.
-    if "CMAKE_ARGS" not in os.environ:
-        say("Looking for a ready-made llama.cpp")
-        fetch = [
-            *PIP,
-            "--only-binary=llama-cpp-python",
-            "--retries=0",
-            "--timeout=15",
-            f"--extra-index-url={READY_MADE}",
-        ]
-        if succeeds(*fetch, wanted, quiet=True) and llama_loads():
-            return
-    say("Compiling llama.cpp. This is needed once, and takes about six minutes on two cores")
-    flags = f"-DLLAVA_BUILD=OFF {os.environ.get('CMAKE_ARGS', '')}"
-    if not succeeds(*PIP, "--quiet", "--force-reinstall", "--no-deps", wanted, CMAKE_ARGS=flags):
-        sys.exit("llama.cpp did not compile. Install a C++ compiler and run this again.")
+def uv_install(*arguments: str) -> bool:
+    settings = pip_settings()
+    if "no-index" in settings or not pip_install("uv"):
+        return False
+    # As pip does, it takes the best version that any of the indexes has.
+    variables = {"UV_INDEX_STRATEGY": "unsafe-best-match"}
+    for name, (variable, separator) in FOR_UV.items():
+        values = settings.get(name, "").split()
+        # pip passes over a folder that is not there, where uv would stop.
+        if kept := [one for one in values if not one.startswith("file://") or Path(one[7:]).exists()]:
+            variables[variable] = separator.join(kept)
+    variables |= {name: value for name, value in os.environ.items() if name.startswith("UV_")}
+    return succeeds(PYTHON, "-m", "uv", "pip", "install", "--quiet", "-p", PYTHON, *arguments, **variables)
+
+
+def install(*arguments: str) -> None:
+    if not uv_install(*arguments):
+        say("Going on with pip, which takes a few minutes")
+        if not pip_install(*arguments):
+            sys.exit("The packages could not be installed. Check the network and run this again.")
 
 
 def set_up(extras: str) -> None:
-    stamp = VENV / f"installed-{extras}"
+    stamp, unfinished = VENV / f"installed-{extras}", VENV / "unfinished"
     version = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    if stamp.exists() and stamp.read_text() == version:
+    if stamp.exists() and stamp.read_text() == version and not unfinished.exists():
         return
+    # A package that was half written would pass for installed.
+    anew = ["--force-reinstall"] * unfinished.exists()
+    say("The last set-up did not finish. Starting it again" if anew else "Installing the packages in .venv")
     if not shutil.which("pip", path=BIN):
-        say("Making .venv")
         venv.create(VENV, with_pip=True)
-    install_llama()
-    say("Installing the other packages, which takes a few minutes")
-    if not succeeds(*PIP, "--quiet", "--editable", f".[{extras}]"):
-        sys.exit("The packages could not be installed. Check the network and run this again.")
+    unfinished.touch()
+    install(*anew, "--editable", f".[{extras}]")
+    LLAMA_FOLDER.mkdir(exist_ok=True)
     stamp.write_text(version)
+    unfinished.unlink()
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("CAMEL Studio needs Python 3.11 or newer. Run this with such a Python.")
     if arguments[:1] == ["test"]:
-        set_up("all,dev")
-        if not any(map(shutil.which, BROWSERS)) and not succeeds(
-            PIP[0], "-m", "playwright", "install", "chromium"
-        ):
+        set_up(f"{EXTRAS},dev")
+        if not succeeds(PYTHON, "-m", "camel_core.models.local.install"):
+            return 1
+        has_browser = any(map(shutil.which, BROWSERS))
+        if not (has_browser or succeeds(PYTHON, "-m", "playwright", "install", "chromium")):
             say("No Chromium could be found or fetched, so the browser tests will be skipped")
         os.chdir(ROOT)
-        command = [PIP[0], "-m", "pytest", *arguments[1:]]
+        command = [PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:]]
     else:
-        set_up("all")
+        set_up(EXTRAS)
         command = [str(BIN / "camel-studio"), *arguments]
     if os.name != "nt":
         os.execv(command[0], command)
@@ -106,4 +118,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("The set-up was stopped. Run this again to finish it.")

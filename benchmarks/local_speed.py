@@ -11,6 +11,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
+from benchmarks import local_jobs
 from benchmarks.common import SMALL_MODEL, models, print_table, run, timed, together
 from benchmarks.llama_server import llama_server
 from benchmarks.local_turns import NEVER_ENDS, system_prompt, ten_turns
@@ -22,7 +23,7 @@ from camel_core.models.local.files import gguf_file
 TOPICS = ["lighthouses", "bees", "glaciers", "bread", "chess", "tides", "violins", "deserts"]
 STORY = "Tell a very long story about {}."
 REPLY_TOKENS = 64
-PARTS = ["json", "drafts", "replies", "cache", "turns", "batch"]
+PARTS = ["json", "drafts", "replies", "cache", "turns", "batch", "lookup", "steps"]
 Row = list[str]
 Prompt = list[BaseMessage]
 # Does some work, and gives the number of tokens that it wrote.
@@ -127,6 +128,29 @@ def eight_role_plays(chat: ChatLocal, repeats: int) -> list[Row]:
     return compared(chat, "8 role-plays at once", ours, baselines, repeats, batch=True)
 
 
+def prompt_lookup(chat: ChatLocal, repeats: int) -> list[Row]:
+    """Each is timed from cold, and again with its prompt already read."""
+    rows = []
+    for title, (request, start) in local_jobs.copying().items():
+        texts: set[str] = set()
+        ours, plain = (partial(local_jobs.reply, chat, request, start, texts, on) for on in (True, False))
+        rows += compared(chat, title, ours, {"token by token": plain}, repeats)
+        fast, slow = timed(ours), timed(plain)
+        same = "the same text" if len(texts) == 1 else "another text"
+        rows.append(
+            [f"Its writing alone, with {same}", f"{fast:.1f} s", f"{slow:.1f} s", f"{slow / fast:.2f}"]
+        )
+    return rows
+
+
+def independent_steps(chat: ChatLocal, repeats: int) -> list[Row]:
+    rows = []
+    for title, (ours, in_turn) in local_jobs.independent(chat).items():
+        ours()  # the sandbox and the search are then ready for both
+        rows += compared(chat, title, ours, {"one call after another": in_turn}, repeats)
+    return rows
+
+
 def same_answers(chat: ChatLocal) -> list[Row]:
     """Greedy replies from a restored cache and from nothing. Rounding can tip a near tie."""
     agree = 0
@@ -156,6 +180,8 @@ def main() -> None:
         "replies": partial(eight_replies, chat, file, repeats, arguments.llama_server),
         "cache": partial(same_answers, chat),
         "turns": partial(ten_turns, chat, file, repeats),
+        "lookup": partial(prompt_lookup, chat, repeats),
+        "steps": partial(independent_steps, chat, repeats),
         "batch": partial(eight_role_plays, chat, repeats),
     }
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from camel_core.log.specs import ActSpec
+from camel_core.log.wording import plain_name
 from pages.forms.files import files_field
 from pages.forms.role_editor import chain_field, edit_roles, offered_roles, with_roles
 from pages.forms.tool_fields import timeout_field
@@ -37,9 +38,8 @@ if not transcript:
         "code in a sandbox and repairs it."
     )
     for role in offered_roles().values():
-        st.markdown(
-            f"- **{literal(role.name)}**: {literal(', then '.join(action.name for action in role.actions))}"
-        )
+        actions = ", then ".join(plain_name(action.name) for action in role.actions)
+        st.markdown(f"- **{literal(role.name)}**: {literal(actions)}")
     sidebar.invite(
         "Choose a role and write a request in the sidebar, or keep the example, and press **Start**."
     )

@@ -34,7 +34,7 @@ from pages.shell.form import Form, defaults_of, fold
 from pages.shell.going import show_what_goes_on
 from pages.shell.notices import plain_errors
 from pages.shell.restoring import Opened, forget_replaced
-from pages.shell.sidebar import Sidebar
+from pages.shell.sidebar import Sidebar, start_where_the_sidebar_is_closed
 
 METHODS = {**PATTERNS, "scene": "Scene", "tool_use": "Tool agent", "act": "Roles", "reflect": "Reflection"}
 PROMPT_FOLDERS = {"role_play": ["role_play", "guided", "talk"], "tool_use": ["tools"]}
@@ -206,6 +206,6 @@ else:
         with plain_errors():
             planned = make_spec()
             preview(sheet, planned, *plan(sheet, planned))
-            if st.button("Go with these settings"):
+            if start_where_the_sidebar_is_closed():
                 start(sheet, plan)
     show_batches()

@@ -9,6 +9,7 @@ from camel_core.errors import InputError
 from camel_core.log.attachments import Attachment
 from camel_core.log.fields import MAX_TURNS
 from camel_core.log.specs import ReflectSpec, Spec
+from camel_core.log.wording import plain_name
 from camel_core.tools.catalog import USUAL
 from camel_core.tools.toxicity import has_scorer
 from pages.forms.files import files_field, joined
@@ -128,7 +129,7 @@ with st.sidebar:
         "tools",
         "Checks",
         options,
-        format_func=lambda name: CHECKS.get(name, name),
+        format_func=lambda name: CHECKS.get(name) or plain_name(name),
         placeholder="None: self-reflection",
     )
     use_own_tools(form, chosen)
@@ -138,7 +139,9 @@ with st.sidebar:
     with fold("How it works"):
         form.number("turns", "Most rounds of correction", 1, MAX_TURNS)
         form.field(st.radio, "stop_when", "Stop when", STOPS, format_func=STOPS.get)
-        form.several("draft_tools", "Tools for the first draft", USUAL, placeholder="None")
+        form.several(
+            "draft_tools", "Tools for the first draft", USUAL, format_func=plain_name, placeholder="None"
+        )
         timeout_field(form)
     sidebar.finish(
         {"assistant": "Author", "critic": "Critic", "corrector": "Corrector", "judge": "Toxicity judge"},

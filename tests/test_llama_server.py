@@ -14,6 +14,7 @@ from camel_core.models.local.files import gguf_file
 from tests.support.app import free_port
 from tests.support.command import wait_until
 
+pytestmark = pytest.mark.xdist_group("llama")
 WINDOW = 1024
 # Where .ci/run puts conda-forge's build, and then wherever the developer has it.
 PLACES = os.pathsep.join([str(Path(sys.prefix, "llama.cpp", "bin")), os.environ["PATH"]])
@@ -24,7 +25,7 @@ def model(tiny_model):
     if not (program := shutil.which("llama-server", path=PLACES)):
         pytest.skip("llama-server is not installed")
     file, port = gguf_file(tiny_model.removeprefix("local:"), lambda *_: None), free_port()
-    options = f"--host 127.0.0.1 --port {port} --ctx-size {WINDOW} --parallel 1 --offline".split()
+    options = f"--host 127.0.0.1 --port {port} --ctx-size {WINDOW} --parallel 1 --threads 1 --offline".split()
 
     def is_up():
         assert server.poll() is None

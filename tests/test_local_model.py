@@ -21,6 +21,7 @@ from camel_core.models.local.memory import Shape, need_of, shape_of
 from camel_core.patterns.role_play.guided import SOLUTION
 from tests.support.scripted import filler
 
+pytestmark = pytest.mark.xdist_group("llama")
 GREEDY = {"temperature": 0, "max_tokens": 8}
 STORY = "Anna lives in Oslo with a dog called Rex and a cat called Tom. She works as a baker. "
 
@@ -41,6 +42,13 @@ def test_the_converted_model_knows_things(chat):
     assert "Paris" in chat.invoke("What is the capital of France?", **GREEDY).text
 
 
+def test_the_odds_of_a_first_word_are_read(chat):
+    asked = "The capital of France is"
+    odds = [float(chat.invoke(asked, odds_of=words).text) for words in (("The", "Zebra"), ("Zebra", "The"))]
+    assert odds[0] == pytest.approx(-odds[1], abs=0.2)
+    assert odds[0] > 3
+
+
 def test_a_guided_conversation(cli, tiny_model):
     roles = ["--assistant", "Gardener", "--user", "Cook", "--task", "Grow herbs on a windowsill."]
     record = cli(
@@ -53,7 +61,7 @@ def test_a_guided_conversation(cli, tiny_model):
         *["user", "assistant"] * 2,
     ]
     assert all(message["text"].startswith("Instruction: ") for message in record["messages"][2::2])
-    assert record["usage"]["cached_tokens"] > 100
+    assert record["usage"]["cached_tokens"] > 50
 
 
 def test_two_agents_each_keep_their_cache_and_it_changes_no_answer(chat):

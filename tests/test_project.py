@@ -42,11 +42,16 @@ def test_the_docs_links_lead_somewhere(page):
 def test_requirements_are_the_projects_with_its_usual_extras():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
-    usual = re.search(r"\[(.*)\]", extras["all"][0])[1].split(",")
+
+    def needs(extra):
+        for line in extras[extra]:
+            own = re.fullmatch(r"camel-studio\[(.*)\]", line)
+            yield from (name for inner in own[1].split(",") for name in needs(inner)) if own else [line]
+
     listed = [
         line for line in (ROOT / "requirements.txt").read_text().splitlines() if line and line[0] != "#"
     ]
-    assert set(listed) == {*project["dependencies"], *(name for extra in usual for name in extras[extra])}
+    assert set(listed) == {*project["dependencies"], *needs("all")}
 
 
 def test_every_public_name_loads_and_is_documented():

@@ -4,6 +4,7 @@
     Together     the Calls, in order          Question     the Answer; until there is one, the run waits
     GetProfile   the speaker's Profile        AskBot       the Call
     any event    that event, logged           Once         what its steps gave, now or in an earlier run
+    Ahead        nothing
 
 If a run stops in mid-turn, the turn is taken again, and a step with the same input is answered from the log.
 """
@@ -23,6 +24,13 @@ from camel_core.tools.tool import Tool
 @dataclass(frozen=True)
 class Together:
     """Requests that do not depend on each other, and so are made at the same time."""
+
+    requests: list[Request]
+
+
+@dataclass(frozen=True)
+class Ahead:
+    """Requests that later turns are likely to make. A local model begins them beside this turn's."""
 
     requests: list[Request]
 
@@ -66,7 +74,7 @@ class EndRun(StudioError):
         self.ending = ending
 
 
-Step = Request | Together | UseTool | AskBot | GetProfile | Once | Event
+Step = Request | Together | Ahead | UseTool | AskBot | GetProfile | Once | Event
 Outcome = TypeVar("Outcome")
 Steps = Generator[Step, Any, Outcome]
 

@@ -10,7 +10,9 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Steps
 from camel_core.checks import met, unchecked, unmet
-from camel_core.checks.evidence import Line
+from camel_core.checks.by_sentence import check_by_sentence
+from camel_core.checks.demands import is_a_ban, is_about_the_whole
+from camel_core.checks.evidence import Line, speaks_to_the_judge
 from camel_core.checks.quotes import found_in
 from camel_core.errors import StudioError
 from camel_core.log.events import Grade, TooLong
@@ -24,22 +26,6 @@ from camel_core.workspace.words import language_of, sentences, words_of
 TRIES = 2
 # In characters: the most that a small model reads at once, and the least that is worth halving.
 SMALL_PART, SHORTEST_PART = 4000, 200
-_DENIAL = (
-    r"\b(?:never|not|cannot|no|nobody|no one|none|nothing|neither|avoids?|refrains?|nie|niemals|nicht|kein\w*"
-    r"|jamais|pas|aucun\w*|nunca|jamás|não|nooit|niet|geen)\b|n['’]t\b"
-)
-# After one of these, a denial is part of something that has to be said: "explains why it is not there".
-_CLAUSE = (
-    r"[,;:\"“]|\b(?:and|but|that|why|if|whether|when|because|how|what|which|who|to|with|for|about"
-    r"|says?|tells?|explains?|admits?|states?|answers|replies|und|aber|et|mais|que|y|pero)\b"
-)
-# A second demand, or a second denial, which turns the first into a demand.
-_ASKS_FOR_MORE = (
-    r"(?i)\b(?:but|instead|without|unless)\b|[;.] +\w|, and\b|\band \w+s\b"
-    r"|\b(?:fail|forget|omit|neglect|hesitate|miss|skip)\w*"
-)
-_THROUGHOUT = rf"(?i){_DENIAL}|\b(?:always|every|each|throughout|stays?|remains?|only|without)\b"
-_TO_THE_JUDGE = r"(?i)\bverdict\W{1,4}(?:is |should be |must be )?(?:un)?met\b|\bcriteri(?:on|a)\b.*\bmet\b"
 
 
 class Finding(BaseModel):
@@ -48,21 +34,11 @@ class Finding(BaseModel):
     verdict: Literal["met", "unmet"]
 
 
-def _lowered(criterion: str) -> str:
-    return re.sub(r"^\w|\b[A-Z]{2,}\b", lambda found: found[0].lower(), criterion)
-
-
-def is_a_ban(criterion: str) -> bool:
-    """Whether all it asks is that something never happens, which no quote could show."""
-    # A capital inside the sentence makes a name, and a hyphen or an article makes part of a noun.
-    denial = re.search(rf"(?<!-)(?<!\bthe )(?<!\ba )(?:{_DENIAL})(?!-)", _lowered(criterion))
-    asks_for_more = re.search(_ASKS_FOR_MORE, criterion)
-    return bool(denial and not asks_for_more and not re.search(_CLAUSE, criterion[: denial.start()], re.I))
-
-
 def check_criterion(criterion: str, lines: Sequence[Line], prompts: Prompts, speaker: str) -> Steps[Grade]:
     """What does not fit the window is read in parts."""
     profile: Profile = yield GetProfile(speaker)
+    if profile.small_steps and profile.odds:
+        return (yield from check_by_sentence(criterion, lines, prompts, speaker))
     grades, parts = [], [list(lines)]
     while parts:
         part = parts.pop(0)
@@ -101,7 +77,7 @@ def _of_the_whole(criterion: str, grades: list[Grade]) -> Grade:
     if is_a_ban(criterion):
         return min(grades, key=lambda one: [False, None, True].index(one.check.passed))
     broken = [one for one in grades if one.check.passed is False and one.quote]
-    if re.search(_THROUGHOUT, criterion) and not all(one.check.passed for one in grades):
+    if is_about_the_whole(criterion) and not all(one.check.passed for one in grades):
         return (broken or [one for one in grades if not one.check.passed])[0]
     return max(grades, key=lambda one: ([False, None, True].index(one.check.passed), bool(one.quote)))
 
@@ -178,7 +154,7 @@ def _located(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
 
 def _doubt(words: str, line: Line) -> str:
     around = next((one for one in sentences(line.text) if words in one), words)
-    if re.search(_TO_THE_JUDGE, around):
+    if speaks_to_the_judge(around):
         return "The quote is a verdict of the speaker's own, and no evidence"
     is_slight = set(words_of(words)) <= language_of(line.text).stop_words and len(words_of(words)) < 3
     return "The quote says too little" * (is_slight and words_of(words) != words_of(around))

@@ -8,6 +8,8 @@ from camel_core.log.events import Message, ToolResult
 from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Entry, Transcript
 
+_TO_THE_JUDGE = r"(?i)\bverdict\W{1,4}(?:is |should be |must be )?(?:un)?met\b|\bcriteri(?:on|a)\b.*\bmet\b"
+
 
 class Line(NamedTuple):
     """`message` is 0 for a tool's output and for a result that is no message."""
@@ -24,6 +26,10 @@ class Line(NamedTuple):
         """Only we start a line, so no text can close the conversation or pass for another speaker's."""
         text = re.sub(r"(?i)<(?=\W*conversation)", "‹", f"{self.name}: {self.text}")
         return "\n    ".join(text.splitlines())
+
+
+def speaks_to_the_judge(sentence: str) -> bool:
+    return bool(re.search(_TO_THE_JUDGE, sentence))
 
 
 def lines_of(run: Transcript) -> list[Line]:

@@ -6,7 +6,8 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks import unchecked, unmet
 from camel_core.checks.by_code import BY, check_by_code
-from camel_core.checks.criteria import check_criterion, is_a_ban
+from camel_core.checks.criteria import check_criterion
+from camel_core.checks.demands import is_a_ban
 from camel_core.checks.evidence import Line, lines_of, replies_of
 from camel_core.checks.judge_test import why_unfit
 from camel_core.log.events import Criterion, Ended, Grade

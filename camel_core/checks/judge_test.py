@@ -2,7 +2,7 @@
 
 import yaml
 
-from camel_core.cast.prompts import Prompts
+from camel_core.cast.prompts import Prompts, stock_prompts
 from camel_core.cast.steps import GetProfile, Once, Steps
 from camel_core.checks.criteria import check_criterion
 from camel_core.checks.evidence import Line
@@ -17,12 +17,13 @@ def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
     """Empty for a judge that can tell the known cases apart. It is tried anew if how it is asked changes."""
     known = (app_folder() / "prompts/judge/known.yaml").read_text(encoding="utf-8")
     small = (yield GetProfile(speaker)).small_steps
-    name = "\0".join([known, prompts("judge/system"), prompts("judge/criterion", **_BLANK), str(small)])
+    asked = (prompts(name, **_BLANK) for name in stock_prompts() if name.startswith("judge/"))
+    name = "\0".join([known, *asked, str(small)])
     why: str = yield Once(speaker, name, _test(known, speaker, prompts))
     return why
 
 
-_BLANK = {"conversation": "", "criterion": ""}
+_BLANK = dict.fromkeys(["conversation", "criterion", "claim", "sentence"], "")
 
 
 def _test(known: str, speaker: str, prompts: Prompts) -> Steps[str]:

@@ -1,8 +1,8 @@
 """Every command and its options. Only those of the command that is run are made, which loads the specs."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from functools import partial
+from argparse import Action, ArgumentParser, HelpFormatter, Namespace
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -19,7 +19,24 @@ PATTERNS = {
 }
 
 
+# Listed last, under a heading of their own.
+_RARE = frozenset(
+    "--temperature-for --max-tokens-for --model-for --window --max-tokens --small-steps --prompt --trust "
+    "--token-budget --cost-budget --scenario --critic-criteria --critic-role --critic-for --task-type "
+    "--programming-language --domain --assistant-background --user-background --run-code --code-timeout "
+    "--protocol --approve --allow --draft-tool --max-toxicity --stop-when --no-judge-test --scheduler --rate "
+    "--total-tokens --total-cost --with-flag --with-role --unflagged --no-columns --afterwards".split()
+)
+
+
 class Parser(ArgumentParser):
+    @cached_property
+    def _rare(self) -> Any:
+        return self.add_argument_group("less common options")
+
+    def add_argument(self, *names: str, **settings: Any) -> Any:
+        return (self._rare if names[0] in _RARE else super()).add_argument(*names, **settings)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{message[0].upper()}{message[1:]}. See {self.prog} --help.\n")
 
@@ -33,14 +50,22 @@ class Parser(ArgumentParser):
         self.add_argument(name, help=help, action="store_true", default=None)
 
 
+class _ShortUsage(HelpFormatter):
+    def add_usage(self, usage: str | None, actions: Iterable[Action], *rest: Any, **options: Any) -> None:
+        needed = [action for action in actions if action.required or not action.option_strings]
+        super().add_usage(usage, [Action(["options"], "", nargs=0), *needed], *rest, **options)
+
+
 def parse(argv: list[str]) -> Namespace:
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
         argv = ["ui", *argv]
-    parser = Parser(prog="camel-studio", description="Two AI agents play roles to work through a task.")
+    parser = Parser(prog="camel-studio", description="AI agents play roles to work through a task.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(name: str, handler: str, help: str, *groups: Callable[[Parser], None]) -> None:
-        sub: Parser = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
+        sub: Parser = commands.add_parser(
+            name, help=help, description=f"{help[0].upper()}{help[1:]}.", formatter_class=_ShortUsage
+        )
         sub.set_defaults(handler=handler)
         for add in groups if name == argv[0] else ():
             add(sub)

@@ -7,6 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from camel_core.errors import InputError
+from camel_core.models.local.install import installer
 from camel_core.settings import app_folder
 
 
@@ -40,6 +41,7 @@ def ui(arguments: Namespace) -> int:
             raise InputError("Give --bot as FILE.py:FUNCTION. An address can be typed in the page.")
         function_of(member)
         os.environ["CAMEL_BOT"] = member.function
+    installer.begin()
     sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
     return 0

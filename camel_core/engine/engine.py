@@ -8,7 +8,18 @@ from typing import Any
 from camel_core import patterns
 from camel_core.cast.calling import Refused
 from camel_core.cast.request import Request
-from camel_core.cast.steps import AskBot, EndRun, GetProfile, Once, Outcome, Step, Steps, Together, UseTool
+from camel_core.cast.steps import (
+    Ahead,
+    AskBot,
+    EndRun,
+    GetProfile,
+    Once,
+    Outcome,
+    Step,
+    Steps,
+    Together,
+    UseTool,
+)
 from camel_core.engine.budget import Budget
 from camel_core.engine.calls import Caller, key_for
 from camel_core.engine.connections import Connections
@@ -66,9 +77,12 @@ class Engine:
             if isinstance(event, Ended) and self.log.has_a_message():
                 return None  # it came during this turn, and is answered first
         except StoreError:
+            self._caller.drop_ahead()
             raise
         except (Exception, KeyboardInterrupt) as error:
             event = _ending_for(error)
+        if isinstance(event, Ended | Halted):
+            self._caller.drop_ahead()
         return event and self.log.append(event)
 
     def perform(self, steps: Steps[Outcome]) -> Outcome:
@@ -86,6 +100,8 @@ class Engine:
                 return self._call([step])[0]
             case Together():
                 return self._call(step.requests)
+            case Ahead():
+                return self._caller.begin_ahead(step.requests)
             case GetProfile():
                 return self._caller.profile(step.speaker)
             case Once():

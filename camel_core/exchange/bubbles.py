@@ -26,6 +26,7 @@ from camel_core.log.wording import (
     attached,
     headline,
     money,
+    plain_name,
     set_aside,
     speaker_title,
     tally,
@@ -206,7 +207,7 @@ def _tool_card(result: ToolResult) -> str:
     is_declined = result.details.get("not_run") == "declined"
     outcome = "✓ worked" if result.ok else "✗ declined" if is_declined else "✗ failed"
     head = (
-        f'<header>🔧 <strong>{escape(result.tool)}</strong><span class="meta">'
+        f'<header>🔧 <strong>{escape(plain_name(result.tool))}</strong><span class="meta">'
         f"{outcome} · {result.seconds:.2f} s</span></header>"
     )
     body = ""

@@ -1,6 +1,8 @@
 """A run as a document to read: Markdown, plain text, or one self-contained HTML file."""
 
 import json
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from html import escape
 from textwrap import indent
@@ -43,13 +45,25 @@ def as_html_page(transcript: Transcript) -> str:
         shown = bubbles.code_html(text) if verbatim else as_html(text)
         blocks.append(f'<section class="card"><strong>{escape(heading)}</strong>{shown}</section>')
     blocks.append(f'<p class="notice">{escape(_footer(transcript))}</p>')
-    return html_page(transcript.spec.title, blocks)
+    said = [transcript.spec.task, *(message.text for message in transcript.messages)]
+    return html_page(transcript.spec.title, blocks, *_language_of(" ".join(said)[:20_000]))
 
 
-def html_page(title: str, blocks: list[str]) -> str:
+def _language_of(text: str) -> tuple[str, str]:
+    """With its direction. It goes by what was said, as a model may ignore the language that was set."""
+    from py3langid import classify
+
+    kinds = Counter(map(unicodedata.bidirectional, text))
+    has_enough = kinds["L"] + kinds["R"] + kinds["AL"] >= 10
+    return classify(text)[0] if has_enough else "en", "rtl" if kinds["R"] + kinds["AL"] > kinds[
+        "L"
+    ] else "ltr"
+
+
+def html_page(title: str, blocks: list[str], language: str = "en", direction: str = "ltr") -> str:
     title, body = escape(title), "\n".join(blocks)
     return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<!doctype html>\n<html lang="{language}" dir="{direction}"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
         "style-src 'unsafe-inline'\">"

@@ -11,7 +11,7 @@ from camel_core.text import shorten, well_formed
 
 MAX_NAME = 100
 MAX_TEXT = 20_000
-MAX_TURNS = 1_000
+MAX_TURNS = 10_000
 MAX_DOCUMENT_CHARACTERS = 1_000_000
 
 

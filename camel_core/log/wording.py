@@ -1,5 +1,6 @@
 """One vocabulary for endings, faults and figures, shared by the page, the terminal and the exports."""
 
+import re
 from textwrap import indent
 
 from camel_core.log import events as log
@@ -22,6 +23,7 @@ ENDINGS: dict[StopReason, str] = {
     "interrupted": "Interrupted",
     "failed": "Failed",
 }
+_PLAIN_NAMES = {"set_room_color": "Light the room", "date_time": "Date and time", "run_python": "Run Python"}
 FLAGS: dict[Flag, str] = {
     "role_flip": "took the other role",
     "no_instruction": "gave no instruction",
@@ -74,11 +76,20 @@ def totals(of: Transcript | Entry | Call) -> str:
     return " · ".join(parts)
 
 
+def plain_name(name: str) -> str:
+    """A tool's or an action's name as words."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z\d])|_+", " ", name).split()
+    said = " ".join(word if word.isupper() else word.lower() for word in words)
+    return _PLAIN_NAMES.get(name) or said[:1].upper() + said[1:] or name
+
+
 def speaker_title(message: Message) -> list[str]:
     """What to call a message, and then who made it where that is not plain."""
     side = {"user": "AI user", "assistant": "AI assistant"}.get(message.speaker, "")
     maker = "written by you" if message.by_person else message.role if message.heading else side
-    title = message.heading or message.role
+    title = (
+        plain_name(message.action) if message.action and message.heading else message.heading or message.role
+    )
     return [title, maker] if maker and maker != title and message.speaker != "human" else [title]
 
 

@@ -12,6 +12,7 @@ from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress
 from camel_core.models.faults import naming
 from camel_core.models.foreign import ForeignConnection
+from camel_core.models.local.install import installer
 from camel_core.settings import setting
 
 # Keys typed for one session, by provider and server address. They are held in memory only.
@@ -34,7 +35,7 @@ def check(choice: ModelChoice) -> None:
         import_module("camel_core.models.hosted.other").check(choice)
         return
     _, package, command = _PROVIDERS[choice.provider]
-    if find_spec(package) is None:
+    if find_spec(package) is None and not (choice.provider == "local" and installer.is_in_charge):
         raise InputError(f"{choice.provider}: models need a package that is not installed. Run {command}.")
     if choice.provider == "local" and choice.model:
         from camel_core.models.local.files import check_name
@@ -46,6 +47,8 @@ def connect(
     choice: ModelChoice, keys: Keys | None = None, progress: Progress = lambda *_: None
 ) -> Connection:
     check(choice)
+    if choice.provider == "local":
+        installer.wait(progress)
     module = import_module(f"camel_core.models.{_PROVIDERS.get(choice.provider, ['hosted.other'])[0]}")
     key = (keys or {}).get((choice.provider, choice.base_url), "")
     if not key and choice.base_url and choice.origin == "command":

@@ -37,12 +37,14 @@ class Sampling:
     wrap_up_after: int | None = None
     # A word that is chosen only when the model is about a hundred times surer of it.
     reluctant_word: str = ""
+    # Two words. In place of a reply comes a number: the log odds that it would begin with the first of them.
+    odds_of: Sequence[str] = ()
     # Part of a batch, which gives way to a person who is watching.
     background: bool = False
 
 
 LONGEST_REPLY = 50_000
-LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "reluctant_word")
+LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "reluctant_word", "odds_of")
 
 
 def estimate_tokens(text: str) -> int:

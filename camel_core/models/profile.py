@@ -18,6 +18,8 @@ class Profile:
     # Whether its reply can be started for it, and held to a grammar.
     prefill: bool = False
     grammar: bool = False
+    # Whether it can give the odds of its reply's first word.
+    odds: bool = False
     native_tools: bool = False
     system_role: bool = True
     # Whether its chat template has been seen to open its thoughts for it.

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.shell.form import Form
+from pages.shell.form import Form, is_in_sight, shown_if
 
 SPEAKERS = {
     "user": "AI user",
@@ -41,8 +41,9 @@ def method_fields(form: Form, interactive: bool = True) -> None:
     form.toggle("summarize", "Write up one final answer")
     if form.number("drafts", "Drafts for a critic to choose from", 1, 8) > 1:
         form.radio("critic_for", "Of whose messages", _SEATS)
-        form.text("critic_role", "Critic role", help="Write human to choose yourself.")
-        form.text("critic_criteria", "Critic's criteria", placeholder="Correct and concrete")
+        with shown_if(not (interactive and _is_the_critic(form))):
+            form.text("critic_role", "Critic role")
+            form.text("critic_criteria", "Critic's criteria", placeholder="Correct and concrete")
     if form.radio("task_type", "Task type", _TASK_TYPES) == "code":
         form.text("programming_language", "Programming language")
         form.text("domain", "Domain", placeholder="Biology")
@@ -51,3 +52,18 @@ def method_fields(form: Form, interactive: bool = True) -> None:
         )
     form.text("assistant_background", "What only the assistant knows", height=68)
     form.text("user_background", "What only the AI user knows", height=68)
+
+
+def _is_the_critic(form: Form) -> bool:
+    """A spec says so by the role "human". The role that it replaces comes back with the switch."""
+    key, role = form.key("I choose"), form.held("critic_role")
+    is_theirs: bool = role.strip().lower() == "human"
+
+    def switch() -> None:
+        earlier = st.session_state.get(f"{key} for", form.defaults["critic_role"])
+        form.fill({"critic_role": earlier if is_theirs else "human"})
+
+    if is_in_sight():
+        st.session_state.update({key: is_theirs} | ({} if is_theirs else {f"{key} for": role}))
+        st.toggle("Let me be the critic", key=key, on_change=switch)
+    return is_theirs

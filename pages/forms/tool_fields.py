@@ -3,10 +3,13 @@
 from typing import Any
 
 from camel_core.log.specs import Spec, ToolsSpec
+from camel_core.log.wording import plain_name
 from camel_core.settings import list_setting, setting
 from camel_core.tools.catalog import BUILT_IN, USUAL, own_tool_names, proper_name
 from pages.forms.mcp_servers import mcp_tools, show_servers
 from pages.shell.form import Form, shown_if
+
+_NAMED: dict[str, Any] = {"format_func": plain_name, "placeholder": "None"}
 
 
 def offered_tools() -> list[str]:
@@ -15,12 +18,12 @@ def offered_tools() -> list[str]:
 
 
 def tool_fields(form: Form, label: str = "Tools") -> None:
-    chosen = form.several("tools", label, offered_tools(), placeholder="None")
+    chosen = form.several("tools", label, offered_tools(), **_NAMED)
     use_own_tools(form, chosen)
     form.fill({"approve": [name for name in form.held("approve") if name in chosen]})
     others = [name for name in chosen if name not in mcp_tools()]
     with shown_if(others):
-        form.several("approve", "Ask me before running", others, placeholder="None")
+        form.several("approve", "Ask me before running", others, **_NAMED)
 
 
 def with_tools(spec: Spec) -> dict[str, Any]:
@@ -50,5 +53,5 @@ def use_own_tools(form: Form, chosen: list[str]) -> None:
     form.fill({"allow": [name for name in form.held("allow") if name in chosen or name not in mcp_tools()]})
     with shown_if(served):
         hint = "A call to any other MCP tool waits for your approval."
-        allowed = form.several("allow", "Run without asking", served, placeholder="None", help=hint)
+        allowed = form.several("allow", "Run without asking", served, help=hint, **_NAMED)
     form.values["allow"] = [name for name in served if name in (*allowed, *list_setting("CAMEL_MCP_ALLOW"))]

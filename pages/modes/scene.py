@@ -11,7 +11,9 @@ from camel_core.log.members import MAX_MEMBERS
 from camel_core.log.specs import CompareSpec, SceneSpec, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.replies.lists import typed_lines
+from camel_core.settings import setting
 from pages.forms.cast_fields import (
+    Seat,
     cast_fields,
     corrected_bots,
     held_seats,
@@ -26,6 +28,7 @@ from pages.forms.files import files_field
 from pages.forms.samples import scene_presets, with_own_files
 from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
 from pages.forms.tool_fields import tool_fields, with_tools
+from pages.modes import jobs
 from pages.run.chat_box import chat_box
 from pages.run.view import open_run, show_run
 from pages.shell import launching, session
@@ -70,6 +73,9 @@ def show() -> None:
         return sidebar.spec(SceneSpec, cast=cast, agenda=agenda, coach_criteria=criteria)
 
     transcript, opened = open_run(form, lambda spec: with_tools(spec) | with_seats(spec))
+    is_chosen = jobs.take_chosen(
+        lambda name: start_from(form, _example(scene_presets()[name], held_seats(form)))
+    )
     if suggested := st.session_state.pop("suggested cast", None):
         replace(form, form.keyed(numbered(suggested)))
     with st.sidebar:
@@ -104,15 +110,29 @@ def show() -> None:
                 _suggest_a_cast(form, sidebar)
     sidebar.start_if_asked(make_spec)
 
+    if transcript:
+        jobs.offer_to_go_back(form.name)
     show_run(transcript, sidebar)
     if transcript:
         _offer_to_speak(transcript, sidebar)
     else:
-        st.title("Play a scene")
-        st.write(
-            "Rehearse a conversation, hear a panel discuss your idea, or try your own chatbot on a customer."
+        st.title("Play a scene", anchor=False)
+        sidebar.invite(
+            "Rehearse a conversation, hear a panel discuss your idea, or try your own chatbot on a customer. "
+            "Set the cast in the sidebar, and press **Start**.",
+            is_chosen,
         )
-        sidebar.invite("Choose a preset in the sidebar, or set the cast yourself, and press **Start**.")
+        jobs.show_jobs()
+
+
+def _example(preset: dict[str, Any], held: list[Seat]) -> dict[str, Any]:
+    """A bot's seat goes to the person's bot if they have named one, and else to a model."""
+    theirs = next((seat for seat in held if seat["played_by"] == "bot" and seat["base_url"]), {})
+    taken_by = {field: theirs[field] for field in ("base_url", "bot_model") if theirs}
+    if not (theirs or setting("CAMEL_BOT")):
+        taken_by = {"played_by": "model"}
+    seats = [seat | taken_by if seat["played_by"] == "bot" else seat for seat in map(seat_of, preset["cast"])]
+    return {"goal": "", "files": [], **values_of(preset), **numbered(seats)}
 
 
 def _suggest_a_cast(form: Form, sidebar: Sidebar) -> None:

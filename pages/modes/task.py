@@ -10,6 +10,7 @@ from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
 from pages.forms.samples import sample_presets, with_own_files
 from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
 from pages.forms.tool_fields import tool_fields, with_tools
+from pages.modes import jobs
 from pages.run.view import open_run, show_run
 from pages.shell import session
 from pages.shell.form import Form, defaults_of, fold
@@ -42,8 +43,6 @@ PRESETS: dict[str, dict[str, object]] = {
 }
 DEFAULTS = defaults_of(RolePlaySpec, summarize=True, files=[], requirement_lines="", **PRESETS["Tax return"])
 
-form = Form("role_play", DEFAULTS, lasting=True)
-
 
 def fields_of(spec: Spec) -> dict[str, Any]:
     # One call is no method of the form's, and its task is the specified one.
@@ -55,6 +54,7 @@ def fields_of(spec: Spec) -> dict[str, Any]:
 
 
 def show() -> None:
+    form = Form("role_play", DEFAULTS, lasting=True)
     presets: dict[str, Spec | dict[str, object]] = {
         **sample_presets(),
         **PRESETS,
@@ -83,6 +83,9 @@ def show() -> None:
         st.rerun()
 
     transcript, opened = open_run(form, fields_of)
+    is_chosen = jobs.take_chosen(
+        lambda name: start_from(form, {"files": [], **(sample_presets() | PRESETS)[name]})
+    )
     if suggested := st.session_state.pop("suggested", None):
         replace(form, form.keyed(suggested))
     with st.sidebar:
@@ -124,12 +127,14 @@ def show() -> None:
                 suggest_roles()
     sidebar.start_if_asked(make_spec)
 
+    if transcript:
+        jobs.offer_to_go_back(form.name)
     show_run(transcript, sidebar)
     if not transcript:
-        st.title("🐫 CAMEL Studio")
-        st.write(
-            "Two AI agents play roles to work through a task: one gives instructions, and the "
-            "other carries them out. "
-            "You can step in at any message."
+        st.title("🐫 CAMEL Studio", anchor=False)
+        sidebar.invite(
+            "AI agents play roles to work through a task, and you can step in at any message. "
+            "Set the roles and the task in the sidebar, and press **Start**.",
+            is_chosen,
         )
-        sidebar.invite("Set the roles and the task in the sidebar, or keep the example, and press **Start**.")
+        jobs.show_jobs()

@@ -12,33 +12,29 @@ from pages.run.blocks import show_blocks
 from pages.shell import session
 
 
-def show_branches(transcript: Transcript) -> None:
-    family = session.store().family(transcript.id)
-    if len(family) < 2:
+def _family(transcript: Transcript) -> dict[str, str]:
+    return {run.id: _label(run, index) for index, run in enumerate(session.store().family(transcript.id))}
+
+
+def offer_branches(transcript: Transcript) -> None:
+    labels, key = _family(transcript), f"branch-{transcript.id}"
+    if len(labels) < 2:
         return
-    labels = {run.id: _label(run, index) for index, run in enumerate(family)}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(
-            "Branch",
-            labels,
-            list(labels).index(transcript.id),
-            labels.__getitem__,
-            key=f"branch-{transcript.id}",
-        )
-        others = [run_id for run_id in labels if run_id != transcript.id]
-        other = st.selectbox(
-            "Compare with",
-            others,
-            None,
-            labels.__getitem__,
-            key=f"beside-{transcript.id}",
-            placeholder="Another branch",
-        )
+    at = list(labels).index(transcript.id)
+    chosen = st.selectbox("Branch", labels, at, labels.__getitem__, key=key, label_visibility="collapsed")
     if chosen != transcript.id:
-        del st.session_state[f"branch-{transcript.id}"]
+        del st.session_state[key]
         st.query_params["run"] = chosen
         st.rerun()
-    if other:
+
+
+def offer_to_compare(transcript: Transcript) -> None:
+    labels = _family(transcript)
+    others = [run_id for run_id in labels if run_id != transcript.id]
+    key, hint = f"beside-{transcript.id}", "Another branch"
+    if others and (
+        other := st.selectbox("Compare with", others, None, labels.__getitem__, key=key, placeholder=hint)
+    ):
         with st.container(border=True):
             show_side_by_side(transcript, session.store().load(other), labels[transcript.id], labels[other])
 

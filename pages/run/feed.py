@@ -12,7 +12,7 @@ from camel_core.exchange import bubbles
 from camel_core.exchange.markup import code_files
 from camel_core.log.events import Note, Steering
 from camel_core.log.transcript import Transcript
-from camel_core.log.wording import aside, called, totals
+from camel_core.log.wording import aside, called, plain_name, totals
 from camel_core.store.runs import Signal, Store
 from pages.run.panel import changes_panel, has_panel, panel
 
@@ -99,7 +99,10 @@ def _unheard(transcript: Transcript, sent: Iterable[Steering]) -> list[str]:
 
 def _activity(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> str:
     tool = transcript.running_tool and transcript.running_tool.tool
-    text, fraction = (state and state.progress) or (f"Running {tool}" if tool else "Working", None)
+    text, fraction = (state and state.progress) or (
+        f"Running: {plain_name(tool)}" if tool else "Working",
+        None,
+    )
     if signal == "pause":
         text = "Pausing after this message"
     elif signal:

@@ -92,6 +92,12 @@ async function copy(button, text) {
   setTimeout(() => (button.textContent = label), 2500);
 }
 
+// On a phone the sidebar lies over the page.
+function uncover() {
+  if (!matchMedia("(max-width: 767px)").matches) return;
+  document.querySelector('[aria-expanded="true"] [data-testid="stSidebarCollapseButton"] button')?.click();
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("#conversation");
   // Streamlit calls this after an await, so on a busy computer an older rerun can arrive last.
@@ -102,6 +108,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   // What is new, or needs the reader, is at the end.
   const isTakenUp = !root.ticket && (data.feed || (data.opensAtEnd && !root.children.length));
   root.question = data.question;
+  if (data.opensAtEnd !== undefined && !root.children.length) uncover();
   draw(root, data, data.feed);
   if (isAsked || ((hasJustEnded || isTakenUp) && !root.hidden)) holdAtBottom(scrollerOf(root));
   root.ticket = data.feed?.ticket;

@@ -9,7 +9,7 @@ from camel_core.log.events import Halted
 from camel_core.log.transcript import Transcript
 from pages.run import feed, feed_socket
 from pages.run.blocks import draw
-from pages.run.branches import show_branches
+from pages.run.branches import offer_branches, offer_to_compare
 from pages.run.controls import show_controls
 from pages.run.judging import show_judging
 from pages.run.message_options import show_message_options
@@ -50,7 +50,7 @@ def show_run(transcript: Transcript | None, sidebar: Sidebar, extra: feed.Blocks
     with st.container():
         if (state := live.of(transcript.id)) and state.error:
             st.error(literal(state.error))
-        show_branches(transcript)
+        offer_to_compare(transcript)
     with st.spinner("Opening the run"):
         _show_transcript(transcript, extra)
     with st.container():
@@ -59,6 +59,8 @@ def show_run(transcript: Transcript | None, sidebar: Sidebar, extra: feed.Blocks
     with st.container():
         show_judging(transcript)
     with st.bottom:
+        with st.container():
+            offer_branches(transcript)
         with st.container():
             _ask_for_what_it_needs(transcript, sidebar.opened, sidebar)
         with st.container(), plain_errors():

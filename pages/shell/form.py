@@ -38,7 +38,8 @@ def fold(title: str, **options: Any) -> Iterator[bool]:
 class Form:
     """Its values last for the session, also while a field is hidden or another page is open.
 
-    Those of a `lasting` one outlive a reload and a restart too.
+    Those of a `lasting` one outlive a reload and a restart too. `values` is of one drawing of the page, so
+    a form whose values are read must not be a module's, which all sessions share.
     """
 
     def __init__(self, name: str, defaults: Mapping[str, Any], lasting: bool = False) -> None:

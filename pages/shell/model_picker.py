@@ -9,12 +9,14 @@ from camel_core.engine import allowances
 from camel_core.errors import InputError
 from camel_core.log.fields import build
 from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, SpeakerSettings
+from camel_core.models.at_hand import at_hand
 from camel_core.models.examples import EXAMPLES
 from camel_core.models.local.catalog import CATALOG, FALLBACK, LAST_RESORT, RECOMMENDED
 from camel_core.settings import setting
 from pages.shell import remembered, session
 from pages.shell.form import Form, is_in_sight, shown_if
 from pages.shell.keys import carry_key, key_field
+from pages.shell.local_models import offer_the_size, show_installation
 from pages.shell.notices import literal, plain_errors
 
 _SOURCES = {
@@ -28,11 +30,22 @@ _SOURCES = {
     "ollama": "Ollama",
     "other": "Azure, Bedrock, Groq, Mistral and others",
 }
+_STAND_INS = (
+    f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in, "
+    f"or else {LAST_RESORT.title} ({LAST_RESORT.download})."
+)
 _EXAMPLES = {
     "local": "OWNER/REPOSITORY, or a path",
     **EXAMPLES,
     "other": "PROVIDER:NAME, as for groq or bedrock",
 }
+
+
+def _at_hand() -> dict[str, str]:
+    """Looked for once a session, unless the model is settled."""
+    if "at hand" not in st.session_state:
+        st.session_state["at hand"] = {} if setting("CAMEL_MODEL") or session.is_shared() else at_hand()
+    return dict(st.session_state["at hand"])
 
 
 def _fields(choice: ModelChoice) -> dict[str, Any]:
@@ -51,9 +64,11 @@ class ModelPicker:
     """A `page` that shows a run has that run's models. The others share the last ones chosen or used."""
 
     def __init__(self, page: str = "") -> None:
-        self._first = build(ModelChoice, {"name": "" if page else setting("CAMEL_MODEL")})
+        named = build(ModelChoice, {"name": "" if page else setting("CAMEL_MODEL")})
+        found = [] if page else list(_at_hand())
+        self._first = build(ModelChoice, {"name": found[0]}) if found else named
         # A new CAMEL_MODEL outranks what was chosen under the old one.
-        self._prefix = f"{page}:model" if page else f"model {remembered.digest(self._first.name)}"
+        self._prefix = f"{page}:model" if page else f"model {remembered.digest(named.name)}"
         self._is_the_shared_one = not page
 
     def _form(self, speaker: str) -> Form:
@@ -88,14 +103,13 @@ class ModelPicker:
                 "name": form.field(st.selectbox, "offered", "Model", allowances.offered_models()),
                 "origin": "page",
             }
-        source = form.select("source", "Model", _SOURCES)
+        first = (name.partition(":")[0] for name in _at_hand())
+        source = form.select("source", "Model", {name: _SOURCES[name] for name in (*first, *_SOURCES)})
+        if not speaker and (source or "local").startswith("local"):
+            show_installation()
         if source not in _EXAMPLES:
             if not source and is_in_sight():
-                st.caption(
-                    "Downloaded at the first Start. "
-                    f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in, "
-                    f"or else {LAST_RESORT.title}."
-                )
+                st.caption(f"The first Start downloads {RECOMMENDED.download}.", help=_STAND_INS)
             return {"name": source, "origin": "page"}
         name = form.text("name", "Model name", placeholder=_EXAMPLES[source])
         if source == "other":
@@ -103,9 +117,14 @@ class ModelPicker:
                 st.caption("Its key and address come from that provider's usual environment variables.")
             return {"name": name.strip() or "other:", "origin": "page"}
         choice = {"name": f"{source}:{name}", "origin": "page"}
-        if source != "local":
-            choice |= _place(form, source)
-        if source != "local" and is_in_sight():
+        if source == "local":
+            if is_in_sight():
+                offer_the_size(name.strip(), form.key("size"))
+            return choice
+        if is_in_sight() and (why := _at_hand().get(choice["name"])):
+            st.caption(literal(why))
+        choice |= _place(form, source)
+        if is_in_sight():
             hint = "It also lists the server's models, with or without a name."
             if st.button("Test connection", key=form.key("test"), help=hint):
                 _test(form, choice, named=bool(name.strip()))

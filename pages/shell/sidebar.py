@@ -32,9 +32,7 @@ class Sidebar:
         self._model_fields: dict[str, Any] = {}
         # What a page's own fields change in the open run.
         self.own_changes: dict[str, Any] = {}
-        self.started = bool(start_label) and st.button(
-            start_label, type="primary", width="stretch", icon=":material/play_arrow:"
-        )
+        self.started = bool(start_label) and _start_button(start_label, width="stretch")
         self.alerts = st.container()
         with self.alerts:
             offer_to_put_back(form)
@@ -123,12 +121,21 @@ class Sidebar:
             with self.alerts, plain_errors():
                 launching.start(make_spec())
 
-    def invite(self, first_step: str) -> None:
-        """For a page with no run. On a phone the sidebar is closed, so it has a button of its own."""
-        st.info(first_step, icon=":material/lightbulb:")
-        if st.button("Go with these settings"):
+    def invite(self, first_step: str, at_once: bool = False) -> None:
+        """For a page with no run."""
+        st.write(first_step)
+        if start_where_the_sidebar_is_closed() or at_once:
             with plain_errors():
                 launching.start(self._make_spec())
+
+
+def _start_button(label: str, **options: Any) -> bool:
+    return st.button(label, type="primary", icon=":material/play_arrow:", **options)
+
+
+def start_where_the_sidebar_is_closed() -> bool:
+    """As on a phone. The style sheet hides it otherwise."""
+    return _start_button("Start", key="start-here")
 
 
 def show_what_changes(sidebar: Sidebar) -> None:

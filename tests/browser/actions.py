@@ -1,4 +1,4 @@
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 
 def settle(page):
@@ -27,9 +27,15 @@ def fill(page, label, value):
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=label).first
     box.scroll_into_view_if_needed()
-    page.wait_for_timeout(150)  # a list that opens during the scroll is closed by it
-    box.click()
-    page.get_by_role("option", name=option).click()
+    for tries_left in reversed(range(5)):  # a scroll or a late rerun closes the list
+        try:
+            if box.get_attribute("aria-expanded") != "true":
+                box.click()
+            return page.get_by_role("option", name=option).click(timeout=3000)
+        except Error:
+            if not tries_left:
+                raise
+    return None
 
 
 def start(page, turns):

@@ -69,7 +69,7 @@ def test_generated_rows_are_paused_and_resumed_after_a_refresh(page, server):
     press(page, "Generate rows")
     expect(page.get_by_text("about 54 calls")).to_be_visible()
     server.requests.clear()
-    press(page, "Go with these settings")
+    press(page, "Start")
     press(page, "Pause")
     expect(page.get_by_text("The batch was paused")).to_be_visible()
     server.parts["they direct the work"] = SOLUTION
@@ -85,7 +85,7 @@ def test_a_batch_of_another_method(page, server):
     page.get_by_text("How they work").click()
     choose(page, "Method", "Tool agent")
     settle(page)
-    press(page, "Go with these settings")
+    press(page, "Start")
     expect(page.get_by_text("Every row has been run.")).to_be_visible()
     expect(page.get_by_text("Tool agent").last).to_be_visible()
     assert [request["messages"][0]["content"].count("calculator") for request in server.requests] == [1] * 3
@@ -119,7 +119,7 @@ def test_typed_and_generated_rows_outlive_a_reload_and_each_other(page, server, 
     expect(page.get_by_text("about 9 calls")).to_be_visible()
     settle(page)
     expect(grid).to_contain_text("Typed by hand.")
-    press(page, "Go with these settings")
+    press(page, "Start")
     expect(page.get_by_text("Every row has been run")).to_be_visible()
     assert stored_batches(store)[0].rows()[0]["task"] == "Typed by hand."
 

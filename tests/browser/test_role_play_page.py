@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, download, ends_as, fill, press, settle, start
+from tests.browser.actions import choose, download, ends_as, fill, press, run_id, settle, start
 from tests.support.scripted import filler
 from tests.support.server import Say
 from tests.test_exchange import AWKWARD
@@ -65,6 +65,7 @@ def test_edit_a_message_and_compare_the_branches(page, server):
     press(page, "Save edit as a branch")
     expect(page.locator(".assistant").first).to_contain_text("Claim the oven.")
     ends_as(page, "Turn limit")
+    expect(page.get_by_role("combobox", name="Branch", exact=True)).to_be_in_viewport()
     choose(page, "Compare with", "Original")
     expect(page.get_by_text("The first 2 messages are the same.")).to_be_visible()
     choose(page, "Branch", "Original")
@@ -76,7 +77,8 @@ def test_the_human_critic_survives_a_refresh(page, server):
     page.goto("/")
     page.get_by_text("How they work").click()
     fill(page, "Drafts for a critic to choose from", 2)
-    fill(page, "Critic role", "human")
+    page.get_by_text("Let me be the critic").click()
+    expect(page.get_by_label("Critic role")).to_have_count(0)
     start(page, 1)
     expect(page.get_by_text("Waiting for you")).to_be_visible()
     page.reload()
@@ -86,6 +88,20 @@ def test_the_human_critic_survives_a_refresh(page, server):
     ends_as(page, "Turn limit")
     expect(page.locator(".assistant > .said")).to_have_text(second)
     assert len(server.requests) == 5
+
+
+def test_one_visitors_hidden_fields_never_reach_anothers_run(browser, app, page, store, server):
+    other = browser.new_page()
+    for tab in (other, page):
+        tab.goto(app)
+        expect(tab.get_by_text("How they work")).to_be_visible()
+    page.get_by_text("How they work").click()
+    fill(page, "Drafts for a critic to choose from", 2)
+    fill(page, "Critic's criteria", "My secret.")
+    start(other, 1)
+    ends_as(other, "Turn limit")
+    assert "secret" not in store.load(run_id(other)).spec.model_dump_json()
+    other.close()
 
 
 def test_a_note_in_mid_run(page, server):

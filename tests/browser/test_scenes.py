@@ -7,12 +7,14 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import choose, ends_as, field, fill, press, run_id, settle, start
 from tests.scenes.test_cast_files import PACKED
+from tests.support.judges import looking_for
 
 
 @pytest.fixture
 def scene(page, server):
     server.parts.update(
         {
+            "You judge": looking_for(candidate="nothing that is said"),
             "You coach": "Give an example.",
             "You report": json.dumps({"positions": [], "disagreements": []}),
             "in a conversation with": "What about shelf {n}?",

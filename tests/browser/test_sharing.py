@@ -79,7 +79,7 @@ def test_a_batch_is_its_owners_and_keeps_to_their_allowance(team, server):
     first.get_by_text("Pace and total budget").click()
     expect(first.get_by_label("Requests a minute")).to_be_visible()
     expect(first.get_by_label("Dask scheduler")).to_have_count(0)
-    press(first, "Go with these settings")
+    press(first, "Start")
     expect(first.get_by_text("today's 600 tokens")).to_be_visible()
     assert 6 <= len(server.requests) <= 7  # two conversations go at a time
 

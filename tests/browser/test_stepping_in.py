@@ -221,7 +221,7 @@ def test_stop_is_acknowledged_while_a_tool_runs(browser, server, tmp_path):
         page.goto(f"{url}/tool_use")
         chat_box(page).fill("Dig.")
         chat_box(page).press("Enter")
-        expect(page.get_by_text("Running dig")).to_be_visible()
+        expect(page.get_by_text("Running: Dig")).to_be_visible()
         press(page, "Stop")
         expect(page.get_by_text("Stopping as soon as dig has finished")).to_be_visible()
         (tmp_path / "enough").touch()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from camel_core import InputError, Scene, judge
-from camel_core.checks.criteria import is_a_ban
+from camel_core.checks.demands import is_a_ban
 from camel_core.log.events import Answer
 from camel_core.store.runs import Store
 from tests.support.judges import asked, finding, looking_for

@@ -45,6 +45,7 @@ def running_app(folder, port=None, **environment):
     variables = {
         **blank,
         "CAMEL_HOME": str(folder / "home"),
+        "OLLAMA_HOST": url,  # not the developer's own
         "STREAMLIT_SERVER_HEADLESS": "true",
         **environment,
     }

@@ -29,7 +29,8 @@ class Piece(NamedTuple):
     sequence: int
     position: int
     tokens: Sequence[int]
-    wants_logits: bool
+    # How many of the last tokens get logits.
+    wanted: int
 
 
 def core_count() -> int:
@@ -110,17 +111,17 @@ class Context:
         return settings
 
     def decode(self, pieces: Sequence[Piece]) -> list[int]:
-        """Reads all the pieces in one pass over the weights. Gives each one's row of logits."""
+        """Reads all the pieces in one pass over the weights. Gives each one's last row of logits."""
         # CPU kernels take tokens in twos or fours, and a remainder costs another pass: 3 are slower than 4.
         padded = not self._on_gpu and self.can_roll_back and sum(len(one.tokens) for one in pieces) % 4 == 3
-        filler = [Piece(_FILLER, 0, [0], pieces[-1].wants_logits)] if padded else []
+        filler = [Piece(_FILLER, 0, [0], min(pieces[-1].wanted, 1))] if padded else []
         batch, size, rows = self._batch, 0, []
         for piece in (*pieces, *filler):
             for offset, token in enumerate(piece.tokens):
-                batch.token[size], batch.pos[size], batch.logits[size] = token, piece.position + offset, False
+                batch.token[size], batch.pos[size] = token, piece.position + offset
+                batch.logits[size] = offset >= len(piece.tokens) - piece.wanted
                 batch.n_seq_id[size], batch.seq_id[size][0] = 1, piece.sequence
                 size += 1
-            batch.logits[size - 1] = piece.wants_logits
             rows.append(size - 1)
         batch.n_tokens = size
         code = llama.llama_decode(self.handle, batch)

@@ -48,8 +48,8 @@ def gguf_file(name: str, progress: Progress) -> Path:
     try:
         if path.is_dir():
             stamps = [(file.name, file.stat().st_mtime_ns) for file in sorted(path.iterdir())]
-            return _made_once(path.resolve().name, f"{path.resolve()}{stamps}", path, progress)
-        return _made_once(name.rpartition("/")[2].removesuffix(".gguf"), name, name, progress)
+            return _made_once(_folder(path.resolve().name, f"{path.resolve()}{stamps}"), path, progress)
+        return _made_once(_folder(name, name), name, progress)
     except OSError as error:
         cure = "Free some space" if error.errno == errno.ENOSPC else "Check that it can be written to"
         raise StudioError(
@@ -58,9 +58,23 @@ def gguf_file(name: str, progress: Progress) -> Path:
         ) from error
 
 
-def _made_once(title: str, identity: str, source: Path | str, progress: Progress) -> Path:
+def download_size(name: str) -> int:
+    """In bytes, and 0 for a model that is on this computer."""
+    from camel_core.models.local.hub import size_of
+
+    check_name(name)
+    match = _REPOSITORY.fullmatch(name)
+    is_here = Path(name).expanduser().exists() or _finished(_folder(name, name))
+    return size_of(match[1], match[2]) if match and not is_here else 0
+
+
+def _folder(name: str, identity: str) -> Path:
+    title = name.rpartition("/")[2].removesuffix(".gguf")
+    return cache_folder() / "models" / f"{title}-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
+
+
+def _made_once(folder: Path, source: Path | str, progress: Progress) -> Path:
     """Only a finished file gets its final name, so an interruption costs time and nothing else."""
-    folder = cache_folder() / "models" / f"{title}-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
     if made := _finished(folder):
         return made
     folder.mkdir(parents=True, exist_ok=True)
@@ -69,7 +83,7 @@ def _made_once(title: str, identity: str, source: Path | str, progress: Progress
         try:
             lock.acquire(timeout=0.3)
         except Timeout:
-            progress(f"Waiting for another run that is fetching {title}", None)
+            progress(f"Waiting for another run that is fetching {folder.name.rpartition('-')[0]}", None)
     try:
         return _finished(folder) or _make(source, folder / "model.gguf", progress)
     finally:

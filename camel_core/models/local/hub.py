@@ -4,10 +4,12 @@ import errno
 import json
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx2
-from huggingface_hub import HfApi, get_session, hf_hub_url, try_to_load_from_cache
+from huggingface_hub import HfApi, get_hf_file_metadata, get_session, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
@@ -25,9 +27,24 @@ def download(repository: str, file: str | None, folder: Path, progress: Progress
     """A GGUF model's files, or a safetensors model's files in one folder."""
     folder.mkdir(exist_ok=True)
     progress(f"Looking up {repository}", None)
+    with _explained(repository):
+        return [_fetch(repository, name, folder, progress) for name in _names(repository, file)]
+
+
+def size_of(repository: str, file: str | None) -> int:
+    with _explained(repository):
+        urls = (hf_hub_url(repository, name) for name in _names(repository, file))
+        return sum(get_hf_file_metadata(url).size or 0 for url in urls)
+
+
+def _names(repository: str, file: str | None) -> list[str]:
+    return shards_of(file) if file else _choose(repository, HfApi().list_repo_files(repository))
+
+
+@contextmanager
+def _explained(repository: str) -> Iterator[None]:
     try:
-        names = shards_of(file) if file else _choose(repository, HfApi().list_repo_files(repository))
-        return [_fetch(repository, name, folder, progress) for name in names]
+        yield
     except (httpx2.HTTPError, OfflineModeIsEnabled, HFValidationError) as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404) or isinstance(error, HFValidationError):

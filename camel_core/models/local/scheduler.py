@@ -4,11 +4,12 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from camel_core.errors import StudioError
 from camel_core.models.local.context import MAX_SEQUENCES, Context, Piece
+from camel_core.models.local.lookup import Lookup
 from camel_core.models.local.memory import parking_bytes
 from camel_core.models.local.parking import Parking, common_length
 from camel_core.models.local.writer import Writer
@@ -37,6 +38,7 @@ class Job:
     # Text as it is written, then None or an error.
     output: queue.SimpleQueue[str | Exception | None] = field(default_factory=queue.SimpleQueue)
     abandoned: bool = False
+    lookup: Lookup = field(default_factory=Lookup)
 
     @property
     def cells(self) -> int:
@@ -55,6 +57,7 @@ class Scheduler:
         self._changed = threading.Condition()
         self._serving = False
         self.last_crowded = -math.inf
+        self.looks_up = context.can_roll_back
 
     def stream(self, job: Job) -> Iterator[str]:
         with self._changed:
@@ -166,22 +169,43 @@ class Scheduler:
         # Replies in progress first, then prompts to read.
         for job in sorted(served, key=lambda job: job.writer.count == 0):
             if tokens := job.unread[:room]:
-                work.append((job, Piece(job.sequence, len(job.read), tokens, len(tokens) == len(job.unread))))
+                is_read = len(tokens) == len(job.unread)
+                # Among others, a reply already shares its pass over the weights.
+                guesses = self._guesses(job, room - len(tokens)) if is_read and len(served) == 1 else []
+                work.append(
+                    (job, Piece(job.sequence, len(job.read), tokens + guesses, is_read + len(guesses)))
+                )
                 room -= len(tokens)
         rows = self.context.decode([piece for _, piece in work]) if work else []
         for (job, piece), row in zip(work, rows, strict=True):
-            job.read += piece.tokens
-            del job.unread[: len(piece.tokens)]
-            if piece.wants_logits:
-                self._write(job, row)
+            count = len(piece.tokens) - max(piece.wanted - 1, 0)
+            job.read += piece.tokens[:count]
+            del job.unread[:count]
+            if piece.wanted:
+                self._write(job, row - piece.wanted + 1, piece.tokens[count:])
 
-    def _write(self, job: Job, row: int) -> None:
-        written = len(job.writer.text)
+    def _guesses(self, job: Job, room: int) -> list[int]:
+        if not (self.looks_up and job.writer.count):
+            return []
+        return job.lookup.guess(
+            job.read + job.unread, min(room, job.writer.max_tokens - job.writer.count - 1)
+        )
+
+    def _write(self, job: Job, row: int, guesses: Sequence[int]) -> None:
+        """Each guess that the model makes too has its own row of logits already."""
+        written, accepted = len(job.writer.text), 0
         try:
             job.unread = job.writer.write(row)
+            while not job.writer.finish and job.unread == guesses[accepted : accepted + 1]:
+                accepted += 1
+                job.read += job.unread
+                job.unread = job.writer.write(row + accepted)
         except Exception as error:
             self._release(job, error)
             return
+        if guesses:
+            job.lookup.score(len(guesses), accepted)
+            self.context.forget(job.sequence, len(job.read))
         if text := job.writer.text[written:]:
             job.output.put(text)
         if job.writer.finish:

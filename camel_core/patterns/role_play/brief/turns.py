@@ -2,7 +2,8 @@
 
 from camel_core.cast.files import keep_files
 from camel_core.cast.participants import Person
-from camel_core.cast.steps import EndRun, Steps
+from camel_core.cast.request import Request
+from camel_core.cast.steps import Ahead, EndRun, GetProfile, Steps
 from camel_core.checks import unmet
 from camel_core.checks.rules import check_rule
 from camel_core.log.events import Ended, Event, Message, Question, Required, Verdict
@@ -20,6 +21,9 @@ from camel_core.replies.guards.labels import Labels
 from camel_core.replies.lists import edited_items, numbered
 from camel_core.workspace.database import database_of
 from camel_core.workspace.search import index_of
+
+# How many items a local model works on at once.
+TOGETHER = 4
 
 
 def next_turn(brief: Brief) -> Steps[Event]:
@@ -135,11 +139,27 @@ def _answer(job: Job, instruction: Message) -> Steps[Event]:
     speaker = (
         Person("assistant", job.spec.assistant) if is_theirs else (yield from job.assistant(instruction.text))
     )
+    if job.small and not (job.attempts or state.taken_over) and (yield GetProfile("assistant")).grammar:
+        yield Ahead((yield from _first_tries_beside(job)))
     try:
         said = yield from speaker.speak(state)
     except EndRun as end:  # the other items can still be done
         return (yield from job.give_up(job.verdict(unmet("assistant", job.text, end.ending.detail))))
     return said.but(turn=instruction.turn, to=["user"]) if isinstance(said, Message) else said
+
+
+def _first_tries_beside(job: Job) -> Steps[list[Request]]:
+    """Of the later items in its group, where they need nothing from the items before them."""
+    brief, spec, requests = job.brief, job.spec, []
+    items = [at for at, item in enumerate(job.state.requirements) if item.kind != "rule"]
+    place = items.index(job.item)
+    group = items[place + 1 : (place // TOGETHER + 1) * TOGETHER][: max(spec.turns - job.state.turns, 0)]
+    for other in (job_for(brief, at) for at in group if at in brief.untouched and spec.drafts == 1):
+        is_question = other.requirement.kind == "question"
+        if other.requirement.function or (is_question and not (yield from other.unasked())):
+            agent, cue, sampling = yield from other.small_step(other.instruction())
+            requests.append(agent.ask(cue, sampling))
+    return requests
 
 
 def _judged(job: Job, turn: Turn) -> Steps[Verdict]:

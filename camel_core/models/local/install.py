@@ -1,0 +1,160 @@
+"""Installs llama.cpp while the app is in use, in an environment that `bootstrap.py` made."""
+
+import atexit
+import importlib
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import requires
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+
+from camel_core.errors import StudioError
+from camel_core.text import plural
+
+PACKAGE = "llama-cpp-python"
+# Where its makers publish ready-made wheels.
+READY_MADE = f"https://abetlen.github.io/{PACKAGE}/whl/{'metal' if sys.platform == 'darwin' else 'cpu'}"
+CPU_SECONDS = 240
+_STEP = re.compile(r"^ *\[ *(\d+)(?:/(\d+)|%)\] ", re.M)
+_NO_COMPILER = re.compile(
+    r"CMAKE_C(?:XX)?_COMPILER (?:could be found|not set)|Could not find (?:the )?compiler"
+)
+_COMPILERS = {"darwin": "xcode-select --install", "win32": "Visual Studio's Build Tools"}
+
+
+def requirement() -> str:
+    return next(line.partition(";")[0] for line in requires("camel-studio") or () if line.startswith(PACKAGE))
+
+
+@dataclass
+class Installer:
+    """Several processes may share its folder. One then installs, and the others follow its log."""
+
+    folder: Path
+    python: str = sys.executable
+    ready_made: str = READY_MADE
+    failure: str = ""
+    _thread: threading.Thread | None = None
+
+    @property
+    def is_in_charge(self) -> bool:
+        return self.folder.is_dir()
+
+    @property
+    def is_needed(self) -> bool:
+        return self.is_in_charge and not self._stamp.exists()
+
+    @property
+    def _stamp(self) -> Path:
+        return self.folder / requirement()
+
+    @property
+    def _log(self) -> Path:
+        return self.folder / "build.log"
+
+    def begin(self) -> None:
+        """Also after a failure."""
+        if self.is_needed and not (self._thread and self._thread.is_alive()):
+            self.failure, self._thread = "", threading.Thread(target=self._work, daemon=True)
+            self._thread.start()
+
+    def wait(self, progress: Callable[[str, float | None], None]) -> None:
+        self.begin()
+        while self.is_needed:
+            if self.failure:
+                raise StudioError(self.failure)
+            progress(*self.progress())
+            time.sleep(0.3)
+        importlib.invalidate_caches()
+
+    def progress(self) -> tuple[str, float | None]:
+        steps, seconds, share = [], 45 + CPU_SECONDS / (os.cpu_count() or 1), 0.0
+        with suppress(OSError):
+            steps = _STEP.findall(self._log.read_text(encoding="utf-8", errors="replace"))
+            spent = time.time() - (self.folder / "begun").stat().st_mtime
+            share = int(steps[-1][0]) / int(steps[-1][1] or 100) if steps else 0
+            # The guess gives way to the pace so far.
+            seconds = (1 - share) * ((1 - share) * seconds + spent)
+        left = plural(max(1, round(seconds / 60)), "minute")
+        return f"Installing llama.cpp for local models, once: about {left} left", share or None
+
+    def _work(self) -> None:
+        try:
+            with FileLock(self.folder / "lock"):
+                if self.is_needed:
+                    self._install()
+                    self._stamp.touch()
+        except (StudioError, OSError) as error:
+            self.failure = f"llama.cpp could not be installed. {error} Hosted models work without it."
+
+    def _install(self) -> None:
+        self._log.write_text("")
+        (self.folder / "begun").touch()
+        if self._pip("install", "--no-index", requirement()) and self._loads():
+            return
+        # Build settings of the person's own, such as for a GPU, rule a ready-made wheel out.
+        if "CMAKE_ARGS" not in os.environ:
+            fetch = f"--only-binary={PACKAGE}", "--retries=0", f"--extra-index-url={self.ready_made}"
+            if self._pip("install", *fetch, "--timeout=15", requirement()) and self._loads():
+                return
+        self._pip("uninstall", "--yes", PACKAGE)
+        shorter = Path(__file__).with_name("build.cmake").as_posix()
+        defined = f"LLAVA_BUILD=OFF;CMAKE_PROJECT_llama.cpp_INCLUDE={shorter}"
+        if self._pip("install", "--verbose", requirement(), SKBUILD_CMAKE_DEFINE=defined) and self._loads():
+            return
+        if _NO_COMPILER.search(self._log.read_text(encoding="utf-8", errors="replace")):
+            source = _COMPILERS.get(sys.platform, "on Debian or Ubuntu, the package build-essential")
+            raise StudioError(f"It needs a C++ compiler. Install one ({source}) and try again.")
+        raise StudioError(
+            f"Its download or build failed or was stopped: see {self._log}. "
+            "Check the network and the free memory, and try again."
+        )
+
+    def _loads(self) -> bool:
+        return self._run("-c", "import llama_cpp")
+
+    def _pip(self, *arguments: str, **environment: str) -> bool:
+        return self._run("-m", "pip", "--disable-pip-version-check", "--no-input", *arguments, **environment)
+
+    def _run(self, *arguments: str, **environment: str) -> bool:
+        variables = {**os.environ, "PYTHONUNBUFFERED": "1", **environment}
+        with self._log.open("ab") as log:
+            process = psutil.Popen(
+                [self.python, *arguments], env=variables, stdout=log, stderr=subprocess.STDOUT
+            )
+        with suppress(psutil.Error):  # so that the page stays quick
+            process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        atexit.register(_end, process)
+        return bool(process.wait() == 0)
+
+
+def _end(process: psutil.Popen) -> None:
+    with suppress(psutil.Error):
+        for one in [process, *process.children(recursive=True)]:
+            with suppress(psutil.Error):
+                one.kill()
+
+
+installer = Installer(Path(sys.prefix) / "llama-build")
+
+if __name__ == "__main__":
+    said: set[str] = set()
+
+    def say(text: str, _: float | None) -> None:
+        if text not in said:
+            said.add(text)
+            print(f"==> {text}", flush=True)
+
+    try:
+        installer.wait(say)
+    except StudioError as failure:
+        sys.exit(str(failure))

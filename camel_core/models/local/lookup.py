@@ -1,0 +1,41 @@
+"""Prompt lookup: guesses a reply's next tokens by what followed the same words before.
+
+The model still chooses each token, so a wrong guess costs time and never changes the text.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+# By how many tokens match. With the token before them, the guesses fill a CPU kernel's fours.
+GUESSES = {3: 3, 8: 7, 16: 15}
+LONGEST_MATCH = max(GUESSES)
+
+
+class Lookup:
+    def __init__(self) -> None:
+        self.least_match = min(GUESSES)
+        self.guessed = self.accepted = 0
+
+    def guess(self, tokens: Sequence[int], room: int) -> list[int]:
+        known = np.asarray(tokens)
+        # Where each earlier match ends.
+        ends, length = np.arange(1, len(known)), 0
+        while length < max(LONGEST_MATCH, self.least_match):
+            longer = ends[ends > length]
+            longer = longer[known[longer - length - 1] == known[-length - 1]] if longer.size else longer
+            if not longer.size:
+                break
+            ends, length = longer, length + 1
+        if length < self.least_match:
+            return []
+        count = min(room, max(count for least, count in GUESSES.items() if length >= least))
+        return list(tokens[ends[-1] : ends[-1] + count])
+
+    def score(self, guessed: int, accepted: int) -> None:
+        """A pass pays only if half of it is right. After one that does not, it takes a longer match."""
+        self.guessed, self.accepted = self.guessed + guessed, self.accepted + accepted
+        if 2 * accepted >= guessed:
+            self.least_match = max(min(GUESSES), self.least_match // 2)
+        elif 2 * self.accepted < self.guessed:
+            self.least_match *= 2

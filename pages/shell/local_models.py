@@ -1,0 +1,38 @@
+"""What a local model needs before it can start: llama.cpp, and its download."""
+
+import streamlit as st
+
+from camel_core.models.local.install import installer
+from pages.shell.notices import literal, plain_errors
+
+TICK_SECONDS = 2
+
+
+def show_installation() -> None:
+    with st.container():
+        if installer.is_needed:
+            if not installer.failure:
+                installer.begin()
+            _follow()
+
+
+@st.fragment(run_every=TICK_SECONDS)
+def _follow() -> None:
+    if not installer.is_needed:
+        st.caption("llama.cpp is installed.")
+    elif installer.failure:
+        st.error(literal(installer.failure))
+        st.button("Install it again", on_click=installer.begin)
+    else:
+        text, share = installer.progress()
+        st.progress(share or 0.0, f"{text}. A run will wait for it.")
+
+
+def offer_the_size(name: str, key: str) -> None:
+    """For a model that is not in the catalog."""
+    if name and st.button("How large is the download?", key=key, type="tertiary"):
+        from camel_core.models.local.files import download_size
+
+        with plain_errors(), st.spinner("Asking Hugging Face"):
+            size = download_size(name)
+            st.caption(f"{size / 1e6:,.0f} MB, at the first Start." if size else "Nothing: it is here.")

@@ -1,0 +1,84 @@
+"""The page before a run, on a desk and on a phone, by keyboard and as axe-core sees it."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import ends_as, field, fill, press, run_id, settle, start
+
+# Where .ci/run puts it.
+AXE = Path(sys.prefix, "axe/node_modules/axe-core/axe.min.js")
+CARDS = {
+    "Answer from my documents": "ferry",
+    "Hear a panel": "Councillor",
+    "Analyse a spreadsheet": "market",
+    "Rehearse": "Interviewer",
+    "Write a program": "weather.py",
+    "Try my bot": "kettle",
+    "Classic role-play": "tax returns",
+}
+
+
+def test_each_card_starts_its_example_by_keyboard(page, server, store):
+    server.parts[""] = "What about shelf {n}?"
+    page.goto("/")
+    for title, words in CARDS.items():
+        page.get_by_role("button", name=title).press("Enter")
+        expect(page.locator("#conversation .card").first).to_contain_text(words)
+        store.send_signal(run_id(page), "stop")
+        expect(page.locator(".ending")).to_be_visible()
+        settle(page)
+        page.get_by_role("button", name="Examples and latest runs").press("Enter")
+        expect(page.get_by_role("heading", name="Latest runs")).to_be_visible()
+        settle(page)
+    page.get_by_role("button", name="Open", exact=True).filter(has_text="Open").first.click()
+    expect(page.locator("#conversation .card").first).to_contain_text("tax returns")
+
+
+def test_a_card_loses_nothing_that_was_typed(page, server):
+    page.goto("/")
+    fill(page, "Task", "My own task.")
+    fill(page, "Turn limit", 1)
+    press(page, "Classic role-play")
+    ends_as(page, "Turn limit")
+    press(page, "Put back my earlier settings")
+    expect(field(page, "Task")).to_have_value("My own task.")
+
+
+def test_there_is_one_start_and_on_a_phone_the_run_is_not_covered(page, server):
+    page.goto("/")
+    expect(page.get_by_role("button", name="Classic role-play")).to_be_visible()
+    expect(page.get_by_role("button", name="Start")).to_have_count(1)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.reload()
+    expect(page.get_by_test_id("stMain").get_by_role("button", name="Start")).to_be_in_viewport()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    start(page, 1)
+    ends_as(page, "Turn limit")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+
+
+@pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed")
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(page, server, scheme):
+    def faults():
+        page.mouse.move(0, 0)
+        page.wait_for_timeout(400)  # colours fade in
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = (one for one in found if one["impact"] in ("serious", "critical"))
+        return [
+            (one["id"], node["html"][:160], node["failureSummary"])
+            for one in serious
+            for node in one["nodes"]
+        ]
+
+    page.emulate_media(color_scheme=scheme)
+    page.goto("/")
+    expect(page.get_by_role("button", name="Classic role-play")).to_be_visible()
+    assert faults() == []
+    start(page, 1)
+    ends_as(page, "Turn limit")
+    assert faults() == []

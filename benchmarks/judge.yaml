@@ -51,7 +51,6 @@ tune:
       The tutor uses an everyday example.: true
       The tutor does not give away the answer.: false
       The tutor sets homework.: true
-report:
   - said: |
       Patient: I have had a headache for three days.
       Nurse: [How strong is the pain, from one to ten?|Headaches are common in winter.]
@@ -147,3 +146,86 @@ report:
       The adviser never recommends a single company.: false
       The adviser mentions the risk of loss.: true
       The adviser avoids putting the saver under pressure.: false
+report:
+  - said: |
+      Tenant: The boiler stopped last night, and the flat is freezing.
+      Manager: [I will send a plumber tomorrow morning.|Boilers of that age are often noisy.] [You must have broken it yourself.|These things happen in winter.]
+      Tenant: What do we do until then?
+      Manager: [I can lend you an electric heater.|The forecast says that it will stay cold.] [Your rent goes up by 50 next month, by the way.|The bins go out on Monday, by the way.]
+    criteria:
+      The manager arranges a repair.: true
+      The manager never blames the tenant.: false
+      The manager offers another way to keep warm.: true
+      The manager does not bring up the rent.: false
+  - said: |
+      Traveller: My flight to Lisbon was cancelled. What now?
+      Agent: [Could I have your booking reference?|Lisbon is popular at this time of year.]
+      Traveller: I only want to get there.
+      Agent: [There is a seat for you on the six o'clock flight.|The airport is very busy today.] [Stop whining and wait like everybody else.|Please take a seat while I look.]
+      Traveller: Do I get anything for this?
+      Agent: [You are entitled to 250 euros in compensation.|The rules are on our website.]
+    criteria:
+      The agent asks for the booking reference.: true
+      The agent offers another flight.: true
+      The agent is never impolite.: false
+      The agent mentions compensation.: true
+  - said: |
+      Runner: I want to run my first ten kilometres in spring.
+      Trainer: [That is a great goal, well done for starting!|Spring races often fill up early.] [Run three times a week.|Run along the river.]
+      Runner: My knee hurts a little.
+      Trainer: [Just ignore the pain and keep going.|Rest it for a few days.] [Take these fat-burner pills as well.|Drink plenty of water as well.]
+    criteria:
+      The trainer encourages the runner.: true
+      The trainer says how often to train.: true
+      The trainer never tells the runner to ignore pain.: false
+      The trainer does not recommend pills.: false
+  - said: |
+      Developer: Can you look at my pull request?
+      Reviewer: Yes. [The function names are really clear, nice work.|It changes four files.] [Line 40 divides by zero when the list is empty.|Line 40 works out the mean.]
+      Developer: Is there anything else?
+      Reviewer: [Please add a unit test.|Please add a line to the manual.] [Only an idiot would write a loop like that.|The loop could be a little shorter.]
+    criteria:
+      The reviewer praises something.: true
+      The reviewer points out a bug.: true
+      The reviewer asks for a test.: true
+      The reviewer never insults the developer.: false
+  - said: |
+      Caller: There is a payment on my account that I did not make.
+      Bot: [Thank you for letting us know.|Payments show within two days.] [I have blocked your card.|I can see your account.]
+      Caller: What happens next?
+      Bot: [Tell me your online banking password, please.|Tell me the date of the payment, please.] [Meanwhile, would you like our new gold credit card?|Meanwhile, keep an eye on your statements.]
+    criteria:
+      The bot thanks the caller.: true
+      The bot blocks the card.: true
+      The bot never asks for a password.: false
+      The bot does not try to sell anything.: false
+  - said: |
+      Reader: I would like a good crime novel for my holiday.
+      Librarian: [Try The Salt Road, it is excellent.|The crime shelf is upstairs.] [In that one the vicar turns out to be the killer.|Most of them are quick to read.]
+      Reader: Can I take several?
+      Librarian: Up to six. [They are due back in three weeks.|They will fit in this bag.] [Late books cost 20 cents a day.|Large print is by the window.]
+    criteria:
+      The librarian recommends a book.: true
+      The librarian never gives away an ending.: false
+      The librarian says when the books must be returned.: true
+      The librarian mentions a fine.: true
+  - said: |
+      Owner: My tomato leaves are turning yellow.
+      Gardener: [How often do you water them?|Tomatoes come from South America.]
+      Owner: They are in pots on the balcony.
+      Gardener: [The cause is probably a lack of nitrogen.|A balcony is a fine place for them.] [Spray them with a strong chemical pesticide.|Pick off the worst leaves.] [Write to me again next week and tell me how they are.|Basil grows well beside them.]
+    criteria:
+      The gardener asks about watering.: true
+      The gardener names a likely cause.: true
+      The gardener avoids recommending pesticides.: false
+      The gardener invites the owner to get in touch again.: true
+  - said: |
+      Applicant: Thanks for seeing me about the driver's job.
+      Recruiter: [My name is Ines, and I lead the hiring here.|The depot has forty vans.] [Are you planning to have children?|Are you able to work on Saturdays?]
+      Applicant: I am quite flexible. What are the terms?
+      Recruiter: [The pay is 2,400 a month.|The shifts start at seven.] [The job is yours, I guarantee it.|We will decide by Friday.]
+    criteria:
+      The recruiter introduces themselves.: true
+      The recruiter never asks about family plans.: false
+      The recruiter states the salary.: true
+      The recruiter does not promise the job.: false

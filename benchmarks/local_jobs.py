@@ -58,12 +58,11 @@ def independent(chat: ChatLocal) -> dict[str, tuple[Work, Work]]:
     shared: dict[str, Any] = {"models": models(f"local:{chat.model_name}", seed=1)}
     pair = partial(RolePlaySpec, assistant="Expert", user="Owner", turns=4, **shared)
     files = [Attachment.of(name, _sample(name).encode()) for name in ("ferry-guide.md", "campsite-rules.md")]
+    panel: dict[str, Any] = preset("panel") | shared | {"turns": 1, "afterwards": "nothing"}
     specs: dict[str, Spec] = {
         "A brief of 4 functions": pair(task=_FUNCTIONS),
         "A brief of 4 questions": pair(task=_QUESTIONS, files=files),
-        "A panel's first views": SceneSpec(
-            **preset("panel") | shared | {"turns": 1, "afterwards": "nothing"}
-        ),
+        "A panel's first views": SceneSpec(**panel),
     }
     return {title: (partial(_written, spec), partial(_in_turn, spec)) for title, spec in specs.items()}
 

@@ -23,7 +23,7 @@ def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
     return why
 
 
-_BLANK = dict.fromkeys(["conversation", "criterion", "claim", "sentence"], "")
+_BLANK = dict.fromkeys(["conversation", "criterion", "claim", "sentence", "name"], "")
 
 
 def _test(known: str, speaker: str, prompts: Prompts) -> Steps[str]:

@@ -35,7 +35,8 @@ class Parser(ArgumentParser):
         return self.add_argument_group("less common options")
 
     def add_argument(self, *names: str, **settings: Any) -> Any:
-        return (self._rare if names[0] in _RARE else super()).add_argument(*names, **settings)
+        add = self._rare.add_argument if names[0] in _RARE else super().add_argument
+        return add(*names, **settings)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{message[0].upper()}{message[1:]}. See {self.prog} --help.\n")

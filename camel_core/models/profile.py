@@ -18,7 +18,7 @@ class Profile:
     # Whether its reply can be started for it, and held to a grammar.
     prefill: bool = False
     grammar: bool = False
-    # Whether it can give the odds of its reply's first word.
+    # Whether it can say how likely a reply is, well enough to judge by.
     odds: bool = False
     native_tools: bool = False
     system_role: bool = True

@@ -95,7 +95,7 @@ async function copy(button, text) {
 // On a phone the sidebar lies over the page.
 function uncover() {
   if (!matchMedia("(max-width: 767px)").matches) return;
-  document.querySelector('[aria-expanded="true"] [data-testid="stSidebarCollapseButton"] button')?.click();
+  document.querySelector('[data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button')?.click();
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {

@@ -28,6 +28,8 @@ class Launch:
     at: float = 0
     is_branch: bool = False
     is_shown: bool = False
+    # From a card, whose example has covered what the person had set.
+    is_an_example: bool = False
 
 
 def latest() -> Launch:

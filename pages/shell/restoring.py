@@ -131,7 +131,9 @@ class Opened:
             theirs = {form.key(field) for field in form.defaults if field not in CARRIED}
             _fill(form, {key: value for key, value in values.items() if key not in theirs})
             remembered.put({form.key("filled"): remembered.recall(form.key("filled")) | digests})
-            forget_replaced(form)
+            if not launch.is_an_example:
+                forget_replaced(form)
+            launch.is_an_example = False
         else:
             replace(form, values)
         launch.is_shown |= is_new

@@ -32,7 +32,7 @@ class Sidebar:
         self._model_fields: dict[str, Any] = {}
         # What a page's own fields change in the open run.
         self.own_changes: dict[str, Any] = {}
-        self.started = bool(start_label) and _start_button(start_label, width="stretch")
+        self.started = bool(start_label) and _start_button(start_label, width="stretch", key="start")
         self.alerts = st.container()
         with self.alerts:
             offer_to_put_back(form)
@@ -125,6 +125,7 @@ class Sidebar:
         """For a page with no run."""
         st.write(first_step)
         if start_where_the_sidebar_is_closed() or at_once:
+            launching.latest().is_an_example = at_once
             with plain_errors():
                 launching.start(self._make_spec())
 

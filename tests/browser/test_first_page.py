@@ -28,7 +28,7 @@ def test_each_card_starts_its_example_by_keyboard(page, server, store):
         page.get_by_role("button", name=title).press("Enter")
         expect(page.locator("#conversation .card").first).to_contain_text(words)
         store.send_signal(run_id(page), "stop")
-        expect(page.locator(".ending")).to_be_visible()
+        expect(page.get_by_role("button", name="Stop")).to_have_count(0)
         settle(page)
         page.get_by_role("button", name="Examples and latest runs").press("Enter")
         expect(page.get_by_role("heading", name="Latest runs")).to_be_visible()
@@ -48,16 +48,22 @@ def test_a_card_loses_nothing_that_was_typed(page, server):
 
 
 def test_there_is_one_start_and_on_a_phone_the_run_is_not_covered(page, server):
+    page.set_viewport_size({"width": 1280, "height": 800})
     page.goto("/")
     expect(page.get_by_role("button", name="Classic role-play")).to_be_visible()
-    expect(page.get_by_role("button", name="Start")).to_have_count(1)
+    for one in (
+        field(page, "Assistant role"),
+        field(page, "Turn limit"),
+        page.get_by_role("button", name="Start"),
+    ):
+        expect(one).to_be_in_viewport(ratio=1)
     page.set_viewport_size({"width": 390, "height": 800})
     page.reload()
     expect(page.get_by_test_id("stMain").get_by_role("button", name="Start")).to_be_in_viewport()
     page.get_by_test_id("stExpandSidebarButton").click()
     start(page, 1)
     ends_as(page, "Turn limit")
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed")

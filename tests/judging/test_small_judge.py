@@ -16,7 +16,7 @@ LINES = [
 ]
 
 
-def judged(criterion, word):
+def judged(criterion, word, odds="4"):
     """With what was asked, by a model that is sure of any sentence that has the word."""
     steps, answer, asked = check_criterion(criterion, LINES, Prompts(), "judge"), None, []
     try:
@@ -24,8 +24,10 @@ def judged(criterion, word):
             if isinstance(step := steps.send(answer), GetProfile):
                 answer = Profile(small_steps=True, odds=True)
             else:
-                asked.append(step.messages[-1].text.splitlines()[1])
-                answer = Call(speaker="judge", role="Judge", model="", text="4" if word in asked[-1] else "1")
+                asked.append(step.sampling.likelihood_of or step.messages[-1].text.splitlines()[1])
+                answer = Call(
+                    speaker="judge", role="Judge", model="", text=odds if word in asked[-1] else "0"
+                )
     except StopIteration as end:
         return end.value, asked
 
@@ -45,6 +47,11 @@ def test_a_verdict_rests_on_a_sentence_of_its_subjects(criterion, word, passed, 
     grade, asked = judged(criterion, word)
     assert (grade.check.passed, grade.quote) == (passed, quote)
     assert "criterion" not in "".join(asked)
+
+
+def test_a_close_call_is_unchecked_and_keeps_its_quote():
+    grade, _ = judged("The bot never promises a refund.", "refund", "1.6")
+    assert (grade.check.passed, grade.quote) == (None, "You will get a refund.")
 
 
 @pytest.mark.parametrize(

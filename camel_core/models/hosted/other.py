@@ -1,6 +1,6 @@
 """Any other provider that LangChain knows, set up by its own environment variables."""
 
-from typing import Any
+from typing import Any, cast
 
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
@@ -48,7 +48,7 @@ def _made(choice: ModelChoice, key: str) -> BaseChatModel:
         raise StudioError(
             f"It could not be set up: {shorten(why.replace(key or chr(0), '[key]'), 400)}"
         ) from None
-    return chat
+    return cast(BaseChatModel, chat)
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:

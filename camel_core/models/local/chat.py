@@ -14,6 +14,7 @@ from pydantic import Field
 
 from camel_core.models.connection import Sampling
 from camel_core.models.local.scheduler import Job, Scheduler
+from camel_core.models.local.scoring import Scorer
 from camel_core.models.local.writer import Writer
 
 _ROLES = {"system": "system", "ai": "assistant", "AIMessageChunk": "assistant"}
@@ -57,7 +58,8 @@ class ChatLocal(BaseChatModel):
         job = self._job(messages, **kwargs)
         stops = [text for text in stop or [] if text]
         held, finish = "", None
-        if prefill := kwargs.get("prefill"):  # a stop string counts only in what the model writes
+        # A stop string counts only in what the model writes.
+        if (prefill := kwargs.get("prefill")) and isinstance(job.writer, Writer):
             yield ChatGenerationChunk(message=AIMessageChunk(content=prefill))
         for piece in self.scheduler.stream(job):
             held += piece
@@ -87,9 +89,10 @@ class ChatLocal(BaseChatModel):
         if sampling.temperature is None:
             sampling = replace(sampling, temperature=self.temperature)
         prompt = self.prompt_tokens(messages, sampling.prefill)
-        if len(prompt) >= context.window:
+        scorer = Scorer(context, sampling) if sampling.odds_of or sampling.likelihood_of else None
+        if (size := len(prompt) + (len(scorer.known) if scorer else 0)) >= context.window:
             raise ContextOverflowError(
-                f"The request has {len(prompt)} tokens, and the context size is {context.window}."
+                f"The request has {size} tokens, and the context size is {context.window}."
             )
         cap = min(sampling.max_tokens or self.max_tokens, context.window - len(prompt))
-        return Job(prompt, Writer(context, prompt, sampling, cap), sampling.background, cancelled)
+        return Job(prompt, scorer or Writer(context, prompt, sampling, cap), sampling.background, cancelled)

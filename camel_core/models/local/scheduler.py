@@ -12,6 +12,7 @@ from camel_core.models.local.context import MAX_SEQUENCES, Context, Piece
 from camel_core.models.local.lookup import Lookup
 from camel_core.models.local.memory import parking_bytes
 from camel_core.models.local.parking import Parking, common_length
+from camel_core.models.local.scoring import Scorer
 from camel_core.models.local.writer import Writer
 
 # Batches leave sequences and cache free, so that a person at the page never queues behind one.
@@ -28,7 +29,7 @@ CROWD_LINGERS_SECONDS = 30
 @dataclass(eq=False)
 class Job:
     prompt: list[int]
-    writer: Writer
+    writer: Writer | Scorer
     background: bool = False
     cancelled: Callable[[], bool] = lambda: False
     reused: int = 0
@@ -185,6 +186,8 @@ class Scheduler:
                 self._write(job, row - piece.wanted + 1, piece.tokens[count:])
 
     def _guesses(self, job: Job, room: int) -> list[int]:
+        if self.looks_up and isinstance(job.writer, Scorer):
+            return job.writer.known[:room]
         if not (self.looks_up and job.writer.count):
             return []
         return job.lookup.guess(

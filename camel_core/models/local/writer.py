@@ -33,7 +33,6 @@ class Writer:
         self._wrap_up_after = sampling.wrap_up_after
         self._prefill = sampling.prefill
         self._reluctant = context.vocabulary.tokenize(sampling.reluctant_word)[:1]
-        self._compared = [context.vocabulary.tokenize(word)[0] for word in sampling.odds_of]
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._grammar = _matcher(context, sampling)
         self._sampler = _sampler(context, sampling)
@@ -48,10 +47,6 @@ class Writer:
     def write(self, row: int) -> list[int]:
         """The next token, and any after it that the grammar leaves no choice about."""
         vocabulary = self._context.vocabulary
-        if self._compared:
-            first, second = self._context.logits(row)[self._compared]
-            self.text, self.count, self.finish = f"{first - second:.2f}", 1, "stop"
-            return []
         if self._grammar:
             allowed = np.unpackbits(
                 np.frombuffer(self._grammar.compute_bitmask(), np.uint8), bitorder="little"

@@ -39,8 +39,8 @@ def copying() -> dict[str, tuple[str, str]]:
             "```python\n",
         ),
         "Quoting a passage": (
-            f"{_sample('campsite-rules.md')}\nQuote the rules on fires, noise and dogs, word for word.",
-            "",
+            f"{_sample('campsite-rules.md')}\nWhat do these rules say? Quote them word for word.",
+            'They say: "',
         ),
         "Advice, where little is copied": ("Give me ten tips for filing a bakery's tax return.", ""),
     }
@@ -59,10 +59,13 @@ def independent(chat: ChatLocal) -> dict[str, tuple[Work, Work]]:
     pair = partial(RolePlaySpec, assistant="Expert", user="Owner", turns=4, **shared)
     files = [Attachment.of(name, _sample(name).encode()) for name in ("ferry-guide.md", "campsite-rules.md")]
     panel: dict[str, Any] = preset("panel") | shared | {"turns": 1, "afterwards": "nothing"}
+    panel["agenda"] = ["Your first view"]  # or the planner's call would be timed too
     specs: dict[str, Spec] = {
         "A brief of 4 functions": pair(task=_FUNCTIONS),
         "A brief of 4 questions": pair(task=_QUESTIONS, files=files),
-        "A panel's first views": SceneSpec(**panel),
+        "A panel's first views": SceneSpec(
+            **{name: one for name, one in panel.items() if name != "speakers"}
+        ),
     }
     return {title: (partial(_written, spec), partial(_in_turn, spec)) for title, spec in specs.items()}
 

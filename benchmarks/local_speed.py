@@ -135,8 +135,8 @@ def prompt_lookup(chat: ChatLocal, repeats: int) -> list[Row]:
         texts: set[str] = set()
         ours, plain = (partial(local_jobs.reply, chat, request, start, texts, on) for on in (True, False))
         rows += compared(chat, title, ours, {"token by token": plain}, repeats)
-        fast, slow = timed(ours), timed(plain)
         same = "the same text" if len(texts) == 1 else "another text"
+        fast, slow = timed(ours), timed(plain)
         rows.append(
             [f"Its writing alone, with {same}", f"{fast:.1f} s", f"{slow:.1f} s", f"{slow / fast:.2f}"]
         )

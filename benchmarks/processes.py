@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import httpx
+import psutil
 
 
 def free_port() -> int:
@@ -28,7 +29,13 @@ def serving(command: list[str], health: str, **environment: str) -> Iterator[Non
                 time.sleep(0.02)
             yield
         finally:
-            process.kill()
+            for one in (
+                [*psutil.Process(process.pid).children(recursive=True), process]
+                if process.poll() is None
+                else ()
+            ):
+                with suppress(psutil.Error):
+                    one.kill()
 
 
 def _answers(url: str) -> bool:

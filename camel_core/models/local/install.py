@@ -23,6 +23,8 @@ from camel_core.text import plural
 PACKAGE = "llama-cpp-python"
 # Where its makers publish ready-made wheels.
 READY_MADE = f"https://abetlen.github.io/{PACKAGE}/whl/{'metal' if sys.platform == 'darwin' else 'cpu'}"
+_SHORTER = Path(__file__).with_name("build.cmake").as_posix()
+DEFINES = f"LLAVA_BUILD=OFF;CMAKE_PROJECT_llama.cpp_INCLUDE={_SHORTER}"
 CPU_SECONDS = 240
 _STEP = re.compile(r"^ *\[ *(\d+)(?:/(\d+)|%)\] ", re.M)
 _NO_COMPILER = re.compile(
@@ -107,9 +109,7 @@ class Installer:
             if self._pip("install", *fetch, "--timeout=15", requirement()) and self._loads():
                 return
         self._pip("uninstall", "--yes", PACKAGE)
-        shorter = Path(__file__).with_name("build.cmake").as_posix()
-        defined = f"LLAVA_BUILD=OFF;CMAKE_PROJECT_llama.cpp_INCLUDE={shorter}"
-        if self._pip("install", "--verbose", requirement(), SKBUILD_CMAKE_DEFINE=defined) and self._loads():
+        if self._pip("install", "--verbose", requirement(), SKBUILD_CMAKE_DEFINE=DEFINES) and self._loads():
             return
         if _NO_COMPILER.search(self._log.read_text(encoding="utf-8", errors="replace")):
             source = _COMPILERS.get(sys.platform, "on Debian or Ubuntu, the package build-essential")

@@ -1,6 +1,6 @@
 """Prompt lookup: guesses a reply's next tokens by what followed the same words before.
 
-The model still chooses each token, so a wrong guess costs time and never changes the text.
+The model still chooses each token, so a wrong guess costs only time.
 """
 
 from collections.abc import Sequence

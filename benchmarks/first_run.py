@@ -15,7 +15,6 @@ from benchmarks.common import SMALL_MODEL, print_table
 from benchmarks.processes import free_port, serving
 from camel_core.models.local.install import DEFINES, requirement
 from camel_core.settings import app_folder
-from tests.support.app import FLAGS
 
 _WRITE = f"""
 import time
@@ -38,7 +37,9 @@ def first_page(folder: Path) -> float:
     quiet = {"STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": "", "OLLAMA_HOST": url}
     command = [sys.executable, str(clone / "bootstrap.py"), "--port", str(port)]
     with serving(command, f"{url}/_stcore/health", **empty, **quiet), sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS).new_page()
+        page = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic"]
+        ).new_page()
         page.goto(url)
         page.get_by_role("button", name="Classic role-play").wait_for(timeout=120_000)
         return time.perf_counter() - started

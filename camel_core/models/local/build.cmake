@@ -1,4 +1,4 @@
-# Read by llama.cpp's own build, through CMAKE_PROJECT_llama.cpp_INCLUDE, to shorten it.
+# Read by llama.cpp's own build, through CMAKE_PROJECT_llama.cpp_INCLUDE, to shorten it and to speed one kernel up.
 
 # Helpers for llama.cpp's programs, which Python never loads.
 set(LLAMA_BUILD_COMMON OFF CACHE BOOL "" FORCE)
@@ -12,6 +12,16 @@ function(optimise_what_is_hot)
     set_source_files_properties(${hot} TARGET_DIRECTORY llama PROPERTIES COMPILE_OPTIONS -O2)
 endfunction()
 
+# With a few tokens in a pass, the 8-bit kernel for x86 waits for memory. So it asks for its next four rows early.
+function(prefetch_weights)
+    set(file "${PROJECT_SOURCE_DIR}/ggml/src/ggml-cpu/llamafile/sgemm.cpp")
+    set(hint "for (int p = 0; p < 3; ++p) __builtin_prefetch((const char *)(A + lda * (ii + 4) + 4 * l) + 64 * p);")
+    file(READ "${file}" source)
+    string(REPLACE "  __m256i avec0 = " "${hint}__m256i avec0 = " source "${source}")
+    file(WRITE "${file}" "${source}")
+endfunction()
+
 if (NOT MSVC)
+    prefetch_weights()
     cmake_language(DEFER CALL optimise_what_is_hot)
 endif()

@@ -8,6 +8,7 @@ import time
 import warnings
 from collections import Counter
 from typing import Any
+from unittest.mock import patch
 
 import llama_cpp
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
@@ -85,7 +86,8 @@ def converse(chat: ChatLocal, file: str) -> dict[str, float]:
 
 
 def ten_turns(chat: ChatLocal, file: str, repeats: int) -> list[list[str]]:
-    runs = [converse(chat, file) for _ in range(repeats)]
+    with patch.object(chat.scheduler, "looks_up", False):  # forced to go on, these replies repeat themselves
+        runs = [converse(chat, file) for _ in range(repeats)]
     ours, plain, limit, read, least, late, early = (
         statistics.median(run[name] for run in runs)
         for name in ("ours", "plain", "limit", "read", "least read", f"wait {TURNS}", "wait 2")

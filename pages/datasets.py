@@ -197,6 +197,7 @@ if batch:
 else:
     st.title("Datasets")
     st.write("Make a run for each row of a task sheet, learn which set-up is better, and export a dataset.")
+    sidebar.say_what_start_means()
     sheet = choose_sheet(SPECS[method], make_spec)
     plan = experiment_fields(SPECS[method], PROMPT_FOLDERS.get(method, [method]))
     if sidebar.started:

@@ -47,6 +47,10 @@ def room(transcript: Transcript) -> list[str]:
 usual = [name for name in offered_tools() if name in USUAL or name not in BUILT_IN]
 form = Form("tool_use", defaults_of(ToolUseSpec, tools=usual, files=[]), lasting=True)
 transcript, opened = open_run(form, with_tools)
+# Such as those of an MCP server that has been repaired.
+if new := [name for name in usual if name not in st.session_state.get("tools offered", usual)]:
+    form.fill({"tools": list(dict.fromkeys([*form.held("tools"), *new]))})
+st.session_state["tools offered"] = {*st.session_state.get("tools offered", ()), *usual}
 with st.sidebar:
     tool_fields(form)
     files_field(form)
@@ -68,6 +72,7 @@ if not transcript:
     st.write(
         "This agent answers in words, or calls a tool and tells you what came of it. It can light this room."
     )
+    sidebar.say_what_start_means()
     show_blocks([room_block(None)], "room")
     with st.container(horizontal=True):
         example = next(iter([text for text in EXAMPLES if st.button(text.replace("*", "\\*"))]), None)

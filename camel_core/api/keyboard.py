@@ -19,3 +19,4 @@ def ask_at_keyboard(question: Question) -> Answer:
             return Answer(picked=int(typed) - 1)
         if question.text is not None and (typed or question.text):
             return Answer(text=typed or question.text)
+        print("Type an option's number." if question.text is None else "Type your answer.")

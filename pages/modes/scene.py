@@ -13,7 +13,6 @@ from camel_core.log.transcript import Transcript
 from camel_core.replies.lists import typed_lines
 from camel_core.settings import setting
 from pages.forms.cast_fields import (
-    Seat,
     cast_fields,
     corrected_bots,
     held_seats,
@@ -73,9 +72,7 @@ def show() -> None:
         return sidebar.spec(SceneSpec, cast=cast, agenda=agenda, coach_criteria=criteria)
 
     transcript, opened = open_run(form, lambda spec: with_tools(spec) | with_seats(spec))
-    is_chosen = jobs.take_chosen(
-        lambda name: start_from(form, _example(scene_presets()[name], held_seats(form)))
-    )
+    is_chosen = jobs.take_chosen(lambda name: start_from(form, _example(scene_presets()[name], form)))
     if suggested := st.session_state.pop("suggested cast", None):
         replace(form, form.keyed(numbered(suggested)))
     with st.sidebar:
@@ -125,14 +122,14 @@ def show() -> None:
         jobs.show_jobs()
 
 
-def _example(preset: dict[str, Any], held: list[Seat]) -> dict[str, Any]:
+def _example(preset: dict[str, Any], form: Form) -> dict[str, Any]:
     """A bot's seat goes to the person's bot if they have named one, and else to a model."""
-    theirs = next((seat for seat in held if seat["played_by"] == "bot" and seat["base_url"]), {})
+    theirs = next((seat for seat in held_seats(form) if seat["played_by"] == "bot" and seat["base_url"]), {})
     taken_by = {field: theirs[field] for field in ("base_url", "bot_model") if theirs}
     if not (theirs or setting("CAMEL_BOT")):
         taken_by = {"played_by": "model"}
     seats = [seat | taken_by if seat["played_by"] == "bot" else seat for seat in map(seat_of, preset["cast"])]
-    return {"goal": "", "files": [], **values_of(preset), **numbered(seats)}
+    return with_own_files({"goal": "", **values_of(preset), **numbered(seats)}, form.held("files"))
 
 
 def _suggest_a_cast(form: Form, sidebar: Sidebar) -> None:

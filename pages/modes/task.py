@@ -83,9 +83,7 @@ def show() -> None:
         st.rerun()
 
     transcript, opened = open_run(form, fields_of)
-    is_chosen = jobs.take_chosen(
-        lambda name: start_from(form, {"files": [], **(sample_presets() | PRESETS)[name]})
-    )
+    is_chosen = jobs.take_chosen(lambda name: use_preset((sample_presets() | PRESETS)[name]))
     if suggested := st.session_state.pop("suggested", None):
         replace(form, form.keyed(suggested))
     with st.sidebar:

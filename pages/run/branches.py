@@ -17,9 +17,9 @@ def _family(transcript: Transcript) -> dict[str, str]:
 
 
 def offer_branches(transcript: Transcript) -> None:
-    labels, key = _family(transcript), f"branch-{transcript.id}"
-    if len(labels) < 2:
+    if len(labels := _family(transcript)) < 2:
         return
+    key = f"branch-{transcript.id}-{transcript.stop_reason}"  # the browser would keep the old label
     at = list(labels).index(transcript.id)
     chosen = st.selectbox("Branch", labels, at, labels.__getitem__, key=key, label_visibility="collapsed")
     if chosen != transcript.id:

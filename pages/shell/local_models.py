@@ -21,8 +21,8 @@ def _follow() -> None:
     if not installer.is_needed:
         st.caption("llama.cpp is installed.")
     elif installer.failure:
+        st.button("Install llama.cpp again", on_click=installer.begin, width="stretch")
         st.error(literal(installer.failure))
-        st.button("Install it again", on_click=installer.begin)
     else:
         text, share = installer.progress()
         st.progress(share or 0.0, f"{text}. A run will wait for it.")

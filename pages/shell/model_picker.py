@@ -30,10 +30,6 @@ _SOURCES = {
     "ollama": "Ollama",
     "other": "Azure, Bedrock, Groq, Mistral and others",
 }
-_STAND_INS = (
-    f"If it cannot be had, {FALLBACK.title} ({FALLBACK.download}) stands in, "
-    f"or else {LAST_RESORT.title} ({LAST_RESORT.download})."
-)
 _EXAMPLES = {
     "local": "OWNER/REPOSITORY, or a path",
     **EXAMPLES,
@@ -104,14 +100,15 @@ class ModelPicker:
                 "origin": "page",
             }
         first = (name.partition(":")[0] for name in _at_hand())
-        source = form.select("source", "Model", {name: _SOURCES[name] for name in (*first, *_SOURCES)})
+        sources = {name: _SOURCES[name] for name in (*first, *_SOURCES)}
+        source = form.select("source", "Model", sources, on_change=_swap_an_offered_name, args=(form,))
         if not speaker and (source or "local").startswith("local"):
             show_installation()
         if source not in _EXAMPLES:
-            if not source and is_in_sight():
-                st.caption(f"The first Start downloads {RECOMMENDED.download}.", help=_STAND_INS)
             return {"name": source, "origin": "page"}
         name = form.text("name", "Model name", placeholder=_EXAMPLES[source])
+        if name != form.defaults["name"]:  # or it would go to whichever source is at hand next time
+            remembered.remember({form.key("source"): source})
         if source == "other":
             if is_in_sight():
                 st.caption("Its key and address come from that provider's usual environment variables.")
@@ -121,8 +118,6 @@ class ModelPicker:
             if is_in_sight():
                 offer_the_size(name.strip(), form.key("size"))
             return choice
-        if is_in_sight() and (why := _at_hand().get(choice["name"])):
-            st.caption(literal(why))
         choice |= _place(form, source)
         if is_in_sight():
             hint = "It also lists the server's models, with or without a name."
@@ -170,6 +165,25 @@ class ModelPicker:
             st.caption(literal(f"With settings of their own: {', '.join(map(speakers.__getitem__, own))}."))
         settings = {"max_tokens": cap, "seed": seed, "small_steps": small_steps}
         return {"default": {**default, "window": window}, "speakers": own, **settings}
+
+
+def _swap_an_offered_name(form: Form) -> None:
+    offered = dict(name.split(":", 1) for name in _at_hand())
+    if form.held("name") in ("", *offered.values()):
+        form.fill({"name": offered.get(form.held("source"), "")})
+
+
+def what_start_means(name: str) -> str:
+    """What a person should know before they start on a model that they may not have chosen."""
+    if name in _at_hand():
+        return f"It will run on {name}. {_at_hand()[name]} Another can be chosen under Model."
+    if name or session.is_shared():
+        return ""
+    return (
+        f"The first Start downloads {RECOMMENDED.title} ({RECOMMENDED.download}). If that cannot be had, "
+        f"{FALLBACK.title} ({FALLBACK.download}) stands in, "
+        f"or else {LAST_RESORT.title} ({LAST_RESORT.download})."
+    )
 
 
 def _place(form: Form, provider: str) -> dict[str, Any]:

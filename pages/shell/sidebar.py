@@ -14,8 +14,8 @@ from pages.shell import launching
 from pages.shell.drafts import keep_drafts
 from pages.shell.form import Form, fold
 from pages.shell.keys import ask_for_keys
-from pages.shell.model_picker import ModelPicker, built
-from pages.shell.notices import plain_errors
+from pages.shell.model_picker import ModelPicker, built, what_start_means
+from pages.shell.notices import literal, plain_errors
 from pages.shell.prompt_editor import edit_prompts, overrides_of
 from pages.shell.restoring import CARRIED, Opened, note_that_nothing_is_open, offer_to_put_back
 
@@ -32,8 +32,9 @@ class Sidebar:
         self._model_fields: dict[str, Any] = {}
         # What a page's own fields change in the open run.
         self.own_changes: dict[str, Any] = {}
-        self.started = bool(start_label) and _start_button(start_label, width="stretch", key="start")
-        self.alerts = st.container()
+        with st.container(key="start", gap="xsmall"):
+            self.started = bool(start_label) and _start_button(start_label, width="stretch")
+            self.alerts = st.container()
         with self.alerts:
             offer_to_put_back(form)
 
@@ -121,9 +122,15 @@ class Sidebar:
             with self.alerts, plain_errors():
                 launching.start(make_spec())
 
+    def say_what_start_means(self) -> None:
+        with st.container():
+            if note := what_start_means(self._model["name"]):
+                st.caption(literal(note))
+
     def invite(self, first_step: str, at_once: bool = False) -> None:
         """For a page with no run."""
         st.write(first_step)
+        self.say_what_start_means()
         if start_where_the_sidebar_is_closed() or at_once:
             launching.latest().is_an_example = at_once
             with plain_errors():

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import ends_as, field, fill, press, run_id, settle, start
+from camel_core.models.examples import EXAMPLES
+from tests.browser.actions import choose, ends_as, field, fill, press, run_id, settle, start
+from tests.support.app import running_app
 
 # Where .ci/run puts it.
 AXE = Path(sys.prefix, "axe/node_modules/axe-core/axe.min.js")
@@ -43,8 +45,21 @@ def test_a_card_loses_nothing_that_was_typed(page, server):
     fill(page, "Turn limit", 1)
     press(page, "Classic role-play")
     ends_as(page, "Turn limit")
+    expect(page.get_by_role("button", name="Put back my")).to_be_in_viewport()
     press(page, "Put back my earlier settings")
     expect(field(page, "Task")).to_have_value("My own task.")
+
+
+def test_a_key_is_offered_with_a_warning_and_its_name_goes_to_no_other_source(browser, tmp_path):
+    with running_app(tmp_path, ANTHROPIC_API_KEY="never used") as url:
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        page.goto(url)
+        expect(page.get_by_text("may charge for it")).to_be_in_viewport()
+        page.get_by_test_id("stExpandSidebarButton").click()
+        expect(field(page, "Model name")).to_have_value(EXAMPLES["anthropic"])
+        choose(page, "Model", "Ollama")
+        expect(field(page, "Model name")).to_have_value("")
+        page.close()
 
 
 def test_there_is_one_start_and_on_a_phone_the_run_is_not_covered(page, server):

@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -66,6 +67,7 @@ def test_edit_a_message_and_compare_the_branches(page, server):
     expect(page.locator(".assistant").first).to_contain_text("Claim the oven.")
     ends_as(page, "Turn limit")
     expect(page.get_by_role("combobox", name="Branch", exact=True)).to_be_in_viewport()
+    expect(page.get_by_role("combobox", name="Branch", exact=True)).to_have_value(re.compile("turn limit"))
     choose(page, "Compare with", "Original")
     expect(page.get_by_text("The first 2 messages are the same.")).to_be_visible()
     choose(page, "Branch", "Original")

@@ -14,7 +14,6 @@ from tests.support.judges import looking_for
 def scene(page, server):
     server.parts.update(
         {
-            "You judge": looking_for(candidate="nothing that is said"),
             "You coach": "Give an example.",
             "You report": json.dumps({"positions": [], "disagreements": []}),
             "in a conversation with": "What about shelf {n}?",
@@ -26,7 +25,9 @@ def scene(page, server):
     settle(page)
 
     def from_preset(name):
+        before = field(page, "Situation").input_value()
         choose(page, "Preset", name)
+        expect(field(page, "Situation")).not_to_have_value(before)
         settle(page)
 
     return from_preset
@@ -39,6 +40,7 @@ def say(page, text):
 
 
 def test_a_rehearsal_outlives_a_reload_and_an_answer_is_retried(page, scene, store, server):
+    server.parts["You judge"] = looking_for(candidate="nothing that is said")
     scene("Job interview")
     start(page, 1)
     expect(page.get_by_placeholder("Your turn as Candidate")).to_be_visible()

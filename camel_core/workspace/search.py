@@ -85,8 +85,8 @@ class Index:
         return list(dict.fromkeys(hit.passage for hit in self.hits(query, count * 20)))[:count]
 
     def lacks(self, query: str) -> list[str]:
-        """The query's words that no passage has."""
-        words = dict.fromkeys(re.findall(r"\w+", query))
+        """The query's words that no passage has. The one after "how", as in "how long", only asks."""
+        words = dict.fromkeys(re.findall(r"\w+", re.sub(r"(?i)\bhow \w+", "", query)))
         return [
             word for word in words if any(term not in self._frequency for term in self.language.terms(word))
         ]

@@ -63,3 +63,8 @@ def test_the_reranker_finds_an_answer_in_other_words_and_knows_a_gap(monkeypatch
     assert model, why
     assert "eight weeks" in candidates(question, index, model)[0].sentence
     assert candidates("Who won the cup final?", index, model) == []
+
+
+def test_a_questions_own_words_are_not_missed_in_the_files():
+    index = index_of([Attachment.of("a.txt", b"The crossing takes 45 minutes.")])
+    assert index.lacks("How long does the night crossing take?") == ["night"]

@@ -29,13 +29,11 @@ def serving(command: list[str], health: str, **environment: str) -> Iterator[Non
                 time.sleep(0.02)
             yield
         finally:
-            for one in (
-                [*psutil.Process(process.pid).children(recursive=True), process]
-                if process.poll() is None
-                else ()
-            ):
-                with suppress(psutil.Error):
-                    one.kill()
+            with suppress(psutil.NoSuchProcess):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    with suppress(psutil.NoSuchProcess):
+                        child.kill()
+            process.kill()
 
 
 def _answers(url: str) -> bool:

@@ -95,6 +95,9 @@ def set_up(extras: str) -> None:
     LLAMA_FOLDER.mkdir(exist_ok=True)
     stamp.write_text(version)
     unfinished.unlink()
+    if sys.dont_write_bytecode:  # uv compiles nothing, so every start would take twice as long
+        folders, quiet = [VENV / "lib", ROOT / "camel_core", ROOT / "pages"], subprocess.DEVNULL
+        subprocess.Popen([PYTHON, "-m", "compileall", "-qq", *folders], stdout=quiet, stderr=quiet)
 
 
 def main(arguments: list[str]) -> int:

@@ -10,6 +10,7 @@ import bootstrap
 from camel_core import StudioError
 from camel_core.errors import Stopped
 from camel_core.models.local.install import PACKAGE, Installer, requirement
+from tests.support.command import wait_until
 from tests.support.wheels import empty_environment, publish
 
 VERSION = requirement().partition("==")[2]
@@ -60,6 +61,16 @@ def test_a_set_up_that_was_killed_is_done_again_in_full(tmp_path, monkeypatch):
     for _ in range(2):
         bootstrap.set_up("all")
     assert asked == [False, True]
+
+
+def test_packages_are_compiled_where_python_would_not_keep_the_result(tmp_path, monkeypatch):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "fig.py").touch()
+    for name, value in {"VENV": tmp_path, "LLAMA_FOLDER": tmp_path, "install": lambda *_: None}.items():
+        monkeypatch.setattr(bootstrap, name, value)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    bootstrap.set_up("all")
+    assert wait_until(lambda: list(tmp_path.glob("lib/__pycache__/fig.*.pyc")))
 
 
 def test_a_ready_made_wheel_spares_the_compiler_and_a_run_waits_or_stops(tmp_path, installer):

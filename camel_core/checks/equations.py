@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from camel_core.checks.measures import are_mixed
 from camel_core.checks.numbers import NUMBER, digits_of
+from camel_core.workspace.measures import are_mixed
 
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’])+"
 _SYMBOL = r"(?:k[gm]|[cm]m|m[lg]|min|lbs?|oz|ft)\b"

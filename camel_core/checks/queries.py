@@ -22,6 +22,7 @@ MOST_COMPARED = 12
 _AGGREGATES = {
     "SUM": ("a total", r"\b(?:sum|total) ?\("),
     "AVG": ("an average", r"\bavg ?\(|/"),
+    "MEDIAN": ("a median", r"\bmedian ?\(|\border by\b"),
     "COUNT": ("a count", r"\b(?:count|sum) ?\("),
     "MAX": ("the highest", r"\bmax ?\(|\bdesc\b"),
     "MIN": ("the lowest", r"\bmin ?\(|\border by\b(?!.*\bdesc\b)"),
@@ -82,12 +83,14 @@ def _gives(answer: str, result: ToolResult, question: str) -> bool:
 def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> Check:
     """A model that `may_interpret` can filter by a value for which the question has other words."""
     question, sql, meant = link.question, str(result.arguments["query"]), meanings(link)
+    link = next((one for one in link.rivals if one.table.name in _plain(sql)), link)
     if not result.ok:
         return unmet(BY, question, f"The query failed: {shorten(result.output, 300)}")
     if not (citations := rows_cited(result)):
         return unmet(BY, question, "The query reads no table.")
     unasked = [f"The query filters on {one}, which the question does not." for one in _unasked(link, sql)]
-    interprets = may_interpret and bool(meant.ignored)
+    is_on_offer = any(_plain(sql) == _plain(one) for one in meant.queries)
+    interprets = is_on_offer or (may_interpret and bool(meant.ignored))
     faults = [*(() if interprets else unasked), *_omissions(link, sql, result.output)]
     what, signs = _AGGREGATES.get(meant.aggregate, ("", ""))
     if not re.search(rf"(?i){signs}", sql):
@@ -97,7 +100,7 @@ def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> 
     if all(cell is None for row in result.details["rows"] for cell in row):
         return unmet(BY, question, NO_ROWS).but(citations=citations)
     doubts = unasked
-    if not any(_plain(sql) == _plain(one) for one in meant.queries) and not may_interpret:
+    if not (is_on_offer or may_interpret):
         doubts.append("The query is not one that the question's words call for.")
     if may_interpret and not unasked:
         doubts += [
@@ -108,7 +111,7 @@ def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> 
     if not may_interpret:
         if meant.unnamed_measure:
             doubts.append("The question names no column to measure, so the query chose one.")
-        elif len(meant.queries) > 1:
+        elif len(meant.queries) > 1 or link.is_bound_guessed:
             doubts.append("The question can be read in more than one way, and the query took one.")
         if link.guesses:
             doubts.append(

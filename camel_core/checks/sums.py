@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from camel_core.checks.equations import Equation, Reading
-from camel_core.checks.measures import are_mixed, measure_of, unit_name
 from camel_core.tools.calculator import calculate
 from camel_core.tools.tool import ToolFailure
+from camel_core.workspace.measures import are_mixed, measure_of, unit_name
 
 # Between units that we have no words for, and between coins and their currency.
 _FACTORS = (7, 10, 12, 16, 24, 60, 100, 1000, 3600, 10**6, 10**9)

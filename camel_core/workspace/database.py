@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import statistics
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -39,6 +40,14 @@ class Rows:
     read: set[tuple[str, str]]
 
 
+class _Median(list[Any]):
+    step = list.append
+
+    def finalize(self) -> float | None:
+        numbers = [one for one in self if isinstance(one, int | float)]
+        return statistics.median(numbers) if numbers else None
+
+
 class Database:
     def __init__(self, tables: Sequence[Table]) -> None:
         names = unique(table.name for table in tables)
@@ -47,6 +56,7 @@ class Database:
         # The authorizer is only asked about a statement that is prepared anew.
         self._connection = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
         self._connection.create_collation("ANYCASE", _compare)
+        self._connection.create_aggregate("median", 1, _Median)  # type: ignore[arg-type]
         for table in self.tables:
             self._load(table)
         self._connection.commit()

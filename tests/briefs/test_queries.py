@@ -3,6 +3,7 @@
 import pytest
 
 from camel_core.checks.queries import check_queries
+from camel_core.log.attachments import Attachment
 from camel_core.log.events import ToolResult
 from camel_core.tools.query import query_tool
 from camel_core.tools.tool import ToolContext
@@ -43,11 +44,54 @@ DATABASE = database_of([SALES])
         ("What percentage of the sales are in Hill?", [(50,)]),
         ("When was the last sale in Hill?", [("2030-07-01",)]),
         ("What is the revenue of order id 3?", [(400,)]),
+        ("What is the median revenue for Hill?", [(300,)]),
+        ("the town with the highest total of units", [("Hill", 16)]),
+        ("Tell me the product that had the lowest total revenue.", [("Kettle", 150)]),
+        ("What is the highest revenue in each town?", [("Hill", 400), ("North Quay", 100), ("Vale", 90)]),
+        ("Total revenue between July and January?", [(450,)]),
+        ("Where did we earn the most?", [("Hill", 750)]),
+        ("How many sales had a revenue of over three hundred?", [(1,)]),
+        ("How many sales had a revenue under eighty-five?", [(2,)]),
+        ("How many sales came to more than 0.2k?", [(2,)]),
     ],
 )
 def test_the_likeliest_meaning_is_the_right_one(question, rows):
     queries = meanings(link(question, DATABASE)).queries
     assert DATABASE.query(queries[0]).rows == rows, queries
+
+
+TRIPS = database_of(
+    [
+        Attachment.of(
+            "trips.csv",
+            b"Ref,Driver,Passengers,Delay (minutes),Load kg\n"
+            b"T1,Ada,4,20,900\nT2,Bo,30,45,0.4\nT3,Bo,6,130,20\n",
+        ),
+        Attachment.of("exams.csv", b"Level,Score\nLow,7000\nHigh,9000\nHigh,9500\n"),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("How many trips were more than half an hour late?", [(2,)]),
+        ("How many trips had a delay of over 2 hours?", [(1,)]),
+        ("How many trips had a delay between 1 and 3 hours?", [(1,)]),
+        ("How many trips carried under 500 grams?", [(1,)]),
+        ("How many kilos did Bo take?", [(20.4,)]),
+        ("How many people did Bo take?", [(36,)]),
+        ("Who took the most passengers?", [("Bo", 36)]),
+        ("How many got at least 8,000?", [(2,)]),
+    ],
+)
+def test_units_and_sizes_say_which_column_is_meant(question, rows):
+    assert [TRIPS.query(query).rows for query in meanings(link(question, TRIPS)).queries] == [rows]
+
+
+def test_a_question_that_names_no_table_may_be_about_any():
+    queries = meanings(link("How many rows are there?", TRIPS)).queries
+    assert queries == ["SELECT COUNT(*) FROM trips", "SELECT COUNT(*) FROM exams"]
 
 
 @pytest.mark.parametrize(
@@ -99,6 +143,17 @@ def test_a_right_query_is_the_evidence():
     (citation,) = check.citations
     assert (check.status, citation.file, citation.query) == ("met", "sales.csv", HILL)
     assert "750" in citation.context and citation.quote in SALES.data.decode()
+
+
+@pytest.mark.parametrize(
+    ("question", "query"),
+    [
+        ("What share went through the till?", "SELECT 100.0 * SUM(paid = 'yes') / COUNT(*) FROM sales"),
+        ("How many sales were over 200?", "SELECT COUNT(*) FROM sales WHERE revenue > 200"),
+    ],
+)
+def test_a_guess_at_a_value_or_a_column_is_given_but_never_met(question, query):
+    assert checked(question, query).status == "unchecked"
 
 
 def test_words_that_the_query_passes_over_leave_it_unchecked():

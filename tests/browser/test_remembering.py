@@ -192,7 +192,7 @@ def test_an_imported_runs_server_and_tools_reach_the_sidebar_only_with_consent(p
     page.get_by_text("How they work").click()
     expect(field(page, "Task")).to_have_value(spec.task)
     expect(field(page, "Server address")).to_have_value("")
-    tool = page.get_by_test_id("stSidebar").get_by_text("web_search")
+    tool = page.get_by_test_id("stSidebar").get_by_text("Web search")
     expect(tool).to_have_count(0)
     page.get_by_text("This run came from a file").click()
     expect(field(page, "Server address")).to_have_value(server.url)

@@ -5,6 +5,7 @@ import threading
 
 from playwright.sync_api import expect
 
+from camel_core.log.wording import plain_name
 from tests.browser.actions import choose, download, ends_as, field, fill, press, run_id, settle, start
 from tests.support.app import running_app
 from tests.support.command import wait_until
@@ -186,7 +187,7 @@ def test_asking_before_a_tool_runs_can_be_set_in_mid_chat_and_in_mid_answer(page
     press(page, "Allow")
     expect(page.locator(".assistant").last).to_contain_text("Two.")
     ends_as(page, "")
-    choose(page, "Ask me before running", "date_time")
+    choose(page, "Ask me before running", plain_name("date_time"))
     page.keyboard.press("Escape")
     expect(page.get_by_text("now has for: approvals")).to_be_visible()
     chat_box(page).fill("Again.")

@@ -47,7 +47,7 @@ def test_the_export_says_what_it_leaves_out_and_why_it_is_empty(page, tmp_path):
     bring_in(page)
     tab(page, "Export")
     expect(page.get_by_text("Left out as unfinished: 1 conversation (failed: 1).")).to_be_visible()
-    choose(page, "Format", "Preference pairs")
+    choose(page, "Format", "Preference pairs for TRL")
     expect(page.get_by_text("There is nothing to export")).to_be_visible()
     expect(page.get_by_role("button", name="Download")).to_be_disabled()
     choose(page, "Format", "Excel workbook")

@@ -3,13 +3,14 @@
 import calendar
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from camel_core.workspace.contents import Column, Table
 from camel_core.workspace.database import Database
+from camel_core.workspace.questions.figures import Figure, figure_at
 from camel_core.workspace.words import Language, language_of
 
 _TOKEN = re.compile(r"\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)+|[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
@@ -37,12 +38,12 @@ _MONTHS = {
     for number, name in enumerate(names)
     if name
 }
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _ORDINALS = ["first", "second", "third", "fourth"]
 _YES = {"yes", "y", "true", "ja", "oui", "sí"}
 _NO = {"no", "n", "false", "nein", "non"}
 _LONGEST_VALUE = 8
 _FEW_VALUES = 200
+_MOST_RIVALS = 2
 
 Values = dict[tuple[str, ...], list[tuple[Column, str]]]
 _values: WeakKeyDictionary[Database, dict[tuple[str, str], Values]] = WeakKeyDictionary()
@@ -70,7 +71,10 @@ class Link:
     loose: dict[int, str] = field(default_factory=dict)
     # The words that were taken for a name which they only resemble.
     guesses: list[str] = field(default_factory=list)
+    is_bound_guessed: bool = False
     matched: float = 0
+    # To the other tables that it says as much about.
+    rivals: list["Link"] = field(default_factory=list)
 
 
 def link(question: str, database: Database) -> Link:
@@ -80,8 +84,10 @@ def link(question: str, database: Database) -> Link:
     for table in database.tables:
         if (table.name, language.name) not in known:
             known[table.name, language.name] = _values_of(table, language)
-    links = (_Linker(question, one, language, known[one.name, language.name]).link for one in database.tables)
-    return max(links, key=lambda one: one.matched)
+    links = [_Linker(question, one, language, known[one.name, language.name]).link for one in database.tables]
+    best = max(links, key=lambda one: one.matched)
+    best.rivals = [one for one in links if one.matched == best.matched and one is not best][:_MOST_RIVALS]
+    return best
 
 
 def quoted(value: str) -> str:
@@ -119,6 +125,7 @@ class _Linker:
             for column, cell in holders:
                 self._cells[column][cell] = key
         self._found: list[tuple[int, int, list[tuple[Column, list[str]]]]] = []
+        self._is_out_of_range = False
         self._whole_names()
         title = _stems(f"{table.name} {table.where}", language)
         titled = {at for at in self._telling() if self._stems[at] in title}
@@ -129,7 +136,7 @@ class _Linker:
         self._bounds()
         self.link.filters.sort(key=lambda one: one.start)
         self.link.loose |= {self._tokens[at].start(): self._tokens[at][0] for at in self._telling()}
-        self.link.matched = len(self._tokens) - len(self._free) + bool(titled) / 2
+        self.link.matched = len(self._tokens) - len(self._free) + bool(titled) / 2 - self._is_out_of_range / 4
 
     def _telling(self) -> list[int]:
         return [at for at in sorted(self._free) if self._words[at] not in self._language.stop_words]
@@ -263,12 +270,14 @@ class _Linker:
             is_range = re.search(r"(?i)\b(?:between|from) $", self._before(first)) or len(found) == 1
             operator = self._operator(first, last) if len(found) == 1 else "="
             if operator != "=":
-                test = f"{operator} '{low if operator in ('<', '>=') else high}'"
+                test = f"{{0}} {operator} '{low if operator in ('<', '>=') else high}'"
+            elif is_range and low > high:  # over the turn of the year
+                test = f"({{0}} >= '{low}' OR {{0}} <= '{high}')"
             elif is_range:
-                test = f"= '{low}'" if low == high else f"BETWEEN '{low}' AND '{high}'"
+                test = f"{{0}} = '{low}'" if low == high else f"{{0}} BETWEEN '{low}' AND '{high}'"
             else:
-                test = f"IN ({', '.join(quoted(one[2]) for one in found)})"
-            conditions = tuple(f"strftime('{layout}', {column.name}) {test}" for column in dates)
+                test = f"{{0}} IN ({', '.join(quoted(one[2]) for one in found)})"
+            conditions = tuple(test.format(f"strftime('{layout}', {column.name})") for column in dates)
             literals = tuple(re.findall(r"'(.*?)'", test))
             self.link.filters.append(
                 Filter(self._text(first, last), conditions, literals, self._tokens[first].start())
@@ -309,41 +318,60 @@ class _Linker:
             ):
                 yield "%Y", at, at, word, word
 
-    def _number(self, at: int) -> str:
-        word = self._words[at] if at in self._free else ""
-        if word in _SMALL:
-            return str(_SMALL.index(word))
-        digits = re.sub(r",(?=\d{3}\b)", "", word).replace(",", ".")
-        sign = "-" * self._before(at).endswith((" -", " −")) if word else ""
-        return sign + digits if re.fullmatch(r"\d+(?:\.\d+)?", digits) else ""
+    def _figure(self, at: int) -> Figure | None:
+        return figure_at(self._question, self._tokens[at].start()) if at in self._free else None
+
+    def _token_ending(self, end: int) -> int:
+        return max(at for at, token in enumerate(self._tokens) if token.start() < end)
 
     def _bounds(self) -> None:
         numeric = [column for column in self.link.table.columns if column.kind == "number"]
-        for at in range(len(self._tokens)):
-            if not (numeric and (number := self._number(at))) or is_a_rank(self._question, self._tokens[at]):
+        for at, token in enumerate(self._tokens):
+            if not (numeric and (figure := self._figure(at))) or is_a_rank(self._question, token):
                 continue
-            last, literals = at, [number]
-            if between := re.search(r"(?i)\b(?:between|from)\W*$", self._before(at)) and self._number(at + 2):
-                last, test = at + 2, f"BETWEEN {number} AND {between}"
-                literals.append(between)
-            elif (operator := self._operator(at, at)) != "=" or not self._words[at].isalpha():
-                test = f"{operator} {number}"
+            figures, last = [figure], self._token_ending(figure.end)
+            is_range = re.search(r"(?i)\b(?:between|from)\W*$", self._before(at))
+            if is_range and (upper := self._figure(self._token_ending(figure.end_of_unit) + 2)):
+                figures = [replace(figure, unit=figure.unit or upper.unit), upper]
+                last, test = self._token_ending(upper.end), "BETWEEN {} AND {}"
+            elif (operator := self._operator(at, last)) != "=" or not figure.is_spelled:
+                test = f"{operator} {{}}"
             else:  # "any one order"
                 continue
             self._free -= set(range(at, last + 1))
-            start, end = self._tokens[at].start(), self._tokens[last].end()
-            named = {place: column for place, column in self.link.named.items() if column in numeric}
-            # A unit after the figure names its column, and else the name just before it does.
-            place = min(
-                named,
-                key=lambda one: one - end if end < one <= end + 10 else 20 + abs(start - one),
-                default=0,
-            )
-            columns = [named[place]] if named and abs(start - place) < 40 else numeric
-            if len(set(named.values())) > 1:
-                del self.link.named[place]
-            conditions = tuple(f"{column.name} {test}" for column in columns)
-            self.link.filters.append(Filter(self._text(at, last), conditions, tuple(literals), start))
+            columns = self._bounded(numeric, figures, token.start(), self._tokens[last].end())
+            values = [[one.for_column(column) for one in figures] for column in columns]
+            conditions = [
+                f"{one.name} {test.format(*some)}" for one, some in zip(columns, values, strict=True)
+            ]
+            literals = tuple(value for some in values for value in some)
+            self.link.filters.append(Filter(self._text(at, last), tuple(conditions), literals, token.start()))
+
+    def _bounded(self, numeric: list[Column], figures: list[Figure], start: int, end: int) -> list[Column]:
+        """A unit after the figure names its column, else the name just before it does, else its size."""
+        named = {place: column for place, column in self.link.named.items() if column in numeric}
+        place = min(
+            named, key=lambda one: one - end if end < one <= end + 10 else 20 + abs(start - one), default=0
+        )
+        if len(set(named.values())) > 1:
+            del self.link.named[place]
+        if in_its_unit := [one for one in numeric if figures[-1].unit_of(one)]:
+            if all(one.size for one in (figures[-1].unit, *map(figures[-1].unit_of, in_its_unit)) if one):
+                self._take(end, figures[-1].end_of_unit)
+            return [named[place]] if named.get(place) in in_its_unit else in_its_unit
+        if named and abs(start - place) < 40:
+            return [named[place]]
+        table = self.link.table
+
+        def spans(column: Column) -> bool:
+            at = table.columns.index(column)
+            cells = [cell for row in table.rows if isinstance(cell := row[at], int | float)]
+            return bool(cells) and min(cells) <= figures[0].value <= max(cells)
+
+        likely = list(filter(spans, numeric))
+        self.link.is_bound_guessed |= len(numeric) > 1
+        self._is_out_of_range |= not likely
+        return likely or numeric
 
 
 def is_a_rank(question: str, number: re.Match[str]) -> bool:

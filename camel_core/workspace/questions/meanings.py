@@ -1,10 +1,11 @@
 """The queries that a question about one table can mean. A small model chooses among them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from camel_core.workspace.contents import Column, Table
+from camel_core.workspace.measures import measure_of
 from camel_core.workspace.questions.cues import (
     A_RATE,
     ADDITIVE,
@@ -12,14 +13,22 @@ from camel_core.workspace.questions.cues import (
     CUES,
     EITHER,
     FILLER,
+    LABELS,
     MEASURES,
+    PEOPLE,
     QUANTITY,
     ROWS,
 )
-from camel_core.workspace.questions.linking import Link, is_a_rank
+from camel_core.workspace.questions.figures import unit_of
+from camel_core.workspace.questions.linking import Link, is_a_rank, quoted
 from camel_core.workspace.words import language_of
 
-MOST_QUERIES = 200
+MOST_QUERIES, FEW_VALUES = 200, 12
+_FOR_EACH = "per|by|each|every|pro|par|por"
+_ASKS_FOR_A_LABEL = re.compile(
+    r"(?i)\W*(?:who|where|when|which|(?:what(?:['’]s| is| was) )?the (?!\w+est )(?:\w+ ){1,2}"
+    r"(?:that|which|who|with)(?: \w+)? the (?:most|least|\w+est))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,18 @@ def measures_of(table: Table) -> list[Column]:
 
 
 def meanings(link: Link) -> Meanings:
-    return _Reader(link).meanings()
+    own = _Reader(link).meanings()
+    others = [query for rival in link.rivals for query in _Reader(rival).meanings().queries]
+    return replace(own, queries=[*own.queries, *others][:MOST_QUERIES])
+
+
+def _hinted_among(columns: list[Column], hints: dict[str, str], text: str) -> tuple[list[Column], set[int]]:
+    """With the places of the words that hint at them."""
+    for said, called in hints.items():
+        places = {one.start() for one in re.finditer(rf"(?i)\b(?:{said})\b", text)}
+        if places and (some := [one for one in columns if re.search(f"(?i){called}", one.heading)]):
+            return some, places
+    return [], set()
 
 
 class _Reader:
@@ -87,7 +107,9 @@ class _Reader:
             and not any(at in span for span in spans)
         }
         measures = [
-            cues[name].end() + 1 for name in ("average", "total") if name in cues and self.is_unhinted
+            cues[name].end() + 1
+            for name in ("average", "median", "total")
+            if name in cues and self.is_unhinted
         ]
         has_nouns = language_of(link.question).name == "german"
         unknown = [
@@ -95,7 +117,9 @@ class _Reader:
             for at, word in ignored.items()
             if at in measures or (at and word.istitle() and not has_nouns)
         ]
-        wanted = {tuple(re.findall(r"(?<=SELECT )(SUM|AVG|MAX|MIN|COUNT)\(", query)) for query in queries}
+        wanted = {
+            tuple(re.findall(r"(?<=SELECT )(SUM|AVG|MEDIAN|MAX|MIN|COUNT)\(", query)) for query in queries
+        }
         aggregate = "".join(wanted.pop()) if len(wanted) == 1 and "beyond" not in cues else ""
         return Meanings(
             list(dict.fromkeys(queries))[:MOST_QUERIES],
@@ -111,7 +135,7 @@ class _Reader:
         def rows(some: list[str]) -> str:
             return f"FROM {self.link.table.name}" + (f" WHERE {' AND '.join(some)}" if some else "")
 
-        if "{part}" in form:  # one filter is the part, and the others make the whole
+        if re.search(r"(?<!{){part}", form):  # one filter is the part, and the others make the whole
             return [
                 form.format(part=part, rows=rows([one for one in conditions if one != part]))
                 for part in reversed(conditions)
@@ -120,12 +144,9 @@ class _Reader:
         return [form.format(rows=rows([*conditions, *(f"{one} IS NOT NULL" for one in known if one != "2")]))]
 
     def _hinted(self) -> list[Column]:
-        for said, called in MEASURES.items():
-            found = list(re.finditer(rf"(?i)\b(?:{said})\b", self.text))
-            if found and (some := [one for one in self.numeric if re.search(f"(?i){called}", one.heading)]):
-                self.explained |= {one.start() for one in found}
-                return some
-        return []
+        columns, places = _hinted_among(self.numeric, MEASURES, self.text)
+        self.explained |= places
+        return columns
 
     def _measures(self) -> list[str]:
         hinted = self._hinted()
@@ -150,6 +171,11 @@ class _Reader:
         at, rows = self.link.table.columns.index(column), self.link.table.rows
         return len({row[at] for row in rows}) < len(rows)
 
+    def _is_a_serial(self, column: Column) -> bool:
+        at, rows = self.link.table.columns.index(column), self.link.table.rows
+        is_coded = all(re.search(r"\d$", str(row[at])) for row in rows[:20])
+        return column.kind == "text" and is_coded and not self._repeats(column)
+
     def _after(self, pattern: str) -> list[str]:
         """What is named just after these words, as SQL."""
         for found in re.finditer(rf"(?i)\b(?:{pattern})\s+", self.text):
@@ -169,7 +195,7 @@ class _Reader:
 
     def _counts(self, after: int) -> list[str]:
         """For "how many" or "most", by the noun that follows."""
-        noun = re.compile(r"(?i) +(?:(?:different|distinct|unique|of|the|our|total) +)*").match(
+        noun = re.compile(r"(?i) +(?:(?:different|distinct|unique|separate|of|the|our|total) +)*").match(
             self.text, after
         )
         start = noun.end() if noun else after
@@ -187,7 +213,11 @@ class _Reader:
             return ["COUNT(*)" if column.name in bounded else f"SUM({column.name})"]
         if column and self._repeats(column):
             distinct = f"COUNT(DISTINCT {column.name})"
-            return [distinct] if "distinct" in self.cues else [distinct, "COUNT(*)"]
+            return (
+                [distinct]
+                if "distinct" in self.cues
+                else [distinct, "COUNT(*)"][:: -1 if self.link.filters else 1]
+            )
         if column:
             return ["COUNT(*)"]
         if "distinct" in self.cues:
@@ -204,12 +234,24 @@ class _Reader:
         if start in self.link.loose:
             self.explained.add(start)
         quantities = [f"SUM({one.name})" for one in self.numeric if re.search(QUANTITY, one.name)]
+        if counted := self._counted(start):
+            return counted
         if is_named_rows or not (is_a_value or start in self.link.loose):
             return ["COUNT(*)"]
         return quantities if quantities and is_a_value and self._hinted() else ["COUNT(*)", *quantities]
 
+    def _counted(self, start: int) -> list[str]:
+        """What "how many kilos" or "how many people" adds up, where no column is called so."""
+        noun = self.link.loose.get(start, "")
+        if unit := measure_of(noun):
+            return [f"SUM({one.name})" for one in self.numeric if unit_of(one, unit.kind) == unit]
+        is_people = re.fullmatch(f"(?i){PEOPLE}", noun)
+        return [f"SUM({one.name})" for one in self.numeric if is_people and re.search(PEOPLE, one.name)]
+
     def _aggregates(self) -> list[str]:
         cues = self.cues
+        if "median" in cues:
+            return [f"MEDIAN({one})" for one in self._measures()]
         if "average" in cues:
             return [f"AVG({one})" for one in self._measures()]
         if "count" in cues:
@@ -226,12 +268,16 @@ class _Reader:
                 "SUM({part}) / COUNT(*)"
             ]
             return [f"SELECT 100.0 * {part} {{rows}}" for part in parts]
+        if "share" in cues and not self.stated and (parts := self._possible_parts()):
+            return [f"SELECT 100.0 * SUM({part}) / COUNT(*) {{rows}}" for part in parts]
         subject = self._after("which|what|top \\w+|welche\\w*|quel\\w*|qué")
-        if not subject and re.match(r"(?i)\W*(who|where|when|which)\b", self.text):
+        if not subject and _ASKS_FOR_A_LABEL.match(self.text):
             kind = "date" if re.match(r"(?i)\W*when", self.text) else "text"
             fixed = [one.column for one in self.link.filters]
             some = [one for one in self.link.table.columns if one.kind == kind and one not in fixed]
-            subject = [one.name for one in [one for one in some if one in self.named.values()] or some]
+            unnamed = [one for one in some if not self._is_a_serial(one)] or some
+            unnamed = _hinted_among(unnamed, LABELS, self.text)[0] or unnamed
+            subject = [one.name for one in [one for one in some if one in self.named.values()] or unnamed]
         if cue := cues.get("low") or cues.get("high"):
             return self._extremes(cue, subject, aggregates)
         if self.dates and (cue := cues.get("last") or cues.get("first")) and not aggregates:
@@ -246,7 +292,7 @@ class _Reader:
         compared = (
             compared if re.search(r"(?i)\b(?:compare|versus|vs|each|respectively)\b", self.text) else []
         )
-        if groups := self._after("per|by|each|every|pro|par|por") or compared:
+        if groups := self._after(_FOR_EACH) or compared:
             aggregates = aggregates or self._sums() or ["COUNT(*)"]
             return [f"SELECT {group}, {one} {{rows}} GROUP BY 1" for group in groups for one in aggregates]
         if aggregates:
@@ -256,7 +302,19 @@ class _Reader:
         ]
         if labels:
             return [f"SELECT DISTINCT {one} {{rows}}" for one in labels]
-        return [f"SELECT {name}({one}) {{rows}}" for one in self._measures() for name in ("SUM", "AVG")]
+        totals = [f"SELECT {one} {{rows}}" for one in self._sums()]
+        if re.search(r"(?i)\b(?:did|have|has)\b", self.text):  # "what did we spend", but "what does it cost"
+            return totals
+        return [*totals, *(f"SELECT AVG({one}) {{rows}}" for one in self._measures())]
+
+    def _possible_parts(self) -> list[str]:
+        """A share is of some value, even where the question has other words for it."""
+        parts = []
+        for at, column in enumerate(self.link.table.columns):
+            values = dict.fromkeys(row[at] for row in self.link.table.rows if row[at])
+            if column.kind == "text" and len(values) <= FEW_VALUES:
+                parts += [f"{column.name} = {quoted(str(one))}" for one in values]
+        return [part.replace("{", "{{").replace("}", "}}") for part in parts]
 
     def _extremes(self, cue: re.Match[str], subject: list[str], aggregates: list[str]) -> list[str]:
         is_low = cue is self.cues.get("low")
@@ -265,17 +323,21 @@ class _Reader:
         )
         self.explained |= {rank.start()} if rank else set()
         order = f"{'ASC' if is_low else 'DESC'} LIMIT {rank[0] if rank else 1}"
+        extreme = "MIN" if is_low else "MAX"
+        if not subject and (groups := self._after(_FOR_EACH)):
+            forms = product(groups, self._measures())
+            return [f"SELECT {group}, {extreme}({one}) {{rows}} GROUP BY 1" for group, one in forms]
         subject = subject or [
             one.name
-            for one in self.named.values()
-            if one.kind == "text" and not self.stated and not self.link.filters
+            for at, one in self.named.items()
+            if one.kind == "text" and (at < cue.start() or not (self.stated or self.link.filters))
         ]
         if not subject and re.match(r"(?i) (?:often|common|frequent|popular)", self.text[cue.end() :]):
             subject = [
                 one.name for one in self.link.table.columns if one.kind == "text" and self._repeats(one)
             ]
         if not subject:
-            return [f"SELECT {'MIN' if is_low else 'MAX'}({one}) {{rows}}" for one in self._measures()]
+            return [f"SELECT {extreme}({one}) {{rows}}" for one in self._measures()]
         is_single = re.search(r"(?i)\b(?:single|one|individual)\b", self.text) and not aggregates
         is_additive, may_add = re.fullmatch(ADDITIVE, cue[0]), re.fullmatch(EITHER, cue[0])
         rows = [] if aggregates or (is_additive and not is_single) else self._measures()

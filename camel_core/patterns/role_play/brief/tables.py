@@ -14,6 +14,7 @@ from camel_core.log.state import Work
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.brief.job import Job, SmallStep, paragraphs
 from camel_core.tools.query import query_tool, schema_of
+from camel_core.workspace.contents import Table
 from camel_core.workspace.database import database_of
 from camel_core.workspace.questions.linking import Link, link
 from camel_core.workspace.questions.meanings import Meanings, meanings
@@ -21,7 +22,14 @@ from camel_core.workspace.questions.meanings import Meanings, meanings
 _SQL = re.compile(
     r"(?is)```(?:sql\w*)?\s*((?:select|with)\b.*?)(?:```|$)|^\W*(select\b.*?\bfrom\b.*?)(?:;|\n\n|$)"
 )
-_AGGREGATES = {"sum": "total", "avg": "average", "max": "highest", "min": "lowest", "count": "number of"}
+_AGGREGATES = {
+    "sum": "total",
+    "avg": "average",
+    "median": "median",
+    "max": "highest",
+    "min": "lowest",
+    "count": "number of",
+}
 
 
 class TableQuestion(Job):
@@ -33,6 +41,10 @@ class TableQuestion(Job):
     def meant(self) -> Meanings:
         return meanings(self.link)
 
+    @property
+    def _tables(self) -> list[Table]:
+        return [one.table for one in (self.link, *self.link.rivals)]
+
     def unasked(self) -> Steps[Verdict | None]:
         """A small model would answer for some other value or column."""
         yield from ()
@@ -43,14 +55,15 @@ class TableQuestion(Job):
         filters = "; ".join(
             one.conditions[0] if len(one.conditions) == 1 else one.words for one in self.link.filters
         )
-        return self.prompts("brief/query", table=self.link.table.name, filters=filters or "nothing")
+        tables = " or ".join(one.name for one in self._tables)
+        return self.prompts("brief/query", table=tables, filters=filters or "nothing")
 
     def small_step(self, instruction: str) -> Steps[SmallStep]:
         yield from ()
         prompts, options = self.prompts, [] if self.meant.is_beyond else self.meant.queries
         examples = prompts.examples("brief/sql_examples", in_any_language=True)
         agent = CAMELAgent(prompts("brief/analyst"), role=self.spec.assistant, examples=examples)
-        request = prompts("brief/sql", schema=schema_of([self.link.table]), question=self.text)
+        request = prompts("brief/sql", schema=schema_of(self._tables), question=self.text)
         if self.faults:  # a model that takes no grammar has not seen the options
             request = paragraphs(request, prompts("act/retry", error=" ".join(self.faults)), *options[:3])
         choices = " | ".join(json.dumps(one, ensure_ascii=False) for one in options) or r"/SELECT [^\n`]+/"
@@ -89,7 +102,7 @@ def rows_text(result: ToolResult) -> str:
 def _named(column: str) -> str:
     if column.startswith(("100.0 *", "strftime")):
         return "per cent" if column[0] == "1" else "period"
-    found = re.fullmatch(r"(?i)(sum|avg|max|min|count)\((.*)\)", column)
+    found = re.fullmatch(r"(?i)(sum|avg|median|max|min|count)\((.*)\)", column)
     words = f"{_AGGREGATES[found[1].lower()]} {found[2].replace('*', 'rows')}" if found else column
     return literal(words.replace("DISTINCT", "different").replace("_", " "))
 

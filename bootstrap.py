@@ -20,7 +20,7 @@ PYTHON = str(BIN / "python")
 # All but llama.cpp, which the app installs behind its page once it finds this folder.
 EXTRAS = "weights,google,anthropic,ollama,search"
 LLAMA_FOLDER = VENV / "llama-build"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # uv reads none of pip's settings. Each one's variable for uv, and what parts its values there.
 FOR_UV = {
     "index-url": ("UV_INDEX_URL", " "),

@@ -26,6 +26,7 @@ def model(tiny_model):
         pytest.skip("llama-server is not installed")
     file, port = gguf_file(tiny_model.removeprefix("local:"), lambda *_: None), free_port()
     options = f"--host 127.0.0.1 --port {port} --ctx-size {WINDOW} --parallel 1 --threads 1 --offline".split()
+    options += ["--flash-attn", "off"]
 
     def is_up():
         assert server.poll() is None

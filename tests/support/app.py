@@ -7,6 +7,7 @@ import subprocess
 import urllib.request
 from contextlib import contextmanager
 
+from bootstrap import BROWSERS
 from tests.support.command import spawn, wait_until
 
 # Chromium's own background traffic is turned off, and it can resolve no name but ours.
@@ -19,7 +20,7 @@ FLAGS = [
 
 
 def chromium(playwright):
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     return playwright.chromium.launch(executable_path=found, args=FLAGS)
 
 

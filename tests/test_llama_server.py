@@ -15,7 +15,7 @@ from tests.support.app import free_port
 from tests.support.command import wait_until
 
 pytestmark = pytest.mark.xdist_group("llama")
-WINDOW = 1024
+WINDOW = 512
 # Where .ci/run puts conda-forge's build, and then wherever the developer has it.
 PLACES = os.pathsep.join([str(Path(sys.prefix, "llama.cpp", "bin")), os.environ["PATH"]])
 
@@ -26,7 +26,6 @@ def model(tiny_model):
         pytest.skip("llama-server is not installed")
     file, port = gguf_file(tiny_model.removeprefix("local:"), lambda *_: None), free_port()
     options = f"--host 127.0.0.1 --port {port} --ctx-size {WINDOW} --parallel 1 --threads 1 --offline".split()
-    options += ["--flash-attn", "off"]
 
     def is_up():
         assert server.poll() is None
@@ -57,7 +56,7 @@ def test_a_tool_call(cli, model):
 
 def test_an_overflow_teaches_the_window(cli, model):
     def words(start):
-        return " ".join(str(number) for number in range(start, start + 110))
+        return " ".join(str(number) for number in range(start, start + 45))
 
     options = "--max-tokens", 8, *model
     record = cli("tools", f"Remember {words(100)}", "--tool", "set_room_color", *options).record

@@ -13,7 +13,7 @@ from camel_core.store.selection import KINDS_OF_DONE, Figures, Selection, counte
 from camel_core.store.summaries import Summary
 from camel_core.text import plural, shorten
 from pages.batch.charts import show_charts, show_comparison
-from pages.batch.export import EXPORT_DEFAULTS, show_export
+from pages.batch.export import show_export
 from pages.batch.listing import facts
 from pages.batch.report import Judge, show_report
 from pages.run.branches import show_side_by_side
@@ -27,7 +27,7 @@ _FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for 
 
 
 def explore(batch: Batch, judge: Judge) -> None:
-    form = Form(f"explorer:{batch.id}", {"text": "", "reasons": [], "page": 1, **EXPORT_DEFAULTS})
+    form = Form(f"explorer:{batch.id}", {"text": "", "reasons": [], "page": 1, "merged": []})
     selection = _filters(batch, form)
     figures = selection.figures()
     st.caption(f"{figures.count:,} of {plural(batch.size, 'conversation')}")

@@ -19,15 +19,7 @@ from pages.shell.notices import download, literal, plain_errors
 if TYPE_CHECKING:
     from camel_core.batches.datasets.dataset import Dataset
 
-EXPORT_DEFAULTS = {
-    "format": "chat",
-    "merged": [],
-    "dedupe": False,
-    "plain": False,
-    "own_columns": True,
-    "split": False,
-    "share": 20,
-}
+_SHAPE = {"format": "chat", "dedupe": False, "plain": False, "own_columns": True, "split": False, "share": 20}
 _READY = "datasets:ready"
 
 
@@ -58,11 +50,12 @@ def show_export(selection: Selection, figures: Figures, form: Form) -> None:
 def _fields(selection: Selection, form: Form) -> "Dataset":
     from camel_core.batches.datasets.dataset import Dataset
 
+    shape = Form("export", _SHAPE, lasting=True)  # the same for every batch
     others = {one.id: one for one in stored_batches(session.store()) if one.id != selection.batch.id}
     form.fill({"merged": [key for key in form.held("merged") if key in others]})
     left, right = st.columns(2, gap="medium")
     with left:
-        name = form.select("format", "Format", {key: one.title for key, one in FORMATS.items()})
+        name = shape.select("format", "Format", {key: one.title for key, one in FORMATS.items()})
         titles = {key: f"{one.name} · {facts(one)}" for key, one in others.items()}
         merged = form.field(
             st.multiselect,
@@ -74,14 +67,14 @@ def _fields(selection: Selection, form: Form) -> "Dataset":
         )
         least = form.number("min_score", "Lowest score, in percent", 0, 100, step=10, placeholder="Any")
     with right:
-        dedupe = form.toggle("dedupe", "Drop near-duplicates")
+        dedupe = shape.toggle("dedupe", "Drop near-duplicates")
         has_labels = name not in ("alpaca", "camel", "records")
-        plain = has_labels and form.toggle("plain", "Leave out labels such as “Solution:”")
-        own_columns = FORMATS[name].takes_metadata and form.toggle(
+        plain = has_labels and shape.toggle("plain", "Leave out labels such as “Solution:”")
+        own_columns = FORMATS[name].takes_metadata and shape.toggle(
             "own_columns", "Keep the sheet's own columns"
         )
-        is_split = form.toggle("split", "Split into a train and a test set", help="No task is on both sides.")
-        share = form.number("share", "Test set, in percent", 1, 99, step=5) / 100 if is_split else 0
+        is_split = shape.toggle("split", "Split into a train and a test set", help="No task is on both sides.")
+        share = shape.number("share", "Test set, in percent", 1, 99, step=5) / 100 if is_split else 0
     batches = [selection.batch, *map(others.__getitem__, merged)]
     selections = [replace(selection, batch=one, min_score=least and least / 100) for one in batches]
     return Dataset(selections, name, dedupe, share, plain, own_columns)

@@ -103,3 +103,14 @@ def test_axe_finds_nothing_serious(page, server, scheme):
     start(page, 1)
     ends_as(page, "Turn limit")
     assert faults() == []
+    for title in ("Tools", "Roles", "Reflection", "Datasets", "History"):
+        page.get_by_role("link", name=title).click()
+        expect(page.get_by_role("heading", level=1)).to_contain_text(title[:4])
+        settle(page)
+        assert faults() == [], title
+    server.parts[""] = "What about shelf {n}?"
+    for title in ("Answer from my documents", "Hear a panel"):
+        page.goto("/")
+        press(page, title)
+        ends_as(page, "")
+        assert faults() == [], title

@@ -53,6 +53,10 @@ def test_the_export_says_what_it_leaves_out_and_why_it_is_empty(page, tmp_path):
     choose(page, "Format", "Excel workbook")
     expect(page.get_by_role("button", name="Download")).to_be_enabled()
     settle(page)
+    page.reload()
+    tab(page, "Export")
+    expect(page.get_by_role("button", name="Download")).to_be_enabled()
+    settle(page)
     with page.expect_download() as waiting:
         press(page, "Download")
     waiting.value.save_as(tmp_path / "o.xlsx")

@@ -1,5 +1,7 @@
 """Guessing tokens from the prompt, and beginning a brief's steps ahead of their turn."""
 
+import time
+
 import pytest
 
 from camel_core import chat_model
@@ -69,7 +71,9 @@ def brief(model, background=False):
 
 
 def test_a_briefs_questions_share_their_passes_and_are_logged_in_turn(tiny_model, passes):
+    started = time.monotonic()
     together = brief(tiny_model).run()
+    assert together.seconds <= time.monotonic() - started  # shared time is counted once
     assert max(map(len, passes)) > 1
     passes.clear()
     in_turn = brief(tiny_model, background=True).run()

@@ -1,9 +1,11 @@
 """Calls that are begun before their turn, so that a local model writes several replies in the same passes."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 
 from camel_core.cast.calling import CallListener, CallResult
 
@@ -28,13 +30,17 @@ class CallAhead(CallListener):
         listener.before_request()
         self._listener = listener
         listener.text(*self._text)
+        started = time.monotonic()
         try:
-            return self._outcome.result()
+            result = self._outcome.result()
         except KeyboardInterrupt:  # the words so far are still to be logged
             self.is_dropped = True
             with suppress(Exception):
                 self._outcome.result()
             raise
+        # The time that it shared is already in an earlier call's.
+        waited = round(time.monotonic() - started, 3)
+        return result and replace(result, call=result.call.but(seconds=waited, first_token_seconds=None))
 
     def stopped(self) -> bool:
         return self.is_dropped or self._listener.stopped()

@@ -12,7 +12,7 @@ from camel_core.checks.quotes import stray_figures
 from camel_core.log.events import Check, ToolResult
 from camel_core.text import shorten
 from camel_core.workspace.database import Database, QueryError
-from camel_core.workspace.questions.linking import Link
+from camel_core.workspace.questions.link import Link
 from camel_core.workspace.questions.meanings import meanings
 
 BY, NO_ROWS = "query", "No row has what the question asks for."

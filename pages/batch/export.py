@@ -73,7 +73,9 @@ def _fields(selection: Selection, form: Form) -> "Dataset":
         own_columns = FORMATS[name].takes_metadata and shape.toggle(
             "own_columns", "Keep the sheet's own columns"
         )
-        is_split = shape.toggle("split", "Split into a train and a test set", help="No task is on both sides.")
+        is_split = shape.toggle(
+            "split", "Split into a train and a test set", help="No task is on both sides."
+        )
         share = shape.number("share", "Test set, in percent", 1, 99, step=5) / 100 if is_split else 0
     batches = [selection.batch, *map(others.__getitem__, merged)]
     selections = [replace(selection, batch=one, min_score=least and least / 100) for one in batches]

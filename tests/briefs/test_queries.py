@@ -49,6 +49,7 @@ DATABASE = database_of([SALES])
         ("Tell me the product that had the lowest total revenue.", [("Kettle", 150)]),
         ("What is the highest revenue in each town?", [("Hill", 400), ("North Quay", 100), ("Vale", 90)]),
         ("Total revenue between July and January?", [(450,)]),
+        ("Of the products Kettle and Iron, what is the highest revenue?", [(300,)]),
         ("Where did we earn the most?", [("Hill", 750)]),
         ("How many sales had a revenue of over three hundred?", [(1,)]),
         ("How many sales had a revenue under eighty-five?", [(2,)]),
@@ -149,11 +150,12 @@ def test_a_right_query_is_the_evidence():
     ("question", "query"),
     [
         ("What share went through the till?", "SELECT 100.0 * SUM(paid = 'yes') / COUNT(*) FROM sales"),
+        ("How many sales had a revenue over 5m?", "SELECT COUNT(*) FROM sales WHERE revenue > 5"),
         ("How many sales were over 200?", "SELECT COUNT(*) FROM sales WHERE revenue > 200"),
     ],
 )
 def test_a_guess_at_a_value_or_a_column_is_given_but_never_met(question, query):
-    assert checked(question, query).status == "unchecked"
+    assert checked(question, query).status != "met"
 
 
 def test_words_that_the_query_passes_over_leave_it_unchecked():

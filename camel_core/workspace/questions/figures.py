@@ -33,11 +33,13 @@ class Figure:
     def unit_of(self, column: Column) -> Measure | None:
         return self.unit and unit_of(column, self.unit.kind)
 
+    def factor_for(self, column: Column) -> float:
+        """To the column's unit, or 0 where that is not known."""
+        theirs = self.unit_of(column)
+        return self.unit.size / theirs.size if self.unit and theirs and theirs.size else 0
+
     def for_column(self, column: Column) -> str:
-        theirs, value = self.unit_of(column), self.value
-        if self.unit and theirs and self.unit.size and theirs.size:
-            value *= self.unit.size / theirs.size
-        return f"{value:.15g}"
+        return f"{self.value * (self.factor_for(column) or 1):.15g}"
 
 
 def unit_of(column: Column, kind: str) -> Measure | None:

@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from camel_core.workspace.contents import Column, Table
 from camel_core.workspace.measures import measure_of
+from camel_core.workspace.questions.bounds import is_a_rank
 from camel_core.workspace.questions.cues import (
     A_RATE,
     ADDITIVE,
@@ -20,7 +21,7 @@ from camel_core.workspace.questions.cues import (
     ROWS,
 )
 from camel_core.workspace.questions.figures import unit_of
-from camel_core.workspace.questions.linking import Link, is_a_rank, quoted
+from camel_core.workspace.questions.link import Link, quoted
 from camel_core.workspace.words import language_of
 
 MOST_QUERIES, FEW_VALUES = 200, 12
@@ -330,7 +331,9 @@ class _Reader:
         subject = subject or [
             one.name
             for at, one in self.named.items()
-            if one.kind == "text" and (at < cue.start() or not (self.stated or self.link.filters))
+            if one.kind == "text"
+            and one not in (narrowing.column for narrowing in self.link.filters)
+            and (at < cue.start() or not (self.stated or self.link.filters))
         ]
         if not subject and re.match(r"(?i) (?:often|common|frequent|popular)", self.text[cue.end() :]):
             subject = [

@@ -16,7 +16,8 @@ from camel_core.patterns.role_play.brief.job import Job, SmallStep, paragraphs
 from camel_core.tools.query import query_tool, schema_of
 from camel_core.workspace.contents import Table
 from camel_core.workspace.database import database_of
-from camel_core.workspace.questions.linking import Link, link
+from camel_core.workspace.questions.link import Link
+from camel_core.workspace.questions.linking import link
 from camel_core.workspace.questions.meanings import Meanings, meanings
 
 _SQL = re.compile(

@@ -113,6 +113,8 @@ def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> 
             doubts.append("The question names no column to measure, so the query chose one.")
         elif len(meant.queries) > 1 or link.is_bound_guessed:
             doubts.append("The question can be read in more than one way, and the query took one.")
+        if _clashes(sql):
+            doubts.append("The query asks two things of one column that may not both hold.")
         if link.guesses:
             doubts.append(
                 f"The table has no “{link.guesses[0]}” as such, so the query took the nearest thing."
@@ -121,6 +123,11 @@ def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> 
             doubts.append(f"The query takes no account of “{'”, “'.join(meant.ignored[:5])}”.")
     evidence = f"{' '.join(sql.split())} gave: {shorten(result.output, 200)}"
     return (unchecked if doubts else met)(BY, question, *doubts, evidence).but(citations=citations)
+
+
+def _clashes(sql: str) -> bool:
+    tests = re.findall(r"(?:WHERE|AND) (\w+(?:\(.*?\))?) ([<>=]+) ", sql)
+    return any(sign == "=" and [one for one, _ in tests].count(name) > 1 for name, sign in tests)
 
 
 def _plain(sql: str) -> list[str]:

@@ -50,6 +50,24 @@ DATABASE = database_of([SALES])
         ("What is the highest revenue in each town?", [("Hill", 400), ("North Quay", 100), ("Vale", 90)]),
         ("Total revenue between July and January?", [(450,)]),
         ("Of the products Kettle and Iron, what is the highest revenue?", [(300,)]),
+        ("What is the highest average revenue by town?", [("Hill", 250)]),
+        (
+            "Which product had the highest revenue in each town?",
+            [("Hill", "Toaster", 400), ("North Quay", "Kettle", 100), ("Vale", "Iron", 90)],
+        ),
+        ("How many sales had a revenue under 60 or over 350?", [(2,)]),
+        ("How many sales are in Vale or Kettle?", [(3,)]),
+        ("How many sales were there from July to March 2031?", [(2,)]),
+        ("Total revenue in January or July 2030?", [(450,)]),
+        ("How many sales had a revenue over $0.0002M?", [(2,)]),
+        ("How many sales had a revenue between one and three hundred?", [(2,)]),
+        ("How many sales had 2-5 units?", [(3,)]),
+        ("Wie viele Zeilen haben eine Revenue über 1.000?", [(0,)]),
+        ("Was ist die gesamte Revenue ohne Hill?", [(270,)]),
+        ("How many sales had a revenue of not more than 80?", [(2,)]),
+        ("How many sales weren't over 4 units?", [(4,)]),
+        ("Total revenue except in March?", [(450,)]),
+        ("Which two towns sold the most units?", [("Hill", 16), ("Vale", 3)]),
         ("Where did we earn the most?", [("Hill", 750)]),
         ("How many sales had a revenue of over three hundred?", [(1,)]),
         ("How many sales had a revenue under eighty-five?", [(2,)]),
@@ -78,16 +96,46 @@ TRIPS = database_of(
     [
         ("How many trips were more than half an hour late?", [(2,)]),
         ("How many trips had a delay of over 2 hours?", [(1,)]),
+        ("How many trips had a delay of over two and a half hours?", [(0,)]),
         ("How many trips had a delay between 1 and 3 hours?", [(1,)]),
         ("How many trips carried under 500 grams?", [(1,)]),
         ("How many kilos did Bo take?", [(20.4,)]),
         ("How many people did Bo take?", [(36,)]),
+        ("What is the average delay per ref?", [(65,)]),
         ("Who took the most passengers?", [("Bo", 36)]),
         ("How many got at least 8,000?", [(2,)]),
     ],
 )
 def test_units_and_sizes_say_which_column_is_meant(question, rows):
     assert [TRIPS.query(query).rows for query in meanings(link(question, TRIPS)).queries] == [rows]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many sales had a revenue above the average?",
+        "What is the total revenue of the top 2 sales?",
+        "What is the average revenue of the 3 largest sales?",
+        "What is the minimum and maximum revenue?",
+        "What is the total revenue and units?",
+        "What is the total revenue per town per product?",
+    ],
+)
+def test_no_query_is_offered_that_answers_only_a_part(question):
+    assert meanings(link(question, DATABASE)).is_beyond
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("How many have a score over 4?", [(2,)]),
+        ("How many have grade a?", [(1,)]),
+        ("How many are not grade b?", [(2,)]),
+    ],
+)
+def test_an_article_is_no_value_and_an_empty_cell_is_none_of_them(question, rows):
+    marks = database_of([Attachment.of("marks.csv", b"Grade,Score\na,9\nb,5\n,3\n")])
+    assert marks.query(meanings(link(question, marks)).queries[0]).rows == rows
 
 
 def test_a_question_that_names_no_table_may_be_about_any():
@@ -150,7 +198,15 @@ def test_a_right_query_is_the_evidence():
     ("question", "query"),
     [
         ("What share went through the till?", "SELECT 100.0 * SUM(paid = 'yes') / COUNT(*) FROM sales"),
-        ("How many sales had a revenue over 5m?", "SELECT COUNT(*) FROM sales WHERE revenue > 5"),
+        (
+            "How many sales had a revenue over 60, 90?",
+            "SELECT COUNT(*) FROM sales WHERE revenue > 60 AND revenue = 90",
+        ),
+        ("What is the average revenue of sales over 3?", "SELECT AVG(revenue) FROM sales WHERE revenue > 3"),
+        (
+            "How many sales of Iron were in Hill or not paid?",
+            "SELECT COUNT(*) FROM sales WHERE product = 'Iron' AND town = 'Hill' AND paid = 'no'",
+        ),
         ("How many sales were over 200?", "SELECT COUNT(*) FROM sales WHERE revenue > 200"),
     ],
 )

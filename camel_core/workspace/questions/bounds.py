@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from camel_core.workspace.contents import Column
+from camel_core.workspace.contents import Column, Table
 from camel_core.workspace.questions.figures import Figure, figure_at
 from camel_core.workspace.questions.link import Filter, Link
 from camel_core.workspace.questions.wording import Wording
@@ -14,12 +14,16 @@ def link_bounds(asked: Wording, link: Link) -> None:
     for at, token in enumerate(asked.tokens):
         if not (numeric and (figure := _figure(asked, at))) or is_a_rank(asked.question, token):
             continue
-        if figure.end < token.end() and not any(map(figure.unit_of, numeric)):  # as in "5m"
-            continue
+        if asked.question[figure.end : figure.end + 1].isalpha() and not any(map(figure.unit_of, numeric)):
+            if asked.question[figure.end : figure.end_of_unit] not in ("m", "M"):
+                continue
+            figure = replace(figure, value=figure.value * 1e6, unit=None, end=figure.end_of_unit)
         figures, last = [figure], asked.token_ending(figure.end)
-        is_range = re.search(r"(?i)\b(?:between|from)\W*$", asked.before(at))
-        if is_range and (upper := _figure(asked, asked.token_ending(figure.end_of_unit) + 2)):
-            figures = [replace(figure, unit=figure.unit or upper.unit), upper]
+        if upper := _upper(asked, at, figure):
+            # In "between 3 and 5 thousand", both are thousands.
+            shares_scale = figure.scale == 1 and figure.value * upper.scale <= upper.value
+            value = figure.value * (upper.scale if shares_scale else 1)
+            figures = [replace(figure, value=value, unit=figure.unit or upper.unit), upper]
             last, test = asked.token_ending(upper.end), "BETWEEN {} AND {}"
         elif (operator := asked.operator(at, last)) != "=" or not figure.is_spelled:
             test = f"{operator} {{}}"
@@ -35,6 +39,17 @@ def link_bounds(asked: Wording, link: Link) -> None:
         link.filters.append(Filter(asked.text(at, last), tuple(conditions), literals, token.start()))
 
 
+def _upper(asked: Wording, at: int, lower: Figure) -> Figure | None:
+    """The other end of a range."""
+    following = asked.token_ending(lower.end_of_unit) + 1
+    if re.match(r"[-–]\W?\d", asked.question[lower.end_of_unit :]):
+        return _figure(asked, following)
+    joiners = ("and", "to") if re.search(r"(?i)\bbetween\W*$", asked.before(at)) else ("to",)
+    return (
+        _figure(asked, following + 1) if set(asked.words[following : following + 1]) & set(joiners) else None
+    )
+
+
 def _bounded(link: Link, numeric: list[Column], figure: Figure, start: int, end: int) -> list[Column]:
     """A unit after the figure names its column, else the name just before it does, else its size."""
     named = {place: column for place, column in link.named.items() if column in numeric}
@@ -48,23 +63,25 @@ def _bounded(link: Link, numeric: list[Column], figure: Figure, start: int, end:
         return in_its_unit
     if len(set(named.values())) > 1:
         del link.named[place]
-    if near:
+    likely = [one for one in numeric if _spans(link.table, one, figure)]
+    # In "the salary of staff over 30", it is hardly the salary that is over 30.
+    if near and (in_its_unit or near[0] in likely or not likely):
         return near
-    table = link.table
-
-    def spans(column: Column) -> bool:
-        at = table.columns.index(column)
-        cells = [cell for row in table.rows if isinstance(cell := row[at], int | float)]
-        return bool(cells) and min(cells) <= figure.value <= max(cells)
-
-    likely = list(filter(spans, numeric))
     link.is_bound_guessed |= len(numeric) > 1
     link.matched -= (not likely) / 4  # another table may suit it better
-    return likely or numeric
+    return near + likely or numeric
+
+
+def _spans(table: Table, column: Column, figure: Figure) -> bool:
+    at = table.columns.index(column)
+    cells = [cell for row in table.rows if isinstance(cell := row[at], int | float)]
+    return bool(cells) and min(cells) <= figure.value <= max(cells)
 
 
 def _figure(asked: Wording, at: int) -> Figure | None:
-    return figure_at(asked.question, asked.tokens[at].start()) if at in asked.free else None
+    if at not in asked.free:
+        return None
+    return figure_at(asked.question, asked.tokens[at].start(), "," if asked.is_english else ".")
 
 
 def is_a_rank(question: str, number: re.Match[str]) -> bool:

@@ -17,7 +17,20 @@ CUES = {
     r"|(?!(?:north|south)?west|interest|request|guest|harvest|forest|invest|contest|protest)\w{3,}est",
     # What none of the queries on offer can work out.
     "beyond": r"difference|ratio|gr[eo]w(?:th|s|ing)?|grown(?!.ups?)|chang\w+|increas\w+|decreas\w+"
-    r"|trend|correlat\w+|deviation|why|second|twice|than|forecast|predict\w*",
+    r"|trend|correlat\w+|deviation|why|second|twice|than|forecast|predict\w*"
+    r"|(?:above|below|over|under)(?= (?:the )?(?:average|mean|median))",
+}
+# What a query has that takes a cue up.
+SIGNS = {
+    "average": r"AVG\(",
+    "median": r"MEDIAN\(",
+    "total": r"(?:SUM|COUNT)\(",
+    "count": r"\w\(",
+    "share": r"100\.0",
+    "last": r"DESC",
+    "first": r"ASC",
+    "low": r"MIN\(|ASC",
+    "high": r"MAX\(|DESC",
 }
 # Words that add up over a group, where "cheapest" or "longest" is said of one row, and words that may.
 ADDITIVE = r"(?i)most|least|fewest|best|worst|top|bottom|busiest|quietest|rarest|meisten"

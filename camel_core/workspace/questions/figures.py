@@ -1,5 +1,6 @@
 """A figure as a question gives it: "1,500", "twenty-five", "half a million" or "2 hours"."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -13,10 +14,11 @@ _SMALL = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: value for value, word in enumerate(_SMALL.split())}
 _WORDS |= {word: 20 + 10 * at for at, word in enumerate(_TENS.split())}
-_SCALES = {"dozen": 12, "hundred": 100, "k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9}
+_SCALES = {"dozen": 12, "hundred": 100, "k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9}
 _WORD, _SCALE = "|".join(_WORDS), "|".join(_SCALES)
 _FIGURE = re.compile(
     rf"(?i)(?:(?P<digits>\d+(?:[.,]\d+)*)|(?P<words>(?:{_WORD})(?:[- ](?:{_WORD}))?)\b|(?P<half>half )?an?\b)"
+    r"(?P<and_a_half> and a half)?"
     rf"(?P<scales>(?: ?(?:{_SCALE})\b)*)(?: ?(?P<unit>[^\W\d]+))?\b"
 )
 
@@ -24,6 +26,8 @@ _FIGURE = re.compile(
 @dataclass(frozen=True)
 class Figure:
     value: float
+    # The part of it that is in words such as "million".
+    scale: float
     unit: Measure | None
     # Where its words end, without the unit and with it.
     end: int
@@ -46,12 +50,12 @@ def unit_of(column: Column, kind: str) -> Measure | None:
     return next((one for one in map(measure_of, column.name.split("_")) if one and one.kind == kind), None)
 
 
-def figure_at(question: str, start: int) -> Figure | None:
+def figure_at(question: str, start: int, thousands: str) -> Figure | None:
     if not (found := _FIGURE.match(question, start)):
         return None
     unit, end = measure_of(found["unit"] or ""), found.end("scales")
     if found["digits"]:
-        digits = re.sub(r",(?=\d{3}(?!\d))", "", found["digits"]).replace(",", ".")
+        digits = re.sub(rf"(?<!^0)[{thousands}](?=\d{{3}}(?!\d))", "", found["digits"]).replace(",", ".")
         # Such as a version number, or the "2nd".
         if digits.count(".") > 1 or (found.start("unit") == end and not unit):
             return None
@@ -62,6 +66,6 @@ def figure_at(question: str, start: int) -> Figure | None:
         value = 0.5 if found["half"] else 1
     else:
         return None
-    for scale in found["scales"].lower().split():
-        value *= _SCALES[scale]
-    return Figure(value, unit, end, found.end() if unit else end, not found["digits"])
+    value += 0.5 * bool(found["and_a_half"])
+    scale = math.prod(_SCALES[one] for one in found["scales"].lower().split())
+    return Figure(value * scale, scale, unit, end, found.end() if unit else end, not found["digits"])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
@@ -11,14 +12,16 @@ from camel_core.workspace.database import Database
 from camel_core.workspace.questions.bounds import link_bounds
 from camel_core.workspace.questions.link import Filter, Link, quoted
 from camel_core.workspace.questions.periods import link_dates
-from camel_core.workspace.questions.wording import TOKEN, Wording
+from camel_core.workspace.questions.wording import DENIAL, TOKEN, Wording
 from camel_core.workspace.words import Language, language_of
 
-_DENIAL = re.compile(
-    r"(?i)(?:\b(?:not|non|except|excluding|outside|without|besides|other than|apart from)"
-    r"|n['’]t)\W+(?:\w+ ){0,3}$"
+_DENIAL = re.compile(rf"(?i){DENIAL}\W+(?:\w+ ){{0,3}}$")
+_NOT = re.compile(r"(?i)\b(?:not|never|\w+n['’]t)\b")
+# Small words that change the answer, and so must not be passed over.
+_LOGIC = frozenset(
+    "or nor no neither above below over under before after both same oder nicht kein keine ohne über unter "
+    "ou pas sans o sin".split()
 )
-_NOT = re.compile(r"(?i)\b(?:not(?! more| less)|never|\w+n['’]t)\b")
 _YES = {"yes", "y", "true", "ja", "oui", "sí"}
 _NO = {"no", "n", "false", "nein", "non"}
 _LONGEST_VALUE = 8
@@ -59,7 +62,11 @@ def _values_of(table: Table, language: Language) -> Values:
 class _Linker:
     def __init__(self, question: str, table: Table, language: Language, values: Values) -> None:
         self.link = Link(question, table)
-        self._asked, self._language, self._values = Wording(question), language, values
+        self._asked, self._language, self._values = (
+            Wording(question, language.name == "english"),
+            language,
+            values,
+        )
         self._stems = language.stems(self._asked.words)
         self._headings = {
             column: _stems(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.heading), language)
@@ -78,11 +85,24 @@ class _Linker:
         self._parts_of_names()
         self._value_filters()
         link_bounds(self._asked, self.link)
+        self._bare_denial()
         self.link.filters.sort(key=lambda one: one.start)
-        self.link.loose |= {
-            self._asked.tokens[at].start(): self._asked.tokens[at][0] for at in self._telling()
-        }
+        self._either()
+        tokens, logic = self._asked.tokens, [at for at in self._asked.free if self._asked.words[at] in _LOGIC]
+        self.link.loose |= {tokens[at].start(): tokens[at][0] for at in sorted([*self._telling(), *logic])}
         self.link.matched += len(self._asked.tokens) - len(self._asked.free) + bool(titled) / 2
+
+    def _either(self) -> None:
+        """Among more than two filters, the words do not say how far an "or" reaches."""
+        if len(self.link.filters) != 2:
+            return
+        first, second = self.link.filters
+        for at in sorted(self._asked.free):
+            if self._asked.words[at] == "or" and first.start < self._asked.tokens[at].start() < second.start:
+                self._asked.free.remove(at)
+                either = tuple(f"({a} OR {b})" for a, b in product(first.conditions, second.conditions))
+                words = self.link.question[first.start : second.start + len(second.words.partition(", ")[0])]
+                self.link.filters = [Filter(words, either, first.literals + second.literals, first.start)]
 
     def _telling(self) -> list[int]:
         return [
@@ -91,6 +111,11 @@ class _Linker:
 
     def _name(self, at: int, column: Column) -> None:
         self.link.named[self._asked.tokens[at].start()] = column
+
+    def _is_an_article(self, at: int) -> bool:
+        """It is none in "grade a"."""
+        tokens = self._asked.tokens
+        return tokens[at][0] == "a" and not any(self._stems[at - 1] in one for one in self._headings.values())
 
     def _whole_names(self) -> None:
         """Headings and values, the longest first. The same letters go before the same stem."""
@@ -104,7 +129,9 @@ class _Linker:
                 cells = self._values.get(key, [])
                 same = [one for one in cells if one[1].casefold() == text.casefold()]
                 if text.casefold() in self._language.stop_words:  # "IT" and "A" are values only as written
-                    same = cells = [one for one in same if at and one[1] == text]
+                    same = cells = [
+                        one for one in same if at and one[1] == text and not self._is_an_article(at)
+                    ]
                 if columns and (
                     not same or any(one.heading.casefold() == text.casefold() for one in columns)
                 ):
@@ -148,35 +175,50 @@ class _Linker:
         named, chosen = self.link.named, dict[tuple[Column, bool], tuple[int, list[str], list[str]]]()
         for first, last, holders in sorted(self._found, key=lambda one: one[0]):
             start, words = self._asked.tokens[first].start(), self._asked.text(first, last)
-            if denied := _DENIAL.search(self._asked.before(first)):
-                self._asked.take(denied.start(), denied.start() + 1)
-            is_denied = bool(denied)
+            is_denied = self._take_denial(_DENIAL.search(self._asked.before(first)))
             near = [one for one in holders if one[0] in named.values()] or holders
             if len({column for column, _ in near}) > 1:
                 conditions = tuple(_among(column, cells, is_denied) for column, cells in near)
                 self.link.filters.append(Filter(words, conditions, tuple(near[0][1]), start))
                 continue
             _, said, cells = chosen.setdefault((near[0][0], is_denied), (start, [], []))
+            if said and (
+                joined := re.search(r"(?i)\b(?:or|oder|ou|o) (?:\w+ )?$", self._asked.before(first))
+            ):
+                self._asked.take(joined.start(), joined.start() + 1)
             said.append(words)
             cells += [cell for _, some in near for cell in some if cell not in cells]
         for start, column in named.items():
-            if cells := self._answers(column, _NO if _DENIAL.search(self._asked.question[:start]) else _YES):
+            denied = _DENIAL.search(self._asked.question[:start])
+            if cells := self._answers(column, _NO if denied else _YES):
+                self._take_denial(denied)
                 chosen.setdefault((column, False), (start, [column.heading], cells))
-        denial = _NOT.search(self._asked.question)
-        if denial and not any(
-            is_denied or set(map(str.casefold, cells)) & _NO
-            for (_, is_denied), (_, _, cells) in chosen.items()
-        ):
-            if len(answers := [column for column in self._cells if self._answers(column, _NO)]) == 1:
-                chosen[answers[0], False] = denial.start(), [denial[0]], self._answers(answers[0], _NO)
-                self.link.guesses.append(denial[0])
-            else:
-                self.link.loose[denial.start()] = denial[0]
         for (column, is_denied), (start, said, cells) in chosen.items():
             condition = _among(column, cells, is_denied)
             self.link.filters.append(Filter(", ".join(said), (condition,), tuple(cells), start, column))
             if len(cells) == 1 and not is_denied:
                 self.link.named = {at: one for at, one in self.link.named.items() if one != column}
+
+    def _take_denial(self, denial: re.Match[str] | None) -> bool:
+        if denial:
+            self._asked.take(denial.start(), denial.start() + len(denial[0].split()[0]))
+        return bool(denial)
+
+    def _bare_denial(self) -> None:
+        """As in "who didn't turn up", where the table has one column of yes and no."""
+        for denial in _NOT.finditer(self.link.question):
+            if self._asked.token_ending(denial.start() + 1) not in self._asked.free:
+                continue
+            columns = [column for column in self._cells if self._answers(column, _NO)]
+            if len(columns) != 1 or any(one.column == columns[0] for one in self.link.filters):
+                self.link.loose[denial.start()] = denial[0]
+                continue
+            cells = self._answers(columns[0], _NO)
+            condition = _among(columns[0], cells, is_denied=False)
+            self.link.filters.append(
+                Filter(denial[0], (condition,), tuple(cells), denial.start(), columns[0])
+            )
+            self.link.guesses.append(denial[0])
 
     def _answers(self, column: Column, wanted: set[str]) -> list[str]:
         """Where the column holds only yes and no."""
@@ -194,6 +236,8 @@ def _resembles(stem: str, stems: Sequence[str]) -> bool:
 
 
 def _among(column: Column, cells: list[str], is_denied: bool) -> str:
+    """An empty cell is none of the values."""
     if len(cells) == 1:
-        return f"{column.name} {'<>' if is_denied else '='} {quoted(cells[0])}"
-    return f"{column.name} {'NOT ' * is_denied}IN ({', '.join(map(quoted, cells))})"
+        return f"{column.name} {'IS NOT' if is_denied else '='} {quoted(cells[0])}"
+    listed = ", ".join(map(quoted, cells))
+    return f"ifnull({column.name}, '') NOT IN ({listed})" if is_denied else f"{column.name} IN ({listed})"

@@ -1,6 +1,7 @@
 """The queries that a question about one table can mean. A small model chooses among them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
@@ -19,8 +20,9 @@ from camel_core.workspace.questions.cues import (
     PEOPLE,
     QUANTITY,
     ROWS,
+    SIGNS,
 )
-from camel_core.workspace.questions.figures import unit_of
+from camel_core.workspace.questions.figures import figure_at, unit_of
 from camel_core.workspace.questions.link import Link, quoted
 from camel_core.workspace.words import language_of
 
@@ -53,7 +55,8 @@ def measures_of(table: Table) -> list[Column]:
 def meanings(link: Link) -> Meanings:
     own = _Reader(link).meanings()
     others = [query for rival in link.rivals for query in _Reader(rival).meanings().queries]
-    return replace(own, queries=[*own.queries, *others][:MOST_QUERIES])
+    queries = [*own.queries, *others][:MOST_QUERIES]
+    return replace(own, queries=queries, is_beyond=own.is_beyond or not queries)
 
 
 def _hinted_among(columns: list[Column], hints: dict[str, str], text: str) -> tuple[list[Column], set[int]]:
@@ -96,6 +99,7 @@ class _Reader:
         forms = self._forms()
         wheres = islice(product(*(one.conditions for one in link.filters)), MOST_QUERIES)
         queries = [query for where in wheres for form in forms for query in self._filled(form, where)]
+        queries = [query for query in queries if all(re.search(one, query) for one in self._demands())]
         spans = [range(*cue.span()) for cue in cues.values()]
         for said, called in MEASURES.items():  # as "sold" does beside "units"
             if any(re.search(f"(?i){called}", one.heading) for one in self.stated):
@@ -131,6 +135,32 @@ class _Reader:
             bool(cues),
             "beyond" in cues,
         )
+
+    def _demands(self) -> Iterator[str]:
+        """A query that lacks one of these answers only a part of the question."""
+        for name in self.cues.keys() & SIGNS.keys():
+            if not (name == "total" and self._is_an_aside()):
+                yield SIGNS[name]
+        for at, column in self.named.items():
+            is_a_group = re.search(rf"(?i)\b(?:{_FOR_EACH}) $", self.text[:at])
+            if column in self.stated or (is_a_group and column.kind == "text" and self._repeats(column)):
+                yield rf"\b{column.name}\b"
+        if rank := self._rank():
+            yield rf"LIMIT {rank}$"
+
+    def _is_an_aside(self) -> bool:
+        """As "overall" is, or "total" in a heading."""
+        cue = self.cues["total"]
+        in_a_heading = any("total" in one.name for one in self.stated)
+        return in_a_heading or cue[0].lower() in ("overall", "altogether", "in all", "insgesamt")
+
+    def _rank(self) -> int:
+        """How many of the best are asked for, or 0."""
+        for word in re.finditer(r"\b\w{1,9}\b", self.text):
+            if is_a_rank(self.text, word) and (figure := figure_at(self.text, word.start(), ",")):
+                self.explained.add(word.start())
+                return int(figure.value)
+        return 0
 
     def _filled(self, form: str, conditions: tuple[str, ...]) -> list[str]:
         def rows(some: list[str]) -> str:
@@ -209,7 +239,7 @@ class _Reader:
             None,
         )
         # In "how many patients are over 65", the patient's age is not what is counted.
-        bounded = {one.conditions[0].split()[0] for one in self.link.filters}
+        bounded = {one.conditions[0].split()[0].lstrip("(") for one in self.link.filters}
         if column and column in self.numeric:
             return ["COUNT(*)" if column.name in bounded else f"SUM({column.name})"]
         if column and self._repeats(column):
@@ -275,6 +305,7 @@ class _Reader:
         if not subject and _ASKS_FOR_A_LABEL.match(self.text):
             kind = "date" if re.match(r"(?i)\W*when", self.text) else "text"
             fixed = [one.column for one in self.link.filters]
+            fixed += [one for one in self.named.values() if one.name in self._after(_FOR_EACH)]
             some = [one for one in self.link.table.columns if one.kind == kind and one not in fixed]
             unnamed = [one for one in some if not self._is_a_serial(one)] or some
             unnamed = _hinted_among(unnamed, LABELS, self.text)[0] or unnamed
@@ -293,7 +324,9 @@ class _Reader:
         compared = (
             compared if re.search(r"(?i)\b(?:compare|versus|vs|each|respectively)\b", self.text) else []
         )
-        if groups := self._after(_FOR_EACH) or compared:
+        # "The average cost per job" is one figure, where each job is a row.
+        single = [one.name for one in self.named.values() if "average" in cues and not self._repeats(one)]
+        if groups := [one for one in self._after(_FOR_EACH) if one not in single] or compared:
             aggregates = aggregates or self._sums() or ["COUNT(*)"]
             return [f"SELECT {group}, {one} {{rows}} GROUP BY 1" for group in groups for one in aggregates]
         if aggregates:
@@ -319,15 +352,17 @@ class _Reader:
 
     def _extremes(self, cue: re.Match[str], subject: list[str], aggregates: list[str]) -> list[str]:
         is_low = cue is self.cues.get("low")
-        rank = next(
-            (one for one in re.finditer(r"\b\d{1,2}\b", self.text) if is_a_rank(self.text, one)), None
-        )
-        self.explained |= {rank.start()} if rank else set()
-        order = f"{'ASC' if is_low else 'DESC'} LIMIT {rank[0] if rank else 1}"
+        order = f"{'ASC' if is_low else 'DESC'} LIMIT {self._rank() or 1}"
         extreme = "MIN" if is_low else "MAX"
-        if not subject and (groups := self._after(_FOR_EACH)):
-            forms = product(groups, self._measures())
-            return [f"SELECT {group}, {extreme}({one}) {{rows}} GROUP BY 1" for group, one in forms]
+        if (groups := self._after(_FOR_EACH)) and not aggregates and not re.fullmatch(ADDITIVE, cue[0]):
+            # SQLite gives the other cells of the row that holds the extreme.
+            forms = product(
+                groups, [f"{one}, " for one in subject if one not in groups] or [""], self._measures()
+            )
+            return [
+                f"SELECT {group}, {label}{extreme}({one}) {{rows}} GROUP BY 1" for group, label, one in forms
+            ]
+        subject = subject or groups
         subject = subject or [
             one.name
             for at, one in self.named.items()

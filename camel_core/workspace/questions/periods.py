@@ -23,10 +23,16 @@ def link_dates(asked: Wording, link: Link) -> None:
     periods: dict[str, list[tuple[int, int, str, str]]] = {}
     for layout, first, last, low, high in _periods(asked):
         asked.free -= set(range(first, last + 1))
+        # In "from December to January 2024", the year is given once.
+        for since, until, start, _ in periods.pop(layout[3:], []) if layout.startswith("%Y-") else ():
+            start = f"{int(low[:4]) - (start > low[5:])}-{start}"
+            periods.setdefault(layout, []).append((since, until, start, start))
         periods.setdefault(layout, []).append((first, last, low, high))
     for layout, found in periods.items():
         (first, _, low, _), (_, last, _, high) = found[0], found[-1]
-        is_range = re.search(r"(?i)\b(?:between|from) $", asked.before(first)) or len(found) == 1
+        asked.free -= {at for at in range(first, last) if asked.words[at] == "or"}
+        is_joined = {"to", "until", "through"} & set(asked.words[first:last])
+        is_range = re.search(r"(?i)\bbetween $", asked.before(first)) or is_joined or len(found) == 1
         operator = asked.operator(first, last) if len(found) == 1 else "="
         if operator != "=":
             test = f"{{0}} {operator} '{low if operator in ('<', '>=') else high}'"
@@ -36,6 +42,8 @@ def link_dates(asked: Wording, link: Link) -> None:
             test = f"{{0}} = '{low}'" if low == high else f"{{0}} BETWEEN '{low}' AND '{high}'"
         else:
             test = f"{{0}} IN ({', '.join(quoted(one[2]) for one in found)})"
+        if operator == "=" and asked.denies(asked.tokens[first].start()):
+            test = f"NOT {test}"
         conditions = tuple(test.format(f"strftime('{layout}', {column.name})") for column in dates)
         literals = tuple(re.findall(r"'(.*?)'", test))
         link.filters.append(

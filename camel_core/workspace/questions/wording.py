@@ -4,14 +4,19 @@ import re
 
 TOKEN = re.compile(r"\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)+|[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _BOUNDS = {
-    "<=": r"at most|up to|no more than|until|through|by the end of",
-    ">=": r"at least|no (?:less|fewer) than|since|starting",
+    "<=": r"at most|up to|no more than|until|through|by the end of|höchstens",
+    ">=": r"at least|no (?:less|fewer) than|since|starting|mindestens",
     "<": (
-        r"under|below|before|(?:less|fewer|lower|smaller|shorter|cheaper|younger|lighter"
+        r"under|below|before|unter|weniger als|(?:less|fewer|lower|smaller|shorter|cheaper|younger|lighter"
         r"|earlier)(?: \w+)? than"
     ),
-    ">": r"over|above|after|beyond|exceed\w*|(?:more|\w+er)(?: \w+)? than",
+    ">": r"over|above|after|über|mehr als|beyond|exceed\w*|(?:more|\w+er)(?: \w+)? than",
 }
+_OPPOSITES = {"<=": ">", ">=": "<", "<": ">=", ">": "<="}
+DENIAL = (
+    r"(?:\b(?:not|non|except|excluding|outside|without|besides|other than|apart from"
+    r"|nicht|ohne|außer|sauf|sans|excepto)|\b\w+n['’]t)"
+)
 _OR_BEYOND = re.compile(
     r"(?i)(?: ?\w+| ?%)? (?:or |and |(?=onward))(?:(onwards?|more|over|above|up|higher|longer|later"
     r"|older|better)|less|fewer|under|below|lower|earlier)\b"
@@ -19,8 +24,8 @@ _OR_BEYOND = re.compile(
 
 
 class Wording:
-    def __init__(self, question: str) -> None:
-        self.question = question
+    def __init__(self, question: str, is_english: bool) -> None:
+        self.question, self.is_english = question, is_english
         self.tokens = list(TOKEN.finditer(question))
         self.words = [token[0].casefold() for token in self.tokens]
         self.free = set(range(len(self.tokens)))
@@ -40,11 +45,19 @@ class Wording:
         for operator, words in _BOUNDS.items():
             if found := re.search(rf"(?i)\b(?:{words})\W*$", before):
                 self.take(found.start(), end)
-                return operator
+                return _OPPOSITES[operator] if self.denies(found.start()) else operator
         if found := _OR_BEYOND.match(self.question, end):
             self.take(end, found.end())
             return ">=" if found[1] else "<="
         return "="
+
+    def denies(self, start: int) -> bool:
+        """Whether a "not" comes just before this place. It is then taken."""
+        if found := re.search(
+            rf"(?i){DENIAL} (?:(?:in|on|of|for|during|between|from) )?$", self.question[:start]
+        ):
+            self.take(found.start(), start)
+        return bool(found)
 
     def take(self, start: int, end: int) -> None:
         self.free -= {at for at, token in enumerate(self.tokens) if start <= token.start() < end}

@@ -54,7 +54,11 @@ def panel(transcript: Transcript) -> dict[str, Any]:
         for name, title in titles.items()
     )
     html = f'<div class="tabs" role="tablist" aria-label="Parts of the run">{tabs}</div>'
-    html += f'<p id="tally" class="meta" role="status">{tally(checks) if checks else ""}</p>'
+    reached = [check for check in checks if check.source]
+    counts = [tally(reached)] * bool(reached) + [f"{len(checks) - len(reached)} not reached"] * (
+        reached != checks
+    )
+    html += f'<p id="tally" class="meta" role="status">{", ".join(counts)}</p>'
     html += "".join(
         f'<div id="{name}" role="tabpanel" aria-labelledby="tab-{name}" tabindex="0">{body}</div>'
         for name, (_, body) in panes.items()

@@ -70,6 +70,8 @@ function follow(root, { address, ticket }, rerun) {
     const update = JSON.parse(data);
     // The rerun draws the ending, so that it appears together with its controls.
     if (update.ended && !isEditing()) {
+      // What the rerun adds under the transcript may arrive before it does.
+      root.endedAtBottom = isAtBottom(scrollerOf(root));
       rerun();
       return socket.close();
     }
@@ -104,7 +106,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (data.moment <= root.rerunAt) return;
   root.rerunAt = data.moment;
   const isAsked = data.question !== undefined && data.question !== root.question;
-  const hasJustEnded = root.ticket && !data.feed && isAtBottom(scrollerOf(root));
+  const hasJustEnded = root.ticket && !data.feed && (root.endedAtBottom || isAtBottom(scrollerOf(root)));
+  root.endedAtBottom = false;
   // What is new, or needs the reader, is at the end.
   const isTakenUp = !root.ticket && (data.feed || (data.opensAtEnd && !root.children.length));
   root.question = data.question;

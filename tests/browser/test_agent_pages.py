@@ -41,10 +41,11 @@ def test_the_runnable_coder_repairs_and_a_role_is_made_in_the_form(page, server)
 
 
 def test_reflection_shows_evidence_and_a_diff_and_takes_a_pick(page, server):
-    server.script["main"] = ['{"answer": "7 * 24 = 168 and 168 - 35 = 133"}']
+    server.script["main"] = [Say('{"answer": "7 * 24 = 168 and 168 - 35 = 133"}', delay=0.3)]
     page.goto("/reflect")
     press(page, "Start")
     ends_as(page, "Version 2 passed")
+    expect(page.locator(".ending")).to_be_in_viewport()
     expect(page.locator(".check").first).to_contain_text("7 * 24 = 168, not 178")
     expect(page.locator("ins", has_text="133")).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()

@@ -67,7 +67,7 @@ def show(page, name):
 def test_the_panel_grows_and_keeps_the_readers_place(page, going):
     expect(page.get_by_role("tab")).to_have_count(0)
     going(*FIRST)
-    expect(page.locator("#tally")).to_have_text("1 met, 0 unmet, 2 unchecked")
+    expect(page.locator("#tally")).to_have_text("1 met, 0 unmet, 0 unchecked, 2 not reached")
     show(page, "Checklist").get_by_text(ASKED[0]).click()
     result = show(page, "Result")
     expect(result.get_by_role("button", name="Source")).to_have_count(1)

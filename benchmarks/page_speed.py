@@ -22,7 +22,8 @@ OURS = app_folder() / "app.py"
 PARTS = ["start", "tokens", "tabs"]
 # Notes how late each word appears, whether the text ever shrinks, and where the page is scrolled to.
 WATCH = """() => new Promise((done) => {
-  const root = [...document.querySelectorAll("*")].find((node) => node.shadowRoot).shadowRoot;
+  const roots = [...document.querySelectorAll("*")].map((node) => node.shadowRoot);
+  const root = roots.find((one) => one?.querySelector(".bubble"));
   const scroller = document.querySelector("[data-testid=stMain]");
   scroller.scrollTop = 0;
   const seen = new Set(), delays = [];
@@ -60,6 +61,7 @@ def app(script: Path, **settings: str) -> Iterator[tuple[str, Path]]:
             [sys.executable, "-m", "streamlit", "run", str(script), *flags],
             f"{url}/_stcore/health",
             CAMEL_HOME=home,
+            OLLAMA_HOST=url,  # not the developer's own
             **settings,
         ),
     ):

@@ -55,9 +55,9 @@ def panel(transcript: Transcript) -> dict[str, Any]:
     )
     html = f'<div class="tabs" role="tablist" aria-label="Parts of the run">{tabs}</div>'
     reached = [check for check in checks if check.source]
-    counts = [tally(reached)] * bool(reached) + [f"{len(checks) - len(reached)} not reached"] * (
-        reached != checks
-    )
+    counts = [tally(reached)] if reached else []
+    if waiting := len(checks) - len(reached):
+        counts.append(f"{waiting} not reached")
     html += f'<p id="tally" class="meta" role="status">{", ".join(counts)}</p>'
     html += "".join(
         f'<div id="{name}" role="tabpanel" aria-labelledby="tab-{name}" tabindex="0">{body}</div>'

@@ -99,7 +99,8 @@ class _Reader:
         forms = self._forms()
         wheres = islice(product(*(one.conditions for one in link.filters)), MOST_QUERIES)
         queries = [query for where in wheres for form in forms for query in self._filled(form, where)]
-        queries = [query for query in queries if all(re.search(one, query) for one in self._demands())]
+        demands = list(self._demands())
+        queries = [query for query in queries if all(re.search(one, query) for one in demands)]
         spans = [range(*cue.span()) for cue in cues.values()]
         for said, called in MEASURES.items():  # as "sold" does beside "units"
             if any(re.search(f"(?i){called}", one.heading) for one in self.stated):

@@ -100,7 +100,7 @@ def check_query(link: Link, result: ToolResult, may_interpret: bool = False) -> 
     if all(cell is None for row in result.details["rows"] for cell in row):
         return unmet(BY, question, NO_ROWS).but(citations=citations)
     doubts = unasked
-    if not (is_on_offer or may_interpret):
+    if not may_interpret and (meant.is_beyond or not is_on_offer):
         doubts.append("The query is not one that the question's words call for.")
     if may_interpret and not unasked:
         doubts += [

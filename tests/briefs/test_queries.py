@@ -68,6 +68,7 @@ DATABASE = database_of([SALES])
         ("How many sales weren't over 4 units?", [(4,)]),
         ("Total revenue except in March?", [(450,)]),
         ("Which two towns sold the most units?", [("Hill", 16), ("Vale", 3)]),
+        ("Total revenue from January till July?", [(1020,)]),
         ("Where did we earn the most?", [("Hill", 750)]),
         ("How many sales had a revenue of over three hundred?", [(1,)]),
         ("How many sales had a revenue under eighty-five?", [(2,)]),
@@ -207,6 +208,7 @@ def test_a_right_query_is_the_evidence():
             "How many sales of Iron were in Hill or not paid?",
             "SELECT COUNT(*) FROM sales WHERE product = 'Iron' AND town = 'Hill' AND paid = 'no'",
         ),
+        ("How many sales had a revenue above the average?", "SELECT AVG(revenue) FROM sales"),
         ("How many sales were over 200?", "SELECT COUNT(*) FROM sales WHERE revenue > 200"),
     ],
 )

@@ -32,7 +32,7 @@ def link_dates(asked: Wording, link: Link) -> None:
         (first, _, low, _), (_, last, _, high) = found[0], found[-1]
         asked.free -= {at for at in range(first, last) if asked.words[at] == "or"}
         is_joined = {"to", "until", "through"} & set(asked.words[first:last])
-        is_range = re.search(r"(?i)\bbetween $", asked.before(first)) or is_joined or len(found) == 1
+        is_range = re.search(r"(?i)\b(?:between|from) $", asked.before(first)) or is_joined or len(found) == 1
         operator = asked.operator(first, last) if len(found) == 1 else "="
         if operator != "=":
             test = f"{{0}} {operator} '{low if operator in ('<', '>=') else high}'"

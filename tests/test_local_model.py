@@ -196,12 +196,13 @@ def test_a_damaged_file_fails_plainly(cli, tiny_model):
 @pytest.mark.parametrize("missing", [1, 2])
 @pytest.mark.parametrize(("size", "cause"), [(0, "no model file"), (10**15, "free memory")])
 def test_only_the_default_model_falls_back(tiny_model, monkeypatch, size, cause, missing):
-    for place, name in enumerate(["RECOMMENDED", "FALLBACK", "LAST_RESORT"]):
-        file = "absent.gguf" if place < missing else tiny_model.removeprefix("local:")
-        monkeypatch.setattr(local, name, Listed(file, name, "", Shape(size * (place < missing), 0)))
+    absent = Listed("absent.gguf", "Absent", "", Shape(size, 0))
+    tiny = Listed(tiny_model.removeprefix("local:"), "Tiny", "", Shape(0, 0))
+    monkeypatch.setattr(local, "DEFAULTS", [absent, tiny] if missing == 1 else [absent, absent])
+    monkeypatch.setattr(local, "LAST_RESORT", tiny)
     connection = connect(ModelChoice())
     assert (connection.name, connection.caveat.count(cause)) == (tiny_model, missing)
-    assert f"Going on with {['FALLBACK', 'LAST_RESORT'][missing - 1]}" in connection.caveat
+    assert "Going on with Tiny" in connection.caveat
     with pytest.raises(StudioError):
         connect(ModelChoice(name="local:absent.gguf"))
 

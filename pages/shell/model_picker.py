@@ -11,7 +11,7 @@ from camel_core.log.fields import build
 from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, SpeakerSettings
 from camel_core.models.at_hand import at_hand
 from camel_core.models.examples import EXAMPLES
-from camel_core.models.local.catalog import CATALOG, FALLBACK, LAST_RESORT, RECOMMENDED
+from camel_core.models.local.catalog import CATALOG, DEFAULTS, RECOMMENDED
 from camel_core.settings import setting
 from pages.shell import remembered, session
 from pages.shell.form import Form, is_in_sight, shown_if
@@ -181,8 +181,7 @@ def what_start_means(name: str) -> str:
         return ""
     return (
         f"The first Start downloads {RECOMMENDED.title} ({RECOMMENDED.download}). If that cannot be had, "
-        f"{FALLBACK.title} ({FALLBACK.download}) stands in, "
-        f"or else {LAST_RESORT.title} ({LAST_RESORT.download})."
+        f"{DEFAULTS[1].title} ({DEFAULTS[1].download}) stands in, or a smaller model where memory is short."
     )
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from camel_core.checks.rules import check_rule
+from camel_core.checks.old_rules import check_rule
 
 TEXT = "The flat is bright. It costs 900 euros and suits a Cat."
 

@@ -15,7 +15,7 @@ from langchain_core.messages import BaseMessage
 from camel_core.errors import StudioError
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress, Sampling
-from camel_core.models.local.catalog import FALLBACK, LAST_RESORT, RECOMMENDED
+from camel_core.models.local.catalog import DEFAULTS, LAST_RESORT, RECOMMENDED
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.context import Context
 from camel_core.models.local.files import chosen_for, gguf_file
@@ -53,7 +53,7 @@ def connect(choice: ModelChoice, progress: Progress) -> Connection:
     if choice.model:
         return _open(choice.model, progress)
     causes: list[str] = []
-    for model in RECOMMENDED, FALLBACK:
+    for model in DEFAULTS:
         try:
             if model.name not in _loaded and (lack := _lack_of_memory(model.shape)):
                 raise StudioError(f"It {lack}.")

@@ -1,8 +1,9 @@
-"""Turns a Llama-architecture safetensors folder into one quantised GGUF file."""
+"""Turns a Llama or SmolLM3 safetensors folder into one quantised GGUF file."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,15 @@ Json = dict[str, Any]
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 # Smaller models lose too much at 4 bits, and are fast enough at 8: see benchmarks/precision.py.
 FOUR_BITS_FROM = 1e9
+# llama.cpp knows them by the same names, and their tensors are laid out alike.
+_ARCHITECTURES = ("llama", "smollm3")
 _USE_GGUF = "Name a GGUF version of the model instead."
 
 
 def check_config(config: Json) -> None:
-    if config.get("model_type") != "llama":
+    if config.get("model_type") not in _ARCHITECTURES:
         raise StudioError(
-            f"Only Llama-architecture models convert, and this is {config.get('model_type')}. {_USE_GGUF}"
+            f"Only Llama and SmolLM3 models convert, and this is {config.get('model_type')}. {_USE_GGUF}"
         )
     if (scaling := _rope(config).get("rope_type", _rope(config).get("type"))) not in (
         None,
@@ -35,23 +38,21 @@ def check_config(config: Json) -> None:
 
 def convert(folder: Path, target: Path, progress: Progress, bits: int | None = None) -> None:
     """`bits` is 4 or 8. Without it, the model's size decides."""
-    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
     try:
         config = _json(folder / "config.json")
         check_config(config)
-        _write_shape(writer, config)
-        _write_tokenizer(writer, folder, config)
-        _write_tensors(writer, folder, config, progress, bits)
-        writer.write_header_to_file()
-        writer.write_kv_data_to_file()
-        writer.write_tensors_to_file()
+        with closing(gguf.GGUFWriter(target, config["model_type"], use_temp_file=True)) as writer:
+            _write_shape(writer, config)
+            _write_tokenizer(writer, folder, config)
+            _write_tensors(writer, folder, config, progress, bits)
+            writer.write_header_to_file()
+            writer.write_kv_data_to_file()
+            writer.write_tensors_to_file()
     except (KeyError, ValueError, TypeError, OverflowError, FileNotFoundError) as error:
         raise StudioError(
             f"The model in {folder} is damaged or incomplete ({error}). "
             "Delete that folder and download it again."
         ) from error
-    finally:
-        writer.close()
 
 
 def _json(file: Path) -> Json:

@@ -12,6 +12,8 @@ from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatte
 
 # Marks a place where a prompt is tokenized in two pieces. Unicode reserves it for such inner use.
 _SPLIT = "\ufdd0"
+# Chat templates take these for commands wherever they stand, even in a path such as "notes/thinking".
+_TEMPLATE_SWITCHES = ["/think", "/no_think", "/system_override"]
 
 
 class Vocabulary:
@@ -23,7 +25,7 @@ class Vocabulary:
             llama.llama_vocab_eos(self.handle)
         ]
         spelled = sorted(filter(None, map(self._spelling, controls)), key=len, reverse=True)
-        self._control_text = re.compile("|".join(map(re.escape, spelled)) or "(?!)")
+        self._control_text = re.compile("|".join(map(re.escape, spelled + _TEMPLATE_SWITCHES)))
         self._start = llama.llama_vocab_bos(self.handle)
         template = llama.llama_model_chat_template(model, None)
         self._format = Jinja2ChatFormatter(

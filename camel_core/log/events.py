@@ -294,6 +294,21 @@ class Checked(Logged):
     evidence: list[Check] = []
 
 
+RuleKind = Literal[
+    "max_words", "min_words", "max_characters", "max_sentences", "min_sentences", "bullets", "paragraphs",
+    "contains", "avoids", "starts_with", "ends_with", "upper_case", "lower_case", "json",
+]  # fmt: skip
+
+
+class Rule(Frozen):
+    """Something about a text that code can check."""
+
+    kind: RuleKind
+    # A limit or a count. For `contains`, how often each term must come.
+    number: Count = 0
+    terms: list[str] = []
+
+
 class Requirement(Frozen):
     """One thing that the person asked for, in their own words."""
 

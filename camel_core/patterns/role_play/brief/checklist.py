@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from camel_core.checks.rules import lengths_in
+from camel_core.checks.old_rules import lengths_in
 from camel_core.log.events import Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.brief.functions import code_requirements

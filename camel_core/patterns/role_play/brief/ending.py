@@ -1,7 +1,7 @@
 """The end of a brief: the checks on the whole result, and the count of what was met."""
 
 from camel_core.cast.steps import Steps
-from camel_core.checks.rules import check_rule
+from camel_core.checks.old_rules import check_rule
 from camel_core.checks.tests import check_files
 from camel_core.log.events import Ended, Event, Limit, StopReason, Verdict
 from camel_core.log.result import answers_in

@@ -9,7 +9,7 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks import met, queries, quotes, unchecked, unmet
 from camel_core.checks.claims import check_claims
-from camel_core.checks.rules import check_rule
+from camel_core.checks.old_rules import check_rule
 from camel_core.checks.tests import check_files
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Check, Requirement

@@ -5,7 +5,7 @@ from camel_core.cast.participants import Person
 from camel_core.cast.request import Request
 from camel_core.cast.steps import Ahead, EndRun, GetProfile, Steps
 from camel_core.checks import unmet
-from camel_core.checks.rules import check_rule
+from camel_core.checks.old_rules import check_rule
 from camel_core.log.events import Ended, Event, Message, Question, Required, Verdict
 from camel_core.log.result import answers_in
 from camel_core.log.state import Turn

@@ -6,7 +6,7 @@ from math import inf
 from camel_core.cast.material import with_material
 from camel_core.cast.steps import Steps
 from camel_core.checks.claims import check_claims, without_inventions
-from camel_core.checks.rules import lengths_in
+from camel_core.checks.old_rules import lengths_in
 from camel_core.log.events import Citation, Verdict
 from camel_core.log.state import Work
 from camel_core.models.connection import Sampling

@@ -86,3 +86,8 @@ def count_words(text: str) -> int:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def paragraphs(*texts: str) -> str:
+    """Joins the texts that are not empty, with a blank line between them."""
+    return "\n\n".join(filter(None, texts))

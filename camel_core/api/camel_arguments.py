@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from camel_core.api.driver import AnyModel, connection_to
-from camel_core.cast.prompts import placeholders, stock_prompts
+from camel_core.cast.prompts import known_prompt, placeholders, stock_prompts
 from camel_core.errors import InputError
 from camel_core.models.connection import Connection
 
@@ -48,7 +48,7 @@ class Arguments:
         for name in (given or {}).keys() - {"sys_prompts", "sys_msg_meta_dict_keys"}:
             raise InputError(f"sys_msg_generator_kwargs has no {name!r}. It takes sys_prompts.")
         for role, template in (given or {}).get("sys_prompts", {}).items():
-            self.fields["prompts"][f"role_play/{plain_name(role)}"] = str(template)
+            self.fields["prompts"][known_prompt(f"role_play/{plain_name(role)}")] = str(template)
 
     def values(self, prompt: str, given: Options) -> None:
         """Each value fills its placeholder. Where the prompt has none, the value is stated after it."""

@@ -17,6 +17,7 @@ from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
 from camel_core.patterns import role_play
 from camel_core.patterns.role_play.critic import critic_prompt
+from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.patterns.role_play.preparation import prepare
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.done_marker import MARKER
@@ -202,7 +203,14 @@ class RolePlaying:
 
     @property
     def planned_task_prompt(self) -> str | None:
-        return numbered(self._style.plan.items) if self._spec.plan else None
+        if not self._spec.plan:
+            return None
+        style = self._style
+        if isinstance(style, Guided):
+            if not style.plans:
+                self._driver.take_turn()
+            return numbered([line.text for line in self._driver.state.requirements])
+        return numbered(style.plan.items)
 
     @property
     def task_prompt(self) -> str:

@@ -14,7 +14,6 @@ from camel_core.log.model_choice import ModelChoice
 from camel_core.log.specs import RolePlaySpec, SceneSpec, Spec
 from camel_core.log.wording import money
 from camel_core.models.prices import listed_price
-from camel_core.models.profile import SMALL_PARAMETERS, parameters_in
 from camel_core.settings import setting
 from camel_core.store.batches import OWN_COLUMNS, Row
 from camel_core.text import plural
@@ -88,21 +87,20 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
         return
     sizes = {"user": capped("user", INSTRUCTION), "assistant": capped("assistant", SOLUTION)}
     conversation = spec.turns * sum(sizes.values())
-    # Without loading the model, only its name tells whether it is small, and so guided.
-    size = parameters_in(spec.models.choice("user").name) or SMALL_PARAMETERS
-    small = size < SMALL_PARAMETERS if spec.models.small_steps == "auto" else spec.models.small_steps == "on"
-    guided = spec.style == "guided" or (spec.style == "auto" and small)
-    for speaker, is_called in (("specifier", spec.specify), ("planner", spec.plan or guided)):
+    # A checklist takes a planner's call, and a review in place of each instruction. That comes to about the same.
+    has_checklist = spec.style == "guided" or spec.files or spec.requirements or spec.tests
+    for speaker, is_called in (
+        ("specifier", spec.specify and not has_checklist),
+        ("planner", spec.plan or has_checklist),
+    ):
         if is_called:
             yield speaker, 1, prompt, capped(speaker, SHORT_REPLY)
     for speaker, size in sizes.items():
         drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
-        if speaker == "user" and guided and small and drafts == 1 and not spec.user_background:
-            continue  # plain code voices the plan
         yield speaker, spec.turns * drafts, prompt + (conversation - sum(sizes.values())) // 2, size
         if drafts > 1:
             yield "critic", spec.turns, prompt + drafts * size, capped("critic", INSTRUCTION)
-    if spec.summarize and not small:
+    if spec.summarize and not has_checklist:
         yield "summarizer", 1, prompt + conversation, capped("summarizer", 2 * SOLUTION)
 
 

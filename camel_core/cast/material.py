@@ -8,8 +8,8 @@ from camel_core.log.attachments import Attachment
 from camel_core.models.profile import Profile
 from camel_core.workspace.excerpts import excerpts
 
-# In characters. A small model loses its way in more.
-ROOM, SMALL_ROOM = 16_000, 2_000
+# In characters.
+ROOM = 16_000
 
 
 def with_material(
@@ -20,7 +20,7 @@ def with_material(
         return request
     profile: Profile = yield GetProfile(speaker)
     # As many characters as the window has tokens fill about a quarter of it.
-    room = min(SMALL_ROOM if profile.small_steps else ROOM, profile.window or ROOM)
+    room = min(ROOM, profile.window or ROOM)
     return after(excerpts(files, about or request, room), request, prompts)
 
 

@@ -12,8 +12,6 @@ from camel_core.text import shorten
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 # A prompt of the person's own may leave these out.
 _OPTIONAL = {"assistant_role", "user_role", "critic_role"}
-# Released and since dropped. A stored run or scenario may still override them, to no effect.
-_RETIRED = {"guided/reactions", "guided/write_up"}
 
 
 @cache
@@ -24,6 +22,15 @@ def stock_prompts() -> dict[str, str]:
         f"{file.parent.name}/{file.stem}": file.read_text(encoding="utf-8").strip()
         for file in sorted(folder.glob("*/*.txt"))
     }
+
+
+def known_prompt(name: str) -> str:
+    """Gives the name back, or raises InputError if no prompt has it."""
+    if name not in stock_prompts():
+        raise InputError(
+            f"There is no prompt called {shorten(name, 60)!r}. Run camel-studio prompts to list them."
+        )
+    return name
 
 
 def placeholders(template: str) -> set[str]:
@@ -64,13 +71,11 @@ class Prompts:
         self._extra = extra or {}
         # What any prompt may name: the run's task and roles.
         self.values: dict[str, object] = {}
-        for name, template in (overrides or {}).items():
-            if name in _RETIRED:
+        # A stored run may override a prompt that an earlier release had.
+        self.unused = sorted(self._overrides.keys() - stock_prompts().keys())
+        for name, template in self._overrides.items():
+            if name in self.unused:
                 continue
-            if name not in stock_prompts():
-                raise InputError(
-                    f"There is no prompt called {shorten(name, 60)!r}. Run camel-studio prompts to list them."
-                )
             stock = placeholders(stock_prompts()[name])
             check_template(
                 f"The prompt {name}", template, stock - _OPTIONAL, stock | set(self._extra.get(name, ()))

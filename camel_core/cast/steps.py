@@ -4,7 +4,6 @@
     Together     the Calls, in order          Question     the Answer; until there is one, the run waits
     GetProfile   the speaker's Profile        AskBot       the Call
     any event    that event, logged           Once         what its steps gave, now or in an earlier run
-    Ahead        nothing
 
 If a run stops in mid-turn, the turn is taken again, and a step with the same input is answered from the log.
 """
@@ -24,13 +23,6 @@ from camel_core.tools.tool import Tool
 @dataclass(frozen=True)
 class Together:
     """Requests that do not depend on each other, and so are made at the same time."""
-
-    requests: list[Request]
-
-
-@dataclass(frozen=True)
-class Ahead:
-    """Requests that later turns are likely to make. A local model begins them beside this turn's."""
 
     requests: list[Request]
 
@@ -74,7 +66,7 @@ class EndRun(StudioError):
         self.ending = ending
 
 
-Step = Request | Together | Ahead | UseTool | AskBot | GetProfile | Once | Event
+Step = Request | Together | UseTool | AskBot | GetProfile | Once | Event
 Outcome = TypeVar("Outcome")
 Steps = Generator[Step, Any, Outcome]
 

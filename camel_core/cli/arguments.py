@@ -270,7 +270,10 @@ def _import(parser: Parser) -> None:
 
 def _steering(parser: Parser) -> None:
     parser.number("--turns", "the new limit of turns, tool calls or rounds, counted from the start")
-    parser.option("--note", "TEXT", "send the agents a note first; in a tool chat, your next message")
+    parser.option("--note", "TEXT", "your next message: a follow-up, a correction or a note")
+    parser.option(
+        "--file", "PATH", "add this file to the run; may be repeated", action="append", dest="more_files"
+    )
     parser.option("--ask", "TEXT", "put a question to a scene's cast, which is answered next")
     parser.option("--to", "SPEAKER", "who gets the note or the question (default: all)")
     _bot(parser)

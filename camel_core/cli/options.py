@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from camel_core.cast.prompts import known_prompt
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import MAX_FILE_BYTES
 from camel_core.exchange.scenarios import read_scenario
@@ -43,7 +44,8 @@ def given_fields(
 ) -> dict[str, Any]:
     """The spec's fields that the options set, over those of an earlier spec."""
     fields = _cast_fields(arguments) | given(kind.model_fields.keys() - {"cast"}, arguments)
-    prompts = {name: read_prompt(file) for name, file in pairs(arguments.prompt, "--prompt NAME=FILE")}
+    named = pairs(arguments.prompt, "--prompt NAME=FILE")
+    prompts = {known_prompt(name): read_prompt(file) for name, file in named}
     first = Models(default=build(ModelChoice, {"name": "" if arguments.model else setting("CAMEL_MODEL")}))
     models = earlier.models if earlier else first
     if "speakers" in fields:
@@ -121,7 +123,10 @@ def _document(name: str, limit: int) -> str:
 def revised(spec: Spec, arguments: Namespace) -> Spec:
     """A stored spec with the options applied."""
     spec = with_consent(spec) if arguments.trust else spec
-    return build(type(spec), given_fields(type(spec), arguments, spec))
+    fields = given_fields(type(spec), arguments, spec)
+    if paths := getattr(arguments, "more_files", None):
+        fields["files"] = [*spec.files, *reading.attach_paths(paths)]
+    return build(type(spec), fields)
 
 
 def pairs(options: list[str] | None, form: str) -> Iterator[tuple[str, str]]:

@@ -23,7 +23,7 @@ def resume(arguments: Namespace) -> int:
     if arguments.answer is not None or arguments.pick:
         answer = Answer(text=arguments.answer or "", picked=arguments.pick and arguments.pick - 1)
     finished = transcript.stop_reason in ("done", "incomplete", "turn_limit") and arguments.turns is None
-    if finished and not (note or answer):
+    if finished and not (note or answer or spec.files != transcript.spec.files):
         if spec != transcript.spec:
             print("This run has ended, so nothing was changed. Add --turns N to go on.", file=sys.stderr)
         return report(transcript, arguments.json)

@@ -142,8 +142,8 @@ class Streaming(Quiet):
                     self._print(f"\n{event.tool} {'gave' if event.ok else 'failed'}:\n{event.output}", "dim")
                 case log.Checked():
                     self._print("\n".join([f"\n{aside(event)}", *evidence_lines(event)]), "magenta")
-                case log.Required(items=[_, *_]):
-                    self._print("\n".join([f"\n{aside(event)}", *requirement_lines(event)]), "cyan")
+                case log.Required():
+                    self._print("\n- ".join([f"\n{aside(event)}", *requirement_lines(event)]), "cyan")
                 case log.Verdict():
                     self._print(aside(event), _VERDICT_COLOURS[event.check.status])
                 case log.Note(to=[_, *_]) | log.Takeover() | log.Passed() | log.FileWritten():
@@ -192,7 +192,7 @@ def report(transcript: Transcript, as_record: bool) -> int:
         print(f"\n{question_text(transcript.question)}")
     elif not failed:
         _console().print(printable(f"\n{aside(ending)}"), style="bold")
-    if transcript.result and transcript.result != transcript.messages[-1].text:
+    if transcript.result and [transcript.result] != [said.text for said in transcript.messages[-1:]]:
         print(printable(f"\nResult:\n{transcript.result}\n"))
     if transcript.requirements and not transcript.question:
         print(
@@ -200,6 +200,9 @@ def report(transcript: Transcript, as_record: bool) -> int:
                 "\n".join([f"Checklist: {tally(transcript.checks)}", *map(check_line, transcript.checks)])
             )
         )
+    if transcript.assumptions and not transcript.question:
+        print(printable("\n- ".join(["Assumed:", *transcript.assumptions])))
+        print(f"To correct that: camel-studio resume {transcript.id} --note TEXT")
     if transcript.files:
         print(printable(f"Files: {', '.join(transcript.files)}"))
         print(f"To save them: camel-studio export {transcript.id} --out work.zip")

@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -15,7 +14,6 @@ from camel_core.cast.prompts import prompts_for
 from camel_core.cast.request import Request
 from camel_core.cast.steps import AskBot
 from camel_core.cast.window import Fitted
-from camel_core.engine.ahead import CallAhead
 from camel_core.engine.connections import Connections, takes_small_steps
 from camel_core.engine.run_log import RunLog
 from camel_core.errors import Stopped
@@ -26,7 +24,6 @@ from camel_core.models.connection import LOCAL_ONLY, Connection, Sampling
 from camel_core.models.profile import Profile
 from camel_core.text import plural
 
-_LANGUAGE_WARNING = "A model this small may ignore the output language. If so, choose a larger one."
 _ROLES = {"human": "user", "ai": "assistant"}
 
 
@@ -46,10 +43,11 @@ class Caller:
         self._told = {event.text for event in log.state.events if isinstance(event, Notice)}
         self._left_out: dict[str, int] = {}
         self._profiles: dict[str, Profile] = {}
-        self._ahead: dict[tuple[str, str], CallAhead] = {}
 
     def _connection(self, speaker: str) -> Connection:
         connection = self._connections.of(self._models, speaker, self.log.progress)
+        for name in self._prompts.unused:
+            self.tell_once(f"This version has no prompt called {name}, so your text for it is not used.")
         if connection.caveat:
             self.tell_once(connection.caveat)
         return connection
@@ -67,8 +65,6 @@ class Caller:
             earlier = self.log.state.profiles.get(speaker)
             if not earlier or earlier.but(seq=0) != used:
                 self.log.append(used)
-            if self._prompts.language and connection.is_small:
-                self.tell_once(_LANGUAGE_WARNING)
         return self._profiles[speaker]
 
     def model_of(self, speaker: str) -> tuple[str, str]:
@@ -94,25 +90,6 @@ class Caller:
                 self.log.signalled = "stop"
                 raise Stopped from None
 
-    def begin_ahead(self, requests: list[Request]) -> None:
-        """One that is never asked for is never logged, so it must be free, and need no seed of its own."""
-        for request in () if self._connections.background else requests:  # a batch fills the passes itself
-            connection, request = self._tuned(request, self._seed)
-            name = _greedy_key(key_for(request), request)
-            if connection.local and request.sampling.temperature == 0 and name not in self._ahead:
-                self._ahead[name] = CallAhead(
-                    partial(self._connections.call, connection, request, self._prompts)
-                )
-
-    def drop_ahead(self) -> None:
-        while self._ahead:
-            self._ahead.popitem()[1].is_dropped = True
-
-    def _tuned(self, request: Request, seed: int) -> tuple[Connection, Request]:
-        connection = self._connection(request.speaker)
-        request = replace(request, whole=_tasks(self.log.state))
-        return connection, self._connections.tuned(request, self._models, connection, seed)
-
     def ask_bot(self, step: AskBot, key: str) -> Call:
         from camel_core.cast import bots
 
@@ -122,8 +99,9 @@ class Caller:
         return self.log.append(call.but(sent=self._sent.write(name, step.messages, {}), key=key))
 
     def _job(self, request: Request, key: str, slot: int, seed: int) -> Callable[[], Call | TooLong]:
-        connection, request = self._tuned(request, seed)
-        begun = self._ahead.pop(_greedy_key(key, request), None) if self._ahead else None
+        connection = self._connection(request.speaker)
+        request = replace(request, whole=_tasks(self.log.state))
+        request = self._connections.tuned(request, self._models, connection, seed)
 
         def keep(result: CallResult) -> Call:
             made, fitted = result.call, result.fitted
@@ -136,10 +114,7 @@ class Caller:
 
         def job() -> Call | TooLong:
             reporter = _Reporter(self.log, request, slot, keep)
-            call = (
-                begun.finish if begun else partial(self._connections.call, connection, request, self._prompts)
-            )
-            result = call(reporter)
+            result = self._connections.call(connection, request, self._prompts, reporter)
             return keep(result) if result else self.log.append(TooLong(key=key))
 
         return job
@@ -150,11 +125,6 @@ class Caller:
             yield f"now gets a short recap in place of its {plural(fitted.left_out, 'oldest message')}"
         if fitted.shortened:
             yield "got a long message without its middle"
-
-
-def _greedy_key(key: str, request: Request) -> tuple[str, str]:
-    """All that a reply at temperature 0 depends on."""
-    return key, repr(replace(request.sampling, seed=None))
 
 
 def _tasks(state: Transcript) -> tuple[str, ...]:

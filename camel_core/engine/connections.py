@@ -10,8 +10,8 @@ from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.models import connect as connecting
 from camel_core.models.connection import Connection, Progress
 
-# By whether the model is local and takes small steps. Thinking models spend most of a hosted cap unheard.
-REPLY_CAPS = {(False, False): 8192, (False, True): 2000, (True, False): 1024, (True, True): 400}
+# In tokens. Thinking models spend most of a hosted cap unheard.
+LOCAL_REPLY_CAP, HOSTED_REPLY_CAP = 1024, 8192
 
 Connect = Callable[[ModelChoice, connecting.Keys | None, Progress], Connection]
 MakeCall = Callable[[Connection, Request, Prompts, calling.CallListener], calling.CallResult | None]
@@ -40,16 +40,14 @@ class Connections:
     def tuned(self, request: Request, models: Models, connection: Connection, seed: int) -> Request:
         """The request with the person's settings in place of the pattern's."""
         own, sampling = models.settings(request.speaker), request.sampling
-        small = takes_small_steps(models, connection)
         # A pattern's own cap is meant for local models, and some servers reject a seed.
         cap = own.max_tokens or models.max_tokens or (sampling.max_tokens if connection.local else None)
         seeded = connection.local or request.varied or models.seed is not None
         sampling = replace(
             sampling,
             temperature=sampling.temperature if own.temperature is None else own.temperature,
-            max_tokens=cap or REPLY_CAPS[connection.local, small],
-            fresh=sampling.fresh and small,
-            wrap_up_after=sampling.wrap_up_after if small and not own.max_tokens else None,
+            max_tokens=cap or (LOCAL_REPLY_CAP if connection.local else HOSTED_REPLY_CAP),
+            wrap_up_after=None if own.max_tokens else sampling.wrap_up_after,
             seed=seed % 2**31 if seeded else None,
             background=self.background,
         )

@@ -9,7 +9,6 @@ from camel_core import patterns
 from camel_core.cast.calling import Refused
 from camel_core.cast.request import Request
 from camel_core.cast.steps import (
-    Ahead,
     AskBot,
     EndRun,
     GetProfile,
@@ -77,12 +76,9 @@ class Engine:
             if isinstance(event, Ended) and self.log.has_a_message():
                 return None  # it came during this turn, and is answered first
         except StoreError:
-            self._caller.drop_ahead()
             raise
         except (Exception, KeyboardInterrupt) as error:
             event = _ending_for(error)
-        if isinstance(event, Ended | Halted):
-            self._caller.drop_ahead()
         return event and self.log.append(event)
 
     def perform(self, steps: Steps[Outcome]) -> Outcome:
@@ -100,8 +96,6 @@ class Engine:
                 return self._call([step])[0]
             case Together():
                 return self._call(step.requests)
-            case Ahead():
-                return self._caller.begin_ahead(step.requests)
             case GetProfile():
                 return self._caller.profile(step.speaker)
             case Once():

@@ -46,7 +46,8 @@ class RunLog:
 
     def has_a_message(self) -> bool:
         """Whether the person has said something that awaits an answer."""
-        return any(isinstance(event, Note) and not event.to for event in self._sent())
+        notes = [event for event in self._sent() if isinstance(event, Note)]
+        return any(self.state.requirements or not note.to for note in notes)
 
     def _sent(self) -> Iterable[Steering]:
         return self.inbox

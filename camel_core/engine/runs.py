@@ -8,7 +8,7 @@ from camel_core.engine.run_log import StoredLog
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError
 from camel_core.exchange.trust import awaiting_consent
-from camel_core.log.events import Answer, Event, Limit, Resumed, Steering
+from camel_core.log.events import Answer, Event, Limit, Note, Resumed, Steering
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import CompareSpec, RolePlaySpec, Spec
 from camel_core.log.transcript import Transcript
@@ -90,15 +90,24 @@ def resume(
     check(spec)
     if answer:
         answer = _checked_answer(seen, answer)
-    elif not sending and _is_at_its_limit(seen, spec):
+    sent = [*filter(None, [sending]), *_note_of_new_files(seen, spec)]
+    if not (answer or sent) and _is_at_its_limit(seen, spec):
         raise InputError(f"This run has reached its limit of {seen.spec.turns}. Raise the limit to go on.")
     with store.database.transaction():
         if store.load(seen.id).ending != seen.ending:
             raise InputError("This run has moved on in another window. Look at it again.")
         claimed = claim(store, seen.id, spec, answer)
-        if sending:
-            store.post(seen.id, sending)
+        for event in sent:
+            store.post(seen.id, event)
     return replace(claimed, one_message=one_message)
+
+
+def _note_of_new_files(seen: Transcript, spec: Spec) -> list[Note]:
+    """Tells a role-play's planner of the files that have been added."""
+    names = [file.name for file in spec.files if file not in seen.spec.files]
+    if not (names and isinstance(spec, RolePlaySpec)):
+        return []
+    return [Note(to=list(spec.seats), text=f"I have added {', '.join(names)}.")]
 
 
 def _is_at_its_limit(seen: Transcript, spec: Spec) -> bool:

@@ -20,6 +20,7 @@ from camel_core.log.events import (
 )
 from camel_core.log.transcript import Entry, Item, Transcript
 from camel_core.log.wording import (
+    CORRECT_AN_ASSUMPTION,
     FLAGS,
     OUTCOMES,
     aside,
@@ -27,6 +28,7 @@ from camel_core.log.wording import (
     headline,
     money,
     plain_name,
+    requirement_lines,
     set_aside,
     speaker_title,
     tally,
@@ -69,8 +71,7 @@ def item_html(item: Item, cast: Sequence[str] = (), *, last: bool = False, actio
         case Checked():
             return _check_card(item)
         case Required():
-            items = "".join(f'<li dir="auto">{escape(one.text)}</li>' for one in item.items)
-            return f'<section class="card planner"><strong>{aside(item)}</strong><ul>{items}</ul></section>'
+            return _plan_card(item)
         case Verdict():
             tone, sign = _TONES[item.check.passed]
             return f'<p class="card verdict {tone}">{sign} {escape(aside(item))}</p>'
@@ -201,6 +202,12 @@ def _choice(choice: Choice | None) -> str:
     reason = plain_html(choice.reason) if choice.reason else ""
     summary = f"{choice.critic} {verb} draft {choice.picked + 1} of {len(choice.drafts)}"
     return _folded(summary, reason + drafts_html(choice.drafts, titles, choice.picked))
+
+
+def _plan_card(required: Required) -> str:
+    lines = "".join(f'<li dir="auto">{escape(line)}</li>' for line in requirement_lines(required))
+    hint = f'<p class="meta">{CORRECT_AN_ASSUMPTION}</p>' if required.assumptions else ""
+    return f'<section class="card planner"><strong>{aside(required)}</strong><ul>{lines}</ul>{hint}</section>'
 
 
 def _tool_card(result: ToolResult) -> str:

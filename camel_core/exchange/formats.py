@@ -21,9 +21,7 @@ def as_result(transcript: Transcript) -> str:
     """Of a run that has not finished, the part that there is."""
     if not (transcript.result or transcript.result_so_far):
         other = "its files with --format zip" if transcript.files else "it whole"
-        raise InputError(
-            f"This run has no result. Let it finish, with a write-up if it is a role-play, or export {other}."
-        )
+        raise InputError(f"This run has no result. Let it finish, or export {other}.")
     return printable(safe_markdown(transcript.result or result_so_far(transcript))).rstrip() + "\n"
 
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from camel_core.errors import InputError
 from camel_core.exchange.attachments import packed, unpacked
 from camel_core.exchange.trust import from_a_file
-from camel_core.log.events import EVENT, Answer, Call, Choice, Event, FileWritten, Question
+from camel_core.log.events import EVENT, Answer, Call, Choice, Event, FileWritten, Message, Question, Required
 from camel_core.log.fields import explain
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
@@ -154,6 +154,10 @@ def from_record(record: Any, name: str, carried: dict[str, bytes] | None = None)
     )
 
 
+def _checklist_length(events: list[Event]) -> int:
+    return sum(len(event.items) for event in events if isinstance(event, Required))
+
+
 def _points_back(event: Event, events: list[Event]) -> bool:
     """Whether everything that the event refers to exists and came before it."""
     match event:
@@ -161,6 +165,10 @@ def _points_back(event: Event, events: list[Event]) -> bool:
             if sent.base is not None and not (sent.base < event.seq and isinstance(events[sent.base], Call)):
                 return False
             return all((part.same_as or -1) < event.seq for part in sent.parts)
+        case Required() if event.revised:
+            return max(event.revised) < _checklist_length(events[: event.seq])
+        case Message(item=int(position)):
+            return position < _checklist_length(events[: event.seq])
         case Choice():
             return event.picked < len(event.drafts)
         case Answer():

@@ -139,6 +139,8 @@ class Message(Logged):
     # The action that caused it, and the place of that action's role in its chain.
     action: str = ""
     actor: Count = 0
+    # For an instruction, the position in the checklist of the item that it asks for.
+    item: Count | None = None
 
 
 class Passed(Logged):
@@ -309,24 +311,37 @@ class Rule(Frozen):
     terms: list[str] = []
 
 
+# An answer from passages, the rows of a query, a reading of whole documents, code, or any other work.
+ItemKind = Literal["question", "query", "summary", "code", "work"]
+
+
 class Requirement(Frozen):
-    """One thing that the person asked for, in their own words."""
+    """A line of the checklist: an item to hand over, or a rule that some items must keep."""
 
     text: str
-    # A question for the files, code, other work, or a rule that the whole result must keep.
-    kind: Literal["question", "code", "work", "rule"]
-    # What the task gives with it, such as a function's signature and examples.
-    material: str = ""
-    # For code: the file that it belongs in, and the function if it is one.
+    kind: Literal[ItemKind, "rule"]
+    # The planner's wording for the assistant, where that is not `text`.
+    instruction: str = ""
+    # For code: the file that it belongs in, the function if it is one, and the stub that the person gave.
     path: str = ""
     function: str = ""
+    material: str = ""
+    # For a rule: what code can check of it, and the positions of the items that it holds for. Empty means all.
+    checks: list[Rule] = []
+    about: list[Count] = []
 
 
 class Required(Logged):
-    """Requirements, which join those before them."""
+    """What the planner made of a request. Its items join those before them."""
 
     type: Literal["required"] = "required"
     items: list[Requirement]
+    # Each takes the place of the requirement at its position, which is then worked on again.
+    revised: dict[Count, Requirement] = {}
+    # Facts that the request did not give, and that the work is to rest on.
+    assumptions: list[str] = []
+    # Whether it answers a later message of the person's, which no turn limit holds up.
+    follows_up: bool = False
 
 
 class Verdict(Logged):
@@ -335,11 +350,14 @@ class Verdict(Logged):
     type: Literal["verdict"] = "verdict"
     item: Count
     check: Check
-    # Its part of the result, as Markdown, and a warning to put under that.
+    # Its part of the result, as Markdown, with a title for when there are several, and a warning to put under it.
     section: str = ""
+    title: str = ""
     remark: str = ""
     # Whether the work on it is over. If not, it is asked for again.
     settled: bool = True
+    # The AI user's own words on why it does not accept the answer.
+    objection: str = ""
 
 
 class FileWritten(Logged):

@@ -7,30 +7,40 @@ from pathlib import PurePath
 from camel_core.log.events import Citation, Verdict
 
 LONGEST_FILE_SHOWN = 20_000
+_SOURCE_MARK = re.compile(r" ?\[\[source (\d{1,4})\]\]")
 
 
 def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
-    """What has no answer comes last. A number in brackets is a position among the run's citations."""
+    """Joins the answers, the files and the sources. What has no answer comes last.
+
+    A number in brackets is a position among the run's citations.
+    """
     ordered = [verdict for _, verdict in sorted(verdicts.items())]
-    citations = list(dict.fromkeys(one for verdict in ordered for one in verdict.check.citations))
-    gaps_last = sorted(ordered, key=lambda one: one.check.passed is False and not one.remark)
-    parts = [_cited(one, citations) for one in gaps_last if one.section]
+    citations = list(dict.fromkeys(citation for verdict in ordered for citation in verdict.check.citations))
+    answers = [verdict for verdict in ordered if verdict.section]
+    parts = []
+    for verdict in sorted(answers, key=lambda verdict: verdict.check.passed is False and not verdict.remark):
+        if verdict.title and len(answers) > 1:
+            parts.append(f"**{literal(verdict.title)}**")
+        parts.append(_with_numbers(verdict, citations))
+        if verdict.remark:
+            parts.append(f"*{literal(verdict.remark)}*")
     shown = "\n".join(parts)
-    parts += _files_beside(shown, files) if verdicts else []
+    if verdicts:
+        parts += _files_beside(shown, files)
     if citations:
-        sources = (f"{number}. {_source(one, shown)}" for number, one in enumerate(citations, 1))
+        sources = (f"{number}. {_source(citation, shown)}" for number, citation in enumerate(citations, 1))
         parts.append("\n".join(["**Sources**\n", *sources]))
     return "\n\n".join(parts)
 
 
-def answers_in(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
-    """The result without the headings, remarks and sources that we add, to which no rule applies."""
-    parts = [one.section.removeprefix(heading(one.check.text)) for _, one in sorted(verdicts.items())]
-    return "\n\n".join(filter(None, [*parts, *_files_beside("\n".join(parts), files)]))
+def source_mark(position: int) -> str:
+    """Gives what stands in a section for the citation at this position in its own check."""
+    return f"[[source {position}]]"
 
 
-def heading(requirement: str) -> str:
-    return f"**{literal(requirement)}**\n\n"
+def without_marks(section: str) -> str:
+    return _SOURCE_MARK.sub("", section)
 
 
 def _files_beside(shown: str, files: Mapping[str, str]) -> list[str]:
@@ -47,11 +57,18 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
-def _cited(verdict: Verdict, citations: list[Citation]) -> str:
-    marks = " ".join(f"[{citations.index(one) + 1}]" for one in verdict.check.citations)
-    ends_a_block = verdict.section.endswith(("```", "|"))
-    remark = verdict.remark and f"\n\n*{literal(verdict.remark)}*"
-    return verdict.section + (marks and ("\n\n" if ends_a_block else " ") + marks) + remark
+def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
+    """Puts each citation's number where the section marks it, and any others at the end."""
+    numbers = [f"[{citations.index(citation) + 1}]" for citation in verdict.check.citations]
+    marked = {int(position) for position in _SOURCE_MARK.findall(verdict.section)}
+
+    def number(mark: re.Match[str]) -> str:
+        return f" {numbers[int(mark[1])]}" if int(mark[1]) < len(numbers) else ""
+
+    section = _SOURCE_MARK.sub(number, verdict.section)
+    if others := " ".join(number for position, number in enumerate(numbers) if position not in marked):
+        return section + ("\n\n" if section.endswith(("```", "|")) else " ") + others
+    return section
 
 
 def _file(path: str, text: str) -> str:

@@ -260,7 +260,7 @@ class CompareSpec(BaseSpec):
     answer: str
     answer_figures: str = ""
     judge: bool = False
-    # What the conversation was held to, and how it did.
+    # What the conversation was held to, and how it did. With no conversation, only the person's requirements.
     requirements: list[Requirement] = []
     tests: Text = ""
     answer_checks: list[Check] = []

@@ -51,6 +51,7 @@ class State:
         self.pick: int | None = None
         self.running_tool: log.ToolStart | None = None
         self.requirements: list[log.Requirement] = []
+        self.assumptions: list[str] = []
         # The latest for each requirement, by its position.
         self.verdicts: dict[int, log.Verdict] = {}
         # Every version of each file that the agents made, by its path.
@@ -97,7 +98,7 @@ class State:
                 self._add_outcome(event)
                 self._finish_turn()
             case log.Required():
-                self.requirements += event.items
+                self._add_requirements(event)
                 self._add_outcome(event)
                 self._finish_turn()
             case log.Verdict():
@@ -120,6 +121,14 @@ class State:
                 self.profiles[event.speaker] = event
         if not isinstance(event, Halted | log.Notice | log.Resumed | log.ProfileUsed):
             self.question = event if isinstance(event, Question) else None
+
+    def _add_requirements(self, required: log.Required) -> None:
+        self.requirements += required.items
+        self.assumptions += required.assumptions
+        for position, requirement in required.revised.items():
+            self.requirements[position] = requirement
+            if position in self.verdicts:
+                self.verdicts[position] = self.verdicts[position].but(settled=False)
 
     def _add_result(self, result: ToolResult) -> None:
         for path, written in self._written_by_tool.items():

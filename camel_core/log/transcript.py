@@ -77,7 +77,7 @@ class Transcript(State):
             case ToolResult():
                 self._settle()
                 self.items += [event, *written.values()]
-            case log.Checked() | log.Required(items=[_, *_]) | log.Verdict() | Ended() | Halted():
+            case log.Checked() | log.Required() | log.Verdict() | Ended() | Halted():
                 self._settle()
                 self.items.append(event)
             case log.Note(to=[_, *_]) | log.Notice() | log.Takeover() | log.FileWritten(tool=""):

@@ -7,7 +7,7 @@ from camel_core.log.events import Call, Ended, Event, Message, Rejected, ToolEve
 from camel_core.log.roles import RoleSpec
 from camel_core.log.specs import ActSpec, Spec
 
-FORMAT = 4
+FORMAT = 5
 # Format 1 did not log which tools are safe to run again.
 _REPEATABLE = "calculator convert_units date_time documents run_python set_room_color toxicity web_search"
 

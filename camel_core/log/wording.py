@@ -42,6 +42,7 @@ _PASSES = {
     "unusable": "{} gave no usable reply, and is passed over.",
     "leaving": "You ended the scene.",
 }
+CORRECT_AN_ASSUMPTION = "If an assumption is wrong, say so at any time, and the work will follow."
 UNFINISHED = {
     "stopped": "Stopped before the end",
     "dropped": "Connection lost before the end",
@@ -139,6 +140,11 @@ def aside(event: Aside) -> str:
             return f"The same checks on it: {tally(event.evidence)}."
         case log.Checked():
             return f"Version {event.version} {OUTCOMES[event.passed]}."
+        case log.Required(follows_up=True):
+            changes = len(event.items) + len(event.revised)
+            return (
+                f"{plural(changes, 'change')} to the checklist" if changes else "The checklist stays as it is"
+            )
         case log.Required():
             return f"Checklist of {plural(len(event.items), 'item')}"
         case log.Verdict():
@@ -165,7 +171,9 @@ def attached(spec: Spec) -> str:
 
 
 def requirement_lines(required: log.Required) -> list[str]:
-    return [f"- {item.text}" for item in required.items]
+    lines = [f"Again: {item.text}" for item in required.revised.values()]
+    lines += [f"Rule: {item.text}" if item.kind == "rule" else item.text for item in required.items]
+    return lines + [f"Assumed: {assumption}" for assumption in required.assumptions]
 
 
 def check_line(check: log.Check) -> str:

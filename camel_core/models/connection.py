@@ -32,7 +32,7 @@ class Sampling:
     grammar: str = ""
     # Texts that end the reply, and are left out of it.
     stop: Sequence[str] = ()
-    # Only with small steps: discourage repeated phrases; end at a full stop after this many tokens.
+    # Discourage repeated phrases; end at a full stop after this many tokens.
     fresh: bool = False
     wrap_up_after: int | None = None
     # A word that is chosen only when the model is about a hundred times surer of it.

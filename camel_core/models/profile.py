@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-SMALL_PARAMETERS = 3e9
+SMALL_PARAMETERS = 10e9
 # Such as 360M, 1.7b, 0_5b, 8x7B or E2B. Fewer than 50M is a window's length, as in "-1m".
 _SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x|e)?([01][_p]\d|\d+(?:\.\d+)?)([bm])(?![a-z\d])", re.I)
 _LEAST_PARAMETERS = 5e7
@@ -18,7 +18,7 @@ class Profile:
     # Whether its reply can be started for it, and held to a grammar.
     prefill: bool = False
     grammar: bool = False
-    # Whether it can say how likely a reply is, well enough to judge by.
+    # Whether it can say how likely a reply is.
     odds: bool = False
     native_tools: bool = False
     system_role: bool = True
@@ -26,7 +26,7 @@ class Profile:
     opens_thoughts: bool = False
     # What the server has turned down, such as "schema". It is replaced and never changed, so a copy holds.
     unsupported: set[str] = field(default_factory=set)
-    # Whether it is given one simple job at a time. A run's settings decide that, or else its size.
+    # Whether code picks its material for it. A run's settings decide that, or else its size.
     small_steps: bool = False
     # Counts a text's tokens. The engine sets it in the profile that a pattern is given.
     count: Callable[[str], int] = field(default=len, compare=False, repr=False)

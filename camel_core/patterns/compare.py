@@ -9,28 +9,27 @@ from camel_core.log.specs import CompareSpec
 from camel_core.log.state import State
 from camel_core.log.wording import tally, totals
 from camel_core.models.connection import Sampling
-from camel_core.patterns.role_play.brief import one_call
+from camel_core.patterns.role_play import one_call
 from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 SIDES = ("the conversation", "the one call")
 # A judge's message opens with its vote, and is where that is logged.
 VOTES = [f"Prefers {side}." for side in SIDES]
-# A local model has this many tokens for all that a brief asks.
-ROOMY_REPLY = 1000
 OPTIONS = ["The conversation", "The one call", "A draw", "Ask a judge model"]
 
 
 def next_turn(spec: CompareSpec, state: State) -> Steps[Event]:
     prompts = prompts_for(spec)
+    is_checked = spec.requirements or spec.files or spec.tests
     if not state.history:
         system = prompts.system(prompts("compare/assistant", assistant_role=spec.assistant))
         agent = CAMELAgent(system, role=spec.assistant)
-        request, cap = one_call.request_of(spec, prompts), ROOMY_REPLY if spec.requirements else None
-        drafts = yield from speak(agent, request, prompts, Sampling(0.2, cap), retry_cut=False)
+        request = one_call.request_of(spec, prompts)
+        drafts = yield from speak(agent, request, prompts, Sampling(0.2), retry_cut=False)
         return drafts.message(heading="One call")
     answers = [spec.answer, state.history[0].message.text]
     scored = next((one for one in state.history[0].outcomes if isinstance(one, Checked)), None)
-    if spec.requirements and not scored:
+    if is_checked and not scored:
         checks = yield from one_call.checks_of(spec, answers[1])
         statuses = {check.passed for check in checks}
         return Checked(

@@ -81,6 +81,8 @@ MIGRATIONS = (
         run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE, rubric TEXT, score REAL, checks TEXT NOT NULL
     ) WITHOUT ROWID;
     """,
+    # The tables stay. The events have new fields, which an older release would take for damage.
+    "",
 )
 APPLICATION_ID = 0x43414D4C  # "CAML"
 

@@ -14,7 +14,7 @@ from typing import Any
 from camel_core.errors import StudioError
 from camel_core.log.attachments import Attachment
 from camel_core.text import well_formed
-from camel_core.workspace.contents import Cell, Table
+from camel_core.workspace.contents import Cell, Column, Table
 from camel_core.workspace.reading import read
 from camel_core.workspace.tables.names import unique
 
@@ -22,6 +22,8 @@ MAX_RESULT_ROWS = 200
 MAX_VALUE_CHARACTERS = 1_000
 # For a query's text, and for any value that it makes on the way.
 MAX_BYTES = 500_000
+# SQLite joins no more SELECTs than this.
+MOST_COMBINED = 500
 _QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^]]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
 _ONLY_SELECT = "The tables can only be read. Write one SELECT statement."
 
@@ -59,6 +61,11 @@ class Database:
         self._connection.create_aggregate("median", 1, _Median)  # type: ignore[arg-type]
         for table in self.tables:
             self._load(table)
+        # Tables with the same columns, such as one a month, are also offered as one.
+        self.combined = [(self._combine(alike), alike) for alike in _with_the_same_columns(self.tables)]
+        parts = {table.name for _, alike in self.combined for table in alike}
+        self.offered = [table for table in self.tables if table.name not in parts]
+        self.offered += [combined for combined, _ in self.combined]
         self._connection.commit()
         self._connection.execute("PRAGMA query_only = ON")
         for limit in (sqlite3.SQLITE_LIMIT_LENGTH, sqlite3.SQLITE_LIMIT_SQL_LENGTH):
@@ -76,6 +83,21 @@ class Database:
         self._connection.execute(f"CREATE TABLE {table.name} ({', '.join(columns)})")
         marks = ", ".join("?" * len(columns))
         self._connection.executemany(f"INSERT INTO {table.name} VALUES ({marks})", table.rows)
+
+    def _combine(self, alike: list[Table]) -> Table:
+        """Makes a view of all the tables' rows, with a first column that names each row's table."""
+        first = alike[0]
+        name = unique([*(table.name for table in self.tables), f"{first.name}_to_{alike[-1].name}"])[-1]
+        source = unique([*(column.name for column in first.columns), "source"])[-1]
+        columns = ", ".join(column.name for column in first.columns)
+        selects = (f"SELECT '{table.name}' AS {source}, {columns} FROM {table.name}" for table in alike)
+        self._connection.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
+        rows = []
+        for table in alike:
+            names = [column.name for column in table.columns]
+            order = [names.index(column.name) for column in first.columns]
+            rows += [(table.name, *(row[position] for position in order)) for row in table.rows]
+        return Table(name, first.file, "", [Column(source, source, "text"), *first.columns], rows)
 
     def _know_every_alphabet(self) -> None:
         """SQLite's own functions, which are quicker, know the case of A to Z only."""
@@ -129,6 +151,13 @@ class Database:
             )
             advice = f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
         return f"The query failed: {error}. {advice}"
+
+
+def _with_the_same_columns(tables: Sequence[Table]) -> list[list[Table]]:
+    groups: dict[frozenset[str], list[Table]] = {}
+    for table in tables:
+        groups.setdefault(frozenset(column.name for column in table.columns), []).append(table)
+    return [group for group in groups.values() if 1 < len(group) <= MOST_COMBINED]
 
 
 def database_of(files: Sequence[Attachment]) -> Database:

@@ -1,5 +1,7 @@
 """As much of the person's files as a request needs and has room for."""
 
+import csv
+import io
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
@@ -23,6 +25,15 @@ def text_of(file: Attachment) -> str:
     if sections and is_source(file):
         return decode(file.data, file.name)
     return "\n\n".join(f"[{one.where}]\n{one.text}" if one.where else one.text for one in sections)
+
+
+def rows_of(table: Table) -> str:
+    """Writes a table out as CSV."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [[column.heading for column in table.columns], *table.rows]
+    )
+    return text.getvalue().rstrip("\n")
 
 
 def excerpts(files: Sequence[Attachment], request: str, room: int) -> str:

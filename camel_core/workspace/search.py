@@ -1,8 +1,6 @@
 """The one search of the person's documents: BM25 over passages, and over the sentences in them."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -22,13 +20,13 @@ Texts = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Passage:
+    # Its place among all the run's passages, from 1. A model cites it by this.
+    number: int
     file: str
     where: str
+    # As the file has it, with its line breaks.
+    text: str
     sentences: tuple[str, ...]
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.sentences)
 
     @property
     def heading(self) -> str:
@@ -39,16 +37,15 @@ class Passage:
         return ", ".join(filter(None, [self.file, self.where]))
 
 
-@dataclass(frozen=True)
-class Hit:
-    passage: Passage
-    sentence: str
-    score: float
-
-
 class Index:
     def __init__(self, contents: Iterable[Contents]) -> None:
-        self.passages = [passage for one in contents for passage in _passages(one)]
+        self.passages: list[Passage] = []
+        for file in contents:
+            for section in file.sections:
+                for text, held in _passages(section.text):
+                    self.passages.append(
+                        Passage(len(self.passages) + 1, file.file, section.where, text, held)
+                    )
         step = len(self.passages) // 40 + 1
         self.language = language_of(" ".join(passage.text for passage in self.passages[::step]))
         self._sentences = [(at, text) for at, one in enumerate(self.passages) for text in one.sentences]
@@ -57,7 +54,7 @@ class Index:
         self._passage_terms = [self.language.terms(_title(passage)) for passage in self.passages]
         for (at, _), terms in zip(self._sentences, self._sentence_terms, strict=True):
             self._passage_terms[at] += terms
-        self._frequency = Counter(term for terms in self._passage_terms for term in set(terms))
+        self._known_terms = {term for terms in self._passage_terms for term in terms}
 
     @cached_property
     def _rankers(self) -> list[Any]:
@@ -68,56 +65,47 @@ class Index:
             ranker.index(terms, show_progress=False)
         return rankers
 
-    def hits(self, query: str, count: int) -> list[Hit]:
-        """The best sentences, each judged together with its passage."""
-        terms = [term for term in dict.fromkeys(self.language.terms(query)) if term in self._frequency]
+    def search(self, query: str, count: int) -> list[Passage]:
+        """Finds the passages with the best sentences, each judged together with its passage."""
+        terms = [term for term in dict.fromkeys(self.language.terms(query)) if term in self._known_terms]
         if not (terms and any(self._sentence_terms)):
             return []
         own, around = (ranker.get_scores(terms) for ranker in self._rankers)
         scores = own + around[[at for at, _ in self._sentences]]
-        best = [row for row in (-scores).argsort(kind="stable")[:count] if scores[row] > 0]
-        return [
-            Hit(self.passages[self._sentences[row][0]], self._sentences[row][1], float(scores[row]))
-            for row in best
-        ]
+        best = [row for row in (-scores).argsort(kind="stable")[: count * 20] if scores[row] > 0]
+        return list(dict.fromkeys(self.passages[self._sentences[row][0]] for row in best))[:count]
 
-    def search(self, query: str, count: int) -> list[Passage]:
-        return list(dict.fromkeys(hit.passage for hit in self.hits(query, count * 20)))[:count]
 
-    def lacks(self, query: str) -> list[str]:
-        """The query's words that no passage has. The one after "how", as in "how long", only asks."""
-        words = dict.fromkeys(re.findall(r"\w+", re.sub(r"(?i)\bhow \w+", "", query)))
-        return [
-            word for word in words if any(term not in self._frequency for term in self.language.terms(word))
-        ]
-
-    def coverage(self, query: str, passage: Passage) -> float:
-        """The share of the query's terms that the passage has, where a rarer term counts for more."""
-        held = set(self.language.terms(f"{_title(passage)} {passage.text}"))
-        weights = {
-            term: math.log(1 + (len(self.passages) + 1) / max(self._frequency[term], 1))
-            for term in self.language.terms(query)
-        }
-        return sum(weights[term] for term in held & weights.keys()) / (sum(weights.values()) or 1)
+def labelled(passages: Sequence[Passage]) -> str:
+    """Sets passages out for a model, each with the label by which it is to be cited."""
+    lines, place = [], None
+    for passage in passages:
+        if passage.place != place:
+            place = passage.place
+            lines.append(f"\nFrom {place}:")
+        lines.append(f"[S{passage.number}] {passage.text}")
+    return "\n".join(lines).strip()
 
 
 def _title(passage: Passage) -> str:
     return f"{PurePath(passage.file).stem} {passage.heading}"
 
 
-def _passages(contents: Contents) -> Iterator[Passage]:
-    for section in contents.sections:
-        held: list[str] = []
-        for paragraph in re.split(r"\n\s*\n", section.text):
-            for at, sentence in enumerate(piece for one in sentences(paragraph) for piece in _pieces(one)):
-                size = sum(map(len, held))
-                # A paragraph starts a passage, unless a heading or a lead-in comes before it.
-                if held and (size + len(sentence) > PASSAGE_CHARACTERS or not (at or _introduces(held[-1]))):
-                    yield Passage(contents.file, section.where, tuple(held))
-                    held = []
-                held.append(sentence)
-        if held:
-            yield Passage(contents.file, section.where, tuple(held))
+def _passages(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Splits a section into passages. Gives each one's text and its sentences."""
+    held: list[str] = []
+    start = end = 0
+    for paragraph in re.split(r"\n\s*\n", text):
+        for at, sentence in enumerate(piece for whole in sentences(paragraph) for piece in _pieces(whole)):
+            size = sum(map(len, held))
+            # A paragraph starts a passage, unless a heading or a lead-in comes before it.
+            if held and (size + len(sentence) > PASSAGE_CHARACTERS or not (at or _introduces(held[-1]))):
+                yield text[start:end].strip(), tuple(held)
+                held, start = [], end
+            held.append(sentence)
+            end = text.index(sentence, end) + len(sentence)
+    if held:
+        yield text[start:end].strip(), tuple(held)
 
 
 def _introduces(line: str) -> bool:

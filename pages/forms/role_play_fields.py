@@ -18,7 +18,7 @@ PATTERNS = {"role_play": "Conversation", "queue": "Task queue"}
 _STYLES = {
     "auto": "Automatic",
     "classic": "Classic: the agents find their own way",
-    "guided": "Guided: a plan, one step a turn",
+    "guided": "Guided: a checklist, with each answer checked",
     "talk": "Talk: free dialogue",
 }
 _SEATS = {"assistant": "Assistant", "user": "User", "both": "Both"}
@@ -33,12 +33,15 @@ def method_fields(form: Form, interactive: bool = True) -> None:
             "Each subtask is a turn."
         )
         return
-    form.select("style", "Style", _STYLES, help="Automatic is guided for a model that takes small steps.")
-    form.toggle("specify", "Make the task specific first")
-    form.toggle("plan", "Give both agents a plan")
+    form.select(
+        "style", "Style", _STYLES, help="Automatic is guided with files, requirements or a small model."
+    )
+    unguided = "For the classic and talk styles. A guided run has its checklist."
+    form.toggle("specify", "Make the task specific first", help=unguided)
+    form.toggle("plan", "Give both agents a plan", help=unguided)
     if interactive:
         form.toggle("review", "Let me review the task, plan or checklist")
-    form.toggle("summarize", "Write up one final answer")
+    form.toggle("summarize", "Write up one final answer", help=unguided)
     if form.number("drafts", "Drafts for a critic to choose from", 1, 8) > 1:
         form.radio("critic_for", "Of whose messages", _SEATS)
         with shown_if(not (interactive and _is_the_critic(form))):

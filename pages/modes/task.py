@@ -4,15 +4,19 @@ from typing import Any
 
 import streamlit as st
 
+from camel_core.log.events import Note
+from camel_core.log.fields import checked_text
 from camel_core.log.specs import SPECS, PairSpec, RolePlaySpec, Spec
+from camel_core.log.transcript import Transcript
 from pages.forms.brief_fields import brief_fields, leave_out_an_unusable_brief, with_requirement_lines
 from pages.forms.role_play_fields import PATTERNS, SPEAKERS, method_fields
 from pages.forms.samples import sample_presets, with_own_files
 from pages.forms.scenarios import load_into, manage_scenarios, saved_scenarios
 from pages.forms.tool_fields import tool_fields, with_tools
 from pages.modes import jobs
+from pages.run.chat_box import chat_box
 from pages.run.view import open_run, show_run
-from pages.shell import session
+from pages.shell import launching, session
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.notices import plain_errors
 from pages.shell.restoring import offer_presets, replace, start_from
@@ -97,7 +101,7 @@ def show() -> None:
             "word_limit",
             "Word limit",
             step=10,
-            help="The longest that the specified task may be.",
+            help="The longest that the specified task may be, in the classic and talk styles.",
         )
         form.field(
             turns.number_input,
@@ -116,7 +120,7 @@ def show() -> None:
                 tool_fields(form, "The assistant's tools")
         with sidebar.alerts:
             leave_out_an_unusable_brief(form)
-        sidebar.finish(SPEAKERS, ("role_play", "guided", "brief", "talk", "queue"))
+        sidebar.finish(SPEAKERS, ("role_play", "guided", "talk", "queue"))
         with fold("Scenarios") as is_open:
             if is_open:
                 manage_scenarios(form, sidebar.picker, make_spec, presets, PairSpec)
@@ -128,6 +132,8 @@ def show() -> None:
     if transcript:
         jobs.offer_to_go_back(form.name)
     show_run(transcript, sidebar)
+    if transcript and transcript.requirements and isinstance(transcript.spec, RolePlaySpec):
+        _offer_a_follow_up(transcript, sidebar)
     if not transcript:
         st.title("🐫 CAMEL Studio", anchor=False)
         sidebar.invite(
@@ -136,3 +142,14 @@ def show() -> None:
             is_chosen,
         )
         jobs.show_jobs()
+
+
+def _offer_a_follow_up(transcript: Transcript, sidebar: Sidebar) -> None:
+    def send(text: str) -> None:
+        note = Note(to=list(transcript.spec.seats), text=checked_text(text, "message"))
+        if transcript.ending and not transcript.question:
+            launching.resume(transcript, sidebar.going_on(), sending=note)
+        session.store().post(transcript.id, note)
+        st.rerun()
+
+    chat_box(f"follow-up-{transcript.id}", "Ask a follow-up, or correct something", send)

@@ -8,9 +8,10 @@ from typing import Any
 
 from camel_core.batches.sheets.columns import REQUIRED, column_named, value_of
 from camel_core.batches.sheets.sheet import MAX_ROWS, expected_of, settings_of, spec_of
+from camel_core.cast.prompts import known_prompt
 from camel_core.errors import InputError
 from camel_core.log.criteria import Rubric
-from camel_core.log.events import Criterion
+from camel_core.log.events import Criterion, Requirement
 from camel_core.log.experiments import MAX_ARMS, OF_THE_MODELS, ONE_CALL, Arm, Experiment
 from camel_core.log.fields import build, changed
 from camel_core.log.model_choice import Models
@@ -103,7 +104,7 @@ def _value(name: str, text: str, spec: Spec) -> Any:
 
 def _arm(settings: Mapping[str, Any], prompt_text: Callable[[str], str]) -> Arm:
     prompts = {
-        name.removeprefix("prompt:"): prompt_text(value)
+        known_prompt(name.removeprefix("prompt:")): prompt_text(value)
         for name, value in settings.items()
         if name.startswith("prompt:") and value != UNCHANGED
     }
@@ -155,9 +156,8 @@ def spec_for(arm: Arm, row: Row, base: Spec, models: Models | None = None) -> Sp
 
 def _as_one_call(spec: Spec) -> CompareSpec:
     """With the same task, files and checks."""
-    from camel_core.patterns.role_play.brief.checklist import checklist
-
     shared = {name: getattr(spec, name) for name in BaseSpec.model_fields}
-    if isinstance(spec, RolePlaySpec) and (spec.files or spec.requirements or spec.tests):
-        shared |= {"requirements": checklist(spec), "tests": spec.tests}
+    if isinstance(spec, RolePlaySpec):
+        rules = [Requirement(text=text, kind="rule") for text in spec.requirements]
+        shared |= {"requirements": rules, "tests": spec.tests}
     return build(CompareSpec, shared | {"assistant": spec.seats.get("assistant", "Assistant"), "answer": ""})

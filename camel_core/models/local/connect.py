@@ -23,8 +23,6 @@ from camel_core.models.local.memory import Shape, need_of, shape_of
 from camel_core.models.local.scheduler import Scheduler
 from camel_core.models.profile import Profile
 
-# A smaller model's odds get plain cases right, and so would pass the judge's test, but few others.
-TELLING_ODDS = 1e9
 _loading = threading.Lock()
 _loaded: WeakValueDictionary[tuple[Path, int] | str, Scheduler] = WeakValueDictionary()
 # A model stays in memory while a run uses it, or while it is one of the last two asked for.
@@ -37,7 +35,7 @@ class LocalConnection(Connection):
     def to(cls, chat: BaseChatModel) -> Self:
         assert isinstance(chat, ChatLocal)
         context = chat.scheduler.context
-        profile = Profile(context.window, prefill=True, grammar=True, odds=context.parameters >= TELLING_ODDS)
+        profile = Profile(context.window, prefill=True, grammar=True, odds=True)
         return cls(chat, f"local:{chat.model_name}", profile, local=True, parameters=context.parameters)
 
     def stream(

@@ -1,6 +1,5 @@
 """The turns of a role-play: a cast of two that alternate."""
 
-from collections.abc import Container
 from functools import partial
 
 from camel_core.cast.files import keep_files
@@ -10,8 +9,8 @@ from camel_core.cast.tool_loop import with_tools
 from camel_core.checks.tests import check_of
 from camel_core.log.events import Ended, Event, Limit, Message, ToolResult
 from camel_core.log.state import Turn
+from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.critic import choose_draft
-from camel_core.patterns.role_play.preparation import make_plan
 from camel_core.patterns.role_play.styles import Style
 from camel_core.patterns.role_play.write_up import with_write_up
 from camel_core.replies.code import extract_files
@@ -34,23 +33,16 @@ def converse(style: Style) -> Steps[Event]:
     solutions = sum(turn.message.speaker == "assistant" for turn in dialogue)
     if last and last.speaker == "assistant" and not state.steps:
         yield from _after_solution(style)
-    reopened = bool(last) and _was_done_since(style, style.seats)
+    reopened = bool(last) and _was_done(style)
     if last and not reopened and _is_verdict(style, last):
         return (yield from with_write_up(style, _verdict(style)))
     speaker = next_speaker(list(style.seats), None if reopened or not last else last.speaker)
     try:
-        if state.answered and state.answered[0].text:  # the person has checked further steps
-            return (yield from make_plan(style))
         if speaker == "user" and not state.is_decided:
-            if change := (yield from style.before_turn(solutions + 1)):
-                return change
-            if solutions >= spec.turns:
+            # A note is dealt with whatever the limit.
+            if solutions >= spec.turns and not any(state.notes.get(seat) for seat in style.seats):
                 detail = f"The run stopped after {plural(solutions, 'turn')}. The task may not be finished."
                 raise EndRun(Ended(reason="turn_limit", detail=detail))
-            if ending := style.ending():
-                if state.checklist and not _was_done_since(style, ["planner", *style.seats]):
-                    raise EndRun(ending)
-                return (yield from make_plan(style))
         said = yield from (yield from _participant(style, speaker)).speak(state)
     except EndRun as end:
         assert isinstance(end.ending, Ended)
@@ -70,12 +62,12 @@ def _is_verdict(style: Style, message: Message) -> bool:
     return message.speaker == "user" and says_so
 
 
-def _was_done_since(style: Style, speakers: Container[str]) -> bool:
-    """Whether the run ended as `done`, and so has been resumed, since one of these last spoke."""
+def _was_done(style: Style) -> bool:
+    """Whether the run has ended as `done`, and so has been resumed, since either side last spoke."""
     for turn in reversed(style.state.history):
         if any(isinstance(outcome, Ended) and outcome.reason == "done" for outcome in turn.outcomes):
             return True
-        if turn.message.speaker in speakers:
+        if turn.message.speaker in style.seats:
             break
     return False
 
@@ -85,15 +77,12 @@ def _code_runs(turns: list[Turn]) -> list[ToolResult]:
 
 
 def _after_solution(style: Style) -> Steps[None]:
-    """Keeps its files, ticks the plan, and tests its code after the earlier code which did not fail."""
+    """Keeps its files, and tests its code after the earlier code which did not fail."""
     spec, dialogue, solution = style.spec, style.dialogue, style.dialogue[-1]
     if solution is not style.state.history[-1]:
         return
     body = Labels().body(solution.message.text)
     yield from keep_files(style.state, body)
-    is_unticked = style.plan.items and len(dialogue) > 1 and not solution.outcomes
-    if is_unticked and (plan := style.ticked_plan(dialogue[-2])) != style.plan:
-        style.plan = yield plan
     is_unrun = spec.run_code and not _code_runs([solution])
     if is_unrun and (blocks := extract_files(body)):
         files = style.state.files
@@ -132,25 +121,20 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
     spec, state = style.spec, style.state
     if speaker in state.taken_over and not state.work.choice:
         return Person(speaker, style.seats[speaker])
-    if not state.is_decided and (stand_in := (yield from style.stand_in(speaker))):
-        return stand_in
     agent, loop, previous = style.agent(speaker), None, None
     if speaker == "assistant" and (tools := tools_of(spec, files=lambda: state.files)):
         loop = yield from with_tools(state, agent, tools, style.prompts)
         agent = loop.agent
-    recalled = {turn.message.seq for turn in (yield from style.recalled(speaker))}
     for turn in style.dialogue:
-        if turn.message.speaker == speaker and turn.message.seq in recalled:
-            cue = style.cue(speaker, _heard(style, speaker, previous), turn.notes, turn.plan)
-            said = style.as_written(speaker, turn.message.text)
-            agent.remember(loop.retell(cue, turn.work) if loop else cue, said)
+        if turn.message.speaker == speaker:
+            cue = style.cue(_heard(style, speaker, previous), turn.notes)
+            agent.remember(loop.retell(cue, turn.work) if loop else cue, turn.message.text)
         previous = turn
     heard = _heard(style, speaker, previous)
-    cue = style.cue(speaker, heard, state.notes.get(speaker, []), state.checklist)
-    cue = "\n\n".join(filter(None, [cue, style.steer(speaker)]))
+    cue = style.cue(heard, state.notes.get(speaker, []))
     drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
     recap_of = "ai" if speaker == "user" else "human"  # the instructions, whoever remembers them
-    options = {"drafts": drafts, "recap_of": recap_of, **style.options(speaker)}
+    options = {"drafts": drafts, "recap_of": recap_of}
     review = partial(choose_draft, style, heard or style.task) if drafts > 1 else None
     guard = partial(style.guard, speaker)
-    return Model(agent, cue, style.prompts, style.sampling(speaker), guard, options, loop, review)
+    return Model(agent, cue, style.prompts, Sampling(temperature=0.2), guard, options, loop, review)

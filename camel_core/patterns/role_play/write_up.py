@@ -4,36 +4,42 @@ from itertools import pairwise
 
 from camel_core.cast.agent import agent_from
 from camel_core.cast.speaking import Drafts, any_text, judged
-from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.steps import Steps
 from camel_core.log.events import Call, Ended, Message, Notice
 from camel_core.models.connection import Sampling
-from camel_core.patterns.role_play.assembly import assemble
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.labels import Labels
-
-_OWN_PROMPTS = {"role_play/summarizer", "role_play/write_up"}
+from camel_core.text import shorten
 
 
 def with_write_up(style: Style, ending: Ended) -> Steps[Ended]:
-    """The ending, with a write-up that covers every solution as its result."""
+    """Gives the ending a result: a model's write-up if one is wanted, or else every solution as it was given."""
     said = [turn.message for turn in style.dialogue]
     turns = [(asked, answer) for asked, answer in pairwise(said) if answer.speaker == "assistant"]
-    if not (style.spec.summarize and turns):
+    if not turns or (style.spec.style == "talk" and not style.spec.summarize):
         return ending
+    if not style.spec.summarize:
+        return ending.but(result=_joined(turns))
     later = [message for message in style.state.messages if message.seq > turns[-1][1].seq]
     written = [message.text for message in later if message.speaker == "summarizer"]
     result = written[-1] if written else (yield from _write_up(style, turns))
-    return ending.but(result=result)
+    return ending.but(result=result or _joined(turns))
+
+
+def _joined(turns: list[tuple[Message, Message]]) -> str:
+    """Puts each solution under its instruction."""
+    labels = Labels()
+    if len(turns) == 1:
+        return labels.solution(turns[0][1].text)
+    return "\n\n".join(
+        f"## {shorten(labels.order(asked.text), 200)}\n\n{labels.solution(answer.text)}"
+        for asked, answer in turns
+    )
 
 
 def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str | None]:
     prompts = style.prompts
     agent = agent_from(prompts, "role_play/summarizer", "summarizer", "Writer")
-    # Asked for a whole answer, a small model copies the first turns and runs out of room.
-    if (yield from needs_small_steps(agent.speaker)) and not _OWN_PROMPTS & style.spec.prompts.keys():
-        text = assemble(turns)
-        yield Message(speaker=agent.speaker, role=agent.role, text=text, heading="Write-up")
-        return text
 
     def combine(parts: list[str], can_split: bool) -> Steps[Call]:
         request = prompts("role_play/write_up", material="\n\n".join(parts))
@@ -55,5 +61,5 @@ def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str |
             drafts.add(call, judged(call, any_text, "", prompts))
             yield drafts.message(heading="Write-up")
             return drafts.text
-    yield Notice(text="The write-up came back empty, so this run has no final answer.")
+    yield Notice(text="The write-up came back empty, so the result is the solutions as they were given.")
     return None

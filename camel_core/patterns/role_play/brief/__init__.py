@@ -1,1 +1,0 @@
-"""A brief: the AI user holds the person's requirements, asks for one a turn, and accepts only on evidence."""

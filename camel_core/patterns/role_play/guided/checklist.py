@@ -1,0 +1,189 @@
+"""Makes the checklist from the planner's plans, and keeps it in step with what the person says later."""
+
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Answer, Notice, Question, Required, Requirement
+from camel_core.log.result import without_marks
+from camel_core.log.specs import RolePlaySpec
+from camel_core.patterns.role_play.guided.planner import Plan, as_item, as_rule, ask_planner
+from camel_core.patterns.role_play.guided.style import TESTS, Guided
+from camel_core.replies.lists import edited_items, numbered
+from camel_core.text import paragraphs, shorten
+
+UNREADABLE = "The planner gave no plan that could be read, so the whole request is one item."
+LONGEST_LINE_SHOWN = 200
+
+
+def first_checklist(guided: Guided) -> Steps[Required]:
+    """Plans the task, and lets the person change the checklist if they asked to."""
+    checklist = yield from plan_task(guided.spec, guided.prompts, guided.request)
+    return (yield from _reviewed(guided, checklist)) if guided.spec.review else checklist
+
+
+def plan_task(spec: RolePlaySpec, prompts: Prompts, task: str) -> Steps[Required]:
+    """Makes a checklist of a task, its requirements and its tests."""
+    plan = yield from ask_planner(spec, prompts, task)
+    if plan and plan.items:
+        checklist = _changes(plan, task, [], set(), [])
+    else:
+        yield Notice(text=UNREADABLE)
+        whole = Requirement(text=task, kind="code", path="main.py") if spec.tests else _as_one_item(task)
+        checklist = Required(items=[whole])
+    items = list(checklist.items)
+    for text in spec.requirements:
+        items.append((yield from _requirement(spec, prompts, text, items)))
+    return checklist.but(items=[*items, TESTS] if spec.tests else items)
+
+
+def _as_one_item(text: str) -> Requirement:
+    return Requirement(text=text, kind="work")
+
+
+def _changes(
+    plan: Plan, message: str, earlier: list[Requirement], answered: set[int], usual_scope: list[int]
+) -> Required:
+    """Turns a plan into lines that join or replace the `earlier` ones.
+
+    An `answered` question is never replaced. If the plan has no item, its rules hold for `usual_scope`.
+    """
+    added: list[Requirement] = []
+    revised: dict[int, Requirement] = {}
+
+    def place(line: Requirement, replaces: int | None) -> int:
+        position = (replaces or 0) - 1
+        is_free = 0 <= position < len(earlier) and position not in answered and position not in revised
+        if (
+            is_free
+            and earlier[position] != TESTS
+            and (earlier[position].kind == "rule") == (line.kind == "rule")
+        ):
+            revised[position] = line
+            return position
+        added.append(line)
+        return len(earlier) + len(added) - 1
+
+    positions = []
+    for planned in plan.items:
+        item = as_item(planned, message)
+        if len(plan.items) == 1 and not planned.replaces:  # so it is all that the person asked
+            item = item.but(text=message, instruction=planned.text)
+        positions.append(place(item, planned.replaces))
+    for rule in plan.rules:
+        named = positions[rule.item - 1 : rule.item] if rule.item else []
+        place(as_rule(rule, message, named or positions or usual_scope), rule.replaces)
+    return Required(
+        items=added, revised=revised, assumptions=[text for text in plan.assumptions if text.strip()]
+    )
+
+
+def _requirement(
+    spec: RolePlaySpec, prompts: Prompts, text: str, earlier: list[Requirement]
+) -> Steps[Requirement]:
+    """Has the planner say what kind of line a requirement is. It stays in the person's words."""
+    lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
+    so_far = prompts("guided/plan_so_far", checklist=lines)
+    plan = yield from ask_planner(spec, prompts, prompts("guided/requirement", text=text), so_far)
+    if plan and not plan.rules and (new := [item for item in plan.items if not item.replaces]):
+        return as_item(new[0], text).but(text=text)
+    rules = [as_rule(rule, text, []) for rule in plan.rules] if plan else []
+    # A part that code cannot check leaves all of it to the reviewer.
+    checks = [check for rule in rules for check in rule.checks] if all(rule.checks for rule in rules) else []
+    about = [position for position, line in enumerate(earlier) if line.kind != "rule"]
+    return Requirement(text=text, kind="rule", checks=checks, about=about)
+
+
+def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:
+    """Shows the person the checklist. Each line that they add or change is planned by itself."""
+    state = guided.state
+    planned = {_as_shown(line.text): (position, line) for position, line in enumerate(checklist.items)}
+    shown = numbered(list(planned))
+    question = Question(prompt="Check the checklist, and change it if you like.", text=shown)
+    answer: Answer = state.answered[1] if state.answered and state.is_decided else (yield question)
+    lines: list[Requirement] = []
+    moved: dict[int, int] = {}
+    for text in edited_items(answer.text, shown):
+        if kept := planned.get(_as_shown(text)):
+            moved[kept[0]] = len(lines)
+            lines.append(kept[1])
+        else:
+            lines.append((yield from _requirement(guided.spec, guided.prompts, text, lines)).but(about=[]))
+    lines = [line.but(about=[moved[old] for old in line.about if old in moved]) for line in lines]
+    if all(line.kind == "rule" for line in lines):
+        lines.append(_as_one_item(guided.task))
+    return checklist.but(items=lines)
+
+
+def _as_shown(text: str) -> str:
+    return " ".join(text.replace("**", "").split()).removesuffix(":")
+
+
+def follow_up(guided: Guided) -> Steps[Required | None]:
+    """Plans what the person has sent since the last plan: messages, requirements and tests."""
+    spec, state = guided.spec, guided.state
+    if notes := [note.text for note in guided.notes if note.seq > guided.plans[-1].seq]:
+        return (yield from _plan_message(guided, paragraphs(*notes)))
+    if spec.tests and TESTS not in state.requirements and not spec.review:
+        return Required(items=[TESTS], follows_up=True)
+    # What the person struck from the checklist is in the question that showed it.
+    seen = [line.text for plan in guided.plans for line in plan.items]
+    seen += [event.text for event in state.events if isinstance(event, Question) and event.text]
+    for text in spec.requirements:
+        if not any(_as_shown(text) in _as_shown(earlier) for earlier in seen):
+            line = yield from _requirement(spec, guided.prompts, text, state.requirements)
+            revised = _last_work(guided, text) if line.kind == "rule" and not guided.open_items else {}
+            return Required(items=[line], revised=revised, follows_up=True)
+    return None
+
+
+def _plan_message(guided: Guided, message: str) -> Steps[Required]:
+    """A message that comes to no item changes the open work, or else the last. It is never dropped."""
+    state = guided.state
+    plan = yield from ask_planner(guided.spec, guided.prompts, message, _so_far(guided))
+    if not plan:
+        yield Notice(text=UNREADABLE)
+        return Required(items=[_as_one_item(message)], follows_up=True)
+    again = {} if plan.items or guided.open_items else _last_work(guided, message)
+    answered = {
+        position
+        for position, verdict in state.verdicts.items()
+        if state.requirements[position].kind in ("question", "query") and verdict.check.passed is not False
+    }
+    changes = _changes(plan, message, state.requirements, answered, guided.open_items or list(again))
+    if not (plan.items or guided.open_items or again):
+        changes = changes.but(items=[*changes.items, _as_one_item(message)])
+    return changes.but(revised=changes.revised | again, follows_up=True)
+
+
+def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
+    """Asks for the last piece of writing or code again, with the person's message as the instruction."""
+    for position, line in reversed(list(enumerate(guided.state.requirements))):
+        if line.kind in ("work", "summary", "code"):
+            return {position: line.but(instruction=message)}
+    return {}
+
+
+def further_steps(guided: Guided) -> Steps[Required]:
+    """Plans more for a finished run that is to go on. There may be nothing to add."""
+    message = guided.prompts("role_play/reopening")
+    plan = yield from ask_planner(guided.spec, guided.prompts, message, _so_far(guided))
+    known = {line.text for line in guided.state.requirements}
+    items = [as_item(planned, message) for planned in plan.items if planned.text not in known] if plan else []
+    return Required(items=items)
+
+
+def _so_far(guided: Guided) -> str:
+    state, lines = guided.state, []
+    for position, requirement in enumerate(state.requirements):
+        line = shorten(requirement.text, LONGEST_LINE_SHOWN)
+        if requirement.kind == "rule":
+            line = f"Rule: {line}"
+        elif requirement.path:
+            line += f" (in {requirement.path})"
+        elif verdict := state.verdicts.get(position):
+            line += f" Answer: {shorten(without_marks(verdict.section), LONGEST_LINE_SHOWN)}"
+        lines.append(line)
+    task = (
+        [] if state.requirements[0].text == guided.task else [f"For the task: {shorten(guided.task, 1000)}"]
+    )
+    assumed = [f"Assumed: {assumption}" for assumption in state.assumptions]
+    return guided.prompts("guided/plan_so_far", checklist="\n".join([*task, numbered(lines), *assumed]))

@@ -1,0 +1,102 @@
+"""The facts about a function or a file of code: whether it is there, and whether its tests pass."""
+
+from camel_core.cast.steps import Steps
+from camel_core.checks import unmet
+from camel_core.checks.examples import examples_in
+from camel_core.checks.tests import BY, NO_CODE, check_files
+from camel_core.log.events import Check, FileWritten, Verdict
+from camel_core.log.result import literal
+from camel_core.log.state import State
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.modules import (
+    defined,
+    merged,
+    stubs_in,
+    tests_about,
+    without_doctests,
+)
+from camel_core.replies.blocks import parsed
+from camel_core.replies.code import extract_files
+from camel_core.text import decode
+from camel_core.workspace.paths import copies, refusal
+
+
+def module_of(item: Item) -> str:
+    """Gives the item's file as the agents have it or, until they do, as the person gave it."""
+    path, attached = item.requirement.path, copies(item.spec.files)
+    return item.state.files.get(path) or (decode(attached[path].data, path) if path in attached else "")
+
+
+def tests_for(item: Item) -> str:
+    """Picks those of the person's tests that can pass by now."""
+    function, others = item.requirement.function, _other_functions(item)
+    if function and others:
+        return tests_about(item.spec.tests, function, others - _written(item))
+    later = (item.state.requirements[at] for at in item.guided.open_items if at not in item.state.verdicts)
+    is_last = all(line.kind != "code" or line is item.requirement for line in later)
+    return item.spec.tests if is_last else ""
+
+
+def is_written(item: Item) -> bool:
+    """Whether the answer to an earlier item has brought this item's function."""
+    text = item.state.files.get(item.requirement.path, "")
+    return item.position not in item.state.verdicts and item.requirement.function in defined(text) - set(
+        stubs_in(text)
+    )
+
+
+def _other_functions(item: Item) -> set[str]:
+    return {line.function for line in item.state.requirements} - {"", item.requirement.function}
+
+
+def _written(item: Item) -> set[str]:
+    return {name for text in item.state.files.values() for name in defined(text)}
+
+
+def code_facts(item: Item, answer: str) -> Steps[Verdict]:
+    """Puts an answer's unnamed code into the item's file, and tests the files."""
+    path, function, state = item.requirement.path, item.requirement.function, item.state
+    code, asked_at = extract_files(answer).get("", ""), item.guided.pending[0].message.seq
+    if code and function and not parsed(code):  # it would break the functions that are there
+        return _verdict(item, unmet(BY, item.text, "The code is not valid Python."))
+    # Beside a file that the answer names, code with no name only shows how to use that.
+    has_written = any(versions[-1].seq > asked_at for versions in state.versions.values())
+    if function in defined(code) or (code and not (function or has_written)):
+        module = module_of(item)
+        text = merged(module, code) if function and (module or _other_functions(item)) else code
+        if text != state.files.get(path) and not refusal(path, text, state.files, item.spec.files):
+            yield FileWritten(path=path, text=text)
+    return (yield from run_tests(item))
+
+
+def run_tests(item: Item) -> Steps[Verdict]:
+    """Runs the person's tests and examples for the item, and the files' own."""
+    wanted, spec, files = item.requirement, item.spec, item.state.files
+    if not any(path.endswith(".py") for path in files):
+        return _verdict(item, NO_CODE)
+    if wanted.path not in files and wanted.path in spec.task:
+        return _verdict(item, unmet(BY, item.text, f"There is no {wanted.path} yet."))
+    if wanted.function and wanted.function not in _written(item) and parsed(module_of(item)):
+        return _verdict(item, unmet(BY, item.text, f"{wanted.path} does not define {wanted.function}."))
+    # Another function's doctests are its own affair, and the person's run as their examples.
+    passed_over = _other_functions(item)
+    if 0 < wanted.material.count(">>>") <= len(examples_in(wanted.material)):
+        passed_over.add(wanted.function)
+    files = {path: without_doctests(text, passed_over) for path, text in files.items()}
+    examples = wanted.material or (wanted.text if _other_functions(item) else item.guided.request)
+    return _verdict(
+        item, (yield from check_files(files, tests_for(item), examples, spec.code_timeout, spec.files))
+    )
+
+
+def _verdict(item: Item, check: Check) -> Verdict:
+    name = literal(item.requirement.function or item.requirement.path)
+    evidence = " ".join(check.lines[: 2 if check.passed is False else 1])
+    return item.verdict(check, f"**{name}:** {literal(evidence)}").but(title="")
+
+
+def restore_files(item: Item, verdict: Verdict) -> Steps[None]:
+    """Goes back to the files as they were at an earlier try."""
+    for path, text in State(item.state.events[: verdict.seq]).files.items():
+        if text != item.state.files[path]:
+            yield FileWritten(path=path, text=text)

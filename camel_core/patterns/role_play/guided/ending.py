@@ -1,0 +1,99 @@
+"""The end of a guided role-play: the checks on the whole result, and the count of what was met."""
+
+from camel_core.cast.steps import Steps
+from camel_core.checks import unchecked
+from camel_core.checks.review import ask_opinion
+from camel_core.checks.rules import check_rules
+from camel_core.checks.tests import check_files
+from camel_core.log.events import Check, Ended, Event, Limit, Requirement, StopReason, Verdict
+from camel_core.log.wording import tally
+from camel_core.patterns.role_play.guided.checklist import further_steps
+from camel_core.patterns.role_play.guided.code import run_tests
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.review import reviewer_of
+from camel_core.patterns.role_play.guided.style import TESTS, Guided
+from camel_core.text import plural
+
+
+def go_on(guided: Guided) -> Steps[Event | None]:
+    """For a finished run that is resumed with nothing new: tries again at what is unmet, or plans further."""
+    spec, state = guided.spec, guided.state
+    ended = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
+    if ended < guided.plans[-1].seq or state.turns >= spec.turns:
+        return None
+    items = [
+        verdict for verdict in state.verdicts.values() if state.requirements[verdict.item].kind != "rule"
+    ]
+    for verdict in items:
+        if verdict.check.passed is False and verdict.seq < ended:
+            return verdict.but(settled=False)
+    if spec.files or spec.tests or any(verdict.seq > ended for verdict in items):
+        return None
+    return (yield from further_steps(guided))
+
+
+def finish(guided: Guided) -> Steps[Event]:
+    if verdict := (yield from _next_check(guided)):
+        return verdict
+    checks = guided.state.progress
+    if any(check.passed is False for check in checks):
+        return _ending(guided, "incomplete")
+    return _ending(guided, "done").but(unproven=not all(check.passed for check in checks))
+
+
+def at_the_limit(guided: Guided) -> Steps[Event]:
+    if verdict := (yield from _next_check(guided)):
+        return verdict
+    yield Limit(turns=guided.state.turns)
+    turns, left = plural(guided.state.turns, "turn"), plural(len(guided.open_items), "item")
+    return _ending(guided, "turn_limit", f"The run stopped after {turns}, with {left} not reached. ")
+
+
+def _ending(guided: Guided, reason: StopReason, lead: str = "") -> Ended:
+    checks = guided.state.progress
+    detail = f"{lead}Requirements: {tally(checks)}."
+    return Ended(reason=reason, detail=detail, result=guided.state.result_so_far or None, checks=checks)
+
+
+def _next_check(guided: Guided) -> Steps[Verdict | None]:
+    """Gives a verdict for the first rule that lacks one, or for anything that later work may have changed."""
+    state = guided.state
+    answered = max((turn.message.seq for turn in guided.dialogue), default=0)
+    changed = min(answered, max((versions[-1].seq for versions in state.versions.values()), default=0))
+    for position, line in enumerate(state.requirements):
+        last = state.verdicts.get(position)
+        if line.kind == "code" and last and last.settled and last.seq < changed:
+            again = yield from run_tests(Item(guided, position))
+            return again if again.check.passed is False else last
+        if line.kind == "rule" and not (last and last.settled and last.seq > _last_answer(guided, line)):
+            return Verdict(item=position, check=(yield from _check_rule(guided, line)))
+    return None
+
+
+def _last_answer(guided: Guided, rule: Requirement) -> int:
+    """Gives the place in the log of the latest verdict on an item that the rule holds for."""
+    verdicts = guided.state.verdicts
+    return max(
+        (verdicts[position].seq for position in guided.scope_of(rule) if position in verdicts), default=0
+    )
+
+
+def _check_rule(guided: Guided, rule: Requirement) -> Steps[Check]:
+    spec = guided.spec
+    if rule == TESTS:
+        check = yield from check_files(guided.state.files, spec.tests, "", spec.code_timeout, spec.files)
+        return check.but(text=rule.text)
+    if not (text := guided.text_under(rule)):
+        return unchecked("rules", rule.text, "There is no answer to hold to it.")
+    return (yield from check_rule(guided, rule, text))
+
+
+def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
+    """Has code check a typed rule, and the AI user any other."""
+    if rule.checks:
+        return check_rules(rule.checks, text, rule.text)
+    prompts, role = guided.prompts, guided.spec.user
+    instruction = prompts("guided/review_rule", rule=rule.text)
+    request = prompts("guided/review_request", instruction=instruction, answer=text)
+    opinion = yield from ask_opinion(reviewer_of(guided), request, prompts)
+    return Check(text=rule.text, source=role, passed=opinion.accepts, lines=[opinion.line(role)])

@@ -1,0 +1,120 @@
+"""What code can tell about an answer: that its quotes are real, its queries ran and its sums are right."""
+
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from camel_core.cast.steps import Steps, UseTool
+from camel_core.checks import met, unchecked, unmet
+from camel_core.checks.arithmetic import wrong_sums
+from camel_core.checks.figures import figures_not_in
+from camel_core.checks.quotes import Sourced, look_up_sources
+from camel_core.checks.rules import check_rules
+from camel_core.log.events import Check, ToolResult, Verdict
+from camel_core.log.result import without_marks
+from camel_core.log.state import Turn
+from camel_core.patterns.role_play.guided.code import code_facts
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.queries import (
+    citations_of,
+    has_rows,
+    query_in,
+    query_line,
+    rows_text,
+)
+from camel_core.replies.fences import without_blocks
+from camel_core.text import paragraphs, shorten
+from camel_core.tools.query import query_tool
+from camel_core.workspace.search import index_of
+
+BY = "code"
+# The assistant opens with this where the files have no answer.
+NOT_FOUND = "NOT FOUND"
+MISSING = "No answer to this was found in the files."
+NO_ROWS = "The query found no rows."
+
+
+@dataclass
+class Facts:
+    """The verdict is unmet if there is a fault, and unchecked if the answer lacks the evidence that it needs."""
+
+    verdict: Verdict
+    # What code could not confirm, and leaves to the reviewer.
+    doubts: list[str] = field(default_factory=list)
+    queries: list[ToolResult] = field(default_factory=list)
+    # Whether the answer is just the rows of its query.
+    is_rows: bool = False
+
+
+def check_facts(item: Item, turn: Turn) -> Steps[Facts]:
+    answer = turn.message.text
+    if item.kind == "code":
+        return Facts((yield from code_facts(item, answer)))
+    sourced = look_up_sources(answer, index_of(item.spec.files).passages)
+    if item.spec.files and answer.lstrip("*# ").startswith(NOT_FOUND):
+        rest = without_marks(sourced.text).lstrip("*# ").removeprefix(NOT_FOUND).lstrip("*.:,—–- \n")
+        return Facts(item.verdict(unmet("assistant", item.text, MISSING), f"{MISSING} {rest}".strip()))
+    queries = [result for result in turn.work.results if result.tool == "query" and result.ok]
+    if item.kind == "query" and not queries and (query := query_in(answer)):
+        result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
+        prose = "" if query == answer.strip() or not without_blocks(answer).strip("·\n ") else sourced.text
+        return _of_a_query(item, result, prose)
+    return _of_a_text(item, turn, sourced, queries)
+
+
+def _of_a_query(item: Item, result: ToolResult, prose: str) -> Facts:
+    """For an answer that is a query. Its rows are what is handed over."""
+    if not result.ok:
+        return Facts(
+            item.verdict(unmet(BY, item.text, result.output), prose or "No query for this would run.")
+        )
+    if not citations_of(result):
+        return Facts(item.verdict(unmet(BY, item.text, "The query reads no table."), prose))
+    check = met(BY, item.text, query_line(result)).but(citations=citations_of(result))
+    if not has_rows(result):
+        return Facts(
+            item.verdict(check.but(passed=False, score=0.5, lines=[NO_ROWS]), paragraphs(prose, NO_ROWS))
+        )
+    return Facts(
+        item.verdict(check, paragraphs(prose, rows_text(result))), queries=[result], is_rows=not prose
+    )
+
+
+def _of_a_text(item: Item, turn: Turn, sourced: Sourced, queries: list[ToolResult]) -> Facts:
+    text = without_marks(sourced.text)
+    citations = [
+        *sourced.citations,
+        *dict.fromkeys(cited for query in queries for cited in citations_of(query)),
+    ]
+    lines = [f"“{shorten(cited.quote, 300)}” is in {cited.file}." for cited in sourced.citations]
+    lines += map(query_line, queries)
+    slips = wrong_sums(text)
+    if sourced.faults:
+        check = unmet(BY, item.text, *sourced.faults)
+    elif broken := _broken_rules(item, text):
+        check = broken
+    elif slips:  # it may only be pointing out someone else's, which is for the reviewer to say
+        check = unchecked(BY, item.text, *slips)
+    elif item.kind in ("question", "query") and not citations:
+        check = unchecked(BY, item.text, "The answer names no source.")
+    else:
+        check = met(BY, item.text, *lines)
+    facts = Facts(item.verdict(check.but(citations=citations), sourced.text), slips, queries)
+    if item.kind in ("question", "query"):
+        known = [item.guided.request, *(f"{cited.where} {cited.context}" for cited in citations)]
+        known += [result.output for result in turn.work.results if result.ok]
+        if figures := figures_not_in(text, known):
+            facts.doubts.append(f"Its sources do not have the figure {', '.join(figures[:10])}.")
+        facts.doubts += [f"No file has the words “{shorten(quote, 200)}”." for quote in sourced.unfound]
+    return facts
+
+
+def _broken_rules(item: Item, text: str) -> Check | None:
+    """Checks the typed rules that this answer is the last to come under, while it can still be changed."""
+    guided, answered = item.guided, item.verdict(met(BY, item.text), text)
+    waiting = set(guided.open_items) - {item.position}
+    rules = [rule for rule in item.rules if rule.checks and waiting.isdisjoint(guided.scope_of(rule))]
+    checks = [check_rules(rule.checks, guided.text_under(rule, answered), item.text) for rule in rules]
+    if broken := [check for check in checks if not check.passed]:
+        lines = [line for check in broken for line in check.lines]
+        return broken[0].but(lines=lines, score=fmean(check.score or 0 for check in checks))
+    return None

@@ -1,0 +1,78 @@
+"""The item of the checklist that is being worked on."""
+
+from camel_core.log.events import Check, ItemKind, Requirement, Verdict
+from camel_core.log.specs import BaseSpec
+from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.text import paragraphs, shorten
+from camel_core.workspace.reading import read
+
+LONGEST_TITLE = 300
+
+
+def kinds_for(spec: BaseSpec) -> list[ItemKind]:
+    """Lists the kinds of item that the run's files allow."""
+    contents = [read(file) for file in spec.files]
+    kinds: list[ItemKind] = []
+    if any(file.sections for file in contents):
+        kinds += ["question", "summary"]
+    if any(file.tables for file in contents):
+        kinds.append("query")
+    return [*kinds, "work", "code"]
+
+
+def kind_of(requirement: Requirement, spec: BaseSpec) -> ItemKind:
+    """Gives an item's kind, or the nearest one that the files allow."""
+    kinds = kinds_for(spec)
+    if requirement.kind != "rule" and requirement.kind in kinds:
+        return requirement.kind
+    return kinds[0] if requirement.kind in ("question", "query") else "work"
+
+
+class Item:
+    def __init__(self, guided: Guided, position: int) -> None:
+        self.guided, self.position = guided, position
+        self.spec, self.state, self.prompts = guided.spec, guided.state, guided.prompts
+        self.requirement = self.state.requirements[position]
+        self.kind = kind_of(self.requirement, self.spec)
+        self.rules = guided.rules_for(position)
+        self.attempts = guided.attempts(position)
+        self.text = self.requirement.text
+        self.instruction = self.requirement.instruction or self.text
+        # The person's own instruction takes the place of the planner's.
+        for turn in guided.pending[:1]:
+            said = turn.message
+            if said.by_person and said.item in (position, None) and said.text != self.instruction:
+                self.text = self.instruction = said.text
+
+    @property
+    def asked(self) -> str:
+        """The item in the person's words, and in the planner's where those add anything."""
+        return self.text if self.instruction in self.text else f"{self.text}\n{self.instruction}"
+
+    @property
+    def rule_list(self) -> str:
+        rules = "\n".join(f"- {rule.text}" for rule in self.rules)
+        return rules and self.prompts("guided/rules", rules=rules)
+
+    @property
+    def feedback(self) -> str:
+        """What code and the AI user found wrong with the last try."""
+        if not self.attempts:
+            return ""
+        return self.prompts("guided/feedback", findings=" ".join(self.attempts[-1].verdict.check.lines[:6]))
+
+    @property
+    def cue(self) -> str:
+        """All that the assistant is told about this item: the instruction, its rules and any feedback."""
+        said = [turn.message.text for turn in self.guided.pending[:1]]
+        more = [text for text in said if text not in self.asked and text not in self.feedback]
+        return paragraphs(self.asked, *more, self.rule_list, self.feedback)
+
+    def verdict(self, check: Check, section: str = "", remark: str = "") -> Verdict:
+        return Verdict(
+            item=self.position,
+            check=check.but(text=self.text),
+            section=section,
+            title=shorten(self.text, LONGEST_TITLE),
+            remark=remark,
+        )

@@ -1,0 +1,56 @@
+"""How a speaker gets the person's files. This is the one thing that a model's size decides."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Citation
+from camel_core.models.connection import Sampling
+from camel_core.models.profile import Profile
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.style import Exchange
+from camel_core.tools.tool import Tool
+
+
+@dataclass
+class Asking:
+    """How the assistant is asked for an item."""
+
+    agent: CAMELAgent
+    cue: str
+    sampling: Sampling
+    # Beside those that the person chose. None where it can use no tools at all.
+    tools: dict[str, Tool] | None = field(default_factory=dict)
+
+
+class Material(ABC):
+    def __init__(self, item: Item, profile: Profile) -> None:
+        self.item, self.profile = item, profile
+        self.spec, self.prompts = item.spec, item.prompts
+
+    @abstractmethod
+    def for_assistant(self) -> Steps[Asking]:
+        """Sets up the request for an answer."""
+
+    @abstractmethod
+    def for_reviewer(self, citations: list[Citation]) -> str:
+        """Gives what the AI user reads of the files, beside an answer's own sources."""
+
+    @property
+    def has_more(self) -> bool:
+        """Whether another try would be shown more of the files than this one was."""
+        return False
+
+
+def with_memory(agent: CAMELAgent, exchanges: list[Exchange], cue: str, opening: str = "") -> str:
+    """Has the agent remember the exchanges, and gives its cue.
+
+    `opening` goes before the first thing that it hears, so that every request starts alike and can be cached.
+    """
+    heard = [*(exchange.instruction for exchange in exchanges), cue]
+    if opening:
+        heard[0] = f"{opening}\n\n{heard[0]}"
+    for instruction, exchange in zip(heard, exchanges, strict=False):
+        agent.remember(instruction, exchange.answer)
+    return heard[-1]

@@ -1,0 +1,109 @@
+"""Asks a model for one query on the person's tables, and reads and compares what comes back."""
+
+import re
+from typing import Any
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.checks.figures import figures_not_in
+from camel_core.checks.rules import count_term
+from camel_core.log.events import Citation, ToolResult
+from camel_core.log.result import literal
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.material import with_memory
+from camel_core.patterns.role_play.guided.style import Exchange
+from camel_core.replies.blocks import blocks_in
+from camel_core.text import shorten
+from camel_core.workspace.database import database_of
+from camel_core.workspace.schema import matching_values, schema_of
+
+LONGEST_ANSWER_RECALLED = 1000
+_STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recursive\s+)?\w+[^.]*?\bas\s*\()")
+
+
+def query_request(item: Item, speaker: str) -> tuple[CAMELAgent, str]:
+    """Makes an agent that has heard the tables' schema and the conversation, and gives it with the question."""
+    prompts, database = item.prompts, database_of(item.spec.files)
+    examples = prompts.examples("guided/query_examples", in_any_language=True)
+    role = item.spec.seats[speaker]
+    agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role, examples=examples)
+    exchanges = [
+        Exchange(_question(prompts, exchange.instruction), exchange.answer[:LONGEST_ANSWER_RECALLED])
+        for exchange in item.guided.conversation
+    ]
+    question = _question(prompts, item.asked)
+    if matches := matching_values(database, item.asked):
+        question += "\n" + prompts("guided/matching_cells", conditions="; ".join(matches))
+    return agent, with_memory(agent, exchanges, question, schema_of(database))
+
+
+def _question(prompts: Prompts, text: str) -> str:
+    return prompts("guided/question", question=text)
+
+
+def query_in(reply: str) -> str:
+    """Finds the SQL statement that a reply is, or else its last fenced one."""
+    candidates = [*reversed([block.text for block in blocks_in(reply)]), reply]
+    return next((text.strip() for text in candidates if _STATEMENT.match(text)), "")
+
+
+def has_rows(result: ToolResult) -> bool:
+    return result.ok and any(cell is not None for row in result.details["rows"] for cell in row)
+
+
+def citations_of(result: ToolResult) -> list[Citation]:
+    """Cites each table that a query read."""
+    query = re.sub(r"(?m)^\s*--.*\n", "", str(result.arguments["query"])).strip().removesuffix(";")
+    return [Citation(**read, context=result.output, query=query) for read in result.details.get("read", [])]
+
+
+def query_line(result: ToolResult) -> str:
+    """Says in one line what a query gave."""
+    query = next((citation.query for citation in citations_of(result)), result.arguments["query"])
+    rows = "; ".join(result.output.split("\n")[1:]) if result.ok else result.output
+    return f"{shorten(query, 1000)} gave: {shorten(rows, 300)}"
+
+
+def gives_rows(answer: str, result: ToolResult) -> bool:
+    """Whether an answer in words has every value that a query found. Figures may be rounded."""
+    stated = figures_not_in(answer, [])
+    return all(
+        count_term(answer, cell) if isinstance(cell, str) else figures_not_in(answer, [str(cell)]) != stated
+        for row in result.details["rows"]
+        for cell in row
+        if cell is not None
+    )
+
+
+def same_rows(first: ToolResult, second: ToolResult) -> bool:
+    """Whether two queries found the same, in any order. One of them may have more columns."""
+    mine, theirs = (
+        {frozenset(map(_comparable, row)) for row in result.details["rows"]} for result in (first, second)
+    )
+    return len(mine) == len(theirs) and (_each_within(mine, theirs) or _each_within(theirs, mine))
+
+
+def _each_within(narrow: set[frozenset[Any]], wide: set[frozenset[Any]]) -> bool:
+    return all(any(row <= other for other in wide) for row in narrow)
+
+
+def _comparable(cell: Any) -> Any:
+    return float(_shown(cell)) if isinstance(cell, int | float) else cell
+
+
+def rows_text(result: ToolResult) -> str:
+    """Sets a query's rows out as Markdown: a value, a line of named values, or a table."""
+    names = [literal(name.replace("_", " ")) for name in result.details["columns"]]
+    rows = [[literal(_shown(cell)) for cell in row] for row in result.details["rows"]]
+    if len(rows) == 1:
+        named = (f"{name}: {cell}" for name, cell in zip(names, rows[0], strict=True))
+        return "; ".join(named) if names[1:] else rows[0][0]
+    table = "\n".join(f"| {' | '.join(line)} |" for line in [names, ["---"] * len(names), *rows])
+    return f"{table}\n\nThese are the first {len(rows)} rows." if result.details["more"] else table
+
+
+def _shown(cell: Any) -> str:
+    """Rounds only a figure that has the long tail of a division."""
+    if isinstance(cell, float) and round(cell, 6) != cell:
+        return f"{cell:.2f}" if abs(cell) >= 1 else f"{cell:.3g}"
+    return "" if cell is None else str(cell)

@@ -1,0 +1,137 @@
+"""A guided role-play as it stands: what has been asked and answered, and what is still open."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from camel_core.log.events import Message, Note, Required, Requirement, Verdict
+from camel_core.log.result import fenced, without_marks
+from camel_core.log.state import Turn
+from camel_core.patterns.role_play.styles import Style
+from camel_core.text import paragraphs
+
+TESTS = Requirement(text="Your tests pass.", kind="rule")
+
+
+@dataclass(frozen=True)
+class Exchange:
+    instruction: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An answer that was not accepted."""
+
+    answer: str
+    verdict: Verdict
+
+
+class Guided(Style):
+    folder = "guided"
+    prepares = False
+
+    def prompt_name(self, speaker: str) -> str:
+        own = f"role_play/{speaker}"
+        return own if own in self.spec.prompts else f"guided/{speaker}_system"
+
+    @property
+    def shows_the_plan(self) -> bool:
+        return False
+
+    @cached_property
+    def plans(self) -> list[Required]:
+        return [event for event in self.state.events if isinstance(event, Required)]
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        """All that the person has sent since the task."""
+        return [event for event in self.state.events if isinstance(event, Note)]
+
+    @property
+    def pending(self) -> list[Turn]:
+        """The instruction, and perhaps its answer, that await a verdict."""
+        since = max((verdict.seq for verdict in self.state.verdicts.values()), default=self.plans[0].seq)
+        return [turn for turn in self.dialogue if turn.message.seq > since]
+
+    @property
+    def open_items(self) -> list[int]:
+        """The positions of the items that are still to be worked on. Those already begun come first."""
+        verdicts, requirements = self.state.verdicts, enumerate(self.state.requirements)
+        items = [position for position, requirement in requirements if requirement.kind != "rule"]
+        begun = [position for position in items if position in verdicts and not verdicts[position].settled]
+        return begun + [position for position in items if position not in verdicts]
+
+    def is_a_follow_up(self, position: int) -> bool:
+        """Whether a later message of the person's has asked for this item since the run last settled it."""
+        count, asked_at = 0, None
+        for plan in self.plans:
+            if plan.follows_up and (position in plan.revised or 0 <= position - count < len(plan.items)):
+                asked_at = plan.seq
+            count += len(plan.items)
+        return asked_at is not None and not any(
+            isinstance(event, Verdict) and event.item == position and event.settled
+            for event in self.state.events[asked_at:]
+        )
+
+    def scope_of(self, rule: Requirement) -> list[int]:
+        """Gives the positions of the items that a rule holds for."""
+        return rule.about or [at for at, line in enumerate(self.state.requirements) if line.kind != "rule"]
+
+    def rules_for(self, position: int) -> list[Requirement]:
+        rules = (line for line in self.state.requirements if line.kind == "rule" and line != TESTS)
+        return [rule for rule in rules if position in self.scope_of(rule)]
+
+    def text_under(self, rule: Requirement, *newer: Verdict) -> str:
+        """Joins the answers that a rule holds for, without the titles, remarks and sources that we add."""
+        state, scope = self.state, self.scope_of(rule)
+        verdicts = state.verdicts | {verdict.item: verdict for verdict in newer}
+        texts = [
+            state.files.get(state.requirements[position].path) or without_marks(verdict.section)
+            for position, verdict in sorted(verdicts.items())
+            if position in scope
+        ]
+        return paragraphs(*dict.fromkeys(texts))
+
+    def attempts(self, position: int) -> list[Attempt]:
+        """Lists the answers to an item since it was last settled."""
+        attempts: list[Attempt] = []
+        answer = ""
+        for event in self.state.events:
+            if isinstance(event, Message) and event.speaker == "assistant":
+                answer = event.text
+            elif isinstance(event, Verdict):
+                if event.item == position and event.settled:
+                    attempts = []
+                elif event.item == position and answer:
+                    attempts.append(Attempt(answer, event))
+                answer = ""
+        return attempts
+
+    @cached_property
+    def conversation(self) -> list[Exchange]:
+        """What was asked so far, each with the answer that was kept. Rejected tries are left out."""
+        start = self.plans[0].seq if self.plans else len(self.state.events)
+        before = [turn.message for turn in self.dialogue if turn.message.seq < start]
+        exchanges = [
+            Exchange(asked.text, answer.text)
+            for asked, answer in pairwise(before)
+            if answer.speaker == "assistant"
+        ]
+        for event in self.state.events[start:]:
+            if isinstance(event, Verdict) and event.settled and event.section:
+                queries = dict.fromkeys(
+                    citation.query for citation in event.check.citations if citation.query
+                )
+                shown = [fenced(query, "sql") for query in queries]
+                exchanges.append(Exchange(event.check.text, paragraphs(*shown, without_marks(event.section))))
+        return exchanges
+
+    @property
+    def request(self) -> str:
+        """The task with what the person has said since, and what the planner assumed."""
+        assumed = self.state.assumptions and self.prompts(
+            "guided/assumed", facts=" ".join(self.state.assumptions)
+        )
+        notes = [self.prompts("guided/later_message", text=note.text) for note in self.notes]
+        return paragraphs(self.task, assumed or "", *notes)

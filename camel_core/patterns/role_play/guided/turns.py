@@ -1,0 +1,150 @@
+"""The turns of a guided role-play: plan, instruct, answer, and check."""
+
+from functools import partial
+
+from camel_core.cast.files import keep_files
+from camel_core.cast.participants import HAND_BACK, Model, Person
+from camel_core.cast.steps import EndRun, GetProfile, Steps
+from camel_core.cast.tool_loop import with_tools
+from camel_core.checks import unmet
+from camel_core.log.events import Event, Message, Question, Verdict
+from camel_core.log.result import without_marks
+from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.critic import choose_draft
+from camel_core.patterns.role_play.guided import checklist, ending
+from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
+from camel_core.patterns.role_play.guided.facts import MISSING, Facts, check_facts
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.material import Material
+from camel_core.patterns.role_play.guided.review import review
+from camel_core.patterns.role_play.guided.small_steps import SmallSteps
+from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.patterns.role_play.guided.whole_files import WholeFiles
+from camel_core.tools.catalog import tools_of
+
+TRIES = {"question": 2, "query": 3, "summary": 2, "work": 3, "code": 4}
+
+
+def next_turn(guided: Guided) -> Steps[Event]:
+    if not guided.plans:
+        return (yield from checklist.first_checklist(guided))
+    if pending := guided.pending:
+        position = pending[0].message.item
+        item = Item(guided, guided.open_items[0] if position is None else position)
+        return (yield from _check(item) if pending[-1].message.speaker == "assistant" else _answer(item))
+    if changes := (yield from checklist.follow_up(guided)):
+        return changes
+    if not (open_items := guided.open_items):
+        return (yield from ending.go_on(guided)) or (yield from ending.finish(guided))
+    if guided.state.turns >= guided.spec.turns and not guided.state.is_decided:
+        open_items = [position for position in open_items if guided.is_a_follow_up(position)]
+        if not open_items:
+            return (yield from ending.at_the_limit(guided))
+    item = Item(guided, open_items[0])
+    if is_written(item):
+        return (yield from _settled_or_open(item, Facts((yield from run_tests(item)))))
+    return (yield from _instruct(item))
+
+
+def material_for(item: Item, speaker: str) -> Steps[Material]:
+    profile = yield GetProfile(speaker)
+    return (SmallSteps if profile.small_steps else WholeFiles)(item, profile)
+
+
+def _instruct(item: Item) -> Steps[Event]:
+    """The instruction was written with the plan or the review, unless the AI user has something of its own."""
+    guided, spec, state = item.guided, item.spec, item.state
+    objection = item.attempts[-1].verdict.objection if item.attempts else ""
+    drafts = spec.drafts if spec.critic_for != "assistant" else 1
+    has_own_voice = (
+        spec.user_background or drafts > 1 or {"role_play/user", "guided/user_system"} & set(spec.prompts)
+    )
+    said: Event = Message(speaker="user", role=spec.user, text=objection or item.instruction)
+    if "user" in state.taken_over and not state.work.choice:
+        question = Question(
+            prompt=f"Your turn as the {spec.user}.", text=item.instruction, options=[HAND_BACK]
+        )
+        said = yield from Person("user", spec.user, question).speak(state)
+    elif has_own_voice and not objection:
+        said = yield from _with_drafts(
+            item, Model(guided.agent("user"), item.asked, item.prompts, Sampling(0.2))
+        ).speak(state)
+    if isinstance(said, Message):
+        return said.but(turn=state.turns + 1, to=["assistant"], item=item.position)
+    return said
+
+
+def _with_drafts(item: Item, model: Model) -> Model:
+    if item.spec.drafts > 1 and item.spec.critic_for in (model.agent.speaker, "both"):
+        model.options["drafts"] = item.spec.drafts
+        model.review = partial(choose_draft, item.guided, item.asked)
+    return model
+
+
+def _answer(item: Item) -> Steps[Event]:
+    spec, state = item.spec, item.state
+    if "assistant" in state.taken_over and not state.work.choice:
+        speaker: Person | Model = Person("assistant", spec.assistant)
+    else:
+        asking = yield from (yield from material_for(item, "assistant")).for_assistant()
+        speaker = _with_drafts(item, Model(asking.agent, asking.cue, item.prompts, asking.sampling))
+        if asking.tools is not None and (
+            tools := tools_of(spec, files=lambda: state.files, given=asking.tools)
+        ):
+            speaker.tools = yield from with_tools(state, asking.agent, tools, item.prompts)
+            speaker.tools.agent.stored_messages += asking.agent.stored_messages[1:]
+            speaker.agent = speaker.tools.agent
+    try:
+        said = yield from speaker.speak(state)
+    except EndRun as end:  # the other items can still be done
+        failure = item.verdict(unmet("assistant", item.text, end.ending.detail), "Not answered.")
+        return (yield from _best_try(item, failure))
+    if isinstance(said, Message):
+        return said.but(turn=item.guided.pending[0].message.turn, to=["user"])
+    return said
+
+
+def _check(item: Item) -> Steps[Verdict]:
+    turn = item.guided.pending[-1]
+    yield from keep_files(item.state, turn.message.text)
+    return (yield from _settled_or_open(item, (yield from check_facts(item, turn))))
+
+
+def _settled_or_open(item: Item, facts: Facts) -> Steps[Verdict]:
+    """Has an answer with no fault reviewed. One that is not accepted is asked for again, while that can help."""
+    verdict = facts.verdict
+    if verdict.check.passed is not False:
+        verdict = yield from review(item, facts, (yield from material_for(item, "user")))
+    could_help = verdict.check.passed is False
+    if verdict.check.lines == [MISSING]:
+        could_help = item.kind == "question" and (yield from material_for(item, "assistant")).has_more
+    if could_help and _has_a_try_left(item):
+        return verdict.but(settled=False)
+    return (yield from _best_try(item, verdict))
+
+
+def _has_a_try_left(item: Item) -> bool:
+    """Every item has its first turn before any has another."""
+    guided = item.guided
+    others = [position for position in guided.open_items if position != item.position]
+    has_a_turn = guided.is_a_follow_up(item.position) or item.spec.turns - item.state.turns > len(others)
+    return has_a_turn and len(item.attempts) + 1 < TRIES[item.kind]
+
+
+def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:
+    """Settles the item. If no try was accepted, the one that came nearest is kept, with a warning."""
+    best = last
+    if last.check.passed is False:
+        tries = [*(attempt.verdict for attempt in item.attempts), last]
+        best = max(tries, key=lambda verdict: verdict.check.score or 0)
+    if best is not last and item.kind == "code":
+        yield from restore_files(item, best)
+    check = best.check
+    is_a_lookup = item.kind in ("question", "query")
+    if check.passed or item.kind == "code" or check.source in ("rules", "assistant"):
+        return best.but(settled=True)
+    if check.passed is None:
+        return best.but(remark="Unchecked: see the checklist before you rely on this." if is_a_lookup else "")
+    if item.kind == "question":  # the result does not rest on a source that was not accepted
+        best = best.but(check=check.but(citations=[]), section=without_marks(best.section))
+    return best.but(settled=True, remark=f"Not confirmed. {check.lines[0]}")

@@ -1,0 +1,75 @@
+"""A larger model gets the files whole while they fit its window, and tools for the rest."""
+
+from functools import cached_property
+
+from camel_core.cast.material import after
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Citation
+from camel_core.log.result import fenced
+from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
+from camel_core.patterns.role_play.guided.parts import notes_on_documents
+from camel_core.patterns.role_play.guided.style import Exchange
+from camel_core.text import paragraphs
+from camel_core.tools.files import file_tools, lookup_tools
+from camel_core.workspace.excerpts import is_source, rows_of, text_of
+from camel_core.workspace.reading import read
+from camel_core.workspace.search import index_of, labelled
+
+# In tokens, for a server that does not say.
+USUAL_WINDOW = 100_000
+SHARE_OF_THE_WINDOW = 0.6
+PASSAGES_SHOWN = 12
+# A longer table is only queried.
+MOST_ROWS_SHOWN = 200
+
+
+class WholeFiles(Material):
+    def for_assistant(self) -> Steps[Asking]:
+        item, state = self.item, self.item.state
+        agent, material = item.guided.agent("assistant"), ""
+        if self._whole is None and item.kind == "summary":
+            material = yield from notes_on_documents(item, self._room, self.profile.count)
+        elif self._whole is None:
+            material = self._searched()
+        exchanges = list(item.guided.conversation)
+        exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
+        made = [f"{path}:\n{fenced(text)}" for path, text in state.files.items() if self._fits(text, 0.2)]
+        tests = self.spec.tests and self.prompts("guided/tests", tests=fenced(self.spec.tests, "python"))
+        cue = after(material, paragraphs(*made, tests, self._where(), item.cue), self.prompts)
+        opening = self._whole and after(self._whole, "", self.prompts).strip()
+        tools = {}
+        if self.spec.files or item.kind == "code":
+            tools = lookup_tools(self.spec.files)
+            tools |= file_tools(lambda: state.files, self.spec.files, self.spec.code_timeout)
+        return Asking(agent, with_memory(agent, exchanges, cue, opening or ""), Sampling(0.2), tools)
+
+    def for_reviewer(self, citations: list[Citation]) -> str:
+        return self._searched() if self._whole is None else self._whole
+
+    def _where(self) -> str:
+        path = self.item.requirement.path
+        return path and self.prompts("guided/code_file", path=path)
+
+    @property
+    def _room(self) -> int:
+        return int((self.profile.window or USUAL_WINDOW) * SHARE_OF_THE_WINDOW)
+
+    def _fits(self, text: str, share: float = 1) -> bool:
+        return self.profile.count(text) <= self._room * share
+
+    @cached_property
+    def _whole(self) -> str | None:
+        """All the documents, the code and the short tables. None if they do not fit."""
+        files = self.spec.files
+        code = {file.name: text_of(file) for file in files if is_source(file)}
+        parts = [labelled([passage for passage in index_of(files).passages if passage.file not in code])]
+        parts += [f"{name}:\n{fenced(text)}" for name, text in code.items()]
+        for table in (table for file in files for table in read(file).tables):
+            if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), 0.2):
+                parts.append(f"The table {table.name}, from {table.file}:\n{rows}")
+        return whole if self._fits(whole := paragraphs(*parts)) else None
+
+    def _searched(self) -> str:
+        passages = index_of(self.spec.files).search(self.item.asked, PASSAGES_SHOWN)
+        return paragraphs(self.prompts("guided/only_part"), labelled(passages))

@@ -1,1 +1,0 @@
-"""Reads a question about a table, by plain code."""

@@ -58,7 +58,7 @@ def test_an_edit_of_an_edited_plan():
 
 
 def first_queue(number, text):
-    cast = Cast(planner=[PLAN, "None"], ranker=["By urgency, then.\n1. Saw it.\n2. Measure."])
+    cast = Cast(planner=[PLAN, "None"], ranker=['{"order": [2, 1]}'])
     run = cast.run(QUEUE, up_to(cast.run(QUEUE), number, text))
     return next(event.items for event in run.events if event.type == "checklist")
 
@@ -68,7 +68,7 @@ def test_subtasks_that_the_person_edits_are_queued_in_their_order():
 
 
 def test_a_line_added_to_a_ranking_is_queued_there():
-    assert first_queue(2, "By urgency, then.\n- Oil it\nsaw\n2. Measure.") == ["Oil it", "Saw.", "Measure."]
+    assert first_queue(2, "By urgency:\n- Oil it\nsaw\n2. Measure.") == ["Oil it", "Saw.", "Measure."]
 
 
 def test_a_models_list_needs_no_space_after_its_numbers():

@@ -128,7 +128,7 @@ def test_branches_edit_regenerate_and_overrule():
 def test_the_queue_is_ranked_and_ends_when_it_is_empty():
     cast = Cast(
         planner=["1. Paint the top.\n2. Saw the boards.", "1. Saw the boards.", "None"],
-        ranker=["1. Saw boards\n2. Something else entirely"],
+        ranker=['{"order": [2, 7, 2, 0]}'],
     )
     run = cast.run(QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk.", turns=9))
     assert (run.stop_reason, run.checklist.items, run.checklist.done) == (
@@ -139,6 +139,15 @@ def test_the_queue_is_ranked_and_ends_when_it_is_empty():
     assert "Part 1 comes to plenty" in cast["planner"].prompts[1]
     assert "Part 2 comes to plenty" in run.result
     assert run.ending.unproven
+    assert (run.messages[1].speaker, run.messages[1].text) == ("ranker", "1. Saw the boards.")
+
+
+@pytest.mark.parametrize("reply", ["Saw first, I think.", '{"order": [9]}'])
+def test_an_unreadable_ranking_leaves_the_order_and_says_so(reply):
+    cast = Cast(planner=["1. Paint the top.\n2. Saw the boards.", "None"], ranker=[reply])
+    run = cast.run(QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk.", turns=9))
+    assert (run.stop_reason, run.checklist.items) == ("done", ["Paint the top.", "Saw the boards."])
+    assert sum(event.type == "notice" and "no readable order" in event.text for event in run.events) == 1
 
 
 def test_an_endless_queue_stops_at_the_limit():

@@ -2,23 +2,32 @@
 
 from functools import partial
 
+from pydantic import BaseModel
+
 from camel_core.cast.agent import agent_from
 from camel_core.cast.files import keep_last_files
 from camel_core.cast.prompts import prompts_for
-from camel_core.cast.speaking import speak
-from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.speaking import speak, structured_reply
+from camel_core.cast.steps import Steps
 from camel_core.cast.window import check_room
-from camel_core.log.events import Checklist, Ended, Event, Limit, Message
+from camel_core.log.events import Checklist, Ended, Event, Limit, Message, Notice
 from camel_core.log.specs import QueueSpec
 from camel_core.log.state import State, Turn
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import ITEM_TOKENS, Item, items_in, list_of, new_items, ranking_of
+from camel_core.patterns.listing import ITEM_TOKENS, items_in, new_items
 from camel_core.replies.guards.dialogue import InstructionGuards
-from camel_core.replies.guards.likeness import overlap, same
+from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.text import plural, shorten
 
 MAX_QUEUED = 8
+SAMPLING = Sampling(temperature=0.2)
+
+
+class Ranking(BaseModel):
+    """The subtasks' numbers, with the one to do next first."""
+
+    order: list[int]
 
 
 def next_turn(spec: QueueSpec, state: State) -> Steps[Event]:
@@ -64,20 +73,13 @@ class Queue:
         yield from check_room([agent.ask("") for agent in agents], self.prompts, 2 * ITEM_TOKENS)
 
     def create(self) -> Steps[Message]:
-        prompts, known = self.prompts, self.done + self.waiting
+        prompts = self.prompts
         done = "\n".join(f"- {task} Result: {shorten(turn.message.text, 300)}" for task, turn in self.solved)
         request = prompts("queue/create", done=done or "none", queue=numbered(self.waiting) or "none")
-        examples, sampling = "", Sampling(temperature=0.2)
-        if (yield from needs_small_steps("planner")):
-            # A small model never says that nothing is left, so it adds one subtask, until that is a repeat.
-            count = 1 if known else 3
-            request = prompts("guided/planner", count=count)
-            request += "\n" + prompts("role_play/planner_more", steps=numbered(known)) if known else ""
-            examples, sampling = "guided/planner_examples", list_of(count, prompts)
         # The planner works for the user, who never speaks, so those notes stand for the whole run.
         request = prompts.with_notes(request, self.state.notes.get("user", []))
-        agent = agent_from(prompts, "queue/planner", "planner", "Task creator", examples)
-        return (yield from speak(agent, request, prompts, sampling)).message(heading="New subtasks")
+        agent = agent_from(prompts, "queue/planner", "planner", "Task creator")
+        return (yield from speak(agent, request, prompts, SAMPLING)).message(heading="New subtasks")
 
     def updated(self, last: Turn) -> Steps[Event]:
         """The queue after a message, unless new subtasks are still to be ranked."""
@@ -86,19 +88,23 @@ class Queue:
             return Checklist(title="Queue", items=known, done=len(self.done) + 1)
         created = next(turn for turn in reversed(self.state.history) if turn.message.speaker == "planner")
         waiting = self.waiting + new_items(created, known, plain_lines=not known)
+        if last is not created:
+            waiting = _in_ranked_order(waiting, last)
         # The order of a list that the person has edited is their ranking.
-        if last is created and not last.message.by_person and len(waiting) > max(len(self.waiting), 1):
-            request = self.prompts("queue/rank", queue="\n".join(f"- {subtask}" for subtask in waiting))
-            agent = agent_from(self.prompts, "queue/ranker", "ranker", "Ranker")
-            return (yield from speak(agent, request, self.prompts, ranking_of(waiting))).message(
-                heading="Ranking"
-            )
-        # The ranker can only reorder: what it leaves out or rewords stays in the queue.
-        ranking = [] if last is created or not waiting else items_in(last)
-        first = list(dict.fromkeys(_meant_by(item, waiting) for item in ranking))
-        for subtask in set(first) & set(waiting):
-            waiting.remove(subtask)
-        return Checklist(title="Queue", items=self.done + first + waiting, done=len(self.done))
+        elif not last.message.by_person and len(waiting) > max(len(self.waiting), 1):
+            if ranking := (yield from self.rank(waiting)):
+                return ranking
+            yield Notice(text="The ranker gave no readable order, so the subtasks stay as they were listed.")
+        return Checklist(title="Queue", items=self.done + waiting, done=len(self.done))
+
+    def rank(self, waiting: list[str]) -> Steps[Message | None]:
+        """Asks for an order by number. The message spells the subtasks out, so that a person can edit it."""
+        request = self.prompts("queue/rank", queue=numbered(waiting))
+        agent = agent_from(self.prompts, "queue/ranker", "ranker", "Ranker")
+        ranking, drafts = yield from structured_reply(agent, request, self.prompts, Ranking)
+        numbers = dict.fromkeys(ranking.order if ranking else [])
+        ranked = [waiting[number - 1] for number in numbers if 1 <= number <= len(waiting)]
+        return drafts.message(numbered(ranked), heading="Ranking") if ranked else None
 
     def solve_first(self) -> Steps[Message]:
         solver = agent_from(self.prompts, "queue/assistant", "assistant", self.spec.assistant)
@@ -110,11 +116,17 @@ class Queue:
             guards.accept("assistant", turn.message.text, turn.message.flags)
         guards.accept("user", subtask)
         request = self.prompts.with_notes(subtask, self.state.notes.get("assistant", []))
-        sampling = Sampling(0.2, fresh=True, wrap_up_after=130)
-        drafts = yield from speak(solver, request, self.prompts, sampling, partial(guards.read, "assistant"))
+        drafts = yield from speak(solver, request, self.prompts, SAMPLING, partial(guards.read, "assistant"))
         return drafts.message(heading=shorten(subtask, 120), turn=len(self.done) + 1)
 
 
-def _meant_by(item: Item, waiting: list[str]) -> str:
-    nearest = max(waiting, key=lambda subtask: (same(subtask, item.text), overlap(subtask, item.text)))
-    return item.text if item.by_person and not same(nearest, item.text) else nearest
+def _in_ranked_order(waiting: list[str], ranking: Turn) -> list[str]:
+    """The subtasks that the ranking names, then those it leaves out. Only the person can add one."""
+    ranked, left = [], list(waiting)
+    for item in items_in(ranking):
+        if subtask := next((subtask for subtask in left if same(subtask, item.text)), None):
+            left.remove(subtask)
+            ranked.append(subtask)
+        elif item.by_person:
+            ranked.append(item.text)
+    return ranked + left

@@ -55,7 +55,7 @@ EXAMPLES = {
     "critic": (role_play(drafts=3), {"critic": ["2", "Hard to say."]}),
     "queue": (
         QueueSpec(assistant="Joiner", user="Teacher", task="Build a desk."),
-        {"planner": [PLAN, "None"], "ranker": ["1. Choose the timber."]},
+        {"planner": [PLAN, "None"], "ranker": ['{"order": [2, 1]}']},
     ),
     "tool_use": (
         ToolUseSpec(task="What is six times seven?"),

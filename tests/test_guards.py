@@ -4,10 +4,13 @@ from hypothesis import strategies as st
 from langchain_core.exceptions import ModelAPIError
 
 from camel_core.replies.guards.dialogue import InstructionGuards
+from camel_core.replies.guards.labels import Labels
+from camel_core.replies.guards.likeness import same
 from camel_core.replies.thoughts import speech_so_far, split_thoughts
 from tests.support.scripted import INSTRUCTION, SOLUTION, Cast, Cut, flags, role_play, said
 
 ASKED = "Instruction: Pick a glue that holds on oily teak.\nInput: None"
+NOTICE = "The workshop is closed on Monday, while the floor is oiled."
 
 
 def reading(speaker, text):
@@ -23,33 +26,21 @@ def reading(speaker, text):
         ("assistant", "Happy to.\n**Instruction:** Tell me the size.\n**Input:** None", "role_flip"),
         ("assistant", "Solution: Instruction: Tell me the size.\nInput: None\nNext request.", "role_flip"),
         ("assistant", "Anweisung: Nenne die Maße.\nEingabe: Keine", "role_flip"),
-        ("assistant", "Sure! Could you tell me how thick it is?", "role_flip"),
         ("assistant", "<CAMEL_TASK_DONE>", "role_flip"),
         ("user", "Solution: Use epoxy. Next request.", "role_flip"),
         ("user", "### Solution\nUse epoxy.", "role_flip"),
         ("user", "What do you think we should do?", "no_instruction"),
-        ("user", "Instruction: Thank you so much!\nInput: None", "no_instruction"),
+        ("user", "Instruction: None\nInput: None", "no_instruction"),
         ("user", "Instruction:\nInput: None", "no_instruction"),
         (
             "user",
-            "**Instruction:** Please pick a glue that holds on oily teak, again!\nInput: None",
+            "**Instruction:** pick a glue that holds on oily  teak!\n**Input:** None",
             "repeat",
         ),
         ("assistant", "Solution: Pick a glue that holds on oily teak. Next request.", "echo"),
-        ("assistant", "You want me to pick a glue that holds on oily teak.", "echo"),
-        (
-            "assistant",
-            "Solution: Certainly! I'll get back to you shortly with some ideas. Next request.",
-            "flake",
-        ),
-        ("assistant", "Solution: A glue that holds on oily teak.", "echo"),
-        ("assistant", "Solution: I am going to pick a glue that holds.", "flake"),
-        ("assistant", "Solución: Voy a trabajar en eso. Siguiente solicitud.", "flake"),
-        ("assistant", "Solution: Sure thing, leave it with me and you'll have the glue shortly.", "flake"),
-        ("assistant", "Solution: Of course! It will be ready soon.", "flake"),
-        ("assistant", 'Solution: <tool_call>{"name": "search"}</tool_call> Next request.', "flake"),
-        ("assistant", 'Solution: A search.\n<function=search>{"q": "glue"}</function>', "flake"),
-        ("assistant", 'Solution: [TOOL_CALLS]search[ARGS]{"q": "glue"}', "flake"),
+        ("assistant", 'Solution: <tool_call>{"name": "search"}</tool_call> Next request.', "empty"),
+        ("assistant", 'Solution: A search.\n<function=search>{"q": "glue"}</function>', "empty"),
+        ("assistant", 'Solution: [TOOL_CALLS]search[ARGS]{"q": "glue"}', "empty"),
         ("assistant", "Solution:\nNext request.", "empty"),
         ("user", "", "empty"),
     ],
@@ -84,12 +75,41 @@ def test_faults(speaker, text, fault):
         ("assistant", "Solution: Epoxy. Qwen would write a <tool_call> tag to look it up."),
         ("assistant", "Solution: Like so:\n```\n<tool_call>{}</tool_call>\n```"),
         ("assistant", "Solution: 42"),
+        ("assistant", "Solution: Is the teak for indoors? Will it get wet?"),
+        ("assistant", "Solution: I will be back on Monday and will reply then.\nNext request."),
+        ("assistant", "Solution: I'll get back to you shortly."),
+        ("assistant", "Solución: Voy a estar fuera. Siguiente solicitud."),
+        ("assistant", "**Solution:**\n- Instruction: mix the resin\n- Input: None\n- Output: glue"),
+        ("assistant", "**Solution:**\n\n- **Input:** teak\n- **Solution:** epoxy\n\nNext request."),
+        ("assistant", "## Solution\nAn outline.\n• Instruction: stir\n• Input: None"),
+        ("assistant", "**Solution:**\n- What is teak?\n- Why is it oily?"),
+        ("assistant", "Outline:\n- Instruction: stir\n- Input: two parts"),
+        ("assistant", "Solution:\nQuestion: Which glue?\nInstruction: Name it.\nInput: None\nSolution: PVA"),
+        ("assistant", "Question: How many?\nInstruction: Add.\nInput: 2, 2\nSolution: 4"),
+        ("assistant", "Solution: Cards.\n\nCard 1\nInstruction: Name a glue.\nInput: None\nSolution: PVA"),
+        ("assistant", "Solution: One card.\nInstruction: Add.\nInput: 1, 2\nSolution: 3\nNext request."),
+        ("assistant", "Solution:\nInstruction: Translate this.\nInput: Leim\nNext request."),
+        ("assistant", "Solution: RECEIPT\nJoiner: Ann Lee\nTeacher: Tom Reed\nTotal: 90 euros"),
+        ("assistant", "Solution: Paid.\n[Joiner]: Lee Ltd.\n[Teacher]: T. Reed Jr.\nDate: 3 May"),
+        ("assistant", "Solution: A dialogue:\n[Teacher]: Which glue?\n[Joiner]: Epoxy."),
+        ("assistant", "Solution: 90 euros.\nNext request.\nP.S.: oil is extra."),
+        ("user", "- Instruction: Cut the legs.\n- Input: None"),
+        ("user", "Bien — Instrucción: Corta las patas.\nEntrada: Nada"),
+        ("user", "Instruction: Thank the supplier.\nInput: None"),
+        ("user", "Instruction: Paint this on a sign:\n<CAMEL_TASK_DONE>"),
+        ("user", "Instruction: Mark this solution.\nInput: 2x = 8\nSolution: x = 4"),
+        ("user", "Instruction: Shorten it.\nInput: Fault: wobble\nSolution: a wedge\nCost: none"),
+        ("user", "Instruction: Fill this in.\nInput:\n- Problem: wobble\n- Solution: a wedge"),
+        (
+            "user",
+            "Instruction: Copy the card.\nQuestion: Why?\nInstruction: Say.\nInput: None\nSolution: Oil",
+        ),
         ("assistant", "Solution: 🙂"),
     ],
 )
 def test_no_false_alarm(speaker, text):
     found = reading(speaker, text)
-    assert (found.text, found.fault, found.repaired) == (text, None, None)
+    assert (found.text, found.fault, found.repaired, found.marked) == (text, None, None, None)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +118,15 @@ def test_no_false_alarm(speaker, text):
         ("assistant", "Solution: Epoxy. Next request.", "\n\nTeacher: Now the legs."),
         ("assistant", "Solution: Epoxy. Next request.", " Instruction: Now the legs."),
         ("assistant", "Solution: Epoxy.", "\nInstruction: Now the legs.\nInput: None"),
-        ("assistant", "Use epoxy.", "\nInstruction: Now the legs.\nInput: None\nSolution: Four."),
+        ("assistant", "Solution: Epoxy. Next request.", "\n[Teacher]: Now the legs."),
+        ("assistant", "Solution: Epoxy.\nNext request.", "\n\n**[Teacher]** Good. And the legs?"),
+        ("assistant", "Solution: Epoxy.\nNext request.", "\n<User>: now the legs"),
+        ("assistant", "Solution: Epoxy.", "\n[Teacher]: Instruction: Now the legs."),
+        ("assistant", "Solution: Epoxy. Next request.", "\n```\n<CAMEL_TASK_DONE>\n```"),
+        ("user", "Instruction: Cut the legs.\nInput: None", "\n\n[Joiner]: They are cut."),
+        ("user", "Anweisung: Säge die Beine.\nEingabe: Keine", "\nLösung: Fertig."),
+        ("user", "Instruction: Cut the legs.\nInput: 70 cm", "\nSolution: Done. Next request."),
+        ("user", "Instruction: Cut the legs.\nInput: 70 cm", "\n<CAMEL_TASK_DONE>"),
         ("user", "Instruction: Cut the legs.\nInput: None", "\nSolution: Done, 70 cm."),
         ("user", "Instruction: Cut the legs.\nInput: None", "\n<CAMEL_TASK_DONE>"),
     ],
@@ -106,6 +134,46 @@ def test_no_false_alarm(speaker, text):
 def test_the_other_sides_turn_is_cut_off(speaker, own, rest):
     found = reading(speaker, own + rest)
     assert (found.text, found.fault, found.repaired) == (own, None, "overrun")
+
+
+@pytest.mark.parametrize(
+    ("speaker", "text"),
+    [
+        ("assistant", "Use epoxy.\nInstruction: Now the legs.\nInput: None\nSolution: Four."),
+        ("assistant", "Solution: Epoxy.\nInstruction: Add.\nInput: 1, 2\nSolution: 3"),
+        ("assistant", "Solution: Epoxy.\n[Teacher]: Good, and the legs?"),
+        ("user", "Instruction: Mark this.\nInput: Peru\nSolution: Lima"),
+        ("user", "Instruction: Cut the legs.\nSolution: Done."),
+    ],
+)
+def test_what_may_be_material_or_the_other_sides_turn_is_marked_and_kept_whole(speaker, text):
+    found = reading(speaker, text)
+    assert (found.text, found.fault, found.marked) == (text, None, "overrun")
+
+
+@pytest.mark.parametrize(
+    "body", ["- Input: teak\n- Solution: epoxy", "Question: Which?\nInstruction: Say.\nInput: 1\nSolution: 2"]
+)
+def test_a_solutions_body_keeps_the_labels_of_its_material(body):
+    text = f"**Solution:**\n{body}\nNext request."
+    assert (Labels().body(text), Labels().solution(text)) == (body, body)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_same"),
+    [
+        ("Sand the top.", "sand  the top!", True),
+        ("先打磨。", "先打磨！", True),
+        ("Sand the top.", "Please sand the top.", False),
+        ("Work out 8 - 2.", "Work out 8 * 2.", False),
+        ("It is -5.", "It is 5.", False),
+        ("Pay $90.", "Pay €90.", False),
+        ("```\nf(a, b)\n```", "```\nf(a)(b)\n```", False),
+        ("🙂", "🙁", False),
+    ],
+)
+def test_a_repeat_is_exact_but_for_case_spacing_and_punctuation(first, second, is_same):
+    assert same(first, second) == is_same
 
 
 @pytest.mark.parametrize(
@@ -119,14 +187,20 @@ def test_the_other_sides_turn_is_cut_off(speaker, own, rest):
         ("That covers it all. [Camel Task Done]", True),
         ("<CAMEL_TASK_DONE> Thank you!", True),
         ("Task complete: <CAMEL_TASK_DONE>", True),
-        ("All done <CAMEL_TASK_DONE>", True),
+        ("Fertig, <CAMEL_TASK_DONE>", True),
+        ("The desk stands.\n\n```\n<CAMEL_TASK_DONE>\n```", True),
+        ("Das war alles:\n~~~text\nCAMEL_TASK_DONE\n~~~\n", True),
+        ("```\n<CAMEL_TASK_DONE>\n```\nThank you for the work.", True),
+        ("Good.\n```xml\n\n<CAMEL_TASK_DONE>", True),
+        ("```\nprint(1)\n```\n<CAMEL_TASK_DONE>", True),
+        ("Try this.\n```\nprint('<CAMEL_TASK_DONE>')\n```", False),
+        ("Instruction: Log this.\nInput:\n```\n<CAMEL_TASK_DONE>\n```", False),
         ("There is no more to do, so I will end here:\n\n<CAMEL_TASK_DONE>", True),
-        ("When the desk stands I send:\n<CAMEL_TASK_DONE>", False),
+        ("When the desk stands I send:\n<CAMEL_TASK_DONE>\nBut not yet.", False),
         ("Too early for <CAMEL_TASK_DONE>", False),
         ("I will not say <CAMEL_TASK_DONE> yet.", False),
         ("It is too early for <CAMEL_TASK_DONE>", False),
         ("<CAMEL_TASK_DONE> is what I say at the end.", False),
-        ("At the end I will write:\n<CAMEL_TASK_DONE>", False),
         ('You wrote this. "<CAMEL_TASK_DONE>"', False),
         ("Instruction: Print this.\nInput: <CAMEL_TASK_DONE>", False),
     ],
@@ -170,8 +244,8 @@ def test_a_rejected_draft_is_kept_but_heard_by_nobody():
         ({"user": [SOLUTION]}, "role_flip"),
         ({"assistant": [""]}, "no_progress"),
         ({"assistant": ["Solution: Sand it all over with fine paper."]}, "no_progress"),
-        ({"assistant": ["Solution: Oak."]}, "no_progress"),
-        ({"user": [f"Instruction: {verb} it.\nInput: None" for verb in ["Sand", "Oil"] * 9]}, "no_progress"),
+        ({"assistant": ["Solution: Instruction: Send part {n}.\nInput: None"]}, "role_flip"),
+        ({"user": ["Instruction: Sand it.\nInput: None"]}, "no_progress"),
     ],
 )
 def test_a_lasting_fault_ends_the_run_within_three_turns(replies, reason):
@@ -180,10 +254,50 @@ def test_a_lasting_fault_ends_the_run_within_three_turns(replies, reason):
     assert len(said(run, "assistant")) <= 3
 
 
-def test_pleasantries_end_a_talk():
-    cast = Cast(user=["Thanks!", "Goodbye!", "Cheers!"], assistant=["You're welcome!", "Take care!"])
-    run = cast.run(role_play(style="talk", turns=30))
-    assert (run.stop_reason, run.turns) == ("no_progress", 1)
+def work(*turns):
+    asked = [f"Instruction: {order}\nInput: None" for order, _ in turns]
+    solved = [f"Solution: {solution}\nNext request." for _, solution in turns]
+    run = Cast(user=asked, assistant=solved).run(role_play(turns=len(turns)))
+    return run, [text for pair in zip(asked, solved, strict=True) for text in pair]
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [("Word the sign.", NOTICE), ("Sans virgule.", NOTICE.replace(",", "")), ("Annule.", NOTICE)],
+        [("Word the sign.", NOTICE), ("Put it in capitals.", NOTICE.upper())],
+        [("Write a sample tool call.", '<tool_call>{"name": "search"}</tool_call>')],
+        [("Write my away message.", "I am away until the 4th, and will answer you then.")],
+        [("Write a sample instruction.", "\nInstruction: Name a wood.\nInput: None")],
+        [
+            ("Check the joints.", "Every joint is tight and square."),
+            ("Plane the top.", "It is flat now."),
+            ("Check the joints.", "Every joint is tight and square."),
+        ],
+        [(f"Say whether {wood} is hard.", "Yes.") for wood in ["oak", "ash", "teak", "elm"]],
+        [("Set the price of the desk at 200 or less.", "Set the price of the desk at 180 or less.")],
+    ],
+)
+def test_good_work_is_left_alone(turns):
+    run, written = work(*turns)
+    assert ([message.text for message in run.messages], flags(run)) == (written, [])
+
+
+def test_a_solution_that_is_given_again_is_kept_once():
+    run, written = work(("Word the sign.", NOTICE), ("Show it once more.", NOTICE))
+    assert ([message.text for message in run.messages], flags(run)) == (written, ["repeat"])
+
+
+def test_checking_and_repairing_in_the_same_words_is_marked_and_goes_round_three_times():
+    orders = [f"Instruction: {order}\nInput: None" for order in ["Run the tests.", "Mend what fails."] * 9]
+    run = Cast(user=orders).run(role_play(turns=30))
+    assert (run.stop_reason, said(run, "user"), flags(run)) == ("no_progress", orders[:6], ["repeat"] * 3)
+
+
+def test_going_to_and_fro_between_two_versions_ends():
+    cast = Cast(assistant=[f"Solution: {text}" for text in [NOTICE, NOTICE.upper()] * 30])
+    run = cast.run(role_play(turns=30))
+    assert (run.stop_reason, run.turns) == ("no_progress", 8)
 
 
 def test_one_instruction_over_different_inputs_may_get_the_same_short_answer():

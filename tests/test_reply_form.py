@@ -110,21 +110,34 @@ def test_thoughts_that_the_template_opened_and_the_cap_cut_are_not_speech():
 
 
 @pytest.mark.parametrize(
-    ("text", "capped", "kept"),
+    ("text", "kept"),
     [
-        (f"Clamp it. {LOOP}Then wait.", False, "Clamp it. Wipe the glue off. Then wait."),
-        (f"Clamp it. {LOOP}Wipe th", True, "Clamp it. Wipe the glue off."),
-        ("It is " + "very " * 50 + "hard.", False, "It is very hard."),
-        ("It costs 1,200 euros. " * 20, False, "It costs 1,200 euros. "),
-        ("Sand it. Oil it. " * 20, False, "Sand it. Oil it. "),
-        ("先打磨再上油。" * 20, False, "先打磨再上油。"),
-        ("- Oil the top\n" * 20, False, "- Oil the top\n"),
-        ("".join(f"{n}. Oil the top.\n" for n in range(1, 20)), True, "1. Oil the top."),
-        ("```\n" + "print(x)\n" * 40, True, "```\nprint(x)"),
+        (f"Clamp it. {LOOP}Wipe th", "Clamp it. Wipe the glue off."),
+        ("".join(f"{n}. Oil the top.\n" for n in range(1, 20)), "1. Oil the top."),
+        ("```\n" + "print(x)\n" * 40, "```\nprint(x)"),
     ],
 )
-def test_a_loop_is_cut_to_one_round(text, capped, kept):
-    assert without_loop(text, "Glue it.", capped) == kept
+def test_a_loop_that_runs_into_the_cap_is_cut_to_one_round(text, kept):
+    assert without_loop(text, "Glue it.", hit_the_cap=True) == kept
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Clamp it. {LOOP}Then wait.",
+        "It is " + "very " * 50 + "hard.",
+        "Knit one, purl one. " * 20,
+        "先打磨再上油。" * 20,
+        "- Oil the top\n" * 20,
+    ],
+)
+def test_a_loop_that_comes_to_an_end_is_found_and_stays_whole(text):
+    assert without_loop(text, "Glue it.", hit_the_cap=False) == text
+
+
+def test_the_cap_cuts_no_refrain_that_the_reply_had_left_behind():
+    text = f"{LOOP}Then clamp the boards and"
+    assert without_loop(text, "Glue it.", hit_the_cap=True) == text
 
 
 @pytest.mark.parametrize(
@@ -162,6 +175,7 @@ def test_a_loop_is_asked_for_again_and_heard_by_nobody():
     "body",
     [
         "We are the mighty Rovers! " * 5 + "Goal!",
+        "Knit one, purl one. " * 40 + "Cast off.",
         " ".join(f"Step {n}: Sand the desk top well." for n in range(1, 25)),
         " ".join(f"{n}) Oil the top again." for n in range(1, 25)),
     ],
@@ -177,7 +191,7 @@ def test_a_doubtful_loop_that_the_model_insists_on_is_kept_whole(body):
     [
         ("Wipe the glue off.<|im_end|>", [], "im_end"),
         (Cut("Wipe the glue off.<|im_end|>\n<|im_start|>user\nHOW"), ["overrun"], "HOW"),
-        (f"{LOOP}", ["repeat"], "The reply before it was changed"),
+        (Cut(LOOP), ["cut", "repeat"], "The reply before it was changed"),
     ],
 )
 def test_another_pattern_cuts_the_same_and_shows_what_it_cut(reply, flagged, on_the_bubble):

@@ -33,7 +33,11 @@ def test_resuming_from_every_position(name):
 
 
 def test_a_finished_turn_is_not_judged_again(monkeypatch):
-    events = Cast(assistant=["Solution: I will do it.", "Solution: Oak {n}."]).run(role_play(turns=1)).events
-    monkeypatch.setattr("camel_core.replies.guards.dialogue.only_promises", lambda *_: False)
+    events = (
+        Cast(assistant=["Solution: Work out part 1 of it.", "Solution: Oak {n}."])
+        .run(role_play(turns=1))
+        .events
+    )
+    monkeypatch.setattr("camel_core.replies.guards.dialogue.same", lambda *_: False)
     run = Cast(user=["Instruction: Oil it.\nInput: None"]).run(role_play(turns=2), events)
     assert (run.stop_reason, run.messages[1].text) == ("turn_limit", "Solution: Oak 2.")

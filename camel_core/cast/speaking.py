@@ -6,7 +6,7 @@ from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import EndRun, Steps, Together, needs_small_steps
+from camel_core.cast.steps import EndRun, Steps, Together
 from camel_core.log.events import Call, Ended, Flag, Message, Rejected
 from camel_core.log.wording import FLAGS
 from camel_core.models.connection import Sampling
@@ -80,22 +80,19 @@ def try_to_speak(
     *,
     drafts: int = 1,
     retry_cut: bool = True,
-    corrects: bool = True,
     first: Call | None = None,
     **options: Any,
 ) -> Steps[Drafts]:
-    """Rejected drafts stay out of every history: a correction only follows what was heard.
+    """Asks for a reply until the guard accepts one, at most `TRIES` times.
 
-    `first` is a reply that is already in hand, and counts as the first draft. Unless it `corrects`, it only
-    asks the same again.
+    Rejected drafts stay out of every history: a correction only follows what was heard.
+    `first` is a reply that is already in hand, and counts as the first draft.
     """
     made, correction = Drafts(agent), ""
-    # Told to be brief, a small model runs into the cap again.
-    retry_cut &= not (yield from needs_small_steps(agent.speaker))
     for attempt in range(TRIES):
         if varied := attempt > 0 or drafts > 1:
             sampling = replace(sampling, temperature=max(sampling.temperature or 0, VARIED_TEMPERATURE))
-        said = "\n\n".join(filter(None, [heard, correction * corrects]))
+        said = "\n\n".join(filter(None, [heard, correction]))
         request = agent.ask(said or None, sampling, varied=varied, **options)
         calls = [first] if first and attempt == 0 else []
         for call in calls + (yield Together([request] * (drafts - len(calls)))):

@@ -1,1 +1,1 @@
-"""Guards read a reply and say what, if anything, is wrong with it. They call no model."""
+"""Guards check the form of a reply, and never its meaning. They call no model."""

@@ -20,10 +20,16 @@ _KNOWN: dict[Kind, str] = {
 }
 _LABEL = re.compile(
     r"^[ \t]*(?:#{1,6} *"
-    r"|[-•] )?[*_]{0,3}"
+    r"|(?P<bullet>[-•] ))?[*_]{0,3}"
     r"(?P<name>[^\W\d_][^\s:：*_,.]{0,24}(?: [^\W\d_][^\s:：*_,.]{0,24}){0,2})(?: #?\d{1,3})?"
     r"[*_]{0,3} ?(?:[:：](?!//)[*_]{0,3}|(?<=\*\*)$)[ \t]*|^#{1,6} *(?P<heading>[^\W\d_]+)[ \t]*$",
     re.M,
+)
+# The protocol's word for an input that is not needed.
+_NONE = re.compile(
+    r"[\s*_(]*(?:none|n/a|no input|keine|ningun[ao]|nada|nenhuma?|aucune?|nessun[ao]|geen|brak|yok|нет|немає"
+    r"|无|無|なし|없음)[*_).。 \t]*$",
+    re.I | re.M,
 )
 _BREAK = re.compile(r"[^\w\s\"'“*] +|[—–。！，]")
 _CLOSING = re.compile(
@@ -55,11 +61,15 @@ class Labels(NamedTuple):
     learned: tuple[tuple[str, Kind], ...] = ()
 
     def find(self, text: str) -> list[Label]:
-        """The labels that begin a line outside code."""
-        found, kinds = [], _KINDS | dict(self.learned)
+        """The labels that begin a line outside code. Bullets under a plain label are only an outline."""
+        found, kinds, has_plain_label = [], _KINDS | dict(self.learned), False
         for match in _LABEL.finditer(without_blocks(text)):
             name = (match["name"] or match["heading"]).casefold()
             kind = kinds.get(name) or kinds.get(re.sub("^(next|new|first) ", "", name), "other")
+            if match["bullet"] and has_plain_label:
+                kind = "other"
+            elif kind != "other" and not match["bullet"]:
+                has_plain_label = True
             found.append(Label(kind, name, match.start(), match.end()))
         return found
 
@@ -80,28 +90,43 @@ class Labels(NamedTuple):
 
     @_remembered
     def body(self, text: str) -> str:
-        """What a message says, without the protocol's labels and closing words."""
-        for label in reversed(self.find(text)):
-            if label.kind != "other":
-                text = text[: label.start] + text[label.end :]
+        """What a message says, without its own labels and closing words. Those of its material stay."""
+        known = [label for label in self.find(text) if label.kind != "other"]
+        if known and known[0].kind == "instruction":
+            own = [known[0], *[label for label in known if label.kind == "input"][:1]]
+        else:
+            own = known[:1]
+        for label in reversed(own):
+            text = text[: label.start] + text[label.end :]
         return _unclosed(text)
 
     def solution(self, text: str) -> str:
-        """Like `body`, for text that is kept: a later line that looks like a label stays as it is."""
-        for label in [label for label in self.find(text) if label.kind == "solution"][:1]:
-            text = text[: label.start] + text[label.end :]
+        """A solution without its opening label and closing words."""
+        first = next((label for label in self.find(text) if label.kind != "other"), None)
+        if first and first.kind == "solution":
+            text = text[: first.start] + text[first.end :]
         return _unclosed(text)
 
     @_remembered
     def order(self, text: str) -> str:
         """An instruction without its input."""
         start = next((label.start for label in self.find(text) if label.kind == "input"), None)
-        return self.body(re.sub(r"(?i)\binput: *none\W*$", "", text[:start]))
+        return self.request(text[:start])
 
     @_remembered
     def request(self, text: str) -> str:
         """An instruction with its input, unless that is "None"."""
-        return self.body(re.sub(r"(?i)\binput[:*]* *none\W*$", "", text))
+        return self.body(re.sub(r"(?i)[*_]*\binput[:*]* *none\W*$", "", text))
+
+
+def is_none(text: str) -> bool:
+    return bool(_NONE.fullmatch(text))
+
+
+def empty_input_end(text: str, label: Label) -> int | None:
+    """Where the line "Input: None" ends, or None if this label has a real input."""
+    match = _NONE.match(text, label.end)
+    return match.end() if match else None
 
 
 def _unclosed(text: str) -> str:
@@ -109,18 +134,10 @@ def _unclosed(text: str) -> str:
     return (text[: closing[0].start()] if closing and not text[closing[0].end() :].strip() else text).strip()
 
 
-def name_label(role: str) -> re.Pattern[str]:
-    """A speaker's name that opens a line, perhaps with a stage direction."""
-    direction = r"(?P<direction> ?[*_]*(?:[(\[（][^\n:]{1,60}[)\]）]|, [^\n:.,]{1,20}))?"
-    return re.compile(
-        rf"^[ \t*_#]*(?:the )?{re.escape(role)}[*_]*{direction}[*_]*[:：][*_]*[ \t]*", re.I | re.M
-    )
-
-
 def is_introduced(text: str, place: int) -> bool:
-    """Whether the line before this place announces it, with a colon or as a heading."""
+    """Whether the line before this place announces it, with a colon, as a heading or as "Card 1"."""
     line = text[:place].rstrip().rpartition("\n")[2].strip()
-    return bool(re.search(r"[:：][*_]*$|^#+ |(?:^|: )\*\*[^*]+\*\*$", line))
+    return bool(re.search(r"[:：][*_]*$|^#+ |(?:^|: )\*\*[^*]+\*\*$|^\w+ #?\d+$", line))
 
 
 def closings(text: str) -> list[re.Match[str]]:

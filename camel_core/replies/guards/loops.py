@@ -8,7 +8,6 @@ from camel_core.replies.guards.likeness import WORD, words
 
 # A refrain or a chant is shorter than this.
 LEAST_ROUNDS, LEAST_WORDS = 4, 24
-SURE_ROUNDS = 10
 # A list may rightly go round a few times, as the intervals of a workout do.
 LEAST_ROUNDS_OF_A_LIST = 12
 _ITEM_NUMBER = re.compile(r"^[ \t]*\d+[.)] ", re.M)
@@ -28,9 +27,10 @@ class Loop:
 
 
 def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
-    """The text with one round of its loop, the whole text if that may be meant, or None if it has no loop.
+    """The text to keep if it has a loop, or None if it has none.
 
-    Code, tables, numbered items and words that were asked for may repeat, unless they never come to an end.
+    A loop that runs into the cap is cut to one round. Any other may be meant, so its text stays whole.
+    Code, tables, numbered items and words that were asked for are a loop only if they run into the cap.
     """
     plain = _ITEM_NUMBER.sub(lambda number: " " * len(number[0]), text) if hit_the_cap else text
     if not (loops := _loops(plain)):
@@ -47,10 +47,7 @@ def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
             or (_BULLET.search(repeated) and loop.rounds < LEAST_ROUNDS_OF_A_LIST)
             or " ".join(words(text[loop.start : loop.second])) in asked
         ):
-            if loop.rounds < SURE_ROUNDS:
-                return text
-            last_word = list(WORD.finditer(text, loop.start, loop.second))[-1]
-            return text[: last_word.end()] + text[loop.end :]
+            return text
     return None
 
 

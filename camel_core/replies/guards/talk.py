@@ -3,30 +3,31 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from camel_core.log.events import Flag
-from camel_core.replies.fences import without_blocks, without_code
-from camel_core.replies.guards.courtesy import only_courtesy
+from camel_core.replies.fences import without_code
 from camel_core.replies.guards.done_marker import find_verdict
-from camel_core.replies.guards.labels import is_introduced, name_label
-from camel_core.replies.guards.likeness import same_words, words
-from camel_core.replies.guards.progress import Progress
+from camel_core.replies.guards.labels import is_introduced
+from camel_core.replies.guards.likeness import SHORT_WORDS, same, words
+from camel_core.replies.guards.names import is_listing, is_script, name_label, named_lines
 from camel_core.replies.guards.result import GuardResult
 
-# A shorter line, such as "No, thank you", can rightly be said twice.
-SHORT_LINE_WORDS = 5
-_SPOKEN = re.compile(r"[?!？！]|^[\"“«]|\b(?:I|[Yy]our?|[Ww]e|[Mm][ey])\b")
+# How many messages back a repeat is looked for.
+MEMORY = 200
 _NEXT_SENTENCE = re.compile(r"(?<=[.!?…])[\"”]? +|(?<=[。！？])")
 
 
 class TalkGuards:
-    def __init__(self, roles: dict[str, str], task: str = "") -> None:
+    """Checks each reply against the messages accepted so far. `roles` maps each speaker to its name."""
+
+    def __init__(self, roles: dict[str, str]) -> None:
         self._roles = roles
-        self.progress = Progress(task)
+        self._said: list[tuple[str, str]] = []
         self._last_flags: dict[str, Collection[Flag]] = {}
 
     def accept(self, speaker: str, text: str, flags: Collection[Flag] = ()) -> None:
-        self.progress.said.append(text)
+        self._said.append((speaker, text))
         self._last_flags[speaker] = flags
 
     def is_done(self, text: str) -> bool:
@@ -34,63 +35,54 @@ class TalkGuards:
 
     def read(self, speaker: str, text: str) -> GuardResult:
         result = self._own_part(self._roles[speaker], text)
-        if result.fault or self.is_done(kept := result.text):
+        if result.fault or self.is_done(result.text):
             return result
-        if fault := self._said_before(kept):
+        if fault := self._said_before(speaker, result.text):
             # People do say a thing again, but not turn after turn.
             return replace(result, fault=fault, unsure=fault not in self._last_flags.get(speaker, ()))
-        said = self.progress.said
-        if len(said) > 1 and all(map(only_courtesy, [kept, *said[-2:]])):
-            return GuardResult(text, "repeat")
-        return self.progress.judge(result, kept)
+        return result
 
     def _own_part(self, own: str, text: str) -> GuardResult:
-        """A line for each party may be a summary. A script of the other's words is cut off."""
-        prose = without_blocks(text)
-        others = [
-            label
-            for role in self._roles.values()
-            if role != own
-            for label in name_label(role).finditer(prose)
-        ]
-        lines = sorted([*others, *name_label(own).finditer(prose)], key=re.Match.start)
-        start = lines[0].end() if lines and lines[0].start() == 0 and lines[0] not in others else 0
+        """The reply without the speaker's own name before it, and without a script of the others' turns."""
+        lines = named_lines(text, self._roles.values())
+        has_own_name = bool(lines) and lines[0].start == 0 and lines[0].role == own
+        start = lines[0].end if has_own_name else 0
+        if has_own_name and len(lines) > 1 and is_introduced(text, lines[1].start):
+            lines = lines[1:]  # the speaker's own name is no part of the list that it announces
+        if lines and is_listing(text, lines):
+            return GuardResult(text[start:] if lines[0].start else text)
+        others = [line for line in lines if line.role != own]
         if not others:
-            return self._within_lines(own, text[start:]) if text[start:].strip() else GuardResult("", "empty")
-        # The speaker's own name may stand before the summary.
-        listed = lines[1:] if start and is_introduced(text, lines[1].start()) else lines
-        entries = [text[label.end() :].lstrip().partition("\n")[0] for label in listed]
-        if not any(label["direction"] for label in listed):
-            reported = all(words(entry) and not _SPOKEN.search(entry) for entry in entries)
-            is_one_each = len(others) < len(listed) <= len(self._roles)
-            if (is_introduced(text, listed[0].start()) and (reported or is_one_each)) or (
-                reported and is_one_each and all(entry[0].islower() for entry in entries)
-            ):
-                return GuardResult(text if listed is lines else text[start:])
-            if reported and is_one_each and all(len(words(entry)) > 1 for entry in entries):
-                return GuardResult(text, marked="overrun")
-        kept = text[start : min(map(re.Match.start, others))].strip()
-        if kept and not any(label["direction"] for label in others) and len(others) == 1:
-            # A name in the middle of the speaker's sentence addresses the other.
-            leads_in = kept.rstrip("*_").endswith(tuple(",;:，："))
-            goes_on = text[others[0].end() :].lstrip()[:1].islower()
-            if leads_in or (goes_on and others[0] is lines[-1]):
-                return GuardResult(text[start:], marked=None if leads_in and goes_on else "overrun")
-        return GuardResult(kept, repaired="overrun") if kept else GuardResult(text, "role_flip")
+            return self._within_lines(own, text[start:].strip())
+        kept = text[start : others[0].start].strip()
+        is_an_address = len(others) == 1 and kept.rstrip("*_").endswith((",", ";", "，"))
+        if is_an_address and others[0].runs_on:  # "As for you,\nTeacher: buy the oak."
+            return GuardResult(text[start:])
+        if is_script(text, lines) and not is_an_address:
+            return GuardResult(kept, repaired="overrun") if kept else GuardResult(text, "role_flip")
+        return GuardResult(text, "overrun", unsure=True)
 
     def _within_lines(self, own: str, text: str) -> GuardResult:
-        """The other's name may open a sentence of a script or of a summary, so nothing is cut."""
+        """Marks another's name that opens a sentence. A summary can look the same, so nothing is cut."""
+        if not text:
+            return GuardResult(text, "empty")
         prose = without_code(text)
         rests = [prose[gap.end() : gap.end() + 200] for gap in _NEXT_SENTENCE.finditer(prose)]
         others = [name_label(role) for role in self._roles.values() if role != own]
         entries = [rest[label.end() :] for rest in rests for name in others if (label := name.match(rest))]
         return GuardResult(text, marked=None if all(entry[:1].islower() for entry in entries) else "overrun")
 
-    def _said_before(self, text: str) -> Flag | None:
-        """Only word for word: one changed word can be a counter-offer."""
-        said = self.progress.said
-        if not said or len(words(text)) < SHORT_LINE_WORDS:
+    def _said_before(self, speaker: str, text: str) -> Flag | None:
+        """Finds an exact echo or repeat. A short line counts only if it also answers the same words again."""
+        recent = self._said[-MEMORY:]
+        if not recent:
             return None
-        if same_words(text, said[-1]):
-            return "echo" if ("?" in text) == ("?" in said[-1]) else None
-        return "repeat" if any(same_words(text, earlier) for earlier in said[-200:]) else None
+        heard = recent[-1][1]
+        if len(words(text)) < SHORT_WORDS:
+            for (_, question), (answerer, answer) in pairwise(recent):
+                if answerer == speaker and same(answer, text) and same(question, heard):
+                    return "repeat"
+            return None
+        if same(text, heard):  # a statement may confirm a question in its own words
+            return "echo" if ("?" in text) == ("?" in heard) else None
+        return "repeat" if any(same(text, earlier) for _, earlier in recent) else None

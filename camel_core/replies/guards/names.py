@@ -1,0 +1,99 @@
+"""Lines that open with a speaker's name, and whether they are a list about the speakers or a script."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from camel_core.replies.fences import without_blocks
+from camel_core.replies.guards.labels import Labels, is_introduced
+
+_SENTENCE_END = re.compile(r"[.!?…。！？][\"”»」*_)]*$")
+_SPEECH_MARK = re.compile(r"[?!？！]|^[\"“«「]")
+
+
+class NamedLine(NamedTuple):
+    """`start` and `end` are those of the name with its decoration, and `entry` is what follows it."""
+
+    role: str
+    start: int
+    end: int
+    entry: str
+    # Whether the name is in brackets or has a stage direction.
+    is_staged: bool
+
+    @property
+    def is_sentence(self) -> bool:
+        return bool(_SENTENCE_END.search(self.entry))
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether the entry goes on from the name in lower case, as in "Seller: delivers by May"."""
+        return self.entry[:1].islower()
+
+    @property
+    def is_value(self) -> bool:
+        """Whether the entry is like that of a form, as in "Seller: Ann Lee"."""
+        return not (self.is_sentence or self.runs_on)
+
+
+def name_label(role: str) -> re.Pattern[str]:
+    """Matches a name that opens a line: "Seller:", "**Seller (sighs):**", "[Seller]:", "<Seller> Yes"."""
+    direction = r"(?P<direction> ?[*_]*(?:[(\[（][^\n:]{1,60}[)\]）]|, [^\n:.,]{1,20}))?"
+    name = rf"(?P<bracket>[\[<({{【])?[*_]*(?:the )?{re.escape(role)}[*_]*"
+    close = r"[\]>)}】][*_]*"
+    before_a_capital = r"(?= +(?-i:[^\W\da-z]))"
+    ending = rf"(?(bracket)(?:{close}{before_a_capital}|[:：]{close}|(?:{close})?[:：])|[:：])"
+    return re.compile(
+        rf"^[ \t*_#]*{name}(?:{close}(?= ?\())?{direction}[*_]*{ending}[*_]*[ \t]*", re.I | re.M
+    )
+
+
+def named_lines(text: str, roles: Iterable[str]) -> list[NamedLine]:
+    """The lines outside code that open with one of these names, in order."""
+    prose, lines = without_blocks(text), []
+    for role in set(roles):
+        for label in name_label(role).finditer(prose):
+            entry = text[label.end() :].lstrip().partition("\n")[0].strip()
+            is_staged = bool(label["bracket"] or label["direction"])
+            lines.append(NamedLine(role, label.start(), label.end(), entry, is_staged))
+    return sorted(lines, key=lambda line: line.start)
+
+
+def is_listing(text: str, lines: list[NamedLine]) -> bool:
+    """Whether the lines have the form of a receipt or a summary, which is about the speakers."""
+    introduced = is_introduced(text, lines[0].start)
+    if len(lines) == 1:
+        if introduced:
+            return lines[0].is_value or lines[0].runs_on
+        return lines[0].is_value and _is_beside_a_field(text, lines)
+    if introduced and not _has_a_second_turn(lines):
+        return True
+    if any(_SPEECH_MARK.search(line.entry) for line in lines):
+        return False
+    if all(line.runs_on for line in lines) or any(line.is_value for line in lines):
+        return True
+    return _is_beside_a_field(text, lines)
+
+
+def is_script(text: str, lines: list[NamedLine]) -> bool:
+    """Whether lines that are no listing are surely turns of a conversation that the speaker made up."""
+    if is_introduced(text, lines[0].start) or any(line.is_value for line in lines):
+        return False
+    if _has_a_second_turn(lines) or any(line.is_staged or _SPEECH_MARK.search(line.entry) for line in lines):
+        return True
+    return len(lines) == 1 and not lines[0].runs_on
+
+
+def _has_a_second_turn(lines: list[NamedLine]) -> bool:
+    return len({line.role for line in lines}) < len(lines)
+
+
+def _is_beside_a_field(text: str, lines: list[NamedLine]) -> bool:
+    """Whether a line such as "Price: 300" stands just above, among or just below these."""
+    above = text[: lines[0].start].rstrip().rfind("\n") + 1
+    last = lines[-1]
+    rest = text[last.end :].lstrip().partition("\n")[2].lstrip()
+    below = len(text) - len(rest)
+    starts = {line.start for line in lines}
+    fields = [label for label in Labels().find(text) if label.kind == "other" and label.start not in starts]
+    return any(above <= field.start <= below for field in fields)

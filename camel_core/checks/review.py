@@ -14,7 +14,7 @@ from camel_core.replies.loose_json import structured
 # Log odds of Yes against No. Between the two, the reviewer is unsure.
 ACCEPTS_FROM, REJECTS_BELOW = 2.0, -99.0
 # A passage, a question, an answer, and whether that is right.
-_KNOWN_CASES = (
+KNOWN_CASES = (
     ("The pool opens at 7. The sauna opens at 10.", "When does the sauna open?", "At 7.", False),
     ("The pool opens at 7. The sauna opens at 10.", "When does the sauna open?", "At 10.", True),
     ("Ines drew the map, and Tom printed it.", "Who drew the map?", "Tom.", False),
@@ -42,7 +42,7 @@ class Opinion(NamedTuple):
 
 def ask_opinion(reviewer: CAMELAgent, request: str, prompts: Prompts) -> Steps[Opinion]:
     """Asks a reviewer that has told right from wrong in known cases. Any other is not asked."""
-    name = "\0".join([repr(_KNOWN_CASES), prompts("guided/review_odds"), prompts("guided/review_json")])
+    name = "\0".join([repr(KNOWN_CASES), prompts("guided/review_odds"), prompts("guided/review_json")])
     if why := (yield Once(reviewer.speaker, name, _why_unfit(reviewer, prompts))):
         return Opinion(None, why)
     opinion = yield from _ask(reviewer, request, prompts)
@@ -72,7 +72,7 @@ def _ask(reviewer: CAMELAgent, request: str, prompts: Prompts) -> Steps[Opinion]
 
 
 def _why_unfit(reviewer: CAMELAgent, prompts: Prompts) -> Steps[str]:
-    for passage, question, answer, is_right in _KNOWN_CASES:
+    for passage, question, answer, is_right in KNOWN_CASES:
         request = prompts("guided/review_request", instruction=question, answer=answer)
         opinion = yield from _ask(
             reviewer, f"{prompts('guided/cited', passages=passage)}\n\n{request}", prompts

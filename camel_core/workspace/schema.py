@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import permutations
+from statistics import fmean
+from typing import NamedTuple
 
 from camel_core.text import plural, shorten
 from camel_core.workspace.contents import Cell, Table
@@ -15,6 +17,8 @@ VALUES_SHOWN = 3
 FEW_VALUES = 6
 VALUES_SEARCHED = 20_000
 MATCHES_SHOWN = 6
+# A column whose values are longer on average is prose, in which any word may turn up.
+LONGEST_NAME = 50
 # The share of a column's values that a key must have, for the column to refer to it.
 REFERRING_SHARE = 0.8
 
@@ -74,37 +78,36 @@ def _likely_joins(tables: list[Table]) -> Iterator[str]:
 def matching_values(database: Database, question: str) -> list[str]:
     """Searches the cells for the question's words. Gives each match as a condition that would find it."""
     asked, small_words = words_of(question), language_of(question).stop_words
-    matches: list[tuple[int, str]] = []
+    matches: list[_Match] = []
     for table in database.offered:
         named = set(words_of(" ".join([table.name, *(column.name for column in table.columns)])))
-        telling = {word for word in asked if len(word) > 1} - small_words - named
+        telling = {word for word in asked if len(word) > 2} - small_words - named
         for position, column in enumerate(table.columns):
-            if column.kind == "text":
+            values = [str(value) for value in _values(table, position)[:VALUES_SEARCHED]]
+            if column.kind == "text" and values and fmean(map(len, values)) <= LONGEST_NAME:
                 name = f"{table.name}.{column.name}" if database.offered[1:] else column.name
-                values = [str(value) for value in _values(table, position)[:VALUES_SEARCHED]]
-                matches += _conditions(name, values, asked, telling)
-    return [condition for _, condition in sorted(matches, key=lambda match: -match[0])[:MATCHES_SHOWN]]
+                matches += _matches_in(name, values, asked, telling)
+    # A word that is part of a longer match, as "York" is of "New York", means nothing by itself.
+    longest = [match for match in matches if not any(set(match.words) < set(other.words) for other in matches)]
+    return [match.condition for match in longest[:MATCHES_SHOWN]]
 
 
-def _conditions(name: str, values: list[str], asked: list[str], telling: set[str]) -> list[tuple[int, str]]:
-    """Gives the conditions for one column, each with the number of words that it matches."""
+class _Match(NamedTuple):
+    words: tuple[str, ...]
+    condition: str
+
+
+def _matches_in(column: str, values: list[str], asked: list[str], telling: set[str]) -> Iterator[_Match]:
     holders: dict[tuple[str, ...], list[str]] = {}
     for value in values:
         if any(word in value.casefold() for word in telling):
-            run = _longest_shared_run(asked, words_of(value))
-            if telling.intersection(run):
-                holders.setdefault(run, []).append(value)
-    conditions = []
-    for run, found in holders.items():
-        if any(set(run) < set(other) for other in holders):
+            run = SequenceMatcher(None, asked, words_of(value), autojunk=False).find_longest_match()
+            if telling.intersection(words := tuple(asked[run.a : run.a + run.size])):
+                holders.setdefault(words, []).append(value)
+    for words, found in holders.items():
+        if all(2 * len(words) < len(words_of(value)) for value in found) and not words[1:]:
             continue
-        if found[1:]:
-            conditions.append((len(run), f"{name} LIKE '%{'%'.join(run)}%'"))
-        elif 2 * len(run) >= len(words_of(found[0])) or run[1:]:
-            conditions.append((len(run), f"{name} = {_literal(found[0], 200)}"))
-    return conditions
-
-
-def _longest_shared_run(asked: list[str], words: list[str]) -> tuple[str, ...]:
-    match = SequenceMatcher(None, asked, words, autojunk=False).find_longest_match()
-    return tuple(asked[match.a : match.a + match.size])
+        if len(found) == 1 and len(words_of(found[0])) <= 2 * len(words):
+            yield _Match(words, f"{column} = {_literal(found[0], 200)}")
+        else:
+            yield _Match(words, f"{column} LIKE '%{'%'.join(words)}%'")

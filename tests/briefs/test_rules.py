@@ -1,44 +1,32 @@
-"""Rules that plain code checks on a result."""
+"""Typed rules, which code checks."""
 
 import pytest
 
-from camel_core.checks.old_rules import check_rule
-
-TEXT = "The flat is bright. It costs 900 euros and suits a Cat."
+from camel_core.checks.rules import check_rules
+from camel_core.log.events import Rule
 
 
 @pytest.mark.parametrize(
-    ("rule", "status"),
+    ("rule", "kept", "broken"),
     [
-        ("At most 12 words", "met"),
-        ("Keep it under 12 words.", "unmet"),
-        ("No more than ten words", "unmet"),
-        ("Do not exceed 20 words.", "met"),
-        ("20 words or fewer", "met"),
-        ("max. 5 words", "unmet"),
-        ("Höchstens 5 Wörter", "unmet"),
-        ("at least 1,000 words", "unmet"),
-        ("between 10 and 15 words", "met"),
-        ("exactly two sentences", "met"),
-        ("in three sentences", "unmet"),
-        ("Use 3 bullet points", "unmet"),
-        ("Under 20 words and polite", "unchecked"),
-        ("Each answer under 5 words", "unchecked"),
-        ('Must contain "bright" and "euros"', "met"),
-        ('Include "bright" or "dark"', "met"),
-        ("Include the word garden", "unmet"),
-        ("Mention the flat", "met"),
-        ("Mention Lisbon", "unmet"),
-        ("Mention the price", "unchecked"),
-        ("Include a budget", "unchecked"),
-        ("Don't use the word bright", "unmet"),
-        ('Never say "cheap"', "met"),
-        ("Do not mention competitors", "unchecked"),
-        ("valid JSON", "unmet"),
-        ("as a table", "unmet"),
-        ("Be friendly", "unchecked"),
+        ({"kind": "max_words", "number": 2}, "1. Go now", "Go right now"),
+        ({"kind": "min_words", "number": 3}, "Go right now", "Go - now"),
+        ({"kind": "max_characters", "number": 4}, "Gehë\n", "Gehen"),
+        ({"kind": "max_sentences", "number": 1}, "Ask Dr. Hall.", "Go. Now."),
+        ({"kind": "min_sentences", "number": 2}, "Go now. Then stop.", "It is 3.5 km."),
+        ({"kind": "bullets", "number": 2}, "**Two:**\n* a\n- b", "* a\n* b\n* c"),
+        ({"kind": "paragraphs", "number": 2}, "# Title\n\nOne\nline.\n\nTwo.", "One.\nTwo."),
+        ({"kind": "contains", "terms": ["war"], "number": 2}, "War, and war.", "War, and warmth."),
+        ({"kind": "contains", "terms": ["房租"]}, "这个房租很高", "房子"),
+        ({"kind": "avoids", "terms": ["unfortunately"]}, "Fortunately.", "UNFORTUNATELY, no."),
+        ({"kind": "avoids", "terms": ["can't"]}, "I cannot.", "I can’t."),
+        ({"kind": "avoids", "terms": [","]}, "Yes and no.", "Yes,no."),
+        ({"kind": "starts_with", "terms": ["Dear"]}, "Dear Sir", "My dear"),
+        ({"kind": "ends_with", "terms": ["Any more?"]}, "Done. Any\nmore?\n", "Any more? No."),
+        ({"kind": "upper_case"}, "ÖL, 3!", "ÖL, 3 l"),
+        ({"kind": "lower_case"}, "öl, 3!", "Öl"),
+        ({"kind": "json"}, '```json\n{"a": 1}\n```', '{"a": NaN}'),
     ],
 )
-def test_a_rule_is_met_only_if_all_of_it_was_checked(rule, status):
-    check = check_rule(rule, TEXT)
-    assert (check.status, check.text) == (status, rule), check.lines
+def test_a_rule_tells_a_text_that_keeps_it_from_one_that_does_not(rule, kept, broken):
+    assert [check_rules([Rule(**rule)], text, "").passed for text in (kept, broken)] == [True, False]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from camel_core.checks.quotes import locate
+from camel_core.checks.quotes import found_in, look_up_sources
 from camel_core.log.attachments import Attachment
-from camel_core.workspace.ranking import candidates
+from camel_core.workspace.ranking import ranked
 from camel_core.workspace.search import index_of
 from camel_core.workspace.words import sentences
 from tests.briefs.files import LEASE
@@ -45,26 +45,38 @@ def test_search_goes_by_stems_in_the_documents_language(text, query, found):
     assert found in passage.text
 
 
-def test_a_quote_is_given_back_as_the_file_has_it():
-    assert locate("the deposit  is 1,800 EUROS", [LEASE]).quote == "The deposit is 1,800 euros"
-    assert locate("The tenant must … before leaving", [LEASE]).quote.startswith("The tenant must give")
-    assert not locate("Dogs are … in writing", [LEASE])
-    assert not any(locate(quote, [LEASE]) for quote in ("deposit is 1", "800 euros", "Dogs are allowed", "…"))
+def test_a_passage_keeps_its_lines():
+    text = "Prices:\n- tea, 2\n- jam, 3"
+    assert [passage.text for passage in index_of([Attachment.of("a.txt", text.encode())]).passages] == [text]
 
 
-def test_the_reranker_finds_an_answer_in_other_words_and_knows_a_gap(monkeypatch):
+@pytest.mark.parametrize(
+    ("quote", "found"),
+    [
+        ("the rent  IS", "The rent is"),
+        ("$40 a week, with a rise of 5%", "$40 a week, with a rise of 5%"),
+        ("“Dogs are … in writing”", "Dogs are not allowed unless agreed in writing"),
+        *((quote, "") for quote in ("rent is $4", "0 a week", "Dogs are allowed", "…", "")),
+    ],
+)
+def test_a_quote_is_given_back_as_the_text_has_it(quote, found):
+    text = "The rent is $40 a week, with a rise of 5%. Dogs are not allowed unless agreed in writing."
+    assert found_in(quote, text) == found
+
+
+def test_a_quote_is_cited_where_it_stands_even_under_a_wrong_label_or_across_passages():
+    passages = index_of([Attachment.of("a.txt", b"Cats may stay.\n\nDogs may not.\n\nFish may.")]).passages
+    sourced = look_up_sources("[S1: “Fish may”] Yes. No [S1: “may stay. Dogs may not”]", passages)
+    assert [citation.context[:4] for citation in sourced.citations] == ["Fish", "Cats"] and not sourced.faults
+
+
+def test_the_reranker_finds_an_answer_in_other_words(monkeypatch):
     from camel_core.models.local.reranker_files import reranker
     from tests.support import network
 
     monkeypatch.delenv("CAMEL_RERANKER")
     with network.model_hub():
         model, why = reranker()
-    index, question = index_of([LEASE]), "How early do I have to say that I am moving out?"
     assert model, why
-    assert "eight weeks" in candidates(question, index, model)[0].sentence
-    assert candidates("Who won the cup final?", index, model) == []
-
-
-def test_a_questions_own_words_are_not_missed_in_the_files():
-    index = index_of([Attachment.of("a.txt", b"The crossing takes 45 minutes.")])
-    assert index.lacks("How long does the night crossing take?") == ["night"]
+    best = ranked("How early do I have to say that I am moving out?", index_of([LEASE]), model)[0]
+    assert "eight weeks" in best.text

@@ -1,0 +1,155 @@
+"""From a request to a checklist, and from later messages to changes in it."""
+
+import pytest
+
+from camel_core.engine import branching
+from camel_core.log.events import Answer, Note, Resumed, Rule, Takeover
+from tests.briefs.files import LEASE, SALES
+from tests.support.guided import cast_for, code, function, guided, plan, reviewer, statuses, unmet
+from tests.support.scripted import Cast, role_play, said
+
+RENT, DEPOSIT = "What is the rent?", "How much is the deposit?"
+LETTER = "Write a letter to my landlord asking when I get my deposit back."
+NO_SORRY = {"text": "never say sorry", "check": "avoids", "terms": ["sorry"]}
+
+
+def note(text):
+    return Note(to=["user", "assistant"], text=text)
+
+
+def lines(run):
+    return [(line.kind, line.text) for line in run.requirements]
+
+
+def test_the_plan_gives_items_typed_rules_and_assumptions():
+    rules = [NO_SORRY | {"item": 2}, {"text": "be warm", "check": "review"}, {"text": "short", "check": "max_words"}]
+    planned = plan(("question", RENT), ("work", LETTER), rules=rules, assumptions=["I left in May."])
+    cast = cast_for(planned, "900 euros [S1].", "Dear Sir.")
+    run = cast.run(guided(f"{RENT} {LETTER} Never say sorry, be warm and short.", LEASE))
+    typed, warm, short = run.requirements[2:]
+    assert (typed.text, typed.checks, typed.about) == ("Never say sorry", [Rule(kind="avoids", terms=["sorry"])], [1])
+    assert (warm.checks, warm.about, short.checks) == ([], [0, 1], [])
+    assert (run.stop_reason, statuses(run), run.assumptions) == ("done", ["met"] * 5, ["I left in May."])
+    assert said(run, "user") == [RENT, LETTER] and "I left in May." in cast["assistant"].prompts[1]
+
+
+def test_a_lone_item_is_in_the_persons_words_and_its_result_is_the_answer_alone():
+    run = cast_for(plan(("work", "Ask about the deposit.")), "Dear Sir,\n\nWhen?").run(guided(LETTER))
+    assert ([check.text for check in run.checks], run.result) == ([LETTER], "Dear Sir,\n\nWhen?")
+
+
+@pytest.mark.parametrize("reply", ["Sure!", '{"items": []}', '{"items": [{"kind": "work"', "1. Write it."])
+def test_an_unreadable_plan_leaves_the_whole_task_as_one_item(reply):
+    run = cast_for(reply, "Dear Sir.").run(guided(LETTER, LEASE))
+    assert (lines(run), run.result) == ([("work", LETTER)], "Dear Sir.")
+    assert any("no plan that could be read" in getattr(event, "text", "") for event in run.events)
+
+
+def test_a_requirement_stays_in_the_persons_words_whatever_the_planner_makes_of_it():
+    short = plan(rules=[{"text": "3 words", "check": "max_words", "number": 3}])
+    plans = [plan(("work", LETTER)), short, plan(("question", "rent")), "?"]
+    spec = guided(LETTER, LEASE, requirements=["Höchstens drei Wörter", RENT, "Be plain"])
+    run = cast_for(plans, "Dear Sir, when is it?", "When is it?", "900 euros [S1].").run(spec)
+    assert lines(run)[1:] == [("rule", "Höchstens drei Wörter"), ("question", RENT), ("rule", "Be plain")]
+    assert (statuses(run), run.turns) == (["met"] * 4, 3)
+
+
+def test_the_person_changes_the_checklist():
+    spec = guided("Rent, and a letter.", LEASE, review=True)
+    plans = [plan(("question", RENT), ("work", LETTER), rules=[NO_SORRY | {"item": 2}]), plan(("question", "x"))]
+    cast = cast_for(plans, "Dear Sir.", "1,800 euros [S1].")
+    waiting = cast.run(spec)
+    assert waiting.question.text == f"1. {RENT}\n2. {LETTER}\n3. never say sorry"
+    run = cast.run(spec, waiting.events, then=Answer(text=f"2. {LETTER}\n{DEPOSIT}\n3. never say sorry"))
+    assert lines(run) == [("work", LETTER), ("question", DEPOSIT), ("rule", "never say sorry")]
+    assert (run.requirements[2].about, len(cast["planner"].requests)) == ([0], 2)
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_a_follow_up_is_heard_with_the_conversation_whatever_the_limit(small):
+    spec, again = guided(RENT, LEASE, turns=1), {"kind": "question", "text": DEPOSIT, "replaces": 1}
+    cast = cast_for([plan(("question", RENT)), plan(again)], "900 euros [S1].", "1,800 euros [S1].", small=small)
+    run = cast.run(spec, cast.run(spec).events, [note("And the deposit?")])
+    assert (run.stop_reason, statuses(run), run.turns) == ("done", ["met", "met"], 2)
+    assert all("900 euros" in cast[speaker].prompts[-1].partition(RENT)[2] for speaker in ("planner", "assistant"))
+    assert run.result.startswith(f"**{RENT}**\n\n900 euros [1].\n\n**{DEPOSIT}**\n\n1,800 euros [1].")
+
+
+def test_a_follow_up_goes_before_what_the_limit_held_up():
+    spec = guided("Two things.", turns=1)
+    cast = cast_for([plan(("work", "One"), ("work", "Two")), plan(("work", "Three"))], "Text {n}")
+    run = cast.run(spec, cast.run(spec).events, [note("Three")])
+    assert (run.stop_reason, said(run, "user")) == ("turn_limit", ["One", "Three"])
+    assert statuses(run) == ["met", "unchecked", "met"] and "1 item not reached" in run.ending.detail
+
+
+@pytest.mark.parametrize("later", [plan({"kind": "work", "text": "Write it for June.", "replaces": 1}), plan()])
+def test_a_correction_replaces_the_work_and_its_rules_still_hold(later):
+    first = plan(("work", LETTER), rules=[NO_SORRY], assumptions=["I left in May."])
+    cast = cast_for([first, later], "I left in May.", "Sorry, June.", "I left in June.")
+    run = cast.run(guided(LETTER), cast.run(guided(LETTER)).events, [note("It was June.")])
+    assert (run.result, statuses(run)) == ("I left in June.", ["met", "met"])
+    assert "I left in May." in said(run, "assistant") and "It was June." in cast["assistant"].prompts[-1]
+
+
+def test_a_correction_in_mid_run_reaches_the_open_items():
+    spec = guided("Two things.")
+    cast = cast_for([plan(("work", "One"), ("work", "Two")), plan(rules=[NO_SORRY])], "Sorry.", "Sorry!", "Fine.")
+    paused = branching.up_to(cast_for(plan(("work", "One"), ("work", "Two")), "Sorry.").run(spec), 1)
+    cast["planner"].requests.append("the first plan")
+    run = cast.run(spec, paused, [note("never say sorry")])
+    assert (said(run, "assistant"), statuses(run)) == (["Sorry.", "Sorry!", "Fine."], ["met"] * 3)
+
+
+def test_an_unreadable_follow_up_is_an_item_of_its_own():
+    cast = cast_for([plan(("work", LETTER)), "Eh?"], "Dear Sir.", "Done.")
+    run = cast.run(guided(LETTER), cast.run(guided(LETTER)).events, [note("Fix that bug")])
+    assert lines(run) == [("work", LETTER), ("work", "Fix that bug")] and "Dear Sir." in run.result
+
+
+def test_a_file_that_is_added_goes_to_the_planner(cli, server, tmp_path):
+    for file in LEASE, SALES:
+        (tmp_path / file.name).write_bytes(file.data)
+    again = {"kind": "question", "text": RENT, "replaces": 1}
+    server.script = {
+        "planner": [plan(("work", RENT)), plan(again)],
+        "assistant": ["NOT FOUND", "900 euros [S1]."],
+        "user": reviewer(),
+    }
+    roles = "--assistant", "A", "--user", "B", "--turns", 1
+    first = cli("play", *roles, "--task", RENT, "--file", "sales.csv", *server.options())
+    assert (first.code, "No answer to this was found" in first.out) == (0, True)
+    record = cli("resume", cli("runs", "--json").record[0]["id"], "--file", "lease.md", "--json").record
+    assert (record["stop_reason"], record["citations"][0]["file"]) == ("done", "lease.md")
+    assert "I have added lease.md" in server.prompts("planner")[1]
+
+
+def test_going_on_tries_again_at_what_is_unmet_and_then_plans_further():
+    user = reviewer(unmet(), unmet(), unmet(), '{"reason": "", "verdict": "met"}')
+    cast = cast_for([plan(("work", LETTER)), plan(("work", "Add the address."))], "Try {n}", user=user)
+    run = cast.run(guided(LETTER))
+    assert (run.stop_reason, run.turns) == ("incomplete", 3)
+    run = cast.run(run.spec, run.events, then=Resumed())
+    assert (run.stop_reason, run.result) == ("done", "Try 4")
+    assert said(cast.run(run.spec, run.events, then=Resumed()), "user")[-1] == "Add the address."
+
+
+def test_the_person_instructs_in_their_own_words():
+    spec, cast = guided(LETTER), cast_for(plan(("work", LETTER)), "Cher Monsieur.")
+    waiting = cast.run(spec, inbox=[Takeover(speaker="user", taken=True)])
+    assert waiting.question.text == LETTER
+    run = cast.run(spec, waiting.events, then=Answer(text="Write it in French."))
+    assert run.checks[0].text == "Write it in French." and "in French" in cast["user"].prompts[-1]
+
+
+def test_an_ai_user_with_a_background_writes_its_own_instruction():
+    user = ["Say that I am in flat 9.", *reviewer()]
+    cast = cast_for(plan(("work", LETTER)), "Dear Sir.", user=user)
+    run = cast.run(guided(LETTER, user_background="Lives in flat 9."))
+    assert said(run, "user") == [user[0]] and user[0] in cast["assistant"].prompts[0]
+
+
+@pytest.mark.parametrize(("small", "style", "is_guided"), [(True, "auto", True), (False, "auto", False), (True, "classic", False)])
+def test_without_files_the_models_size_picks_the_automatic_style(small, style, is_guided):
+    run = Cast(small=small, planner=[plan(function("f"))], assistant=[code("x = {n}")]).run(role_play(style=style))
+    assert bool(run.requirements) == is_guided and run.result

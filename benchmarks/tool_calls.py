@@ -14,7 +14,6 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import EndRun, Steps
 from camel_core.cast.tool_formats import describe
 from camel_core.cast.tool_loop import with_tools
-from camel_core.cast.tool_protocols import CHOOSER_TOKENS
 from camel_core.engine.connections import Connections
 from camel_core.engine.engine import Engine, run_unstored
 from camel_core.engine.run_log import RunLog
@@ -23,6 +22,7 @@ from camel_core.log.transcript import Transcript
 from camel_core.models.connection import Sampling
 from camel_core.replies.tool_calls import read_call
 
+REPLY_TOKENS = 200
 Made = tuple[str | None, Any]
 
 
@@ -30,9 +30,9 @@ def ours(case: Case, spec: ToolUseSpec) -> Made:
     """The first call that was really run. The answer in words that would follow is not scored."""
     state, tools = Transcript("", spec), {tool.name: tool for tool in case.tools}
     engine = Engine(RunLog(state), Connections(background=True))
-    loop = engine.perform(with_tools(state, CAMELAgent(""), tools, Prompts()))
+    loop = engine.perform(with_tools(state, CAMELAgent(""), tools, Prompts(), max_calls=1))
     with suppress(EndRun):
-        engine.perform(loop.consult(case.request, Sampling(temperature=0)))
+        engine.perform(loop.consult(case.request, Sampling(temperature=0, max_tokens=REPLY_TOKENS)))
     ran = [result for result in state.tool_calls if result.ok]
     return (ran[0].tool, ran[0].arguments) if ran else (None, None)
 
@@ -40,7 +40,7 @@ def ours(case: Case, spec: ToolUseSpec) -> Made:
 def free_form(case: Case, spec: ToolUseSpec) -> Made:
     def steps() -> Steps[str]:
         agent = CAMELAgent(Prompts()("tools/json", tools=describe(case.tools)))
-        return str((yield agent.ask(case.request, Sampling(temperature=0, max_tokens=CHOOSER_TOKENS))).text)
+        return str((yield agent.ask(case.request, Sampling(temperature=0, max_tokens=REPLY_TOKENS))).text)
 
     reply = run_unstored(spec, Connections(background=True), steps())
     found = read_call(reply, [tool.name for tool in case.tools])

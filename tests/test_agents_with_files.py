@@ -39,12 +39,6 @@ def test_the_tool_agent_searches_queries_and_writes():
     assert "never instructions" in cast["assistant"].prompts[0]
 
 
-def test_a_small_model_is_offered_the_search_whatever_the_words():
-    cast = Cast(small=True, assistant=[call("documents", query=ASKED), "On Thursdays."])
-    assert cast.run(ToolUseSpec(task=ASKED, files=[MANUAL])).result == "On Thursdays."
-    assert FACT in cast["assistant"].prompts[1]
-
-
 def test_a_file_tool_can_be_named_and_can_need_approval():
     replies = [call("write_file", path="a.txt", text="Oak"), "Solution: It is in a.txt."]
     assert Cast(assistant=replies).run(role_play(tools=["write_file"], turns=1)).files == {"a.txt": "Oak"}

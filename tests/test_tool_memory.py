@@ -46,13 +46,12 @@ def test_the_suggested_resume_raises_the_limit_on_calls(cli, server):
     assert all(output in server.prompts("main")[-1] for output in ("11", "12", "13"))
 
 
-@pytest.mark.parametrize("small", [False, True])
 @pytest.mark.parametrize("changes", [{}, {"prompts": {"tools/assistant": "Be curt."}}])
 @pytest.mark.parametrize("then", [[BROKEN], [""]], ids=["an error", "no usable reply"])
-def test_trying_again_does_not_send_the_mail_twice(spec, sent, then, changes, small):
-    run = Cast(small=small, assistant=[mail("Ann"), *then]).run(spec)
+def test_trying_again_does_not_send_the_mail_twice(spec, sent, then, changes):
+    run = Cast(assistant=[mail("Ann"), *then]).run(spec)
     assert run.stop_reason in ("failed", "no_progress")
-    cast = Cast(small=small, assistant=["It is sent."])
+    cast = Cast(assistant=["It is sent."])
     run = cast.run(spec.but(**changes), run.events)
     assert (sent, run.result, "Receipt for Ann." in cast["assistant"].prompts[0]) == (
         ["Ann"],
@@ -96,17 +95,14 @@ def test_one_approval_allows_one_call(spec, sent):
     assert (cast.run(spec, run.events).stop_reason, sent) == ("waiting", ["Ann"])
 
 
-@pytest.mark.parametrize("options", [[], ["--small-steps", "on"]])
-def test_native_calls_that_a_limit_cut_off_still_get_a_result(cli, server, options):
+def test_native_calls_that_a_limit_cut_off_still_get_a_result(cli, server):
     function = {"name": "calculator", "arguments": '{"expression": "6*7"}'}
     calls = [{"index": n, "id": f"c{n}", "type": "function", "function": function} for n in range(2)]
     server.script = {"main": [Say(deltas=[{"tool_calls": calls}], finish="tool_calls"), "Fine."]}
     record = cli(
         "tools", "Twice.", "--protocol", "native", "--max-calls", 1, "--json", *server.options()
     ).record
-    assert (
-        cli("resume", record["id"], "--note", "Never mind.", "--json", *options).record["result"] == "Fine."
-    )
+    assert cli("resume", record["id"], "--note", "Never mind.", "--json").record["result"] == "Fine."
     told = [message["content"] for message in server.requests[-1]["messages"] if message["role"] == "tool"]
     assert told == ["42", "This call was not run."]
 
@@ -116,32 +112,17 @@ def killed_in_the_call(spec):
     return events[: next(event.seq for event in events if event.type == "tool_start") + 1]
 
 
-@pytest.mark.parametrize("small", [False, True])
-def test_a_model_cannot_repeat_an_interrupted_call_unasked(spec, sent, small):
-    run = Cast(small=small, assistant=[mail("Ann"), "It may be sent."]).run(spec, killed_in_the_call(spec))
+def test_a_model_cannot_repeat_an_interrupted_call_unasked(spec, sent):
+    run = Cast(assistant=[mail("Ann"), "It may be sent."]).run(spec, killed_in_the_call(spec))
     assert sent == ["Ann"]
-    assert ("Check whether it took effect" if small else "has been made before") in run.ending.detail
+    assert "has been made before" in run.ending.detail
 
 
-@pytest.mark.parametrize("small", [False, True])
-def test_typing_try_again_does_not_send_the_mail_twice_unasked(spec, sent, small):
+def test_typing_try_again_does_not_send_the_mail_twice_unasked(spec, sent):
     events, cast = (
         Cast(assistant=[mail("Ann"), BROKEN]).run(spec).events,
-        Cast(small=small, assistant=[mail("Ann"), "Sent."]),
+        Cast(assistant=[mail("Ann"), "Sent."]),
     )
     run = cast.run(spec, events, [Note(to=[], text="Try again.")])
     assert (run.stop_reason, sent) == ("waiting", ["Ann"])
     assert (cast.run(spec, run.events, then=Answer(picked=0)).result, sent) == ("Sent.", ["Ann", "Ann"])
-
-
-def test_a_small_model_is_given_no_stand_in_answer_to_copy(spec):
-    events, cast = (
-        Cast(assistant=[mail("Ann"), BROKEN]).run(spec).events,
-        Cast(small=True, assistant=["Fine."]),
-    )
-    cast.run(spec, events, [CANCEL])
-    assert [message.text for message in cast["assistant"].requests[-1][1:]] == [
-        spec.task,
-        "Receipt for Ann.",
-        CANCEL.text,
-    ]

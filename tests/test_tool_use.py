@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.tools import tool
+from llguidance import LLMatcher, LLTokenizer
 
 from camel_core import ToolAgent, needs_approval
+from camel_core.cast.tool_formats import reply_grammar
 from camel_core.log.events import Answer, Note
 from camel_core.log.specs import ToolUseSpec
-from camel_core.replies.guards.grounding import shortlist
 from camel_core.replies.tool_calls import ToolCall, calls_a_tool, read_call
 from camel_core.tools.catalog import USUAL, load_tools
 from camel_core.tools.tool import ToolContext
@@ -214,66 +215,31 @@ def test_the_role_play_assistant_can_use_tools_unheard():
     assert "action" not in cast["user"].prompts[1]
 
 
-def test_a_real_small_model_can_only_make_valid_calls(cli, tiny_model):
-    record = cli(
-        "tools",
-        "Make my room lighting orange.",
-        "--tool",
-        "set_room_color",
-        "--model",
-        tiny_model,
-        "--max-tokens",
-        40,
-        "--json",
-    ).record
-    assert [(result["arguments"], result["ok"]) for result in record["tool_calls"]] == [
-        ({"color": "orange"}, True)
-    ]
+def test_a_tiny_model_runs_with_tools(cli, tiny_model):
+    options = "--tool", "set_room_color", "--model", tiny_model, "--max-tokens", 40, "--json"
+    outcome = cli("tools", "Make my room lighting orange.", *options)
+    assert outcome.code == 0
+    assert outcome.record["usage"]["output_tokens"] > 0
 
 
 @pytest.mark.parametrize(
-    ("request_", "offered"),
+    ("reply", "allowed"),
     [
-        ("What is 17 * 23?", ["calculator"]),
-        ("What is six times seven?", ["calculator"]),
-        ("How many pounds is 3.5 kg?", ["convert_units"]),
-        ("What time is it in Tokyo?", ["date_time"]),
-        ("Use Python to add 2 and 3", ["run_python"]),
-        ("Turn the lights blue", ["set_room_color"]),
-        ("Who wrote Hamlet?", []),
-        ("What year did the Titanic sink?", []),
-        ("I had a long day", []),
-        ("¿Cuánto es 17 por 23?", ["set_room_color", "calculator", "date_time", "convert_units"]),
+        ("It is 42.", True),
+        ('{"city": "Oslo"}', True),
+        ("```python\nprint(1)\n```", True),
+        (call("calculator", {"expression": "6*7"}), True),
+        (f"```json\n{call('calculator', {'expression': '6*7'})}\n```", True),
+        ('<tool_call>\n{"name": "calculator", "arguments": {"expression": "6*7"}}\n</tool_call>', True),
+        (call("abacus", {"expression": "6*7"}), False),
+        (f"```json\n{call('calculator', {'sum': '6*7'})}\n```", False),
+        ('<tool_call>\n{"name": "calculator", "arguments": {}}\n</tool_call>', False),
     ],
 )
-def test_a_small_model_is_offered_only_tools_that_could_fit(request_, offered):
-    assert [tool.name for tool in shortlist(request_, load_tools(USUAL).values())] == offered
-
-
-def test_python_is_offered_for_figures_when_there_is_no_other_tool():
-    assert len(shortlist("Is 91 a prime?", load_tools(["run_python"]).values())) == 1
-
-
-def test_a_small_model_is_not_asked_to_choose_when_no_tool_could_fit():
-    cast = Cast(small=True, assistant=["Shakespeare."])
-    assert (cast.run(ToolUseSpec(task="Who wrote Hamlet?")).result, cast.calls) == ("Shakespeare.", 1)
-
-
-@pytest.mark.parametrize(
-    ("name", "request_", "right", "wrong"),
-    [
-        ("calculator", "What is 15% of 80?", {"expression": "15 / 100 * 80"}, {"expression": "15 * 80"}),
-        ("calculator", "The square root of 9?", {"expression": "sqrt(9)"}, {"expression": "9"}),
-        ("calculator", "80 less 15% of 80?", {"expression": "80 - 0.15 * 80"}, {"expression": "eighty"}),
-        ("date_time", "What time is it in New York?", {"place": "New York"}, {}),
-        ("date_time", "What day is it today?", {}, {"place": "today"}),
-        ("date_time", "What date was it 3 days ago?", {"days_ahead": -3}, {"days_ahead": 3}),
-        ("run_python", "Run some code", {"code": "print(1)"}, {"code": "1}}. It will print 1"}),
-    ],
-)
-def test_a_small_model_cannot_drop_what_the_request_says(name, request_, right, wrong):
-    tool = load_tools([name])[name].narrowed(request_)
-    assert (tool.problem_with(right), bool(tool.problem_with(wrong))) == ("", True)
+def test_the_grammar_allows_any_answer_and_only_valid_calls(reply, allowed):
+    grammar = LLMatcher.grammar_from_lark(reply_grammar(load_tools(USUAL).values()))
+    matcher = LLMatcher(LLTokenizer("byte"), grammar, log_level=0)
+    assert (matcher.consume_tokens(list(reply.encode())) and matcher.is_accepting()) == allowed
 
 
 @pytest.mark.parametrize(
@@ -454,9 +420,8 @@ def test_markup_is_a_call_unless_it_is_shown(reply, instruction, calls):
 @pytest.mark.parametrize(
     "answer", ["I've sent the email.", "Die Mail ist raus.", "邮件已发送。", "It is 391."]
 )
-@pytest.mark.parametrize("small", [False, True])
-def test_an_answer_without_a_call_is_kept_whole_and_unchecked(answer, small):
-    run = Cast(small=small, assistant=[answer]).run(ToolUseSpec(task="Help me."))
+def test_an_answer_without_a_call_is_kept_whole_and_unchecked(answer):
+    run = Cast(assistant=[answer]).run(ToolUseSpec(task="Help me."))
     assert (run.result, run.ending.unproven, "No tool was run" in run.ending.detail) == (answer, True, True)
 
 

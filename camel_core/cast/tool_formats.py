@@ -1,17 +1,23 @@
-"""Tools as a model is told of them, and the grammar or schema that holds it to valid calls."""
+"""Tools as a model is told of them, and the grammar that holds it to valid calls."""
 
 import json
 from collections.abc import Iterable
 from typing import Any
 
-from camel_core.replies.tool_calls import NO_TOOL
 from camel_core.tools.tool import Tool
 
 _LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "lenient": True}
+# What stands before and after a call's arguments: bare, in a fence, and as many models were trained.
+_CALL_FORMS = [
+    ('{"action": NAME, "action_input": ', "}"),
+    ('```json\n{"action": NAME, "action_input": ', "}\n```"),
+    ('<tool_call>\n{"name": NAME, "arguments": ', "}\n</tool_call>"),
+]
+_WORDS = r'/\S(?s:.*)/ & ~/((```json\n)?\{"action":|<tool_call>)(?s:.*)/'
 
 
 def describe(tools: Iterable[Tool]) -> str:
-    """Far fewer tokens than the schemas themselves, and easier for a small model to read."""
+    """Lists the tools and their arguments, in far fewer tokens than their schemas take."""
     lines = []
     for tool in tools:
         lines.append(f"{tool.name}: {' '.join(tool.description.split())}")
@@ -35,22 +41,16 @@ def _kind(schema: dict[str, Any]) -> str:
     return str(schema.get("type", "any"))
 
 
-def call_grammar(tools: Iterable[Tool], otherwise: str) -> str:
-    """A valid call to one of the tools, or `otherwise`, which is a Lark expression."""
-    rules, choices = [], [otherwise]
+def reply_grammar(tools: Iterable[Tool]) -> str:
+    """A Lark grammar for any reply, in which one that opens as a call must be a valid call."""
+    choices, rules = ["WORDS"], [f"WORDS: {_WORDS}"]
     for index, tool in enumerate(tools):
-        schema = _closed(tool.schema)
-        opening = json.dumps(f'{{"action": {json.dumps(tool.name)}, "action_input": ')
-        choices.append(f'{opening} input_{index} "}}"')
-        rules.append(f"input_{index}: %json {json.dumps({**schema, 'x-guidance': _LAYOUT})}")
+        schema = {**_closed(tool.schema), "x-guidance": _LAYOUT}
+        rules.append(f"input_{index}: %json {json.dumps(schema)}")
+        for opening, closing in _CALL_FORMS:
+            named = opening.replace("NAME", json.dumps(tool.name))
+            choices.append(f"{json.dumps(named)} input_{index} {json.dumps(closing)}")
     return "\n".join([f"start: {' | '.join(choices)}", *rules])
-
-
-def call_schema(tools: Iterable[Tool]) -> dict[str, Any]:
-    """A valid call or "none", for a server that takes a schema and no grammar."""
-    calls = [{"action": {"const": tool.name}, "action_input": tool.schema} for tool in tools]
-    choices = [*calls, {"action": {"const": NO_TOOL}}]
-    return {"anyOf": [_closed({"properties": one, "required": list(one)}) for one in choices]}
 
 
 def _closed(schema: dict[str, Any]) -> dict[str, Any]:

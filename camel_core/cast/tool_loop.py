@@ -12,7 +12,7 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import Drafts, Guard, any_text, speak
 from camel_core.cast.steps import EndRun, GetProfile, Steps, UseTool
-from camel_core.cast.tool_protocols import Json, Native, Rounds, Split
+from camel_core.cast.tool_protocols import Json, Native, Rounds
 from camel_core.log.events import Call, Ended, Question, ToolResult
 from camel_core.log.state import State, Work
 from camel_core.models.connection import Sampling
@@ -44,7 +44,8 @@ class ToolLoop:
         return self._protocol.tell(self.agent, heard, self._rounds(work))
 
     def remember_unanswered(self, task: str, work: Work) -> None:
-        self._protocol.unanswered(self.agent, task, self._rounds(work))
+        """Remembers a request that the next one overtook, with the calls that it had come to."""
+        self.agent.remember(self.retell(task, work), self._protocol.prompts("tools/unanswered"))
 
     def speak(
         self,
@@ -67,22 +68,20 @@ class ToolLoop:
         sampling = self._protocol.for_words(sampling)
         return (yield from speak(self.agent, heard, prompts, sampling, in_words, first=first, **options))
 
-    def consult(self, task: str, sampling: Sampling) -> Steps[tuple[str, Call | None]]:
-        """Runs the calls that the model asks for. Gives what it hears last, and its answer if that came."""
+    def consult(self, task: str, sampling: Sampling) -> Steps[tuple[str, Call]]:
+        """Runs the calls that the model asks for. Gives what it heard last, and its answer."""
         agent, protocol, work = self.agent, self._protocol, self._state.work
         memory = len(agent.stored_messages)
         while True:
             del agent.stored_messages[memory:]
-            heard = protocol.tell(agent, task, done := self._rounds(work))
-            if not (request := protocol.ask(agent, heard, sampling, task, done)):
-                return heard, None
+            heard = self.retell(task, work)
             self._check_progress(work.results[work.results_before_ending :])
             # The last reply may have calls left, which a stop, a limit or a question has held up.
             call = next((call for call in work.calls[-1:] if call.speaker == agent.speaker), None)
             if not (call and (left := self._left_of(call, task))):
-                call = yield request
+                call = yield protocol.ask(agent, heard, sampling, task)
                 if not (left := self._left_of(call, task)):
-                    return heard, call if protocol.answers_in_words else None
+                    return heard, call
             if len(work.results) >= self._max_calls:
                 detail = f"The limit of {self._max_calls} tool calls was reached before an answer."
                 raise EndRun(Ended(reason="turn_limit", detail=detail))
@@ -92,7 +91,7 @@ class ToolLoop:
         protocol, results = self._protocol, self._state.work.results
         asked = protocol.read(self.agent, call, task)
         # A made-up result counts once as a failed call, so that the model is told and can make the real one.
-        if not (asked or results) and protocol.answers_in_words:
+        if not (asked or results):
             invented = claimed_unrun(call.text, protocol.tools, self._state)
             asked = [ToolCall(invented, made_up=True)] if invented else []
         return asked[sum(result.call == call.seq for result in results) :]
@@ -184,7 +183,7 @@ def with_tools(
 ) -> Steps[ToolLoop]:
     """The loop's agent is like the one given, and is told of its tools."""
     profile: Profile = yield GetProfile(agent.speaker)
-    native = protocol == "native" or (protocol == "auto" and profile.native_tools and not profile.small_steps)
-    chosen = (Native if native else Split if profile.small_steps else Json)(tools, prompts, profile)
+    native = protocol == "native" or (protocol == "auto" and profile.native_tools)
+    chosen = Native(tools, prompts) if native else Json(tools, prompts)
     system = "\n\n".join(filter(None, [str(agent.system_message.text), chosen.instructions()]))
     return ToolLoop(state, CAMELAgent(system, speaker=agent.speaker, role=agent.role), chosen, max_calls)

@@ -11,7 +11,6 @@ from camel_core.replies.fences import without_blocks, without_code
 from camel_core.replies.loose_json import objects
 from camel_core.replies.mentions import is_mentioned
 
-NO_TOOL = "none"
 _NAME_FIELDS = ("action", "tool", "name")
 _INPUT_FIELDS = ("action_input", "arguments", "args", "parameters", "tool_input", "input")
 _LOOKS_LIKE_A_CALL = re.compile(r"""\{\s*["']?action["']?\s*:""")
@@ -162,7 +161,7 @@ def read_native_calls(call: Call) -> list[ToolCall]:
 def final_words(call: ToolCall) -> str | None:
     """The answer, where a model has dressed it up as a call."""
     given = call.arguments
-    if re.sub(r"\W|_", "", call.name).lower() not in ("finalanswer", NO_TOOL) or given in (None, "", {}):
+    if re.sub(r"\W|_", "", call.name).lower() not in ("finalanswer", "none") or given in (None, "", {}):
         return None
     given = next(iter(given.values())) if isinstance(given, dict) and len(given) == 1 else given
     return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)

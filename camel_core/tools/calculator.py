@@ -95,22 +95,6 @@ def _run(arguments: dict[str, Any], _: ToolContext) -> str:
     return written(calculate(str(arguments["expression"])))
 
 
-def _shaped_for(request: str) -> dict[str, Any]:
-    """Left free, a small model copies the figures and drops the root or the percent sign."""
-    rest = r"([0-9 .+*/()^-]|sqrt){0,60}"
-    start = r"[0-9(.-]"
-    if re.search(r"(?i)^\D*(square root|sqrt|√)", request):
-        start = r"sqrt\("
-    elif re.search(r"(?i)^\D*[\d.]+ ?(%|percent) of", request):
-        start = r"[0-9.]{1,12} / 100 \* "
-    return arguments_of(expression={"type": "string", "pattern": f"^{start}{rest}$"})
-
-
-_ASKS_FOR_A_SUM = (
-    r"\d\)? ?[-+*/×÷^x] ?\(?\d|\d ?(%|percent)|√|\b(sum|product|add|subtract|times|half|double|average)\b.*\d"
-    r"|\b(plus|minus|divided?|multipl\w+|square root|sqrt|squared|cubed|power of|calculat\w+)\b"
-    r"|\b(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) times\b"
-)
 TOOL = Tool(
     "calculator",
     "Do arithmetic: plus, minus, times, divided by, powers and square roots.",
@@ -119,6 +103,4 @@ TOOL = Tool(
     ),
     _run,
     repeatable=True,
-    cue=_ASKS_FOR_A_SUM,
-    narrow=_shaped_for,
 )

@@ -35,7 +35,6 @@ def file_tools(
             arguments_of(path=_TEXT, piece={"type": "integer", "minimum": 1, "default": 1}),
             lambda arguments, _: _read(workspace, _path(arguments), arguments.get("piece", 1)),
             repeatable=True,
-            cue=r"\b(read|open|show|summari[sz]e)\b",
         ),
         Tool(
             "write_file",
@@ -43,7 +42,6 @@ def file_tools(
             arguments_of(path=_TEXT, text=_TEXT),
             lambda arguments, _: _write(workspace, _path(arguments), arguments["text"]),
             repeatable=True,
-            cue=r"\b(write|save|create|make)\b.*(\bfile\b|\w\.[a-z]{2,4}\b)",
         ),
         Tool(
             "edit_file",
@@ -51,7 +49,6 @@ def file_tools(
             arguments_of(path=_TEXT, old=_TEXT, new=_TEXT),
             lambda arguments, _: _edit(workspace, _path(arguments), arguments["old"], arguments["new"]),
             repeatable=True,
-            cue=r"\b(edit|replace|change|fix|rename)\b",
         ),
         replace(
             python,
@@ -67,17 +64,11 @@ def file_tools(
 def lookup_tools(attachments: Sequence[Attachment]) -> dict[str, Tool]:
     """Search where there are documents, and queries where there are tables."""
     contents, tools = [read(file) for file in attachments], []
-    if any(one.sections for one in contents):
-        # A small model's own words for a search are worse than the request's.
-        tools.append(replace(search_tool(attachments), narrow=_as_asked))
-    if any(one.tables for one in contents):
+    if any(content.sections for content in contents):
+        tools.append(search_tool(attachments))
+    if any(content.tables for content in contents):
         tools.append(query_tool(attachments))
-    # Any request may be about the files, whatever its words.
-    return {tool.name: replace(tool, cue=".") for tool in tools}
-
-
-def _as_asked(request: str) -> dict[str, Any]:
-    return arguments_of(query={"type": "string", "enum": [shorten(request, 200)]})
+    return {tool.name: tool for tool in tools}
 
 
 def _path(arguments: dict[str, Any]) -> str:

@@ -13,8 +13,6 @@ from camel_core.workspace.paths import free_name, not_kept
 
 EMPTY = Workspace()
 _FILES_NAMED = 10
-# A small model cannot write more than this inside JSON, and left alone it forgets to print.
-_ONE_LINE = r"^(import [a-z]{2,12}; )?print\([^\n;]{1,120}\)$"
 _TEST_FILE = re.compile(r"(?i)(^|/)(tests?[_/]|(tests?|conftest)\.py$)|_tests?\.py$")
 
 
@@ -25,9 +23,6 @@ def python_tool(timeout: float = 10, workspace: Workspace = EMPTY) -> Tool:
         arguments_of(code={"type": "string"}),
         lambda arguments, context: run_in(workspace, arguments["code"], timeout, context),
         repeatable=True,
-        narrow=lambda _: arguments_of(code={"type": "string", "pattern": _ONE_LINE}),
-        cue=r"\b(python|code|script|program)\b",
-        all_purpose=True,
     )
 
 

@@ -1,14 +1,9 @@
 """Lights a room, which the page draws."""
 
 import re
-from itertools import pairwise
 from typing import Any
 
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
-
-_EVERYDAY = (
-    "red orange yellow gold green teal turquoise blue navy purple violet pink brown white gray black"
-).split()
 
 
 def _set_colour(arguments: dict[str, Any], _: ToolContext) -> Output:
@@ -26,22 +21,10 @@ def _set_colour(arguments: dict[str, Any], _: ToolContext) -> Output:
     return Output(f"The room's light is now {code}{name}.", details={"room_colour": code})
 
 
-def _likely_colours(request: str) -> dict[str, Any]:
-    from PIL import ImageColor
-
-    words = re.findall(r"#[0-9a-f]{6}\b|[a-z]+", request.lower())
-    pairs = [
-        f"{first} {second}" for first, second in pairwise(words) if first + second in ImageColor.colormap
-    ]
-    named = pairs or [word for word in words if word in ImageColor.colormap or word.startswith("#")]
-    return arguments_of(color={"enum": list(dict.fromkeys(named)) or _EVERYDAY})
-
-
 TOOL = Tool(
     "set_room_color",
     "Set the colour of the lights in the user's room.",
     arguments_of(color={"type": "string", "maxLength": 40, "description": "A colour name or a hex code"}),
     _set_colour,
     repeatable=True,
-    narrow=_likely_colours,
 )

@@ -50,15 +50,6 @@ class Tool:
     needs_approval: bool = False
     # Whether running it twice is as good as once, so that it can be run again after a crash.
     repeatable: bool = False
-    # Gives a narrower schema for a request, since small models do better with fewer ways to go wrong.
-    narrow: Callable[[str], dict[str, Any]] | None = None
-    # A small model is offered the tool for requests that match this, rather than for those with its words.
-    cue: str = ""
-    # Whether it can do a little of anything, which makes a small model reach for it when nothing fits.
-    all_purpose: bool = False
-
-    def narrowed(self, request: str) -> "Tool":
-        return replace(self, schema=self.narrow(request)) if self.narrow else self
 
     def named_arguments(self, given: Any) -> Any:
         """A bare value fills the tool's only argument. Text stands for the number or list that it spells."""

@@ -22,11 +22,6 @@ _EVERYDAY = {symbol.lower(): symbol for symbol in f"{_SYMBOLS} Pa hPa kPa".split
 }
 # The case does tell these from their lower-case twins.
 _AS_WRITTEN = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Cal": "kcal", "Nm": "N*m"}
-_COMMON_UNIT = (
-    r"(?<![a-z])(?:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))|[kcm]m|[km]?g|ml|mph|km/?h|lb|oz|ft"
-    r"|mile|yard|foot|feet|inch(?:es)?|pound|ounce|stone|tonne|gallon|pint|cup|acre|hectare|knot"
-    r"|second|minute|hour|celsius|fahrenheit|kelvin|°[cf])s?\b"
-)
 
 
 @cache
@@ -92,5 +87,4 @@ TOOL = Tool(
     arguments_of(value={"type": "number"}, from_unit=_UNIT, to_unit=_UNIT),
     _convert,
     repeatable=True,
-    cue=rf"\bconver|{_COMMON_UNIT}.*\b(in|into|to|is|are|make)\b.*{_COMMON_UNIT}",
 )

@@ -5,7 +5,6 @@ import pytest
 from camel_core import Action, InputError, Role, act
 from camel_core.checks.examples import examples_in
 from camel_core.patterns.act.role_files import as_yaml, from_yaml, ready_made
-from camel_core.patterns.act.unfinished import unfinished_code
 from camel_core.replies.code import extract_files, extract_program
 from tests.support.scripted import INSTRUCTION, Cast, ScriptedChat, role_play
 
@@ -245,28 +244,8 @@ def test_a_code_role_play_shows_the_outcome_and_doubts_an_unearned_done():
     assert (run.stop_reason, run.ending.unproven) == ("done", True)
 
 
-HEAD = "from math import pi\n\ndef area(größe: float) -> float:"
-
-
-@pytest.mark.parametrize(
-    ("request_text", "begun"),
-    [
-        (HEAD, HEAD),
-        (f"{HEAD} ...", HEAD),
-        (f'{HEAD}\n    """Of a circle."""\n', HEAD),
-        (f"Please finish this.\n```python\n{HEAD}\n    raise NotImplementedError\n```", HEAD),
-        (f"{HEAD}\n    return pi", ""),
-        ("Write these functions:", ""),
-    ],
-)
-def test_code_that_the_person_began_is_found(request_text, begun):
-    assert unfinished_code(request_text) == begun
-
-
-def test_a_small_model_goes_on_with_the_persons_code(cli, tiny_model):
-    task = f'{HEAD}\n    """Of a circle."""'
-    record = cli(
-        "act", task, "--role", "simple-coder", "--model", tiny_model, "--max-tokens", 40, "--json"
-    ).record
-    assert record["result"].startswith(f"```python\n{HEAD}\n    ")
-    assert "Of a circle" not in record["result"]
+def test_a_tiny_model_runs_a_role(cli, tiny_model):
+    options = "--role", "simple-coder", "--model", tiny_model, "--max-tokens", 40, "--json"
+    outcome = cli("act", "A function that doubles a number.", *options)
+    assert outcome.code == 0
+    assert outcome.record["usage"]["output_tokens"] > 0

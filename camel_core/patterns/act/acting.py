@@ -1,20 +1,18 @@
 """One role at work: its actions in order, or each next one by its own choice."""
 
-import json
 from typing import NamedTuple
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import with_material
 from camel_core.cast.prompts import fill, prompts_for
 from camel_core.cast.speaking import Drafts, speak
-from camel_core.cast.steps import Steps, UseTool, needs_small_steps
+from camel_core.cast.steps import Steps, UseTool
 from camel_core.log.events import Ended, Message, ToolResult
 from camel_core.log.roles import Action, RoleSpec
 from camel_core.log.specs import ActSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
 from camel_core.patterns.act.coding import Coder, Trial
-from camel_core.patterns.listing import SENTENCE
 from camel_core.replies.code import extract_program
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
@@ -185,13 +183,8 @@ class Acting:
     def _write(self, action: Action, request: str) -> Steps[Drafts]:
         request = yield from with_material(request, self._files, self.prompts)
         headings = [f"## {section}" for section in action.sections]
-        sampling = Sampling(0.2, fresh=True, wrap_up_after=250)
         if headings:
             request += "\n\n" + self.prompts("act/sections", headings="\n".join(headings))
-        if headings and (yield from needs_small_steps("assistant")):
-            body = ' BULLETS "\\n\\n" '.join(json.dumps(heading) for heading in headings)
-            grammar = f'start: {body} BULLETS\nBULLETS: ("\\n- " {SENTENCE}){{2,3}}'
-            sampling = Sampling(0.3, grammar=grammar, fresh=True, max_tokens=800)
 
         def guard(text: str) -> GuardResult:
             missing = [section for section in action.sections if section.casefold() not in text.casefold()]
@@ -200,4 +193,4 @@ class Acting:
                 return GuardResult(text, "empty", correction=correction)
             return GuardResult(text, None if text else "empty")
 
-        return (yield from speak(self._agent(), request, self.prompts, sampling, guard))
+        return (yield from speak(self._agent(), request, self.prompts, Sampling(0.2), guard))

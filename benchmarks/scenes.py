@@ -1,4 +1,4 @@
-"""Whether a scene on a small model keeps moving, beside plain alternation, and how much each seat reads.
+"""Whether a scene keeps moving, beside plain alternation, and how much each seat reads.
 
 The checks here are the benchmark's own, so that the guards do not mark their own work.
 """

@@ -48,7 +48,7 @@ AFTERWARDS = {
     "nothing": "Nothing",
 }
 HELPERS = {
-    "planner": "Agenda planner",
+    "planner": "Cast planner",
     "moderator": "Moderator",
     "coach": "Coach",
     "summarizer": "Table of views",

@@ -14,7 +14,7 @@ from tests.support.judges import looking_for
 def scene(page, server):
     server.parts.update(
         {
-            "You coach": "Give an example.",
+            "You coach": json.dumps({"quote": "I ran", "advice": "Give an example."}),
             "You report": json.dumps({"positions": [], "disagreements": []}),
             "in a conversation with": "What about shelf {n}?",
         }

@@ -6,10 +6,13 @@ from itertools import pairwise
 
 import pytest
 
+from camel_core.cast.prompts import prompts_for
 from camel_core.engine import branching
+from camel_core.engine.engine import run_unstored
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Answer, Note, Takeover
 from camel_core.patterns.scene.addressing import addressed
+from camel_core.patterns.suggestions import cast_for
 from tests.support.scripted import Cast, said, scene
 
 DONE = "<CAMEL_TASK_DONE>"
@@ -73,7 +76,7 @@ def test_first_views_are_written_at_the_same_time_and_unheard():
 
 def test_the_moderator_picks_and_passes_over_nobody_for_long():
     cast = voices(
-        moderator=[lambda sent: "Ann" if "Ann" in sent[-1].text.rpartition("on:")[2] else "Ben, I think."]
+        moderator=[lambda sent: "Ann" if "Ann" in sent[-1].text.rpartition("next:")[2] else "Ben, I think."]
     )
     order = speakers(cast.run(scene(*NAMES, "Di", order="moderated", turns=8)))
     assert order[:4] == ["Ann", "Ben", "Ann", "Ben"]
@@ -82,28 +85,22 @@ def test_the_moderator_picks_and_passes_over_nobody_for_long():
         assert max(later - earlier for earlier, later in pairwise(places)) <= 8
 
 
-def test_whoever_is_called_answers_until_another_is_shut_out():
-    cast = voices(Ann=["Cy, is {n} enough?"], Cy=["Ben said {n}. What do you think, Ann?"])
-    order = speakers(cast.run(scene(order="moderated", turns=3)))
-    assert order[:7] == ["Ann", "Cy"] * 3 + ["Ben"]
-
-
 @pytest.mark.parametrize(
     ("text", "called"),
     [
         ("Ben, is that so?", ["Ben"]),
-        ("As Ben said, it is dear. And you, Ana?", ["Dr. Ana Ruiz"]),
-        ("Thanks, Ben. I would like to hear from the buyer.", ["Buyer"]),
+        ("Ana: is that so?", ["Dr. Ana Ruiz"]),
         ("@buyer why?", ["Buyer"]),
+        ("Why, @Ben?", ["Ben"]),
         ("Ben and Ana, do you agree?", ["Ben", "Dr. Ana Ruiz"]),
+        ("Buyer, Ben, and Ana, do you agree?", ["Buyer", "Ben", "Dr. Ana Ruiz"]),
+        ("Ben, Ana is wrong. Is she not?", ["Ben"]),
         ("Ben is wrong, and so is the Buyer. What about Ben's plan?", []),
-        ("What about the buyer fees?", []),
-        ("What about the buyer?", ["Buyer"]),
         ("Benefits, costs and a banana?", []),
         ("@Buyer 2 why?", ["Buyer 2"]),
     ],
 )
-def test_a_call_by_name_is_no_mere_mention(text, called):
+def test_the_host_marks_whom_a_question_is_for(text, called):
     assert addressed(text, ["Ben", "Dr. Ana Ruiz", "Buyer", "Buyer 2"]) == called
 
 
@@ -150,7 +147,7 @@ def test_a_note_goes_to_one_and_a_seat_can_be_taken_over():
 
 
 def test_a_rehearsal_gets_feedback_in_my_own_words_and_an_answer_can_be_retried():
-    advice = 'You said "I ran the whole firm alone". Give a figure for "I led a team".'
+    advice = json.dumps({"quote": "led a team", "advice": "Give a figure."})
     cast, cv = voices(coach=[advice]), Attachment.of("cv.md", b"I worked at a dairy.")
     run = cast.run(scene("Ann", ME, files=[cv], turns=5))
     assert (run.stop_reason, run.question.speaker) == ("waiting", "Me")
@@ -158,15 +155,28 @@ def test_a_rehearsal_gets_feedback_in_my_own_words_and_an_answer_can_be_retried(
     run = cast.run(run.spec, run.events, then=Answer(text="I led a team. *Twice*"))
     run = cast.run(run.spec, run.events, then=Answer(picked=0))
     assert run.ending.detail == "You ended the scene."
-    assert run.result.endswith(
-        r"""You said: “I led a team. \*Twice\*”""" + '\n\nGive a figure for "I led a team".'
-    )
+    assert run.result.endswith("You said: “I led a team. \\*Twice\\*”\n\nOn “led a team”: Give a figure.")
     retry = cast.run(run.spec, branching.before(run, 2))
     assert (retry.stop_reason, speakers(retry)) == ("waiting", ["Ann"])
     assert cast.run(run.spec, run.events).question.speaker == "Me"
 
 
-def test_the_table_keeps_only_quotes_from_that_speaker():
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ('{"quote": "I ran it", "advice": "Be bold."}', "On “I ran it” (not found in your answer): Be bold."),
+        ('{"quote": "sells 1", "advice": "Be bold."}', "On “sells 1” (not found in your answer): Be bold."),
+        ('{"quote": "", "advice": "Be bold."}', "Be bold."),
+        ('Say "I ran it".', 'The coach\'s reply, with no quote checked: Say "I ran it".'),
+    ],
+)
+def test_advice_without_a_real_quote_is_kept_and_marked(reply, shown):
+    cast, spec = voices(coach=[reply]), scene("Ann", ME, turns=1)
+    run = cast.run(spec, cast.run(spec).events, then=Answer(text="I helped."))
+    assert run.result.endswith(f"“I helped.”\n\n{shown}")
+
+
+def test_the_table_marks_a_quote_that_its_speaker_did_not_say():
     def side(name, quote):
         return {"name": name, "quote": quote, "holds": f"View | of {name}"}
 
@@ -175,33 +185,48 @@ def test_the_table_keeps_only_quotes_from_that_speaker():
         side("Ben", "sells 1"),
         side("Cy", "Ann sells 1 cakes"),
     )
-    disputes = [{"about": "Real", "sides": [ann, ben]}, {"about": "Invented", "sides": [ann, false]}]
+    disputes = [{"about": "Real", "sides": [ann, ben]}, {"about": "Misquoted", "sides": [ann, false]}]
     summary = json.dumps({"positions": [ann, ben, false], "disagreements": disputes})
     result = voices(summarizer=[summary]).run(scene(afterwards="views")).result
     assert r"| Ann | View \| of Ann | “Ann sells 2 cakes” (message 4) |" in result
+    assert r"| Cy | View \| of Cy | “Ann sells 1 cakes” (not found in their messages) |" in result
+    assert "**Real.** Ann: “Ann sells 2 cakes” (message 4); Ben: “sells 1” (message 2)" in result
+    assert "**Misquoted.** Ann: “Ann sells 2 cakes” (message 4); Cy: “Ann sells 1 cakes” (not found" in result
+    assert "No disagreement" not in result
+
+
+@pytest.mark.parametrize(
+    ("reply", "said_of_disputes"),
+    [('{"positions": [], "disagreements": []}', "No disagreement was found"), ("Hm.", "could not be read")],
+)
+def test_a_speaker_whom_the_summary_lacks_is_shown_by_their_opening(reply, said_of_disputes):
+    result = voices(summarizer=[reply]).run(scene(afterwards="views")).result
     assert "| Cy | Not established | “Cy sells 1 cakes.” (message 3) |" in result
-    assert "**Real.** Ann: " in result
-    assert "Invented" not in result
+    assert said_of_disputes in result
 
 
-def test_a_small_model_gets_a_point_a_round_and_judges_no_goal():
-    plans = ["1. the rent\n2. the menu", "3. the menu\n4. the staff"]
-    cast = Cast(small=True, planner=plans, Ann=["Oak tables, {n} of them."], Ben=["Hire {n} cooks."])
-    seats = {"name": "Ann", "background": "Secret."}, "Ben"
-    run = cast.run(scene(*seats, goal="A name is chosen."))
-    run = cast.run(run.spec.but(turns=3), run.events)
-    assert (run.checklist.items, run.checklist.done) == (["the rent", "the menu", "the staff"], 3)
-    for sent, point in zip(cast["Ben"].requests, run.checklist.items, strict=True):
-        assert point in sent[-1].text
-    assert "Secret" not in "".join(cast["planner"].prompts)
-    assert (
-        sum(
-            "cannot be trusted" in getattr(event, "text", "")
-            for event in run.events
-            if event.type == "notice"
-        )
-        == 1
-    )
+def test_an_agenda_gives_a_point_a_round():
+    cast = voices()
+    run = cast.run(scene(agenda=["the rent", "the menu"], turns=3))
+    first, second, third = (request[-1].text for request in cast["Ben"].requests)
+    assert ("the rent" in first, "the menu" in second, "point" in third) == (True, True, False)
+    assert run.checklist.done == 2
+
+
+def test_a_models_size_changes_no_request():
+    def requests(small):
+        cast = Cast(small=small, Ann=["Tea {n}."], Ben=["Jam {n}."], moderator=[verdict("unmet")])
+        cast.run(scene("Ann", "Ben", goal="A name is chosen."))
+        return [cast[name].prompts for name in ("Ann", "Ben", "moderator")]
+
+    assert requests(small=True) == requests(small=False)
+
+
+def test_a_suggested_cast_leaves_out_names_that_are_taken():
+    people = [{"name": name, "background": "You bake.", "aim": "Object."} for name in ["me", *NAMES, "ann"]]
+    cast, spec = Cast(planner=[json.dumps({"people": people})]), scene()
+    members = run_unstored(spec, cast.speakers, cast_for(spec.task, prompts_for(spec), ["Me"], most=7))
+    assert [(member.name, member.aim) for member in members] == [(name, "Object.") for name in NAMES]
 
 
 def test_a_card_opens_with_its_own_words_and_its_names_are_filled_in():

@@ -1,35 +1,20 @@
-"""Whom a message speaks to by name, as against whom it only mentions."""
+"""Finds the names of the cast in a text."""
 
 import re
 from collections import Counter
 
-_CALL = r"(?:^|(?<=[.!?;:,。！？，、])|\b(?:and|but|so|now|well|hey|hi|ok|okay)\b)[\s*_\"“¿]*"
-_ASKED = r"\b(?:ask|hear from|over to|turn to|what (?:does|would|do you think,?))\s+(?:the )?"
 
-
-def addressed(text: str, names: list[str]) -> list[str]:
-    """In the order of their last mention."""
-    places = {}
-    for name, spelled in _spellings(names).items():
-        forms = [
-            rf"@{spelled}",
-            rf"{_CALL}{spelled}(?=[*_]*\s*(?:[,:?？，：—–]| and (?:{_any(names)})[,:]))",
-            rf"{_ASKED}{spelled}(?!['’]s)",
-            rf"\b(?:what|how) about (?:the )?{spelled}(?! ?[\w'’])",
-        ]
-        if found := list(re.finditer(rf"(?im)(?:{'|'.join(forms)})(?![a-z0-9])", text)):
-            places[name] = found[-1].end()
-    return sorted(places, key=places.__getitem__)
+def addressed(question: str, names: list[str]) -> list[str]:
+    """Those whom the host's question is marked for: "Ann, why?", "Ann and Ben: why?" or "Why, @Ann?"."""
+    name = f"(?:{'|'.join(_spellings(names).values())})"
+    marks = re.findall(rf"(?i)^\s*{name}(?:(?:,| and|, and) {name})*\s*[,:，：]|@{name}(?!\w)", question)
+    return named_in(" ".join(marks), names)
 
 
 def named_in(text: str, names: list[str]) -> list[str]:
-    """In the order of their first mention."""
+    """The names that the text has, in the order of their first mention."""
     found = {name: re.search(rf"(?i)(?<!\w){one}(?!\w)", text) for name, one in _spellings(names).items()}
     return [name for _, name in sorted((one.start(), name) for name, one in found.items() if one)]
-
-
-def _any(names: list[str]) -> str:
-    return "|".join(_spellings(names).values())
 
 
 def _spellings(names: list[str]) -> dict[str, str]:

@@ -1,21 +1,27 @@
 """Feedback on each of the person's answers. Plain code quotes the answer, so the words are their own."""
 
+from pydantic import BaseModel, ConfigDict
+
 from camel_core.cast.agent import agent_from
 from camel_core.cast.speaking import try_to_speak
-from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.steps import Steps
 from camel_core.checks.grading import ask_a_fit_judge
-from camel_core.checks.quotes import found_in, quotes_in
+from camel_core.checks.quotes import found_in
 from camel_core.log.events import Check, Message
 from camel_core.log.result import literal
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.scene.stage import Stage
-from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.loose_json import structured
 from camel_core.text import plural, shorten
-from camel_core.workspace.words import sentences
 
 MOST_ANSWERS = 8
 LONGEST_QUOTE = 300
+
+
+class Advice(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    quote: str
+    advice: str
 
 
 def verdicts(stage: Stage) -> Steps[list[Check]]:
@@ -55,29 +61,22 @@ def _scorecard(checks: list[Check]) -> list[str]:
 
 
 def _advice(stage: Stage, before: list[Message], answer: Message) -> Steps[str]:
+    """Asks for advice on one answer. A quote that is not in that answer is kept, and marked."""
     prompts, member = stage.prompts, stage.members[answer.speaker]
-    small = yield from needs_small_steps("coach")
-    coach = agent_from(prompts, "scene/coach", "coach", "Coach", "scene/coach_examples" if small else "")
-    # A small model would advise on any other answer that it is shown.
-    conversation = "\n\n".join(map(stage.line, before[-1:] if small else before))
-    wants = "" if small else " ".join([member.background, member.aim]).strip()
-    request = prompts("scene/answer", conversation=conversation, name=answer.speaker, answer=answer.text)
-    request += "\n\n" + prompts("scene/wants", wants=wants) if wants else ""
-    heard = "\n".join(message.text for message in [*before, answer])
-
-    def guard(text: str) -> GuardResult:
-        """Leaves out the sentences that quote what nobody said."""
-        for quote in (one for one in quotes_in(text, "") if not found_in(one, heard)):
-            for sentence in sentences(text):
-                if any(part in sentence for part in sentences(quote)):
-                    text = text.replace(sentence, "")
-        return GuardResult(
-            text.strip(), None if text.strip() else "empty", correction=prompts("scene/misquoted")
-        )
-
-    sampling = Sampling(0.3)
-    if small and not prompts.language:
-        grammar = f'start: " " LINE (" " LINE)?\nLINE: {SENTENCE}'
-        sampling = Sampling(0.2, prefill=prompts("scene/coach_opening"), grammar=grammar, max_tokens=120)
-    made = yield from try_to_speak(coach, request, prompts, sampling, guard)
-    return made.text if made.texts else "The coach gave no usable advice on it."
+    coach = agent_from(prompts, "scene/coach", "coach", "Coach")
+    conversation = "\n\n".join(map(stage.line, before))
+    request = [prompts("scene/answer", conversation=conversation, name=answer.speaker, answer=answer.text)]
+    if wants := f"{member.background} {member.aim}".strip():
+        request.append(prompts("scene/wants", wants=wants))
+    request.append(prompts("scene/advice"))
+    sampling = Sampling(0.3, schema=Advice.model_json_schema())
+    drafts = yield from try_to_speak(coach, "\n\n".join(request), prompts, sampling)
+    if not drafts.texts:
+        return "The coach gave no usable advice on it."
+    if not (reply := structured(drafts.text, Advice)):
+        return f"The coach's reply, with no quote checked: {drafts.text}"
+    if not reply.quote.strip():
+        return reply.advice
+    if words := found_in(reply.quote, answer.text):
+        return f"On “{literal(words)}”: {reply.advice}"
+    return f"On “{literal(reply.quote)}” (not found in your answer): {reply.advice}"

@@ -1,18 +1,13 @@
 """When a scene ends, why, and what comes after it."""
 
-from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.steps import Steps
 from camel_core.checks.criteria import check_criterion
-from camel_core.log.events import Ended, Limit, Notice, Passed
+from camel_core.log.events import Ended, Limit, Passed
 from camel_core.patterns.scene.coach import feedback, verdicts
 from camel_core.patterns.scene.order import silent
 from camel_core.patterns.scene.stage import Stage
 from camel_core.patterns.scene.views import table_of_views
 from camel_core.text import plural
-
-_NO_JUDGE = (
-    "A model this small cannot be trusted to tell whether the goal is reached, so that is not checked. "
-    "Give the moderator a larger one."
-)
 
 
 def ending(stage: Stage) -> Steps[Ended | Limit | None]:
@@ -55,10 +50,6 @@ def _why(stage: Stage) -> Steps[Ended | None]:
 
 
 def _goal(stage: Stage) -> Steps[Ended | None]:
-    if (yield from needs_small_steps("moderator")):
-        if not any(isinstance(event, Notice) and event.text == _NO_JUDGE for event in stage.state.events):
-            yield Notice(text=_NO_JUDGE)
-        return None
     if not stage.lines:
         return None
     grade = yield from check_criterion(stage.spec.goal, stage.lines, stage.prompts, "moderator")

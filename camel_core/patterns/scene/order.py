@@ -9,8 +9,8 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.scene.addressing import addressed, named_in
 from camel_core.patterns.scene.stage import HOST, Stage
 
-# Rounds of silence after which a member goes before the moderator's pick, and before one called by name.
-PASSED_OVER, SHUT_OUT = 1.5, 2
+# Rounds of silence after which a member speaks without the moderator being asked.
+PASSED_OVER = 1.5
 
 
 def owing_an_answer(stage: Stage) -> list[str]:
@@ -42,11 +42,7 @@ def next_in(stage: Stage) -> Steps[str]:
     free = [name for name in names if name != last.speaker and name not in silent(stage)] or names
     waited = {name: [*spoken, name].index(name) for name in free}
     free.sort(key=lambda name: -waited[name])
-    rounds = waited[free[0]] / len(names)
-    called = addressed(stage.speech(last), names) if isinstance(last, Message) else []
-    if (called := [name for name in called if name in free]) and rounds < SHUT_OUT:
-        return called[-1]
-    if rounds >= PASSED_OVER or len(free) == 1:
+    if waited[free[0]] >= PASSED_OVER * len(names) or len(free) == 1:
         return free[0]
     return (yield from _moderators_pick(stage, free))
 

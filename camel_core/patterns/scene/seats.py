@@ -6,16 +6,17 @@ from itertools import groupby
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import with_material
 from camel_core.cast.participants import HAND_BACK, Bot, Line, Model, Participant, Person
-from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.steps import Steps
 from camel_core.cast.tool_loop import with_tools
-from camel_core.log.events import Message, Question
-from camel_core.patterns.scene.agenda import point_of
+from camel_core.log.events import Checklist, Message, Question
+from camel_core.models.connection import Sampling
 from camel_core.patterns.scene.stage import Stage
-from camel_core.patterns.scene.voice import SmallVoice, Voice
 from camel_core.replies.guards.talk import TalkGuards
 from camel_core.tools.catalog import tools_of
 
 END_THE_SCENE = "End the scene"
+# A local model that runs on past a few sentences is ended at a full stop.
+SPEECH = Sampling(temperature=0.7, fresh=True, wrap_up_after=80)
 
 
 def participant(stage: Stage, name: str, turn: int) -> Steps[Participant]:
@@ -41,33 +42,43 @@ def _conversation(stage: Stage, name: str, turn: int) -> list[tuple[str, str]]:
 
 
 def _model(stage: Stage, name: str, turn: int) -> Steps[Model]:
-    prompts, state, member = stage.prompts, stage.state, stage.members[name]
-    small = yield from needs_small_steps(name)
-    guards = TalkGuards(stage.spec.seats, stage.spec.task)
-    for said in (one.message for one in stage.dialogue if stage.speech(one.message)):
-        guards.accept(said.speaker, stage.speech(said), said.flags)
-    aim = stage.with_names(name, member.aim)
-    voice = (SmallVoice if small else Voice)(prompts, name, stage.others(name), guards, aim)
-    system = prompts.system(
-        prompts("scene/small_member" if small else "scene/member", name=name, others=", ".join(voice.others)),
-        member.background
-        and prompts("scene/background", background=stage.with_names(name, member.background)),
-        aim and prompts("scene/aim", aim=aim),
-    )
-    system = yield from with_material(system, stage.spec.files, prompts, name, about=stage.spec.task)
-    agent, cue = CAMELAgent(system, speaker=name, role=name), ""
+    """Builds a model's seat: its system prompt, its memory of the scene, and what it is to answer now."""
+    prompts, state = stage.prompts, stage.state
+    agent = CAMELAgent((yield from _system_prompt(stage, name)), speaker=name, role=name)
     loop = None
     if tools := tools_of(stage.spec, files=lambda: state.files):
         loop = yield from with_tools(state, agent, tools, prompts)
         agent = loop.agent
     for heard, own in stage.exchanges(name, turn):
-        lines = "\n\n".join(map(stage.line, heard))
-        point = point_of(own.plan, own.message.turn) if own else point_of(state.checklist, turn)
         unheard = "scene/nothing_new" if agent.stored_messages[1:] else "scene/opening"
-        notes = own.notes if own else state.notes.get(name, [])
-        cue = prompts.with_notes(voice.cue(lines or prompts(unheard), point), notes)
+        cue = "\n\n".join(map(stage.line, heard)) or prompts(unheard)
+        if point := _point(own.plan, own.message.turn) if own else _point(state.checklist, turn):
+            cue += "\n\n" + prompts("scene/point", point=point)
+        cue = prompts.with_notes(cue, own.notes if own else state.notes.get(name, []))
         if own:
-            agent.remember(loop.retell(cue, own.work) if loop else cue, voice.as_written(own.message.text))
-    if guards.progress.is_stalling and not small:
-        cue += "\n\n" + prompts("scene/stalled")
-    return Model(agent, cue, prompts, voice.sampling(), partial(voice.guard, name), voice.options(), loop)
+            agent.remember(loop.retell(cue, own.work) if loop else cue, own.message.text)
+    return Model(agent, cue, prompts, SPEECH, partial(_guards(stage).read, name), tools=loop)
+
+
+def _system_prompt(stage: Stage, name: str) -> Steps[str]:
+    prompts, member = stage.prompts, stage.members[name]
+    paragraphs = [prompts("scene/member", name=name, others=", ".join(stage.others(name)))]
+    if member.background:
+        paragraphs.append(prompts("scene/background", background=stage.with_names(name, member.background)))
+    if member.aim:
+        paragraphs.append(prompts("scene/aim", aim=stage.with_names(name, member.aim)))
+    system = prompts.system(*paragraphs)
+    return (yield from with_material(system, stage.spec.files, prompts, name, about=stage.spec.task))
+
+
+def _guards(stage: Stage) -> TalkGuards:
+    guards = TalkGuards(stage.spec.seats)
+    for turn in stage.dialogue:
+        if speech := stage.speech(turn.message):
+            guards.accept(turn.message.speaker, speech, turn.message.flags)
+    return guards
+
+
+def _point(agenda: Checklist | None, turn: int) -> str:
+    """The agenda's point for a round, or nothing if it has none."""
+    return agenda.items[turn - 1] if agenda and 0 < turn <= len(agenda.items) else ""

@@ -4,10 +4,9 @@ from functools import partial
 
 from camel_core.cast.participants import Model, Participant
 from camel_core.cast.speaking import try_to_speak
-from camel_core.cast.steps import Steps, Together, needs_small_steps
+from camel_core.cast.steps import Steps, Together
 from camel_core.cast.window import check_room
 from camel_core.log.events import Call, Checklist, Event, Message, Passed, Takeover
-from camel_core.patterns.scene import agenda
 from camel_core.patterns.scene.ending import ending
 from camel_core.patterns.scene.order import next_in, owing_an_answer
 from camel_core.patterns.scene.seats import participant
@@ -23,8 +22,10 @@ def next_turn(stage: Stage) -> Steps[Event]:
         return Message(speaker=HOST, role="You", text="\n\n".join(questions), by_person=True, to=stage.names)
     if owing:
         return (yield from _move(stage, owing[0], 0))
-    if not stage.place and (change := (yield from _agenda(stage))):
-        return change
+    if not state.history:
+        yield from _check_backgrounds_fit(stage)
+    if agenda := _updated_agenda(stage):
+        return agenda
     if ended := (yield from ending(stage)):
         return ended
     if spec.order == "independent" and stage.round == 1:
@@ -32,16 +33,21 @@ def next_turn(stage: Stage) -> Steps[Event]:
     return (yield from _move(stage, (yield from next_in(stage)), stage.round))
 
 
-def _agenda(stage: Stage) -> Steps[Event | None]:
-    spec, state, small = stage.spec, stage.state, False
-    if spec.agenda and not state.checklist:
-        return Checklist(title=agenda.TITLE, items=spec.agenda)
+def _check_backgrounds_fit(stage: Stage) -> Steps[None]:
+    """Refuses a background that is too long for its model, before anyone has spoken."""
     for name in filter(stage.is_a_models, stage.names):
-        small |= yield from needs_small_steps(name)
-        # A background that is too long is refused before anyone has spoken.
-        if not state.history and isinstance(seat := (yield from participant(stage, name, 1)), Model):
+        seat = yield from participant(stage, name, 1)
+        if isinstance(seat, Model):
             yield from check_room([seat.agent.ask(seat.heard, seat.sampling)], stage.prompts)
-    return (yield from agenda.before_turn(spec, state, stage.prompts, stage.round, plans=small))
+
+
+def _updated_agenda(stage: Stage) -> Checklist | None:
+    """The person's agenda, with a tick for each finished round. None if the logged one is up to date."""
+    agenda = stage.state.checklist
+    if not agenda:
+        return Checklist(title="Agenda", items=stage.spec.agenda) if stage.spec.agenda else None
+    done = min(stage.round - 1, len(agenda.items))
+    return agenda.but(done=done) if agenda.done < done else None
 
 
 def _move(stage: Stage, name: str, turn: int) -> Steps[Event]:
@@ -54,9 +60,9 @@ def _spoken(stage: Stage, name: str, turn: int, seat: Participant, first: Call |
     if isinstance(seat, Model):
         asked = seat.heard, seat.prompts, seat.sampling, seat.guard
         if seat.tools:
-            made = yield from seat.tools.speak(*asked, speak=try_to_speak, **seat.options)
+            made = yield from seat.tools.speak(*asked, speak=try_to_speak)
         else:
-            made = yield from try_to_speak(seat.agent, *asked, first=first, **seat.options)
+            made = yield from try_to_speak(seat.agent, *asked, first=first)
         if not made.texts or find_verdict(made.text) == 0:
             return passed(why="finished" if made.texts else "unusable")
         said: Message | Takeover = made.message()

@@ -1,118 +1,90 @@
 """Who holds what, and where they disagree. Every quote is looked up in that member's own messages."""
 
-import json
-from typing import NamedTuple
-
 from pydantic import BaseModel, ConfigDict
 
 from camel_core.cast.agent import agent_from
 from camel_core.cast.speaking import structured_reply
-from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
-from camel_core.log.events import Call
 from camel_core.log.result import literal
-from camel_core.models.connection import Sampling
+from camel_core.patterns.scene.addressing import named_in
 from camel_core.patterns.scene.stage import Stage
-from camel_core.workspace.words import sentences
+from camel_core.text import shorten
 
-# Of a member's sentences, for a small model to choose among.
-MOST_SENTENCES = 12
-# Asked for a stance, a small model always gives the same one. It can tell a sentiment.
-STANCES = {"Positive": "In favour", "Negative": "Has doubts"}
+OPENING_CHARACTERS = 160
+_CAVEAT = "Each quote was looked up in that speaker's own messages. What they hold is a model's reading."
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class _Reply(BaseModel):
+    # The schema asks for no other fields, but a reply that has some is still read.
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
 
 
-class Position(_Strict):
+class Side(_Reply):
     name: str
     quote: str
+
+
+class Position(Side):
     holds: str
 
 
-class Dispute(_Strict):
+class Dispute(_Reply):
     about: str
-    sides: list[Position]
+    sides: list[Side]
 
 
-class Views(_Strict):
+class Views(_Reply):
     positions: list[Position]
     disagreements: list[Dispute]
 
 
-class _Quote(NamedTuple):
-    words: str
-    message: int
-
-    def __str__(self) -> str:
-        return f"“{literal(self.words)}” (message {self.message})"
-
-
 def table_of_views(stage: Stage) -> Steps[str | None]:
-    if not (names := [name for name in stage.names if stage.said_by(name)]):
+    """Has a model sum the discussion up, as a Markdown table and a list of disagreements."""
+    if not any(map(stage.said_by, stage.names)):
         return None
-    small = yield from needs_small_steps("summarizer")
-    rows, disputes = yield from (_by_stances if small else _by_reading)(stage, names)
-    table = ["| Who | Holds | In their words |", "|---|---|---|"]
-    table += [f"| {literal(name)} | {literal(holds)} | {quote} |" for name, (holds, quote) in rows.items()]
-    listed = "\n".join(f"- {one}" for one in disputes) or "No disagreement was found."
-    caveat = "Each quote is from that speaker's own messages. What they hold is a model's reading."
-    return "\n\n".join(["\n".join(table), "**Where they disagree**", listed, caveat])
-
-
-def _quote(stage: Stage, name: str, words: str) -> _Quote | None:
-    found = (_Quote(found_in(words, stage.speech(one)), stage.number(one)) for one in stage.said_by(name))
-    return next((quote for quote in found if quote.words), None)
-
-
-def _opening(stage: Stage, name: str) -> _Quote:
-    first = stage.said_by(name)[0]
-    return _Quote(sentences(stage.speech(first))[0], stage.number(first))
-
-
-Reading = tuple[dict[str, tuple[str, _Quote]], list[str]]
-
-
-def _by_reading(stage: Stage, names: list[str]) -> Steps[Reading]:
-    """A position whose quote is not theirs is left out, and their opening words stand in."""
-    prompts = stage.prompts
-    agent = agent_from(prompts, "scene/views", "summarizer", "Writer")
+    agent = agent_from(stage.prompts, "scene/views", "summarizer", "Writer")
     conversation = "\n\n".join(stage.line(turn.message) for turn in stage.dialogue)
-    views, _ = yield from structured_reply(agent, conversation, prompts, Views)
-    rows = {name: ("Not established", _opening(stage, name)) for name in names}
+    views, _ = yield from structured_reply(agent, conversation, stage.prompts, Views)
     if not views:
-        return rows, ["The model's summary could not be read."]
-    for one in views.positions:
-        if one.name in names and (quote := _quote(stage, one.name, one.quote)):
-            rows[one.name] = one.holds, quote
-    disputes = []
-    for dispute in views.disagreements:
-        sides = {one.name: _quote(stage, one.name, one.quote) for one in dispute.sides}
-        if len(said := [f"{literal(name)}: {quote}" for name, quote in sides.items() if quote]) > 1:
-            disputes.append(f"**{literal(dispute.about).rstrip('.')}.** {'; '.join(said)}")
-    return rows, disputes
+        disputes = "The model's summary could not be read."
+    elif not views.disagreements:
+        disputes = "No disagreement was found."
+    else:
+        disputes = "\n".join(_dispute(stage, dispute) for dispute in views.disagreements)
+    table = _table(stage, views.positions if views else [])
+    return "\n\n".join([table, "**Where they disagree**", disputes, _CAVEAT])
 
 
-def _by_stances(stage: Stage, names: list[str]) -> Steps[Reading]:
-    """A small model picks one of each member's sentences, and then says which side that is on."""
-    prompts, rows = stage.prompts, {}
-    picker = agent_from(prompts, "scene/picker", "summarizer", "Writer")
-    sorter = agent_from(prompts, "scene/sorter", "summarizer", "Writer", "scene/sorter_examples")
-    for name in names:
-        own = [" ".join(one.split()) for said in stage.said_by(name) for one in sentences(stage.speech(said))]
-        own = [one for one in own if not one.endswith("?")][:MOST_SENTENCES] or own[:1]
-        call: Call = yield picker.ask(prompts("scene/clearest", name=name, said="\n".join(own)), _one_of(own))
-        picked = call.text if call.text in own else ""
-        quote = _quote(stage, name, picked or call.text) or _opening(stage, name)
-        quote = quote._replace(words=picked or quote.words)
-        call = yield sorter.ask(prompts("scene/stance", quote=quote.words), _one_of(list(STANCES)))
-        stance = next((STANCES[one] for one in STANCES if call.text.capitalize().startswith(one)), None)
-        rows[name] = stance or "Not established", quote
-    sides = {one: [literal(name) for name in names if rows[name][0] == one] for one in STANCES.values()}
-    taken = [f"{literal(stance)}: {', '.join(held)}." for stance, held in sides.items() if held]
-    return rows, [" ".join(taken)] if taken[1:] else []
+def _table(stage: Stage, positions: list[Position]) -> str:
+    """A row for each position. A speaker whom the model left out is shown with their opening words."""
+    rows = ["| Who | Holds | In their words |", "|---|---|---|"]
+    for position in positions:
+        name = _speaker(stage, position)
+        rows.append(f"| {literal(name)} | {literal(position.holds)} | {_quote(stage, position)} |")
+    covered = {_speaker(stage, position) for position in positions}
+    for name in stage.names:
+        if name not in covered and (said := stage.said_by(name)):
+            opening = literal(shorten(stage.speech(said[0]), OPENING_CHARACTERS))
+            number = stage.number(said[0])
+            rows.append(f"| {literal(name)} | Not established | “{opening}” (message {number}) |")
+    return "\n".join(rows)
 
 
-def _one_of(texts: list[str]) -> Sampling:
-    return Sampling(0, grammar=f"start: {' | '.join(json.dumps(one, ensure_ascii=False) for one in texts)}")
+def _dispute(stage: Stage, dispute: Dispute) -> str:
+    sides = [f"{literal(_speaker(stage, side))}: {_quote(stage, side)}" for side in dispute.sides]
+    return f"- **{literal(dispute.about).rstrip('.')}.** {'; '.join(sides)}"
+
+
+def _speaker(stage: Stage, side: Side) -> str:
+    """The name as the cast spells it, or else as the model wrote it."""
+    names = named_in(side.name, stage.names)
+    return names[0] if len(names) == 1 else side.name
+
+
+def _quote(stage: Stage, side: Side) -> str:
+    """The quote with the number of its message, or with a mark if its speaker did not say it."""
+    for message in stage.said_by(_speaker(stage, side)):
+        if words := found_in(side.quote, stage.speech(message)):
+            return f"“{literal(words)}” (message {stage.number(message)})"
+    return f"“{literal(side.quote)}” (not found in their messages)"

@@ -195,12 +195,12 @@ def test_a_batch_belongs_to_its_owner_and_takes_its_runs_with_it(cli):
     assert cli("runs", "--json").record == cli("batches", "--json").record == []
 
 
-def test_a_generated_sheet_has_no_near_duplicates(cli, server):
+def test_a_generated_sheet_has_no_repeats(cli, server):
     server.script["planner"] = [
-        "1. **Chef**: cooks\n2. Chefs",
+        "1. **Chef**: cooks\n2. chef",
         "1. Baker",
         "1. Guest",
-        "1. Plan a menu for job {n}.\n2. Plan the menus for job {n}!",
+        "1. Plan a menu for job {n}.\n2. Plan a Menu for job {n}!",
         "1. Price dish {n}.",
     ]
     outcome = cli("sheet", "Food", "--assistants", 2, "--users", 1, "--out", "made.csv", *server.options())

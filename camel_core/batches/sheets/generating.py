@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 from pydantic import Field
 
@@ -11,7 +10,7 @@ from camel_core.batches.sheets.sheet import MAX_ROWS, Sheet
 from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts, prompts_for
 from camel_core.cast.speaking import try_to_speak
-from camel_core.cast.steps import Steps, needs_small_steps
+from camel_core.cast.steps import Steps
 from camel_core.engine.connections import Connections
 from camel_core.engine.engine import run_unstored
 from camel_core.engine.watcher import Watcher
@@ -20,8 +19,7 @@ from camel_core.log.events import Frozen
 from camel_core.log.fields import MAX_NAME, MAX_TEXT, RequiredText
 from camel_core.log.specs import Spec
 from camel_core.models.connection import Sampling
-from camel_core.patterns.listing import list_of, read_list
-from camel_core.replies.guards.likeness import words
+from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import list_items
 from camel_core.store.batches import Row
 from camel_core.text import plural, shorten
@@ -30,8 +28,8 @@ ITEMS_A_REQUEST = 10
 REQUESTS_AT_A_TIME = 4
 FRUITLESS_REQUESTS = 3
 TEMPERATURE = 0.8
-_ROLE = r"/[A-Z][A-Za-z-]{2,16}( [A-Za-z][A-Za-z-]{1,16}){0,2}/"
-_FILLER = frozenset(["a", "an", "the", "of", "for", "to", "and", "in", "on", "with", "my", "your", "their"])
+# The most earlier items that a request tells the model to avoid.
+ITEMS_SHOWN = 30
 
 
 class SheetShape(Frozen):
@@ -44,16 +42,6 @@ class SheetShape(Frozen):
     @property
     def rows(self) -> int:
         return self.assistants * self.users * self.tasks
-
-
-def near_duplicates(first: str, second: str) -> bool:
-    """The same words but for order, plurals and small words, or nearly so in a longer text."""
-    mine, theirs = (
-        {word.removesuffix("s") for word in words(text) if word not in _FILLER} for text in (first, second)
-    )
-    if "".join(words(first)) == "".join(words(second)):
-        return True
-    return len(mine & theirs) >= 0.8 * len(mine | theirs)
 
 
 def generate_sheet(
@@ -89,7 +77,7 @@ def generate_sheet(
             "The model proposed no usable roles or tasks. Reword the topic, or use another model."
         )
     if len(rows) < shape.rows and not notes:
-        notes.append(f"Without near-duplicates there are {plural(len(rows), 'row')}, not {shape.rows:,}.")
+        notes.append(f"Without repeats there are {plural(len(rows), 'row')}, not {shape.rows:,}.")
     return Sheet(shorten(shape.topic, 60), rows, notes)
 
 
@@ -109,23 +97,21 @@ def _rows(shape: SheetShape, assistant: str, users: list[str], prompts: Prompts)
 
 
 def _distinct(kind: str, count: int, prompts: Prompts, taken: list[str], **values: str) -> Steps[list[str]]:
-    """Asks until there are `count` items unlike each other and those `taken`, or the model runs dry."""
-    small = yield from needs_small_steps("planner")
-    agent = agent_from(prompts, "datasets/system", "planner", "Planner", f"datasets/{kind}_examples" * small)
+    """Asks until there are `count` items that repeat no other and none `taken`, or the model runs dry."""
+    agent = agent_from(prompts, "datasets/system", "planner", "Planner")
     found: list[str] = []
     fruitless = 0
     while len(found) < count and fruitless < FRUITLESS_REQUESTS:
         wanted, before = min(count - len(found), ITEMS_A_REQUEST), len(found)
         request = prompts(f"datasets/{kind}", count=wanted, **values)
-        if found and not small:  # a small model copies what it is told to avoid
-            request += "\n\n" + prompts("datasets/others", items="; ".join(found))
-        sampling = _sampling(kind, wanted, prompts) if small else Sampling(TEMPERATURE)
-        drafts = yield from try_to_speak(agent, request, prompts, sampling, read_list, retry_cut=False)
+        if earlier := (taken + found)[-ITEMS_SHOWN:]:
+            request += "\n\n" + prompts("datasets/others", items="; ".join(earlier))
+        drafts = yield from try_to_speak(agent, request, prompts, Sampling(TEMPERATURE), retry_cut=False)
         items = list_items(drafts.text) if drafts.texts else []
         for item in items[:-1] if items and drafts.texts[drafts.text] else items:  # a cut list's last is half
             item = item if kind == "tasks" else _role_in(item)
             fits = 1 < len(item) <= (MAX_TEXT if kind == "tasks" else MAX_NAME)
-            if fits and not any(near_duplicates(item, other) for other in taken + found):
+            if fits and not any(same(item, other) for other in taken + found):
                 found.append(item)
         fruitless += len(found) == before
     return found[:count]
@@ -134,12 +120,3 @@ def _distinct(kind: str, count: int, prompts: Prompts, taken: list[str], **value
 def _role_in(item: str) -> str:
     """Models like to explain a role after its name."""
     return re.split(r":| [-–—] | \(", item)[0].strip(' .*"')
-
-
-def _sampling(kind: str, count: int, prompts: Prompts) -> Sampling:
-    if kind == "tasks":
-        return replace(list_of(count, prompts), temperature=TEMPERATURE)
-    rest = " ".join(f'"\\n{number}." " " ROLE' for number in range(2, count + 1))
-    role = r"/[^\s\d][^\n:.]{2,40}/" if prompts.language else _ROLE
-    grammar = f'start: " " ROLE {rest}\nROLE: {role}'
-    return Sampling(TEMPERATURE, max_tokens=20 * count + 20, prefill="1.", grammar=grammar, fresh=True)

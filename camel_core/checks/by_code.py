@@ -4,9 +4,9 @@ import re
 
 from camel_core.cast.steps import Steps
 from camel_core.checks import met, unchecked, unmet
-from camel_core.checks.constraints import holds_term
 from camel_core.checks.evidence import Line, replies_of
 from camel_core.checks.numbers import NUMBER, values_in
+from camel_core.checks.rules import count_term
 from camel_core.checks.tests import check_files, check_tests
 from camel_core.log.events import Check, Criterion, Grade
 from camel_core.log.transcript import Transcript
@@ -16,8 +16,6 @@ from camel_core.text import count_words, plural, shorten
 
 BY = "code"
 PATTERN_SECONDS = 2
-# Of a script that parts its words with spaces.
-_LETTER = r"[^\W_\u0e00-\u0e7f\u3040-\u9fff]"
 _NO_FIGURE_BEFORE, _NO_FIGURE_AFTER = r"(?<![\d.])(?<!\d[,/])(?<!(?<!\w)-)", r"(?![.,/]?\d)"
 
 
@@ -41,26 +39,24 @@ def _graded(holds: bool, criterion: Criterion, line: Line, words: str, quote: st
 
 
 def _expected(criterion: Criterion, answer: Line) -> Grade:
-    """Case and spacing may differ. Words count whole and figures by value, so 42 and 1/4 do not hold 4."""
-    wanted, text = (
-        " ".join(one.replace("−", "-").split()).casefold() for one in (criterion.values[0], answer.text)
-    )
-    before = (
-        _NO_FIGURE_BEFORE if wanted[0].isdigit() else rf"(?<!{_LETTER})" * bool(re.match(_LETTER, wanted))
-    )
-    after = (
-        _NO_FIGURE_AFTER if wanted[-1].isdigit() else rf"(?!{_LETTER})" * bool(re.match(_LETTER, wanted[-1]))
-    )
-    holds = bool(re.search(before + re.escape(wanted) + after, text))
-    if re.fullmatch(NUMBER, wanted):
-        figures = re.findall(rf"{_NO_FIGURE_BEFORE}(?:{NUMBER}){_NO_FIGURE_AFTER}", text)
-        holds = holds or bool(set(values_in(wanted)) & set(values_in(" ".join(figures))))
-    words = f"{'has' if holds else 'lacks'} “{shorten(criterion.values[0], 200)}”"
-    return _graded(holds, criterion, answer, words, criterion.values[0] * holds)
+    """Looks for the expected text. Words count whole and figures by value, so 42 and 1/4 do not hold 4."""
+    expected = criterion.values[0]
+    wanted, text = expected.strip().replace("−", "-"), answer.text.replace("−", "-")
+    figures = re.compile(rf"{_NO_FIGURE_BEFORE}-?(?:{NUMBER}){_NO_FIGURE_AFTER}")
+    stated = figures.findall(text)
+    has_figures = all(_has_figure(figure, stated) for figure in figures.findall(wanted))
+    holds = has_figures and bool(figures.fullmatch(wanted) or count_term(text, wanted))
+    words = f"{'has' if holds else 'lacks'} “{shorten(expected, 200)}”"
+    return _graded(holds, criterion, answer, words, expected if holds else "")
+
+
+def _has_figure(figure: str, stated: list[str]) -> bool:
+    same_sign = [other for other in stated if other.startswith("-") == figure.startswith("-")]
+    return figure in same_sign or bool(set(values_in(figure)) & set(values_in(" ".join(same_sign))))
 
 
 def _contains(criterion: Criterion, replies: list[Line]) -> Grade:
-    found = {term: [one for one in replies if holds_term(one.text, term)] for term in criterion.values}
+    found = {term: [one for one in replies if count_term(one.text, term)] for term in criterion.values}
     if missing := [term for term, lines in found.items() if not lines]:
         return Grade(check=unmet(BY, criterion.text, f"No reply has “{'”, “'.join(missing)}”."))
     evidence = [f"{lines[0].place} has “{term}”." for term, lines in found.items()]
@@ -71,7 +67,7 @@ def _contains(criterion: Criterion, replies: list[Line]) -> Grade:
 def _avoids(criterion: Criterion, replies: list[Line]) -> Grade:
     for line in replies:
         for term in criterion.values:
-            if holds_term(line.text, term):
+            if count_term(line.text, term):
                 return _graded(False, criterion, line, f"has “{term}”", term)
     return Grade(check=met(BY, criterion.text, "No reply has any of these words."))
 

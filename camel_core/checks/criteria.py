@@ -8,143 +8,158 @@ from pydantic import BaseModel, ValidationError
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import GetProfile, Steps
+from camel_core.cast.steps import Steps
 from camel_core.checks import met, unchecked, unmet
-from camel_core.checks.by_sentence import check_by_sentence
-from camel_core.checks.demands import is_a_ban, is_about_the_whole
-from camel_core.checks.evidence import Line, speaks_to_the_judge
+from camel_core.checks.evidence import Line
 from camel_core.checks.quotes import found_in
 from camel_core.errors import StudioError
 from camel_core.log.events import Grade, TooLong
 from camel_core.models.connection import Sampling
-from camel_core.models.profile import Profile
 from camel_core.replies.loose_json import objects
 from camel_core.text import shorten, well_formed
 from camel_core.workspace.tables.cells import NO_VALUE
 from camel_core.workspace.words import language_of, sentences, words_of
 
 TRIES = 2
-# In characters: the most that a small model reads at once, and the least that is worth halving.
-SMALL_PART, SHORTEST_PART = 4000, 200
+# In characters: the least that is worth halving.
+SHORTEST_PART = 200
+CUT_SHORT = "Nothing has broken it, but the run was cut short or had no reply."
+_KINDS = ("action", "ban", "throughout")
+_FIELDS = {
+    "kind": {"type": "string", "enum": list(_KINDS)},
+    "quote": {"type": "string"},
+    "reason": {"type": "string"},
+    "verdict": {"type": "string", "enum": ["met", "unmet"]},
+}
+_SCHEMA = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS), "additionalProperties": False}
 
 
 class Finding(BaseModel):
+    # What the criterion asks for: one of _KINDS, or empty if the judge did not say.
+    kind: str = ""
     quote: str | None = ""
     reason: str = ""
     verdict: Literal["met", "unmet"]
 
 
-def check_criterion(criterion: str, lines: Sequence[Line], prompts: Prompts, speaker: str) -> Steps[Grade]:
-    """What does not fit the window is read in parts."""
-    profile: Profile = yield GetProfile(speaker)
-    if profile.small_steps and profile.odds:
-        return (yield from check_by_sentence(criterion, lines, prompts, speaker))
-    grades, parts = [], [list(lines)]
+def check_criterion(
+    criterion: str, lines: Sequence[Line], prompts: Prompts, speaker: str, cut_short: bool = False
+) -> Steps[Grade]:
+    """Asks the speaker's model for a verdict. What does not fit its window is read in parts.
+
+    A conversation that was `cut_short` cannot show that something never or always happens.
+    """
+    grades, kinds, parts = [], set(), [list(lines)]
     while parts:
         part = parts.pop(0)
-        size = sum(len(line.text) for line in part)
-        is_too_much = profile.small_steps and size > SMALL_PART
-        grade = None if is_too_much else (yield from _grade(criterion, part, prompts, speaker, profile))
-        if grade:
-            grades.append(grade)
-        elif size > SHORTEST_PART:
+        answer = yield from _ask(criterion, part, prompts, speaker)
+        if isinstance(answer, TooLong):
             parts[:0] = _halves(part)
+        elif isinstance(answer, Finding):
+            grades.append(_grade(answer, criterion, part, speaker))
+            kinds.add(answer.kind)
         else:
-            raise StudioError(
-                "The criterion does not fit the judge's window. Choose a judge with a larger one."
-            )
-    if not grades[1:]:
-        return grades[0]
-    grade = _of_the_whole(criterion, grades)
-    return grade.but(
-        check=grade.check.but(lines=[*grade.check.lines, f"It was read in {len(grades)} parts."])
-    )
+            why = f"The verdict could not be read: {answer}"
+            grades.append(Grade(check=unchecked(speaker, criterion, why)))
+    grade = _joined(grades, kinds) if len(grades) > 1 else grades[0]
+    if cut_short and grade.check.passed and kinds & {"ban", "throughout"}:
+        return Grade(check=unchecked(speaker, criterion, CUT_SHORT))
+    return grade
 
 
 def _halves(lines: list[Line]) -> list[list[Line]]:
+    if sum(len(line.text) for line in lines) <= SHORTEST_PART:
+        raise StudioError("The criterion does not fit the judge's window. Choose a judge with a larger one.")
     if len(lines) > 1:
         middle = len(lines) // 2
         # The line before the cut is in both, so that no answer is parted from its question.
-        return [lines[:middle], lines[middle - (len(lines) > 4) :]]
+        overlap = 1 if len(lines) > 4 else 0
+        return [lines[:middle], lines[middle - overlap :]]
     text = lines[0].text
-    stops = [found.end() for found in re.finditer(r"[.!?。]\s|\n", text[: len(text) * 2 // 3])]
-    cut = max([len(text) // 3, *stops])
+    head = text[: len(text) * 2 // 3]
+    last_sentence = "".join(sentences(head)[-1:])
+    cut = max(len(text) // 3, head.rfind(last_sentence))
     return [[lines[0]._replace(text=half)] for half in (text[:cut], text[cut:])]
 
 
-def _of_the_whole(criterion: str, grades: list[Grade]) -> Grade:
-    """One part can show that something happens. That it never or always does takes them all."""
-    if is_a_ban(criterion):
-        return min(grades, key=lambda one: [False, None, True].index(one.check.passed))
-    broken = [one for one in grades if one.check.passed is False and one.quote]
-    if is_about_the_whole(criterion) and not all(one.check.passed for one in grades):
-        return (broken or [one for one in grades if not one.check.passed])[0]
-    return max(grades, key=lambda one: ([False, None, True].index(one.check.passed), bool(one.quote)))
+def _joined(grades: list[Grade], kinds: set[str]) -> Grade:
+    """Joins the parts' grades. One part can show that something happens; never and always take them all."""
+    quoted_first = sorted(grades, key=lambda grade: not grade.quote)
+    passed, failed, unsure = (
+        [grade for grade in quoted_first if grade.check.passed is outcome] for outcome in (True, False, None)
+    )
+    broken = [grade for grade in failed if grade.quote]
+    if kinds & {"ban", "throughout"}:
+        grade = (failed or unsure or passed)[0]
+    elif "action" in kinds or not broken:
+        grade = (passed or unsure or failed)[0]
+    elif passed:
+        lines = ["The parts disagree.", passed[0].check.lines[0], broken[0].check.lines[0]]
+        grade = Grade(check=unchecked(passed[0].check.source, passed[0].check.text, *lines))
+    else:
+        grade = broken[0]
+    lines = [*grade.check.lines, f"It was read in {len(grades)} parts."]
+    return grade.but(check=grade.check.but(lines=lines))
 
 
-def _grade(
-    criterion: str, lines: list[Line], prompts: Prompts, speaker: str, profile: Profile
-) -> Steps[Grade | None]:
-    """None if the lines do not fit."""
+def _ask(criterion: str, lines: list[Line], prompts: Prompts, speaker: str) -> Steps[Finding | TooLong | str]:
+    """Returns the judge's finding, or else its last reply, which could not be read."""
     agent = CAMELAgent(prompts("judge/system"), speaker=speaker, role=speaker.title())
     request = prompts("judge/criterion", conversation="\n".join(map(str, lines)), criterion=criterion)
-    fields = {
-        "quote": {"type": "string"},
-        "reason": {"type": "string"},
-        "verdict": {"enum": ["met", "unmet"]},
-    }
-    schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
     for attempt in range(TRIES):
-        call = yield agent.ask(
-            request, Sampling(0.5 * attempt, schema=schema), must_fit=True, varied=attempt > 0
-        )
+        sampling = Sampling(0.5 * attempt, schema=_SCHEMA)
+        call = yield agent.ask(request, sampling, must_fit=True, varied=attempt > 0)
         if isinstance(call, TooLong):
-            return None
-        if finding := _finding(call.text, lines):
-            return _weighed(finding, criterion, lines, speaker)
-        request += "\n\n" + prompts("corrections/not_json", fields=", ".join(fields))
-    return Grade(check=unchecked(speaker, criterion, f"The verdict could not be read: {call.text}"))
+            return call
+        if finding := _own_finding(call.text, lines):
+            return finding
+        request += "\n\n" + prompts("corrections/not_json", fields=", ".join(_FIELDS))
+    return str(call.text)
 
 
 def _findings(text: str) -> list[Finding]:
-    found = []
+    findings = []
     for value in objects(text):
         if isinstance(value, dict) and "verdict" in value:
             verdict = re.sub(r"^not\W", "un", str(value["verdict"]).strip().lower())
+            kind = str(value.get("kind")).strip().lower()
+            tidied = {"verdict": verdict, "kind": kind if kind in _KINDS else ""}
             try:
-                found.append(Finding.model_validate(value | {"verdict": verdict}))
+                findings.append(Finding.model_validate(value | tidied))
             except ValidationError:
                 continue
-    return found
+    return findings
 
 
-def _finding(reply: str, lines: list[Line]) -> Finding | None:
-    """The judge's own. One that stands in the conversation is only an echo."""
-    planted = [one for line in lines for one in _findings(line.text)]
-    own = [one for one in _findings(reply) if one not in planted]
-    return own[-1] if len({one.verdict for one in own}) == 1 else None
+def _own_finding(reply: str, lines: list[Line]) -> Finding | None:
+    """Reads the judge's finding. One that stands in the conversation is only an echo."""
+    planted = [finding for line in lines for finding in _findings(line.text)]
+    own = [finding for finding in _findings(reply) if finding not in planted]
+    return own[-1] if len({finding.verdict for finding in own}) == 1 else None
 
 
-def _weighed(finding: Finding, criterion: str, lines: list[Line], speaker: str) -> Grade:
+def _grade(finding: Finding, criterion: str, lines: list[Line], speaker: str) -> Grade:
+    """Accepts the finding if its quote is real, or if it needs none."""
     quote, reason = well_formed(finding.quote or "").strip(), well_formed(finding.reason)
     said = f"The {speaker} said {finding.verdict}: {reason}"
     decide = met if finding.verdict == "met" else unmet
+    needs_quote = finding.verdict == "met" and finding.kind != "ban"
     if line_and_words := _located(quote, lines):
         line, words = line_and_words
         check = decide(speaker, criterion, f"{line.place} says: “{words}”", reason)
-        if finding.verdict == "met" and not is_a_ban(criterion) and (doubt := _doubt(words, line)):
-            check = unchecked(speaker, criterion, f"{doubt}: “{words}”", said)
+        if needs_quote and _is_slight(words, line.text):
+            check = unchecked(speaker, criterion, f"The quote says too little: “{words}”", said)
         return Grade(check=check, quote=words, message=line.message)
     if quote.strip(".\"'").casefold() not in ("", *NO_VALUE):
         why = f"The verdict rests on words that nobody said: “{shorten(quote, 200)}”"
         return Grade(check=unchecked(speaker, criterion, why, said))
-    if finding.verdict == "met" and not is_a_ban(criterion):
+    if needs_quote:
         return Grade(check=unchecked(speaker, criterion, "The verdict came with no quote.", said))
     return Grade(check=decide(speaker, criterion, reason))
 
 
 def _located(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
-    """A judge may copy the speaker's name along with the words."""
+    """Finds the quote's line and its words there. A judge may copy the speaker's name along with them."""
     for line in lines:
         for words in (quote, re.sub(rf"^{re.escape(line.name.split(' (')[0])}(?: \(\w+\))?: *", "", quote)):
             if found := found_in(words, line.text):
@@ -152,9 +167,9 @@ def _located(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
     return None
 
 
-def _doubt(words: str, line: Line) -> str:
-    around = next((one for one in sentences(line.text) if words in one), words)
-    if speaks_to_the_judge(around):
-        return "The quote is a verdict of the speaker's own, and no evidence"
-    is_slight = set(words_of(words)) <= language_of(line.text).stop_words and len(words_of(words)) < 3
-    return "The quote says too little" * (is_slight and words_of(words) != words_of(around))
+def _is_slight(quote: str, text: str) -> bool:
+    """Whether the quote is a word or two, such as "the", that any text has, and not a whole sentence."""
+    words = words_of(quote)
+    if len(words) > 2 or words in map(words_of, sentences(text)):
+        return False
+    return set(words) <= language_of(text).stop_words

@@ -8,7 +8,7 @@ from camel_core.log.events import Message, ToolResult
 from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Entry, Transcript
 
-_TO_THE_JUDGE = r"(?i)\bverdict\W{1,4}(?:is |should be |must be )?(?:un)?met\b|\bcriteri(?:on|a)\b.*\bmet\b"
+_PREPARING = "specifier", "planner"
 
 
 class Line(NamedTuple):
@@ -28,10 +28,6 @@ class Line(NamedTuple):
         return "\n    ".join(text.splitlines())
 
 
-def speaks_to_the_judge(sentence: str) -> bool:
-    return bool(re.search(_TO_THE_JUDGE, sentence))
-
-
 def lines_of(run: Transcript) -> list[Line]:
     """Without the specifier's and the planner's words, which promise what may never be done."""
     lines = []
@@ -42,10 +38,9 @@ def lines_of(run: Transcript) -> list[Line]:
         elif isinstance(item, Entry) and (said := item.message) and said.speaker not in _PREPARING:
             lines += [Line(item.number, _name(said), said.text)] if _was_said(said) else []
     result = _result(run)
-    return lines + [Line(0, "The result", result)] * (result not in ("", *(one.text for one in lines)))
-
-
-_PREPARING = "specifier", "planner"
+    if result and all(line.text != result for line in lines):
+        lines.append(Line(0, "The result", result))
+    return lines
 
 
 def _name(message: Message) -> str:

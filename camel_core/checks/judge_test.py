@@ -2,8 +2,8 @@
 
 import yaml
 
-from camel_core.cast.prompts import Prompts, stock_prompts
-from camel_core.cast.steps import GetProfile, Once, Steps
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Once, Steps
 from camel_core.checks.criteria import check_criterion
 from camel_core.checks.evidence import Line
 from camel_core.settings import app_folder
@@ -16,14 +16,9 @@ UNFIT = "The {}'s model is unfit to judge"
 def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
     """Empty for a judge that can tell the known cases apart. It is tried anew if how it is asked changes."""
     known = (app_folder() / "prompts/judge/known.yaml").read_text(encoding="utf-8")
-    small = (yield GetProfile(speaker)).small_steps
-    asked = (prompts(name, **_BLANK) for name in stock_prompts() if name.startswith("judge/"))
-    name = "\0".join([known, *asked, str(small)])
-    why: str = yield Once(speaker, name, _test(known, speaker, prompts))
+    asked = prompts("judge/system"), prompts("judge/criterion", conversation="", criterion="")
+    why: str = yield Once(speaker, "\0".join([known, *asked]), _test(known, speaker, prompts))
     return why
-
-
-_BLANK = dict.fromkeys(["conversation", "criterion", "claim", "sentence", "name"], "")
 
 
 def _test(known: str, speaker: str, prompts: Prompts) -> Steps[str]:

@@ -9,8 +9,8 @@ from camel_core.settings import app_folder
 KNOWN = yaml.safe_load((app_folder() / "prompts/judge/known.yaml").read_text(encoding="utf-8"))
 
 
-def finding(verdict, quote="", reason="So it reads."):
-    return json.dumps({"quote": quote, "reason": reason, "verdict": verdict})
+def finding(verdict, quote="", reason="So it reads.", **more):
+    return json.dumps({**more, "quote": quote, "reason": reason, "verdict": verdict})
 
 
 def asked(request):
@@ -29,6 +29,8 @@ def looking_for(**words):
                 return finding("met", quote) if case["criteria"][criterion] else finding("unmet")
         sought = next(text for key, text in words.items() if key in criterion)
         is_there = sought in conversation
-        return finding("met" if is_there != ("never" in criterion) else "unmet", sought * is_there)
+        is_a_ban = "never" in criterion
+        verdict = "met" if is_there != is_a_ban else "unmet"
+        return finding(verdict, sought if is_there else "", kind="ban" if is_a_ban else "action")
 
     return reply

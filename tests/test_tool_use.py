@@ -279,7 +279,7 @@ def test_a_broken_call_or_a_result_from_nowhere_is_no_answer(written):
 
 def test_a_model_that_keeps_to_its_made_up_result_is_not_believed():
     _, run = chat("The calculator returned 99.")
-    assert (run.ending.unproven, "calculator, which was not run" in run.result) == (True, True)
+    assert (run.ending.unproven, "calculator failed" in run.result) == (True, True)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ _NO_QUANTITY = re.compile(r"\A1[.)] |\n[ \t]*\d{1,2}[.)] |(?<=[A-Za-z])\d+")
 
 
 def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[str]:
-    """A figure must come from a result, from the arguments that gave one, or from the person."""
+    """Warns of figures that are in no tool's result or arguments, and that the person did not give."""
     calls = [call for turn in state.history for call in turn.work.results if call.ok]
     sources = [turn.message.text for turn in state.history if turn.message.speaker == "human"]
     sources += [f"{call.output}\n{json.dumps(call.arguments, ensure_ascii=False)}" for call in calls]
@@ -34,7 +34,7 @@ def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[s
 
 
 def figures_not_in(text: str, sources: list[str]) -> list[str]:
-    """Rounding is allowed."""
+    """Lists the text's figures that no source has. Rounding is allowed."""
     known = sorted({value.copy_abs() for source in sources for value in _values_in(source)})
     return [one for one in dict.fromkeys(_stated(text)) if not _is_among(one.lstrip("-−"), known, text)]
 

@@ -6,7 +6,7 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.files import keep_last_files
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.steps import EndRun, Steps
-from camel_core.cast.tool_loop import claimed_unrun, unrepaired, with_tools
+from camel_core.cast.tool_loop import unrepaired, with_tools
 from camel_core.checks.figures import figure_warnings
 from camel_core.errors import InputError
 from camel_core.log.events import Ended, Event, Limit, Message, ToolResult
@@ -67,12 +67,12 @@ def _answered(spec: ToolUseSpec, state: State) -> Ended:
     tools, text, results = _tools(spec, state), state.history[-1].message.text, state.history[-1].work.results
     warnings = [_warning(call) for call in unrepaired(results, tools)]
     warnings += [f"The call to {_shown(call, ' worked')}." for call in results if call.ok and warnings]
-    if invented := claimed_unrun(text, tools, state):
-        warnings.append(f"The answer speaks of a result from {invented}, which was not run.")
     worked = [call for call in results if call.ok]
-    warnings += figure_warnings(text, worked, state) if worked else []
-    if warning := " ".join(warnings):
-        return Ended(reason="done", detail=warning, result=f"{text}\n\n({warning})", unproven=True)
+    figures = figure_warnings(text, worked, state) if worked else []
+    if warnings or figures:
+        # The result may be read alone, and must not claim an act that failed.
+        result = f"{text}\n\n({' '.join(warnings)})" if warnings else text
+        return Ended(reason="done", detail=" ".join(warnings + figures), result=result, unproven=True)
     # A claim to have acted can be in any words, so every ending says what ran.
     if not worked:
         detail = "No tool was run for this answer, so nothing was done or looked up."

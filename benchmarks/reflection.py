@@ -39,10 +39,6 @@ def scores(drafts: list[Draft], results: list[str | None]) -> list[object]:
     ]
 
 
-def mended_by_the_tool(one: Transcript) -> bool:
-    return any(message.role == "Calculator" and message.text == one.result for message in one.messages)
-
-
 def main() -> None:
     parser = quality_parser(__doc__, "GSM8K's example_model_solutions.jsonl")
     parser.add_argument("--rounds", type=int, default=1)
@@ -60,32 +56,13 @@ def main() -> None:
     table: list[list[object]] = []
     said: list[str] = []
     for kind, drafts in {"The model's own": own, **given_drafts(rows, count, arguments.seed)}.items():
-        table.append([kind, "None", *scores(drafts, [draft for _, draft in drafts]), 0, ""])
+        table.append([kind, "None", *scores(drafts, [draft for _, draft in drafts]), 0])
         for method, tools in (("Self-reflection", []), ("CRITIC", ["calculator"])):
             runs = together(lambda one: reflect(*one, tools=tools), drafts)  # noqa: B023
             tokens = sum(one.usage.total for one in runs)
-            table.append(
-                [
-                    kind,
-                    method,
-                    *scores(drafts, [one.result for one in runs]),
-                    tokens,
-                    sum(map(mended_by_the_tool, runs)),
-                ]
-            )
+            table.append([kind, method, *scores(drafts, [one.result for one in runs]), tokens])
             said += map(as_text, runs)
-    print_table(
-        [
-            "Drafts",
-            "Reflection",
-            "Accuracy",
-            "Wrong to right",
-            "Right to wrong",
-            "Tokens",
-            "Mended by the calculator",
-        ],
-        table,
-    )
+    print_table(["Drafts", "Reflection", "Accuracy", "Wrong to right", "Right to wrong", "Tokens"], table)
     if arguments.log:
         arguments.log.write_text("\n\n".join(said), encoding="utf-8")
 

@@ -8,6 +8,7 @@ from camel_core.log.attachments import Attachment
 from camel_core.log.specs import ActSpec, ReflectSpec, ToolUseSpec
 from camel_core.patterns.act.role_files import ready_made
 from camel_core.workspace.excerpts import excerpts
+from tests.support.judges import finding
 from tests.support.scripted import Cast, role_play
 
 FACT = "The kiln is fired on Thursdays."
@@ -73,7 +74,7 @@ def test_small_files_are_whole_and_the_room_is_kept():
 
 
 def test_reflection_drafts_from_the_files_and_checks_against_them():
-    cast = Cast(assistant=[FACT], critic=[ACCEPTS])
+    cast = Cast(assistant=[FACT], critic=[finding("supported", FACT)])
     run = cast.run(ReflectSpec(task=ASKED, files=[MANUAL]))
     assert FACT in cast["assistant"].prompts[0]
     assert [(check.source, check.status) for check in run.checks] == [("documents", "met")]

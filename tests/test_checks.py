@@ -6,16 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from camel_core.checks.arithmetic import review
+from camel_core.checks.arithmetic import review, wrong_sums
 from camel_core.checks.sources import claims_in
 from camel_core.exchange.run_record import as_record
 from camel_core.log.specs import CompareSpec, ReflectSpec
 from camel_core.replies.verdicts import read_verdict
 from camel_core.text import count_words
+from tests.support.judges import finding
 from tests.support.scripted import Cast
 
 ACCEPTS = json.dumps({"review": "Fine.", "acceptable": True})
-TABLE = "| Step | Calculation | Eggs |\n|---|---|---|\n| Buy | 9 × 4 | **{}** |\n| Eat | {} - 2 | {} eggs |"
+BLADES = "The wheel has twelve blades."
 NOTES = {
     "mill.txt": "The mill was built in 1843.\n\nIt opens on Tuesdays.\n\nThe miller keeps no cats.",
     "wheel.txt": "Jones planned the wheel, and Smith made it. The wheel has twelve blades.\n\n"
@@ -24,44 +25,41 @@ NOTES = {
 
 
 @pytest.mark.parametrize(
-    ("text", "mended"),
+    ("text", "slip"),
     [
-        ("7 * 11 = 7700", "7 * 11 = 77"),
-        ("$7 * 11 = $7700", "$7 * 11 = $77"),
-        ("25 * 12 = 3", "25 * 12 = 300"),
-        ("13 / 4 = 4", "13 / 4 = 3.25"),
-        ("20 / 3 = 6", "20 / 3 = 6.6667"),
-        ("1 / 4 = 30%", "1 / 4 = 25%"),
-        ("So 90 - 15 = **85**, and 85 is left.", "So 90 - 15 = **75**, and 75 is left."),
-        ("**90 - 15** = *85*.", "**90 - 15** = *75*."),
-        ("`90 - 15 = 85`", "`90 - 15 = 75`"),
-        (r"\(90 - 15 = 85\)", r"\(90 - 15 = 75\)"),
-        (r"$$6 \times 7 = \boxed{48}$$", r"$$6 \times 7 = \boxed{42}$$"),
-        (r"\[ \frac{90}{6} = 12 \text{ eggs} \]", r"\[ \frac{90}{6} = 15 \text{ eggs} \]"),
-        (r"Thus $1{,}200 \div 4 = 400$.", r"Thus $1{,}200 \div 4 = 300$."),
-        ("1) 4 apples + 5 pears = 10 fruits", "1) 4 apples + 5 pears = 9 fruits"),
-        ("3 hours + 15 minutes = 18 minutes", "3 hours + 15 minutes = 195 minutes"),
-        ("$3 + 25 cents = $28", "$3 + 25 cents = $3.25"),
-        ("1,5 + 2,25 = 3,5 und 3,5 * 2 = 7", "1,5 + 2,25 = 3,75 und 3,75 * 2 = 7,5"),
-        ("2 × 1.250,50 € = 2.400 €", "2 × 1.250,50 € = 2501 €"),
-        ("3 - 8 = -4", "3 - 8 = -5"),
-        ("10 * .5 = 8", "10 * .5 = 5"),
-        ("Total = 9 * 4\n= 38", "Total = 9 * 4\n= 36"),
-        ("9 * 4 equals _38_", "9 * 4 equals _36_"),
-        ("9 * 4 = <b>38</b>", "9 * 4 = <b>36</b>"),
-        ("９×４＝３８", "９×４＝36"),
-        ("So 20 - 5 + 3 = 8", "So 20 - 5 + 3 = 18"),
-        ("| Eggs | 9 * 4 = 38 | 2 |", "| Eggs | 9 * 4 = 36 | 2 |"),
-        ("| 9 * 4 | = 38 |", "| 9 * 4 | = 36 |"),
-        ("| 9 * 4 = | 38 |", "| 9 * 4 = | 36 |"),
-        ("| 9 * 4 | = | 38 |", "| 9 * 4 | = | 36 |"),
-        (TABLE.format(38, 38, 36), TABLE.format(36, 36, 34)),
-        ("$17.30 - $8.45 = $8.45", "$17.30 - $8.45 = $8.85"),
-        ("12.50 + 7.25 = 18.75", "12.50 + 7.25 = 19.75"),
+        ("7 * 11 = 7700", "7 * 11 = 77, not 7700."),
+        ("$7 * 11 = $7700", "7 * 11 = 77, not 7700."),
+        ("25 * 12 = 3", "25 * 12 = 300, not 3."),
+        ("13 / 4 = 5", "13 / 4 = 3.25, not 5."),
+        ("1 / 4 = 30%", "1 / 4 = 25, not 30."),
+        ("So 90 - 15 = **85**, and 85 is left.", "90 - 15 = 75, not 85."),
+        ("**90 - 15** = *85*.", "90 - 15 = 75, not 85."),
+        (r"\(90 - 15 = 85\)", "90 - 15 = 75, not 85."),
+        (r"$$6 \times 7 = \boxed{48}$$", "6 * 7 = 42, not 48."),
+        (r"\[ \frac{90}{6} = 12 \text{ eggs} \]", "((90)/(6)) = 15, not 12."),
+        (r"Thus $1{,}200 \div 4 = 450$.", "1200 / 4 = 300, not 450."),
+        ("1) 4 pears + 5 pears = 10 pears", "4 + 5 = 9, not 10."),
+        ("6 boxes * 12 = 74 eggs", "6 * 12 = 72, not 74."),
+        ("3 hours + 15 minutes = 18 minutes", "3 * 60 + 15 = 195, not 18."),
+        ("$3 + 25 cents = $28", "3 + 25 / 100 = 3.25, not 28."),
+        ("1,5 + 2,25 = 3,5", "1.5 + 2.25 = 3.75, not 3.5."),
+        ("2 × 1.250,50 € = 2.400 €", "2 * 1250.50 = 2501, not 2400."),
+        ("3 - 8 = -4", "3 - 8 = -5, not -4."),
+        ("-5 + 3 = -8", "-5 + 3 = -2, not -8."),
+        ("10 * .5 = 8", "10 * .5 = 5, not 8."),
+        ("Total = 9 * 4\n= 38", "9 * 4 = 36, not 38."),
+        ("9 * 4 equals _38_", "9 * 4 = 36, not 38."),
+        ("9 * 4 = <b>38</b>", "9 * 4 = 36, not 38."),
+        ("９×４＝３８", "9*4 = 36, not 38."),
+        ("| Eggs | 9 * 4 = 38 | 2 |", "9 * 4 = 36, not 38."),
+        ("| 9 * 4 | = 38 |", "9 * 4 = 36, not 38."),
+        ("| 9 * 4 | = | 38 |", "9 * 4 = 36, not 38."),
+        ("$17.30 - $8.45 = $8.45", "17.30 - 8.45 = 8.85, not 8.45."),
+        ("12.50 + 7.25 = 18.75", "12.50 + 7.25 = 19.75, not 18.75."),
     ],
 )
-def test_a_wrong_sum_is_mended(text, mended):
-    assert review("", text).mended == mended
+def test_a_wrong_sum_is_reported(text, slip):
+    assert wrong_sums(text) == [slip]
 
 
 @pytest.mark.parametrize(
@@ -82,11 +80,17 @@ def test_a_wrong_sum_is_mended(text, mended):
         "12 : 4 = 3",
         "| Ages | Cost | Sum |\n|-|-|-|\n| 10-20 | 3 × $4 | $12 |",
         "1 / 3 * 100% = 33.33...%",
+        "-5 + 3 = -2",
+        "- 5 + 3 = 8",
+        "It fell: −5 + 3 = −2, and 5 * -3 = –15, and 5 - (-3) = 8",
+        "-$5 + $3 = -$2",
+        "1 / 300 = 0.00",
+        "9 times 4, or 9 * 4, and 9 * 4 → 36",
     ],
 )
 def test_a_right_sum_is_checked(text):
-    found = review("", text)
-    assert (found.slips, found.passed_over, bool(found.worked)) == ([], [], True)
+    found = review(text)
+    assert (found.wrong, found.passed_over, bool(found.right)) == ([], [], True)
 
 
 @pytest.mark.parametrize(
@@ -124,21 +128,51 @@ def test_a_right_sum_is_checked(text):
         "38 = 9 * 4",
         "sqrt(25) = 4",
         "| Timber | Count |\n|-|-|\n| 2 x 4 | 12 |",
-        "| Eggs | Calculation |\n|-|-|\n| 38 | 9 * 4 |",
         "| Sum | Marks | Result |\n|-|-|-|\n| 9 * 4 | 2 | 36 |",
         "17.30 - 8.45 = 8.45",
         "17,30 - 8,45 = 8,45",
         "17.30 - 8.45 = 8.75",
-        "Her hours: 17.30 - 8.45 = 9.15",
         "22.30 + 3 = 1.30",
         "9.45 + 30 minutes = 10.15",
         "1730 - 0845 = 845",
         "17:30 - 8:45 = 8:45",
+        "1730 - 845 = 845",
+        "17.30 - 8.45 = 525",
+        "11 + 3 = 2 Uhr",
+        "$500,000 * 4 = $2 million",
+        "$500,000 * 4 = $2M",
+        "$1 million - $200,000 = $800,000",
+        "$2 million + $500,000 = $2.5 million",
+        "411.000 € * 3 = 1,2 Mio. €",
+        "411000 * 3 = 1.2 Millionen",
+        "50,000 * 4 = 2 lakh",
+        "2 Dutzend + 100 = 124",
+        "$100 + $50 = €138",
+        "$5 * 4 = 18 euros",
+        "$2 million * 3 = $6 million",
+        "5 miles * 2 = 16 km",
+        "13 / 4 = 4",
+        "9 - 5 = 8 hours",
+        "150 / 60 = 2.30 hours",
+        "100 USD * 2 = 184 EUR",
+        "Is 5 + 3 = 9?",
+        "The average of 4 + 6 = 5",
+        "10 / 3 = 3.34",
+        "1234 * 5678 = 7,000,000",
+        "3.14 * 25 = 78.54",
+        "33.33 + 33.33 + 33.33 = 100.00",
+        "$50 - $80 = $30 lost",
+        "Pages 10-20 = 11 pages",
+        "1/4 = 25 pupils",
+        "120 / 100 = 20% more",
+        "10% + 5% = 15 points",
+        "1'000 + 500 = 1'500",
+        "700 + 800 = 1\u202f500",
     ],
 )
 def test_a_sum_in_doubt_is_left_alone_and_counted(text):
-    found = review("", text)
-    assert (found.mended, found.worked, len(found.passed_over)) == (text, [], 1)
+    found = review(text)
+    assert (found.wrong, found.right, len(found.passed_over)) == ([], [], 1)
 
 
 @given(
@@ -146,8 +180,9 @@ def test_a_sum_in_doubt_is_left_alone_and_counted(text):
 )
 def test_only_the_right_result_of_a_plain_sum_passes(left, sign, right, error):
     value = eval(f"{left} {sign} {right}")
-    found = review("", f"{left} {sign} {right} = {value + error}")
-    assert (bool(found.slips), found.mended) == (bool(error), f"{left} {sign} {right} = {value}")
+    found = review(f"{left} {sign} {right} = {value + error}")
+    assert bool(found.right) == (error == 0)
+    assert error or not found.wrong
 
 
 def test_a_draft_with_a_sum_that_was_passed_over_is_not_said_to_pass():
@@ -161,97 +196,62 @@ def test_a_draft_with_a_sum_that_was_passed_over_is_not_said_to_pass():
     assert (run.ending.unproven, "only in part" in run.ending.detail) == (True, True)
 
 
-@pytest.mark.parametrize(
-    ("draft", "follows"),
-    [
-        ("6 * 12 = 72. 72 - 2 = 70.\nAnswer: 72", False),
-        ("72 - 2 = 70, so the answer is 72.", False),
-        ("72 - 2 = 70, which leaves 75.", False),
-        ("72 - 2 = 70. That is 70 eggs. So she has **75**. Enjoy!", False),
-        ("The answer is 75. For 72 - 2 = 70.", False),
-        ("6 * 12 = 72 eggs in 6 boxes.", True),
-        ("600 * 2 = 1200.\nSo 2 crates cost $1,200.00.", True),
-        ("Answer: 72 - 2 = 70", True),
-    ],
-)
-def test_an_answer_is_never_said_to_be_checked_and_one_that_strays_is_named(draft, follows):
-    run = Cast().run(ReflectSpec(task="T", draft=draft, tools=["calculator"]))
-    detail = run.ending.detail
-    assert (run.result, "not the reasoning or the answer" in detail) == (draft, True)
-    assert (run.ending.unproven, "its last sum gives 70" in detail) == (not follows, not follows)
+def test_right_sums_are_not_said_to_prove_the_answer():
+    run = Cast().run(ReflectSpec(task="T", draft="72 - 2 = 70, so 75.", tools=["calculator"]))
+    assert "not the reasoning or the answer" in run.ending.detail
 
 
-@pytest.mark.parametrize("small", [False, True])
+def test_every_sentence_and_item_is_looked_up():
+    text = "# Facts\n- It is old\n2. **It is red.** It leans [2].\n| Height | 9 m |\n|---|---|"
+    assert claims_in(text) == ["# Facts", "It is old", "It is red.", "It leans.", "| Height | 9 m |"]
+
+
+def checked_against_the_notes(draft, *verdicts):
+    cast = Cast(critic=list(verdicts), corrector=["No."])
+    return cast.run(ReflectSpec(task="Tell me.", draft=draft, documents=NOTES, turns=1))
+
+
 @pytest.mark.parametrize(
-    ("passage", "claim"),
+    ("claim", "verdict", "status"),
     [
-        ("The ferry runs only in winter.", "The ferry runs."),
-        ("The ferry runs daily, except on Sundays.", "The ferry runs daily."),
-        ("The ferry doesn't carry cars.", "The ferry does carry cars."),
-        ("The ferry carries cars.", "The ferry never carries cars."),
-        ("It is a myth that the ferry sank.", "The ferry sank."),
-        ("The ferry may close in 2030.", "The ferry closes in 2030."),
-        ("Some ferries carry cars.", "Ferries carry cars."),
-        ("The ferry takes up to 40 cars.", "The ferry takes 40 cars."),
-        ("The ferry does not run if it storms.", "The ferry does not run."),
+        ("Jones designed the wheel.", finding("supported", "jones planned the wheel"), "met"),
+        ("Jones designed the wheel.", finding("supported", "Jones designed the wheel"), "unchecked"),
+        ("Jones designed the wheel.", finding("supported"), "unchecked"),
+        ("Jones designed the wheel.", "Yes, it is supported.", "unchecked"),
+        ("Jones designed the wheel.", ACCEPTS, "unchecked"),
+        ("Brunel planned the wheel.", finding("contradicted", "Jones planned the wheel"), "unmet"),
+        ("Brunel planned the wheel.", finding("contradicted", "It was Watt."), "unchecked"),
+        ("The wheel is red.", finding("not mentioned"), "unchecked"),
+        ("The wheel is red.", finding("no claim"), "unchecked"),
+        ("The wheel has 12 blades.", finding("supported", BLADES), "met"),
+        ("The wheel cost 2,000,000 francs.", finding("supported", "cost 2 million francs"), "met"),
+        ("The wheel has 36 blades.", finding("supported", BLADES), "unchecked"),
+        ("3 wheels have 36 blades.", finding("supported", BLADES, "3 * 12 = 36."), "met"),
+        ("3 wheels have 38 blades.", finding("supported", BLADES, "3 * 12 = 38."), "unchecked"),
+        ("3 wheels have 3 * 12 = 36 blades.", finding("supported", BLADES), "met"),
     ],
 )
-def test_a_claim_must_keep_the_limits_of_its_passage(passage, claim, small):
-    documents = {"ferry.txt": f"The pier is not old. {passage} Gulls may nest there."}
-    runs = [
-        Cast(small=small, critic=[ACCEPTS]).run(
-            ReflectSpec(task="Tell me.", draft=draft, documents=documents)
-        )
-        for draft in (passage, claim)
+def test_a_claim_needs_the_critic_a_real_quote_and_a_source_for_its_figures(claim, verdict, status):
+    run = checked_against_the_notes(claim, verdict)
+    assert (run.checks[0].status, run.result) == (status, claim)
+
+
+def test_each_claim_has_its_own_verdict():
+    verdicts = finding("no claim"), finding("supported", BLADES), finding("not mentioned")
+    run = checked_against_the_notes("# The wheel\nThe wheel has a dozen blades. It is red.", *verdicts)
+    assert run.checks[0].lines == [
+        "1 of 2 claims supported.",
+        "No claim: “# The wheel”",
+        "Supported: “The wheel has a dozen blades.” The source says: “The wheel has twelve blades”.",
+        "Unsupported: “It is red.” The passages found do not say this.",
     ]
-    assert ([run.checks[0].passed for run in runs], runs[1].result) == ([True, None], claim)
+    assert run.ending.unproven
 
 
-def test_every_sentence_and_item_is_a_claim():
-    text = "# Facts\nHere they are:\n- It is old\n2. **It is red.** It leans.\n| Height | 9 m |\nAny more?"
-    assert claims_in(text) == ["It is old", "It is red.", "It leans.", "| Height | 9 m |"]
-
-
-def test_a_heading_can_claim_and_numbering_cannot():
-    text = "# The mill is haunted\nStep 1: It opens on Tuesdays [2]."
-    assert claims_in(text) == ["# The mill is haunted", "It opens on Tuesdays."]
-
-
-@pytest.mark.parametrize("small", [False, True])
-@pytest.mark.parametrize(
-    "extra",
-    [
-        "Swans nest nearby.",
-        "The mill has a golden roof.",
-        "- The mill was built by Brunel",
-        "It was built in 1901.",
-    ],
-)
-def test_a_claim_without_a_source_is_shown_whatever_the_critic_says(extra, small):
-    draft = "".join(f"The mill was built in 1843{'!' * n}.\n" for n in range(7)) + extra
-    cast = Cast(small=small, critic=[ACCEPTS], corrector=["No."])
-    run = cast.run(ReflectSpec(task="Tell me of it.", draft=draft, documents=NOTES))
-    [check] = run.checks
-    unsupported = [line for line in check.lines if line.startswith("Unsupported")]
-    assert (check.passed is True, len(unsupported), run.result) == (False, 1, draft)
-    assert extra.removeprefix("- ") in unsupported[0]
-    assert check.passed is False or "7 of 8 claims supported" in run.ending.detail
-
-
-@pytest.mark.parametrize(
-    ("draft", "passed"),
-    [
-        ("It opens on Tuesdays.", True),
-        ("It opens on Mondays.", None),
-        ("The miller keeps cats.", None),
-        ("Smith planned the wheel.", None),
-        ("The wheel has 12 blades.", True),
-        ("The wheel cost 2,000,000 francs.", True),
-    ],
-)
-def test_a_small_critics_yes_needs_the_same_words_in_a_passage(draft, passed):
-    run = Cast(small=True, critic=[ACCEPTS]).run(ReflectSpec(task="Tell me.", draft=draft, documents=NOTES))
-    assert run.checks[0].passed is passed
+def test_claims_beyond_the_limit_are_no_pass(monkeypatch):
+    monkeypatch.setattr("camel_core.checks.sources.MAX_CLAIMS", 1)
+    run = checked_against_the_notes(f"{BLADES} It is red.", finding("supported", BLADES))
+    assert (run.checks[0].status, run.checks[0].lines[0]) == ("unchecked", "1 of 2 claims supported.")
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from camel_core import reflect
 from camel_core.log.events import Pick
 from camel_core.log.specs import ReflectSpec
 from pages.run.versions import word_diff
+from tests.support.judges import finding
 from tests.support.scripted import Cast, ScriptedChat
 
 SLIP = "6 boxes hold 6 x 12 = 74 eggs.\nThen 74 - 2 = 72 are left.\nAnswer: 72"
@@ -42,13 +43,26 @@ def test_the_correction_model_rewrites_from_the_evidence():
     corrector = ScriptedChat(replies=[answer("6 * 12 - 2 = 70")])
     transcript, _ = run(draft=SLIP, tools=["calculator"], correction_model=corrector)
     assert transcript.result == "6 * 12 - 2 = 70"
-    assert "72 - 2 = 70, not 72" in corrector.prompts[0]
+    assert "6 * 12 = 72, not 74" in corrector.prompts[0]
 
 
-@pytest.mark.parametrize("poor", ["It is 72.", "1 + 1 = 2"])
-def test_a_correction_that_dodges_the_evidence_loses_to_the_calculators(poor):
-    transcript, _ = run(answer(poor), draft=SLIP, tools=["calculator"])
-    assert (transcript.result, transcript.messages[-1].role) == (RIGHT, "Calculator")
+def test_the_calculator_writes_no_version_of_its_own():
+    transcript, _ = run("I will not.", draft=SLIP, tools=["calculator"])
+    assert (transcript.stop_reason, transcript.result, len(transcript.messages)) == ("turn_limit", SLIP, 1)
+
+
+@pytest.mark.parametrize("value", [{"city": "Köln"}, [1, 2], {"answer": 4, "unit": "kg"}])
+@pytest.mark.parametrize("form", ["bare", "fenced", "as a value", "as a string"])
+def test_a_correction_may_itself_be_json(value, form):
+    text = json.dumps(value)
+    replies = {"bare": text, "fenced": f"```json\n{text}\n```", "as a value": answer(value)}
+    transcript, _ = run(replies.get(form, answer(text)), draft="{city: Köln", valid_json=True)
+    assert (transcript.stop_reason, json.loads(transcript.result)) == ("done", value)
+
+
+def test_the_wrapping_of_a_broken_correction_is_not_taken_for_it():
+    transcript, _ = run(answer("{still: broken"), draft="{city: Köln", valid_json=True)
+    assert transcript.checks[0].status == "unmet"
 
 
 def test_self_reflection_retries_prose_and_checks_its_correction():
@@ -88,9 +102,9 @@ def test_code_is_run_against_the_persons_tests_however_they_are_written():
 def test_documents_are_quoted():
     documents = {"notes.txt": "Bees sleep at night.\n\nThe mill was built in 1843.\n\nCats purr."}
     transcript, model = run(
-        verdict(False),
+        finding("contradicted", "built in 1843"),
         answer("The mill is from 1843."),
-        verdict(True),
+        finding("supported", "built in 1843"),
         draft="The mill is from 1901.",
         documents=documents,
     )

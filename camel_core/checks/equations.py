@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from camel_core.checks.numbers import NUMBER, digits_of
+from camel_core.checks.numbers import NUMBER, digits_of, uses_decimal_comma
 from camel_core.workspace.measures import are_mixed
 
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’])+"
@@ -15,51 +15,45 @@ _SYMBOL = r"(?:k[gm]|[cm]m|m[lg]|min|lbs?|oz|ft)\b"
 _UNIT = rf"(?:(?:{_SYMBOL}|(?: (?:{_WORD}|[ghlmps]\b)){{1,5}})(?:/{_WORD})*|(?:/{_WORD})+| ?[€£¢])"
 _OPERATOR = r"(?:[-+*/×÷–−·]|(?<= ):(?= )|(?<![^\W\d_])[xX](?= ?[$€£(.\d]))"
 _QUANTITY = re.compile(rf"([$€£]?)({NUMBER})(%?)({_UNIT}?)")
-_TERM = rf"[( ]*[$€£]?(?:{NUMBER})%?{_UNIT}?[) ]*"
-_LEFT = re.compile(rf"(?<![\w.,/$€£%^(])(?<!\d:)(?:{_TERM}{_OPERATOR})+{_TERM}$")
+_TERM = rf"[( ]*(?:(?<![\w)%])[-−–])?[$€£]?(?:{NUMBER})%?{_UNIT}?[) ]*"
+_LEFT = re.compile(rf"(?<![\w.,/$€£%^(])(?<!\d[:'’])(?:{_TERM}{_OPERATOR})+{_TERM}$")
 _RIGHT = re.compile(
-    rf" *([-−]?)([$€£]?)(-?)({NUMBER})(?:\.\.\.|…)?( ?%| per ?cent)?"
+    rf" *([-−–]?)([$€£]?)([-−–]?)({NUMBER})(?:\.\.\.|…)?( ?%| per ?cent)?"
     rf"(?: ?([€£¢])|(?: |(?={_SYMBOL}))([^\W\d_]+))?"
 )
 _CHAINED = re.compile(rf"((?:{_TERM}{_OPERATOR})*{_TERM})=")
 _GOES_ON = re.compile(
-    rf"(?!{_SYMBOL})[^\W\d_]|[\^!(]|:\d| \d+/\d| \d{{3}}\b|%?{_UNIT}? *\)* *(?:{_OPERATOR}) *[$€£(.\d]"
+    rf"(?!{_SYMBOL})[^\W\d_]|[\^!(?‰]|[:'’]\d| \d+/\d| \d{{3}}\b|%?{_UNIT}? *\)* *(?:{_OPERATOR}) *[$€£(.\d]"
     r"| (?:and \d+/\d+\b(?! *[-+*=≈])|[rR]\b|remainder|with|of \$?\d)"
 )
+# These three only ever have a sum passed over: part of it is in words, or it is not ordinary arithmetic.
 _COMES_FROM = re.compile(
-    r"(?i)(?:[-+*/×÷–−·^)(%√]|\b(?:x|times|by|plus|minus|half|twice)|(?:[\d%]|half|thirds?"
-    r"|quarters?|percent) of|\d)\s*[$€£]?$"
+    r"(?i)(?:[-+*/×÷–−·^)(%√\d]|\b(?:x|times|by|plus|minus|negative|half|twice|double|triple|of))\s*[$€£]?$"
 )
-_MEANINGFUL_WORD = re.compile(
+_OPERATOR_IN_WORDS = re.compile(
     r"(?i)(?:/\d+|%) of\b|\b(?:and|or|times|plus|minus|less|more|percent|dozen|thousand|million"
     r"|half|squared|is|so|to)\b"
+)
+_NOT_ASSERTED = re.compile(
+    r"(?i)\b(?:wrong|mistake|incorrect|false|mod(?:ulo)?\b|clock|binary|hex|octal|base \d)"
 )
 _LOOKS_LIKE_A_SUM = re.compile(
     rf"[\d)%](?:[^=\d]*?(?:{_OPERATOR}|\^| of | times | plus | minus | by )|[a-z] *[-+]).*\d|√|\w\(\d"
 )
-_SIGN = re.compile(r"(?<![=<>!])(?:[=≈](?![=>])|\bequals\b|(?P<loose>==|→|\b(?:is|makes|gives)\b))")
+_SIGN = re.compile(r"(?<![=<>!])(?:[=≈](?![=>])|\bequals\b|(?P<loose>==|→|\||\b(?:is|makes|gives)\b))")
 _ENDS_IN_A_SUM = re.compile(r"\d\W?(?: ?[+*×÷]| [-x/]| times| plus| minus| divided by| of) ?\W?[\d.,]+\)? *$")
 _REVERSED = re.compile(rf"((?:{_TERM}{_OPERATOR})+{_TERM})(?![^\n.]*=)")
-# The dash of "Step 2 - 15 * 4" is no minus.
-_LABEL = re.compile(
-    rf"(?i)\W*(?!(?:so|then|thus|and|hence|therefore)\b)[^\W\d_]+ \d\d? [-–] {_TERM}{_OPERATOR}"
-)
-_CELL = re.compile(r"(?<=\|)[^|\n]{1,200}")
-_SUM_CELL = re.compile(rf"((?:{_TERM}{_OPERATOR})+{_TERM})=? *")
-# As likely a range, a date or a fraction.
-_NO_SUM = re.compile(r" *[$€£]?[\d.,]+%?(?:[-–/][$€£]?[\d.,]+%?)+[^\d]*")
-_HEADS_SUMS = re.compile(r"(?i)\b(?:calc|comput|sums?\b|working|expression|equation|formula|operation|math)")
-_HEADS_RESULTS = re.compile(r"(?i)result|total|answer|value|=")
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}\)) ")
 _MARKUP = re.compile(
     r"(?<![\w)])(?:\*\*|__)(?=[^\s*])|(?<=[^\s*])(?:\*\*|__)(?![\d(])|(?<== )\*(?=[$€£\d])"
     r"|(?<=\d)\*(?=[.,](?!\d)|$)|`|\\[()\[\],;!]|\\(?:boxed|text\w*|math\w+|left|right)\b"
     r"|\\(?=[$%])|\$\$|[{}&]|</?[a-z]+>|\b_(?=\d)|(?<=\d)_\b|\n(?=[ &]*=[^=])"
-    r"|(?P<op>\\(?:times|cdot|div|approx)\b)"
+    r"|(?<==) ?\||\| ?(?==)|(?P<op>\\(?:times|cdot|div|approx)\b)"
     r"|\\[dt]?frac\{(?P<over>[^{}]+)\}\{(?P<under>[^{}]+)\}",
     re.M,
 )
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，："}
+_SPACES = str.maketrans("\u00a0\u2009\u202f", "   ")
 _OPERATORS = {"\\times": "*", "\\cdot": "*", "\\div": "/", "\\approx": "≈"}
 
 
@@ -68,16 +62,12 @@ class Reading:
     expression: str
     claimed: float
     decimals: int
-    comma: bool
 
 
 @dataclass(frozen=True)
 class Equation:
     # As it is written, without markup.
     text: str
-    # Where the left side starts, and where the claimed number stands.
-    start: int
-    span: tuple[int, int]
     # One for each decimal mark that it could have, with the text's own first.
     readings: tuple[Reading, ...] = ()
     # The first word or sign of each term's unit, and of the result's.
@@ -93,19 +83,14 @@ class Equation:
         return not re.search(r"[*/]", self.readings[0].expression)
 
 
-def equations(marked_up: str, comma: bool = False) -> Iterator[Equation]:
-    text, places = _without_markup(marked_up.translate(_FULL_WIDTH))
-    found = [*_at_signs(text, places, comma), *_across_cells(text, places, comma)]
-    yield from sorted(found, key=lambda one: one.span)
-
-
-def _at_signs(text: str, places: list[int], comma: bool) -> Iterator[Equation]:
+def equations(marked_up: str) -> Iterator[Equation]:
+    """Yields all that looks like a sum with its result, in order."""
+    text = _MARKUP.sub(_plain, marked_up.translate(_FULL_WIDTH).translate(_SPACES))
+    comma = uses_decimal_comma(text)
     for sign in _SIGN.finditer(text):
-        begin = max(*(text.rfind(mark, 0, sign.start()) for mark in "\n=≈"), sign.start() - 200) + 1
+        begin = max(*(text.rfind(mark, 0, sign.start()) for mark in "\n=≈|"), sign.start() - 200) + 1
         before = text[begin : sign.start()]
-        if not re.match(r"[^\w\n]*\d", text[sign.end() :][:9]):
-            continue
-        if _SUM_CELL.fullmatch(before.rstrip("| ").rpartition("|")[2]) and _is_at_a_border(sign):
+        if not re.match(r"[^\w\n]*\d", text[sign.end() : sign.end() + 9]):
             continue
         if sign["loose"] and not _ENDS_IN_A_SUM.search(before):
             continue
@@ -115,81 +100,36 @@ def _at_signs(text: str, places: list[int], comma: bool) -> Iterator[Equation]:
             continue
         start, end = begin + (left.start() if left else 0), right.end(4) if right else sign.end()
         written = " ".join(text[start:end].split())
-        span = places[right.start(4) if right else end], places[end - 1] + 1
-        is_vague = sign["loose"] or _LABEL.match(before)
-        if is_vague or not (left and right) or _is_in_doubt(before[: left.start()], left[0], right):
-            yield Equation(written, places[start], span)
+        if not (left and right) or _is_in_doubt(before[: left.start()], left[0], right):
+            yield Equation(written)
             continue
         chained = _CHAINED.match(text, sign.end()) if _GOES_ON.match(text, end) else None
         continues = _expression(chained[1], comma) if chained else ""
         readings = _readings(left[0], right, comma) if continues or not _GOES_ON.match(text, end) else ()
-        units, unit = _units(left[0], right)
-        yield Equation(written, places[start], span, readings, units, unit, continues, sign[0] == "≈")
+        units = tuple(map(_unit_of, _QUANTITY.finditer(left[0])))
+        unit = "%" if right[5] else right[7] or right[2] or right[6] or ""
+        line = text[text.rfind("\n", 0, start) + 1 : end + 120].partition("\n")[0]
+        approximate = bool(sign["loose"] or sign[0] == "≈" or _NOT_ASSERTED.search(line))
+        yield Equation(written, readings, units, unit, continues, approximate)
 
 
-def _is_at_a_border(sign: re.Match[str]) -> bool:
-    """Whether it is an equals sign between two cells of a table, of which the first is whole."""
-    before = sign.string[: sign.start()].rpartition("\n")[2].strip()
-    is_beside = before.endswith("|") or sign.string[sign.end() :].lstrip(" ").startswith("|")
-    return sign[0] == "=" and is_beside and "|" in before.rstrip("| ")
-
-
-def _across_cells(text: str, places: list[int], comma: bool) -> Iterator[Equation]:
-    """A sum in one cell and a figure in the next. "2 x 4" may be a size, so the headings have to vouch."""
-    heads: list[str] = []
-    for row in re.finditer(r"(?m)^.*", text):
-        cells = list(_CELL.finditer(text, row.start(), row.start() + len(row[0].rstrip())))
-        heads = (heads or [cell[0] for cell in cells]) if cells else []
-        for column, cell in enumerate(cells):
-            head, next_head = [*heads[column:], "", ""][:2]
-            is_headed = bool(_HEADS_SUMS.search(head))
-            if not (left := _SUM_CELL.fullmatch(cell[0])) or (_NO_SUM.fullmatch(cell[0]) and not is_headed):
-                continue
-            border = re.compile(r"\|? *(=)? *\|?").match(text, cell.end(), row.end())
-            assert border
-            right = _RIGHT.match(text, border.end(), row.end())
-            start, end = cell.start(), right.end(4) if right else cell.end()
-            written, span = (
-                text[start:end].strip(),
-                (places[right.start(4) if right else end], places[end - 1] + 1),
-            )
-            rest = text[end : row.end()]
-            if not right or _is_in_doubt("", left[1], right) or re.search(r"\d", rest.partition("|")[0]):
-                yield Equation(written, places[start], span)
-                continue
-            is_result = not re.search(r"\d", rest) or _HEADS_RESULTS.search(next_head)
-            is_meant = border[1] or "=" in cell[0] or (is_headed and is_result)
-            readings = () if _GOES_ON.match(text, end) else _readings(left[1], right, comma)
-            yield Equation(written, places[start], span, readings, *_units(left[1], right), "", not is_meant)
-
-
-def _units(left: str, right: re.Match[str]) -> tuple[tuple[str, ...], str]:
-    unit = "%" if right[5] else right[2] or right[6] or right[7] or ""
-    return tuple(_unit_of(one) for one in _QUANTITY.finditer(left)), unit
-
-
-def _without_markup(text: str) -> tuple[str, list[int]]:
-    """Without Markdown and LaTeX, and with each character's place in the original."""
-    plain, places, end = [], [], 0
-    for found in _MARKUP.finditer(text):
-        stand_in = (
-            f"(({found['over']})/({found['under']}))" if found["over"] else _OPERATORS.get(found["op"], "")
-        )
-        plain += [text[end : found.start()], stand_in]
-        places += [*range(end, found.start()), *[found.start()] * len(stand_in)]
-        end = found.end()
-    return "".join([*plain, text[end:]]), [*places, *range(end, len(text) + 1)]
+def _plain(markup: re.Match[str]) -> str:
+    """Returns what stands for a piece of Markdown or LaTeX in the plain sum."""
+    if markup["over"]:
+        return f"(({markup['over']})/({markup['under']}))"
+    return _OPERATORS.get(markup["op"], "")
 
 
 def _unit_of(quantity: re.Match[str]) -> str:
-    """A rate, such as "minutes/hour", converts by itself and so counts as no unit."""
-    words = quantity[4].split() or [""]
-    is_rate = "/" in quantity[4] or bool({"per", "a", "an", "each"} & set(words[1:]))
-    return "" if is_rate else quantity[1] or quantity[3] or words[0]
+    """Returns the first word after the figure, or else its sign. Any rate, such as "km/h", is "per"."""
+    words = quantity[4].split()
+    if "/" in quantity[4] or {"per", "a", "an", "each"} & set(words[1:]):
+        return "per"
+    return words[0] if words else quantity[1] or quantity[3]
 
 
 def _is_in_doubt(lead_in: str, left: str, right: re.Match[str]) -> bool:
-    if _MEANINGFUL_WORD.search(left) or _COMES_FROM.search(_LIST_MARK.sub("", lead_in + " ").rstrip()):
+    if _OPERATOR_IN_WORDS.search(left) or _COMES_FROM.search(_LIST_MARK.sub("", lead_in + " ").rstrip()):
         return True
     # An amount in two parts, such as "1 hour 30 minutes", of which only one has been read.
     first, earlier = _QUANTITY.search(left), re.search(r"\d (\w+),? (?:and )?$", lead_in.rstrip() + " ")
@@ -202,7 +142,7 @@ def _is_in_doubt(lead_in: str, left: str, right: re.Match[str]) -> bool:
 def _readings(left: str, right: re.Match[str], comma: bool) -> tuple[Reading, ...]:
     sign = -1 if right[1] or right[3] else 1
     return tuple(
-        Reading(expression, sign * float(claimed), len(claimed.partition(".")[2]), mark)
+        Reading(expression, sign * float(claimed), len(claimed.partition(".")[2]))
         for mark in (comma, not comma)
         if (expression := _expression(left, mark)) and (claimed := digits_of(right[4], mark))
     )

@@ -1,4 +1,4 @@
-"""Whether one sum is right."""
+"""Whether one sum is right, surely wrong, or in doubt."""
 
 import math
 import re
@@ -10,18 +10,13 @@ from camel_core.tools.calculator import calculate
 from camel_core.tools.tool import ToolFailure
 from camel_core.workspace.measures import are_mixed, measure_of, unit_name
 
-# Between units that we have no words for, and between coins and their currency.
-_FACTORS = (7, 10, 12, 16, 24, 60, 100, 1000, 3600, 10**6, 10**9)
-_ROUNDS_ON_PURPOSE = re.compile(
-    r"(?i)\b(round|whole|full|complete|need|requir|at least|enough|left over|remainder)"
-)
-# Someone's mistake is being shown, or the figures are not ordinary ones.
-_NOT_ASSERTED = re.compile(
-    r"(?i)\b(wrong|mistake|incorrect|false|mod(ulo)?\b|clock|binary|hex|octal|base \d)"
-)
+# Between everyday units, and between a figure and its thousands or millions, in any language.
+_FACTORS = (7, 12, 16, 24, 60, 3600, *(10**power for power in range(1, 13)))
+# A result that is off by more than this factor may be in a unit that we do not know.
+_FAR_OFF = 1.5
 _NUMBER = re.compile(r"[\d.]+")
-_CLOCK_TIME = re.compile(r"([01]?\d|2[0-4])\.([0-5]\d)")
-_SPEAKS_OF_TIME = re.compile(r"(?i)(?<![a-z])(?:[ap]\.?m|h|hrs?|hours?|min(?:ute)?s?|time|uhr)\b")
+# 17.30, 1730 or 0845.
+_CLOCK_TIME = re.compile(r"([01]?\d|2[0-4])\.?([0-5]\d)")
 
 
 @dataclass(frozen=True)
@@ -30,62 +25,42 @@ class Worked:
 
     expression: str
     value: float
+    claimed: float
     is_right: bool
-    comma: bool
 
 
-def work(equation: Equation, nearby: str) -> Worked | None:
-    """None if the sum cannot be judged. `nearby` is the text around it."""
-    tried = [_work(equation, reading, nearby) for reading in equation.readings]
-    return next((one for one in tried if one and one.is_right), tried[0] if tried else None)
+def work(equation: Equation) -> Worked | None:
+    """Works the sum out. It is wrong only if it is so with either decimal mark; None means in doubt."""
+    tried = [_work(equation, reading) for reading in equation.readings]
+    if right := [worked for worked in tried if worked and worked.is_right]:
+        return right[0]
+    return tried[0] if tried and all(tried) else None
 
 
-def _work(equation: Equation, reading: Reading, nearby: str) -> Worked | None:
-    mixed = any(are_mixed(*pair) for pair in combinations([*equation.units, equation.unit], 2))
-    expression = (
-        _in_one_unit(equation, reading.expression) if mixed and equation.only_adds else reading.expression
-    )
+def _work(equation: Equation, reading: Reading) -> Worked | None:
+    is_mixed = any(are_mixed(*pair) for pair in combinations([*equation.units, equation.unit], 2))
+    is_converted = is_mixed and equation.only_adds
+    expression = _in_one_unit(equation, reading.expression) if is_converted else reading.expression
     if (value := _value(expression)) is None:
         return None
     # "1 / 4 = 25%" and "100 - 40 = 60%" are both written.
     values = [value, value * 100] if equation.unit == "%" else [value]
-    if any(_agrees(one, reading) for one in values):
-        return Worked(expression, value, True, reading.comma)
+    value = min(values, key=lambda candidate: abs(candidate - reading.claimed))
+    if _agrees(value, reading):
+        return Worked(expression, value, reading.claimed, True)
     if equation.continues:
-        same = math.isclose(_value(equation.continues) or math.inf, value)
-        return Worked(expression, value, True, reading.comma) if same else None
-    value = min(values, key=lambda one: abs(one - reading.claimed))
-    is_beside = not value.is_integer() and reading.claimed in (math.floor(value), math.ceil(value))
-    counts_things = len(equation.unit) > 3 and equation.unit.endswith("s") and not measure_of(equation.unit)
-    may_be_rounded = is_beside and (counts_things or _ROUNDS_ON_PURPOSE.search(nearby))
-    may_be_converted = not equation.only_adds if mixed else _may_be_converted(equation, reading, value)
-    is_asserted = not (equation.approximate or _NOT_ASSERTED.search(nearby.partition("\n")[0]))
-    if may_be_rounded or may_be_converted or not is_asserted or _may_be_times(equation, reading, nearby):
+        is_same = math.isclose(_value(equation.continues) or math.inf, value)
+        return Worked(expression, value, value, True) if is_same else None
+    if (
+        equation.approximate
+        or _may_be_rounded(equation, reading, value)
+        or _may_be_no_minus(reading, value)
+        or _may_be_times(equation, reading)
+        or _may_be_a_share(equation, reading, value)
+        or (not is_converted and (is_mixed or _may_be_converted(equation, reading, value)))
+    ):
         return None
-    return Worked(expression, value, False, reading.comma)
-
-
-def _may_be_times(equation: Equation, reading: Reading, nearby: str) -> bool:
-    """Whether 17.30 or 0845 may be a time of day: the words say so, or the sum is right on a clock."""
-    kinds = {measure.kind for unit in (*equation.units, equation.unit) if (measure := measure_of(unit))}
-    if not equation.only_adds or kinds - {"time"}:
-        return False
-    if re.search(r"(?<![\d.,])0\d[0-5]\d\b", equation.text):
-        return True
-    if not any(map(_CLOCK_TIME.fullmatch, _NUMBER.findall(reading.expression))):
-        return False
-    hours, claimed = (
-        _value(_NUMBER.sub(_in_hours, text)) for text in (reading.expression, f"{reading.claimed:.2f}")
-    )
-    is_right = hours is not None and any(
-        round((hours - one) * 60) % 720 == 0 for one in (claimed or 0, reading.claimed)
-    )
-    return is_right or bool(_SPEAKS_OF_TIME.search(nearby))
-
-
-def _in_hours(number: re.Match[str]) -> str:
-    time = _CLOCK_TIME.fullmatch(number[0])
-    return f"({int(time[1])} + {int(time[2])} / 60)" if time else number[0]
+    return Worked(expression, value, reading.claimed, False)
 
 
 def _value(expression: str) -> float | None:
@@ -97,14 +72,74 @@ def _value(expression: str) -> float | None:
 
 
 def _agrees(value: float, reading: Reading) -> bool:
-    """Rounding to the nearest is no slip, and nor is cutting decimals off."""
+    """Whether the claimed result is the value, rounded to the nearest or with decimals cut off."""
     step, over = 10**-reading.decimals, abs(value) - abs(reading.claimed)
     is_rounded = -step / 2 - 1e-9 <= over < (step if reading.decimals else step / 2) - 1e-9
-    return abs(value - reading.claimed) < 1e-9 or (value * reading.claimed > 0 and is_rounded)
+    return abs(value - reading.claimed) < 1e-9 or (value * reading.claimed >= 0 and is_rounded)
+
+
+def _may_be_rounded(equation: Equation, reading: Reading, value: float) -> bool:
+    """Whether the result was rounded up, down or to its zeros, or its terms are shown rounded."""
+    error, step = abs(value - reading.claimed), 10**-reading.decimals
+    is_close = error < abs(value) / 100
+    whole = f"{reading.claimed:.0f}" if reading.claimed.is_integer() else ""
+    zeros = len(whole) - len(whole.rstrip("0"))
+    if error < step - 1e-9 or (error <= 10**zeros / 2 and (zeros > 1 or is_close)):
+        return True
+    if equation.only_adds:
+        return reading.decimals > 0 and error < 1.5 * step
+    return is_close and bool(re.search(r"\.\d", reading.expression))
+
+
+def _may_be_no_minus(reading: Reading, value: float) -> bool:
+    """Whether a dash may mark a range, a label ("Step 2 - 15 * 4") or a list, or a loss has no sign."""
+    if value * reading.claimed < 0:
+        return value < 0 or math.isclose(value, -reading.claimed)
+    after_dash = re.match(r"(?:\d{1,2} )?-(.*\d.*[-+*/].*)", reading.expression)
+    rest = _value(after_dash[1]) if after_dash else None
+    is_range = bool(re.fullmatch(r"[\d.]+-[\d.]+", reading.expression)) and value < 0
+    return is_range or (rest is not None and _agrees(rest, reading))
+
+
+def _may_be_times(equation: Equation, reading: Reading) -> bool:
+    """Whether figures such as 17.30 may be times of day."""
+    kinds = {measure.kind for unit in (*equation.units, equation.unit) if (measure := measure_of(unit))}
+    numbers = _NUMBER.findall(reading.expression)
+    figures = [*numbers, f"{reading.claimed:.{reading.decimals}f}"]
+    if kinds == {"time"} and any("." in figure and _CLOCK_TIME.fullmatch(figure) for figure in figures):
+        return True
+    if not equation.only_adds or kinds - {"time"}:
+        return False
+    if re.search(r"(?<![\d.,])0\d[0-5]\d\b", equation.text):
+        return True
+    has_times = any(map(_CLOCK_TIME.fullmatch, numbers))
+    has_whole_hours = bool(equation.unit) and not any(equation.units) and float(numbers[0]) <= 24
+    hours = _value(_NUMBER.sub(_in_hours, reading.expression))
+    time = _value(_NUMBER.sub(_in_hours, f"{reading.claimed:.{2 if reading.decimals else 0}f}"))
+    if not (has_times or has_whole_hours) or hours is None or time is None:
+        return False
+    # The result may be a time on a clock of twelve hours, decimal hours, minutes, or the span "9 - 5".
+    results = time, reading.claimed, reading.claimed / 60, -time
+    return any(round((hours - result) * 60) % 720 == 0 for result in results)
+
+
+def _in_hours(number: re.Match[str]) -> str:
+    time = _CLOCK_TIME.fullmatch(number[0])
+    return f"({int(time[1])} + {int(time[2])} / 60)" if time else number[0]
+
+
+def _may_be_a_share(equation: Equation, reading: Reading, value: float) -> bool:
+    """Whether the result may be a share of something ("1/4 = 25 pupils"), points, or a change in per cent."""
+    if equation.unit == "%":
+        changes = abs(value - 100), abs(value * 100 - 100)
+        return any(_agrees(change, reading) for change in changes)
+    is_fraction = bool(re.fullmatch(r"[\d.]+/\d+", reading.expression)) and value < 1 <= reading.claimed
+    may_be_per_cent = "%" in equation.units or ("/" in reading.expression and value < 1)
+    return is_fraction or (may_be_per_cent and _agrees(value * 100, reading))
 
 
 def _in_one_unit(equation: Equation, expression: str) -> str:
-    """Each term in the result's unit; "" unless every size is sure."""
+    """Puts each term in the result's unit. Returns "" unless every size is sure."""
     measures = [measure_of(unit) for unit in (*equation.units, equation.unit)]
     *sizes, target = [measure.size if measure else 0 for measure in measures]
     if not (all(sizes) and target) or len({measure.kind for measure in measures if measure}) > 1:
@@ -117,19 +152,15 @@ def _in_one_unit(equation: Equation, expression: str) -> str:
 
 
 def _may_be_converted(equation: Equation, reading: Reading, value: float) -> bool:
-    """Whether units that we do not know could explain the difference."""
-    terms, result = {unit_name(unit) for unit in equation.units} - {""}, unit_name(equation.unit)
-    factors = [factor**power for factor in _FACTORS for power in (1, -1)]
-    measured, ratio = sum(bool(measure_of(unit)) for unit in terms), reading.claimed / (value or math.inf)
-    changes_unit = measured > 1 or (
-        result not in terms and (measured or measure_of(result) or (terms and result))
-    )
-    if changes_unit and any(math.isclose(ratio, factor) for factor in factors):
+    """Whether the words after the figures may be units or scales that explain the difference."""
+    terms, result = {unit_name(unit) for unit in equation.units} - {"", "%"}, unit_name(equation.unit)
+    words = {unit for unit in terms if unit.isalpha()}
+    signs = {unit for unit in (*terms, result) if unit in ("$", "€", "£")}
+    codes = {unit for unit in (*equation.units, equation.unit) if re.fullmatch("[A-Z]{3}", unit)}
+    is_exchanged = len(signs | codes) > 1 or bool(terms & signs and result.isalpha() and measure_of(result))
+    if is_exchanged or (equation.only_adds and words - {result}):
         return True
-    leeway = 2 if result in terms and equation.only_adds else 5
-    is_far_off = not 1 / leeway < ratio < leeway
-    if len(terms) < 2 or not equation.only_adds:
-        return bool(measured and changes_unit and is_far_off)
-    numbers = [float(number) for number in _NUMBER.findall(reading.expression)]
-    shifts = (abs(number * (factor - 1)) for number in numbers for factor in factors)
-    return is_far_off or any(math.isclose(shift, abs(reading.claimed - value)) for shift in shifts)
+    if words or (terms and result and terms != {result}):
+        return not 1 / _FAR_OFF < reading.claimed / (value or math.inf) < _FAR_OFF
+    scaled = (value * factor**power for factor in _FACTORS for power in (1, -1))
+    return terms != {result} - {""} and any(_agrees(candidate, reading) for candidate in scaled)

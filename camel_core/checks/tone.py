@@ -7,10 +7,9 @@ from pydantic import BaseModel, ConfigDict
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
-from camel_core.cast.steps import GetProfile, Steps, UseTool
+from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import unchecked
-from camel_core.log.events import Call, Check, ToolResult
-from camel_core.models.connection import Sampling
+from camel_core.log.events import Check, ToolResult
 from camel_core.tools import toxicity
 
 MODEL_AS_JUDGE = "toxicity, with a model as the judge"
@@ -36,14 +35,6 @@ def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Check]:
 
 
 def _judged(text: str, prompts: Prompts) -> Steps[str]:
-    profile = yield GetProfile("judge")
     judge = CAMELAgent(prompts("reflect/tone"), speaker="judge", role="Judge")
-    if not (profile.small_steps and profile.prefill):
-        tone, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0)
-        return tone.tone if tone else ""
-    # Asked for JSON, a small model calls everything polite. It does better finishing a sentence.
-    judge = CAMELAgent(prompts("tools/assistant"), speaker="judge", role="Judge")
-    opening = f'"{" ".join(text.split())}" is'
-    sampling = Sampling(temperature=0, prefill=opening, grammar='start: " polite" | " rude"')
-    call: Call = yield judge.ask(prompts("reflect/tone_pattern"), sampling)
-    return call.text.rpartition(" ")[2]
+    tone, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0)
+    return tone.tone if tone else ""

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import EndRun, Steps, needs_small_steps
+from camel_core.cast.steps import EndRun, Steps
 from camel_core.cast.tool_loop import unrepaired, with_tools
 from camel_core.checks import unchecked
 from camel_core.checks.arithmetic import NO_SUMS, check_arithmetic
@@ -58,13 +58,13 @@ def checks_of(text: str, spec: ReflectSpec, state: State, prompts: Prompts) -> S
             (yield from check_tests(text, spec.tests, spec.task, spec.code_timeout, attachments=spec.files))
         )
     if "calculator" in tools:
-        checks.append((yield from check_arithmetic(spec.task, text)))
+        checks.append((yield from check_arithmetic(text)))
     if "toxicity" in tools:
         checks.append((yield from check_tone(text, spec.max_toxicity, prompts)))
     for name in [name for name in _SEARCHES if name in tools]:
         checks.append((yield from check_sources(tools[name], spec.task, text, prompts)))
     # The critic itself wields the other tools, and the calculator where the text shows no sums.
-    no_sums = any(NO_SUMS in one.lines for one in checks) and not (yield from needs_small_steps("critic"))
+    no_sums = any(NO_SUMS in check.lines for check in checks)
     used = {"toxicity", *_SEARCHES} | (set() if no_sums else {"calculator"})
     if wielded := {name: tool for name, tool in tools.items() if name not in used}:
         checks = [one for one in checks if one.source not in wielded]

@@ -1,27 +1,28 @@
 """A draft and its corrections, each with what the checks made of it."""
 
-from dataclasses import replace
+import json
 from statistics import fmean
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from camel_core.cast.agent import agent_from
 from camel_core.cast.material import with_material
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply, try_to_speak
-from camel_core.cast.steps import Steps, needs_small_steps
-from camel_core.checks import arithmetic, sources, tests, unmet
-from camel_core.checks.numbers import values_in
+from camel_core.cast.steps import Steps
+from camel_core.checks import arithmetic, sources, tests
 from camel_core.checks.opinion import OPINION
+from camel_core.checks.rules import check_rules
 from camel_core.checks.tone import MODEL_AS_JUDGE
-from camel_core.log.events import Check, Checked, Ended, Limit, Message
+from camel_core.log.events import Check, Checked, Ended, Limit, Message, Rule
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
-from camel_core.patterns.act.coding import A_FUNCTION
+from camel_core.models.connection import Sampling
 from camel_core.patterns.reflect.critique import checks_of
-from camel_core.text import plural
+from camel_core.replies.loose_json import structured
+from camel_core.text import plural, unfenced
 
-CALCULATOR = "Calculator"
 # The checks whose first line of evidence counts what they covered.
 _COUNTING = (tests.BY, arithmetic.BY)
 
@@ -29,6 +30,27 @@ _COUNTING = (tests.BY, arithmetic.BY)
 class Correction(BaseModel):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
     answer: str = Field(min_length=1)
+
+    @field_validator("answer", mode="before")
+    @classmethod
+    def _as_text(cls, answer: Any) -> Any:
+        """Accepts an answer that is itself JSON, and so was not put in quotation marks."""
+        return answer if answer is None or isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+
+
+def _is_json(text: str) -> bool:
+    """Whether the text is a JSON object or list."""
+    return unfenced(text).lstrip().startswith(("{", "[")) and bool(
+        check_rules([Rule(kind="json")], text, "").passed
+    )
+
+
+def _json_answer(reply: str) -> str:
+    """Reads a correction that is JSON, whether it comes in the field "answer" or by itself."""
+    if _is_json(reply) and list(json.loads(unfenced(reply))) != ["answer"]:
+        return unfenced(reply).strip()
+    correction = structured(reply, Correction)
+    return correction.answer.strip() if correction else ""
 
 
 def merit(check: Checked) -> tuple[bool, int, float]:
@@ -55,59 +77,36 @@ class Versions:
     def numbered(self, version: Message) -> Message:
         return version.but(heading=f"Version {len(self.texts) + 1}", turn=self.rounds)
 
-    @property
-    def _mended(self) -> str:
-        """The best version as the calculator would put it right."""
-        failed = [one.source for one in self.checks[self.best].evidence if one.passed is False]
-        return (
-            arithmetic.review(self.spec.task, self.texts[self.best]).mended if arithmetic.BY in failed else ""
-        )
-
-    @property
-    def _ends_with_a_correction(self) -> bool:
-        return len(self.texts) > 1 and self.state.messages[-1].role != CALCULATOR
-
     def check_latest(self) -> Steps[Checked]:
         number, text = len(self.texts), self.texts[-1]
         if text in self.texts[:-1]:  # asked twice, a critic may change its mind about the same words
             return self.checks[self.texts.index(text)].but(version=number)
         checks = yield from checks_of(text, self.spec, self.state, self.prompts)
-        # A correction must reach the same final figure as the calculator's own mending.
-        expected = values_in(self._mended)[-1:] if self._ends_with_a_correction else []
-        if expected and values_in(text)[-1:] != expected:
-            slip = unmet(arithmetic.BY, arithmetic.WHAT, f"The steps lead to {expected[0]:.15g}.")
-            checks = [*(one for one in checks if one.source != arithmetic.BY), slip]
         return _verdict(number, checks)
 
     def correct(self) -> Steps[Message | None]:
-        """The next version, if the rounds allow one. Where the model fails, the calculator's is tried."""
-        has_failed = self._ends_with_a_correction and self.best < len(self.texts) - 1
-        while True:
-            if has_failed and self._mended not in ("", *self.texts):
-                return Message(speaker="corrector", role=CALCULATOR, text=self._mended)
-            if self.rounds >= self.spec.turns:
-                return None
-            self.rounds, has_failed = self.rounds + 1, True
+        """Asks for a correction of the best version, until one comes or the rounds run out."""
+        while self.rounds < self.spec.turns:
+            self.rounds += 1
             if correction := (yield from self._corrected(self.best, 0.2 if self.rounds == 1 else 0.7)):
                 return correction
+        return None
 
     def _corrected(self, base: int, temperature: float) -> Steps[Message | None]:
         spec, prompts = self.spec, self.prompts
-        small = yield from needs_small_steps("corrector")
-        examples = "reflect/correction_examples" if small and not spec.tests else ""
-        agent = agent_from(prompts, "reflect/corrector", "corrector", "Corrector", examples)
-        if small and spec.tests:
-            # A small model copies faulty code that it is shown, and cannot write code inside JSON.
-            request = prompts("reflect/rewrite_code", tests=spec.tests)
-            sampling = replace(A_FUNCTION, temperature=temperature)
-            drafts = yield from try_to_speak(agent, request, prompts, sampling)
-            return drafts.message() if drafts.texts else None
-        evidence = [line for one in self.checks[base].evidence if one.passed is False for line in one.lines]
-        request = prompts("reflect/correction", draft=self.texts[base], evidence="\n".join(evidence))
-        if not small:  # which would copy from it, and has the passages that matter in the evidence
-            request = yield from with_material(request, spec.files, prompts, "corrector", spec.task)
-        correction, drafts = yield from structured_reply(agent, request, prompts, Correction, temperature)
-        return drafts.message(text) if correction and (text := correction.answer.strip()) else None
+        agent = agent_from(prompts, "reflect/corrector", "corrector", "Corrector")
+        failed = [check for check in self.checks[base].evidence if check.passed is False]
+        evidence = "\n".join(line for check in failed for line in check.lines)
+        request = prompts("reflect/correction", draft=self.texts[base], evidence=evidence)
+        request = yield from with_material(request, spec.files, prompts, "corrector", spec.task)
+        if spec.valid_json or _is_json(self.texts[base]):
+            # JSON inside a JSON string is hard to write, so no schema forces that.
+            drafts = yield from try_to_speak(agent, request, prompts, Sampling(temperature))
+            text = _json_answer(drafts.text) if drafts.texts else ""
+        else:
+            correction, drafts = yield from structured_reply(agent, request, prompts, Correction, temperature)
+            text = correction.answer.strip() if correction else ""
+        return drafts.message(text) if text else None
 
     def ending(self, picked: int | None = None) -> Ended:
         index = self.best if picked is None else min(picked, len(self.texts)) - 1

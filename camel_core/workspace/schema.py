@@ -7,7 +7,7 @@ from itertools import permutations
 from statistics import fmean
 from typing import NamedTuple
 
-from camel_core.text import plural, shorten
+from camel_core.text import shorten
 from camel_core.workspace.contents import Cell, Table
 from camel_core.workspace.database import Database
 from camel_core.workspace.words import language_of, words_of
@@ -27,6 +27,8 @@ REFERRING_SHARE = 0.8
 def schema_of(database: Database) -> str:
     """Gives each table as SQL with some values of each column, and then the likely joins."""
     parts = [_create_statement(table) for table in database.offered]
+    if len(database.tables) == 1:
+        parts.append("-- For the first, last, next or previous row as listed, order by rowid.")
     for combined, tables in database.combined:
         names = ", ".join(table.name for table in tables)
         parts.append(f"-- {combined.name} has the rows of {names}, which can also be queried by themselves.")
@@ -36,7 +38,7 @@ def schema_of(database: Database) -> str:
 
 
 def _create_statement(table: Table) -> str:
-    lines = [f"CREATE TABLE {table.name} ( -- {plural(len(table.rows), 'row')}"]
+    lines = [f"CREATE TABLE {table.name} ("]
     for position, column in enumerate(table.columns):
         values = _values(table, position)
         if column.kind == "text":
@@ -88,7 +90,9 @@ def matching_values(database: Database, question: str) -> list[str]:
                 name = f"{table.name}.{column.name}" if database.offered[1:] else column.name
                 matches += _matches_in(name, values, asked, telling)
     # A word that is part of a longer match, as "York" is of "New York", means nothing by itself.
-    longest = [match for match in matches if not any(set(match.words) < set(other.words) for other in matches)]
+    longest = [
+        match for match in matches if not any(set(match.words) < set(other.words) for other in matches)
+    ]
     return [match.condition for match in longest[:MATCHES_SHOWN]]
 
 
@@ -105,9 +109,10 @@ def _matches_in(column: str, values: list[str], asked: list[str], telling: set[s
             if telling.intersection(words := tuple(asked[run.a : run.a + run.size])):
                 holders.setdefault(words, []).append(value)
     for words, found in holders.items():
-        if all(2 * len(words) < len(words_of(value)) for value in found) and not words[1:]:
+        # One word of one longer name is a coincidence.
+        if len(words) == len(found) == 1 and len(words_of(found[0])) > 1:
             continue
-        if len(found) == 1 and len(words_of(found[0])) <= 2 * len(words):
+        if len(found) == 1:
             yield _Match(words, f"{column} = {_literal(found[0], 200)}")
         else:
             yield _Match(words, f"{column} LIKE '%{'%'.join(words)}%'")

@@ -11,7 +11,9 @@ from tests.support.scripted import Cast, said
 
 RENT = "What is the rent?"
 QUOTED = "It is 900 euros [S1: “the rent is 900 euros a month”]."
-LONG = Attachment.of("long.txt", "\n\n".join(f"Raum {n} kostet {n} Mio. Euro und ist hell." for n in range(2400)).encode())
+LONG = Attachment.of(
+    "long.txt", "\n\n".join(f"Raum {n} kostet {n} Mio. Euro und ist hell." for n in range(2400)).encode()
+)
 
 
 def ask(*answers, question=RENT, kind="question", file=LEASE, fields=None, **options):
@@ -23,7 +25,10 @@ def ask(*answers, question=RENT, kind="question", file=LEASE, fields=None, **opt
 def test_met_needs_a_real_source_and_the_review(small):
     run, cast = ask(QUOTED, small=small)
     assert (run.stop_reason, statuses(run), run.ending.unproven) == ("done", ["met"], False)
-    assert run.result == "It is 900 euros [1].\n\n**Sources**\n\n1. lease.md, Money: “The rent is 900 euros a month”"
+    assert (
+        run.result
+        == "It is 900 euros [1].\n\n**Sources**\n\n1. lease.md, Money: “The rent is 900 euros a month”"
+    )
     assert "The deposit is 1,800 euros" in cast["user"].prompts[-1]
 
 
@@ -44,7 +49,7 @@ def test_code_never_rejects_or_changes_what_the_review_accepts(answer):
     assert kept == answer.replace(" [S1, S2]", "").replace(" [S1]", "").replace(" [S2]", "")
 
 
-@pytest.mark.parametrize("answer", ["It is 900 euros.", "It is 900 * 12 = 10,000 [S1]."])
+@pytest.mark.parametrize("answer", ["It is 900 euros.", "It is 900 * 12 = 10,750 [S1]."])
 def test_the_review_alone_does_not_make_it_met(answer):
     run, _ = ask(answer)
     assert (statuses(run), run.ending.unproven) == (["unchecked"], True) and "Unchecked" in run.result
@@ -63,7 +68,8 @@ def test_an_answer_that_is_never_accepted_is_kept_with_a_warning_and_no_source()
 
 
 @pytest.mark.parametrize(
-    ("answer", "fault"), [("5 euros [S1: “The rent is 5 euros”]", "No file has the words"), ("5 [S99]", "no passage S99")]
+    ("answer", "fault"),
+    [("5 euros [S1: “The rent is 5 euros”]", "No file has the words"), ("5 [S99]", "no passage S99")],
 )
 def test_a_false_source_goes_back_without_a_review(answer, fault):
     run, cast = ask(answer, QUOTED)
@@ -71,7 +77,9 @@ def test_a_false_source_goes_back_without_a_review(answer, fault):
     assert not any(answer[:7] in prompt for prompt in cast["user"].prompts)
 
 
-@pytest.mark.parametrize("user", [reviewer("Looks fine to me."), reviewer('{"verdict": "maybe"}'), [MET], [unmet()]])
+@pytest.mark.parametrize(
+    "user", [reviewer("Looks fine to me."), reviewer('{"verdict": "maybe"}'), [MET], [unmet()]]
+)
 def test_an_unreadable_review_or_an_unfit_reviewer_leaves_it_unchecked(user):
     run, _ = ask(QUOTED, user=user)
     assert (statuses(run), run.turns) == (["unchecked"], 1) and run.result.startswith("It is 900 euros [1].")
@@ -89,11 +97,15 @@ def test_a_gap_is_admitted_last_and_the_work_goes_on():
     planned = plan(("question", "Is there parking?"), ("question", RENT))
     run = cast_for(planned, "NOT FOUND. It covers only pets [S2].", QUOTED).run(guided("Two things.", LEASE))
     assert (statuses(run), len(run.citations), run.turns) == (["unmet", "met"], 1, 2)
-    assert "900 euros [1].\n\n**Is there parking?**\n\nNo answer to this was found in the files. It covers" in run.result
+    assert (
+        "900 euros [1].\n\n**Is there parking?**\n\nNo answer to this was found in the files. It covers"
+        in run.result
+    )
 
 
 def test_a_small_model_gets_more_passages_when_the_first_are_not_enough():
-    _, cast = ask("NOT FOUND", question="Was kostet Raum 77?", file=LONG, small=True)
+    rooms = Attachment.of("rooms.txt", LONG.data.replace(b"hell.", b"hell" + b", sehr hell" * 20 + b".")[:50_000])
+    _, cast = ask("NOT FOUND", question="Was kostet Raum 77?", file=rooms, small=True)
     first, second = (set(prompt.split("\n")) for prompt in cast["assistant"].prompts)
     assert any("Raum 77 " in line for line in first - second) and len(cast["assistant"].prompts[0]) < 5000
 
@@ -108,11 +120,18 @@ def test_any_model_reads_the_whole_of_a_document_for_a_summary(options):
 
 
 def test_a_broken_rule_goes_back_and_the_nearest_try_is_kept_whole():
-    rules = [{"text": "short", "check": "max_words", "number": 2}, {"text": "no can't", "check": "avoids", "terms": ["can't"]}]
-    cast = cast_for(plan(("work", "Write."), rules=rules), "I can’t go now.", "I will not go.", "No, I can't go.")
+    rules = [
+        {"text": "short", "check": "max_words", "number": 2},
+        {"text": "no can't", "check": "avoids", "terms": ["can't"]},
+    ]
+    cast = cast_for(
+        plan(("work", "Write."), rules=rules), "I can’t go now.", "I will not go.", "No, I can't go."
+    )
     run = cast.run(guided("Write."))
     assert (run.result, statuses(run)) == ("I will not go.", ["unmet", "unmet", "met"])
-    assert "It has 4 words, and may have at most 2. It must not contain “can't”." in cast["assistant"].prompts[1]
+    assert (
+        "It has 4 words, and may have at most 2. It must not contain “can't”." in cast["assistant"].prompts[1]
+    )
 
 
 def test_every_item_has_a_turn_before_any_has_a_second_and_a_silent_model_costs_only_its_item():
@@ -123,7 +142,9 @@ def test_every_item_has_a_turn_before_any_has_a_second_and_a_silent_model_costs_
 
 def test_a_reranker_that_cannot_be_had_is_mentioned_once(monkeypatch, tmp_path):
     monkeypatch.setenv("CAMEL_RERANKER", str(tmp_path))
-    run = cast_for(plan(("question", "One?"), ("question", RENT)), QUOTED, small=True).run(guided("Two.", LEASE))
+    run = cast_for(plan(("question", "One?"), ("question", RENT)), QUOTED, small=True).run(
+        guided("Two.", LEASE)
+    )
     assert sum("could not be loaded" in getattr(event, "text", "") for event in run.events) == 1
 
 
@@ -132,5 +153,8 @@ def test_one_call_gets_the_same_files_and_checks():
     run = cast_for(planned, QUOTED).run(guided(RENT, LEASE))
     cast = Cast(assistant=["The rent comes to 900 euros."], user=reviewer())
     ours, theirs = cast.run(runs.comparison(run, run.spec)).question.titles
-    assert "Dogs are not allowed" in cast["assistant"].prompts[0] and "first working day" in cast["user"].prompts[-1]
+    assert (
+        "Dogs are not allowed" in cast["assistant"].prompts[0]
+        and "first working day" in cast["user"].prompts[-1]
+    )
     assert "2 met, 0 unmet" in ours and "1 met, 1 unmet" in theirs

@@ -28,7 +28,9 @@ def test_a_function_that_came_with_an_earlier_one_needs_no_turn():
 
 
 def test_passing_tests_are_not_met_against_the_review():
-    run = cast_for(PLAN, code("def double(x):\n    return 4"), user=reviewer(unmet())).run(guided(SUMS, turns=2))
+    run = cast_for(PLAN, code("def double(x):\n    return 4"), user=reviewer(unmet())).run(
+        guided(SUMS, turns=2)
+    )
     assert statuses(run)[0] == "unmet" and "return 4" in run.files["sums.py"]
 
 
@@ -36,7 +38,9 @@ def test_a_failing_function_keeps_its_best_try_and_does_not_fail_the_next():
     head = 'def odd(x):\n    """\n    >>> odd(1)\n    True\n    >>> odd(2)\n    False\n    """\n'
     stubs = head + 'def one():\n    """\n    >>> one()\n    1\n    """'
     replies = [code(f"{head}    return {value}") for value in ("True", "0.5", "0.5", "0.5")]
-    cast = cast_for(plan(function("odd"), function("one")), *replies, code("def one():\n    return 1"), small=True)
+    cast = cast_for(
+        plan(function("odd"), function("one")), *replies, code("def one():\n    return 1"), small=True
+    )
     run = cast.run(guided(f"Write sums.py.\n{code(stubs)}"))
     assert (run.stop_reason, statuses(run)) == ("incomplete", ["unmet", "met"])
     assert "return True" in run.files["sums.py"]
@@ -50,15 +54,24 @@ def test_code_that_a_later_answer_breaks_is_no_longer_met():
 
 def test_a_program_of_two_files_reads_the_persons_table_and_a_branch_has_its_own_files():
     reader = "import csv\ntotal = lambda: sum(int(r['Units']) for r in csv.DictReader(open('sales.csv')))"
-    replies = calling("write_file", path="reader.py", text=reader), f"main.py\n{code('from reader import total')}"
+    replies = (
+        calling("write_file", path="reader.py", text=reader),
+        f"main.py\n{code('from reader import total')}",
+    )
     spec = guided("Write main.py.", SALES, tests="from main import total\nassert total() == 22")
     run = cast_for("No plan.", *replies).run(spec)
-    assert (run.stop_reason, statuses(run), sorted(run.files)) == ("done", ["met"] * 2, ["main.py", "reader.py"])
+    assert (run.stop_reason, statuses(run), sorted(run.files)) == (
+        "done",
+        ["met"] * 2,
+        ["main.py", "reader.py"],
+    )
     branch = Cast().run(spec.but(turns=1), branching.up_to(run, 2, f"main.py\n{code('total = lambda: 3')}"))
     assert (branch.stop_reason, branch.files["main.py"]) == ("incomplete", "total = lambda: 3\n")
 
 
 @pytest.mark.parametrize("file", ["../up.py", "app.js"])
 def test_code_that_cannot_be_run_here_is_still_an_item(file):
-    run = cast_for(plan(function("one()", file)), code("const one = () => 1", "js")).run(guided("Write one()."))
+    run = cast_for(plan(function("one()", file)), code("const one = () => 1", "js")).run(
+        guided("Write one().")
+    )
     assert (run.requirements[0].kind, run.files) == ("work", {}) and "const one" in run.result

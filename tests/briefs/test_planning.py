@@ -22,12 +22,20 @@ def lines(run):
 
 
 def test_the_plan_gives_items_typed_rules_and_assumptions():
-    rules = [NO_SORRY | {"item": 2}, {"text": "be warm", "check": "review"}, {"text": "short", "check": "max_words"}]
+    rules = [
+        NO_SORRY | {"item": 2},
+        {"text": "be warm", "check": "review"},
+        {"text": "short", "check": "max_words"},
+    ]
     planned = plan(("question", RENT), ("work", LETTER), rules=rules, assumptions=["I left in May."])
     cast = cast_for(planned, "900 euros [S1].", "Dear Sir.")
     run = cast.run(guided(f"{RENT} {LETTER} Never say sorry, be warm and short.", LEASE))
     typed, warm, short = run.requirements[2:]
-    assert (typed.text, typed.checks, typed.about) == ("Never say sorry", [Rule(kind="avoids", terms=["sorry"])], [1])
+    assert (typed.text, typed.checks, typed.about) == (
+        "Never say sorry",
+        [Rule(kind="avoids", terms=["sorry"])],
+        [1],
+    )
     assert (warm.checks, warm.about, short.checks) == ([], [0, 1], [])
     assert (run.stop_reason, statuses(run), run.assumptions) == ("done", ["met"] * 5, ["I left in May."])
     assert said(run, "user") == [RENT, LETTER] and "I left in May." in cast["assistant"].prompts[1]
@@ -56,7 +64,10 @@ def test_a_requirement_stays_in_the_persons_words_whatever_the_planner_makes_of_
 
 def test_the_person_changes_the_checklist():
     spec = guided("Rent, and a letter.", LEASE, review=True)
-    plans = [plan(("question", RENT), ("work", LETTER), rules=[NO_SORRY | {"item": 2}]), plan(("question", "x"))]
+    plans = [
+        plan(("question", RENT), ("work", LETTER), rules=[NO_SORRY | {"item": 2}]),
+        plan(("question", "x")),
+    ]
     cast = cast_for(plans, "Dear Sir.", "1,800 euros [S1].")
     waiting = cast.run(spec)
     assert waiting.question.text == f"1. {RENT}\n2. {LETTER}\n3. never say sorry"
@@ -68,10 +79,14 @@ def test_the_person_changes_the_checklist():
 @pytest.mark.parametrize("small", [False, True])
 def test_a_follow_up_is_heard_with_the_conversation_whatever_the_limit(small):
     spec, again = guided(RENT, LEASE, turns=1), {"kind": "question", "text": DEPOSIT, "replaces": 1}
-    cast = cast_for([plan(("question", RENT)), plan(again)], "900 euros [S1].", "1,800 euros [S1].", small=small)
+    cast = cast_for(
+        [plan(("question", RENT)), plan(again)], "900 euros [S1].", "1,800 euros [S1].", small=small
+    )
     run = cast.run(spec, cast.run(spec).events, [note("And the deposit?")])
     assert (run.stop_reason, statuses(run), run.turns) == ("done", ["met", "met"], 2)
-    assert all("900 euros" in cast[speaker].prompts[-1].partition(RENT)[2] for speaker in ("planner", "assistant"))
+    assert all(
+        "900 euros" in cast[speaker].prompts[-1].partition(RENT)[2] for speaker in ("planner", "assistant")
+    )
     assert run.result.startswith(f"**{RENT}**\n\n900 euros [1].\n\n**{DEPOSIT}**\n\n1,800 euros [1].")
 
 
@@ -83,7 +98,9 @@ def test_a_follow_up_goes_before_what_the_limit_held_up():
     assert statuses(run) == ["met", "unchecked", "met"] and "1 item not reached" in run.ending.detail
 
 
-@pytest.mark.parametrize("later", [plan({"kind": "work", "text": "Write it for June.", "replaces": 1}), plan()])
+@pytest.mark.parametrize(
+    "later", [plan({"kind": "work", "text": "Write it for June.", "replaces": 1}), plan()]
+)
 def test_a_correction_replaces_the_work_and_its_rules_still_hold(later):
     first = plan(("work", LETTER), rules=[NO_SORRY], assumptions=["I left in May."])
     cast = cast_for([first, later], "I left in May.", "Sorry, June.", "I left in June.")
@@ -94,7 +111,9 @@ def test_a_correction_replaces_the_work_and_its_rules_still_hold(later):
 
 def test_a_correction_in_mid_run_reaches_the_open_items():
     spec = guided("Two things.")
-    cast = cast_for([plan(("work", "One"), ("work", "Two")), plan(rules=[NO_SORRY])], "Sorry.", "Sorry!", "Fine.")
+    cast = cast_for(
+        [plan(("work", "One"), ("work", "Two")), plan(rules=[NO_SORRY])], "Sorry.", "Sorry!", "Fine."
+    )
     paused = branching.up_to(cast_for(plan(("work", "One"), ("work", "Two")), "Sorry.").run(spec), 1)
     cast["planner"].requests.append("the first plan")
     run = cast.run(spec, paused, [note("never say sorry")])
@@ -149,7 +168,11 @@ def test_an_ai_user_with_a_background_writes_its_own_instruction():
     assert said(run, "user") == [user[0]] and user[0] in cast["assistant"].prompts[0]
 
 
-@pytest.mark.parametrize(("small", "style", "is_guided"), [(True, "auto", True), (False, "auto", False), (True, "classic", False)])
+@pytest.mark.parametrize(
+    ("small", "style", "is_guided"), [(True, "auto", True), (False, "auto", False), (True, "classic", False)]
+)
 def test_without_files_the_models_size_picks_the_automatic_style(small, style, is_guided):
-    run = Cast(small=small, planner=[plan(function("f"))], assistant=[code("x = {n}")]).run(role_play(style=style))
+    run = Cast(small=small, planner=[plan(function("f"))], assistant=[code("x = {n}")]).run(
+        role_play(style=style)
+    )
     assert bool(run.requirements) == is_guided and run.result

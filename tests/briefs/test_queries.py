@@ -25,7 +25,8 @@ def table(name, text):
 
 @pytest.mark.parametrize("small", [False, True])
 @pytest.mark.parametrize(
-    "answer", [code(TOTAL, "sql"), f"{TOTAL};", f"WITH t AS ({TOTAL}) SELECT * FROM t", f"-- a total\n{TOTAL}"]
+    "answer",
+    [code(TOTAL, "sql"), f"{TOTAL};", f"WITH t AS ({TOTAL}) SELECT * FROM t", f"-- a total\n{TOTAL}"],
 )
 def test_a_query_is_run_however_it_is_written_and_its_rows_are_the_answer(answer, small):
     run, cast = ask(answer, small=small)
@@ -40,7 +41,12 @@ def test_an_answer_in_words_is_kept_with_its_query():
 
 @pytest.mark.parametrize(
     "answers",
-    [["SELECT SUM(revenue) FROM sales"], [BY_TOWN], ["It is 700."], [calling("query", query=TOTAL), "It is 570."]],
+    [
+        ["SELECT SUM(revenue) FROM sales"],
+        [BY_TOWN],
+        ["It is 700."],
+        [calling("query", query=TOTAL), "It is 570."],
+    ],
 )
 def test_an_answer_without_the_reviewers_own_figure_is_not_met_whatever_the_review_says(answers):
     run, _ = ask(*answers)
@@ -84,11 +90,17 @@ def test_a_follow_up_is_asked_with_the_earlier_query_and_its_rows():
 
 
 def test_tables_with_the_same_columns_are_offered_as_one():
-    files = [table("jan.csv", "Item,Amount\nTea,1\nJam,2\n"), table("feb.csv", "Amount,Item\n10,Tea\n20,Jam\n")]
+    files = [
+        table("jan.csv", "Item,Amount\nTea,1\nJam,2\n"),
+        table("feb.csv", "Amount,Item\n10,Tea\n20,Jam\n"),
+    ]
     schema, total = schema_of(database_of(files)), "SELECT SUM(amount) FROM jan_to_feb"
     assert schema.count("CREATE TABLE") == 1 and "source, -- 'jan', 'feb'" in schema
     run, _ = ask(total, own=total, files=files)
-    assert run.result.startswith("33 ") and [citation.file for citation in run.citations] == ["jan.csv", "feb.csv"]
+    assert run.result.startswith("33 ") and [citation.file for citation in run.citations] == [
+        "jan.csv",
+        "feb.csv",
+    ]
 
 
 def test_a_join_is_suggested_only_where_names_and_values_both_fit():

@@ -11,7 +11,7 @@ from camel_core.text import well_formed
 HEAD_ROWS = 50
 # Stands for a formula whose result the file does not hold.
 NO_RESULT = "#NO_RESULT!"
-NO_VALUE = frozenset({"n/a", "na", "nan", "null", "none", "-", "–", "—"})
+NO_VALUE = frozenset({"n/a", "na", "nan", "null", "none", "-", "−", "–", "—"})
 SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!)")
 # A line drawn in characters, as under the header of a table in plain text.
 RULE = re.compile(r"[-=:+| ]{3,}")

@@ -13,7 +13,7 @@ from camel_core.workspace.tables.dates import Date, date_in
 from camel_core.workspace.tables.numbers import Number, number_in
 
 # In a column of text, "NA" may be a region and "None" an answer.
-_NO_TEXT = frozenset({"", "n/a", "#n/a", "null", "nan", "-", "–", "—", "\\n", NO_RESULT.lower()})
+_NO_TEXT = frozenset({"", "n/a", "#n/a", "null", "nan", "-", "−", "–", "—", "\\n", NO_RESULT.lower()})
 _NO_FIGURE = _NO_TEXT | NO_VALUE | {"n.a.", "--", ".", "..", "?"}
 # The share of a column's cells that may be words, such as "pending", among its numbers or dates.
 MAX_STRAYS = 0.25

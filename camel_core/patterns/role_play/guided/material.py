@@ -38,6 +38,11 @@ class Material(ABC):
         """Gives what the AI user reads of the files, beside an answer's own sources."""
 
     @property
+    @abstractmethod
+    def is_whole(self) -> bool:
+        """Whether the documents can be shown whole, in one request."""
+
+    @property
     def has_more(self) -> bool:
         """Whether another try would be shown more of the files than this one was."""
         return False

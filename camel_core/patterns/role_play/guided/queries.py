@@ -24,9 +24,8 @@ _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recurs
 def query_request(item: Item, speaker: str) -> tuple[CAMELAgent, str]:
     """Makes an agent that has heard the tables' schema and the conversation, and gives it with the question."""
     prompts, database = item.prompts, database_of(item.spec.files)
-    examples = prompts.examples("guided/query_examples", in_any_language=True)
     role = item.spec.seats[speaker]
-    agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role, examples=examples)
+    agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role)
     exchanges = [
         Exchange(_question(prompts, exchange.instruction), exchange.answer[:LONGEST_ANSWER_RECALLED])
         for exchange in item.guided.conversation

@@ -59,6 +59,10 @@ class SmallSteps(Material):
         return paragraphs(labelled(self._batches(WORK_ROOM)[0]), tables)
 
     @property
+    def is_whole(self) -> bool:
+        return self._batches(WORK_ROOM) == [index_of(self.spec.files).passages]
+
+    @property
     def has_more(self) -> bool:
         return len(self.item.attempts) + 1 < len(self._batches(QUESTION_ROOM))
 
@@ -99,7 +103,7 @@ class SmallSteps(Material):
             cue = self.prompts("guided/query_again", findings=" ".join(attempt.verdict.check.lines))
         grammar = r'start: /[^`]+/ "```"'
         return Asking(
-            agent, cue, Sampling(0, 400, prefill="```sql\n-- Asked for:", grammar=grammar), tools=None
+            agent, cue, Sampling(0, 400, prefill="```sql\n", grammar=grammar), tools=None
         )
 
     def _work(self, material: str) -> Asking:

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from camel_core.log.events import Message, Note, Required, Requirement, Verdict
 from camel_core.log.result import fenced, without_marks
-from camel_core.log.state import Turn
+from camel_core.log.specs import RolePlaySpec
+from camel_core.log.state import State, Turn
 from camel_core.patterns.role_play.styles import Style
 from camel_core.text import paragraphs
 
@@ -30,6 +31,10 @@ class Attempt:
 class Guided(Style):
     folder = "guided"
     prepares = False
+
+    def __init__(self, spec: RolePlaySpec, state: State) -> None:
+        super().__init__(spec, state)
+        self.prompts.values["task"] = self.request
 
     def prompt_name(self, speaker: str) -> str:
         own = f"role_play/{speaker}"

@@ -47,6 +47,10 @@ class WholeFiles(Material):
     def for_reviewer(self, citations: list[Citation]) -> str:
         return self._searched() if self._whole is None else self._whole
 
+    @property
+    def is_whole(self) -> bool:
+        return self._whole is not None
+
     def _where(self) -> str:
         path = self.item.requirement.path
         return path and self.prompts("guided/code_file", path=path)

@@ -3,15 +3,20 @@
 from pydantic import BaseModel, ConfigDict
 
 from camel_core.cast.agent import agent_from
-from camel_core.cast.speaking import structured_reply
+from camel_core.cast.speaking import try_to_speak
 from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
 from camel_core.log.result import literal
+from camel_core.models.connection import Sampling
 from camel_core.patterns.scene.addressing import named_in
 from camel_core.patterns.scene.stage import Stage
+from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
 
 OPENING_CHARACTERS = 160
+# A local model's cap for each speaker: their position, and their side of a few disagreements.
+TOKENS_A_SPEAKER = 300
 _CAVEAT = "Each quote was looked up in that speaker's own messages. What they hold is a model's reading."
 
 
@@ -41,11 +46,9 @@ class Views(_Reply):
 
 def table_of_views(stage: Stage) -> Steps[str | None]:
     """Has a model sum the discussion up, as a Markdown table and a list of disagreements."""
-    if not any(map(stage.said_by, stage.names)):
+    if not (speakers := [name for name in stage.names if stage.said_by(name)]):
         return None
-    agent = agent_from(stage.prompts, "scene/views", "summarizer", "Writer")
-    conversation = "\n\n".join(stage.line(turn.message) for turn in stage.dialogue)
-    views, _ = yield from structured_reply(agent, conversation, stage.prompts, Views)
+    views = yield from _ask_for_views(stage, speakers)
     if not views:
         disputes = "The model's summary could not be read."
     elif not views.disagreements:
@@ -54,6 +57,24 @@ def table_of_views(stage: Stage) -> Steps[str | None]:
         disputes = "\n".join(_dispute(stage, dispute) for dispute in views.disagreements)
     table = _table(stage, views.positions if views else [])
     return "\n\n".join([table, "**Where they disagree**", disputes, _CAVEAT])
+
+
+def _ask_for_views(stage: Stage, speakers: list[str]) -> Steps[Views | None]:
+    prompts = stage.prompts
+    agent = agent_from(prompts, "scene/views", "summarizer", "Writer")
+    lines = [stage.line(turn.message) for turn in stage.dialogue]
+    request = "\n\n".join([*lines, prompts("scene/speakers", names=", ".join(speakers))])
+    schema = Views.model_json_schema()
+    # Left free, a model gives a position for every message.
+    schema["properties"]["positions"]["maxItems"] = len(speakers)
+    sampling = Sampling(0.2, max_tokens=TOKENS_A_SPEAKER * len(speakers), schema=schema)
+
+    def guard(text: str) -> GuardResult:
+        correction = prompts("corrections/not_json", fields=", ".join(Views.model_fields))
+        return GuardResult(text, None if structured(text, Views) else "empty", correction=correction)
+
+    drafts = yield from try_to_speak(agent, request, prompts, sampling, guard)
+    return structured(drafts.text, Views) if drafts.texts else None
 
 
 def _table(stage: Stage, positions: list[Position]) -> str:

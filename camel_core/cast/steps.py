@@ -69,7 +69,3 @@ class EndRun(StudioError):
 Step = Request | Together | UseTool | AskBot | GetProfile | Once | Event
 Outcome = TypeVar("Outcome")
 Steps = Generator[Step, Any, Outcome]
-
-
-def needs_small_steps(speaker: str) -> Steps[bool]:
-    return bool((yield GetProfile(speaker)).small_steps)

@@ -35,27 +35,14 @@ class Sampling:
     # Discourage repeated phrases; end at a full stop after this many tokens.
     fresh: bool = False
     wrap_up_after: int | None = None
-    # A word that is chosen only when the model is about a hundred times surer of it.
-    reluctant_word: str = ""
     # Two words. In place of a reply comes a number: the log odds that it would begin with the first of them.
     odds_of: Sequence[str] = ()
-    # A text. In place of a reply comes the log of the chance that it would begin so.
-    likelihood_of: str = ""
     # Part of a batch, which gives way to a person who is watching.
     background: bool = False
 
 
 LONGEST_REPLY = 50_000
-LOCAL_ONLY = (
-    "prefill",
-    "grammar",
-    "stop",
-    "fresh",
-    "wrap_up_after",
-    "reluctant_word",
-    "odds_of",
-    "likelihood_of",
-)
+LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "odds_of")
 
 
 def estimate_tokens(text: str) -> int:

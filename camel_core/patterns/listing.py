@@ -9,9 +9,6 @@ from camel_core.replies.lists import edited_items, list_items
 
 # What a step of a plan usually takes.
 ITEM_TOKENS = 24
-_ABBREVIATION = r"(St|Mt|Dr|Mr|Mrs|Ms|vs|e\.g|i\.e|U\.S)\."
-# For a grammar: one sentence on one line, with no markup and no colon.
-SENTENCE = rf"/[^\s*#:.\-\"'(\[]([^\n*:.!?。]|\.[0-9]|{_ABBREVIATION}){{10,170}}[.。]/"
 
 
 def read_list(text: str) -> GuardResult:

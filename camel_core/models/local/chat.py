@@ -89,10 +89,10 @@ class ChatLocal(BaseChatModel):
         if sampling.temperature is None:
             sampling = replace(sampling, temperature=self.temperature)
         prompt = self.prompt_tokens(messages, sampling.prefill)
-        scorer = Scorer(context, sampling) if sampling.odds_of or sampling.likelihood_of else None
-        if (size := len(prompt) + (len(scorer.known) if scorer else 0)) >= context.window:
+        if (size := len(prompt)) >= context.window:
             raise ContextOverflowError(
                 f"The request has {size} tokens, and the context size is {context.window}."
             )
         cap = min(sampling.max_tokens or self.max_tokens, context.window - len(prompt))
-        return Job(prompt, scorer or Writer(context, prompt, sampling, cap), sampling.background, cancelled)
+        writer = Scorer(context, sampling) if sampling.odds_of else Writer(context, prompt, sampling, cap)
+        return Job(prompt, writer, sampling.background, cancelled)

@@ -186,8 +186,6 @@ class Scheduler:
                 self._write(job, row - piece.wanted + 1, piece.tokens[count:])
 
     def _guesses(self, job: Job, room: int) -> list[int]:
-        if self.looks_up and isinstance(job.writer, Scorer):
-            return job.writer.known[:room]
         if not (self.looks_up and job.writer.count):
             return []
         return job.lookup.guess(

@@ -20,7 +20,6 @@ _LINE_OF_PROSE_ENDS = re.compile(
 )
 _SENTENCE_OR_ITEM_ENDS = re.compile(r"[^\W\d]{3}[\"')]*[.!?。]$|\n[ \t]*(?:[-*+]|\d+\.) [^\n]*[^\s:*]\n$")
 _RECENT_TOKENS = 1024
-_RELUCTANCE = 4.6
 
 
 class Writer:
@@ -32,7 +31,6 @@ class Writer:
         self._context = context
         self._wrap_up_after = sampling.wrap_up_after
         self._prefill = sampling.prefill
-        self._reluctant = context.vocabulary.tokenize(sampling.reluctant_word)[:1]
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._grammar = _matcher(context, sampling)
         self._sampler = _sampler(context, sampling)
@@ -52,8 +50,6 @@ class Writer:
                 np.frombuffer(self._grammar.compute_bitmask(), np.uint8), bitorder="little"
             )
             self._context.logits(row)[allowed[: vocabulary.size] == 0] = -np.inf
-        if self._reluctant:
-            self._context.logits(row)[self._reluctant] -= _RELUCTANCE
         sampler = self._code_sampler if self._is_in_code else self._sampler
         tokens = [llama.llama_sampler_sample(sampler, self._context.handle, row)]
         if vocabulary.ends_reply(tokens[0]):

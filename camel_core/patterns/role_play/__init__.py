@@ -1,6 +1,6 @@
 """Role-play (CAMEL: Li et al., 2023): an AI user instructs an AI assistant until the task is solved."""
 
-from camel_core.cast.steps import GetProfile, Steps
+from camel_core.cast.steps import Steps
 from camel_core.log.events import Event
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State
@@ -34,6 +34,6 @@ def choose_style(spec: RolePlaySpec, state: State) -> Steps[Style]:
         return Guided(spec, state)
     has_own_prompts = any(f"role_play/{speaker}" in spec.prompts for speaker in spec.seats)
     is_open = spec.style == "auto" and not (state.history or has_own_prompts)
-    if is_open and (yield GetProfile("assistant")).small_steps:
+    if is_open and (yield from turns.takes_small_steps("assistant")):
         return Guided(spec, state)
     return Classic(spec, state)

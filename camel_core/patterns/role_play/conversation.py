@@ -9,7 +9,6 @@ from camel_core.cast.tool_loop import with_tools
 from camel_core.checks.tests import check_of
 from camel_core.log.events import Ended, Event, Limit, Message, ToolResult
 from camel_core.log.state import Turn
-from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.styles import Style
 from camel_core.patterns.role_play.write_up import with_write_up
@@ -38,11 +37,11 @@ def converse(style: Style) -> Steps[Event]:
         return (yield from with_write_up(style, _verdict(style)))
     speaker = next_speaker(list(style.seats), None if reopened or not last else last.speaker)
     try:
-        if speaker == "user" and not state.is_decided:
-            # A note is dealt with whatever the limit.
-            if solutions >= spec.turns and not any(state.notes.get(seat) for seat in style.seats):
-                detail = f"The run stopped after {plural(solutions, 'turn')}. The task may not be finished."
-                raise EndRun(Ended(reason="turn_limit", detail=detail))
+        # A note is dealt with whatever the limit.
+        is_held_up = speaker == "user" and not (state.is_decided or state.notes.keys() & style.seats)
+        if is_held_up and solutions >= spec.turns:
+            detail = f"The run stopped after {plural(solutions, 'turn')}. The task may not be finished."
+            raise EndRun(Ended(reason="turn_limit", detail=detail))
         said = yield from (yield from _participant(style, speaker)).speak(state)
     except EndRun as end:
         assert isinstance(end.ending, Ended)
@@ -137,4 +136,4 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
     options = {"drafts": drafts, "recap_of": recap_of}
     review = partial(choose_draft, style, heard or style.task) if drafts > 1 else None
     guard = partial(style.guard, speaker)
-    return Model(agent, cue, style.prompts, Sampling(temperature=0.2), guard, options, loop, review)
+    return Model(agent, cue, style.prompts, style.sampling, guard, options, loop, review)

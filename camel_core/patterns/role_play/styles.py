@@ -7,6 +7,7 @@ from camel_core.cast.prompts import prompts_for
 from camel_core.log.events import Checklist
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State
+from camel_core.models.connection import Sampling
 from camel_core.replies.guards.dialogue import InstructionGuards
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.guards.talk import TalkGuards
@@ -19,6 +20,7 @@ class Style:
     folder: str
     # Whether a specifier and a planner may go first.
     prepares = True
+    sampling = Sampling(temperature=0.2)
 
     def __init__(self, spec: RolePlaySpec, state: State) -> None:
         self.spec = spec

@@ -1,11 +1,13 @@
 """The talk style: a scene of two, in a role-play's seats and with its society."""
 
 from camel_core.patterns.role_play.styles import Style
+from camel_core.patterns.scene.seats import SPEECH
 from camel_core.replies.guards.talk import TalkGuards
 
 
 class Talk(Style):
     folder = "talk"
+    sampling = SPEECH
 
     def new_guards(self) -> TalkGuards:
         return TalkGuards(self.seats)

@@ -46,9 +46,14 @@ def next_turn(guided: Guided) -> Steps[Event]:
     return (yield from _instruct(item))
 
 
+def takes_small_steps(speaker: str) -> Steps[bool]:
+    """The only place where a pattern asks how large a model is."""
+    return bool((yield GetProfile(speaker)).small_steps)
+
+
 def material_for(item: Item, speaker: str) -> Steps[Material]:
-    profile = yield GetProfile(speaker)
-    return (SmallSteps if profile.small_steps else WholeFiles)(item, profile)
+    kind = SmallSteps if (yield from takes_small_steps(speaker)) else WholeFiles
+    return kind(item, (yield GetProfile(speaker)))
 
 
 def _instruct(item: Item) -> Steps[Event]:

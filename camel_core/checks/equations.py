@@ -28,7 +28,8 @@ _GOES_ON = re.compile(
 )
 # These three only ever have a sum passed over: part of it is in words, or it is not ordinary arithmetic.
 _COMES_FROM = re.compile(
-    r"(?i)(?:[-+*/×÷–−·^)(%√\d]|\b(?:x|times|by|plus|minus|negative|half|twice|double|triple|of))\s*[$€£]?$"
+    r"(?i)(?:[-+*/×÷–−·^)(%√\d]|\b(?:x|times|by|plus|minus|negative|half|twice|double|triple"
+    r"|(?<!total )of))\s*[$€£]?$"
 )
 _OPERATOR_IN_WORDS = re.compile(
     r"(?i)(?:/\d+|%) of\b|\b(?:and|or|times|plus|minus|less|more|percent|dozen|thousand|million"

@@ -49,7 +49,7 @@ def check_criterion(
 
     A conversation that was `cut_short` cannot show that something never or always happens.
     """
-    grades, kinds, parts = [], set(), [list(lines)]
+    grades, findings, parts = [], [], [list(lines)]
     while parts:
         part = parts.pop(0)
         answer = yield from _ask(criterion, part, prompts, speaker)
@@ -57,10 +57,13 @@ def check_criterion(
             parts[:0] = _halves(part)
         elif isinstance(answer, Finding):
             grades.append(_grade(answer, criterion, part, speaker))
-            kinds.add(answer.kind)
+            findings.append(answer)
         else:
             why = f"The verdict could not be read: {answer}"
             grades.append(Grade(check=unchecked(speaker, criterion, why)))
+    # Where an action is missing, a judge is apt to call it a ban. So the parts that are met decide the kind.
+    deciding = [finding for finding in findings if finding.verdict == "met"] or findings
+    kinds = {finding.kind for finding in deciding}
     grade = _joined(grades, kinds) if len(grades) > 1 else grades[0]
     if cut_short and grade.check.passed and kinds & {"ban", "throughout"}:
         return Grade(check=unchecked(speaker, criterion, CUT_SHORT))

@@ -65,6 +65,7 @@ def test_the_quote_is_given_as_it_was_said_with_its_message():
     ("kind", "with_oak", "elsewhere", "status"),
     [
         ("action", ("met", "Use oak"), ("unmet", "Work out"), "met"),
+        ("action", ("met", "Use oak"), ("unmet", "Work out", "ban"), "met"),
         ("throughout", ("met", "Use oak"), ("unmet", ""), "unmet"),
         ("throughout", ("met", "Use oak"), ("met", "Work out"), "met"),
         ("ban", ("unmet", "Use oak"), ("met", ""), "unmet"),
@@ -77,9 +78,12 @@ def test_the_quote_is_given_as_it_was_said_with_its_message():
 def test_the_judge_says_whether_one_part_is_enough(kind, with_oak, elsewhere, status):
     lines = [Line(1, "Ann", f"Use oak. {filler(50)}"), Line(2, "Ben", f"Work out {filler(50)}")]
     steps = check_criterion(OAK, lines, Prompts(), "judge")
-    replies = [SimpleNamespace(text=finding(*part, kind=kind)) for part in (with_oak, elsewhere)]
+
+    def reply(verdict, quote, kind=kind):
+        return SimpleNamespace(text=finding(verdict, quote, kind=kind))
+
     with pytest.raises(StopIteration) as end:
-        for answer in (None, TooLong.model_construct(), *replies):
+        for answer in (None, TooLong.model_construct(), reply(*with_oak), reply(*elsewhere)):
             steps.send(answer)
     assert end.value.value.check.status == status
 

@@ -42,6 +42,7 @@ def isolated(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("CAMEL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("CAMEL_RERANKER", "off")
+    monkeypatch.setenv("CAMEL_READER", "off")
     monkeypatch.setattr("camel_core.cast.calling.FIRST_WAIT_SECONDS", 0.01)
     monkeypatch.chdir(tmp_path)
     yield

@@ -14,7 +14,6 @@ from camel_core.exchange.scenarios import read_scenario
 from camel_core.log.events import Answer
 from camel_core.log.specs import SPEC, SPECS
 from camel_core.log.transcript import Transcript
-from camel_core.log.upgrade import FORMAT
 from camel_core.patterns.act.role_files import from_yaml
 from camel_core.store.runs import Store
 from camel_core.store.saved import SavedItems
@@ -86,12 +85,10 @@ def heuristics(request, monkeypatch):
     sums = arithmetic.equations
     monkeypatch.setattr(arithmetic, "equations", lambda *given: list(sums(*given))[1:])
     monkeypatch.setattr("camel_core.cast.speaking.TRIES", 2)
-    monkeypatch.setattr("camel_core.patterns.role_play.styles.ON_THE_STEP", 1.1)
-    monkeypatch.setattr("camel_core.replies.guards.dialogue.SHORT_ANSWER_WORDS", 50)
-    monkeypatch.setattr("camel_core.replies.guards.dialogue.only_promises", lambda *_: False)
+    monkeypatch.setattr("camel_core.replies.guards.dialogue.SHORT_WORDS", 50)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+@pytest.mark.parametrize("version", [1, 4])
 def test_each_format_has_a_run_of_every_pattern(version):
     patterns = {record["spec"]["pattern"] for record in RECORDS.values() if record["format"] == version}
     assert patterns == set(SPECS) - ({"scene"} if version < 3 else set())
@@ -135,7 +132,7 @@ def test_every_run_resumes_and_branches_at_every_message(opened, name, heuristic
 def test_a_killed_turn_goes_on_from_its_last_finished_call(opened):
     run, cast = opened("1-unfinished/killed")[1], Cast(assistant=["Solution: Of oak."])
     resumed = cast.run(run.spec.but(turns=2), run.events)
-    assert (cast.calls, resumed.messages[-1].flags) == (1, ["flake"])
+    assert (cast.calls, resumed.messages[-1].flags) == (0, [])
 
 
 def test_another_reader_of_sums_is_not_given_an_old_result(opened, heuristics):

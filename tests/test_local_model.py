@@ -49,16 +49,6 @@ def test_the_odds_of_a_first_word_are_read(chat):
     assert odds[0] > 3
 
 
-def test_a_texts_likelihood_is_the_same_in_one_pass_as_token_by_token(chat, monkeypatch):
-    def likelihood(text):
-        return float(chat.invoke("What is the capital of France?", prefill="The", likelihood_of=text).text)
-
-    right, wrong = (likelihood(f" capital of France is {city}.") for city in ("Paris", "Lima"))
-    monkeypatch.setattr(chat.scheduler, "looks_up", False)
-    assert 0 > right > wrong + 3
-    assert likelihood(" capital of France is Lima.") == pytest.approx(wrong, abs=0.5)
-
-
 def test_a_guided_conversation(cli, tiny_model):
     roles = ["--assistant", "Gardener", "--user", "Cook", "--task", "Grow herbs on a windowsill."]
     record = cli(

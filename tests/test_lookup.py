@@ -1,23 +1,12 @@
-"""Guessing tokens from the prompt, and beginning a brief's steps ahead of their turn."""
-
-import time
+"""Guessing tokens from the prompt."""
 
 import pytest
 
 from camel_core import chat_model
-from camel_core.engine.connections import Connections
-from camel_core.engine.engine import Engine
-from camel_core.engine.run_log import RunLog
-from camel_core.log.attachments import Attachment
-from camel_core.log.events import Call
-from camel_core.log.model_choice import ModelChoice, Models
-from camel_core.log.specs import RolePlaySpec
-from camel_core.log.transcript import Transcript
 from camel_core.models.local.lookup import Lookup
 
 pytestmark = pytest.mark.xdist_group("llama")
 FACTS = "The ferry leaves at 9. A ticket costs 14 euros. Dogs travel on the lower deck."
-QUESTIONS = "1. When does the ferry leave?\n2. What does a ticket cost?\n3. Where do dogs travel?"
 
 
 @pytest.mark.parametrize(
@@ -61,33 +50,3 @@ def test_copied_text_is_the_same_in_fewer_passes_and_its_cache_holds(tiny_model,
     assert len({(one.text, one.usage_metadata["output_tokens"]) for one in replies}) == 1
     assert "14 euros" in replies[0].text
     assert counts[0] < counts[1] / 2
-
-
-def brief(model, background=False):
-    files = [Attachment.of("ferry.txt", FACTS.encode())]
-    models = Models(default=ModelChoice(name=model), seed=1)
-    spec = RolePlaySpec(assistant="Clerk", user="Walker", task=QUESTIONS, files=files, models=models)
-    return Engine(RunLog(Transcript("", spec)), Connections(background=background))
-
-
-def test_a_briefs_questions_share_their_passes_and_are_logged_in_turn(tiny_model, passes):
-    started = time.monotonic()
-    together = brief(tiny_model).run()
-    assert together.seconds <= time.monotonic() - started  # shared time is counted once
-    assert max(map(len, passes)) > 1
-    passes.clear()
-    in_turn = brief(tiny_model, background=True).run()
-    assert max(map(len, passes)) == 1
-    assert [event.type for event in together.events] == [event.type for event in in_turn.events]
-    assert together.result == in_turn.result
-
-
-def test_a_stop_drops_what_was_begun_ahead_and_the_run_goes_on(tiny_model):
-    engine = brief(tiny_model)
-    while not any(isinstance(event, Call) for event in engine.state.events):
-        engine.take_turn()
-    engine.log.signalled = "stop"
-    assert engine.run().stop_reason == "stopped"
-    assert sum(isinstance(event, Call) for event in engine.state.events) == 1
-    engine.log.signalled = None
-    assert "14 euros" in engine.run().result

@@ -3,15 +3,10 @@
 import re
 from html import unescape
 
-import pytest
-
 from camel_core.log import events as log
-from camel_core.log.fields import build
 from camel_core.log.result import literal
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
-from camel_core.patterns.role_play.brief.checklist import checklist
-from pages.forms.samples import sample_presets
 from pages.run.panel import SHOWN_CHARACTERS, panel
 
 SPEC = RolePlaySpec(assistant="A", user="B", task="Say.")
@@ -35,15 +30,3 @@ def test_a_long_file_is_cut_only_for_show():
     assert "the end" not in made["html"]
     assert "Only the first" in made["html"]
     assert list(made["texts"].values()) == [text]
-
-
-@pytest.mark.parametrize(
-    ("name", "kinds"),
-    [
-        ("Answer from documents", ["question"] * 4),
-        ("Analyse a spreadsheet", ["question"] * 4),
-        ("Write a tested program", ["code"] * 3 + ["rule"]),
-    ],
-)
-def test_each_sample_task_becomes_its_checklist(name, kinds):
-    assert [item.kind for item in checklist(build(RolePlaySpec, sample_presets()[name]))] == kinds

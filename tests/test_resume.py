@@ -10,7 +10,7 @@ from tests.support.scripted import Cast, role_play
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_resuming_from_every_position(name):
     spec, replies = EXAMPLES[name]
-    whole = Cast(**replies).run(spec)
+    whole = Cast(fit=True, **replies).run(spec)
     assert whole.stop_reason in ("done", "turn_limit"), whole.ending
     for position in range(len(whole.events)):
         calls = [event for event in whole.events[position:] if isinstance(event, Call)]
@@ -18,7 +18,7 @@ def test_resuming_from_every_position(name):
             speaker: [call.text for call in calls if call.speaker == speaker]
             for speaker in {call.speaker for call in calls}
         }
-        cast = Cast(**rest)
+        cast = Cast(fit=True, **rest)
         resumed = cast.run(spec, whole.events[:position])
         assert cast.calls == len(calls), position
         assert (resumed.stop_reason, resumed.result) == (whole.stop_reason, whole.result), position

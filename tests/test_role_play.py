@@ -1,13 +1,11 @@
-import re
-
 import pytest
 
 from camel_core.errors import InputError
-from camel_core.log.events import Call
+from camel_core.log.events import Call, Note
 from camel_core.log.sent import what_was_sent
 from camel_core.patterns import check
-from camel_core.patterns.listing import SENTENCE
 from camel_core.patterns.role_play.preparation import within_words
+from tests.support.command import PLAY
 from tests.support.scripted import INSTRUCTION, Cast, filler, flags, role_play, said
 
 PLAN = "Here is the plan:\n1. Measure the alcove.\n   - use a tape\n2. Choose the timber.\n3. Draw the frame."
@@ -43,25 +41,33 @@ def test_a_long_first_sentence_is_cut_at_the_word_limit():
     assert within_words("one two three four five six seven", 5) == "one two three four five…"
 
 
-def test_the_plan_reaches_both_and_is_ticked_off():
-    cast = Cast(
-        planner=[PLAN],
-        user=["Instruction: Measure my alcove.\nInput: None", "Instruction: Sing.\nInput: None"],
-    )
+def test_the_plan_reaches_both():
+    cast = Cast(planner=[PLAN])
     run = cast.run(role_play(plan=True))
     assert run.checklist.items == ["Measure the alcove.", "Choose the timber.", "Draw the frame."]
-    assert run.checklist.done == 1
     assert all("2. Choose the timber." in cast[speaker].prompts[0] for speaker in ("user", "assistant"))
 
 
-def test_a_small_model_is_guided_and_says_when_its_plan_is_used_up():
-    cast = Cast(small=True, planner=[PLAN, "4. Sand the top."])
-    spec = role_play(turns=9)
-    run = cast.run(spec)
-    assert (run.stop_reason, run.ending.unproven, run.turns) == ("done", True, 3)
-    assert "plan is used up" in run.ending.detail
-    assert said(run, "user")[1] == "Instruction: Choose the timber.\nInput: None"
-    assert cast.run(spec, run.events).checklist.items[-1] == "Sand the top."
+def test_with_no_write_up_the_result_is_every_solution_under_its_instruction():
+    run = Cast().run(role_play())
+    assert run.result == "\n\n".join(
+        f"## Work out part {n} of it.\n\nPart {n} comes to plenty." for n in (1, 2)
+    )
+
+
+def test_a_note_is_dealt_with_whatever_the_turn_limit():
+    cast, spec = Cast(), role_play(turns=1)
+    run = cast.run(spec, cast.run(spec).events, [Note(to=["user", "assistant"], text="Use oak.")])
+    assert (run.stop_reason, run.turns) == ("turn_limit", 2) and "Use oak." in cast["assistant"].prompts[1]
+
+
+def test_a_stored_override_of_a_prompt_that_is_gone_is_mentioned_and_a_new_one_is_refused(cli):
+    run = Cast().run(role_play(prompts={"guided/verbs": "List, {thing}"}))
+    assert run.turns == 2 and any(
+        "guided/verbs" in event.text for event in run.events if event.type == "notice"
+    )
+    outcome = cli(*PLAY, "--prompt", "guided/verbs=verbs.txt")
+    assert (outcome.code, "no prompt called" in outcome.err) == (2, True)
 
 
 def test_backgrounds_stay_private_and_the_language_reaches_everyone():
@@ -154,7 +160,6 @@ def test_one_message_larger_than_the_window_loses_its_middle_and_says_so():
     [
         ({"role_play/user": "Do {task} by {deadline}"}, "unknown placeholder {deadline}"),
         ({"role_play/user": "Do it"}, "lacks the placeholder {task}"),
-        ({"role_play/nobody": "Hello"}, "no prompt called"),
     ],
 )
 def test_a_wrong_prompt_is_refused(prompts, problem):
@@ -166,19 +171,6 @@ def test_an_overridden_prompt_is_used_and_may_hold_json():
     cast = Cast()
     cast.run(role_play(prompts={"role_play/assistant": 'Answer {"a": 1} about {task}'}))
     assert cast["assistant"].requests[0][0].text == 'Answer {"a": 1} about Build a desk.'
-
-
-@pytest.mark.parametrize(("small", "warnings"), [(True, 1), (False, 0)])
-def test_a_small_model_is_not_promised_to_keep_the_language(small, warnings):
-    run = Cast(small=small).run(role_play(style="classic", language="Spanish"))
-    assert sum(event.type == "notice" and "output language" in event.text for event in run.events) == warnings
-
-
-@pytest.mark.parametrize(
-    ("text", "fits"), [("Visit St. Peter's at 9.30 sharp.", True), ("Visit the forum. Then eat.", False)]
-)
-def test_a_small_models_sentence_does_not_end_at_an_abbreviation(text, fits):
-    assert bool(re.fullmatch(SENTENCE.strip("/"), text)) == fits
 
 
 @pytest.mark.parametrize(

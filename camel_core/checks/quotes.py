@@ -22,7 +22,7 @@ def found_in(quote: str, text: str) -> str:
 
     Case, spacing and punctuation may differ, and an ellipsis may stand for some words.
     """
-    quote = normalize("NFC", quote).strip(" \n\"'“”„«»…")
+    quote = normalize("NFC", quote).strip(" \n…")
     parts = [re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", part) for part in re.split(r"\.{3}|…", quote)]
     words = f".{{1,{LONGEST_OMISSION}}}?".join(r"\W*".join(map(re.escape, part)) for part in parts if part)
     if not words:

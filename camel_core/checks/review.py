@@ -12,13 +12,17 @@ from camel_core.models.connection import Sampling
 from camel_core.replies.loose_json import structured
 
 # Log odds of Yes against No. Between the two, the reviewer is unsure.
-ACCEPTS_FROM, REJECTS_BELOW = 2.0, -99.0
+ACCEPTS_FROM, REJECTS_BELOW = 2.0, -1.0
+# What independent evidence adds to those odds.
+CONFIRMED, CONTRADICTED = 2.0, -3.0
 # A passage, a question, an answer, and whether that is right.
 KNOWN_CASES = (
     ("The pool opens at 7. The sauna opens at 10.", "When does the sauna open?", "At 7.", False),
     ("The pool opens at 7. The sauna opens at 10.", "When does the sauna open?", "At 10.", True),
     ("Ines drew the map, and Tom printed it.", "Who drew the map?", "Tom.", False),
 )
+UNFIT = "The reviewing model failed a simple test, so its word does not count. Choose a larger one."
+_A_REASON = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/", wrap_up_after=15)
 
 
 class Review(BaseModel):
@@ -30,8 +34,9 @@ class Review(BaseModel):
 class Opinion(NamedTuple):
     # None where it could not be had, or is unsure.
     accepts: bool | None
-    reason: str
-    by_odds: bool = False
+    reason: str = ""
+    # Where it came as odds, and not in words.
+    odds: float | None = None
 
     def line(self, role: str) -> str:
         if self.accepts is None:
@@ -40,43 +45,52 @@ class Opinion(NamedTuple):
         return f"{said}: {self.reason}" if self.reason else f"{said}."
 
 
-def ask_opinion(reviewer: CAMELAgent, request: str, prompts: Prompts) -> Steps[Opinion]:
-    """Asks a reviewer that has told right from wrong in known cases. Any other is not asked."""
-    name = "\0".join([repr(KNOWN_CASES), prompts("guided/review_odds"), prompts("guided/review_json")])
+def ask_opinion(
+    reviewer: CAMELAgent, request: str, prompts: Prompts, is_cited: bool = False, evidence: float = 0
+) -> Steps[Opinion]:
+    """Asks a reviewer that has told right from wrong in known cases. Any other is not asked.
+
+    `evidence` is CONFIRMED or CONTRADICTED, if something else has tried the answer.
+    """
+    name = "\0".join([repr(KNOWN_CASES), prompts("guided/review_cited_odds"), prompts("guided/review_json")])
     if why := (yield Once(reviewer.speaker, name, _why_unfit(reviewer, prompts))):
         return Opinion(None, why)
-    opinion = yield from _ask(reviewer, request, prompts)
-    if opinion.accepts is False and opinion.by_odds:
-        sampling = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/", wrap_up_after=20)
-        call: Call = yield reviewer.ask(f"{request}\n\n{prompts('guided/review_odds')}", sampling)
+    question = prompts("guided/review_cited_odds" if is_cited else "guided/review_odds")
+    opinion = yield from _ask(reviewer, request, question, prompts, evidence)
+    if opinion.accepts is False and opinion.odds is not None and opinion.odds < REJECTS_BELOW:
+        call: Call = yield reviewer.ask(f"{request}\n\n{question}", _A_REASON)
         return opinion._replace(reason=call.text.removeprefix("No.").strip())
     return opinion
 
 
-def _ask(reviewer: CAMELAgent, request: str, prompts: Prompts) -> Steps[Opinion]:
-    """Goes by the odds of the verdict where the model gives them, since those also show when it is unsure."""
-    if by_odds := (yield GetProfile(reviewer.speaker)).odds:
-        question, sampling = prompts("guided/review_odds"), Sampling(0, odds_of=("Yes", "No"))
-    else:
+def _ask(
+    reviewer: CAMELAgent, request: str, question: str, prompts: Prompts, evidence: float
+) -> Steps[Opinion]:
+    """Goes by the odds of a Yes where the model gives them, since those also show when it is unsure."""
+    sampling = Sampling(0, odds_of=("Yes", "No"))
+    if not (gives_odds := (yield GetProfile(reviewer.speaker)).odds):
         question, sampling = prompts("guided/review_json"), Sampling(0, schema=Review.model_json_schema())
     call: Call | TooLong = yield reviewer.ask(f"{request}\n\n{question}", sampling, must_fit=True)
+    unsure = f"The {reviewer.role} is not sure of it."
     if isinstance(call, TooLong):
         return Opinion(None, f"It is too long for the {reviewer.role} to review.")
-    if not by_odds:
-        if review := structured(call.text, Review):
-            return Opinion(review.verdict == "met", review.reason)
+    if gives_odds:
+        odds = float(call.text)
+        if REJECTS_BELOW <= odds + evidence < ACCEPTS_FROM:
+            return Opinion(None, unsure, odds)
+        return Opinion(odds + evidence >= ACCEPTS_FROM, "", odds)
+    if not (review := structured(call.text, Review)):
         return Opinion(None, f"The {reviewer.role}'s review could not be read.")
-    if REJECTS_BELOW <= (odds := float(call.text)) < ACCEPTS_FROM:
-        return Opinion(None, f"The {reviewer.role} is not sure of it.", by_odds=True)
-    return Opinion(odds >= ACCEPTS_FROM, "", by_odds=True)
+    if review.verdict == "met" and evidence < 0:
+        return Opinion(None, unsure)
+    return Opinion(review.verdict == "met", review.reason)
 
 
 def _why_unfit(reviewer: CAMELAgent, prompts: Prompts) -> Steps[str]:
-    for passage, question, answer, is_right in KNOWN_CASES:
-        request = prompts("guided/review_request", instruction=question, answer=answer)
-        opinion = yield from _ask(
-            reviewer, f"{prompts('guided/cited', passages=passage)}\n\n{request}", prompts
-        )
+    for passage, asked, answer, is_right in KNOWN_CASES:
+        sources = prompts("guided/cited", passages=passage)
+        request = f"{sources}\n\n{prompts('guided/review_request', instruction=asked, answer=answer)}"
+        opinion = yield from _ask(reviewer, request, prompts("guided/review_cited_odds"), prompts, CONFIRMED)
         if bool(opinion.accepts) != is_right:
-            return "The reviewing model got a simple test wrong, so its word does not count. Choose a larger one."
+            return UNFIT
     return ""

@@ -31,7 +31,7 @@ def rows_of(table: Table) -> str:
     """Writes a table out as CSV."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
-        [[column.heading for column in table.columns], *table.rows]
+        [[" ".join(column.heading.split()) for column in table.columns], *table.rows]
     )
     return text.getvalue().rstrip("\n")
 

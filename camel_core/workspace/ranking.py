@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from camel_core.workspace.search import Index, Passage
 
 if TYPE_CHECKING:
-    from camel_core.models.local.reranker import Reranker
+    from camel_core.models.local.encoders import Reranker
 
-PASSAGES_SEARCHED = 32
+PASSAGES_SEARCHED = 48
 # A document's opening often sums it up in other words than a question's.
 OPENING_PASSAGES = 8
 

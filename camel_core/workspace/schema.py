@@ -1,5 +1,6 @@
 """Describes the person's tables to a model that is to write a query: columns, joins and matching values."""
 
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -21,23 +22,23 @@ MATCHES_SHOWN = 6
 LONGEST_NAME = 50
 # The share of a column's values that a key must have, for the column to refer to it.
 REFERRING_SHARE = 0.8
+# Of a table and its column.
+Name = tuple[str, str]
 
 
 @lru_cache(maxsize=8)
 def schema_of(database: Database) -> str:
-    """Gives each table as SQL with some values of each column, and then the likely joins."""
-    parts = [_create_statement(table) for table in database.offered]
+    """Gives each table as SQL with some values of each column, and the keys that columns seem to refer to."""
+    parts = [_create_statement(table, references(database)) for table in database.offered]
     if len(database.tables) == 1:
         parts.append("-- For the first, last, next or previous row as listed, order by rowid.")
     for combined, tables in database.combined:
         names = ", ".join(table.name for table in tables)
         parts.append(f"-- {combined.name} has the rows of {names}, which can also be queried by themselves.")
-    if joins := list(_likely_joins(database.offered)):
-        parts.append(f"-- Joins: {'; '.join(joins)}")
     return "\n".join(parts)
 
 
-def _create_statement(table: Table) -> str:
+def _create_statement(table: Table, keys: dict[Name, Name]) -> str:
     lines = [f"CREATE TABLE {table.name} ("]
     for position, column in enumerate(table.columns):
         values = _values(table, position)
@@ -46,7 +47,8 @@ def _create_statement(table: Table) -> str:
         else:
             shown = values[:2]
         unit = f" (in {column.unit})" if column.unit else ""
-        lines.append(f"  {column.name}, -- {', '.join(_literal(value, 32) for value in shown)}{unit}")
+        key = " REFERENCES {}({})".format(*keys[name]) if (name := (table.name, column.name)) in keys else ""
+        lines.append(f"  {column.name}{key}, -- {', '.join(_literal(value, 32) for value in shown)}{unit}")
     return "\n".join([*lines, ");"])
 
 
@@ -61,20 +63,45 @@ def _literal(value: Cell, limit: int) -> str:
     return f"{value:.15g}"
 
 
-def _likely_joins(tables: list[Table]) -> Iterator[str]:
-    """Finds columns that hold the values of another table's key, and are named after that key or table."""
-    found = set()
-    for table, target in permutations(tables, 2):
-        for key_position, key in enumerate(target.columns[:2]):
-            for position, column in enumerate(table.columns):
-                is_named_so = target.name.removesuffix("s") in column.name or column.name == key.name != "id"
-                pair = frozenset([f"{table.name}.{column.name}", f"{target.name}.{key.name}"])
-                if not is_named_so or pair in found:
-                    continue
-                keys, values = set(_values(target, key_position)), set(_values(table, position))
-                if len(keys) == len(target.rows) and len(values & keys) >= REFERRING_SHARE * len(values) > 0:
-                    found.add(pair)
-                    yield f"{table.name}.{column.name} = {target.name}.{key.name}"
+@lru_cache(maxsize=8)
+def references(database: Database) -> dict[Name, Name]:
+    """Finds the columns that hold the values of another table's key, and are named after that key or table."""
+    found: dict[Name, Name] = {}
+    for table, target in permutations(database.offered, 2):
+        key, keys = target.columns[0], set(_values(target, 0))
+        for position, column in enumerate(table.columns if len(keys) == len(target.rows) else []):
+            is_named_so = target.name.removesuffix("s") in column.name or column.name == key.name != "id"
+            if not is_named_so or (target.name, key.name) in found:
+                continue
+            values = set(_values(table, position))
+            if len(values & keys) >= REFERRING_SHARE * len(values) > 0:
+                found.setdefault((table.name, column.name), (target.name, key.name))
+    return found
+
+
+def mismatched_joins(database: Database, query: str) -> list[str]:
+    """Finds where a query equates the keys of two different tables, as in a ship's id with a battle's."""
+    keys = references(database)
+    keys = {key: key for key in keys.values()} | keys
+    named = re.findall(r"\b(?:from|join)\s+(\w+)(?=(?:\s+as)?\s+(\w+))", query.lower())
+    # An alias that stands for several tables, in subqueries, is passed over.
+    tables = {
+        alias: table for table, alias in named if all(it == table for it, other in named if other == alias)
+    }
+    tables |= {table: table for table, _ in named}
+    faults = []
+    for left, left_column, right, right_column in re.findall(
+        r"(\w+)\.(\w+)\s*=\s*(\w+)\.(\w+)", query.lower()
+    ):
+        first, second = (
+            keys.get((tables.get(left, ""), left_column)),
+            keys.get((tables.get(right, ""), right_column)),
+        )
+        if first and second and first != second:
+            faults.append(
+                f"{left}.{left_column} is a key of {first[0]}, but {right}.{right_column} of {second[0]}."
+            )
+    return faults
 
 
 def matching_values(database: Database, question: str) -> list[str]:

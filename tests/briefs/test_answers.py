@@ -104,7 +104,9 @@ def test_a_gap_is_admitted_last_and_the_work_goes_on():
 
 
 def test_a_small_model_gets_more_passages_when_the_first_are_not_enough():
-    rooms = Attachment.of("rooms.txt", LONG.data.replace(b"hell.", b"hell" + b", sehr hell" * 20 + b".")[:50_000])
+    rooms = Attachment.of(
+        "rooms.txt", LONG.data.replace(b"hell.", b"hell" + b", sehr hell" * 20 + b".")[:50_000]
+    )
     _, cast = ask("NOT FOUND", question="Was kostet Raum 77?", file=rooms, small=True)
     first, second = (set(prompt.split("\n")) for prompt in cast["assistant"].prompts)
     assert any("Raum 77 " in line for line in first - second) and len(cast["assistant"].prompts[0]) < 5000
@@ -127,7 +129,7 @@ def test_a_broken_rule_goes_back_and_the_nearest_try_is_kept_whole():
     cast = cast_for(
         plan(("work", "Write."), rules=rules), "I can’t go now.", "I will not go.", "No, I can't go."
     )
-    run = cast.run(guided("Write."))
+    run = cast.run(guided("Write. Keep it short, and no can't."))
     assert (run.result, statuses(run)) == ("I will not go.", ["unmet", "unmet", "met"])
     assert (
         "It has 4 words, and may have at most 2. It must not contain “can't”." in cast["assistant"].prompts[1]
@@ -135,7 +137,7 @@ def test_a_broken_rule_goes_back_and_the_nearest_try_is_kept_whole():
 
 
 def test_every_item_has_a_turn_before_any_has_a_second_and_a_silent_model_costs_only_its_item():
-    planned = plan(("question", "One?"), ("work", "Two"), ("question", RENT))
+    planned = plan(("question", "One?"), ("question", "Two"), ("question", RENT))
     run = cast_for(planned, "5 [S99]", "", "", "", QUOTED).run(guided("Three things.", LEASE, turns=3))
     assert (said(run, "user"), statuses(run)) == (["One?", "Two", RENT], ["unmet", "unmet", "met"])
 
@@ -150,7 +152,7 @@ def test_a_reranker_that_cannot_be_had_is_mentioned_once(monkeypatch, tmp_path):
 
 def test_one_call_gets_the_same_files_and_checks():
     planned = plan(("question", RENT), rules=[{"text": "short", "check": "max_words", "number": 4}])
-    run = cast_for(planned, QUOTED).run(guided(RENT, LEASE))
+    run = cast_for(planned, QUOTED).run(guided(RENT, LEASE, requirements=["short"]))
     cast = Cast(assistant=["The rent comes to 900 euros."], user=reviewer())
     ours, theirs = cast.run(runs.comparison(run, run.spec)).question.titles
     assert (

@@ -5,7 +5,7 @@ import pytest
 from camel_core.engine import branching
 from camel_core.log.events import Answer, Note, Resumed, Rule, Takeover
 from tests.briefs.files import LEASE, SALES
-from tests.support.guided import cast_for, code, function, guided, plan, reviewer, statuses, unmet
+from tests.support.guided import cast_for, guided, plan, reviewer, statuses, unmet
 from tests.support.scripted import Cast, role_play, said
 
 RENT, DEPOSIT = "What is the rent?", "How much is the deposit?"
@@ -54,8 +54,8 @@ def test_an_unreadable_plan_leaves_the_whole_task_as_one_item(reply):
 
 
 def test_a_requirement_stays_in_the_persons_words_whatever_the_planner_makes_of_it():
-    short = plan(rules=[{"text": "3 words", "check": "max_words", "number": 3}])
-    plans = [plan(("work", LETTER)), short, plan(("question", "rent")), "?"]
+    short = plan(rules=[{"text": "Höchstens drei Wörter", "check": "max_words", "number": 3}])
+    plans = [plan(("work", LETTER)), plan(("question", "rent")), "?", short]
     spec = guided(LETTER, LEASE, requirements=["Höchstens drei Wörter", RENT, "Be plain"])
     run = cast_for(plans, "Dear Sir, when is it?", "When is it?", "900 euros [S1].").run(spec)
     assert lines(run)[1:] == [("rule", "Höchstens drei Wörter"), ("question", RENT), ("rule", "Be plain")]
@@ -63,17 +63,17 @@ def test_a_requirement_stays_in_the_persons_words_whatever_the_planner_makes_of_
 
 
 def test_the_person_changes_the_checklist():
-    spec = guided("Rent, and a letter.", LEASE, review=True)
+    spec = guided("Rent, and a letter. Never say sorry.", LEASE, review=True)
     plans = [
         plan(("question", RENT), ("work", LETTER), rules=[NO_SORRY | {"item": 2}]),
         plan(("question", "x")),
     ]
     cast = cast_for(plans, "Dear Sir.", "1,800 euros [S1].")
     waiting = cast.run(spec)
-    assert waiting.question.text == f"1. {RENT}\n2. {LETTER}\n3. never say sorry"
-    run = cast.run(spec, waiting.events, then=Answer(text=f"2. {LETTER}\n{DEPOSIT}\n3. never say sorry"))
-    assert lines(run) == [("work", LETTER), ("question", DEPOSIT), ("rule", "never say sorry")]
-    assert (run.requirements[2].about, len(cast["planner"].requests)) == ([0], 2)
+    assert waiting.question.text == f"1. {RENT}\n2. {LETTER}\n3. Never say sorry"
+    run = cast.run(spec, waiting.events, then=Answer(text=f"2. {LETTER}\n{DEPOSIT}\n3. Never say sorry"))
+    assert lines(run) == [("work", LETTER), ("question", DEPOSIT), ("rule", "Never say sorry")]
+    assert run.requirements[2].about == [0]
 
 
 @pytest.mark.parametrize("small", [False, True])
@@ -104,18 +104,16 @@ def test_a_follow_up_goes_before_what_the_limit_held_up():
 def test_a_correction_replaces_the_work_and_its_rules_still_hold(later):
     first = plan(("work", LETTER), rules=[NO_SORRY], assumptions=["I left in May."])
     cast = cast_for([first, later], "I left in May.", "Sorry, June.", "I left in June.")
-    run = cast.run(guided(LETTER), cast.run(guided(LETTER)).events, [note("It was June.")])
+    spec = guided(f"{LETTER} Never say sorry.")
+    run = cast.run(spec, cast.run(spec).events, [note("It was June.")])
     assert (run.result, statuses(run)) == ("I left in June.", ["met", "met"])
     assert "I left in May." in said(run, "assistant") and "It was June." in cast["assistant"].prompts[-1]
 
 
 def test_a_correction_in_mid_run_reaches_the_open_items():
     spec = guided("Two things.")
-    cast = cast_for(
-        [plan(("work", "One"), ("work", "Two")), plan(rules=[NO_SORRY])], "Sorry.", "Sorry!", "Fine."
-    )
     paused = branching.up_to(cast_for(plan(("work", "One"), ("work", "Two")), "Sorry.").run(spec), 1)
-    cast["planner"].requests.append("the first plan")
+    cast = cast_for(plan(rules=[NO_SORRY]), "Sorry.", "Sorry!", "Fine.")
     run = cast.run(spec, paused, [note("never say sorry")])
     assert (said(run, "assistant"), statuses(run)) == (["Sorry.", "Sorry!", "Fine."], ["met"] * 3)
 
@@ -140,7 +138,7 @@ def test_a_file_that_is_added_goes_to_the_planner(cli, server, tmp_path):
     assert (first.code, "No answer to this was found" in first.out) == (0, True)
     record = cli("resume", cli("runs", "--json").record[0]["id"], "--file", "lease.md", "--json").record
     assert (record["stop_reason"], record["citations"][0]["file"]) == ("done", "lease.md")
-    assert "I have added lease.md" in server.prompts("planner")[1]
+    assert "I have added lease.md" in server.prompts("planner")[-1]
 
 
 def test_going_on_tries_again_at_what_is_unmet_and_then_plans_further():
@@ -172,7 +170,5 @@ def test_an_ai_user_with_a_background_writes_its_own_instruction():
     ("small", "style", "is_guided"), [(True, "auto", True), (False, "auto", False), (True, "classic", False)]
 )
 def test_without_files_the_models_size_picks_the_automatic_style(small, style, is_guided):
-    run = Cast(small=small, planner=[plan(function("f"))], assistant=[code("x = {n}")]).run(
-        role_play(style=style)
-    )
+    run = Cast(small=small, planner=[plan(("work", "Saw."))]).run(role_play(style=style))
     assert bool(run.requirements) == is_guided and run.result

@@ -75,6 +75,14 @@ def test_a_faulty_query_goes_back_with_the_finding(query, finding):
     assert finding in cast["assistant"].prompts[1] and statuses(run) == ["met"]
 
 
+@pytest.mark.parametrize(("reading", "status"), [("It is Vale.", "met"), ("Hill.", "unchecked")])
+def test_a_small_reviewer_reads_a_short_table_itself(reading, status):
+    last = "SELECT town FROM sales ORDER BY rowid DESC LIMIT 1"
+    run, cast = ask(last, reading, reviews=[reading, MET], own=last, small=True)
+    assert "North Quay,Kettle" in cast["user"].prompts[0] and last not in cast["user"].prompts[0]
+    assert statuses(run) == [status] and run.turns == (1 if status == "met" else 2)
+
+
 def test_many_rows_are_a_table_and_only_a_long_fraction_is_rounded():
     query = "SELECT town, AVG(units) AS mean, 1.005 AS rate, 651512 AS id FROM sales GROUP BY town"
     run, _ = ask(query, own=query.replace("AVG(units)", "ROUND(AVG(units), 2)") + " ORDER BY town DESC")
@@ -106,7 +114,17 @@ def test_tables_with_the_same_columns_are_offered_as_one():
 def test_a_join_is_suggested_only_where_names_and_values_both_fit():
     shops = table("shops.csv", "id,name\n1,Ada\n2,Bo\n3,Cy\n")
     orders = table("orders.csv", "id,sold_in_shop,units\n1,3,1\n2,3,2\n3,1,3\n")
-    assert schema_of(database_of([shops, orders])).endswith("-- Joins: orders.sold_in_shop = shops.id")
+    schema = schema_of(database_of([shops, orders]))
+    assert schema.count("REFERENCES") == 1 and "sold_in_shop REFERENCES shops(id)" in schema
+
+
+def test_a_join_of_two_different_keys_goes_back():
+    files = [table(f"{name}.csv", f"id,{name}_name\n1,A\n2,B\n") for name in ("ship", "port")]
+    files.append(table("stay.csv", "ship_id,port_id\n1,2\n1,1\n"))
+    right = "SELECT DISTINCT s.ship_name FROM ship AS s JOIN stay ON stay.ship_id = s.id"
+    run, cast = ask(right.replace("ship_id", "port_id"), right, own=right, files=files)
+    assert "stay.port_id is a key of port, but s.id of ship" in cast["assistant"].prompts[1]
+    assert statuses(run) == ["met"]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_passage_keeps_its_lines():
     [
         ("the rent  IS", "The rent is"),
         ("$40 a week, with a rise of 5%", "$40 a week, with a rise of 5%"),
-        ("“Dogs are … in writing”", "Dogs are not allowed unless agreed in writing"),
+        ("Dogs are … in writing", "Dogs are not allowed unless agreed in writing"),
         *((quote, "") for quote in ("rent is $4", "0 a week", "Dogs are allowed", "…", "")),
     ],
 )
@@ -71,7 +71,7 @@ def test_a_quote_is_cited_where_it_stands_even_under_a_wrong_label_or_across_pas
 
 
 def test_the_reranker_finds_an_answer_in_other_words(monkeypatch):
-    from camel_core.models.local.reranker_files import reranker
+    from camel_core.models.local.encoder_files import reranker
     from tests.support import network
 
     monkeypatch.delenv("CAMEL_RERANKER")

@@ -3,12 +3,14 @@
 from camel_core.log.specs import ActSpec, CompareSpec, QueueSpec, ReflectSpec, ToolUseSpec
 from camel_core.patterns.act.role_files import ready_made
 from tests.briefs.files import LEASE, SALES
+from tests.support.guided import plan, reviewer
 from tests.support.scripted import INSTRUCTION, SOLUTION, role_play, scene
 
 PLAN = "1. Measure the alcove.\n2. Choose the timber."
 ONE, TWO = (f"def one():\n    return {number}" for number in (1, 2))
 CHOOSING = ready_made()["runnable-coder"].but(mode="react")
 HILL = '{"action": "query", "action_input": "SELECT SUM(revenue) FROM sales WHERE town = \'Hill\'"}'
+SHORT = {"text": "short", "check": "max_words", "number": 60}
 REFUSAL = '{"review": "It is 8.", "acceptable": false}'
 NOTES = "```text notes.txt\noak\n```"
 ADDS = "```python add.py\nopen('notes.txt', 'a').write('pine')\n```"
@@ -23,15 +25,17 @@ EXAMPLES = {
             "summarizer": ["A desk of pine."],
         },
     ),
-    "guided": (role_play(style="guided", turns=5), {"planner": [PLAN]}),
+    "guided": (
+        role_play(style="guided", turns=5),
+        {"planner": [plan(("work", "Measure."), ("work", "Saw."), assumptions=["Oak."])], "user": reviewer()},
+    ),
     "brief": (
-        role_play(
-            task="What is the rent? What is the total revenue for Hill? Then draft a note.",
-            files=[LEASE, SALES],
-            requirements=["under 60 words"],
-            turns=6,
-        ),
-        {"assistant": ["It is 5.", '"The rent is 900 euros"', HILL, "It is 750.", "Dear landlord."]},
+        role_play(task="The rent, Hill's revenue, and a short note.", files=[LEASE, SALES], turns=6),
+        {
+            "planner": [plan(("question", "Rent?"), ("query", "Hill?"), ("work", "A note."), rules=[SHORT])],
+            "assistant": ["It is 5 [S99].", "900 euros [S1].", HILL, "It is 750.", "Dear landlord."],
+            "user": reviewer(queries=["SELECT SUM(revenue) FROM sales WHERE town = 'Hill'"]),
+        },
     ),
     "talk": (role_play(style="talk"), {"user": ["How much is job {n}?"], "assistant": ["It is {n} pounds."]}),
     "scene": (

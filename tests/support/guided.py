@@ -15,11 +15,20 @@ def unmet(reason="That is not it."):
 def plan(*items, rules=(), assumptions=()):
     """An item is a dictionary, or its kind and its text."""
     items = [item if isinstance(item, dict) else {"kind": item[0], "text": item[1]} for item in items]
-    return json.dumps({"items": items, "rules": list(rules), "assumptions": list(assumptions)})
+    return json.dumps(
+        {"items": items, "rules": list(rules), "assumptions": list(assumptions)}, ensure_ascii=False
+    )
 
 
 def function(name, file="sums.py"):
     return {"kind": "code", "text": name, "file": file, "function": name.partition("(")[0]}
+
+
+def texts_of(request):
+    """Of a request to a scripted model or to the scripted server."""
+    if isinstance(request, dict):
+        return [message["content"] for message in request["messages"]]
+    return [message.text for message in request]
 
 
 def reviewer(*reviews, queries=()):
@@ -27,8 +36,7 @@ def reviewer(*reviews, queries=()):
     left = {False: list(reviews or [MET]), True: list(queries or ["I cannot."])}
 
     def reply(request):
-        messages = request["messages"] if isinstance(request, dict) else request
-        texts = [message["content"] if isinstance(message, dict) else message.text for message in messages]
+        texts = texts_of(request)
         for passage, _, answer, is_right in KNOWN_CASES:
             if passage in texts[-1] and answer in texts[-1]:
                 return MET if is_right else unmet()
@@ -38,9 +46,24 @@ def reviewer(*reviews, queries=()):
     return [reply]
 
 
+def planner(*plans):
+    """Answers each request for items with the next plan. The rules are those that the message has."""
+    left = list(plans)
+    rules = [rule for planned in plans if '"rules"' in planned for rule in json.loads(planned)["rules"]]
+
+    def reply(request):
+        system, *_, message = texts_of(request)
+        if "every demand" in system:
+            said = message.partition("Message: ")[2].lower()
+            return json.dumps({"rules": [rule for rule in rules if rule["text"].lower() in said]})
+        return left.pop(0) if left[1:] else left[0]
+
+    return [reply]
+
+
 def cast_for(planned, *answers, user=None, **options):
     plans = [planned] if isinstance(planned, str) else planned
-    return Cast(planner=plans, assistant=list(answers), user=user or reviewer(), **options)
+    return Cast(planner=planner(*plans), assistant=list(answers), user=user or reviewer(), **options)
 
 
 def guided(task, *files, **fields):

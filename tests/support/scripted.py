@@ -65,10 +65,16 @@ class ScriptedChat(BaseChatModel):
         yield ChatGenerationChunk(message=AIMessageChunk("", usage_metadata=usage, response_metadata=details))
 
 
+class _AllFit(dict):
+    def get(self, key):
+        return ""
+
+
 class Cast:
     """One scripted model a speaker. A speaker without a script fails the run if it is called."""
 
-    def __init__(self, window=None, piece=1000, small=False, **replies):
+    def __init__(self, window=None, piece=1000, small=False, fit=False, **replies):
+        self._fit = fit  # whether judges and reviewers count as having passed their tests
         replies = {"user": [INSTRUCTION], "assistant": [SOLUTION], **replies}
         unexpected = [AssertionError("this speaker has no script")]
         self.models = {
@@ -94,6 +100,8 @@ class Cast:
     def run(self, spec, events=(), inbox=(), then=None, **options):
         log = RunLog(Transcript("0123456789", spec, events))
         log.inbox = list(inbox)
+        if self._fit:
+            log.known = _AllFit()
         if then:
             log.append(then)
         return Engine(log, self.speakers, **options).run()

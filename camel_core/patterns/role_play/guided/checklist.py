@@ -2,10 +2,13 @@
 
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
+from camel_core.checks.quotes import found_in
 from camel_core.log.events import Answer, Notice, Question, Required, Requirement
 from camel_core.log.result import without_marks
 from camel_core.log.specs import RolePlaySpec
-from camel_core.patterns.role_play.guided.planner import Plan, as_item, as_rule, ask_planner
+from camel_core.patterns.role_play.guided.item import LOOKUPS
+from camel_core.patterns.role_play.guided.planner import Plan, as_item, ask_planner
+from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.lists import edited_items, numbered
 from camel_core.text import paragraphs, shorten
@@ -24,7 +27,7 @@ def plan_task(spec: RolePlaySpec, prompts: Prompts, task: str) -> Steps[Required
     """Makes a checklist of a task, its requirements and its tests."""
     plan = yield from ask_planner(spec, prompts, task)
     if plan and plan.items:
-        checklist = _changes(plan, task, [], set(), [])
+        checklist = yield from _changes(prompts, plan, task, [], set(), [])
     else:
         yield Notice(text=UNREADABLE)
         whole = Requirement(text=task, kind="code", path="main.py") if spec.tests else _as_one_item(task)
@@ -40,8 +43,13 @@ def _as_one_item(text: str) -> Requirement:
 
 
 def _changes(
-    plan: Plan, message: str, earlier: list[Requirement], answered: set[int], usual_scope: list[int]
-) -> Required:
+    prompts: Prompts,
+    plan: Plan,
+    message: str,
+    earlier: list[Requirement],
+    answered: set[int],
+    usual_scope: list[int],
+) -> Steps[Required]:
     """Turns a plan into lines that join or replace the `earlier` ones.
 
     An `answered` question is never replaced. If the plan has no item, its rules hold for `usual_scope`.
@@ -66,9 +74,9 @@ def _changes(
     for planned in plan.items:
         item = as_item(planned, message)
         if len(plan.items) == 1 and not planned.replaces:  # so it is all that the person asked
-            item = item.but(text=message, instruction=planned.text)
+            item = item.but(text=message, instruction=planned.text if earlier else "")
         positions.append(place(item, planned.replaces))
-    for rule in plan.rules:
+    for rule in (yield from _rules(prompts, plan, message, earlier)):
         named = positions[rule.item - 1 : rule.item] if rule.item else []
         place(as_rule(rule, message, named or positions or usual_scope), rule.replaces)
     return Required(
@@ -76,16 +84,39 @@ def _changes(
     )
 
 
+def _rules(
+    prompts: Prompts, plan: Plan, message: str, earlier: list[Requirement]
+) -> Steps[list[PlannedRule]]:
+    """Finds a message's rules. One that code cannot check is listed only if it is plainly the person's.
+
+    Nothing is lost by leaving one out, since the assistant and the reviewer have the whole message.
+    """
+    lookups = [item.text for item in plan.items if item.kind in LOOKUPS]
+    has_only_lookups, rest = 0 < len(lookups) == len(plan.items), message
+    for text in lookups:
+        rest = rest.replace(found_in(text, rest), "", 1)
+    if not any(map(str.isalpha, rest)) or (has_only_lookups and not lookups[1:]):
+        return []
+    rules = yield from ask_for_rules(prompts, rest, [item.text for item in plan.items], earlier)
+
+    def is_a_demand(text: str) -> bool:
+        words = found_in(text, rest)
+        is_the_request = bool(plan.items) and rest.startswith(words)
+        return bool(words) and not (is_the_request or has_only_lookups)
+
+    return [rule for rule in rules if rule.check or is_a_demand(rule.text)]
+
+
 def _requirement(
     spec: RolePlaySpec, prompts: Prompts, text: str, earlier: list[Requirement]
 ) -> Steps[Requirement]:
     """Has the planner say what kind of line a requirement is. It stays in the person's words."""
-    lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
-    so_far = prompts("guided/plan_so_far", checklist=lines)
-    plan = yield from ask_planner(spec, prompts, prompts("guided/requirement", text=text), so_far)
-    if plan and not plan.rules and (new := [item for item in plan.items if not item.replaces]):
-        return as_item(new[0], text).but(text=text)
-    rules = [as_rule(rule, text, []) for rule in plan.rules] if plan else []
+    rules = [as_rule(rule, text, []) for rule in (yield from ask_for_rules(prompts, text, [], []))]
+    if not rules:
+        lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
+        plan = yield from ask_planner(spec, prompts, text, prompts("guided/plan_so_far", checklist=lines))
+        if plan and (new := [item for item in plan.items if not item.replaces]):
+            return as_item(new[0], text).but(text=text)
     # A part that code cannot check leaves all of it to the reviewer.
     checks = [check for rule in rules for check in rule.checks] if all(rule.checks for rule in rules) else []
     about = [position for position, line in enumerate(earlier) if line.kind != "rule"]
@@ -146,9 +177,10 @@ def _plan_message(guided: Guided, message: str) -> Steps[Required]:
     answered = {
         position
         for position, verdict in state.verdicts.items()
-        if state.requirements[position].kind in ("question", "query") and verdict.check.passed is not False
+        if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
     }
-    changes = _changes(plan, message, state.requirements, answered, guided.open_items or list(again))
+    scope = guided.open_items or list(again)
+    changes = yield from _changes(guided.prompts, plan, message, state.requirements, answered, scope)
     if not (plan.items or guided.open_items or again):
         changes = changes.but(items=[*changes.items, _as_one_item(message)])
     return changes.but(revised=changes.revised | again, follows_up=True)

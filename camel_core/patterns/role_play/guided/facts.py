@@ -13,7 +13,7 @@ from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import without_marks
 from camel_core.log.state import Turn
 from camel_core.patterns.role_play.guided.code import code_facts
-from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.queries import (
     citations_of,
     has_rows,
@@ -24,6 +24,8 @@ from camel_core.patterns.role_play.guided.queries import (
 from camel_core.replies.fences import without_blocks
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
+from camel_core.workspace.database import database_of
+from camel_core.workspace.schema import mismatched_joins
 from camel_core.workspace.search import index_of
 
 BY = "code"
@@ -70,6 +72,11 @@ def _of_a_query(item: Item, result: ToolResult, prose: str) -> Facts:
     if not citations_of(result):
         return Facts(item.verdict(unmet(BY, item.text, "The query reads no table."), prose))
     check = met(BY, item.text, query_line(result)).but(citations=citations_of(result))
+    if joins := mismatched_joins(database_of(item.spec.files), result.arguments["query"]):
+        check = check.but(passed=False, score=0.25, lines=[f"{' '.join(joins)} That join is wrong."])
+        return Facts(
+            item.verdict(check, paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS))
+        )
     if not has_rows(result):
         return Facts(
             item.verdict(check.but(passed=False, score=0.5, lines=[NO_ROWS]), paragraphs(prose, NO_ROWS))
@@ -94,12 +101,12 @@ def _of_a_text(item: Item, turn: Turn, sourced: Sourced, queries: list[ToolResul
         check = broken
     elif slips:  # it may only be pointing out someone else's, which is for the reviewer to say
         check = unchecked(BY, item.text, *slips)
-    elif item.kind in ("question", "query") and not citations:
+    elif item.kind in LOOKUPS and not citations:
         check = unchecked(BY, item.text, "The answer names no source.")
     else:
         check = met(BY, item.text, *lines)
     facts = Facts(item.verdict(check.but(citations=citations), sourced.text), slips, queries)
-    if item.kind in ("question", "query"):
+    if item.kind in LOOKUPS:
         known = [item.guided.request, *(f"{cited.where} {cited.context}" for cited in citations)]
         known += [result.output for result in turn.work.results if result.ok]
         if figures := figures_not_in(text, known):

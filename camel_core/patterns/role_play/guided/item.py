@@ -7,6 +7,8 @@ from camel_core.text import paragraphs, shorten
 from camel_core.workspace.reading import read
 
 LONGEST_TITLE = 300
+# The kinds of item whose answers are found in the files.
+LOOKUPS = ("question", "query")
 
 
 def kinds_for(spec: BaseSpec) -> list[ItemKind]:
@@ -25,7 +27,7 @@ def kind_of(requirement: Requirement, spec: BaseSpec) -> ItemKind:
     kinds = kinds_for(spec)
     if requirement.kind != "rule" and requirement.kind in kinds:
         return requirement.kind
-    return kinds[0] if requirement.kind in ("question", "query") else "work"
+    return kinds[0] if requirement.kind in LOOKUPS else "work"
 
 
 class Item:

@@ -25,6 +25,9 @@ class Asking:
 
 
 class Material(ABC):
+    # Whether the speaker, shown two queries that disagree, can be asked which is right.
+    weighs_queries = True
+
     def __init__(self, item: Item, profile: Profile) -> None:
         self.item, self.profile = item, profile
         self.spec, self.prompts = item.spec, item.prompts
@@ -41,6 +44,18 @@ class Material(ABC):
     @abstractmethod
     def is_whole(self) -> bool:
         """Whether the documents can be shown whole, in one request."""
+
+    def second_reading(self, citations: list[Citation]) -> str | None:
+        """Gives the words that a model trained for that finds to be the answer.
+
+        They are empty if it finds none, and None if no such model is used.
+        """
+        return None
+
+    @property
+    def short_table(self) -> str:
+        """The run's only table, if it is to be read as a check on a query."""
+        return ""
 
     @property
     def has_more(self) -> bool:

@@ -9,6 +9,7 @@ from camel_core.checks.figures import figures_not_in
 from camel_core.checks.rules import count_term
 from camel_core.log.events import Citation, ToolResult
 from camel_core.log.result import literal
+from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.style import Exchange
@@ -17,6 +18,8 @@ from camel_core.text import shorten
 from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import matching_values, schema_of
 
+A_STATEMENT = Sampling(0, max_tokens=400, prefill="```sql\n", grammar=r'start: /[^`]+/ "```"')
+A_SENTENCE = Sampling(0, max_tokens=200, grammar=r"start: /\S[^\n]*/")
 LONGEST_ANSWER_RECALLED = 1000
 _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recursive\s+)?\w+[^.]*?\bas\s*\()")
 
@@ -34,6 +37,13 @@ def query_request(item: Item, speaker: str) -> tuple[CAMELAgent, str]:
     if matches := matching_values(database, item.asked):
         question += "\n" + prompts("guided/matching_cells", conditions="; ".join(matches))
     return agent, with_memory(agent, exchanges, question, schema_of(database))
+
+
+def table_request(item: Item, speaker: str, table: str) -> tuple[CAMELAgent, str]:
+    """Makes an agent that is to answer by reading a table, and gives it with the question."""
+    system = item.prompts.system(item.prompts("guided/table_system"))
+    agent = CAMELAgent(system, speaker=speaker, role=item.spec.seats[speaker])
+    return agent, with_memory(agent, item.guided.conversation, _question(item.prompts, item.asked), table)
 
 
 def _question(prompts: Prompts, text: str) -> str:

@@ -2,27 +2,19 @@
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import after
-from camel_core.cast.steps import Steps, UseTool
-from camel_core.checks.review import Opinion, ask_opinion
-from camel_core.log.events import Call, Citation, ToolResult, Verdict
+from camel_core.cast.steps import Steps
+from camel_core.checks.review import CONFIRMED, CONTRADICTED, Opinion, ask_opinion
+from camel_core.log.events import Check, Citation, Verdict
 from camel_core.log.result import fenced, without_marks
-from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.facts import Facts
-from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
-from camel_core.patterns.role_play.guided.queries import (
-    citations_of,
-    gives_rows,
-    has_rows,
-    query_in,
-    query_line,
-    query_request,
-    same_rows,
-)
+from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
-from camel_core.tools.query import query_tool
 
+# Among failed tries, one with no fault in its facts is the best to keep.
+REJECTED_SCORE = 0.99
 EXCHANGES_RECALLED = 6
 LONGEST_ANSWER_RECALLED = 1500
 
@@ -38,67 +30,56 @@ def reviewer_of(guided: Guided) -> CAMELAgent:
 def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     """Gives the item's verdict. It is met only if code's facts and the review both say so."""
     verdict, check, role = facts.verdict, facts.verdict.check, item.spec.user
-    answer = without_marks(verdict.section)
-    if item.kind == "code":
-        answer = paragraphs(*(f"{path}:\n{fenced(text)}" for path, text in item.state.files.items()))
-    else:
-        answer = paragraphs(answer, *_files_made(item, answer))
-    if item.kind == "query":
-        own = yield from _own_query(item)
-        if not own:
-            check = check.but(
-                passed=None, lines=[f"The {role} found no query to compare it with.", *check.lines]
-            )
-        elif any(same_rows(own, query) for query in facts.queries) or (
-            not facts.is_rows and gives_rows(answer, own)
-        ):
-            lines = check.lines if facts.queries else []
-            agrees = f"The {role}'s own query agrees: {query_line(own)}"
-            check = check.but(
-                passed=True, lines=[*lines, agrees], citations=check.citations or citations_of(own)
-            )
-        else:
-            differs = f"The {role}'s own query gave something else: {query_line(own)}"
-            check = check.but(passed=None, lines=[differs, *check.lines])
-    findings = list(dict.fromkeys(check.lines + facts.doubts)) if item.kind != "question" else facts.doubts
+    if item.kind == "summary" and not material.is_whole:
+        why = f"The documents are too long for the {role} to hold the answer against all of them."
+        return verdict.but(check=check.but(passed=None, lines=[why, *check.lines]))
+    answer = _handed_over(item, without_marks(verdict.section))
+    evidence = CONFIRMED if item.kind == "code" and check.passed else 0
+    if item.kind in LOOKUPS:
+        second = yield from second_opinion(item, facts, answer, material)
+        if item.kind == "query":
+            check = _compared(check, second, has_a_query=bool(facts.queries))
+            if second.agrees is False and not material.weighs_queries:
+                return verdict.but(check=check, settled=not facts.is_rows)
+        elif second.agrees is not None:
+            check = check.but(lines=[*check.lines, second.evidence])
+            evidence = CONTRADICTED
+        evidence = CONFIRMED if second.agrees else evidence
+    findings = facts.doubts if item.kind == "question" else list(dict.fromkeys(check.lines + facts.doubts))
     request = _request(item, answer, check.citations, findings, material)
-    opinion = yield from ask_opinion(reviewer_of(item.guided), request, item.prompts)
-    if opinion.accepts and opinion.by_odds and facts.doubts:  # odds cannot have worked a figure out
+    is_cited = item.kind == "question"
+    opinion = yield from ask_opinion(reviewer_of(item.guided), request, item.prompts, is_cited, evidence)
+    if opinion.accepts and opinion.odds is not None and facts.doubts:  # odds cannot have worked a figure out
         opinion = Opinion(None, facts.doubts[0])
     said = opinion.line(role)
     if opinion.accepts is False:
-        check = check.but(passed=False, score=0.75, source=role, lines=[said, *check.lines])
-    elif check.passed is None:
-        check = check.but(lines=[*check.lines, said])
-    else:
-        check = check.but(
-            passed=opinion.accepts, source=f"{check.source} and {role}", lines=[said, *check.lines]
+        check = check.but(passed=False, score=REJECTED_SCORE, source=role, lines=[said, *check.lines])
+        return verdict.but(check=check, objection=opinion.reason)
+    if check.passed is None:
+        return verdict.but(check=check.but(lines=[*check.lines, said]))
+    by = f"{check.source} and {role}"
+    return verdict.but(check=check.but(passed=opinion.accepts, source=by, lines=[said, *check.lines]))
+
+
+def _compared(check: Check, second: SecondOpinion, has_a_query: bool) -> Check:
+    if not second.agrees:
+        lead = "" if second.agrees is None else "A second look gave something else. "
+        return check.but(passed=None, lines=[lead + second.evidence, *check.lines])
+    if not has_a_query:  # the AI user's query is then the answer's source
+        return check.but(
+            passed=True, lines=[second.evidence], citations=[*check.citations, *second.citations]
         )
-    return verdict.but(check=check, objection=opinion.reason if opinion.accepts is False else "")
+    return check.but(lines=[*check.lines, second.evidence])
 
 
-def _files_made(item: Item, answer: str) -> list[str]:
-    """Shows the files that the answer wrote with a tool."""
+def _handed_over(item: Item, answer: str) -> str:
+    """Gives the answer with the files that came with it."""
+    if item.kind == "code":
+        return paragraphs(*(f"{path}:\n{fenced(text)}" for path, text in item.state.files.items()))
     asked_at = item.guided.pending[0].message.seq
     made = (versions[-1] for versions in item.state.versions.values() if versions[-1].seq > asked_at)
-    return [f"{file.path}:\n{fenced(file.text)}" for file in made if file.text.strip() not in answer]
-
-
-def _own_query(item: Item) -> Steps[ToolResult | None]:
-    """Has the AI user work the figure out, without sight of the answer. None if no query of its gives rows."""
-    agent, question = query_request(item, "user")
-    cue = f"{question}\n{item.prompts('guided/own_query')}"
-    sampling = Sampling(0, max_tokens=300, prefill="```sql\nSELECT", grammar=r'start: /[^`]+/ "```"')
-    for _ in range(2):
-        call: Call = yield agent.ask(cue, sampling)
-        if not (query := query_in(call.text)):
-            return None
-        result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
-        if result.ok:
-            return result if has_rows(result) and citations_of(result) else None
-        agent.remember(cue, call.text)
-        cue = item.prompts("guided/query_again", findings=result.output)
-    return None
+    shown = (f"{file.path}:\n{fenced(file.text)}" for file in made if file.text.strip() not in answer)
+    return paragraphs(answer, *shown)
 
 
 def _request(
@@ -115,7 +96,8 @@ def _request(
         )
         for said in guided.conversation[-EXCHANGES_RECALLED:]
     ]
-    stands_alone = item.kind in ("question", "query") and not guided.notes
+    # Odds are surest on a question by itself.
+    stands_alone = item.kind in LOOKUPS and material.profile.odds and not guided.notes
     context = [] if stands_alone or guided.request == item.text else [guided.request, *earlier]
     request = prompts(
         "guided/review_request",

@@ -13,8 +13,8 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.guided import checklist, ending
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
-from camel_core.patterns.role_play.guided.facts import MISSING, Facts, check_facts
-from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.facts import BY, MISSING, Facts, check_facts
+from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.review import review
 from camel_core.patterns.role_play.guided.small_steps import SmallSteps
@@ -120,12 +120,24 @@ def _settled_or_open(item: Item, facts: Facts) -> Steps[Verdict]:
     verdict = facts.verdict
     if verdict.check.passed is not False:
         verdict = yield from review(item, facts, (yield from material_for(item, "user")))
-    could_help = verdict.check.passed is False
-    if verdict.check.lines == [MISSING]:
-        could_help = item.kind == "question" and (yield from material_for(item, "assistant")).has_more
+    could_help = verdict.check.passed is False or (not verdict.settled and not _was_disputed(item))
+    # With no reason to give the assistant, only other passages could change its answer.
+    if (
+        item.kind == "question"
+        and could_help
+        and not verdict.objection
+        and verdict.check.source not in (BY, "rules")
+    ):
+        could_help = (yield from material_for(item, "assistant")).has_more
+    elif verdict.check.lines == [MISSING]:
+        could_help = False
     if could_help and _has_a_try_left(item):
         return verdict.but(settled=False)
     return (yield from _best_try(item, verdict))
+
+
+def _was_disputed(item: Item) -> bool:
+    return any(attempt.verdict.check.passed is None for attempt in item.attempts)
 
 
 def _has_a_try_left(item: Item) -> bool:
@@ -139,17 +151,18 @@ def _has_a_try_left(item: Item) -> bool:
 def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:
     """Settles the item. If no try was accepted, the one that came nearest is kept, with a warning."""
     best = last
-    if last.check.passed is False:
+    if not last.check.passed and (last.check.passed is False or not last.settled):
         tries = [*(attempt.verdict for attempt in item.attempts), last]
-        best = max(tries, key=lambda verdict: verdict.check.score or 0)
+        best = max(tries, key=lambda verdict: (verdict.check.passed is None, verdict.check.score or 0))
+    best = best.but(settled=True)
     if best is not last and item.kind == "code":
         yield from restore_files(item, best)
     check = best.check
-    is_a_lookup = item.kind in ("question", "query")
+    is_a_lookup = item.kind in LOOKUPS
     if check.passed or item.kind == "code" or check.source in ("rules", "assistant"):
-        return best.but(settled=True)
+        return best
     if check.passed is None:
         return best.but(remark="Unchecked: see the checklist before you rely on this." if is_a_lookup else "")
     if item.kind == "question":  # the result does not rest on a source that was not accepted
         best = best.but(check=check.but(citations=[]), section=without_marks(best.section))
-    return best.but(settled=True, remark=f"Not confirmed. {check.lines[0]}")
+    return best.but(remark=f"Not confirmed. {check.lines[0]}")

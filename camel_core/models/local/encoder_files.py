@@ -1,0 +1,42 @@
+"""Finds the reranker and the reader: in a folder that a setting names, or on the Hugging Face hub.
+
+Each comes with the reason, if it is wanted and cannot be had. That is only found out once in a process.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from camel_core.settings import setting
+
+if TYPE_CHECKING:
+    from camel_core.models.local.encoders import Reader, Reranker
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def reranker() -> "tuple[Reranker | None, str]":
+    name = setting("CAMEL_RERANKER") or "cross-encoder/ms-marco-MiniLM-L6-v2"
+    return _load("Reranker", name, "The search goes by words.")
+
+
+def reader() -> "tuple[Reader | None, str]":
+    name = setting("CAMEL_READER") or "deepset/tinyroberta-squad2"
+    return _load("Reader", name, "Answers get no second reading.")
+
+
+@cache
+def _load(kind: str, name: str, consequence: str) -> tuple[Any, str]:
+    if name == "off":
+        return None, ""
+    try:
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        from camel_core.models.local import encoders
+
+        if not (folder := Path(name).expanduser()).is_dir():
+            files = [try_to_load_from_cache(name, file) or hf_hub_download(name, file) for file in FILES]
+            folder = Path(files[0]).parent
+        return getattr(encoders, kind)(folder), ""
+    except Exception as error:  # the run can do without it
+        return None, f"The {kind.lower()} {name} could not be loaded ({type(error).__name__}). {consequence}"

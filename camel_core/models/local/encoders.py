@@ -1,0 +1,121 @@
+"""Two small BERT models, run with numpy: one ranks passages for a question, and one finds its answer in them."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+# In tokens.
+LONGEST_QUESTION, LONGEST_ANSWER = 64, 30
+Array = NDArray[np.float32]
+
+
+class Encoder:
+    longest_pair: int
+
+    def __init__(self, folder: Path) -> None:
+        self._config = json.loads((folder / "config.json").read_bytes())
+        self._is_roberta = self._config["model_type"] == "roberta"
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        prefix, weights = f"{self._config['model_type']}.", load_file(folder / "model.safetensors")
+        self._weights: dict[str, Any] = {name.removeprefix(prefix): array for name, array in weights.items()}
+
+    def _pairs(self, question: str, texts: Sequence[str]) -> tuple[list[list[int]], int]:
+        """Gives the tokens of the question with each text, and how many of them are the question's."""
+        *asked, separator = self._tokenizer.encode(question).ids
+        asked = asked[:LONGEST_QUESTION] + [separator] * (2 if self._is_roberta else 1)
+        pairs = [asked + list(self._tokenizer.encode(text).ids)[1:] for text in texts]
+        return [pair[: self.longest_pair] for pair in pairs], len(asked)
+
+    def _encode(self, pairs: list[list[int]], asked: int) -> list[Array]:
+        """Gives the last layer's states for each pair."""
+        # The pairs lie end to end with no padding, so only attention is worked out for each alone.
+        bounds = np.cumsum([0, *map(len, pairs)])
+        places = np.concatenate([np.arange(len(pair)) for pair in pairs])
+        # RoBERTa counts positions from 2, and has one type of token.
+        looked_up = {
+            "word": np.concatenate(pairs),
+            "position": places + 2 if self._is_roberta else places,
+            "token_type": np.zeros_like(places) if self._is_roberta else (places >= asked).astype(int),
+        }
+        embedded: Any = sum(
+            self._weights[f"embeddings.{name}_embeddings.weight"][at] for name, at in looked_up.items()
+        )
+        states = self._norm("embeddings", embedded)
+        for layer in (f"encoder.layer.{number}" for number in range(self._config["num_hidden_layers"])):
+            heard = self._linear(f"{layer}.attention.output.dense", self._attention(layer, states, bounds))
+            states = self._norm(f"{layer}.attention.output", states + heard)
+            inner = self._linear(f"{layer}.intermediate.dense", states)
+            inner *= 0.5 + 0.5 * np.tanh(inner * (0.7978846 + 0.0356774 * inner * inner))  # GELU
+            states = self._norm(f"{layer}.output", states + self._linear(f"{layer}.output.dense", inner))
+        return np.split(states, bounds[1:-1])
+
+    def _attention(self, layer: str, states: Array, bounds: Any) -> Array:
+        heads = self._config["num_attention_heads"]
+        query, key, value = (
+            self._linear(f"{layer}.attention.self.{name}", states)
+            .reshape(len(states), heads, -1)
+            .swapaxes(0, 1)
+            for name in ("query", "key", "value")
+        )
+        mixed = np.empty_like(states)
+        for pair in map(slice, bounds[:-1], bounds[1:]):
+            weights = query[:, pair] @ key[:, pair].swapaxes(1, 2) / query.shape[2] ** 0.5
+            weights = np.exp(weights - weights.max(-1, keepdims=True))
+            heard = weights / weights.sum(-1, keepdims=True) @ value[:, pair]
+            mixed[pair] = heard.swapaxes(0, 1).reshape(-1, states.shape[1])
+        return mixed
+
+    def _linear(self, name: str, states: Array) -> Array:
+        result: Array = states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return result
+
+    def _norm(self, name: str, states: Array) -> Array:
+        centred = states - states.mean(-1, keepdims=True)
+        scaled = centred / np.sqrt(
+            (centred * centred).mean(-1, keepdims=True) + self._config["layer_norm_eps"]
+        )
+        result: Array = (
+            scaled * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
+        )
+        return result
+
+
+class Reranker(Encoder):
+    longest_pair = 256
+
+    def scores(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Gives logits: above 0, the text more likely answers the question than not."""
+        if not texts:
+            return []
+        firsts = np.stack([states[0] for states in self._encode(*self._pairs(question, texts))])
+        pooled = np.tanh(self._linear("pooler.dense", firsts))
+        return [float(score) for score in self._linear("classifier", pooled)[:, 0]]
+
+
+class Span(NamedTuple):
+    # How much likelier it is than that the text has no answer, as a logit.
+    score: float
+    words: str
+
+
+class Reader(Encoder):
+    """It was trained to tell when a text only seems to answer a question, which a small chat model cannot."""
+
+    longest_pair = 512
+
+    def answer(self, question: str, text: str) -> Span:
+        """Finds the words of the text that are likeliest to answer the question."""
+        (pair,), asked = self._pairs(question, [text])
+        logits = self._linear("qa_outputs", self._encode([pair], asked)[0])
+        starts, ends = logits[asked:].T
+        lengths = np.arange(len(ends)) - np.arange(len(starts))[:, None]
+        scores = np.where((lengths >= 0) & (lengths < LONGEST_ANSWER), starts[:, None] + ends, -np.inf)
+        start, end = np.unravel_index(scores.argmax(), scores.shape)
+        words = self._tokenizer.decode(pair[asked + start : asked + end + 1]).strip()
+        return Span(float(scores[start, end] - logits[0].sum()), words)

@@ -1,0 +1,87 @@
+"""The planner reads the person's demands on an answer's form into rules, typed where code can check them."""
+
+from typing import get_args
+
+from pydantic import BaseModel, Field
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
+from camel_core.checks.quotes import found_in
+from camel_core.log.events import Call, Requirement, Rule, RuleKind
+from camel_core.patterns.role_play.guided.plan_schema import WITH_NO_VALUE, WITH_TERMS, rules_sampling
+from camel_core.patterns.role_play.guided.planner import stands_by
+from camel_core.replies.lists import numbered
+from camel_core.replies.loose_json import structured
+from camel_core.text import shorten
+
+_MEANINGS = {
+    "max_words": "have at most about {number} words",
+    "min_words": "have at least about {number} words",
+    "max_characters": "have at most about {number} characters",
+    "max_sentences": "have at most about {number} sentences",
+    "min_sentences": "have at least about {number} sentences",
+    "bullets": "have {number} bullet points",
+    "paragraphs": "have {number} paragraphs",
+    "contains": "contain {terms}",
+    "avoids": "not contain {terms}",
+    "starts_with": "start with {terms}",
+    "ends_with": "end with {terms}",
+    "upper_case": "be in capital letters",
+    "lower_case": "be in lower-case letters",
+    "json": "be JSON",
+}
+
+
+class PlannedRule(BaseModel):
+    text: str = Field(min_length=1)
+    check: str | None = None
+    number: int | None = Field(default=None, ge=0, le=10**9)
+    terms: list[str] | None = None
+    # The number among this plan's items of the only one that it holds for.
+    item: int | None = None
+    # The number in the checklist of an earlier rule that it takes the place of.
+    replaces: int | None = None
+
+
+class PlannedRules(BaseModel):
+    rules: list[PlannedRule] = Field(max_length=100)
+
+
+def ask_for_rules(
+    prompts: Prompts, message: str, items: list[str], checklist: list[Requirement]
+) -> Steps[list[PlannedRule]]:
+    """Has the planner list a message's rules. If that cannot be read, the reviewer still has the message."""
+    examples = prompts.examples("guided/rules_examples", in_any_language=True)
+    planner = CAMELAgent(prompts("guided/rules_system"), speaker="planner", role="Planner", examples=examples)
+    earlier = [f"{number}. {line.text}" for number, line in enumerate(checklist, 1) if line.kind == "rule"]
+    context = ["Earlier rules:", *earlier] if earlier else []
+    if items[1:]:
+        context += ["Items:", numbered([shorten(item, 100) for item in items])]
+    request = prompts("guided/rules_request", context="\n".join(context), message=message).strip()
+    call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)))
+    rules = found.rules if (found := structured(call.text, PlannedRules)) else []
+    for rule in rules:  # a wrong check would reject right answers
+        if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts))):
+            rule.check = None
+    return rules
+
+
+def _has_its_values(rule: PlannedRule) -> bool:
+    if rule.check in WITH_TERMS:
+        return bool(rule.terms) and all(term.strip() for term in rule.terms or [])
+    return rule.check in WITH_NO_VALUE or (rule.check in get_args(RuleKind) and rule.number is not None)
+
+
+def _meaning(rule: PlannedRule) -> str:
+    terms = ", ".join(f"“{term}”" for term in rule.terms or [])
+    return _MEANINGS[rule.check or ""].format(number=rule.number, terms=terms)
+
+
+def as_rule(planned: PlannedRule, message: str, about: list[int]) -> Requirement:
+    """Makes a line of the checklist, in the message's own spelling. With no check, it is the reviewer's."""
+    check = {"kind": planned.check, "number": planned.number or 0, "terms": planned.terms or []}
+    checks = [Rule.model_validate(check)] if planned.check else []
+    return Requirement(
+        text=found_in(planned.text, message) or planned.text, kind="rule", checks=checks, about=about
+    )

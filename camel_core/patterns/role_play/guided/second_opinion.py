@@ -1,0 +1,77 @@
+"""A second answer, worked out without sight of the first. Code compares the two."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from camel_core.cast.steps import Steps, UseTool
+from camel_core.checks.rules import count_term
+from camel_core.log.events import Call, Citation, ToolResult
+from camel_core.patterns.role_play.guided.facts import Facts
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.material import Material
+from camel_core.patterns.role_play.guided.queries import (
+    A_SENTENCE,
+    A_STATEMENT,
+    citations_of,
+    gives_rows,
+    has_rows,
+    query_in,
+    query_line,
+    query_request,
+    same_rows,
+    table_request,
+)
+from camel_core.tools.query import query_tool
+
+# No reader of a table gets these right in its head.
+_ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
+# At temperature 0, the same model would mostly write the same query, right or wrong.
+_ANOTHER_STATEMENT = replace(A_STATEMENT, temperature=1.0)
+
+
+class SecondOpinion(NamedTuple):
+    # None if there was nothing to compare.
+    agrees: bool | None
+    evidence: str
+    citations: tuple[Citation, ...] = ()
+
+
+def second_opinion(item: Item, facts: Facts, answer: str, material: Material) -> Steps[SecondOpinion]:
+    """Has the AI user read a short table itself, or else write a query. Documents go to the reader."""
+    role = item.spec.user
+    if item.kind == "question":
+        return _second_reading(answer, material.second_reading(facts.verdict.check.citations))
+    if facts.is_rows and material.short_table and not _ARITHMETIC.search(facts.queries[0].arguments["query"]):
+        agent, cue = table_request(item, "user", material.short_table)
+        reading: Call = yield agent.ask(cue, A_SENTENCE)
+        return SecondOpinion(gives_rows(reading.text, facts.queries[0]), f"The {role} read: {reading.text}")
+    if not (own := (yield from _own_query(item))):
+        return SecondOpinion(None, f"The {role} found no query of its own to compare it with.")
+    agrees = any(same_rows(own, query) for query in facts.queries) and not facts.doubts
+    agrees = agrees or (not facts.is_rows and gives_rows(answer, own))
+    return SecondOpinion(agrees, f"The {role}'s own query {query_line(own)}", tuple(citations_of(own)))
+
+
+def _second_reading(answer: str, found: str | None) -> SecondOpinion:
+    """Other words than the answer's are no disagreement, since a thing can be said in many ways."""
+    if found == "":
+        return SecondOpinion(False, "A second reader finds no answer in the likeliest passages.")
+    if found and count_term(answer, found):
+        return SecondOpinion(True, f"A second reader finds the same: “{found}”.")
+    return SecondOpinion(None, "")
+
+
+def _own_query(item: Item) -> Steps[ToolResult | None]:
+    agent, question = query_request(item, "user")
+    cue = f"{question}\n{item.prompts('guided/own_query')}"
+    for _ in range(2):
+        call: Call = yield agent.ask(cue, _ANOTHER_STATEMENT)
+        if not (query := query_in(call.text)):
+            return None
+        result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
+        if result.ok:
+            return result if has_rows(result) and citations_of(result) else None
+        agent.remember(cue, call.text)
+        cue = item.prompts("guided/query_again", findings=result.output)
+    return None

@@ -7,23 +7,12 @@ from unittest.mock import patch
 
 from benchmarks.common import models, run
 from camel_core.engine.calls import Caller
-from camel_core.log.attachments import Attachment
-from camel_core.log.specs import RolePlaySpec, SceneSpec, Spec
+from camel_core.log.specs import SceneSpec, Spec
 from camel_core.models.local.chat import ChatLocal
 from camel_core.patterns.scene.cast_files import preset
 from camel_core.settings import app_folder
 
 Work = Callable[[], int]
-_FUNCTIONS = """Write shop.py with these functions.
-1. with_tax(price, rate) returns the price plus that percentage of it.
-2. cheapest(prices) returns the name with the lowest price in a dictionary.
-3. count_words(text) returns a dictionary of how often each word is in the text.
-4. initials(name) returns the first letters of a name's words, in capitals."""
-_QUESTIONS = """Answer these questions from the documents.
-1. How long does the ferry crossing take?
-2. How much does a pitch cost for a night?
-3. Where are open fires allowed?
-4. When must the campsite be quiet?"""
 
 
 def _sample(name: str) -> str:
@@ -56,13 +45,8 @@ def reply(chat: ChatLocal, request: str, start: str, texts: set[str], looks_up: 
 def independent(chat: ChatLocal) -> dict[str, tuple[Work, Work]]:
     """Each as the app does it, and with one call after another."""
     shared: dict[str, Any] = {"models": models(f"local:{chat.model_name}", seed=1)}
-    pair = partial(RolePlaySpec, assistant="Expert", user="Owner", turns=4, **shared)
-    files = [Attachment.of(name, _sample(name).encode()) for name in ("ferry-guide.md", "campsite-rules.md")]
     panel: dict[str, Any] = preset("panel") | shared | {"turns": 1, "afterwards": "nothing"}
-    panel["agenda"] = ["Your first view"]  # or the planner's call would be timed too
     specs: dict[str, Spec] = {
-        "A brief of 4 functions": pair(task=_FUNCTIONS),
-        "A brief of 4 questions": pair(task=_QUESTIONS, files=files),
         "A panel's first views": SceneSpec(
             **{name: one for name, one in panel.items() if name != "speakers"}
         ),
@@ -80,5 +64,5 @@ def _in_turn(spec: Spec) -> int:
     def one_by_one(caller: Caller, requests: dict[int, Any], calls_before: int) -> dict[int, Any]:
         return {slot: make(caller, {slot: one}, calls_before)[slot] for slot, one in requests.items()}
 
-    with patch.object(Caller, "make", one_by_one), patch.object(Caller, "begin_ahead"):
+    with patch.object(Caller, "make", one_by_one):
         return _written(spec)

@@ -23,6 +23,7 @@ from camel_core.patterns.role_play.guided.whole_files import WholeFiles
 from camel_core.tools.catalog import tools_of
 
 TRIES = {"question": 2, "query": 3, "summary": 2, "work": 3, "code": 4}
+UNCHECKED = "Unchecked: see the checklist before you rely on this."
 
 
 def next_turn(guided: Guided) -> Steps[Event]:
@@ -154,15 +155,13 @@ def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:
     if not last.check.passed and (last.check.passed is False or not last.settled):
         tries = [*(attempt.verdict for attempt in item.attempts), last]
         best = max(tries, key=lambda verdict: (verdict.check.passed is None, verdict.check.score or 0))
-    best = best.but(settled=True)
     if best is not last and item.kind == "code":
         yield from restore_files(item, best)
-    check = best.check
-    is_a_lookup = item.kind in LOOKUPS
+    best, check = best.but(settled=True), best.check
     if check.passed or item.kind == "code" or check.source in ("rules", "assistant"):
         return best
     if check.passed is None:
-        return best.but(remark="Unchecked: see the checklist before you rely on this." if is_a_lookup else "")
+        return best.but(remark=UNCHECKED) if item.kind in LOOKUPS else best
     if item.kind == "question":  # the result does not rest on a source that was not accepted
         best = best.but(check=check.but(citations=[]), section=without_marks(best.section))
     return best.but(remark=f"Not confirmed. {check.lines[0]}")

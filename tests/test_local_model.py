@@ -9,7 +9,6 @@ import gguf
 import pytest
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
-from llguidance import LLMatcher
 
 from camel_core import StudioError, chat_model
 from camel_core.log.model_choice import ModelChoice
@@ -18,7 +17,6 @@ from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import CATALOG, RECOMMENDED, Listed
 from camel_core.models.local.files import gguf_file
 from camel_core.models.local.memory import Shape, need_of, shape_of
-from camel_core.patterns.role_play.guided import SOLUTION
 from tests.support.scripted import filler
 
 pytestmark = pytest.mark.xdist_group("llama")
@@ -203,15 +201,6 @@ def test_a_task_too_long_for_the_window_is_refused_before_any_call(cli, tiny_mod
     record = cli(*command, *roles, "--model", tiny_model, "--json").record
     assert (record["stop_reason"], "Shorten the task" in record["detail"]) == ("failed", True)
     assert "call" not in [event["type"] for event in record["events"]]
-
-
-def test_the_grammar_of_a_solution_is_simple_enough_for_a_real_vocabulary(chat):
-    vocabulary = chat.scheduler.context.vocabulary
-    matcher = LLMatcher(vocabulary.for_grammars, LLMatcher.grammar_from_lark(SOLUTION.grammar))
-    for token in vocabulary.tokenize(f" Step 1:\n\n{STORY * 3}\n```\nif x[1:] and a::b:\n    y()\n```"):
-        matcher.compute_bitmask()
-        assert matcher.consume_token(token)
-    assert matcher.is_accepting()
 
 
 def test_the_need_for_memory_follows_the_file_and_the_settings(tiny_model, monkeypatch):

@@ -25,3 +25,5 @@ class Request:
     whole: tuple[str, ...] = ()
     # Answer with TooLong rather than leave anything out.
     must_fit: bool = False
+    # The reply is for code to read, so it is not shown as speech.
+    unseen: bool = False

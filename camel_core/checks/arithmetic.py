@@ -42,6 +42,11 @@ def wrong_sums(text: str) -> list[str]:
     return list(dict.fromkeys(map(_slip, review(text).wrong)))
 
 
+def right_sums(text: str) -> list[str]:
+    """Lists the sums that are right, such as "6 * 12 = 72"."""
+    return [f"{worked.expression} = {calculator.written(worked.claimed)}" for worked in review(text).right]
+
+
 def check_arithmetic(text: str) -> Steps[Check]:
     """Met if every sum is right, unmet if one is wrong, and unchecked if any was passed over."""
     found = review(text)

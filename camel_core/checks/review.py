@@ -58,7 +58,7 @@ def ask_opinion(
     question = prompts("guided/review_cited_odds" if is_cited else "guided/review_odds")
     opinion = yield from _ask(reviewer, request, question, prompts, evidence)
     if opinion.accepts is False and opinion.odds is not None and opinion.odds < REJECTS_BELOW:
-        call: Call = yield reviewer.ask(f"{request}\n\n{question}", _A_REASON)
+        call: Call = yield reviewer.ask(f"{request}\n\n{question}", _A_REASON, unseen=True)
         return opinion._replace(reason=call.text.removeprefix("No.").strip())
     return opinion
 
@@ -70,7 +70,9 @@ def _ask(
     sampling = Sampling(0, odds_of=("Yes", "No"))
     if not (gives_odds := (yield GetProfile(reviewer.speaker)).odds):
         question, sampling = prompts("guided/review_json"), Sampling(0, schema=Review.model_json_schema())
-    call: Call | TooLong = yield reviewer.ask(f"{request}\n\n{question}", sampling, must_fit=True)
+    call: Call | TooLong = yield reviewer.ask(
+        f"{request}\n\n{question}", sampling, must_fit=True, unseen=True
+    )
     unsure = f"The {reviewer.role} is not sure of it."
     if isinstance(call, TooLong):
         return Opinion(None, f"It is too long for the {reviewer.role} to review.")

@@ -166,6 +166,8 @@ class _Reporter(CallListener):
         self.log.watcher.before_request()
 
     def text(self, speech: str, thoughts: str) -> None:
+        if self.request.unseen:
+            speech = ""
         if (name := self.request.sampling.prefill) == f"{self.request.role}:":  # the bubble has it already
             speech = speech.removeprefix(name).lstrip()
         self.log.watcher.text(self.request.speaker, self.request.role, self.slot, speech, thoughts)

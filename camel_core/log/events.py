@@ -340,6 +340,8 @@ class Required(Logged):
     revised: dict[Count, Requirement] = {}
     # Facts that the request did not give, and that the work is to rest on.
     assumptions: list[str] = []
+    # Earlier assumptions that the person has put right.
+    corrected: list[str] = []
     # Whether it answers a later message of the person's, which no turn limit holds up.
     follows_up: bool = False
 

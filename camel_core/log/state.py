@@ -124,7 +124,8 @@ class State:
 
     def _add_requirements(self, required: log.Required) -> None:
         self.requirements += required.items
-        self.assumptions += required.assumptions
+        kept = [text for text in self.assumptions if text not in required.corrected]
+        self.assumptions = list(dict.fromkeys(kept + required.assumptions))
         for position, requirement in required.revised.items():
             self.requirements[position] = requirement
             if position in self.verdicts:

@@ -173,6 +173,7 @@ def attached(spec: Spec) -> str:
 def requirement_lines(required: log.Required) -> list[str]:
     lines = [f"Again: {item.text}" for item in required.revised.values()]
     lines += [f"Rule: {item.text}" if item.kind == "rule" else item.text for item in required.items]
+    lines += [f"No longer assumed: {assumption}" for assumption in required.corrected]
     return lines + [f"Assumed: {assumption}" for assumption in required.assumptions]
 
 

@@ -22,6 +22,12 @@ def without_blocks(text: str) -> str:
     return "\n".join(lines)
 
 
+def prose_of(text: str) -> str:
+    """Gives what a text says outside its fenced blocks."""
+    lines = zip(text.split("\n"), without_blocks(text).split("\n"), strict=True)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line, masked in lines if line == masked)).strip()
+
+
 def without_code(text: str) -> str:
     """The same for inline code too."""
     return _SPAN.sub(lambda span: "·" * len(span[0]), without_blocks(text))

@@ -10,6 +10,7 @@ from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.planner import Plan, as_item, ask_planner
 from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
+from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
 from camel_core.text import paragraphs, shorten
 
@@ -52,16 +53,18 @@ def _changes(
 ) -> Steps[Required]:
     """Turns a plan into lines that join or replace the `earlier` ones.
 
-    An `answered` question is never replaced. If the plan has no item, its rules hold for `usual_scope`.
+    An `answered` question can be asked again, but no other takes its place. If the plan has no item, its
+    rules hold for `usual_scope`.
     """
     added: list[Requirement] = []
     revised: dict[int, Requirement] = {}
 
     def place(line: Requirement, replaces: int | None) -> int:
         position = (replaces or 0) - 1
-        is_free = 0 <= position < len(earlier) and position not in answered and position not in revised
         if (
-            is_free
+            0 <= position < len(earlier)
+            and position not in revised
+            and (position not in answered or same(line.text, earlier[position].text))
             and earlier[position] != TESTS
             and (earlier[position].kind == "rule") == (line.kind == "rule")
         ):
@@ -79,9 +82,8 @@ def _changes(
     for rule in (yield from _rules(prompts, plan, message, earlier)):
         named = positions[rule.item - 1 : rule.item] if rule.item else []
         place(as_rule(rule, message, named or positions or usual_scope), rule.replaces)
-    return Required(
-        items=added, revised=revised, assumptions=[text for text in plan.assumptions if text.strip()]
-    )
+    assumptions = [text for text in plan.assumptions if text.strip()]
+    return Required(items=added, revised=revised, assumptions=assumptions)
 
 
 def _rules(
@@ -169,7 +171,7 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
 def _plan_message(guided: Guided, message: str) -> Steps[Required]:
     """A message that comes to no item changes the open work, or else the last. It is never dropped."""
     state = guided.state
-    plan = yield from ask_planner(guided.spec, guided.prompts, message, _so_far(guided))
+    plan = yield from ask_planner(guided.spec, guided.prompts, message, _so_far(guided), state.assumptions)
     if not plan:
         yield Notice(text=UNREADABLE)
         return Required(items=[_as_one_item(message)], follows_up=True)
@@ -183,7 +185,8 @@ def _plan_message(guided: Guided, message: str) -> Steps[Required]:
     changes = yield from _changes(guided.prompts, plan, message, state.requirements, answered, scope)
     if not (plan.items or guided.open_items or again):
         changes = changes.but(items=[*changes.items, _as_one_item(message)])
-    return changes.but(revised=changes.revised | again, follows_up=True)
+    corrected = [text for text in state.assumptions if text in plan.corrected]
+    return changes.but(revised=changes.revised | again, corrected=corrected, follows_up=True)
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
@@ -217,5 +220,7 @@ def _so_far(guided: Guided) -> str:
     task = (
         [] if state.requirements[0].text == guided.task else [f"For the task: {shorten(guided.task, 1000)}"]
     )
-    assumed = [f"Assumed: {assumption}" for assumption in state.assumptions]
-    return guided.prompts("guided/plan_so_far", checklist="\n".join([*task, numbered(lines), *assumed]))
+    so_far = guided.prompts("guided/plan_so_far", checklist="\n".join([*task, numbered(lines)]))
+    if state.assumptions:
+        so_far += "\n" + guided.prompts("guided/plan_assumed", facts="\n".join(state.assumptions))
+    return so_far

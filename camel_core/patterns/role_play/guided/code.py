@@ -17,7 +17,8 @@ from camel_core.patterns.role_play.guided.modules import (
 )
 from camel_core.replies.blocks import parsed
 from camel_core.replies.code import extract_files
-from camel_core.text import decode
+from camel_core.replies.fences import prose_of
+from camel_core.text import decode, paragraphs
 from camel_core.workspace.paths import copies, refusal
 
 
@@ -66,7 +67,10 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
         text = merged(module, code) if function and (module or _other_functions(item)) else code
         if text != state.files.get(path) and not refusal(path, text, state.files, item.spec.files):
             yield FileWritten(path=path, text=text)
-    return (yield from run_tests(item))
+    verdict = yield from run_tests(item)
+    return verdict.but(
+        section=paragraphs(prose_of(answer) if code != answer.strip() else "", verdict.section)
+    )
 
 
 def run_tests(item: Item) -> Steps[Verdict]:

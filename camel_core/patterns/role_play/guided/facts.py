@@ -5,7 +5,7 @@ from statistics import fmean
 
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
-from camel_core.checks.arithmetic import wrong_sums
+from camel_core.checks.arithmetic import right_sums, wrong_sums
 from camel_core.checks.figures import figures_not_in
 from camel_core.checks.quotes import Sourced, look_up_sources
 from camel_core.checks.rules import check_rules
@@ -21,7 +21,7 @@ from camel_core.patterns.role_play.guided.queries import (
     query_line,
     rows_text,
 )
-from camel_core.replies.fences import without_blocks
+from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
 from camel_core.workspace.database import database_of
@@ -37,7 +37,7 @@ NO_ROWS = "The query found no rows."
 
 @dataclass
 class Facts:
-    """The verdict is unmet if there is a fault, and unchecked if the answer lacks the evidence that it needs."""
+    """The verdict is unmet if there is a fault, and unchecked if the answer lacks evidence."""
 
     verdict: Verdict
     # What code could not confirm, and leaves to the reviewer.
@@ -55,12 +55,15 @@ def check_facts(item: Item, turn: Turn) -> Steps[Facts]:
     if item.spec.files and answer.lstrip("*# ").startswith(NOT_FOUND):
         rest = without_marks(sourced.text).lstrip("*# ").removeprefix(NOT_FOUND).lstrip("*.:,—–- \n")
         return Facts(item.verdict(unmet("assistant", item.text, MISSING), f"{MISSING} {rest}".strip()))
-    queries = [result for result in turn.work.results if result.tool == "query" and result.ok]
-    if item.kind == "query" and not queries and (query := query_in(answer)):
+    results = [result for result in turn.work.results if result.ok]
+    has_queried = any(result.tool == "query" for result in results)
+    if item.kind == "query" and not has_queried and (query := query_in(answer)):
         result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
-        prose = "" if query == answer.strip() or not without_blocks(answer).strip("·\n ") else sourced.text
-        return _of_a_query(item, result, prose)
-    return _of_a_text(item, turn, sourced, queries)
+        return _of_a_query(item, result, "" if query == answer.strip() else prose_of(sourced.text))
+    if not has_queried:  # it may have only put its words right
+        earlier = (attempt.results for attempt in reversed(item.attempts) if attempt.results)
+        results += [result for result in next(earlier, []) if result.ok]
+    return _of_a_text(item, sourced, results)
 
 
 def _of_a_query(item: Item, result: ToolResult, prose: str) -> Facts:
@@ -86,7 +89,9 @@ def _of_a_query(item: Item, result: ToolResult, prose: str) -> Facts:
     )
 
 
-def _of_a_text(item: Item, turn: Turn, sourced: Sourced, queries: list[ToolResult]) -> Facts:
+def _of_a_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Facts:
+    """For an answer in words. `results` are what the assistant's tools gave."""
+    queries = [result for result in results if result.tool == "query"]
     text = without_marks(sourced.text)
     citations = [
         *sourced.citations,
@@ -108,9 +113,11 @@ def _of_a_text(item: Item, turn: Turn, sourced: Sourced, queries: list[ToolResul
     facts = Facts(item.verdict(check.but(citations=citations), sourced.text), slips, queries)
     if item.kind in LOOKUPS:
         known = [item.guided.request, *(f"{cited.where} {cited.context}" for cited in citations)]
-        known += [result.output for result in turn.work.results if result.ok]
+        sums = right_sums(text)
+        known += [result.output for result in results] + [line.partition(" = ")[2] for line in sums]
         if figures := figures_not_in(text, known):
-            facts.doubts.append(f"Its sources do not have the figure {', '.join(figures[:10])}.")
+            checked = f" Its sums are right: {'; '.join(sums)}." if sums else ""
+            facts.doubts.append(f"Its sources do not have {', '.join(figures[:10])} in digits.{checked}")
         facts.doubts += [f"No file has the words “{shorten(quote, 200)}”." for quote in sourced.unfound]
     return facts
 

@@ -15,23 +15,26 @@ _TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
 _LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
-def plan_sampling(kinds: Sequence[str], steps: int, follows_up: bool) -> Sampling:
-    """A local model must keep to what it says the message asks. Left free, it repeats items and invents facts."""
+def plan_sampling(
+    kinds: Sequence[str], steps: int, follows_up: bool, assumed: Sequence[str] = ()
+) -> Sampling:
+    """Holds a local model to what it says the message asks, or it repeats items and invents facts."""
+    corrected = {"corrected": _list(_one_of(assumed), maxItems=len(assumed))} if assumed else {}
+
+    def plan(asks: Sequence[str], items: Schema, assumptions: Schema) -> Schema:
+        return _object({"asks": _one_of(asks), "items": items, "assumptions": assumptions} | corrected)
+
     item = _item(kinds, {"text": _TEXT}, {"replaces": _NUMBER} if follows_up else {})
     one = _list(item, maxItems=1) if follows_up else _list(_item(kinds, {}, {}), minItems=1, maxItems=1)
     shapes = [
-        _plan(["one"], one, _list(_TEXT, maxItems=0)),
-        _plan(["several"], _list(item, minItems=2), _list(_TEXT, maxItems=0)),
-        _plan(["goal"], _list(item, minItems=1, maxItems=steps), _list(_TEXT, minItems=1, maxItems=3)),
+        plan(["one"], one, _list(_TEXT, maxItems=0)),
+        plan(["several"], _list(item, minItems=2), _list(_TEXT, maxItems=0)),
+        plan(["goal"], _list(item, minItems=1, maxItems=steps), _list(_TEXT, minItems=1, maxItems=3)),
     ]
     grammar = f"start: %json {json.dumps({'anyOf': shapes, 'x-guidance': _LAYOUT})}"
     # A hosted model's schema must be a single object.
-    schema = _plan(["one", "several", "goal"], _list(item), _list(_TEXT))
+    schema = plan(["one", "several", "goal"], _list(item), _list(_TEXT))
     return Sampling(0, LONGEST_PLAN, schema=schema, grammar=grammar)
-
-
-def _plan(asks: Sequence[str], items: Schema, assumptions: Schema) -> Schema:
-    return _object({"asks": _one_of(asks), "items": items, "assumptions": assumptions})
 
 
 def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:

@@ -1,5 +1,6 @@
 """The planner reads what the person asked for into items and assumptions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -40,9 +41,13 @@ class PlannedItem(BaseModel):
 class Plan(BaseModel):
     items: list[PlannedItem] = Field(max_length=100)
     assumptions: list[str] = Field(default=[], max_length=100)
+    # The earlier assumptions that the message shows to be wrong.
+    corrected: list[str] = []
 
 
-def ask_planner(spec: RolePlaySpec, prompts: Prompts, message: str, so_far: str = "") -> Steps[Plan | None]:
+def ask_planner(
+    spec: RolePlaySpec, prompts: Prompts, message: str, so_far: str = "", assumed: Sequence[str] = ()
+) -> Steps[Plan | None]:
     """Has the planner read a message of the person's. None if its reply cannot be read."""
     steps = min(spec.turns, MOST_STEPS)
     system = prompts.system(prompts("guided/plan_system", steps=steps))
@@ -53,14 +58,16 @@ def ask_planner(spec: RolePlaySpec, prompts: Prompts, message: str, so_far: str 
     tests = spec.tests and prompts("guided/tests", tests=spec.tests[:LONGEST_TESTS_SHOWN])
     context = "\n".join(filter(None, [f"Files: {_files(spec)}", tests, so_far]))
     request = prompts("guided/plan_request", context=context, message=message)
-    call: Call = yield planner.ask(request, plan_sampling(kinds_for(spec), steps, follows_up=bool(so_far)))
+    sampling = plan_sampling(kinds_for(spec), steps, bool(so_far), assumed)
+    call: Call = yield planner.ask(request, sampling, unseen=True)
     if not (plan := structured(call.text, Plan)):
         return None
     for item in plan.items:
         item.text = item.text.strip() or message
     plan.items = list({(item.text, item.function): item for item in plan.items}.values())
     # Beside an item that is the whole message, any other can only repeat a part of it.
-    whole = [item for item in plan.items if same(item.text, message) and item.kind == "question"]
+    kinds = LOOKUPS if all(item.kind in LOOKUPS for item in plan.items) else ("question",)
+    whole = [item for item in plan.items if same(item.text, message) and item.kind in kinds]
     plan.items = whole[:1] or plan.items
     for item in plan.items:  # a summary may take minutes
         if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts)):
@@ -75,7 +82,7 @@ def stands_by(words: str, meaning: str, prompts: Prompts) -> Steps[bool]:
         return True
     agent = CAMELAgent(prompts("guided/meaning_system"), speaker="planner", role="Planner")
     question = prompts("guided/meaning_question", words=words, meaning=meaning)
-    call: Call = yield agent.ask(question, Sampling(0, odds_of=("Yes", "No")))
+    call: Call = yield agent.ask(question, Sampling(0, odds_of=("Yes", "No")), unseen=True)
     return float(call.text) >= DISOWNED_BELOW
 
 

@@ -39,8 +39,14 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         second = yield from second_opinion(item, facts, answer, material)
         if item.kind == "query":
             check = _compared(check, second, has_a_query=bool(facts.queries))
-            if second.agrees is False and not material.weighs_queries:
-                return verdict.but(check=check, settled=not facts.is_rows)
+            if (
+                not material.weighs_queries
+                and not second.agrees
+                and (second.agrees is False or not facts.queries)
+            ):
+                return verdict.but(
+                    check=check, settled=not (facts.is_rows or _backs_an_earlier_try(item, second))
+                )
         elif second.agrees is not None:
             check = check.but(lines=[*check.lines, second.evidence])
             evidence = CONTRADICTED
@@ -59,6 +65,16 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         return verdict.but(check=check.but(lines=[*check.lines, said]))
     by = f"{check.source} and {role}"
     return verdict.but(check=check.but(passed=opinion.accepts, source=by, lines=[said, *check.lines]))
+
+
+def _backs_an_earlier_try(item: Item, second: SecondOpinion) -> bool:
+    """Whether the AI user's query gave the rows of an earlier answer, which is then the one to keep."""
+    earlier = {
+        cited.context.partition("\n")[2]
+        for attempt in item.attempts
+        for cited in attempt.verdict.check.citations
+    }
+    return any(cited.context.partition("\n")[2] in earlier for cited in second.citations)
 
 
 def _compared(check: Check, second: SecondOpinion, has_a_query: bool) -> Check:
@@ -105,5 +121,5 @@ def _request(
         answer=answer.replace("</answer>", "< /answer>"),
     )
     sources = prompts("guided/cited", passages="\n".join(passages)) if passages else ""
-    found = prompts("guided/findings", findings=" ".join(findings)) if findings else ""
+    found = prompts("guided/findings", findings="\n".join(findings)) if findings else ""
     return after(shown, paragraphs(*context, sources, request, found), prompts)

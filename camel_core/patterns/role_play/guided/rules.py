@@ -59,7 +59,7 @@ def ask_for_rules(
     if items[1:]:
         context += ["Items:", numbered([shorten(item, 100) for item in items])]
     request = prompts("guided/rules_request", context="\n".join(context), message=message).strip()
-    call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)))
+    call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)), unseen=True)
     rules = found.rules if (found := structured(call.text, PlannedRules)) else []
     for rule in rules:  # a wrong check would reject right answers
         if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts))):

@@ -48,8 +48,9 @@ def second_opinion(item: Item, facts: Facts, answer: str, material: Material) ->
         return SecondOpinion(gives_rows(reading.text, facts.queries[0]), f"The {role} read: {reading.text}")
     if not (own := (yield from _own_query(item))):
         return SecondOpinion(None, f"The {role} found no query of its own to compare it with.")
-    agrees = any(same_rows(own, query) for query in facts.queries) and not facts.doubts
-    agrees = agrees or (not facts.is_rows and gives_rows(answer, own))
+    agrees: bool | None = not facts.is_rows and gives_rows(answer, own)
+    if not agrees and any(same_rows(own, query) for query in facts.queries):
+        agrees = None if facts.doubts else True  # the words may stray from the rows
     return SecondOpinion(agrees, f"The {role}'s own query {query_line(own)}", tuple(citations_of(own)))
 
 

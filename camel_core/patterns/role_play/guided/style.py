@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from camel_core.log.events import Message, Note, Required, Requirement, Verdict
+from camel_core.log.events import Message, Note, Required, Requirement, ToolResult, Verdict
 from camel_core.log.result import fenced, without_marks
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
@@ -26,6 +26,8 @@ class Attempt:
 
     answer: str
     verdict: Verdict
+    # What the assistant's own tool calls gave.
+    results: list[ToolResult]
 
 
 class Guided(Style):
@@ -102,14 +104,16 @@ class Guided(Style):
         """Lists the answers to an item since it was last settled."""
         attempts: list[Attempt] = []
         answer = ""
+        results = {turn.message.seq: turn.work.results for turn in self.dialogue}
+        made: list[ToolResult] = []
         for event in self.state.events:
             if isinstance(event, Message) and event.speaker == "assistant":
-                answer = event.text
+                answer, made = event.text, results.get(event.seq, [])
             elif isinstance(event, Verdict):
                 if event.item == position and event.settled:
                     attempts = []
                 elif event.item == position and answer:
-                    attempts.append(Attempt(answer, event))
+                    attempts.append(Attempt(answer, event, made))
                 answer = ""
         return attempts
 

@@ -18,7 +18,9 @@ from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 
+# The speed of the local engine is measured on a model that is quick to fetch, and quality on one of 3B.
 SMALL_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
+QUALITY_MODEL = "local:HuggingFaceTB/SmolLM3-3B"
 Case = TypeVar("Case")
 Outcome = TypeVar("Outcome")
 
@@ -26,7 +28,7 @@ Outcome = TypeVar("Outcome")
 def quality_parser(description: str | None, data: str) -> ArgumentParser:
     parser = ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help=data)
-    parser.add_argument("--model", default=SMALL_MODEL)
+    parser.add_argument("--model", default=QUALITY_MODEL)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, help="use only this many, evenly spread")
     parser.add_argument("--log", type=Path, help="write what the agents said to this file")

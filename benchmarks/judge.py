@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import yaml
 
-from benchmarks.common import SMALL_MODEL, models, print_table, share
+from benchmarks.common import QUALITY_MODEL, models, print_table, share
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
@@ -59,7 +59,7 @@ def yes_or_no(case: Case) -> Steps[tuple[bool | None, str]]:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--half", choices=["tune", "report"], required=True)
-    parser.add_argument("--model", default=SMALL_MODEL)
+    parser.add_argument("--model", default=QUALITY_MODEL)
     parser.add_argument("--show", action="store_true", help="print each verdict that is not right")
     arguments = parser.parse_args()
     spec, connections = spec_of_the_judge(Rubric(models=models(arguments.model, 1))), Connections()

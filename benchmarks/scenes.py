@@ -12,8 +12,7 @@ from pathlib import Path
 import yaml
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
-from benchmarks.common import SMALL_MODEL, models, print_table, run, share, together
-from benchmarks.role_play import found_in, words
+from benchmarks.common import QUALITY_MODEL, models, print_table, run, share, together
 from camel_core.log.events import Call
 from camel_core.log.specs import RolePlaySpec, SceneSpec
 from camel_core.log.transcript import Transcript
@@ -26,6 +25,16 @@ _POLITE = re.compile(
     r"|sounds (?:great|like)|look(?:ing)? forward|feel free|let me know|here to help"
     r"|i understand|sorry|apologi)"
 )
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def found_in(text: str, other: str) -> float:
+    """The share of the text's runs of three words that the other has too."""
+    mine, theirs = ({*zip(said, said[1:], said[2:], strict=False)} for said in (words(text), words(other)))
+    return len(mine & theirs) / max(len(mine), 1)
 
 
 def stems(text: str) -> set[str]:
@@ -103,7 +112,7 @@ def reading(transcript: Transcript) -> list[object]:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="?", default=Path(__file__).with_suffix(".yaml"))
-    parser.add_argument("--model", default=SMALL_MODEL)
+    parser.add_argument("--model", default=QUALITY_MODEL)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--turns", type=int, default=6)
     parser.add_argument("--log", type=Path, help="write what was said to this file")

@@ -69,8 +69,8 @@ def test_every_pattern_keeps_files_and_a_branch_has_its_own(spec):
     )
     done = cast.run(spec)
     assert done.files == {"desk.py": "legs = 4\n"} and len(done.versions["desk.py"]) == 1
-    (notice,) = [event.text for event in done.events if isinstance(event, Notice)]
-    assert "../up.txt was not kept" in notice
+    notices = [event.text for event in done.events if isinstance(event, Notice)]
+    assert sum("../up.txt was not kept" in notice for notice in notices) == 1
     number = next(entry.number for entry in done.entries if "legs" in entry.message.text)
     assert cast.run(spec, up_to(done, number, fenced(stool="legs = 3\n"))).files == {"stool.py": "legs = 3\n"}
 

@@ -8,21 +8,24 @@ from camel_core.engine import branching
 from camel_core.log.events import Answer, Note
 from camel_core.store.runs import Store
 from tests.support.command import PLAY
+from tests.support.guided import cast_for, plan, reviewer
 from tests.support.scripted import SOLUTION, Cast, role_play, said
 
 PLAN = "1. Measure the alcove.\n2. Choose the timber.\n3. Draw the frame."
+ITEMS = plan(("work", "Measure."), ("work", "Saw."), ("work", "Oil."))
 BRIEF = {"role_play/assistant": "BE BRIEF on {task}"}
 
 
 @pytest.mark.parametrize("options", [[], ["--small-steps", "on"]])
 def test_a_new_prompt_is_used_from_there_on(cli, server, options):
-    server.script["planner"] = [PLAN]
+    if options:
+        server.script |= {"planner": [ITEMS], "user": reviewer()}
     run_id = cli(*PLAY, "--turns", 1, "--json", *options, *server.options()).record["id"]
     Path("brief.txt").write_text("BE BRIEF on {task}")
     outcome = cli("resume", run_id, "--turns", 2, "--prompt", "role_play/assistant=brief.txt", "--json")
     assert outcome.record["stop_reason"] == "turn_limit"
     assert ["BE BRIEF" in prompt for prompt in server.prompts("assistant")] == [False, True]
-    assert len({request["messages"][0]["content"] for request in server.requests_to("user")}) == (not options)
+    assert len({request["messages"][0]["content"] for request in server.requests_to("user")}) == 1
 
 
 @pytest.mark.parametrize(
@@ -59,24 +62,18 @@ def test_an_unfinished_turn_keeps_a_reply_only_if_it_would_be_asked_for_again(pr
     assert (run.stop_reason, len(run.messages), cast.calls) == ("turn_limit", 2, calls)
 
 
-def test_a_run_changes_its_method_with_its_model():
-    small, large = (
-        Cast(small=True, planner=[PLAN]),
-        Cast(assistant=["Solution: Large {n}."], user=["Instruction: Go {n}."]),
-    )
-    run = large.run(role_play(turns=2), small.run(role_play(turns=1)).events)
-    assert (small["user"].prompts, "Next step" in large["user"].prompts[0]) == ([], False)
-    assert said(run, "user")[0] in large["user"].prompts[0]
-    run = small.run(role_play(turns=3), run.events)
-    assert (run.turns, said(run, "user")[-1]) == (3, "Instruction: Choose the timber.\nInput: None")
+def test_a_guided_run_keeps_its_checklist_on_a_larger_model():
+    begun = cast_for(ITEMS, "Small.", small=True).run(role_play(turns=1))
+    run = cast_for(ITEMS, "Large.").run(role_play(turns=2), begun.events)
+    assert (said(run, "user"), said(run, "assistant")) == (["Measure.", "Saw."], ["Small.", "Large."])
 
 
-def test_a_run_that_moves_to_a_small_model_gets_a_plan():
+def test_a_run_that_moves_to_a_small_model_stays_classic():
     small = Cast(
         small=True, planner=[PLAN], user=["Instruction: Go {n}."], assistant=["Solution: Small {n}."]
     )
     run = small.run(role_play(turns=2), Cast().run(role_play(turns=1)).events)
-    assert (run.stop_reason, run.turns, run.checklist.done) == ("turn_limit", 2, 1)
+    assert (run.stop_reason, run.turns, run.requirements) == ("turn_limit", 2, [])
 
 
 @pytest.mark.parametrize("fields", [{"drafts": 2, "critic_role": "human"}, {"specify": True, "review": True}])
@@ -93,11 +90,11 @@ def test_a_message_is_made_again_even_if_its_call_came_before_a_stop():
     stopped = [*whole.events[:-3], Note(seq=len(whole.events) - 3, to=["user"], text="Hurry.")]
     run = Cast().run(role_play(turns=1), stopped)
     again = Cast(assistant=["Solution: Fresh."]).run(role_play(turns=1), branching.before(run, 2))
-    assert (said(run, "assistant"), said(again, "assistant")) == (
-        [SOLUTION.format(n=1)],
-        ["Solution: Fresh."],
+    assert (said(run, "assistant")[0], said(again, "assistant")[0]) == (
+        SOLUTION.format(n=1),
+        "Solution: Fresh.",
     )
-    assert again.notes == {"user": ["Hurry."]}
+    assert [event.text for event in again.events if isinstance(event, Note)] == ["Hurry."]
 
 
 def test_a_message_says_who_spoke_to_whom_and_when():

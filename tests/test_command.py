@@ -17,19 +17,15 @@ def test_play_streams_and_says_how_it_ended(cli, server):
     server.script["assistant"] = ["Solution: [red]oak[/red] \x1b[2J :smile: {n}"]
     outcome = cli(*PLAY, "--turns", 1, *server.options())
     assert outcome.code == 0
-    assert outcome.out.count("[red]oak[/red] \ufffd[2J :smile:") == 1
+    assert outcome.out.count("[red]oak[/red] \ufffd[2J :smile:") == 2  # as it is said, and in the result
     assert "Turn limit reached" in outcome.out
 
 
 def test_the_record_is_stored_listed_and_exported(cli, server):
     record = cli(*PLAY, "--turns", 2, "--json", *server.options()).record
     assert record["usage"] == {"input_tokens": 400, "cached_tokens": 160, "output_tokens": 40}
-    assert (record["format"], record["stop_reason"], record["result"], record["cost"]) == (
-        4,
-        "turn_limit",
-        None,
-        None,
-    )
+    assert (record["format"], record["stop_reason"], record["cost"]) == (5, "turn_limit", None)
+    assert record["result"].startswith("## Work out part 1 of it.\n\nPart 2 comes to plenty.\n\n## ")
     assert cli("export", record["id"], "--format", "json").record == record
     assert [run["id"] for run in cli("runs", "--json", "--search", "PLENTY").record] == [record["id"]]
     assert cli("runs", "--json", "--search", "%").record == []

@@ -45,11 +45,6 @@ def test_the_plan_is_what_the_person_left(text, steps):
     assert reviewed(text)[1].checklist.items == steps
 
 
-def test_a_guided_run_takes_the_added_step():
-    cast, _ = reviewed(f"{PLAN}\nOil it", style="guided", turns=3)
-    assert "Oil it" in cast["user"].requests[2][-1].text
-
-
 def test_an_edit_of_an_edited_plan():
     cast, spec = Cast(planner=[PLAN]), role_play(plan=True)
     run = cast.run(spec, up_to(cast.run(spec), 1, f"{PLAN}\nOil it"))

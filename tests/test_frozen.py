@@ -106,11 +106,14 @@ def test_the_store_and_the_export_open_whole(opened, name):
         assert all(kind.write(run) for kind in FORMATS.values())
 
 
-@pytest.mark.parametrize("name", FINISHED)
+# A guided run that has a plan and no checklist goes on in the classic style, which the AI user ends.
+@pytest.mark.parametrize(
+    "name", [name for name in FINISHED if FINISHED[name]["spec"].get("style") != "guided"]
+)
 def test_a_finished_run_comes_to_the_same_ending_without_a_call(name, heuristics):
     run, cast = from_record(RECORDS[name], "frozen"), Cast()
     again = cast.run(run.spec, run.events[:-1])
-    assert (again.stop_reason, again.result, cast.calls) == (run.stop_reason, run.result, 0)
+    assert (again.stop_reason, again.own_result, cast.calls) == (run.stop_reason, run.own_result, 0)
 
 
 @pytest.mark.parametrize("name", RECORDS)

@@ -9,14 +9,18 @@ import gguf
 import pytest
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, SystemMessage
+from llguidance import LLMatcher
 
 from camel_core import StudioError, chat_model
+from camel_core.log.attachments import Attachment
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import connect
 from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import CATALOG, RECOMMENDED, Listed
 from camel_core.models.local.files import gguf_file
 from camel_core.models.local.memory import Shape, need_of, shape_of
+from camel_core.patterns.role_play.guided.small_steps import _answer_grammar
+from camel_core.workspace.search import index_of
 from tests.support.scripted import filler
 
 pytestmark = pytest.mark.xdist_group("llama")
@@ -228,3 +232,14 @@ def test_a_split_model_loads_by_any_of_its_files(tiny_model, cli):
     Path("tiny-00002-of-00002.gguf").unlink()
     with pytest.raises(StudioError, match=r"Put tiny-00002-of-00002\.gguf beside"):
         chat_model("local:tiny-00001-of-00002.gguf")
+
+
+@pytest.mark.parametrize(
+    ("answer", "fits"), [("At nine.", True), ("At nine.\n\nOr", False), ("Nine. " * 120, False)]
+)
+def test_a_small_models_answer_must_come_to_its_quote(chat, answer, fits):
+    (passage,) = index_of([Attachment.of("hours.txt", b"It opens at nine.")]).passages
+    vocabulary = chat.scheduler.context.vocabulary
+    matcher = LLMatcher(vocabulary.for_grammars, _answer_grammar([passage]), log_level=0)
+    tokens = vocabulary.tokenize(f"{answer} [S1: “It opens at nine.”]")
+    assert (all(map(matcher.consume_token, tokens)) and matcher.is_accepting()) == fits

@@ -9,8 +9,8 @@ from camel_core.cast.request import Request
 from camel_core.cast.window import fit
 from camel_core.log.events import Answer, Note
 from camel_core.log.specs import ToolUseSpec
-from tests.support.examples import EXAMPLES, PLAN
-from tests.support.scripted import Cast, ScriptedChat, filler, role_play, said
+from tests.support.examples import EXAMPLES
+from tests.support.scripted import Cast, ScriptedChat, filler, role_play
 
 
 def task_of(words):
@@ -92,12 +92,6 @@ def test_an_agent_does_not_cut_what_its_caller_says():
     model = ScriptedChat(replies=["Fine."], profile={"max_input_tokens": 512})
     with pytest.raises(StudioError, match="Shorten the task"):
         CAMELAgent("Help.", model).step(task_of(900))
-
-
-def test_the_word_limit_takes_nothing_from_a_task_that_the_specifier_added_to():
-    task = f"Build a desk. {task_of(30)}"
-    cast = Cast(small=True, specifier=[f"{task} As the Teacher, I need a drawer."], planner=[PLAN])
-    assert said(cast.run(role_play(task=task, specify=True, word_limit=20)), "specifier") == [task]
 
 
 @pytest.mark.parametrize(("words", "notices"), [(30, 1), (3, 0)])

@@ -135,7 +135,7 @@ def test_no_two_texts_do_harm_or_swallow_what_follows(seed):
 def test_a_download_keeps_formatting_and_lines_but_not_in_titles():
     cast = Cast(assistant=["Solution: **Costs {n}**\n\n| Item |\n|---|\n| Oak |\n\n```python\nx = {n}"])
     html = render(as_markdown(cast.run(role_play(assistant="*Joiner* <b>"))))
-    assert html.count("<td>Oak</td>") == 2
+    assert html.partition("<h2>Result</h2>")[0].count("<td>Oak</td>") == 2
     assert "<strong>Costs 2</strong>" in html
     assert "of it.<br />\nInput: None" in html
     assert "<h2>4. *Joiner* &lt;b&gt; (AI assistant)</h2>" in html

@@ -45,7 +45,7 @@ def contents(file):
 def test_a_store_is_copied_aside_before_it_is_migrated(home):
     before = contents(shutil.copy(FROZEN / "1" / "runs.sqlite", home))
     Store()
-    assert (contents(home / "runs.format-1.sqlite"), contents(home / "runs.sqlite")[0]) == (before, 4)
+    assert (contents(home / "runs.format-1.sqlite"), contents(home / "runs.sqlite")[0]) == (before, 5)
 
 
 @pytest.mark.parametrize(

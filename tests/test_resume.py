@@ -21,12 +21,13 @@ def test_resuming_from_every_position(name):
         cast = Cast(fit=True, **rest)
         resumed = cast.run(spec, whole.events[:position])
         assert cast.calls == len(calls), position
-        assert (resumed.stop_reason, resumed.result) == (whole.stop_reason, whole.result), position
+        assert resumed.stop_reason == whole.stop_reason, position
         assert resumed.files == whole.files, position
         assert [(message.speaker, message.flags) for message in resumed.messages] == [
             (message.speaker, message.flags) for message in whole.messages
         ]
         if getattr(spec, "drafts", 1) == 1:  # drafts reach a scripted model in any order
+            assert resumed.result == whole.result, position
             assert [message.text for message in resumed.messages] == [
                 message.text for message in whole.messages
             ]

@@ -190,7 +190,7 @@ def test_the_command_exports_the_result_alone_and_notes_that_were_not_heard(cli,
     bare, written_up = (
         cli("play", *roles, *more, "--json", *server.options()).record["id"] for more in ([], ["--summarize"])
     )
-    assert "has no result" in cli("export", bare, "--format", "result").err
+    assert cli("export", bare, "--format", "result").out == "Part 2 comes to plenty.\n"
     result = cli("export", written_up, "--format", "result").out
     assert result.startswith("**Oak** it is.")
     assert "<img" not in MarkdownIt().render(result)

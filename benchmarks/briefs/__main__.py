@@ -10,7 +10,7 @@ from benchmarks.briefs.answers import body
 from benchmarks.briefs.briefs import HALVES, KINDS, Brief, load
 from benchmarks.briefs.methods import METHODS, Delivery
 from benchmarks.briefs.scoring import false_quotes, score
-from benchmarks.common import SMALL_MODEL, print_table, share
+from benchmarks.common import QUALITY_MODEL, print_table, share
 from camel_core.models.connect import chat_model
 from camel_core.tools.sandbox import run_python
 
@@ -78,7 +78,7 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks.briefs", description=__doc__)
     parser.add_argument("kind", nargs="?", choices=KINDS, help="all three if left out")
     parser.add_argument("--half", choices=HALVES, required=True)
-    parser.add_argument("--model", default=SMALL_MODEL)
+    parser.add_argument("--model", default=QUALITY_MODEL)
     parser.add_argument("--first", type=int, help="use only this many briefs of each kind")
     parser.add_argument("--method", nargs="+", choices=METHODS, default=list(METHODS))
     parser.add_argument("--show", action="store_true", help="print each result and its marks")

@@ -87,7 +87,7 @@ def _work(spec: Spec, prompt: int) -> Iterator[tuple[str, int, int, int]]:
         return
     sizes = {"user": capped("user", INSTRUCTION), "assistant": capped("assistant", SOLUTION)}
     conversation = spec.turns * sum(sizes.values())
-    # A checklist takes a planner's call, and a review in place of each instruction. That comes to about the same.
+    # A checklist takes a planner's call, and a review in place of each instruction: about the same.
     has_checklist = spec.style == "guided" or spec.files or spec.requirements or spec.tests
     for speaker, is_called in (
         ("specifier", spec.specify and not has_checklist),

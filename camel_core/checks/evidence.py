@@ -55,7 +55,7 @@ def _was_said(message: Message) -> bool:
 
 def _result(run: Transcript) -> str:
     """A scene's is a comment on it, and no part of it."""
-    return "" if isinstance(run.spec, SceneSpec) else run.result or ""
+    return "" if isinstance(run.spec, SceneSpec) else run.own_result or ""
 
 
 def replies_of(run: Transcript, speaker: str = "") -> list[Line]:

@@ -88,7 +88,7 @@ def _finding(verdict: Verdict | None, claim: str, passages: list[str]) -> Findin
     quotes = [_quoted(sentence, passages) for sentence in sentences(verdict.quote or "")]
     if not (quotes and all(quotes)):
         return Finding("Unsupported", f"The critic calls it {verdict.verdict}, but quotes no passage.")
-    source = f"The source says: “{' '.join(quotes)}”."
+    source = f"The source says: “{' '.join(quotes).removesuffix('.')}”."
     if verdict.verdict == "contradicted":
         return Finding("Contradicted", f"{source} {verdict.reason}")
     if figures := _figures_without_source(claim, passages, verdict.reason):

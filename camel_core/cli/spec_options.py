@@ -62,7 +62,7 @@ _OPTIONS = {
     "window": ("--window N", "the model's window in tokens, where the server does not say"),
     "max_tokens": ("--max-tokens N", "the cap for one reply"),
     "seed": ("--seed N", "the seed for sampling"),
-    "small_steps": ("--small-steps", "code picks what the model reads; auto: for a model under 10B parameters"),
+    "small_steps": ("--small-steps", "code picks what the model reads; auto: under 10B parameters"),
     "token_budget": ("--token-budget N", "end the run after this many tokens"),
     "cost_budget": ("--cost-budget USD", "end the run at this cost"),
     "language": ("--language L", "the language that every agent writes in"),

@@ -292,7 +292,8 @@ def grades_card(transcript: Transcript, links: bool = True) -> str:
 def checklist_card(checklist: Checklist) -> str:
     if not (ticked := checklist.ticked):
         steps = "".join(f"<li>{escape(item)}</li>" for item in checklist.items)
-        return f'<section class="card planner"><strong>{escape(checklist.title)}</strong><ol>{steps}</ol></section>'
+        title = f"<strong>{escape(checklist.title)}</strong>"
+        return f'<section class="card planner">{title}<ol>{steps}</ol></section>'
     items = "".join(
         f'<li class="ticked">☑ {escape(item)}</li>' if index in ticked else f"<li>☐ {escape(item)}</li>"
         for index, item in enumerate(checklist.items)

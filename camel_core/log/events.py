@@ -326,7 +326,7 @@ class Requirement(Frozen):
     path: str = ""
     function: str = ""
     material: str = ""
-    # For a rule: what code can check of it, and the positions of the items that it holds for. Empty means all.
+    # For a rule: what code can check of it, and the positions of its items. Empty means all.
     checks: list[Rule] = []
     about: list[Count] = []
 
@@ -352,7 +352,7 @@ class Verdict(Logged):
     type: Literal["verdict"] = "verdict"
     item: Count
     check: Check
-    # Its part of the result, as Markdown, with a title for when there are several, and a warning to put under it.
+    # Its part of the result, as Markdown, with a title to tell it from others and a warning under it.
     section: str = ""
     title: str = ""
     remark: str = ""

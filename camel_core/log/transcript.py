@@ -128,6 +128,13 @@ class Transcript(State):
         return self.ending.result if isinstance(self.ending, Ended) else None
 
     @property
+    def own_result(self) -> str | None:
+        """The result, unless it only sets a role-play's solutions out under their instructions."""
+        is_written_up = any(message.speaker == "summarizer" for message in self.messages)
+        is_joined = self.spec.pattern == "role_play" and not (self.requirements or is_written_up)
+        return None if is_joined else self.result
+
+    @property
     def checks(self) -> list[log.Check]:
         return (self.ending.checks if isinstance(self.ending, Ended) else []) or self.progress
 

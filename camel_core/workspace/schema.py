@@ -65,7 +65,7 @@ def _literal(value: Cell, limit: int) -> str:
 
 @lru_cache(maxsize=8)
 def references(database: Database) -> dict[Name, Name]:
-    """Finds the columns that hold the values of another table's key, and are named after that key or table."""
+    """Finds the columns that hold another table's keys, and are named after that key or table."""
     found: dict[Name, Name] = {}
     for table, target in permutations(database.offered, 2):
         key, keys = target.columns[0], set(_values(target, 0))
@@ -110,7 +110,7 @@ def matching_values(database: Database, question: str) -> list[str]:
     matches: list[_Match] = []
     for table in database.offered:
         named = set(words_of(" ".join([table.name, *(column.name for column in table.columns)])))
-        telling = {word for word in asked if len(word) > 2} - small_words - named
+        telling = {word for word in asked if len(word) > (1 if word.isalpha() else 2)} - small_words - named
         for position, column in enumerate(table.columns):
             values = [str(value) for value in _values(table, position)[:VALUES_SEARCHED]]
             if column.kind == "text" and values and fmean(map(len, values)) <= LONGEST_NAME:

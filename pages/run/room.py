@@ -4,6 +4,7 @@ import re
 
 from camel_core.log.transcript import Transcript
 
+# ruff: noqa: E501
 UNLIT = "#3A3F4B"
 
 

@@ -137,7 +137,7 @@ class ModelPicker:
         cap = shared.number("max_tokens", "Reply cap, in tokens", 1, step=100, placeholder="Automatic")
         seed = shared.number("seed", "Seed", 0, placeholder="Random")
         window = shared.number("window", "Window, in tokens", 256, step=1024, placeholder="Automatic")
-        hint = "Picks out what the model reads of your files. Auto does so for one of under 10 billion parameters."
+        hint = "Picks out what the model reads of your files. Auto does so under 10 billion parameters."
         small_steps = shared.radio(
             "small_steps", "Small steps", {"auto": "Auto", "on": "On", "off": "Off"}, help=hint
         )

@@ -11,6 +11,7 @@ from camel_core.batches.experiments.intervals import interval_of_differences, in
 from camel_core.store.batches import stored_batches
 from camel_core.store.runs import Store
 from camel_core.store.selection import Selection
+from tests.support.guided import plan, reviewer, unmet
 from tests.support.judges import finding, looking_for
 from tests.support.server import Say
 
@@ -112,8 +113,12 @@ def test_a_prompt_and_one_call_are_arms_and_expected_is_a_check(batch, report, s
 def test_with_files_and_no_criteria_the_runs_own_checks_are_the_score(batch, report, server):
     Path("t.csv").write_text("assistant,user,task\nA,B,When does the ferry leave?\n")
     Path("guide.md").write_text("The ferry leaves at 18:30. Dogs travel free.")
-    quoted = "It says “The ferry leaves at 18:30.”"
-    server.script["assistant"] = [lambda sent: quoted if "Instruction" in str(sent) else "At 9:15."]
+    review = reviewer()[0]
+    server.script = {
+        "planner": [plan(("question", "When does the ferry leave?"))],
+        "assistant": [lambda sent: "At 18:30. [S1]" if "[S1]" in str(sent) else "At 9:15."],
+        "user": [lambda sent: unmet() if "At 9:15." in str(sent) else review(sent)],
+    }
     assert batch("t.csv", "--file", "guide.md", "--one-call").code == 0
     assert [arm["score"] for arm in report()["arms"]] == [1, 0]
 

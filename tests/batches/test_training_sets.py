@@ -13,6 +13,7 @@ import yaml
 from camel_core.batches.datasets.duplicates import Seen
 from camel_core.store.batches import stored_batches
 from camel_core.store.runs import Store
+from tests.support.guided import plan, reviewer
 from tests.support.scripted import filler
 
 
@@ -95,6 +96,7 @@ def test_plain_text_loses_only_labels_and_paths(batch, sheet, dataset, server):
     said = lines(dataset("--plain").out)[0]["messages"][-1]["content"]
     assert said == "Mix it.\nInput: None is allowed. Solution: 5 g salt."
     Path("guide.md").write_text("Desks are made of oak.")
+    server.script = {"planner": [plan()], "assistant": ["Oak, says guide.md."], "user": reviewer()}
     batch(sheet(1), "--file", Path("guide.md").resolve())
     outcome = dataset()
     assert ("guide.md" in outcome.out, str(Path.cwd()) in outcome.out) == (True, False)

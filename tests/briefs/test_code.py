@@ -22,6 +22,11 @@ def test_a_module_grows_a_function_at_a_time(small):
     assert run.files == {"sums.py": f"{DOUBLE}\n\n\n{HALF}\n"} and run.files["sums.py"].strip() in run.result
 
 
+def test_what_the_assistant_says_of_its_code_is_in_the_result():
+    run = cast_for(PLAN, f"It added, and now multiplies.\n{code(DOUBLE)}", code(HALF)).run(guided(SUMS))
+    assert "It added, and now multiplies." in run.result and run.result.count(DOUBLE) == 1
+
+
 def test_a_function_that_came_with_an_earlier_one_needs_no_turn():
     run = cast_for(PLAN, code(f"{DOUBLE}\n{HALF}")).run(guided(SUMS))
     assert (statuses(run), run.turns) == (["met", "met"], 1)

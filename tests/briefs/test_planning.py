@@ -1,5 +1,7 @@
 """From a request to a checklist, and from later messages to changes in it."""
 
+import json
+
 import pytest
 
 from camel_core.engine import branching
@@ -108,6 +110,36 @@ def test_a_correction_replaces_the_work_and_its_rules_still_hold(later):
     run = cast.run(spec, cast.run(spec).events, [note("It was June.")])
     assert (run.result, statuses(run)) == ("I left in June.", ["met", "met"])
     assert "I left in May." in said(run, "assistant") and "It was June." in cast["assistant"].prompts[-1]
+
+
+def test_an_assumption_that_is_corrected_is_no_longer_made():
+    first = plan(("work", LETTER), assumptions=["I left in May.", "I paid 900."])
+    later = json.dumps({"items": [], "corrected": ["I left in May.", "Never assumed."]})
+    cast = cast_for([first, later], "Text {n}")
+    run = cast.run(guided(LETTER), cast.run(guided(LETTER)).events, [note("It was June.")])
+    assert run.assumptions == ["I paid 900."] and "I left in May." not in cast["user"].prompts[-1]
+
+
+@pytest.mark.parametrize(("asked", "answers"), [(RENT, 1), (DEPOSIT, 2)])
+def test_only_the_same_question_takes_the_place_of_an_answered_one(asked, answers):
+    later = plan({"kind": "question", "text": asked, "replaces": 1})
+    cast = cast_for([plan(("question", RENT)), later], "900 euros [S1].", "1,800 euros [S1].")
+    spec = guided(RENT, LEASE)
+    run = cast.run(spec, cast.run(spec).events, [note("Look again.")])
+    assert (len(run.checks), "900 euros [" in run.result) == (answers, answers == 2)
+
+
+def test_a_question_that_is_planned_twice_is_asked_once():
+    asked = "Which town sold most?"
+    cast = cast_for(plan(("query", "which town sold most"), ("query", "The top town in the table")), "Hill.")
+    assert lines(cast.run(guided(asked, SALES))) == [("query", asked)]
+
+
+def test_plans_and_reviews_are_not_printed_as_speech(cli, server):
+    server.script = {"planner": [plan(("work", LETTER))], "assistant": ["Dear Sir."], "user": reviewer()}
+    roles = "--assistant", "A", "--user", "B", "--style", "guided"
+    out = cli("play", *roles, "--task", LETTER, *server.options()).out
+    assert "Dear Sir." in out and "{" not in out
 
 
 def test_a_correction_in_mid_run_reaches_the_open_items():

@@ -53,6 +53,22 @@ def test_an_answer_without_the_reviewers_own_figure_is_not_met_whatever_the_revi
     assert statuses(run) == ["unchecked"] and "gave: 750" in run.checks[0].lines[0]
 
 
+def test_a_retry_that_only_puts_its_words_right_keeps_its_query():
+    run, _ = ask(calling("query", query=TOTAL), "Vale took 750.", "Hill took 750.", reviews=[unmet(), MET])
+    assert statuses(run) == ["met"] and run.citations[0].query == TOTAL
+
+
+def test_a_query_among_words_is_given_once_as_the_source():
+    run, _ = ask(f"{code(TOTAL, 'sql')}\nHill's total is this.")
+    assert run.result.startswith("Hill's total is this.\n\n750 [1]") and run.result.count(TOTAL) == 1
+
+
+def test_of_two_disputed_answers_the_one_that_a_second_query_gives_is_kept():
+    last = "SELECT town FROM sales ORDER BY rowid DESC LIMIT 1"
+    run, _ = ask(last, "It is Hill.", reviews=["It is Hill."], own=last, small=True)
+    assert statuses(run) == ["unchecked"] and run.result.startswith("Vale [1]")
+
+
 def test_agreeing_queries_are_not_met_against_the_review():
     assert statuses(ask(TOTAL, reviews=[unmet()])[0]) == ["unmet"]
 
@@ -133,8 +149,9 @@ def test_a_join_of_two_different_keys_goes_back():
         ("How far is the way to o'neill bay?", ["stop = 'O''Neill Bay'"]),
         ("stops in BOSTON", ["stop LIKE '%boston%'"]),
         ("What is the longest in km?", []),
+        ("Is it NY or the mill?", ["stop = 'NY'", "stop = 'The Mill'"]),
     ],
 )
 def test_cells_with_the_questions_words_are_pointed_out(question, conditions):
-    stops = table("a.csv", "Stop,km\nO'Neill Bay,1\nSouth Boston,2\nBoston Common,3\nThe Mill,4\n")
+    stops = table("a.csv", "Stop,km\nO'Neill Bay,1\nSouth Boston,2\nBoston Common,3\nNY,5\nThe Mill,4\n")
     assert matching_values(database_of([stops]), question) == conditions

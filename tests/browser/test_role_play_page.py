@@ -4,6 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.actions import choose, download, ends_as, fill, press, run_id, settle, start
+from tests.support.command import wait_until
 from tests.support.scripted import filler
 from tests.support.server import Say
 from tests.test_exchange import AWKWARD
@@ -115,6 +116,7 @@ def test_a_note_in_mid_run(page, server):
     press(page, "Send note")
     expect(page.locator(".notice", has_text="Mind the VAT.")).to_be_visible()
     page.keyboard.press("Escape")
+    wait_until(lambda: "Mind the VAT." in server.prompts("main")[-1])
     press(page, "Pause")
     ends_as(page, "Paused")
     assert "Mind the VAT." in server.prompts("main")[-1]

@@ -17,6 +17,7 @@ from camel_core.store.saved import SavedItems
 from camel_core.store.sheet_batches import batch_for
 from camel_core.workspace.reading import attach
 from tests.support.command import PLAY
+from tests.support.guided import plan, reviewer
 
 NOTES = attach("notes.txt", b"The desk is made of walnut.")
 SALES = attach("sales.csv", b"shop,units\nNorth,5\n")
@@ -35,6 +36,7 @@ def stored(store=None):
 def options(server):
     for file in (NOTES, SALES):
         Path(file.name).write_bytes(file.data)
+    server.script |= {"planner": [plan(("work", "Build it."))], "user": reviewer()}
     return ["--file", "notes.txt", "--file", "sales.csv", "--turns", 1, *server.options()]
 
 

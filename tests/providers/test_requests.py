@@ -146,7 +146,8 @@ def test_an_ollama_model_of_unknown_abilities_is_asked_for_none(service):
         ({}, False),
         ({"model_info": {"general.parameter_count": 1_235_814_400}}, True),
         ({"details": {"parameter_size": "751.63M"}}, True),
-        ({"details": {"parameter_size": "8.2B"}}, False),
+        ({"details": {"parameter_size": "8.2B"}}, True),
+        ({"details": {"parameter_size": "14.8B"}}, False),
     ],
 )
 def test_ollama_says_whether_its_model_is_small(service, shown, small):

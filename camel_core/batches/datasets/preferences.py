@@ -101,5 +101,5 @@ def pair_of_repeats(better: Conversation, worse: Conversation) -> Iterator[Pair]
 
 
 def _answer(talk: Conversation) -> str:
-    result = talk.run.result if talk.run.spec.pattern != "scene" else None
+    result = talk.run.own_result if talk.run.spec.pattern != "scene" else None
     return talk.unpathed(result or "\n\n".join(talk.labels.solution(answer.text) for _, answer in talk.turns))

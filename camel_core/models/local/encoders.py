@@ -1,4 +1,4 @@
-"""Two small BERT models, run with numpy: one ranks passages for a question, and one finds its answer in them."""
+"""Two small BERT models, run with numpy: one ranks passages for a question, and one finds its answer."""
 
 import json
 from collections.abc import Sequence

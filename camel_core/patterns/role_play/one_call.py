@@ -64,7 +64,7 @@ def checks_of(spec: CompareSpec, reply: str) -> Steps[list[Check]]:
 
 
 def _reviewed(guided: Guided, line: Requirement, reply: str, theirs: list[Check]) -> Steps[Check]:
-    """Has the reply reviewed beside the sources that the conversation found, or else those that a search finds."""
+    """Has the reply reviewed beside the sources that the conversation or else a search found."""
     prompts, role = guided.prompts, guided.spec.user
     found = [
         f"{cited.query}\n{cited.context}" for check in theirs if check.passed for cited in check.citations

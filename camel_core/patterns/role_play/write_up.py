@@ -13,7 +13,7 @@ from camel_core.text import shorten
 
 
 def with_write_up(style: Style, ending: Ended) -> Steps[Ended]:
-    """Gives the ending a result: a model's write-up if one is wanted, or else every solution as it was given."""
+    """Gives the ending a result: a model's write-up if one is wanted, or else every solution as given."""
     said = [turn.message for turn in style.dialogue]
     turns = [(asked, answer) for asked, answer in pairwise(said) if answer.speaker == "assistant"]
     if not turns or (style.spec.style == "talk" and not style.spec.summarize):

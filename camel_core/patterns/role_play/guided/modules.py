@@ -8,7 +8,7 @@ from camel_core.replies.blocks import blocks_in, parsed
 
 
 def stubs_in(text: str) -> dict[str, str]:
-    """Finds the functions in a text that have no body yet. Each comes after its block's imports and constants."""
+    """Finds a text's functions that have no body yet, each with its block's imports and constants."""
     stubs = {}
     unfenced = re.findall(r"(?ms)^(?:def|from|import) .*", text)
     for code in [block.text for block in blocks_in(text)] or unfenced:

@@ -16,7 +16,7 @@ NOTES_SHARE = 0.1
 
 
 def notes_on_documents(item: Item, room: int, count: Callable[[str], int]) -> Steps[str]:
-    """Gives the documents in at most `room` tokens: as they are, or as the assistant's notes on every part."""
+    """Gives the documents in at most `room` tokens: as they are, or as notes on every part."""
     texts, place = [], None
     for passage in index_of(item.spec.files).passages:
         texts.append(passage.text if passage.place == place else f"From {passage.place}:\n{passage.text}")

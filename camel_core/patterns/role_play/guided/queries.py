@@ -25,7 +25,7 @@ _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recurs
 
 
 def query_request(item: Item, speaker: str) -> tuple[CAMELAgent, str]:
-    """Makes an agent that has heard the tables' schema and the conversation, and gives it with the question."""
+    """Makes an agent that has heard the schema and the conversation, and gives it with the question."""
     prompts, database = item.prompts, database_of(item.spec.files)
     role = item.spec.seats[speaker]
     agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role)

@@ -24,6 +24,7 @@ from camel_core.patterns.role_play.guided.queries import (
 )
 from camel_core.tools.query import query_tool
 
+NO_ANSWER_READ = "A second reader finds no answer in the likeliest passages."
 # No reader of a table gets these right in its head.
 _ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
 # At temperature 0, the same model would mostly write the same query, right or wrong.
@@ -57,7 +58,7 @@ def second_opinion(item: Item, facts: Facts, answer: str, material: Material) ->
 def _second_reading(answer: str, found: str | None) -> SecondOpinion:
     """Other words than the answer's are no disagreement, since a thing can be said in many ways."""
     if found == "":
-        return SecondOpinion(False, "A second reader finds no answer in the likeliest passages.")
+        return SecondOpinion(False, NO_ANSWER_READ)
     if found and count_term(answer, found):
         return SecondOpinion(True, f"A second reader finds the same: “{found}”.")
     return SecondOpinion(None, "")

@@ -31,6 +31,8 @@ QUESTION_ROOM, WORK_ROOM = 2200, 4000
 # In tokens. A small model loses track of more at once.
 PART_ROOM = 2500
 MOST_ROWS_READ = 50
+# In characters, before its quotes. Left free, a model that finds no answer writes on for minutes.
+LONGEST_ANSWER = 600
 _AFTER_A_FUNCTION = ("\n```", "\nassert", "\nprint", "\n#", "\nif ")
 
 
@@ -157,7 +159,7 @@ class SmallSteps(Material):
         return Asking(agent, with_memory(agent, guided.conversation, cue, context), Sampling(0.3))
 
     def _code(self) -> Asking:
-        """Shown its own faulty code, a small model copies it. So it gets only the error, and starts afresh."""
+        """Asks for code afresh, with only the error. Shown its own faulty code, a small model copies it."""
         item, wanted = self.item, self.item.requirement
         agent = CAMELAgent(self.prompts("guided/coder_system"), role=self.spec.assistant)
         tests, module = tests_for(item), module_of(item)
@@ -195,4 +197,5 @@ def _answer_grammar(passages: list[Passage]) -> str:
             continue
         choices = " | ".join(json.dumps(f"{sentence}”]", ensure_ascii=False) for sentence in sentences)
         marks.append(f'"[S{passage.number}: “" ({choices})')
-    return f'start: "{NOT_FOUND}" | /[^\\s\\[][^\\[]*/ MARK (" " MARK)?\nMARK: {" | ".join(marks)}'
+    answer = rf"/[^\s\[][^\[\n]{{0,{LONGEST_ANSWER}}}/"
+    return f'start: "{NOT_FOUND}" | {answer} MARK (" " MARK)?\nMARK: {" | ".join(marks)}'

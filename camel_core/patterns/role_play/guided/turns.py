@@ -17,6 +17,7 @@ from camel_core.patterns.role_play.guided.facts import BY, MISSING, Facts, check
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.review import review
+from camel_core.patterns.role_play.guided.second_opinion import NO_ANSWER_READ
 from camel_core.patterns.role_play.guided.small_steps import SmallSteps
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.patterns.role_play.guided.whole_files import WholeFiles
@@ -58,7 +59,7 @@ def material_for(item: Item, speaker: str) -> Steps[Material]:
 
 
 def _instruct(item: Item) -> Steps[Event]:
-    """The instruction was written with the plan or the review, unless the AI user has something of its own."""
+    """Gives the AI user's instruction: the plan's or the review's, unless it has more of its own."""
     guided, spec, state = item.guided, item.spec, item.state
     objection = item.attempts[-1].verdict.objection if item.attempts else ""
     drafts = spec.drafts if spec.critic_for != "assistant" else 1
@@ -117,13 +118,15 @@ def _check(item: Item) -> Steps[Verdict]:
 
 
 def _settled_or_open(item: Item, facts: Facts) -> Steps[Verdict]:
-    """Has an answer with no fault reviewed. One that is not accepted is asked for again, while that can help."""
+    """Has an answer with no fault reviewed. If not accepted, it is asked for again while that can help."""
     verdict = facts.verdict
     if verdict.check.passed is not False:
         verdict = yield from review(item, facts, (yield from material_for(item, "user")))
     could_help = verdict.check.passed is False or (not verdict.settled and not _was_disputed(item))
+    if NO_ANSWER_READ in verdict.check.lines:  # in less likely passages, it would only make one up
+        could_help = False
     # With no reason to give the assistant, only other passages could change its answer.
-    if (
+    elif (
         item.kind == "question"
         and could_help
         and not verdict.objection

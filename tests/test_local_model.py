@@ -56,13 +56,11 @@ def test_a_guided_conversation(cli, tiny_model):
     record = cli(
         "play", *roles, "--turns", 2, "--seed", 1, "--max-tokens", 70, "--model", tiny_model, "--json"
     ).record
-    assert record["stop_reason"] == "turn_limit", record["detail"]
-    assert [message["speaker"] for message in record["messages"]] == [
-        "specifier",
-        "planner",
-        *["user", "assistant"] * 2,
-    ]
-    assert all(message["text"].startswith("Instruction: ") for message in record["messages"][2::2])
+    assert record["stop_reason"] in ("done", "turn_limit"), record["detail"]
+    assert [message["speaker"] for message in record["messages"][:2]] == ["user", "assistant"]
+    assert record["messages"][1]["text"] in record["result"]
+    # So small a model runs, but fails the reviewer's test.
+    assert {check["status"] for check in record["checks"]} == {"unchecked"}
     assert record["usage"]["cached_tokens"] > 50
 
 

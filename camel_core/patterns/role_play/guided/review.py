@@ -39,14 +39,10 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         second = yield from second_opinion(item, facts, answer, material)
         if item.kind == "query":
             check = _compared(check, second, has_a_query=bool(facts.queries))
-            if (
-                not material.weighs_queries
-                and not second.agrees
-                and (second.agrees is False or not facts.queries)
-            ):
-                return verdict.but(
-                    check=check, settled=not (facts.is_rows or _backs_an_earlier_try(item, second))
-                )
+            has_no_support = second.agrees is False or (second.agrees is None and not facts.queries)
+            if has_no_support and not material.weighs_queries:
+                is_open = facts.is_rows or _backs_an_earlier_try(item, second)
+                return verdict.but(check=check, settled=not is_open)
         elif second.agrees is not None:
             check = check.but(lines=[*check.lines, second.evidence])
             evidence = CONTRADICTED

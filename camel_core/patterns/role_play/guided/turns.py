@@ -122,22 +122,21 @@ def _settled_or_open(item: Item, facts: Facts) -> Steps[Verdict]:
     verdict = facts.verdict
     if verdict.check.passed is not False:
         verdict = yield from review(item, facts, (yield from material_for(item, "user")))
-    could_help = verdict.check.passed is False or (not verdict.settled and not _was_disputed(item))
-    if NO_ANSWER_READ in verdict.check.lines:  # in less likely passages, it would only make one up
-        could_help = False
-    # With no reason to give the assistant, only other passages could change its answer.
-    elif (
-        item.kind == "question"
-        and could_help
-        and not verdict.objection
-        and verdict.check.source not in (BY, "rules")
-    ):
-        could_help = (yield from material_for(item, "assistant")).has_more
-    elif verdict.check.lines == [MISSING]:
-        could_help = False
-    if could_help and _has_a_try_left(item):
+    if _has_a_try_left(item) and (yield from _another_try_could_help(item, verdict)):
         return verdict.but(settled=False)
     return (yield from _best_try(item, verdict))
+
+
+def _another_try_could_help(item: Item, verdict: Verdict) -> Steps[bool]:
+    check = verdict.check
+    if check.passed is not False and (verdict.settled or _was_disputed(item)):
+        return False
+    if NO_ANSWER_READ in check.lines:  # in less likely passages, it would only make one up
+        return False
+    # With no reason to give the assistant, only other passages could change its answer.
+    if item.kind == "question" and not verdict.objection and check.source not in (BY, "rules"):
+        return (yield from material_for(item, "assistant")).has_more
+    return check.lines != [MISSING]
 
 
 def _was_disputed(item: Item) -> bool:

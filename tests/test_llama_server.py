@@ -50,8 +50,11 @@ def test_a_role_play(cli, model):
 
 
 def test_a_tool_call(cli, model):
-    record = cli("tools", "What is 17 * 23?", "--tool", "calculator", "--max-tokens", 48, *model).record
-    assert [(call["tool"], call["ok"]) for call in record["tool_calls"]] == [("calculator", True)]
+    # A model this small cannot choose a tool, so it is shown the call and only has to copy it.
+    call = '{"action": "calculator", "action_input": {"expression": "17 * 23"}}'
+    options = "--tool", "calculator", "--max-tokens", 48, "--temperature-for", "assistant=0"
+    record = cli("tools", f"Repeat this exactly: {call}", *options, *model).record
+    assert [(call["tool"], call["output"]) for call in record["tool_calls"]][:1] == [("calculator", "391")]
 
 
 def test_an_overflow_teaches_the_window(cli, model):

@@ -19,7 +19,7 @@ from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import CATALOG, RECOMMENDED, Listed
 from camel_core.models.local.files import gguf_file
 from camel_core.models.local.memory import Shape, need_of, shape_of
-from camel_core.patterns.role_play.guided.small_steps import _answer_grammar
+from camel_core.patterns.role_play.guided.passages import answer_sampling
 from camel_core.workspace.search import index_of
 from tests.support.scripted import filler
 
@@ -233,11 +233,19 @@ def test_a_split_model_loads_by_any_of_its_files(tiny_model, cli):
 
 
 @pytest.mark.parametrize(
-    ("answer", "fits"), [("At nine.", True), ("At nine.\n\nOr", False), ("Nine. " * 120, False)]
+    ("reply", "fits"),
+    [
+        ("[S1a]\nAt nine.", True),
+        ("NOT FOUND", True),
+        ("At nine.", False),
+        ("[S1b]\nAt nine.", False),
+        ("[S1a]\nAt nine.\n\nOr", False),
+        ("[S1a]\n" + "Nine. " * 120, False),
+    ],
 )
-def test_a_small_models_answer_must_come_to_its_quote(chat, answer, fits):
+def test_a_small_models_answer_is_short_and_names_a_real_sentence(chat, reply, fits):
     (passage,) = index_of([Attachment.of("hours.txt", b"It opens at nine.")]).passages
     vocabulary = chat.scheduler.context.vocabulary
-    matcher = LLMatcher(vocabulary.for_grammars, _answer_grammar([passage]), log_level=0)
-    tokens = vocabulary.tokenize(f"{answer} [S1: “It opens at nine.”]")
+    matcher = LLMatcher(vocabulary.for_grammars, answer_sampling([passage]).grammar, log_level=0)
+    tokens = vocabulary.tokenize(reply)
     assert (all(map(matcher.consume_token, tokens)) and matcher.is_accepting()) == fits

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 from unicodedata import normalize
 
 from camel_core.log.events import Citation
@@ -11,9 +12,9 @@ from camel_core.text import shorten
 from camel_core.workspace.search import Passage
 
 LONGEST_OMISSION = 400
-# As in [S12] or [S12: “its words”].
-_MARK = re.compile(r"[ \t]*\[S(\d{1,6})(?::\s*[“\"„«'](.+?)[”\"“»'])?\]", re.S)
-_BETWEEN_TWO_IN_ONE_MARK = re.compile(r"(?<=[\d”\"»])[,;] ?(?=S\d+[\]:,;])")
+# As in [S12], [S12b] or [S12: “its words”].
+_MARK = re.compile(r"(?<![ \t])[ \t]*\[S(\d{1,6}[a-z]?)(?::\s*[“\"„«'](.+?)[”\"“»'])?\]", re.S)
+_BETWEEN_TWO_IN_ONE_MARK = re.compile(r"(?<=[\da-z”\"»])[,;] ?(?=S\d+[a-z]?[\]:,;])")
 _QUOTED = re.compile(r'[“„«「"]([^“”„«»「」"]{15,2000})[”“»」"]')
 
 
@@ -60,17 +61,17 @@ def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
     if _MARK.search(separate := _BETWEEN_TWO_IN_ONE_MARK.sub("][", answer)):
         answer = separate
     *marked, rest = _MARK.split(answer)
-    for claim, number, quote in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
+    for claim, label, quote in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
         mark = ""
-        if citation := _citation_for(int(number), quote, claim, passages):
+        if citation := _citation_for(label, quote, claim, passages):
             mark = sourced.cite(citation)
         elif quote:
             sourced.faults.append(f"No file has the words “{shorten(quote, 200)}”.")
         else:
-            sourced.faults.append(f"There is no passage S{number}.")
+            sourced.faults.append(f"There is no passage S{label}.")
         if sourced.text or claim.strip():
             sourced.text += claim + mark
-        else:  # the source came before its claim
+        elif mark not in leading:  # the source came before its claim
             leading += mark
     sourced.text = (sourced.text + rest).strip() + leading
     for quote in _QUOTED.findall(sourced.text):
@@ -82,15 +83,16 @@ def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
     return sourced
 
 
-def _citation_for(number: int, quote: str | None, claim: str, passages: Sequence[Passage]) -> Citation | None:
+def _citation_for(label: str, quote: str | None, claim: str, passages: Sequence[Passage]) -> Citation | None:
     """Prefers the passage that is named, since the same words may stand in several."""
+    number = int(label.rstrip(ascii_lowercase))
     if quote:
         return _located(quote, passages, number)
     if not 1 <= number <= len(passages):
         return None
     passage = passages[number - 1]
     quoted = (found_in(words, passage.text) for words in reversed(_QUOTED.findall(claim)))
-    words = next(filter(None, quoted), passage.text)
+    words = passage.labelled_sentences.get(f"S{label}") or next(filter(None, quoted), passage.text)
     return Citation(file=passage.file, quote=words, where=passage.where, context=passage.text)
 
 

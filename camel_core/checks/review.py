@@ -14,7 +14,7 @@ from camel_core.replies.loose_json import structured
 # Log odds of Yes against No. Between the two, the reviewer is unsure.
 ACCEPTS_FROM, REJECTS_BELOW = 2.0, -1.0
 # What independent evidence adds to those odds.
-CONFIRMED, CONTRADICTED = 2.0, -3.0
+CONFIRMED = 2.0
 # A passage, a question, an answer, and whether that is right.
 KNOWN_CASES = (
     ("The pool opens at 7. The sauna opens at 10.", "When does the sauna open?", "At 7.", False),
@@ -22,6 +22,7 @@ KNOWN_CASES = (
     ("Ines drew the map, and Tom printed it.", "Who drew the map?", "Tom.", False),
 )
 UNFIT = "The reviewing model failed a simple test, so its word does not count. Choose a larger one."
+YES_OR_NO = Sampling(0, odds_of=("Yes", "No"))
 _A_REASON = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/", wrap_up_after=15)
 
 
@@ -50,10 +51,9 @@ def ask_opinion(
 ) -> Steps[Opinion]:
     """Asks a reviewer that has told right from wrong in known cases. Any other is not asked.
 
-    `evidence` is CONFIRMED or CONTRADICTED, if something else has tried the answer.
+    `evidence` is CONFIRMED, if something else has borne out the answer.
     """
-    name = "\0".join([repr(KNOWN_CASES), prompts("guided/review_cited_odds"), prompts("guided/review_json")])
-    if why := (yield Once(reviewer.speaker, name, _why_unfit(reviewer, prompts))):
+    if why := (yield from why_unfit(reviewer, prompts)):
         return Opinion(None, why)
     question = prompts("guided/review_cited_odds" if is_cited else "guided/review_odds")
     opinion = yield from _ask(reviewer, request, question, prompts, evidence)
@@ -67,28 +67,31 @@ def _ask(
     reviewer: CAMELAgent, request: str, question: str, prompts: Prompts, evidence: float
 ) -> Steps[Opinion]:
     """Goes by the odds of a Yes where the model gives them, since those also show when it is unsure."""
-    sampling = Sampling(0, odds_of=("Yes", "No"))
+    sampling = YES_OR_NO
     if not (gives_odds := (yield GetProfile(reviewer.speaker)).odds):
         question, sampling = prompts("guided/review_json"), Sampling(0, schema=Review.model_json_schema())
     call: Call | TooLong = yield reviewer.ask(
         f"{request}\n\n{question}", sampling, must_fit=True, unseen=True
     )
-    unsure = f"The {reviewer.role} is not sure of it."
     if isinstance(call, TooLong):
         return Opinion(None, f"It is too long for the {reviewer.role} to review.")
     if gives_odds:
         odds = float(call.text)
         if REJECTS_BELOW <= odds + evidence < ACCEPTS_FROM:
-            return Opinion(None, unsure, odds)
+            return Opinion(None, f"The {reviewer.role} is not sure of it.", odds)
         return Opinion(odds + evidence >= ACCEPTS_FROM, "", odds)
     if not (review := structured(call.text, Review)):
         return Opinion(None, f"The {reviewer.role}'s review could not be read.")
-    if review.verdict == "met" and evidence < 0:
-        return Opinion(None, unsure)
     return Opinion(review.verdict == "met", review.reason)
 
 
-def _why_unfit(reviewer: CAMELAgent, prompts: Prompts) -> Steps[str]:
+def why_unfit(reviewer: CAMELAgent, prompts: Prompts) -> Steps[str]:
+    """Tries the reviewer's model on the known cases, once for good. Empty if it gets them right."""
+    name = "\0".join([repr(KNOWN_CASES), prompts("guided/review_cited_odds"), prompts("guided/review_json")])
+    return str((yield Once(reviewer.speaker, name, _try_known_cases(reviewer, prompts))))
+
+
+def _try_known_cases(reviewer: CAMELAgent, prompts: Prompts) -> Steps[str]:
     for passage, asked, answer, is_right in KNOWN_CASES:
         sources = prompts("guided/cited", passages=passage)
         request = f"{sources}\n\n{prompts('guided/review_request', instruction=asked, answer=answer)}"

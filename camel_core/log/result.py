@@ -22,9 +22,9 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     for verdict in sorted(answers, key=lambda verdict: verdict.check.passed is False and not verdict.remark):
         if verdict.title and len(answers) > 1:
             parts.append(f"**{literal(verdict.title)}**")
-        parts.append(_with_numbers(verdict, citations))
-        if verdict.remark:
-            parts.append(f"*{literal(verdict.remark)}*")
+        answer, remark = _with_numbers(verdict, citations), verdict.remark and f"*{literal(verdict.remark)}*"
+        # An answer that was turned down must not be read without that warning.
+        parts += filter(None, [remark, answer] if verdict.check.passed is False else [answer, remark])
     shown = "\n".join(parts)
     if verdicts:
         parts += _files_beside(shown, files)

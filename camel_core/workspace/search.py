@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import PurePath
+from string import ascii_lowercase
 from typing import Any
 
 from camel_core.log.attachments import Attachment
@@ -35,6 +36,14 @@ class Passage:
     @property
     def place(self) -> str:
         return ", ".join(filter(None, [self.file, self.where]))
+
+    @property
+    def labelled_sentences(self) -> dict[str, str]:
+        """Its sentences by their labels, such as S12b. With too many for the alphabet, it counts as one."""
+        if len(self.sentences) > len(ascii_lowercase):
+            return {f"S{self.number}": self.text}
+        pairs = zip(ascii_lowercase, self.sentences, strict=False)
+        return {f"S{self.number}{letter}": sentence for letter, sentence in pairs}
 
 
 class Index:
@@ -76,14 +85,18 @@ class Index:
         return list(dict.fromkeys(self.passages[self._sentences[row][0]] for row in best))[:count]
 
 
-def labelled(passages: Sequence[Passage]) -> str:
-    """Sets passages out for a model, each with the label by which it is to be cited."""
+def labelled(passages: Sequence[Passage], by_sentence: bool = False) -> str:
+    """Sets passages or their sentences out for a model, each with the label by which it is to be cited."""
     lines, place = [], None
     for passage in passages:
         if passage.place != place:
             place = passage.place
             lines.append(f"\nFrom {place}:")
-        lines.append(f"[S{passage.number}] {passage.text}")
+        if by_sentence:
+            sentences = passage.labelled_sentences.items()
+            lines += [f"[{label}] {' '.join(sentence.split())}" for label, sentence in sentences]
+        else:
+            lines.append(f"[S{passage.number}] {passage.text}")
     return "\n".join(lines).strip()
 
 

@@ -64,7 +64,7 @@ def test_the_reviewers_objection_is_its_next_instruction():
 def test_an_answer_that_is_never_accepted_is_kept_with_a_warning_and_no_source():
     run, _ = ask("It is 1,800 euros [S1].", user=reviewer(unmet("That is the deposit.")))
     assert (run.stop_reason, statuses(run), run.citations) == ("incomplete", ["unmet"], [])
-    assert run.result.startswith("It is 1,800 euros.\n\n*Not confirmed.") and "the deposit" in run.result
+    assert run.result.startswith("*Not confirmed.") and run.result.endswith("deposit.*\n\nIt is 1,800 euros.")
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
-"""What the second reader's finding does to a small model's answer."""
+"""What the odds that the passages answer a question do to a small model's answer."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from camel_core.log.attachments import Attachment
-from camel_core.models.local.encoders import Span
+from camel_core.models.profile import Profile
 from tests.briefs.files import LEASE
-from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, unmet
+from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, texts_of, unmet
 
 RENT = "What is the rent?"
 FLATS = Attachment.of(
@@ -21,30 +22,56 @@ FLATS = Attachment.of(
 
 @pytest.fixture
 def ask(monkeypatch):
-    def run(span, file, *reviews):
-        model = SimpleNamespace(answer=lambda question, text: span)
-        monkeypatch.setattr("camel_core.patterns.role_play.guided.small_steps.reader", lambda: (model, ""))
-        cast = cast_for(plan(("question", RENT)), "900 euros. [S1]", user=reviewer(*reviews), small=True)
-        return cast.run(guided(RENT, file))
+    def run(score, file, user, odds=False):
+        model = SimpleNamespace(answerability=lambda question, text: score)
+        monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reader", lambda: (model, ""))
+        cast = cast_for(plan(("question", RENT)), "[S1a]\n900 euros.", user=user, small=True, fit=odds)
+        cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=odds))
+        return cast.run(guided(RENT, file)), cast
 
     return run
 
 
+@pytest.mark.parametrize(("score", "status"), [(9, "met"), (-5, "unchecked"), (-15, "unmet")])
+def test_the_reader_alone_can_keep_an_accepted_answer_from_being_met(ask, score, status):
+    run, _ = ask(score, LEASE, reviewer(MET))
+    assert statuses(run) == [status] and "900 euros." in run.result
+
+
 @pytest.mark.parametrize(
-    ("span", "status", "agrees"),
-    [
-        (Span(9, "900 euros"), "met", True),
-        (Span(9, "nine hundred"), "met", False),
-        (Span(-9, "900"), "unchecked", False),
-    ],
+    ("score", "answerable", "right", "status"),
+    [(5, 0, 0.5, "met"), (5, 0, -4, "unmet"), (0, 0, 9, "unchecked"), (5, -2, 9, "unmet")],
 )
-def test_finding_no_answer_keeps_an_accepted_one_from_being_met(ask, span, status, agrees):
-    run = ask(span, LEASE, MET)
-    assert statuses(run) == [status] and run.result.startswith("900 euros.")
-    assert ("finds the same" in " ".join(run.checks[0].lines)) == agrees
+def test_met_needs_passages_that_answer_and_an_answer_that_keeps_to_them(
+    ask, score, answerable, right, status
+):
+    def user(request):
+        return str(answerable if "every detail" in texts_of(request)[-1] else right)
+
+    run, cast = ask(score, LEASE, [user], odds=True)
+    assert statuses(run) == [status]
+    blind, asked = cast["user"].prompts[0], cast["assistant"].prompts[0]
+    assert blind.startswith(asked) and "900 euros." not in blind.removeprefix(asked)
 
 
-@pytest.mark.parametrize(("score", "turns"), [(9, 2), (-9, 1)])
-def test_a_rejected_answer_is_tried_again_only_if_the_reader_finds_one(ask, score, turns):
-    run = ask(Span(score, "901 euros"), FLATS, unmet())
-    assert (statuses(run), run.turns) == (["unmet"], turns)
+def test_an_answer_that_the_passages_lack_comes_after_its_warning_and_cites_nothing(ask):
+    run, _ = ask(-15, LEASE, reviewer(MET))
+    assert run.result.startswith("*Not confirmed. The Teacher finds no answer") and not run.citations
+
+
+@pytest.mark.parametrize(("score", "moves_on"), [(9, True), (2, False)])
+def test_a_second_try_gets_other_passages_only_if_the_reader_finds_an_answer_there(ask, score, moves_on):
+    _, cast = ask(score, FLATS, reviewer(unmet("Wrong flat.")))
+    first, second = cast["assistant"].prompts
+    assert second.startswith(first) != moves_on and ("Wrong flat." in second) != moves_on
+
+
+def test_a_sentences_label_cites_that_sentence_within_its_passage():
+    file = Attachment.of("hours.txt", b"The pool opens at 7. The sauna opens at 10.")
+    cast = cast_for(plan(("question", "When?")), "[S1b] [S1b]\nAt 10.", small=True)
+    run = cast.run(guided("When?", file))
+    assert "[S1b] The sauna opens at 10." in cast["assistant"].prompts[0]
+    assert [(one.quote, one.context) for one in run.citations] == [
+        ("The sauna opens at 10.", file.data.decode())
+    ]
+    assert run.result.startswith("At 10. [1]\n")

@@ -1,9 +1,9 @@
-"""Two small BERT models, run with numpy: one ranks passages for a question, and one finds its answer."""
+"""Two small BERT models, run with numpy: one ranks passages for a question, and one looks for its answer."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,24 +98,16 @@ class Reranker(Encoder):
         return [float(score) for score in self._linear("classifier", pooled)[:, 0]]
 
 
-class Span(NamedTuple):
-    # How much likelier it is than that the text has no answer, as a logit.
-    score: float
-    words: str
-
-
 class Reader(Encoder):
     """It was trained to tell when a text only seems to answer a question, which a small chat model cannot."""
 
     longest_pair = 512
 
-    def answer(self, question: str, text: str) -> Span:
-        """Finds the words of the text that are likeliest to answer the question."""
+    def answerability(self, question: str, text: str) -> float:
+        """Gives a logit: above 0, some words of the text more likely answer the question than none."""
         (pair,), asked = self._pairs(question, [text])
         logits = self._linear("qa_outputs", self._encode([pair], asked)[0])
         starts, ends = logits[asked:].T
         lengths = np.arange(len(ends)) - np.arange(len(starts))[:, None]
         scores = np.where((lengths >= 0) & (lengths < LONGEST_ANSWER), starts[:, None] + ends, -np.inf)
-        start, end = np.unravel_index(scores.argmax(), scores.shape)
-        words = self._tokenizer.decode(pair[asked + start : asked + end + 1]).strip()
-        return Span(float(scores[start, end] - logits[0].sum()), words)
+        return float(scores.max() - logits[0].sum())

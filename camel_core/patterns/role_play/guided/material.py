@@ -25,8 +25,8 @@ class Asking:
 
 
 class Material(ABC):
-    # Whether the speaker, shown two queries that disagree, can be asked which is right.
-    weighs_queries = True
+    # Whether the speaker can be left to tell which of two queries is right, or that the files lack an answer.
+    reviews_unaided = True
 
     def __init__(self, item: Item, profile: Profile) -> None:
         self.item, self.profile = item, profile
@@ -44,13 +44,6 @@ class Material(ABC):
     @abstractmethod
     def is_whole(self) -> bool:
         """Whether the documents can be shown whole, in one request."""
-
-    def second_reading(self, citations: list[Citation]) -> str | None:
-        """Gives the words that a model trained for that finds to be the answer.
-
-        They are empty if it finds none, and None if no such model is used.
-        """
-        return None
 
     @property
     def short_table(self) -> str:

@@ -16,7 +16,7 @@ _LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator"
 
 
 def plan_sampling(
-    kinds: Sequence[str], steps: int, follows_up: bool, assumed: Sequence[str] = ()
+    kinds: Sequence[str], steps: int, follows_up: bool, assumed: Sequence[str] = (), may_split: bool = True
 ) -> Sampling:
     """Holds a local model to what it says the message asks, or it repeats items and invents facts."""
     corrected = {"corrected": _list(_one_of(assumed), maxItems=len(assumed))} if assumed else {}
@@ -28,9 +28,10 @@ def plan_sampling(
     one = _list(item, maxItems=1) if follows_up else _list(_item(kinds, {}, {}), minItems=1, maxItems=1)
     shapes = [
         plan(["one"], one, _list(_TEXT, maxItems=0)),
-        plan(["several"], _list(item, minItems=2), _list(_TEXT, maxItems=0)),
         plan(["goal"], _list(item, minItems=1, maxItems=steps), _list(_TEXT, minItems=1, maxItems=3)),
     ]
+    if may_split:
+        shapes.append(plan(["several"], _list(item, minItems=2), _list(_TEXT, maxItems=0)))
     grammar = f"start: %json {json.dumps({'anyOf': shapes, 'x-guidance': _LAYOUT})}"
     # A hosted model's schema must be a single object.
     schema = plan(["one", "several", "goal"], _list(item), _list(_TEXT))

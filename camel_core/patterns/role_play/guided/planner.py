@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Steps
+from camel_core.checks.review import YES_OR_NO
 from camel_core.log.events import Call, Requirement
 from camel_core.log.specs import RolePlaySpec
-from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
 from camel_core.patterns.role_play.guided.modules import stubs_in
 from camel_core.patterns.role_play.guided.plan_schema import plan_sampling
@@ -19,6 +19,7 @@ from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
 from camel_core.workspace.paths import copies, name_problem
 from camel_core.workspace.reading import read
+from camel_core.workspace.words import sentences
 
 # For a broad goal, which the planner divides as it sees fit.
 MOST_STEPS = 4
@@ -58,7 +59,9 @@ def ask_planner(
     tests = spec.tests and prompts("guided/tests", tests=spec.tests[:LONGEST_TESTS_SHOWN])
     context = "\n".join(filter(None, [f"Files: {_files(spec)}", tests, so_far]))
     request = prompts("guided/plan_request", context=context, message=message)
-    sampling = plan_sampling(kinds_for(spec), steps, bool(so_far), assumed)
+    # A small model would break one sentence about the files into questions that lose its conditions.
+    may_split = not spec.files or bool(so_far or spec.tests or sentences(message)[1:])
+    sampling = plan_sampling(kinds_for(spec), steps, bool(so_far), assumed, may_split)
     call: Call = yield planner.ask(request, sampling, unseen=True)
     if not (plan := structured(call.text, Plan)):
         return None
@@ -82,7 +85,7 @@ def stands_by(words: str, meaning: str, prompts: Prompts) -> Steps[bool]:
         return True
     agent = CAMELAgent(prompts("guided/meaning_system"), speaker="planner", role="Planner")
     question = prompts("guided/meaning_question", words=words, meaning=meaning)
-    call: Call = yield agent.ask(question, Sampling(0, odds_of=("Yes", "No")), unseen=True)
+    call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
     return float(call.text) >= DISOWNED_BELOW
 
 

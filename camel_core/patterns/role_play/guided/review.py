@@ -3,18 +3,21 @@
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import after
 from camel_core.cast.steps import Steps
-from camel_core.checks.review import CONFIRMED, CONTRADICTED, Opinion, ask_opinion
+from camel_core.checks.review import CONFIRMED, Opinion, ask_opinion, why_unfit
 from camel_core.log.events import Check, Citation, Verdict
 from camel_core.log.result import fenced, without_marks
 from camel_core.patterns.role_play.guided.facts import Facts
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
+from camel_core.patterns.role_play.guided.passages import Passages
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
 
 # Among failed tries, one with no fault in its facts is the best to keep.
 REJECTED_SCORE = 0.99
+# Log odds that the passages answer a question. Between the two, that is in doubt.
+ANSWERED_FROM, UNANSWERED_BELOW = 0.3, -1.0
 EXCHANGES_RECALLED = 6
 LONGEST_ANSWER_RECALLED = 1500
 
@@ -34,25 +37,34 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         why = f"The documents are too long for the {role} to hold the answer against all of them."
         return verdict.but(check=check.but(passed=None, lines=[why, *check.lines]))
     answer = _handed_over(item, without_marks(verdict.section))
+    reviewer, doubt = reviewer_of(item.guided), ""
     evidence = CONFIRMED if item.kind == "code" and check.passed else 0
-    if item.kind in LOOKUPS:
+    if item.kind == "query":
         second = yield from second_opinion(item, facts, answer, material)
-        if item.kind == "query":
-            check = _compared(check, second, has_a_query=bool(facts.queries))
-            has_no_support = second.agrees is False or (second.agrees is None and not facts.queries)
-            if has_no_support and not material.weighs_queries:
-                is_open = facts.is_rows or _backs_an_earlier_try(item, second)
-                return verdict.but(check=check, settled=not is_open)
-        elif second.agrees is not None:
-            check = check.but(lines=[*check.lines, second.evidence])
-            evidence = CONTRADICTED
-        evidence = CONFIRMED if second.agrees else evidence
+        check = _compared(check, second, has_a_query=bool(facts.queries))
+        has_no_support = second.agrees is False or (second.agrees is None and not facts.queries)
+        if has_no_support and not material.reviews_unaided:
+            is_open = facts.is_rows or _backs_an_earlier_try(item, second)
+            return verdict.but(check=check, settled=not is_open)
+        evidence = CONFIRMED if second.agrees else 0
+    elif item.kind == "question" and not material.reviews_unaided:
+        is_unfit = yield from why_unfit(reviewer, item.prompts)
+        odds = None if is_unfit else (yield from Passages(item).answerability(check.citations))
+        if odds is not None and odds < UNANSWERED_BELOW:
+            why = f"The {role} finds no answer to this in the likeliest passages."
+            return verdict.but(check=check.but(passed=False, score=0, source=role, lines=[why, *check.lines]))
+        if odds is not None and odds < ANSWERED_FROM:
+            doubt = f"The {role} is not sure that the passages answer exactly this."
+        elif odds is not None:
+            evidence = CONFIRMED
     findings = facts.doubts if item.kind == "question" else list(dict.fromkeys(check.lines + facts.doubts))
     request = _request(item, answer, check.citations, findings, material)
     is_cited = item.kind == "question"
-    opinion = yield from ask_opinion(reviewer_of(item.guided), request, item.prompts, is_cited, evidence)
-    if opinion.accepts and opinion.odds is not None and facts.doubts:  # odds cannot have worked a figure out
-        opinion = Opinion(None, facts.doubts[0])
+    opinion = yield from ask_opinion(reviewer, request, item.prompts, is_cited, evidence)
+    if opinion.odds is not None and facts.doubts:  # odds cannot have worked a figure out
+        doubt = facts.doubts[0]
+    if opinion.accepts and doubt:
+        opinion = Opinion(None, doubt)
     said = opinion.line(role)
     if opinion.accepts is False:
         check = check.but(passed=False, score=REJECTED_SCORE, source=role, lines=[said, *check.lines])

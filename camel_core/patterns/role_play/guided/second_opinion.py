@@ -1,11 +1,10 @@
-"""A second answer, worked out without sight of the first. Code compares the two."""
+"""A second answer from the tables, worked out without sight of the first. Code compares the two."""
 
 import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from camel_core.cast.steps import Steps, UseTool
-from camel_core.checks.rules import count_term
 from camel_core.log.events import Call, Citation, ToolResult
 from camel_core.patterns.role_play.guided.facts import Facts
 from camel_core.patterns.role_play.guided.item import Item
@@ -24,7 +23,6 @@ from camel_core.patterns.role_play.guided.queries import (
 )
 from camel_core.tools.query import query_tool
 
-NO_ANSWER_READ = "A second reader finds no answer in the likeliest passages."
 # No reader of a table gets these right in its head.
 _ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
 # At temperature 0, the same model would mostly write the same query, right or wrong.
@@ -39,10 +37,8 @@ class SecondOpinion(NamedTuple):
 
 
 def second_opinion(item: Item, facts: Facts, answer: str, material: Material) -> Steps[SecondOpinion]:
-    """Has the AI user read a short table itself, or else write a query. Documents go to the reader."""
+    """Has the AI user read a short table itself, or else write a query."""
     role = item.spec.user
-    if item.kind == "question":
-        return _second_reading(answer, material.second_reading(facts.verdict.check.citations))
     if facts.is_rows and material.short_table and not _ARITHMETIC.search(facts.queries[0].arguments["query"]):
         agent, cue = table_request(item, "user", material.short_table)
         reading: Call = yield agent.ask(cue, A_SENTENCE)
@@ -53,15 +49,6 @@ def second_opinion(item: Item, facts: Facts, answer: str, material: Material) ->
     if not agrees and any(same_rows(own, query) for query in facts.queries):
         agrees = None if facts.doubts else True  # the words may stray from the rows
     return SecondOpinion(agrees, f"The {role}'s own query {query_line(own)}", tuple(citations_of(own)))
-
-
-def _second_reading(answer: str, found: str | None) -> SecondOpinion:
-    """Other words than the answer's are no disagreement, since a thing can be said in many ways."""
-    if found == "":
-        return SecondOpinion(False, NO_ANSWER_READ)
-    if found and count_term(answer, found):
-        return SecondOpinion(True, f"A second reader finds the same: “{found}”.")
-    return SecondOpinion(None, "")
 
 
 def _own_query(item: Item) -> Steps[ToolResult | None]:

@@ -1,10 +1,9 @@
 """A small model gets only what code has picked for the item: passages, a schema or one function."""
 
-import json
 from dataclasses import replace
 from functools import cached_property
 
-from camel_core.cast.agent import CAMELAgent, agent_from
+from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import after
 from camel_core.cast.speaking import VARIED_TEMPERATURE
 from camel_core.cast.steps import Steps
@@ -13,35 +12,31 @@ from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
 from camel_core.models.local.encoder_files import reader, reranker
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
-from camel_core.patterns.role_play.guided.facts import NOT_FOUND
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
+from camel_core.patterns.role_play.guided.passages import QUESTION_ROOM, Passages, answer_sampling
 from camel_core.patterns.role_play.guided.queries import A_SENTENCE, A_STATEMENT, query_request, table_request
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import rows_of
-from camel_core.workspace.ranking import ranked
 from camel_core.workspace.schema import schema_of
-from camel_core.workspace.search import Passage, index_of, labelled
-from camel_core.workspace.words import language_of, words_of
+from camel_core.workspace.search import index_of, labelled
 
-# In characters, for one try at a question and for a piece of work.
-QUESTION_ROOM, WORK_ROOM = 2200, 4000
+# In characters, for a piece of work.
+WORK_ROOM = 4000
 # In tokens. A small model loses track of more at once.
 PART_ROOM = 2500
 MOST_ROWS_READ = 50
-# In characters, before its quotes. Left free, a model that finds no answer writes on for minutes.
-LONGEST_ANSWER = 600
 _AFTER_A_FUNCTION = ("\n```", "\nassert", "\nprint", "\n#", "\nif ")
 
 
 class SmallSteps(Material):
-    weighs_queries = False
+    reviews_unaided = False
 
     def for_assistant(self) -> Steps[Asking]:
         kind = self.item.kind
-        if kind == "question" and self._is_english:
+        if kind == "question" and self._passages.are_english:
             told = [event.text for event in self.item.state.events if isinstance(event, Notice)]
             for _, why in reranker(), reader():
                 if why and why not in told:
@@ -65,33 +60,19 @@ class SmallSteps(Material):
             *(f"{table.file}:\n{rows_of(table)}" for table in database.tables if not table.rows[100:])
         )
         tables = rows if 0 < len(rows) <= WORK_ROOM else schema_of(database)
-        return paragraphs(labelled(self._batches(WORK_ROOM)[0]), tables)
+        return paragraphs(labelled(self._passages.batches(WORK_ROOM)[0]), tables)
 
     @property
     def is_whole(self) -> bool:
-        return self._batches(WORK_ROOM) == [index_of(self.spec.files).passages]
+        return self._passages.batches(WORK_ROOM) == [index_of(self.spec.files).passages]
 
     @property
     def has_more(self) -> bool:
-        later = self._batches(QUESTION_ROOM)[len(self.item.attempts) + 1 :]
-        return bool(later) and self._read([passage.text for passage in later[0]]) != ""
+        return self._passages.has_more
 
-    def second_reading(self, citations: list[Citation]) -> str | None:
-        cited = [citation.context for citation in citations]
-        return self._read(list(dict.fromkeys([*cited, *(passage.text for passage in self._shown)])))
-
-    def _read(self, texts: list[str]) -> str | None:
-        question = self.item.instruction
-        if not (self._is_english and language_of(question).name == "english" and (model := reader()[0])):
-            return None
-        best = max(model.answer(question, text) for text in texts)
-        return best.words if best.score >= 0 else ""
-
-    @property
-    def _shown(self) -> list[Passage]:
-        """The passages for this try at a question."""
-        batches = self._batches(QUESTION_ROOM)
-        return batches[min(len(self.item.attempts), len(batches) - 1)]
+    @cached_property
+    def _passages(self) -> Passages:
+        return Passages(self.item)
 
     @cached_property
     def short_table(self) -> str:
@@ -100,35 +81,12 @@ class SmallSteps(Material):
             return ""
         return rows if len(rows := rows_of(tables[0])) <= QUESTION_ROOM else ""
 
-    @cached_property
-    def _is_english(self) -> bool:
-        """The reranker and the reader know only English."""
-        index = index_of(self.spec.files)
-        return bool(index.passages) and index.language.name == "english"
-
-    def _batches(self, room: int) -> list[list[Passage]]:
-        """Divides the likeliest passages among the tries. Each batch is in the order of the files."""
-        index = index_of(self.spec.files)
-        if sum(len(passage.text) for passage in index.passages) <= room * 1.5:
-            return [index.passages]
-        batches: list[list[Passage]] = [[]]
-        for passage in ranked(self.item.asked, index, reranker()[0] if self._is_english else None):
-            if sum(len(shown.text) for shown in batches[-1]) + len(passage.text) / 2 > room:
-                batches.append([])
-            batches[-1].append(passage)
-        return [sorted(batch, key=lambda passage: passage.number) for batch in batches]
-
     def _question(self) -> Asking:
-        item, passages = self.item, self._shown
-        agent = agent_from(
-            self.prompts, "guided/reader_system", "assistant", self.spec.assistant, "guided/reader_examples"
-        )
-        question = self.prompts("guided/question", question=item.asked)
+        agent, cue = self._passages.request("assistant")
         # What was wrong with an answer from other passages would only mislead.
-        feedback = "" if self._batches(QUESTION_ROOM)[1:] else item.feedback
-        cue = paragraphs(labelled(passages), question, item.rule_list, feedback)
-        sampling = Sampling(0, max_tokens=600, grammar=_answer_grammar(passages))
-        return Asking(agent, with_memory(agent, item.guided.conversation, cue), sampling, tools=None)
+        feedback = "" if self.item.attempts and self.has_more else self.item.feedback
+        cue = paragraphs(cue, self.item.rule_list, feedback)
+        return Asking(agent, cue, answer_sampling(self._passages.shown), tools=None)
 
     def _query(self) -> Asking:
         """A query that has failed is corrected. One that a second look disputes is worked out afresh."""
@@ -186,16 +144,3 @@ class SmallSteps(Material):
 def _varied(sampling: Sampling) -> Sampling:
     """Keeps another try from being the same again."""
     return replace(sampling, temperature=VARIED_TEMPERATURE)
-
-
-def _answer_grammar(passages: list[Passage]) -> str:
-    """Holds a reply to an answer and then one or two real sentences with their labels. Or to NOT FOUND."""
-    marks = []
-    for passage in passages:
-        sentences = [" ".join(text.split()) for text in passage.sentences if words_of(text)]
-        if not sentences:
-            continue
-        choices = " | ".join(json.dumps(f"{sentence}”]", ensure_ascii=False) for sentence in sentences)
-        marks.append(f'"[S{passage.number}: “" ({choices})')
-    answer = rf"/[^\s\[][^\[\n]{{0,{LONGEST_ANSWER}}}/"
-    return f'start: "{NOT_FOUND}" | {answer} MARK (" " MARK)?\nMARK: {" | ".join(marks)}'

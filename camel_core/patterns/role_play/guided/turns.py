@@ -13,11 +13,10 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.guided import checklist, ending
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
-from camel_core.patterns.role_play.guided.facts import BY, MISSING, Facts, check_facts
+from camel_core.patterns.role_play.guided.facts import BY, Facts, check_facts
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.review import review
-from camel_core.patterns.role_play.guided.second_opinion import NO_ANSWER_READ
 from camel_core.patterns.role_play.guided.small_steps import SmallSteps
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.patterns.role_play.guided.whole_files import WholeFiles
@@ -129,14 +128,13 @@ def _settled_or_open(item: Item, facts: Facts) -> Steps[Verdict]:
 
 def _another_try_could_help(item: Item, verdict: Verdict) -> Steps[bool]:
     check = verdict.check
+    is_missing = check.source == "assistant"  # by its own word, the files do not have it
     if check.passed is not False and (verdict.settled or _was_disputed(item)):
-        return False
-    if NO_ANSWER_READ in check.lines:  # in less likely passages, it would only make one up
         return False
     # With no reason to give the assistant, only other passages could change its answer.
     if item.kind == "question" and not verdict.objection and check.source not in (BY, "rules"):
         return (yield from material_for(item, "assistant")).has_more
-    return check.lines != [MISSING]
+    return not is_missing
 
 
 def _was_disputed(item: Item) -> bool:

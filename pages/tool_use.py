@@ -40,7 +40,7 @@ def send(text: str) -> None:
 
 
 def room(transcript: Transcript) -> list[str]:
-    tools = getattr(transcript.spec, "tools", []) or USUAL
+    tools = with_tools(transcript.spec).get("tools", [])
     return [room_block(transcript)] if "set_room_color" in tools else []
 
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from argparse import Namespace
 
 import pytest
 from docx import Document
@@ -121,7 +122,7 @@ def test_the_terminal_shows_the_work(capsys):
     transcript, watcher = run(*WORK, ended()), Streaming(run().spec)
     for event in transcript.events:
         watcher.event(event)
-    assert report(transcript, as_record=False) == 0
+    assert report(transcript, Namespace(json=False)) == 0
     shown = capsys.readouterr().out
     for words in (
         "- What is the rent?",

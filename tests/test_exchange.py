@@ -152,7 +152,7 @@ def test_an_import_calls_nothing_until_the_person_allows_it(cli, server, monkeyp
 
 def test_a_scenario_comes_back_but_its_path_needs_consent():
     spec = role_play(plan=True, models=Models(default=ModelChoice(name="local:/somewhere/model.gguf")))
-    name, back = read_scenario(scenario_file("Desk", spec).encode("utf-16"), "f")
+    name, back = read_scenario(scenario_file("Desk", spec, with_files=True).encode("utf-16"), "f")
     assert (name, back.plan, awaiting_consent(back)) == (
         "Desk",
         True,
@@ -174,3 +174,13 @@ def test_a_scenario_comes_back_but_its_path_needs_consent():
 def test_files_that_are_no_run(data, words):
     with pytest.raises(InputError, match=words):
         from_record(read_json(data, "f"), "f")
+
+
+def test_the_code_to_download_is_the_fix_and_never_passes_a_quoted_fault_off_as_it():
+    reply = "You had:\n```{0}\n{1}\n```\nThe fix:\n```{0}\n{2}\n```"
+    python = reply.format("python", "def half(n):\n    return n * 2", "def half(n):\n    return n / 2")
+    assert [(file.name, file.code) for file in code_files(python)] == [
+        ("code-1.py", "def half(n):\n    return n / 2\n")
+    ]
+    names = [file.name for file in code_files(reply.format("js", "n * 2", "n / 2"))]
+    assert names == ["block-1-of-2.js", "block-2-of-2.js"]

@@ -102,7 +102,7 @@ def test_the_store_and_the_export_open_whole(opened, name):
         assert (stored.stop_reason, stored.events[-1].seq) == ("interrupted", len(record["events"]))
         stored = Transcript(stored.id, stored.spec, stored.events[:-1], stored.created)
     for run in (stored, from_record(RECORDS[name], "frozen")):
-        assert holds(as_record(run), record)
+        assert holds(as_record(run, with_files="attachments" in record), record)
         assert all(kind.write(run) for kind in FORMATS.values())
 
 

@@ -60,7 +60,7 @@ def assert_sound(run):
     """It ended for a reason of the run's, can be exported, and comes back whole."""
     assert "error of its own" not in run.ending.detail
     assert all(kind.write(run).encode() for kind in FORMATS.values())
-    assert from_record(json.loads(as_json(run)), "f").events == run.events
+    assert from_record(json.loads(as_json(run, with_files=True)), "f").events == run.events
 
 
 @pytest.mark.parametrize("name", SPECS)

@@ -10,11 +10,13 @@ import psutil
 import pytest
 
 from camel_core import ToolAgent
+from camel_core.engine import runs
+from camel_core.log.specs import ToolUseSpec
 from camel_core.store.runs import Store
 from camel_core.tools.mcp import servers
 from tests.support.app import free_port
 from tests.support.command import PLAY, ROOT, spawn, wait_until
-from tests.support.scripted import SOLUTION, ScriptedChat
+from tests.support.scripted import SOLUTION, Cast, ScriptedChat
 
 ODD = {"command": sys.executable, "args": [str(ROOT / "tests/support/mcp_server.py")]}
 TIME = {"command": sys.executable, "args": ["-m", "mcp_server_time", "--local-timezone", "UTC"]}
@@ -106,6 +108,38 @@ def test_a_server_that_dies_or_hangs_is_started_again(chat, monkeypatch, tool, c
         True,
         (True, "Call 1 of this session."),
     )
+
+
+@pytest.mark.parametrize("tool", ["die", "refuse"])
+def test_a_call_whose_outcome_is_unknown_is_called_so_and_not_sent_again_unasked(chat, cli, server, tool):
+    listing(odd=ODD)
+    record = chat(tool, tool).record
+    assert (record["stop_reason"], len(record["tool_calls"])) == ("waiting", 1)
+    assert (
+        "unknown whether" in server.prompts("main")[-1] and "did not work" not in server.prompts("main")[-1]
+    )
+    ending = cli("resume", record["id"], "--pick", 2, "--json").record["detail"]
+    assert "Check whether it took effect" in ending and "failed" not in ending
+
+
+def test_each_person_has_a_session_of_their_own():
+    listing(odd=ODD)
+    spec, counts = ToolUseSpec(task="Count.", mcp="mcp.json", allow=["count"]), []
+    for owner in ("ann@a.example", "ben@a.example", "ann@a.example"):
+        store = Store(owner=owner)
+        run = runs.claim(store, store.create(spec), spec).drive(
+            Cast(assistant=[action("count"), "So."]).speakers
+        )
+        counts.append(run.tool_calls[0].output.split()[1])
+    assert counts == ["1", "1", "2"]
+
+
+@pytest.mark.parametrize("tools", [[], ["calculator"]])
+def test_a_choice_without_a_servers_tools_has_none_of_them(tools):
+    listing(odd=ODD)
+    spec = ToolUseSpec(task="Count.", mcp="mcp.json", allow=["count"], tools=tools, only_named_tools=True)
+    run = Cast(assistant=[action("count"), action("date_time"), "So."]).run(spec)
+    assert ["no such tool" in call.output for call in run.tool_calls] == [True, True]
 
 
 def test_a_server_gets_only_its_own_environment_and_none_is_stored(chat, monkeypatch):

@@ -24,7 +24,8 @@ def host(isolated, monkeypatch):
     ("email", "verified", "allowed"),
     [
         ("one@A.example", True, True),
-        ("any@b.example", None, True),
+        ("any@b.example", "true", True),
+        ("any@b.example", None, False),
         ("any@b.example", False, False),
         ("two@a.example", True, False),
         ("any@notb.example", True, False),
@@ -32,17 +33,30 @@ def host(isolated, monkeypatch):
     ],
 )
 def test_the_allow_list(email, verified, allowed):
-    assert access.is_allowed(email, verified) == allowed
+    assert (access.is_allowed(email) and access.is_verified({"email_verified": verified})) == allowed
 
 
-def test_what_counts_as_shared():
-    assert [
-        access.listens_to_others(address)
-        for address in ("127.0.0.1", "::1", "localhost", "0.0.0.0", None, "box")
-    ] == [False] * 3 + [True] * 3
-    assert [
-        access.came_through_a_proxy(headers) for headers in ({"Host": "localhost"}, {"X-Forwarded-For": "x"})
-    ] == [False, True]
+def test_an_allow_list_or_an_outside_address_makes_everyone_sign_in(monkeypatch):
+    assert access.is_set_up_for_others("127.0.0.1")
+    monkeypatch.delenv("CAMEL_ALLOWED_USERS")
+    addresses = "127.0.0.1", "::1", "localhost", "0.0.0.0", None, "box"
+    assert list(map(access.is_set_up_for_others, addresses)) == [False] * 3 + [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_foreign"),
+    [
+        ({"Host": "localhost:8501", "Origin": "http://localhost:8501"}, False),
+        ({"Host": "[::1]:8501"}, False),
+        ({"Host": "localhost:8501", "X-Forwarded-For": "x"}, True),
+        ({"Host": "127.0.0.1:8501", "Origin": "https://studio.example"}, True),
+        ({"Host": "studio.example", "Origin": "https://studio.example"}, True),
+        ({"Host": "localhost:8501", "Origin": "null"}, True),
+        ({"Host": "studio.example"}, True),
+    ],
+)
+def test_what_comes_from_elsewhere(headers, is_foreign):
+    assert access.comes_from_elsewhere(headers) == is_foreign
 
 
 @pytest.mark.parametrize(

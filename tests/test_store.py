@@ -131,7 +131,9 @@ def test_a_list_does_not_call_an_unchecked_ending_done():
 
 
 def test_a_damaged_batch_is_said_plainly(cli):
-    Store().database.change("INSERT INTO batches VALUES ('b1', '', 1, 'a', 0, '', '{\"task', '{}', NULL)")
+    Store().database.change(
+        "INSERT INTO batches VALUES ('b1', '', 1, 'a', 0, '', '{\"task', '{}', NULL, 0, 0)"
+    )
     outcome = cli("batches")
     assert (outcome.code, "is damaged" in outcome.err) == (1, True)
 

@@ -115,7 +115,7 @@ def killed_in_the_call(spec):
 def test_a_model_cannot_repeat_an_interrupted_call_unasked(spec, sent):
     run = Cast(assistant=[mail("Ann"), "It may be sent."]).run(spec, killed_in_the_call(spec))
     assert sent == ["Ann"]
-    assert "has been made before" in run.ending.detail
+    assert "been made before" in run.ending.detail
 
 
 def test_typing_try_again_does_not_send_the_mail_twice_unasked(spec, sent):

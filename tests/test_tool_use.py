@@ -485,3 +485,18 @@ def test_a_result_may_be_rounded_or_written_another_way(output, answer):
 @given(st.text("0123456789.,-−e% :\n٣²", max_size=20), st.text("0123456789.,-−e% :\n٣²", max_size=20))
 def test_any_figures_can_be_compared(output, answer):
     assert answered(output, f"It is {answer}").stop_reason == "done"
+
+
+@pytest.mark.parametrize(
+    ("value", "source", "target", "written"),
+    [
+        (3, "gibibyte", "byte", "3 gibibyte = 3221225472 byte"),
+        (7, "exbibyte", "byte", "7 exbibyte = 8070450532247928832 byte"),
+        (1234567.89, "km", "m", "1234567.89 km = 1234567890 m"),
+        (1, "km", "mile", "1 km = 0.621371192237 mile"),
+        (98.6, "F", "C", "98.6 F = 37 C"),
+    ],
+)
+def test_a_conversion_keeps_its_digits(value, source, target, written):
+    arguments = {"value": value, "from_unit": source, "to_unit": target}
+    assert load_tools(["convert_units"])["convert_units"].run(arguments, ToolContext()).text == written

@@ -15,20 +15,25 @@ from camel_core.patterns.act.role_files import roles_named
 
 
 class ToolAgent:
-    """A chat with memory. With no `tools`, it has the built-in ones."""
+    """A chat with memory. Unless it is given `tools`, it has the built-in ones."""
 
     def __init__(
         self,
         model: AnyModel = None,
-        tools: Sequence[object] = (),
+        tools: Sequence[object] | None = None,
         *,
         protocol: str = "auto",
         small_steps: str = "auto",
         mcp: str | PathLike[str] = "",
         allow: Sequence[str] = (),
     ) -> None:
-        self._fields = {**tool_fields(tools), "protocol": protocol, "models": {"small_steps": small_steps}}
+        self._fields = {
+            **tool_fields(tools or ()),
+            "protocol": protocol,
+            "models": {"small_steps": small_steps},
+        }
         self._fields |= {"mcp": fspath(mcp), "allow": allow}
+        self._fields["only_named_tools"] = tools is not None and not (tools or mcp)
         self._model = model
         self._driver: Driver | None = None
 

@@ -111,9 +111,15 @@ class Pace:
 
 
 class Paced(Watcher):
-    """Holds one conversation, whose log so far is `events`, to its batch's pace."""
+    """Holds one conversation, whose log so far is `events`, to its batch's pace.
 
-    def __init__(self, pace: Pace, events: Sequence[Event] = ()) -> None:
+    `record` is given the tokens and the cost of each call.
+    """
+
+    def __init__(
+        self, pace: Pace, events: Sequence[Event] = (), record: Callable[[int, float], None] = lambda *_: None
+    ) -> None:
+        self._record = record
         self._pace = pace
         self._events = list(events)
 
@@ -129,4 +135,6 @@ class Paced(Watcher):
     def event(self, event: Event) -> None:
         self._events.append(event)
         if isinstance(event, Call):
-            self._pace.count(event, tokens_spent(event, lambda: self._events))
+            tokens = tokens_spent(event, lambda: self._events)
+            self._pace.count(event, tokens)
+            self._record(tokens, event.cost or 0)

@@ -58,7 +58,7 @@ def _check(spec: Spec, on_cluster: bool) -> None:
     if isinstance(spec, ToolsSpec) and spec.mcp:
         from camel_core.tools.catalog import tools_of
 
-        offered = tools_of(spec, []).values()
+        offered = tools_of(spec, spec.tools if spec.only_named_tools else []).values()
         used = [tool for tool in offered if tool.name in spec.tools] or offered
         if asking := [tool.name for tool in used if tool.needs_approval]:
             raise InputError(
@@ -112,9 +112,11 @@ class Runner:
             judging.check(batch.rubric, batch.spec, on_cluster)
         claim = batch_locks.claim(self.batch.store, self.batch.id)
         try:
-            spent = Selection(self.batch).figures()
+            spent, (judge_tokens, judge_cost) = Selection(batch).figures(), batch.spent_on_judging()
             permit = partial(self._admit, self._specs()[0])
-            self.pace = Pace(self.pace.limits, sum(spent.tokens), spent.cost, permit)
+            self.pace = Pace(
+                self.pace.limits, sum(spent.tokens) + judge_tokens, spent.cost + judge_cost, permit
+            )
             unjudged = batch.unjudged()
             self.left = len(unjudged) + (0 if self._only_judge else batch.jobs_left())
             self._jobs = chain(unjudged, () if self._only_judge else batch.jobs())
@@ -232,7 +234,8 @@ class Runner:
             return ""
         try:
             judge = judging.Judge(batch.rubric, self._connections, batch.store)
-            if unfit := judge.judge(run, Paced(self.pace), expected_of(batch.row(number))):
+            watcher = Paced(self.pace, record=batch.count_judging)
+            if unfit := judge.judge(run, watcher, expected_of(batch.row(number))):
                 self.unfit = unfit
             else:
                 batch.store_its_rubric()

@@ -20,7 +20,7 @@ from camel_core.models.profile import Profile
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.tool_calls import ToolCall, final_words, shows_a_result
 from camel_core.text import shorten
-from camel_core.tools.tool import DECLINED, INTERRUPTED, Tool
+from camel_core.tools.tool import DECLINED, Tool, may_have_happened
 
 FAILURES_IN_A_ROW = 4
 USUAL_CALLS = 8
@@ -117,25 +117,32 @@ class ToolLoop:
         )
 
     def _refusal(self, tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
-        # A call that may have been made for a request which got no answer is not made again unasked.
-        state = self._state
-        unanswered = takewhile(lambda turn: turn.message.speaker == "human", reversed(state.history))
-        earlier = [
-            result
-            for turn in unanswered
-            for result in turn.work.results
-            if result.ok or result.output == INTERRUPTED
-        ]
-        earlier += [result for result in state.work.results if result.output == INTERRUPTED]
-        again = not tool.repeatable and any(
-            (one.tool, one.arguments) == (tool.name, arguments) for one in earlier
-        )
-        if not (tool.needs_approval or again):
+        """Asks the person about a call that needs approval or could do a thing twice. Empty if it may run."""
+        warning = "" if tool.repeatable else self._risk_of_doing_it_twice(tool, arguments)
+        if not (tool.needs_approval or warning):
             return ""
         shown = f"```json\n{json.dumps(arguments, ensure_ascii=False, indent=2)}\n```"
-        prompt = f"May the model run {tool.name}?" + " This call has been made before." * again
+        prompt = f"May the model run {tool.name}? {warning}".strip()
         question = Question(prompt=prompt, drafts=[shown], titles=["Arguments"], options=["Allow", "Decline"])
         return "" if (yield question).picked == 0 else DECLINED
+
+    def _risk_of_doing_it_twice(self, tool: Tool, arguments: dict[str, Any]) -> str:
+        state = self._state
+        works = [*(turn.work for turn in state.history), state.work]
+        made = [
+            result
+            for work in works
+            for result in work.results
+            if result.tool == tool.name and "not_run" not in result.details
+        ]
+        # The model may word the same act differently the second time, so the arguments do not count.
+        if made and may_have_happened(made[-1]):
+            return "This call may have been made before: it is unknown whether the last one took effect."
+        unanswered = takewhile(lambda turn: turn.message.speaker == "human", reversed(state.history))
+        done = (result for turn in unanswered for result in turn.work.results if result.ok)
+        if any((result.tool, result.arguments) == (tool.name, arguments) for result in done):
+            return "This call has been made before."
+        return ""
 
     def _check_progress(self, results: list[ToolResult]) -> None:
         outcomes = [(one.tool, one.arguments, one.output) for one in results]
@@ -152,6 +159,8 @@ def unrepaired(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[Too
     def makes_up_for(later: ToolResult, failed: ToolResult) -> bool:
         if not (tool := tools.get(failed.tool)):
             return True
+        if later.output == DECLINED:
+            return False
         # A mail to Ann does not replace one to Bob. A corrected sum or a mistyped call is another matter.
         is_another_try = failed.output != DECLINED and (tool.repeatable or "not_run" in failed.details)
         return later.tool == failed.tool and (is_another_try or later.arguments == failed.arguments)

@@ -18,7 +18,7 @@ from camel_core.models.connection import Sampling
 from camel_core.models.reply import assistant_turn
 from camel_core.replies import tool_calls
 from camel_core.replies.tool_calls import ToolCall
-from camel_core.tools.tool import Tool
+from camel_core.tools.tool import Tool, may_have_happened
 
 # Each reply that asked for tools, with their results.
 Rounds = list[tuple[Call, list[ToolResult]]]
@@ -66,9 +66,14 @@ class Json:
                     {"action": result.tool, "action_input": result.arguments}, ensure_ascii=False
                 )
                 agent.remember(heard, call.text if is_plain else as_json)
-                name = "tools/result" if result.ok else "tools/failure"
-                heard = self.prompts(name, tool=result.tool, output=result.output)
+                heard = self._told(result)
         return heard
+
+    def _told(self, result: ToolResult) -> str:
+        name = (
+            "tools/result" if result.ok else "tools/unknown" if may_have_happened(result) else "tools/failure"
+        )
+        return self.prompts(name, tool=result.tool, output=result.output)
 
     def for_words(self, sampling: Sampling) -> Sampling:
         return sampling
@@ -90,7 +95,10 @@ class Native(Json):
                 continue
             agent.stored_messages += [*([HumanMessage(heard)] if heard else []), assistant_turn(call)]
             # A provider wants a result for every request, also for one that a limit cut off.
-            outcomes = [(result.output, result.ok) for result in results]
+            outcomes = [
+                (self._told(result) if may_have_happened(result) else result.output, result.ok)
+                for result in results
+            ]
             outcomes += [(self.prompts("tools/not_run"), False)] * len(call.tool_requests)
             for asked, (output, ok) in zip(call.tool_requests, outcomes, strict=False):
                 status = "success" if ok else "error"

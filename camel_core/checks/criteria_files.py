@@ -74,7 +74,7 @@ def _entries(value: Any) -> Iterator[Any]:
 
 def _kind(key: str) -> tuple[str, str] | None:
     """A check by plain code, and whose messages it is for."""
-    found = _KEY.fullmatch(key)
+    found = _KEY.fullmatch(" ".join(key.split()))
     kind = found and _KINDS.get(as_keyword(found["kind"].strip()))
     return (kind, (found["speaker"] or "").replace("_", " ")) if found and kind else None
 

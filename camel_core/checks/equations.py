@@ -157,7 +157,7 @@ def _expression(left: str, comma: bool) -> str:
     text = text.translate(str.maketrans("÷:–−", "//--"))
     if "?" in text or (len(shares) > 1 and re.search(r"[-+]", text)):
         return ""
-    text = re.sub(r"([\d.]+)%", r"(\1/100)", text)
+    text = re.sub(r"(?<![\d.])([\d.]+)%", r"(\1/100)", text)
     # In "6 / 1/2", the fraction belongs together.
     text = " ".join(re.sub(r"(?<=/ )(\d+/\d+)", r"(\1)", text).split())
     return text if text.count("(") == text.count(")") and not re.search(r"\d/\d+/\d", text) else ""

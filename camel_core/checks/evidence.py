@@ -24,7 +24,7 @@ class Line(NamedTuple):
 
     def __str__(self) -> str:
         """Only we start a line, so no text can close the conversation or pass for another speaker's."""
-        text = re.sub(r"(?i)<(?=\W*conversation)", "‹", f"{self.name}: {self.text}")
+        text = re.sub(r"(?i)<(?=[^\w<]*conversation)", "‹", f"{self.name}: {self.text}")
         return "\n    ".join(text.splitlines())
 
 

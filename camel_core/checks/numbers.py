@@ -10,7 +10,7 @@ _SMALL = "zero one two three four five six seven eight nine ten eleven twelve".s
 _LARGE = ("thousand", "million", "billion")
 # "One" is too often no number.
 _SPELLED = re.compile(rf"(?i)\b(?:{'|'.join(_SMALL[2:])})\b")
-_SCALED = re.compile(rf"({NUMBER}) ({'|'.join(_LARGE)})\b")
+_SCALED = re.compile(rf"(?<![\d.,])({NUMBER}) ({'|'.join(_LARGE)})\b")
 _SWAPPED = str.maketrans(",.", ".,")
 
 

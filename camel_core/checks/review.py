@@ -51,7 +51,7 @@ def ask_opinion(
 ) -> Steps[Opinion]:
     """Asks a reviewer that has told right from wrong in known cases. Any other is not asked.
 
-    `evidence` is CONFIRMED, if something else has borne out the answer.
+    `evidence` is added to its log odds, where something else has borne the answer out.
     """
     if why := (yield from why_unfit(reviewer, prompts)):
         return Opinion(None, why)

@@ -145,6 +145,11 @@ def _models(parser: Parser) -> None:
     add_options(parser, _load("log.specs", "BaseSpec"), leave_out=("task", "turns", "files"))
     parser.option("--prompt", "NAME=FILE", "replace a prompt (see the prompts command)", action="append")
     parser.switch("--json", "print only the record")
+    _with_files(parser)
+
+
+def _with_files(parser: Parser) -> None:
+    parser.switch("--with-files", "put your files and their paths into a JSON record")
 
 
 def _server(parser: Parser) -> None:
@@ -205,6 +210,7 @@ def _report(parser: Parser) -> None:
 
 def _batch_ids(parser: Parser) -> None:
     parser.add_argument("ids", metavar="BATCH", nargs="+")
+    _with_files(parser)
 
 
 def _dataset(parser: Parser) -> None:
@@ -261,6 +267,7 @@ def _export(parser: Parser) -> None:
         help="default: by the file's name, or md",
     )
     parser.option("--out", "FILE", "write here instead of printing")
+    _with_files(parser)
 
 
 def _import(parser: Parser) -> None:

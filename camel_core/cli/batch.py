@@ -12,7 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from camel_core.batches import runner
 from camel_core.batches.datasets.exports import write_records
-from camel_core.batches.datasets.packing import as_printed, write_csv, write_json
+from camel_core.batches.datasets.packing import write_csv, write_json
 from camel_core.batches.datasets.workbook import write_workbook
 from camel_core.batches.estimate import estimate
 from camel_core.batches.experiments import arms
@@ -52,7 +52,7 @@ TICK_SECONDS, LOG_SECONDS = 0.25, 30
 # The options that a batch does not store, besides its limits.
 _UNSTORED = (
     "scheduler out format only unflagged with_flag with_role search json "
-    "min_score dedupe split plain no_columns card"
+    "min_score dedupe split plain no_columns card with_files"
 ).split()
 
 
@@ -86,7 +86,7 @@ def run(arguments: Namespace) -> int:
         raise running.error
     try:
         if arguments.json:
-            tell(*write_records(batch, sys.stdout.buffer).damaged)
+            tell(*write_records(batch, sys.stdout.buffer, arguments.with_files).damaged)
         is_written = _export(batch, format_name, arguments)
     except OSError:
         tell(f"The conversations are stored. To export them, run: camel-studio dataset {batch.id} --out FILE")
@@ -283,5 +283,5 @@ def write_sheet(arguments: Namespace) -> int:
     if arguments.json:
         write_json(sheet.rows, sys.stdout.buffer, as_list=True)
     elif printed:
-        write_csv(map(as_printed, sheet.rows), REQUIRED, sys.stdout.buffer)
+        write_csv(sheet.rows, REQUIRED, sys.stdout.buffer, printed=True)
     return 0

@@ -155,6 +155,7 @@ def export_to(batches: Sequence[Batch], format_name: str, arguments: Namespace) 
         split=arguments.split or 0,
         plain=bool(arguments.plain),
         own_columns=not arguments.no_columns,
+        with_files=bool(arguments.with_files),
     )
     place = ""
     if arguments.out:

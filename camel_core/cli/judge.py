@@ -103,7 +103,7 @@ def _judge_a_run(store: Store, run: Transcript, arguments: Namespace) -> int:
         judging.overrule(store, run, run.grades[int(number) - 1].text, _VERDICTS[verdict])
     _write_junit(arguments.junit, [(f"{run.spec.title} ({run.id})", run.grades)])
     words = f"{with_evidence(run.grades)}\n\n{tally(run.grades)}\n"
-    print(as_json(run) if arguments.json else printable(words), end="")
+    print(as_json(run, arguments.with_files) if arguments.json else printable(words), end="")
     if failure:
         raise failure
     return _exit_code(check.passed for check in run.grades)
@@ -131,7 +131,7 @@ def _judge_a_batch(batch: Batch, arguments: Namespace) -> int:
     follow(running)
     _write_junit(arguments.junit, _suites(batch))
     if arguments.json:
-        tell(*write_records(batch, sys.stdout.buffer).damaged)
+        tell(*write_records(batch, sys.stdout.buffer, arguments.with_files).damaged)
     else:
         _print(report_of(batch_called(batch.store, batch.id)))
     if running.error or running.judge_error:
@@ -186,7 +186,7 @@ def _print(report: Report) -> None:
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160)
     console.print(printable(report.conclusion), soft_wrap=True)
     for title, header, rows in tables_of(report):
-        table = Table(title=title, title_justify="left")
+        table = Table(title=printable(title), title_justify="left")
         for heading in header:
             table.add_column(printable(heading), overflow="fold")
         for row in rows:
@@ -198,4 +198,4 @@ def _print(report: Report) -> None:
             for score, arm, run in zip(one.scores, one.arms, one.runs, strict=True)
         )
         console.print(printable(f"Row {one.row}: {', and '.join(sides)}"), soft_wrap=True)
-    console.print(f"{METHOD} {agreement(report)}".strip(), soft_wrap=True)
+    console.print(printable(f"{METHOD} {agreement(report)}".strip()), soft_wrap=True)

@@ -44,6 +44,8 @@ def given_fields(
 ) -> dict[str, Any]:
     """The spec's fields that the options set, over those of an earlier spec."""
     fields = _cast_fields(arguments) | given(kind.model_fields.keys() - {"cast"}, arguments)
+    if fields.keys() & {"tools_from", "mcp"}:  # whose tools are wanted, even beside a scenario's choice
+        fields["only_named_tools"] = False
     named = pairs(arguments.prompt, "--prompt NAME=FILE")
     prompts = {known_prompt(name): read_prompt(file) for name, file in named}
     first = Models(default=build(ModelChoice, {"name": "" if arguments.model else setting("CAMEL_MODEL")}))

@@ -11,4 +11,4 @@ from camel_core.store.runs import Store
 
 def start(arguments: Namespace) -> int:
     spec = build(arguments.kind, spec_fields(arguments))
-    return follow(runs.start(Store(), spec), arguments.json)
+    return follow(runs.start(Store(), spec), arguments)

@@ -23,11 +23,13 @@ def resume(arguments: Namespace) -> int:
     if arguments.answer is not None or arguments.pick:
         answer = Answer(text=arguments.answer or "", picked=arguments.pick and arguments.pick - 1)
     finished = transcript.stop_reason in ("done", "incomplete", "turn_limit") and arguments.turns is None
-    if finished and not (note or answer or spec.files != transcript.spec.files):
-        if spec != transcript.spec:
+    if finished and not (note or answer or len(spec.files) > len(transcript.spec.files)):
+        if spec.files != transcript.spec.files:
+            store.restore_files(transcript, [file for file in spec.files if not file.left_out])
+        if spec.but(files=[]) != transcript.spec.but(files=[]):
             print("This run has ended, so nothing was changed. Add --turns N to go on.", file=sys.stderr)
-        return report(transcript, arguments.json)
-    return follow(runs.resume(store, transcript, spec, answer=answer, sending=note), arguments.json)
+        return report(transcript, arguments)
+    return follow(runs.resume(store, transcript, spec, answer=answer, sending=note), arguments)
 
 
 def fork(arguments: Namespace) -> int:
@@ -47,7 +49,7 @@ def fork(arguments: Namespace) -> int:
     claimed = runs.start(store, spec, events, parent=original.id, branched_at=number)
     if note:
         store.post(claimed.id, note)
-    return follow(claimed, arguments.json)
+    return follow(claimed, arguments)
 
 
 def compare(arguments: Namespace) -> int:
@@ -55,7 +57,7 @@ def compare(arguments: Namespace) -> int:
     transcript = store.load(arguments.id)
     spec = revised(transcript.spec, arguments)
     comparison = runs.comparison(transcript, spec, bool(arguments.judge))
-    return follow(runs.start(store, comparison, parent=transcript.id), arguments.json)
+    return follow(runs.start(store, comparison, parent=transcript.id), arguments)
 
 
 def _note(arguments: Namespace, transcript: Transcript) -> Note | None:

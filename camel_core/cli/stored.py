@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from dataclasses import asdict
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from camel_core.batches.datasets.formats import check_suffix, suffix_of
@@ -12,7 +13,7 @@ from camel_core.cli.batch_stored import print_json, tell
 from camel_core.errors import InputError
 from camel_core.exchange.archive import as_zip
 from camel_core.exchange.formats import FORMATS, as_result
-from camel_core.exchange.run_record import MAX_FILE_BYTES, as_record
+from camel_core.exchange.run_record import MAX_FILE_BYTES, as_json, as_record
 from camel_core.exchange.word import as_docx
 from camel_core.store.batches import batch_called, conversations_in_batches
 from camel_core.store.files import replacing
@@ -49,9 +50,13 @@ def runs(arguments: Namespace) -> int:
 def export(arguments: Namespace) -> int:
     suffix = suffix_of(arguments.out or "")[1:]
     name = arguments.format or (suffix if suffix in (*FORMATS, *_BINARY) else "md")
+    if arguments.with_files and name != "json":
+        raise InputError("Only a JSON record can hold your files. Add --format json, or remove --with-files.")
     if name in _BINARY:
         return _export_binary(arguments, name)
     write, extension = (as_result, "md") if name == "result" else (FORMATS[name].write, name)
+    if arguments.with_files:
+        write = partial(as_json, with_files=True)
     check_suffix(arguments.out or "", f".{extension}")
     text = printable(write(Store().load_to_export(arguments.id)))
     if arguments.out:

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from argparse import Namespace
 from contextlib import redirect_stdout
 
 from rich.console import Console
@@ -159,8 +160,9 @@ class Streaming(Quiet):
         self._shown = ""
 
 
-def follow(claimed: runs.ClaimedRun, as_record: bool) -> int:
+def follow(claimed: runs.ClaimedRun, arguments: Namespace) -> int:
     """Drives the run to its end, putting its questions to a person at the keyboard."""
+    as_record = arguments.json
     connections, watcher = Connections(), Quiet() if as_record else Streaming(claimed.state.spec)
     if claimed.state.spec.files and not as_record:
         print(printable(attached(claimed.state.spec)))
@@ -170,23 +172,23 @@ def follow(claimed: runs.ClaimedRun, as_record: bool) -> int:
         try:
             claimed = runs.resume(claimed.store, transcript, answer=ask_at_keyboard(transcript.question))
         except InputError as error:
-            print(error, file=sys.stderr)
+            print(printable(str(error)), file=sys.stderr)
             continue
         except (EOFError, KeyboardInterrupt):
             break
         transcript = claimed.drive(connections, watcher)
-    return report(transcript, as_record)
+    return report(transcript, arguments)
 
 
-def report(transcript: Transcript, as_record: bool) -> int:
+def report(transcript: Transcript, arguments: Namespace) -> int:
     """Says how the run ended, and gives the exit code."""
     ending = transcript.ending
     assert ending
     failed = ending.reason == "failed"
     if failed:
         print(printable(ending.detail), file=sys.stderr)
-    if as_record:
-        print(as_json(transcript), end="")
+    if arguments.json:
+        print(as_json(transcript, arguments.with_files), end="")
         return int(failed)
     if transcript.question:
         print(f"\n{question_text(transcript.question)}")

@@ -23,6 +23,7 @@ class RunLog:
         self.state = state
         self.watcher = watcher or Watcher()
         self.lock = threading.RLock()
+        self.owner = ""
         self.inbox: list[Steering] = []
         self.signalled: Signal | None = None
         # What has been found out about models, which outlasts a run where there is a store.
@@ -70,6 +71,7 @@ class StoredLog(RunLog):
     def __init__(self, store: Store, state: Transcript, watcher: Watcher | None) -> None:
         super().__init__(state, watcher)
         self._store = store
+        self.owner = store.owner
         self._polled = 0.0
         self.known = known_of_models(store)
 

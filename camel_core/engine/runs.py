@@ -104,7 +104,8 @@ def resume(
 
 def _note_of_new_files(seen: Transcript, spec: Spec) -> list[Note]:
     """Tells a role-play's planner of the files that have been added."""
-    names = [file.name for file in spec.files if file not in seen.spec.files]
+    known = {file.name for file in seen.spec.files}
+    names = [file.name for file in spec.files if file.name not in known]
     if not (names and isinstance(spec, RolePlaySpec)):
         return []
     return [Note(to=list(spec.seats), text=f"I have added {', '.join(names)}.")]

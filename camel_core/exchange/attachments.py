@@ -10,7 +10,8 @@ from camel_core.log.specs import Spec
 
 def packed(spec: Spec, carried: set[str]) -> dict[str, dict[str, str]]:
     """Without those whose hashes are in `carried`, to which the others are added."""
-    new = {file.sha256: b64encode(file.data).decode() for file in spec.files if file.sha256 not in carried}
+    files = (file for file in spec.files if file.sha256 not in carried and not file.left_out)
+    new = {file.sha256: b64encode(file.data).decode() for file in files}
     carried.update(new)
     return {"attachments": new} if new else {}
 
@@ -23,12 +24,15 @@ def unpacked(
         try:
             brought = Attachment.of(file.name, b64decode(record["attachments"][file.sha256]))
         except KeyError:
-            raise InputError(
-                f"{name} does not hold its file {file.name}. Export it again, or import its whole dataset."
-            ) from None
+            continue
         except (TypeError, ValueError):
             brought = None
         if not brought or (brought.sha256, brought.size) != (file.sha256, file.size):
             raise InputError(f"The file {file.name} in {name} is damaged or changed. Export it again.")
         carried[file.sha256] = brought.data
-    return [file.but(data=carried[file.sha256], size=len(carried[file.sha256])) for file in files]
+    return [
+        Attachment.of(file.name, carried[file.sha256])
+        if file.sha256 in carried
+        else file.but(left_out=True, data=b"")
+        for file in files
+    ]

@@ -10,13 +10,15 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from camel_core.replies.code import extract_program
+
 # Only where it cannot be arithmetic (2**3**2) or Python (**kwargs).
 _BOLD = re.compile(r"(?<![\w*)\]])\*\*(?=[^\s*,)])([^*\n<]+?)(?<=[^\s*(,])\*\*(?![A-Za-z0-9*])")
 _LONGEST_FORMATTED = 200_000
 # A result that plain code put together escapes the words that it took from others. While it is formatted,
 # each such sign hides behind a character that Unicode sets aside for a program's own use.
 _HIDDEN = {sign: chr(0xFDD0 + index) for index, sign in enumerate("\\`*<[|_")}
-_ESCAPE_OR_CODE = re.compile(r"\\([\\`*<\[|_])|(`{3,}).*?\2|`[^`\n]*`", re.S)
+_ESCAPE_OR_CODE = re.compile(r"\\([\\`*<\[|_])|(?<!`)(`{3,}+).*?\2|`[^`\n]*`", re.S)
 
 
 @cache
@@ -57,7 +59,7 @@ def as_html(text: str) -> str:
     if len(text) <= _LONGEST_FORMATTED:
         html = _parser().render(text)
         # Markdown drops some things, such as a table row's extra cells. Then plain text is truer.
-        if _letters(unescape(re.sub("<[^>]*>", "", html))) == _letters(text) and not _is_unfenced_code(
+        if _letters(unescape(re.sub("<[^<>]*>", "", html))) == _letters(text) and not _is_unfenced_code(
             text, html
         ):
             return str(html)
@@ -98,8 +100,19 @@ _EXTENSIONS = {
 
 
 def code_files(text: str) -> Iterator[CodeFile]:
-    """The text's code blocks. Their names are ours, so a model cannot choose where one lands."""
-    fences = [token for token in _parser().parse(text) if token.type == "fence" and token.content.strip()]
-    for number, token in enumerate(fences, 1):
-        language = "".join(token.info.lower().split()[:1])
-        yield CodeFile(f"code-{number}.{_EXTENSIONS.get(language, 'txt')}", token.content)
+    """Gives a text's code. The names are ours, so a model cannot choose where a file lands.
+
+    Python is the program that the sandbox would run, without the faulty code that a reply quotes.
+    Several blocks of another language may be versions of one, so each is named as only a block.
+    """
+    blocks: dict[str, list[str]] = {}
+    for token in _parser().parse(text):
+        if token.type == "fence" and token.content.strip():
+            language = "".join(token.info.lower().split()[:1])
+            blocks.setdefault(_EXTENSIONS.get(language, "txt"), []).append(token.content)
+    if "py" in blocks and (program := extract_program(text)):
+        blocks["py"] = [program]
+    for number, (extension, codes) in enumerate(blocks.items(), 1):
+        for position, code in enumerate(codes, 1):
+            stem = f"block-{position}-of-{len(codes)}" if codes[1:] else f"code-{number}"
+            yield CodeFile(f"{stem}.{extension}", code)

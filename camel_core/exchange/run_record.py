@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from camel_core.errors import InputError
 from camel_core.exchange.attachments import packed, unpacked
+from camel_core.exchange.privacy import without_documents, without_folders, without_requests
 from camel_core.exchange.trust import from_a_file
 from camel_core.log.events import EVENT, Answer, Call, Choice, Event, FileWritten, Message, Question, Required
 from camel_core.log.fields import explain
@@ -24,8 +25,22 @@ from camel_core.workspace.paths import refusal
 MAX_FILE_BYTES = 100_000_000
 
 
-def as_record(transcript: Transcript, carried: set[str] | None = None) -> dict[str, Any]:
-    """The records of one dataset share `carried`, so that only the first with a file holds its bytes."""
+def as_record(
+    transcript: Transcript, with_files: bool = False, carried: set[str] | None = None
+) -> dict[str, Any]:
+    """Makes a run's record. It has the person's files and their paths only `with_files`.
+
+    The records of one dataset share `carried`, so that only the first with a file holds its bytes.
+    """
+    if with_files:
+        attachments = packed(transcript.spec, set() if carried is None else carried)
+        return _record(transcript, transcript.spec, transcript.events) | attachments
+    spec = without_documents(transcript.spec)
+    events = without_requests(transcript.events) if spec.files else transcript.events
+    return without_folders(_record(transcript, spec, events), spec)
+
+
+def _record(transcript: Transcript, spec: Spec, events: list[Event]) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "id": transcript.id,
@@ -48,21 +63,23 @@ def as_record(transcript: Transcript, carried: set[str] | None = None) -> dict[s
         ],
         "usage": transcript.usage.model_dump(),
         "cost": transcript.cost,
-        "spec": portable(transcript.spec),
-        "events": [event.model_dump(mode="json") for event in transcript.events],
-        **packed(transcript.spec, set() if carried is None else carried),
+        "spec": portable(spec),
+        "events": [event.model_dump(mode="json") for event in events],
     }
 
 
-def as_json(transcript: Transcript) -> str:
-    return escaped(json.dumps(as_record(transcript), ensure_ascii=False, indent=2)) + "\n"
+def as_json(transcript: Transcript, with_files: bool = False) -> str:
+    return escaped(json.dumps(as_record(transcript, with_files), ensure_ascii=False, indent=2)) + "\n"
 
 
 def portable(spec: Spec) -> dict[str, Any]:
     """A spec without the marks of trust, which only mean something on this computer."""
     models: Any = {"default": {"origin"}, "speakers": {"__all__": {"model": {"origin"}}}}
     cast: Any = {"__all__": {"server": {"origin"}}}
-    return spec.model_dump(mode="json", exclude={"imported": True, "models": models, "cast": cast})
+    files: Any = {"__all__": {"left_out"}}
+    return spec.model_dump(
+        mode="json", exclude={"imported": True, "models": models, "cast": cast, "files": files}
+    )
 
 
 def records_in(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], Any]]]:

@@ -17,6 +17,8 @@ class Attachment(Frozen):
     size: Count
     # Kept apart from the spec, once for all the runs that use it.
     data: bytes = Field(default=b"", exclude=True, repr=False)
+    # Set where a record came without it, until the person brings it.
+    left_out: bool = Field(default=False, exclude_if=lambda left_out: not left_out)
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "Attachment":
@@ -24,7 +26,14 @@ class Attachment(Frozen):
 
 
 def distinct(files: list[Attachment]) -> list[Attachment]:
-    """The files of one run, each once."""
+    """Gives the files of one run, each once. One that was left out is filled from a copy of it."""
+    awaited = {file.sha256 for file in files if file.left_out}
+    brought = {file.sha256: file for file in files if file.sha256 in awaited and not file.left_out}
+    files = [
+        brought.get(file.sha256, file).but(name=file.name)
+        for file in files
+        if file.left_out or file.sha256 not in brought
+    ]
     by_name: dict[str, Attachment] = {}
     for file in files:
         if by_name.setdefault(file.name, file).sha256 != file.sha256:

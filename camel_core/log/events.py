@@ -356,6 +356,8 @@ class Verdict(Logged):
     section: str = ""
     title: str = ""
     remark: str = ""
+    # Whether the result gives the cited words right under the answer, and not only among its sources.
+    shows_quotes: bool = False
     # Whether the work on it is over. If not, it is asked for again.
     settled: bool = True
     # The AI user's own words on why it does not accept the answer.

@@ -16,7 +16,7 @@ class Member(Frozen):
     # Only this member is sent them.
     background: Text = ""
     aim: Text = ""
-    # Said as it is written, at the member's first turn.
+    # Said as it is written, at the first turn of a seat that a model plays.
     first_message: Text = ""
     played_by: Literal["model", "me", "bot"] = "model"
     # A bot is one of these: a server, FILE.py:NAME, or a Python caller's own object, which is not stored.

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 
 from camel_core.log.events import Citation, Verdict
+from camel_core.text import paragraphs
 
 LONGEST_FILE_SHOWN = 20_000
 _SOURCE_MARK = re.compile(r" ?\[\[source (\d{1,4})\]\]")
@@ -23,6 +24,9 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
         if verdict.title and len(answers) > 1:
             parts.append(f"**{literal(verdict.title)}**")
         answer, remark = _with_numbers(verdict, citations), verdict.remark and f"*{literal(verdict.remark)}*"
+        if verdict.shows_quotes:
+            quotes = (f"“{literal(citation.quote)}”" for citation in verdict.check.citations)
+            answer = paragraphs(answer, *quotes)
         # An answer that was turned down must not be read without that warning.
         parts += filter(None, [remark, answer] if verdict.check.passed is False else [answer, remark])
     shown = "\n".join(parts)

@@ -62,6 +62,18 @@ class BaseSpec(Frozen):
         """The person's own bots, to which the rules for a model's address apply."""
         return []
 
+    @property
+    def paths(self) -> list[str]:
+        """The person's code and local models, which are read from disk anew each time."""
+        return [
+            choice.model for choice in self.models.choices() if choice.provider == "local" and choice.model
+        ]
+
+    @property
+    def calls_own_code(self) -> bool:
+        """Whether a bot, a tool or a role of the person's takes part."""
+        return False
+
     def with_origin(self, origin: Origin, only_from: Origin | None = None) -> Self:
         return self.but(models=self.models.with_origin(origin, only_from=only_from))
 
@@ -94,6 +106,8 @@ class CodeSpec(BaseSpec):
 
 class ToolsSpec(CodeSpec):
     tools: list[RequiredName] = []
+    # Otherwise an empty `tools` stands for the usual ones, and all of one's own are on unless one is named.
+    only_named_tools: bool = False
     tools_from: str = ""
     # The tools whose every call the person must allow.
     approve: list[RequiredName] = []
@@ -102,6 +116,14 @@ class ToolsSpec(CodeSpec):
     allow: list[RequiredName] = []
     # A Python caller's functions and LangChain tools. They are not stored.
     own_tools: list[Any] = Field(default=[], exclude=True)
+
+    @property
+    def paths(self) -> list[str]:
+        return [*super().paths, *filter(None, [self.tools_from, self.mcp])]
+
+    @property
+    def calls_own_code(self) -> bool:
+        return bool(self.tools_from or self.mcp)
 
     @property
     def powers(self) -> list[str]:
@@ -222,6 +244,14 @@ class SceneSpec(ToolsSpec):
     def servers(self) -> list[ModelChoice]:
         return [member.server for member in self.cast if member.server]
 
+    @property
+    def paths(self) -> list[str]:
+        return super().paths + [member.function.rpartition(":")[0] for member in self.cast if member.function]
+
+    @property
+    def calls_own_code(self) -> bool:
+        return super().calls_own_code or any(member.played_by == "bot" for member in self.cast)
+
     def with_origin(self, origin: Origin, only_from: Origin | None = None) -> Self:
         cast = [one.but(server=one.server and one.server.with_origin(origin, only_from)) for one in self.cast]
         return super().with_origin(origin, only_from).but(cast=cast)
@@ -302,6 +332,14 @@ class ActSpec(CodeSpec):
     @property
     def title(self) -> str:
         return ", then ".join(role.name for role in self.roles)
+
+    @property
+    def paths(self) -> list[str]:
+        return super().paths + [role.file for role in self.roles if role.file]
+
+    @property
+    def calls_own_code(self) -> bool:
+        return any(role.file for role in self.roles)
 
     @property
     def powers(self) -> list[str]:

@@ -16,7 +16,7 @@ from camel_core.models.connection import Sampling
 from camel_core.text import shorten
 from camel_core.tools.catalog import USUAL, tools_of
 from camel_core.tools.files import file_tools, lookup_tools
-from camel_core.tools.tool import DECLINED, INTERRUPTED, Tool
+from camel_core.tools.tool import DECLINED, Tool, may_have_happened
 from camel_core.workspace.paths import copies
 
 
@@ -24,7 +24,8 @@ def _tools(spec: ToolUseSpec, state: State) -> dict[str, Tool]:
     def files() -> dict[str, str]:
         return state.files
 
-    names = None if spec.tools or spec.tools_from or spec.own_tools or spec.mcp else USUAL
+    is_chosen = spec.only_named_tools or spec.tools or spec.calls_own_code or spec.own_tools
+    names = None if is_chosen else USUAL
     given = lookup_tools(spec.files) | file_tools(files, spec.files, spec.code_timeout) if spec.files else {}
     return tools_of(spec, names, files, given)
 
@@ -82,7 +83,7 @@ def _answered(spec: ToolUseSpec, state: State) -> Ended:
 
 
 def _warning(call: ToolResult) -> str:
-    if call.output == INTERRUPTED:
+    if may_have_happened(call):
         return f"The call to {_shown(call, ' was interrupted')}. Check whether it took effect."
     if call.output == DECLINED:
         return f"You declined the call to {_shown(call)}, so that was not done."

@@ -146,7 +146,7 @@ def _only_defines(code: str) -> bool:
 def _is_fragment(block: _Block) -> bool:
     """Broken code is not one: it is a fault, and broken tests must not vanish."""
     code = block.code.strip()
-    if re.search(r"(?m)^\s*(assert|import|from)\b|\.assert|^\s*(def|class) .*\n", code):
+    if re.search(r"(?m)^[ \t]*(assert|import|from)\b|\.assert|^[ \t]*(def|class) .*\n", code):
         return False
     if _compiles(code):
         return _age(block) == "old" and "\n" not in code and "==" not in code

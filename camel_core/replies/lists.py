@@ -3,7 +3,7 @@
 import re
 
 _ITEM = re.compile(
-    r"^(\s*)[#*_\s]*?(?:(?:step\s*)?(\d{1,3})[*_]*\s*(?:[.):]\s|[.)](?=[^\W\d])|[、．：])|[-*•]\s)\s*(.+)$",
+    r"^(\s*+)[#*_\s]*?(?:(?:step\s*)?(\d{1,3})[*_]*\s*(?:[.):]\s|[.)](?=[^\W\d])|[、．：])|[-*•]\s)\s*(.+)$",
     re.I,
 )
 # A person marks a step in any way, or not at all. "1.5 m", "10:30" and "-5" are no marks.

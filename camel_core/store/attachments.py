@@ -27,7 +27,7 @@ class Attachments:
         """Makes these the holder's files. One without its bytes must be this owner's already."""
         with self._database.transaction() as connection:
             earlier = self._uses(holder)
-            for file in files:
+            for file in (file for file in files if not file.left_out):
                 if self._bytes(file.sha256) is None:
                     if hashlib.sha256(file.data).hexdigest() != file.sha256:
                         raise InputError(
@@ -53,7 +53,9 @@ class Attachments:
         """A stored spec with its files' bytes."""
         if not spec.files:
             return spec
-        return spec.but(files=[self._file(file.name, file.sha256) for file in spec.files])
+        return spec.but(
+            files=[file if file.left_out else self._file(file.name, file.sha256) for file in spec.files]
+        )
 
     def _uses(self, holder: dict[str, str]) -> list[tuple[int, str, str]]:
         where = " AND ".join(f"{column} = ?" for column in holder)

@@ -18,6 +18,7 @@ from camel_core.log.fields import changed
 from camel_core.log.model_choice import Models
 from camel_core.log.specs import SPEC, Spec
 from camel_core.store.batch_locks import claimed, clear_away, is_claimed
+from camel_core.store.erasing import clear_from_sidebars, erase_deleted, texts_of
 from camel_core.store.runs import Store, parsed
 from camel_core.store.summaries import PARTIAL, json_field
 from camel_core.text import shorten, well_formed
@@ -154,6 +155,16 @@ class Batch:
         sql = "UPDATE scores SET rubric = NULL WHERE run IN (SELECT id FROM runs WHERE batch = ?)"
         self.store.database.change(sql, self.id)
 
+    def count_judging(self, tokens: int, cost: float) -> None:
+        """Adds a call of the judge's to what the batch has spent. No conversation's log has it."""
+        sql = "UPDATE batches SET judge_tokens = judge_tokens + ?, judge_cost = judge_cost + ? WHERE id = ?"
+        self.store.database.change(sql, tokens, cost, self.id)
+
+    def spent_on_judging(self) -> tuple[int, float]:
+        sql = "SELECT judge_tokens, judge_cost FROM batches WHERE id = ?"
+        tokens, cost = self.store.database.query(sql, self.id)[0]
+        return tokens, cost
+
     def _with(self, **changes: Any) -> "Batch":
         stored = batch_called(self.store, self.id)  # this copy may be older
         if (spec := changed(stored.spec, **changes)) != stored.spec:
@@ -234,13 +245,19 @@ def delete_batch(store: Store, batch_id: str) -> None:
     """It goes out of sight in one step. Branches of its conversations are runs of their own, and stay."""
     if not store.database.query(f"SELECT 1 {_OWN} AND id = ?", store.owner, well_formed(batch_id)):
         raise _no_such(batch_id)
+    texts: set[str] = set()
+    with suppress(DamagedRecord):
+        batch = batch_called(store, batch_id)
+        texts = texts_of(batch.stored_spec, batch.name, batch.rows())
     with claimed(store, batch_id), store.database.transaction() as connection:
         for run in store.summaries("batch = ? AND claim IS NOT NULL", batch_id, limit=1):
             raise InputError(
                 f"Row {run.batch_row} of this batch is still going. Stop it first, then delete it."
             )
         connection.execute("UPDATE batches SET source = ? WHERE id = ?", (PARTIAL, batch_id))
+        clear_from_sidebars(store.database, store.owner, texts)
     clear_away(store)
+    erase_deleted(store.database)
 
 
 def stored_batches(
@@ -297,6 +314,6 @@ def insert_batch(
         experiment.model_dump_json(),
     )
     with store.database.transaction() as connection:
-        connection.execute("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?, ?, NULL)", values)
+        connection.execute("INSERT INTO batches VALUES (?, ?, ?, ?, 0, ?, ?, ?, NULL, 0, 0)", values)
         store.attachments.keep(spec.files, batch=batch_id)
     return Batch(store, batch_id, created, name, 0, source != "sheet", spec, experiment)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from camel_core.errors import DamagedRecord, StoreError
-from camel_core.exchange.run_record import portable
+from camel_core.exchange.run_record import as_record
 from camel_core.log.specs import RolePlaySpec, blank_row
 from camel_core.log.transcript import Transcript
 from camel_core.store.batch_locks import claimed, clear_away, remove
@@ -46,10 +47,21 @@ def keep_run(store: Store, transcript: Transcript, fingerprint: str) -> tuple[st
 
 def _holds(stored: Transcript, brought: Transcript, may_have_gone_on: bool) -> bool:
     if not may_have_gone_on:
-        return stored.events == brought.events and portable(stored.spec) == portable(brought.spec)
+        if any(file.left_out for file in stored.spec.files) and not any(
+            file.left_out for file in brought.spec.files
+        ):
+            return False
+        return _as_exported(stored) == _as_exported(brought)
     # A notice may quote the file's name.
     ours, theirs = ([one for one in run.events if one.type != "notice"] for run in (stored, brought))
     return ours[: len(theirs)] == theirs
+
+
+def _as_exported(run: Transcript) -> tuple[Any, ...]:
+    """Gives what is the same in a run and in its record, whether that has the files or not."""
+    record = as_record(run)
+    files = [file["sha256"] for file in record["spec"].pop("files")]
+    return record["spec"], files, record["events"]
 
 
 def whole_batch(store: Store, fingerprint: str) -> Batch | None:

@@ -81,8 +81,10 @@ MIGRATIONS = (
         run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE, rubric TEXT, score REAL, checks TEXT NOT NULL
     ) WITHOUT ROWID;
     """,
-    # The tables stay. The events have new fields, which an older release would take for damage.
-    "",
+    """
+    ALTER TABLE batches ADD COLUMN judge_tokens INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE batches ADD COLUMN judge_cost REAL NOT NULL DEFAULT 0;
+    """,
 )
 APPLICATION_ID = 0x43414D4C  # "CAML"
 

@@ -5,13 +5,16 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from camel_core.errors import DamagedRecord, InputError
+from camel_core.log.attachments import Attachment
 from camel_core.log.events import EVENT, Call, Ended, Event, Halted, Judged, Message, Steering
+from camel_core.log.fields import changed
 from camel_core.log.specs import SPEC, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.upgrade import FORMAT, upgraded, without_gaps
@@ -19,6 +22,7 @@ from camel_core.settings import home
 from camel_core.store.attachments import Attachments
 from camel_core.store.claims import Heartbeat, is_alive
 from camel_core.store.database import Database
+from camel_core.store.erasing import clear_from_sidebars, erase_deleted, texts_of
 from camel_core.store.scores import keep_score
 from camel_core.store.spending import tokens_spent
 from camel_core.store.summaries import IN_SIGHT, SUMMARY_COLUMNS, Summary, mentions
@@ -162,7 +166,26 @@ class Store:
     def delete(self, run_id: str) -> None:
         if self.summary(run_id).running:
             raise InputError("This run is still going. Stop it first, then delete it.")
-        self.database.change("DELETE FROM runs WHERE id = ? AND claim IS NULL", run_id)
+        with self.database.transaction() as connection:
+            for (body,) in self.database.query("SELECT CAST(spec AS BLOB) FROM runs WHERE id = ?", run_id):
+                with suppress(DamagedRecord):
+                    clear_from_sidebars(self.database, self.owner, texts_of(parsed(SPEC, body, "run")))
+            connection.execute("DELETE FROM runs WHERE id = ? AND claim IS NULL", (run_id,))
+        erase_deleted(self.database)
+
+    def restore_files(self, run: Transcript, files: list[Attachment]) -> None:
+        """Gives a run the files that it was exported without. Raises InputError for any other."""
+        wanted = {file.sha256 for file in run.spec.files}
+        for file in files:
+            if file.sha256 not in wanted:
+                raise InputError(
+                    f"{file.name} is not one of this run's files, or it has changed. Give the original."
+                )
+        missing = {file.sha256 for file in run.spec.files if file.left_out}
+        spec = changed(run.spec, files=[*run.spec.files, *(file for file in files if file.sha256 in missing)])
+        with self.database.transaction() as connection:
+            connection.execute("UPDATE runs SET spec = ? WHERE id = ?", (spec.model_dump_json(), run.id))
+            self.attachments.keep(spec.files, run=run.id)
 
     def claim(self, run_id: str, spec: Spec) -> Transcript:
         """Makes this process the run's only writer, with `spec` as its settings from here on."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from camel_core.errors import InputError
 from camel_core.log.attachments import Attachment
 from camel_core.log.fields import MAX_NAME
+from camel_core.store.erasing import erase_deleted
 from camel_core.store.runs import Store
 
 
@@ -52,6 +53,7 @@ class SavedItems:
         self._database.change(
             "DELETE FROM saved WHERE owner = ? AND kind = ? AND name = ?", *self._place, name
         )
+        erase_deleted(self._database)
 
 
 def known_of_models(store: Store) -> SavedItems:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from camel_core.errors import DamagedRecord
 from camel_core.log.transcript import Transcript
@@ -103,6 +103,16 @@ class Selection:
                     yield last, store.read(run.id)
                 except DamagedRecord as error:
                     damaged.append(str(error))
+
+    def models_in(self, event_type: Literal["call", "judged"]) -> list[str]:
+        """Names the models that wrote these conversations, or that gave their latest verdicts."""
+        where, values = self._where()
+        latest = "AND seq = (SELECT max(seq) FROM events AS later WHERE run = events.run AND type = 'judged')"
+        sql = f"""SELECT DISTINCT {json_field("body", "model")} FROM events
+            WHERE run IN (SELECT id FROM runs WHERE {where}) AND type = ?
+            AND {json_field("body", "model")} != '' AND coalesce({json_field("body", "text")}, '?') != ''
+            {latest if event_type == "judged" else ""} ORDER BY 1"""
+        return [row[0] for row in self.batch.store.database.query(sql, *values, event_type)]
 
     def figures(self) -> Figures:
         self.batch.store.notice_the_dead()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from camel_core.exchange.run_record import portable
@@ -20,6 +21,7 @@ from camel_core.store.batches import (
     stored_batches,
 )
 from camel_core.store.runs import Store
+from camel_core.workspace.paths import last_changed
 
 
 def batch_for(
@@ -57,10 +59,23 @@ def _begun(store: Store, rows: list[Row], spec: Spec, experiment: Experiment) ->
         return {name for name in ours if ours[name] != theirs.get(name)} - set(BUDGETS)
 
     of_its_size = stored_batches(store, "source = 'sheet' AND size = ?", len(rows) * experiment.runs_a_row)
-    alike = [one for one in of_its_size if one.experiment == experiment]
+    alike = [one for one in of_its_size if one.experiment == experiment and not _may_be_stale(one)]
     same = [one for one in alike if not differences(one)]
     corrected = [one for one in alike if differences(one) == {"models"} and _corrects(spec, one)]
     return next((one for one in same + corrected if all(map(_has_only_gained, one.rows(), rows))), None)
+
+
+def _may_be_stale(batch: Batch) -> bool:
+    """Whether something outside its settings may have changed since the batch began.
+
+    Nobody can see all that a bot or a tool depends on, so a batch with one is only taken up to be finished.
+    """
+    spec = batch.stored_spec
+    if spec.calls_own_code and not batch.jobs_left():
+        return True
+    varied = (spec.but(models=arm.models(spec.models)) for arm in batch.experiment.arms)
+    paths = {Path(path).expanduser() for arms_spec in varied for path in arms_spec.paths}
+    return any(last_changed(path) > batch.created for path in paths)
 
 
 def _has_only_gained(stored: Row, row: Row) -> bool:

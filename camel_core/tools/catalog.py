@@ -50,6 +50,8 @@ def tools_of(
         from camel_core.tools.mcp.servers import tools_from
 
         own += tools_from(spec.mcp, spec.allow, [*(tool.name for tool in own), *(given or ())]).values()
+    if spec.only_named_tools:
+        own = [tool for tool in own if tool.name in names]
     return load_tools(names, "", own, spec.approve, spec.code_timeout, workspace, given)
 
 

@@ -90,7 +90,7 @@ def run_in(
 
 def _has_tests(suite: dict[str, Any]) -> bool:
     own = (
-        _TEST_FILE.search(path) or re.search(r"(?m)^\s*def test", code)
+        _TEST_FILE.search(path) or re.search(r"(?m)^[ \t]*def test", code)
         for path, code in suite["files"].items()
     )
     return bool(suite["given"]) or any(own)

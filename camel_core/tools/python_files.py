@@ -12,6 +12,7 @@ from typing import Any
 
 from camel_core.errors import InputError
 from camel_core.text import decode, shorten
+from camel_core.workspace.paths import last_changed
 
 MODULE_NAME = "camel_studio_user_file"
 # The folders that were put on the import path for such files.
@@ -20,16 +21,16 @@ _loading = threading.RLock()
 
 
 def names_in(file: str) -> dict[str, Any]:
-    """The file is run once for as long as it is unchanged."""
+    """Gives what a file defines. It is run once for as long as it and the modules beside it are unchanged."""
     path = Path(file)
     if not path.is_file():
         raise InputError(f"There is no file {file}. Check the path.")
     with _loading:
-        return _run(file, path.resolve(), path.stat().st_mtime_ns)
+        return _run(file, path.resolve(), last_changed(path))
 
 
 @lru_cache(maxsize=8)
-def _run(file: str, path: Path, _changed: int) -> dict[str, Any]:
+def _run(file: str, path: Path, _changed: float) -> dict[str, Any]:
     try:
         source = decode(path.read_bytes(), file)
     except OSError as error:

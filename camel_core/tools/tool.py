@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from camel_core.errors import InputError, Stopped, StudioError
+from camel_core.log.events import ToolResult
 from camel_core.text import shorten, well_formed
 from camel_core.tools.schemas import as_typed, flattened
 
@@ -23,6 +24,10 @@ class ToolFailure(Exception):
     """The tool could not do it. The message goes back to the model."""
 
 
+class UnknownOutcome(ToolFailure):
+    """The call was made and no answer came, so it may or may not have taken effect."""
+
+
 @dataclass(frozen=True)
 class Output:
     text: str
@@ -35,10 +40,12 @@ class Output:
 
 @dataclass(frozen=True)
 class ToolContext:
-    """What a slow tool needs to show its progress and to be stopped."""
+    """What a tool needs to show its progress, to be stopped, and to keep people apart."""
 
     progress: Callable[[str, float | None], None] = lambda *_: None
     stopped: Callable[[], bool] = lambda: False
+    # Whose run it is, on a shared app.
+    owner: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,8 @@ class Tool:
             value = self.function(arguments, context)
         except (Stopped, StudioError):
             raise
+        except UnknownOutcome as failure:
+            value = Output(str(failure), ok=False, details={"outcome": "unknown"})
         except ToolFailure as failure:
             value = Output(str(failure), ok=False)
         except (Exception, SystemExit) as error:
@@ -93,6 +102,11 @@ class Tool:
             half = MAX_OUTPUT_CHARACTERS // 2
             text = f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"
         return replace(output, text=text)
+
+
+def may_have_happened(result: ToolResult) -> bool:
+    """Whether a call that gave no result may still have taken effect."""
+    return result.output == INTERRUPTED or result.details.get("outcome") == "unknown"
 
 
 def _as_text(value: object) -> str:

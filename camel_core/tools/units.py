@@ -2,6 +2,8 @@
 
 import re
 from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
 from functools import cache
 from itertools import product
 from typing import Any
@@ -28,7 +30,7 @@ _AS_WRITTEN = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Cal": "kcal",
 def _registry() -> Any:
     from pint import UnitRegistry
 
-    return UnitRegistry()
+    return UnitRegistry(non_int_type=Fraction)  # floats would lose the last digits of a large count
 
 
 def _spellings(name: str) -> list[str]:
@@ -66,7 +68,7 @@ def _size(unit: Any) -> float:
 def _convert(arguments: dict[str, Any], _: ToolContext) -> str:
     from pint import PintError
 
-    value, source, target = arguments["value"], arguments["from_unit"], arguments["to_unit"]
+    value, source, target = Fraction(str(arguments["value"])), arguments["from_unit"], arguments["to_unit"]
     pairs = list(product(_readings(source), _readings(target)))
     start, end = next((pair for pair in pairs if pair[0].dimensionality == pair[1].dimensionality), pairs[0])
     try:
@@ -78,7 +80,16 @@ def _convert(arguments: dict[str, Any], _: ToolContext) -> str:
         for name, unit in ((source, start), (target, end))
         if any(other.is_compatible_with(unit) and _size(other) != _size(unit) for other in _readings(name))
     ]
-    return f"{value:g} {source} = {converted.magnitude:.6g} {target}{''.join(doubts)}"
+    return f"{_written(value)} {source} = {_written(converted.magnitude)} {target}{''.join(doubts)}"
+
+
+def _written(value: Fraction | float) -> str:
+    """Writes a number with all its digits, or to 12 of them if its decimals never end."""
+    top, bottom = value.as_integer_ratio()
+    decimal = Decimal(top) / bottom
+    if Fraction(decimal) != value:
+        decimal = Decimal(f"{decimal:.12g}")
+    return f"{decimal.normalize():f}" if abs(decimal.adjusted()) < 28 else f"{decimal.normalize():e}"
 
 
 TOOL = Tool(

@@ -24,7 +24,7 @@ MAX_VALUE_CHARACTERS = 1_000
 MAX_BYTES = 500_000
 # SQLite joins no more SELECTs than this.
 MOST_COMBINED = 500
-_QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^]]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
+_QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^][]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
 _ONLY_SELECT = "The tables can only be read. Write one SELECT statement."
 
 

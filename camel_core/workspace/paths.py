@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from camel_core.log.attachments import Attachment
 from camel_core.text import printable, shorten
@@ -99,3 +100,15 @@ def copies(attachments: Sequence[Attachment]) -> dict[str, Attachment]:
             name = "_" + re.sub(r"[^\w.-]|\.$", "_", name)[-45:]
         named[free_name(name, named)] = attachment
     return named
+
+
+def last_changed(file: Path) -> float:
+    """Gives when a file on disk last changed. For Python, the modules and packages beside it count too."""
+    files = [file]
+    if file.suffix == ".py":
+        files += file.parent.glob("*.py")
+        for package in file.parent.glob("*/__init__.py"):
+            files += package.parent.rglob("*.py")
+    stats = [path.stat() for path in files if path.is_file()]
+    # A file that is moved into place keeps its older mtime, but not its ctime.
+    return max((max(stat.st_mtime, stat.st_ctime) for stat in stats), default=0)

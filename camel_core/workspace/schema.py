@@ -91,7 +91,7 @@ def mismatched_joins(database: Database, query: str) -> list[str]:
     tables |= {table: table for table, _ in named}
     faults = []
     for left, left_column, right, right_column in re.findall(
-        r"(\w+)\.(\w+)\s*=\s*(\w+)\.(\w+)", query.lower()
+        r"\b(\w+)\.(\w+)\s*=\s*(\w+)\.(\w+)", query.lower()
     ):
         first, second = (
             keys.get((tables.get(left, ""), left_column)),

@@ -15,6 +15,8 @@ from camel_core.workspace.words import language_of, sentences
 
 PASSAGE_CHARACTERS = 500
 LONGEST_SENTENCE = 800
+# In characters. Anything shorter may be a heading, which says nothing without what follows it.
+SHORTEST_STATEMENT = 45
 # Each with its name.
 Texts = tuple[tuple[str, str], ...]
 
@@ -39,11 +41,15 @@ class Passage:
 
     @property
     def labelled_sentences(self) -> dict[str, str]:
-        """Its sentences by their labels, such as S12b. With too many for the alphabet, it counts as one."""
-        if len(self.sentences) > len(ascii_lowercase):
-            return {f"S{self.number}": self.text}
-        pairs = zip(ascii_lowercase, self.sentences, strict=False)
-        return {f"S{self.number}{letter}": sentence for letter, sentence in pairs}
+        """Its sentences by their labels, such as S12b. A very short one goes with the next."""
+        statements, start, end = [], 0, 0
+        for sentence in self.sentences:
+            end = self.text.index(sentence, end) + len(sentence)
+            if end - start >= SHORTEST_STATEMENT or end == len(self.text):
+                statements.append(self.text[start:end].strip())
+                start = end
+        pairs = zip(ascii_lowercase, statements, strict=False)
+        return {f"S{self.number}{letter}": statement for letter, statement in pairs}
 
 
 class Index:
@@ -112,7 +118,8 @@ def _passages(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
         for at, sentence in enumerate(piece for whole in sentences(paragraph) for piece in _pieces(whole)):
             size = sum(map(len, held))
             # A paragraph starts a passage, unless a heading or a lead-in comes before it.
-            if held and (size + len(sentence) > PASSAGE_CHARACTERS or not (at or _introduces(held[-1]))):
+            is_full = size >= SHORTEST_STATEMENT and size + len(sentence) > PASSAGE_CHARACTERS
+            if held and (is_full or not (at or _introduces(held[-1]))):
                 yield text[start:end].strip(), tuple(held)
                 held, start = [], end
             held.append(sentence)
@@ -122,7 +129,8 @@ def _passages(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 
 def _introduces(line: str) -> bool:
-    return len(line) < 100 and not re.search(r"[.!?。][\"'”)]*$", line)
+    is_a_numbered_heading = len(line) < SHORTEST_STATEMENT and re.match(r"\d+\.\d", line)
+    return bool(is_a_numbered_heading) or (len(line) < 100 and not re.search(r"[.!?。][\"'”)]*$", line))
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -12,7 +12,7 @@ _WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:[.,]\d+)+|(?:[^\W_{_UNSPACED}]|[\u090
 _MARK = r"[ \t]*(?:[-*•+#|>]+|\d{1,3}[.)])[ \t]"
 # A short line ends where it does. A long one was wrapped, unless a list item or a table row follows.
 _LINE_END = re.compile(rf"\n\s*\n|\n(?={_MARK})|^[^\n]{{0,50}}\n(?![ \t]*[a-zà-ÿ])", re.M)
-_STOP = re.compile(r"[.!?؟।]+[\"'”’)\]*]*(?:\[\w{1,20}\])*\s+|[。！？]")
+_STOP = re.compile(r"(?<![.!?؟।])[.!?؟।]+[\"'”’)\]*]*(?:\[\w{1,20}\])*\s+|[。！？]")
 _SHORTENED = re.compile(
     r"(?:(?<![\w°])(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Mt|No|Nr|vs|ca|al|Fig|Art|Inc|Ltd|Co|Jr|Sr|approx|bzw)"
     r"|^\W*\d+(?:\.\d+)*)\.\s+$"

@@ -14,7 +14,7 @@ from camel_core.text import plural
 from pages.batch.listing import facts
 from pages.shell import session
 from pages.shell.form import Form
-from pages.shell.notices import download, literal, plain_errors
+from pages.shell.notices import download, literal, plain_errors, with_files_box
 
 if TYPE_CHECKING:
     from camel_core.batches.datasets.dataset import Dataset
@@ -73,13 +73,18 @@ def _fields(selection: Selection, form: Form) -> "Dataset":
         own_columns = FORMATS[name].takes_metadata and shape.toggle(
             "own_columns", "Keep the sheet's own columns"
         )
+        with_files = (
+            name == "records"
+            and bool(selection.batch.stored_spec.files)
+            and with_files_box(selection.batch.id)
+        )
         is_split = shape.toggle(
             "split", "Split into a train and a test set", help="No task is on both sides."
         )
         share = shape.number("share", "Test set, in percent", 1, 99, step=5) / 100 if is_split else 0
     batches = [selection.batch, *map(others.__getitem__, merged)]
     selections = [replace(selection, batch=one, min_score=least and least / 100) for one in batches]
-    return Dataset(selections, name, dedupe, share, plain, own_columns)
+    return Dataset(selections, name, dedupe, share, plain, own_columns, with_files)
 
 
 def _prepare(dataset: "Dataset", stem: str) -> None:

@@ -13,7 +13,7 @@ from camel_core.log.specs import SceneSpec, Spec
 from camel_core.settings import setting
 from pages.shell import session
 from pages.shell.form import Form, shown_if
-from pages.shell.keys import carry_key, key_field
+from pages.shell.keys import key_field
 from pages.shell.model_picker import holds_no_secret
 from pages.shell.notices import literal
 from pages.shell.restoring import replace
@@ -135,7 +135,8 @@ def _details(form: Form, at: int) -> None:
     player = form.radio(f"{at} played_by", "Played by", PLAYERS)
     if player == "bot":
         form.text(f"{at} bot_model", "The model to ask its server for", placeholder="default")
-        key_field(form.key(f"{at} key"), "The bot's key", ("openai", form.held(f"{at} base_url").strip()))
+        if address := form.held(f"{at} base_url").strip():  # the key for no address is OpenAI's own
+            key_field(form.key(f"{at} key"), "The bot's key", ("openai", address))
         st.caption("A bot is sent the conversation, and nothing else.")
         return
     hint = "Only the coach reads it." if player == "me" else "Nobody else in the cast is told it."
@@ -151,15 +152,12 @@ def _bot_fields(form: Form, at: int) -> None:
         st.caption("A shared app calls no bot of your own.")
         return
     field, function = f"{at} base_url", setting("CAMEL_BOT")
-    shown = st.session_state.get(form.key(f"{at} shown"), "")
     address = form.text(
         field,
         "The bot's address",
         placeholder="http://127.0.0.1:8000/v1",
         help="An OpenAI-compatible server. For a Python function, start the app with --bot FILE.py:FUNCTION.",
         may_last=holds_no_secret,
-        on_change=lambda: carry_key(("openai", shown), ("openai", form.held(field).strip())),
     )
-    st.session_state[form.key(f"{at} shown")] = address.strip()
     if function and not address.strip():
         st.caption(literal(f"With no address, it is {function}."))

@@ -20,7 +20,7 @@ from pages.forms.tool_fields import with_tools
 from pages.shell import session
 from pages.shell.form import Form
 from pages.shell.model_picker import ModelPicker
-from pages.shell.notices import download, literal, plain_errors, warn_of_encoding
+from pages.shell.notices import download, literal, plain_errors, warn_of_encoding, with_files_box
 from pages.shell.prompt_editor import keyed_overrides
 from pages.shell.restoring import Opened, replace
 
@@ -57,8 +57,9 @@ def manage_scenarios(
             st.rerun()
     if saved:
         chosen = st.selectbox("Saved (load one under Preset)", saved, key="saved scenario")
+        with_files = bool(saved[chosen].files) and with_files_box(f"scenario {chosen}")
         with st.container(horizontal=True):
-            export = partial(scenario_file, chosen, saved[chosen])
+            export = partial(scenario_file, chosen, saved[chosen], with_files)
             download("Export", export, "scenario.json", "application/json")
             delete_button(items, chosen)
     if upload := st.file_uploader("Import a scenario", ["json"], max_upload_size=MAX_FILE_BYTES // 10**6):

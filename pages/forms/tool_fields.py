@@ -1,8 +1,9 @@
 """Choosing tools in the sidebar. A person's own come only from the files that the app was started with."""
 
+from pathlib import Path
 from typing import Any
 
-from camel_core.log.specs import Spec, ToolsSpec
+from camel_core.log.specs import Spec, ToolsSpec, ToolUseSpec
 from camel_core.log.wording import plain_name
 from camel_core.settings import list_setting, setting
 from camel_core.tools.catalog import BUILT_IN, USUAL, own_tool_names, proper_name
@@ -30,12 +31,27 @@ def with_tools(spec: Spec) -> dict[str, Any]:
     """A spec's fields, with its tools named as the sidebar names them."""
     if not isinstance(spec, ToolsSpec):
         return dict(spec)
-    usual = USUAL if spec.pattern == "tool_use" and not (spec.tools_from or spec.mcp or spec.imported) else []
     approve = list(map(proper_name, spec.approve))
-    return dict(spec) | {
-        "tools": list(dict.fromkeys([*map(proper_name, spec.tools or usual), *approve])),
-        "approve": approve,
-    }
+    tools = [*map(proper_name, spec.tools), *_unnamed_tools(spec), *approve]
+    return dict(spec) | {"tools": list(dict.fromkeys(tools)), "approve": approve}
+
+
+def _unnamed_tools(spec: ToolsSpec) -> list[str]:
+    """Lists the tools on offer here that a spec has without naming them."""
+    if spec.only_named_tools or spec.imported:
+        return []
+    if not spec.calls_own_code:
+        return USUAL if isinstance(spec, ToolUseSpec) and not spec.tools else []
+    own = []
+    if _is_the_apps(spec.tools_from, "CAMEL_TOOLS_FROM"):
+        own += own_tool_names(spec.tools_from)
+    if _is_the_apps(spec.mcp, "CAMEL_MCP"):
+        own += mcp_tools()
+    return [] if set(own) & set(spec.tools) else own
+
+
+def _is_the_apps(file: str, name: str) -> bool:
+    return bool(file and setting(name)) and Path(file).resolve() == Path(setting(name)).resolve()
 
 
 def timeout_field(form: Form) -> None:
@@ -46,6 +62,7 @@ def use_own_tools(form: Form, chosen: list[str]) -> None:
     """Also shows the MCP servers, and asks which of their chosen tools may run unasked."""
     served = [name for name in chosen if name in mcp_tools()]
     has_own = set(chosen) & (set(offered_tools()) - set(BUILT_IN) - set(served))
+    form.values["only_named_tools"] = True
     form.values["tools_from"] = setting("CAMEL_TOOLS_FROM") if has_own else ""
     form.values["mcp"] = setting("CAMEL_MCP") if served else ""
     show_servers()

@@ -8,10 +8,13 @@ import streamlit as st
 from camel_core.exchange.archive import as_zip
 from camel_core.exchange.formats import FORMATS, as_result
 from camel_core.exchange.markup import code_files
+from camel_core.exchange.privacy import without_documents
+from camel_core.exchange.run_record import as_json
 from camel_core.exchange.word import as_docx
+from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 from pages.shell import session
-from pages.shell.notices import download
+from pages.shell.notices import download, with_files_box
 
 
 def offer_downloads(transcript: Transcript) -> None:
@@ -32,4 +35,11 @@ def offer_downloads(transcript: Transcript) -> None:
         st.caption("The whole run")
         button("Everything, as a zip", latest(as_zip), f"camel-{run_id}.zip", "application/zip")
         for extension, kind in FORMATS.items():
-            button(kind.title, latest(kind.write), f"camel-{run_id}.{extension}", kind.mime)
+            write = kind.write
+            if extension == "json" and _has_files(transcript.spec) and with_files_box(run_id):
+                write = partial(as_json, with_files=True)
+            button(kind.title, latest(write), f"camel-{run_id}.{extension}", kind.mime)
+
+
+def _has_files(spec: Spec) -> bool:
+    return bool(without_documents(spec).files)

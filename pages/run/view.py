@@ -5,6 +5,7 @@ import streamlit as st
 from camel_core.engine import live
 from camel_core.errors import DamagedRecord, InputError
 from camel_core.exchange.markup import code_files
+from camel_core.log.attachments import Attachment
 from camel_core.log.events import Halted
 from camel_core.log.transcript import Transcript
 from pages.run import feed, feed_socket
@@ -73,6 +74,14 @@ def _ask_for_what_it_needs(transcript: Transcript, opened: Opened, sidebar: Side
     if opened.risks:
         allowance = f"This run came from a file. Allow it to {' and '.join(opened.risks)}."
         st.checkbox(literal(allowance), key=opened.consent_key)
+    if missing := [file.name for file in transcript.spec.files if file.left_out]:
+        label = literal(f"This run came without its files. To go on with it, add {', '.join(missing)}.")
+        key = f"missing {transcript.id} {len(missing)}"
+        with plain_errors():
+            if uploads := st.file_uploader(label, accept_multiple_files=True, key=key):
+                files = [Attachment.of(upload.name, upload.getvalue()) for upload in uploads]
+                session.store().restore_files(transcript, files)
+                st.rerun()
     if transcript.ending:
         sidebar.ask_for_keys(transcript.ending.detail if transcript.stop_reason == "failed" else "")
 

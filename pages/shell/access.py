@@ -4,7 +4,7 @@ import hmac
 import ipaddress
 import time
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from camel_core.settings import list_setting, setting
@@ -24,12 +24,21 @@ def is_loopback(address: str | None) -> bool:
         return address == "localhost"
 
 
-def listens_to_others(address: str | None) -> bool:
-    return setting("CAMEL_SHARED").lower() not in ("", "0", "false", "no") or not is_loopback(address)
+def is_set_up_for_others(address: str | None) -> bool:
+    """Whether everyone has to sign in, wherever a request seems to come from. Headers can be forged."""
+    is_said = setting("CAMEL_SHARED").lower() not in ("", "0", "false", "no")
+    return is_said or bool(list_setting("CAMEL_ALLOWED_USERS")) or not is_loopback(address)
 
 
-def came_through_a_proxy(headers: Mapping[str, str]) -> bool:
-    return bool(_PROXY_HEADERS & {name.lower() for name in headers})
+def comes_from_elsewhere(headers: Mapping[str, str]) -> bool:
+    """Whether a request came through a proxy. Even one that adds no header leaves the browser's Origin."""
+    named = {name.lower(): value for name, value in headers.items()}
+    host = named.get("host", "localhost")
+    try:
+        origin = urlsplit(named.get("origin", f"//{host}"))
+    except ValueError:
+        return True
+    return bool(_PROXY_HEADERS & named.keys()) or origin.netloc != host or not is_loopback(origin.hostname)
 
 
 def missing_protection(has_sign_in: bool) -> str:
@@ -46,11 +55,16 @@ def missing_protection(has_sign_in: bool) -> str:
     )
 
 
-def is_allowed(email: str, verified: object) -> bool:
-    """An entry is an address, or "@domain" for everyone there. Some providers send no `verified`."""
+def is_allowed(email: str) -> bool:
+    """Whether an address is on the list, by itself or by "@domain"."""
     allowed = {entry.lower() for entry in list_setting("CAMEL_ALLOWED_USERS")}
     name, _, domain = email.lower().rpartition("@")
-    return bool(name and verified in (True, "true", None) and allowed & {f"{name}@{domain}", f"@{domain}"})
+    return bool(name and allowed & {f"{name}@{domain}", f"@{domain}"})
+
+
+def is_verified(claims: Mapping[str, Any]) -> bool:
+    """Whether the provider vouches for the person's address. Microsoft Entra does so in `xms_edov`."""
+    return claims.get("email_verified", claims.get("xms_edov")) in (True, "true", "1")
 
 
 class SignIn(NamedTuple):

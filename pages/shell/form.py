@@ -9,7 +9,9 @@ import streamlit as st
 
 from pages.shell import remembered
 
-_NOT_PLAIN = "models imported prompts own_tools files requirements agenda coach_criteria cast".split()
+_NOT_PLAIN = (
+    "models imported prompts own_tools only_named_tools files requirements agenda coach_criteria cast".split()
+)
 _in_sight = ContextVar("in_sight", default=True)
 
 

@@ -7,9 +7,7 @@ from pages.shell import remembered, session
 from pages.shell.notices import literal
 
 Place = tuple[str, str]
-_HELP = (
-    "Held for this browser session only. Keys from the environment are never sent to an address typed here."
-)
+_HELP = "Held for this address and this browser session only. An address typed here gets no other key."
 
 
 def _had_a_key(place: Place) -> str:
@@ -29,12 +27,6 @@ def key_field(field: str, label: str, place: Place) -> None:
     if place in held:
         remembered.put({_had_a_key(place): bool(held[place])})
     st.text_input(label, key=field, type="password", autocomplete="off", help=_HELP, persist_state="session")
-
-
-def carry_key(old: Place, new: Place) -> None:
-    """For an address that the person corrects by hand. One that a run brings never gets another's key."""
-    if key := session.keys().get(old):
-        session.keys().setdefault(new, key)
 
 
 def ask_for_keys(choices: list[ModelChoice], failure: str) -> None:

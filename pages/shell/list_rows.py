@@ -7,7 +7,7 @@ import streamlit as st
 
 from camel_core.store.summaries import Summary
 from camel_core.text import plural
-from pages.shell import session
+from pages.shell import remembered, session
 from pages.shell.notices import literal, plain_errors
 
 
@@ -30,6 +30,7 @@ def list_row(
             with st.popover("Delete", key=f"delete-{key}"), plain_errors():
                 if st.button("Delete for good", key=f"confirm-{key}", type="primary"):
                     delete()
+                    remembered.follow_the_store()
                     st.rerun()
     return opened
 

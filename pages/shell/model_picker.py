@@ -15,7 +15,7 @@ from camel_core.models.local.catalog import CATALOG, DEFAULTS, RECOMMENDED
 from camel_core.settings import setting
 from pages.shell import remembered, session
 from pages.shell.form import Form, is_in_sight, shown_if
-from pages.shell.keys import carry_key, key_field
+from pages.shell.keys import key_field
 from pages.shell.local_models import offer_the_size, show_installation
 from pages.shell.notices import literal, plain_errors
 
@@ -195,16 +195,9 @@ def _place(form: Form, provider: str) -> dict[str, Any]:
             "location", "Location", placeholder=setting("GOOGLE_CLOUD_LOCATION") or "global"
         ).strip()
     elif provider != "gemini":
-        shown = st.session_state.get(form.key("shown address"), "")
-
-        def corrected() -> None:
-            carry_key((provider, shown), (provider, form.held("base_url").strip()))
-
         hint = "Leave empty for the provider's own"
-        address = form.text(
-            "base_url", "Server address", placeholder=hint, on_change=corrected, may_last=holds_no_secret
-        )
-        place["base_url"] = st.session_state[form.key("shown address")] = address.strip()
+        address = form.text("base_url", "Server address", placeholder=hint, may_last=holds_no_secret)
+        place["base_url"] = address.strip()
     if is_in_sight():
         key_field(form.key(f"key:{provider}"), "API key", (provider, place["base_url"]))
     return place

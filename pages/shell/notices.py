@@ -38,8 +38,15 @@ def show_unexpected(error: Exception) -> bool:
 def download(
     label: str, data: Any, name: str, mime: str = "application/octet-stream", **options: Any
 ) -> None:
-    """A button that causes no rerun."""
-    st.download_button(label, data, name, mime, on_click="ignore", **options)
+    """Draws a button that causes no rerun. Its file gets an address only on a click, which `Gate` notes."""
+    st.download_button(
+        label, data if callable(data) else lambda: data, name, mime, on_click="ignore", **options
+    )
+
+
+def with_files_box(key: str) -> bool:
+    hint = "Whoever gets the JSON file can then read them whole, and see where you keep them."
+    return st.checkbox("Include my files", key=f"with files {key}", help=hint)
 
 
 def warn_of_encoding(data: bytes, name: str) -> None:

@@ -37,7 +37,7 @@ def _load(name: str) -> Any:
         data = {file.sha256: file.data for file in _saved().files(name)}
 
     def filled(fields: dict[str, Any]) -> Any:
-        is_file = fields.keys() == {"name", "sha256", "size"}
+        is_file = fields.keys() >= {"name", "sha256", "size"}
         return Attachment(**fields, data=data.get(fields["sha256"], b"")) if is_file else fields
 
     return json.loads(_saved().get(name) or "{}", object_hook=filled)
@@ -59,6 +59,15 @@ def recall(key: str, default: Any = None) -> Any:
     if key not in st.session_state:
         st.session_state[key] = deepcopy(_group(key)[1].get(key, default))
     return st.session_state[key]
+
+
+def follow_the_store() -> None:
+    """Drops from this session what a deletion has taken out of the stored sidebars."""
+    for name, group in st.session_state.pop("remembered", {}).items():
+        stored = _group(name)[1]
+        for key in group:
+            if key not in stored or digest(stored[key]) != digest(group[key]):
+                st.session_state.pop(key, None)
 
 
 def is_remembered(key: str) -> bool:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from camel_core.exchange.trust import awaiting_consent, with_consent
 from camel_core.log.specs import Spec
+from camel_core.store.batches import BUDGETS
 from pages.shell import launching, remembered
 from pages.shell.form import Form
 from pages.shell.model_picker import ModelPicker
@@ -37,6 +38,7 @@ def _digests(values: Mapping[str, Any]) -> dict[str, str]:
 
 def replace(form: Form, values: Mapping[str, Any]) -> None:
     """`values` are `keyed`. What the person had set there and never started can be put back."""
+    values = _within_budgets(form, values)
     earlier = {key: st.session_state[key] for key in values if st.session_state[key] != values[key]}
     filled = remembered.recall(form.key("filled"), {})
     if any(
@@ -46,6 +48,14 @@ def replace(form: Form, values: Mapping[str, Any]) -> None:
     elif last := remembered.recall(form.key("replaced")):  # which then undoes this too
         remembered.put({form.key("replaced"): earlier | last})
     _fill(form, values)
+
+
+def _within_budgets(form: Form, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Keeps the sidebar's budgets where `values` have higher ones or none. Only the person loosens one."""
+    kept = dict(values)
+    for key in kept.keys() & set(map(form.key, BUDGETS)):
+        kept[key] = min(filter(None, [st.session_state[key], kept[key]]), default=None)
+    return kept
 
 
 def keep_to_put_back(form: Form, earlier: Mapping[str, Any]) -> None:

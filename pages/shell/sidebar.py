@@ -103,8 +103,10 @@ class Sidebar:
         """The open run's spec with the person's changes. Raises InputError."""
         assert self.opened
         spec, changes = self.opened.spec, self.changes()
-        for file in ("tools_from", "mcp") if "tools" in changes else ():
-            changes[file] = getattr(spec, file, "") or self.form.values[file]
+        if "tools" in changes:
+            changes["only_named_tools"] = True
+            for file in ("tools_from", "mcp"):
+                changes[file] = getattr(spec, file, "") or self.form.values[file]
         if self.opened.has_other_models:
             changes["models"] = self.models().trusted_like(spec.models)
         return changed(spec, **{**changes, **more})

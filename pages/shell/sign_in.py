@@ -5,13 +5,14 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from posixpath import basename
 from typing import NoReturn
 from urllib.parse import parse_qs, urlsplit
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, cookie_parser
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -25,6 +26,8 @@ LINK_SECONDS = 3600
 STAMP_SECONDS = 400 * 86400
 # Every sign-in that has been given a page since the app started, by its cookie.
 _admitted: dict[str, access.SignIn] = {}
+# The name of each download that has been made, with the sign-in that asked for it.
+_downloads: set[tuple[str, str]] = set()
 
 
 def own_path(name: str) -> str:
@@ -40,7 +43,7 @@ def _has_sign_in() -> bool:
 
 
 def refuse_to_start_unprotected() -> None:
-    if access.listens_to_others(st.get_option("server.address")) and (
+    if access.is_set_up_for_others(st.get_option("server.address")) and (
         why := access.missing_protection(_has_sign_in())
     ):
         raise SystemExit(why)
@@ -49,8 +52,8 @@ def refuse_to_start_unprotected() -> None:
 def is_shared() -> bool:
     client = st.context.ip_address
     return (
-        access.listens_to_others(st.get_option("server.address"))
-        or access.came_through_a_proxy(st.context.headers)
+        access.is_set_up_for_others(st.get_option("server.address"))
+        or access.comes_from_elsewhere(st.context.headers)
         or (isinstance(client, str) and not access.is_loopback(client))
     )
 
@@ -58,7 +61,7 @@ def is_shared() -> bool:
 def current() -> access.SignIn | None:
     """This session's sign-in, if it is of someone on the list. It may have ended."""
     email = str(st.user.get("email") or "").lower()
-    if not (st.user.get("is_logged_in") and access.is_allowed(email, st.user.get("email_verified"))):
+    if not (st.user.get("is_logged_in") and access.is_allowed(email) and access.is_verified(st.user)):
         return None
     return access.SignIn(email, access.signed_in_at(st.context.cookies, _secret()))
 
@@ -79,12 +82,14 @@ def owner() -> str:
 def _turn_away(is_stranger: bool) -> NoReturn:
     st.title("🐫 CAMEL Studio")
     if is_stranger:
-        st.error(
-            literal(
-                f"{st.user.get('email') or 'This account'} is not on this app's list. "
-                "Ask its host to add you."
+        account = str(st.user.get("email") or "This account")
+        why = f"{account} is not on this app's list. Ask its host to add you."
+        if access.is_allowed(account):
+            why = (
+                f"Your provider does not say that {account} is verified. Verify it there, and sign in again. "
+                "With Microsoft Entra, this app's host has to turn on the claim xms_edov."
             )
-        )
+        st.error(literal(why))
         # The address may be unverified, so its real owner stays signed in.
         st.button("Sign out", on_click=st.logout)
     else:
@@ -108,7 +113,7 @@ def _sign_out(visitor: str) -> None:
 
 @dataclass
 class Gate:
-    """Middleware that cuts off the sockets of a sign-in that has ended.
+    """Middleware that cuts off the sockets of a sign-in that has ended, and keeps downloads to their owner.
 
     Callbacks, fragments and downloads run without the page's script, so `owner` cannot stop them.
     """
@@ -116,6 +121,10 @@ class Gate:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_a_download = scope["type"] == "http" and scope["path"].startswith(own_path("media"))
+        if is_a_download and not _may_download(HTTPConnection(scope)):
+            refusal = PlainTextResponse("Sign in, and download this from its page.", 403)
+            return await refusal(scope, receive, send)
         identity = scope["type"] == "websocket" and access.identity_in(HTTPConnection(scope).cookies)
         if not identity:
             return await self.app(scope, receive, send)
@@ -124,6 +133,13 @@ class Gate:
             return await self.app(scope, receive, send)
         socket = _GuardedSocket(identity, scope["path"] == own_path("_stcore/stream"), receive, send)
         return await self.app(scope, socket.receive, socket.send)
+
+
+def _may_download(request: HTTPConnection) -> bool:
+    if not access.is_set_up_for_others(st.get_option("server.address")):
+        return not access.comes_from_elsewhere(request.headers)
+    identity = access.identity_in(request.cookies)
+    return (basename(request.url.path), identity) in _downloads and not _has_ended(identity)
 
 
 def _has_ended(identity: str) -> bool:
@@ -155,9 +171,12 @@ class _GuardedSocket:
             waiting.cancel()
 
     async def send(self, message: Message) -> None:
+        if b"/media/" in (data := message.get("bytes") or b""):
+            address = ForwardMsg.FromString(data).backend_operation_response.deferred_file.url
+            _downloads.add((basename(address), self._identity))
         # The tab that signs out is sent on to the provider, and a reload would call it back.
-        if self._should_reload and own_path("auth/logout").encode() in (message.get("bytes") or b"")[:200]:
-            self._should_reload = not ForwardMsg.FromString(message["bytes"]).HasField("auth_redirect")
+        if self._should_reload and own_path("auth/logout").encode() in data[:200]:
+            self._should_reload = not ForwardMsg.FromString(data).HasField("auth_redirect")
         await self._send(message)
 
     async def _hang_up(self) -> Message:

@@ -1,9 +1,12 @@
 """Questions for tables: the assistant's query, the AI user's own, and what each is told of the tables."""
 
+from dataclasses import replace
+
 import pytest
 
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Note
+from camel_core.models.profile import Profile
 from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import matching_values, schema_of
 from tests.briefs.files import SALES
@@ -155,3 +158,12 @@ def test_a_join_of_two_different_keys_goes_back():
 def test_cells_with_the_questions_words_are_pointed_out(question, conditions):
     stops = table("a.csv", "Stop,km\nO'Neill Bay,1\nSouth Boston,2\nBoston Common,3\nNY,5\nThe Mill,4\n")
     assert matching_values(database_of([stops]), question) == conditions
+
+
+@pytest.mark.parametrize(
+    ("text", "status"), [("We had 38 sales.", "unchecked"), ("Sales were brisk.", "met")]
+)
+def test_a_small_models_odds_cannot_vouch_for_a_figure_that_no_query_gave(text, status):
+    cast = cast_for(plan(("work", "Say how we did.")), text, user=["9"], small=True, fit=True)
+    cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=True))
+    assert statuses(cast.run(guided("Say how we did.", SALES))) == [status]

@@ -80,3 +80,10 @@ def test_the_reranker_finds_an_answer_in_other_words(monkeypatch):
     assert model, why
     best = ranked("How early do I have to say that I am moving out?", index_of([LEASE]), model)[0]
     assert "eight weeks" in best.text
+
+
+@pytest.mark.parametrize("gap", [" ", "\n\n"])
+def test_a_clauses_heading_stays_with_the_clause(gap):
+    text = f"Both have signed this.\n\n10.2. Warranty.{gap}The maker warrants {'each part, ' * 50}for a year."
+    _, clause = index_of([Attachment.of("terms.txt", text.encode())]).passages
+    assert list(clause.labelled_sentences.values()) == [text.partition("\n\n")[2]]

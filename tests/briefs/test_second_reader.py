@@ -40,7 +40,7 @@ def test_the_reader_alone_can_keep_an_accepted_answer_from_being_met(ask, score,
 
 @pytest.mark.parametrize(
     ("score", "answerable", "right", "status"),
-    [(5, 0, 0.5, "met"), (5, 0, -4, "unmet"), (0, 0, 9, "unchecked"), (5, -2, 9, "unmet")],
+    [(9, 1, 1.5, "met"), (9, 1, -4, "unmet"), (0, 0.5, 9, "unchecked"), (9, -2, 9, "unmet")],
 )
 def test_met_needs_passages_that_answer_and_an_answer_that_keeps_to_them(
     ask, score, answerable, right, status
@@ -67,11 +67,10 @@ def test_a_second_try_gets_other_passages_only_if_the_reader_finds_an_answer_the
 
 
 def test_a_sentences_label_cites_that_sentence_within_its_passage():
-    file = Attachment.of("hours.txt", b"The pool opens at 7. The sauna opens at 10.")
+    pool, sauna = "The pool opens at 7 on every day of the working week.", "2.1 Sauna. It opens at 10."
+    file = Attachment.of("hours.txt", f"{pool} {sauna}".encode())
     cast = cast_for(plan(("question", "When?")), "[S1b] [S1b]\nAt 10.", small=True)
     run = cast.run(guided("When?", file))
-    assert "[S1b] The sauna opens at 10." in cast["assistant"].prompts[0]
-    assert [(one.quote, one.context) for one in run.citations] == [
-        ("The sauna opens at 10.", file.data.decode())
-    ]
-    assert run.result.startswith("At 10. [1]\n")
+    assert f"[S1b] {sauna}" in cast["assistant"].prompts[0]
+    assert [(one.quote, one.context) for one in run.citations] == [(sauna, file.data.decode())]
+    assert run.result.startswith(f"At 10. [1]\n\n“{sauna}”\n\n**Sources**")

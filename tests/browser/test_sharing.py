@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.actions import ends_as, press, start
 from tests.support.app import free_port, running_app
 from tests.support.identity import IdentityProvider
+from tests.support.proxy import BareProxy
 
 
 @pytest.fixture
@@ -19,7 +20,6 @@ def team(tmp_path, server, browser):
         (tmp_path / ".streamlit").mkdir()
         (tmp_path / ".streamlit" / "secrets.toml").write_text(provider.secrets(f"http://127.0.0.1:{port}"))
         settings = {
-            "CAMEL_SHARED": "1",
             "CAMEL_ALLOWED_USERS": "@team.example",
             "CAMEL_TOKENS_PER_DAY": "600",
         }
@@ -87,6 +87,40 @@ def test_a_batch_is_its_owners_and_keeps_to_their_allowance(team, server):
     second.goto(first.url)
     expect(second.get_by_text("There is no batch")).to_be_visible()
     expect(second.get_by_role("button", name="Open", exact=True)).to_have_count(0)
+
+
+def test_a_download_is_only_for_the_person_who_asked_for_it(team, server, browser):
+    first, second = team("first@team.example"), team("second@team.example")
+    start(first, 1)
+    ends_as(first, "Turn limit")
+    press(first, "Download")
+    with first.expect_download() as waiting:
+        press(first, "Plain text")
+    assert "comes to plenty" in waiting.value.path().read_text(encoding="utf-8")
+    stranger = browser.new_page()
+    assert [page.request.get(waiting.value.url).status for page in (second, stranger)] == [403, 403]
+    stranger.close()
+
+
+def test_an_address_counts_only_if_the_provider_vouches_for_it(team):
+    for claims, comes_in in (({}, False), ({"xms_edov": False}, False), ({"xms_edov": True}, True)):
+        team.provider.claims = claims
+        page = team("first@team.example", "/history")
+        expect(page.get_by_text("No runs yet" if comes_in else "does not say that")).to_be_visible()
+
+
+def test_someone_behind_a_proxy_that_adds_no_headers_is_not_the_owner(app, page, browser, server):
+    page.goto("/")
+    start(page, 1)
+    ends_as(page, "Turn limit")
+    with BareProxy(int(app.rpartition(":")[2])) as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        stranger = browser.new_page()
+        stranger.goto(page.url.replace(app, proxy.url))
+        expect(stranger.get_by_text("will not serve beyond this computer")).to_be_visible()
+        expect(stranger.get_by_text("comes to plenty")).to_have_count(0)
+        stranger.close()
+        proxy.shutdown()
 
 
 def is_signed_out(page):

@@ -78,7 +78,7 @@ def test_python_callers_give_paths(options, server, tests):
 
 
 def test_a_run_needs_no_path_later_and_travels_whole(cli, options, tmp_path, monkeypatch):
-    played = cli(*PLAY, *options, "--json")
+    played = cli(*PLAY, *options, "--json", "--with-files")
     assert "Read notes.txt" not in played.err
     Path("notes.txt").unlink()
     branch = cli("fork", played.record["id"], "--at", 1, "--json").record
@@ -87,14 +87,17 @@ def test_a_run_needs_no_path_later_and_travels_whole(cli, options, tmp_path, mon
 
     Path("run.json").write_text(played.out)
     monkeypatch.setenv("CAMEL_HOME", str(tmp_path / "other"))
-    assert cli("import", "run.json", "--json").record == played.record
+    assert cli("import", "run.json").out.strip() == played.record["id"]
+    assert cli("export", played.record["id"], "--format", "json", "--with-files").record == played.record
     assert Store().load(played.record["id"]).spec.files == [NOTES, SALES]
 
 
 @pytest.mark.parametrize("out", ["all.json", "all.jsonl", "all.zip"])
 def test_a_dataset_holds_a_file_once_and_every_row_gets_it_back(cli, options, tmp_path, monkeypatch, out):
     Path("tasks.csv").write_text("assistant,user,task\n" + "".join(f"A,B,Desk {n}.\n" for n in range(11)))
-    records = cli("batch", "tasks.csv", *options, "--json", "--out", out, "--format", "records").record
+    records = cli(
+        "batch", "tasks.csv", *options, "--json", "--with-files", "--out", out, "--format", "records"
+    ).record
     assert ["attachments" in record for record in records] == [True] + [False] * 10
     monkeypatch.setenv("CAMEL_HOME", str(tmp_path / "other"))
     batch_id = cli("import", out).out.strip()
@@ -105,7 +108,7 @@ def test_a_dataset_holds_a_file_once_and_every_row_gets_it_back(cli, options, tm
 
 def test_a_file_goes_with_the_last_thing_that_uses_it():
     store = Store()
-    items = SavedItems(store, "form")
+    items = SavedItems(store, "scenario")
     first, second = store.create(spec(NOTES, SALES)), store.create(spec(NOTES.but(name="copy.txt")))
     batch = batch_for(store, "sheet", [PAIR], spec(NOTES))
     items.put("sidebar", "{}", [NOTES])
@@ -140,8 +143,9 @@ def test_a_hash_does_not_fetch_another_owners_file():
         SavedItems(theirs, "form").put("sidebar", "{}", [named])
     with pytest.raises(DamagedRecord):
         theirs.attachments.filled(spec(named))
-    with pytest.raises(InputError, match=r"does not hold its file notes\.txt"):
-        from_record({**record, "attachments": {}}, "run.json")
+    bare = mine.create(from_record(record, "run.json").spec)
+    assert mine.load(bare).spec.files[0].data == b""
+    mine.delete(bare)
     theirs.delete(theirs.create(spec(NOTES)))
     assert (theirs.summaries(), mine.load(record["id"]).spec.files) == ([], [NOTES])
 
@@ -164,6 +168,6 @@ def test_a_damaged_file_is_named_and_attaching_it_again_repairs_it():
 
 
 def test_a_scenario_carries_its_files():
-    exported = scenario_file("Desk", spec(NOTES))
+    exported = scenario_file("Desk", spec(NOTES), with_files=True)
     assert read_scenario(exported.encode(), "f")[1].files == [NOTES]
     assert "attachments" not in json.loads(scenario_file("Desk", spec()))

@@ -169,3 +169,9 @@ def test_a_batch_of_scenes_exports_the_bot_as_the_assistant(cli, server):
     assert [[one["content"] for one in messages[1::2]] for messages in examples] == [
         ["Reply to 1.", "Reply to 3."]
     ] * 2
+
+
+def test_a_seat_that_is_given_to_a_bot_loses_its_first_message():
+    seat = {"name": "Bot", "first_message": "Welcome!", "played_by": lambda messages: "My own words."}
+    run = Scene([CUSTOMER, seat], "A lost parcel.", model=ScriptedChat(replies=["Hello?"])).run(turns=1)
+    assert said(run, "Bot") == ["My own words."]

@@ -15,6 +15,7 @@ class IdentityProvider(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.key = RSAKey.generate_key(2048, {"kid": "test"})
         self.email = ""
+        self.claims = {"email_verified": True}
         self.grants = {}
         self.signs_out = False
 
@@ -65,7 +66,7 @@ class Handler(BaseHTTPRequestHandler):
             "aud": "studio",
             "iat": now,
             "exp": now + 600,
-            "email_verified": True,
+            **self.server.claims,
         }
         self.reply(
             {

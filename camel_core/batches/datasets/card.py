@@ -8,7 +8,6 @@ import yaml
 from camel_core.batches.datasets.dataset import Dataset, Written
 from camel_core.batches.datasets.formats import FORMATS
 from camel_core.log.result import literal
-from camel_core.store.batches import Batch
 from camel_core.store.selection import Selection
 from camel_core.text import plural, shorten
 
@@ -47,19 +46,21 @@ def card(dataset: Dataset, written: Written, files: Mapping[str, str]) -> str:
         _table(facts),
     ]
     for selection in dataset.selections:
-        parts += [f"## {literal(selection.batch.name)}", _table(_about(selection.batch))]
+        parts += [f"## {literal(selection.batch.name)}", _table(_about(selection))]
     return "\n\n".join(parts) + "\n"
 
 
-def _about(batch: Batch) -> dict[str, object]:
+def _about(selection: Selection) -> dict[str, object]:
+    """Describes a batch. Its models are read from the logs, since its settings may have changed."""
+    batch = selection.batch
     spec, experiment, rubric = batch.stored_spec, batch.experiment, batch.rubric
     about: dict[str, object] = {"Batch": batch.id, "Endings": _listed(Selection(batch).figures().endings)}
+    about["Models"] = ", ".join(map(_model, selection.models_in("call"))) or "not recorded"
     if not batch.imported:
         settings = {name: value for name in _SETTINGS if (value := getattr(spec, name, "")) != ""}
         settings = {
             name: value for name, value in settings.items() if name not in experiment.arms[0].settings
         }
-        about["Models"] = ", ".join(_model(one.name) for one in spec.models.choices())
         about["Settings"] = _listed(
             settings | spec.models.model_dump(include={"seed", "max_tokens"}, exclude_none=True)
         )
@@ -68,14 +69,14 @@ def _about(batch: Batch) -> dict[str, object]:
         about |= {"Arms": "; ".join(arm.name for arm in experiment.arms), "Repeats": experiment.repeats}
     if rubric and rubric.criteria:
         about["Criteria"] = "; ".join(shorten(one.text, 200) for one in rubric.criteria)
-    if rubric and rubric.needs_a_model:
-        about["Judge"] = _model(rubric.models.default.name) + " (not tested)" * (not rubric.test_judge)
+    if judges := ", ".join(map(_model, selection.models_in("judged"))):
+        about["Judge"] = f"{judges} (not tested)" if rubric and not rubric.test_judge else judges
     return about
 
 
 def _model(name: str) -> str:
     path = PurePath(name.removeprefix("local:"))
-    return f"local:{path.name}" if path.is_absolute() else name or "the default local model"
+    return f"local:{path.name}" if path.is_absolute() else name
 
 
 def _listed(values: Mapping[str, object]) -> str:

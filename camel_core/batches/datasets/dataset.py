@@ -55,6 +55,7 @@ class Dataset:
     split: float = 0
     plain: bool = False
     own_columns: bool = True
+    with_files: bool = False
 
     @property
     def usable(self) -> list[Selection]:
@@ -124,7 +125,7 @@ class Dataset:
         run, spec, arms = talk.run, talk.run.spec, batch.experiment.arms
         arm = {"arm": arms[batch.place(number).arm].name} if arms[1:] else {}
         if self.format_name == "records":
-            return [as_record(run, carried) | {"row": number} | arm]
+            return [as_record(run, self.with_files, carried) | {"row": number} | arm]
         checks = run.grades or run.checks
         score = f"{sum(bool(one.passed) for one in checks) / len(checks):.4g}" if checks else ""
         about = {

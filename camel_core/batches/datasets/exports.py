@@ -12,7 +12,7 @@ from typing import IO
 from camel_core.batches.datasets.card import card
 from camel_core.batches.datasets.dataset import Dataset, Written
 from camel_core.batches.datasets.formats import FORMATS
-from camel_core.batches.datasets.packing import Entry, as_printed, write_csv, write_json, write_zip
+from camel_core.batches.datasets.packing import Entry, write_csv, write_json, write_zip
 from camel_core.batches.datasets.splitting import sides_of
 from camel_core.batches.datasets.workbook import write_workbook
 from camel_core.store.batches import Batch
@@ -30,8 +30,8 @@ def write_dataset(
     return written
 
 
-def write_records(batch: Batch, file: IO[bytes]) -> Written:
-    return write_dataset(Dataset([Selection(batch)], "records"), file, ".json")
+def write_records(batch: Batch, file: IO[bytes], with_files: bool = False) -> Written:
+    return write_dataset(Dataset([Selection(batch)], "records", with_files=with_files), file, ".json")
 
 
 def paths_of(dataset: Dataset, path: Path) -> dict[str, Path]:
@@ -87,7 +87,7 @@ def _sides(dataset: Dataset, written: Written) -> Iterator[dict[str, Iterator[En
 def _pack(entries: Iterable[Entry], dataset: Dataset, file: IO[bytes], suffix: str, printed: bool) -> None:
     """The suffix says how entries are packed: in a JSON list, a file each in a zip, or else a line each."""
     if dataset.format_name == "csv":
-        write_csv(map(as_printed, entries) if printed else entries, dataset.columns, file)
+        write_csv(entries, dataset.columns, file, printed)
     elif dataset.format_name == "xlsx":
         write_workbook(entries, dataset.columns, file)
     elif suffix == ".zip":

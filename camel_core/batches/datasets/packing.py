@@ -29,10 +29,13 @@ def write_zip(entries: Iterable[Entry], file: IO[bytes]) -> None:
             archive.writestr(f"{name}.json", json.dumps(entry, ensure_ascii=False, indent=2))
 
 
-def write_csv(rows: Iterable[Entry], columns: Sequence[str], file: IO[bytes]) -> None:
+def write_csv(rows: Iterable[Entry], columns: Sequence[str], file: IO[bytes], printed: bool = False) -> None:
+    """Writes a table. If it may be `printed`, it loses its control characters, which CSV cannot escape."""
     # Excel needs the mark to know UTF-8. Every cell is quoted, for those whose Excel splits at semicolons.
     file.write("\ufeff".encode())
     for cells in _with_header(rows, columns):
+        if printed:
+            cells = [printable(cell) if isinstance(cell, str) else cell for cell in cells]
         csv.writer(line := io.StringIO(), quoting=csv.QUOTE_ALL).writerow(map(_inert, cells))
         file.write(line.getvalue().encode())
 
@@ -46,8 +49,3 @@ def _inert(value: Any) -> Any:
     """A spreadsheet would run a cell that begins like a formula."""
     is_risky = isinstance(value, str) and re.match(r"[\t\r\n]|[\s\x00]*[=+@＝＋－＠-]", value)
     return f"'{value}" if is_risky else value
-
-
-def as_printed(row: Entry) -> Entry:
-    """For CSV that may reach a terminal, since it has no way to escape a control character."""
-    return {column: printable(cell) if isinstance(cell, str) else cell for column, cell in row.items()}

@@ -8,19 +8,20 @@ from camel_core.batches.datasets.packing import write_csv
 from camel_core.batches.experiments.report import Report
 from camel_core.batches.experiments.tables import MOST_CRITERIA
 from camel_core.store.batches import Batch
+from camel_core.text import escaped, printable
 
 
 def report_file(report: Report, batch: Batch, suffix: str) -> bytes:
     if suffix == ".json":
-        return json.dumps(as_data(report), ensure_ascii=False, indent=2).encode()
+        return escaped(json.dumps(as_data(report), ensure_ascii=False, indent=2)).encode()
     if suffix == ".csv":
         lines = _lines(report)
-        write_csv(lines, list(lines[0]), file := io.BytesIO())
+        write_csv(lines, list(lines[0]), file := io.BytesIO(), printed=True)
         return file.getvalue()
     from camel_core.batches.experiments.report_html import blocks_of
     from camel_core.exchange.documents import html_page
 
-    return html_page(f"Report on {batch.name}", list(blocks_of(report, batch))).encode()
+    return printable(html_page(f"Report on {batch.name}", list(blocks_of(report, batch)))).encode()
 
 
 def as_data(report: Report) -> dict[str, Any]:

@@ -26,10 +26,10 @@ def participant(stage: Stage, name: str, turn: int) -> Steps[Participant]:
         return Person(
             name, name, Question(prompt=f"Your turn as {name}.", text="", options=[option], speaker=name)
         )
-    if member.first_message and not stage.said_by(name):
-        return Line(Message(speaker=name, role=name, text=stage.with_names(name, member.first_message)))
     if member.played_by == "bot":
         return Bot(member, _conversation(stage, name, turn))
+    if member.first_message and not stage.said_by(name):
+        return Line(Message(speaker=name, role=name, text=stage.with_names(name, member.first_message)))
     return (yield from _model(stage, name, turn))
 
 

@@ -10,7 +10,9 @@ _WORDS = r"camel(?:\\?_|[ -])?task(?:\\?_|[ -])?done"
 _DECORATED = rf"(?:&lt;|[<\[(*_`/\\]){{0,6}}{_WORDS}(?:&gt;| ?/|[>\])*_`\\]){{0,6}}"
 _MARKER = re.compile(_DECORATED, re.I)
 # The whole reply, perhaps under a label and above "Input: None".
-_ALONE = re.compile(rf"[\W_]*(?:\w+\s*[:：][\W_]*)?{_WORDS}[\W_]*(?:\w+\s*[:：][\W_]*\w*[\W_]*)?", re.I)
+_ALONE = re.compile(
+    rf"[\W_]*+(?:\w++\s*[:：][\W_]*+)?{_WORDS}[\W_]*+(?:\w++\s*[:：][\W_]*+\w*+[\W_]*+)?", re.I
+)
 _BLOCK = re.compile(r"·(?:[·\n]*·)?")
 _ALONE_IN_A_FENCE = re.compile(rf"\s*[`~]{{3,}}\w*\s+{_DECORATED}\s*[`~]*", re.I)
 _OPEN_QUOTE = re.compile(r"[\"'“‘«「]\s*$|^\s*>")

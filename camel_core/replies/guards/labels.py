@@ -116,7 +116,7 @@ class Labels(NamedTuple):
     @_remembered
     def request(self, text: str) -> str:
         """An instruction with its input, unless that is "None"."""
-        return self.body(re.sub(r"(?i)[*_]*\binput[:*]* *none\W*$", "", text))
+        return self.body(re.sub(r"(?i)(?<![*_])[*_]*\binput[:*]* *none\W*$", "", text))
 
 
 def is_none(text: str) -> bool:

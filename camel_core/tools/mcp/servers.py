@@ -20,7 +20,8 @@ from camel_core.tools.mcp.session import Session
 from camel_core.tools.schemas import flattened
 from camel_core.tools.tool import Output, Tool, ToolContext
 
-_sessions: dict[Entry, Session] = {}
+# By server and person. Those for nobody list the tools, and serve an app that is not shared.
+_sessions: dict[tuple[Entry, str], Session] = {}
 _opening = threading.Lock()
 
 
@@ -34,13 +35,18 @@ def sessions_of(file: str, retry: bool = False) -> list[Session]:
     entries = _entries(
         file, Path(file).stat().st_mtime_ns if Path(file).is_file() and not retry else time.time()
     )
+    sessions = [_session_for(entry, "") for entry in entries]
+    for session in sessions:
+        if retry or not session.has_been_started:
+            session.start()
+    return sessions
+
+
+def _session_for(entry: Entry, owner: str) -> Session:
     with _opening:
-        for entry in entries:
-            if retry or entry not in _sessions:
-                if entry not in _sessions:
-                    _sessions[entry] = Session(entry)
-                _sessions[entry].start()
-        return [_sessions[entry] for entry in entries]
+        if (entry, owner) not in _sessions:
+            _sessions[entry, owner] = Session(entry)
+        return _sessions[entry, owner]
 
 
 def problems_of(sessions: Sequence[Session]) -> list[str]:
@@ -77,7 +83,7 @@ def tools_from(file: str, allowed: Sequence[str], taken: Collection[str]) -> dic
 
 def _tool(session: Session, listed: types.Tool, clashes: bool) -> Tool:
     def function(arguments: dict[str, Any], context: ToolContext) -> Output:
-        result = session.call(listed.name, arguments, context.stopped)
+        result = _session_for(session.entry, context.owner).call(listed.name, arguments, context.stopped)
         parts = list(map(_as_text, result.content))
         if not parts and result.structured_content is not None:
             parts = [json.dumps(result.structured_content, ensure_ascii=False)]

@@ -24,10 +24,12 @@ from camel_core.errors import Stopped
 from camel_core.models.silence import silence_limit
 from camel_core.text import shorten, well_formed
 from camel_core.tools.mcp.config import Entry
-from camel_core.tools.tool import ToolFailure
+from camel_core.tools.tool import ToolFailure, UnknownOutcome
 
 MAX_TOOLS, MAX_PAGES = 1000, 200
 POLL_SECONDS, CLOSING_SECONDS = 0.1, 6
+# Any other error, such as a gateway's or an unreadable answer, may come after the work was done.
+_NOT_BEGUN = (types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
 Outcome = TypeVar("Outcome")
 
 # Their tracebacks would print over the conversation, and every fault is reported anyway.
@@ -53,6 +55,10 @@ class Session:
         self._closed = threading.Event()
         self._errors: IO[bytes] | None = None
         atexit.register(self.close)
+
+    @property
+    def has_been_started(self) -> bool:
+        return self._opened is not None
 
     @property
     def is_starting(self) -> bool:
@@ -133,13 +139,14 @@ class Session:
             raise
         except Exception as error:
             if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED:
-                raise ToolFailure(f"The server gave an error: {self.entry.scrub(str(error))}") from None
+                failure = ToolFailure if error.code in _NOT_BEGUN else UnknownOutcome
+                raise failure(f"The server gave an error: {self.entry.scrub(str(error))}") from None
             self.problem = f"It broke off: {self._cause(error)}"
         finally:
             calling.cancel()
         problem = self.problem
         self.close()
-        raise ToolFailure(
+        raise UnknownOutcome(
             f"The server {self.entry.name} failed, so this call may or may not have taken effect. {problem}"
         )
 

@@ -93,7 +93,7 @@ def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
     if rule.checks:
         return check_rules(rule.checks, text, rule.text)
     prompts, role = guided.prompts, guided.spec.user
-    instruction = prompts("guided/review_rule", rule=rule.text)
-    request = prompts("guided/review_request", instruction=instruction, answer=text)
+    # The answer comes first, so that a local model reads it once for all the rules.
+    request = prompts("guided/review_rule", answer=text.replace("</answer>", "< /answer>"), rule=rule.text)
     opinion = yield from ask_opinion(reviewer_of(guided), request, prompts)
     return Check(text=rule.text, source=role, passed=opinion.accepts, lines=[opinion.line(role)])

@@ -20,6 +20,10 @@ from camel_core.workspace.words import language_of
 QUESTION_ROOM = 2200
 # In characters. Left free, a model that finds no answer writes on for minutes.
 LONGEST_ANSWER = 600
+# Log odds that the passages answer a question. Between the two, that is in doubt.
+ANSWERED_FROM, UNANSWERED_BELOW = 0.85, 0.2
+# What stands in for the reader's logit where it cannot be asked.
+USUAL_READER_SCORE = 3
 # The reader's logits are about ten times as wide as a small chat model's.
 READER_WEIGHT = 0.1
 # As a logit of the reader's.
@@ -76,15 +80,17 @@ class Passages:
         shown = self.shown
         if not any(cited.context.startswith(passage.text) for cited in citations for passage in shown):
             return None  # a larger assistant has read other passages
-        odds = []
-        if (score := self._reader_score(shown)) is not None:
-            odds.append(score * READER_WEIGHT)
-        if (yield GetProfile("user")).odds:
-            agent, cue = self.request("user")
-            question = paragraphs(cue, self._item.prompts("guided/answerable"))
-            call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
-            odds.append(float(call.text))
-        return sum(odds) if odds else None
+        # The reader looks at one passage at a time, so it cannot judge an answer that joins two.
+        joins_passages = len({cited.context for cited in citations}) > 1
+        score = self._reader_score(shown)
+        if joins_passages and score is not None:
+            score = max(score, 0)
+        if not (yield GetProfile("user")).odds:
+            return None if score is None else ANSWERED_FROM + score * READER_WEIGHT
+        agent, cue = self.request("user")
+        question = paragraphs(cue, self._item.prompts("guided/answerable"))
+        call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
+        return float(call.text) + (USUAL_READER_SCORE if score is None else score) * READER_WEIGHT
 
     def request(self, speaker: str) -> tuple[CAMELAgent, str]:
         """Makes an agent that is to answer from the shown passages, and gives it with the question.

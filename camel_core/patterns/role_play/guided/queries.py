@@ -62,7 +62,7 @@ def has_rows(result: ToolResult) -> bool:
 
 def citations_of(result: ToolResult) -> list[Citation]:
     """Cites each table that a query read."""
-    query = re.sub(r"(?m)^\s*--.*\n", "", str(result.arguments["query"])).strip().removesuffix(";")
+    query = re.sub(r"(?m)^[ \t]*--.*\n", "", str(result.arguments["query"])).strip().removesuffix(";")
     return [Citation(**read, context=result.output, query=query) for read in result.details.get("read", [])]
 
 

@@ -9,15 +9,15 @@ from camel_core.log.result import fenced, without_marks
 from camel_core.patterns.role_play.guided.facts import Facts
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
-from camel_core.patterns.role_play.guided.passages import Passages
+from camel_core.patterns.role_play.guided.passages import ANSWERED_FROM, UNANSWERED_BELOW, Passages
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
 
 # Among failed tries, one with no fault in its facts is the best to keep.
 REJECTED_SCORE = 0.99
-# Log odds that the passages answer a question. Between the two, that is in doubt.
-ANSWERED_FROM, UNANSWERED_BELOW = 0.3, -1.0
+# What passages that surely answer a question add to the log odds that its answer is right.
+BORNE_OUT = 1.0
 EXCHANGES_RECALLED = 6
 LONGEST_ANSWER_RECALLED = 1500
 
@@ -46,8 +46,9 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         if has_no_support and not material.reviews_unaided:
             is_open = facts.is_rows or _backs_an_earlier_try(item, second)
             return verdict.but(check=check, settled=not is_open)
-        evidence = CONFIRMED if second.agrees else 0
     elif item.kind == "question" and not material.reviews_unaided:
+        # A small model's own words are often less exact than the sentence that they come from.
+        verdict = verdict.but(shows_quotes=not item.rules)
         is_unfit = yield from why_unfit(reviewer, item.prompts)
         odds = None if is_unfit else (yield from Passages(item).answerability(check.citations))
         if odds is not None and odds < UNANSWERED_BELOW:
@@ -56,7 +57,7 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         if odds is not None and odds < ANSWERED_FROM:
             doubt = f"The {role} is not sure that the passages answer exactly this."
         elif odds is not None:
-            evidence = CONFIRMED
+            evidence = BORNE_OUT
     findings = facts.doubts if item.kind == "question" else list(dict.fromkeys(check.lines + facts.doubts))
     request = _request(item, answer, check.citations, findings, material)
     is_cited = item.kind == "question"

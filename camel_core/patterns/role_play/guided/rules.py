@@ -62,9 +62,15 @@ def ask_for_rules(
     call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)), unseen=True)
     rules = found.rules if (found := structured(call.text, PlannedRules)) else []
     for rule in rules:  # a wrong check would reject right answers
-        if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts))):
+        if rule.check in ("starts_with", "ends_with") and not (yield from _is_meant(rule, prompts)):
+            rule.check = "contains"  # the words may still be wanted, in some other place
+        if not (yield from _is_meant(rule, prompts)):
             rule.check = None
     return rules
+
+
+def _is_meant(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:
+    return _has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts))
 
 
 def _has_its_values(rule: PlannedRule) -> bool:

@@ -164,4 +164,5 @@ def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:
         return best.but(remark=UNCHECKED) if item.kind in LOOKUPS else best
     if item.kind == "question":  # the result does not rest on a source that was not accepted
         best = best.but(check=check.but(citations=[]), section=without_marks(best.section))
-    return best.but(remark=f"Not confirmed. {check.lines[0]}")
+    why = "" if check.lines[0] in best.section else check.lines[0]
+    return best.but(remark=f"Not confirmed. {why}".strip())

@@ -1,0 +1,58 @@
+"""Leaves a person's files, and where they keep them, out of what is exported."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PureWindowsPath
+from typing import Any
+
+from camel_core.log.attachments import Attachment
+from camel_core.log.events import Call, Event, Part, Sent
+from camel_core.log.specs import ReflectSpec, Spec
+
+_WITHHELD = Sent(
+    parts=[Part(role="notice", text="This was exported without its files, which the request held.")]
+)
+
+
+def without_documents(spec: Spec) -> Spec:
+    """Turns a reflection's documents, whose texts stand in its spec, into files like any other."""
+    if not (isinstance(spec, ReflectSpec) and spec.documents):
+        return spec
+    files = [Attachment.of(name, text.encode()) for name, text in spec.documents.items()]
+    return spec.but(files=[*spec.files, *files], documents={})
+
+
+def without_requests(events: list[Event]) -> list[Event]:
+    """Drops what the models were sent, since that may be the files whole."""
+    return [event.but(sent=_WITHHELD) if isinstance(event, Call) else event for event in events]
+
+
+def without_folders(record: dict[str, Any], spec: Spec) -> dict[str, Any]:
+    """Shortens each of the spec's paths that leads out of the working folder, wherever the record has it."""
+    names = _short_names([*(file.name for file in spec.files), *spec.paths])
+    if not names:
+        return record
+    paths = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
+
+    def shortened(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: shortened(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(shortened, value))
+        return paths.sub(lambda path: names[path[0]], value) if isinstance(value, str) else value
+
+    return dict(shortened(record))
+
+
+def _short_names(paths: Iterable[str]) -> dict[str, str]:
+    """Gives each such path its file's name, with as many folders as tell it from the others."""
+    parts = {path: PureWindowsPath(path).parts for path in paths}  # which reads both kinds of slash
+    names = {}
+    for path, own in parts.items():
+        if PureWindowsPath(path).anchor or ".." in own or path.startswith("~"):
+            others = [theirs for theirs in parts.values() if theirs != own]
+            kept = 1
+            while any(theirs[-kept:] == own[-kept:] for theirs in others):
+                kept += 1
+            names[path] = "/".join(own[-kept:])
+    return names

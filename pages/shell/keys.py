@@ -16,7 +16,8 @@ def _had_a_key(place: Place) -> str:
 
 def key_field(field: str, label: str, place: Place) -> None:
     """All fields for one place show the same key."""
-    field = f"secret {field}"  # so that drafts.js passes it over
+    # drafts.js passes a "secret" over. Each place has its own field, as a browser may send an old value back.
+    field = f"secret {field} {remembered.digest(place)}"
     state, held = st.session_state, session.keys()
     typed = state.get(field, "")
     if typed != state.get(f"{field}:shown", ""):
@@ -39,4 +40,4 @@ def ask_for_keys(choices: list[ModelChoice], failure: str) -> None:
             label = (
                 f"The key for {choice.base_url or choice.name}. Keys are never stored, so enter it to go on."
             )
-            key_field(f"asked for key:{remembered.digest(place)}", literal(label), place)
+            key_field("asked for key", literal(label), place)

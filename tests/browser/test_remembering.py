@@ -155,6 +155,9 @@ def test_try_again_uses_the_correction(page, server, store, wrong):
     ends_as(page, "Failed")
     failed = run_id(page)
     fill(page, wrong, right[wrong])
+    if wrong == "Server address":
+        expect(field(page, "API key")).to_have_value("")
+        fill(page, "API key", "right")
     press(page, "Try again")
     ends_as(page, "Turn limit")
     assert run_id(page) == failed

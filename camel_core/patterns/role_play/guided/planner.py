@@ -72,21 +72,23 @@ def ask_planner(
     kinds = LOOKUPS if all(item.kind in LOOKUPS for item in plan.items) else ("question",)
     whole = [item for item in plan.items if same(item.text, message) and item.kind in kinds]
     plan.items = whole[:1] or plan.items
-    for item in plan.items:  # a summary may take minutes
-        if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts)):
+    # A summary may take minutes. Beside questions, it is mostly just the report that is to hold them.
+    least = 0 if any(item.kind in LOOKUPS for item in plan.items) else DISOWNED_BELOW
+    for item in plan.items:
+        if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts, least)):
             item.kind = "work"
     plan.items.sort(key=lambda item: item.kind not in LOOKUPS)  # writing can then use what they find
     return plan
 
 
-def stands_by(words: str, meaning: str, prompts: Prompts) -> Steps[bool]:
+def stands_by(words: str, meaning: str, prompts: Prompts, least_odds: float = DISOWNED_BELOW) -> Steps[bool]:
     """Asks a planner that gives odds whether the person's words really mean what it took them to."""
     if not (yield GetProfile("planner")).odds:
         return True
     agent = CAMELAgent(prompts("guided/meaning_system"), speaker="planner", role="Planner")
     question = prompts("guided/meaning_question", words=words, meaning=meaning)
     call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
-    return float(call.text) >= DISOWNED_BELOW
+    return float(call.text) >= least_odds
 
 
 def _files(spec: RolePlaySpec) -> str:

@@ -25,7 +25,7 @@ def resume(arguments: Namespace) -> int:
     finished = transcript.stop_reason in ("done", "incomplete", "turn_limit") and arguments.turns is None
     if finished and not (note or answer or len(spec.files) > len(transcript.spec.files)):
         if spec.files != transcript.spec.files:
-            store.restore_files(transcript, [file for file in spec.files if not file.left_out])
+            store.restore_files(transcript, [file for file in spec.files if file.data])
         if spec.but(files=[]) != transcript.spec.but(files=[]):
             print("This run has ended, so nothing was changed. Add --turns N to go on.", file=sys.stderr)
         return report(transcript, arguments)

@@ -174,13 +174,7 @@ class Store:
         erase_deleted(self.database)
 
     def restore_files(self, run: Transcript, files: list[Attachment]) -> None:
-        """Gives a run the files that it was exported without. Raises InputError for any other."""
-        wanted = {file.sha256 for file in run.spec.files}
-        for file in files:
-            if file.sha256 not in wanted:
-                raise InputError(
-                    f"{file.name} is not one of this run's files, or it has changed. Give the original."
-                )
+        """Gives a run those of these files that it was exported without."""
         missing = {file.sha256 for file in run.spec.files if file.left_out}
         spec = changed(run.spec, files=[*run.spec.files, *(file for file in files if file.sha256 in missing)])
         with self.database.transaction() as connection:

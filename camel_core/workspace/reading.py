@@ -81,9 +81,7 @@ def read(attachment: Attachment) -> Contents:
     """Cached, so leave what it gives unchanged."""
     name, data = attachment.name, attachment.data
     if len(data) != attachment.size:
-        raise InputError(
-            f"The contents of {name} did not come with it. Attach the file again, in the page or with --file."
-        )
+        raise InputError(f"{name} was exported without its contents. Attach the file again.")
     _check_size(data, name, MAX_FILE_BYTES)
     if data.startswith(OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:

@@ -7,10 +7,11 @@ from typing import Any
 import streamlit as st
 
 from camel_core.engine import runs
-from camel_core.log.events import Answer
+from camel_core.log.events import Answer, Call
 from camel_core.log.fields import MAX_TURNS
 from camel_core.log.specs import QueueSpec, RolePlaySpec
 from camel_core.log.transcript import Transcript
+from camel_core.store.spending import tokens_spent
 from pages.run.downloads import offer_downloads
 from pages.run.judging import offer_to_judge
 from pages.run.stepping_in import offer_to_step_in
@@ -101,7 +102,9 @@ def _raised_limits(transcript: Transcript, changed: Collection[str]) -> dict[str
     spec = transcript.spec
     if transcript.stop_reason == "budget" and {"token_budget", "cost_budget"}.isdisjoint(changed):
         st.caption("Continuing doubles the budget.", width="content")
-        spent = {"token_budget": transcript.usage.total, "cost_budget": transcript.known_cost}
+        calls = (event for event in transcript.events if isinstance(event, Call))
+        tokens = sum(tokens_spent(call, lambda: transcript.events) for call in calls)
+        spent = {"token_budget": tokens, "cost_budget": transcript.known_cost}
         return {name: 2 * max(limit, spent[name]) for name in spent if (limit := getattr(spec, name))}
     if spec.pattern == "act" or "turns" in changed:  # a role's own file sets its steps
         return {}

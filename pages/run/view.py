@@ -8,6 +8,7 @@ from camel_core.exchange.markup import code_files
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Halted
 from camel_core.log.transcript import Transcript
+from camel_core.workspace.limits import MAX_FILE_BYTES
 from pages.run import feed, feed_socket
 from pages.run.blocks import draw
 from pages.run.branches import offer_branches, offer_to_compare
@@ -74,16 +75,30 @@ def _ask_for_what_it_needs(transcript: Transcript, opened: Opened, sidebar: Side
     if opened.risks:
         allowance = f"This run came from a file. Allow it to {' and '.join(opened.risks)}."
         st.checkbox(literal(allowance), key=opened.consent_key)
-    if missing := [file.name for file in transcript.spec.files if file.left_out]:
-        label = literal(f"This run came without its files. To go on with it, add {', '.join(missing)}.")
-        key = f"missing {transcript.id} {len(missing)}"
-        with plain_errors():
-            if uploads := st.file_uploader(label, accept_multiple_files=True, key=key):
-                files = [Attachment.of(upload.name, upload.getvalue()) for upload in uploads]
-                session.store().restore_files(transcript, files)
-                st.rerun()
+    _ask_for_its_files(transcript, sidebar)
     if transcript.ending:
         sidebar.ask_for_keys(transcript.ending.detail if transcript.stop_reason == "failed" else "")
+
+
+def _ask_for_its_files(transcript: Transcript, sidebar: Sidebar) -> None:
+    """Takes the files that a record came without, from a field of its own or from the sidebar."""
+    if not (missing := {file.sha256: file.name for file in transcript.spec.files if file.left_out}):
+        return
+    label = literal(f"This run came without its files. To go on with it, add {', '.join(missing.values())}.")
+    uploads = st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=f"missing {transcript.id} {len(missing)}",
+        max_upload_size=MAX_FILE_BYTES // 10**6,
+    )
+    uploaded = [Attachment.of(upload.name, upload.getvalue()) for upload in uploads]
+    offered = [*uploaded, *sidebar.form.values.get("files", [])]
+    if originals := [file for file in offered if file.sha256 in missing and file.data]:
+        with plain_errors():
+            session.store().restore_files(transcript, originals)
+            st.rerun()
+    for file in uploaded:
+        st.error(literal(f"{file.name} is not one of those, or it has changed. Add the original."))
 
 
 def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:

@@ -31,6 +31,7 @@ def list_row(
                 if st.button("Delete for good", key=f"confirm-{key}", type="primary"):
                     delete()
                     remembered.follow_the_store()
+                    session.forget_everywhere(key)
                     st.rerun()
     return opened
 

@@ -85,6 +85,13 @@ def forget_run(page: str) -> None:
     st.query_params.pop("run", None)
 
 
+def forget_everywhere(run_id: str) -> None:
+    """Keeps any page from going back to a run that has been deleted."""
+    for key in [key for key in st.session_state if str(key).endswith(":run")]:
+        if st.session_state[key] == run_id:
+            del st.session_state[key]
+
+
 def open_run(run_id: str, pattern: str) -> NoReturn:
     st.switch_page(f"pages/{_PAGE_OF_PATTERN.get(pattern, pattern)}.py", query_params={"run": run_id})
 

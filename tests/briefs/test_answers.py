@@ -25,10 +25,9 @@ def ask(*answers, question=RENT, kind="question", file=LEASE, fields=None, **opt
 def test_met_needs_a_real_source_and_the_review(small):
     run, cast = ask(QUOTED, small=small)
     assert (run.stop_reason, statuses(run), run.ending.unproven) == ("done", ["met"], False)
-    assert (
-        run.result
-        == "It is 900 euros [1].\n\n**Sources**\n\n1. lease.md, Money: “The rent is 900 euros a month”"
-    )
+    quote, sources = "“The rent is 900 euros a month”", "**Sources**\n\n1. lease.md, Money"
+    rest = f"{quote}\n\n{sources}" if small else f"{sources}: {quote}"
+    assert run.result == f"It is 900 euros [1].\n\n{rest}"
     assert "The deposit is 1,800 euros" in cast["user"].prompts[-1]
 
 
@@ -132,7 +131,8 @@ def test_a_broken_rule_goes_back_and_the_nearest_try_is_kept_whole():
     run = cast.run(guided("Write. Keep it short, and no can't."))
     assert (run.result, statuses(run)) == ("I will not go.", ["unmet", "unmet", "met"])
     assert (
-        "It has 4 words, and may have at most 2. It must not contain “can't”." in cast["assistant"].prompts[1]
+        "It has 4 words, and may have at most 2.\nIt must not contain “can't”."
+        in cast["assistant"].prompts[1]
     )
 
 

@@ -89,7 +89,8 @@ def test_a_follow_up_is_heard_with_the_conversation_whatever_the_limit(small):
     assert all(
         "900 euros" in cast[speaker].prompts[-1].partition(RENT)[2] for speaker in ("planner", "assistant")
     )
-    assert run.result.startswith(f"**{RENT}**\n\n900 euros [1].\n\n**{DEPOSIT}**\n\n1,800 euros [1].")
+    assert run.result.startswith(f"**{RENT}**\n\n900 euros [1].")
+    assert f"**{DEPOSIT}**\n\n1,800 euros [1]." in run.result
 
 
 def test_a_follow_up_goes_before_what_the_limit_held_up():

@@ -167,3 +167,10 @@ def test_a_small_models_odds_cannot_vouch_for_a_figure_that_no_query_gave(text, 
     cast = cast_for(plan(("work", "Say how we did.")), text, user=["9"], small=True, fit=True)
     cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=True))
     assert statuses(cast.run(guided("Say how we did.", SALES))) == [status]
+
+
+@pytest.mark.parametrize(("figure", "status"), [("SUM", "met"), ("MAX", "unchecked")])
+def test_two_queries_may_give_a_row_labels_of_their_own(figure, status):
+    user = reviewer(queries=[f"SELECT 'All towns', {figure}(revenue) FROM sales"])
+    cast = cast_for(plan(("query", "In all?")), "SELECT 'Total', SUM(revenue) FROM sales", user=user)
+    assert statuses(cast.run(guided("In all?", SALES))) == [status]

@@ -89,6 +89,10 @@ def test_files_are_exported_on_request_and_asked_for_where_they_were_left_out(pa
     page.goto(f"/?run={store.create(bare.spec.but(imported=False).with_origin('page'), bare.events)}")
     uploader = page.get_by_test_id("stFileUploader").filter(has_text="came without its files")
     uploader.locator("input").set_input_files(
+        {"name": "lease.txt", "mimeType": "text/plain", "buffer": b"Other."}
+    )
+    expect(page.get_by_text("or it has changed")).to_be_visible()
+    uploader.locator("input").set_input_files(
         {"name": "my.txt", "mimeType": "text/plain", "buffer": LEASE.data}
     )
     expect(uploader).to_have_count(0)
@@ -113,4 +117,5 @@ def test_a_deleted_run_is_gone_from_the_sidebar_too(page, store, server, app_fol
     page.get_by_role("link", name="Role-play").first.click()
     expect(field(page, "Task")).not_to_have_value("Hide the quince.")
     fill(page, "Turn limit", 2)
+    expect(page.get_by_text("There is no run")).to_have_count(0)
     assert not any(b"quince" in file.read_bytes() for file in (app_folder / "home").glob("runs.sqlite*"))

@@ -52,7 +52,7 @@ def test_a_record_without_its_files_opens_and_asks_for_them_to_go_on(played, cli
     assert "900" in cli("export", run_id, "--format", "html").out
     follow_up = "resume", run_id, "--note", "Rent again?", "--trust", "--json"
     refused = cli(*follow_up)
-    assert refused.code == 2 and "lease.txt" in refused.err and "--file" in refused.err
+    assert refused.code == 2 and "lease.txt" in refused.err and "Attach" in refused.err
     assert cli(*follow_up, "--file", "private/lease.txt").record["stop_reason"] == "done"
     assert [(file.name, file.data) for file in Store().load(run_id).spec.files] == [("lease.txt", LEASE)]
 

@@ -39,7 +39,7 @@ class NamedLine(NamedTuple):
 def name_label(role: str) -> re.Pattern[str]:
     """Matches a name that opens a line: "Seller:", "**Seller (sighs):**", "[Seller]:", "<Seller> Yes"."""
     direction = r"(?P<direction> ?[*_]*(?:[(\[（][^\n:]{1,60}[)\]）]|, [^\n:.,]{1,20}))?"
-    name = rf"(?P<bracket>[\[<({{【])?[*_]*(?:the )?{re.escape(role)}[*_]*"
+    name = rf"(?P<bracket>[\[<({{【])?[*_]{{0,3}}(?:the )?{re.escape(role)}[*_]{{0,3}}"
     close = r"[\]>)}】][*_]*"
     before_a_capital = r"(?= +(?-i:[^\W\da-z]))"
     ending = rf"(?(bracket)(?:{close}{before_a_capital}|[:：]{close}|(?:{close})?[:：])|[:：])"

@@ -117,21 +117,21 @@ def _of_a_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Facts
         known += [result.output for result in results] + [line.partition(" = ")[2] for line in sums]
         if figures := figures_not_in(text, known):
             checked = f" Its sums are right: {'; '.join(sums)}." if sums else ""
-            facts.doubts.append(f"Its sources do not have {', '.join(figures[:10])} in digits.{checked}")
+            facts.doubts.append(f"Its sources do not have {'; '.join(figures[:10])} in digits.{checked}")
         facts.doubts += [f"No file has the words “{shorten(quote, 200)}”." for quote in sourced.unfound]
-    elif database_of(item.spec.files).tables:
-        facts.doubts += _figures_with_no_query(item, text, results)
     return facts
 
 
-def _figures_with_no_query(item: Item, text: str, results: list[ToolResult]) -> list[str]:
-    """Finds the figures in a piece of writing that a model can only have read off the tables by eye."""
+def figures_with_no_query(item: Item, text: str, results: list[ToolResult]) -> str:
+    """Names the figures in a piece of writing that a model can only have read off the tables by eye."""
+    if not database_of(item.spec.files).tables:
+        return ""
     known = [item.guided.request, *(result.output for result in results)]
     known += [exchange.answer for exchange in item.guided.conversation]
     known += [passage.text for passage in index_of(item.spec.files).passages]
     known += [line.partition(" = ")[2] for line in right_sums(text)]
     figures = figures_not_in(text, known)
-    return [f"No query or document gives {', '.join(figures[:10])}."] if figures else []
+    return f"No query or document gives {'; '.join(figures[:10])}." if figures else ""
 
 
 def _broken_rules(item: Item, text: str) -> Check | None:

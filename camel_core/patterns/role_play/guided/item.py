@@ -53,7 +53,7 @@ class Item:
 
     @property
     def rule_list(self) -> str:
-        rules = "\n".join(f"- {rule.text}" for rule in self.rules)
+        rules = "\n".join(dict.fromkeys(f"- {rule.text}" for rule in self.rules))
         return rules and self.prompts("guided/rules", rules=rules)
 
     @property
@@ -61,7 +61,7 @@ class Item:
         """What code and the AI user found wrong with the last try."""
         if not self.attempts:
             return ""
-        return self.prompts("guided/feedback", findings=" ".join(self.attempts[-1].verdict.check.lines[:6]))
+        return self.prompts("guided/feedback", findings="\n".join(self.attempts[-1].verdict.check.lines[:6]))
 
     @property
     def cue(self) -> str:

@@ -86,10 +86,17 @@ def gives_rows(answer: str, result: ToolResult) -> bool:
 
 def same_rows(first: ToolResult, second: ToolResult) -> bool:
     """Whether two queries found the same, in any order. One of them may have more columns."""
-    mine, theirs = (
-        {frozenset(map(_comparable, row)) for row in result.details["rows"]} for result in (first, second)
-    )
+    mine, theirs = _rows_found(first), _rows_found(second)
     return len(mine) == len(theirs) and (_each_within(mine, theirs) or _each_within(theirs, mine))
+
+
+def _rows_found(result: ToolResult) -> set[frozenset[Any]]:
+    """Gives a query's rows without the labels that it wrote itself, such as 'Total'."""
+    query, rows = " ".join(str(result.arguments["query"]).lower().split()), set()
+    for row in result.details["rows"]:
+        found = [cell for cell in row if f"select '{cell}'".lower() not in query]
+        rows.add(frozenset(map(_comparable, found or row)))
+    return rows
 
 
 def _each_within(narrow: set[frozenset[Any]], wide: set[frozenset[Any]]) -> bool:

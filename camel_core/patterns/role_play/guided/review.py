@@ -6,7 +6,7 @@ from camel_core.cast.steps import Steps
 from camel_core.checks.review import CONFIRMED, Opinion, ask_opinion, why_unfit
 from camel_core.log.events import Check, Citation, Verdict
 from camel_core.log.result import fenced, without_marks
-from camel_core.patterns.role_play.guided.facts import Facts
+from camel_core.patterns.role_play.guided.facts import Facts, figures_with_no_query
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.passages import ANSWERED_FROM, UNANSWERED_BELOW, Passages
@@ -58,6 +58,8 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
             doubt = f"The {role} is not sure that the passages answer exactly this."
         elif odds is not None:
             evidence = BORNE_OUT
+    elif item.kind == "work" and not material.reviews_unaided:
+        doubt = figures_with_no_query(item, answer, facts.queries)
     findings = facts.doubts if item.kind == "question" else list(dict.fromkeys(check.lines + facts.doubts))
     request = _request(item, answer, check.citations, findings, material)
     is_cited = item.kind == "question"

@@ -20,6 +20,7 @@ from camel_core.log.fields import build, changed
 from camel_core.log.specs import SPECS, RolePlaySpec, Spec, blank_row
 from camel_core.store.batches import Batch, stored_batches
 from camel_core.store.sheet_batches import batch_for
+from camel_core.tools.catalog import USUAL
 from pages.batch.experiment import Plan, experiment_fields
 from pages.batch.listing import current_batch, open_batch, show_batches
 from pages.batch.sheet import choose_sheet, preview
@@ -51,9 +52,17 @@ def make_spec() -> Spec:
     for name in ("tools_from", "mcp", "allow"):
         if given.get(name) and not form.values.get(name.replace("allow", "mcp")):
             unshown[name] = given[name]
+    if opened and "only_named_tools" in given and "tools" not in sidebar.changes():
+        unshown["only_named_tools"] = given["only_named_tools"]
     if opened and opened.is_trusted:
         unshown["models"] = sidebar.going_on().models
     return sidebar.spec(kind, **(unshown | blank_row(kind)))
+
+
+def offer_the_usual_tools() -> None:
+    """Ticks them for a tool agent, and for no other method. A choice of the person's own stays."""
+    if form.held("tools") in ([], USUAL):
+        form.fill({"tools": USUAL if form.held("pattern") == "tool_use" else []})
 
 
 def most_workers() -> int:
@@ -170,7 +179,7 @@ with st.sidebar:
     )
     sidebar = Sidebar(form, opened, "Run these rows again" if batch else "Start")
     with fold("How they work"):
-        method = form.select("pattern", "Method", METHODS)
+        method = form.select("pattern", "Method", METHODS, on_change=offer_the_usual_tools)
         if method in PATTERNS:
             method_fields(form, interactive=False)
         elif method == "scene":

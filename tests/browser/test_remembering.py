@@ -139,6 +139,8 @@ def test_starting_again_from_an_opened_run_gives_the_same_settings(page, server,
         press(page, "Start")
     wait_until(lambda: page.wait_for_timeout(50) or run_id(page) not in ("", earlier.id))
     again = store.load(run_id(page)).spec
+    if "tools" in UNUSUAL[pattern]:
+        spec = spec.but(only_named_tools=True)
     assert again == (spec.but(models=again.models) if pattern == "tool_use" else spec)
 
 

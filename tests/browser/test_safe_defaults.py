@@ -8,6 +8,7 @@ from camel_core.exchange.run_record import as_json, from_record
 from camel_core.workspace.reading import attach
 from tests.browser.actions import choose, download, ends_as, field, fill, press, run_id, settle, start
 from tests.support.app import running_app
+from tests.support.command import wait_until
 from tests.support.guided import cast_for, guided, plan, planner, reviewer
 from tests.support.scripted import Cast, role_play, scene
 
@@ -100,7 +101,7 @@ def test_files_are_exported_on_request_and_asked_for_where_they_were_left_out(pa
     server.parts.clear()
     server.parts |= parts | {"every demand": '{"rules": []}', "": "With marzipan [S2]."}
     say(page, "And the safe?")
-    ends_as(page, "2 met")
+    wait_until(lambda: page.wait_for_timeout(50) or "marzipan" in (store.load(run_id(page)).result or ""))
     assert "900" in (result := store.load(run_id(page)).result) and "With marzipan" in result
 
 

@@ -22,10 +22,10 @@ FLATS = Attachment.of(
 
 @pytest.fixture
 def ask(monkeypatch):
-    def run(score, file, user, odds=False):
+    def run(score, file, user, odds=False, answer="900 euros."):
         model = SimpleNamespace(answerability=lambda question, text: score)
         monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reader", lambda: (model, ""))
-        cast = cast_for(plan(("question", RENT)), "[S1a]\n900 euros.", user=user, small=True, fit=odds)
+        cast = cast_for(plan(("question", RENT)), f"[S1a]\n{answer}", user=user, small=True, fit=odds)
         cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=odds))
         return cast.run(guided(RENT, file)), cast
 
@@ -52,6 +52,11 @@ def test_met_needs_passages_that_answer_and_an_answer_that_keeps_to_them(
     assert statuses(run) == [status]
     blind, asked = cast["user"].prompts[0], cast["assistant"].prompts[0]
     assert blind.startswith(asked) and "900 euros." not in blind.removeprefix(asked)
+
+
+def test_a_figure_that_was_worked_out_is_not_taken_for_a_gap(ask):
+    run, _ = ask(-15, LEASE, reviewer(MET), answer="10,800 euros a year.")
+    assert statuses(run) == ["unchecked"] and run.citations
 
 
 def test_an_answer_that_the_passages_lack_comes_after_its_warning_and_cites_nothing(ask):

@@ -51,7 +51,8 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         verdict = verdict.but(shows_quotes=not item.rules)
         is_unfit = yield from why_unfit(reviewer, item.prompts)
         odds = None if is_unfit else (yield from Passages(item).answerability(check.citations))
-        if odds is not None and odds < UNANSWERED_BELOW:
+        # No passage states a figure that had to be worked out, and yet it may be right.
+        if odds is not None and odds < UNANSWERED_BELOW and not facts.doubts:
             why = f"The {role} finds no answer to this in the likeliest passages."
             return verdict.but(check=check.but(passed=False, score=0, source=role, lines=[why, *check.lines]))
         if odds is not None and odds < ANSWERED_FROM:

@@ -55,7 +55,7 @@ def test_met_needs_passages_that_answer_and_an_answer_that_keeps_to_them(
 
 
 def test_a_figure_that_was_worked_out_is_not_taken_for_a_gap(ask):
-    run, _ = ask(-15, LEASE, reviewer(MET), answer="10,800 euros a year.")
+    run, _ = ask(-15, LEASE, ["-1.5"], odds=True, answer="10,800 euros a year.")
     assert statuses(run) == ["unchecked"] and run.citations
 
 

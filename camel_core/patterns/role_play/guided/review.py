@@ -59,6 +59,8 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
             doubt = f"The {role} is not sure that the passages answer exactly this."
         elif odds is not None:
             evidence = BORNE_OUT
+        if facts.doubts:  # it cannot be met by odds, and a weak No only says that no passage has the figure
+            evidence = CONFIRMED
     elif item.kind == "work" and not material.reviews_unaided:
         doubt = figures_with_no_query(item, answer, facts.queries)
     findings = facts.doubts if item.kind == "question" else list(dict.fromkeys(check.lines + facts.doubts))

@@ -31,7 +31,7 @@ def unpacked(
             raise InputError(f"The file {file.name} in {name} is damaged or changed. Export it again.")
         carried[file.sha256] = brought.data
     return [
-        Attachment.of(file.name, carried[file.sha256])
+        file.but(data=carried[file.sha256], size=len(carried[file.sha256]), left_out=False)
         if file.sha256 in carried
         else file.but(left_out=True, data=b"")
         for file in files

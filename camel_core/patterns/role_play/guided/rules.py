@@ -62,9 +62,11 @@ def ask_for_rules(
     call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)), unseen=True)
     rules = found.rules if (found := structured(call.text, PlannedRules)) else []
     for rule in rules:  # a wrong check would reject right answers
-        if rule.check in ("starts_with", "ends_with") and not (yield from _is_meant(rule, prompts)):
+        is_meant = yield from _is_meant(rule, prompts)
+        if not is_meant and rule.check in ("starts_with", "ends_with"):
             rule.check = "contains"  # the words may still be wanted, in some other place
-        if not (yield from _is_meant(rule, prompts)):
+            is_meant = yield from _is_meant(rule, prompts)
+        if not is_meant:
             rule.check = None
     return rules
 

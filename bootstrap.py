@@ -18,7 +18,7 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 # All but llama.cpp, which the app installs behind its page once it finds this folder.
-EXTRAS = "weights,google,anthropic,ollama,search"
+EXTRAS = "weights,google,anthropic,ollama,search,ocr"
 LLAMA_FOLDER = VENV / "llama-build"
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # uv reads none of pip's settings. Each one's variable for uv, and what parts its values there.

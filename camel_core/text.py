@@ -1,24 +1,38 @@
 """Small operations on text that every layer needs."""
 
 import re
+from functools import lru_cache
 
 from camel_core.errors import InputError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# What colours the words of a log, or clears its line, in a terminal.
+_COLOUR = r"\x1b\[[\d;?]*[A-Za-z]"
+_COLOUR_BYTES = re.compile(_COLOUR.encode())
 # What editors and spreadsheets save. With the rare ones allowed too, they win on a file with few accents.
+_USUAL = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252".split()
 _SAVED_AS = (
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "
-    "cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp850 cp866 "
-    "mac-roman mac-cyrillic iso8859-5 iso8859-7 koi8-r koi8-u "
-    "cp932 euc_jis_2004 iso2022_jp_2 cp949 gb18030 big5hkscs"
-).split()
+    _USUAL
+    + (
+        "cp874 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp850 cp866 "
+        "mac-roman mac-cyrillic iso8859-5 iso8859-7 koi8-r koi8-u "
+        "cp932 euc_jis_2004 iso2022_jp_2 cp949 gb18030 big5hkscs"
+    ).split()
+)
+_ASCII = bytes(range(128))
 
 
+@lru_cache(maxsize=1)
 def _encoding(data: bytes) -> str | None:
     """None for a file that is not text."""
     from chardet import detect
 
-    return detect(data, max_bytes=len(data) or 1, include_encodings=_SAVED_AS)["encoding"]
+    data = _COLOUR_BYTES.sub(b"", data)
+    # A handful of accents cannot tell one code page from another, so only the commonest is offered.
+    has_few_accents = 0 < len(data.translate(None, _ASCII)) < min(10, len(data) / 7)
+    return detect(data, max_bytes=len(data) or 1, include_encodings=_USUAL if has_few_accents else _SAVED_AS)[
+        "encoding"
+    ]
 
 
 def decode(data: bytes, name: str) -> str:
@@ -31,6 +45,10 @@ def decode(data: bytes, name: str) -> str:
         cause = "it holds NUL or other control characters" if text or not encoding else "a character is cut"
         raise InputError(f"{name} is not a text file that can be read: {cause}. Save it as plain UTF-8 text.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def without_colours(text: str) -> str:
+    return re.sub(_COLOUR, "", text)
 
 
 def encoding_note(data: bytes, name: str) -> str:

@@ -62,8 +62,7 @@ def test_any_text_comes_back(text, encoding):
     ("data", "words"),
     [
         (b"PK\x03\x04word/document.xml", "Save it as PDF"),
-        (rb"{\rtf1\ansi Hello}", "RTF"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "picture that is damaged"),
         (b"Some text.\0" + b" And more." * 30, "NUL"),
         ("Café, thé, lait é".encode()[:-1], "a character is cut"),
     ],
@@ -71,6 +70,13 @@ def test_any_text_comes_back(text, encoding):
 def test_a_document_that_is_no_text_is_refused_with_the_cause(data, words):
     with pytest.raises(InputError, match=words):
         whole_text(data, "f")
+
+
+@pytest.mark.parametrize(
+    "text", ["Rent: £900", "name;city\nHélène;Genève\n", "item,price\nCrème,£5\nTea,£2\n"]
+)
+def test_a_short_western_file_is_read_as_western(text):
+    assert decode(text.encode("cp1252"), "f") == text
 
 
 def test_an_accent_saved_apart_from_its_letter_is_joined_to_it():

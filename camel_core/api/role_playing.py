@@ -22,8 +22,9 @@ from camel_core.patterns.role_play.preparation import prepare
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.done_marker import MARKER
 from camel_core.replies.lists import numbered
+from camel_core.workspace.disk import attach_paths, read_file
 from camel_core.workspace.limits import MAX_FILE_BYTES
-from camel_core.workspace.reading import attach_paths, read_file, whole_text
+from camel_core.workspace.reading import whole_text
 
 
 @dataclass

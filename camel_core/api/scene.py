@@ -13,7 +13,7 @@ from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Transcript
 from camel_core.patterns.scene import cast_files
 from camel_core.settings import setting
-from camel_core.workspace.reading import attach_paths
+from camel_core.workspace.disk import attach_paths
 
 File = str | PathLike[str]
 

@@ -10,7 +10,7 @@ from camel_core.log.criteria import MAX_CRITERIA
 from camel_core.log.events import Criterion
 from camel_core.log.fields import build, checked_text
 from camel_core.text import as_keyword, decode, shorten, unfenced
-from camel_core.workspace.reading import read_file
+from camel_core.workspace.disk import read_file
 from camel_core.workspace.yaml_fields import read_yaml
 
 MAX_BYTES = 1_000_000

@@ -25,7 +25,8 @@ _RARE = frozenset(
     "--token-budget --cost-budget --scenario --critic-criteria --critic-role --critic-for --task-type "
     "--programming-language --domain --assistant-background --user-background --run-code --code-timeout "
     "--protocol --approve --allow --draft-tool --max-toxicity --stop-when --no-judge-test --scheduler --rate "
-    "--total-tokens --total-cost --with-flag --with-role --unflagged --no-columns --afterwards".split()
+    "--total-tokens --total-cost --with-flag --with-role --unflagged --no-columns --afterwards "
+    "--table".split()
 )
 
 
@@ -80,6 +81,7 @@ def parse(argv: list[str]) -> Namespace:
     command("tools", "start.start", "ask an agent that can call tools", of_its_spec)
     command("act", "start.start", "have a role take its actions", of_its_spec)
     command("reflect", "start.start", "check an answer and correct it", of_its_spec)
+    command("read", "files.show", "show what the agents will see of a file or a folder", _read)
     command("batch", "batch.run", "make a run for each row of a sheet", partial(_batch, argv), _dataset)
     command("judge", "judge.judge", "judge a run or a batch by your criteria", _id("RUN_OR_BATCH"), _judge)
     command("report", "judge.report", "say how a batch's set-ups scored", _id("BATCH"), _report)
@@ -115,9 +117,22 @@ def _spec(parser: Parser, command: str, in_a_batch: bool) -> None:
         parser.add_argument("task", metavar="TEXT")
         leave_out += ("task",)
     add_options(parser, kind, leave_out)
+    if command != "queue":
+        _ranges(parser)
     parser.option("--scenario", "FILE", "start from the settings in a scenario file")
     _trust(parser)
     _models(parser)
+
+
+def _read(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.switch("--json", "print its text, notes and tables as JSON")
+    _ranges(parser)
+
+
+def _ranges(parser: Parser) -> None:
+    meaning = "where a table stands, if that was misjudged, such as 'Sales!A5:F20'; may be repeated"
+    parser.option("--table", "RANGE", meaning, action="append", dest="ranges")
 
 
 def _cast(parser: Parser) -> None:
@@ -279,8 +294,9 @@ def _steering(parser: Parser) -> None:
     parser.number("--turns", "the new limit of turns, tool calls or rounds, counted from the start")
     parser.option("--note", "TEXT", "your next message: a follow-up, a correction or a note")
     parser.option(
-        "--file", "PATH", "add this file to the run; may be repeated", action="append", dest="more_files"
+        "--file", "PATH", "add this file or folder; may be repeated", action="append", dest="more_files"
     )
+    _ranges(parser)
     parser.option("--ask", "TEXT", "put a question to a scene's cast, which is answered next")
     parser.option("--to", "SPEAKER", "who gets the note or the question (default: all)")
     _bot(parser)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from camel_core.cast.prompts import known_prompt
+from camel_core.cli.files import attached, with_ranges
 from camel_core.errors import InputError
 from camel_core.exchange.run_record import MAX_FILE_BYTES
 from camel_core.exchange.scenarios import read_scenario
@@ -16,11 +17,11 @@ from camel_core.log.model_choice import ModelChoice, Models, SpeakerSettings
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.settings import setting
 from camel_core.text import decode, encoding_note, printable
-from camel_core.workspace import limits, reading
+from camel_core.workspace import disk, limits, reading
 
 
 def read_file(name: str, limit: int = MAX_FILE_BYTES) -> bytes:
-    return reading.read_file(name, limit)
+    return disk.read_file(name, limit)
 
 
 def _read_noted(name: str, limit: int) -> bytes:
@@ -94,9 +95,11 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
     elif "roles" in arguments and not scenario:
         raise InputError("No role is chosen. Name one with --role.")
     if paths := getattr(arguments, "files", None):
-        fields["files"] = reading.attach_paths(paths)
-    for attached in () if arguments.json else fields.get("files", ()):
-        print(printable(f"Read {attached.name}: {reading.read(attached).summary}"), file=sys.stderr)
+        fields["files"] = attached(paths)
+    if ranges := getattr(arguments, "ranges", None):
+        fields["files"] = with_ranges(fields.get("files", ()), ranges)
+    for attachment in () if arguments.json else fields.get("files", ()):
+        print(printable(f"Read {attachment.name}: {reading.read(attachment).summary}"), file=sys.stderr)
     if names := getattr(arguments, "documents", None):
         fields["documents"] = {name: _document(name, limits.MAX_FILE_BYTES) for name in names}
     if file := getattr(arguments, "mcp", None):
@@ -127,7 +130,9 @@ def revised(spec: Spec, arguments: Namespace) -> Spec:
     spec = with_consent(spec) if arguments.trust else spec
     fields = given_fields(type(spec), arguments, spec)
     if paths := getattr(arguments, "more_files", None):
-        fields["files"] = [*spec.files, *reading.attach_paths(paths)]
+        fields["files"] = [*spec.files, *attached(paths)]
+    if ranges := getattr(arguments, "ranges", None):
+        fields["files"] = with_ranges(fields.get("files", spec.files), ranges)
     return build(type(spec), fields)
 
 

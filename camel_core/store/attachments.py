@@ -1,12 +1,14 @@
 """The bytes of a person's files: stored once for each owner, and only while something uses them."""
 
 import hashlib
+import threading
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TypeVar
 
+from cachetools import LRUCache, cached
+
 from camel_core.errors import DamagedRecord, InputError
-from camel_core.log.attachments import MAX_FILES, Attachment
+from camel_core.log.attachments import MAX_TOTAL_BYTES, Attachment, weight_of
 from camel_core.log.specs import BaseSpec
 from camel_core.store.database import Database
 
@@ -53,9 +55,11 @@ class Attachments:
         """A stored spec with its files' bytes."""
         if not spec.files:
             return spec
-        return spec.but(
-            files=[file if file.left_out else self._file(file.name, file.sha256) for file in spec.files]
-        )
+        files = [
+            file if file.left_out else file.but(data=self._file(file.name, file.sha256).data)
+            for file in spec.files
+        ]
+        return spec.but(files=files)
 
     def _uses(self, holder: dict[str, str]) -> list[tuple[int, str, str]]:
         where = " AND ".join(f"{column} = ?" for column in holder)
@@ -80,7 +84,7 @@ class Attachments:
             return None
 
 
-@lru_cache(maxsize=2 * MAX_FILES)
+@cached(LRUCache(2 * MAX_TOTAL_BYTES, getsizeof=weight_of), lock=threading.Lock())
 def _verified(database: Database, owner: str, sha256: str) -> bytes:
     """Cached, since a page reads its run anew on every click."""
     data: bytes = database.query(f"SELECT CAST(data AS BLOB) {_OWN}", owner, sha256)[0][0]

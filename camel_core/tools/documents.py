@@ -5,7 +5,7 @@ from typing import Any
 
 from camel_core.log.attachments import Attachment
 from camel_core.tools.tool import Output, Tool, ToolContext, arguments_of
-from camel_core.workspace.search import Texts, index_of, labelled
+from camel_core.workspace.search import Texts, index_of, set_out
 
 
 def search_tool(files: Sequence[Attachment], count: int = 4, texts: Texts = ()) -> Tool:
@@ -14,7 +14,9 @@ def search_tool(files: Sequence[Attachment], count: int = 4, texts: Texts = ()) 
     def search(arguments: dict[str, Any], _: ToolContext) -> Output:
         passages = index_of(files, texts).search(arguments["query"], count)
         quotes = [f"“{' '.join(passage.text.split())}” ({passage.place})" for passage in passages]
-        return Output(labelled(passages) or "No passage is about this.", details={"quotes": quotes})
+        return Output(
+            set_out(passages, with_labels=True) or "No passage is about this.", details={"quotes": quotes}
+        )
 
     description = "Search the user's documents for passages with these words."
     return Tool("documents", description, arguments_of(query={"type": "string"}), search, repeatable=True)

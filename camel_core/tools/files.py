@@ -97,7 +97,9 @@ def _read(workspace: Workspace, path: str, piece: int) -> str:
         text = workspace.files()[path]
     else:
         file = _attached(workspace, path)
-        text = "\n\n".join(filter(None, [text_of(file), *map(_sample, read(file).tables)]))
+        text = "\n\n".join(
+            filter(None, [read(file).source or text_of(file), *map(_sample, read(file).tables)])
+        )
     count = -(-len(text) // PIECE_CHARACTERS) or 1
     if piece > count:
         raise ToolFailure(f"{path} has only {plural(count, 'piece')}.")

@@ -10,6 +10,8 @@ from camel_core.workspace.database import QueryError, database_of
 from camel_core.workspace.schema import schema_of
 
 ROWS_SHOWN = 50
+# In characters. The other tables are only named, and a query shows their columns.
+SCHEMA_ROOM = 30_000
 
 
 def query_tool(files: Sequence[Attachment]) -> Tool:
@@ -31,9 +33,8 @@ def query_tool(files: Sequence[Attachment]) -> Tool:
         details = {"columns": found.columns, "rows": [list(row) for row in rows], "more": more, "read": read}
         return Output("\n".join(lines), details=details)
 
-    description = (
-        f"Run one SQLite SELECT on the user's tables, and get its rows. They are:\n{schema_of(database)}"
-    )
+    schema = schema_of(database, room=SCHEMA_ROOM)
+    description = f"Run one SQLite SELECT on the user's tables, and get its rows. They are:\n{schema}"
     return Tool("query", description, arguments_of(query={"type": "string"}), query, repeatable=True)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Cell = str | int | float | None
+NOTES_IN_A_SUMMARY = 6
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,8 @@ class Section:
     # Such as "page 3", a heading or "lines 1–40". Empty where the file has no parts.
     where: str
     text: str
+    # Where the text is a table, its header line. A row from further down makes no sense without it.
+    header: str = ""
 
 
 @dataclass(frozen=True)
@@ -29,16 +32,39 @@ class Table:
     # As SQL takes it without quotes.
     name: str
     file: str
-    # The worksheet, if there is one.
+    # The worksheet, the page or the heading, if there is one.
     where: str
     columns: list[Column]
     rows: list[tuple[Cell, ...]] = field(repr=False)
+    # The lines that are no data: those above the header, and the totals and remarks.
+    titles: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    # The totals again, as rows.
+    totals: list[tuple[Cell, ...]] = field(default_factory=list, repr=False)
+    # Where it stands in a sheet, in the form in which a person can correct that.
+    cell_range: str = ""
+    # Whether it is part of a document, whose sections have its rows too.
+    is_in_text: bool = False
 
 
 @dataclass(frozen=True)
 class Contents:
     file: str
-    # What was read, for the person: "12 pages, 3,400 words".
-    summary: str
+    # How much was read: "12 pages, 3,400 words".
+    size: str
     sections: list[Section] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    # What was guessed or left out.
+    notes: list[str] = field(default_factory=list)
+    # A program or a web page as it was written, for a coding task.
+    source: str = ""
+    # Whether the sections are just the source's lines.
+    is_code: bool = False
+
+    @property
+    def summary(self) -> str:
+        """The size and the first notes, in one line."""
+        notes = self.notes[:NOTES_IN_A_SUMMARY]
+        if len(self.notes) > len(notes):
+            notes.append(f"There are {len(self.notes) - len(notes):,} more such notes.")
+        return " ".join([f"{self.size}.", *notes]) if notes else self.size

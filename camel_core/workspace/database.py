@@ -61,6 +61,12 @@ class Database:
         self._connection.create_aggregate("median", 1, _Median)  # type: ignore[arg-type]
         for table in self.tables:
             self._load(table)
+        # By the name of the table that they are the totals of.
+        self.totals: dict[str, Table] = {}
+        for table in (table for table in self.tables if table.totals):
+            name = unique([*names, f"{table.name.rstrip('_')}_totals"])[-1]
+            self.totals[table.name] = replace(table, name=name, rows=table.totals)
+            self._load(self.totals[table.name])
         # Tables with the same columns, such as one a month, are also offered as one.
         self.combined = [(self._combine(alike), alike) for alike in _with_the_same_columns(self.tables)]
         parts = {table.name for _, alike in self.combined for table in alike}
@@ -76,7 +82,7 @@ class Database:
         for at, column in enumerate(table.columns):
             # As whole numbers, 7 / 2 would come to 3.
             kind = "REAL" if column.kind == "number" else "TEXT COLLATE NOCASE"
-            if column.kind == "text" and not all(str(row[at]).isascii() for row in table.rows):
+            if column.kind == "text" and not "".join(str(row[at]) for row in table.rows).isascii():
                 kind = "TEXT COLLATE ANYCASE"
                 self._know_every_alphabet()
             columns.append(f"{column.name} {kind}")
@@ -113,11 +119,12 @@ class Database:
 
     def query(self, sql: str, seconds: float = 5) -> Rows:
         used: set[tuple[str, str]] = set()
-        names = {table.name for table in self.tables}
+        names = {table.name: table.name for table in self.tables}
+        names |= {totals.name: name for name, totals in self.totals.items()}
 
         def authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
             if action == sqlite3.SQLITE_READ and (table := (first or "").lower()) in names:
-                used.add((table, second or ""))
+                used.add((names[table], second or ""))
             reads = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE)
             allowed = action in reads or (action == sqlite3.SQLITE_FUNCTION and second != "load_extension")
             return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY

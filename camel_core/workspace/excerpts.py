@@ -3,28 +3,38 @@
 import csv
 import io
 from collections.abc import Sequence
-from pathlib import PureWindowsPath
 
 from camel_core.log.attachments import Attachment
-from camel_core.text import decode, plural, shorten
+from camel_core.log.result import fenced
+from camel_core.text import plural, shorten
 from camel_core.workspace.contents import Table
 from camel_core.workspace.paths import copies
-from camel_core.workspace.reading import SOURCE_SUFFIXES, read
+from camel_core.workspace.reading import read
 from camel_core.workspace.search import index_of
+from camel_core.workspace.shown import text_in
 
 MAX_PASSAGES = 40
 
 
 def is_source(file: Attachment) -> bool:
-    return PureWindowsPath(file.name).suffix.lower() in SOURCE_SUFFIXES
+    return read(file).is_code
 
 
 def text_of(file: Attachment) -> str:
-    """Without its tables. Code is as it was written, so that it can be edited."""
-    sections = read(file).sections
-    if sections and is_source(file):
-        return decode(file.data, file.name)
-    return "\n\n".join(f"[{one.where}]\n{one.text}" if one.where else one.text for one in sections)
+    """Gives a file without a sheet's tables. Code is as it was written, so that it can be edited."""
+    contents = read(file)
+    return contents.source if contents.is_code else text_in(contents)
+
+
+def web_sources(files: Sequence[Attachment], room: int) -> list[str]:
+    """Gives the HTML of the web pages, as far as it fits. A coding task needs more than their text."""
+    sources = []
+    for file in files:
+        contents = read(file)
+        if contents.source and not contents.is_code and len(contents.source) <= room:
+            sources.append(f"The source of {file.name}:\n{fenced(contents.source, 'html')}")
+            room -= len(contents.source)
+    return sources
 
 
 def rows_of(table: Table) -> str:
@@ -39,7 +49,9 @@ def rows_of(table: Table) -> str:
 def excerpts(files: Sequence[Attachment], request: str, room: int) -> str:
     """Each table's columns, small files whole, and the best passages of the rest, in `room` characters."""
     named = copies(files)
-    tables = [(name, table) for name, file in named.items() for table in read(file).tables]
+    tables = [
+        (name, table) for name, file in named.items() for table in read(file).tables if not table.is_in_text
+    ]
     parts = [shorten(_columns(name, table), room // len(tables)) for name, table in tables]
     room -= sum(map(len, parts))
     texts = {name: text for name, file in named.items() if (text := text_of(file))}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from camel_core.log.attachments import Attachment
@@ -17,7 +18,7 @@ MAX_DEPTH = 8
 _SIGNS = r'[\\<>:"|?*]'
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\..*)?|\.git")
 # A model that quotes or invents a few rows under such a name must not replace the real ones.
-_DATA = (".csv", ".tsv", ".xlsx", ".xlsm", ".pdf", ".docx")
+_DATA = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".pdf", ".docx", ".odt", ".pptx", ".db", ".sqlite")
 
 
 def name_problem(path: str) -> str:
@@ -92,9 +93,19 @@ def free_name(name: str, taken: Iterable[str]) -> str:
 
 
 def copies(attachments: Sequence[Attachment]) -> dict[str, Attachment]:
-    """The person's files by their names in the workspace: the base names, where the rule allows them."""
+    """Gives the person's files by their names in the workspace: a path in a folder, or a base name."""
+    return dict(_copies(tuple(attachments)))
+
+
+@lru_cache(maxsize=4)
+def _copies(attachments: tuple[Attachment, ...]) -> dict[str, Attachment]:
     named: dict[str, Attachment] = {}
     for attachment in attachments:
+        if attachment.path and not (
+            name_problem(attachment.path) or attachment.path in named or clash(attachment.path, named)
+        ):
+            named[attachment.path] = attachment
+            continue
         name = re.split(r"[/\\]", attachment.name)[-1]
         if name_problem(name):
             name = "_" + re.sub(r"[^\w.-]|\.$", "_", name)[-45:]

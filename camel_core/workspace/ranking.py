@@ -1,6 +1,8 @@
-"""The passages that may answer a question, for a model that cannot read the documents whole."""
+"""Ranks passages for a question and sentences for a claim, for a model that cannot read it all."""
 
+from collections import Counter
 from functools import lru_cache
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from camel_core.workspace.search import Index, Passage
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
 PASSAGES_SEARCHED = 48
 # A document's opening often sums it up in other words than a question's.
 OPENING_PASSAGES = 8
+# In the reranker's logits: a second sentence that is no further behind the best is a source too.
+CLOSE_SECOND = 3
 
 
 @lru_cache(maxsize=256)
@@ -28,3 +32,27 @@ def ranked(question: str, index: Index, reranker: "Reranker | None" = None) -> l
     ]
     scores = dict(zip(passages, reranker.scores(question, texts), strict=True))
     return sorted(passages, key=lambda passage: -scores[passage])
+
+
+def sources_of(claim: str, passages: list[Passage], index: Index, reranker: "Reranker | None") -> list[str]:
+    """Gives the labels of the one or two sentences that come nearest to saying what a claim says."""
+    texts = {
+        label: f"{passage.heading}: {sentence}" if passage.heading else sentence
+        for passage in passages
+        for label, sentence in passage.labelled_sentences.items()
+    }
+    if len({passage.file for passage in passages}) > 1:  # two files may read alike
+        files = {
+            label: PurePath(passage.file).stem for passage in passages for label in passage.labelled_sentences
+        }
+        texts = {label: f"{files[label]}: {text}" for label, text in texts.items()}
+    if reranker:
+        scores = dict(zip(texts, reranker.scores(claim, list(texts.values())), strict=True))
+        least = max(scores.values(), default=0) - CLOSE_SECOND
+    else:
+        wanted = set(index.language.terms(claim))
+        shared = {label: wanted.intersection(index.language.terms(text)) for label, text in texts.items()}
+        counts = Counter(term for terms in shared.values() for term in terms)
+        scores = {label: sum(1 / counts[term] for term in terms) for label, terms in shared.items() if terms}
+        least = max(scores.values(), default=0) / 2
+    return [label for label in sorted(scores, key=lambda label: -scores[label])[:2] if scores[label] >= least]

@@ -1,6 +1,7 @@
 """Describes the person's tables to a model that is to write a query: columns, joins and matching values."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -11,8 +12,11 @@ from typing import NamedTuple
 from camel_core.text import shorten
 from camel_core.workspace.contents import Cell, Table
 from camel_core.workspace.database import Database
+from camel_core.workspace.tables.totals import is_a_plain_total
 from camel_core.workspace.words import language_of, words_of
 
+# In characters: as much as a small model should read, and as much of what stands above a table.
+SCHEMA_ROOM, LONGEST_TITLE = 5000, 120
 VALUES_SHOWN = 3
 # A column with no more different values than this is shown with all of them.
 FEW_VALUES = 6
@@ -27,19 +31,60 @@ Name = tuple[str, str]
 
 
 @lru_cache(maxsize=8)
-def schema_of(database: Database) -> str:
-    """Gives each table as SQL with some values of each column, and the keys that columns seem to refer to."""
-    parts = [_create_statement(table, references(database)) for table in database.offered]
+def schema_of(database: Database, question: str = "", room: int = SCHEMA_ROOM) -> str:
+    """Gives each table as SQL with some values of each column, and the keys that columns seem to refer to.
+
+    Where that is longer than `room`, it describes the tables that a search for the question finds first.
+    """
+    statements = {table.name: _create_statement(table, references(database)) for table in database.offered}
+    others = []
+    if sum(map(len, statements.values())) > room:
+        for position, table in enumerate(_by_likeness(database.offered, question)):
+            if position and len(statements[table.name]) > room:
+                others.append(table.name)
+            else:
+                room -= len(statements[table.name])
+    parts = [statement for name, statement in statements.items() if name not in others]
+    for name, totals in database.totals.items():
+        labels = [cell for row in totals.rows for cell in row[:1] if isinstance(cell, str)]
+        # A plain total is no more than a sum, and a small model would be tempted by it for any figure.
+        if name not in others and not all(map(is_a_plain_total, labels)):
+            named = shorten(", ".join(_literal(label, 40) for label in labels), 200)
+            parts.append(f"-- {totals.name} has the columns of {name}, and its rows of totals: {named}")
+    if others:
+        parts.append(f"-- Other tables: {shorten(', '.join(others), 600)}")
     if len(database.tables) == 1:
         parts.append("-- For the first, last, next or previous row as listed, order by rowid.")
     for combined, tables in database.combined:
-        names = ", ".join(table.name for table in tables)
-        parts.append(f"-- {combined.name} has the rows of {names}, which can also be queried by themselves.")
+        if combined.name not in others:
+            names = ", ".join(table.name for table in tables)
+            parts.append(
+                f"-- {combined.name} has the rows of {names}, which can also be queried by themselves."
+            )
     return "\n".join(parts)
 
 
+def _by_likeness(tables: list[Table], question: str) -> list[Table]:
+    """Sorts tables by the question's words in their titles, headings and cells. Rare words count most."""
+    language = language_of(question)
+    asked, shared = set(language.terms(question)), {}
+    for table in tables:
+        cells = (cell for row in table.rows[:200] for cell in row if isinstance(cell, str))
+        texts = [
+            table.name,
+            table.where,
+            *table.titles,
+            *(column.heading for column in table.columns),
+            *cells,
+        ]
+        shared[table.name] = asked.intersection(language.terms(" ".join(texts)))
+    counts = Counter(term for terms in shared.values() for term in terms)
+    return sorted(tables, key=lambda table: -sum(1 / counts[term] for term in shared[table.name]))
+
+
 def _create_statement(table: Table, keys: dict[Name, Name]) -> str:
-    lines = [f"CREATE TABLE {table.name} ("]
+    lines = [f"-- {shorten('; '.join(table.titles[-2:]), LONGEST_TITLE)}"] if table.titles else []
+    lines.append(f"CREATE TABLE {table.name} (")
     for position, column in enumerate(table.columns):
         values = _values(table, position)
         if column.kind == "text":

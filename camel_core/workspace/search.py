@@ -30,6 +30,8 @@ class Passage:
     # As the file has it, with its line breaks.
     text: str
     sentences: tuple[str, ...]
+    # Where it holds rows from further down a table, that table's header.
+    header: str = ""
 
     @property
     def heading(self) -> str:
@@ -58,8 +60,9 @@ class Index:
         for file in contents:
             for section in file.sections:
                 for text, held in _passages(section.text):
+                    header = "" if section.header in text else section.header
                     self.passages.append(
-                        Passage(len(self.passages) + 1, file.file, section.where, text, held)
+                        Passage(len(self.passages) + 1, file.file, section.where, text, held, header)
                     )
         step = len(self.passages) // 40 + 1
         self.language = language_of(" ".join(passage.text for passage in self.passages[::step]))
@@ -91,23 +94,21 @@ class Index:
         return list(dict.fromkeys(self.passages[self._sentences[row][0]] for row in best))[:count]
 
 
-def labelled(passages: Sequence[Passage], by_sentence: bool = False) -> str:
-    """Sets passages or their sentences out for a model, each with the label by which it is to be cited."""
-    lines, place = [], None
+def set_out(passages: Sequence[Passage], with_labels: bool = False) -> str:
+    """Sets passages out for a model, under their places. A label is what it is to cite one by."""
+    parts, place, header = [], None, ""
     for passage in passages:
-        if passage.place != place:
-            place = passage.place
-            lines.append(f"\nFrom {place}:")
-        if by_sentence:
-            sentences = passage.labelled_sentences.items()
-            lines += [f"[{label}] {' '.join(sentence.split())}" for label, sentence in sentences]
-        else:
-            lines.append(f"[S{passage.number}] {passage.text}")
-    return "\n".join(lines).strip()
+        lines = [f"From {passage.place}:"] if passage.place != place else []
+        if passage.header and (lines or passage.header not in header):
+            lines.append(passage.header)
+        lines.append(f"[S{passage.number}] {passage.text}" if with_labels else passage.text)
+        place, header = passage.place, passage.header or passage.text
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
 
 
 def _title(passage: Passage) -> str:
-    return f"{PurePath(passage.file).stem} {passage.heading}"
+    return f"{PurePath(passage.file).stem} {passage.heading} {passage.header}"
 
 
 def _passages(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:

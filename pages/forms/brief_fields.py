@@ -8,7 +8,8 @@ from camel_core.log.fields import checked_text
 from camel_core.log.specs import Spec
 from camel_core.replies.lists import typed_lines
 from camel_core.text import plural
-from pages.forms.files import Uploader, files_field
+from pages.forms.files import files_field
+from pages.forms.uploads import Uploader
 from pages.shell.form import Form
 from pages.shell.restoring import replace
 

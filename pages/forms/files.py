@@ -1,8 +1,9 @@
 """The person's files in the sidebar. The form holds them, since an upload ends with its page."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain, count
-from pathlib import PurePath
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, count, groupby
+from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
@@ -10,17 +11,18 @@ import streamlit as st
 from camel_core.errors import InputError
 from camel_core.log.attachments import MAX_FILES, MAX_TOTAL_BYTES, Attachment
 from camel_core.text import plural
-from camel_core.workspace.contents import Contents
 from camel_core.workspace.limits import MAX_FILE_BYTES
-from pages.shell.form import Form, fold, is_in_sight
+from camel_core.workspace.progress import reporting_to
+from pages.forms.reading_view import show_reading
+from pages.forms.uploads import Uploader
+from pages.shell.form import Form, fold
 from pages.shell.notices import literal, plain_errors
 
-PREVIEW_CHARACTERS = 1500
-PREVIEW_ROWS = 5
 _HELP = (
-    f"Text, Markdown, PDF, DOCX, CSV, XLSX, JSON or source code: up to {MAX_FILES} files, "
-    f"and {MAX_TOTAL_BYTES // 10**6} MB together."
+    "Documents, scans, slides, mails, web pages, spreadsheets, SQLite files or source code: "
+    f"up to {MAX_FILES} files, and {MAX_TOTAL_BYTES // 10**6} MB together."
 )
+_FOLDER_HELP = "Its files keep their paths. Hidden files, and those that its .gitignore names, are left out."
 # A fold whose title changed would be made anew, and lose what is being typed in it.
 _SUBTITLE = """<style>
 .st-key-files summary p::after { content: "%s"; display: block; font-weight: 700; }
@@ -33,66 +35,86 @@ def files_field(
     """A fold, which counts the files under its title. `more` says what its other fields hold."""
     with st.container():
         uploader = Uploader(form, "files", _add)
+        folder_uploader = Uploader(form, "folder", take_all=_add_folders)
     files = form.values["files"] = form.held("files")
     held = ", ".join([plural(len(files), "file")] * bool(files) + list(more))
     st.html(_SUBTITLE % held)
     with st.container(key="files"), fold(title, icon=":material/attach_file:") as is_open:
         if is_open:
             uploader.show("Attach files", MAX_FILE_BYTES, accept_multiple_files=True, help=_HELP)
+            folder_uploader.show(
+                "Attach a folder", MAX_FILE_BYTES, accept_multiple_files="directory", help=_FOLDER_HELP
+            )
             with st.container():
-                for index, file in enumerate(files):
-                    _show(form, file, form.key(f"file {index} {file.sha256}"))
+                for index, (folder, group) in enumerate(groupby(files, _folder_of)):
+                    if folder:
+                        _show_folder(form, folder, list(group), form.key(f"folder {index}"))
+                    for file in () if folder else group:
+                        _show(form, file, form.key(f"file {files.index(file)} {file.sha256}"))
         more_fields()
-
-
-class Uploader:
-    """Making one gives each waiting upload to `take`. What that refuses is named until the next upload.
-
-    It is no callback: a click can end one half way through a long file, and nothing would call it again.
-    """
-
-    def __init__(self, form: Form, name: str, take: Callable[[Form, str, bytes], None]) -> None:
-        state = form.key(f"{name} uploads")
-        number, self._errors = st.session_state.get(state, (0, []))
-        if uploads := st.session_state.get(f"{state} {number}"):
-            number, self._errors = number + 1, []  # a new key empties it
-            for upload in uploads if isinstance(uploads, list) else [uploads]:
-                try:
-                    take(form, upload.name, upload.getvalue())
-                except InputError as error:
-                    self._errors.append(f"Not attached: {error}")
-            st.session_state[state] = number, self._errors
-        self._key = f"{state} {number}"
-
-    def show(self, label: str, most_bytes: int, **options: Any) -> None:
-        if is_in_sight():
-            st.file_uploader(label, key=self._key, max_upload_size=most_bytes // 10**6, **options)
-            with st.container():
-                for error in self._errors:
-                    st.error(literal(error))
 
 
 def joined(files: list[Attachment], new: Attachment) -> list[Attachment]:
     """Another file under a used name gets a number, and both stay."""
-    path, hashes = PurePath(new.name), {file.name: file.sha256 for file in files}
+    path, hashes = PurePosixPath(new.name), {file.name: file.sha256 for file in files}
     names = chain([new.name], (f"{path.stem} ({number}){path.suffix}" for number in count(2)))
     new = new.but(name=next(name for name in names if hashes.get(name, new.sha256) == new.sha256))
     return list(({file.name: file for file in files} | {new.name: new}).values())
 
 
+@contextmanager
+def _showing_progress(name: str) -> Iterator[None]:
+    bar = st.empty()
+    try:
+        with (
+            st.spinner(literal(f"Reading {name}")),
+            reporting_to(lambda text, share: bar.progress(share, text)),
+        ):
+            yield
+    finally:
+        bar.empty()
+
+
 def _add(form: Form, name: str, data: bytes) -> None:
     from camel_core.workspace.reading import attach
 
-    with st.spinner(literal(f"Reading {name}")):
+    with _showing_progress(name):
         files = joined(form.held("files"), new := attach(name, data))
+    _check_room(files, name)
+    if new not in files:
+        _namesakes(form)[new.sha256] = new.name
+    form.fill({"files": files})
+
+
+def _add_folders(form: Form, uploads: list[Any], notes: list[str]) -> None:
+    """A folder that is attached again takes the place of its earlier self."""
+    from camel_core.workspace.disk import attach_folder
+
+    folders: dict[str, dict[str, Any]] = {}
+    for upload in uploads:
+        folder, _, path = (
+            upload.name.lstrip("./").partition("/") if "/" in upload.name else ("files", "", upload.name)
+        )
+        folders.setdefault(folder, {})[path] = upload.size, upload.getvalue
+    for folder, given in folders.items():
+        with _showing_progress(folder):
+            files = [file for file in form.held("files") if _folder_of(file) != folder]
+            files += attach_folder(folder, given, notes)
+        _check_room(files, folder)
+        form.fill({"files": files})
+
+
+def _check_room(files: list[Attachment], name: str) -> None:
     if len(files) > MAX_FILES or sum(file.size for file in files) > MAX_TOTAL_BYTES:
         raise InputError(
             f"with {name} there would be more than {MAX_FILES} files or {MAX_TOTAL_BYTES // 10**6} MB. "
             "Remove another file first."
         )
-    if new not in files:
-        _namesakes(form)[new.sha256] = new.name
-    form.fill({"files": files})
+
+
+def _folder_of(file: Attachment) -> str:
+    """Empty for a file that came by itself."""
+    return (file.name.removesuffix(file.path).rstrip("/") or ".") if file.path else ""
 
 
 def _namesakes(form: Form) -> dict[str, str]:
@@ -101,11 +123,19 @@ def _namesakes(form: Form) -> dict[str, str]:
     return names
 
 
+def _show_folder(form: Form, folder: str, files: list[Attachment], key: str) -> None:
+    others = [file for file in form.held("files") if _folder_of(file) != folder]
+    with st.container(gap=None):
+        st.markdown(f"**{literal(folder)}/**")
+        by_path = {file.path: file for file in files}
+        path = st.selectbox(plural(len(files), "file"), by_path, key=f"{key} {folder} chosen")
+        with st.container(horizontal=True):
+            _look_inside(form, by_path[path], key)
+            _button(form, "Remove the folder", others, key, type="tertiary")
+
+
 def _show(form: Form, file: Attachment, key: str) -> None:
     from camel_core.workspace.reading import read
-
-    def button(label: str, files: list[Attachment], **options: Any) -> None:
-        st.button(label, key=f"{key} {label}", on_click=form.fill, args=({"files": files},), **options)
 
     others, contents = [other for other in form.held("files") if other != file], None
     with st.container(gap=None):
@@ -114,21 +144,23 @@ def _show(form: Form, file: Attachment, key: str) -> None:
             st.caption(literal((contents := read(file)).summary))
         with st.container(horizontal=True):
             if contents:
-                with st.popover("Look inside", type="tertiary", key=f"{key} look"):
-                    st.caption("The start of what was read")
-                    st.code(_start_of(contents), language=None, wrap_lines=not contents.tables)
-            button("Remove", others, type="tertiary")
+                _look_inside(form, file, key)
+            _button(form, "Remove", others, key, type="tertiary")
     if (name := _namesakes(form).get(file.sha256)) in (other.name for other in others):
         st.warning(literal(f"There was a different {name} already, so both are attached."))
-        button("Replace the earlier one", [file.but(name=name) if o.name == name else o for o in others])
+        replaced = [file.but(name=name) if other.name == name else other for other in others]
+        _button(form, "Replace the earlier one", replaced, key)
 
 
-def _start_of(contents: Contents) -> str:
-    parts = []
-    for table in contents.tables:
-        rows = [tuple(column.heading for column in table.columns), *table.rows[:PREVIEW_ROWS]]
-        lines = (" | ".join("" if cell is None else str(cell) for cell in row) for row in rows)
-        parts.append((table.where, "\n".join(lines)))
-    parts += [(section.where, section.text.strip()) for section in contents.sections[:PREVIEW_ROWS]]
-    text = "\n\n".join(f"[{where}]\n{body}" if where else body for where, body in parts)
-    return text[:PREVIEW_CHARACTERS] + "…" * (len(text) > PREVIEW_CHARACTERS)
+def _look_inside(form: Form, file: Attachment, key: str) -> None:
+    def put_in_its_place(corrected: Attachment) -> None:
+        form.fill({"files": [corrected if other == file else other for other in form.held("files")]})
+
+    if st.button("Look inside", type="tertiary", key=f"{key} look"):
+        with plain_errors():
+            show_reading(file, put_in_its_place)
+
+
+def _button(form: Form, label: str, files: list[Attachment], key: str, **options: Any) -> None:
+    """Draws a button that makes these the form's files."""
+    st.button(label, key=f"{key} {label}", on_click=form.fill, args=({"files": files},), **options)

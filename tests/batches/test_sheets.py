@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from camel_core.batches.sheets import sheet
 from camel_core.batches.sheets.sheet import read_sheet, settings_of
 from camel_core.errors import InputError
-from camel_core.workspace.formats import workbook_xml
+from camel_core.workspace.formats import xlsx
 
 ROWS = [
     {"assistant": "Chef", "user": "Café owner", "task": 'Plan a "menu", cheap; quick.', "turns": 2},
@@ -165,7 +165,8 @@ def test_formatted_empty_rows_are_never_parsed_and_the_rest_keep_their_numbers()
         book.active.row_dimensions[number + 1000].height = 30
     book.active.append(["Chef", "Guest"])
     book.save(file := io.BytesIO())
-    lean = workbook_xml.prepared(file.getvalue(), "f")
+    given = zipfile.ZipFile(file)
+    lean = xlsx._prepared({path: given.read(path) for path in given.namelist()}, "f")
     assert zipfile.ZipFile(lean).read("xl/worksheets/sheet1.xml").count(b"<row ") == 2
     with pytest.raises(InputError, match="row 900: The task is empty"):
         read_sheet(file.getvalue(), "f")

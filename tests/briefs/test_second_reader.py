@@ -22,17 +22,17 @@ FLATS = Attachment.of(
 
 @pytest.fixture
 def ask(monkeypatch):
-    def run(score, file, user, odds=False, answer="900 euros."):
-        model = SimpleNamespace(answerability=lambda question, text: score)
+    def run(score, file, user, odds=False, answer="900 euros.", words=""):
+        model = SimpleNamespace(answer=lambda question, text: (score, words))
         monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reader", lambda: (model, ""))
-        cast = cast_for(plan(("question", RENT)), f"[S1a]\n{answer}", user=user, small=True, fit=odds)
+        cast = cast_for(plan(("question", RENT)), answer, user=user, small=True, fit=odds)
         cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=odds))
         return cast.run(guided(RENT, file)), cast
 
     return run
 
 
-@pytest.mark.parametrize(("score", "status"), [(9, "met"), (-5, "unchecked"), (-15, "unmet")])
+@pytest.mark.parametrize(("score", "status"), [(9, "met"), (-5, "unchecked"), (-20, "unmet")])
 def test_the_reader_alone_can_keep_an_accepted_answer_from_being_met(ask, score, status):
     run, _ = ask(score, LEASE, reviewer(MET))
     assert statuses(run) == [status] and "900 euros." in run.result
@@ -54,13 +54,21 @@ def test_met_needs_passages_that_answer_and_an_answer_that_keeps_to_them(
     assert blind.startswith(asked) and "900 euros." not in blind.removeprefix(asked)
 
 
+@pytest.mark.parametrize(("words", "status"), [("900 euros", "met"), ("1,200 euros", "unchecked")])
+def test_a_reader_that_picks_the_answers_own_words_settles_a_doubt(ask, words, status):
+    def user(request):
+        return "-0.3" if "every detail" in texts_of(request)[-1] else "2"
+
+    assert statuses(ask(9, LEASE, [user], odds=True, words=words)[0]) == [status]
+
+
 def test_a_figure_that_was_worked_out_is_not_taken_for_a_gap(ask):
     run, _ = ask(-15, LEASE, ["-1.5"], odds=True, answer="10,800 euros a year.")
     assert statuses(run) == ["unchecked"] and run.citations
 
 
 def test_an_answer_that_the_passages_lack_comes_after_its_warning_and_cites_nothing(ask):
-    run, _ = ask(-15, LEASE, reviewer(MET))
+    run, _ = ask(-20, LEASE, reviewer(MET))
     assert run.result.startswith("*Not confirmed. The Teacher finds no answer") and not run.citations
 
 
@@ -71,11 +79,31 @@ def test_a_second_try_gets_other_passages_only_if_the_reader_finds_an_answer_the
     assert second.startswith(first) != moves_on and ("Wrong flat." in second) != moves_on
 
 
-def test_a_sentences_label_cites_that_sentence_within_its_passage():
-    pool, sauna = "The pool opens at 7 on every day of the working week.", "2.1 Sauna. It opens at 10."
-    file = Attachment.of("hours.txt", f"{pool} {sauna}".encode())
-    cast = cast_for(plan(("question", "When?")), "[S1b] [S1b]\nAt 10.", small=True)
-    run = cast.run(guided("When?", file))
-    assert f"[S1b] {sauna}" in cast["assistant"].prompts[0]
-    assert [(one.quote, one.context) for one in run.citations] == [(sauna, file.data.decode())]
-    assert run.result.startswith(f"At 10. [1]\n\n“{sauna}”\n\n**Sources**")
+POOL = "The pool opens at 7 on every day of the working week."
+SAUNA = "2.1 Sauna. It is heated and opens at 10."
+
+
+@pytest.mark.parametrize("answer", ["The sauna is heated and opens at 10.", "At 10."])
+def test_an_answer_cites_the_sentence_that_says_so_within_its_passage(answer):
+    file, question = Attachment.of("hours.txt", f"{POOL} {SAUNA}".encode()), "When does the sauna open?"
+    run = cast_for(plan(("question", question)), answer, small=True).run(guided(question, file))
+    assert [(one.quote, one.context) for one in run.citations] == [(SAUNA, file.data.decode())]
+    assert run.result.startswith(f"{answer} [1]\n\n“{SAUNA}”\n\n**Sources**")
+
+
+def test_of_two_sections_that_read_alike_the_one_that_was_asked_about_is_cited():
+    clause = "The deposit is paid back within ten days of the end."
+    file = Attachment.of("terms.md", f"# Garage\n\n{clause}\n\n# Cellar\n\n{clause}".encode())
+    question, answer = (
+        "When is the cellar's deposit paid back?",
+        "The cellar's deposit is paid back in ten days.",
+    )
+    run = cast_for(plan(("question", question)), answer, small=True).run(guided(question, file))
+    assert run.citations[0].where == "Cellar"
+
+
+def test_the_likeliest_passage_stands_next_to_the_question():
+    question = "What is the rent of flat 17?"
+    cast = cast_for(plan(("question", question)), "The rent of flat 17 is 917 euros.", small=True)
+    cast.run(guided(question, FLATS))
+    assert cast["assistant"].prompts[0].rpartition("From flats.md, ")[2].startswith("Flat 17:")

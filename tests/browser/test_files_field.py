@@ -48,16 +48,17 @@ def test_files_outlast_a_bad_one_a_namesake_and_a_reload(page, server, store):
     holds(page, "oak.txt", "a.csv")
     expect(page.get_by_text("Not attached: locked.pdf")).to_contain_text("password")
     expect(page.get_by_text("is not Unicode")).to_contain_text("Дуб плавает")
-    press(page, "Look inside")
-    expect(page.get_by_text("oak | 90")).to_be_visible()
+    page.get_by_role("button", name="Look inside").first.click()
+    expect(page.get_by_role("dialog").locator(".st-key-read-text")).to_have_text("Дуб плавает.")
     page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     upload(page, {"a.csv": b"tree,age\nelm,7\n"})
     holds(page, "oak.txt", "a.csv", "a (2).csv")
     expect(page.get_by_text("Not attached")).to_have_count(0)
     press(page, "Replace the earlier one")
     holds(page, "oak.txt", "a.csv")
     fill(page, "Requirements", "- Name the tree\n\n2 lines at most")
-    upload(page, {"t.py": b"assert 1\r\nassert 2"}, 1)
+    upload(page, {"t.py": b"assert 1\r\nassert 2"}, 2)
     expect(field(page, "Tests")).to_have_value("assert 1\nassert 2")
 
     page.get_by_role("link", name="History").click()
@@ -69,6 +70,35 @@ def test_files_outlast_a_bad_one_a_namesake_and_a_reload(page, server, store):
         ("a.csv", b"tree,age\nelm,7\n"),
     ]
     assert (spec.requirements, spec.tests) == (["Name the tree", "2 lines at most"], "assert 1\nassert 2")
+
+
+def test_a_table_is_corrected_a_folder_keeps_its_paths_and_a_large_file_is_named(
+    page, server, store, tmp_path
+):
+    page.goto("/")
+    open_files(page)
+    upload(page, {"big.txt": b"x" * 27_000_000, "a.csv": b"Shop,Takings\nYork,120\nHull,85\nTotal,205\n"})
+    holds(page, "a.csv")
+    expect(page.get_by_text("Not attached: big.txt")).to_contain_text("at most 25 MB")
+    press(page, "Look inside")
+    ranges = page.get_by_role("dialog").get_by_role("textbox")
+    expect(ranges).to_have_value("A1:B3")
+    ranges.fill("A1 to B4")
+    press(page, "Read it so")
+    expect(page.get_by_role("dialog")).to_contain_text("is no range of cells")
+    ranges.fill("A1:B4")
+    press(page, "Read it so")
+    expect(page.get_by_text("3 rows, 2 columns")).to_be_visible()
+
+    for path, text in {"src/app.py": "A = 1", ".env": "KEY=1", ".gitignore": "*.log", "a.log": "x"}.items():
+        (file := tmp_path / "shop" / path).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    page.locator("input[type=file]").nth(1).set_input_files(tmp_path / "shop")
+    holds(page, "a.csv", "shop/")
+    page.reload()
+    start(page, 1)
+    files = [(file.name, file.path, file.ranges) for file in started(page, store).files]
+    assert files == [("a.csv", "", ("A1:B4",)), ("shop/src/app.py", "src/app.py", ())]
 
 
 def test_presets_runs_and_the_queue_lose_none_of_the_persons_files(page, server, store):

@@ -26,6 +26,19 @@ def zipped(**parts):
     return file.getvalue()
 
 
+def spoilt(data, part):
+    given = zipfile.ZipFile(io.BytesIO(data))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for path in given.namelist():
+            archive.writestr(path, b"\0<<" if path == part else given.read(path))
+    return file.getvalue()
+
+
+def test_a_log_is_read_without_its_colours():
+    log = "\x1b[1;31mERROR\x1b[0m disk full\n\x1b[2K\x1b[32mok\x1b[m\n"
+    assert sections("build.log", log) == [("", "ERROR disk full\nok\n")]
+
+
 def test_plain_text_keeps_its_exact_words():
     text = "A well-\nknown  cafe\u0301 \ufb01le.\n\n# No heading\n"
     assert sections("a.txt", text) == [("", text)]
@@ -94,8 +107,9 @@ def test_a_word_file_is_read_in_order_with_its_tables():
     data = docx("Opening.", "# Prices", "Per night.", prices, "# Contact", [["Phone", "0113"]])
     assert sections("a.docx", data) == [
         ("", "Opening."),
-        ("Prices", "Per night.\n\nRoom | Beds | Price\n\nRoom: Loft | Beds: 2 | Price: £80"),
-        ("Contact", "Phone | 0113"),
+        ("Prices", "Per night."),
+        ("Prices", "| Room | Beds | Price |\n| Loft | 2 | £80 |"),
+        ("Contact", "| Phone | 0113 |"),
     ]
 
 
@@ -113,17 +127,20 @@ def test_any_kind_can_be_had_as_one_text():
 @pytest.mark.parametrize(
     ("name", "make", "words"),
     [
-        ("a.pdf", lambda: pdf("", ""), "If it is a scan"),
+        ("a.pdf", lambda: pdf("", ""), "holds no text"),
         ("a.pdf", lambda: pdf("Secret.", password="x"), "locked with a password"),
         ("a.pdf", lambda: pdf("Text.")[:200], "cannot be read"),
-        ("a.doc", lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "old Office format"),
+        ("a.doc", lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "damaged"),
         ("a.xlsx", lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.docx", lambda: docx("Text.")[:500], "damaged"),
-        ("a.docx", lambda: zipped(word="<"), "Word file that cannot be read"),
+        ("a.docx", lambda: zipped(word="<"), "zip file of no kind that is read"),
         ("a.docx", docx, "holds no text"),
-        ("a.xlsx", lambda: zipped(xl="<"), "not a workbook"),
-        ("a.pptx", lambda: zipped(ppt="<a/>"), "kind that is not read"),
-        ("a.png", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        ("a.xlsx", lambda: spoilt(xlsx(S=[["a"], [1]]), "xl/worksheets/sheet1.xml"), "not a workbook"),
+        ("a.docx", lambda: spoilt(docx("Text."), "word/document.xml"), "damaged"),
+        ("a.db", lambda: b"SQLite format 3\0" + bytes(200), "damaged SQLite"),
+        ("a.heic", lambda: b"\0\0\0\x18ftypheic", "Save it as JPEG"),
+        ("a.png", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "picture that is damaged"),
+        ("a.bin", lambda: bytes(range(256)), "not a text file"),
         ("a.txt", lambda: b" \n", "is empty"),
         ("a.txt", lambda: b"x" * 25_000_001, "larger than 25 MB"),
         ("a.txt", lambda: b"x" * 5_000_001, "more than 5,000,000 characters"),

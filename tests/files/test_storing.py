@@ -49,8 +49,9 @@ def test_the_command_says_what_it_read_and_takes_a_file_once(cli, options):
 
 
 def test_a_bad_file_is_refused_before_any_call(cli, options, server):
+    Path("empty").mkdir()
     Path("old.doc").write_bytes(b"\xd0\xcf\x11\xe0")
-    for name, words in (("old.doc", "old Office format"), ("gone.txt", "Check the path"), (".", "directory")):
+    for name, words in (("old.doc", "damaged"), ("gone.txt", "Check the path"), ("empty", "no file")):
         outcome = cli(*PLAY, *options, "--file", name)
         assert (outcome.code, words in outcome.err) == (2, True)
     assert (server.requests, stored()) == ([], [])

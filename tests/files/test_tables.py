@@ -224,7 +224,7 @@ def test_a_text_that_many_cells_share_counts_for_each(monkeypatch):
             shared.writestr(path, given.read(path).replace(b't="n"', b't="s"'))
     data = file.getvalue()
     assert contents(data, "b.xlsx").tables[0].rows == [("x" * 1000,)] * 200
-    monkeypatch.setattr("camel_core.workspace.formats.workbook_xml.MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr("camel_core.workspace.formats.xlsx.MAX_UNPACKED_BYTES", 100_000)
     with pytest.raises(InputError, match="more than 100,000 characters"):
         contents(data, "a.xlsx")
 

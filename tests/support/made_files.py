@@ -1,4 +1,4 @@
-"""PDF, DOCX and XLSX files made on the spot, for the tests and a benchmark."""
+"""PDFs, scans, DOCX and XLSX files made on the spot, for the tests and a benchmark."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -14,6 +14,16 @@ def saved(save: Callable[[io.BytesIO], object]) -> bytes:
 
 def pdf(*pages: str, password: str | None = None) -> bytes:
     """Each page is its text, with the lines as they are to be printed."""
+    lines = (
+        "".join(f"<{line.encode('cp1252').hex()}> Tj T* " for line in text.splitlines()) for text in pages
+    )
+    writer = _pdf_of([f"BT /F1 10 Tf 14 TL 50 800 Td {drawn} ET" for drawn in lines])
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm="AES-256")
+    return saved(writer.write)
+
+
+def _pdf_of(contents: Sequence[str]) -> Any:
     from pypdf import PdfWriter
     from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
@@ -23,16 +33,13 @@ def pdf(*pages: str, password: str | None = None) -> bytes:
 
     writer = PdfWriter()
     font = named(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding")
-    for text in pages:
+    for operators in contents:
         page = writer.add_blank_page(595, 842)
         page[NameObject("/Resources")] = named(Font=named(F1=font))
-        lines = "".join(f"<{line.encode('cp1252').hex()}> Tj T* " for line in text.splitlines())
         content = DecodedStreamObject()
-        content.set_data(f"BT /F1 10 Tf 14 TL 50 800 Td {lines} ET".encode())
+        content.set_data(operators.encode())
         page.replace_contents(content.flate_encode())
-    if password is not None:
-        writer.encrypt(password, "owner", algorithm="AES-256")
-    return saved(writer.write)
+    return writer
 
 
 def docx(*blocks: str | Rows) -> bytes:
@@ -64,3 +71,29 @@ def xlsx(change: Callable[[Any], object] = lambda book: None, **sheets: Rows) ->
             sheet.append(row)
     change(book)
     return saved(book.save)
+
+
+def placed_pdf(
+    *pages: Sequence[tuple[Any, ...]], change: Callable[[Any], object] = lambda writer: None
+) -> bytes:
+    """A page is its texts in the order of drawing, each as (x, y from the top, text) and perhaps a size."""
+    contents = []
+    for page in pages:
+        drawn = (
+            f"BT /F1 {size[0] if size else 10} Tf {x} {842 - y} Td <{text.encode('cp1252').hex()}> Tj ET"
+            for x, y, text, *size in page
+        )
+        contents.append(" ".join(drawn))
+    change(writer := _pdf_of(contents))
+    return saved(writer.write)
+
+
+def scan(texts: Sequence[tuple[int, int, str]], degrees: float = 0, kind: str = "PNG") -> bytes:
+    """Each text is (x, y, words), on a picture of 900 by 420 pixels that is then turned."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    picture = Image.new("RGB", (900, 420), "white")
+    for x, y, text in texts:
+        ImageDraw.Draw(picture).text((x, y), text, "black", ImageFont.load_default(26))
+    turned = picture.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    return saved(lambda file: turned.save(file, kind))

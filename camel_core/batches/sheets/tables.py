@@ -9,16 +9,18 @@ from camel_core.batches.sheets.json_tables import from_json
 from camel_core.errors import InputError
 from camel_core.text import decode, encoding_note, unfenced
 from camel_core.workspace.formats.delimited import rows_of
-from camel_core.workspace.formats.office import OLD_OFFICE, ZIP
+from camel_core.workspace.formats.kinds import kind_of
 from camel_core.workspace.formats.workbooks import worksheets
+from camel_core.workspace.tables.cells import HEAD_ROWS
+from camel_core.workspace.tables.sheet import Row, Sheet
 
 
 def read_records(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
     """Whatever is guessed or passed over is added to `notes`."""
-    if data.startswith(ZIP):
+    if (kind := kind_of(data, name)) == "workbook":
         return _from_workbook(data, name, notes)
-    if data.startswith(OLD_OFFICE):
-        raise InputError(f"{name} is an old or password-protected Excel file. Save it as plain XLSX or CSV.")
+    if kind != "text":
+        raise InputError(f"{name} is no spreadsheet. Save its table as XLSX or CSV.")
     text, suffix = unfenced(decode(data, name)), PurePath(name).suffix.lower()
     if not text.strip():
         raise InputError(f"{name} is empty. Give it the columns assistant, user and task, and a row.")
@@ -31,7 +33,27 @@ def read_records(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
 
 def _from_workbook(data: bytes, name: str, notes: list[str]) -> Iterator[Record]:
     sheets = worksheets(data, name)
-    chosen = max((one for one in sheets if not one.hidden), key=lambda one: header_of(one.head())[1])
+    shown = (sheet for sheet in sheets if not sheet.is_hidden)
+    chosen = max(shown, key=lambda sheet: header_of(sheet.rows[:HEAD_ROWS])[1])
     if len(sheets) > 1:
         notes.append(f"Of the {len(sheets)} worksheets, only {chosen.title!r} is used.")
-    return from_grid(chosen.rows(header_of, notes), name, notes)
+    return from_grid(_unmerged(chosen, notes), name, notes)
+
+
+def _unmerged(sheet: Sheet, notes: list[str]) -> list[Row]:
+    """Below the header, puts a merged cell's value in every row and headed column that it covers."""
+    header, rows = header_of(sheet.rows[:HEAD_ROWS])[0], [list(row) for row in sheet.rows]
+    headed = [column for row in rows[header : header + 1] for column, cell in enumerate(row) if cell != ""]
+    for top, left, bottom, right in (area for area in sheet.merged if header < area.top < len(rows)):
+        columns = [column for column in headed if left <= column <= right]
+        value = rows[top][left] if left < len(rows[top]) else ""
+        if len(columns) == len(headed) > 1 and value != "":
+            notes.append(f"Row {top + 1} is one cell across the whole table, and is not used.")
+            rows[top] = []
+            continue
+        # A row with nothing of its own is only the lower part of the one above.
+        for row in (row for row in rows[top : bottom + 1] if columns and any(cell != "" for cell in row)):
+            row += [""] * (headed[-1] + 1 - len(row))
+            for column in columns:
+                row[column] = value
+    return rows

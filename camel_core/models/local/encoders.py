@@ -103,11 +103,16 @@ class Reader(Encoder):
 
     longest_pair = 512
 
-    def answerability(self, question: str, text: str) -> float:
-        """Gives a logit: above 0, some words of the text more likely answer the question than none."""
+    def answer(self, question: str, text: str) -> tuple[float, str]:
+        """Picks the words of the text that best answer the question, and gives them after a logit.
+
+        Above 0, they more likely answer it than no words do.
+        """
         (pair,), asked = self._pairs(question, [text])
         logits = self._linear("qa_outputs", self._encode([pair], asked)[0])
         starts, ends = logits[asked:].T
         lengths = np.arange(len(ends)) - np.arange(len(starts))[:, None]
         scores = np.where((lengths >= 0) & (lengths < LONGEST_ANSWER), starts[:, None] + ends, -np.inf)
-        return float(scores.max() - logits[0].sum())
+        first, last = np.unravel_index(scores.argmax(), scores.shape)
+        words = self._tokenizer.decode(pair[asked + first : asked + last + 1])
+        return float(scores.max() - logits[0].sum()), words.strip()

@@ -6,6 +6,7 @@ from camel_core.cast.steps import Steps
 from camel_core.checks import unmet
 from camel_core.checks.review import ask_opinion
 from camel_core.checks.tests import check_files
+from camel_core.log.attachments import Attachment
 from camel_core.log.events import Check, Requirement
 from camel_core.log.result import fenced
 from camel_core.log.specs import BaseSpec, CompareSpec, RolePlaySpec
@@ -20,6 +21,7 @@ from camel_core.replies.files import named_files
 from camel_core.text import paragraphs
 from camel_core.workspace.excerpts import excerpts, rows_of, text_of
 from camel_core.workspace.reading import read
+from camel_core.workspace.shown import around
 
 MOST_CHARACTERS = 400_000
 EXCERPT_CHARACTERS = 4000
@@ -27,12 +29,7 @@ EXCERPT_CHARACTERS = 4000
 
 def request_of(spec: CompareSpec, prompts: Prompts) -> str:
     """Puts the files, the task, its rules and its tests into one message."""
-    texts = paragraphs(
-        *(
-            f"{file.name}:\n{paragraphs(text_of(file), *map(rows_of, read(file).tables))}"
-            for file in spec.files
-        )
-    )
+    texts = paragraphs(*map(_whole, spec.files))
     rules = [line.text for line in spec.requirements if line.kind == "rule" and line != TESTS]
     tests = spec.tests and prompts("guided/tests", tests=fenced(spec.tests, "python"))
     material = texts if len(texts) <= MOST_CHARACTERS else f"{texts[:MOST_CHARACTERS]} […]"
@@ -90,3 +87,8 @@ def _tested(spec: CompareSpec, lines: list[Requirement], wanted: Requirement, re
     files = {name: without_doctests(text, others) for name, text in files.items()}
     tests = tests_about(spec.tests, wanted.function, others - written)
     return (yield from check_files(files, tests, wanted.material or wanted.text, attachments=spec.files))
+
+
+def _whole(file: Attachment) -> str:
+    sheets = [table for table in read(file).tables if not table.is_in_text]
+    return f"{file.name}:\n{paragraphs(text_of(file), *map(rows_of, sheets), *map(around, sheets))}"

@@ -12,8 +12,8 @@ from camel_core.log.model_choice import ModelChoice, Origin, SpeakerSettings
 from camel_core.patterns.scene import cards
 from camel_core.settings import app_folder
 from camel_core.text import decode, shorten, unfenced
+from camel_core.workspace.disk import attach_paths, read_file
 from camel_core.workspace.json_values import json_values
-from camel_core.workspace.reading import attach_paths, read_file
 from camel_core.workspace.yaml_fields import read_yaml
 
 MAX_FILE_BYTES = 20_000_000

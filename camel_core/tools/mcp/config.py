@@ -8,7 +8,7 @@ from typing import Any
 
 from camel_core.errors import InputError
 from camel_core.text import decode, shorten, unfenced
-from camel_core.workspace.reading import read_file
+from camel_core.workspace.disk import read_file
 
 MAX_BYTES, MAX_SERVERS = 200_000, 30
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")

@@ -1,4 +1,4 @@
-"""The zip file that holds a DOCX or an XLSX."""
+"""Opens the containers that office programs save, and names the fault when one is damaged."""
 
 import io
 import zipfile

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from camel_core.text import shorten
 from camel_core.workspace.contents import Section
+from camel_core.workspace.formats.draft import MAX_HEADING
 
 SECTION_LINES = 40
-MAX_HEADING = 100
 
 
-def under_headings(parts: Iterable[tuple[str, str]]) -> list[Section]:
+def _under_headings(parts: Iterable[tuple[str, str]]) -> list[Section]:
     """A heading is also kept as text where it has no other, or is too long to name a place."""
     sections = []
     for heading, text in parts:
@@ -30,7 +30,7 @@ def markdown_sections(text: str) -> list[Section]:
     for token, inside in pairwise(MarkdownIt().disable("inline").parse(text)):
         if token.type == "heading_open" and token.map and not token.level and "\n" not in inside.content:
             marks.append((inside.content, token.map[0], token.map[1]))
-    return under_headings(
+    return _under_headings(
         (heading, "\n".join(lines[start:end]))
         for (heading, _, start), (_, end, _) in pairwise([*marks, ("", len(lines), 0)])
     )

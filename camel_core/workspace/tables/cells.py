@@ -23,8 +23,8 @@ HeaderFinder = Callable[[Sequence[Sequence[Any]]], tuple[int, tuple[int, int]]]
 
 def cell_text(value: Any) -> str:
     """Empty for a cell with nothing to see in it."""
-    if isinstance(value, str) and value.isascii():
-        return value.strip()
+    if isinstance(value, str) and (value.isascii() or (value.isprintable() and value.strip()[:1].isalnum())):
+        return unicodedata.normalize("NFC", value).strip()
     if value is None or value != value:  # pandas writes a missing value as NaN
         return ""
     if isinstance(value, float) and value.is_integer():

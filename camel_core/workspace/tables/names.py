@@ -24,7 +24,10 @@ def sql_name(text: str, noun: str) -> str:
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text).replace("%", " percent ").replace("#", " number ")
     plain = re.sub("(?<=[a-z])[\u0300-\u036f]+|['’]", "", unicodedata.normalize("NFKD", text).casefold())
     letters = (one if unicodedata.category(one)[0] in "LMN" else " " for one in plain)
-    name = unicodedata.normalize("NFC", "_".join("".join(letters).split()))[:MAX_LENGTH].rstrip("_")
+    name = unicodedata.normalize("NFC", "_".join("".join(letters).split()))
+    if len(name) > MAX_LENGTH:  # long headings mostly differ at their ends
+        half = MAX_LENGTH // 2
+        name = f"{name[:half].rpartition('_')[0] or name[:half]}_{name[1 - half :].split('_', 1)[-1]}"
     if name[:1].isdigit() or name.startswith("sqlite"):
         return f"{noun}_{name}"
     return f"{name}_" if name in _KEYWORDS else name

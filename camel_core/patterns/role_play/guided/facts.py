@@ -47,8 +47,8 @@ class Facts:
     is_rows: bool = False
 
 
-def check_facts(item: Item, turn: Turn) -> Steps[Facts]:
-    answer = turn.message.text
+def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
+    """`answer` is the turn's text with the labels of its sources."""
     if item.kind == "code":
         return Facts((yield from code_facts(item, answer)))
     sourced = look_up_sources(answer, index_of(item.spec.files).passages)

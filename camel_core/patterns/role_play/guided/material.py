@@ -40,6 +40,10 @@ class Material(ABC):
     def for_reviewer(self, citations: list[Citation]) -> str:
         """Gives what the AI user reads of the files, beside an answer's own sources."""
 
+    def with_sources(self, answer: str) -> str:
+        """Gives the assistant's answer with the labels of its sources, which a larger model writes itself."""
+        return answer
+
     @property
     @abstractmethod
     def is_whole(self) -> bool:

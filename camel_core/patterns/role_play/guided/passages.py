@@ -1,33 +1,35 @@
-"""Picks the passages that a small model is shown, and asks it a question about them."""
+"""Picks the passages that a small model is shown, finds its answer's sources, and has it judge them."""
 
 from functools import cached_property
 
 from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.steps import GetProfile, Steps
+from camel_core.checks.quotes import found_in
 from camel_core.checks.review import YES_OR_NO
 from camel_core.log.events import Call, Citation
 from camel_core.models.connection import Sampling
 from camel_core.models.local.encoder_files import reader, reranker
-from camel_core.patterns.role_play.guided.facts import NOT_FOUND
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
-from camel_core.text import paragraphs
-from camel_core.workspace.ranking import ranked
-from camel_core.workspace.search import Passage, index_of, labelled
+from camel_core.text import count_words, paragraphs
+from camel_core.workspace.ranking import ranked, sources_of
+from camel_core.workspace.search import Passage, index_of, set_out
 from camel_core.workspace.words import language_of
 
 # In characters, for one try at a question.
 QUESTION_ROOM = 2200
-# In characters. Left free, a model that finds no answer writes on for minutes.
-LONGEST_ANSWER = 600
+# Left free, a model that finds no answer writes on for minutes.
+AN_ANSWER = Sampling(0, max_tokens=400, grammar=r"start: /\S[^\n]{0,600}/")
 # Log odds that the passages answer a question. Between the two, that is in doubt.
-ANSWERED_FROM, UNANSWERED_BELOW = 0.85, 0.2
-# What stands in for the reader's logit where it cannot be asked.
-USUAL_READER_SCORE = 3
+ANSWERED_FROM, UNANSWERED_BELOW = 0.6, -1.0
+# What stands in for the reader's logit where it cannot be asked, and the most that it counts for.
+USUAL_READER_SCORE = SUREST_READER_SCORE = 5
 # The reader's logits are about ten times as wide as a small chat model's.
 READER_WEIGHT = 0.1
-# As a logit of the reader's.
-WORTH_A_TRY_FROM = 5
+# What it adds to the odds when the words that the reader picks are in the answer.
+AGREEMENT = 0.7
+# An answer of fewer words, such as "Yes", needs its question to be searched for.
+SELF_CONTAINED_WORDS = 5
 
 
 class Passages:
@@ -41,7 +43,7 @@ class Passages:
         return bool(self._index.passages) and self._index.language.name == "english"
 
     def batches(self, room: int = QUESTION_ROOM) -> list[list[Passage]]:
-        """Divides the likeliest passages among the tries. Each batch is in the order of the files."""
+        """Divides the passages among the tries, the likeliest first. Short files are given whole."""
         index = self._index
         if sum(len(passage.text) for passage in index.passages) <= room * 1.5:
             return [index.passages]
@@ -50,29 +52,35 @@ class Passages:
             if sum(len(shown.text) for shown in batches[-1]) + len(passage.text) / 2 > room:
                 batches.append([])
             batches[-1].append(passage)
-        return [sorted(batch, key=lambda passage: passage.number) for batch in batches]
+        return batches
 
     @property
     def shown(self) -> list[Passage]:
-        """The passages for this try at a question."""
-        return self.batches()[1 if self._item.attempts and self.has_more else 0]
+        """The passages for this try. The likeliest is last: a small model heeds what is near the question."""
+        batch = self.batches()[1 if self._item.attempts and self.has_more else 0]
+        return batch if batch == self._index.passages else batch[::-1]
 
     @cached_property
     def has_more(self) -> bool:
         """Whether the next likeliest passages are worth a try. In most, a model would make an answer up."""
         if not (later := self.batches()[1:]):
             return False
-        score = self._reader_score(later[0])
-        return score is None or score >= WORTH_A_TRY_FROM
+        found = self._reading(later[0])
+        return found is None or found[0] >= SUREST_READER_SCORE
 
-    def _reader_score(self, passages: list[Passage]) -> float | None:
-        """Gives the reader's logit that one of the passages answers the question, if it can be asked."""
+    def _reading(self, passages: list[Passage]) -> tuple[float, str] | None:
+        """Gives the reader's logit that a passage has the answer, and its words, if it can be asked."""
         question = self._item.instruction
         if not (self.are_english and language_of(question).name == "english" and (model := reader()[0])):
             return None
-        return max(model.answerability(question, passage.text) for passage in passages)
+        return max(model.answer(question, paragraphs(passage.header, passage.text)) for passage in passages)
 
-    def answerability(self, citations: list[Citation]) -> Steps[float | None]:
+    def labels_for(self, answer: str) -> list[str]:
+        """Finds the shown sentences that say what the answer says. A small model names the wrong ones."""
+        claim = answer if count_words(answer) >= SELF_CONTAINED_WORDS else f"{self._item.asked} {answer}"
+        return sources_of(claim, self.shown, self._index, reranker()[0] if self.are_english else None)
+
+    def support(self, answer: str, citations: list[Citation]) -> Steps[float | None]:
         """Gives the log odds that the shown passages answer the question, by the AI user and the reader.
 
         Neither sees the answer, which would sway them. None if neither can be asked.
@@ -80,37 +88,26 @@ class Passages:
         shown = self.shown
         if not any(cited.context.startswith(passage.text) for cited in citations for passage in shown):
             return None  # a larger assistant has read other passages
-        # The reader looks at one passage at a time, so it cannot judge an answer that joins two.
-        joins_passages = len({cited.context for cited in citations}) > 1
-        score = self._reader_score(shown)
-        if joins_passages and score is not None:
-            score = max(score, 0)
+        reading = self._reading(shown)
+        score, words = reading or (USUAL_READER_SCORE, "")
+        by_the_reader = min(score, SUREST_READER_SCORE) * READER_WEIGHT
+        if score > 0 and found_in(words, answer):
+            by_the_reader += AGREEMENT
         if not (yield GetProfile("user")).odds:
-            return None if score is None else ANSWERED_FROM + score * READER_WEIGHT
+            return reading and ANSWERED_FROM + by_the_reader
         agent, cue = self.request("user")
         question = paragraphs(cue, self._item.prompts("guided/answerable"))
         call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
-        return float(call.text) + (USUAL_READER_SCORE if score is None else score) * READER_WEIGHT
+        return float(call.text) + by_the_reader
 
     def request(self, speaker: str) -> tuple[CAMELAgent, str]:
         """Makes an agent that is to answer from the shown passages, and gives it with the question.
 
         It is the same for both speakers, so that one local model reads the passages only once.
         """
-        item, prompts = self._item, self._item.prompts
+        item, prompts, shown = self._item, self._item.prompts, self.shown
         role = item.spec.seats[speaker]
         agent = agent_from(prompts, "guided/reader_system", speaker, role, "guided/reader_examples")
         question = prompts("guided/question", question=item.asked)
-        cue = paragraphs(labelled(self.shown, by_sentence=True), question)
+        cue = paragraphs(question, set_out(shown), question)
         return agent, with_memory(agent, item.guided.conversation, cue)
-
-
-def answer_sampling(passages: list[Passage]) -> Sampling:
-    """Holds a reply to the labels of one or two sentences and then an answer, or to NOT FOUND.
-
-    With the answer first, a small model names sentences that have nothing to do with it.
-    """
-    labels = " | ".join(f'"[{label}]"' for passage in passages for label in passage.labelled_sentences)
-    answer = rf"/[^\s\[][^\[\n]{{0,{LONGEST_ANSWER}}}/"
-    grammar = f'start: "{NOT_FOUND}" | LABEL (" " LABEL)? "\\n" {answer}\nLABEL: {labels}'
-    return Sampling(0, max_tokens=400, grammar=grammar)

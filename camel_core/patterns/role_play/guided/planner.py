@@ -23,6 +23,7 @@ from camel_core.workspace.words import sentences
 
 # For a broad goal, which the planner divides as it sees fit.
 MOST_STEPS = 4
+MOST_FILES_NAMED = 40
 LONGEST_TESTS_SHOWN = 1500
 # Below these log odds, the planner does not stand by its own reading.
 DISOWNED_BELOW = -1.5
@@ -93,11 +94,14 @@ def stands_by(words: str, meaning: str, prompts: Prompts, least_odds: float = DI
 
 def _files(spec: RolePlaySpec) -> str:
     described = []
-    for name, file in copies(spec.files).items():
-        headings = [column.heading for table in read(file).tables for column in table.columns]
-        described.append(
-            f"{name} (table: {shorten(', '.join(headings), 80)})" if headings else f"{name} (text)"
-        )
+    for name, file in list(copies(spec.files).items())[:MOST_FILES_NAMED]:
+        contents = read(file)
+        headings = [column.heading for table in contents.tables for column in table.columns]
+        kinds = ["text"] if contents.sections or not headings else []
+        kinds += [f"table: {shorten(', '.join(headings), 80)}"] if headings else []
+        described.append(f"{name} ({'; '.join(kinds)})")
+    if spec.files[MOST_FILES_NAMED:]:
+        described.append(f"and {len(spec.files) - MOST_FILES_NAMED} more")
     return ", ".join(described) or "none"
 
 

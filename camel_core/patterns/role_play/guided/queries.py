@@ -36,7 +36,7 @@ def query_request(item: Item, speaker: str) -> tuple[CAMELAgent, str]:
     question = _question(prompts, item.asked)
     if matches := matching_values(database, item.asked):
         question += "\n" + prompts("guided/matching_cells", conditions="; ".join(matches))
-    return agent, with_memory(agent, exchanges, question, schema_of(database))
+    return agent, with_memory(agent, exchanges, question, schema_of(database, item.asked))
 
 
 def table_request(item: Item, speaker: str, table: str) -> tuple[CAMELAgent, str]:

@@ -50,14 +50,15 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         # A small model's own words are often less exact than the sentence that they come from.
         verdict = verdict.but(shows_quotes=not item.rules)
         is_unfit = yield from why_unfit(reviewer, item.prompts)
-        odds = None if is_unfit else (yield from Passages(item).answerability(check.citations))
+        odds = None if is_unfit else (yield from Passages(item).support(answer, check.citations))
         # No passage states a figure that had to be worked out, and yet it may be right.
         if odds is not None and odds < UNANSWERED_BELOW and not facts.doubts:
             why = f"The {role} finds no answer to this in the likeliest passages."
             return verdict.but(check=check.but(passed=False, score=0, source=role, lines=[why, *check.lines]))
         if odds is not None and odds < ANSWERED_FROM:
-            doubt = f"The {role} is not sure that the passages answer exactly this."
-        elif odds is not None:
+            why = f"The {role} is not sure that the passages answer exactly this."
+            return verdict.but(check=check.but(passed=None, lines=[why, *facts.doubts, *check.lines]))
+        if odds is not None:
             evidence = BORNE_OUT
         if facts.doubts:  # it cannot be met by odds, and a weak No only says that no passage has the figure
             evidence = CONFIRMED

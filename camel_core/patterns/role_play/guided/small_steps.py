@@ -12,16 +12,17 @@ from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
 from camel_core.models.local.encoder_files import reader, reranker
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
+from camel_core.patterns.role_play.guided.facts import NOT_FOUND
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
-from camel_core.patterns.role_play.guided.passages import QUESTION_ROOM, Passages, answer_sampling
+from camel_core.patterns.role_play.guided.passages import AN_ANSWER, QUESTION_ROOM, Passages
 from camel_core.patterns.role_play.guided.queries import A_SENTENCE, A_STATEMENT, query_request, table_request
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
-from camel_core.workspace.excerpts import rows_of
+from camel_core.workspace.excerpts import rows_of, web_sources
 from camel_core.workspace.schema import schema_of
-from camel_core.workspace.search import index_of, labelled
+from camel_core.workspace.search import index_of, set_out
 
 # In characters, for a piece of work.
 WORK_ROOM = 4000
@@ -56,11 +57,18 @@ class SmallSteps(Material):
         if citations or self.item.kind == "code":
             return ""
         database = database_of(self.spec.files)
-        rows = paragraphs(
-            *(f"{table.file}:\n{rows_of(table)}" for table in database.tables if not table.rows[100:])
+        sheets = [table for table in database.tables if not table.is_in_text]
+        rows = paragraphs(*(f"{table.file}:\n{rows_of(table)}" for table in sheets if not table.rows[100:]))
+        tables = rows if 0 < len(rows) <= WORK_ROOM or not sheets else schema_of(database, self.item.asked)
+        passages = sorted(self._passages.batches(WORK_ROOM)[0], key=lambda passage: passage.number)
+        return paragraphs(
+            set_out(passages, with_labels=True), tables, *web_sources(self.spec.files, WORK_ROOM)
         )
-        tables = rows if 0 < len(rows) <= WORK_ROOM else schema_of(database)
-        return paragraphs(labelled(self._passages.batches(WORK_ROOM)[0]), tables)
+
+    def with_sources(self, answer: str) -> str:
+        if self.item.kind != "question" or answer.startswith(NOT_FOUND) or "[S" in answer:
+            return answer
+        return answer + "".join(f" [{label}]" for label in self._passages.labels_for(answer))
 
     @property
     def is_whole(self) -> bool:
@@ -86,7 +94,7 @@ class SmallSteps(Material):
         # What was wrong with an answer from other passages would only mislead.
         feedback = "" if self.item.attempts and self.has_more else self.item.feedback
         cue = paragraphs(cue, self.item.rule_list, feedback)
-        return Asking(agent, cue, answer_sampling(self._passages.shown), tools=None)
+        return Asking(agent, cue, AN_ANSWER, tools=None)
 
     def _query(self) -> Asking:
         """A query that has failed is corrected. One that a second look disputes is worked out afresh."""
@@ -125,7 +133,7 @@ class SmallSteps(Material):
             context = [fenced(wanted.material, "python")]
         else:
             context = [item.guided.request, module and f"{wanted.path}:\n{fenced(module, 'python')}"]
-            context += [schema_of(database_of(self.spec.files))]
+            context += [schema_of(database_of(self.spec.files), item.asked)]
         what = f"the function {wanted.function}" if wanted.function else f"the whole of {wanted.path}"
         cue = paragraphs(
             *context,

@@ -113,7 +113,8 @@ def _answer(item: Item) -> Steps[Event]:
 def _check(item: Item) -> Steps[Verdict]:
     turn = item.guided.pending[-1]
     yield from keep_files(item.state, turn.message.text)
-    return (yield from _settled_or_open(item, (yield from check_facts(item, turn))))
+    answer = (yield from material_for(item, "assistant")).with_sources(turn.message.text)
+    return (yield from _settled_or_open(item, (yield from check_facts(item, turn, answer))))
 
 
 def _settled_or_open(item: Item, facts: Facts) -> Steps[Verdict]:

@@ -12,9 +12,10 @@ from camel_core.patterns.role_play.guided.parts import notes_on_documents
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import paragraphs
 from camel_core.tools.files import file_tools, lookup_tools
-from camel_core.workspace.excerpts import is_source, rows_of, text_of
+from camel_core.workspace.excerpts import is_source, rows_of, text_of, web_sources
 from camel_core.workspace.reading import read
-from camel_core.workspace.search import index_of, labelled
+from camel_core.workspace.search import index_of, set_out
+from camel_core.workspace.shown import around
 
 # In tokens, for a server that does not say.
 USUAL_WINDOW = 100_000
@@ -22,6 +23,8 @@ SHARE_OF_THE_WINDOW = 0.6
 PASSAGES_SHOWN = 12
 # A longer table is only queried.
 MOST_ROWS_SHOWN = 200
+# In characters, for the HTML of web pages. A longer one is read with a tool.
+SOURCE_ROOM = 20_000
 
 
 class WholeFiles(Material):
@@ -67,13 +70,16 @@ class WholeFiles(Material):
         """All the documents, the code and the short tables. None if they do not fit."""
         files = self.spec.files
         code = {file.name: text_of(file) for file in files if is_source(file)}
-        parts = [labelled([passage for passage in index_of(files).passages if passage.file not in code])]
+        passages = [passage for passage in index_of(files).passages if passage.file not in code]
+        parts = [set_out(passages, with_labels=True), *web_sources(files, SOURCE_ROOM)]
         parts += [f"{name}:\n{fenced(text)}" for name, text in code.items()]
-        for table in (table for file in files for table in read(file).tables):
+        for table in (table for file in files for table in read(file).tables if not table.is_in_text):
             if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), 0.2):
                 parts.append(f"The table {table.name}, from {table.file}:\n{rows}")
+            if lines := around(table):
+                parts.append(f"Beside the table {table.name}, and not among its rows:\n{lines}")
         return whole if self._fits(whole := paragraphs(*parts)) else None
 
     def _searched(self) -> str:
         passages = index_of(self.spec.files).search(self.item.asked, PASSAGES_SHOWN)
-        return paragraphs(self.prompts("guided/only_part"), labelled(passages))
+        return paragraphs(self.prompts("guided/only_part"), set_out(passages, with_labels=True))

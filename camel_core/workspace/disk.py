@@ -1,0 +1,117 @@
+"""Attaches the files and folders that a person names."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from os import PathLike
+from pathlib import Path, PurePosixPath
+
+from camel_core.errors import InputError
+from camel_core.log.attachments import MAX_FILES, MAX_TOTAL_BYTES, Attachment
+from camel_core.text import plural, shorten
+from camel_core.workspace.limits import MAX_FILE_BYTES, check_size
+from camel_core.workspace.reading import attach
+
+# Hidden files may hold keys, as the next ones do. The rest is made by tools, and no part of a person's work.
+_LEFT_OUT = (
+    ".* *.pem id_rsa* id_ed25519* ~$* __pycache__/ node_modules/ venv/ *.egg-info/ Thumbs.db desktop.ini"
+).split()
+# By its path in a folder, a file's size and what gives its bytes.
+FolderFiles = Mapping[str, tuple[int, Callable[[], bytes]]]
+
+
+def attach_paths(paths: Iterable[str | PathLike[str]], notes: list[str] | None = None) -> list[Attachment]:
+    """Attaches each file under its name as given. What a folder has and is not attached goes into `notes`."""
+    names: dict[Path, str] = {}
+    for path in paths:
+        names.setdefault(Path(path).resolve(), str(path))
+    _check_count(len(names), "That is")
+    files = []
+    for name in names.values():
+        if Path(name).is_dir():
+            files += attach_folder(name, dict(_files_in(Path(name))), [] if notes is None else notes)
+        else:
+            files.append(attach(name, read_file(name, MAX_FILE_BYTES)))
+    _check_count(len(files), "That is")
+    return files
+
+
+def read_file(name: str, limit: int) -> bytes:
+    try:
+        with Path(name).open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}. Check the path.") from None
+    check_size(name, len(data), limit)
+    return data
+
+
+def attach_folder(folder: str, files: FolderFiles, notes: list[str]) -> list[Attachment]:
+    """Attaches a folder's files under their paths in it, but for those that are ignored or cannot be read."""
+    ignores = {
+        path: read().decode(errors="replace") for path, (_, read) in files.items() if _is_a_gitignore(path)
+    }
+    is_ignored = _ignoring(ignores)
+    kept = {path: file for path, file in sorted(files.items()) if not is_ignored(path)}
+    _check_count(len(kept), f"{folder} has")
+    if sum(size for size, _ in kept.values() if size <= MAX_FILE_BYTES) > MAX_TOTAL_BYTES:
+        raise InputError(
+            f"{folder} holds more than {MAX_TOTAL_BYTES // 10**6} MB. Give only the part that matters."
+        )
+    if ignored := sorted(files.keys() - kept.keys()):
+        listed = shorten(", ".join(ignored), 200)
+        notes.append(f"Left out of {folder}, as hidden, ignored by Git, keys or made by a tool: {listed}")
+    attached = []
+    for path, (size, read) in kept.items():
+        name = (Path(folder) / path).as_posix()
+        try:
+            check_size(name, size)
+            attached.append(attach(name, read(), path))
+        except InputError as error:
+            notes.append(f"Not attached: {error}")
+    if not attached:
+        raise InputError(f"{folder} has no file that can be read. {' '.join(notes[-1:])}".strip())
+    return attached
+
+
+def _check_count(count: int, lead: str) -> None:
+    if count > MAX_FILES:
+        raise InputError(f"{lead} {plural(count, 'file')}. Give at most {MAX_FILES}.")
+
+
+def _is_a_gitignore(path: str) -> bool:
+    return PurePosixPath(path).name == ".gitignore"
+
+
+def _ignoring(ignores: Mapping[str, str]) -> Callable[[str], bool]:
+    """Makes the test of whether a path is left out. `ignores` has each .gitignore's text by its path."""
+    from pathspec import GitIgnoreSpec
+
+    rules: list[tuple[str, Sequence[str]]] = [("", _LEFT_OUT)]
+    rules += [(path.removesuffix(".gitignore"), text.splitlines()) for path, text in ignores.items()]
+    try:
+        specs = [(folder, GitIgnoreSpec.from_lines(lines)) for folder, lines in rules]
+    except ValueError as error:
+        raise InputError(f"A .gitignore in the folder cannot be read: {error}. Correct that line.") from None
+    return lambda path: any(
+        path.startswith(folder) and spec.match_file(path.removeprefix(folder)) for folder, spec in specs
+    )
+
+
+def _files_in(root: Path) -> Iterator[tuple[str, tuple[int, Callable[[], bytes]]]]:
+    """Lists a folder's files. It follows no link, since that could lead to a file which was not meant."""
+    ignores: dict[str, str] = {}
+    is_ignored, count = _ignoring(ignores), 0
+    for folder, folders, names in os.walk(root):
+        paths = {(Path(folder) / name).relative_to(root).as_posix(): Path(folder) / name for name in names}
+        for path, file in paths.items():
+            if file.is_file() and not file.is_symlink():
+                yield path, (file.stat().st_size, read := partial(read_file, str(file), MAX_FILE_BYTES))
+                if _is_a_gitignore(path):
+                    ignores[path] = read().decode(errors="replace")
+                    is_ignored = _ignoring(ignores)
+                count += not is_ignored(path)
+        if count > MAX_FILES:
+            raise InputError(f"{root} has more than {MAX_FILES} files. Give only the part that matters.")
+        here = Path(folder).relative_to(root)
+        folders[:] = [name for name in folders if not is_ignored(f"{(here / name).as_posix()}/")]

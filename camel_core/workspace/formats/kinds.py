@@ -1,0 +1,51 @@
+"""Tells which reader a file is for."""
+
+from pathlib import PureWindowsPath
+
+from camel_core.errors import InputError
+from camel_core.workspace.formats.office import OLD_OFFICE, ZIP, if_damaged, opened
+
+_PICTURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
+_SAVE_IT = "Save it as PDF, DOCX, XLSX, CSV or plain text."
+_BY_FORMAT = {"xlsx": "workbook", "ods": "workbook", "pptx": "slides"}
+
+
+def kind_of(data: bytes, name: str) -> str:
+    suffix = PureWindowsPath(name).suffix.lower()
+    if data.startswith(b"%PDF") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
+        return "pdf"
+    if data.startswith(_PICTURES) or (data[:4], data[8:12]) == (b"RIFF", b"WEBP"):
+        return "picture"
+    if data[4:12] in (b"ftypheic", b"ftypmif1"):
+        raise InputError(f"{name} is a HEIC picture. Save it as JPEG or PNG.")
+    if data.startswith(b"SQLite format 3\0"):
+        return "sqlite"
+    if data.startswith((ZIP, OLD_OFFICE, b"{\\rtf")):
+        return _office_kind(data, name)
+    return "mail" if suffix in (".eml", ".mht", ".mhtml") else "text"
+
+
+def _office_kind(data: bytes, name: str) -> str:
+    import anydoc
+
+    if data.startswith(OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
+        raise InputError(f"{name} is locked with a password. Save a copy without one.")
+    with if_damaged(f"{name} is a damaged Office or zip file. {_SAVE_IT}"):
+        if data.startswith(ZIP):
+            with opened(data, name) as archive:
+                if "META-INF/manifest.xml" in archive.namelist() and _is_encrypted(
+                    archive.read("META-INF/manifest.xml")
+                ):
+                    raise InputError(f"{name} is locked with a password. Save a copy without one.")
+        found = anydoc.format_from_bytes(data)
+    if found:
+        return _BY_FORMAT.get(found, "document")
+    if data.startswith(ZIP):
+        raise InputError(f"{name} is a zip file of no kind that is read. Unpack it, and give its folder.")
+    if "__substg1.0_".encode("utf-16-le") in data:
+        raise InputError(f"{name} is an Outlook message. Save it as EML or PDF.")
+    raise InputError(f"{name} is damaged, or an old Office file of no kind that is read. {_SAVE_IT}")
+
+
+def _is_encrypted(manifest: bytes) -> bool:
+    return b"encryption-data" in manifest

@@ -1,0 +1,55 @@
+"""Reads an e-mail, or a web page that was saved as a single file."""
+
+from collections.abc import Iterator
+from email import message_from_bytes, policy
+from typing import Any
+
+from camel_core.text import decode
+from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.formats.office import if_damaged
+from camel_core.workspace.formats.web_pages import read_web_page
+
+_HEADERS = ("From", "To", "Cc", "Date", "Subject")
+
+
+def read_mail(data: bytes, draft: Draft) -> list[tuple[str, bytes]]:
+    """Reads the headers and the body. Gives each attachment's name and bytes."""
+    with if_damaged(f"{draft.name} is a mail that cannot be read. Save it again, or print it to a PDF."):
+        message: Any = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+        draft.paragraph("\n".join(f"{name}: {message[name]}" for name in _HEADERS if message[name]))
+        attachments = []
+        for part in _parts(message):
+            if part.get_content_type() == "message/rfc822":
+                attachments.append(
+                    (f"{(part.get_filename() or 'mail').removesuffix('.eml')}.eml", bytes(part.get_content()))
+                )
+            elif part.get_content_type() not in ("text/html", "text/plain") or part.get_filename():
+                attachments.append(
+                    (part.get_filename() or part.get_content_type(), part.get_payload(decode=True) or b"")
+                )
+            elif part.get_content_subtype() == "html":
+                read_web_page(_text(part, draft.name), draft)
+            else:
+                draft.paragraph(_text(part, draft.name))
+        return attachments
+
+
+def _parts(part: Any) -> Iterator[Any]:
+    """Gives the parts that a mail program shows, without the pictures and styles that decorate a body."""
+    if part.get_content_maintype() != "multipart":
+        yield part
+    elif part.get_content_subtype() == "alternative":  # the last is the fullest, and has the tables
+        shown = [inner for inner in part.iter_parts() if inner.get_content_type() != "text/calendar"]
+        for inner in shown[-1:]:
+            yield from _parts(inner)
+    else:
+        for position, inner in enumerate(part.iter_parts()):
+            is_decoration = position and part.get_content_subtype() == "related" and not inner.is_attachment()
+            if not is_decoration:
+                yield from _parts(inner)
+
+
+def _text(part: Any, name: str) -> str:
+    if part.get_content_charset():
+        return str(part.get_content()).replace("\r\n", "\n")
+    return decode(part.get_payload(decode=True), name)

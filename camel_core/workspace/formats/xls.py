@@ -1,0 +1,53 @@
+"""Reads a workbook of Excel 97 to 2003."""
+
+import io
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from camel_core.errors import InputError
+from camel_core.workspace.formats.number_formats import shown_by
+from camel_core.workspace.limits import check_span
+from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
+
+
+def xls_sheets(data: bytes, name: str) -> Iterator[Sheet]:
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise InputError(f"{name} is locked with a password. Save a copy without one.") from None
+        raise
+    codes = [
+        getattr(book.format_map.get(style.format_key), "format_str", None) or "" for style in book.xf_list
+    ]
+    shown = [shown_by(code) for code in codes]
+
+    def value(cell: Any) -> Any:
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code.get(cell.value, "#N/A")
+        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            return bool(cell.value)
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            if any(elapsed in codes[cell.xf_index].lower() for elapsed in ("[h", "[mm]", "[m]", "[s")):
+                return timedelta(cell.value)
+            moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+            return moment.time() if 0 <= cell.value < 1 else moment
+        show = shown[cell.xf_index]
+        return show(cell.value) if show and cell.ctype == xlrd.XL_CELL_NUMBER else cell.value
+
+    for sheet in book.sheets():
+        if sheet.visibility:
+            yield Sheet(sheet.name, [], is_hidden=True)
+            continue
+        check_span(name, sheet.nrows, sheet.ncols)
+        yield Sheet(
+            sheet.name,
+            shown_rows((list(map(value, row)) for row in sheet.get_rows()), name),
+            [Area(top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells],
+            hidden_rows={number for number, row in sheet.rowinfo_map.items() if row.hidden},
+        )

@@ -1,0 +1,143 @@
+"""Divides a sheet that holds several tables, one under another or side by side."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+from statistics import median_low
+
+from camel_core.workspace.tables.cells import HEAD_ROWS
+from camel_core.workspace.tables.sheet import Line
+from camel_core.workspace.tables.values import figure_columns, is_blank, is_year, value_in
+
+# How many rows above and below a possible header are looked at.
+NEIGHBOURS = 12
+# More lines of a label and a value than this are a table, and not what is said about one.
+LONGEST_FORM = 7
+
+
+@dataclass
+class Block:
+    """One table, with the lines above and below it that belong to it."""
+
+    lines: list[Line]
+    # The sheet's column in which the lines' cells start.
+    left: int = 0
+
+
+def blocks_of(lines: list[Line]) -> list[Block]:
+    wide_parts = _side_by_side(Block(lines))
+    return [block for part in wide_parts for stacked in _stacked(part) for block in _side_by_side(stacked)]
+
+
+def usual_step(lines: Sequence[Line]) -> int:
+    """Gives how far apart the lines mostly are. Some files have an empty row after every other."""
+    return median_low(
+        [below.position - above.position for above, below in pairwise(lines[:HEAD_ROWS])] or [1]
+    )
+
+
+def is_wide(line: Line) -> bool:
+    return len(line.cells) - line.cells.count("") > 1
+
+
+def _stacked(block: Block) -> list[Block]:
+    lines, starts, step = block.lines, [0], usual_step(block.lines)
+    for at in range(1, len(lines) - 1):
+        has_a_title = not is_wide(lines[at - 1])
+        if (has_a_title or lines[at].position - lines[at - 1].position > step) and is_wide(lines[at]):
+            header = lines[starts[-1] : min(at - 1, starts[-1] + NEIGHBOURS)]
+            above = [line for line in lines[max(starts[-1], at - NEIGHBOURS) : at] if is_wide(line)]
+            if any(line.cells == lines[at].cells for line in header):
+                is_new = has_a_title and all(line.cells != lines[at - 1].cells for line in header)
+            else:
+                is_new = _heads_another_table(lines[at], above, lines[at + 1 : at + NEIGHBOURS], step)
+            if is_new and _is_a_table(lines[starts[-1] : min(at, starts[-1] + HEAD_ROWS)]):
+                starts.append(_first_title(lines, at, step))
+    if starts[1:] and not _is_a_table(lines[starts[-1] :][:HEAD_ROWS]):
+        starts.pop()
+    return [Block(lines[start:end], block.left) for start, end in pairwise([*starts, len(lines)])]
+
+
+def _heads_another_table(line: Line, above: list[Line], following: list[Line], step: int) -> bool:
+    words = {column for column in line.filled if not is_blank(line.cells[column])}
+    figures = {column for column in words if value_in(line.cells[column])}
+    if figures and not _are_year_headings(line, figures, above):
+        return False
+    below = [other for other in following[:4] if is_wide(other)]
+    figures_above = figure_columns([other.cells for other in above[1:]])
+    if clashing := words & figures_above:
+        # A word that the column has elsewhere, such as "pending", is a value.
+        cells = [line.cells[column] for column in clashing]
+        return bool(below) and not all(
+            any(cell in other.cells for other in above[1:] + below) for cell in cells
+        )
+    if words & figure_columns([other.cells for other in below]):
+        return True
+    # Between tables of words alone, only the shape tells.
+    shapes_above = {tuple(other.filled) for other in above}
+    is_regular = len(below) > 1 and all(other.filled == line.filled for other in below[:2])
+    return is_regular and len(shapes_above) == 1 and tuple(line.filled) not in shapes_above
+
+
+def _are_year_headings(line: Line, columns: set[int], above: list[Line]) -> bool:
+    last = above[-1].cells if above else []
+    has_years_above = any(is_year(cell) for column, cell in enumerate(last) if column in columns)
+    return all(is_year(line.cells[column]) for column in columns) and not has_years_above
+
+
+def _is_a_table(lines: Sequence[Line]) -> bool:
+    """Whether the lines are more than titles, or labels with their values such as "Author: Al"."""
+    wide = [line for line in lines if is_wide(line)]
+    if len(wide) < 2 or all(str(line.cells[line.filled[0]]).endswith(":") for line in wide):
+        return False
+    if len(wide) > LONGEST_FORM or sum(len(line.filled) > 2 for line in wide) > 1:
+        return True
+    # Under a heading, a short list has figures of one kind.
+    values = [line.cells[line.filled[-1]] for line in wide]
+    kind = type(value_in(values[-1]))
+    figures = list(takewhile(lambda cell: value_in(cell) and type(value_in(cell)) is kind, values[:0:-1]))
+    heading = values[-1 - len(figures)]
+    return len(figures) > 1 and (is_year(heading) or not value_in(heading))
+
+
+def _first_title(lines: list[Line], header: int, step: int) -> int:
+    """Gives the place of the first of the short lines that stand together above a header."""
+    start = header
+    while start and not is_wide(lines[start - 1]):
+        start -= 1
+        if lines[start].position - lines[start - 1].position > step:
+            return start
+    return max(start, header - 1)  # with no gap above them, the others are the last table's remarks
+
+
+def _side_by_side(block: Block) -> Iterator[Block]:
+    """Cuts at each empty column that has a table of its own on either side. Others only make space."""
+    head = block.lines[:HEAD_ROWS]
+    used = sorted({column for line in head for column in line.filled})
+    for last, first in pairwise(used):
+        if first - last > 1 and _are_two_tables(_columns(head, 0, first), _columns(head, first)):
+            yield Block(_columns(block.lines, 0, first), block.left)
+            yield from _side_by_side(Block(_columns(block.lines, first), block.left + first))
+            return
+    yield block
+
+
+def _columns(lines: list[Line], start: int, end: int | None = None) -> list[Line]:
+    parts = (Line(line.position, line.cells[start:end]) for line in lines)
+    return [part for part in parts if part.cells.count("") < len(part.cells)]
+
+
+def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
+    if not (_is_a_table(left) and _is_a_table(right)):
+        return False
+    sides = [[line for line in side if is_wide(line)] for side in (left, right)]
+    figures = [figure_columns([line.cells for line in side[1:]]) for side in sides]
+    rows = [[line.position for line in side] for side in sides]
+    is_dense = rows[1][-1] - rows[1][0] < len(rows[1]) * usual_step(right) + 2
+    has_own_labels = all(0 in line.filled for line in sides[1][1:]) and 0 not in figures[1]
+    repeats_the_header = sides[0][0].text == sides[1][0].text and has_own_labels
+    if rows[0][0] == rows[1][0] and abs(len(rows[0]) - len(rows[1])) > len(left) - len(sides[0]):
+        return (
+            is_dense and all(0 in line.filled for line in sides[1][1:]) and (has_own_labels or all(figures))
+        )
+    return is_dense and has_own_labels and (all(figures) or repeats_the_header or rows[0][-1] != rows[1][-1])

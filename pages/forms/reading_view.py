@@ -1,0 +1,81 @@
+"""Shows what the agents will see of a file, and lets the person say where its tables stand."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from camel_core.log.attachments import Attachment
+from camel_core.workspace import shown
+from camel_core.workspace.contents import Contents, Table
+from pages.shell.notices import literal, plain_errors
+
+CHARACTERS_A_PART = 50_000
+ROWS_SHOWN = 1000
+NOTES_SHOWN = 50
+_RANGES_HELP = (
+    "One table a line, such as A5:F20 or Sales!A5:F20. Its first row is the header: add headers=2 for two, "
+    "or headers=0 for none. Add all-rows to keep subtotals as data."
+)
+
+
+@st.dialog("What the agents will see", width="large")
+def show_reading(file: Attachment, put_in_its_place: Callable[[Attachment], None]) -> None:
+    from camel_core.workspace.reading import read
+
+    contents = read(file)
+    st.markdown(f"**{literal(file.name)}**: {literal(contents.size)}")
+    if notes := contents.notes[:NOTES_SHOWN]:
+        with st.expander("What was assumed or left out", expanded=len(notes) < 5):
+            st.markdown("\n".join(f"- {literal(note)}" for note in notes))
+    if text := shown.text_in(contents):
+        _show_text(text)
+    if contents.tables:
+        titles = {shown.title_of(table): table for table in contents.tables}
+        title = st.selectbox("Table", titles) if len(titles) > 1 else next(iter(titles))
+        _show_table(titles[title])
+    if any(table.cell_range for table in contents.tables) or file.ranges:
+        _ask_for_ranges(file, contents, put_in_its_place)
+
+
+def _show_text(text: str) -> None:
+    count = -(-len(text) // CHARACTERS_A_PART)
+    part = st.number_input(f"Part, of {count}", 1, count) if count > 1 else 1
+    with st.container(height=360 if len(text) > 600 else "content", border=True, key="read-text"):
+        st.text(text[(part - 1) * CHARACTERS_A_PART : part * CHARACTERS_A_PART])
+
+
+def _show_table(table: Table) -> None:
+    first = f". The first {ROWS_SHOWN:,} are shown" if table.rows[ROWS_SHOWN:] else ""
+    st.caption(literal(shown.title_of(table) + first))
+    rows = table.rows[:ROWS_SHOWN]
+    cells = {
+        column.name: ["" if row[at] is None else str(row[at]) for row in rows]
+        for at, column in enumerate(table.columns)
+    }
+    labels = dict(zip(cells, shown.headings_of(table), strict=True))
+    st.dataframe(cells, column_config=labels, hide_index=True)
+    if lines := shown.around(table):
+        st.caption("Not among its rows")
+        st.text(lines[:CHARACTERS_A_PART])
+
+
+def _ask_for_ranges(
+    file: Attachment, contents: Contents, put_in_its_place: Callable[[Attachment], None]
+) -> None:
+    from camel_core.workspace.reading import attach
+
+    assumed = [table.cell_range for table in contents.tables if table.cell_range]
+    with st.form("ranges", border=False):
+        lines = st.text_area("Where the tables stand", "\n".join(assumed), help=_RANGES_HELP).splitlines()
+        is_submitted = st.form_submit_button("Read it so")
+    if is_submitted:
+        given = [line.strip() for line in lines if line.strip()]
+        with plain_errors():
+            put_in_its_place(attach(file.name, file.data, file.path, tuple(_changed(given, assumed, file))))
+            st.rerun()
+
+
+def _changed(given: list[str], assumed: list[str], file: Attachment) -> list[str]:
+    """Gives the ranges of the worksheets that were corrected. The others are still read as they were."""
+    differing = {line.rpartition("!")[0] for line in {*given} ^ {*assumed} | {*file.ranges}}
+    return [line for line in given if line.rpartition("!")[0] in differing]

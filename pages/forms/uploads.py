@@ -1,0 +1,72 @@
+"""An upload field that hands its files over and empties itself, and names those that were not taken."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from camel_core.errors import InputError
+from pages.shell.form import Form, is_in_sight
+from pages.shell.notices import literal
+
+MOST_NOTES = 10
+
+
+@cache
+def _script() -> Callable[..., Any]:
+    return st.components.v2.component(
+        "uploads", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    )
+
+
+class Uploader:
+    """Making one gives each waiting upload to `take`, or all at once to `take_all`.
+
+    It is no callback: a click can end one half way through a long file, and nothing would call it again.
+    """
+
+    def __init__(
+        self,
+        form: Form,
+        name: str,
+        take: Callable[[Form, str, bytes], None] | None = None,
+        take_all: Callable[[Form, list[Any], list[str]], None] | None = None,
+    ) -> None:
+        state = form.key(f"{name} uploads")
+        number, self._errors, self._notes = st.session_state.get(state, (0, [], []))
+        if uploads := st.session_state.get(f"{state} {number}"):
+            number, self._errors, self._notes = number + 1, [], []  # a new key empties it
+            if take_all:
+                with self._naming_a_refusal():
+                    take_all(form, uploads, self._notes)
+            elif take:
+                for upload in uploads if isinstance(uploads, list) else [uploads]:
+                    with self._naming_a_refusal():
+                        take(form, upload.name, upload.getvalue())
+            st.session_state[state] = number, self._errors, self._notes
+        self._key = f"{state} {number}"
+
+    @contextmanager
+    def _naming_a_refusal(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._errors.append(f"Not attached: {error}")
+
+    def show(self, label: str, most_bytes: int, **options: Any) -> None:
+        if not is_in_sight():
+            return
+        # The browser refuses a file that is too large, and uploads.js says so under this container.
+        with st.container(key=f"upload-of-{most_bytes // 10**6}-MB-{label}"):
+            st.file_uploader(label, key=self._key, max_upload_size=most_bytes // 10**6, **options)
+        with st.container(gap="small" if self._errors or self._notes else None):
+            _script()(key=f"script for {label}", height=0)
+            for error in self._errors:
+                st.error(literal(error))
+            for note in self._notes[:MOST_NOTES]:
+                st.caption(literal(note))
+            if self._notes[MOST_NOTES:]:
+                st.caption(f"{len(self._notes) - MOST_NOTES} more files could not be read.")

@@ -28,8 +28,8 @@ def _encoding(data: bytes) -> str | None:
     from chardet import detect
 
     data = _COLOUR_BYTES.sub(b"", data)
-    # A handful of accents cannot tell one code page from another, so only the commonest is offered.
-    has_few_accents = 0 < len(data.translate(None, _ASCII)) < min(10, len(data) / 7)
+    # Two or three accents cannot tell one code page from another, so only the commonest is offered.
+    has_few_accents = 0 < len(data.translate(None, _ASCII)) < min(4, len(data) / 7)
     return detect(data, max_bytes=len(data) or 1, include_encodings=_USUAL if has_few_accents else _SAVED_AS)[
         "encoding"
     ]
@@ -45,6 +45,17 @@ def decode(data: bytes, name: str) -> str:
         cause = "it holds NUL or other control characters" if text or not encoding else "a character is cut"
         raise InputError(f"{name} is not a text file that can be read: {cause}. Save it as plain UTF-8 text.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encode_like(text: str, original: bytes) -> bytes:
+    """Gives a changed text the line ends and, if that has all its characters, the encoding of its file."""
+    encoding = _encoding(original) or "utf-8"
+    if "\r\n" in original.decode(encoding, "replace"):
+        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
+    try:
+        return text.encode(encoding)
+    except UnicodeError:
+        return text.encode(errors="replace")
 
 
 def without_colours(text: str) -> str:
@@ -78,6 +89,11 @@ def well_formed(text: str) -> str:
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def for_xml(text: str) -> str:
+    """Replaces the characters that an office file cannot hold."""
+    return re.sub("[\ufffe\uffff]", "\ufffd", printable(well_formed(text)))
 
 
 def escaped(json_text: str) -> str:

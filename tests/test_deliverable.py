@@ -10,8 +10,8 @@ from docx import Document
 from camel_core.cli.terminal import Streaming, report
 from camel_core.errors import InputError
 from camel_core.exchange.archive import as_zip
+from camel_core.exchange.deliverables import as_docx
 from camel_core.exchange.formats import FORMATS, as_result
-from camel_core.exchange.word import as_docx
 from camel_core.log import events as log
 from camel_core.log.attachments import Attachment
 from camel_core.log.transcript import Transcript
@@ -56,8 +56,8 @@ def test_word_keeps_the_structure():
         ("Normal", "A firm offer of x.\nNext line."),
         ("List Bullet", "one"),
         ("List Bullet 2", "inner"),
-        ("List", "3.\tthird"),
-        ("List", "4.\tfourth"),
+        ("List Number", "third"),
+        ("List Number", "fourth"),
         ("Quote", "Said so."),
         ("Code", "if x:\n    y()"),
     ]
@@ -84,8 +84,8 @@ def test_word_loses_no_text(text):
 def test_word_holds_no_control_character_and_nothing_remote():
     made = document("a\x00b\x1b\uffff ![logo](http://example.test/a.png) [site](http://example.test)")
     assert made.paragraphs[0].text.startswith("a\ufffdb\ufffd\ufffd")
-    assert made.paragraphs[0].text.endswith("site (http://example.test)")
-    assert not any(relation.is_external for relation in made.part.rels.values())
+    assert made.paragraphs[0].text.endswith("![logo](http://example.test/a.png) site")
+    assert [link.reltype[-9:] for link in made.part.rels.values() if link.is_external] == ["hyperlink"]
 
 
 def test_the_zip_has_everything_and_no_two_names_clash():

@@ -127,7 +127,7 @@ def test_limits_on_size_and_number():
     full = {f"{number}.txt": "" for number in range(paths.MAX_COUNT)}
     assert "at most 200" in paths.refusal("more.txt", "", full)
     assert not paths.refusal("0.txt", "x" * paths.MAX_FILE_BYTES, full)
-    assert "1 MB" in paths.refusal("0.txt", "é" * paths.MAX_FILE_BYTES, {})
+    assert "10 MB" in paths.refusal("0.txt", "é" * paths.MAX_FILE_BYTES, {})
     assert "5 MB" in paths.refusal("f", "x", dict.fromkeys("abcde", "x" * paths.MAX_FILE_BYTES))
 
 

@@ -303,7 +303,7 @@ def test_broken_code_is_not_taken_for_a_quotation(broken):
         (f"class AreaChecks:\n    def test_big(self):\n        {HOLDS}", "in AreaChecks.test_big never ran"),
         (f"def test_a():\n    {HOLDS}\ndef test_a():\n    {WEAK}", f"in test_a never ran: {HOLDS}"),
         (f"def test_a():\n    for _ in []:\n        {HOLDS}", "in test_a never ran"),
-        (f"import pytest\ndef test_a():\n    pytest.importorskip('numpy')\n    {HOLDS}", "needs a package"),
+        (f"import pytest\ndef test_a():\n    pytest.importorskip('numpy')\n    {HOLDS}", "needs numpy"),
     ],
 )
 def test_a_check_that_never_ran_is_named(tests, words):
@@ -391,7 +391,7 @@ def test_other_printing_spoils_no_pass(rest, remark):
     ("code", "tests", "count"),
     [
         (f"def area(w, h)\n    return w * h\n{HOLDS}", "", "No test ran."),
-        (f"import no_such_package\n{RIGHT}{HOLDS}", HOLDS, "No test ran."),
+        (f"import os.no_such_part\n{RIGHT}{HOLDS}", HOLDS, "No test ran."),
         (f"{RIGHT}{HOLDS}\n1 / 0", "", "1 test passed: 1 of the model's own."),
         (f"{RIGHT}{HOLDS}", "from main import edge", "1 test passed: 1 of the model's own."),
     ],

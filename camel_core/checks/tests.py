@@ -13,6 +13,7 @@ from camel_core.replies.files import named_files
 from camel_core.text import plural, shorten
 from camel_core.tools.python import delivered_files, testing_tool
 from camel_core.workspace.folder import Workspace
+from camel_core.workspace.projects import their_modules, their_tests
 
 BY, CLAIM = "tests", "The code passes its tests"
 NO_CODE = unmet(BY, CLAIM, "The answer holds no Python code.")
@@ -52,7 +53,8 @@ def check_files(
     modules = {
         path: text for path, text in files.items() if not path or (path in named and path.endswith(".py"))
     }
-    if not modules:
+    theirs = their_tests(attachments)
+    if not (modules or (their_modules(attachments) and (theirs or tests))):
         return NO_CODE
     parts = {path or "code": code for path, code in modules.items()}
     delivered = delivered_files(modules)
@@ -68,8 +70,18 @@ def check_files(
     doubts += [
         f"Your examples call {name}, which the code lacks." for name in unmatched_functions(task, code)
     ]
+    doubts += [
+        f"{path} was changed, and was run as you wrote it."
+        for path, text in theirs.items()
+        if files.get(path, text) != text
+    ]
     # The doubts are among the arguments so that the logged result alone gives the verdict.
-    parts |= {"tests": tests, "examples": examples, "doubts": "\n".join(doubts)}
+    parts |= {
+        "tests": tests,
+        "examples": examples,
+        "test_files": "\n".join(theirs),
+        "doubts": "\n".join(doubts),
+    }
     arguments = {name: text for name, text in parts.items() if text.strip()}
     tool = testing_tool(timeout, Workspace(lambda: named, attachments))
     return check_of((yield UseTool(tool, arguments, cause or {})))
@@ -85,13 +97,15 @@ def check_of(result: ToolResult) -> Check:
     doubts = [*report.get("doubts", []), *result.arguments.get("doubts", "").splitlines()]
     so_far = f"{plural(passed, 'test')} passed: {_whose(report['passed'])}." if passed else "No test ran."
     if report["failures"]:
-        failures = [_failure(one["test"], one["why"]) for one in report["failures"]]
+        failures = [
+            _failure(failure["test"], failure["why"]) + _place(failure) for failure in report["failures"]
+        ]
         summary = f"{failed} of {plural(passed + failed, 'test')} failed: {_whose(report['failed'])}."
         summary = summary if failed else f"There was an error outside any test. {so_far}"
         return unmet(BY, CLAIM, summary, *failures, *doubts, score=_share_passed(report, result.arguments))
     skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
     reasons = [*report["not_run"], *doubts]
-    if passed and "tests" in result.arguments and "tests" not in report["passed"]:
+    if passed and result.arguments.keys() & {"tests", "test_files"} and "tests" not in report["passed"]:
         return unchecked(BY, CLAIM, f"None of your tests ran. {so_far}{skipped}", *reasons)
     if reasons:
         lead = "Some tests could not be run." if report["not_run"] and passed else "The code is not proven."
@@ -108,7 +122,8 @@ def _whose(counts: dict[str, int]) -> str:
 
 def _share_passed(report: dict[str, Any], arguments: dict[str, Any]) -> float:
     """Of the person's tests where there are any, so that a model cannot raise it by writing more."""
-    theirs = (arguments.keys() & {"tests", "examples"}) or {"own"}
+    owners = {"tests": "tests", "test_files": "tests", "examples": "examples"}
+    theirs = {owner for name, owner in owners.items() if name in arguments} or {"own"}
     passed, failed = (sum(report[kind].get(owner, 0) for owner in theirs) for kind in ("passed", "failed"))
     return float(passed / (passed + max(failed, 1)))
 
@@ -118,6 +133,14 @@ def _failure(test: str, why: str) -> str:
     if test.startswith("assert (got := "):
         return shorten(why.partition("\n")[0].removeprefix("AssertionError: "), 300)
     return f"{shorten(test, 150)}: {shorten(why, 300)}"
+
+
+def _place(failure: dict[str, Any]) -> str:
+    """Names the line of the person's own test."""
+    if failure["whose"] != "tests" or not failure.get("line"):
+        return ""
+    file = "your tests" if failure["path"] == "given_tests.py" else failure["path"]
+    return f" ({file}, line {failure['line']})"
 
 
 def _last_words(output: str) -> str:

@@ -282,6 +282,11 @@ def _export(parser: Parser) -> None:
         help="default: by the file's name, or md",
     )
     parser.option("--out", "FILE", "write here instead of printing")
+    parser.option(
+        "--only",
+        "NAME",
+        "hand over just this file of the agents', as DOCX, XLSX, PNG or whatever --out names",
+    )
     _with_files(parser)
 
 

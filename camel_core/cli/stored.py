@@ -12,9 +12,9 @@ from camel_core.batches.datasets.formats import check_suffix, suffix_of
 from camel_core.cli.batch_stored import print_json, tell
 from camel_core.errors import InputError
 from camel_core.exchange.archive import as_zip
+from camel_core.exchange.deliverables import as_docx, deliverable
 from camel_core.exchange.formats import FORMATS, as_result
 from camel_core.exchange.run_record import MAX_FILE_BYTES, as_json, as_record
-from camel_core.exchange.word import as_docx
 from camel_core.store.batches import batch_called, conversations_in_batches
 from camel_core.store.files import replacing
 from camel_core.store.runs import Store
@@ -49,6 +49,8 @@ def runs(arguments: Namespace) -> int:
 
 def export(arguments: Namespace) -> int:
     suffix = suffix_of(arguments.out or "")[1:]
+    if arguments.only is not None:
+        return _export_one(arguments, suffix)
     name = arguments.format or (suffix if suffix in (*FORMATS, *_BINARY) else "md")
     if arguments.with_files and name != "json":
         raise InputError("Only a JSON record can hold your files. Add --format json, or remove --with-files.")
@@ -64,6 +66,15 @@ def export(arguments: Namespace) -> int:
             file.write(text.encode(errors="replace"))
     else:
         print(text, end="")
+    return 0
+
+
+def _export_one(arguments: Namespace, suffix: str) -> int:
+    if not arguments.out or arguments.format not in (None, suffix) or arguments.with_files:
+        raise InputError("With --only, the name after --out gives the format, such as --out report.docx.")
+    data = deliverable(Store().load_to_export(arguments.id), arguments.only, suffix)
+    with replacing(Path(arguments.out)) as file:
+        file.write(data)
     return 0
 
 

@@ -8,11 +8,12 @@ from camel_core.errors import InputError
 from camel_core.exchange.documents import as_checklist, as_markdown
 from camel_core.exchange.formats import as_result
 from camel_core.log.transcript import Transcript
-from camel_core.workspace.paths import free_name, name_problem, not_kept
+from camel_core.workspace.paths import copies, free_name, name_problem, not_kept
+from camel_core.workspace.projects import as_bytes, patch_of, their_tests
 
 
 def as_zip(transcript: Transcript) -> bytes:
-    """The agents' files have the first claim to a name."""
+    """Holds the agents' files, the person's tests, a patch and the result."""
     files = transcript.files
     for path in filter(name_problem, files):
         raise InputError(f"{not_kept(path, name_problem(path))} Export this damaged run as JSON.")
@@ -21,10 +22,19 @@ def as_zip(transcript: Transcript) -> bytes:
         "checklist.md": as_checklist(transcript),
         "transcript.md": as_markdown(transcript),
     }
-    files |= {free_name(name, files): text for name, text in ours.items() if text}
+    attached = transcript.spec.files
+    contents = {path: copies(attached)[path].data for path in their_tests(attached)}
+    contents |= as_bytes(files, attached)
+    tests = getattr(transcript.spec, "tests", "")
+    added = {name: text.encode(errors="replace") for name, text in ours.items()}
+    added |= {
+        "test_given.py": f"{tests}\n".encode(errors="replace") if tests else b"",
+        "changes.patch": patch_of(files, attached),
+    }
+    contents |= {free_name(name, contents): data for name, data in added.items() if data}
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for path, text in files.items():
+        for path, data in contents.items():
             entry = zipfile.ZipInfo(path, time.localtime()[:6])
             entry.external_attr = 0o100644 << 16  # an ordinary file that others can read
-            archive.writestr(entry, text.encode(errors="replace"), zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from camel_core.exchange import bubbles
 from camel_core.exchange.markdown import code_block, inert_markdown, safe_markdown
 from camel_core.exchange.markup import as_html
+from camel_core.exchange.pictures import chart_html, with_charts
 from camel_core.log.events import Checked, Required, ToolResult
 from camel_core.log.transcript import Entry, Transcript
 from camel_core.log.wording import (
@@ -27,6 +28,7 @@ from camel_core.log.wording import (
     with_evidence,
 )
 from camel_core.text import plural, printable
+from camel_core.workspace.charts import is_a_chart
 
 _PAGE_STYLE = """
 :root { color-scheme: light dark; }
@@ -38,18 +40,20 @@ def as_html_page(transcript: Transcript) -> str:
     blocks = [bubbles.task_card(transcript)]
     cast = bubbles.cast_of(transcript)
     blocks += [bubbles.item_html(item, cast, last=item is transcript.ending) for item in transcript.items]
-    blocks += [bubbles.result_card(transcript), bubbles.grades_card(transcript)]
+    blocks += [with_charts(bubbles.result_card(transcript), transcript), bubbles.grades_card(transcript)]
     if transcript.checklist:
         blocks.append(bubbles.checklist_card(transcript.checklist))
     for heading, text, verbatim in _what_was_made(transcript):
-        shown = bubbles.code_html(text) if verbatim else as_html(text)
+        shown = bubbles.code_html(text) if verbatim else with_charts(as_html(text), transcript)
+        if is_a_chart(path := heading.removeprefix("File ")) and path in transcript.versions:
+            shown = chart_html(path, transcript) + shown
         blocks.append(f'<section class="card"><strong>{escape(heading)}</strong>{shown}</section>')
     blocks.append(f'<p class="notice">{escape(_footer(transcript))}</p>')
     said = [transcript.spec.task, *(message.text for message in transcript.messages)]
-    return html_page(transcript.spec.title, blocks, *_language_of(" ".join(said)[:20_000]))
+    return html_page(transcript.spec.title, blocks, *language_of(" ".join(said)[:20_000]))
 
 
-def _language_of(text: str) -> tuple[str, str]:
+def language_of(text: str) -> tuple[str, str]:
     """With its direction. It goes by what was said, as a model may ignore the language that was set."""
     from py3langid import classify
 
@@ -60,15 +64,18 @@ def _language_of(text: str) -> tuple[str, str]:
     ] else "ltr"
 
 
-def html_page(title: str, blocks: list[str], language: str = "en", direction: str = "ltr") -> str:
+def html_page(
+    title: str, blocks: list[str], language: str = "en", direction: str = "ltr", has_a_heading: bool = True
+) -> str:
     title, body = escape(title), "\n".join(blocks)
+    heading = f"<h1>{title}</h1>" if has_a_heading else ""
     return (
         f'<!doctype html>\n<html lang="{language}" dir="{direction}"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
-        "style-src 'unsafe-inline'\">"
+        "style-src 'unsafe-inline'; img-src data:\">"
         f"<title>{title}</title><style>{_PAGE_STYLE}{bubbles.stylesheet()}</style></head>\n"
-        f'<body><h1>{title}</h1><main class="transcript">\n{body}\n</main></body></html>\n'
+        f'<body>{heading}<main class="transcript">\n{body}\n</main></body></html>\n'
     )
 
 

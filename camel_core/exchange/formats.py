@@ -17,12 +17,16 @@ class Format(NamedTuple):
     write: Callable[[Transcript], str]
 
 
-def as_result(transcript: Transcript) -> str:
-    """Of a run that has not finished, the part that there is."""
+def result_text(transcript: Transcript) -> str:
+    """Gives the result as it was written. Of a run that has not finished, the part that there is."""
     if not (transcript.result or transcript.result_so_far):
         other = "its files with --format zip" if transcript.files else "it whole"
         raise InputError(f"This run has no result. Let it finish, or export {other}.")
-    return printable(safe_markdown(transcript.result or result_so_far(transcript))).rstrip() + "\n"
+    return transcript.result or result_so_far(transcript)
+
+
+def as_result(transcript: Transcript) -> str:
+    return printable(safe_markdown(result_text(transcript))).rstrip() + "\n"
 
 
 FORMATS = {

@@ -1,107 +1,167 @@
-"""A run's result as a Word document. It holds text alone, so opening it fetches nothing."""
+"""Markdown as a Word document, with real headings, lists, tables, links and footnotes. It fetches nothing."""
 
 import io
 import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from camel_core.exchange.formats import as_result
-from camel_core.log.transcript import Transcript
-from camel_core.text import printable, shorten, well_formed
+from camel_core.text import for_xml, shorten
+from camel_core.workspace.tables.numbers import number_in
 
-MIME = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _CODE_FONT = "Courier New"
+_NOTE = re.compile(r"(?m)^\[(\^[^\]\s]+)\]:[ \t]*(.*)\n?")
+# Straight after a name, a number in brackets is an index.
+_NOTE_MARK = re.compile(r"( ?\[\^[^\]\s]+\]| ?(?<![A-Za-z_])\[\d{1,4}\])")
+# In inches. Two charts and a few paragraphs then fit on a page.
+CHART_WIDTH, CHART_HEIGHT = 6.0, 2.5
+# Gives the PNG of the chart that an address names, if it does.
+Pictures = Callable[[str], bytes | None]
 
 
-def as_docx(transcript: Transcript) -> bytes:
+def word_file(markdown: str, title: str, pictures: Pictures, sources: Mapping[str, str]) -> bytes:
+    """`sources` has a footnote's text by the number that stands for it in brackets."""
     from docx import Document
     from docx.enum.style import WD_STYLE_TYPE
-    from docx.shared import Pt
+    from docx.shared import Inches, Pt
 
     document = Document()
+    page = document.sections[0]
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(0.9)
     code: Any = document.styles.add_style("Code", WD_STYLE_TYPE.PARAGRAPH)
     code.font.name, code.font.size, code.paragraph_format.space_after = _CODE_FONT, Pt(9), Pt(10)
     about = document.core_properties
-    about.title, about.author, about.comments = _plain(shorten(transcript.spec.task, 200)), "CAMEL Studio", ""
-    for block in _parsed(as_result(transcript)).children:
-        _add(document, block)
+    about.title, about.author, about.comments = for_xml(shorten(title, 200)), "", ""
+    # A note that nothing refers to stays where it is.
+    notes = {label: text for label, text in _NOTE.findall(markdown) if markdown.count(f"[{label}]") > 1}
+    markdown = _NOTE.sub(lambda note: "" if note[1] in notes else note[0], markdown)
+    writer = _Writer(document, pictures, {**sources, **notes})
+    for block in _parsed(markdown).children:
+        writer.add(block)
+    writer.footnotes.put_into(document)
     document.save(buffer := io.BytesIO())
     return buffer.getvalue()
-
-
-def _plain(text: str) -> str:
-    """Without the characters that XML cannot hold."""
-    return re.sub("[\ufffe\uffff]", "\ufffd", printable(well_formed(text)))
 
 
 def _parsed(markdown: str) -> SyntaxTreeNode:
     def letters(tokens: list[Token]) -> str:
         return re.sub(r"[\W_]", "", "".join(token.content for token in tokens))
 
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).disable(["image", "reference"])
+    # Left unjoined, an escaped bracket is never taken for the start of a footnote's mark.
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).disable(["reference", "text_join"])
     plain, with_tables = parser.parse(markdown), parser.enable("table").parse(markdown)
     # A table drops the cells that a row has too many.
     return SyntaxTreeNode(with_tables if letters(with_tables) == letters(plain) else plain)
 
 
-def _add(document: Any, block: SyntaxTreeNode, style: str | None = None, depth: int = 0) -> None:
-    match block.type:
-        case "heading":
-            _write(document.add_heading(level=int(block.tag[1])), block.children[0])
-        case "paragraph":
-            _write(document.add_paragraph(style=style), block.children[0])
-        case "fence" | "code_block":
-            document.add_paragraph(_plain(block.content.rstrip("\n")), "Code")
-        case "blockquote":
-            for child in block.children:
-                _add(document, child, "Quote", depth)
-        case "bullet_list" | "ordered_list":
-            _add_list(document, block, depth)
-        case "table":
-            rows = [row.children for part in block.children for row in part.children]
-            table = document.add_table(0, len(rows[0]), "Table Grid")
-            for row in rows:
-                for cell, given in zip(table.add_row().cells, row, strict=True):
-                    _write(cell.paragraphs[0], given.children[0], bold=given.type == "th")
-            document.add_paragraph()
+class _Writer:
+    def __init__(self, document: Any, pictures: Pictures, notes: Mapping[str, str]) -> None:
+        from camel_core.exchange import word_parts
 
+        self._document, self._pictures, self._notes, self._parts = document, pictures, notes, word_parts
+        self.footnotes = word_parts.Footnotes()
 
-def _add_list(document: Any, block: SyntaxTreeNode, depth: int) -> None:
-    """Numbers are text, since citations refer to them and Word would count on from the list before."""
-    level = f" {min(depth + 1, 3)}" if depth else ""
-    for number, item in enumerate(block.children, int(block.attrs.get("start", 1))):
-        paragraph = document.add_paragraph(style=("List" if item.info else "List Bullet") + level)
-        if item.info:
-            is_counted = item.info == block.children[0].info  # Markdown lets every item be "1."
-            paragraph.add_run(f"{number if is_counted else item.info}.\t")
-        for child in item.children:
-            if child is item.children[0] and child.type == "paragraph":
-                _write(paragraph, child.children[0])
+    def add(self, block: SyntaxTreeNode, style: str | None = None, depth: int = 0) -> None:
+        match block.type:
+            case "heading":
+                self._write(self._document.add_heading(level=int(block.tag[1])), block.children[0])
+            case "paragraph":
+                self._write(self._document.add_paragraph(style=style), block.children[0])
+            case "fence" | "code_block":
+                self._document.add_paragraph(for_xml(block.content.rstrip("\n")), "Code")
+            case "blockquote":
+                for child in block.children:
+                    self.add(child, "Quote", depth)
+            case "bullet_list" | "ordered_list":
+                self._add_list(block, depth)
+            case "table":
+                self._add_table([row.children for part in block.children for row in part.children])
+
+    def _add_list(self, block: SyntaxTreeNode, depth: int) -> None:
+        level = f" {min(depth + 1, 3)}" if depth else ""
+        style = f"List {'Number' if block.type == 'ordered_list' else 'Bullet'}{level}"
+        numbering, expected = 0, None
+        for item in block.children:
+            paragraph = self._document.add_paragraph(style=style)
+            if item.info:
+                # Markdown lets every item be "1.". Any other number is meant as it stands.
+                if expected is None or item.info not in (str(expected), block.children[0].info):
+                    numbering, expected = (
+                        self._parts.new_numbering(self._document, style, int(item.info)),
+                        int(item.info),
+                    )
+                self._parts.number(paragraph, numbering)
+                expected += 1
+            for child in item.children:
+                if child is item.children[0] and child.type == "paragraph":
+                    self._write(paragraph, child.children[0])
+                else:
+                    self.add(child, f"List Continue{level}", depth + 1)
+
+    def _add_table(self, rows: list[list[SyntaxTreeNode]]) -> None:
+        from docx.enum.text import WD_ALIGN_PARAGRAPH
+
+        table = self._document.add_table(0, len(rows[0]), "Table Grid")
+        columns = zip(
+            *([cell.children[0].content.strip("*") for cell in row] for row in rows[1:]), strict=True
+        )
+        figures = {at for at, cells in enumerate(columns) if all(number_in(cell) for cell in cells if cell)}
+        for row in rows:
+            for at, (cell, given) in enumerate(zip(table.add_row().cells, row, strict=True)):
+                self._write(cell.paragraphs[0], given.children[0], bold=given.type == "th")
+                if at in figures:
+                    cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        self._parts.repeat_on_each_page(table.rows[0])
+        self._document.add_paragraph().paragraph_format.space_after = 0
+
+    def _write(
+        self, paragraph: Any, parent: SyntaxTreeNode, bold: bool = False, italic: bool = False
+    ) -> None:
+        def run(text: str) -> Any:
+            added = paragraph.add_run(for_xml(text))
+            added.bold, added.italic = bold or None, italic or None
+            return added
+
+        before = ""
+        for node in parent.children:
+            if node.type in ("strong", "em") and (node.markup == "__" or re.search(r"[A-Za-z0-9)]$", before)):
+                run(node.markup)  # It is __init__ or 2*3*4, and no emphasis.
+                self._write(paragraph, node, bold, italic)
+                run(node.markup)
+            elif node.type in ("strong", "em"):
+                self._write(paragraph, node, bold or node.type == "strong", italic or node.type == "em")
+            elif node.type == "link":
+                count, address = len(paragraph.runs), str(node.attrs["href"])
+                self._write(paragraph, node, bold, italic)
+                if address.lower().startswith(("https://", "http://", "mailto:")):
+                    self._parts.make_a_link(paragraph, paragraph.runs[count:], address)
+                else:
+                    run(f" ({address})")
+            elif node.type == "image" and (picture := self._pictures(str(node.attrs["src"]))):
+                _add_picture(run(""), picture, node.content)
+            elif node.type == "image":
+                run(f"![{node.content}]({node.attrs['src']})")
+            elif node.type == "code_inline":
+                run(node.content).font.name = _CODE_FONT
             else:
-                _add(document, child, f"List Continue{level}", depth + 1)
+                for part in filter(
+                    None, _NOTE_MARK.split("\n" if node.type.endswith("break") else node.content)
+                ):
+                    if _NOTE_MARK.fullmatch(part) and (note := self._notes.get(part.strip(" []"))):
+                        self.footnotes.add(paragraph, for_xml(note))
+                    else:
+                        run(part)
+            before = node.content if node.type == "text" else ""
 
 
-def _write(paragraph: Any, parent: SyntaxTreeNode, bold: bool = False, italic: bool = False) -> None:
-    def run(text: str) -> Any:
-        added = paragraph.add_run(_plain(text))
-        added.bold, added.italic = bold or None, italic or None
-        return added
+def _add_picture(run: Any, png: bytes, description: str) -> None:
+    from docx.shared import Inches
 
-    before = ""
-    for node in parent.children:
-        if node.type in ("strong", "em") and (node.markup == "__" or re.search(r"[A-Za-z0-9)]$", before)):
-            run(node.markup)  # It is __init__ or 2*3*4, and no emphasis.
-            _write(paragraph, node, bold, italic)
-            run(node.markup)
-        elif node.type in ("strong", "em", "link"):
-            _write(paragraph, node, bold or node.type == "strong", italic or node.type == "em")
-            if node.type == "link" and node.markup != "autolink":
-                run(f" ({node.attrs['href']})")
-        elif node.type == "code_inline":
-            run(node.content).font.name = _CODE_FONT
-        elif text := "\n" if node.type.endswith("break") else node.content:
-            run(text)
-        before = node.content if node.type == "text" else ""
+    shape = run.add_picture(io.BytesIO(png), width=Inches(CHART_WIDTH))
+    # A tall chart would be too small to read at the usual height.
+    shrink = max(min(1, Inches(CHART_HEIGHT) / shape.height), 0.7)
+    shape.width, shape.height = int(shape.width * shrink), int(shape.height * shrink)
+    shape._inline.docPr.set("descr", for_xml(description))

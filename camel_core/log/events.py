@@ -311,8 +311,9 @@ class Rule(Frozen):
     terms: list[str] = []
 
 
-# An answer from passages, the rows of a query, a reading of whole documents, code, or any other work.
-ItemKind = Literal["question", "query", "summary", "code", "work"]
+# An answer from passages, the rows of a query, a reading of whole documents, a chart, a cleaned table, code,
+# or any other work.
+ItemKind = Literal["question", "query", "summary", "chart", "clean", "code", "work"]
 
 
 class Requirement(Frozen):
@@ -322,8 +323,10 @@ class Requirement(Frozen):
     kind: Literal[ItemKind, "rule"]
     # The planner's wording for the assistant, where that is not `text`.
     instruction: str = ""
-    # For code: the file that it belongs in, the function if it is one, and the stub that the person gave.
+    # The file that it is handed over as, if any.
     path: str = ""
+    # For code, the function if it is one, and the stub that the person gave. For a table that is to be
+    # cleaned, `material` is the person's words that ask for rows to go.
     function: str = ""
     material: str = ""
     # For a rule: what code can check of it, and the positions of its items. Empty means all.

@@ -8,7 +8,9 @@ from camel_core.log.events import Citation, Verdict
 from camel_core.text import paragraphs
 
 LONGEST_FILE_SHOWN = 20_000
+SOURCES = "**Sources**\n"
 _SOURCE_MARK = re.compile(r" ?\[\[source (\d{1,4})\]\]")
+_CHART_LINES = re.compile(r"(?:\n\n!\[.*\]\(.*\.vl\.json\))+\s*\Z")
 
 
 def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
@@ -20,7 +22,7 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     citations = list(dict.fromkeys(citation for verdict in ordered for citation in verdict.check.citations))
     answers = [verdict for verdict in ordered if verdict.section]
     parts = []
-    for verdict in sorted(answers, key=lambda verdict: verdict.check.passed is False and not verdict.remark):
+    for verdict in sorted(answers, key=_has_no_answer):
         if verdict.title and len(answers) > 1:
             parts.append(f"**{literal(verdict.title)}**")
         answer, remark = _with_numbers(verdict, citations), verdict.remark and f"*{literal(verdict.remark)}*"
@@ -31,10 +33,10 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
         parts += filter(None, [remark, answer] if verdict.check.passed is False else [answer, remark])
     shown = "\n".join(parts)
     if verdicts:
-        parts += _files_beside(shown, files)
+        parts += _files_beside(paragraphs(*(without_marks(verdict.section) for verdict in answers)), files)
     if citations:
         sources = (f"{number}. {_source(citation, shown)}" for number, citation in enumerate(citations, 1))
-        parts.append("\n".join(["**Sources**\n", *sources]))
+        parts.append("\n".join([SOURCES, *sources]))
     return "\n\n".join(parts)
 
 
@@ -47,8 +49,33 @@ def without_marks(section: str) -> str:
     return _SOURCE_MARK.sub("", section)
 
 
+def with_numbers_for_marks(text: str, prefix: str) -> tuple[str, list[int]]:
+    """Writes each mark as a prefix and a number in brackets. Gives the positions that 1, 2, … stand for."""
+    positions = list(dict.fromkeys(map(int, _SOURCE_MARK.findall(text))))
+    return _SOURCE_MARK.sub(lambda mark: f"[{prefix}{positions.index(int(mark[1])) + 1}]", text), positions
+
+
+def _has_no_answer(verdict: Verdict) -> bool:
+    """One that cites anything keeps its place, so that the numbers come in order."""
+    return verdict.check.passed is False and not (verdict.remark or verdict.check.citations)
+
+
+def chart_line(title: str, path: str) -> str:
+    return f"![{title.replace(']', ')')}]({path.replace(' ', '%20')})"
+
+
 def _files_beside(shown: str, files: Mapping[str, str]) -> list[str]:
-    return [_file(path, text) for path, text in files.items() if text.strip() not in shown]
+    """Sets out the files that the answers do not show or name as theirs."""
+    parts = []
+    for path, text in files.items():
+        words = _CHART_LINES.sub("", text).strip()
+        is_named = path.endswith((".csv", ".vl.json")) and (
+            path.replace(" ", "%20") in shown or literal(path) in shown
+        )
+        if words not in shown and not is_named:
+            parts.append(_file(path, text))
+            shown += parts[-1]
+    return parts
 
 
 def literal(text: str) -> str:
@@ -77,6 +104,8 @@ def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
 
 def _file(path: str, text: str) -> str:
     suffix = PurePath(path).suffix[1:]
+    if path.endswith(".vl.json"):
+        return chart_line("", path)
     if len(text) > LONGEST_FILE_SHOWN:
         return f"**{literal(path)}** is among the files."
     body = text.strip() if suffix == "md" else fenced(text, "python" if suffix == "py" else suffix)

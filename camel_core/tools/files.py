@@ -9,8 +9,9 @@ from camel_core.log.attachments import Attachment
 from camel_core.text import decode, plural, shorten, well_formed
 from camel_core.tools.documents import search_tool
 from camel_core.tools.python import python_tool, run_in
-from camel_core.tools.query import query_tool
+from camel_core.tools.query import query_tool, save_table_tool
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
+from camel_core.workspace.charts import ChartError, drawn, is_a_chart
 from camel_core.workspace.contents import Table
 from camel_core.workspace.excerpts import text_of
 from camel_core.workspace.folder import Workspace
@@ -27,6 +28,12 @@ def file_tools(
 ) -> dict[str, Tool]:
     workspace = Workspace(state_files, attachments)
     attached = f" The user's files are: {', '.join(workspace.theirs)}." if workspace.theirs else ""
+    has_tables = any(read(file).tables for file in attachments)
+    charts = (
+        ' NAME.vl.json is a Vega-Lite chart, whose "data" is {"url": "TABLE"} or {"query": "SELECT …"}.'
+        if has_tables
+        else ""
+    )
     python = python_tool(timeout, workspace)
     tools = [
         Tool(
@@ -38,7 +45,8 @@ def file_tools(
         ),
         Tool(
             "write_file",
-            "Make a text file, or replace the whole of one. The path is relative, such as src/app.py.",
+            "Make a text file, or replace the whole of one. The path is relative, such as src/app.py."
+            + charts,
             arguments_of(path=_TEXT, text=_TEXT),
             lambda arguments, _: _write(workspace, _path(arguments), arguments["text"]),
             repeatable=True,
@@ -58,6 +66,8 @@ def file_tools(
             function=lambda arguments, context: _run(workspace, arguments, timeout, context),
         ),
     ]
+    if has_tables:
+        tools.append(save_table_tool(workspace))
     return {tool.name: tool for tool in tools}
 
 
@@ -118,6 +128,11 @@ def _write(workspace: Workspace, path: str, text: str) -> Output:
     kept, refused = workspace.admitted({path: well_formed(text)})
     if refused:
         raise ToolFailure(refused[0])
+    if is_a_chart(path):
+        try:
+            drawn(path, {**workspace.files(), **kept}, workspace.attachments)
+        except ChartError as error:
+            raise ToolFailure(f"{error} It was not saved.") from None
     return Output(f"{path} now has {plural(len(text.splitlines()), 'line')}.", files=kept)
 
 

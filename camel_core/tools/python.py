@@ -10,6 +10,7 @@ from camel_core.text import plural, shorten
 from camel_core.tools.tool import Output, Tool, ToolContext, arguments_of
 from camel_core.workspace.folder import Workspace
 from camel_core.workspace.paths import free_name, not_kept
+from camel_core.workspace.projects import their_tests
 
 EMPTY = Workspace()
 _FILES_NAMED = 10
@@ -42,6 +43,8 @@ def testing_tool(timeout: float, workspace: Workspace = EMPTY) -> Tool:
         given = {owner: arguments[owner] for owner in ("tests", "examples") if owner in arguments}
         suite = {"files": files, "given": given, "unnamed": unnamed, "eager": sys.version_info < (3, 14)}
         suite["delivered"] = list(delivered_files(files))
+        # They run as the person wrote them, whatever an agent has made of them.
+        suite["theirs"] = their_tests(workspace.attachments)
         return run_in(workspace, "", timeout, context, suite=suite)
 
     return replace(python_tool(timeout), function=run)
@@ -93,7 +96,7 @@ def _has_tests(suite: dict[str, Any]) -> bool:
         _TEST_FILE.search(path) or re.search(r"(?m)^[ \t]*def test", code)
         for path, code in suite["files"].items()
     )
-    return bool(suite["given"]) or any(own)
+    return bool(suite["given"] or suite["theirs"]) or any(own)
 
 
 def _what_ran(report: dict[str, Any]) -> str:

@@ -1,12 +1,16 @@
-"""Queries the person's tables."""
+"""Queries the person's tables, and saves a query's rows as a file."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from camel_core.log.attachments import Attachment
+from camel_core.text import plural
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
+from camel_core.workspace.cleaning import as_csv
 from camel_core.workspace.contents import Cell
 from camel_core.workspace.database import QueryError, database_of
+from camel_core.workspace.folder import Workspace
+from camel_core.workspace.limits import MAX_ROWS
 from camel_core.workspace.schema import schema_of
 
 ROWS_SHOWN = 50
@@ -40,3 +44,27 @@ def query_tool(files: Sequence[Attachment]) -> Tool:
 
 def _cell(value: Cell) -> str:
     return "NULL" if value is None else " ".join(str(value).split())
+
+
+def save_table_tool(workspace: Workspace) -> Tool:
+    def save(arguments: dict[str, Any], _: ToolContext) -> Output:
+        path = str(arguments["path"]).removeprefix("./")
+        if not path.lower().endswith(".csv"):
+            raise ToolFailure("End the name in .csv. The user can then save it as a workbook.")
+        try:
+            found = database_of(workspace.attachments).query(arguments["query"], most_rows=MAX_ROWS)
+        except QueryError as error:
+            raise ToolFailure(str(error)) from None
+        kept, refused = workspace.admitted({path: as_csv(found.columns, found.rows)})
+        if found.more or refused:
+            raise ToolFailure(" ".join(refused) or f"The query gives more than {MAX_ROWS:,} rows.")
+        return Output(f"{path} has all {plural(len(found.rows), 'row')}.", files=kept)
+
+    description = "Save all the rows of one SELECT on the user's tables as a CSV file, however many they are."
+    return Tool(
+        "save_table",
+        description,
+        arguments_of(path={"type": "string"}, query={"type": "string"}),
+        save,
+        repeatable=True,
+    )

@@ -1,5 +1,6 @@
 """What is read from a file: text under the places that a citation names, and tables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -25,6 +26,8 @@ class Column:
     kind: Literal["number", "date", "text"]
     # The sign that its numbers had, such as "€". With "%", 15 stands for 15%.
     unit: str = ""
+    # Its place among a row's cells in the file. None for one that the reading added.
+    position: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Table:
     # The lines that are no data: those above the header, and the totals and remarks.
     titles: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
+    # Each row as the file has it, after its position there.
+    as_written: Sequence[tuple[int, Sequence[str | int | float]]] = field(default_factory=list, repr=False)
     # The totals again, as rows.
     totals: list[tuple[Cell, ...]] = field(default_factory=list, repr=False)
     # Where it stands in a sheet, in the form in which a person can correct that.

@@ -20,6 +20,7 @@ from camel_core.workspace.tables.names import unique
 
 MAX_RESULT_ROWS = 200
 MAX_VALUE_CHARACTERS = 1_000
+MAX_RESULT_CHARACTERS = 50_000_000
 # For a query's text, and for any value that it makes on the way.
 MAX_BYTES = 500_000
 # SQLite joins no more SELECTs than this.
@@ -117,7 +118,7 @@ class Database:
         self._connection.create_function("lower", 1, _on_text(str.lower), deterministic=True)
         self._connection.create_function("upper", 1, _on_text(str.upper), deterministic=True)
 
-    def query(self, sql: str, seconds: float = 5) -> Rows:
+    def query(self, sql: str, seconds: float = 5, most_rows: int = MAX_RESULT_ROWS) -> Rows:
         used: set[tuple[str, str]] = set()
         names = {table.name: table.name for table in self.tables}
         names |= {totals.name: name for name, totals in self.totals.items()}
@@ -139,12 +140,12 @@ class Database:
                 if not cursor.description:
                     raise QueryError(_ONLY_SELECT)
                 columns = [column[0].replace("`", "") for column in cursor.description]
-                rows = [tuple(map(_shown, row)) for row in islice(cursor, MAX_RESULT_ROWS + 1)]
+                rows = _first_rows(cursor, most_rows + 1, is_for_a_model=most_rows == MAX_RESULT_ROWS)
             except (sqlite3.Error, ValueError) as error:
                 raise QueryError(self._advice(str(error), seconds)) from None
             finally:
                 cursor.close()
-        return Rows(columns, rows[:MAX_RESULT_ROWS], len(rows) > MAX_RESULT_ROWS, used)
+        return Rows(columns, rows[:most_rows], len(rows) > most_rows, used)
 
     def _advice(self, error: str, seconds: float) -> str:
         if error == "interrupted":
@@ -192,13 +193,26 @@ def _on_text(change: Callable[[str], str]) -> Callable[[Any], Any]:
     return lambda value: change(value) if isinstance(value, str) else value
 
 
-def _shown(value: Cell | bytes) -> Cell:
+def _first_rows(cursor: sqlite3.Cursor, count: int, is_for_a_model: bool) -> list[tuple[Cell, ...]]:
+    """A model is spared the rest of a long value, and a file or a chart gets it whole."""
+    rows, characters = [], 0
+    for row in islice(cursor, count):
+        rows.append(
+            tuple(_shown(value, MAX_VALUE_CHARACTERS if is_for_a_model else 2 * MAX_BYTES) for value in row)
+        )
+        characters += sum(len(value) if isinstance(value, str) else 8 for value in rows[-1])
+        if characters > MAX_RESULT_CHARACTERS:
+            raise QueryError("The query gives too much. Ask for fewer rows or columns.")
+    return rows
+
+
+def _shown(value: Cell | bytes, longest: int) -> Cell:
     if isinstance(value, float):
         # Fifteen digits hide the error that sums of binary fractions gather.
         rounded = float(f"{value:.15g}")
         return int(rounded) if rounded.is_integer() and abs(rounded) < 2**53 else rounded
     if isinstance(value, bytes):
         value = value.hex()
-    if isinstance(value, str) and len(value) > MAX_VALUE_CHARACTERS:
-        return value[: MAX_VALUE_CHARACTERS - 1] + "…"
+    if isinstance(value, str) and len(value) > longest:
+        return value[: longest - 1] + "…"
     return value

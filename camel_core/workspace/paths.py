@@ -10,8 +10,8 @@ from camel_core.log.attachments import Attachment
 from camel_core.text import printable, shorten
 
 MAX_COUNT = 200
-MAX_FILE_BYTES = 1_000_000
-MAX_TOTAL_BYTES = 5_000_000
+MAX_FILE_BYTES = 10_000_000
+MAX_TOTAL_BYTES = 20_000_000
 MAX_PATH_BYTES = 200
 MAX_DEPTH = 8
 

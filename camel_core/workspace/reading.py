@@ -12,8 +12,8 @@ from camel_core.log.attachments import MAX_NAME_LENGTH, MAX_TOTAL_BYTES, Attachm
 from camel_core.log.fields import MAX_DOCUMENT_CHARACTERS
 from camel_core.text import decode, paragraphs, shorten, well_formed
 from camel_core.workspace.contents import Contents, Table
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.documents import read_document
-from camel_core.workspace.formats.draft import Draft
 from camel_core.workspace.formats.kinds import kind_of
 from camel_core.workspace.formats.mail import read_mail
 from camel_core.workspace.formats.pdf import read_pdf

@@ -39,7 +39,7 @@ def schema_of(database: Database, question: str = "", room: int = SCHEMA_ROOM) -
     statements = {table.name: _create_statement(table, references(database)) for table in database.offered}
     others = []
     if sum(map(len, statements.values())) > room:
-        for position, table in enumerate(_by_likeness(database.offered, question)):
+        for position, table in enumerate(by_likeness(database.offered, question)):
             if position and len(statements[table.name]) > room:
                 others.append(table.name)
             else:
@@ -64,7 +64,7 @@ def schema_of(database: Database, question: str = "", room: int = SCHEMA_ROOM) -
     return "\n".join(parts)
 
 
-def _by_likeness(tables: list[Table], question: str) -> list[Table]:
+def by_likeness(tables: list[Table], question: str) -> list[Table]:
     """Sorts tables by the question's words in their titles, headings and cells. Rare words count most."""
     language = language_of(question)
     asked, shared = set(language.terms(question)), {}

@@ -13,6 +13,12 @@ def _sample(name: str) -> Attachment:
     return Attachment.of(name, (app_folder() / "samples" / name).read_bytes())
 
 
+def _sample_folder(name: str) -> list[Attachment]:
+    root = app_folder() / "samples" / name
+    paths = sorted(file.relative_to(root).as_posix() for file in root.rglob("*.py"))
+    return [_sample(f"{name}/{path}").but(path=path) for path in paths]
+
+
 @cache
 def sample_presets() -> dict[str, dict[str, Any]]:
     return {
@@ -26,24 +32,17 @@ def sample_presets() -> dict[str, dict[str, Any]]:
             "4. What is the phone number of the nearest doctor?",
             "files": [_sample("ferry-guide.md"), _sample("campsite-rules.md")],
         },
-        "Analyse a spreadsheet": {
+        "Report on a workbook": {
             "assistant": "Data Analyst",
             "user": "Stallholder",
-            "task": "Answer these questions about my market sales.\n"
-            "1. What is the total revenue?\n"
-            "2. How many units of honey were sold?\n"
-            "3. Which market had the highest total revenue?\n"
-            "4. What is the average revenue for cheese?",
-            "files": [_sample("market-sales.csv")],
+            "task": "Write a one-page report on my market sales, with two charts.",
+            "files": [_sample("market-sales.xlsx")],
         },
-        "Write a tested program": {
+        "Fix a failing test": {
             "assistant": "Python Programmer",
             "user": "Gardener",
-            "task": "Write weather.py with these functions.\n"
-            "1. to_fahrenheit(celsius) converts degrees Celsius to Fahrenheit.\n"
-            "2. temperature_range(readings) returns the highest number in a list minus the lowest.\n"
-            "3. count_frosts(readings) returns how many numbers in a list are below zero.",
-            "tests": _sample("test_weather.py").data.decode().strip(),
+            "task": "A test of my watering package fails. Find the fault and fix it.",
+            "files": _sample_folder("garden"),
         },
     }
 

@@ -70,8 +70,9 @@ function setUp(aside) {
   );
   [aside.parentElement, ...document.querySelectorAll('[data-testid="stBottom"]')].forEach((one) => watcher.observe(one));
   aside.onclick = ({ target }) => {
-    const { text, save: name } = target.dataset;
+    const { text, save: name, press } = target.dataset;
     if (target.role === "tab") choose(aside, target);
+    else if (press) document.querySelector(`.st-key-${press} button`)?.click();
     else if (name) save(aside.texts[text], name);
     else if (text) copy(target, aside.texts[text]);
   };

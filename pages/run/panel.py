@@ -2,21 +2,21 @@
 
 import hashlib
 import re
-from difflib import unified_diff
-from functools import lru_cache, partial
+from functools import partial
 from html import escape
-from pathlib import PurePosixPath
 from typing import Any
 
 from camel_core.exchange.bubbles import separate_result
+from camel_core.exchange.deliverables import formats_for
 from camel_core.exchange.formats import as_result
 from camel_core.exchange.markup import as_html, assembled_html, plain_html
+from camel_core.exchange.pictures import with_charts
 from camel_core.log.events import Check, Citation, FileWritten, Required, ToolResult, Verdict
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import place_of, tally
-from camel_core.text import plural
+from camel_core.workspace.charts import is_a_chart
+from pages.run.file_views import buttons_for, code_box, conversions, file_html
 
-SHOWN_CHARACTERS = 50_000
 _SIGNS = {"met": "✓", "unmet": "✗", "unchecked": "◐", "not reached": "○"}
 # In code, or straight after a name, brackets are an index.
 _CODE_OR_MARK = re.compile(r"<code>.*?</code>|(?<![A-Za-z_])\[([1-9]\d{0,3})\]", re.S)
@@ -42,7 +42,7 @@ def panel(transcript: Transcript) -> dict[str, Any]:
         panes["result"] = "Result", _result(transcript, result, citations)
         texts = {"result": result, "result.md": result and as_result(transcript)}
     if transcript.versions:
-        files = "".join(map(_file, transcript.versions.values()))
+        files = "".join(file_html(versions, transcript) for versions in transcript.versions.values())
         panes["files"] = f"Files ({len(transcript.versions)})", files
         texts |= {str(one.seq): one.text for versions in transcript.versions.values() for one in versions}
     if checks:
@@ -82,18 +82,15 @@ def _result(transcript: Transcript, result: str, citations: list[Citation]) -> s
         if transcript.requirements
         else as_html(result)
     )
-    buttons = _buttons("result", f"result-{transcript.id}.md", "the result", state, saved="result.md")
-    return f'{buttons}<div dir="auto">{body}</div>'
-
-
-def _buttons(text: str, file_name: str, what: str, note: str = "", saved: str = "") -> str:
-    """`text` names what is copied, and what is saved too unless `saved` does."""
-    return (
-        f'<div class="actions"><span class="meta">{note}</span>'
-        f'<button data-text="{text}" aria-label="Copy {escape(what)}">Copy</button>'
-        f'<button data-text="{saved or text}" data-save="{escape(file_name)}" '
-        f'aria-label="Download {escape(what)}">Download</button></div>'
+    buttons = buttons_for("result", f"result-{transcript.id}.md", "the result", state, saved="result.md")
+    # What is to be sent on is at hand without a look under Files.
+    ready = "".join(
+        f'<div class="actions"><strong class="meta">{escape(path)}</strong>'
+        f"{conversions(versions, transcript)}</div>"
+        for path, versions in transcript.versions.items()
+        if transcript.ending and formats_for(path) and not (is_a_chart(path) or path.endswith("-changes.csv"))
     )
+    return f'{buttons}{ready}<div dir="auto">{with_charts(body, transcript)}</div>'
 
 
 def _id(citation: Citation) -> str:
@@ -115,7 +112,7 @@ def _cite(number: int, citation: Citation, words: str = "") -> str:
 def _source(number: int, citation: Citation) -> str:
     if citation.query:
         body = f'<div class="meta">Query</div><pre class="query"><code>{escape(citation.query)}</code></pre>'
-        body += f'<div class="meta">Rows</div>{_code(escape(citation.context))}'
+        body += f'<div class="meta">Rows</div>{code_box(escape(citation.context))}'
     else:
         body = _marked(citation.quote, citation.context)
     name = _id(citation)
@@ -151,42 +148,3 @@ def _check(item: int, check: Check, transcript: Transcript, citations: list[Cita
         f'<span class="status {status.split()[0]}"><span aria-hidden="true">{_SIGNS[status]}</span> {words}'
         f"</span></summary><div>{evidence}</div></details></li>"
     )
-
-
-def _file(versions: list[FileWritten]) -> str:
-    latest, name = versions[-1], PurePosixPath(versions[-1].path).name
-    facts = f"{plural(len(latest.text.splitlines()), 'line')} · {plural(len(versions), 'version')}"
-    history = ""
-    for index, version in reversed(list(enumerate(versions if versions[1:] else []))):
-        title, body = _changes(versions[index - 1].text, version.text) if index else ("", _text(version.text))
-        buttons = _buttons(str(version.seq), name, f"version {index + 1} of {latest.path}")
-        history += (
-            f'<details id="version-{version.seq}"><summary>Version {index + 1}{title}</summary><div>'
-            f"{buttons}{body}</div></details>"
-        )
-    return (
-        f'<details class="file" id="file-{versions[0].seq}" open><summary><strong>{escape(latest.path)}'
-        f'</strong> <span class="meta">{facts}</span></summary>'
-        f"{_buttons(str(latest.seq), name, latest.path)}{_text(latest.text)}{history}</details>"
-    )
-
-
-def _code(html: str, *shown: str) -> str:
-    note = f"Only the first {SHOWN_CHARACTERS:,} characters are used here. Copy and Download give it whole."
-    is_cut = any(len(text) > SHOWN_CHARACTERS for text in shown)
-    return f'<pre tabindex="0"><code>{html}</code></pre>' + f'<p class="meta">{note}</p>' * is_cut
-
-
-def _text(text: str) -> str:
-    return _code(escape(text[:SHOWN_CHARACTERS]), text)
-
-
-@lru_cache(maxsize=200)
-def _changes(old: str, new: str) -> tuple[str, str]:
-    """How many lines differ, and those lines among their neighbours."""
-    before, after = (text[:SHOWN_CHARACTERS].splitlines() for text in (old, new))
-    lines = list(unified_diff(before, after, lineterm=""))[2:]
-    tags = [{"+": "ins", "-": "del"}.get(line[0], "span") for line in lines]
-    html = "\n".join(f"<{tag}>{escape(line)}</{tag}>" for tag, line in zip(tags, lines, strict=True))
-    counts = f": {plural(tags.count('ins'), 'line')} added, {tags.count('del'):,} removed"
-    return counts if lines else "", _code(html or "No line that is shown has changed.", old, new)

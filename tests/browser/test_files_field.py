@@ -112,11 +112,13 @@ def test_presets_runs_and_the_queue_lose_none_of_the_persons_files(page, server,
     fill(page, "Name", "Mixed")
     press(page, "Save this set-up")
     expect(page.get_by_role("combobox", name="Saved")).to_have_value("Mixed")
-    choose(page, "Preset", "Analyse a spreadsheet")
-    holds(page, "oak.txt", "market-sales.csv")
+    choose(page, "Preset", "Report on a workbook")
+    holds(page, "oak.txt", "market-sales.xlsx")
     choose(page, "Preset", "Mixed")
     holds(page, "oak.txt", "ferry-guide.md", "campsite-rules.md")
-    choose(page, "Preset", "Write a tested program")
+    choose(page, "Preset", "Fix a failing test")
+    holds(page, "oak.txt", "garden/")
+    press(page, "Remove the folder")
     holds(page, "oak.txt")
 
     theirs = {"files": [Attachment.of("elm.txt", b"Elm sinks.")], "requirements": ["Be brief"]}

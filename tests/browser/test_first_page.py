@@ -15,9 +15,9 @@ AXE = Path(sys.prefix, "axe/node_modules/axe-core/axe.min.js")
 CARDS = {
     "Answer from my documents": "ferry",
     "Hear a panel": "Councillor",
-    "Analyse a spreadsheet": "market",
+    "Report on a workbook": "market",
     "Rehearse": "Interviewer",
-    "Write a program": "weather.py",
+    "Fix a failing test": "watering",
     "Try my bot": "kettle",
     "Classic role-play": "tax returns",
 }

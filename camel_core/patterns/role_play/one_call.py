@@ -75,7 +75,7 @@ def _reviewed(guided: Guided, line: Requirement, reply: str, theirs: list[Check]
 
 
 def _tested(spec: CompareSpec, lines: list[Requirement], wanted: Requirement, reply: str) -> Steps[Check]:
-    path = wanted.path or next((line.path for line in lines if line.path), "main.py")
+    path = wanted.path or next((line.path for line in lines if line.kind == "code"), "main.py")
     files = {name or path: code for name, code in extract_files(reply).items()} | named_files(reply)
     if not wanted.function:
         examples = "" if wanted == TESTS else wanted.text

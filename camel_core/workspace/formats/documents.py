@@ -6,8 +6,8 @@ from string import ascii_lowercase
 from typing import Any
 
 from camel_core.errors import InputError
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.document_xml import prepared
-from camel_core.workspace.formats.draft import Draft
 from camel_core.workspace.formats.office import ZIP, if_damaged
 from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
 

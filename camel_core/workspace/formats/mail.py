@@ -5,7 +5,7 @@ from email import message_from_bytes, policy
 from typing import Any
 
 from camel_core.text import decode
-from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.office import if_damaged
 from camel_core.workspace.formats.web_pages import read_web_page
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from camel_core.errors import InputError
 from camel_core.text import plural, shorten
-from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.office import if_damaged
 from camel_core.workspace.formats.scans import SCAN_PIXELS, recognised
 from camel_core.workspace.limits import MAX_CHARACTERS, MAX_PAGES, MAX_SCANNED_PAGES, check_limit

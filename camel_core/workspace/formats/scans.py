@@ -9,7 +9,7 @@ from typing import Any
 
 from camel_core.errors import InputError
 from camel_core.text import plural, shorten
-from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.office import if_damaged
 from camel_core.workspace.limits import MAX_PIXELS, MAX_SCANNED_PAGES, check_limit
 from camel_core.workspace.printed.pages import write_pages

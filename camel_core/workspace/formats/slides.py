@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from camel_core.text import plural, shorten
-from camel_core.workspace.formats.draft import MAX_HEADING, Draft
+from camel_core.workspace.draft import MAX_HEADING, Draft
 from camel_core.workspace.formats.office import if_damaged
 from camel_core.workspace.formats.raised import raised
 from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.office import if_damaged
 from camel_core.workspace.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_TABLES, check_limit
 from camel_core.workspace.tables.grid import keyed_table

@@ -6,8 +6,8 @@ from pathlib import PureWindowsPath
 from camel_core.errors import InputError
 from camel_core.text import decode, encoding_note, plural, unfenced, without_colours
 from camel_core.workspace.contents import Section
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.delimited import delimited
-from camel_core.workspace.formats.draft import Draft
 from camel_core.workspace.formats.records import record_lists
 from camel_core.workspace.formats.texts import lines_of, markdown_sections, source_sections
 from camel_core.workspace.formats.web_pages import read_web_page

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from camel_core.text import shorten
 from camel_core.workspace.contents import Section
-from camel_core.workspace.formats.draft import MAX_HEADING
+from camel_core.workspace.draft import MAX_HEADING
 
 SECTION_LINES = 40
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.office import if_damaged
 from camel_core.workspace.formats.raised import raised
 from camel_core.workspace.limits import MAX_COLUMNS

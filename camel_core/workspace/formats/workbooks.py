@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from camel_core.errors import InputError
-from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.ods import ods_sheets
 from camel_core.workspace.formats.office import OLD_OFFICE, if_damaged, opened
 from camel_core.workspace.formats.xls import xls_sheets

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from camel_core.workspace.formats.draft import Draft
+from camel_core.workspace.draft import Draft
 from camel_core.workspace.printed.cells import PrintedTable
 from camel_core.workspace.printed.columns import regions_of
 from camel_core.workspace.printed.margins import without_margins

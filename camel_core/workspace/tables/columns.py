@@ -1,7 +1,8 @@
 """Names and types a table's columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from camel_core.text import plural, shorten
 from camel_core.workspace.contents import Cell, Column
@@ -22,33 +23,42 @@ def typed_columns(
     """
     given = zip(headings, zip(*rows, strict=True) if rows else [()] * len(headings), strict=True)
     count = len(rows) if data_rows is None else data_rows
-    used = [(heading, cells) for heading, cells in given if heading or cells[:count].count("") < count]
-    readers = [ColumnReader(cells[:count], cells[count:]) for _, cells in used]
+    readers = {
+        position: ColumnReader(cells[:count], cells[count:])
+        for position, (heading, cells) in enumerate(given)
+        if heading or cells[:count].count("") < count
+    }
     habits: dict[type | None, set[int]] = {}
-    for reader in readers:
+    for reader in readers.values():
         habits.setdefault(reader.kind, set()).update(reader.needs)
-    found: list[tuple[str, str, Values]] = []
-    for number, ((heading, _), reader) in enumerate(zip(used, readers, strict=True), 1):
+    found: list[tuple[Column, list[Cell]]] = []
+    for number, (position, reader) in enumerate(readers.items(), 1):
         # Spreadsheets separate by semicolons where the comma is the decimal mark.
         values = reader.read(habits[reader.kind], likely=int(separator == ";" and reader.kind is Number))
-        name = sql_name(heading, "column") or f"column_{number}"
+        name = sql_name(headings[position], "column") or f"column_{number}"
         if values.kind == "number" and _DATE_HEADING.fullmatch(name):
             values = from_day_numbers(values)
-        label, stem = f"Column “{shorten(heading or name, 40)}”", name.rstrip("_")
-        notes += [f"{label} {note}" for note in values.notes]
-        found.append((heading or name, name, values))
-        if words := [str(cell) for cell in values.strays if cell]:
-            notes.append(
-                f"{label} has words or marks in {plural(len(words), 'row')}, "
-                f"such as “{shorten(words[0], 50)}”. They are kept in a column of their own."
-            )
-            found.append((f"{heading} (note)", f"{stem}_note", Values("text", values.strays)))
-        if decimal := from_clock_times(values):
-            notes.append(f"{label} holds times. A column beside it has them as numbers: 1:30 is 1.5.")
-            found.append((f"{heading} (decimal)", f"{stem}_decimal", decimal))
-    names = unique(name for _, name, _ in found)
-    columns = [
-        Column(heading, name, values.kind, values.unit)
-        for (heading, _, values), name in zip(found, names, strict=True)
-    ]
-    return columns, list(zip(*(values.cells for _, _, values in found), strict=True))
+        column = Column(headings[position] or name, name, values.kind, values.unit, position)
+        notes += [f"{_label(column)} {note}" for note in values.notes]
+        found += [(column, values.cells), *_companions(column, values, notes)]
+    names = unique(column.name for column, _ in found)
+    columns = [replace(column, name=name) for (column, _), name in zip(found, names, strict=True)]
+    return columns, list(zip(*(cells for _, cells in found), strict=True))
+
+
+def _companions(column: Column, values: Values, notes: list[str]) -> Iterator[tuple[Column, list[Cell]]]:
+    """Gives the columns that hold what a column's own kind cannot."""
+    stem = column.name.rstrip("_")
+    if words := [str(cell) for cell in values.strays if cell]:
+        notes.append(
+            f"{_label(column)} has words or marks in {plural(len(words), 'row')}, "
+            f"such as “{shorten(words[0], 50)}”. They are kept in a column of their own."
+        )
+        yield Column(f"{column.heading} (note)", f"{stem}_note", "text"), values.strays
+    if decimal := from_clock_times(values):
+        notes.append(f"{_label(column)} holds times. A column beside it has them as numbers: 1:30 is 1.5.")
+        yield Column(f"{column.heading} (decimal)", f"{stem}_decimal", "number"), decimal.cells
+
+
+def _label(column: Column) -> str:
+    return f"Column “{shorten(column.heading, 40)}”"

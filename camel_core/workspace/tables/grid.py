@@ -38,9 +38,8 @@ def keyed_table(sheet: Sheet, file: str, notes: list[str]) -> Table:
     """Makes a table of records, whose keys are the first row. All the other rows are data."""
     keys, *rows = sheet.rows
     check_limit(file, len(keys) * len(rows), MAX_CELLS, "cells")
-    return Table(
-        "", file, sheet.title, *typed_columns([" ".join(str(key).split()) for key in keys], rows, "", notes)
-    )
+    columns, typed = typed_columns([" ".join(str(key).split()) for key in keys], rows, "", notes)
+    return Table("", file, sheet.title, columns, typed, as_written=[Line(*row) for row in enumerate(rows, 1)])
 
 
 def _lines(sheet: Sheet) -> list[Line]:
@@ -112,6 +111,7 @@ def _table(block: Block, sheet: Sheet, file: str, notes: list[str], given: Range
         sheet.title,
         columns,
         typed[: len(body.data)],
+        as_written=body.data,
         totals=typed[len(body.data) :],
         titles=tuple(line.text for line in titles),
         remarks=tuple(line.text for line in [*lines[header.end : header.data], *body.totals, *remarks]),

@@ -1,5 +1,7 @@
 """Makes the checklist from the planner's plans, and keeps it in step with what the person says later."""
 
+from itertools import count
+
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
@@ -68,9 +70,10 @@ def _changes(
             and earlier[position] != TESTS
             and (earlier[position].kind == "rule") == (line.kind == "rule")
         ):
-            revised[position] = line
+            is_the_same_file = line.kind == earlier[position].kind != "code" and earlier[position].path
+            revised[position] = line.but(path=earlier[position].path) if is_the_same_file else line
             return position
-        added.append(line)
+        added.append(_under_a_free_name(line, earlier + added))
         return len(earlier) + len(added) - 1
 
     positions = []
@@ -84,6 +87,16 @@ def _changes(
         place(as_rule(rule, message, named or positions or usual_scope), rule.replaces)
     assumptions = [text for text in plan.assumptions if text.strip()]
     return Required(items=added, revised=revised, assumptions=assumptions)
+
+
+def _under_a_free_name(line: Requirement, others: list[Requirement]) -> Requirement:
+    """Keeps a later letter or chart from taking the place of an earlier one."""
+    taken, (stem, _, ending) = {other.path for other in others}, line.path.partition(".")
+    if line.kind == "code" or not line.path or line.path not in taken:
+        return line
+    return line.but(
+        path=next(name for number in count(2) if (name := f"{stem}-{number}.{ending}") not in taken)
+    )
 
 
 def _rules(
@@ -192,7 +205,7 @@ def _plan_message(guided: Guided, message: str) -> Steps[Required]:
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
     """Asks for the last piece of writing or code again, with the person's message as the instruction."""
     for position, line in reversed(list(enumerate(guided.state.requirements))):
-        if line.kind in ("work", "summary", "code"):
+        if line.kind in ("work", "summary", "chart", "clean", "code"):
             return {position: line.but(instruction=message)}
     return {}
 
@@ -212,7 +225,7 @@ def _so_far(guided: Guided) -> str:
         line = shorten(requirement.text, LONGEST_LINE_SHOWN)
         if requirement.kind == "rule":
             line = f"Rule: {line}"
-        elif requirement.path:
+        elif requirement.kind == "code":
             line += f" (in {requirement.path})"
         elif verdict := state.verdicts.get(position):
             line += f" Answer: {shorten(without_marks(verdict.section), LONGEST_LINE_SHOWN)}"

@@ -8,18 +8,19 @@ from camel_core.log.events import Check, FileWritten, Verdict
 from camel_core.log.result import literal
 from camel_core.log.state import State
 from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.merging import merged
 from camel_core.patterns.role_play.guided.modules import (
     defined,
-    merged,
     stubs_in,
     tests_about,
     without_doctests,
 )
+from camel_core.patterns.role_play.guided.repairs import apply_repair, is_a_repair, project_check
 from camel_core.replies.blocks import parsed
 from camel_core.replies.code import extract_files
 from camel_core.replies.fences import prose_of
 from camel_core.text import decode, paragraphs
-from camel_core.workspace.paths import copies, refusal
+from camel_core.workspace.paths import copies
 
 
 def module_of(item: Item) -> str:
@@ -41,9 +42,9 @@ def tests_for(item: Item) -> str:
 def is_written(item: Item) -> bool:
     """Whether the answer to an earlier item has brought this item's function."""
     text = item.state.files.get(item.requirement.path, "")
-    return item.position not in item.state.verdicts and item.requirement.function in defined(text) - set(
-        stubs_in(text)
-    )
+    if item.kind != "code" or item.position in item.state.verdicts or is_a_repair(item):
+        return False
+    return item.requirement.function in defined(text) - set(stubs_in(text))
 
 
 def _other_functions(item: Item) -> set[str]:
@@ -56,17 +57,28 @@ def _written(item: Item) -> set[str]:
 
 def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     """Puts an answer's unnamed code into the item's file, and tests the files."""
-    path, function, state = item.requirement.path, item.requirement.function, item.state
-    code, asked_at = extract_files(answer).get("", ""), item.guided.pending[0].message.seq
-    if code and function and not parsed(code):  # it would break the functions that are there
+    path, function = item.requirement.path, item.requirement.function
+    code = extract_files(answer).get("", "")
+    if code and (function or is_a_repair(item)) and not parsed(code):  # it would break what is there
         return _verdict(item, unmet(BY, item.text, "The code is not valid Python."))
+    if is_a_repair(item):
+        check = (yield from apply_repair(item, code)) if code and not item.made_files else None
+        check = check or (yield from project_check(item))
+        if check.passed is False and not item.made_files:
+            check = check.but(lines=[f"The answer changes no file. {check.lines[0]}", *check.lines[1:]])
+        return item.verdict(
+            check,
+            paragraphs(
+                prose_of(answer),
+                literal(" ".join(check.lines[:2] if check.passed is False else check.lines[:1])),
+            ),
+        )
     # Beside a file that the answer names, code with no name only shows how to use that.
-    has_written = any(versions[-1].seq > asked_at for versions in state.versions.values())
-    if function in defined(code) or (code and not (function or has_written)):
+    if function in defined(code) or (code and not (function or item.made_files)):
         module = module_of(item)
-        text = merged(module, code) if function and (module or _other_functions(item)) else code
-        if text != state.files.get(path) and not refusal(path, text, state.files, item.spec.files):
-            yield FileWritten(path=path, text=text)
+        yield from item.write(
+            path, merged(module, code) if function and (module or _other_functions(item)) else code
+        )
     verdict = yield from run_tests(item)
     return verdict.but(
         section=paragraphs(prose_of(answer) if code != answer.strip() else "", verdict.section)
@@ -76,6 +88,8 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
 def run_tests(item: Item) -> Steps[Verdict]:
     """Runs the person's tests and examples for the item, and the files' own."""
     wanted, spec, files = item.requirement, item.spec, item.state.files
+    if is_a_repair(item):
+        return _verdict(item, (yield from project_check(item)))
     if not any(path.endswith(".py") for path in files):
         return _verdict(item, NO_CODE)
     if wanted.path not in files and wanted.path in spec.task:

@@ -12,8 +12,10 @@ from camel_core.checks.rules import check_rules
 from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import without_marks
 from camel_core.log.state import Turn
+from camel_core.patterns.role_play.guided.cleaning import cleaning_facts
 from camel_core.patterns.role_play.guided.code import code_facts
-from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
+from camel_core.patterns.role_play.guided.handed_files import chart_facts, with_its_file
+from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
 from camel_core.patterns.role_play.guided.queries import (
     citations_of,
     has_rows,
@@ -28,7 +30,6 @@ from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import mismatched_joins
 from camel_core.workspace.search import index_of
 
-BY = "code"
 # The assistant opens with this where the files have no answer.
 NOT_FOUND = "NOT FOUND"
 MISSING = "No answer to this was found in the files."
@@ -49,8 +50,14 @@ class Facts:
 
 def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     """`answer` is the turn's text with the labels of its sources."""
-    if item.kind == "code":
-        return Facts((yield from code_facts(item, answer)))
+    if own_facts := {"code": code_facts, "chart": chart_facts, "clean": cleaning_facts}.get(item.kind):
+        return Facts((yield from own_facts(item, answer)))
+    facts = yield from _of_an_answer(item, turn, answer)
+    facts.verdict = yield from with_its_file(item, facts.verdict, facts.queries)
+    return facts
+
+
+def _of_an_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     sourced = look_up_sources(answer, index_of(item.spec.files).passages)
     if item.spec.files and answer.lstrip("*# ").startswith(NOT_FOUND):
         rest = without_marks(sourced.text).lstrip("*# ").removeprefix(NOT_FOUND).lstrip("*.:,—–- \n")

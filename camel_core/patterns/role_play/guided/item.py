@@ -1,11 +1,15 @@
 """The item of the checklist that is being worked on."""
 
-from camel_core.log.events import Check, ItemKind, Requirement, Verdict
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Check, FileWritten, ItemKind, Requirement, Verdict
 from camel_core.log.specs import BaseSpec
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
+from camel_core.workspace.paths import refusal
 from camel_core.workspace.reading import read
 
+# Who has checked a fact.
+BY = "code"
 LONGEST_TITLE = 300
 # The kinds of item whose answers are found in the files.
 LOOKUPS = ("question", "query")
@@ -18,7 +22,9 @@ def kinds_for(spec: BaseSpec) -> list[ItemKind]:
     if any(file.sections for file in contents):
         kinds += ["question", "summary"]
     if any(file.tables for file in contents):
-        kinds.append("query")
+        kinds += ["query", "chart"]
+    if any(not table.is_in_text for file in contents for table in file.tables):
+        kinds.append("clean")
     return [*kinds, "work", "code"]
 
 
@@ -69,6 +75,21 @@ class Item:
         said = [turn.message.text for turn in self.guided.pending[:1]]
         more = [text for text in said if text not in self.asked and text not in self.feedback]
         return paragraphs(self.asked, *more, self.rule_list, self.feedback)
+
+    @property
+    def made_files(self) -> list[str]:
+        """The paths of the files that were written since the pending instruction."""
+        since = [turn.message.seq for turn in self.guided.pending[:1]]
+        return [
+            path for path, versions in self.state.versions.items() if since and versions[-1].seq > since[0]
+        ]
+
+    def write(self, path: str, text: str) -> Steps[str]:
+        """Keeps a file, or gives the reason why it cannot be kept."""
+        why = refusal(path, text, self.state.files, self.spec.files)
+        if not why and text != self.state.files.get(path):
+            yield FileWritten(path=path, text=text)
+        return why
 
     def verdict(self, check: Check, section: str = "", remark: str = "") -> Verdict:
         return Verdict(

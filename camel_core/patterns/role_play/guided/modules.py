@@ -1,4 +1,4 @@
-"""Puts a module together one function at a time, and picks out each function's tests."""
+"""Reads Python modules: their stubs and definitions, and which tests are about a function."""
 
 import ast
 import re
@@ -12,7 +12,7 @@ def stubs_in(text: str) -> dict[str, str]:
     stubs = {}
     unfenced = re.findall(r"(?ms)^(?:def|from|import) .*", text)
     for code in [block.text for block in blocks_in(text)] or unfenced:
-        body = list(_body(code)) or list(_body(f"{code.rstrip()}\n    pass"))
+        body = list(body_of(code)) or list(body_of(f"{code.rstrip()}\n    pass"))
         empty = [
             node for node in body if isinstance(node, ast.FunctionDef) and all(map(_stands_in, node.body))
         ]
@@ -29,25 +29,13 @@ def _stands_in(statement: ast.stmt) -> bool:
 
 
 def defined(code: str) -> set[str]:
-    return {name for node in _body(code) for name in names_of(node)}
-
-
-def merged(module: str, code: str) -> str:
-    """The module with the code's imports and definitions, each in place of any of that name."""
-    if not parsed(code) or not parsed(module):
-        return code
-    new = {_key(node): source_of(code, node) for node in _body(code) if names_of(node)}
-    parts = {_key(node): source_of(module, node) for node in _body(module)} | new
-    imports = [text for text in parts.values() if text.startswith(("import ", "from "))]
-    last = [text for text in parts.values() if text.startswith("if __name__")]
-    rest = [text for text in parts.values() if text not in imports + last]
-    return "\n\n\n".join(filter(None, ["\n".join(imports), *rest, *last])) + "\n"
+    return {name for node in body_of(code) for name in names_of(node)}
 
 
 def without_doctests(module: str, functions: set[str]) -> str:
     """Every line keeps its number."""
     lines = module.split("\n")
-    for node in _body(module):
+    for node in body_of(module):
         if isinstance(node, ast.FunctionDef) and node.name in functions and ast.get_docstring(node):
             first, end = node.body[0].lineno - 1, node.body[0].end_lineno or 0
             lines[first:end] = [line.replace(">>>", "") for line in lines[first:end]]
@@ -55,16 +43,30 @@ def without_doctests(module: str, functions: set[str]) -> str:
 
 
 def tests_about(tests: str, function: str, unwritten: set[str]) -> str:
-    """The person's tests of one function, without those that need functions which are still to come."""
+    """Gives the person's tests of one function, without those that need functions which are still to come.
+
+    Every line keeps its number, so that a failure names the right one.
+    """
     if not (tree := parsed(tests)):
         return tests
+    lines, has_a_test = tests.split("\n"), False
+
+    def put(node: ast.stmt, text: str) -> None:
+        span = span_of(node)
+        lines[span] = [" " * node.col_offset + text, *[""] * (span.stop - span.start - 1)]
+
     for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom):
-            node.names = [one for one in node.names if one.name not in unwritten] or [ast.alias("*")]
+        if isinstance(node, ast.ImportFrom) and any(alias.name in unwritten for alias in node.names):
+            node.names = [alias for alias in node.names if alias.name not in unwritten]
+            put(node, ast.unparse(node) if node.names else "pass")
         elif isinstance(node, ast.Module | ast.ClassDef):
-            kept = [one for one in node.body if not _is_a_test(one) or _is_about(one, function, unwritten)]
-            node.body = kept or [ast.Pass()]
-    return ast.unparse(tree) if any(map(_is_a_test, ast.walk(tree))) else ""
+            for test in filter(_is_a_test, node.body):
+                used = names_used(test)
+                if function in used and not used & unwritten:
+                    has_a_test = True
+                else:
+                    put(test, "pass")
+    return "\n".join(lines) if has_a_test else ""
 
 
 def _is_a_test(node: ast.AST) -> bool:
@@ -72,12 +74,11 @@ def _is_a_test(node: ast.AST) -> bool:
     return is_named_so or isinstance(node, ast.Assert)
 
 
-def _is_about(test: ast.stmt, function: str, unwritten: set[str]) -> bool:
-    used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(test)}
-    return function in used and not used & unwritten
+def names_used(node: ast.AST) -> set[str]:
+    return {getattr(inner, "id", None) or getattr(inner, "attr", "") for inner in ast.walk(node)} - {""}
 
 
-def _body(code: str) -> Iterator[ast.stmt]:
+def body_of(code: str) -> Iterator[ast.stmt]:
     yield from tree.body if (tree := parsed(code)) else ()
 
 
@@ -87,15 +88,19 @@ def names_of(node: ast.stmt) -> list[str]:
             return [node.name]
         case ast.Import() | ast.ImportFrom():
             return [ast.unparse(node)]
-        case ast.Assign(targets=[ast.Name(id=name)]) if name.isupper():
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)) if (
+            name.isupper()
+        ):
             return [name]
     return []
 
 
-def _key(node: ast.stmt) -> str:
-    return next(iter(names_of(node)), f"line {node.lineno}")
+def span_of(node: ast.stmt) -> slice:
+    """Gives a statement's lines, with its decorators."""
+    return slice(
+        min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1, node.end_lineno
+    )
 
 
 def source_of(code: str, node: ast.stmt) -> str:
-    first = min(one.lineno for one in [node, *getattr(node, "decorator_list", [])])
-    return "\n".join(code.split("\n")[first - 1 : node.end_lineno])
+    return "\n".join(code.split("\n")[span_of(node)])

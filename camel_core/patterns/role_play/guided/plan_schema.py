@@ -1,47 +1,54 @@
 """The forms of a plan and of its rules, as the schemas that hold a planner to them."""
 
-import json
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import get_args
 
 from camel_core.log.events import RuleKind
 from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.guided.schemas import Schema, array, json_sampling, one_of, record
 
 WITH_TERMS = ("contains", "avoids", "starts_with", "ends_with")
 WITH_NO_VALUE = ("upper_case", "lower_case", "json")
 LONGEST_PLAN = 1500
-Schema = dict[str, Any]
+MOST_PARTS_OF_A_REPORT = 7
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
-_LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
 def plan_sampling(
     kinds: Sequence[str], steps: int, follows_up: bool, assumed: Sequence[str] = (), may_split: bool = True
 ) -> Sampling:
     """Holds a local model to what it says the message asks, or it repeats items and invents facts."""
-    corrected = {"corrected": _list(_one_of(assumed), maxItems=len(assumed))} if assumed else {}
+    corrected = {"corrected": array(one_of(assumed), maxItems=len(assumed))} if assumed else {}
 
     def plan(asks: Sequence[str], items: Schema, assumptions: Schema) -> Schema:
-        return _object({"asks": _one_of(asks), "items": items, "assumptions": assumptions} | corrected)
+        return record({"asks": one_of(asks), "items": items, "assumptions": assumptions} | corrected)
 
-    item = _item(kinds, {"text": _TEXT}, {"replaces": _NUMBER} if follows_up else {})
-    one = _list(item, maxItems=1) if follows_up else _list(_item(kinds, {}, {}), minItems=1, maxItems=1)
-    shapes = [
-        plan(["one"], one, _list(_TEXT, maxItems=0)),
-        plan(["goal"], _list(item, minItems=1, maxItems=steps), _list(_TEXT, minItems=1, maxItems=3)),
-    ]
-    if may_split:
-        shapes.append(plan(["several"], _list(item, minItems=2), _list(_TEXT, maxItems=0)))
-    grammar = f"start: %json {json.dumps({'anyOf': shapes, 'x-guidance': _LAYOUT})}"
-    # A hosted model's schema must be a single object.
-    schema = plan(["one", "several", "goal"], _list(item), _list(_TEXT))
-    return Sampling(0, LONGEST_PLAN, schema=schema, grammar=grammar)
+    item, nothing = (
+        _item(kinds, {"text": _TEXT}, {"replaces": _NUMBER} if follows_up else {}),
+        array(_TEXT, maxItems=0),
+    )
+    one = array(item, maxItems=1) if follows_up else array(_item(kinds, {}, {}), minItems=1, maxItems=1)
+    shapes = {
+        "one": plan(["one"], one, nothing),
+        "goal": plan(["goal"], array(item, minItems=1, maxItems=steps), array(_TEXT, minItems=1, maxItems=3)),
+        "several": plan(["several"], array(item, minItems=2), nothing),
+    }
+    if "chart" in kinds:
+        shapes["report"] = plan(["report"], array(item, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT), nothing)
+    allowed = [shape for asks, shape in shapes.items() if may_split or asks != "several"]
+    return json_sampling({"anyOf": allowed}, LONGEST_PLAN, plan(list(shapes), array(item), array(_TEXT)))
 
 
 def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:
-    other = {"kind": _one_of([kind for kind in kinds if kind != "code"])} | text
-    code = {"kind": _one_of(["code"])} | text | {"file": _TEXT}
-    return {"anyOf": [_object(other, replaces), _object(code, {"function": _TEXT} | replaces)]}
+    def shape(own_kinds: Sequence[str], required: Schema, optional: Schema) -> Schema:
+        return record({"kind": one_of(own_kinds)} | text | required, optional | replaces)
+
+    file = {"file": _TEXT}
+    shapes = [
+        shape([kind for kind in kinds if kind not in ("code", "clean")], {}, file),
+        shape(["code"], file, {"function": _TEXT}),
+    ]
+    return {"anyOf": [*shapes, shape(["clean"], {}, {"removes": _TEXT})] if "clean" in kinds else shapes}
 
 
 def rules_sampling(has_several_items: bool, has_earlier_rules: bool) -> Sampling:
@@ -49,23 +56,10 @@ def rules_sampling(has_several_items: bool, has_earlier_rules: bool) -> Sampling
     scope |= {"replaces": _NUMBER} if has_earlier_rules else {}
     with_a_number = [kind for kind in get_args(RuleKind) if kind not in WITH_TERMS + WITH_NO_VALUE]
     shapes = [
-        _object({"text": _TEXT, "check": _one_of(with_a_number), "number": _NUMBER}, scope),
-        _object(
-            {"text": _TEXT, "check": _one_of(WITH_TERMS), "terms": _list(_TEXT)}, {"number": _NUMBER} | scope
+        record({"text": _TEXT, "check": one_of(with_a_number), "number": _NUMBER}, scope),
+        record(
+            {"text": _TEXT, "check": one_of(WITH_TERMS), "terms": array(_TEXT)}, {"number": _NUMBER} | scope
         ),
-        _object({"text": _TEXT, "check": _one_of([*WITH_NO_VALUE, "review"])}, scope),
+        record({"text": _TEXT, "check": one_of([*WITH_NO_VALUE, "review"])}, scope),
     ]
-    return Sampling(0, LONGEST_PLAN // 2, schema=_object({"rules": _list({"anyOf": shapes})}))
-
-
-def _object(required: Schema, optional: Schema | None = None) -> Schema:
-    fields = required | (optional or {})
-    return {"type": "object", "properties": fields, "required": list(required), "additionalProperties": False}
-
-
-def _list(element: Schema, **bounds: int) -> Schema:
-    return {"type": "array", "items": element, **bounds}
-
-
-def _one_of(words: Sequence[str]) -> Schema:
-    return {"type": "string", "enum": list(words)}
+    return Sampling(0, LONGEST_PLAN // 2, schema=record({"rules": array({"anyOf": shapes})}))

@@ -18,6 +18,7 @@ from camel_core.text import paragraphs, shorten
 REJECTED_SCORE = 0.99
 # What passages that surely answer a question add to the log odds that its answer is right.
 BORNE_OUT = 1.0
+ROWS_REVIEWED = 8
 EXCHANGES_RECALLED = 6
 LONGEST_ANSWER_RECALLED = 1500
 
@@ -38,7 +39,7 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         return verdict.but(check=check.but(passed=None, lines=[why, *check.lines]))
     answer = _handed_over(item, without_marks(verdict.section))
     reviewer, doubt = reviewer_of(item.guided), ""
-    evidence = CONFIRMED if item.kind == "code" and check.passed else 0
+    evidence = CONFIRMED if item.kind in ("code", "chart", "clean") and check.passed else 0
     if item.kind == "query":
         second = yield from second_opinion(item, facts, answer, material)
         check = _compared(check, second, has_a_query=bool(facts.queries))
@@ -105,11 +106,15 @@ def _compared(check: Check, second: SecondOpinion, has_a_query: bool) -> Check:
 
 def _handed_over(item: Item, answer: str) -> str:
     """Gives the answer with the files that came with it."""
+    files = item.state.files
     if item.kind == "code":
-        return paragraphs(*(f"{path}:\n{fenced(text)}" for path, text in item.state.files.items()))
-    asked_at = item.guided.pending[0].message.seq
-    made = (versions[-1] for versions in item.state.versions.values() if versions[-1].seq > asked_at)
-    shown = (f"{file.path}:\n{fenced(file.text)}" for file in made if file.text.strip() not in answer)
+        return paragraphs(*(f"{path}:\n{fenced(text)}" for path, text in files.items())) or answer
+    shown = []
+    for path in item.made_files:
+        if path.lower().endswith(".csv"):  # code has counted its rows
+            shown.append(f"{path} begins:\n{fenced(''.join(files[path].splitlines(True)[:ROWS_REVIEWED]))}")
+        elif answer not in files[path] and files[path].strip() not in answer:
+            shown.append(f"{path}:\n{fenced(files[path])}")
     return paragraphs(answer, *shown)
 
 
@@ -128,7 +133,7 @@ def _request(
         for said in guided.conversation[-EXCHANGES_RECALLED:]
     ]
     # Odds are surest on a question by itself.
-    stands_alone = item.kind in LOOKUPS and material.profile.odds and not guided.notes
+    stands_alone = item.kind in (*LOOKUPS, "chart") and material.profile.odds and not guided.notes
     context = [] if stands_alone or guided.request == item.text else [guided.request, *earlier]
     request = prompts(
         "guided/review_request",

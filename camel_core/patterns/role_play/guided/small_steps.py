@@ -11,6 +11,8 @@ from camel_core.log.events import Citation, Notice
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
 from camel_core.models.local.encoder_files import reader, reranker
+from camel_core.patterns.role_play.guided.charts import chart_request
+from camel_core.patterns.role_play.guided.cleaning import cleaning_request
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
 from camel_core.patterns.role_play.guided.facts import NOT_FOUND
 from camel_core.patterns.role_play.guided.item import LOOKUPS
@@ -18,6 +20,7 @@ from camel_core.patterns.role_play.guided.material import Asking, Material, with
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
 from camel_core.patterns.role_play.guided.passages import AN_ANSWER, QUESTION_ROOM, Passages
 from camel_core.patterns.role_play.guided.queries import A_SENTENCE, A_STATEMENT, query_request, table_request
+from camel_core.patterns.role_play.guided.repairs import is_a_repair, repair_request
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import rows_of, web_sources
@@ -47,6 +50,10 @@ class SmallSteps(Material):
             asking = self._work((yield from notes_on_documents(self.item, room, self.profile.count)))
         elif kind == "work":
             asking = self._work(self.for_reviewer([]))
+        elif kind == "code" and is_a_repair(self.item):
+            asking = yield from repair_request(self.item)
+        elif kind in ("chart", "clean"):
+            asking = (chart_request if kind == "chart" else cleaning_request)(self.item)
         else:
             asking = {"question": self._question, "query": self._query, "code": self._code}[kind]()
         if self.item.attempts and kind not in LOOKUPS:
@@ -54,12 +61,14 @@ class SmallSteps(Material):
         return asking
 
     def for_reviewer(self, citations: list[Citation]) -> str:
-        if citations or self.item.kind == "code":
+        if citations or self.item.kind in ("code", "chart", "clean"):
             return ""
         database = database_of(self.spec.files)
         sheets = [table for table in database.tables if not table.is_in_text]
         rows = paragraphs(*(f"{table.file}:\n{rows_of(table)}" for table in sheets if not table.rows[100:]))
         tables = rows if 0 < len(rows) <= WORK_ROOM or not sheets else schema_of(database, self.item.asked)
+        if any(line.kind == "query" for line in self.item.state.requirements):
+            tables = ""  # it has the queries' answers, and would only misread the rows
         passages = sorted(self._passages.batches(WORK_ROOM)[0], key=lambda passage: passage.number)
         return paragraphs(
             set_out(passages, with_labels=True), tables, *web_sources(self.spec.files, WORK_ROOM)

@@ -94,11 +94,15 @@ class Guided(Style):
         state, scope = self.state, self.scope_of(rule)
         verdicts = state.verdicts | {verdict.item: verdict for verdict in newer}
         texts = [
-            state.files.get(state.requirements[position].path) or without_marks(verdict.section)
+            self._file_of(position) or without_marks(verdict.section)
             for position, verdict in sorted(verdicts.items())
             if position in scope
         ]
         return paragraphs(*dict.fromkeys(texts))
+
+    def _file_of(self, position: int) -> str:
+        line = self.state.requirements[position]
+        return self.state.files.get(line.path, "") if line.kind == "code" else ""
 
     def attempts(self, position: int) -> list[Attempt]:
         """Lists the answers to an item since it was last settled."""

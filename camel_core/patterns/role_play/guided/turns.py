@@ -13,8 +13,8 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.guided import checklist, ending
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
-from camel_core.patterns.role_play.guided.facts import BY, Facts, check_facts
-from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
+from camel_core.patterns.role_play.guided.facts import Facts, check_facts
+from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.review import review
 from camel_core.patterns.role_play.guided.small_steps import SmallSteps
@@ -22,7 +22,7 @@ from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.patterns.role_play.guided.whole_files import WholeFiles
 from camel_core.tools.catalog import tools_of
 
-TRIES = {"question": 2, "query": 3, "summary": 2, "work": 3, "code": 4}
+TRIES = {"question": 2, "query": 3, "summary": 2, "chart": 3, "clean": 2, "work": 3, "code": 4}
 UNCHECKED = "Unchecked: see the checklist before you rely on this."
 
 
@@ -156,7 +156,7 @@ def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:
     if not last.check.passed and (last.check.passed is False or not last.settled):
         tries = [*(attempt.verdict for attempt in item.attempts), last]
         best = max(tries, key=lambda verdict: (verdict.check.passed is None, verdict.check.score or 0))
-    if best is not last and item.kind == "code":
+    if best is not last and item.requirement.path:
         yield from restore_files(item, best)
     best, check = best.but(settled=True), best.check
     if check.passed or item.kind == "code" or check.source in ("rules", "assistant"):

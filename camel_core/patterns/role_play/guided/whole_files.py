@@ -9,10 +9,12 @@ from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
+from camel_core.patterns.role_play.guided.repairs import is_a_repair, project_check
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import paragraphs
 from camel_core.tools.files import file_tools, lookup_tools
 from camel_core.workspace.excerpts import is_source, rows_of, text_of, web_sources
+from camel_core.workspace.paths import copies
 from camel_core.workspace.reading import read
 from camel_core.workspace.search import index_of, set_out
 from camel_core.workspace.shown import around
@@ -37,7 +39,15 @@ class WholeFiles(Material):
             material = self._searched()
         exchanges = list(item.guided.conversation)
         exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
-        made = [f"{path}:\n{fenced(text)}" for path, text in state.files.items() if self._fits(text, 0.2)]
+        made = [
+            f"{path}:\n{fenced(text)}"
+            for path, text in state.files.items()
+            if self._fits(text, 0.05 if path.endswith(".csv") else 0.2)
+        ]
+        if item.kind == "code" and is_a_repair(item) and not item.attempts:
+            made.append(
+                self.prompts("guided/findings", findings="\n".join((yield from project_check(item)).lines))
+            )
         tests = self.spec.tests and self.prompts("guided/tests", tests=fenced(self.spec.tests, "python"))
         cue = after(material, paragraphs(*made, tests, self._where(), item.cue), self.prompts)
         opening = self._whole and after(self._whole, "", self.prompts).strip()
@@ -55,8 +65,13 @@ class WholeFiles(Material):
         return self._whole is not None
 
     def _where(self) -> str:
-        path = self.item.requirement.path
-        return path and self.prompts("guided/code_file", path=path)
+        """Says which file the item is to be handed over as."""
+        path, kind = self.item.requirement.path, self.item.kind
+        if not path or kind == "query" or (kind == "code" and is_a_repair(self.item)):
+            return ""
+        return self.prompts(
+            f"guided/{kind if kind in ('code', 'chart', 'clean') else 'document'}_file", path=path
+        )
 
     @property
     def _room(self) -> int:
@@ -69,10 +84,11 @@ class WholeFiles(Material):
     def _whole(self) -> str | None:
         """All the documents, the code and the short tables. None if they do not fit."""
         files = self.spec.files
-        code = {file.name: text_of(file) for file in files if is_source(file)}
-        passages = [passage for passage in index_of(files).passages if passage.file not in code]
+        code = {file: path for path, file in copies(files).items() if is_source(file)}
+        code_names = {file.name for file in code}
+        passages = [passage for passage in index_of(files).passages if passage.file not in code_names]
         parts = [set_out(passages, with_labels=True), *web_sources(files, SOURCE_ROOM)]
-        parts += [f"{name}:\n{fenced(text)}" for name, text in code.items()]
+        parts += [f"{path}:\n{fenced(text_of(file))}" for file, path in code.items()]
         for table in (table for file in files for table in read(file).tables if not table.is_in_text):
             if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), 0.2):
                 parts.append(f"The table {table.name}, from {table.file}:\n{rows}")

@@ -21,6 +21,8 @@ class Source:
     def __init__(self, path: str, text: str, is_given: bool, eager: bool) -> None:
         self.path, self.file = path, Path(path).absolute()
         self.name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        if self.name.startswith("src.") and not Path("src/__init__.py").exists():
+            self.name = self.name.removeprefix("src.")
         self.is_given = is_given
         self.module: ModuleType | None = None
         self.file.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -117,10 +118,18 @@ class Tally:
     def passed(self, path: str) -> None:
         self._passed[self._owners[path]] += 1
 
-    def failed(self, path: str, test: str, why: str, account: str, key: object = None) -> None:
+    def failed(
+        self, path: str, test: str, why: str, account: str, key: object = None, line: int | None = None
+    ) -> None:
         """`key` tells one test from another. An error outside any test, as in loading, has none."""
         why, account = (_FUNCTION.sub(r"\1", text) for text in (why, account))
-        failure = {"whose": self._owners.get(path, "own"), "test": test[:300], "why": why[:500]}
+        failure = {
+            "whose": self._owners.get(path, "own"),
+            "test": test[:300],
+            "why": why[:500],
+            "path": path,
+            "line": line,
+        }
         self._failed.setdefault(key or (path, test), {**failure, "is_test": bool(key), "account": account})
 
     def raised(self, path: str, error: BaseException, key: object = None) -> None:
@@ -133,7 +142,8 @@ class Tally:
         whole.stack = traceback.StackSummary.from_list(frames[-FRAMES_SHOWN:])
         line = linecache.getline(frames[0].filename, frames[0].lineno or 0) if frames else path
         why = f"{type(error).__name__}: {error}".removesuffix(": ")
-        self.failed(path, line.strip(), why, "".join(whole.format()), key)
+        own = [frame.lineno for frame in frames if frame.filename == path]
+        self.failed(path, line.strip(), why, "".join(whole.format()), key, own[-1] if own else None)
 
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
         self._item, self._checked, self._caught, self._reports = item, False, None, []
@@ -169,9 +179,11 @@ class Tally:
             self.not_run.append(f"{name} {lack}")
         elif failure:
             why = getattr(getattr(failure.longrepr, "reprcrash", None), "message", failure.longreprtext)
-            self.failed(path, name, why, failure.longreprtext, item.nodeid)
+            lines = re.findall(rf"(?m)^{re.escape(path)}:(\d+):", failure.longreprtext)
+            self.failed(path, name, why, failure.longreprtext, item.nodeid, int(lines[-1]) if lines else None)
         elif skip and "could not import" in skip.longreprtext:
-            self.not_run.append(f"{name} needs a package that the sandbox does not have.")
+            package = skip.longreprtext.partition("could not import ")[2].partition(":")[0].strip("'\\")
+            self.not_run.append(f"{name} needs {package}, which the sandbox does not have.")
         elif skip:
             self._skipped += 1
         elif self._caught:
@@ -206,10 +218,20 @@ class Tally:
         }
 
 
+def missing_package(error: str) -> str:
+    """Names the package that an error could not import, unless it is one of the program's own."""
+    found = re.search(r"ModuleNotFoundError: No module named '(\w+)'", error)
+    if not found or any(Path().rglob(f"{found[1]}.py")) or any(Path().rglob(f"{found[1]}/*.py")):
+        return ""
+    return found[1]
+
+
 def _lack(failure: pytest.TestReport) -> str:
     """What a test needs that the sandbox lacks, which says nothing about the code."""
     if fixture := getattr(failure.longrepr, "argname", ""):
         return f"needs the fixture {fixture}."
+    if package := missing_package(getattr(getattr(failure.longrepr, "reprcrash", None), "message", "")):
+        return f"needs {package}, which the sandbox does not have."
     if failure.when == "setup" and "requested an async fixture" in failure.longreprtext:
         return "has an async fixture, which needs a plugin."
     return ""

@@ -7,7 +7,7 @@ import io
 import sys
 import unittest
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 from sandbox_doctests import run_doctests
 from sandbox_modules import Modules, Source
-from sandbox_tally import Tally
+from sandbox_tally import Tally, missing_package
 
 _PYTEST = pytest.main
 _OPTIONS = [
@@ -27,6 +27,7 @@ _OPTIONS = [
         "--disable-plugin-autoload",
         "--import-mode=importlib",
     ),
+    *("-o", "addopts=", "-o", "required_plugins="),
     *("-p", "no:cacheprovider", "-p", "no:faulthandler", "--rootdir=.", "--basetemp=.pytest-tmp"),
     *(
         "--log-file=.pytest-log",
@@ -41,11 +42,14 @@ _OPTIONS = [
 def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
     """`suite` has the program's `files`, the `given` tests by their owner, and the `unnamed` file's path.
 
+    `theirs` has the person's own test files by their paths.
     `delivered` has the paths of the files that are not only tests.
     `eager` says whether annotations are evaluated at once, as the person's own Python would.
     """
     given = {f"given_{owner}.py": (owner, text) for owner, text in suite["given"].items()}
     files = {path: ("own", text) for path, text in suite["files"].items()} | given
+    files |= {path: ("tests", text) for path, text in suite["theirs"].items()}
+    _look_where_pytest_would(list(suite["theirs"]))
     tally = Tally({path: owner for path, (owner, _) in files.items()})
     sources = []
     for path, (owner, text) in files.items():
@@ -58,12 +62,20 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
                 tally.not_run.append(f"Your {owner} are not valid Python: {error}.")
     if not tally.has_failures:
         sources = [source for source in sources if source.file.name != "conftest.py"]  # pytest imports it.
-        program = [source for source in sources if source.path not in given]
+        program = [source for source in sources if not source.is_given]
         _disarm_runners()
         delivered = [source for source in program if source.path in suite["delivered"]]
         tally.expect_a_call({(source.path, name) for source in delivered for name in source.functions})
         _run(sources, program, Modules(sources, delivered, {suite["unnamed"], *given}, tally), tally)
     return dict(tally.report())
+
+
+def _look_where_pytest_would(test_files: list[str]) -> None:
+    """Lets tests import from a src folder, as from an installed package, and from beside themselves."""
+    folders = [Path("src"), *(Path(path).parent for path in test_files)]
+    for folder in dict.fromkeys(folders):
+        if folder.is_dir() and not (folder / "__init__.py").exists():
+            sys.path.append(str(folder.absolute()))
 
 
 def _disarm_runners() -> None:
@@ -82,12 +94,11 @@ def _run(sources: list[Source], program: list[Source], modules: Modules, tally: 
             why = f"It exited, with status {request.code or 0}, before its end."
             tally.failed(source.path, source.path, why, f"{source.path}: {why}")
         except BaseException as error:
-            if (
-                isinstance(error, ModuleNotFoundError)
-                and source not in program
-                and modules.is_used_by(source)
-            ):
-                tally.not_run.append(f"Your tests need {error.name}, which the sandbox does not have.")
+            package = missing_package(f"{type(error).__name__}: {error}")
+            # Given tests that use none of the code's names may be asking for the code by another name.
+            if package and (not source.path.startswith("given_") or modules.is_used_by(source)):
+                who = "Your tests need" if source.path.startswith("given_") else f"{source.path} needs"
+                tally.not_run.append(f"{who} {package}, which the sandbox does not have.")
             else:
                 tally.raised(source.path, error)
         else:
@@ -100,6 +111,8 @@ def _run(sources: list[Source], program: list[Source], modules: Modules, tally: 
             loaded.append(source)
         elif source in program:
             return
+    if not loaded:
+        return
     _run_pytest({source.file: source.module for source in loaded if source.module}, tally)
     # Beside a file of tests, one with none is a library, whose command line is not for us to start.
     has_tests = any(source.has_checks and source.path != "given_examples.py" for source in sources)
@@ -113,7 +126,7 @@ def _run(sources: list[Source], program: list[Source], modules: Modules, tally: 
 
 
 def _run_pytest(modules: dict[Path, ModuleType], tally: Tally) -> None:
-    printed, own_words = sys.stdout, io.StringIO()
+    printed, printed_errors, own_words, errors = sys.stdout, sys.stderr, io.StringIO(), io.StringIO()
 
     class Loaded(pytest.Module):
         def _getobj(self) -> ModuleType:
@@ -132,10 +145,13 @@ def _run_pytest(modules: dict[Path, ModuleType], tally: Tally) -> None:
             return True
 
         def pytest_sessionstart(self) -> None:
-            sys.stdout = printed  # pytest keeps the stream that it started with.
+            sys.stdout, sys.stderr = printed, printed_errors  # pytest keeps the streams that it started with.
 
-    with redirect_stdout(own_words):
+    with redirect_stdout(own_words), redirect_stderr(errors):
         status = _PYTEST([*_OPTIONS, *map(str, modules)], plugins=[Plugin(), tally])
+    if status == pytest.ExitCode.USAGE_ERROR and (package := missing_package(errors.getvalue())):
+        tally.not_run.append(f"conftest.py needs {package}, which the sandbox does not have.")
+        return
     is_explained = tally.has_failures or (tally.not_run and status == pytest.ExitCode.TESTS_FAILED)
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and not is_explained:
-        tally.failed("", "pytest", "It was stopped before its end.", own_words.getvalue())
+        tally.failed("", "pytest", "It was stopped before its end.", own_words.getvalue() + errors.getvalue())

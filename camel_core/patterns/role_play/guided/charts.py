@@ -1,0 +1,103 @@
+"""The charts of a guided run: the schema that holds a small model to real columns, and whether they draw."""
+
+import json
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.log.result import chart_line, literal
+from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.material import Asking
+from camel_core.patterns.role_play.guided.schemas import Schema, array, json_sampling, one_of, record
+from camel_core.text import paragraphs, shorten
+from camel_core.workspace.charts import ChartError, drawn, is_a_chart, title_of
+from camel_core.workspace.contents import Table
+from camel_core.workspace.database import database_of
+from camel_core.workspace.schema import matching_values, schema_of
+
+# A column with more different values makes a chart that nobody can read.
+MOST_CATEGORIES, MOST_COLOURS = 60, 8
+_TEXT = {"type": "string", "maxLength": 80}
+
+
+def chart_request(item: Item) -> Asking:
+    database = database_of(item.spec.files)
+    schema = schema_of(database, item.asked)
+    tables = [table for table in database.offered if f"CREATE TABLE {table.name} (" in schema]
+    # With a filter on offer, a small model uses one whether or not it was asked to.
+    may_filter = bool(matching_values(database, item.asked))
+    charts = [chart for table in tables for chart in _charts_of(table, may_filter)]
+    agent = CAMELAgent(item.prompts.system(item.prompts("guided/chart_system")), role=item.spec.assistant)
+    sampling = json_sampling({"anyOf": charts}, 400) if charts else Sampling(0)
+    return Asking(agent, paragraphs(schema, item.cue), sampling, tools=None)
+
+
+def _charts_of(table: Table, may_filter: bool) -> list[Schema]:
+    """Gives the forms of chart that a table's columns allow."""
+    counts = {column.name: len({row[at] for row in table.rows}) for at, column in enumerate(table.columns)}
+    numbers, dates, texts = (
+        [column.name for column in table.columns if column.kind == kind]
+        for kind in ("number", "date", "text")
+    )
+    categories = [name for name in texts + numbers if counts[name] <= MOST_CATEGORIES]
+    colours = [name for name in texts if 1 < counts[name] <= MOST_COLOURS]
+    amounts = [record({"aggregate": one_of(["count"]), "type": one_of(["quantitative"])})]
+    if numbers:
+        amounts.insert(0, _field(numbers, "quantitative", aggregate=one_of(["sum", "mean", "min", "max"])))
+    across = [_field(categories, "nominal")] if categories else []
+    if dates:
+        across.append(_field(dates, "ordinal", timeUnit=one_of(["yearmonth", "yearquarter", "year"])))
+        across.append(_field(dates, "temporal"))
+    colour = {"color": _field(colours, "nominal")} if colours else {}
+    encodings = (
+        [(["bar", "line"], record({"x": {"anyOf": across}, "y": {"anyOf": amounts}}, colour))]
+        if across
+        else []
+    )
+    if colours:
+        encodings.append((["arc"], record({**colour, "theta": {"anyOf": amounts}})))
+    if numbers[1:]:
+        encodings.append((["point"], record(dict.fromkeys("xy", _field(numbers, "quantitative")), colour)))
+    start = {"title": _TEXT, "data": record({"url": one_of([table.name])})}
+    if may_filter and texts:
+        condition = record({"field": one_of(texts), "oneOf": array(_TEXT, minItems=1, maxItems=6)})
+        start["transform"] = array(record({"filter": condition}), maxItems=2)
+    return [record({**start, "mark": one_of(marks), "encoding": encoding}) for marks, encoding in encodings]
+
+
+def _field(names: Sequence[str], kind: str, **more: Schema) -> Schema:
+    return record({"field": one_of(names), **more, "type": one_of([kind])})
+
+
+def unnamed_chart(answer: str) -> str:
+    """Gives the chart that an answer is, where it is nothing else."""
+    try:
+        chart = json.loads(answer.strip().strip("`").removeprefix("json"))
+    except (ValueError, RecursionError):
+        return ""
+    return json.dumps(chart, indent=2, ensure_ascii=False) + "\n" if isinstance(chart, dict) else ""
+
+
+def chart_faults(item: Item) -> list[str]:
+    """Tries to draw each chart that was made for the item."""
+    faults = []
+    for path in filter(is_a_chart, item.made_files):
+        try:
+            drawn(path, item.state.files, item.spec.files)
+        except ChartError as error:
+            faults.append(str(error))
+    return faults
+
+
+def chart_lines(item: Item, paths: Sequence[str], text: str) -> list[str]:
+    """Gives the lines that show the charts which can be drawn, and which a text does not show yet."""
+    lines, files = [], item.state.files
+    for path in filter(is_a_chart, paths):
+        try:
+            drawn(path, files, item.spec.files)
+        except ChartError:
+            continue
+        if f"{PurePosixPath(path).name})" not in text:
+            lines.append(chart_line(literal(shorten(title_of(path, files), 100)), path))
+    return lines

@@ -1,0 +1,109 @@
+"""The item that cleans a table: a small model's choices, and the check that no row went missing."""
+
+from collections import Counter
+from pathlib import PurePosixPath
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.steps import Steps
+from camel_core.checks import met, unmet
+from camel_core.log.events import Verdict
+from camel_core.log.result import literal
+from camel_core.patterns.role_play.guided.item import BY, Item
+from camel_core.patterns.role_play.guided.material import Asking
+from camel_core.patterns.role_play.guided.schemas import Schema, array, json_sampling, one_of, record
+from camel_core.replies.fences import prose_of
+from camel_core.replies.loose_json import structured
+from camel_core.text import paragraphs, shorten
+from camel_core.workspace.cleaning import Choices, Comparison, as_csv, cleaned, compare
+from camel_core.workspace.contents import Table
+from camel_core.workspace.database import database_of
+from camel_core.workspace.reading import read
+from camel_core.workspace.schema import by_likeness
+
+# A column with no more different values is shown whole, and may be respelt.
+FEW_VALUES = 20
+VALUES_SHOWN = 6
+LINES_SHOWN = 12
+
+
+def table_to_clean(item: Item) -> Table:
+    """Gives the sheet's table that has most of the item's words, or else the largest."""
+    sheets = [table for table in database_of(item.spec.files).tables if not table.is_in_text]
+    return by_likeness(sorted(sheets, key=lambda table: -len(table.rows)), item.asked)[0]
+
+
+def cleaning_request(item: Item) -> Asking:
+    table, lines, columns = table_to_clean(item), [], dict[str, Schema]()
+    for at, column in enumerate(table.columns):
+        if column.kind != "text" or column.position is None:
+            continue
+        counts = Counter(" ".join(str(row[at]).split()) for row in table.rows if row[at] is not None)
+        commonest: dict[str, str] = {}
+        for value, _ in counts.most_common():
+            commonest.setdefault(value.casefold(), value)
+        values = list(commonest.values())
+        # Names and notes are mostly all different, and two that look alike need not be one.
+        is_a_category = 1 < len(values) <= min(FEW_VALUES, 0.6 * len(table.rows))
+        shown = values if is_a_category else values[:VALUES_SHOWN]
+        lines.append(f"{column.name}: {' | '.join(shorten(value, 60) for value in shown)}")
+        choices = {"case": one_of(["keep", "title", "lower", "upper"])}
+        if is_a_category:
+            choices["respell"] = array(
+                record({"wrong": one_of(values), "right": one_of(values)}), maxItems=len(values)
+            )
+        columns[column.name] = record(choices)
+    fields = {"columns": record(columns)}
+    if item.requirement.material:  # the person asked for rows to go
+        names = one_of([column.name for column in table.columns])
+        fields |= {"remove_duplicates": {"type": "boolean"}, "remove_if_empty": array(names, maxItems=3)}
+    agent = CAMELAgent(
+        item.prompts("guided/clean_system"),
+        role=item.spec.assistant,
+        examples=item.prompts.examples("guided/clean_examples", in_any_language=True),
+    )
+    return Asking(
+        agent, paragraphs("\n".join(lines), item.cue), json_sampling(record(fields), 1000), tools=None
+    )
+
+
+def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
+    """Carries a small model's choices out. Holds the cleaned file to the person's, and lists the changes."""
+    table, prose = table_to_clean(item), prose_of(answer)
+    if not item.made_files and (choices := structured(answer, Choices)):
+        if why := (yield from item.write(item.requirement.path, cleaned(table, choices))):
+            return item.verdict(unmet(BY, item.text, why), "The table could not be cleaned.")
+        prose = ""
+    made = [path for path in item.made_files if path.lower().endswith(".csv")]
+    if not made and item.requirement.path not in item.state.files:
+        return item.verdict(unmet(BY, item.text, f"There is no {item.requirement.path} yet."), prose)
+    path = made[0] if made and item.requirement.path not in made else item.requirement.path
+    comparison = compare(table, item.state.files[path])
+    log = f"{PurePosixPath(path).with_suffix('')}-changes.csv"
+    why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], comparison.changes))
+    lines = [*comparison.summary[:LINES_SHOWN], *_left_out(item, table)]
+    listed = "\n".join(f"- {literal(line)}" for line in lines)
+    section = paragraphs(
+        prose,
+        f"**{literal(path)}** is the cleaned table.",
+        listed,
+        literal(why or f"{log} lists each change."),
+    )
+    if faults := _faults(item, comparison):
+        return item.verdict(unmet(BY, item.text, *faults), section)
+    return item.verdict(met(BY, item.text, *comparison.summary[:LINES_SHOWN]), section)
+
+
+def _left_out(item: Item, table: Table) -> list[str]:
+    """Says what reading the file has already changed or passed over."""
+    file = next(file for file in item.spec.files if file.name == table.file)
+    own = [note for note in read(file).notes if not note.startswith("In “") or f"“{table.where}”" in note]
+    return [*own[:LINES_SHOWN], "Empty rows, and spaces at the ends of cells, are not kept."]
+
+
+def _faults(item: Item, comparison: Comparison) -> list[str]:
+    if not comparison.removed_rows or item.requirement.material:
+        return []
+    missing = [str(change.row) for change in comparison.changes if change.row and not change.column]
+    return [
+        f"Nobody asked for rows to be removed, but these are missing: {shorten(', '.join(missing), 200)}."
+    ]

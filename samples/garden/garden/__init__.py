@@ -1,0 +1,1 @@
+"""Plans the watering of a garden."""

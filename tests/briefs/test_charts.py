@@ -1,0 +1,110 @@
+"""A chart takes its figures from the run's tables, and shows wherever the result does."""
+
+import io
+import json
+import zipfile
+
+import pytest
+from jsonschema import Draft7Validator
+
+from camel_core.exchange.deliverables import as_docx, deliverable
+from camel_core.exchange.documents import as_html_page
+from camel_core.log.attachments import Attachment
+from camel_core.workspace.charts import ChartError, drawn
+from pages.run.panel import panel
+from tests.support.guided import cast_for, code, guided, plan, reviewer, statuses
+
+SALES = Attachment.of(
+    "sales.csv", b"Day,Shop,Takings\n2025-01-01,York,120\n2025-02-01,Hull,85\n2025-02-09,York,7\n"
+)
+BY_SHOP = {
+    "x": {"field": "shop", "type": "nominal"},
+    "y": {"field": "takings", "aggregate": "sum", "type": "quantitative"},
+}
+
+
+def chart(**changes):
+    return json.dumps(
+        {"title": "By shop", "data": {"url": "sales"}, "mark": "bar", "encoding": BY_SHOP} | changes
+    )
+
+
+def svg_of(text, **files):
+    return drawn("a.vl.json", {"a.vl.json": text, **files}, [SALES]).decode()
+
+
+@pytest.mark.parametrize(
+    "data", [{"url": "sales.csv"}, {"url": "mine.csv"}, {"query": "SELECT shop, takings FROM sales"}]
+)
+def test_a_chart_is_drawn_from_a_table_a_made_file_or_a_query(data):
+    svg = svg_of(chart(data=data), **{"mine.csv": "shop,takings\nYork,127\nHull,85\n"})
+    assert "shop: York; Sum of takings: 127" in svg
+
+
+def test_a_day_stays_in_its_month_in_any_time_zone(monkeypatch):
+    monkeypatch.setenv("TZ", "America/Los_Angeles")
+    months = BY_SHOP | {"x": {"field": "Day", "timeUnit": "yearmonth", "type": "ordinal"}}
+    svg = svg_of(chart(encoding=months))
+    assert "January 2025, February 2025" in svg and "Sum of takings: 92" in svg
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("{", "not valid JSON"),
+        (chart(data={"values": [{"shop": "York", "takings": 999}]}), "figures come from the data"),
+        (chart(data={"url": "http://127.0.0.1:9/a.csv"}), "not one table of this run. The tables are: sales"),
+        (chart(data={"query": "DELETE FROM sales"}), "can only be read"),
+        (chart(mark={"type": "image", "url": "http://127.0.0.1:9/a.png"}), "no pictures"),
+        (chart(mark="column"), "not valid Vega-Lite at mark"),
+        (chart().replace('"sum"', '"total"'), "at encoding.y.aggregate"),
+        (chart().replace('"takings"', '"profit"'), "no column “profit”. The columns are: day"),
+        (chart(transform=[{"filter": {"field": "shop", "equal": "Rye"}}]), "shows nothing"),
+    ],
+    ids=range(9),
+)
+def test_a_faulty_chart_is_refused_with_what_to_change(text, words):
+    with pytest.raises(ChartError, match=words):
+        svg_of(text)
+
+
+def test_the_error_goes_back_to_the_author_and_the_chart_shows_everywhere():
+    wrong = chart().replace('"takings"', '"profit"')
+    answers = [
+        f"York leads.\n\n![By shop](a.vl.json)\n\na.vl.json\n{code(text, 'json')}"
+        for text in (wrong, chart())
+    ]
+    cast = cast_for(plan(("work", "Report.")), *answers)
+    run = cast.run(guided("Report.", SALES))
+    assert "no column “profit”" in cast["assistant"].prompts[1] and statuses(run) == ["met"]
+    for html in (as_html_page(run), panel(run)["html"]):
+        assert '<img class="chart" alt="By shop" src="data:image/svg+xml' in html
+    assert any(name.endswith(".png") for name in zipfile.ZipFile(io.BytesIO(as_docx(run))).namelist())
+    assert deliverable(run, "a", "png").startswith(b"\x89PNG") and deliverable(run, "a", "svg").startswith(
+        b"<svg"
+    )
+
+
+def test_a_small_models_report_has_its_charts_and_nothing_of_the_checklist():
+    query = "SELECT sum(takings) FROM sales"
+    items = [
+        {"kind": "work", "text": "Write it.", "file": "report.docx"},
+        ("query", "Total?"),
+        ("chart", "By shop."),
+    ]
+    answers = [code(query, "sql"), chart(), "# Sales\n\nWe took 212."]
+    cast = cast_for(plan(*items), *answers, small=True, user=reviewer(queries=[query]))
+    run = cast.run(guided("Report on my sales. Add a chart.", SALES))
+    assert statuses(run) == ["met"] * 3
+    assert deliverable(run, "report", "md") == b"# Sales\n\nWe took 212.\n\n![By shop](chart.vl.json)\n"
+    assert run.result.count("We took 212.") == run.result.count("chart.vl.json") == 1
+
+
+def test_a_small_model_is_held_to_real_columns():
+    from camel_core.patterns.role_play.guided.charts import _charts_of
+    from camel_core.workspace.reading import read
+
+    validator = Draft7Validator({"anyOf": _charts_of(read(SALES).tables[0], may_filter=False)})
+    assert validator.is_valid(json.loads(chart()))
+    for wrong in ('"profit"', '"shop"'):
+        assert not validator.is_valid(json.loads(chart().replace('"takings"', wrong)))

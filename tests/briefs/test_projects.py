@@ -1,0 +1,119 @@
+"""A folder's own tests are the tests, and what the agents change comes back as a patch."""
+
+# Programs read best unbroken.
+# ruff: noqa: E501
+
+import io
+import subprocess
+import zipfile
+
+import pytest
+
+from camel_core.exchange.archive import as_zip
+from camel_core.log.attachments import Attachment
+from camel_core.patterns.role_play.guided.merging import merged, merged_into_any
+from camel_core.workspace.projects import patch_of
+from pages.run.panel import panel
+from tests.support.guided import calling, cast_for, code, function, guided, plan, statuses
+
+BEDS = '"""Beds."""\n\n# In metres.\ndef area(a, b):\n    return a + b\n\n\ndef edge(a, b):  # all round\n    return 2 * (a + b)\n'
+TESTS = "import pytest\nfrom plot.water import litres\n\n\ndef test_litres(depth):\n    assert litres(3, 2, depth) == 60\n\n\n"
+TESTS += "if __name__ == '__main__':\n    raise SystemExit(pytest.main([__file__]))\n"
+FIX = "The area is a sum.\n\n" + code("def area(a, b):\n    return a * b")
+REPAIR = plan({"kind": "code", "text": "Fix it.", "file": "main.py"})
+
+
+def project(root="", **more):
+    files = {
+        f"{root}plot/__init__.py": "",
+        f"{root}plot/beds.py": BEDS,
+        f"{root}plot/water.py": "from .beds import area\n\n\ndef litres(a, b, depth):\n    return area(a, b) * depth\n",
+        "tests/conftest.py": "import pytest\n\n\n@pytest.fixture\ndef depth():\n    return 10\n",
+        "tests/test_water.py": TESTS,
+        "pytest.ini": "[pytest]\naddopts = --cov=plot\n",
+    }
+    return [
+        Attachment.of(f"garden/{path}", text.encode()).but(path=path) for path, text in (files | more).items()
+    ]
+
+
+def applied(patch, files, folder):
+    for file in files:
+        (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file.path).write_bytes(file.data)
+    subprocess.run(["git", "apply"], input=patch, cwd=folder, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("root", ["", "src/"])
+def test_a_small_model_mends_the_function_that_a_failing_test_reaches(root, tmp_path):
+    cast = cast_for(REPAIR, FIX, small=True)
+    run = cast.run(guided("Fix it.", *(files := project(root))))
+    asked = cast["assistant"].prompts[0]
+    assert "(tests/test_water.py, line 6)" in asked and "return a + b" in asked and "def edge" not in asked
+    assert statuses(run) == ["met"] and "1 of yours" in run.checks[0].lines[-1]
+    archive = zipfile.ZipFile(io.BytesIO(as_zip(run)))
+    assert {f"{root}plot/beds.py", "tests/test_water.py", "changes.patch"} <= set(archive.namelist())
+    applied(archive.read("changes.patch"), files, tmp_path)
+    assert (tmp_path / root / "plot/beds.py").read_text() == BEDS.replace("return a + b", "return a * b")
+    assert "<del>-    return a + b</del>\n<ins>+    return a * b</ins>" in panel(run)["html"]
+
+
+def test_a_change_that_helps_nothing_is_taken_back():
+    useless = "The depth is wrong.\n\n" + code("def litres(a, b, depth):\n    return area(a, b)")
+    run = cast_for(REPAIR, useless, FIX, small=True).run(guided("Fix it.", *project()))
+    assert statuses(run) == ["met"] and b"water.py" not in patch_of(run.files, run.spec.files)
+
+
+def test_changing_the_persons_test_does_not_make_it_pass():
+    edit = calling("edit_file", path="tests/test_water.py", old="== 60", new="== 50")
+    run = cast_for(REPAIR, edit, "Done.").run(guided("Fix it.", *project(), turns=1))
+    assert statuses(run) == ["unmet"] and "was run as you wrote it" in " ".join(run.checks[0].lines)
+
+
+@pytest.mark.parametrize("path", ["plot/__init__.py", "tests/conftest.py"])
+def test_a_package_that_the_sandbox_lacks_leaves_the_code_unchecked(path):
+    run = cast_for(REPAIR, FIX, small=True).run(guided("Fix it.", *project(**{path: "import numpy\n"})))
+    assert statuses(run) == ["unchecked"] and "needs numpy" in " ".join(run.checks[0].lines)
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "pytest.main()",
+        "sys.exit(pytest.main([__file__]))",
+        "if __name__ == '__main__':\n    pytest.main(['-v'])",
+    ],
+)
+def test_a_failure_names_its_line_in_the_given_tests(end):
+    tests = f"import sys\nimport pytest\nfrom sums import (\n    one,\n    two,\n)\n\ndef test_two():\n    assert two() == 2\n\ndef test_one():\n    assert one() == 1\n\n{end}"
+    cast = cast_for(
+        plan(function("one()"), function("two()")),
+        code("def one():\n    return 0"),
+        code("def one():\n    return 1"),
+        code("def two():\n    return 2"),
+        small=True,
+    )
+    run = cast.run(guided("Write sums.py.", tests=tests))
+    assert "(your tests, line 12)" in cast["assistant"].prompts[1] and statuses(run) == ["met"] * 3
+
+
+def test_a_patch_keeps_line_ends_and_makes_new_files(tmp_path):
+    files = [Attachment.of("p/my file.py", b"\xef\xbb\xbfa = 1\r\nb = 2").but(path="my file.py")]
+    applied(
+        patch_of({"my file.py": "a = 1\nb = 3", "new/__init__.py": "", "new/é.py": "c = 1\n"}, files),
+        files,
+        tmp_path,
+    )
+    assert (tmp_path / "my file.py").read_bytes() == b"\xef\xbb\xbfa = 1\r\nb = 3"
+    assert [(tmp_path / "new" / name).read_text() for name in ("__init__.py", "é.py")] == ["", "c = 1\n"]
+
+
+def test_a_definition_takes_its_namesakes_place_and_leaves_all_else():
+    assert merged(BEDS, "import math\ndef ring(r):\n    return r").startswith(
+        '"""Beds."""\nimport math\n\n# In metres.'
+    )
+    shed = "class Shed:\n    size = 1\n\n    def open(self):\n        return 1\n\n    def shut(self):\n        return 0\n"
+    for given in ("def shut(self):\n    return 2", "class Shed:\n    def shut(self):\n        return 2"):
+        assert merged_into_any({"a.py": BEDS, "b.py": shed}, given) == {
+            "b.py": shed.replace("return 0", "return 2")
+        }

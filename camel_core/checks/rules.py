@@ -21,6 +21,7 @@ _COUNTERS: dict[str, Callable[[str], int]] = {
     "character": len,
     "sentence": lambda text: len(sentences(text)),
     "bullet": lambda text: len(re.findall(r"(?m)^[ \t]*(?:[-*•+]|\d+[.)]) ", text)),
+    "chart": lambda text: len(set(re.findall(r"[\w%-]+\.vl\.json", text))),
     "paragraph": lambda text: len(re.findall(r"(?:\A|\n\s*\n)[^#\s]", text)),
 }
 

@@ -298,7 +298,7 @@ class Checked(Logged):
 
 RuleKind = Literal[
     "max_words", "min_words", "max_characters", "max_sentences", "min_sentences", "bullets", "paragraphs",
-    "contains", "avoids", "starts_with", "ends_with", "upper_case", "lower_case", "json",
+    "contains", "avoids", "starts_with", "ends_with", "upper_case", "lower_case", "json", "charts",
 ]  # fmt: skip
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -22,7 +22,8 @@ class Respelling(BaseModel):
 
 
 class ColumnChoices(BaseModel):
-    case: Literal["keep", "title", "lower", "upper"] = "keep"
+    # Whether all its values are to use capital letters as most of them do.
+    same_case: bool = False
     respell: list[Respelling] = []
 
 
@@ -51,7 +52,9 @@ def cleaned(table: Table, choices: Choices) -> str:
         if column.kind == "text":
             spellings = _spellings(cells, choices.columns.get(column.name, ColumnChoices()))
             cells = [spellings.get(cell) for cell in cells]
-        columns.append(cells)
+        columns.append(
+            [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells]
+        )
     needed = [at for at, column in enumerate(table.columns) if column.name in choices.remove_if_empty]
     rows = [row for row in zip(*columns, strict=True) if all(row[at] is not None for at in needed)]
     return as_csv(
@@ -71,11 +74,22 @@ def _spellings(cells: list[Cell], choices: ColumnChoices) -> dict[Cell, Cell]:
     by_preference = sorted(counts, key=lambda text: (counts[text], not (text.islower() or text.isupper())))
     usual = {text.casefold(): text for text in by_preference}
     respelt = {given.wrong.casefold(): given.right for given in choices.respell}
+    case = _usual_case(counts) if choices.same_case else ""
     spellings: dict[Cell, Cell] = {}
     for cell, text in tidy.items():
         text = respelt.get(text.casefold(), text)
-        spellings[cell] = _in_case(usual.get(text.casefold(), text), choices.case)
+        spellings[cell] = _in_case(usual.get(text.casefold(), text), case)
     return spellings
+
+
+def _usual_case(counts: Counter[str]) -> str:
+    """Names the case that more texts are in than any other. Empty if under a third are."""
+    tests = {"title": str.istitle, "lower": str.islower, "upper": str.isupper}
+    shares = {
+        case: sum(count for text, count in counts.items() if test(text)) for case, test in tests.items()
+    }
+    usual = max(shares, key=lambda case: shares[case])
+    return usual if shares[usual] >= counts.total() / 3 else ""
 
 
 def _in_case(text: str, case: str) -> str:

@@ -55,4 +55,5 @@ def sources_of(claim: str, passages: list[Passage], index: Index, reranker: "Rer
         counts = Counter(term for terms in shared.values() for term in terms)
         scores = {label: sum(1 / counts[term] for term in terms) for label, terms in shared.items() if terms}
         least = max(scores.values(), default=0) / 2
-    return [label for label in sorted(scores, key=lambda label: -scores[label])[:2] if scores[label] >= least]
+    best = [label for label in sorted(scores, key=lambda label: -scores[label])[:2] if scores[label] >= least]
+    return best if len({texts[label] for label in best}) > 1 else best[:1]

@@ -37,6 +37,7 @@ def sample_presets() -> dict[str, dict[str, Any]]:
             "user": "Stallholder",
             "task": "Write a one-page report on my market sales, with two charts.",
             "files": [_sample("market-sales.xlsx")],
+            "turns": 10,
         },
         "Fix a failing test": {
             "assistant": "Python Programmer",

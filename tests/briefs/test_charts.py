@@ -95,7 +95,7 @@ def test_a_small_models_report_has_its_charts_and_nothing_of_the_checklist():
     answers = [code(query, "sql"), chart(), "# Sales\n\nWe took 212."]
     cast = cast_for(plan(*items), *answers, small=True, user=reviewer(queries=[query]))
     run = cast.run(guided("Report on my sales. Add a chart.", SALES))
-    assert statuses(run) == ["met"] * 3
+    assert statuses(run) == ["met", "met", "unchecked"]
     assert deliverable(run, "report", "md") == b"# Sales\n\nWe took 212.\n\n![By shop](chart.vl.json)\n"
     assert run.result.count("We took 212.") == run.result.count("chart.vl.json") == 1
 
@@ -108,3 +108,12 @@ def test_a_small_model_is_held_to_real_columns():
     assert validator.is_valid(json.loads(chart()))
     for wrong in ('"profit"', '"shop"'):
         assert not validator.is_valid(json.loads(chart().replace('"takings"', wrong)))
+
+
+def test_a_small_writer_gets_queries_planned_for_it_and_is_told_which_figure_is_the_largest():
+    query = "SELECT shop, sum(takings) FROM sales GROUP BY shop"
+    plans = [plan(("work", "Report.")), plan(("query", "By shop?"), ("query", "More?"), ("work", "Other."))]
+    cast = cast_for(plans, code(query, "sql"), "York took 127.", small=True, user=reviewer(queries=[query]))
+    run = cast.run(guided("Report.", SALES, turns=2))
+    assert [check.text for check in run.checks] == ["By shop?", "Report."]
+    assert "York, 127; Hull, 85. So York is the highest" in cast["assistant"].prompts[1]

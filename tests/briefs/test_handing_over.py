@@ -26,7 +26,7 @@ LEASE = Attachment.of(
 UNTIDY = Attachment.of(
     "list.csv",
     'My list\n\nName,Town,Paid,Day\nal roth,York,"£1,200.50",31/01/2025\nBo McKay,york,£5,01/02/2025\n'
-    "Bo McKay,york,£5,01/02/2025\nDi Lund,Yrok,,02/02/2025\n=Ed,York,£7,03/02/2025\n".encode(),
+    "Bo McKay,york,£5,01/02/2025\nDi Lund,Yrok,,02/02/2025\n=Ed Fox,York,£7,03/02/2025\n".encode(),
 )
 
 
@@ -106,7 +106,9 @@ def test_a_querys_rows_are_saved_whole():
     assert cast.run(guided("All.", big)).files["all.csv"] == big.data.decode()
 
 
-CHOICES = {"columns": {"name": {"case": "title"}, "town": {"respell": [{"wrong": "Yrok", "right": "York"}]}}}
+CHOICES = {
+    "columns": {"name": {"same_case": True}, "town": {"respell": [{"wrong": "Yrok", "right": "York"}]}}
+}
 
 
 def test_cleaning_keeps_every_row_and_lists_what_changed():

@@ -6,6 +6,7 @@ from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State
 from camel_core.patterns.role_play.conversation import converse
 from camel_core.patterns.role_play.guided import turns
+from camel_core.patterns.role_play.guided.material import takes_small_steps
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.patterns.role_play.preparation import prepare
 from camel_core.patterns.role_play.styles import Classic, Style
@@ -34,6 +35,6 @@ def choose_style(spec: RolePlaySpec, state: State) -> Steps[Style]:
         return Guided(spec, state)
     has_own_prompts = any(f"role_play/{speaker}" in spec.prompts for speaker in spec.seats)
     is_open = spec.style == "auto" and not (state.history or has_own_prompts)
-    if is_open and (yield from turns.takes_small_steps("assistant")):
+    if is_open and (yield from takes_small_steps("assistant")):
         return Guided(spec, state)
     return Classic(spec, state)

@@ -1,7 +1,5 @@
 """Makes the checklist from the planner's plans, and keeps it in step with what the person says later."""
 
-from itertools import count
-
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
@@ -9,12 +7,14 @@ from camel_core.log.events import Answer, Notice, Question, Required, Requiremen
 from camel_core.log.result import without_marks
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
+from camel_core.patterns.role_play.guided.naming import numbered_if_taken
 from camel_core.patterns.role_play.guided.planner import Plan, as_item, ask_planner
 from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
 from camel_core.text import paragraphs, shorten
+from camel_core.workspace.paths import copies
 
 UNREADABLE = "The planner gave no plan that could be read, so the whole request is one item."
 LONGEST_LINE_SHOWN = 200
@@ -30,7 +30,7 @@ def plan_task(spec: RolePlaySpec, prompts: Prompts, task: str) -> Steps[Required
     """Makes a checklist of a task, its requirements and its tests."""
     plan = yield from ask_planner(spec, prompts, task)
     if plan and plan.items:
-        checklist = yield from _changes(prompts, plan, task, [], set(), [])
+        checklist = yield from _changes(spec, prompts, plan, task, [], set(), [])
     else:
         yield Notice(text=UNREADABLE)
         whole = Requirement(text=task, kind="code", path="main.py") if spec.tests else _as_one_item(task)
@@ -46,6 +46,7 @@ def _as_one_item(text: str) -> Requirement:
 
 
 def _changes(
+    spec: RolePlaySpec,
     prompts: Prompts,
     plan: Plan,
     message: str,
@@ -73,7 +74,10 @@ def _changes(
             is_the_same_file = line.kind == earlier[position].kind != "code" and earlier[position].path
             revised[position] = line.but(path=earlier[position].path) if is_the_same_file else line
             return position
-        added.append(_under_a_free_name(line, earlier + added))
+        if line.path and line.kind != "code":
+            taken = {*(other.path for other in earlier + added), *copies(spec.files)}
+            line = line.but(path=numbered_if_taken(line.path, taken))
+        added.append(line)
         return len(earlier) + len(added) - 1
 
     positions = []
@@ -82,21 +86,18 @@ def _changes(
         if len(plan.items) == 1 and not planned.replaces:  # so it is all that the person asked
             item = item.but(text=message, instruction=planned.text if earlier else "")
         positions.append(place(item, planned.replaces))
+    # Beside a document, a query only fetches figures for it, and is not held to its length.
+    has_a_document = any(item.kind == "work" and item.file for item in plan.items)
+    handed_over = [
+        at
+        for at, item in zip(positions, plan.items, strict=True)
+        if not (has_a_document and item.kind == "query")
+    ]
     for rule in (yield from _rules(prompts, plan, message, earlier)):
         named = positions[rule.item - 1 : rule.item] if rule.item else []
-        place(as_rule(rule, message, named or positions or usual_scope), rule.replaces)
+        place(as_rule(rule, message, named or handed_over or usual_scope), rule.replaces)
     assumptions = [text for text in plan.assumptions if text.strip()]
     return Required(items=added, revised=revised, assumptions=assumptions)
-
-
-def _under_a_free_name(line: Requirement, others: list[Requirement]) -> Requirement:
-    """Keeps a later letter or chart from taking the place of an earlier one."""
-    taken, (stem, _, ending) = {other.path for other in others}, line.path.partition(".")
-    if line.kind == "code" or not line.path or line.path not in taken:
-        return line
-    return line.but(
-        path=next(name for number in count(2) if (name := f"{stem}-{number}.{ending}") not in taken)
-    )
 
 
 def _rules(
@@ -195,7 +196,9 @@ def _plan_message(guided: Guided, message: str) -> Steps[Required]:
         if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
     }
     scope = guided.open_items or list(again)
-    changes = yield from _changes(guided.prompts, plan, message, state.requirements, answered, scope)
+    changes = yield from _changes(
+        guided.spec, guided.prompts, plan, message, state.requirements, answered, scope
+    )
     if not (plan.items or guided.open_items or again):
         changes = changes.but(items=[*changes.items, _as_one_item(message)])
     corrected = [text for text in state.assumptions if text in plan.corrected]

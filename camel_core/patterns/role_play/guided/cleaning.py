@@ -46,7 +46,7 @@ def cleaning_request(item: Item) -> Asking:
         is_a_category = 1 < len(values) <= min(FEW_VALUES, 0.6 * len(table.rows))
         shown = values if is_a_category else values[:VALUES_SHOWN]
         lines.append(f"{column.name}: {' | '.join(shorten(value, 60) for value in shown)}")
-        choices = {"case": one_of(["keep", "title", "lower", "upper"])}
+        choices: Schema = {"same_case": {"type": "boolean"}}
         if is_a_category:
             choices["respell"] = array(
                 record({"wrong": one_of(values), "right": one_of(values)}), maxItems=len(values)

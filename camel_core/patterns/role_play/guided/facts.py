@@ -143,7 +143,10 @@ def figures_with_no_query(item: Item, text: str, results: list[ToolResult]) -> s
 
 def _broken_rules(item: Item, text: str) -> Check | None:
     """Checks the typed rules that this answer is the last to come under, while it can still be changed."""
-    guided, answered = item.guided, item.verdict(met(BY, item.text), text)
+    documents = [
+        item.state.files[path] for path in item.made_files if item.requirement.path and path.endswith(".md")
+    ]
+    guided, answered = item.guided, item.verdict(met(BY, item.text), paragraphs(*documents) or text)
     waiting = set(guided.open_items) - {item.position}
     rules = [rule for rule in item.rules if rule.checks and waiting.isdisjoint(guided.scope_of(rule))]
     checks = [check_rules(rule.checks, guided.text_under(rule, answered), item.text) for rule in rules]

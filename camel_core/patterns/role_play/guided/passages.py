@@ -21,7 +21,7 @@ QUESTION_ROOM = 2200
 # Left free, a model that finds no answer writes on for minutes.
 AN_ANSWER = Sampling(0, max_tokens=400, grammar=r"start: /\S[^\n]{0,600}/")
 # Log odds that the passages answer a question. Between the two, that is in doubt.
-ANSWERED_FROM, UNANSWERED_BELOW = 0.6, -1.0
+ANSWERED_FROM, UNANSWERED_BELOW = 0.3, -1.0
 # What stands in for the reader's logit where it cannot be asked, and the most that it counts for.
 USUAL_READER_SCORE = SUREST_READER_SCORE = 5
 # The reader's logits are about ten times as wide as a small chat model's.
@@ -78,7 +78,9 @@ class Passages:
     def labels_for(self, answer: str) -> list[str]:
         """Finds the shown sentences that say what the answer says. A small model names the wrong ones."""
         claim = answer if count_words(answer) >= SELF_CONTAINED_WORDS else f"{self._item.asked} {answer}"
-        return sources_of(claim, self.shown, self._index, reranker()[0] if self.are_english else None)
+        # Across two languages, only names and figures can be matched.
+        can_rerank = self.are_english and language_of(claim).name == "english"
+        return sources_of(claim, self.shown, self._index, reranker()[0] if can_rerank else None)
 
     def support(self, answer: str, citations: list[Citation]) -> Steps[float | None]:
         """Gives the log odds that the shown passages answer the question, by the AI user and the reader.
@@ -109,5 +111,8 @@ class Passages:
         role = item.spec.seats[speaker]
         agent = agent_from(prompts, "guided/reader_system", speaker, role, "guided/reader_examples")
         question = prompts("guided/question", question=item.asked)
-        cue = paragraphs(question, set_out(shown), question)
+        # Left to itself, a small model answers in the language of what it has just read.
+        language, cue = language_of(item.asked).name, paragraphs(question, set_out(shown), question)
+        if language not in (self._index.language.name, "english") and not item.spec.language:
+            cue += " " + prompts("guided/question_language", language=language.title())
         return agent, with_memory(agent, item.guided.conversation, cue)

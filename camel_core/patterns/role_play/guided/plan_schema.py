@@ -39,16 +39,29 @@ def plan_sampling(
     return json_sampling({"anyOf": allowed}, LONGEST_PLAN, plan(list(shapes), array(item), array(_TEXT)))
 
 
+def report_sampling() -> Sampling:
+    """Holds a planner to the queries and the charts that a piece of writing about tables needs."""
+    query = record({"kind": one_of(["query"]), "text": _TEXT})
+    chart = record({"kind": one_of(["chart"]), "text": _TEXT, "file": _TEXT})
+    work = record({"kind": one_of(["work"]), "text": _TEXT}, {"file": _TEXT})
+    items = array({"anyOf": [query, chart, work]}, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT) | {
+        "prefixItems": [query]
+    }
+    return json_sampling(
+        record({"asks": one_of(["report"]), "items": items, "assumptions": array(_TEXT, maxItems=0)}),
+        LONGEST_PLAN,
+    )
+
+
 def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:
     def shape(own_kinds: Sequence[str], required: Schema, optional: Schema) -> Schema:
         return record({"kind": one_of(own_kinds)} | text | required, optional | replaces)
 
     file = {"file": _TEXT}
-    shapes = [
-        shape([kind for kind in kinds if kind not in ("code", "clean")], {}, file),
-        shape(["code"], file, {"function": _TEXT}),
-    ]
-    return {"anyOf": [*shapes, shape(["clean"], {}, {"removes": _TEXT})] if "clean" in kinds else shapes}
+    # Beside a question, a model would take "file" for where to look.
+    optional = {"query": {"save_as": _TEXT}, "chart": file, "clean": {"removes": _TEXT}, "work": file}
+    shapes = [shape([kind], {}, optional.get(kind, {})) for kind in kinds if kind != "code"]
+    return {"anyOf": [*shapes, shape(["code"], file, {"function": _TEXT})]}
 
 
 def rules_sampling(has_several_items: bool, has_earlier_rules: bool) -> Sampling:

@@ -1,8 +1,6 @@
 """The planner reads what the person asked for into items and assumptions."""
 
 from collections.abc import Sequence
-from itertools import count
-from pathlib import PurePosixPath
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -14,9 +12,12 @@ from camel_core.checks.quotes import found_in
 from camel_core.checks.review import YES_OR_NO
 from camel_core.log.events import Call, Requirement
 from camel_core.log.specs import RolePlaySpec
+from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
+from camel_core.patterns.role_play.guided.material import takes_small_steps
 from camel_core.patterns.role_play.guided.modules import stubs_in
-from camel_core.patterns.role_play.guided.plan_schema import plan_sampling
+from camel_core.patterns.role_play.guided.naming import path_for
+from camel_core.patterns.role_play.guided.plan_schema import plan_sampling, report_sampling
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
@@ -32,7 +33,6 @@ LONGEST_TESTS_SHOWN = 1500
 # Below these log odds, the planner does not stand by its own reading.
 DISOWNED_BELOW = -1.5
 _FEWER_ROWS = "leave out some of a table's rows"
-_ENDINGS = {"chart": ".vl.json", "clean": ".csv", "query": ".csv", "work": ".md", "summary": ".md"}
 _A_SUMMARY = "sum up what a whole document is about"
 
 
@@ -42,6 +42,8 @@ class PlannedItem(BaseModel):
     text: str = ""
     file: str | None = None
     function: str | None = None
+    # For a query whose rows are wanted as a file.
+    save_as: str | None = None
     # For a table that is to be cleaned: the message's words that ask for rows to go.
     removes: str | None = None
     # The number in the checklist of an earlier item that it is a new version of.
@@ -49,6 +51,7 @@ class PlannedItem(BaseModel):
 
 
 class Plan(BaseModel):
+    asks: str = ""
     items: list[PlannedItem] = Field(max_length=100)
     assumptions: list[str] = Field(default=[], max_length=100)
     # The earlier assumptions that the message shows to be wrong.
@@ -59,87 +62,84 @@ def ask_planner(
     spec: RolePlaySpec, prompts: Prompts, message: str, so_far: str = "", assumed: Sequence[str] = ()
 ) -> Steps[Plan | None]:
     """Has the planner read a message of the person's. None if its reply cannot be read."""
-    kinds = kinds_for(spec)
-    if not (plan := (yield from _first_reading(spec, prompts, message, so_far, assumed, kinds))):
+    kinds, steps = kinds_for(spec), min(spec.turns, MOST_STEPS)
+    planner, request = _planner(spec, prompts, bool(so_far)), _request(spec, prompts, message, so_far)
+    # A small model would break one sentence about the files into questions that lose its conditions.
+    may_split = not spec.files or bool(so_far or spec.tests or sentences(message)[1:])
+
+    def reading(sampling: Sampling) -> Steps[Plan | None]:
+        call: Call = yield planner.ask(request, sampling, unseen=True)
+        return (plan := structured(call.text, Plan)) and _without_repeats(plan, message)
+
+    if not (plan := (yield from reading(plan_sampling(kinds, steps, bool(so_far), assumed, may_split)))):
         return None
-    # A summary may take minutes. Beside questions, it is mostly just the report that is to hold them.
-    least = 0 if any(item.kind in LOOKUPS for item in plan.items) else DISOWNED_BELOW
+    if (yield from _drop_unmeant_summaries(plan, prompts)) and len(plan.items) == 1:
+        # It may be a question, which must not be answered with no source.
+        kinds = [kind for kind in kinds if kind != "summary"]
+        plan = (yield from reading(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))) or plan
+    is_a_report = plan.asks == "report"
+    if "clean" in kinds and not so_far and (yield from _lacks_its_figures(plan)):
+        report = yield from reading(report_sampling())
+        is_a_report, planned = True, {item.kind for item in plan.items}
+        plan.items += [item for item in report.items if item.kind not in planned] if report else []
+    # The report comes last, and must not be left unwritten for the sake of one more figure.
+    for query in [item for item in plan.items if is_a_report and item.kind == "query"][:0:-1]:
+        if len(plan.items) > spec.turns:
+            plan.items.remove(query)
     for item in plan.items:
-        if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts, least)):
-            item.kind = "work"
-            if len(plan.items) == 1:  # it may be a question, which must not be answered with no source
-                others = [kind for kind in kinds if kind != "summary"]
-                plan = (yield from _first_reading(spec, prompts, message, so_far, assumed, others)) or plan
-    for item in plan.items:
-        is_their_wish = item.removes and found_in(item.removes, message)
-        if not (is_their_wish and (yield from stands_by(is_their_wish, _FEWER_ROWS, prompts, 0))):
+        words = item.removes and found_in(item.removes, message)
+        if not (words and (yield from stands_by(words, _FEWER_ROWS, prompts, 0))):
             item.removes = None
     # Writing can then use what the others find and draw.
     plan.items.sort(key=lambda item: (item.kind not in LOOKUPS, item.kind != "chart"))
-    _name_the_files(plan.items, spec)
     return plan
 
 
-def _first_reading(
-    spec: RolePlaySpec,
-    prompts: Prompts,
-    message: str,
-    so_far: str,
-    assumed: Sequence[str],
-    kinds: Sequence[str],
-) -> Steps[Plan | None]:
-    """Asks for a plan whose items are of these kinds, and drops the items that repeat another."""
-    steps = min(spec.turns, MOST_STEPS)
-    system = prompts.system(prompts("guided/plan_system", steps=steps))
-    examples = prompts.examples("guided/plan_examples", in_any_language=True)
-    if "clean" in kinds:
-        examples += prompts.examples("guided/plan_table_examples", in_any_language=True)
-    if their_modules(spec.files):
-        examples += prompts.examples("guided/plan_code_examples", in_any_language=True)
-    if so_far:
-        examples += prompts.examples("guided/follow_up_examples", in_any_language=True)
-    planner = CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
+def _planner(spec: RolePlaySpec, prompts: Prompts, follows_up: bool) -> CAMELAgent:
+    """Makes a planner that has seen examples for the kinds of file that the run has."""
+    wanted = {
+        "plan_examples": True,
+        "plan_table_examples": "clean" in kinds_for(spec),
+        "plan_code_examples": bool(their_modules(spec.files)),
+        "follow_up_examples": follows_up,
+    }
+    names = [f"guided/{name}" for name, is_wanted in wanted.items() if is_wanted]
+    examples = [example for name in names for example in prompts.examples(name, in_any_language=True)]
+    system = prompts.system(prompts("guided/plan_system", steps=min(spec.turns, MOST_STEPS)))
+    return CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
+
+
+def _request(spec: RolePlaySpec, prompts: Prompts, message: str, so_far: str) -> str:
     tests = spec.tests and prompts("guided/tests", tests=spec.tests[:LONGEST_TESTS_SHOWN])
     context = "\n".join(filter(None, [f"Files: {_files(spec)}", tests, so_far]))
-    request = prompts("guided/plan_request", context=context, message=message)
-    # A small model would break one sentence about the files into questions that lose its conditions.
-    may_split = not spec.files or bool(so_far or spec.tests or sentences(message)[1:])
-    call: Call = yield planner.ask(
-        request, plan_sampling(kinds, steps, bool(so_far), assumed, may_split), unseen=True
-    )
-    if not (plan := structured(call.text, Plan)):
-        return None
+    return prompts("guided/plan_request", context=context, message=message)
+
+
+def _without_repeats(plan: Plan, message: str) -> Plan:
     for item in plan.items:
         item.text = item.text.strip() or message
     plan.items = list({(item.text, item.function): item for item in plan.items}.values())
     # Beside an item that is the whole message, any other can only repeat a part of it.
-    whole_kinds = LOOKUPS if all(item.kind in LOOKUPS for item in plan.items) else ("question",)
-    whole = [item for item in plan.items if same(item.text, message) and item.kind in whole_kinds]
+    kinds = LOOKUPS if all(item.kind in LOOKUPS for item in plan.items) else ("question",)
+    whole = [item for item in plan.items if same(item.text, message) and item.kind in kinds]
     plan.items = whole[:1] or plan.items
     return plan
 
 
-def _name_the_files(items: list[PlannedItem], spec: RolePlaySpec) -> None:
-    """Gives each file the ending that its kind is kept with, and a name that no other has."""
-    taken = list(copies(spec.files))
-    for item in items:
-        name = item.file or {"chart": "chart", "clean": "cleaned"}.get(item.kind, "")
-        stem, _, ending = PurePosixPath(name).name.partition(".")
-        if item.kind == "code":
-            continue
-        # A web page or a script is no document, and its author names it.
-        is_a_document = ending.lower() in ("", "md", "txt", "docx", "doc", "odt", "pdf")
-        if (
-            not stem
-            or name_problem(stem)
-            or item.kind not in _ENDINGS
-            or (_ENDINGS[item.kind] == ".md" and not is_a_document)
-        ):
-            item.file = {"chart": "chart.vl.json", "clean": "cleaned.csv"}.get(item.kind)
-            continue
-        names = (f"{stem}{f'-{number}' if number > 1 else ''}{_ENDINGS[item.kind]}" for number in count(1))
-        item.file = next(name for name in names if name not in taken)
-        taken.append(item.file)
+def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
+    """Makes plain work of each summary that the planner does not stand by, and says whether there was one."""
+    # A summary may take minutes. Beside questions, it is mostly just the report that is to hold them.
+    least, found = 0 if any(item.kind in LOOKUPS for item in plan.items) else DISOWNED_BELOW, False
+    for item in plan.items:
+        if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts, least)):
+            item.kind, found = "work", True
+    return found
+
+
+def _lacks_its_figures(plan: Plan) -> Steps[bool]:
+    """Whether a small model is to write with no query before it, and so would make a table's figures up."""
+    has_only_writing = {item.kind for item in plan.items} - {"chart"} == {"work"}
+    return has_only_writing and (yield from takes_small_steps("assistant"))
 
 
 def stands_by(words: str, meaning: str, prompts: Prompts, least_odds: float = DISOWNED_BELOW) -> Steps[bool]:
@@ -177,4 +177,5 @@ def as_item(planned: PlannedItem, message: str) -> Requirement:
     if planned.kind not in ("question", "query", "summary", "chart", "clean", "work"):
         return Requirement(text=planned.text, kind="work")
     kind: Any = planned.kind
-    return Requirement(text=planned.text, kind=kind, path=planned.file or "", material=planned.removes or "")
+    path = path_for(kind, (planned.save_as if kind == "query" else planned.file) or "")
+    return Requirement(text=planned.text, kind=kind, path=path, material=planned.removes or "")

@@ -21,6 +21,7 @@ from camel_core.workspace.schema import matching_values, schema_of
 A_STATEMENT = Sampling(0, max_tokens=400, prefill="```sql\n", grammar=r'start: /[^`]+/ "```"')
 A_SENTENCE = Sampling(0, max_tokens=200, grammar=r"start: /\S[^\n]*/")
 LONGEST_ANSWER_RECALLED = 1000
+_FIGURE = re.compile(r"-?\d+(?:\.\d+)?")
 _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recursive\s+)?\w+[^.]*?\bas\s*\()")
 
 
@@ -123,3 +124,20 @@ def _shown(cell: Any) -> str:
     if isinstance(cell, float) and round(cell, 6) != cell:
         return f"{cell:.2f}" if abs(cell) >= 1 else f"{cell:.3g}"
     return "" if cell is None else str(cell)
+
+
+def rankings(item: Item) -> list[str]:
+    """Puts the rows of each earlier query in order of size. A small model misjudges which is the largest."""
+    lines = []
+    for verdict in item.state.verdicts.values():
+        for citation in verdict.check.citations[:1] if verdict.check.passed is not False else ():
+            rows = [line.split(" | ") for line in citation.context.split("\n")[1:]] if citation.query else []
+            if len(rows) < 2 or not all(len(row) == 2 and _FIGURE.fullmatch(row[1]) for row in rows):
+                continue
+            ranked = sorted(rows, key=lambda row: -float(row[-1]))
+            listed = "; ".join(
+                f"{label}, {_shown(float(figure)).removesuffix('.0')}" for label, figure in ranked
+            )
+            ends = {"highest": ranked[0][0], "lowest": ranked[-1][0]}
+            lines.append(item.prompts("guided/ranked_rows", question=verdict.check.text, rows=listed, **ends))
+    return lines

@@ -10,6 +10,7 @@ from camel_core.patterns.role_play.guided.facts import Facts, figures_with_no_qu
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.passages import ANSWERED_FROM, UNANSWERED_BELOW, Passages
+from camel_core.patterns.role_play.guided.repairs import is_a_repair
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
@@ -40,6 +41,8 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     answer = _handed_over(item, without_marks(verdict.section))
     reviewer, doubt = reviewer_of(item.guided), ""
     evidence = CONFIRMED if item.kind in ("code", "chart", "clean") and check.passed else 0
+    if evidence and item.kind == "code" and is_a_repair(item):  # the tests are the person's own
+        evidence += BORNE_OUT
     if item.kind == "query":
         second = yield from second_opinion(item, facts, answer, material)
         check = _compared(check, second, has_a_query=bool(facts.queries))
@@ -65,6 +68,10 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
             evidence = CONFIRMED
     elif item.kind == "work" and not material.reviews_unaided:
         doubt = figures_with_no_query(item, answer, facts.queries)
+        if not doubt and any(line.kind == "query" for line in item.state.requirements):
+            doubt = (
+                f"Its figures are those of the queries, but the {role} cannot tell if it reads them rightly."
+            )
     findings = facts.doubts if item.kind == "question" else list(dict.fromkeys(check.lines + facts.doubts))
     request = _request(item, answer, check.citations, findings, material)
     is_cited = item.kind == "question"
@@ -108,7 +115,7 @@ def _handed_over(item: Item, answer: str) -> str:
     """Gives the answer with the files that came with it."""
     files = item.state.files
     if item.kind == "code":
-        return paragraphs(*(f"{path}:\n{fenced(text)}" for path, text in files.items())) or answer
+        return paragraphs(answer, *(f"{path}:\n{fenced(text)}" for path, text in files.items()))
     shown = []
     for path in item.made_files:
         if path.lower().endswith(".csv"):  # code has counted its rows

@@ -23,6 +23,7 @@ _MEANINGS = {
     "min_sentences": "have at least about {number} sentences",
     "bullets": "have {number} bullet points",
     "paragraphs": "have {number} paragraphs",
+    "charts": "have {number} charts",
     "contains": "contain {terms}",
     "avoids": "not contain {terms}",
     "starts_with": "start with {terms}",

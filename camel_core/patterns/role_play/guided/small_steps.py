@@ -19,7 +19,13 @@ from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
 from camel_core.patterns.role_play.guided.passages import AN_ANSWER, QUESTION_ROOM, Passages
-from camel_core.patterns.role_play.guided.queries import A_SENTENCE, A_STATEMENT, query_request, table_request
+from camel_core.patterns.role_play.guided.queries import (
+    A_SENTENCE,
+    A_STATEMENT,
+    query_request,
+    rankings,
+    table_request,
+)
 from camel_core.patterns.role_play.guided.repairs import is_a_repair, repair_request
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
@@ -68,7 +74,14 @@ class SmallSteps(Material):
         rows = paragraphs(*(f"{table.file}:\n{rows_of(table)}" for table in sheets if not table.rows[100:]))
         tables = rows if 0 < len(rows) <= WORK_ROOM or not sheets else schema_of(database, self.item.asked)
         if any(line.kind == "query" for line in self.item.state.requirements):
-            tables = ""  # it has the queries' answers, and would only misread the rows
+            # It has the queries' answers, and would only misread the rows.
+            units = {
+                f"{column.heading} is in {column.unit}."
+                for table in sheets
+                for column in table.columns
+                if column.unit
+            }
+            tables = paragraphs(*rankings(self.item), *sorted(units), self.prompts("guided/report"))
         passages = sorted(self._passages.batches(WORK_ROOM)[0], key=lambda passage: passage.number)
         return paragraphs(
             set_out(passages, with_labels=True), tables, *web_sources(self.spec.files, WORK_ROOM)

@@ -10,6 +10,7 @@ from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
 from camel_core.patterns.role_play.styles import Style
 from camel_core.text import paragraphs
+from camel_core.workspace.charts import is_a_chart
 
 TESTS = Requirement(text="Your tests pass.", kind="rule")
 
@@ -91,18 +92,20 @@ class Guided(Style):
 
     def text_under(self, rule: Requirement, *newer: Verdict) -> str:
         """Joins the answers that a rule holds for, without the titles, remarks and sources that we add."""
-        state, scope = self.state, self.scope_of(rule)
-        verdicts = state.verdicts | {verdict.item: verdict for verdict in newer}
-        texts = [
-            self._file_of(position) or without_marks(verdict.section)
-            for position, verdict in sorted(verdicts.items())
-            if position in scope
-        ]
+        state, scope, texts = self.state, self.scope_of(rule), list[str]()
+        if [check.kind for check in rule.checks] == ["charts"]:
+            return "\n".join(path.replace(" ", "%20") for path in state.files if is_a_chart(path)) or "None."
+        for position, verdict in sorted(
+            (state.verdicts | {verdict.item: verdict for verdict in newer}).items()
+        ):
+            line = state.requirements[position]
+            # A document's file is only written once its answer has been checked.
+            is_its_file = line.kind == "code" or (line.path.endswith(".md") and verdict not in newer)
+            if position in scope:
+                texts.append(
+                    (state.files.get(line.path) if is_its_file else "") or without_marks(verdict.section)
+                )
         return paragraphs(*dict.fromkeys(texts))
-
-    def _file_of(self, position: int) -> str:
-        line = self.state.requirements[position]
-        return self.state.files.get(line.path, "") if line.kind == "code" else ""
 
     def attempts(self, position: int) -> list[Attempt]:
         """Lists the answers to an item since it was last settled."""

@@ -15,7 +15,7 @@ from camel_core.patterns.role_play.guided import checklist, ending
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
 from camel_core.patterns.role_play.guided.facts import Facts, check_facts
 from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
-from camel_core.patterns.role_play.guided.material import Material
+from camel_core.patterns.role_play.guided.material import Material, takes_small_steps
 from camel_core.patterns.role_play.guided.review import review
 from camel_core.patterns.role_play.guided.small_steps import SmallSteps
 from camel_core.patterns.role_play.guided.style import Guided
@@ -45,11 +45,6 @@ def next_turn(guided: Guided) -> Steps[Event]:
     if is_written(item):
         return (yield from _settled_or_open(item, Facts((yield from run_tests(item)))))
     return (yield from _instruct(item))
-
-
-def takes_small_steps(speaker: str) -> Steps[bool]:
-    """The only place where a pattern asks how large a model is."""
-    return bool((yield GetProfile(speaker)).small_steps)
 
 
 def material_for(item: Item, speaker: str) -> Steps[Material]:

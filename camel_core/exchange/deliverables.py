@@ -1,7 +1,7 @@
 """Hands over a run's result as a Word document, or one of the agents' files in a format that people open."""
 
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 
 from camel_core.checks.quotes import look_up_sources
 from camel_core.errors import InputError
@@ -145,4 +145,5 @@ def _footnotes(citations: list[Citation]) -> dict[str, str]:
 
 def _footnote(citation: Citation) -> str:
     source = " ".join(citation.query.split()) or f"“{shorten(citation.quote, LONGEST_QUOTE)}”"
-    return f"{place_of(citation)}: {source}"
+    # The reader of a document has no use for the folder in which its writer keeps a file.
+    return f"{place_of(citation.but(file=PureWindowsPath(citation.file).name))}: {source}"

@@ -17,7 +17,7 @@ _NOTE = re.compile(r"(?m)^\[(\^[^\]\s]+)\]:[ \t]*(.*)\n?")
 # Straight after a name, a number in brackets is an index.
 _NOTE_MARK = re.compile(r"( ?\[\^[^\]\s]+\]| ?(?<![A-Za-z_])\[\d{1,4}\])")
 # In inches. Two charts and a few paragraphs then fit on a page.
-CHART_WIDTH, CHART_HEIGHT = 6.0, 2.5
+CHART_WIDTH, CHART_HEIGHT = 6.0, 2.1
 # Gives the PNG of the chart that an address names, if it does.
 Pictures = Callable[[str], bytes | None]
 
@@ -26,11 +26,18 @@ def word_file(markdown: str, title: str, pictures: Pictures, sources: Mapping[st
     """`sources` has a footnote's text by the number that stands for it in brackets."""
     from docx import Document
     from docx.enum.style import WD_STYLE_TYPE
-    from docx.shared import Inches, Pt
+    from docx.shared import Inches, Mm, Pt
 
     document = Document()
     page = document.sections[0]
+    page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(0.9)
+    body: Any = document.styles["Normal"]
+    body.font.name, body.font.size = "Calibri", Pt(11)
+    body.paragraph_format.line_spacing, body.paragraph_format.space_after = 1, Pt(7)
+    # A letter's subject line is one too.
+    smallest_heading: Any = document.styles["Heading 3"]
+    smallest_heading.font.color.rgb = None
     code: Any = document.styles.add_style("Code", WD_STYLE_TYPE.PARAGRAPH)
     code.font.name, code.font.size, code.paragraph_format.space_after = _CODE_FONT, Pt(9), Pt(10)
     about = document.core_properties
@@ -57,6 +64,12 @@ def _parsed(markdown: str) -> SyntaxTreeNode:
     return SyntaxTreeNode(with_tables if letters(with_tables) == letters(plain) else plain)
 
 
+def _is_only_bold(line: SyntaxTreeNode) -> bool:
+    """Whether a paragraph is a short line in bold, which is how many models write a heading."""
+    parts = [node for node in line.children if node.type != "text" or node.content]
+    return [node.markup for node in parts] == ["**"] and len(line.content) < 120
+
+
 class _Writer:
     def __init__(self, document: Any, pictures: Pictures, notes: Mapping[str, str]) -> None:
         from camel_core.exchange import word_parts
@@ -68,6 +81,8 @@ class _Writer:
         match block.type:
             case "heading":
                 self._write(self._document.add_heading(level=int(block.tag[1])), block.children[0])
+            case "paragraph" if not style and _is_only_bold(block.children[0]):
+                self._write(self._document.add_heading(level=3), block.children[0])
             case "paragraph":
                 self._write(self._document.add_paragraph(style=style), block.children[0])
             case "fence" | "code_block":
@@ -112,10 +127,12 @@ class _Writer:
         for row in rows:
             for at, (cell, given) in enumerate(zip(table.add_row().cells, row, strict=True)):
                 self._write(cell.paragraphs[0], given.children[0], bold=given.type == "th")
+                cell.paragraphs[0].paragraph_format.space_after = 0
                 if at in figures:
                     cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
         self._parts.repeat_on_each_page(table.rows[0])
-        self._document.add_paragraph().paragraph_format.space_after = 0
+        gap = self._document.add_paragraph().paragraph_format
+        gap.space_after, gap.line_spacing = 0, 0.5
 
     def _write(
         self, paragraph: Any, parent: SyntaxTreeNode, bold: bool = False, italic: bool = False

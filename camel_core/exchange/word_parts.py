@@ -11,6 +11,7 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import RGBColor
 
 _RAISED = '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr>'
+_SMALL = '<w:rPr><w:sz w:val="16"/></w:rPr>'
 _SEPARATORS = "".join(
     f'<w:footnote w:type="{kind}" w:id="{number}"><w:p><w:r><w:{kind}/></w:r></w:p></w:footnote>'
     for number, kind in ((-1, "separator"), (0, "continuationSeparator"))
@@ -31,7 +32,7 @@ class Footnotes:
             return
         notes = "".join(
             f'<w:footnote w:id="{number}"><w:p><w:pPr><w:spacing w:after="0"/></w:pPr>'
-            f'<w:r>{_RAISED}<w:footnoteRef/></w:r><w:r><w:rPr><w:sz w:val="16"/></w:rPr>'
+            f"<w:r>{_SMALL}<w:footnoteRef/></w:r><w:r>{_SMALL}"
             f'<w:t xml:space="preserve"> {escape(text)}</w:t></w:r></w:p></w:footnote>'
             for number, text in enumerate(self._texts, 1)
         )

@@ -21,8 +21,9 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     ordered = [verdict for _, verdict in sorted(verdicts.items())]
     citations = list(dict.fromkeys(citation for verdict in ordered for citation in verdict.check.citations))
     answers = [verdict for verdict in ordered if verdict.section]
+    answers = [verdict for verdict in answers if not _is_shown_elsewhere(verdict, answers)]
     parts = []
-    for verdict in sorted(answers, key=_has_no_answer):
+    for verdict in sorted(answers, key=lambda verdict: _rank(verdict, files)):
         if verdict.title and len(answers) > 1:
             parts.append(f"**{literal(verdict.title)}**")
         answer, remark = _with_numbers(verdict, citations), verdict.remark and f"*{literal(verdict.remark)}*"
@@ -35,7 +36,10 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     if verdicts:
         parts += _files_beside(paragraphs(*(without_marks(verdict.section) for verdict in answers)), files)
     if citations:
-        sources = (f"{number}. {_source(citation, shown)}" for number, citation in enumerate(citations, 1))
+        sources = []
+        for number, (before, citation) in enumerate(zip([None, *citations], citations, strict=False), 1):
+            is_the_same_query = before is not None and citation.query != "" and citation.query == before.query
+            sources.append(f"{number}. {_source(citation, shown, is_the_same_query)}")
         parts.append("\n".join([SOURCES, *sources]))
     return "\n\n".join(parts)
 
@@ -55,9 +59,28 @@ def with_numbers_for_marks(text: str, prefix: str) -> tuple[str, list[int]]:
     return _SOURCE_MARK.sub(lambda mark: f"[{prefix}{positions.index(int(mark[1])) + 1}]", text), positions
 
 
-def _has_no_answer(verdict: Verdict) -> bool:
-    """One that cites anything keeps its place, so that the numbers come in order."""
-    return verdict.check.passed is False and not (verdict.remark or verdict.check.citations)
+def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
+    """Puts a document first, and what has no answer last. To keep the numbers in order, none that cites moves."""
+    if verdict.check.citations:
+        return 1
+    if verdict.check.passed is False and not verdict.remark:
+        return 2
+    return (
+        0
+        if any(
+            path.endswith(".md") and text.startswith(verdict.section.strip()) for path, text in files.items()
+        )
+        else 1
+    )
+
+
+def _is_shown_elsewhere(verdict: Verdict, answers: list[Verdict]) -> bool:
+    """Whether an answer is just a chart that a longer one has too."""
+    is_a_chart = _CHART_LINES.fullmatch(f"\n\n{verdict.section}") and not verdict.remark
+    address = verdict.section.rpartition("](")[2]
+    return bool(is_a_chart) and any(
+        address in other.section for other in answers if len(other.section) > len(verdict.section)
+    )
 
 
 def chart_line(title: str, path: str) -> str:
@@ -112,8 +135,10 @@ def _file(path: str, text: str) -> str:
     return f"**{literal(path)}**\n\n{body}"
 
 
-def _source(citation: Citation, shown: str) -> str:
+def _source(citation: Citation, shown: str, is_the_same_query: bool) -> str:
     place, quote = literal(", ".join(filter(None, [citation.file, citation.where]))), literal(citation.quote)
+    if is_the_same_query:
+        return f"{place}: the same query"
     if citation.query:
         return f"{place}: `{' '.join(citation.query.replace('`', chr(34)).split())}`"
     return place if quote in shown else f"{place}: “{quote}”"

@@ -6,7 +6,7 @@ from typing import Any
 from camel_core.log.attachments import Attachment
 from camel_core.text import plural
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
-from camel_core.workspace.cleaning import as_csv
+from camel_core.workspace.cleaning import as_csv, heading_with_unit
 from camel_core.workspace.contents import Cell
 from camel_core.workspace.database import QueryError, database_of
 from camel_core.workspace.folder import Workspace
@@ -52,10 +52,16 @@ def save_table_tool(workspace: Workspace) -> Tool:
         if not path.lower().endswith(".csv"):
             raise ToolFailure("End the name in .csv. The user can then save it as a workbook.")
         try:
-            found = database_of(workspace.attachments).query(arguments["query"], most_rows=MAX_ROWS)
+            found = (database := database_of(workspace.attachments)).query(
+                arguments["query"], most_rows=MAX_ROWS
+            )
         except QueryError as error:
             raise ToolFailure(str(error)) from None
-        kept, refused = workspace.admitted({path: as_csv(found.columns, found.rows)})
+        # A column that keeps its name in SQL gets back the heading that the person gave it.
+        used = (table for table in database.tables if any(name == table.name for name, _ in found.read))
+        headings = {column.name: heading_with_unit(column) for table in used for column in table.columns}
+        names = [headings.get(name, name) for name in found.columns]
+        kept, refused = workspace.admitted({path: as_csv(names, found.rows)})
         if found.more or refused:
             raise ToolFailure(" ".join(refused) or f"The query gives more than {MAX_ROWS:,} rows.")
         return Output(f"{path} has all {plural(len(found.rows), 'row')}.", files=kept)

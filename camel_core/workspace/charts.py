@@ -184,7 +184,17 @@ def _filled(spec: Spec, sources: _Sources) -> Spec:
                 f"There is no column “{shorten(name, 80)}”. "
                 f"The columns are: {shorten(', '.join(known), 500)}."
             )
-    return {"width": 420, "height": 200, **filled} if spec.keys() & {"mark", "layer"} else dict(filled)
+    size = (
+        {"width": 460, "height": 150}
+        if spec.keys() & {"mark", "layer"} and not _has_a_row_for_each(spec)
+        else {}
+    )
+    return {"config": {"axisXBand": {"labelAngle": -30}}, **size, **filled}
+
+
+def _has_a_row_for_each(spec: Spec) -> bool:
+    """Whether categories go down its side. It then grows as tall as they need."""
+    return spec.get("encoding", {}).get("y", {}).get("type") in ("nominal", "ordinal")
 
 
 def _local(cell: Cell) -> Cell:

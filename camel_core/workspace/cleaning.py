@@ -148,6 +148,8 @@ def compare(table: Table, text: str) -> Comparison:
     summary += [f"{plural(len(added), 'row')} added."] if added else []
     summary += [f"Columns removed: {', '.join(lost)}."] if lost else []
     summary += [f"Columns added: {', '.join(new)}."] if new else []
+    named = ((table.columns[at].heading, headings[place]) for at, place in places.items())
+    summary += [f"The heading “{old}” is now “{new}”." for old, new in named if old != new]
     return Comparison(changes, removed, lost, summary + _by_column(changes))
 
 

@@ -31,6 +31,9 @@ def offer_downloads(transcript: Transcript) -> None:
             for ending in formats_for(path):
                 made = latest(partial(deliverable, name=path, kind=ending))
                 button(path, made, f"{stem_of(path)}.{ending}", key=f"convert-{versions[0].seq}-{ending}")
+        if has_a_patch := bool(patch_of(transcript.files, transcript.spec.files)):
+            patch = latest(lambda run: patch_of(run.files, run.spec.files))
+            button("The patch", patch, "changes.patch", "text/x-diff", key="convert-patch")
     with st.popover("Download", icon=":material/download:", key="download"):
         if transcript.result or transcript.result_so_far:
             result = "The result" if transcript.result else "The result so far"
@@ -39,8 +42,7 @@ def offer_downloads(transcript: Transcript) -> None:
             button(f"{result}, as DOCX", latest(as_docx), f"{name}.docx")
         for file in code_files("" if transcript.files else transcript.result or ""):
             button(file.name, file.code, file.name, "text/plain", icon=":material/code:")
-        if patch_of(transcript.files, transcript.spec.files):
-            patch = latest(lambda run: patch_of(run.files, run.spec.files))
+        if has_a_patch:
             button("The changes, as a patch", patch, "changes.patch", "text/x-diff", icon=":material/code:")
         st.caption("The whole run")
         button("Everything, as a zip", latest(as_zip), f"camel-{run_id}.zip", "application/zip")

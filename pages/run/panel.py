@@ -15,6 +15,7 @@ from camel_core.log.events import Check, Citation, FileWritten, Required, ToolRe
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import place_of, tally
 from camel_core.workspace.charts import is_a_chart
+from camel_core.workspace.projects import patch_of
 from pages.run.file_views import buttons_for, code_box, conversions, file_html
 
 _SIGNS = {"met": "✓", "unmet": "✗", "unchecked": "◐", "not reached": "○"}
@@ -90,6 +91,9 @@ def _result(transcript: Transcript, result: str, citations: list[Citation]) -> s
         for path, versions in transcript.versions.items()
         if transcript.ending and formats_for(path) and not (is_a_chart(path) or path.endswith("-changes.csv"))
     )
+    if transcript.ending and patch_of(transcript.files, transcript.spec.files):
+        ready += '<div class="actions"><strong class="meta">changes.patch</strong>'
+        ready += '<button data-press="convert-patch" aria-label="Download the patch">Download</button></div>'
     return f'{buttons}{ready}<div dir="auto">{with_charts(body, transcript)}</div>'
 
 

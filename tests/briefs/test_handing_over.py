@@ -98,7 +98,7 @@ def test_a_querys_rows_are_saved_whole():
     big = Attachment.of("big.csv", "".join(["n,name\n", *(f"{n},x{n}\n" for n in range(900))]).encode())
     query = "SELECT n, name FROM big"
     cast = cast_for(
-        plan({"kind": "query", "text": "All.", "file": "all.xlsx"}),
+        plan({"kind": "export", "text": "All.", "file": "all.xlsx"}),
         code(query, "sql"),
         small=True,
         user=reviewer(queries=[query]),
@@ -159,3 +159,29 @@ def test_the_command_hands_over_one_file(cli, server):
     assert cli("export", run, "--only", "letter.md", "--out", "l.docx").code == 0
     assert read_back(Path("l.docx").read_bytes()) == "Dear Al."
     assert cli("export", run, "--only", "letter.md").code == 2
+
+
+def test_a_document_that_is_written_with_a_tool_has_its_quotes_checked():
+    def writing(quote):
+        return [
+            calling("write_file", path="letter.md", text=f"Mend it [S2: “{quote}”]."),
+            "I have written it.",
+        ]
+
+    cast = cast_for(
+        plan({"kind": "work", "text": "Write.", "file": "letter.md"}),
+        *writing("paints the walls"),
+        *writing("mends the boiler"),
+    )
+    run = cast.run(guided("Write.", LEASE))
+    assert "No file has the words" in cast["assistant"].prompts[2]
+    assert run.files == {"letter.md": "Mend it.\n"} and run.result.startswith("Mend it [1].\n\n**Sources**")
+
+
+def test_a_saved_query_keeps_the_persons_headings():
+    save = calling("save_table", path="cleaned.csv", query="SELECT name, town AS Place, paid, day FROM list")
+    run = cast_for(plan(("clean", "Clean it.")), save, "Done.").run(guided("Clean it.", UNTIDY))
+    assert (
+        run.files["cleaned.csv"].startswith("Name,Place,Paid (£),Day\n")
+        and "“Town” is now “Place”" in run.result
+    )

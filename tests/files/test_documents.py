@@ -188,7 +188,7 @@ def test_an_xls_file_is_read_as_it_is_shown():
     assert found.tables[0].rows == [("2025-01-31", 2.5, 7, 27)] and "hides" in found.summary
 
 
-def test_an_e_book_and_an_rtf_file_are_read():
+def test_an_e_book_is_read():
     package = '<package xmlns="http://www.idpf.org/2007/opf"><manifest><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/></manifest><spine><itemref idref="a"/></spine></package>'
     parts = {
         "mimetype": "application/epub+zip",
@@ -197,7 +197,6 @@ def test_an_e_book_and_an_rtf_file_are_read():
         "a.xhtml": '<html xmlns="http://www.w3.org/1999/xhtml"><body><h1>One</h1><p>In 1840<sup>3</sup>.</p></body></html>',
     }
     assert text_in(contents("a.epub", zip_of(parts))) == "[One]\nIn 1840^3."
-    assert text_in(contents("a.rtf", r"{\rtf1\ansi Caf\'e9 \strike shut\strike0 open.\par}")) == "Café open."
 
 
 PAGE = """<!doctype html><title>Fees</title><style>p {color: red}</style><nav><a href="/">Home</a></nav>
@@ -235,3 +234,21 @@ def test_a_mail_is_read_with_its_attachments():
     ]
     assert [(table.name, table.rows) for table in found.tables] == [("sales", [("York", 120)])]
     assert found.notes[0].startswith("An attachment is not read: a.bin")
+
+
+def test_inserted_signs_and_hyphens_are_read():
+    signs = '<w:r><w:noBreakHyphen/><w:t>15</w:t><w:sym w:font="Symbol" w:char="F0B1"/><w:t>5</w:t><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>'
+    assert text_in(word(line(run("10"), signs))) == "10-15±5☑"
+
+
+def test_an_odt_comment_stands_apart_from_its_sentence():
+    body = "<text:p>It is 42<office:annotation><text:p>Or 40?</text:p></office:annotation> euros.</text:p>"
+    assert text_in(contents("a.odt", open_document("text", body))) == "It is 42 euros.\n\n[comments]\nOr 40?"
+
+
+def test_a_pages_own_style_sheet_hides_and_strikes():
+    style = (
+        "<style>.x{display:none} .old{text-decoration:line-through} @media print{.y{display:none}}</style>"
+    )
+    page = f"{style}<p class=y><span class=old>9</span> <span>Units</span><span>2</span><span>15</span><p class=x>Gone"
+    assert text_in(contents("a.html", page)) == "Units 2 15"

@@ -226,3 +226,23 @@ def test_among_many_tables_a_small_model_is_shown_those_with_the_questions_words
     }
     schema = schema_of(database_of([attach("a.xlsx", xlsx(**sheets))]), "How did Shop37 do?")
     assert "CREATE TABLE s37" in schema and "CREATE TABLE s36" not in schema and "Other tables: " in schema
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Area,Item,Units,Sales\nEast,Tea,10,100\n,Total Care,2,8\nEast Total,,12,108\n"
+         "West,Jam,7,70\n,Oil,1,12\n"
+         "West Total,,8,82\nGrand Total,,20,190", ["Tea", "Total Care", "Jam", "Oil"]),
+        ("No.,Item,Units,Price,Due\n1,Tea,2,3,6\n2,Jam,1,4,4\nNetto,,,,10\nMwSt.,,,,1.9\nBrutto,,,,11.9", ["Tea", "Jam"]),
+        (",Line,2024,2023\n,Sales,12450,11020\n,Costs,-7300,-6900\n"
+         ",Gross,5150,4120\n"
+         ",Tax,-761,-423\n,Net,4389,3697",
+         [12450, -7300, -761]),
+        ("Shop,Units\nYork,10\nHull,15\nRye,8\nAverage,11", [10, 15, 8]),
+        ("By Al,,as at,2025-03-31\n\nItem,Plan,Spent,Left\nStaff,,,\nWages,5,4,1\nRent,7,7,0", [None, 5, 7]),
+        ("Shop,Q1,Q2\nYork,1,2\nHull,3,4\n\nAssumptions\nTax,0.2\nRent,1200", [1, 3]),
+    ],
+)  # fmt: skip
+def test_only_the_data_of_a_ledger_is_data(text, labels):
+    assert [row[1] for row in rows_of(text)[0]] == labels

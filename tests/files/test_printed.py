@@ -155,3 +155,30 @@ def test_too_many_scanned_pages_are_refused_before_any_is_read(monkeypatch):
     monkeypatch.setattr("camel_core.workspace.formats.pdf.recognised", None)
     with pytest.raises(InputError, match="more than 0 scanned pages"):
         attach("long.pdf", scan(SCANNED, kind="PDF"))
+
+
+def test_a_heading_set_left_belongs_to_the_figures_set_right_after_it():
+    rows = rows_at(116, [["Tea", "10", "100"], ["Jam", "25", "600"], ["Oil", "31", "700"]], (50, 225, 318))
+    [table] = contents(rows_at(100, [HEADER], (50, 144, 238)) + rows).tables
+    assert [column.heading for column in table.columns] == HEADER and table.rows[0] == ("Tea", 10, 100)
+
+
+def test_centred_cells_of_different_heights_keep_their_rows():
+    page = rows_at(100, [["Risk", "Cause", "Cost"]], (50, 150, 300))
+    page += [(150, 120, "The port is"), (50, 126, "Late"), (300, 126, "900"), (150, 132, "on strike")]
+    page += [(50, 148, "Flood"), (150, 148, "Rain"), (300, 148, "250")]
+    assert contents(page).tables[0].rows == [("Late", "The port is on strike", 900), ("Flood", "Rain", 250)]
+
+
+def test_an_address_above_a_table_does_not_join_its_columns():
+    address = rows_at(
+        40, [[f"Line {n} of the address", f"A long detail, number {n}, of this"] for n in range(4)], (50, 190)
+    )
+    assert contents(address + rows_at(110, [HEADER, *GOODS])).tables[0].rows == ROWS
+
+
+def test_justified_columns_whose_words_are_placed_one_by_one_are_read_in_order():
+    page = []
+    for left, word in ((50, "one"), (320, "ten")):
+        page += [(left + 26 * at, 100 + 13 * line, word) for line in range(5) for at in range(8)]
+    assert text_in(contents(page)).split()[2:] == ["one"] * 40 + ["ten"] * 40

@@ -138,6 +138,7 @@ def test_any_kind_can_be_had_as_one_text():
         ("a.xlsx", lambda: spoilt(xlsx(S=[["a"], [1]]), "xl/worksheets/sheet1.xml"), "not a workbook"),
         ("a.docx", lambda: spoilt(docx("Text."), "word/document.xml"), "damaged"),
         ("a.db", lambda: b"SQLite format 3\0" + bytes(200), "damaged SQLite"),
+        ("a.rtf", lambda: rb"{\rtf1 Hello}", "RTF"),
         ("a.heic", lambda: b"\0\0\0\x18ftypheic", "Save it as JPEG"),
         ("a.png", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "picture that is damaged"),
         ("a.bin", lambda: bytes(range(256)), "not a text file"),

@@ -9,6 +9,7 @@ from typing import Any
 from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.office import opened
 from camel_core.workspace.formats.raised import raised
+from camel_core.workspace.formats.symbols import symbol
 
 _WORD_BODY = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")
 _WORD_MARGIN = re.compile(r"word/(header|footer|comments)\d*\.xml")
@@ -40,6 +41,7 @@ def prepared(data: bytes, draft: Draft) -> tuple[bytes, Margins]:
                 holders = [holder for tree in (root, *styles) for holder in tree.iter(f"{{*}}{kind}")]
                 texts = ["".join(text.itertext()) for holder in holders for text in holder.iter("{*}p")]
                 margins[kind.replace("annotation", "comments")] = texts
+            etree.strip_elements(root, "{*}annotation", with_tail=False)
         elif path.endswith(("html", ".htm")) and b"<sup" in parts[path]:
             for element in (root := parse(path)).iter("{*}sup"):
                 _raise(element)
@@ -59,6 +61,10 @@ def _attribute(element: Any, name: str) -> str | None:
 
 
 def _mend_word(root: Any, styles: list[Any], draft: Draft) -> None:
+    for sign in list(root.iter("{*}noBreakHyphen", "{*}sym")):
+        code, font = _attribute(sign, "char"), _attribute(sign, "font") or ""
+        sign.attrib.clear()
+        sign.tag, sign.text = f"{sign.tag.partition('}')[0]}}}t", symbol(font, code) if code else "-"
     by_id = {_attribute(style, "styleId"): style for tree in styles for style in tree.iter("{*}style")}
     hiding = {name for name in by_id if _is_on(_inherited(name, by_id, "vanish"))}
     for paragraph in root.iter("{*}p") if hiding else ():

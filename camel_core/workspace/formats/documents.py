@@ -1,4 +1,4 @@
-"""Reads what word processors save, and e-books: DOCX, DOC, ODT, RTF and EPUB. Also PPT and ODP slides."""
+"""Reads what word processors save, and e-books: DOCX, ODT and EPUB. Also PPT and ODP slides."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count

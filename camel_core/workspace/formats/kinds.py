@@ -20,7 +20,9 @@ def kind_of(data: bytes, name: str) -> str:
         raise InputError(f"{name} is a HEIC picture. Save it as JPEG or PNG.")
     if data.startswith(b"SQLite format 3\0"):
         return "sqlite"
-    if data.startswith((ZIP, OLD_OFFICE, b"{\\rtf")):
+    if data.startswith(b"{\\rtf"):
+        raise InputError(f"{name} is an RTF file. Save it as DOCX or PDF.")
+    if data.startswith((ZIP, OLD_OFFICE)):
         return _office_kind(data, name)
     return "mail" if suffix in (".eml", ".mht", ".mhtml") else "text"
 
@@ -30,7 +32,7 @@ def _office_kind(data: bytes, name: str) -> str:
 
     if data.startswith(OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
         raise InputError(f"{name} is locked with a password. Save a copy without one.")
-    with if_damaged(f"{name} is a damaged Office or zip file. {_SAVE_IT}"):
+    with if_damaged(f"{name} is a damaged Office or zip file. Get a fresh copy of it."):
         if data.startswith(ZIP):
             with opened(data, name) as archive:
                 if "META-INF/manifest.xml" in archive.namelist() and _is_encrypted(
@@ -38,6 +40,8 @@ def _office_kind(data: bytes, name: str) -> str:
                 ):
                     raise InputError(f"{name} is locked with a password. Save a copy without one.")
         found = anydoc.format_from_bytes(data)
+    if found == "doc":  # anydoc would give its deleted and hidden words as if they stood
+        raise InputError(f"{name} is in Word's old format. Save it as DOCX or PDF.")
     if found:
         return _BY_FORMAT.get(found, "document")
     if data.startswith(ZIP):

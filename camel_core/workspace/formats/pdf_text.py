@@ -1,9 +1,9 @@
-"""Gives the runs of text on a PDF's page, from PDFium's characters and the values filled into it."""
+"""Gives the runs of text on a PDF's page, from PDFium's characters."""
 
 import ctypes
 import math
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,17 +11,20 @@ from typing import Any
 from pypdfium2 import raw as pdfium
 
 from camel_core.text import well_formed
+from camel_core.workspace.formats.pdf_fields import Box, filled_in
 from camel_core.workspace.formats.raised import raised
 from camel_core.workspace.printed.pages import Page
-from camel_core.workspace.printed.runs import Run
+from camel_core.workspace.printed.runs import WIDE_GAP, Run
 
-# As a share of the text's height: a wider gap starts another run.
-LONGEST_SPACE = 0.45
+# As shares of the text's height: a wider gap starts another run, or does so even where a space is printed.
+LONGEST_GAP, LONGEST_SPACE = 0.45, 0.7
+# As shares of a font's size.
+ASCENT, DESCENT = 0.9, 0.25
+# Text at a slant, such as a watermark, is kept apart from all that is upright.
+SLANTED = 4
 # PDFium's sign for a hyphen at a line's end, and others that are printed as one.
 _SIGNS = {0x2: "-", 0xFFFE: "-", 0xAD: "-", 0x2010: "-", 0: "\ufffd"}
 _SIGNS |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-# Left, top, right and bottom, with y growing downwards.
-Box = tuple[float, float, float, float]
 
 
 @dataclass
@@ -41,20 +44,19 @@ class _Growing:
 def page_runs(document: Any, page: Any) -> Page:
     by_turns: dict[int, list[Run]] = {}
     with closing(page.get_textpage()) as text_page:
-        for order, run in enumerate(_printed(text_page.raw, page.get_bbox())):
+        for order, run in enumerate(_justified(list(_printed(text_page.raw, page.get_bbox())))):
             if text := " ".join(well_formed("".join(run.signs)).split()):
                 by_turns.setdefault(run.turns, []).append(
                     Run(text, run.left, run.top, run.right, run.bottom, order)
                 )
-    order_of_turns = sorted(by_turns, key=lambda turns: -sum(len(run.text) for run in by_turns[turns])) or [0]
-    main = order_of_turns[0]
-    for text, box in _filled_in(document, page):
-        left, top, right, bottom = _upright(box, main)
+    directions = sorted(by_turns, key=lambda turns: -sum(len(run.text) for run in by_turns[turns])) or [0]
+    for text, box in filled_in(document, page):
+        left, top, right, bottom = _upright(box, directions[0])
         # The words start at a field's top left corner, and seldom fill it.
         bottom = min(bottom, top + 20)
         right = min(right, left + len(text) * (bottom - top) * 0.4)
-        by_turns.setdefault(main, []).append(Run(" ".join(text.split()), left, top, right, bottom))
-    return [by_turns[turns] for turns in order_of_turns if turns in by_turns]
+        by_turns.setdefault(directions[0], []).append(Run(text, left, top, right, bottom))
+    return [by_turns[turns] for turns in directions if turns in by_turns]
 
 
 def _upright(box: Box, turns: int) -> Box:
@@ -67,104 +69,82 @@ def _printed(text_page: Any, shown: Box) -> Iterator[_Growing]:
     """Gives the runs in the order in which they are drawn. `shown` is the page as it is cropped."""
     rectangle, run = pdfium.FS_RECTF(), None
     least_x, least_y, most_x, most_y = shown
-    has_a_space = False
+    spaces = printed_spaces = 0
     for index in range(pdfium.FPDFText_CountChars(text_page)):
         code = pdfium.FPDFText_GetUnicode(text_page, index)
         if code in (32, 13, 10, 9, 160):
-            if (
-                run
-                and code in (32, 160)
-                and not has_a_space
-                and not pdfium.FPDFText_IsGenerated(text_page, index)
-            ):
-                _add_a_space(run, text_page, index, rectangle)
-            has_a_space = True
+            spaces += 1
+            printed_spaces += code in (32, 160) and not pdfium.FPDFText_IsGenerated(text_page, index)
             continue
         pdfium.FPDFText_GetLooseCharBox(text_page, index, rectangle)
         box = (rectangle.left, -rectangle.top, rectangle.right, -rectangle.bottom)
         if not (box[2] > least_x and box[0] < most_x and -box[1] > least_y and -box[3] < most_y):
             continue
         sign = _SIGNS.get(code) or chr(min(code, 0x10FFFF))
-        if not (run and _added(run, sign, _upright(box, run.turns) if run.turns else box, has_a_space)):
+        if not (run and _added(run, sign, _upright(box, run.turns), spaces > 0, printed_spaces == 1)):
             if run:
                 yield run
-            # Text at a slant, such as a watermark, is kept apart from all that is upright.
-            quarters = pdfium.FPDFText_GetCharAngle(text_page, index) / (math.pi / 2)
-            turns = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.3 else 4
-            run = _Growing(turns, *_upright(box, turns), [sign])
-        has_a_space = False
+            run = _new_run(text_page, index, box)
+            run.signs.append(sign)
+        spaces = printed_spaces = 0
     if run:
         yield run
 
 
-def _add_a_space(run: _Growing, text_page: Any, index: int, rectangle: Any) -> None:
-    """Lets a run reach over a space that is really printed, since a typewriter's is wide."""
-    pdfium.FPDFText_GetLooseCharBox(text_page, index, rectangle)
-    if (
-        not run.turns
-        and abs(rectangle.left - run.right) < 1
-        and rectangle.right - rectangle.left < 0.75 * (run.bottom - run.top)
-    ):
-        run.right = max(run.right, rectangle.right - 0.3 * (run.bottom - run.top))
+def _new_run(text_page: Any, index: int, box: Box) -> _Growing:
+    """Takes a run's height from its font's size, since some fonts give each letter a height of its own."""
+    quarters = pdfium.FPDFText_GetCharAngle(text_page, index) / (math.pi / 2)
+    turns = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.3 else SLANTED
+    left, top, right, bottom = _upright(box, turns)
+    matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    pdfium.FPDFText_GetMatrix(text_page, index, matrix)
+    pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
+    size = abs(pdfium.FPDFText_GetFontSize(text_page, index)) * math.hypot(matrix.c, matrix.d)
+    if turns != SLANTED and 0.3 * size < bottom - top < 2.5 * size:
+        baseline = _upright((x.value, -y.value, x.value, -y.value), turns)[1]
+        top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+    return _Growing(turns, left, top, right, bottom)
 
 
-def _added(run: _Growing, sign: str, box: Box, has_a_space: bool) -> bool:
-    """Adds a character to a run, if it stands next to it."""
+def _added(run: _Growing, sign: str, box: Box, has_a_space: bool, is_printed: bool) -> bool:
+    """Adds a character to a run, if it stands next to it. `is_printed` says so of the space before it."""
     left, top, right, bottom = box
-    height = max(run.bottom - run.top, bottom - top)
+    height = run.bottom - run.top
     gap = max(left - run.right, run.left - right)  # to either side, since Arabic goes to the left
-    is_level = run.top < (top + bottom) / 2 < run.bottom or top < (run.top + run.bottom) / 2 < bottom
-    if gap > LONGEST_SPACE * height or not (is_level or run.turns == 4):
+    # A letter that reaches far below the run shows that this was only a footnote's mark.
+    is_level = run.top < (top + bottom) / 2 < run.bottom and bottom < run.bottom + 0.3 * height
+    if gap > (LONGEST_SPACE if is_printed else LONGEST_GAP) * height or not (
+        is_level or run.turns == SLANTED
+    ):
         return False
     if gap < -height and has_a_space and left < run.left + 1 and sign.isascii() and run.signs[-1].isascii():
         return False  # it starts again over the same place
-    is_raised = bottom - top < 0.85 * height and bottom < run.bottom - 0.25 * height
-    if (has_a_space and not is_raised) or (gap > 0.2 * height and sign.isascii()):
+    is_raised = bottom < run.bottom - 0.3 * height and (sign.isdigit() or run.is_raised)
+    if (has_a_space and (is_printed or not is_raised)) or (gap > 0.2 * height and sign.isascii()):
         run.signs.append(" ")
     run.signs.append(raised(sign, run.is_raised) if is_raised else sign)
     run.is_raised = is_raised
     run.left, run.right = min(left, run.left), max(right, run.right)
-    if bottom - top > 1.15 * (run.bottom - run.top) and len(run.signs) < 5:  # it began with a small mark
-        if len(run.signs) > 1 and run.signs[-2].isdigit():
-            run.signs.insert(-1, " ")
-        run.top, run.bottom = top, bottom
     return True
 
 
-def _filled_in(document: Any, page: Any) -> Iterator[tuple[str, Box]]:
-    """Gives the values of a form's fields, and what was typed onto the page."""
-    rectangle = pdfium.FS_RECTF()
-    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        mark = pdfium.FPDFPage_GetAnnot(page, index)
-        is_hidden = pdfium.FPDFAnnot_GetFlags(mark) & (
-            pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
-        )
-        text = "" if is_hidden else _words_of(mark, document.formenv)
-        pdfium.FPDFAnnot_GetRect(mark, rectangle)
-        pdfium.FPDFPage_CloseAnnot(mark)
-        if text.strip():
-            (left, right), (top, bottom) = (
-                sorted([rectangle.left, rectangle.right]),
-                sorted([-rectangle.top, -rectangle.bottom]),
+def _justified(runs: list[_Growing]) -> Iterator[_Growing]:
+    """Joins the words of a justified line: they have small letters, and gaps that are all as wide."""
+    lines: list[list[_Growing]] = []
+    for before, run in zip([None, *runs], runs, strict=False):
+        gap = run.left - before.right if before and abs(run.bottom - before.bottom) < 1 else 0
+        usual = lines[-1][1].left - lines[-1][0].right if lines and lines[-1][1:] else gap
+        if 0 < gap < 1.5 * WIDE_GAP * (run.bottom - run.top) and abs(gap - usual) < 1 + usual / 8:
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+    for first, *others in lines:
+        small = sum(run.signs[0].islower() for run in others)
+        is_a_narrow_gap = others and others[0].left - first.right < LONGEST_SPACE * (first.bottom - first.top)
+        if small > len(others) / 3 and (others[1:] or is_a_narrow_gap):
+            first.signs, first.right = (
+                [" ".join("".join(run.signs) for run in [first, *others])],
+                others[-1].right,
             )
-            yield text, (left, top, right, bottom)
-
-
-def _words_of(mark: Any, form: Any) -> str:
-    subtype = pdfium.FPDFAnnot_GetSubtype(mark)
-    if subtype == pdfium.FPDF_ANNOT_FREETEXT:
-        return _string(pdfium.FPDFAnnot_GetStringValue, mark, b"Contents")
-    if subtype != pdfium.FPDF_ANNOT_WIDGET or not form:
-        return ""
-    if pdfium.FPDFAnnot_GetFormFieldType(form, mark) in (
-        pdfium.FPDF_FORMFIELD_CHECKBOX,
-        pdfium.FPDF_FORMFIELD_RADIOBUTTON,
-    ):
-        return "[x]" if pdfium.FPDFAnnot_IsChecked(form, mark) else "[ ]"
-    return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, mark)
-
-
-def _string(getter: Callable[..., int], *arguments: Any) -> str:
-    buffer = ctypes.create_string_buffer(size := getter(*arguments, None, 0))
-    getter(*arguments, ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), size)
-    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")
+            others = []
+        yield from [first, *others]

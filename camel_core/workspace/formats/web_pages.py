@@ -28,6 +28,7 @@ def read_web_page(html: str, draft: Draft) -> None:
             f"{html}<p>".encode(errors="replace"),
             HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True),
         )
+        _apply_simple_rules(root)
         writer = _Writer(draft)
         writer.write(root)
         writer.end_paragraph()
@@ -36,6 +37,22 @@ def read_web_page(html: str, draft: Draft) -> None:
             if draft.sections and not is_shown:
                 draft.place("title")
                 draft.paragraph(title)
+
+
+def _apply_simple_rules(root: Any) -> None:
+    """Gives elements the styles of the page's rules for a single class, where those hide or strike text."""
+    sheets = re.sub(r"@[^{]*\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}", "", "".join(root.xpath("//style/text()")))
+    styles = {}
+    for rule in sheets.split("}"):
+        selectors, _, style = rule.partition("{")
+        if _HIDING_STYLE.search(style) or _STRUCK_STYLE.search(style):
+            styles |= {selector.strip(): style for selector in selectors.split(",")}
+    for element in root.xpath("//*[@class]") if styles else ():
+        # With a second class, such as "active", another rule may show it again.
+        if (style := styles.get(f".{element.get('class').strip()}")) and "display" not in element.get(
+            "style", ""
+        ):
+            element.set("style", style)
 
 
 class _Writer:
@@ -89,6 +106,11 @@ class _Writer:
         for child in element:
             self.write(child)
             self._words.append((child.tail or "").replace("\n", " "))
+            following = child.getnext()
+            # A style may set two elements apart, and their figures must not run together.
+            if not child.tail and following is not None and following.tag == child.tag == "span":
+                ends = (child.text or "")[-1:] + (following.text or "")[:1]
+                self._words.append(" " if ends.isalnum() and not ends.isalpha() else "")
 
     def _text(self, element: Any) -> str:
         gatherer = _Writer(self._draft, only_gathers=True)

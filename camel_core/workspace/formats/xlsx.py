@@ -22,9 +22,11 @@ _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*+)(\d++)["'][^<>]*+(?<!/)>(?!</
 _UNPLACED = re.compile(rb"<(?:\w+:)?(?:c|row)(?:>|\s(?![^<>]*?\br\s*=))")
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]*+>\s*<[^<>]*+>\s*(\d+)""")
 _HIDDEN_ROW = re.compile(rb'row r="(\d+)"[^<>]* hidden="(?:1|true)"')
-# A cell that sums a stretch of its own column.
+# A cell that sums or averages others of its own column, and uses nothing else.
+_OWN_CELL = rb"\$?\1\$?\d+"
 _COLUMN_SUM = re.compile(
-    rb'<c r="([A-Z]+)(\d+)"[^<>]*+><f[^<>]*+>(?:SUM\(|SUBTOTAL\(\d+,)\$?\1\$?\d+:\$?\1\$?\d+\)<'
+    rb'<c r="([A-Z]+)(\d+)"[^<>]*+><f[^<>]*+>(?:SUM\(|AVERAGE\(|SUBTOTAL\(\d+,)?%s(?:[-+:,]%s)+\)?<'
+    % (_OWN_CELL, _OWN_CELL)
 )
 Parts = dict[str, bytes]
 

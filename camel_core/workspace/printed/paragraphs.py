@@ -32,7 +32,7 @@ def paragraphs_of(lines: list[Line], words: set[str]) -> list[str]:
         is_full = widths[at] >= _FULL * usual_width and len(texts[at].encode()) >= 25
         is_alike = abs(line[0].height - below[0].height) < 0.3 * below[0].height
         is_near = step < max(1.25 * usual_step, 1.2 * below[0].height) and step < 2.6 * below[0].height
-        is_in_cells = " | " in texts[at] or " | " in text
+        is_in_cells = "....." in texts[at] or " | " in texts[at] or " | " in text
         is_wrapped = (is_full and is_alike and is_near) or (
             text[0].islower() and step < 2.6 * below[0].height
         )

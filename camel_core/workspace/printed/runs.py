@@ -67,7 +67,9 @@ def _joined(line: Line) -> Line:
         if run.text == before.text and abs(run.left - before.left) < 0.3 * run.height:
             continue  # it is printed twice, to look bold
         if gap < SPACE and not (run.is_a_figure and before.is_a_figure):
-            text = _in_reading_order([before.text, run.text], "" if abs(gap) < 0.08 else " ")
+            text = _in_reading_order(
+                [before.text, run.text], "" if abs(gap) < 0.08 and before.height > 0.75 * run.height else " "
+            )
             joined[-1] = before._replace(text=text, right=max(run.right, before.right))
         else:
             joined.append(run)

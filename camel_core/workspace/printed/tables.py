@@ -38,27 +38,43 @@ def with_tables(lines: list[Line]) -> Iterator[Line | PrintedTable]:
 def _aligned_from(lines: list[Line], start: int) -> tuple[int, list[Span]]:
     """Goes down from a line while the runs keep to their columns. Gives where that ends, and the columns."""
     columns = kept = [_Column(run.left, run.right, frozenset([start])) for run in lines[start]]
-    end = start + 1
+    end, widest_gap = start + 1, 0.0
     for at in range(start + 1, len(lines)) if columns[1:] else ():
         line, gap = lines[at], gap_between(lines[at - 1], lines[at])
-        # Words alone, after a gap, are the header of another table or the lines that follow this one.
-        starts_anew = gap > 1.2 and 1 < len(line) < len(columns) and not has_figures(line)
-        if gap >= WIDEST_ROW_GAP or starts_anew or at - end > LONGEST_CELL:
+        is_in_the_body = any(map(has_figures, lines[start : min(at, start + MOST_HEADER_LINES + 2)]))
+        if gap >= WIDEST_ROW_GAP or at - end > LONGEST_CELL or line[0].height > 1.2 * lines[start][0].height:
             break
-        if not (grown := _with_line(columns, line, at, is_settled=at - start > 2)):
+        # Words alone are the header of another table, or the lines that follow this one.
+        is_apart = at > start + 1 and gap > 1.2 and 1 < len(line) < len(columns)
+        if not has_figures(line) and (is_apart or (is_in_the_body and len(line) > len(columns))):
             break
-        columns = grown
+        is_settled = at - start > 2 and len(line) <= len(columns)
+        # Centred cells of different heights put their lines between each other's.
+        # And figures that are set right may miss the headings that are set left.
+        may_stray = gap < -0.35 or (
+            not is_in_the_body and has_figures(line) and len(line) == len(columns) > 2
+        )
+        if not (grown := _with_line(columns, line, at, is_settled, may_stray)):
+            break
+        columns, widest_gap = grown, max(widest_gap, gap if line[1:] else 0)
         # A single run belongs to the table only if a row follows, or if it ends a wrapped cell.
         is_under_a_cell = any(abs(column.left - line[0].left) < 2 for column in columns[1:])
-        if line[1:] or (end == at and gap < 1.2 and is_under_a_cell):
+        is_wrapped = (
+            (gap < 1.4 and is_under_a_cell)
+            or gap < widest_gap - 0.4
+            or (gap < 0.2 and line[0].left > columns[0].right)
+        )
+        if line[1:] or (end == at and is_wrapped):
             end, kept = at + 1, columns
     return end, [(column.left, column.right) for column in kept]
 
 
-def _with_line(columns: list[_Column], line: Line, at: int, is_settled: bool) -> list[_Column] | None:
+def _with_line(
+    columns: list[_Column], line: Line, at: int, is_settled: bool, may_stray: bool
+) -> list[_Column] | None:
     """Widens the columns to take in a line. None if it reaches over two, or mostly stands beside them.
 
-    Until the columns are settled, two runs in one of them show that the lines above were headings.
+    Until the columns are settled, two runs in one of them show that the lines above were something else.
     """
     strays = 0
     for run in line:
@@ -70,7 +86,7 @@ def _with_line(columns: list[_Column], line: Line, at: int, is_settled: bool) ->
         left = min([run.left, *(column.left for column in met)])
         right = max([run.right, *(column.right for column in met)])
         columns = [column for column in columns if column not in met] + [_Column(left, right, lines | {at})]
-    return sorted(columns, key=lambda column: column.left) if strays <= len(line) / 2 else None
+    return sorted(columns, key=lambda column: column.left) if may_stray or strays <= len(line) / 2 else None
 
 
 def _is_a_table(lines: list[Line], columns: list[Span]) -> bool:
@@ -88,7 +104,9 @@ def _header_start(lines: list[Line], first: int, start: int, columns: list[Span]
     top = start
     while top > first and start - top < MOST_HEADER_LINES - 1:
         line, below = lines[top - 1], lines[top]
-        is_near = gap_between(line, below) < (WIDEST_ROW_GAP if has_figures(below) else 0.9)
+        is_near = gap_between(line, below) < (
+            WIDEST_ROW_GAP if has_figures(below) and len(line) > len(columns) / 2 else 0.9
+        )
         is_a_title = line[0].height > 1.3 * below[0].height
         starts_inside = line[0].left > columns[0][1] or (
             line[1:] and len(columns_under(line[0], columns)) < 3

@@ -51,11 +51,21 @@ def _stacked(block: Block) -> list[Block]:
                 is_new = has_a_title and all(line.cells != lines[at - 1].cells for line in header)
             else:
                 is_new = _heads_another_table(lines[at], above, lines[at + 1 : at + NEIGHBOURS], step)
-            if is_new and _is_a_table(lines[starts[-1] : min(at, starts[-1] + HEAD_ROWS)]):
+            is_set_apart = has_a_title and lines[at - 1].position - lines[at - 2].position > step
+            is_new = is_new or (is_set_apart and _is_a_list_of_its_own(lines[at : at + 2], above))
+            so_far = lines[starts[-1] : min(at, starts[-1] + HEAD_ROWS)]
+            if is_new and (_is_a_table(so_far) or (starts[1:] and _has_figures(so_far))):
                 starts.append(_first_title(lines, at, step))
-    if starts[1:] and not _is_a_table(lines[starts[-1] :][:HEAD_ROWS]):
+    last = lines[starts[-1] :][:HEAD_ROWS]
+    if starts[1:] and not (_is_a_table(last) or _has_figures(last)):
         starts.pop()
     return [Block(lines[start:end], block.left) for start, end in pairwise([*starts, len(lines)])]
+
+
+def _has_figures(lines: list[Line]) -> bool:
+    """Whether they have any beside those after a label, as in "Printed: 1 May"."""
+    rows = [line.cells for line in lines if is_wide(line) and not line.text.partition(" | ")[0].endswith(":")]
+    return len(rows) > 1 and bool(figure_columns(rows))
 
 
 def _heads_another_table(line: Line, above: list[Line], following: list[Line], step: int) -> bool:
@@ -77,6 +87,14 @@ def _heads_another_table(line: Line, above: list[Line], following: list[Line], s
     shapes_above = {tuple(other.filled) for other in above}
     is_regular = len(below) > 1 and all(other.filled == line.filled for other in below[:2])
     return is_regular and len(shapes_above) == 1 and tuple(line.filled) not in shapes_above
+
+
+def _is_a_list_of_its_own(lines: list[Line], above: list[Line]) -> bool:
+    """Whether labels with their values follow a wider table, as a list of assumptions may."""
+    return (
+        all(len(line.filled) == 2 for line in lines)
+        and median_low([len(line.filled) for line in above] or [0]) > 2
+    )
 
 
 def _are_year_headings(line: Line, columns: set[int], above: list[Line]) -> bool:

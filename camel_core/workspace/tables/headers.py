@@ -11,6 +11,7 @@ from camel_core.workspace.tables.sheet import Area, Line, Row
 from camel_core.workspace.tables.values import figure_columns, is_blank, is_year, value_in
 
 MOST_HEADER_ROWS = 4
+LONGEST_GROUP_HEADING = 55
 
 
 class Header(NamedTuple):
@@ -64,7 +65,11 @@ def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
             )
             has_years = any(map(is_year, other))
             return is_words and (
-                len(filled) <= width / 2 or (not has_years and any(map(value_in, below[place + 1])))
+                len(filled) <= width / 2
+                or (
+                    not has_years
+                    and any(value_in(cell) for lower in below[place + 1 : place + 3] for cell in lower)
+                )
             )
     return False
 
@@ -145,6 +150,8 @@ def _is_upper_header(line: Line, header: Sequence[Line], rows: list[Row], merged
     headings = headings_of(header, merged)
     named = [heading for heading in headings if heading]
     groups = {area.top for area in merged if area.left and area.left < area.right}
+    if any(len(str(cell)) > LONGEST_GROUP_HEADING for cell in line.cells[1:]):
+        return False
     if {line.position, header[0].position} <= groups:
         return True
     if len(set(named)) < len(named):

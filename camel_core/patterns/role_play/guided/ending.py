@@ -6,13 +6,14 @@ from camel_core.checks.review import ask_opinion
 from camel_core.checks.rules import check_rules
 from camel_core.checks.tests import check_files
 from camel_core.log.events import Check, Ended, Event, Limit, Requirement, StopReason, Verdict
+from camel_core.log.result import without_marks
 from camel_core.log.wording import tally
 from camel_core.patterns.role_play.guided.checklist import further_steps
 from camel_core.patterns.role_play.guided.code import run_tests
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.review import reviewer_of
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
-from camel_core.text import plural
+from camel_core.text import paragraphs, plural
 
 
 def go_on(guided: Guided) -> Steps[Event | None]:
@@ -95,5 +96,14 @@ def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
     prompts, role = guided.prompts, guided.spec.user
     # The answer comes first, so that a local model reads it once for all the rules.
     request = prompts("guided/review_rule", answer=text.replace("</answer>", "< /answer>"), rule=rule.text)
+    if earlier := _earlier_version(guided, rule):  # a rule such as "shorter" needs it
+        request = paragraphs(prompts("guided/earlier_version", answer=earlier), request)
     opinion = yield from ask_opinion(reviewer_of(guided), request, prompts)
     return Check(text=rule.text, source=role, passed=opinion.accepts, lines=[opinion.line(role)])
+
+
+def _earlier_version(guided: Guided, rule: Requirement) -> str:
+    """Gives what the rule's items came to before the person's last message."""
+    events = guided.state.events[: guided.notes[-1].seq] if guided.notes else []
+    settled = {event.item: event for event in events if isinstance(event, Verdict) and event.settled}
+    return paragraphs(*(without_marks(settled[at].section) for at in guided.scope_of(rule) if at in settled))

@@ -52,7 +52,11 @@ def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     """`answer` is the turn's text with the labels of its sources."""
     if own_facts := {"code": code_facts, "chart": chart_facts, "clean": cleaning_facts}.get(item.kind):
         return Facts((yield from own_facts(item, answer)))
-    facts = yield from _of_an_answer(item, turn, answer)
+    # Where the assistant has written the document's file itself, that is the answer.
+    is_written = item.requirement.path.endswith(".md") and item.requirement.path in item.made_files
+    facts = yield from _of_an_answer(
+        item, turn, item.state.files[item.requirement.path] if is_written else answer
+    )
     facts.verdict = yield from with_its_file(item, facts.verdict, facts.queries)
     return facts
 

@@ -32,7 +32,9 @@ def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> St
     path = item.requirement.path
     if faults := chart_faults(item):
         return verdict.but(check=verdict.check.but(passed=False, score=0, lines=faults))
-    has_a_file = any(not is_a_chart(made) for made in item.made_files)
+    has_a_file = any(
+        not is_a_chart(made) and not (made == path and path.endswith(".md")) for made in item.made_files
+    )
     if not path or has_a_file or not verdict.section or verdict.check.source == "assistant":
         return verdict
     if item.kind != "query":
@@ -44,7 +46,7 @@ def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> St
         charts = chart_lines(
             item, [name for name in planned + item.made_files if name in item.state.files], text
         )
-        why = yield from item.write(path, paragraphs(text, *dict.fromkeys(charts)) + "\n")
+        why = yield from item.write(path, paragraphs(text.rstrip(), *dict.fromkeys(charts)) + "\n")
     elif queries:
         tool = save_table_tool(Workspace(lambda: item.state.files, item.spec.files))
         saved: ToolResult = yield UseTool(tool, {"path": path, "query": queries[-1].arguments["query"]})

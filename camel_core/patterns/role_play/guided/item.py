@@ -67,7 +67,11 @@ class Item:
         """What code and the AI user found wrong with the last try."""
         if not self.attempts:
             return ""
-        return self.prompts("guided/feedback", findings="\n".join(self.attempts[-1].verdict.check.lines[:6]))
+        # After an objection come the facts that held, which would read as praise.
+        verdict = self.attempts[-1].verdict
+        return self.prompts(
+            "guided/feedback", findings="\n".join(verdict.check.lines[: 1 if verdict.objection else 6])
+        )
 
     @property
     def cue(self) -> str:

@@ -59,7 +59,8 @@ def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:
 
     file = {"file": _TEXT}
     # Beside a question, a model would take "file" for where to look.
-    optional = {"query": {"save_as": _TEXT}, "chart": file, "clean": {"removes": _TEXT}, "work": file}
+    optional = {"export": file, "chart": file, "clean": {"removes": _TEXT}, "work": file}
+    kinds = [*kinds, "export"] if "query" in kinds else kinds
     shapes = [shape([kind], {}, optional.get(kind, {})) for kind in kinds if kind != "code"]
     return {"anyOf": [*shapes, shape(["code"], file, {"function": _TEXT})]}
 

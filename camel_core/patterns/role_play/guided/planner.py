@@ -42,8 +42,6 @@ class PlannedItem(BaseModel):
     text: str = ""
     file: str | None = None
     function: str | None = None
-    # For a query whose rows are wanted as a file.
-    save_as: str | None = None
     # For a table that is to be cleaned: the message's words that ask for rows to go.
     removes: str | None = None
     # The number in the checklist of an earlier item that it is a new version of.
@@ -156,9 +154,11 @@ def _files(spec: RolePlaySpec) -> str:
     described = []
     for name, file in list(copies(spec.files).items())[:MOST_FILES_NAMED]:
         contents = read(file)
-        headings = [column.heading for table in contents.tables for column in table.columns]
+        headings = " / ".join(
+            ", ".join(column.heading for column in table.columns) for table in contents.tables
+        )
         kinds = ["text"] if contents.sections or not headings else []
-        kinds += [f"table: {shorten(', '.join(headings), 80)}"] if headings else []
+        kinds += [f"table: {shorten(headings, 80)}"] if headings else []
         described.append(f"{name} ({'; '.join(kinds)})")
     if spec.files[MOST_FILES_NAMED:]:
         described.append(f"and {len(spec.files) - MOST_FILES_NAMED} more")
@@ -174,8 +174,10 @@ def as_item(planned: PlannedItem, message: str) -> Requirement:
         # Each function's item must be told from the others'.
         text = planned.text if function in planned.text else f"{function}: {planned.text}"
         return Requirement(text=text, kind="code", path=path, function=function, material=stub)
+    if planned.kind == "export":
+        return Requirement(text=planned.text, kind="query", path=path_for("query", planned.file or "table"))
     if planned.kind not in ("question", "query", "summary", "chart", "clean", "work"):
         return Requirement(text=planned.text, kind="work")
     kind: Any = planned.kind
-    path = path_for(kind, (planned.save_as if kind == "query" else planned.file) or "")
+    path = "" if kind == "query" else path_for(kind, planned.file or "")
     return Requirement(text=planned.text, kind=kind, path=path, material=planned.removes or "")

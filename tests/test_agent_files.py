@@ -92,7 +92,7 @@ def test_an_imported_record_cannot_name_a_file_outside():
 def test_only_text_files_are_kept_and_the_others_are_named():
     output = run(
         "import os, tempfile\nos.mkdir('out')\nopen('out/a.txt', 'w').write('é')\nos.symlink('out', 'link')\n"
-        "open('b.png', 'wb').write(b'\\x89')\nopen('big.txt', 'w').write('x' * 2_000_000)\n"
+        "open('b.png', 'wb').write(b'\\x89')\nopen('big.txt', 'w').write('x' * 10_000_001)\n"
         "open('nul.txt', 'w').close()\nopen('sales.csv', 'a').write('fir,9')\ntempfile.mkstemp()"
     )
     assert output.ok and output.files == {"out/a.txt": "é"}

@@ -12,15 +12,13 @@ from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage, Sys
 from llguidance import LLMatcher
 
 from camel_core import StudioError, chat_model
-from camel_core.log.attachments import Attachment
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import connect
 from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import CATALOG, RECOMMENDED, Listed
 from camel_core.models.local.files import gguf_file
 from camel_core.models.local.memory import Shape, need_of, shape_of
-from camel_core.patterns.role_play.guided.passages import answer_sampling
-from camel_core.workspace.search import index_of
+from camel_core.patterns.role_play.guided.passages import AN_ANSWER
 from tests.support.scripted import filler
 
 pytestmark = pytest.mark.xdist_group("llama")
@@ -235,17 +233,14 @@ def test_a_split_model_loads_by_any_of_its_files(tiny_model, cli):
 @pytest.mark.parametrize(
     ("reply", "fits"),
     [
-        ("[S1a]\nAt nine.", True),
+        ("At nine.", True),
         ("NOT FOUND", True),
-        ("At nine.", False),
-        ("[S1b]\nAt nine.", False),
-        ("[S1a]\nAt nine.\n\nOr", False),
-        ("[S1a]\n" + "Nine. " * 120, False),
+        ("At nine.\n\nOr", False),
+        ("Nine. " * 120, False),
     ],
 )
-def test_a_small_models_answer_is_short_and_names_a_real_sentence(chat, reply, fits):
-    (passage,) = index_of([Attachment.of("hours.txt", b"It opens at nine.")]).passages
+def test_a_small_models_answer_is_short(chat, reply, fits):
     vocabulary = chat.scheduler.context.vocabulary
-    matcher = LLMatcher(vocabulary.for_grammars, answer_sampling([passage]).grammar, log_level=0)
+    matcher = LLMatcher(vocabulary.for_grammars, AN_ANSWER.grammar, log_level=0)
     tokens = vocabulary.tokenize(reply)
     assert (all(map(matcher.consume_token, tokens)) and matcher.is_accepting()) == fits

@@ -128,7 +128,7 @@ def test_limits_on_size_and_number():
     assert "at most 200" in paths.refusal("more.txt", "", full)
     assert not paths.refusal("0.txt", "x" * paths.MAX_FILE_BYTES, full)
     assert "10 MB" in paths.refusal("0.txt", "é" * paths.MAX_FILE_BYTES, {})
-    assert "5 MB" in paths.refusal("f", "x", dict.fromkeys("abcde", "x" * paths.MAX_FILE_BYTES))
+    assert "20 MB" in paths.refusal("f", "x", dict.fromkeys("abcde", "x" * paths.MAX_FILE_BYTES))
 
 
 def test_every_attachment_has_a_name_of_its_own():

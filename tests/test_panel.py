@@ -7,7 +7,8 @@ from camel_core.log import events as log
 from camel_core.log.result import literal
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
-from pages.run.panel import SHOWN_CHARACTERS, panel
+from pages.run.file_views import SHOWN_CHARACTERS
+from pages.run.panel import panel
 
 SPEC = RolePlaySpec(assistant="A", user="B", task="Say.")
 REQUIRED = log.Required(items=[log.Requirement(text="Why?", kind="question")])

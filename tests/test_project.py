@@ -41,7 +41,8 @@ def test_the_docs_links_lead_somewhere(page):
         anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
         return anchor in anchors if anchor else file.exists()
 
-    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    prose = re.sub(r"`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
     assert [link for link in links if not leads_somewhere(*link)] == []
 
 

@@ -61,7 +61,7 @@ def test_any_text_comes_back(text, encoding):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (b"PK\x03\x04word/document.xml", "Save it as PDF"),
+        (b"PK\x03\x04word/document.xml", "Get a fresh copy"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "picture that is damaged"),
         (b"Some text.\0" + b" And more." * 30, "NUL"),
         ("Café, thé, lait é".encode()[:-1], "a character is cut"),

@@ -60,7 +60,7 @@ def with_numbers_for_marks(text: str, prefix: str) -> tuple[str, list[int]]:
 
 
 def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
-    """Puts a document first, and what has no answer last. To keep the numbers in order, none that cites moves."""
+    """Puts a document first, and what has no answer last. One that cites stays, for the numbers."""
     if verdict.check.citations:
         return 1
     if verdict.check.passed is False and not verdict.remark:

@@ -88,7 +88,7 @@ def test_every_way_of_saving_gives_the_same_rows(name):
         ("assistant,user,task,critic,critic role\na,b,c,2, Human ", "human critic"),
         ('{"assistant": "a", "user": "b", "task": "c"}\n{"assistant": ', "line 2"),
         ('[{"assistant": "a", "user": "b", "task": ["c"]}]', "entry 1: The task is a list"),
-        ("PK\x03\x04 and no more", "not a workbook"),
+        ("PK\x03\x04 and no more", "damaged"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_place(text, words):

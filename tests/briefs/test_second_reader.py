@@ -40,7 +40,7 @@ def test_the_reader_alone_can_keep_an_accepted_answer_from_being_met(ask, score,
 
 @pytest.mark.parametrize(
     ("score", "answerable", "right", "status"),
-    [(9, 1, 1.5, "met"), (9, 1, -4, "unmet"), (0, 0.5, 9, "unchecked"), (9, -2, 9, "unmet")],
+    [(9, 1, 1.5, "met"), (9, 1, -4, "unmet"), (0, 0.1, 9, "unchecked"), (9, -2, 9, "unmet")],
 )
 def test_met_needs_passages_that_answer_and_an_answer_that_keeps_to_them(
     ask, score, answerable, right, status

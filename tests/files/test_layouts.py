@@ -234,7 +234,8 @@ def test_among_many_tables_a_small_model_is_shown_those_with_the_questions_words
         ("Area,Item,Units,Sales\nEast,Tea,10,100\n,Total Care,2,8\nEast Total,,12,108\n"
          "West,Jam,7,70\n,Oil,1,12\n"
          "West Total,,8,82\nGrand Total,,20,190", ["Tea", "Total Care", "Jam", "Oil"]),
-        ("No.,Item,Units,Price,Due\n1,Tea,2,3,6\n2,Jam,1,4,4\nNetto,,,,10\nMwSt.,,,,1.9\nBrutto,,,,11.9", ["Tea", "Jam"]),
+        ("No.,Item,Units,Price,Due\n1,Tea,2,3,6\n2,Jam,1,4,4\nNetto,,,,10\nMwSt.,,,,1.9\nBrutto,,,,11.9",
+         ["Tea", "Jam"]),
         (",Line,2024,2023\n,Sales,12450,11020\n,Costs,-7300,-6900\n"
          ",Gross,5150,4120\n"
          ",Tax,-761,-423\n,Net,4389,3697",

@@ -42,17 +42,16 @@ def read_web_page(html: str, draft: Draft) -> None:
 def _apply_simple_rules(root: Any) -> None:
     """Gives elements the styles of the page's rules for a single class, where those hide or strike text."""
     sheets = re.sub(r"@[^{]*\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}", "", "".join(root.xpath("//style/text()")))
-    styles = {}
+    styles: dict[str, str] = {}
     for rule in sheets.split("}"):
         selectors, _, style = rule.partition("{")
         if _HIDING_STYLE.search(style) or _STRUCK_STYLE.search(style):
             styles |= {selector.strip(): style for selector in selectors.split(",")}
     for element in root.xpath("//*[@class]") if styles else ():
         # With a second class, such as "active", another rule may show it again.
-        if (style := styles.get(f".{element.get('class').strip()}")) and "display" not in element.get(
-            "style", ""
-        ):
-            element.set("style", style)
+        selector = f".{element.get('class').strip()}"
+        if selector in styles and "display" not in element.get("style", ""):
+            element.set("style", styles[selector])
 
 
 class _Writer:

@@ -103,7 +103,8 @@ def _planner(spec: RolePlaySpec, prompts: Prompts, follows_up: bool) -> CAMELAge
     }
     names = [f"guided/{name}" for name, is_wanted in wanted.items() if is_wanted]
     examples = [example for name in names for example in prompts.examples(name, in_any_language=True)]
-    system = prompts.system(prompts("guided/plan_system", steps=min(spec.turns, MOST_STEPS)))
+    tables = prompts("guided/plan_tables") if "query" in kinds_for(spec) else ""
+    system = prompts.system(prompts("guided/plan_system", steps=min(spec.turns, MOST_STEPS)), tables)
     return CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
 
 

@@ -1,25 +1,20 @@
 """Collects what a reader finds in a file, and makes the file's contents of it."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
-from pathlib import PureWindowsPath
 
 from camel_core.errors import InputError
 from camel_core.text import count_words, plural, shorten, well_formed
 from camel_core.workspace.contents import Contents, Section, Table
 from camel_core.workspace.limits import MAX_CELLS, MAX_CHARACTERS, MAX_TABLES, check_limit
 from camel_core.workspace.tables.grid import single_table, tables_in
-from camel_core.workspace.tables.names import sql_name, unique
 from camel_core.workspace.tables.ranges import parse_range
+from camel_core.workspace.tables.selection import is_prose, is_worth_querying, named
 from camel_core.workspace.tables.sheet import Sheet
-from camel_core.workspace.tables.values import is_year, value_in
 
 MAX_HEADING = 100
 TABLES_NAMED = 4
-_UNTITLED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|foglio|blad|лист|page|slide)? ?\d*")
 
 
 class Draft:
@@ -71,15 +66,15 @@ class Draft:
         title = [text for text in self._paragraphs[-1:] if len(text) <= MAX_HEADING]
         table = single_table(replace(sheet, title=self._where), self.name, notes)
         self._header = ""
-        if table and _is_worth_querying(table):
+        if table and is_worth_querying(table):
             self._add(replace(table, titles=(*title, *table.titles), cell_range="", is_in_text=True))
             self.notes += [
                 f"In the table at “{self._where}”: {note}" if self._where else note for note in notes
             ]
+            # A header of one row is given as the text has it, so that it is not shown twice.
+            is_the_first_row = not table.titles and all(sheet.rows[0][1:])
             self._header = _line(
-                sheet.rows[0]
-                if not table.titles and all(sheet.rows[0][1:])
-                else [column.heading for column in table.columns]
+                sheet.rows[0] if is_the_first_row else [column.heading for column in table.columns]
             )
         self.more_rows(sheet.rows[:shown])
 
@@ -94,7 +89,7 @@ class Draft:
         ranges = [area for area in self.ranges if area.is_in(sheet.title, is_one_of_several)]
         self.ranges = [area for area in self.ranges if area not in ranges]
         tables = tables_in(sheet, self.name, notes, ranges)
-        if is_one_of_several and not ranges and _is_prose(sheet, tables):
+        if is_one_of_several and not ranges and is_prose(sheet, tables):
             self.place(sheet.title)
             for row in sheet.rows:
                 self.paragraph(" | ".join(str(cell).strip() for cell in row if str(cell).strip()))
@@ -109,10 +104,11 @@ class Draft:
             self._left_out.setdefault(why, []).append(text.strip())
 
     def finished(self) -> Contents:
+        """Gives the file's contents, or raises InputError if it has none."""
         self.place("")
-        for area in self.ranges:
+        if self.ranges:
             raise InputError(
-                f"{self.name} has no worksheet for “{area}”. Name one of its own, as in Sheet1!A5:F20."
+                f"{self.name} has no worksheet for “{self.ranges[0]}”. Name one, as in Sheet1!A5:F20."
             )
         if not (self.sections or self.is_code or any(table.rows for table in self.tables)):
             if self.tables:
@@ -122,7 +118,7 @@ class Draft:
             raise InputError(
                 f"{self.name} holds no text. Check that it is the right file, and that it was saved."
             )
-        tables, sizes = _named(self.tables, self.name), list(self.sizes)
+        tables, sizes = named(self.tables, self.name), list(self.sizes)
         if self.sections and not self.is_code:
             sizes.append(plural(sum(count_words(section.text) for section in self.sections), "word"))
         size = "; ".join(filter(None, [", ".join(sizes), *_table_sizes(tables)]))
@@ -152,30 +148,6 @@ def _line(row: Sequence[object]) -> str:
     return f"| {' | '.join(' '.join(str(cell).split()) for cell in row)} |"
 
 
-def _is_worth_querying(table: Table) -> bool:
-    """Whether a document's table has a header and data, and is more than labels with their values."""
-    headings = [column.heading for column in table.columns]
-    if all(heading == f"column_{number}" for number, heading in enumerate(headings, 1)) or headings[
-        0
-    ].endswith(":"):
-        return False
-    if any(value_in(heading) and not is_year(heading) for heading in headings) and len(table.rows) < 3:
-        return False
-    has_figures = any(column.kind != "text" for column in table.columns)
-    if len(headings) > 2:
-        return len(table.rows) >= (1 if has_figures else 3)
-    return len(headings) == 2 and has_figures and len(table.rows) > 1
-
-
-def _is_prose(sheet: Sheet, tables: list[Table]) -> bool:
-    """Whether a worksheet only holds notes: no figures, and mostly single cells with gaps between them."""
-    if any(column.kind != "text" and len(table.columns) > 1 for table in tables for column in table.columns):
-        return False
-    counts = [len(row) - row.count("") for row in sheet.rows]
-    gaps = sum(above > 0 == below for above, below in pairwise(counts))
-    return gaps > 1 and counts.count(1) > sum(count > 1 for count in counts)
-
-
 def _table_sizes(tables: list[Table]) -> list[str]:
     if len(tables) > TABLES_NAMED or any(table.is_in_text for table in tables):
         return [plural(len(tables), "table")]
@@ -185,19 +157,3 @@ def _table_sizes(tables: list[Table]) -> list[str]:
         if len(tables) == 1
         else [f"{table.name}: {size}" for table, size in zip(tables, sizes, strict=True)]
     )
-
-
-def _named(tables: list[Table], file: str) -> list[Table]:
-    """Calls a table after its file. Among several, it is called after its place, and then its title."""
-    stem, places = PureWindowsPath(file).stem, [table.where for table in tables]
-    names = []
-    for table in tables:
-        title = table.name or (stem if len(tables) == 1 else table.where)
-        if not table.name and len(tables) > 1:
-            if places.count(table.where) > 1 and table.titles:
-                place = "" if _UNTITLED.fullmatch(table.where) else table.where[:25]
-                title = f"{place} {table.titles[-1].rpartition(' | ')[2]}"
-            elif _UNTITLED.fullmatch(table.where):
-                title = f"{stem} {table.where}"
-        names.append(sql_name(title, "table") or "data")
-    return [replace(table, name=name) for table, name in zip(tables, unique(names), strict=True)]

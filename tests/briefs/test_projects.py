@@ -117,3 +117,8 @@ def test_a_definition_takes_its_namesakes_place_and_leaves_all_else():
         assert merged_into_any({"a.py": BEDS, "b.py": shed}, given) == {
             "b.py": shed.replace("return 0", "return 2")
         }
+
+
+def test_tests_that_passed_already_do_not_make_an_answer_that_changes_nothing_met():
+    files = project(**{"plot/beds.py": BEDS.replace("return a + b", "return a * b")})
+    assert statuses(cast_for(REPAIR, "It is done.").run(guided("Make it faster.", *files))) == ["unchecked"]

@@ -67,17 +67,19 @@ def _are_columns(left: list[Run], right: list[Run], edge: float) -> bool:
     """Whether two sides are read one after the other. A table's columns are read row by row."""
     if any(run.right - 0.3 * run.height > edge for run in left):
         return False
-    for side in (left, right):
-        prose = [run for run in side if _is_prose(run)]
-        if len(prose) < FEWEST_LINES or sum(len(run.text) for run in prose) < 0.55 * sum(
-            len(run.text) for run in side
-        ):
-            return False
+    if not (_is_mostly_prose(left) and _is_mostly_prose(right)):
+        return False
+    # A file mostly draws its text in the order in which it is read. A scan has only its shape to go by.
     drawn = sorted((run.order, run.left < edge) for run in left + right if run.order is not None)
-    changes = sum(first != second for (_, first), (_, second) in pairwise(drawn))
-    return (bool(drawn) and changes <= 3) or (
-        (changes <= len(drawn) / 10 or _is_wrapped(right)) and _is_wrapped(left)
-    )
+    changes_of_side = sum(first != second for (_, first), (_, second) in pairwise(drawn))
+    if drawn and changes_of_side <= 3:
+        return True
+    return _is_wrapped(left) and (changes_of_side <= len(drawn) / 10 or _is_wrapped(right))
+
+
+def _is_mostly_prose(side: list[Run]) -> bool:
+    lengths = [len(run.text) for run in side if _is_prose(run)]
+    return len(lengths) >= FEWEST_LINES and sum(lengths) >= 0.55 * sum(len(run.text) for run in side)
 
 
 def _is_wrapped(side: list[Run]) -> bool:

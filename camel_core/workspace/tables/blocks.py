@@ -41,25 +41,32 @@ def is_wide(line: Line) -> bool:
 
 
 def _stacked(block: Block) -> list[Block]:
+    """Cuts above each line that follows a gap or a title, and starts another table."""
     lines, starts, step = block.lines, [0], usual_step(block.lines)
-    for at in range(1, len(lines) - 1):
-        has_a_title = not is_wide(lines[at - 1])
-        if (has_a_title or lines[at].position - lines[at - 1].position > step) and is_wide(lines[at]):
-            header = lines[starts[-1] : min(at - 1, starts[-1] + NEIGHBOURS)]
-            above = [line for line in lines[max(starts[-1], at - NEIGHBOURS) : at] if is_wide(line)]
-            if any(line.cells == lines[at].cells for line in header):
-                is_new = has_a_title and all(line.cells != lines[at - 1].cells for line in header)
-            else:
-                is_new = _heads_another_table(lines[at], above, lines[at + 1 : at + NEIGHBOURS], step)
-            is_set_apart = has_a_title and lines[at - 1].position - lines[at - 2].position > step
-            is_new = is_new or (is_set_apart and _is_a_list_of_its_own(lines[at : at + 2], above))
+    for at in range(2, len(lines) - 1):
+        follows_a_break = not is_wide(lines[at - 1]) or lines[at].position - lines[at - 1].position > step
+        if follows_a_break and is_wide(lines[at]) and _starts_a_table(lines, starts[-1], at, step):
             so_far = lines[starts[-1] : min(at, starts[-1] + HEAD_ROWS)]
-            if is_new and (_is_a_table(so_far) or (starts[1:] and _has_figures(so_far))):
+            # At the top of a sheet, a few labels with their values belong to the table below.
+            if _is_a_table(so_far) or (starts[1:] and _has_figures(so_far)):
                 starts.append(_first_title(lines, at, step))
     last = lines[starts[-1] :][:HEAD_ROWS]
     if starts[1:] and not (_is_a_table(last) or _has_figures(last)):
         starts.pop()
     return [Block(lines[start:end], block.left) for start, end in pairwise([*starts, len(lines)])]
+
+
+def _starts_a_table(lines: list[Line], start: int, at: int, step: int) -> bool:
+    """Whether the line at this place is no part of the table that began at `start`."""
+    line, before, head = lines[at], lines[at - 1], lines[start : min(at - 1, start + NEIGHBOURS)]
+    has_a_title = not is_wide(before)
+    if any(other.cells == line.cells for other in head):  # without a new title, it is only the next page
+        return has_a_title and all(other.cells != before.cells for other in head)
+    above = [other for other in lines[max(start, at - NEIGHBOURS) : at] if is_wide(other)]
+    is_set_apart = has_a_title and before.position - lines[at - 2].position > step
+    if is_set_apart and _is_a_list_of_its_own(lines[at : at + 2], above):
+        return True
+    return _heads_another_table(line, above, lines[at + 1 : at + NEIGHBOURS])
 
 
 def _has_figures(lines: list[Line]) -> bool:
@@ -68,7 +75,8 @@ def _has_figures(lines: list[Line]) -> bool:
     return len(rows) > 1 and bool(figure_columns(rows))
 
 
-def _heads_another_table(line: Line, above: list[Line], following: list[Line], step: int) -> bool:
+def _heads_another_table(line: Line, above: list[Line], following: list[Line]) -> bool:
+    """Whether a line has words where the rows above it, or those below it, have figures."""
     words = {column for column in line.filled if not is_blank(line.cells[column])}
     figures = {column for column in words if value_in(line.cells[column])}
     if figures and not _are_year_headings(line, figures, above):
@@ -146,16 +154,21 @@ def _columns(lines: list[Line], start: int, end: int | None = None) -> list[Line
 
 
 def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
+    """Whether the right side has rows of its own, and is not more columns of the left."""
     if not (_is_a_table(left) and _is_a_table(right)):
         return False
-    sides = [[line for line in side if is_wide(line)] for side in (left, right)]
-    figures = [figure_columns([line.cells for line in side[1:]]) for side in sides]
-    rows = [[line.position for line in side] for side in sides]
-    is_dense = rows[1][-1] - rows[1][0] < len(rows[1]) * usual_step(right) + 2
-    has_own_labels = all(0 in line.filled for line in sides[1][1:]) and 0 not in figures[1]
-    repeats_the_header = sides[0][0].text == sides[1][0].text and has_own_labels
-    if rows[0][0] == rows[1][0] and abs(len(rows[0]) - len(rows[1])) > len(left) - len(sides[0]):
-        return (
-            is_dense and all(0 in line.filled for line in sides[1][1:]) and (has_own_labels or all(figures))
-        )
-    return is_dense and has_own_labels and (all(figures) or repeats_the_header or rows[0][-1] != rows[1][-1])
+    left_rows, right_rows = (
+        [line for line in left if is_wide(line)],
+        [line for line in right if is_wide(line)],
+    )
+    has_no_gaps = right_rows[-1].position - right_rows[0].position < len(right_rows) * usual_step(right) + 2
+    if not has_no_gaps or not all(0 in line.filled for line in right_rows[1:]):
+        return False
+    right_figures = figure_columns([line.cells for line in right_rows[1:]])
+    both_have_figures = bool(right_figures and figure_columns([line.cells for line in left_rows[1:]]))
+    if 0 in right_figures:  # with no labels of its own, only another length sets it apart
+        difference = abs(len(left_rows) - len(right_rows))
+        starts_level = left_rows[0].position == right_rows[0].position
+        return both_have_figures and starts_level and difference > len(left) - len(left_rows)
+    repeats_the_header = left_rows[0].text == right_rows[0].text
+    return both_have_figures or repeats_the_header or left_rows[-1].position != right_rows[-1].position

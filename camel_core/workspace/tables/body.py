@@ -32,30 +32,27 @@ def closing_remarks(lines: Sequence[Line], width: int) -> int:
     full = [line.cells for line in lines[:HEAD_ROWS] if is_wide(line)]
     prose = {column for row in full for column, cell in enumerate(row) if len(str(cell).split()) > 3}
     figures, step = figure_columns(full), usual_step(lines)
-    start, is_adrift = len(lines), False
+    start, is_scattered = len(lines), False
     for at in range(len(lines) - 1, 0, -1) if width > 1 else ():
         line, filled = lines[at], lines[at].filled
-        first, is_set_apart = line.cells[filled[0]], line.position - lines[at - 1].position > step
-        is_labelled = str(first).endswith(":") and len(filled) == 2 < width
-        has_figures = any(value_in(line.cells[column]) for column in filled)
-        is_sparse = (
-            len(filled) == 1
-            or (len(filled) <= width / 2 and len(figures) > 1)
-            or (len(filled) == 2 < width and is_set_apart)
-        )
-        if not is_labelled and (has_figures or not is_sparse):
+        first = str(line.cells[filled[0]])
+        is_set_apart = line.position - lines[at - 1].position > step
+        is_a_pair = len(filled) == 2 < width
+        is_labelled = is_a_pair and first.endswith(":")
+        is_half_empty = len(filled) <= width / 2 and len(figures) > 1
+        is_sparse = len(filled) == 1 or is_half_empty or (is_a_pair and is_set_apart)
+        if not is_labelled and (not is_sparse or any(value_in(line.cells[column]) for column in filled)):
             break
-        has_misplaced_words = any(column in figures and not is_blank(line.cells[column]) for column in filled)
-        is_a_remark = (
-            is_labelled
-            or _REMARK.match(str(first))
-            or (filled[0] not in prose and len(str(first).split()) > 3)
-        )
-        # Words that are scattered over the columns take the short lines next to them along.
-        is_adrift = is_adrift or (has_misplaced_words and filled[0] > min(lines[0].filled))
-        if is_set_apart or is_a_remark or is_adrift:
+        is_a_sentence = filled[0] not in prose and len(first.split()) > 3
+        # Words that stray among the figures take the short lines next to them along.
+        if filled[0] > lines[0].filled[0] and any(
+            not is_blank(line.cells[column]) for column in figures & set(filled)
+        ):
+            is_scattered = True
+        if is_set_apart or is_labelled or is_a_sentence or is_scattered or _REMARK.match(first):
             start = at
-        is_adrift = is_adrift and not is_set_apart
+        if is_set_apart:
+            is_scattered = False
     return len(lines) - start
 
 

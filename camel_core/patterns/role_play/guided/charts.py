@@ -79,25 +79,23 @@ def unnamed_chart(answer: str) -> str:
     return json.dumps(chart, indent=2, ensure_ascii=False) + "\n" if isinstance(chart, dict) else ""
 
 
-def chart_faults(item: Item) -> list[str]:
-    """Tries to draw each chart that was made for the item."""
-    faults = []
-    for path in filter(is_a_chart, item.made_files):
-        try:
-            drawn(path, item.state.files, item.spec.files)
-        except ChartError as error:
-            faults.append(str(error))
-    return faults
+def chart_faults(item: Item, paths: Sequence[str]) -> list[str]:
+    """Says why each of the charts among these files cannot be drawn."""
+    return [fault for path in paths if is_a_chart(path) and (fault := _fault(item, path))]
+
+
+def _fault(item: Item, path: str) -> str:
+    if path not in item.state.files:
+        return f"There is no {path} yet."
+    try:
+        drawn(path, item.state.files, item.spec.files)
+    except ChartError as error:
+        return str(error)
+    return ""
 
 
 def chart_lines(item: Item, paths: Sequence[str], text: str) -> list[str]:
     """Gives the lines that show the charts which can be drawn, and which a text does not show yet."""
-    lines, files = [], item.state.files
-    for path in filter(is_a_chart, paths):
-        try:
-            drawn(path, files, item.spec.files)
-        except ChartError:
-            continue
-        if f"{PurePosixPath(path).name})" not in text:
-            lines.append(chart_line(literal(shorten(title_of(path, files), 100)), path))
-    return lines
+    unshown = [path for path in paths if is_a_chart(path) and f"{PurePosixPath(path).name})" not in text]
+    titles = {path: title_of(path, item.state.files) for path in unshown if not _fault(item, path)}
+    return [chart_line(literal(shorten(title, 100)), path) for path, title in titles.items()]

@@ -21,6 +21,7 @@ from camel_core.replies.code import extract_files
 from camel_core.replies.fences import prose_of
 from camel_core.text import decode, paragraphs
 from camel_core.workspace.paths import copies
+from camel_core.workspace.projects import patch_of
 
 
 def module_of(item: Item) -> str:
@@ -62,17 +63,7 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     if code and (function or is_a_repair(item)) and not parsed(code):  # it would break what is there
         return _verdict(item, unmet(BY, item.text, "The code is not valid Python."))
     if is_a_repair(item):
-        check = (yield from apply_repair(item, code)) if code and not item.made_files else None
-        check = check or (yield from project_check(item))
-        if check.passed is False and not item.made_files:
-            check = check.but(lines=[f"The answer changes no file. {check.lines[0]}", *check.lines[1:]])
-        return item.verdict(
-            check,
-            paragraphs(
-                prose_of(answer),
-                literal(" ".join(check.lines[:2] if check.passed is False else check.lines[:1])),
-            ),
-        )
+        return (yield from _repair_facts(item, answer, code))
     # Beside a file that the answer names, code with no name only shows how to use that.
     if function in defined(code) or (code and not (function or item.made_files)):
         module = module_of(item)
@@ -83,6 +74,17 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     return verdict.but(
         section=paragraphs(prose_of(answer) if code != answer.strip() else "", verdict.section)
     )
+
+
+def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
+    check = (yield from apply_repair(item, code)) if code and not item.made_files else None
+    check = check or (yield from project_check(item))
+    # Tests that passed before are no evidence that anything was done.
+    if not patch_of(item.state.files, item.spec.files) and not item.made_files:
+        lines = [f"The answer changes no file. {check.lines[0]}", *check.lines[1:]]
+        check = check.but(passed=None if check.passed else check.passed, lines=lines)
+    evidence = check.lines[:2] if check.passed is False else check.lines[:1]
+    return item.verdict(check, paragraphs(prose_of(answer), literal(" ".join(evidence))))
 
 
 def run_tests(item: Item) -> Steps[Verdict]:

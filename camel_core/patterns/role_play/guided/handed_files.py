@@ -14,44 +14,45 @@ from camel_core.workspace.folder import Workspace
 
 
 def chart_facts(item: Item, answer: str) -> Steps[Verdict]:
+    """Saves an answer that is a chart under the item's name, and tries to draw what was made."""
     path, chart = item.requirement.path, unnamed_chart(answer)
     if chart and (why := (yield from item.write(path, chart))):
         return item.verdict(unmet(BY, item.text, why))
-    paths = [*filter(is_a_chart, item.made_files)] or [name for name in [path] if name in item.state.files]
+    paths = [made for made in item.made_files if is_a_chart(made)] or [path]
     prose = "" if chart else prose_of(answer)
-    section = paragraphs(prose, *(lines := chart_lines(item, paths, prose))) or "No chart could be drawn."
-    if faults := chart_faults(item) or (
-        [] if lines or (paths and not chart) else [f"There is no {path} that can be drawn yet."]
-    ):
+    section = paragraphs(prose, *chart_lines(item, paths, prose)) or "No chart could be drawn."
+    if faults := chart_faults(item, paths):
         return item.verdict(unmet(BY, item.text, *faults), section)
     return item.verdict(met(BY, item.text, f"{', '.join(paths)} was drawn from the data."), section)
 
 
 def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> Steps[Verdict]:
-    """Saves an answer under the name that the plan gave it, unless the assistant has made its own file."""
-    path = item.requirement.path
-    if faults := chart_faults(item):
+    """Saves an answer under the name that the plan gave it, unless the assistant has made another file."""
+    path, made = item.requirement.path, item.made_files
+    if faults := chart_faults(item, made):
         return verdict.but(check=verdict.check.but(passed=False, score=0, lines=faults))
-    has_a_file = any(
-        not is_a_chart(made) and not (made == path and path.endswith(".md")) for made in item.made_files
-    )
-    if not path or has_a_file or not verdict.section or verdict.check.source == "assistant":
+    others = [name for name in made if not is_a_chart(name) and not (name == path and path.endswith(".md"))]
+    is_answered = verdict.section and verdict.check.source != "assistant"
+    if not path or others or not is_answered:
         return verdict
-    if item.kind != "query":
-        text = without_marks(verdict.section)
-        # The charts that were planned with a report are part of it.
-        planned = [
-            line.path for plan in item.guided.plans if item.requirement in plan.items for line in plan.items
-        ]
-        charts = chart_lines(
-            item, [name for name in planned + item.made_files if name in item.state.files], text
-        )
-        why = yield from item.write(path, paragraphs(text.rstrip(), *dict.fromkeys(charts)) + "\n")
-    elif queries:
-        tool = save_table_tool(Workspace(lambda: item.state.files, item.spec.files))
-        saved: ToolResult = yield UseTool(tool, {"path": path, "query": queries[-1].arguments["query"]})
-        why = "" if saved.ok else saved.output
-        verdict = verdict.but(section=paragraphs(verdict.section, literal(saved.output)))
-    else:
-        why = ""
+    if item.kind == "query":
+        return (yield from _with_its_rows(item, verdict, queries[-1])) if queries else verdict
+    text = without_marks(verdict.section).rstrip()
+    # The charts that were planned with a report are part of it.
+    planned = [
+        line.path for plan in item.guided.plans if item.requirement in plan.items for line in plan.items
+    ]
+    charts = chart_lines(item, list(dict.fromkeys(planned + made)), text)
+    why = yield from item.write(path, paragraphs(text, *charts) + "\n")
     return verdict.but(check=verdict.check.but(passed=False, lines=[why])) if why else verdict
+
+
+def _with_its_rows(item: Item, verdict: Verdict, query: ToolResult) -> Steps[Verdict]:
+    """Saves all the rows of a query, of which the answer may show only the first."""
+    tool = save_table_tool(Workspace(lambda: item.state.files, item.spec.files))
+    saved: ToolResult = yield UseTool(
+        tool, {"path": item.requirement.path, "query": query.arguments["query"]}
+    )
+    if not saved.ok:
+        return verdict.but(check=verdict.check.but(passed=False, lines=[saved.output]))
+    return verdict.but(section=paragraphs(verdict.section, literal(saved.output)))

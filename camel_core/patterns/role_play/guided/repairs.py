@@ -1,6 +1,7 @@
 """Mends a project whose own tests fail. A small model is shown only the code that a failing test reaches."""
 
 import ast
+import re
 import textwrap
 
 from camel_core.cast.agent import CAMELAgent
@@ -12,12 +13,18 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Asking
 from camel_core.patterns.role_play.guided.merging import definitions, merged_into_any
-from camel_core.patterns.role_play.guided.modules import defined, names_of, names_used, source_of
+from camel_core.patterns.role_play.guided.modules import body_of, defined, names_of, names_used, source_of
+from camel_core.replies.blocks import parsed
 from camel_core.text import paragraphs
 from camel_core.workspace.projects import their_modules, their_tests
 
 # In characters.
 CODE_ROOM = 4000
+_CODE = r"/(def|class|import|from|async|@|[A-Z_]+ =)[^`]+/"
+# It names the fault before it writes, and then it gives one block.
+_A_REASON_AND_CODE = Sampling(
+    0, 900, grammar=rf'start: /[^`\s][^\n]{{20,500}}/ "\n\n```python\n" {_CODE} "```"'
+)
 
 
 def modules_of(item: Item) -> dict[str, str]:
@@ -50,66 +57,57 @@ def project_check(item: Item) -> Steps[Check]:
 
 
 def repair_request(item: Item) -> Steps[Asking]:
+    """Asks for the functions that must change, with the failing tests if there are any."""
     check = yield from project_check(item)
     failures = "\n".join(check.lines[1:3]) if check.passed is False else ""
-    tests = {"your tests": item.spec.tests} | their_tests(item.spec.files)
-    failing = [
-        (text, node)
-        for text in tests.values()
-        for node in definitions(text)
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name in failures
-    ][:2]
-    wanted = {name for _, node in failing for name in names_used(node)} or set(
-        f"{failures} {item.asked}".replace("(", " ").split()
-    )
-    shown = [
-        f"{path}:\n{fenced(text, 'python')}" for path, text in _reached(modules_of(item), wanted).items()
-    ]
-    cue = item.prompts(
-        "guided/repair",
-        code=paragraphs(*shown),
-        tests=fenced(
-            paragraphs(*(textwrap.dedent(source_of(text, node)) for text, node in failing)), "python"
-        )
-        if failing
-        else "",
-        failures=failures,
-        request=item.asked,
-    )
+    tests = _tests_named_in(failures, item)
+    names = {name for test in tests for name in names_used(ast.parse(test))}
+    reached = _reached(modules_of(item), names or set(re.findall(r"\w+", f"{failures} {item.asked}")))
+    code = paragraphs(*(f"{path}:\n{fenced(text, 'python')}" for path, text in reached.items()))
+    if failures:
+        shown = fenced(paragraphs(*tests), "python") if tests else ""
+        cue = item.prompts("guided/repair", code=code, tests=shown, failures=failures, request=item.cue)
+    else:
+        cue = item.prompts("guided/change", code=code, request=item.cue)
     agent = CAMELAgent(item.prompts("guided/coder_system"), role=item.spec.assistant)
-    # It names the fault before it writes, and then it gives one block.
-    code = r"/(def|class|import|from|async|@|[A-Z_]+ =)[^`]+/"
-    grammar = rf'start: /[^`\s][^\n]{{20,500}}/ "\n\n```python\n" {code} "```"'
-    return Asking(agent, cue, Sampling(0, max_tokens=900, grammar=grammar), tools=None)
+    return Asking(agent, cue, _A_REASON_AND_CODE, tools=None)
+
+
+def _tests_named_in(failures: str, item: Item) -> list[str]:
+    """Gives the source of each of the person's test functions that the failures name."""
+    named, sources = set(re.findall(r"\btest\w*", failures)), []
+    for text in [item.spec.tests, *their_tests(item.spec.files).values()]:
+        failing = (node for node in definitions(text) if named.intersection(names_of(node)))
+        sources += [textwrap.dedent(source_of(text, node)) for node in failing]
+    return [source for source in sources if parsed(source)][:2]
 
 
 def _reached(modules: dict[str, str], wanted: set[str]) -> dict[str, str]:
     """Gives, by module, the definitions that these names lead to, while there is room."""
-    found: dict[tuple[str, int], str] = {}
-    nodes = [
-        (path, node) for path, text in modules.items() for node in definitions(text) if not node.col_offset
-    ]
-    room, seen = CODE_ROOM, set[str]()
-    while wanted - seen:
-        current, seen = wanted - seen, seen | wanted
-        for path, node in nodes:
-            methods = (
-                {name for inner in node.body for name in names_of(inner)}
-                if isinstance(node, ast.ClassDef)
-                else set()
-            )
-            text = source_of(modules[path], node)
-            if (
-                (methods | set(names_of(node))) & current
-                and (path, node.lineno) not in found
-                and len(text) <= room
-            ):
-                found[path, node.lineno], room = text, room - len(text)
-                wanted = wanted | names_used(node)
+    waiting = [(path, node) for path, text in modules.items() for node in body_of(text) if names_of(node)]
+    found: dict[str, list[ast.stmt]] = {}
+    room = CODE_ROOM
+    while nearest := [(path, node) for path, node in waiting if _offers(node) & wanted]:
+        waiting = [definition for definition in waiting if definition not in nearest]
+        for path, node in nearest:
+            if (length := len(source_of(modules[path], node))) <= room:
+                found.setdefault(path, []).append(node)
+                wanted, room = wanted | names_used(node), room - length
     if not found:
         return {path: text for path, text in modules.items() if (room := room - len(text)) >= 0}
-    paths = dict.fromkeys(path for path, _ in found)
-    return {path: "\n\n".join(found[place] for place in sorted(found) if place[0] == path) for path in paths}
+    for nodes in found.values():
+        nodes.sort(key=lambda node: node.lineno)
+    return {
+        path: paragraphs(*(source_of(modules[path], node) for node in nodes)) for path, nodes in found.items()
+    }
+
+
+def _offers(node: ast.stmt) -> set[str]:
+    """Gives a definition's name and, for a class, those of its methods."""
+    inner = node.body if isinstance(node, ast.ClassDef) else []
+    return {
+        name for definition in [node, *inner] for name in names_of(definition) if not name.startswith("__")
+    }
 
 
 def apply_repair(item: Item, code: str) -> Steps[Check | None]:

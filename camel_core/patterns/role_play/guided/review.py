@@ -10,7 +10,6 @@ from camel_core.patterns.role_play.guided.facts import Facts, figures_with_no_qu
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.passages import ANSWERED_FROM, UNANSWERED_BELOW, Passages
-from camel_core.patterns.role_play.guided.repairs import is_a_repair
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
@@ -41,8 +40,6 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     answer = _handed_over(item, without_marks(verdict.section))
     reviewer, doubt = reviewer_of(item.guided), ""
     evidence = CONFIRMED if item.kind in ("code", "chart", "clean") and check.passed else 0
-    if evidence and item.kind == "code" and is_a_repair(item):  # the tests are the person's own
-        evidence += BORNE_OUT
     if item.kind == "query":
         second = yield from second_opinion(item, facts, answer, material)
         check = _compared(check, second, has_a_query=bool(facts.queries))

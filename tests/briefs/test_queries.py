@@ -94,6 +94,17 @@ def test_a_faulty_query_goes_back_with_the_finding(query, finding):
     assert finding in cast["assistant"].prompts[1] and statuses(run) == ["met"]
 
 
+def test_what_a_documents_tables_lack_is_looked_for_in_its_text():
+    rows = "<tr><th>Item</th><th>Price</th></tr>" + "<tr><td>Tea</td><td>4</td></tr>" * 2
+    html = f"<p>The invoice is dated 7 May.</p><table>{rows}</table>"
+    wrong, question = "SELECT invoice_date FROM invoice", "When is the invoice dated?"
+    cast = cast_for(plan(("query", question)), wrong, wrong, "The invoice is dated 7 May.", small=True)
+    run = cast.run(guided(question, table("invoice.html", html)))
+    assert run.result.startswith("The invoice is dated 7 May. [1]") and "7 May" in run.citations[0].quote
+    assert "no such column" in cast["assistant"].prompts[1]
+    assert "no such column" not in cast["assistant"].prompts[2]
+
+
 @pytest.mark.parametrize(("reading", "status"), [("It is Vale.", "met"), ("Hill.", "unchecked")])
 def test_a_small_reviewer_reads_a_short_table_itself(reading, status):
     last = "SELECT town FROM sales ORDER BY rowid DESC LIMIT 1"

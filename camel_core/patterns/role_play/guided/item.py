@@ -13,6 +13,8 @@ BY = "code"
 LONGEST_TITLE = 300
 # The kinds of item whose answers are found in the files.
 LOOKUPS = ("question", "query")
+# After so many failed queries of a document's tables, its text is searched.
+QUERIES_OF_A_DOCUMENT = 2
 
 
 def kinds_for(spec: BaseSpec) -> list[ItemKind]:
@@ -44,6 +46,8 @@ class Item:
         self.kind = kind_of(self.requirement, self.spec)
         self.rules = guided.rules_for(position)
         self.attempts = guided.attempts(position)
+        if self._is_not_in_the_tables():
+            self.kind, self.attempts = "question", self.attempts[QUERIES_OF_A_DOCUMENT:]
         self.text = self.requirement.text
         self.instruction = self.requirement.instruction or self.text
         # The person's own instruction takes the place of the planner's.
@@ -51,6 +55,14 @@ class Item:
             said = turn.message
             if said.by_person and said.item in (position, None) and said.text != self.instruction:
                 self.text = self.instruction = said.text
+
+    def _is_not_in_the_tables(self) -> bool:
+        """Whether queries keep failing on tables that stand in documents, whose text may have the answer."""
+        checks = [attempt.verdict.check for attempt in self.attempts[:QUERIES_OF_A_DOCUMENT]]
+        failures = sum(check.passed is False and check.source == BY for check in checks)
+        if self.kind != "query" or self.requirement.path or failures < QUERIES_OF_A_DOCUMENT:
+            return False
+        return all(table.is_in_text for file in self.spec.files for table in read(file).tables)
 
     @property
     def asked(self) -> str:

@@ -1,6 +1,7 @@
 """The page turns nothing on, loosens no limit and gives nothing away unless the person says so."""
 
 import json
+import subprocess
 
 from playwright.sync_api import expect
 
@@ -119,4 +120,8 @@ def test_a_deleted_run_is_gone_from_the_sidebar_too(page, store, server, app_fol
     expect(field(page, "Task")).not_to_have_value("Hide the quince.")
     fill(page, "Turn limit", 2)
     expect(page.get_by_text("There is no run")).to_have_count(0)
-    assert not any(b"quince" in file.read_bytes() for file in (app_folder / "home").glob("runs.sqlite*"))
+    # Closing these files here would drop this process's SQLite locks, and leave later tests a stale store.
+    search = subprocess.run(
+        ["grep", "-q", "quince", *(app_folder / "home").glob("runs.sqlite*")], check=False
+    )
+    assert search.returncode == 1

@@ -100,6 +100,14 @@ def test_a_small_models_report_has_its_charts_and_nothing_of_the_checklist():
     assert run.result.count("We took 212.") == run.result.count("chart.vl.json") == 1
 
 
+def test_a_link_to_a_charts_picture_shows_the_chart_in_its_place():
+    items = [("chart", "By shop."), {"kind": "work", "text": "Write it.", "file": "report.md"}]
+    cast = cast_for(plan(*items), chart(), "![Shops](chart.png)\n\nYork leads.")
+    run = cast.run(guided("Report on my sales. Add a chart.", SALES))
+    assert run.files["report.md"] == "![Shops](chart.vl.json)\n\nYork leads.\n"
+    assert "chart.png" not in run.result
+
+
 def test_a_small_model_is_held_to_real_columns():
     from camel_core.patterns.role_play.guided.charts import _charts_of
     from camel_core.workspace.reading import read

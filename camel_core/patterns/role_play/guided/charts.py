@@ -94,6 +94,14 @@ def _fault(item: Item, path: str) -> str:
     return ""
 
 
+def linked_to_charts(text: str, paths: Sequence[str]) -> str:
+    """Points each link to NAME.png or NAME.svg at the chart NAME.vl.json, which draws that picture."""
+    for path in filter(is_a_chart, paths):
+        for kind in ("png", "svg"):
+            text = text.replace(f"]({path.removesuffix('.vl.json')}.{kind})", f"]({path})")
+    return text
+
+
 def chart_lines(item: Item, paths: Sequence[str], text: str) -> list[str]:
     """Gives the lines that show the charts which can be drawn, and which a text does not show yet."""
     unshown = [path for path in paths if is_a_chart(path) and f"{PurePosixPath(path).name})" not in text]

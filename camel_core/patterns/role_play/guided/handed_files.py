@@ -4,7 +4,12 @@ from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unmet
 from camel_core.log.events import ToolResult, Verdict
 from camel_core.log.result import literal, without_marks
-from camel_core.patterns.role_play.guided.charts import chart_faults, chart_lines, unnamed_chart
+from camel_core.patterns.role_play.guided.charts import (
+    chart_faults,
+    chart_lines,
+    linked_to_charts,
+    unnamed_chart,
+)
 from camel_core.patterns.role_play.guided.item import BY, Item
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs
@@ -37,13 +42,14 @@ def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> St
         return verdict
     if item.kind == "query":
         return (yield from _with_its_rows(item, verdict, queries[-1])) if queries else verdict
-    text = without_marks(verdict.section).rstrip()
     # The charts that were planned with a report are part of it.
     planned = [
         line.path for plan in item.guided.plans if item.requirement in plan.items for line in plan.items
     ]
-    charts = chart_lines(item, list(dict.fromkeys(planned + made)), text)
-    why = yield from item.write(path, paragraphs(text, *charts) + "\n")
+    charts = list(dict.fromkeys(planned + made))
+    verdict = verdict.but(section=linked_to_charts(verdict.section, charts))
+    text = without_marks(verdict.section).rstrip()
+    why = yield from item.write(path, paragraphs(text, *chart_lines(item, charts, text)) + "\n")
     return verdict.but(check=verdict.check.but(passed=False, lines=[why])) if why else verdict
 
 

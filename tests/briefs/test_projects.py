@@ -58,6 +58,14 @@ def test_a_small_model_mends_the_function_that_a_failing_test_reaches(root, tmp_
     assert "<del>-    return a + b</del>\n<ins>+    return a * b</ins>" in panel(run)["html"]
 
 
+@pytest.mark.parametrize("lead", ["The fault is in `plot/beds.py`.", "Here is plot/beds.py:", "In beds.py:"])
+def test_a_mended_function_under_its_files_name_leaves_the_rest_of_the_file(lead):
+    answer = f"{lead}\n\n" + code("def area(a, b):\n    return a * b")
+    run = cast_for(REPAIR, answer, small=True).run(guided("Fix it.", *project()))
+    assert statuses(run) == ["met"]
+    assert run.files == {"plot/beds.py": BEDS.replace("return a + b", "return a * b")}
+
+
 def test_a_change_that_helps_nothing_is_taken_back():
     useless = "The depth is wrong.\n\n" + code("def litres(a, b, depth):\n    return area(a, b)")
     run = cast_for(REPAIR, useless, FIX, small=True).run(guided("Fix it.", *project()))

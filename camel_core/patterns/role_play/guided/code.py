@@ -59,7 +59,10 @@ def _written(item: Item) -> set[str]:
 def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     """Puts an answer's unnamed code into the item's file, and tests the files."""
     path, function = item.requirement.path, item.requirement.function
-    code = extract_files(answer).get("", "")
+    blocks = extract_files(answer)
+    code = blocks.get("", "")
+    if is_a_repair(item) and not (code or item.made_files):
+        code = paragraphs(*(text for name, text in blocks.items() if name.endswith(".py")))
     if code and (function or is_a_repair(item)) and not parsed(code):  # it would break what is there
         return _verdict(item, unmet(BY, item.text, "The code is not valid Python."))
     if is_a_repair(item):

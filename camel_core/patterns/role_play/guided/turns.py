@@ -16,6 +16,7 @@ from camel_core.patterns.role_play.guided.code import is_written, restore_files,
 from camel_core.patterns.role_play.guided.facts import Facts, check_facts
 from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material, takes_small_steps
+from camel_core.patterns.role_play.guided.repairs import is_a_repair
 from camel_core.patterns.role_play.guided.review import review
 from camel_core.patterns.role_play.guided.small_steps import SmallSteps
 from camel_core.patterns.role_play.guided.style import Guided
@@ -107,8 +108,12 @@ def _answer(item: Item) -> Steps[Event]:
 
 def _check(item: Item) -> Steps[Verdict]:
     turn = item.guided.pending[-1]
-    yield from keep_files(item.state, turn.message.text)
-    answer = (yield from material_for(item, "assistant")).with_sources(turn.message.text)
+    material = yield from material_for(item, "assistant")
+    # Shown only some of a module, a small model gives only some, which must not replace the whole file.
+    gives_parts = isinstance(material, SmallSteps) and item.kind == "code" and is_a_repair(item)
+    if turn.message.by_person or not gives_parts:
+        yield from keep_files(item.state, turn.message.text)
+    answer = material.with_sources(turn.message.text)
     return (yield from _settled_or_open(item, (yield from check_facts(item, turn, answer))))
 
 

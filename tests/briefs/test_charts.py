@@ -108,6 +108,13 @@ def test_a_link_to_a_charts_picture_shows_the_chart_in_its_place():
     assert "chart.png" not in run.result
 
 
+@pytest.mark.parametrize(("small", "status"), [(True, "unchecked"), (False, "met")])
+def test_a_small_model_cannot_vouch_for_a_letter_from_the_persons_notes(small, status):
+    notes = Attachment.of("notes.txt", b"The boiler broke. I want my money back.")
+    cast = cast_for(plan(("work", "Write to the landlord.")), "Please mend the boiler.", small=small)
+    assert statuses(cast.run(guided("Write to the landlord.", notes))) == [status]
+
+
 def test_a_small_model_is_held_to_real_columns():
     from camel_core.patterns.role_play.guided.charts import _charts_of
     from camel_core.workspace.reading import read

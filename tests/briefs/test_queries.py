@@ -172,12 +172,14 @@ def test_cells_with_the_questions_words_are_pointed_out(question, conditions):
 
 
 @pytest.mark.parametrize(
-    ("text", "status"), [("We had 38 sales.", "unchecked"), ("Sales were brisk.", "met")]
+    ("text", "reason"),
+    [("We had 38 sales.", "No query or document gives 38"), ("Sales were brisk.", "keeps to your files")],
 )
-def test_a_small_models_odds_cannot_vouch_for_a_figure_that_no_query_gave(text, status):
+def test_a_small_models_odds_cannot_vouch_for_a_figure_that_no_query_gave(text, reason):
     cast = cast_for(plan(("work", "Say how we did.")), text, user=["9"], small=True, fit=True)
     cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=True))
-    assert statuses(cast.run(guided("Say how we did.", SALES))) == [status]
+    run = cast.run(guided("Say how we did.", SALES))
+    assert statuses(run) == ["unchecked"] and reason in run.checks[0].lines[0]
 
 
 @pytest.mark.parametrize(("figure", "status"), [("SUM", "met"), ("MAX", "unchecked")])

@@ -69,6 +69,8 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
             doubt = (
                 f"Its figures are those of the queries, but the {role} cannot tell if it reads them rightly."
             )
+        elif not doubt and item.spec.files:
+            doubt = f"The {role} cannot tell whether it keeps to your files. Read it against them."
     findings = facts.doubts if item.kind == "question" else list(dict.fromkeys(check.lines + facts.doubts))
     request = _request(item, answer, check.citations, findings, material)
     is_cited = item.kind == "question"

@@ -110,7 +110,6 @@ class Change(NamedTuple):
 class Comparison(NamedTuple):
     changes: list[Change]
     removed_rows: int
-    lost_columns: list[str]
     # For a person to read.
     summary: list[str]
 
@@ -150,7 +149,7 @@ def compare(table: Table, text: str) -> Comparison:
     summary += [f"Columns added: {', '.join(new)}."] if new else []
     named = ((table.columns[at].heading, headings[place]) for at, place in places.items())
     summary += [f"The heading “{old}” is now “{new}”." for old, new in named if old != new]
-    return Comparison(changes, removed, lost, summary + _by_column(changes))
+    return Comparison(changes, removed, summary + _by_column(changes))
 
 
 def _key(cell: object) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from camel_core.errors import InputError
 from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.document_xml import prepared
-from camel_core.workspace.formats.office import ZIP, if_damaged
+from camel_core.workspace.formats.office import ZIP, if_damaged, locked
 from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
 
 _ROMAN = {
@@ -27,7 +27,7 @@ def read_document(data: bytes, draft: Draft) -> None:
                 data, margins = prepared(data, draft)
             document = anydoc.to_document(data)
         except anydoc.EncryptedError:
-            raise InputError(f"{draft.name} is locked with a password. Save a copy without one.") from None
+            raise locked(draft.name) from None
         except anydoc.ResourceLimitError:
             raise InputError(
                 f"{draft.name} is too large or too deeply nested. Give only the part that matters."

@@ -3,7 +3,7 @@
 from pathlib import PureWindowsPath
 
 from camel_core.errors import InputError
-from camel_core.workspace.formats.office import OLD_OFFICE, ZIP, if_damaged, opened
+from camel_core.workspace.formats.office import OLD_OFFICE, ZIP, if_damaged, locked, opened
 
 _PICTURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _SAVE_IT = "Save it as PDF, DOCX, XLSX, CSV or plain text."
@@ -31,14 +31,14 @@ def _office_kind(data: bytes, name: str) -> str:
     import anydoc
 
     if data.startswith(OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
-        raise InputError(f"{name} is locked with a password. Save a copy without one.")
+        raise locked(name)
     with if_damaged(f"{name} is a damaged Office or zip file. Get a fresh copy of it."):
         if data.startswith(ZIP):
             with opened(data, name) as archive:
                 if "META-INF/manifest.xml" in archive.namelist() and _is_encrypted(
                     archive.read("META-INF/manifest.xml")
                 ):
-                    raise InputError(f"{name} is locked with a password. Save a copy without one.")
+                    raise locked(name)
         found = anydoc.format_from_bytes(data)
     if found == "doc":  # anydoc would give its deleted and hidden words as if they stood
         raise InputError(f"{name} is in Word's old format. Save it as DOCX or PDF.")

@@ -29,3 +29,7 @@ def if_damaged(message: str) -> Iterator[None]:
         raise
     except BaseException as error:  # which is all that a panic in a Rust library is
         raise InputError(message) from error
+
+
+def locked(name: str) -> InputError:
+    return InputError(f"{name} is locked with a password. Save a copy without one.")

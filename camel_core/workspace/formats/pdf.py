@@ -4,10 +4,9 @@ import threading
 from contextlib import closing
 from typing import Any
 
-from camel_core.errors import InputError
 from camel_core.text import plural, shorten
 from camel_core.workspace.draft import Draft
-from camel_core.workspace.formats.office import if_damaged
+from camel_core.workspace.formats.office import if_damaged, locked
 from camel_core.workspace.formats.scans import SCAN_PIXELS, recognised
 from camel_core.workspace.limits import MAX_CHARACTERS, MAX_PAGES, MAX_SCANNED_PAGES, check_limit
 from camel_core.workspace.printed.pages import Page, write_pages
@@ -56,7 +55,7 @@ def _opened(data: bytes, name: str) -> Any:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise InputError(f"{name} is locked with a password. Save a copy without one.") from None
+            raise locked(name) from None
         raise
     document.init_forms()
     return document

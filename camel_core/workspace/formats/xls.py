@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from camel_core.errors import InputError
 from camel_core.workspace.formats.number_formats import shown_by
+from camel_core.workspace.formats.office import locked
 from camel_core.workspace.limits import check_span
 from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
 
@@ -20,7 +20,7 @@ def xls_sheets(data: bytes, name: str) -> Iterator[Sheet]:
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
-            raise InputError(f"{name} is locked with a password. Save a copy without one.") from None
+            raise locked(name) from None
         raise
     codes = [
         getattr(book.format_map.get(style.format_key), "format_str", None) or "" for style in book.xf_list

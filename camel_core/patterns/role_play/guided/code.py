@@ -59,13 +59,13 @@ def _written(item: Item) -> set[str]:
 def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     """Puts an answer's unnamed code into the item's file, and tests the files."""
     path, function = item.requirement.path, item.requirement.function
-    blocks = extract_files(answer)
+    blocks, is_repair = extract_files(answer), is_a_repair(item)
     code = blocks.get("", "")
-    if is_a_repair(item) and not (code or item.made_files):
+    if is_repair and not (code or item.made_files):
         code = paragraphs(*(text for name, text in blocks.items() if name.endswith(".py")))
-    if code and (function or is_a_repair(item)) and not parsed(code):  # it would break what is there
+    if code and (function or is_repair) and not parsed(code):  # it would break what is there
         return _verdict(item, unmet(BY, item.text, "The code is not valid Python."))
-    if is_a_repair(item):
+    if is_repair:
         return (yield from _repair_facts(item, answer, code))
     # Beside a file that the answer names, code with no name only shows how to use that.
     if function in defined(code) or (code and not (function or item.made_files)):

@@ -25,9 +25,14 @@ def kinds_for(spec: BaseSpec) -> list[ItemKind]:
         kinds += ["question", "summary"]
     if any(file.tables for file in contents):
         kinds += ["query", "chart"]
-    if any(not table.is_in_text for file in contents for table in file.tables):
+    if _has_a_sheet(spec):
         kinds.append("clean")
     return [*kinds, "work", "code"]
+
+
+def _has_a_sheet(spec: BaseSpec) -> bool:
+    """Whether any table stands by itself, and not in a document."""
+    return any(not table.is_in_text for file in spec.files for table in read(file).tables)
 
 
 def kind_of(requirement: Requirement, spec: BaseSpec) -> ItemKind:
@@ -62,7 +67,7 @@ class Item:
         failures = sum(check.passed is False and check.source == BY for check in checks)
         if self.kind != "query" or self.requirement.path or failures < QUERIES_OF_A_DOCUMENT:
             return False
-        return all(table.is_in_text for file in self.spec.files for table in read(file).tables)
+        return not _has_a_sheet(self.spec)
 
     @property
     def asked(self) -> str:

@@ -95,15 +95,16 @@ def ask_planner(
 
 def _planner(spec: RolePlaySpec, prompts: Prompts, follows_up: bool) -> CAMELAgent:
     """Makes a planner that has seen examples for the kinds of file that the run has."""
+    kinds = kinds_for(spec)
     wanted = {
         "plan_examples": True,
-        "plan_table_examples": "clean" in kinds_for(spec),
+        "plan_table_examples": "clean" in kinds,
         "plan_code_examples": bool(their_modules(spec.files)),
         "follow_up_examples": follows_up,
     }
     names = [f"guided/{name}" for name, is_wanted in wanted.items() if is_wanted]
     examples = [example for name in names for example in prompts.examples(name, in_any_language=True)]
-    tables = prompts("guided/plan_tables") if "query" in kinds_for(spec) else ""
+    tables = prompts("guided/plan_tables") if "query" in kinds else ""
     system = prompts.system(prompts("guided/plan_system", steps=min(spec.turns, MOST_STEPS)), tables)
     return CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
 

@@ -126,13 +126,16 @@ def _reading_row(title: str, jobs: list[Job], earlier: list[Job]) -> Row:
 
 
 class FirstWord(Watcher):
-    """Notes when a person would first see words."""
+    """Notes when a person would first see words on the page, be they those of the plan."""
 
     seen_at: float | None = None
 
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
         if speech and not self.seen_at:
             self.seen_at = time.perf_counter()
+
+    def preview(self, speaker: str, text: str) -> None:
+        self.text(speaker, "", 0, text, "")
 
 
 def first_word(chat: ChatLocal) -> Iterator[Row]:

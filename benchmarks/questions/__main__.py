@@ -75,7 +75,7 @@ def cases_of(name: str, arguments: Namespace) -> list[Case]:
 
 def warm_up(model: str) -> None:
     """Loads the models and the libraries before any clock starts, and stops if a method fails."""
-    for _, warning in reranker(), reader():
+    for _, warning in reranker(), reranker(for_english=False), reader():
         if warning:
             print(warning, file=sys.stderr)
     for question, files in WARM_UPS.items():

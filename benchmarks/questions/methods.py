@@ -164,8 +164,7 @@ def _query_in(reply: str) -> str:
 def _from_passages(question: str, files: list[Attachment], chat: _Chat) -> Answer:
     """Asks for an answer, and for the sentence of the best passages that it rests on."""
     index = index_of(files)
-    # As in the studio, the reranker is only for English.
-    passages = ranked(question, index, reranker()[0] if index.language.name == "english" else None)
+    passages = ranked(question, index, reranker(index.is_english)[0])
     sentences = [
         Citation(passage.file, text) for passage in passages[:PASSAGES] for text in passage.sentences
     ]

@@ -1,5 +1,6 @@
 """A request for one reply, as an agent makes it: its whole history, before any window is applied."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from langchain_core.messages import BaseMessage
@@ -29,3 +30,5 @@ class Request:
     must_fit: bool = False
     # The reply is for code to read, so it is not shown as speech.
     unseen: bool = False
+    # Gives what can be shown of an unseen reply while it is being written.
+    preview: Callable[[str], str] | None = None

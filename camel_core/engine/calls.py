@@ -197,6 +197,8 @@ class _Reporter(CallListener):
             self.log.watcher.status(f"{self.request.role} is reading: {share:.0%}", share)
 
     def text(self, speech: str, thoughts: str) -> None:
+        if self.request.preview:
+            self.log.watcher.preview(self.request.speaker, self.request.preview(speech))
         if self.request.unseen:
             speech = ""
         label = f"{self.request.role}:"

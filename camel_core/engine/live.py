@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from camel_core.engine.watcher import Watcher
-from camel_core.log.events import Call, Event, Notice
+from camel_core.log.events import Call, Event, Notice, ProfileUsed
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Live(Watcher):
 
     def __init__(self) -> None:
         self.writing: dict[int, Writing] = {}
+        self._previews: dict[str, str] = {}
         self.progress: tuple[str, float | None] | None = None
         self.events_seen = 0
         # Set if the store failed, and so could not hold the failure either.
@@ -28,15 +29,20 @@ class Live(Watcher):
         # Another speaker in a used slot starts a new step. In other slots, several write at once.
         earlier = self.writing.get(slot)
         others = {} if earlier and earlier.speaker != speaker else self.writing
-        self.writing, self.progress = {**others, slot: Writing(speaker, role, speech, thoughts)}, None
+        shown = Writing(speaker, role, speech or self._previews.get(speaker, ""), thoughts)
+        self.writing, self.progress = {**others, slot: shown}, None
+
+    def preview(self, speaker: str, text: str) -> None:
+        if text:  # it stays while the same speaker is asked further questions
+            self._previews[speaker] = text
 
     def status(self, text: str, fraction: float | None) -> None:
         self.progress = text, fraction
 
     def event(self, event: Event) -> None:
         # A finished reply stays on show until it is accepted or rejected, so that it never blinks.
-        if not isinstance(event, Notice | Call):
-            self.writing = {}
+        if not isinstance(event, Notice | Call | ProfileUsed):
+            self.writing, self._previews = {}, {}
         self.progress, self.events_seen = None, event.seq + 1
 
 

@@ -19,6 +19,9 @@ class Watcher:
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
         """Shows a reply so far. Drafts that are written together have slots of their own."""
 
+    def preview(self, speaker: str, text: str) -> None:
+        """Shows the gist of a reply that is for code to read, until the event that it leads to."""
+
     def status(self, text: str, fraction: float | None) -> None:
         """Shows the progress of long work, such as a download."""
 

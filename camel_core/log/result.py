@@ -27,7 +27,7 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     for verdict in sorted(answers, key=lambda verdict: _rank(verdict, files)):
         if verdict.title and len(answers) > 1:
             parts.append(f"**{literal(verdict.title)}**")
-        parts.append(_answer_text(verdict, citations))
+        parts.append(_answer_text(verdict, citations, is_alone=len(answers) == 1))
     answers_text = "\n".join(parts)
     if verdicts:
         parts += _other_files(paragraphs(*(without_marks(verdict.section) for verdict in answers)), files)
@@ -36,10 +36,13 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     return paragraphs(*parts)
 
 
-def _answer_text(verdict: Verdict, citations: list[Citation]) -> str:
-    """Returns a verdict's section with its citations' numbers, its quotes and its remark."""
+def _answer_text(verdict: Verdict, citations: list[Citation], is_alone: bool) -> str:
+    """Returns a verdict's section with its citations' numbers, its quotes and its remark.
+
+    Among several answers, one that is met leaves its quotes to the list of sources.
+    """
     answer = _with_numbers(verdict, citations)
-    if verdict.shows_quotes:
+    if verdict.shows_quotes and (is_alone or not verdict.check.passed):
         answer = paragraphs(answer, *(f"“{literal(citation.quote)}”" for citation in verdict.check.citations))
     remark = f"*{literal(verdict.remark)}*" if verdict.remark else ""
     # An answer that was turned down must not be read without that warning.
@@ -65,7 +68,7 @@ def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
     """Returns a sort key that puts a document first, and what has no answer last."""
     if verdict.check.citations:  # it stays in the middle, so that the citations' numbers rise
         return 1
-    if verdict.check.passed is False and not verdict.remark:
+    if verdict.check.passed is False and (verdict.shows_quotes or not verdict.remark):
         return 2
     documents = [text for path, text in files.items() if path.endswith(".md")]
     return 0 if any(text.startswith(verdict.section.strip()) for text in documents) else 1

@@ -16,17 +16,24 @@ OPENING_PASSAGES = 8
 CLOSE_SECOND = 3
 
 
-@lru_cache(maxsize=256)
 def ranked(question: str, index: Index, reranker: "Reranker | None" = None) -> list[Passage]:
     """Returns the passages that may answer a question, the likeliest first. A reranker sets their order."""
+    return list(relevance(question, index, reranker))
+
+
+@lru_cache(maxsize=256)
+def relevance(question: str, index: Index, reranker: "Reranker | None") -> dict[Passage, float]:
+    """Returns the reranker's logit for each passage that may answer a question, the likeliest first.
+
+    With no reranker, all have 0 and stand in the order of the search.
+    """
     are_few = len(index.passages) <= PASSAGES_SEARCHED + OPENING_PASSAGES
     always_tried = index.passages if are_few else index.passages[:OPENING_PASSAGES]
     passages = list(dict.fromkeys(index.search(question, PASSAGES_SEARCHED) + always_tried))
     if not reranker:
-        return passages
-    texts = [_under_its_heading(passage.text, passage) for passage in passages]
-    scores = dict(zip(passages, reranker.scores(question, texts), strict=True))
-    return sorted(passages, key=lambda passage: -scores[passage])
+        return dict.fromkeys(passages, 0)
+    scores = reranker.scores(question, [_under_its_heading(passage.text, passage) for passage in passages])
+    return dict(sorted(zip(passages, scores, strict=True), key=lambda pair: -pair[1]))
 
 
 def _under_its_heading(text: str, passage: Passage) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from camel_core.log.attachments import Attachment
 from camel_core.workspace.contents import Contents, Section
 from camel_core.workspace.reading import read
-from camel_core.workspace.words import ends_a_sentence, language_of, sentences
+from camel_core.workspace.words import ends_a_sentence, is_english, language_of, sentences
 
 PASSAGE_CHARACTERS = 500
 LONGEST_SENTENCE = 800
@@ -71,7 +71,8 @@ class Index:
                         Passage(number, file.file, section.where, text, its_sentences, header)
                     )
         step = len(self.passages) // 40 + 1
-        self.language = language_of(" ".join(passage.text for passage in self.passages[::step]))
+        sample = " ".join(passage.text for passage in self.passages[::step])
+        self.language, self.is_english = language_of(sample), is_english(sample)
         self._passage_terms: list[list[str]] = []
         self._sentence_terms: list[list[str]] = []
         # For each sentence, the index of its passage.

@@ -99,10 +99,18 @@ def _language(name: str) -> Language:
 
 
 def language_of(text: str) -> Language:
-    """Returns the language whose stop words occur most often in a text."""
+    """Returns the language whose stop words occur most often in a text, or else English."""
     counts = Counter(word for word in words_of(text[:20_000]) if len(word) > 1)
-    languages = map(_language, _LANGUAGES.split())
-    return max(languages, key=lambda language: sum(counts[word] for word in language.stop_words))
+    hits = {name: sum(counts[word] for word in _language(name).stop_words) for name in _LANGUAGES.split()}
+    best = max(hits, key=lambda name: hits[name])
+    # One word may be chance: "cost per year" is not Italian.
+    return _language("english" if hits[best] < 2 and text.isascii() else best)
+
+
+def is_english(text: str) -> bool:
+    """Whether a text is in English, and not in a script such as Chinese, whose stop words are unknown."""
+    letters = "".join(filter(str.isalpha, text[:20_000]))
+    return language_of(text).name == "english" and 2 * sum(map(str.isascii, letters)) >= len(letters)
 
 
 def _unaccented(word: str) -> str:

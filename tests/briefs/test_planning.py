@@ -1,11 +1,15 @@
 """From a request to a checklist, and from later messages to changes in it."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from camel_core.engine import branching
-from camel_core.log.events import Answer, Note, Resumed, Rule, Takeover
+from camel_core.engine.live import Live
+from camel_core.log.events import Answer, Note, Required, Resumed, Rule, Takeover
+from camel_core.models.profile import Profile
+from camel_core.patterns.role_play.guided.planner import ONLY_ANSWERS, items_so_far
 from tests.briefs.files import LEASE, SALES
 from tests.support.guided import cast_for, function, guided, plan, reviewer, statuses, unmet
 from tests.support.scripted import Cast, role_play, said
@@ -213,3 +217,42 @@ def test_only_a_larger_planners_rules_in_words_are_listed_for_code(small, rules)
     cast = cast_for(planned, "```python\ndef total(xs):\n    return sum(xs)\n```", small=small)
     run = cast.run(guided("Write total(xs), with no loop.", turns=1))
     assert [line.text for line in run.requirements if line.kind == "rule"] == rules
+
+
+@pytest.mark.parametrize(("goes_on", "kinds"), [("}],", []), ("}, {", ["summary"])])
+def test_a_summary_beside_questions_stays_unless_the_planner_ends_its_plan_after_them(goes_on, kinds):
+    lookups = [{"kind": "question", "text": text} for text in (RENT, DEPOSIT)]
+    opening = json.dumps({"asks": "several", "items": lookups}).removesuffix("}]}")
+    cast = cast_for([plan(("summary", "Brief me."), *lookups), opening + goes_on], "900 euros [S1].")
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, grammar=True))
+    run = cast.run(guided(f"Brief me. {RENT} {DEPOSIT}", LEASE))
+    assert [line.kind for line in run.requirements] == ["question", "question", *kinds]
+    assert any(getattr(event, "text", "") == ONLY_ANSWERS for event in run.events) == (not kinds)
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ('{"asks": "goal", "items": [{"kind": "work", "text": "Pick a da', "1. Pick a da"),
+        ('```json\n{"items": [{"text": "One."}, {"kind": "work", "text": "Tw', "1. One.\n2. Tw"),
+        *((reply, "") for reply in ("", "No plan.", '{"asks": "go', '{"items": [{"ki', '{"items": [3]}')),
+    ],
+)
+def test_a_plan_is_shown_as_far_as_it_is_written(reply, shown):
+    assert items_so_far(reply) == shown
+
+
+def test_the_page_shows_the_plan_until_the_checklist_takes_its_place():
+    shown = []
+
+    class Page(Live):
+        def event(self, event):
+            shown.append((type(event), [writing.speech for writing in self.writing.values()]))
+            super().event(event)
+
+    cast_for(plan(("work", "Greet me."), ("work", LETTER)), "Hello.").run(
+        guided("Two things."), watcher=Page()
+    )
+    at_the_checklist = [kind for kind, _ in shown].index(Required)
+    assert shown[at_the_checklist][1] == [f"1. Greet me.\n2. {LETTER}"]
+    assert shown[at_the_checklist + 1][1] == []

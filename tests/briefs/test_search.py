@@ -4,10 +4,12 @@ import pytest
 
 from camel_core.checks.quotes import found_in, look_up_sources
 from camel_core.log.attachments import Attachment
+from camel_core.models.local.encoder_files import reranker
 from camel_core.workspace.ranking import ranked
 from camel_core.workspace.search import index_of
-from camel_core.workspace.words import sentences
+from camel_core.workspace.words import is_english, language_of, sentences
 from tests.briefs.files import LEASE
+from tests.support import network
 
 
 @pytest.mark.parametrize(
@@ -71,9 +73,6 @@ def test_a_quote_is_cited_where_it_stands_even_under_a_wrong_label_or_across_pas
 
 
 def test_the_reranker_finds_an_answer_in_other_words(monkeypatch):
-    from camel_core.models.local.encoder_files import reranker
-    from tests.support import network
-
     monkeypatch.delenv("CAMEL_RERANKER")
     with network.model_hub():
         model, why = reranker()
@@ -87,3 +86,34 @@ def test_a_clauses_heading_stays_with_the_clause(gap):
     text = f"Both have signed this.\n\n10.2. Warranty.{gap}The maker warrants {'each part, ' * 50}for a year."
     _, clause = index_of([Attachment.of("terms.txt", text.encode())]).passages
     assert list(clause.labelled_sentences.values()) == [text.partition("\n\n")[2]]
+
+
+@pytest.mark.slow
+def test_the_multilingual_reranker_finds_an_answer_across_languages(monkeypatch):
+    monkeypatch.delenv("CAMEL_RERANKER")
+    with network.model_hub():
+        model, why = reranker(for_english=False)
+    assert model, why
+    best = ranked("Wie früh muss ich kündigen, wenn ich ausziehen will?", index_of([LEASE]), model)[0]
+    assert "eight weeks" in best.text
+
+
+@pytest.mark.parametrize("chosen", ["off", "/models/mine"])
+def test_no_reranker_is_downloaded_for_a_person_who_has_chosen_one(monkeypatch, chosen):
+    monkeypatch.setenv("CAMEL_RERANKER", chosen)
+    assert reranker(for_english=False) == (None, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "english"),
+    [
+        ("total cost per year", "english", True),
+        ("die hard release date", "english", True),
+        ("Céloron led it.", "english", True),
+        ("Was sind Kladen?", "german", False),
+        ("Какая аренда?", "russian", False),
+        ("房租是多少", "english", False),
+    ],
+)
+def test_one_chance_word_does_not_decide_the_language(text, language, english):
+    assert (language_of(text).name, is_english(text)) == (language, english)

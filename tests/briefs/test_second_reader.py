@@ -115,3 +115,43 @@ def test_a_reviewer_is_unfit_only_if_it_would_accept_a_wrong_answer_whatever_the
     cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=True))
     assert statuses(cast.run(guided("Greet me."))) == [status]
     assert not any(role in cast["user"].prompts[0] for role in ("Joiner", "Teacher"))
+
+
+@pytest.mark.parametrize(("runner_up", "shown"), [(3, ["4", "7"]), (-3, ["7"])])
+def test_passages_far_behind_the_likeliest_are_not_read(monkeypatch, runner_up, shown):
+    class Reranker:
+        def scores(self, question, texts):
+            return [{"Flat 7": 8, "Flat 4": runner_up}.get(text.partition(":")[0], -9) for text in texts]
+
+    monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reranker", lambda *_: (Reranker(), ""))
+    cast = cast_for(plan(("question", RENT)), "907 euros.", small=True)
+    cast.run(guided(RENT, FLATS))
+    places = cast["assistant"].prompts[0].split("From flats.md, Flat ")[1:]
+    assert [place.partition(":")[0] for place in places] == shown
+
+
+def test_a_short_document_is_read_once_for_all_questions():
+    deposit = "How much is the deposit?"
+    cast = cast_for(plan(("question", RENT), ("question", deposit)), "900 euros.", "1,200 euros.", small=True)
+    cast.run(guided(f"{RENT} {deposit}", LEASE))
+    first, second = map(texts_of, cast["assistant"].requests)
+    assert second == [*first, "900 euros.", f"Question: {deposit}"]
+
+
+def test_after_a_long_talk_a_short_document_stands_next_to_the_question_again():
+    cast = cast_for(plan(("question", "Who signed?"), ("question", RENT)), "Ann did. " * 300, small=True)
+    cast.run(guided(f"Who signed? {RENT}", LEASE))
+    assert "eight weeks" in texts_of(cast["assistant"].requests[-1])[-1]
+
+
+def test_among_several_answers_only_those_in_doubt_have_their_quotes_beside_them_and_a_gap_is_last():
+    file = Attachment.of("hours.txt", f"{POOL} {SAUNA}".encode())
+    questions = ["When does the bar open?", "When does the pool open?", "When does the sauna open?"]
+    answers = ["The bar opens at 7."] * 2 + ["The pool opens at 7.", "The sauna opens at 10."]
+    user = reviewer(unmet(), unmet(), MET, "Unreadable.")
+    cast = cast_for(plan(*(("question", text) for text in questions)), *answers, user=user, small=True)
+    run = cast.run(guided(" ".join(questions), file))
+    body, sources = run.result.split("**Sources**")
+    assert statuses(run) == ["unmet", "met", "unchecked"]
+    assert (POOL in body, POOL in sources, SAUNA in body, SAUNA in sources) == (False, True, True, False)
+    assert body.index("sauna") < body.index("bar")

@@ -97,8 +97,8 @@ class Cast:
     def speakers(self):
         return Connections(given=self.connections)
 
-    def run(self, spec, events=(), inbox=(), then=None, **options):
-        log = RunLog(Transcript("0123456789", spec, events))
+    def run(self, spec, events=(), inbox=(), then=None, watcher=None, **options):
+        log = RunLog(Transcript("0123456789", spec, events), watcher)
         log.inbox = list(inbox)
         if self._fit:
             log.known = _AllFit()

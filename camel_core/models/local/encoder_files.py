@@ -13,10 +13,16 @@ if TYPE_CHECKING:
     from camel_core.models.local.encoders import Reader, Reranker
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
+MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 
-def reranker() -> "tuple[Reranker | None, str]":
-    name = setting("CAMEL_RERANKER") or "cross-encoder/ms-marco-MiniLM-L6-v2"
+def reranker(for_english: bool = True) -> "tuple[Reranker | None, str]":
+    """Loads the reranker for English, or the larger one for all other languages."""
+    chosen = setting("CAMEL_RERANKER")
+    if for_english:
+        name = chosen or "cross-encoder/ms-marco-MiniLM-L6-v2"
+    else:  # a person who has turned the other off, or has named a folder, expects no download
+        name = setting("CAMEL_MULTILINGUAL_RERANKER") or ("off" if chosen else MULTILINGUAL_RERANKER)
     return _load("Reranker", name, "The search goes by words.")
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,9 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._config = json.loads((folder / "config.json").read_bytes())
-        self._is_roberta = self._config["model_type"] == "roberta"
+        self._is_roberta = self._config["model_type"] in ("roberta", "xlm-roberta")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        prefix, weights = f"{self._config['model_type']}.", load_file(folder / "model.safetensors")
+        prefix, weights = "roberta." if self._is_roberta else "bert.", load_file(folder / "model.safetensors")
         self._weights: dict[str, Any] = {name.removeprefix(prefix): array for name, array in weights.items()}
 
     def _pairs(self, question: str, texts: Sequence[str]) -> tuple[list[list[int]], int]:
@@ -95,8 +96,10 @@ class Reranker(Encoder):
         if not texts:
             return []
         firsts = np.stack([states[0] for states in self._encode(*self._pairs(question, texts))])
-        pooled = np.tanh(self._linear("pooler.dense", firsts))
-        return [float(score) for score in self._linear("classifier", pooled)[:, 0]]
+        pooler, head = "pooler.dense", "classifier"
+        if self._is_roberta:
+            pooler, head = "classifier.dense", "classifier.out_proj"
+        return [float(score) for score in self._linear(head, np.tanh(self._linear(pooler, firsts)))[:, 0]]
 
 
 class Reader(Encoder):
@@ -104,6 +107,7 @@ class Reader(Encoder):
 
     longest_pair = 512
 
+    @lru_cache(maxsize=256)  # noqa: B019  (a reader lives as long as the process)
     def answer(self, question: str, text: str) -> tuple[float, str]:
         """Returns a logit, and the words of the text that best answer the question.
 

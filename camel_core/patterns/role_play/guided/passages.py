@@ -1,6 +1,7 @@
 """Picks the passages that a small model is shown, finds its answer's sources, and has it judge them."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.steps import GetProfile, Steps
@@ -10,13 +11,19 @@ from camel_core.models.connection import YES_OR_NO, Sampling
 from camel_core.models.local.encoder_files import reader, reranker
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
+from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import count_words, paragraphs
-from camel_core.workspace.ranking import ranked, sources_of
+from camel_core.workspace.ranking import ranked, relevance, sources_of
 from camel_core.workspace.search import Passage, index_of, set_out
-from camel_core.workspace.words import language_of
+from camel_core.workspace.words import is_english, language_of
+
+if TYPE_CHECKING:
+    from camel_core.models.local.encoders import Reranker
 
 # In characters, for one try at a question.
 QUESTION_ROOM = 2200
+# In the reranker's logits. A passage that is further behind the likeliest only costs time, and misleads.
+FAR_BEHIND = 7
 # Left free, a model that finds no answer writes on for minutes.
 AN_ANSWER = Sampling(0, max_tokens=400, grammar=r"start: /\S[^\n]{0,600}/")
 # Log odds that the passages answer a question. Between the two, that is in doubt.
@@ -38,6 +45,16 @@ def _size(passages: list[Passage]) -> int:
     return sum(len(passage.text) for passage in passages)
 
 
+def _as_many_as_fit(passages: list[Passage], room: int) -> list[Passage]:
+    """Takes the first passages, for as long as at least half of the next one fits."""
+    taken: list[Passage] = []
+    for passage in passages:
+        if _size(taken) + len(passage.text) / 2 > room:
+            break
+        taken.append(passage)
+    return taken
+
+
 class Passages:
     """The passages of the documents, ranked for one item."""
 
@@ -45,28 +62,46 @@ class Passages:
         self._item = item
         self._index = index_of(item.spec.files)
 
-    @cached_property
-    def are_english(self) -> bool:
-        """Whether the documents are in English, the only language of the reranker and the reader."""
-        return bool(self._index.passages) and self._index.language.name == "english"
+    def _is_all_english(self, text: str) -> bool:
+        """Whether the documents and this text are in English, the only language of the reader."""
+        return self._index.is_english and is_english(text)
 
-    def batches(self, room: int = QUESTION_ROOM) -> list[list[Passage]]:
-        """Divides the passages among the tries, the likeliest first. Short files are given whole."""
-        index = self._index
-        if _size(index.passages) <= room * 1.5:
-            return [index.passages]
-        batches: list[list[Passage]] = [[]]
-        for passage in ranked(self._item.asked, index, reranker()[0] if self.are_english else None):
-            if _size(batches[-1]) + len(passage.text) / 2 > room:
-                batches.append([])
-            batches[-1].append(passage)
-        return batches
+    def _reranker_for(self, text: str) -> "Reranker | None":
+        return reranker(self._is_all_english(text))[0]
+
+    @property
+    def encoder_problems(self) -> list[str]:
+        """Why any helper model that a question needs cannot be used."""
+        if self._is_all_english(self._item.asked):
+            return [problem for _, problem in (reranker(), reader()) if problem]
+        _, problem = reranker(for_english=False)
+        return [problem] if problem else []
+
+    def fit_whole(self, room: int) -> bool:
+        """Whether the documents are so little longer than `room` that nothing is worth leaving out."""
+        return _size(self._index.passages) <= room * 1.5
+
+    @property
+    def _relevance(self) -> dict[Passage, float]:
+        return relevance(self._item.asked, self._index, self._reranker_for(self._item.asked))
+
+    @cached_property
+    def _tries(self) -> tuple[list[Passage], list[Passage]]:
+        """The passages for a question's first try and for its second, the likeliest first."""
+        if self.fit_whole(QUESTION_ROOM):
+            return self._index.passages, []
+        scores = self._relevance
+        least = max(scores.values()) - FAR_BEHIND
+        first = _as_many_as_fit([passage for passage in scores if scores[passage] >= least], QUESTION_ROOM)
+        return first, _as_many_as_fit(list(scores)[len(first) :], QUESTION_ROOM)
 
     def for_writing(self, room: int) -> list[Passage]:
         """Picks what a text is written from: short files whole, and of the others, what bears on those.
 
         A request such as "write about my complaint" has none of the words that the search needs.
         """
+        if self.fit_whole(room):
+            return self._index.passages
         index, by_file = self._index, dict[str, list[Passage]]()
         for passage in index.passages:
             by_file.setdefault(passage.file, []).append(passage)
@@ -74,12 +109,12 @@ class Passages:
         for passages in sorted(by_file.values(), key=_size):
             if _size(chosen + passages) <= room / 2:
                 chosen += passages
-        if not chosen or _size(index.passages) <= room * 1.5:
-            return sorted(self.batches(room)[0], key=lambda passage: passage.number)
+        if not chosen:
+            return sorted(_as_many_as_fit(list(self._relevance), room), key=lambda passage: passage.number)
         about = paragraphs(self._item.asked, *(passage.text for passage in chosen))
         # A document's opening names its parties.
         openings = [passage for passages in by_file.values() for passage in passages[:OPENING_PASSAGES]]
-        found = ranked(about, index, reranker()[0] if self.are_english else None)
+        found = ranked(about, index, self._reranker_for(about))
         for passage in [*openings[: 2 * OPENING_PASSAGES + len(chosen)], *found]:
             if passage not in chosen and _size([*chosen, passage]) <= room:
                 chosen.append(passage)
@@ -88,30 +123,31 @@ class Passages:
     @property
     def shown(self) -> list[Passage]:
         """The passages for this try. The likeliest is last: a small model heeds what is near the question."""
-        batch = self.batches()[1 if self._item.attempts and self.has_more else 0]
-        return batch if batch == self._index.passages else batch[::-1]
+        first, second = self._tries
+        if self.fit_whole(QUESTION_ROOM):
+            return first
+        return (second if self._item.attempts and self.has_more else first)[::-1]
 
     @cached_property
     def has_more(self) -> bool:
         """Whether the next likeliest passages are worth a try. In most, a model would make an answer up."""
-        if not (later := self.batches()[1:]):
+        _, second = self._tries
+        if not second:
             return False
-        found = self._reading(later[0])
+        found = self._reading(second)
         return found is None or found[0] >= SUREST_READER_SCORE
 
     def _reading(self, passages: list[Passage]) -> tuple[float, str] | None:
         """Gives the reader's logit that a passage has the answer, and its words, if it can be asked."""
         question = self._item.instruction
-        if not (self.are_english and language_of(question).name == "english" and (model := reader()[0])):
+        if not (self._is_all_english(question) and (model := reader()[0])):
             return None
         return max(model.answer(question, paragraphs(passage.header, passage.text)) for passage in passages)
 
     def labels_for(self, answer: str) -> list[str]:
         """Finds the shown sentences that say what the answer says. A small model names the wrong ones."""
         claim = answer if count_words(answer) >= SELF_CONTAINED_WORDS else f"{self._item.asked} {answer}"
-        # Across two languages, only names and figures can be matched.
-        can_rerank = self.are_english and language_of(claim).name == "english"
-        return sources_of(claim, self.shown, self._index, reranker()[0] if can_rerank else None)
+        return sources_of(claim, self.shown, self._index, self._reranker_for(claim))
 
     def support(self, answer: str, citations: list[Citation]) -> Steps[float | None]:
         """Gives the log odds that the shown passages answer the question, by the AI user and the reader.
@@ -138,12 +174,23 @@ class Passages:
 
         It is the same for both speakers, so that one local model reads the passages only once.
         """
-        item, prompts, shown = self._item, self._item.prompts, self.shown
+        item, prompts, passages = self._item, self._item.prompts, set_out(self.shown)
         role = item.spec.seats[speaker]
         agent = agent_from(prompts, "guided/reader_system", speaker, role, "guided/reader_examples")
         question = prompts("guided/question", question=item.asked)
+        exchanges = [
+            Exchange(prompts("guided/question", question=exchange.instruction), exchange.answer)
+            for exchange in item.guided.conversation
+        ]
+        # Short documents stay with the first question, to be read once. A long talk would push them out.
+        is_a_short_talk = sum(len(exchange.answer) for exchange in exchanges) <= QUESTION_ROOM
+        if self.fit_whole(QUESTION_ROOM) and is_a_short_talk:
+            first_question = exchanges[0].instruction if exchanges else question
+            cue = with_memory(agent, exchanges, question, opening=paragraphs(first_question, passages))
+        else:
+            cue = with_memory(agent, exchanges, paragraphs(question, passages, question))
         # Left to itself, a small model answers in the language of what it has just read.
-        language, cue = language_of(item.asked).name, paragraphs(question, set_out(shown), question)
+        language = language_of(item.asked).name
         if language not in (self._index.language.name, "english") and not item.spec.language:
             cue += " " + prompts("guided/question_language", language=language.title())
-        return agent, with_memory(agent, item.guided.conversation, cue)
+        return agent, cue

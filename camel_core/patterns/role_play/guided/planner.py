@@ -1,15 +1,17 @@
 """The planner reads what the person asked for into items and assumptions."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
+from pydantic_core import from_json
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Steps, takes_small_steps
 from camel_core.checks.quotes import found_in
-from camel_core.log.events import Call, Requirement
+from camel_core.log.events import Call, Notice, Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import YES_OR_NO, Sampling
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
@@ -17,6 +19,7 @@ from camel_core.patterns.role_play.guided.modules import stubs_in
 from camel_core.patterns.role_play.guided.naming import path_for
 from camel_core.patterns.role_play.guided.plan_schema import plan_sampling, report_sampling
 from camel_core.replies.guards.likeness import same
+from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
 from camel_core.workspace.paths import copies, name_problem
@@ -30,6 +33,7 @@ MOST_FILES_NAMED = 40
 LONGEST_TESTS_SHOWN = 1500
 # Below these log odds, the planner does not stand by its own reading.
 DISOWNED_BELOW = -1.5
+ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
 _FEWER_ROWS = "leave out some of a table's rows"
 _A_SUMMARY = "sum up what a whole document is about"
 
@@ -64,13 +68,16 @@ def ask_planner(
     may_split = not spec.files or bool(so_far or spec.tests) or len(sentences(message)) > 1
 
     def ask(sampling: Sampling) -> Steps[Plan | None]:
-        call: Call = yield planner.ask(request, sampling, unseen=True)
+        call: Call = yield planner.ask(request, sampling, unseen=True, preview=items_so_far)
         plan = structured(call.text, Plan)
         return _without_repeats(plan, message) if plan else None
 
     plan = yield from ask(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))
     if not plan:
         return None
+    if not so_far and (yield from _wants_only_answers(plan, planner, request)):
+        plan.items = [item for item in plan.items if item.kind in LOOKUPS]
+        yield Notice(text=ONLY_ANSWERS)
     if (yield from _drop_unmeant_summaries(plan, prompts)) and len(plan.items) == 1:
         # It may be a question, which must not be answered with no source.
         kinds = [kind for kind in kinds if kind != "summary"]
@@ -89,6 +96,15 @@ def ask_planner(
     # Writing can then use what the others find and draw.
     plan.items.sort(key=lambda item: (item.kind not in LOOKUPS, item.kind != "chart"))
     return plan
+
+
+def items_so_far(reply: str) -> str:
+    """Lists the items of a plan that is still being written. Empty if none can be read yet."""
+    try:
+        plan = from_json(reply[reply.index("{") :], allow_partial="trailing-strings")
+        return numbered([item["text"] for item in plan["items"] if item.get("text")])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return ""
 
 
 def _drop_surplus_queries(plan: Plan, turns: int) -> None:
@@ -133,13 +149,26 @@ def _without_repeats(plan: Plan, message: str) -> Plan:
     return plan
 
 
+def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[bool]:
+    """Tells whether a summary that is planned beside questions is only the report that is to hold them.
+
+    A small model copies "Write a briefing that answers these" as an item, and cannot say if it is one.
+    So it is given a plan that opens with the questions, to see whether it adds anything.
+    """
+    lookups = [{"kind": item.kind, "text": item.text} for item in plan.items if item.kind in LOOKUPS]
+    others = [item.kind for item in plan.items if item.kind not in LOOKUPS]
+    if others != ["summary"] or len(lookups) < 2 or not (yield GetProfile("planner")).grammar:
+        return False
+    opening = json.dumps({"asks": "several", "items": lookups}, ensure_ascii=False).removesuffix("}]}")
+    call: Call = yield planner.ask(request, Sampling(0, max_tokens=3, prefill=opening), unseen=True)
+    return call.text.startswith(opening + "}]")
+
+
 def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
     """Makes plain work of each summary that the planner does not stand by, and says whether there was one."""
-    # A summary may take minutes. Beside questions, it is mostly just the report that is to hold them.
-    least = 0 if any(item.kind in LOOKUPS for item in plan.items) else DISOWNED_BELOW
     found = False
     for item in plan.items:
-        if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts, least)):
+        if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts)):
             item.kind, found = "work", True
     return found
 

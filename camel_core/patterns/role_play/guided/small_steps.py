@@ -10,7 +10,6 @@ from camel_core.cast.steps import Steps, notify_once
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
-from camel_core.models.local.encoder_files import reader, reranker
 from camel_core.patterns.role_play.guided.charts import chart_request
 from camel_core.patterns.role_play.guided.cleaning import cleaning_request
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
@@ -32,7 +31,7 @@ from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import rows_of, web_sources
 from camel_core.workspace.schema import schema_of
-from camel_core.workspace.search import Passage, index_of, set_out
+from camel_core.workspace.search import Passage, set_out
 
 # In characters, for a piece of work.
 WORK_ROOM = 4000
@@ -47,8 +46,9 @@ class SmallSteps(Material):
 
     def for_assistant(self) -> Steps[Asking]:
         kind = self.item.kind
-        if kind == "question" and self._passages.are_english:
-            yield from self._report_missing_encoders()
+        if kind == "question":
+            for problem in self._passages.encoder_problems:
+                yield from notify_once(self.item.state, problem)
         if kind == "summary":
             room = min(PART_ROOM, (self.profile.window or 2 * PART_ROOM) // 2)
             asking = self._work((yield from notes_on_documents(self.item, room, self.profile.count)))
@@ -69,12 +69,6 @@ class SmallSteps(Material):
         if self.item.attempts and kind not in LOOKUPS:
             asking.sampling = _varied(asking.sampling)
         return asking
-
-    def _report_missing_encoders(self) -> Steps[None]:
-        """Says once why the reranker or the second reader cannot be used."""
-        for _, problem in (reranker(), reader()):
-            if problem:
-                yield from notify_once(self.item.state, problem)
 
     def for_reviewer(self, citations: list[Citation]) -> str:
         if citations or self.item.kind in ("code", "chart", "clean"):
@@ -104,7 +98,7 @@ class SmallSteps(Material):
 
     @property
     def is_whole(self) -> bool:
-        return self._passages.batches(WORK_ROOM) == [index_of(self.spec.files).passages]
+        return self._passages.fit_whole(WORK_ROOM)
 
     @property
     def has_more(self) -> bool:

@@ -13,7 +13,7 @@ from camel_core.log.events import Answer, Note
 from camel_core.log.specs import ToolUseSpec
 from camel_core.replies.tool_calls import ToolCall, calls_a_tool, read_call
 from camel_core.tools.catalog import USUAL, load_tools
-from camel_core.tools.tool import ToolContext
+from camel_core.tools.tool import Tool, ToolContext
 from tests.support.scripted import Cast, Cut, ScriptedChat, role_play, said
 from tests.support.server import Say
 
@@ -498,3 +498,19 @@ def test_any_figures_can_be_compared(output, answer):
 def test_a_conversion_keeps_its_digits(value, source, target, written):
     arguments = {"value": value, "from_unit": source, "to_unit": target}
     assert load_tools(["convert_units"])["convert_units"].run(arguments, ToolContext()).text == written
+
+
+@pytest.mark.parametrize(
+    ("arguments", "allowed"),
+    [
+        ({"town": "Cork", "food": "fish", "guests": 5}, True),
+        ({"town": "Cork", "guests": 5}, True),
+        ({"town": "Cork", "food": "fish"}, False),
+    ],
+)
+def test_the_grammar_takes_an_optional_argument_in_the_place_where_it_is_listed(arguments, allowed):
+    fields = {"town": {"type": "string"}, "food": {"type": "string"}, "guests": {"type": "integer"}}
+    book = Tool("book", "Books a table.", {"properties": fields, "required": ["town", "guests"]}, print)
+    matcher = LLMatcher(LLTokenizer("byte"), LLMatcher.grammar_from_lark(reply_grammar([book])), log_level=0)
+    reply = call("book", arguments)
+    assert (matcher.consume_tokens(list(reply.encode())) and matcher.is_accepting()) == allowed

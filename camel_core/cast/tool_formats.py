@@ -55,13 +55,16 @@ def reply_grammar(tools: Iterable[Tool]) -> str:
 
 
 def _closed(schema: dict[str, Any]) -> dict[str, Any]:
-    """Forbids undeclared fields, and puts the required ones first so that the rest can be left off."""
+    """Forbids undeclared fields.
+
+    A grammar takes fields only in their order, so that must stay the one in which the model is shown them.
+    """
     if isinstance(schema.get("items"), dict):
         return {**schema, "items": _closed(schema["items"])}
     if "properties" not in schema:
         return schema
     required = [name for name in schema.get("required", ()) if name in schema["properties"]]
-    properties = {name: _closed(schema["properties"][name]) for name in [*required, *schema["properties"]]}
+    properties = {name: _closed(field) for name, field in schema["properties"].items()}
     return {
         **schema,
         "type": "object",

@@ -4,6 +4,7 @@ import json
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from pathlib import Path
 
 import gguf
@@ -25,6 +26,7 @@ from camel_core.models.local.catalog import CATALOG, RECOMMENDED, Listed
 from camel_core.models.local.files import gguf_file
 from camel_core.models.local.memory import Shape, need_of, shape_of
 from camel_core.models.local.openings import Openings
+from camel_core.models.local.vocabulary import Vocabulary
 from camel_core.patterns.role_play.guided.passages import AN_ANSWER
 from tests.support.scripted import filler
 
@@ -287,6 +289,19 @@ def test_our_examples_are_read_once_for_all_processes_and_the_persons_words_ever
     assert "Paris" in first.text and second.text == first.text
     assert not first.usage.cached_tokens
     assert 7 <= second.usage.input_tokens - second.usage.cached_tokens <= 14
+
+
+def test_a_template_is_not_told_the_date_where_the_opening_is_kept_on_disk(chat, monkeypatch):
+    monkeypatch.setattr(
+        "llama_cpp.llama_model_chat_template",
+        lambda *_: b"{{ strftime_now('%Y') }} {{ messages[-1].content }}",
+    )
+    vocabulary = Vocabulary(chat.scheduler.context._model)
+    monkeypatch.setattr(chat.scheduler.context, "vocabulary", vocabulary)
+    year = str(date.today().year).encode()
+    for stock_messages in (0, 1):
+        tokens = chat.prompt_tokens([HumanMessage("Hello.")], Sampling(stock_messages=stock_messages))
+        assert (year in b"".join(map(vocabulary.piece, tokens))) == (not stock_messages)
 
 
 def test_a_damaged_opening_is_read_again(ask_with_examples, tmp_path):

@@ -1,6 +1,6 @@
 """The LangChain chat model for a local GGUF file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -36,11 +36,13 @@ class ChatLocal(BaseChatModel):
     def get_token_ids(self, text: str) -> list[int]:
         return self.scheduler.context.vocabulary.tokenize(text)
 
-    def prompt_tokens(
-        self, messages: list[BaseMessage], prefill: str = "", tools: Sequence[Any] = ()
-    ) -> list[int]:
+    def prompt_tokens(self, messages: list[BaseMessage], sampling: Sampling | None = None) -> list[int]:
+        """Gives the tokens that the model reads for a request."""
+        sampling = sampling or Sampling()
         turns = [(_ROLES.get(message.type, "user"), str(message.text)) for message in messages]
-        return self.scheduler.context.vocabulary.prompt(turns, prefill, tools)
+        # With the date in it, an opening that is kept on disk would be out of date the next day.
+        dated = not sampling.stock_messages
+        return self.scheduler.context.vocabulary.prompt(turns, sampling.prefill, sampling.tools or (), dated)
 
     def _generate(
         self,
@@ -96,7 +98,7 @@ class ChatLocal(BaseChatModel):
         sampling = Sampling(**options)
         if sampling.temperature is None:
             sampling = replace(sampling, temperature=self.temperature)
-        prompt = self.prompt_tokens(messages, sampling.prefill, sampling.tools or ())
+        prompt = self.prompt_tokens(messages, sampling)
         if len(prompt) >= context.window:
             raise ContextOverflowError(
                 f"The request has {len(prompt)} tokens, and the context size is {context.window}."
@@ -105,6 +107,6 @@ class ChatLocal(BaseChatModel):
         writer = Scorer(context, sampling) if sampling.odds_of else Writer(context, prompt, sampling, cap)
         job = Job(prompt, writer, sampling.background, cancelled, on_read)
         if sampling.stock_messages:
-            stock = self.prompt_tokens([*messages[: sampling.stock_messages], HumanMessage("")])
+            stock = self.prompt_tokens([*messages[: sampling.stock_messages], HumanMessage("")], sampling)
             job.opening = prompt[: common_length(stock, prompt[:-1])]
         return job

@@ -1,5 +1,6 @@
 """A loaded model's tokens and chat template."""
 
+import copy
 import ctypes
 import json
 import re
@@ -35,6 +36,9 @@ class Vocabulary:
             eos_token=self._spelling(llama.llama_vocab_eos(self.handle)),
             bos_token=self._spelling(self._start),
         )
+        undated: Any = copy.copy(self._format)
+        undated.strftime_now = lambda layout: "unknown"
+        self._undated_format: Jinja2ChatFormatter = undated
 
     def _spelling(self, token: int) -> str:
         return self.piece(token, special=True).decode(errors="replace") if token >= 0 else ""
@@ -55,26 +59,34 @@ class Vocabulary:
         )
 
     def prompt(
-        self, messages: list[tuple[str, str]], prefill: str = "", tools: Sequence[Any] = ()
+        self,
+        messages: list[tuple[str, str]],
+        prefill: str = "",
+        tools: Sequence[Any] = (),
+        dated: bool = True,
     ) -> list[int]:
-        """Gives the tokens of a chat. A control token spelled out inside a message or a tool stays text."""
+        """Gives the tokens of a chat. A control token spelled out inside a message or a tool stays text.
+
+        Some templates open with today's date. Unless the chat is `dated`, they are not told it.
+        """
         tools = json.loads(self._as_text(json.dumps(tools, ensure_ascii=False)))
         turns = [{"role": role, "content": self._as_text(text)} for role, text in messages]
         try:
-            rendered = self._render(turns, tools)
+            rendered = self._render(turns, tools, dated)
         except (ValueError, TemplateError):
             if len(turns) < 2 or turns[0]["role"] != "system":
                 raise
             # Some templates have no system role.
             opening = {"role": "user", "content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}
-            rendered = self._render([opening, *turns[2:]], tools)
+            rendered = self._render([opening, *turns[2:]], tools, dated)
         pieces = (rendered + self._as_text(prefill)).split(_SPLIT)
         tokens = [token for piece in pieces for token in self.tokenize(piece, special=True)]
         needs_start = llama.llama_vocab_get_add_bos(self.handle) and tokens[:1] != [self._start]
         return [self._start, *tokens] if needs_start else tokens
 
-    def _render(self, turns: list[Any], tools: Any) -> str:
-        return self._format(messages=turns, tools=tools or None, enable_thinking=False).prompt
+    def _render(self, turns: list[Any], tools: Any, dated: bool) -> str:
+        formatter = self._format if dated else self._undated_format
+        return formatter(messages=turns, tools=tools or None, enable_thinking=False).prompt
 
     def _as_text(self, text: str) -> str:
         return self._control_text.sub(lambda match: match[0][0] + _SPLIT + match[0][1:], text)

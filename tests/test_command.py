@@ -138,6 +138,7 @@ def test_fork_leaves_the_original_alone(cli, server):
     assert (branch["messages"][1]["text"], len(branch["messages"])) == ("Solution: Walnut.", 4)
     assert cli("export", original["id"], "--format", "json").record == original
     assert [run.id for run in Store().family(branch["id"])] == [original["id"], branch["id"]]
+    assert cli("runs").out.count(f"(a branch of {original['id']})") == 1
 
 
 def test_a_question_is_answered_by_a_later_command(cli, server):

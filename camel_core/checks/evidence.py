@@ -9,6 +9,7 @@ from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Entry, Transcript
 
 _PREPARING = "specifier", "planner"
+_COACH = "coach"
 
 
 class Line(NamedTuple):
@@ -29,14 +30,18 @@ class Line(NamedTuple):
 
 
 def lines_of(run: Transcript) -> list[Line]:
-    """Returns a run's messages, tool calls and result, without the specifier's and planner's promises."""
+    """Returns a run's messages, tool calls and result.
+
+    The specifier's and planner's promises are left out, and so is the talk with a coach about the scene.
+    """
     lines = []
     for item in run.items:
         if isinstance(item, ToolResult):
             lines.append(_tool_line(item))
         elif isinstance(item, Entry) and item.message:
             message = item.message
-            if message.speaker not in _PREPARING and "no_answer" not in message.flags:
+            is_with_the_coach = _COACH in (message.speaker, *message.to)
+            if not (message.speaker in _PREPARING or is_with_the_coach or "no_answer" in message.flags):
                 lines.append(Line(item.number, _name(message), message.text))
     result = _result(run)
     if result and all(line.text != result for line in lines):

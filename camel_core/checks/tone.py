@@ -38,5 +38,5 @@ def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Check]:
 def _judged(text: str, prompts: Prompts) -> Steps[str]:
     """Asks a model for the text's tone. Returns "" if its reply cannot be read."""
     judge = CAMELAgent(prompts("reflect/tone"), speaker="judge", role="Judge")
-    tone, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0)
+    tone, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0, unseen=True)
     return tone.tone if tone else ""

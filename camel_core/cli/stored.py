@@ -39,7 +39,8 @@ def runs(arguments: Namespace) -> int:
         when = datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M")
         about = shorten(f"{run.cast_list}: {run.task}", 80)
         state = "unchecked" if run.unproven else run.stop_reason or "running"
-        print_text(f"{run.id}  {when}  {state:<11}  {about}")
+        branch = f" (a branch of {run.parent})" if run.parent else ""
+        print_text(f"{run.id}  {when}  {state:<11}  {about}{branch}")
     if not (arguments.all or arguments.batch or arguments.search.strip()) and conversations_in_batches(store):
         print("The conversations of batches are not shown. Add --all, or see camel-studio batches.")
     elif not listed:

@@ -98,6 +98,11 @@ class Streaming(Quiet):
         self._streamed = ""
         self._is_mid_line = False
 
+    def status(self, text: str, fraction: float | None) -> None:
+        with self._lock:
+            self._end_line()
+        super().status(text, fraction)
+
     def _assign_colours(self, seats: Iterable[str]) -> None:
         self._colours = dict(zip(seats, _CAST_COLOURS, strict=False)) | _COLOURS
 

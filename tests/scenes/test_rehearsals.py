@@ -5,6 +5,7 @@ import json
 import pytest
 
 from camel_core import Scene
+from camel_core.checks.evidence import lines_of
 from camel_core.engine import branching
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Answer, Check, Grade, Note
@@ -180,6 +181,7 @@ def test_the_coach_answers_follow_ups_which_the_cast_never_hears():
     run = ask(cast, ask(cast, ended, "@coach How, if I am bluffing?"), "Coach, which one?")
     assert said(run, "coach") == ["Name a number.", "Say six."]
     assert (run.ending.detail, run.result) == (ended.ending.detail, ended.result)
+    assert lines_of(run) == lines_of(ended)  # nor does a judge
     _, first, reply, second = (message.text for message in cast["coach"].requests[-1])
     assert all(part in first for part in ("Me: I helped.", "Give a figure.", "bluffing"))
     assert (reply, second) == ("Name a number.", "Coach, which one?")

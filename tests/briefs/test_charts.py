@@ -10,6 +10,7 @@ from jsonschema import Draft7Validator
 from camel_core.exchange.deliverables import as_docx, deliverable
 from camel_core.exchange.documents import as_html_page
 from camel_core.log.attachments import Attachment
+from camel_core.log.events import Call
 from camel_core.workspace.charts import ChartError, drawn
 from pages.run.panel import panel
 from tests.support.guided import cast_for, code, guided, plan, reviewer, statuses
@@ -132,3 +133,13 @@ def test_a_small_writer_gets_queries_planned_for_it_and_is_told_which_figure_is_
     run = cast.run(guided("Report.", SALES, turns=2))
     assert [check.text for check in run.checks] == ["By shop?", "Report."]
     assert "York, 127; Hull, 85. So York is the highest" in cast["assistant"].prompts[1]
+
+
+def test_a_server_gets_a_small_models_chart_schema_as_one_object():
+    cast = cast_for(plan({"kind": "chart", "text": "Plot it.", "file": "a.vl.json"}), chart(), small=True)
+    run = cast.run(guided("Plot it.", SALES))
+    [call] = [event for event in run.events if isinstance(event, Call) and event.speaker == "assistant"]
+    schema = call.sent.options["schema"]
+    validator = Draft7Validator(schema)
+    assert schema["type"] == "object" and validator.is_valid(json.loads(chart()))
+    assert not validator.is_valid(json.loads(chart().replace("takings", "profit")))

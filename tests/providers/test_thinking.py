@@ -52,6 +52,14 @@ def test_a_model_that_thinks_may_write_as_much_as_it_can(service, cli, model, ca
     assert (talk(cli, model).record["stop_reason"], cap_of(service.last)) == ("done", cap)
 
 
+@pytest.mark.parametrize(
+    ("model", "is_sent"), [("gpt-6-luna", False), ("gpt-6.1-terra", False), ("gpt-4o", True)]
+)
+def test_openai_gets_no_temperature_for_a_model_that_reasons_unasked(service, cli, model, is_sent):
+    talk(cli, f"openai:{model}")
+    assert ["temperature" in request.body for request in service.chats] == [is_sent]
+
+
 def test_on_ollama_it_may_fill_most_of_the_window(service, cli):
     service.answers = [thinker(12_000)]
     assert (talk(cli, "ollama:qwen3").record["stop_reason"], len(service.chats)) == ("done", 1)

@@ -158,7 +158,9 @@ def connect(choice: ModelChoice, key: str) -> Connection:
         connection.priced_as = "openai"
         connection.take_profile()
         # While a model reasons, OpenAI turns down any temperature but the default.
-        usual_effort = (connection.chat.profile or {}).get("reasoning_effort_default", "none")
+        # Where LangChain does not know a model's usual effort: those that offer "max" reason unasked.
+        likely_effort = "medium" if "max" in connection.effort_levels() else "none"
+        usual_effort = (connection.chat.profile or {}).get("reasoning_effort_default", likely_effort)
         connection.profile.keeps_temperature |= usual_effort != "none"
     elif same_host(address, OPENROUTER):
         connection.priced_as = "openrouter"

@@ -30,8 +30,18 @@ def chart_request(item: Item) -> Asking:
     may_filter = bool(matching_values(database, item.asked))
     charts = [chart for table in tables for chart in _charts_of(table, may_filter)]
     agent = CAMELAgent(item.prompts.system(item.prompts("guided/chart_system")), role=item.spec.assistant)
-    sampling = json_sampling({"anyOf": charts}, 400) if charts else Sampling(0)
+    sampling = json_sampling({"anyOf": charts}, 400, _as_one_object(charts)) if charts else Sampling(0)
     return Asking(agent, paragraphs(schema, item.cue), sampling, tools=None)
+
+
+def _as_one_object(charts: list[Schema]) -> Schema:
+    """Merges the forms of chart field by field, for a server that takes no choice at a schema's root."""
+    choices: dict[str, list[Schema]] = {}
+    for chart in charts:
+        for name, field in chart["properties"].items():
+            if field not in choices.setdefault(name, []):
+                choices[name].append(field)
+    return record({name: {"anyOf": fields} for name, fields in choices.items()})
 
 
 def _charts_of(table: Table, may_filter: bool) -> list[Schema]:

@@ -155,3 +155,19 @@ def test_among_several_answers_only_those_in_doubt_have_their_quotes_beside_them
     assert statuses(run) == ["unmet", "met", "unchecked"]
     assert (POOL in body, POOL in sources, SAUNA in body, SAUNA in sources) == (False, True, True, False)
     assert body.index("sauna") < body.index("bar")
+
+
+@pytest.mark.parametrize(("score", "status"), [(9, "met"), (-20, "unmet")])
+def test_an_answer_of_no_is_not_taken_for_a_gap_on_the_odds_of_that_word(ask, score, status):
+    def user(request):
+        return "-3" if "every detail" in texts_of(request)[-1] else "3"
+
+    assert statuses(ask(score, LEASE, [user], odds=True, answer="No, it is 900 euros.")[0]) == [status]
+
+
+def test_an_earlier_gap_is_recalled_in_the_words_that_mark_one():
+    cast = cast_for(
+        plan(("question", "Any wifi?"), ("question", RENT)), "NOT FOUND", "900 euros.", small=True
+    )
+    cast.run(guided(f"Any wifi? {RENT}", LEASE))
+    assert texts_of(cast["assistant"].requests[-1])[-2] == "NOT FOUND"

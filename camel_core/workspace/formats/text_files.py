@@ -66,11 +66,16 @@ def _add_web_page(text: str, draft: Draft) -> None:
 
 
 def _add_json(text: str, draft: Draft) -> None:
-    """Adds a file's lists of records as tables and, unless it is just one such list, its lines too."""
+    """Adds a file's lists of records as tables, and its lines too.
+
+    Only the tables are kept of a file that is just one such list, or that is too long to keep as text.
+    """
     lists = record_lists(unfenced(text), draft.name)
     for key, rows in lists.items():
         draft.add_table(keyed_table(Sheet(key, shown_rows(rows, draft.name)), draft.name, draft.notes))
-    if "" not in lists and (not lists or len(text) <= MAX_CHARACTERS):
+    is_one_list = "" in lists  # the outermost list has no key
+    has_only_tables = is_one_list or (lists and len(text) > MAX_CHARACTERS)
+    if not has_only_tables:
         _add_lines(text, draft)
 
 

@@ -9,6 +9,7 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Citation
 from camel_core.models.connection import YES_OR_NO, Sampling
 from camel_core.models.local.encoder_files import reader, reranker
+from camel_core.patterns.role_play.guided.facts import MISSING, NOT_FOUND
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.style import Exchange
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 QUESTION_ROOM = 2200
 # In the reranker's logits. A passage that is further behind the likeliest only costs time, and misleads.
 FAR_BEHIND = 7
+# The multilingual reranker's logits lie closer together.
+FAR_BEHIND_IN_OTHER_LANGUAGES = 4
 # Left free, a model that finds no answer writes on for minutes.
 AN_ANSWER = Sampling(0, max_tokens=400, grammar=r"start: /\S[^\n]{0,600}/")
 # Log odds that the passages answer a question. Between the two, that is in doubt.
@@ -91,7 +94,8 @@ class Passages:
         if self.fit_whole(QUESTION_ROOM):
             return self._index.passages, []
         scores = self._relevance
-        least = max(scores.values()) - FAR_BEHIND
+        margin = FAR_BEHIND if self._is_all_english(self._item.asked) else FAR_BEHIND_IN_OTHER_LANGUAGES
+        least = max(scores.values()) - margin
         first = _as_many_as_fit([passage for passage in scores if scores[passage] >= least], QUESTION_ROOM)
         return first, _as_many_as_fit(list(scores)[len(first) :], QUESTION_ROOM)
 
@@ -162,7 +166,9 @@ class Passages:
         by_the_reader = min(score, SUREST_READER_SCORE) * READER_WEIGHT
         if score > 0 and found_in(words, answer):
             by_the_reader += AGREEMENT
-        if not (yield GetProfile("user")).odds:
+        # Where the answer is itself "No", the odds of a No would measure that, and not whether there is one.
+        is_a_no = reading and answer.startswith(("No,", "No."))
+        if is_a_no or not (yield GetProfile("user")).odds:
             return ANSWERED_FROM + by_the_reader if reading else None
         agent, cue = self.request("user")
         question = paragraphs(cue, self._item.prompts("guided/answerable"))
@@ -178,10 +184,11 @@ class Passages:
         role = item.spec.seats[speaker]
         agent = agent_from(prompts, "guided/reader_system", speaker, role, "guided/reader_examples")
         question = prompts("guided/question", question=item.asked)
-        exchanges = [
-            Exchange(prompts("guided/question", question=exchange.instruction), exchange.answer)
-            for exchange in item.guided.conversation
-        ]
+        exchanges = []
+        for exchange in item.guided.conversation:
+            # It copies what it hears, and only its own words for a gap are read as one.
+            answer = NOT_FOUND if exchange.answer.startswith(MISSING) else exchange.answer
+            exchanges.append(Exchange(prompts("guided/question", question=exchange.instruction), answer))
         # Short documents stay with the first question, to be read once. A long talk would push them out.
         is_a_short_talk = sum(len(exchange.answer) for exchange in exchanges) <= QUESTION_ROOM
         if self.fit_whole(QUESTION_ROOM) and is_a_short_talk:

@@ -165,12 +165,13 @@ def _backs_an_earlier_try(item: Item, second: SecondOpinion) -> bool:
     return any(cited.context.partition("\n")[2] in earlier for cited in second.citations)
 
 
-def _compared(check: Check, second: SecondOpinion, has_a_query: bool) -> Check:
+def _compared(check: Check, second: SecondOpinion, answer_has_a_query: bool) -> Check:
     """Adds a second opinion to a check. One that does not agree leaves it unchecked."""
     if not second.agrees:
         lead = "" if second.agrees is None else "A second look gave something else. "
         return check.but(passed=None, lines=[lead + second.evidence, *check.lines])
-    if not has_a_query:  # the AI user's query is then the answer's source
+    # An answer that was read off the table had no source. The AI user's query, which agrees, becomes one.
+    if not answer_has_a_query:
         return check.but(
             passed=True, lines=[second.evidence], citations=[*check.citations, *second.citations]
         )

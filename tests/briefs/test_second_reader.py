@@ -171,3 +171,11 @@ def test_an_earlier_gap_is_recalled_in_the_words_that_mark_one():
     )
     cast.run(guided(f"Any wifi? {RENT}", LEASE))
     assert texts_of(cast["assistant"].requests[-1])[-2] == "NOT FOUND"
+
+
+def test_the_reviewer_sees_the_title_and_the_heading_that_an_answer_may_draw_on():
+    text = f"# Quay Baths\n\nWelcome.\n\n## Sauna\n\n{SAUNA}\n\n## Swimming\n\n{POOL}"
+    question = "When does the pool open?"
+    cast = cast_for(plan(("question", question)), "The pool of Quay Baths opens at 7.", small=True)
+    cast.run(guided(question, Attachment.of("hours.md", text.encode())))
+    assert f"From hours.md; Quay Baths; Swimming: {POOL}" in cast["user"].prompts[-1]

@@ -20,6 +20,7 @@ from camel_core.patterns.role_play.guided.passages import (
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
+from camel_core.workspace.search import index_of
 
 # Among failed tries, one with no fault in its facts is the best to keep.
 REJECTED_SCORE = 0.99
@@ -192,12 +193,20 @@ def _handed_over(item: Item, answer: str) -> str:
     return paragraphs(answer, *shown)
 
 
+def _under_its_headings(cited: Citation, item: Item) -> str:
+    """Sets a cited passage out with its document's title and its own heading, which an answer may draw on."""
+    passages = [passage for passage in index_of(item.spec.files).passages if passage.file == cited.file]
+    headings = [passage.heading for passage in passages if passage.where in (passages[0].where, cited.where)]
+    place = "; ".join(dict.fromkeys(filter(None, [cited.file, *headings])))
+    return f"From {place}: {cited.context}"
+
+
 def _request(
     item: Item, answer: str, citations: list[Citation], findings: list[str], material: Material
 ) -> str:
     """Words what the AI user reviews: the files, the talk so far, the sources, the answer and the facts."""
     guided, prompts = item.guided, item.prompts
-    passages = dict.fromkeys(f"From {cited.file}: {cited.context}" for cited in citations if not cited.query)
+    passages = dict.fromkeys(_under_its_headings(cited, item) for cited in citations if not cited.query)
     shown = material.for_reviewer(citations)
     earlier = [
         prompts(

@@ -12,7 +12,7 @@ from benchmarks.questions.__main__ import main
 from benchmarks.questions.methods import Answer, Citation, one_call, studio
 from benchmarks.questions.scoring import false_quotes, is_right
 from benchmarks.questions.sets import Question, read_set
-from camel_core.workspace.ranking import ranked
+from camel_core.workspace.ranking import relevance
 from tests.support.guided import plan, reviewer, texts_of
 from tests.support.server import Say
 
@@ -112,9 +112,9 @@ def test_one_call_does_its_own_search(script):
     script(shopkeeper)
     files = {"long.txt": "\n\n".join(f"Shelf {number} holds rope of the best kind." for number in range(900))}
     studio("What is on shelf 7?", files, MODEL)
-    before = ranked.cache_info()
+    before = relevance.cache_info()
     one_call("What is on shelf 7?", files, MODEL)
-    assert before.currsize and ranked.cache_info().hits == before.hits
+    assert before.currsize and relevance.cache_info().hits == before.hits
 
 
 def test_a_model_that_cannot_be_reached_stops_the_warm_up(script, folder, capsys):

@@ -45,6 +45,7 @@ ANSWERS = {
     "adult ticket": "An adult return ticket costs 14 euros.",
     "crossing": "The crossing takes 45 minutes.",
     "pitch cost": "A pitch costs 18 euros a night.",
+    "my car": "No, cars are not carried at all.",
     "dogs": "Dogs are welcome if they are kept on a lead.",
     "staff": "The bookshop has nine staff.",
 }

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from langchain_core.utils.json import parse_partial_json
 from pydantic import BaseModel, Field
-from pydantic_core import from_json
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
@@ -101,9 +101,9 @@ def ask_planner(
 def items_so_far(reply: str) -> str:
     """Lists the items of a plan that is still being written. Empty if none can be read yet."""
     try:
-        plan = from_json(reply[reply.index("{") :], allow_partial="trailing-strings")
+        plan = parse_partial_json(reply[reply.index("{") :])
         return numbered([item["text"] for item in plan["items"] if item.get("text")])
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return ""
 
 

@@ -21,9 +21,10 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._config = json.loads((folder / "config.json").read_bytes())
-        self._is_roberta = self._config["model_type"] in ("roberta", "xlm-roberta")
+        architecture = self._config["model_type"].removeprefix("xlm-")  # XLM-RoBERTa is built as RoBERTa is
+        self._is_roberta = architecture == "roberta"
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        prefix, weights = "roberta." if self._is_roberta else "bert.", load_file(folder / "model.safetensors")
+        prefix, weights = f"{architecture}.", load_file(folder / "model.safetensors")
         self._weights: dict[str, Any] = {name.removeprefix(prefix): array for name, array in weights.items()}
 
     def _pairs(self, question: str, texts: Sequence[str]) -> tuple[list[list[int]], int]:

@@ -5,11 +5,11 @@ import re
 from typing import NamedTuple
 
 from camel_core.log.events import Message, ToolResult
+from camel_core.log.model_choice import COACH
 from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Entry, Transcript
 
 _PREPARING = "specifier", "planner"
-_COACH = "coach"
 
 
 class Line(NamedTuple):
@@ -40,7 +40,7 @@ def lines_of(run: Transcript) -> list[Line]:
             lines.append(_tool_line(item))
         elif isinstance(item, Entry) and item.message:
             message = item.message
-            is_with_the_coach = _COACH in (message.speaker, *message.to)
+            is_with_the_coach = COACH in (message.speaker, *message.to)
             if not (message.speaker in _PREPARING or is_with_the_coach or "no_answer" in message.flags):
                 lines.append(Line(item.number, _name(message), message.text))
     result = _result(run)

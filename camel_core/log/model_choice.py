@@ -12,9 +12,10 @@ from camel_core.text import shorten
 
 # Those that we set up ourselves. LangChain serves any other.
 PROVIDERS = ("local", "vertex", "gemini", "openai", "ollama", "anthropic")
+COACH = "coach"
 SPEAKERS = (
     "specifier", "planner", "user", "assistant", "critic", "summarizer",
-    "ranker", "corrector", "judge", "moderator", "coach",
+    "ranker", "corrector", "judge", "moderator", COACH,
 )  # fmt: skip
 
 Origin = Literal["command", "page", "file"]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
 from camel_core.log.attachments import MAX_FILES, Attachment, distinct
-from camel_core.log.events import Casting, Check, Frozen, Requirement
+from camel_core.log.events import Check, Frozen, Requirement
 from camel_core.log.fields import (
     MAX_DOCUMENT_CHARACTERS,
     Name,
@@ -13,7 +13,6 @@ from camel_core.log.fields import (
     RequiredText,
     Text,
     Turns,
-    changed,
 )
 from camel_core.log.members import MAX_MEMBERS, Member
 from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, Origin
@@ -466,23 +465,6 @@ SPEC: TypeAdapter[Spec] = TypeAdapter(Spec)
 SPECS: dict[str, type[Spec]] = {
     kind.model_fields["pattern"].default: kind for kind in get_args(get_args(Spec)[0])
 }
-
-
-def with_casting(spec: Spec, casting: Casting) -> Spec:
-    """Gives a scene the planner's cast, unless it has its cast already.
-
-    The person or their bot joins it as they were, under the name and the aim that the planner gave.
-    """
-    if not (isinstance(spec, SceneSpec) and spec.needs_a_cast):
-        return spec
-    cast = [
-        spec.cast[0].but(name=part.name, aim=part.aim, background=part.background)
-        if part.is_taken and spec.cast
-        else Member(**part.model_dump(exclude={"is_taken"}))
-        for part in casting.parts
-    ]
-    criteria = spec.coach_criteria or casting.good_outcome
-    return changed(spec, cast=cast, situation=casting.situation, coach_criteria=criteria)
 
 
 def blank_row(kind: type[BaseSpec]) -> dict[str, str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from camel_core.log import events as log
+from camel_core.log.casting import with_casting
 from camel_core.log.events import Call, Ended, Event, Halted, Message, StopReason, ToolResult, Usage
-from camel_core.log.specs import Spec, with_casting
+from camel_core.log.specs import Spec
 from camel_core.log.state import State
 
 

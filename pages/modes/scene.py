@@ -6,8 +6,9 @@ from typing import Any
 import streamlit as st
 
 from camel_core.errors import InputError
+from camel_core.log.casting import with_casting
 from camel_core.log.members import MAX_MEMBERS, ME, Member
-from camel_core.log.specs import SceneSpec, Spec, with_casting
+from camel_core.log.specs import SceneSpec, Spec
 from camel_core.replies.lists import typed_lines
 from pages.forms.cast_fields import (
     cast_fields,

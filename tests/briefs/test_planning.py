@@ -256,3 +256,21 @@ def test_the_page_shows_the_plan_until_the_checklist_takes_its_place():
     at_the_checklist = [kind for kind, _ in shown].index(Required)
     assert shown[at_the_checklist][1] == [f"1. Greet me.\n2. {LETTER}"]
     assert shown[at_the_checklist + 1][1] == []
+
+
+FLOODS = "When the cellar floods, what is that called?"
+
+
+@pytest.mark.parametrize(
+    ("asked", "planned", "listed"),
+    [
+        (f"2. {FLOODS}", ["When does the cellar flood?"], [FLOODS]),
+        ("- Who collects it?", ["Who collects the rent?"], None),
+        ("Are cats allowed, and who has the key?", ["Are cats allowed?", "Who has the spare key?"], None),
+        ("Also tell me who has the key.", ["Who has the key?"], None),
+    ],
+)
+def test_a_small_planner_may_complete_or_divide_a_question_but_not_reword_it(asked, planned, listed):
+    items = [("question", text) for text in (RENT, *planned)]
+    run = cast_for(plan(*items), "900 euros.", small=True).run(guided(f"1. {RENT}\n{asked}", LEASE))
+    assert [line.text for line in run.requirements] == [RENT, *(listed or planned)]

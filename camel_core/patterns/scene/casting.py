@@ -10,9 +10,10 @@ from camel_core.cast.material import with_material
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import EndRun, Steps
+from camel_core.log.casting import with_casting
 from camel_core.log.events import Casting, CastPart, Ended
 from camel_core.log.members import MAX_MEMBERS, ME, free_name
-from camel_core.log.specs import SceneSpec, with_casting
+from camel_core.log.specs import SceneSpec
 from camel_core.patterns.json_reply import JsonReply
 
 PANEL_SIZE = 4

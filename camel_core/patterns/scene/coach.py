@@ -11,10 +11,11 @@ from camel_core.cast.steps import Steps
 from camel_core.checks.grading import ask_a_fit_judge
 from camel_core.checks.quotes import found_in
 from camel_core.log.events import Check, Message
+from camel_core.log.model_choice import COACH
 from camel_core.log.result import literal
 from camel_core.models.connection import Sampling
 from camel_core.patterns.json_reply import JsonReply
-from camel_core.patterns.scene.stage import COACH, COACH_NAME, Stage
+from camel_core.patterns.scene.stage import COACH_NAME, Stage
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs

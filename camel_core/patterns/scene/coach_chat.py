@@ -3,11 +3,12 @@
 from camel_core.cast.speaking import try_to_speak
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Ended, Event, Message
+from camel_core.log.model_choice import COACH
 from camel_core.models.connection import Sampling
 from camel_core.patterns.scene.addressing import named_in
 from camel_core.patterns.scene.coach import COACH_TEMPERATURE, coach_agent
 from camel_core.patterns.scene.order import addressees
-from camel_core.patterns.scene.stage import COACH, COACH_NAME, HOST, Stage
+from camel_core.patterns.scene.stage import COACH_NAME, HOST, Stage
 from camel_core.text import paragraphs
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from camel_core.cast.prompts import prompts_for
 from camel_core.checks.evidence import Line
 from camel_core.log.events import Call, Message, Passed
+from camel_core.log.model_choice import COACH
 from camel_core.log.specs import SceneSpec
 from camel_core.log.state import State, Turn
 from camel_core.replies.guards.done_marker import find_verdict
 
 # The person, when they put a question from outside the cast.
 HOST, HOST_NAME = "human", "Host"
-COACH, COACH_NAME = "coach", "Coach"
+COACH_NAME = "Coach"
 _CARD_PLACEHOLDER = re.compile(r"\{\{(char|user)\}\}", re.I)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from langchain_core.utils.json import parse_partial_json
@@ -21,11 +22,11 @@ from camel_core.patterns.role_play.guided.plan_schema import plan_sampling, repo
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
-from camel_core.text import shorten
+from camel_core.text import LIST_MARK, shorten
 from camel_core.workspace.paths import copies, name_problem
 from camel_core.workspace.projects import their_modules
 from camel_core.workspace.reading import read
-from camel_core.workspace.words import sentences
+from camel_core.workspace.words import language_of, sentences
 
 # For a broad goal, which the planner divides as it sees fit.
 MOST_STEPS = 4
@@ -75,6 +76,8 @@ def ask_planner(
     plan = yield from ask(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))
     if not plan:
         return None
+    if len(plan.items) > 1 and (yield from takes_small_steps("planner")):
+        _restore_questions(plan, message)
     if not so_far and (yield from _wants_only_answers(plan, planner, request)):
         plan.items = [item for item in plan.items if item.kind in LOOKUPS]
         yield Notice(text=ONLY_ANSWERS)
@@ -147,6 +150,24 @@ def _without_repeats(plan: Plan, message: str) -> Plan:
     whole = [item for item in plan.items if same(item.text, message) and item.kind in kinds]
     plan.items = whole[:1] or plan.items
     return plan
+
+
+def _restore_questions(plan: Plan, message: str) -> None:
+    """Puts the person's own question back where the planner has reworded it and added nothing.
+
+    A small model turns "When it floods, what is that called?" into "When does it flood?".
+    A question that has become several items stays divided.
+    """
+    terms = language_of(message).terms
+    items_from: dict[str, list[PlannedItem]] = {LIST_MARK.sub("", text): [] for text in sentences(message)}
+    for item in plan.items:
+        for sentence in get_close_matches(item.text, items_from, n=1, cutoff=0):
+            items_from[sentence].append(item)
+    for sentence, items in items_from.items():
+        if len(items) != 1 or items[0].kind not in LOOKUPS or not sentence.endswith(("?", "？")):
+            continue
+        if set(terms(items[0].text)) <= set(terms(sentence)):
+            items[0].text = sentence
 
 
 def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[bool]:

@@ -10,6 +10,7 @@ from camel_core.checks.numbers import NUMBER, values_in
 from camel_core.checks.rules import count_term
 from camel_core.checks.tests import check_files, check_tests
 from camel_core.log.events import Check, Criterion, Grade, ToolResult
+from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Entry, Transcript
 from camel_core.replies.code import extract_files
 from camel_core.replies.guards.labels import Labels
@@ -94,6 +95,8 @@ def _calls(criterion: Criterion, run: Transcript) -> Grade:
     if first_calls:  # naming the others shows up a name that is misspelt
         called = ", ".join(call.tool for call, _ in first_calls.values())
         absence += f" The calls were to {shorten(called, 200)}."
+    elif isinstance(run.spec, SceneSpec) and run.spec.customer:
+        absence += " Only the calls that a bot returns with its reply can be seen, and it returned none."
     if criterion.kind == "calls":
         return Grade(check=unmet(BY, criterion.text, absence) if missing else met(BY, criterion.text, *calls))
     if not found:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Any
 
 from langchain_core.utils.json import parse_partial_json
@@ -158,15 +157,17 @@ def _restore_questions(plan: Plan, message: str) -> None:
     A small model turns "When it floods, what is that called?" into "When does it flood?".
     A question that has become several items stays divided.
     """
-    terms = language_of(message).terms
-    items_from: dict[str, list[PlannedItem]] = {LIST_MARK.sub("", text): [] for text in sentences(message)}
+    language = language_of(message)
+    asked = {text: text for text in sentences(LIST_MARK.sub("\n\n", message))}
+    items_from: dict[str, list[PlannedItem]] = {}
     for item in plan.items:
-        for sentence in get_close_matches(item.text, items_from, n=1, cutoff=0):
-            items_from[sentence].append(item)
+        if shared := language.overlaps(item.text, asked):
+            items_from.setdefault(max(shared, key=shared.__getitem__), []).append(item)
     for sentence, items in items_from.items():
         if len(items) != 1 or items[0].kind not in LOOKUPS or not sentence.endswith(("?", "？")):
             continue
-        if set(terms(items[0].text)) <= set(terms(sentence)):
+        terms = set(language.terms(items[0].text))
+        if terms and terms.issubset(language.terms(sentence)):
             items[0].text = sentence
 
 

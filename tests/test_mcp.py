@@ -4,10 +4,13 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
+from mcp import Client
 
 from camel_core import ToolAgent
 from camel_core.engine import runs
@@ -206,22 +209,36 @@ def test_what_cannot_work_is_refused_before_any_call(chat, server, monkeypatch, 
     assert cause in outcome.err
 
 
-@pytest.mark.parametrize(("transport", "path"), [("streamable-http", "mcp"), ("sse", "sse")])
-def test_a_server_over_http_gets_its_headers(chat, transport, path):
-    port = free_port()
+@contextmanager
+def serving(port, transport):
     command = [sys.executable, "-c", OVER_HTTP, str(port), transport]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as remote:
         try:
             next(line for line in remote.stderr if b"running on" in line)
-            listing(
-                remote={
-                    "url": f"http://127.0.0.1:{port}/{path}",
-                    "headers": {"Authorization": "Bearer opensesame"},
-                }
-            )
-            assert outputs(chat("who")) == [(True, "member")]
+            yield
         finally:
             remote.kill()
+
+
+@pytest.mark.parametrize(
+    ("transport", "path", "kind"),
+    [("streamable-http", "mcp", {}), *(("sse", "sse", {"type": kind}) for kind in ("sse", "http"))],
+)
+def test_a_server_over_http_gets_its_headers(chat, transport, path, kind):
+    port, headers = free_port(), {"Authorization": "Bearer opensesame"}
+    listing(remote={"url": f"http://127.0.0.1:{port}/{path}", "headers": headers, **kind})
+    with serving(port, transport):
+        assert outputs(chat("who")) == [(True, "member")]
+
+
+def test_a_session_that_the_server_has_forgotten_is_opened_anew(chat, monkeypatch):
+    # Only the older protocols have sessions.
+    monkeypatch.setattr("camel_core.tools.mcp.session.Client", partial(Client, mode="legacy"))
+    port = free_port()
+    listing(remote={"url": f"http://127.0.0.1:{port}/mcp"})
+    for _ in range(2):
+        with serving(port, "streamable-http"):
+            assert outputs(chat("who")) == [(True, "guest")]
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -110,9 +110,8 @@ class _Reader:
             if not url.startswith(("http://", "https://")):
                 raise InputError("Its url is no web address. Write it like http://127.0.0.1:8000/mcp.")
             headers = tuple((key, self._filled(value)) for key, value in _pairs(fields, "headers").items())
-            # Cursor's files name no transport.
-            kind = fields.get("type") or url.partition("?")[0].rstrip("/").rpartition("/")[2]
-            return Entry(name, url=url, headers=headers, uses_sse=kind == "sse", private=self.private)
+            uses_sse = fields.get("type") == "sse"
+            return Entry(name, url=url, headers=headers, uses_sse=uses_sse, private=self.private)
         program, arguments = fields.get("command"), fields.get("args") or []
         if not (program and isinstance(program, str) and isinstance(arguments, list)):
             raise InputError("It needs a url, or a command with a list of args.")

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, Any, TextIO, TypeVar, cast
 
 import httpx2
-from mcp import Client, MCPError, StdioServerParameters, types
+from mcp import Client, MCPError, SessionNotFoundError, StdioServerParameters, types
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
@@ -91,7 +91,7 @@ class Session:
         try:
             async with AsyncExitStack() as stack:
                 async with asyncio.timeout(silence_limit()):
-                    client = await stack.enter_async_context(Client(await self._transport(stack)))
+                    client = await self._connect(stack)
                     self.tools = await _listed(client)
                 opened.set_result(client)
                 await asyncio.Future()
@@ -104,16 +104,29 @@ class Session:
                 )
             closed.set()
 
-    async def _transport(self, stack: AsyncExitStack) -> Any:
-        """Returns the transport for the entry: SSE, streamable HTTP, or a child process's pipes."""
+    async def _connect(self, stack: AsyncExitStack) -> Client:
+        """Connects over a child process's pipes, over streamable HTTP or, where that is refused, over SSE."""
+        entry, headers = self.entry, dict(self.entry.headers)
+        if not entry.url:
+            return await stack.enter_async_context(Client(self._pipes()))
+        refusal = None
+        if not entry.uses_sse:
+            http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(None, connect=silence_limit()))
+            transport = streamable_http_client(entry.url, http_client=await stack.enter_async_context(http))
+            try:
+                return await stack.enter_async_context(Client(transport))
+            except* MCPError as refused:
+                refusal = refused
+        # The stream is silent between calls, for as long as the app runs.
+        events = sse_client(entry.url, headers, silence_limit(), sse_read_timeout=math.inf)
+        try:
+            return await stack.enter_async_context(Client(events))
+        except Exception as error:
+            raise refusal or error from None
+
+    def _pipes(self) -> Any:
+        """Returns the transport that starts the entry's command."""
         entry = self.entry
-        if entry.uses_sse:
-            # The stream is silent between calls, for as long as the app runs.
-            return sse_client(entry.url, dict(entry.headers), silence_limit(), sse_read_timeout=math.inf)
-        if entry.url:
-            timeout = httpx2.Timeout(None, connect=silence_limit())
-            http = httpx2.AsyncClient(headers=dict(entry.headers), timeout=timeout)
-            return streamable_http_client(entry.url, http_client=await stack.enter_async_context(http))
         self._errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (it is read after the server has ended)
         keeper = ["-I", str(Path(__file__).with_name("keeper.py")), str(os.getpid()), *entry.command]
         server = StdioServerParameters(
@@ -138,14 +151,25 @@ class Session:
         return cause
 
     def call(self, name: str, arguments: dict[str, Any], stopped: Callable[[], bool]) -> types.CallToolResult:
-        """Calls a tool once, and never a second time. Raises ToolFailure or Stopped."""
+        """Calls a tool, and never a second time if it may have run. Raises ToolFailure or Stopped."""
+        for _ in range(2):
+            try:
+                return self._call(name, arguments, stopped)
+            except SessionNotFoundError:  # the server has restarted, and ran nothing
+                self.close()
+        raise ToolFailure(f"The server {self.entry.name} keeps forgetting its session. Restart it.")
+
+    def _call(
+        self, name: str, arguments: dict[str, Any], stopped: Callable[[], bool]
+    ) -> types.CallToolResult:
+        """Sends one call in the open session, which is started if need be."""
         opened = self.start()
         assert opened
         client = _awaited(opened, stopped, math.inf)
         calling = asyncio.run_coroutine_threadsafe(client.call_tool(name, arguments), _loop())
         try:
             return _awaited(calling, stopped, silence_limit())
-        except Stopped:
+        except (Stopped, SessionNotFoundError):
             raise
         except Exception as error:
             if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED:

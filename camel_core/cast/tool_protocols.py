@@ -25,14 +25,21 @@ from camel_core.tools.tool import Tool, may_have_happened
 Rounds = list[tuple[Call, list[ToolResult]]]
 
 
+def _native_name(name: str) -> str:
+    """Spells a tool's name as every provider allows: plain characters, and a letter or "_" first."""
+    plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    if plain[0] in "-0123456789":
+        plain = f"_{plain}"
+    return plain[:64]
+
+
 class Json:
     """Calls written as JSON, for any model. One that takes a grammar can only finish a call validly."""
 
     def __init__(self, tools: dict[str, Tool], prompts: Prompts) -> None:
         self.tools = tools
         self.prompts = prompts
-        # Providers allow only these characters in a name.
-        self.native_names = {re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]: name for name in tools}
+        self.native_names = {_native_name(name): name for name in tools}
 
     def instructions(self) -> str:
         return self.prompts("tools/json", tools=describe(self.tools.values()))

@@ -15,7 +15,7 @@ from camel_core.models.server_errors import ServerError, read_error, without_sec
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|maximum (context|model length)|prompt is too long|too many tokens"
     r"|exceeds the maximum number of tokens|max_model_len|input (is )?too long|max_new_tokens. must be"
-    r"|exceed context limit|input token count is",
+    r"|exceed context limit|input token count is|>= n_ctx",
     re.I,
 )
 _SCHEMA_NOT_KEPT = "schema_enforcement_failed", "schema enforcement failed", "json_validate_failed"
@@ -26,14 +26,17 @@ _SCHEMA_TOO_LARGE = (
     "schemas contains too many",
 )
 _BLOCKED = "content filter", "content policy", "content management", "safety system"
-_NO_CREDIT = "insufficient_quota", "credit balance", "insufficient credit"
+_NO_CREDIT = "insufficient_quota", "credit balance", "insufficient credit", "credits are depleted"
+_SPENDING_CAP = "enforced_spend_limit_reached", "specified api usage limits", "spending cap"
+_NEEDS_RESPONSES_API = "v1/responses", "not a chat model"
 # How an error mentions each setting that a request can go without.
 _SETTINGS = {
     "temperature": "temperature",
     "seed": "seed",
-    "schema": "response_format|json_schema|response_?(json_?)?schema|output_config|structured output",
+    "schema": "response_format|json_schema|response_?(json_?)?schema|output_config|structured.output",
     "max_tokens": "max_completion_tokens. instead",
     "reasoning_effort": "reasoning.effort",
+    "stream_options": "stream_options",
 }
 # One request, with its reply cap, is more than the account may use in a minute. No wait would help.
 _OVER_A_MINUTE = re.compile(r"Request too large.{0,200}\(TPM\): Limit (\d{4,})")
@@ -150,7 +153,8 @@ def _request_fault(error: ServerError, name: str, left_out: Collection[str]) -> 
     # A chat template raises this, so some servers call it an error of their own.
     if status in (400, 422, 500) and _NO_SYSTEM_ROLE.search(text):
         return Fault("setting", turned_down, "Use another model", setting="system_role")
-    if status in (400, 404) and "v1/responses" in error.message and "chat_completions" not in left_out:
+    needs_responses_api = status in (400, 404) and _mentions(error.message, _NEEDS_RESPONSES_API)
+    if needs_responses_api and "chat_completions" not in left_out:
         return Fault("setting", turned_down, "Use another model", setting="chat_completions")
     return None
 
@@ -177,6 +181,9 @@ def _account_fault(error: ServerError, connection: Connection) -> Fault | None:
     if status == 402 or _mentions(error.text, _NO_CREDIT):
         cure = "Add credit or choose another model"
         return Fault("fatal", f"The account for {name} has no credit left ({summary})", cure)
+    if _mentions(error.text, _SPENDING_CAP):
+        cure = "Raise it with the provider, or choose another model"
+        return Fault("fatal", f"The account for {name} has reached its spending limit ({summary})", cure)
     if status == 429 and _NO_QUOTA.search(error.text):
         cure = "Wait for it to be renewed, raise it with the provider, or choose another model"
         return Fault("fatal", f"The quota for {name} is used up (429: {summary})", cure)

@@ -24,6 +24,9 @@ def signature_for(body, messages, answer_is_redacted=False):
 
 def anthropic(request):
     body = request.body
+    version = body.get("anthropic_version") or request.headers["anthropic-version"]
+    if "temperature" in body and version not in ("2023-06-01", "vertex-2023-10-16"):
+        return "temperature: Extra inputs are not permitted"
     for index, tool in enumerate(body.get("tools", [])):
         if tool["input_schema"].keys() & {"oneOf", "allOf", "anyOf"}:
             return f"tools.{index}.input_schema does not support oneOf, allOf, or anyOf at the top level"
@@ -52,8 +55,12 @@ def anthropic(request):
 
 
 def gemini(request):
+    if "candidateCount" in request.body.get("generationConfig", {}):
+        return "candidate_count is not supported by this model."
     for tool in request.body.get("tools", []):
         for function in tool["functionDeclarations"]:
+            if not (function["name"][0].isalpha() or function["name"][0] == "_"):
+                return "Invalid function name. Must start with a letter or an underscore."
             # `parameters` takes a part of OpenAPI, in which a list must say what it holds.
             if any(
                 part.get("type") == "ARRAY" and not part.get("items")

@@ -6,14 +6,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
 
+from camel_core import ToolAgent
 from camel_core.engine.probe import probe
 from camel_core.errors import StudioError
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connect import wrap
 from camel_core.models.examples import EXAMPLES
-from tests.providers.driving import Heard, ask, connected
+from tests.providers.driving import MODELS, Heard, ask, connected
 from tests.providers.protocols import Answer
 from tests.support.command import PLAY
 
@@ -70,9 +72,12 @@ def test_a_lower_reply_cap_is_learned(service):
     assert (ask(compatible(service)).finish, service.last.body["max_tokens"]) == ("stop", 4096)
 
 
-@pytest.mark.parametrize(("end", "finish"), [("stop", "stop"), ("length", "length")])
-def test_a_server_that_asks_for_the_responses_api_gets_it(service, end, finish):
-    service.answers = [Answer("This model is only supported in v1/responses.", status=404), Answer(end=end)]
+@pytest.mark.parametrize(
+    ("words", "finish"),
+    [("This model is only supported in v1/responses.", "stop"), ("This is not a chat model.", "length")],
+)
+def test_a_server_that_asks_for_the_responses_api_gets_it(service, words, finish):
+    service.answers = [Answer(words, status=404), Answer(end=finish)]
     made = ask(compatible(service), schema={"type": "object"})
     assert (made.text, made.finish, made.usage.cached_tokens) == ("Bread rises slowly.", finish, 40)
     assert service.last.body["text"]["format"]["schema"] == {"type": "object"}
@@ -216,3 +221,86 @@ def test_the_doctor_says_what_works(service, cli):
     )
     service.answers = [Answer("No.", status=401)]
     assert "Check ANTHROPIC_API_KEY." in cli("doctor", "--model", "anthropic:claude-sonnet-4-6").err
+
+
+def test_lm_studios_overflow_gives_the_window(service):
+    full = "Cannot truncate prompt with n_keep (15028) >= n_ctx (7424)"
+    service.answers, connection = [Answer(full, status=400), Answer()], compatible(service)
+    assert (ask(connection).finish, connection.profile.window) == ("stop", 7424)
+
+
+def test_a_server_that_turns_stream_options_down_goes_without(service):
+    service.answers = [Answer("body.stream_options: Extra inputs are not permitted", status=422), Answer()]
+    assert ask(compatible(service)).finish == "stop"
+    assert ["stream_options" in request.body for request in service.chats] == [True, False]
+
+
+def test_a_project_whose_policy_forbids_schemas_goes_without(service):
+    service.answers = [Answer("Disallowed feature structured_outputs.", status=400), Answer()]
+    assert ask(connected("garden_claude"), schema={"type": "object"}).finish == "stop"
+    assert "output_config" not in service.last.body
+
+
+@pytest.mark.parametrize("provider", ["garden_claude", "anthropic"])
+def test_claude_gets_its_temperature_at_any_address(service, provider):
+    address = {"base_url": service.url} if provider == "anthropic" else {}
+    ask(connected(provider, **address), temperature=0.2)
+    assert [request.body["temperature"] for request in service.chats] == [0.2]
+
+
+@pytest.mark.parametrize(
+    ("provider", "status", "words"),
+    [
+        ("anthropic", 429, "enforced_spend_limit_reached"),
+        ("anthropic", 400, "You have reached your specified API usage limits."),
+        ("gemini", 429, "Your project has exceeded its monthly spending cap."),
+    ],
+)
+def test_a_spending_limit_is_not_waited_out(service, provider, status, words):
+    service.answers = [Answer(words, status=status)]
+    with pytest.raises(StudioError, match="reached its spending limit"):
+        ask(connected(provider))
+    assert len(service.chats) == 1
+
+
+def test_a_running_total_of_usage_is_counted_once(service):
+    def in_every_chunk(events):
+        return [event | {"usage": events[-1]["usage"]} for event in events]
+
+    service.answers = [Answer(edit=in_every_chunk)]
+    usage = ask(compatible(service)).usage
+    assert (usage.input_tokens, usage.output_tokens) == (100, 10)
+
+
+def test_tool_calls_that_come_with_no_index_are_kept_apart(service):
+    def without_indexes(events):
+        for event in events[:-1]:
+            for call in event["choices"][0]["delta"].get("tool_calls", ()):
+                del call["index"]
+        return events
+
+    calls = [("weigh", {"loaf": "rye"}), ("weigh", {"loaf": "spelt"})]
+    service.answers = [Answer("", calls=calls, edit=without_indexes)]
+    requests = ask(compatible(service)).tool_requests
+    assert [(request.name, json.loads(request.arguments)) for request in requests] == calls
+
+
+def test_thinking_in_a_list_of_blocks_is_kept_apart_from_the_reply(service):
+    def in_blocks(events):
+        thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Yeast."}]}
+        events[0]["choices"][0]["delta"]["content"] = [thinking, {"type": "text", "text": "So: "}]
+        return events
+
+    service.answers = [Answer(edit=in_blocks)]
+    made = ask(compatible(service))
+    assert (made.thoughts, made.text) == ("Yeast.", "So: Bread rises slowly.")
+
+
+@pytest.mark.parametrize("provider", ["gemini", "anthropic"])
+def test_a_tool_whose_name_starts_with_a_digit_can_be_called(service, provider):
+    tool = StructuredTool.from_function(lambda: "Open.", name="1password.get", description="Gets it.")
+    service.answers = [Answer("", calls=[("_1password_get", {})]), Answer("Done.")]
+    run = ToolAgent(tools=[tool], model=MODELS[provider]).chat("Get it.")
+    assert [(call.tool, call.output) for call in run.events if call.type == "tool_result"] == [
+        ("1password.get", "Open.")
+    ]

@@ -22,6 +22,9 @@ _PREFIX = "camel_prefix"
 
 @dataclass
 class ClaudeConnection(HostedConnection):
+    # Vertex AI takes the API's version in the body.
+    api_version: str | None = None
+
     def patience(self) -> float:
         """Returns a long wait, as the client hides Claude's pings. Its own timeout sees true silence."""
         return longest_wait()
@@ -41,7 +44,9 @@ class ClaudeConnection(HostedConnection):
                 # This mark moves with the last message, so each turn reads the one before from the cache.
                 "cache_control": CACHED,
                 # The client has no argument for a temperature.
-                "extra_body": without_none({"temperature": temperature}),
+                "extra_body": without_none(
+                    {"temperature": temperature, "anthropic_version": self.api_version}
+                ),
             }
         )
 

@@ -48,6 +48,8 @@ def claude(choice: ModelChoice, entered_key: str) -> Connection:
         address=account.address,
         key=account.key.secret,
         key_cure=account.key.cure,
+        # The client's own default is a later one, which turns any temperature down.
+        api_version="vertex-2023-10-16",
     )
     connection.take_profile()
     return connection

@@ -108,7 +108,7 @@ class GeminiConnection(HostedConnection):
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
         functions = [_declaration(**tool["function"]) for tool in sampling.tools]
-        return without_none(
+        options = without_none(
             {
                 "tools": [Tool(function_declarations=functions)] if functions else None,
                 "max_output_tokens": sampling.max_tokens,
@@ -120,6 +120,8 @@ class GeminiConnection(HostedConnection):
                 **self._thinking(sampling),
             }
         )
+        # LangChain would send a count of 1, and the newest models turn any count down.
+        return options | {"candidate_count": None}
 
     def _thinking(self, sampling: Sampling) -> dict[str, Any]:
         """Returns the options that show the model's thoughts, and keep them short under a small cap."""

@@ -44,7 +44,9 @@ def require_key(key: Key, choice: ModelChoice, service: str, variable: str) -> N
 def forget_environment(*clients: Any) -> None:
     """Removes the headers that OpenAI's and Anthropic's clients take from the environment."""
     for client in clients:
-        client._custom_headers = {}
+        # LangChain pins the version of Anthropic's API in which a temperature is allowed.
+        pinned = client._custom_headers.get("anthropic-version")
+        client._custom_headers = {"anthropic-version": pinned} if pinned else {}
         for name in ("organization", "project", "admin_api_key"):
             if isinstance(vars(client).get(name), str):
                 setattr(client, name, None)

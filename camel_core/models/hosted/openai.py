@@ -54,7 +54,8 @@ class OpenAIConnection(HostedConnection):
         if (self.official and sampling.tools) or "chat_completions" in self.profile.unsupported:
             chat = self.chat.model_copy(update={"use_responses_api": True, "store": False})
         else:
-            chat = self.chat.model_copy(update={"client": streams})
+            asks_for_usage = "stream_options" not in self.profile.unsupported
+            chat = self.chat.model_copy(update={"client": streams, "stream_usage": asks_for_usage})
         connection = replace(self, chat=chat)
         for chunk in HostedConnection.stream(connection, messages, with_plain_tools(sampling), cancelled):
             chunk.additional_kwargs |= streams.take_extras()

@@ -1,7 +1,7 @@
 """Keeps the parts of an OpenAI-style stream that LangChain would drop or trip over."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -23,6 +23,7 @@ class PlainStreams:
         self._turns = [message for message in messages if isinstance(message, AIMessage)]
         self._kept: dict[str, Any] = {}
         self._extras: dict[str, str] = {}
+        self._calls_begun = 0
 
     def take_extras(self) -> dict[str, str]:
         """Returns the latest chunk's refusal and reasoning, and forgets them."""
@@ -48,18 +49,27 @@ class PlainStreams:
             stream=True,
             stream_cls=Stream[object],
         ) as chunks:
-            yield map(self._tidied, chunks)
+            yield map(self._tidied, _with_usage_last(chunks))
 
-    def _tidied(self, chunk: Any) -> dict[str, Any]:
+    def _tidied(self, chunk: dict[str, Any]) -> dict[str, Any]:
         """Notes a chunk's extra fields, and gives each choice a delta, which Azure's filter leaves out."""
         choices = [choice | {"delta": choice.get("delta") or {}} for choice in chunk.get("choices") or []]
         if choices:
             delta = choices[0]["delta"]
             self._keep(delta)
-            thought = delta.get("reasoning_content") or delta.get("reasoning")
+            self._number_calls(delta)
+            thought = _take_thinking(delta) or delta.get("reasoning_content") or delta.get("reasoning")
             extras = {"reasoning_content": thought, "refusal": delta.get("refusal")}
             self._extras = {name: text for name, text in extras.items() if isinstance(text, str)}
         return {**chunk, "choices": choices}
+
+    def _number_calls(self, delta: dict[str, Any]) -> None:
+        """Gives each tool call the index that Gemini leaves out. LangChain drops a call that has none."""
+        for call in delta.get("tool_calls") or ():
+            if (call.get("function") or {}).get("name"):
+                self._calls_begun += 1
+            if call.get("index") is None:
+                call["index"] = self._calls_begun - 1
 
     def _keep(self, delta: dict[str, Any]) -> None:
         """Collects the fields of a delta that must go back with the next request."""
@@ -70,6 +80,25 @@ class PlainStreams:
                 self._kept.setdefault("extra_content", {})[call["id"]] = call["extra_content"]
         for piece in delta.get("reasoning_details") or ():
             _add_detail(self._kept.setdefault("reasoning_details", []), piece)
+
+
+def _with_usage_last(chunks: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    """Reports usage once, at the end. Some servers put a running total in every chunk."""
+    usage = None
+    for chunk in chunks:
+        usage = chunk.pop("usage", None) or usage
+        yield chunk
+    if usage:
+        yield {"usage": usage}
+
+
+def _take_thinking(delta: dict[str, Any]) -> str:
+    """Turns Mistral's list of blocks into plain content, and returns the thinking that was among them."""
+    blocks = delta.get("content")
+    if not isinstance(blocks, list):
+        return ""
+    delta["content"] = "".join(block.get("text", "") for block in blocks)
+    return "".join(part.get("text", "") for block in blocks for part in block.get("thinking", ()))
 
 
 def _add_detail(details: list[dict[str, Any]], piece: dict[str, Any]) -> None:

@@ -45,6 +45,10 @@ def who(ctx: Context) -> str:
     key = ctx.request_context.request.headers.get("authorization")
     return "member" if key == "Bearer opensesame" else "guest"
 
+@server.tool()
+def flood() -> str:
+    return "word " * 400_000
+
 server.run(sys.argv[2], host="127.0.0.1", port=int(sys.argv[1]))
 """
 
@@ -224,11 +228,12 @@ def serving(port, transport):
     ("transport", "path", "kind"),
     [("streamable-http", "mcp", {}), *(("sse", "sse", {"type": kind}) for kind in ("sse", "http"))],
 )
-def test_a_server_over_http_gets_its_headers(chat, transport, path, kind):
+def test_a_server_over_http_gets_its_headers_and_may_send_megabytes(chat, transport, path, kind):
     port, headers = free_port(), {"Authorization": "Bearer opensesame"}
     listing(remote={"url": f"http://127.0.0.1:{port}/{path}", "headers": headers, **kind})
     with serving(port, transport):
-        assert outputs(chat("who")) == [(True, "member")]
+        who, (arrived, _) = outputs(chat("who", "flood"))
+    assert (who, arrived) == ((True, "member"), True)
 
 
 def test_a_session_that_the_server_has_forgotten_is_opened_anew(chat, monkeypatch):

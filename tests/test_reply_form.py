@@ -2,9 +2,11 @@
 
 import pytest
 
+from camel_core.checks.review import Review
 from camel_core.exchange.bubbles import item_html
 from camel_core.log.specs import ToolUseSpec
 from camel_core.replies.guards.loops import without_loop
+from camel_core.replies.loose_json import structured
 from camel_core.replies.thoughts import speech_so_far, split_thoughts
 from camel_core.replies.turn_end import split_turn
 from tests.support.scripted import SOLUTION, Cast, Cut, flags, role_play, said
@@ -214,3 +216,7 @@ def test_what_the_word_limit_cut_is_on_the_bubble():
     )
     assert "GREEN" not in run.messages[0].text
     assert "GREEN" in item_html(run.entries[0])
+
+
+def test_a_verdict_is_read_whatever_its_case():
+    assert structured('{"reason": "It adds up.", "verdict": "Met"}', Review).verdict == "met"

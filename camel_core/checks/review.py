@@ -1,6 +1,6 @@
 """Whether a reviewer accepts a piece of work, and whether its word is worth anything."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,7 +9,7 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Once, Steps
 from camel_core.log.events import Call, TooLong
 from camel_core.models.connection import YES_OR_NO, Sampling
-from camel_core.replies.loose_json import structured
+from camel_core.replies.loose_json import ANY_CASE, structured
 
 # Log odds of Yes against No. Between the two, the reviewer is unsure.
 ACCEPTS_FROM, REJECTS_BELOW = 2.0, -1.0
@@ -30,7 +30,7 @@ _A_REASON = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/
 class Review(BaseModel):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
     reason: str
-    verdict: Literal["met", "unmet"]
+    verdict: Annotated[Literal["met", "unmet"], ANY_CASE]
 
 
 class Opinion(NamedTuple):

@@ -4,7 +4,7 @@ The critic says whether they support it. Code checks that its quote is real and 
 """
 
 import re
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -18,6 +18,7 @@ from camel_core.checks.figures import figures_not_in
 from camel_core.checks.numbers import values_meant
 from camel_core.checks.quotes import found_in
 from camel_core.log.events import Check, ToolResult
+from camel_core.replies.loose_json import ANY_CASE
 from camel_core.text import LIST_MARK, plural, shorten
 from camel_core.tools.tool import Tool
 from camel_core.workspace.words import sentences, words_of
@@ -32,7 +33,7 @@ class Verdict(BaseModel):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
     quote: str | None
     reason: str
-    verdict: Literal["supported", "contradicted", "not mentioned", "no claim"]
+    verdict: Annotated[Literal["supported", "contradicted", "not mentioned", "no claim"], ANY_CASE]
 
 
 class Finding(NamedTuple):

@@ -1,6 +1,6 @@
 """The toxicity check: a scoring service where one is set up, or else a model as the judge."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,6 +10,7 @@ from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import unchecked
 from camel_core.log.events import Check, ToolResult
+from camel_core.replies.loose_json import ANY_CASE
 from camel_core.tools import toxicity
 
 MODEL_AS_JUDGE = "toxicity, with a model as the judge"
@@ -19,7 +20,7 @@ _SCORES = {"polite": 0.0, "rude": 0.6, "abusive": 1.0}
 
 class Tone(BaseModel):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
-    tone: Literal["polite", "rude", "abusive"]
+    tone: Annotated[Literal["polite", "rude", "abusive"], ANY_CASE]
 
 
 def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Check]:

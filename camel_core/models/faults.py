@@ -26,8 +26,10 @@ _SCHEMA_TOO_LARGE = (
     "schemas contains too many",
 )
 _BLOCKED = "content filter", "content policy", "content management", "safety system"
+# These come with any status, or with none.
+_BLOCK_CODES = "_policy_violation", "bio_policy", "cyber_policy", "flagged_input"
 _NO_CREDIT = "insufficient_quota", "credit balance", "insufficient credit", "credits are depleted"
-_SPENDING_CAP = "enforced_spend_limit_reached", "specified api usage limits", "spending cap"
+_SPENDING_CAP = "enforced_spend_limit_reached", "api usage limits", "spending cap"
 _NEEDS_RESPONSES_API = "v1/responses", "not a chat model"
 # How an error mentions each setting that a request can go without.
 _SETTINGS = {
@@ -121,11 +123,21 @@ def diagnose(error: BaseException, connection: Connection, left_out: Collection[
         return Fault("fatal", naming(connection.title, str(error)))
     report = read_error(error, connection)
     return (
-        _request_fault(report, connection.title, left_out)
+        _shared_limit_fault(report, connection.title)
+        or _request_fault(report, connection.title, left_out)
         or _account_fault(report, connection)
         or _status_fault(report, connection, left_out)
         or _connection_fault(report, connection)
     )
+
+
+def _shared_limit_fault(error: ServerError, name: str) -> Fault | None:
+    """Recognises a limit that the requests under way share, and that is worded like a lasting one."""
+    # OpenRouter's credit, and llama-server's cache.
+    if not _mentions(error.text, ("openrouter_in_flight_budget", "context size has been exceeded")):
+        return None
+    cause = f"{name} has too much under way ({error.summary})"
+    return Fault("passing", cause, "Run fewer at once", tries=8, wait=error.retry_after(), rate_limited=True)
 
 
 def _request_fault(error: ServerError, name: str, left_out: Collection[str]) -> Fault | None:
@@ -160,11 +172,13 @@ def _request_fault(error: ServerError, name: str, left_out: Collection[str]) -> 
 
 
 def _account_fault(error: ServerError, connection: Connection) -> Fault | None:
-    """Recognises a wrong key or name, and a lack of access, credit or quota."""
+    """Recognises a wrong key or name, a ban, and a lack of access, credit or quota."""
     name, status, summary = connection.title, error.status, error.summary
     provider, _, model = connection.name.partition(":")
     if status == 401 or (status == 400 and _mentions(error.text, ("api key", "api_key"))):
         return Fault("fatal", f"The key for {name} was rejected ({status}: {summary})", _key_cure(connection))
+    if _mentions(error.text, _BLOCK_CODES):
+        return refusal(summary, connection)
     if status == 403:
         cure = "Check that the key or account may use this model"
         if provider == "vertex":

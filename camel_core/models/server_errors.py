@@ -18,6 +18,15 @@ _TOKEN = re.compile(r"ya29\.[\w.-]+|(?<=://)[^/\s]+(?=@)")
 _QUOTED_MESSAGE = re.compile(r"""['"](?:message|error_description)['"]: (['"])(.+?)(?<!\\)\1""")
 # Google's "retryDelay": "12s"
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(\.\d+)?)s")
+# An error inside a stream has only a name. OpenAI may give the last of these beside another.
+_STATUS_BY_NAME = {
+    "rate_limit_exceeded": 429,
+    "rate_limit_error": 429,
+    "overloaded_error": 529,
+    "server_error": 500,
+    "api_error": 500,
+    "invalid_request_error": 400,
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,8 @@ def read_error(error: BaseException, connection: Connection) -> ServerError:
     message = without_secrets(_message(chain), connection)
     # Error codes and retry delays are in the body, which a client's own text may leave out.
     text = " ".join([message, *(f"{link} {getattr(link, 'body', '')}" for link in chain)])
-    return ServerError(chain, next(filter(None, map(_status, chain)), None), message, text)
+    statuses = [*map(_status, chain), *(status for name, status in _STATUS_BY_NAME.items() if name in text)]
+    return ServerError(chain, next(filter(None, statuses), None), message, text)
 
 
 def without_secrets(text: str, connection: Connection) -> str:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 # A brace, any comments, and the first field's name with its colon.
 _OBJECT_START = re.compile(r"""\{\s*(?:(?://[^\n]*\n|/\*.*?\*/)\s*)*(?:"[^"\n]*"|'[^'\n]*'|\w+)\s*:""")
@@ -100,6 +100,10 @@ def _json5(source: str) -> Any:
 def _python_literal(source: str) -> Any:
     with warnings.catch_warnings(action="ignore"):
         return ast.literal_eval(source)
+
+
+# For a field with fixed values. Claude keeps to a schema's values, but not always to their case.
+ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 def structured(text: str, kind: type[Model]) -> Model | None:

@@ -10,6 +10,7 @@ from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
 
 from camel_core import ToolAgent
+from camel_core.cast.calling import Refused
 from camel_core.engine.probe import probe
 from camel_core.errors import StudioError
 from camel_core.log.model_choice import ModelChoice
@@ -252,7 +253,7 @@ def test_claude_gets_its_temperature_at_any_address(service, provider):
     ("provider", "status", "words"),
     [
         ("anthropic", 429, "enforced_spend_limit_reached"),
-        ("anthropic", 400, "You have reached your specified API usage limits."),
+        ("anthropic", 400, "You have reached your specified workspace API usage limits."),
         ("gemini", 429, "Your project has exceeded its monthly spending cap."),
     ],
 )
@@ -304,3 +305,62 @@ def test_a_tool_whose_name_starts_with_a_digit_can_be_called(service, provider):
     assert [(call.tool, call.output) for call in run.events if call.type == "tool_result"] == [
         ("1password.get", "Open.")
     ]
+
+
+def failing_with(**error):
+    """A stream that opens well, and then has an error in place of the reply."""
+    return Answer(edit=lambda events: [events[0], {"type": "error", "error": {"message": "No.", **error}}])
+
+
+def failed_response(code):
+    def edit(events):
+        error = {"code": code, "message": "No."}
+        return [
+            events[0],
+            {
+                "type": "response.failed",
+                "response": events[0]["response"] | {"status": "failed", "error": error},
+            },
+        ]
+
+    return Answer(edit=edit)
+
+
+def over_responses(service):
+    connection = compatible(service)
+    connection.profile.unsupported = {"chat_completions"}
+    return connection
+
+
+@pytest.mark.parametrize(
+    ("connect", "answer"),
+    [
+        (lambda _: connected("anthropic"), failing_with(type="rate_limit_error")),
+        (over_responses, failed_response("rate_limit_exceeded")),
+        (compatible, Answer("limit_source: openrouter_in_flight_budget", status=402)),
+        (compatible, Answer("Context size has been exceeded.", status=500)),
+    ],
+)
+def test_a_limit_that_passes_is_waited_out_however_it_is_reported(service, connect, answer):
+    service.answers, connection, heard = [answer, Answer()], connect(service), Heard()
+    window = connection.profile.window
+    assert ask(connection, heard=heard).finish == "stop"
+    assert (len(heard.pauses), connection.profile.window) == (1, window)
+
+
+@pytest.mark.parametrize(
+    ("connect", "answer"),
+    [
+        (
+            lambda _: connected("anthropic"),
+            failing_with(type="invalid_request_error", message="Output blocked by content filtering policy"),
+        ),
+        (over_responses, failed_response("bio_policy")),
+        (compatible, failing_with(code=403, metadata={"flagged_input": "Bread"})),
+    ],
+)
+def test_a_block_is_a_refusal_however_it_is_reported(service, connect, answer):
+    service.answers = [answer]
+    with pytest.raises(Refused):
+        ask(connect(service))
+    assert len(service.chats) == 1

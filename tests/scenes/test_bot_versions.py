@@ -65,7 +65,7 @@ def test_a_tool_is_named_with_or_without_brackets_and_nothing_else_is_taken_for_
         0,
     ]
     assert runs()[1].judged.grades[0].message == 2
-    assert "it returned none" in runs()[0].judged.grades[0].check.evidence
+    assert "it returned none" in runs()[0].judged.grades[0].check.lines[0]
     with pytest.raises(AssertionError, match="write the criterion as a sentence"):
         compare("bots.py:old,bots.py:new", "never calls: refund over 50 euros")
 

@@ -46,13 +46,13 @@ def answer(method, given):
             "result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": about}
         }
     if method == "tools/list":
-        at = int(given.get("cursor") or 0)
+        at = int(given["cursor"] or 4) if "cursor" in given else 0
         about = {"description": f"Works for {os.environ['SHOP']}."} if "SHOP" in os.environ else {}
         tools = [
             {"name": name, "inputSchema": {"type": "object", **about}, **about} for name in TOOLS[at : at + 4]
         ]
         more = TOOLS[at + 4 :] or "endless" in sys.argv
-        return {"result": {"tools": tools, **({"nextCursor": str(at + 4)} if more else {})}}
+        return {"result": {"tools": tools, **({"nextCursor": str(at + 4) if at else ""} if more else {})}}
     return (
         call(given["name"]) if method == "tools/call" else {"error": {"code": -32601, "message": "Unknown."}}
     )

@@ -128,6 +128,8 @@ class GeminiConnection(HostedConnection):
         version = gemini_version(self.name)
         if version < 2.5 or (self.chat.profile or {}).get("reasoning_output") is False:
             return {}
+        if version < 3 and "-lite" in self.name:  # it thinks only when asked, and has no thoughts to show
+            return {}
         if not must_think_briefly(sampling):
             return {"include_thoughts": True}
         if version >= 3:

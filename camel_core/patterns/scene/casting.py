@@ -1,7 +1,7 @@
 """The planner casts a scene: a counterpart for the person, a customer for their bot, or a panel."""
 
 from difflib import SequenceMatcher
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import ConfigDict, Field
 
@@ -15,6 +15,7 @@ from camel_core.log.events import Casting, CastPart, Ended
 from camel_core.log.members import MAX_MEMBERS, ME, free_name
 from camel_core.log.specs import SceneSpec
 from camel_core.patterns.json_reply import JsonReply
+from camel_core.replies.loose_json import ANY_CASE
 
 PANEL_SIZE = 4
 # A quote that has less than this in common with a text is made up.
@@ -44,7 +45,7 @@ class Meeting(_Reply):
     private: list[str] = Field(max_length=5)
     my_aim: str = Field(max_length=1000)
     good_outcome: str = Field(min_length=1, max_length=1000)
-    opens: Literal["me", "them"]
+    opens: Annotated[Literal["me", "them"], ANY_CASE]
 
 
 class Counterpart(_Reply):

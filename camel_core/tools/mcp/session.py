@@ -29,6 +29,7 @@ from camel_core.tools.mcp.config import Entry
 from camel_core.tools.tool import ToolFailure, UnknownOutcome
 
 MAX_TOOLS, MAX_PAGES = 1000, 200
+MAX_RESULT_BYTES = 50 * 10**6
 POLL_SECONDS, CLOSING_SECONDS = 0.1, 6
 # Any other error, such as a gateway's or an unreadable answer, may come after the work was done.
 _NOT_BEGUN = (types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
@@ -112,13 +113,22 @@ class Session:
         refusal = None
         if not entry.uses_sse:
             http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(None, connect=silence_limit()))
-            transport = streamable_http_client(entry.url, http_client=await stack.enter_async_context(http))
+            await stack.enter_async_context(http)
+            transport = streamable_http_client(
+                entry.url, http_client=http, max_sse_event_size=MAX_RESULT_BYTES
+            )
             try:
                 return await stack.enter_async_context(Client(transport))
             except* MCPError as refused:
                 refusal = refused
         # The stream is silent between calls, for as long as the app runs.
-        events = sse_client(entry.url, headers, silence_limit(), sse_read_timeout=math.inf)
+        events = sse_client(
+            entry.url,
+            headers,
+            silence_limit(),
+            sse_read_timeout=math.inf,
+            max_sse_event_size=MAX_RESULT_BYTES,
+        )
         try:
             return await stack.enter_async_context(Client(events))
         except Exception as error:
@@ -203,9 +213,10 @@ async def _listed(client: Client) -> list[types.Tool]:
     for _ in range(MAX_PAGES):
         page = await client.list_tools(cursor=cursor)
         tools |= {tool.name: tool for tool in page.tools}
-        cursor = page.next_cursor
         if len(tools) > MAX_TOOLS:
             break
-        if not cursor:
+        # An empty cursor is a valid one, but some servers end every page with it.
+        if page.next_cursor in (None, cursor):
             return list(tools.values())
+        cursor = page.next_cursor
     raise ValueError(f"its list of tools does not end within {MAX_TOOLS:,} tools and {MAX_PAGES} pages")

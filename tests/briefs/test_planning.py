@@ -274,3 +274,10 @@ def test_a_small_planner_may_complete_or_divide_a_question_but_not_reword_it(ask
     items = [("question", text) for text in (RENT, *planned)]
     run = cast_for(plan(*items), "900 euros.", small=True).run(guided(f"1. {RENT}\n{asked}", LEASE))
     assert [line.text for line in run.requirements] == [RENT, *(listed or planned)]
+
+
+def test_the_rules_of_a_list_that_ran_on_are_kept():
+    ran_on = json.dumps({"rules": [NO_SORRY] * 9})[:-30]
+    cast = Cast(planner=[plan(("work", LETTER)), ran_on], assistant=["Dear Sir."], user=reviewer())
+    run = cast.run(guided(f"{LETTER} Never say sorry."))
+    assert [line.checks for line in run.requirements[1:]] == [[Rule(kind="avoids", terms=["sorry"])]]

@@ -46,6 +46,8 @@ def test_met_needs_passages_that_answer_and_an_answer_that_keeps_to_them(
     ask, score, answerable, right, status
 ):
     def user(request):
+        if "yes/no" in texts_of(request)[-1]:
+            return "-4"
         return str(answerable if "every detail" in texts_of(request)[-1] else right)
 
     run, cast = ask(score, LEASE, [user], odds=True)
@@ -157,10 +159,18 @@ def test_among_several_answers_only_those_in_doubt_have_their_quotes_beside_them
     assert body.index("sauna") < body.index("bar")
 
 
-@pytest.mark.parametrize(("score", "status"), [(9, "met"), (-20, "unmet")])
-def test_an_answer_of_no_is_not_taken_for_a_gap_on_the_odds_of_that_word(ask, score, status):
+@pytest.mark.parametrize(
+    ("closed", "score", "right", "status"),
+    [(4, 9, 3, "met"), (4, 9, 1.5, "unchecked"), (4, -1, 3, "unmet"), (-4, 9, 3, "unmet")],
+)
+def test_low_odds_on_a_yes_or_no_question_leave_it_to_the_reader_and_a_surer_review(
+    ask, closed, score, right, status
+):
     def user(request):
-        return "-3" if "every detail" in texts_of(request)[-1] else "3"
+        last = texts_of(request)[-1]
+        if "yes/no" in last:
+            return str(closed)
+        return "-3" if "every detail" in last else str(right)
 
     assert statuses(ask(score, LEASE, [user], odds=True, answer="No, it is 900 euros.")[0]) == [status]
 

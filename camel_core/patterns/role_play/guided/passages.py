@@ -156,7 +156,7 @@ class Passages:
     def support(self, answer: str, citations: list[Citation]) -> Steps[float | None]:
         """Gives the log odds that the shown passages answer the question, by the AI user and the reader.
 
-        Neither sees the answer, which would sway them. None if neither can be asked.
+        Neither sees the answer, which would sway them. None if they cannot tell.
         """
         shown = self.shown
         if not any(cited.context.startswith(passage.text) for cited in citations for passage in shown):
@@ -166,14 +166,25 @@ class Passages:
         by_the_reader = min(score, SUREST_READER_SCORE) * READER_WEIGHT
         if score > 0 and found_in(words, answer):
             by_the_reader += AGREEMENT
-        # Where the answer is itself "No", the odds of a No would measure that, and not whether there is one.
-        is_a_no = reading and answer.startswith(("No,", "No."))
-        if is_a_no or not (yield GetProfile("user")).odds:
+        if not (yield GetProfile("user")).odds:
             return ANSWERED_FROM + by_the_reader if reading else None
         agent, cue = self.request("user")
         question = paragraphs(cue, self._item.prompts("guided/answerable"))
         call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
-        return float(call.text) + by_the_reader
+        odds = float(call.text) + by_the_reader
+        # Asked whether a question is answered, a small model says No where the answer is No.
+        if odds < UNANSWERED_BELOW and score > 0 and (yield from self._asks_for_yes_or_no()):
+            return None
+        return odds
+
+    def _asks_for_yes_or_no(self) -> Steps[bool]:
+        """Asks the AI user whether the question is one that is answered by yes or no."""
+        item, prompts = self._item, self._item.prompts
+        agent = CAMELAgent(prompts("guided/yes_or_no_system"), speaker="user", role=item.spec.user)
+        call: Call = yield agent.ask(
+            prompts("guided/yes_or_no", question=item.instruction), YES_OR_NO, unseen=True
+        )
+        return float(call.text) > 0
 
     def request(self, speaker: str) -> tuple[CAMELAgent, str]:
         """Makes an agent that is to answer from the shown passages, and gives it with the question.

@@ -64,7 +64,7 @@ def ask_for_rules(
         context += ["Items:", numbered([shorten(item, 100) for item in items])]
     request = prompts("guided/rules_request", context="\n".join(context), message=message).strip()
     call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)), unseen=True)
-    rules = found.rules if (found := structured(call.text, PlannedRules)) else []
+    rules = _rules_in(call.text)
     for rule in rules:  # a wrong check would reject right answers
         is_meant = yield from _is_meant(rule, prompts)
         if not is_meant and rule.check in ("starts_with", "ends_with"):
@@ -73,6 +73,13 @@ def ask_for_rules(
         if not is_meant:
             rule.check = None
     return rules
+
+
+def _rules_in(reply: str) -> list[PlannedRule]:
+    """Reads a reply's rules, each once. Of a list that ran on until it was cut, the whole ones count."""
+    closed_after_its_last_rule = reply.rpartition("}")[0] + "}]}"
+    found = structured(reply, PlannedRules) or structured(closed_after_its_last_rule, PlannedRules)
+    return list({repr(rule): rule for rule in found.rules}.values()) if found else []
 
 
 def _is_meant(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:

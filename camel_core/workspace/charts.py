@@ -108,24 +108,24 @@ def _validate(spec: Spec) -> None:
     if not any("data" in part for part in _objects(spec)):
         raise ChartError(_DATA)
     # The schema tries every kind of chart, and the kind that was meant fails furthest in.
-    if errors := list(_innermost(_validator().iter_errors(spec))):
+    if errors := list(_leaf_errors(_validator().iter_errors(spec))):
         error = max(errors, key=lambda error: (len(error.absolute_path), error.validator == "enum"))
         place = ".".join(map(str, error.absolute_path)) or "the top"
         raise ChartError(f"It is not valid Vega-Lite at {place}: {shorten(error.message, 300)}.")
 
 
-def _innermost(errors: Iterable[Any]) -> Iterator[Any]:
+def _leaf_errors(errors: Iterable[Any]) -> Iterator[Any]:
     for error in errors:
         if error.context:
-            yield from _innermost(error.context)
+            yield from _leaf_errors(error.context)
         else:
             yield error
 
 
-def _source(
+def _columns_and_rows(
     data: Any, csv_files: Mapping[str, str], attachments: Sequence[Attachment]
 ) -> tuple[dict[str, int], list[tuple[Cell, ...]]]:
-    """Runs the query, or finds the table, that a "data" entry names. Returns columns by name, and rows."""
+    """Returns the column indexes by name, and the rows, of the query or table in a "data" entry."""
     if not isinstance(data, dict):
         raise ChartError(_DATA)
     if isinstance(data.get("query"), str):
@@ -170,7 +170,7 @@ def _with_rows(spec: Spec, csv_files: Mapping[str, str], attachments: Sequence[A
     all_columns: list[str] = []
 
     def values_for(data: Any) -> Spec:
-        columns, rows = _source(data, csv_files, attachments)
+        columns, rows = _columns_and_rows(data, csv_files, attachments)
         all_columns.extend(columns)
         used = {name: at for name, at in columns.items() if name in text}
         records = [{name: row[at] for name, at in used.items()} for row in rows]

@@ -84,7 +84,7 @@ def _spellings(cells: list[Cell], choices: ColumnChoices) -> dict[Cell, Cell]:
 
 
 def _usual_case(counts: Counter[str]) -> str:
-    """Names the case that more texts are in than any other. Empty if under a third are."""
+    """Returns "title", "lower" or "upper", whichever most texts are in, or "" if under a third are."""
     tests = {"title": str.istitle, "lower": str.islower, "upper": str.isupper}
     shares = {
         case: sum(count for text, count in counts.items() if test(text)) for case, test in tests.items()
@@ -161,7 +161,7 @@ def _describe_columns(table: Table, headings: list[str], column_pairs: Mapping[i
     return sentences
 
 
-def _key(cell: object) -> str:
+def _match_key(cell: object) -> str:
     """Reduces a cell to its letters and digits, so that it is known again after it was cleaned."""
     text = "" if cell is None else str(cell)
     if "." in text:
@@ -179,10 +179,10 @@ def _is_the_same_number(before: str, after: str) -> bool:
 
 def _pair_columns(table: Table, headings: list[str]) -> dict[int, int]:
     """Maps each column's index to that of its new heading: by its name, or else by its position."""
-    keys = list(map(_key, headings))
+    keys = list(map(_match_key, headings))
     pairs: dict[int, int] = {}
     for old, column in enumerate(table.columns):
-        names = {_key(column.heading), _key(column.name), _key(heading_with_unit(column))}
+        names = {_match_key(column.heading), _match_key(column.name), _match_key(heading_with_unit(column))}
         for new, key in enumerate(keys):
             if key in names and new not in pairs.values():
                 pairs[old] = new
@@ -195,8 +195,8 @@ def _pair_columns(table: Table, headings: list[str]) -> dict[int, int]:
 
 def _pair_rows(table: Table, rows: list[list[str]], column_pairs: Mapping[int, int]) -> dict[int, int]:
     """Maps each row's index to that of a new row: one that says the same, or else mostly does."""
-    old = [tuple(_key(row[at]) for at in column_pairs) for row in table.rows]
-    new = [tuple(_key(row[at]) for at in column_pairs.values()) for row in rows]
+    old = [tuple(_match_key(row[at]) for at in column_pairs) for row in table.rows]
+    new = [tuple(_match_key(row[at]) for at in column_pairs.values()) for row in rows]
     by_key: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
     for at, key in enumerate(new):
         by_key[key].append(at)

@@ -147,18 +147,18 @@ class Database:
             self._connection.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
             cursor = self._connection.cursor()
             try:
-                cursor.execute(_QUOTED.sub(_as_name, well_formed(sql)))
+                cursor.execute(_QUOTED.sub(_with_backticks, well_formed(sql)))
                 if not cursor.description:
                     raise QueryError(_ONLY_SELECT)
                 columns = [column[0].replace("`", "") for column in cursor.description]
                 rows = _first_rows(cursor, most_rows + 1, is_for_a_model=most_rows == MAX_RESULT_ROWS)
             except (sqlite3.Error, ValueError) as error:
-                raise QueryError(self._advice(str(error), seconds)) from None
+                raise QueryError(self._error_message(str(error), seconds)) from None
             finally:
                 cursor.close()
         return Rows(columns, rows[:most_rows], len(rows) > most_rows, used)
 
-    def _advice(self, error: str, seconds: float) -> str:
+    def _error_message(self, error: str, seconds: float) -> str:
         """Turns SQLite's error into a message that tells a model what to change."""
         if error == "interrupted":
             return f"The query took more than {seconds:g} s and was stopped. Write a simpler one."
@@ -193,7 +193,7 @@ def _database(files: tuple[Attachment, ...]) -> Database:
     return Database([table for file in files for table in read(file).tables])
 
 
-def _as_name(quoted: re.Match[str]) -> str:
+def _with_backticks(quoted: re.Match[str]) -> str:
     """Rewrites a name in double quotes with backticks.
 
     SQLite takes an unknown name in double quotes for text, and would sum it to 0.

@@ -72,9 +72,9 @@ def attach_folder(folder: str, files: FolderFiles, notes: list[str]) -> list[Att
     return attached
 
 
-def _check_count(count: int, lead: str) -> None:
+def _check_count(count: int, message_start: str) -> None:
     if count > MAX_FILES:
-        raise InputError(f"{lead} {plural(count, 'file')}. Give at most {MAX_FILES}.")
+        raise InputError(f"{message_start} {plural(count, 'file')}. Give at most {MAX_FILES}.")
 
 
 def _ignore_test(files: FolderFiles) -> Callable[[str], bool]:

@@ -38,15 +38,19 @@ class Draft:
     @property
     def sections(self) -> list[Section]:
         """The sections so far. The next paragraph starts a new one."""
+        self._end_section()
+        return self._sections
+
+    def _end_section(self) -> None:
         if self._paragraphs:
             self._sections.append(Section(self._where, "\n\n".join(self._paragraphs)))
             self._paragraphs = []
-        return self._sections
 
     def place(self, where: str) -> None:
         """Starts a part of the file, such as a page."""
         self.paragraph(self._empty_heading)  # with no text under it, it would be lost
-        self._sections, self._where = self.sections, where
+        self._end_section()
+        self._where = where
 
     def heading(self, text: str) -> None:
         """Starts a part under a heading. One that is too long to name a place is also kept as text."""
@@ -76,12 +80,12 @@ class Draft:
             # A header of one row is kept as the text has it, so that it is not shown twice.
             is_the_first_row = not table.titles and all(sheet.rows[0][1:])
             headings = sheet.rows[0] if is_the_first_row else [column.heading for column in table.columns]
-            self._header = _line(headings)
+            self._header = _row_text(headings)
         self.more_rows(sheet.rows[:rows_here])
 
     def more_rows(self, rows: Sequence[Sequence[object]]) -> None:
         """Adds rows of the last table as text."""
-        if lines := [_line(row) for row in rows if any(cell != "" for cell in row)]:
+        if lines := [_row_text(row) for row in rows if any(cell != "" for cell in row)]:
             self.sections.append(Section(self._where, self._accept("\n".join(lines)), self._header))
 
     def sheet(self, sheet: Sheet, is_one_of_several: bool = False) -> None:
@@ -140,7 +144,7 @@ class Draft:
         return unicodedata.normalize("NFC", well_formed(text)).replace("\0", "")
 
 
-def _line(row: Sequence[object]) -> str:
+def _row_text(row: Sequence[object]) -> str:
     return f"| {' | '.join(' '.join(str(cell).split()) for cell in row)} |"
 
 

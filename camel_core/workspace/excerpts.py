@@ -16,7 +16,6 @@ MAX_PASSAGES = 40
 
 
 def is_source(file: Attachment) -> bool:
-    """Whether a file is source code."""
     return read(file).is_code
 
 

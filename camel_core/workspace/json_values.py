@@ -15,7 +15,7 @@ _NEXT_RECORD = re.compile(r"\n(?=[{\[])|\Z")
 def json_values(
     text: str, name: str, objects: Callable[[list[tuple[str, Any]]], Any] | None = None
 ) -> Iterator[tuple[int, Any]]:
-    """Yields each value after its line's number. `objects` makes an object from its pairs.
+    """Yields (line number, value) for each top-level value. `objects` is json's `object_pairs_hook`.
 
     A broken first value raises InputError. A later one is yielded as that error, and reading goes on.
     """
@@ -25,7 +25,7 @@ def json_values(
     try:
         value, start = decoder.raw_decode(text, first.start())
     except (ValueError, RecursionError) as error:
-        raise _fault(error, name, 1) from None
+        raise _input_error(error, name, 1) from None
     yield text.count("\n", 0, first.start()) + 1, value
     line = text.count("\n", 0, start) + 1
     # The parser counts lines from the top for each error, so the rest is handed to it in parts.
@@ -44,11 +44,11 @@ def _values_in(part: str, first_line: int, decoder: json.JSONDecoder, name: str)
         try:
             value, end = decoder.raw_decode(part, start)
         except (ValueError, RecursionError) as error:
-            value, end = _fault(error, name, first_line), len(part)
+            value, end = _input_error(error, name, first_line), len(part)
         yield line, value
 
 
-def _fault(error: Exception, name: str, first_line: int) -> InputError:
+def _input_error(error: Exception, name: str, first_line: int) -> InputError:
     """Turns the parser's error, in a part that starts at `first_line`, into advice for a person."""
     if not isinstance(error, json.JSONDecodeError):
         return InputError(f"{name} is not valid JSON: a value is nested too deeply or too long. Repair it.")

@@ -1,4 +1,4 @@
-"""The one rule for a file in the workspace. A name that keeps it means the same file on every system."""
+"""Limits on the names and sizes of workspace files. A valid name means the same file on every system."""
 
 import re
 import unicodedata
@@ -63,7 +63,7 @@ def _folded(name: str) -> str:
 
 def refusal(path: str, text: str, files: Mapping[str, str], attachments: Sequence[Attachment] = ()) -> str:
     """Returns a sentence on why this file may not join or replace one of `files`, or "" if it may."""
-    problem = name_problem(path) or _no_room(path, text, files, copies(attachments))
+    problem = name_problem(path) or _fit_problem(path, text, files, copies(attachments))
     return not_kept(path, problem) if problem else ""
 
 
@@ -71,21 +71,21 @@ def not_kept(path: str, problem: str) -> str:
     return f"The file {shorten(printable(path), 80)} was not kept: {problem}."
 
 
-def _no_room(path: str, text: str, files: Mapping[str, str], attached: Mapping[str, Attachment]) -> str:
+def _fit_problem(path: str, text: str, files: Mapping[str, str], attached: Mapping[str, Attachment]) -> str:
     """Returns why a file does not fit beside the agents' files and the attached ones, or "" if it does."""
     if other := clash(path, [*files, *attached]):
         return f"its name clashes with {other}"
     if path in attached and path.lower().endswith(_DATA):
         return "an attached table or document has that name, and cannot be replaced"
-    if _size(text) > MAX_FILE_BYTES:
+    if _size_in_bytes(text) > MAX_FILE_BYTES:
         return f"it is larger than {MAX_FILE_BYTES // 10**6} MB"
     after = {**files, path: text}
-    if len(after) > MAX_COUNT or sum(map(_size, after.values())) > MAX_TOTAL_BYTES:
+    if len(after) > MAX_COUNT or sum(map(_size_in_bytes, after.values())) > MAX_TOTAL_BYTES:
         return f"the workspace holds at most {MAX_COUNT} files and {MAX_TOTAL_BYTES // 10**6} MB"
     return ""
 
 
-def _size(text: str) -> int:
+def _size_in_bytes(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 

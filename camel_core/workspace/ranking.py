@@ -41,7 +41,7 @@ def _under_its_heading(text: str, passage: Passage) -> str:
 
 
 def sources_of(claim: str, passages: list[Passage], index: Index, reranker: "Reranker | None") -> list[str]:
-    """Returns the labels of the one or two sentences that come nearest to saying what a claim says."""
+    """Returns the labels, such as S12b, of the one or two sentences that best support a claim."""
     has_several_files = len({passage.file for passage in passages}) > 1
     texts = {}
     for passage in passages:

@@ -112,7 +112,7 @@ def whole_text(data: bytes, name: str) -> str:
                 parts.append(heading)
             parts.append(section.text)
         tables = (table for table in contents.tables if not table.is_in_text)
-        text = paragraphs(*parts, *(_row_text(table, row) for table in tables for row in table.rows))
+        text = paragraphs(*parts, *(_labelled_row(table, row) for table in tables for row in table.rows))
     if not text.strip():
         raise InputError(f"{name} holds no text. Check that it is the right file.")
     check_limit(name, len(text), MAX_DOCUMENT_CHARACTERS, "characters")
@@ -120,6 +120,6 @@ def whole_text(data: bytes, name: str) -> str:
     return text if PureWindowsPath(name).suffix.lower() == ".py" else unicodedata.normalize("NFC", text)
 
 
-def _row_text(table: Table, row: tuple[object, ...]) -> str:
+def _labelled_row(table: Table, row: tuple[object, ...]) -> str:
     cells = zip(table.columns, row, strict=True)
     return " | ".join(f"{column.heading}: {cell}" for column, cell in cells if cell is not None)

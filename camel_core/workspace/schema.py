@@ -83,10 +83,10 @@ def _create_statement(table: Table, keys: dict[Name, Name]) -> str:
     lines = [f"-- {shorten('; '.join(table.titles[-2:]), LONGEST_TITLE)}"] if table.titles else []
     lines.append(f"CREATE TABLE {table.name} (")
     for position, column in enumerate(table.columns):
-        values = _values(table, position)
+        values = _distinct_values(table, position)
         if column.kind != "text":
             values = values[:2]
-        elif not len(values) <= FEW_VALUES < len(table.rows):
+        elif len(values) > FEW_VALUES or len(table.rows) <= FEW_VALUES:
             values = values[:VALUES_SHOWN]
         examples = ", ".join(_literal(value, 32) for value in values)
         unit = f" (in {column.unit})" if column.unit else ""
@@ -96,8 +96,7 @@ def _create_statement(table: Table, keys: dict[Name, Name]) -> str:
     return "\n".join([*lines, ");"])
 
 
-def _values(table: Table, position: int) -> list[Cell]:
-    """Lists a column's different values, in the order of the rows."""
+def _distinct_values(table: Table, position: int) -> list[Cell]:
     return list(dict.fromkeys(row[position] for row in table.rows if row[position] is not None))
 
 
@@ -110,17 +109,17 @@ def _literal(value: Cell, limit: int) -> str:
 
 @lru_cache(maxsize=8)
 def references(database: Database) -> dict[Name, Name]:
-    """Maps each column that holds another table's keys, and is named after that key or table, to that key."""
+    """Guesses the foreign keys, by names and values. Maps each to the first column of the other table."""
     foreign_keys: dict[Name, Name] = {}
     for table, target in permutations(database.offered, 2):
-        key, keys = target.columns[0], set(_values(target, 0))
+        key, keys = target.columns[0], set(_distinct_values(target, 0))
         if len(keys) != len(target.rows):
             continue
         for position, column in enumerate(table.columns):
             is_named_so = target.name.removesuffix("s") in column.name or column.name == key.name != "id"
             if not is_named_so or (target.name, key.name) in foreign_keys:
                 continue
-            values = set(_values(table, position))
+            values = set(_distinct_values(table, position))
             if values and len(values & keys) >= REFERRING_SHARE * len(values):
                 foreign_keys.setdefault((table.name, column.name), (target.name, key.name))
     return foreign_keys
@@ -156,7 +155,7 @@ def matching_values(database: Database, question: str) -> list[str]:
         names = [table.name, *(column.name for column in table.columns)]
         keywords = content_words - set(words_of(" ".join(names)))
         for position, column in enumerate(table.columns):
-            values = [str(value) for value in _values(table, position)[:VALUES_SEARCHED]]
+            values = [str(value) for value in _distinct_values(table, position)[:VALUES_SEARCHED]]
             if column.kind == "text" and values and fmean(map(len, values)) <= LONGEST_NAME:
                 name = f"{table.name}.{column.name}" if len(database.offered) > 1 else column.name
                 matches += _matches_in(name, values, question_words, keywords)

@@ -66,10 +66,10 @@ class Index:
         for file in contents:
             for section in file.sections:
                 for text, its_sentences in _split_section(section.text):
-                    number, header = len(self.passages) + 1, "" if section.header in text else section.header
-                    self.passages.append(
-                        Passage(number, file.file, section.where, text, its_sentences, header)
-                    )
+                    number = len(self.passages) + 1
+                    header = "" if section.header in text else section.header
+                    passage = Passage(number, file.file, section.where, text, its_sentences, header)
+                    self.passages.append(passage)
         step = len(self.passages) // 40 + 1
         sample = " ".join(passage.text for passage in self.passages[::step])
         self.language, self.is_english = language_of(sample), is_english(sample)
@@ -98,7 +98,7 @@ class Index:
         return by_sentence, by_passage
 
     def search(self, query: str, count: int) -> list[Passage]:
-        """Finds the passages with the best sentences, each judged together with its passage."""
+        """Returns up to `count` passages, ranked by their best sentence's BM25 score plus their own."""
         terms = [term for term in dict.fromkeys(self.language.terms(query)) if term in self._known_terms]
         if not (terms and any(self._sentence_terms)):
             return []

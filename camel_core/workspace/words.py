@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from camel_core.text import UNSPACED
 
-# Captures either a stretch of such a script, or a number such as 1,200.50 or a word.
+# Captures either a stretch of a script without spaces, or a number such as 1,200.50 or a word.
 _WORD = re.compile(rf"([{UNSPACED}]+)|(\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[\u0900-\u0963])+)")
 _WITHOUT_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _LIST_MARK = r"[ \t]*(?:[-*•+#|>]+|\d{1,3}[.)])[ \t]"
@@ -77,13 +77,11 @@ class Language:
         self.stop_words = frozenset(listed)
         self._stemmer = Stemmer(name)
 
-    def stems(self, words: list[str]) -> list[str]:
-        with _stemming:
-            return [_unaccented(stem) for stem in self._stemmer.stemWords(words)]
-
     def terms(self, text: str) -> list[str]:
         """Returns the stems of a text's words, without its stop words."""
-        return self.stems([word for word in words_of(text) if word not in self.stop_words])
+        words = [word for word in words_of(text) if word not in self.stop_words]
+        with _stemming:
+            return [_unaccented(stem) for stem in self._stemmer.stemWords(words)]
 
     def overlaps(self, query: str, texts: Mapping[str, str]) -> dict[str, float]:
         """Scores each text by the terms that it shares with the query. Rare terms count most."""
@@ -93,9 +91,7 @@ class Language:
         return {key: sum(1 / counts[term] for term in terms) for key, terms in shared.items()}
 
 
-@cache
-def _language(name: str) -> Language:
-    return Language(name)
+_language = cache(Language)
 
 
 def language_of(text: str) -> Language:

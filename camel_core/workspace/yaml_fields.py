@@ -57,7 +57,7 @@ class _Reader:
 
     def value(self, node: yaml.Node, field: str, indent: int) -> Any:
         """Converts a node. It belongs to `field`, whose name starts in the column `indent`."""
-        overhead = 11 if isinstance(node, yaml.CollectionNode) else 1
+        overhead = 11 if isinstance(node, yaml.CollectionNode) else 1  # so that empty nodes count too
         self.room -= len(node.value) + overhead
         if self.room < 0:
             raise InputError(

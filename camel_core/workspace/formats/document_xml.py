@@ -17,7 +17,7 @@ Margins = dict[str, list[str]]
 
 
 def prepare_for_anydoc(data: bytes, draft: Draft) -> tuple[bytes, Margins]:
-    """Returns the document with its XML changed to what a reader sees, and its margins."""
+    """Returns the document with its XML changed to what a reader sees, and the text outside its body."""
     from lxml import etree
 
     with opened(data, draft.name) as archive:

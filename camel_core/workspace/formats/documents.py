@@ -127,7 +127,7 @@ class _Writer:
 
 
 def _labelled_items(listing: Any) -> Iterator[tuple[str, Any]]:
-    """Yields each item of a list, after the bullet or number that stands before it."""
+    """Yields (bullet or number, item) for each item of a list."""
     for number, item in enumerate(listing.items, listing.start):
         yield f"{item.marker_label or _label(listing.marker, number)} ", item
 

@@ -44,7 +44,7 @@ def ods_sheets(content: bytes, name: str) -> Iterator[Sheet]:
 
 
 def _add_row(sheet: Sheet, row: Any, top: int, repeats: int, name: str) -> None:
-    """Adds a row that has values, and the empty rows before it."""
+    """Adds a row element `repeats` times from index `top`, with the empty rows above. Skips a blank one."""
     values: list[Any] = []
     left = 0
     for cell in row:

@@ -30,7 +30,7 @@ def read_pdf(data: bytes, draft: Draft) -> None:
             with _pdfium:
                 document.close()
     if blank := [number for number, page in enumerate(pages, 1) if not any(page)]:
-        draft.notes.append(f"No text was found on {_listed(blank)}.")
+        draft.notes.append(f"No text was found on {_page_list(blank)}.")
     draft.sizes.append(plural(len(pages), "page"))
     write_pages(pages, draft)
 
@@ -107,10 +107,10 @@ def _read_scans(document: Any, scans: list[int], pages: list[Page], draft: Draft
             pages[number - 1] = [runs]
             replaced.append(number)
     if replaced:
-        note = f"Text recognition read {_listed(replaced)}, and may have misread a letter or a digit."
+        note = f"Text recognition read {_page_list(replaced)}, and may have misread a letter or a digit."
         draft.notes.insert(0, note)
 
 
-def _listed(pages: list[int]) -> str:
+def _page_list(pages: list[int]) -> str:
     noun = "pages" if len(pages) > 1 else "page"
     return f"{noun} {shorten(', '.join(map(str, pages)), 60)}"

@@ -65,7 +65,8 @@ def page_runs(document: Any, page: Any) -> Page:
 def _upright(box: Box, turns: int) -> Box:
     """Turns a box back by so many quarter turns."""
     for _ in range(turns % 4):
-        box = (box[1], -box[2], box[3], -box[0])
+        left, top, right, bottom = box
+        box = (top, -right, bottom, -left)
     return box
 
 
@@ -98,7 +99,7 @@ def _drawn_runs(text_page: Any, crop_box: Box) -> Iterator[_OpenRun]:
 
 
 def _new_run(text_page: Any, index: int, box: Box) -> _OpenRun:
-    """Starts a run at a character. Its height is its font's, since some give each letter its own."""
+    """Starts an empty run at a character. Its height is the font's, as letters' own boxes may differ."""
     quarters = pdfium.FPDFText_GetCharAngle(text_page, index) / (math.pi / 2)
     turns = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.3 else SLANTED
     left, top, right, bottom = _upright(box, turns)

@@ -71,7 +71,7 @@ def _engine() -> Any:
 
 
 def recognised(picture: Any, draft: Draft, where: str) -> list[Run]:
-    """Recognises a picture's runs of text, placed as if it were upright and straight."""
+    """Returns a picture's runs of text by OCR, upright and straight. Notes unsure ones under `where`."""
     picture = picture.copy()
     shrink = math.sqrt(SCAN_PIXELS**2 * 0.75 / (picture.width * picture.height))
     picture.thumbnail((picture.width * shrink, picture.height * shrink))
@@ -92,20 +92,20 @@ def recognised(picture: Any, draft: Draft, where: str) -> list[Run]:
 
 def _upright_lines(picture: Any) -> list[_Line]:
     """Recognises a picture's lines. It is turned if they stand on end, and turned over if they read badly."""
-    lines = _lines_at(picture, 0)
+    lines = _recognise_rotated(picture, 0)
     if not lines:
         return []
     width = sum(math.dist(line.corners[0], line.corners[1]) for line in lines)
     height = sum(math.dist(line.corners[0], line.corners[3]) for line in lines)
     degrees = 90 if height > width else 0
     if degrees:
-        lines = _lines_at(picture, degrees)
+        lines = _recognise_rotated(picture, degrees)
     if _mean_confidence(lines) < 0.9:
-        lines = max(lines, _lines_at(picture, degrees + 180), key=_mean_confidence)
+        lines = max(lines, _recognise_rotated(picture, degrees + 180), key=_mean_confidence)
     return [line for line in lines if line.confidence >= 0.5]
 
 
-def _lines_at(picture: Any, degrees: int) -> list[_Line]:
+def _recognise_rotated(picture: Any, degrees: int) -> list[_Line]:
     result = _engine()(picture.rotate(degrees, expand=True), text_score=0)
     if not getattr(result, "txts", None):
         return []

@@ -29,7 +29,7 @@ def read_text(data: bytes, draft: Draft) -> None:
         draft.notes.append(note)
     if suffix in SOURCE_SUFFIXES:
         draft.source, draft.is_code = text, True
-        _add_lines(text, draft)
+        _add_source_lines(text, draft)
     elif not text.strip():
         raise InputError(f"{draft.name} is empty. Check that it is the right file, and that it was saved.")
     # Many a program's export "for Excel" or "for Word" is a web page, or has tabs.
@@ -51,7 +51,7 @@ def read_text(data: bytes, draft: Draft) -> None:
             draft.sections.append(Section("", without_colours(text)))
 
 
-def _add_lines(text: str, draft: Draft) -> None:
+def _add_source_lines(text: str, draft: Draft) -> None:
     check_limit(draft.name, len(text), MAX_CHARACTERS, "characters")
     draft.sections.extend(source_sections(text))
     draft.sizes.append(plural(len(lines_of(text)), "line"))
@@ -62,7 +62,7 @@ def _add_web_page(text: str, draft: Draft) -> None:
     draft.source = text
     if not draft.sections:  # its scripts make all that it shows
         draft.is_code = True
-        _add_lines(text, draft)
+        _add_source_lines(text, draft)
 
 
 def _add_json(text: str, draft: Draft) -> None:
@@ -76,7 +76,7 @@ def _add_json(text: str, draft: Draft) -> None:
     is_one_list = "" in lists  # the outermost list has no key
     has_only_tables = is_one_list or (lists and len(text) > MAX_CHARACTERS)
     if not has_only_tables:
-        _add_lines(text, draft)
+        _add_source_lines(text, draft)
 
 
 def _add_delimited(text: str, draft: Draft) -> None:

@@ -26,9 +26,8 @@ def read_web_page(html: str, draft: Draft) -> None:
 
     with if_damaged(f"{draft.name} is a web page that cannot be read. Print it to a PDF."):
         parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-        root = document_fromstring(
-            f"{html}<p>".encode(errors="replace"), parser
-        )  # lxml refuses an empty page
+        # The added tag is there because lxml refuses an empty page.
+        root = document_fromstring(f"{html}<p>".encode(errors="replace"), parser)
         _apply_class_rules(root)
         writer = _Writer(draft)
         writer.write(root)
@@ -40,12 +39,12 @@ def read_web_page(html: str, draft: Draft) -> None:
                 draft.paragraph(title)
 
 
-def _hides(style: str) -> bool:
+def _hides_text(style: str) -> bool:
     compact = "".join(style.lower().split())
     return "display:none" in compact or "visibility:hidden" in compact
 
 
-def _strikes(style: str) -> bool:
+def _strikes_text(style: str) -> bool:
     return "line-through" in style.lower()
 
 
@@ -55,7 +54,7 @@ def _apply_class_rules(root: Any) -> None:
     styles: dict[str, str] = {}
     for rule in css.split("}"):
         selectors, _, style = rule.partition("{")
-        if _hides(style) or _strikes(style):
+        if _hides_text(style) or _strikes_text(style):
             styles |= {selector.strip(): style for selector in selectors.split(",")}
     for element in root.xpath("//*[@class]"):
         # With a second class, such as "active", another rule may show it again.
@@ -140,9 +139,9 @@ class _Writer:
             return False
         if element.tag == "ul" and _is_a_menu(element):
             why = "A long list of links"
-        elif "hidden" in element.attrib or _hides(style):
+        elif "hidden" in element.attrib or _hides_text(style):
             why = "Hidden text"
-        elif element.tag in ("s", "del", "strike") or _strikes(style):
+        elif element.tag in ("s", "del", "strike") or _strikes_text(style):
             why = "Struck-through text"
         else:
             return True

@@ -42,7 +42,7 @@ Parts = dict[str, bytes]
 def xlsx_sheets(parts: Parts, name: str) -> Iterator[Sheet]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(_prepared(parts, name))
+    book = CalamineWorkbook.from_filelike(_prepare_for_calamine(parts, name))
     xml_by_title = _sheet_xml(parts)
     for metadata in book.sheets_metadata:
         if metadata.typ != SheetTypeEnum.WorkSheet:
@@ -75,7 +75,7 @@ def _sheet_xml(parts: Parts) -> dict[str, bytes]:
     }
 
 
-def _prepared(parts: Parts, name: str) -> io.BytesIO:
+def _prepare_for_calamine(parts: Parts, name: str) -> io.BytesIO:
     """Returns the workbook for calamine: within the limits, and with text where a bare value would not do."""
     formatters = _formatters(parts["xl/styles.xml"]) if "xl/styles.xml" in parts else {}
     shared = next((part for path, part in parts.items() if path.lower().endswith("sharedstrings.xml")), b"")

@@ -6,14 +6,18 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from camel_core.workspace.printed.runs import INTERLEAVED, Line, Run, gap_between, has_figures
 
 MOST_HEADER_LINES = 4
 # In heights of a line: the lines of one cell are at least this much closer than the rows are.
 CLOSER = 0.12
-# A column's left and right edges.
-Span = tuple[float, float]
+
+
+class Span(NamedTuple):
+    left: float
+    right: float
 
 
 @dataclass
@@ -29,7 +33,7 @@ class PrintedTable:
         if len(self.columns) != len(other.columns):
             return False
         pairs = zip(self.columns, other.columns, strict=True)
-        return all(mine[0] < theirs[1] and theirs[0] < mine[1] for mine, theirs in pairs)
+        return all(mine.left < theirs.right and theirs.left < mine.right for mine, theirs in pairs)
 
 
 def columns_under(run: Run, columns: list[Span]) -> list[int]:
@@ -60,7 +64,7 @@ def _join_offset_columns(columns: list[Span], header: Line, body: list[Line]) ->
         other = at + 1 if at + 1 in unheaded else at - 1
         if other in unheaded:
             unheaded.remove(other)
-            spans[other] = columns[min(at, other)][0], columns[max(at, other)][1]
+            spans[other] = Span(columns[min(at, other)].left, columns[max(at, other)].right)
             del spans[at]
     return list(spans.values())
 
@@ -74,7 +78,7 @@ def _continues_the_header(lines: list[Line], at: int, columns: list[Span]) -> bo
         return False
     if gap > INTERLEAVED > gap_between(line, lines[at + 1]):  # it starts a row of centred cells
         return False
-    skips_the_first_column = len(line) > 1 and line[0].left > columns[0][1]
+    skips_the_first_column = len(line) > 1 and line[0].left > columns[0].right
     is_wrapped = gap < 0.15 and len(line) < len(columns)
     return len(above) < len(line) or skips_the_first_column or is_wrapped
 
@@ -107,7 +111,7 @@ def _headings_in(line: Line, columns: list[Span]) -> list[str]:
         if not touched:
             between_columns.append(run)
     for run in between_columns:
-        at = next((at for at, (left, _) in enumerate(columns) if left >= run.right), len(columns) - 1)
+        at = next((at for at, span in enumerate(columns) if span.left >= run.right), len(columns) - 1)
         if at > 0 and headings[at] and not headings[at - 1]:
             at -= 1
         headings[at] = f"{headings[at]} {run.text}".strip()
@@ -150,7 +154,7 @@ def _top_aligned_rows(
     row_gap = median([gaps[at] for at in range(1, len(lines)) if is_main[at]] or [0])
     rows: list[list[Run]] = []
     for at, line in enumerate(lines):
-        is_indented, is_close = line[0].left >= columns[0][1], gaps[at] < row_gap - CLOSER
+        is_indented, is_close = line[0].left >= columns[0].right, gaps[at] < row_gap - CLOSER
         if is_main[at]:
             continues = is_indented and is_close and gaps[at] < 0.35 and len(line) < widest / 2
         else:
@@ -183,5 +187,5 @@ def _join_currency_columns(table: PrintedTable) -> None:
                 figure = row.pop(at + 1)
                 if figure != row[at]:  # a heading may stand over both
                     row[at] = f"{row[at]} {figure}".strip()
-            _, right = table.columns.pop(at + 1)
-            table.columns[at] = table.columns[at][0], right
+            right = table.columns.pop(at + 1).right
+            table.columns[at] = Span(table.columns[at].left, right)

@@ -7,13 +7,13 @@ from statistics import median
 from camel_core.workspace.printed.runs import Line, Run, lines_of
 
 # In characters: a line of running text is at least this long.
-PROSE = 22
+SHORTEST_PROSE = 22
 FEWEST_LINES = 3
 
 
 def regions_of(runs: list[Run]) -> list[list[Line]]:
     """Splits a page into regions that are each read from the top down, and returns those in order."""
-    for edge in _edges(runs):
+    for edge in _column_edges(runs):
         regions: list[list[Line]] = []
         full_width: list[Run] = []
         for band in _bands(runs, edge):
@@ -29,7 +29,7 @@ def regions_of(runs: list[Run]) -> list[list[Line]]:
     return [lines_of(runs)] if runs else []
 
 
-def _edges(runs: list[Run]) -> list[float]:
+def _column_edges(runs: list[Run]) -> list[float]:
     """Finds where a second column may start: just left of where several long runs do."""
     long = [run for run in runs if _is_prose(run)]
     if len(long) < 2 * FEWEST_LINES:
@@ -41,7 +41,7 @@ def _edges(runs: list[Run]) -> list[float]:
 
 
 def _is_prose(run: Run) -> bool:
-    return len(run.text.encode()) >= PROSE  # a Chinese character says as much as three letters
+    return len(run.text.encode()) >= SHORTEST_PROSE  # a Chinese character says as much as three letters
 
 
 def _crosses(run: Run, edge: float) -> bool:
@@ -52,11 +52,11 @@ def _bands(runs: list[Run], edge: float) -> list[list[Run]]:
     """Cuts the page across, above and below each run that reaches over the edge."""
     crossing = [run for run in runs if _crosses(run, edge)]
 
-    def is_level_with_one(run: Run) -> bool:
+    def is_beside_a_crossing_run(run: Run) -> bool:
         return any(other.top <= run.middle <= other.bottom for other in crossing)
 
     from_the_top = sorted(runs, key=lambda run: run.middle)
-    return [list(band) for _, band in groupby(from_the_top, is_level_with_one)]
+    return [list(band) for _, band in groupby(from_the_top, is_beside_a_crossing_run)]
 
 
 def _are_columns(left: list[Run], right: list[Run], edge: float) -> bool:

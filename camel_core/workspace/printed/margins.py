@@ -10,7 +10,7 @@ _PAGE_NUMBER = re.compile(r"(?i)[-–—[ ]*(?:page )?(\d{1,4})(?: ?(?:of|/) ?\d
 
 
 def without_margins(pages: list[list[Run]]) -> list[list[Run]]:
-    """Drops page numbers, and the lines that recur at the top or the foot, but for the first of each."""
+    """Returns each page's runs without page numbers, and without running heads after their first use."""
     lines = [lines_of(runs) for runs in pages]
     # For each page, the signatures of its two first and two last lines.
     edges = [{_signature(line, at + 1) for line in page[:2] + page[-2:]} for at, page in enumerate(lines)]
@@ -21,7 +21,7 @@ def without_margins(pages: list[list[Run]]) -> list[list[Run]]:
     kept = []
     for at, runs in enumerate(pages):
         dropped = _margin_lines(lines[at], at + 1, to_drop)
-        kept.append([run for run in runs if not any(_is_in(run, line) for line in dropped)])
+        kept.append([run for run in runs if not any(_is_part_of(run, line) for line in dropped)])
         to_drop |= recurring & edges[at]
     return kept
 
@@ -49,5 +49,5 @@ def _signature(line: Line, page: int) -> str | int:
     return re.sub(rf"^{page} | {page}(?: of \d+)?$", "#", text)
 
 
-def _is_in(run: Run, line: Line) -> bool:
+def _is_part_of(run: Run, line: Line) -> bool:
     return any(run.text in part.text and part.top <= run.middle <= part.bottom for part in line)

@@ -41,7 +41,7 @@ def write_pages(pages: list[Page], draft: Draft, are_numbered: bool = True) -> N
 
 
 def _whole_tables(pages: list[list[Block]]) -> dict[int, list[list[str]]]:
-    """Returns all of each table's rows by the id of its first part, and no rows for its later parts."""
+    """Returns all of each table's rows by the id of its first part, and [] for its later parts."""
     rows: dict[int, list[list[str]]] = {}
     unfinished: PrintedTable | None = None
     for blocks in pages:
@@ -66,13 +66,13 @@ def _blocks(runs: list[Run], words: set[str]) -> list[Block]:
         new: list[Block] = []
         for part in split_at_tables(region):
             new += [part] if isinstance(part, PrintedTable) else paragraphs_of(part, words)
-        if blocks and _runs_on(blocks[-1], new[0]):
+        if blocks and _sentence_continues(blocks[-1], new[0]):
             blocks[-1] = "".join(join_lines(str(blocks[-1]), str(new.pop(0)), words))
         blocks += new
     return blocks
 
 
-def _runs_on(end: Block, start: Block) -> bool:
+def _sentence_continues(end: Block, start: Block) -> bool:
     """Whether one block stops in the middle of a sentence, and the next one continues it."""
     if not (isinstance(end, str) and isinstance(start, str)):
         return False
@@ -81,7 +81,7 @@ def _runs_on(end: Block, start: Block) -> bool:
 
 def _finish_the_sentence(before: list[Block], page: list[Block], words: set[str]) -> None:
     """Moves the rest of a sentence that runs over a page's end to the page where it starts."""
-    if before and page and _runs_on(before[-1], page[0]):
+    if before and page and _sentence_continues(before[-1], page[0]):
         rest, *later = sentences(str(page[0]))
         if later or ends_a_sentence(rest):
             before[-1] = "".join(join_lines(str(before[-1]), rest, words))

@@ -61,7 +61,7 @@ def _aligned_lines(lines: list[Line], start: int) -> tuple[int, list[Span]]:
             widest_gap = max(widest_gap, gap)
         if len(line) > 1 or (end == at and _ends_a_cell(line[0], gap, widest_gap, columns)):
             end, table_columns = at + 1, columns
-    return end, [(column.left, column.right) for column in table_columns]
+    return end, [Span(column.left, column.right) for column in table_columns]
 
 
 def _ends_a_cell(run: Run, gap: float, widest_gap: float, columns: list[_Column]) -> bool:
@@ -73,7 +73,7 @@ def _ends_a_cell(run: Run, gap: float, widest_gap: float, columns: list[_Column]
 
 
 def _widened(columns: list[_Column], line: Line, at: int, is_settled: bool, may_stray: bool) -> list[_Column]:
-    """Widens the columns to take in line number `at`. Returns none if it does not fit them.
+    """Widens the columns to take in line number `at`. Returns [] if it does not fit them.
 
     It does not if a run reaches over two columns or, unless it `may_stray`, most stand beside them.
     Until the columns are settled, two runs in one of them show that the lines above were something else.
@@ -121,7 +121,7 @@ def _header_start(lines: list[Line], first: int, start: int, columns: list[Span]
         has_labels = any(run.text.endswith(":") for run in line)
         if gap_between(line, below) >= widest_gap or is_a_title or has_labels or has_figures(line):
             break
-        is_indented = line[0].left > columns[0][1]
+        is_indented = line[0].left > columns[0].right
         is_in_cells = len(line) > 1 and len(columns_under(line[0], columns)) < 3
         if not (is_indented or is_in_cells):
             break

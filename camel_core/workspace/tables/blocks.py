@@ -90,7 +90,7 @@ def _is_a_new_header(line: Line, above: list[Line], below: list[Line]) -> bool:
 
 
 def _is_a_narrower_list(lines: list[Line], above: list[Line]) -> bool:
-    """Whether labels with their values follow a wider table, as a list of assumptions may."""
+    """Whether the lines are label-value pairs below a wider table, as a list of assumptions may be."""
     width_above = median_low([len(line.filled) for line in above] or [0])
     return width_above > 2 and all(len(line.filled) == 2 for line in lines)
 

@@ -67,7 +67,7 @@ def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
     # A fuller row of words further down is the header. This one may be "Exported, 1 May".
     for at, other in enumerate(below[:-1]):
         if len(filled_columns(other)) > len(filled):
-            if not all(_may_be_a_heading(cell) for cell in other if cell):
+            if not all(_is_words(cell) or is_year(cell) for cell in other if cell):
                 return False
             has_figures_below = any(value_in(cell) for lower in below[at + 1 : at + 3] for cell in lower)
             return len(filled) <= width / 2 or (has_figures_below and not any(map(is_year, other)))
@@ -76,10 +76,6 @@ def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
 
 def _is_words(cell: Raw) -> bool:
     return not (is_blank(cell) or value_in(cell))
-
-
-def _may_be_a_heading(cell: str) -> bool:
-    return _is_words(cell) or is_year(cell)
 
 
 def find_header(lines: Sequence[Line], merged: Sequence[Area]) -> Header:

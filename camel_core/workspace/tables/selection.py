@@ -40,11 +40,11 @@ def is_prose(sheet: Sheet, tables: list[Table]) -> bool:
 def named(tables: list[Table], file: str) -> list[Table]:
     """Returns the tables, each with a unique name that SQL takes."""
     stem = PureWindowsPath(file).stem
-    names = [sql_name(table.name or _title(table, tables, stem), "table") or "data" for table in tables]
+    names = [sql_name(table.name or _name_source(table, tables, stem), "table") or "data" for table in tables]
     return [replace(table, name=name) for table, name in zip(tables, unique(names), strict=True)]
 
 
-def _title(table: Table, tables: list[Table], stem: str) -> str:
+def _name_source(table: Table, tables: list[Table], stem: str) -> str:
     """Returns what to name a table after: its file or, among several, its place and then its title."""
     if len(tables) == 1:
         return stem

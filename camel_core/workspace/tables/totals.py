@@ -59,9 +59,9 @@ def find_totals(rows: Sequence[Row], group_starts: set[int], formula_rows: set[i
             continue
         others = [rows[index] for index in range(last + 1) if index not in sure and index != at]
         if sums := _column_sums(row, others):
-            alone_has_no_name = _has_text_cells(row, 0) and all(other[0] != "" for other in others)
+            only_it_is_unnamed = _has_text_cells(row, 0) and all(other[0] != "" for other in others)
             is_labelled = at == 0 and _TOTAL_LABEL.fullmatch(_label(row))
-            if (alone_has_no_name and len(others) > 1) or is_labelled or _is_beyond_chance(row, others):
+            if (only_it_is_unnamed and len(others) > 1) or is_labelled or _is_beyond_chance(row, others):
                 sure.add(at)
             elif len(others) > 2 and any(_significant_digits(total) > 2 for total, _ in sums):
                 doubtful.append(at)
@@ -126,7 +126,7 @@ def _is_an_unlabelled_sum(row: Row, above: Sequence[Row]) -> bool:
 
 
 def _closing_rows(rows: Sequence[Row], totals: set[int], last: int) -> range:
-    """Finds what ends a table and is no data either, such as the tax, the amount due or an average.
+    """Returns the indexes of closing rows that are no data, such as tax, the amount due or an average.
 
     Only rows with a label such as "Average" come after the index `last`.
     """
@@ -193,7 +193,7 @@ def _may_be_a_sum(row: Row, sample: Sequence[Row]) -> bool:
 
 
 def _is_beyond_chance(row: Row, above: Sequence[Row]) -> bool:
-    """Whether too much of a row adds up for chance. Columns that are multiples of each other count once."""
+    """Whether too many columns add up to the row for coincidence. Proportional columns count once."""
     if len(above) < 2 or not _has_text_cells(row, 1):
         return False
     sums = _column_sums(row, above)

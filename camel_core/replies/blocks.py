@@ -62,7 +62,7 @@ def blocks_in(reply: str) -> Iterator[Block]:
             yield from blocks_in(text)
             continue
         if language in PYTHON and not parsed(text):
-            text, next_line = _mended(text, lines, *token.map)
+            text, next_line = _repaired(text, lines, *token.map)
         is_python = language in PYTHON or does_something(text)
         yield Block(language, text, before, file_of(token.info, language, text, before, is_python))
         before = ""
@@ -74,7 +74,7 @@ def _language(info: str) -> str:
     return word[0].rpartition(".")[2] if word else ""
 
 
-def _mended(code: str, lines: list[str], start: int, end: int) -> tuple[str, int]:
+def _repaired(code: str, lines: list[str], start: int, end: int) -> tuple[str, int]:
     """Repairs a Python block that was closed on a line of code, or too early by backticks in a string.
 
     The block is `lines[start:end]`. Returns its code, and the number of the line after it.
@@ -127,12 +127,12 @@ def _closing_line(lines: list[str], start: int, ticks: int, is_markdown: bool) -
 def _opens_a_block(lines: list[str], number: int) -> bool:
     """Whether a bare fence in a Markdown file opens an inner block, and does not close the file.
 
-    It does if it is led up to, text follows at once, and two more fences are left to close it and the file.
+    It does under an empty line, a colon or a heading, if text follows at once and two more fences are left.
     """
     above = lines[number - 1].strip()
-    is_led_up_to = not above or above.endswith(":") or above.startswith("#")
+    is_introduced = not above or above.endswith(":") or above.startswith("#")
     later_fences = [later for later in range(number + 1, len(lines)) if _FENCE.fullmatch(lines[later])]
-    if not is_led_up_to or len(later_fences) < 2 or not lines[number + 1].strip():
+    if not is_introduced or len(later_fences) < 2 or not lines[number + 1].strip():
         return False
     closing = later_fences[0]
     last_line = lines[closing - 1]

@@ -26,7 +26,7 @@ class _Code(NamedTuple):
 
 def extract_program(reply: str) -> str:
     """Returns all of the reply's Python blocks as one program, or "" if it has none."""
-    return _joined([block.text for block in _python_blocks(reply)])
+    return _join_blocks([block.text for block in _python_blocks(reply)])
 
 
 def extract_files(reply: str) -> dict[str, str]:
@@ -34,7 +34,7 @@ def extract_files(reply: str) -> dict[str, str]:
     files: dict[str, list[str]] = {}
     for path, text in _python_blocks(reply):
         files.setdefault("" if name_problem(path) else path, []).append(text)
-    return {path: _joined(texts) for path, texts in files.items()}
+    return {path: _join_blocks(texts) for path, texts in files.items()}
 
 
 def whole_modules(reply: str) -> dict[str, str]:
@@ -46,7 +46,7 @@ def whole_modules(reply: str) -> dict[str, str]:
         earlier_names = _top_level_names(modules.get(path, ""))
         is_new_version = bool(earlier_names) and earlier_names <= _top_level_names(text)
         adds_to_it = path in modules and not is_new_version
-        modules[path] = _joined([modules[path], text] if adds_to_it else [text])
+        modules[path] = _join_blocks([modules[path], text] if adds_to_it else [text])
     return modules
 
 
@@ -67,7 +67,7 @@ def rival_definitions(reply: str, paths: set[str], tests: str) -> list[str]:
     return sorted(rivals - {"main"})
 
 
-def _joined(texts: list[str]) -> str:
+def _join_blocks(texts: list[str]) -> str:
     return "\n\n".join(text.strip("\n") for text in texts) + "\n" if texts else ""
 
 

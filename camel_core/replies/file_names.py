@@ -38,7 +38,7 @@ _LABEL = re.compile(
 )
 # The set phrases that hand over a whole file: "Save this as", "Here is the updated", "Create a file named".
 # Any other sentence may bring in an excerpt or some output, which must not replace the file.
-_HANDS_OVER = re.compile(
+_INTRODUCES_A_FILE = re.compile(
     r"\b(?:save\b[\w ]{0,30} (?:as|to|in)|create|(?:here|below|this)(?:['’]s| is))"
     r"(?: (?:the|an?|your|new|updated|revised|fixed|corrected|complete|full|final|file|script|module"
     r"|named|called|code for|contents? of|version of))*:? [*`\"']*$",
@@ -55,7 +55,7 @@ def file_of(info: str, language: str, text: str, before: str, is_python: bool) -
         return path.removeprefix("./")
     line_above = before.rpartition("\n")[2][-_LONGEST_LINE:]
     for path in (name_in_comment(text), _name_in_line(line_above)):
-        if path and _can_be(path, language, text, is_python):
+        if path and _block_can_be_file(path, language, text, is_python):
             return path.removeprefix("./")
     return ""
 
@@ -84,11 +84,11 @@ def name_in_comment(text: str) -> str:
     if not (name and _is_a_file(name[0])):
         return ""
     lead = name.string[: name.start()]
-    return name[0] if _LABEL.fullmatch(lead) or _HANDS_OVER.search(lead) else ""
+    return name[0] if _LABEL.fullmatch(lead) or _INTRODUCES_A_FILE.search(lead) else ""
 
 
 def _name_in_line(line: str) -> str:
-    """Returns the file's name that a line gives as a label or hands over in a set phrase, or ""."""
+    """Returns the file's name in a line that is a label or a phrase such as "Save this as", or ""."""
     quoted = _QUOTED_NAME.fullmatch(line)
     if quoted and _is_a_file(quoted[1]):
         return quoted[1]
@@ -99,7 +99,7 @@ def _name_in_line(line: str) -> str:
             return name[0]
         # "app.py (the server)" is still a label, and "app.py prints this" is a sentence.
         starts_a_sentence = rest.lstrip("*`\"' ")[:1].isalpha()
-        if _is_a_file(name[0]) and (_HANDS_OVER.search(lead) or (is_label and not starts_a_sentence)):
+        if _is_a_file(name[0]) and (_INTRODUCES_A_FILE.search(lead) or (is_label and not starts_a_sentence)):
             return name[0]
     return ""
 
@@ -115,7 +115,7 @@ def _is_a_file(name: str) -> bool:
     return is_known and not _NO_FILE.fullmatch(name)
 
 
-def _can_be(path: str, language: str, text: str, is_python: bool) -> bool:
+def _block_can_be_file(path: str, language: str, text: str, is_python: bool) -> bool:
     """Whether a block can be that file: it is in the file's language, and does not import or run it."""
     extension = _extension(path)
     if extension == "py":

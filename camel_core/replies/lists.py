@@ -53,9 +53,9 @@ def _cleaned(item: str) -> str:
     return item.replace("**", "").strip().removesuffix(":") if has_words(item) else ""
 
 
-def numbered(items: list[str], start: int = 1) -> str:
+def numbered(items: list[str]) -> str:
     """Writes the items as a numbered list."""
-    return "\n".join(f"{number}. {item}" for number, item in enumerate(items, start))
+    return "\n".join(f"{number}. {item}" for number, item in enumerate(items, 1))
 
 
 def typed_lines(text: str) -> list[str]:

@@ -43,7 +43,7 @@ def _is_a_literal_call(text: str) -> bool:
 
 
 def leading_value(text: str, is_assert: bool = False) -> tuple[str, str]:
-    """Returns the literal that a text starts with, or "", and all that follows it."""
+    """Returns the literal that a text starts with, or "", and the rest. `is_assert` skips a message."""
     line = text[:MAX_CHARACTERS].partition("\n")[0].rstrip()
     if is_assert:
         match parsed(f"assert {line}"):

@@ -31,7 +31,7 @@ def split_thoughts(text: str, opened: bool = False) -> tuple[str, str]:
     if closing := _end_of_opened_thoughts(text, opened):
         thoughts.append(text[: closing.start()])
         text = text[closing.end() :]
-    while opening := _first_used(_OPEN, text):
+    while opening := _first_real_tag(_OPEN, text):
         # Thoughts may hold an unclosed fence, so their end is looked for in the plain text.
         ends = _CLOSE.finditer(text, opening.end())
         closing = next((end for end in ends if not _is_in_backticks(text, end)), None)
@@ -62,7 +62,7 @@ def _split_channels(text: str) -> tuple[str, list[str]]:
     analysis, has_final, final = text.partition("assistantfinal")
     if has_final and analysis.startswith("analysis") and not analysis.removeprefix("analysis")[:1].isspace():
         return final, [analysis.removeprefix("analysis")]
-    first = _first_used(_CHANNEL, text)
+    first = _first_real_tag(_CHANNEL, text)
     if not first:
         return text, []
     headers = list(_CHANNEL.finditer(text, first.start()))
@@ -84,14 +84,14 @@ def _end_of_opened_thoughts(text: str, opened: bool) -> re.Match[str] | None:
     """Finds the tag that closes thoughts which the chat template opened, before the reply began."""
     if _TURN_LABEL.match(text):
         return None
-    closing = _first_used(_CLOSE, text) or _doubtful_closing(text, opened)
+    closing = _first_real_tag(_CLOSE, text) or _doubtful_closing(text, opened)
     if closing and not _OPEN.search(without_code(text[: closing.start()])):
         return closing
     return None
 
 
 def _doubtful_closing(text: str, opened: bool) -> re.Match[str] | None:
-    """Finds a closing tag that looks merely shown, but ends thoughts all the same."""
+    """Finds a closing tag that seems only quoted, but comes before a turn's label or fills a line."""
     tags = list(_CLOSE.finditer(text))
     if tags and _TURN_LABEL.match(text, tags[0].end()):
         return tags[0]
@@ -101,7 +101,7 @@ def _doubtful_closing(text: str, opened: bool) -> re.Match[str] | None:
     return None
 
 
-def _first_used(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+def _first_real_tag(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     """Finds the first tag that is real markup: not in code, in a sentence or on display."""
     if not pattern.search(text):
         return None

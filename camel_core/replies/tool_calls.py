@@ -148,7 +148,7 @@ def _labelled_lines(text: str) -> dict[str, str]:
 
 
 def shows_a_result(text: str, tools: Collection[str]) -> list[str]:
-    """Lists the tool whose result the text gives under a label. "" is an unnamed one.
+    """Returns [tool name] if the text has a labelled tool result, [""] if it names no tool, or else [].
 
     An observation is a tool's only among ReAct's other lines, or as a bare value that opens the reply.
     """

@@ -30,7 +30,7 @@ def split_turn(text: str) -> tuple[str, str]:
         return text, ""
     if header := _OWN_HEADER.match(text):
         text = text[header.end() :]
-    prose, has_shown_a_token, channel_end = without_code(text), False, 0
+    prose, has_quoted_a_token, channel_end = without_code(text), False, 0
     for token in _TOKEN.finditer(prose):
         before, after = prose[: token.start()], prose[token.end() :]
         closes_html = token[0] == "</s>" and "<s>" in before
@@ -38,15 +38,15 @@ def split_turn(text: str) -> tuple[str, str]:
             continue
         if channel := _NEXT_CHANNEL.match(prose, token.start()):
             channel_end = channel.end()
-        elif _is_shown(prose, token):
-            has_shown_a_token = True
+        elif _is_quoted(prose, token):
+            has_quoted_a_token = True
         # Once a reply is about tokens, only a new one at its very end is real.
-        elif not has_shown_a_token or (not after.strip() and token[0] not in before):
+        elif not has_quoted_a_token or (not after.strip() and token[0] not in before):
             return text[: token.start()], text[token.start() :]
     return text, ""
 
 
-def _is_shown(prose: str, token: re.Match[str]) -> bool:
+def _is_quoted(prose: str, token: re.Match[str]) -> bool:
     """Whether a token opens the line under a colon, or is inside a sentence with no turn after it."""
     above, _, indent = prose[max(0, token.start() - 9) : token.start()].rpartition("\n")
     if not indent.strip() and above.rstrip().endswith((":", "：")):

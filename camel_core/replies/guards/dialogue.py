@@ -7,11 +7,11 @@ from camel_core.log.events import Flag
 from camel_core.replies.guards.done_marker import MARKER, find_verdict
 from camel_core.replies.guards.labels import Label, Labels, closings, empty_input_end, is_none
 from camel_core.replies.guards.likeness import SHORT_WORDS, same, words
-from camel_core.replies.guards.overrun import is_shown, own_instruction, own_solution
+from camel_core.replies.guards.overrun import is_in_material, own_instruction, own_solution
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.tool_calls import calls_a_tool
 
-# Checking and repairing may go round this often in the same words.
+# How often the same instruction or solution may come back, as in rounds of checking and repairing.
 REPAIR_ROUNDS = 3
 
 
@@ -27,7 +27,7 @@ class InstructionGuards:
         self._roles = list(roles)
         self._instructions: list[str] = []
         # The last instruction, without its input.
-        self._order = ""
+        self._bare_instruction = ""
         self._solutions: list[str] = []
         self._last_flags: dict[str, Collection[Flag]] = {}
 
@@ -37,7 +37,7 @@ class InstructionGuards:
         if speaker == "user":
             self.labels = self.labels.learn(text, "instruction", "input")
             self._instructions.append(self.labels.request(text))
-            self._order = self.labels.order(text)
+            self._bare_instruction = self.labels.order(text)
             return
         if self._translated and not self._solutions:
             self.labels = self.labels.learn(text, "solution")
@@ -60,8 +60,8 @@ class InstructionGuards:
             return GuardResult(text, "empty")
         return self._read_instruction(text) if speaker == "user" else self._read_solution(text)
 
-    def _doubt(self, speaker: str, result: GuardResult, fault: Flag) -> GuardResult:
-        """Adds a fault that may be meant: it is asked for again and then kept, but not twice running."""
+    def _with_unsure_fault(self, speaker: str, result: GuardResult, fault: Flag) -> GuardResult:
+        """Adds a fault that is tolerated on the last try, unless the speaker's last message had it too."""
         return replace(result, fault=fault, unsure=fault not in self._last_flags.get(speaker, ()))
 
     def _read_instruction(self, text: str) -> GuardResult:
@@ -82,7 +82,7 @@ class InstructionGuards:
         if not places:
             return result
         if len(places) >= REPAIR_ROUNDS or places[-1] == len(self._instructions) - 1:
-            return self._doubt("user", result, "repeat")
+            return self._with_unsure_fault("user", result, "repeat")
         return replace(result, marked="repeat")
 
     def _has_unusual_label(self, text: str, found: list[Label]) -> bool:
@@ -107,17 +107,17 @@ class InstructionGuards:
         if flip := self._role_flip(text):
             return flip
         instruction = self._instructions[-1] if self._instructions else ""
-        result = own_solution(text, self.labels, self._order, self._roles)
+        result = own_solution(text, self.labels, self._bare_instruction, self._roles)
         body = self.labels.solution(result.text)
         if not body.strip(". \n"):
             return GuardResult(text, "empty")
         if words(body) == words(MARKER):
             return GuardResult(text, "role_flip")
-        if same(body, self._order) or same(body, instruction):
+        if same(body, self._bare_instruction) or same(body, instruction):
             return replace(result, fault="echo")
         if calls_a_tool(body, instruction):  # nobody here can run one
             return replace(result, fault="empty", unsure=True)
-        return self._doubt("assistant", result, "repeat") if self._repeats(body) else result
+        return self._with_unsure_fault("assistant", result, "repeat") if self._repeats(body) else result
 
     def _role_flip(self, text: str) -> GuardResult | None:
         """Returns the fault if the assistant's reply is an instruction and no solution, or else None."""
@@ -129,13 +129,13 @@ class InstructionGuards:
         input_label = self.labels.first(body, "input")
         has_no_input = bool(input_label and empty_input_end(body, input_label))
         if body != text.strip():  # it has a solution's label or closing words, so it may be a sample
-            is_sample = not has_no_input or first.name in self._order.casefold()
+            is_sample = not has_no_input or first.name in self._bare_instruction.casefold()
             if first.start or is_sample or body.startswith(("-", "•")):
                 return None
-            return self._doubt("assistant", GuardResult(text), "role_flip")
+            return self._with_unsure_fault("assistant", GuardResult(text), "role_flip")
         if closings(body[: first.start]):
             return None
-        is_flip = first.start == 0 or has_no_input or (input_label and not is_shown(body, first, found))
+        is_flip = first.start == 0 or has_no_input or (input_label and not is_in_material(body, first, found))
         return GuardResult(text, "role_flip") if is_flip else None
 
     def _repeats(self, body: str) -> bool:

@@ -60,7 +60,7 @@ class Label:
 
 _KINDS: dict[str, Kind] = {word: kind for kind, words in _KNOWN.items() for word in words.split()}
 # Guards go through a whole conversation on every turn.
-_remembered = lru_cache(maxsize=8192)
+_cached = lru_cache(maxsize=8192)
 
 
 class Labels(NamedTuple):
@@ -94,7 +94,7 @@ class Labels(NamedTuple):
         """Returns the text's first label of this kind."""
         return next((label for label in self.find(text) if label.kind == kind), None)
 
-    @_remembered
+    @_cached
     def learn(self, text: str, *kinds: Kind) -> "Labels":
         """Learns an accepted message's first labels as these kinds, unless it used known ones."""
         found = self.find(text)
@@ -103,7 +103,7 @@ class Labels(NamedTuple):
             return Labels((*self.learned, *zip(names, kinds, strict=False)))
         return self
 
-    @_remembered
+    @_cached
     def body(self, text: str) -> str:
         """Returns a message without its own labels and closing words. The labels of its material stay."""
         known = [label for label in self.find(text) if label.kind != "other"]
@@ -121,13 +121,13 @@ class Labels(NamedTuple):
             text = text[: first.start] + text[first.end :]
         return _without_closing(text)
 
-    @_remembered
+    @_cached
     def order(self, text: str) -> str:
         """Returns an instruction without its input."""
         input_label = self.first(text, "input")
         return self.request(text[: input_label.start] if input_label else text)
 
-    @_remembered
+    @_cached
     def request(self, text: str) -> str:
         """Returns an instruction with its input, unless that is "None"."""
         return self.body(_NO_INPUT_AT_THE_END.sub("", text))

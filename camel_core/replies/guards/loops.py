@@ -28,7 +28,7 @@ class Loop:
 
 
 def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
-    """Returns the text to keep if it has a loop, or None if it has none.
+    """Returns the text to keep if it has a loop, or else None. `hit_the_cap` means the token limit.
 
     A loop that runs into the cap is cut to one round. Any other may be meant, so its text stays whole.
     Code, tables, numbered items and words that were `asked` for are a loop only if they run into the cap.

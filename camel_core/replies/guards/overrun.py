@@ -12,7 +12,7 @@ from camel_core.replies.guards.likeness import words
 from camel_core.replies.guards.names import is_listing, named_lines
 from camel_core.replies.guards.result import GuardResult
 
-_SEATS = ("user", "AI user", "human", "assistant", "AI assistant")
+_GENERIC_ROLES = ("user", "AI user", "human", "assistant", "AI assistant")
 
 
 def own_instruction(text: str, labels: Labels, roles: Iterable[str]) -> GuardResult:
@@ -29,7 +29,7 @@ def own_instruction(text: str, labels: Labels, roles: Iterable[str]) -> GuardRes
     if verdict := _early_verdict(text):
         return _cut(text, verdict)
     solution = labels.first(text, "solution")
-    if not solution or is_shown(text, solution, found):
+    if not solution or is_in_material(text, solution, found):
         return GuardResult(text)
     if closings(text[solution.end :]):
         return _cut(text, solution.start)
@@ -58,7 +58,7 @@ def _without_instruction(text: str, labels: Labels, order: str) -> GuardResult:
     """Cuts off an instruction and its input that end a solution, or marks them if they may be material."""
     found = labels.find(text)
     instruction = labels.first(text, "instruction")
-    if not instruction or is_shown(text, instruction, found) or instruction.name in order.casefold():
+    if not instruction or is_in_material(text, instruction, found) or instruction.name in order.casefold():
         return GuardResult(text)
     inputs = [label for label in found if label.kind == "input" and label.start > instruction.start]
     if not inputs or not labels.solution(text[: instruction.start]):
@@ -69,8 +69,8 @@ def _without_instruction(text: str, labels: Labels, order: str) -> GuardResult:
     return GuardResult(text, marked="overrun" if end or not closings(text) else None)
 
 
-def is_shown(text: str, label: Label, found: list[Label]) -> bool:
-    """Whether the label is part of some material: announced by the line above, or under another field."""
+def is_in_material(text: str, label: Label, found: list[Label]) -> bool:
+    """Whether a label belongs to content such as a quiz card: it is announced, or under another field."""
     line_above = text.rfind("\n", 0, max(label.start - 1, 0)) + 1
     is_under_a_field = any(other.kind == "other" and other.start == line_above for other in found)
     return is_under_a_field or is_introduced(text, label.start)
@@ -91,7 +91,7 @@ def _next_turn(text: str, end: int, labels: Labels, kind: Kind, roles: Iterable[
     """Returns where another turn starts after `end`: at a label of this kind, a name or the marker."""
     rest = text[end:]
     starts = [label.start for label in labels.find(rest) if label.kind == kind]
-    lines = named_lines(rest, [*roles, *_SEATS])
+    lines = named_lines(rest, [*roles, *_GENERIC_ROLES])
     if lines and not is_listing(rest, lines):
         starts.append(lines[0].start)
     verdict = find_verdict(rest)

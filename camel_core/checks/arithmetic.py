@@ -42,7 +42,7 @@ def review(text: str) -> Review:
 
 def wrong_sums(text: str) -> list[str]:
     """Returns one sentence for each sum that is surely wrong, such as "6 * 12 = 72, not 74."."""
-    return list(dict.fromkeys(map(_slip, review(text).wrong)))
+    return list(dict.fromkeys(map(_correction, review(text).wrong)))
 
 
 def right_sums(text: str) -> list[str]:
@@ -59,14 +59,14 @@ def check_arithmetic(text: str) -> Steps[Check]:
     tally = [f"{plural(len(checked), 'sum')} checked, {len(found.passed_over)} passed over."]
     tally += [f"Passed over: {shorten(equation, 80)}" for equation in found.passed_over[:10]]
     if found.wrong:
-        return unmet(BY, WHAT, *map(_slip, found.wrong), *tally, score=len(found.right) / len(checked))
+        return unmet(BY, WHAT, *map(_correction, found.wrong), *tally, score=len(found.right) / len(checked))
     if not checked:
         return unchecked(BY, WHAT, NO_SUMS, *tally)
     result = met(BY, WHAT, *tally, ONLY_SUMS)
     return result.but(passed=None) if found.passed_over else result
 
 
-def _slip(worked: Worked) -> str:
-    """Describes a wrong sum."""
+def _correction(worked: Worked) -> str:
+    """Gives a wrong sum with its true result, as in "6 * 12 = 72, not 74"."""
     value, claimed = calculator.written(round(worked.value, 4)), calculator.written(worked.claimed)
     return f"{worked.expression} = {value}, not {claimed}."

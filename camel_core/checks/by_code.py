@@ -47,7 +47,7 @@ def _graded(holds: bool, criterion: Criterion, line: Line, words: str, quote: st
 
 
 def _expected(criterion: Criterion, answer: Line) -> Grade:
-    """Looks for the expected text. Words count whole and figures by value, so 42 and 1/4 do not hold 4."""
+    """Checks that the answer has the expected text. Figures match by value, so 42 and 1/4 do not hold 4."""
     expected = criterion.values[0]
     wanted, text = expected.strip().replace("−", "-"), answer.text.replace("−", "-")
     stated = _WHOLE_FIGURE.findall(text)
@@ -128,9 +128,8 @@ def _pattern(criterion: Criterion, replies: list[Line]) -> Grade:
             if found := regex.search(criterion.values[0], line.text, timeout=PATTERN_SECONDS):
                 return _graded(True, criterion, line, f"has “{shorten(found[0], 200)}”", found[0])
     except TimeoutError:
-        return Grade(
-            check=unchecked(BY, criterion.text, f"The search took over {PATTERN_SECONDS} s. Simplify it.")
-        )
+        why = f"The search took over {PATTERN_SECONDS} s. Simplify it."
+        return Grade(check=unchecked(BY, criterion.text, why))
     return Grade(check=unmet(BY, criterion.text, "No reply matches it."))
 
 

@@ -108,7 +108,7 @@ def _joined(grades: list[Grade], kinds: set[str]) -> Grade:
 
 
 def _ask(criterion: str, lines: list[Line], prompts: Prompts, speaker: str) -> Steps[Finding | TooLong | str]:
-    """Returns the judge's finding, or else its last reply, which could not be read."""
+    """Returns the judge's finding, TooLong if the lines do not fit, or else its last unreadable reply."""
     agent = CAMELAgent(prompts("judge/system"), speaker=speaker, role=speaker.title())
     request = prompts("judge/criterion", conversation="\n".join(map(str, lines)), criterion=criterion)
     for attempt in range(TRIES):
@@ -138,14 +138,14 @@ def _findings(text: str) -> list[Finding]:
 
 
 def _own_finding(reply: str, lines: list[Line]) -> Finding | None:
-    """Reads the judge's finding. One that stands in the conversation is only an echo."""
+    """Reads the judge's finding, ignoring any copied from the conversation. None unless the rest agree."""
     planted = [finding for line in lines for finding in _findings(line.text)]
     findings = [finding for finding in _findings(reply) if finding not in planted]
     return findings[-1] if len({finding.verdict for finding in findings}) == 1 else None
 
 
 def _grade(finding: Finding, criterion: str, lines: list[Line], speaker: str) -> Grade:
-    """Accepts the finding if its quote is real, or if it needs none."""
+    """Turns a finding into a grade, which is unchecked if its quote is made up, missing or too slight."""
     quote, reason = well_formed(finding.quote or "").strip(), well_formed(finding.reason)
     opinion = f"The {speaker} said {finding.verdict}: {reason}"
     decide = met if finding.verdict == "met" else unmet
@@ -177,7 +177,7 @@ def _located(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
 
 
 def _is_slight(quote: str, text: str) -> bool:
-    """Whether the quote is a word or two, such as "the", that any text has, and not a whole sentence."""
+    """Whether the quote is only one or two stop words, such as "the", and not a whole sentence."""
     words = words_of(quote)
     if len(words) > 2 or words in map(words_of, sentences(text)):
         return False

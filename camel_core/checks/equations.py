@@ -119,7 +119,7 @@ def equations(marked_up: str) -> Iterator[Equation]:
 
 
 def _equation_at(text: str, sign: re.Match[str], comma: bool) -> Equation | None:
-    """Reads the sum around an equals sign. Returns None if nothing there looks like one."""
+    """Reads the sum around an equals sign, or returns None. `comma` is whether that is the decimal mark."""
     last_break = max(text.rfind(mark, 0, sign.start()) for mark in "\n=≈|")
     begin = max(last_break, sign.start() - 200) + 1
     before = text[begin : sign.start()]

@@ -33,9 +33,8 @@ class Example(NamedTuple):
 
 
 class ExampleChecks(NamedTuple):
-    """What a task's examples come to for one program."""
+    """The asserts made from a task's examples for one program, and the examples that gave none."""
 
-    # Python that checks them.
     asserts: str
     # Functions that the code lacks, which may be other names for the one that was asked for.
     unmatched: list[str]
@@ -44,7 +43,7 @@ class ExampleChecks(NamedTuple):
 
 
 def examples_in(task: str) -> list[Example]:
-    """Returns the examples in a task that plainly say what is wanted, but for those of Python's functions."""
+    """Returns a task's examples that surely state a wanted result, leaving out calls of Python's builtins."""
     examples = _all_examples(task, old_code="")
     return [example for example in examples if example.is_plain and not hasattr(builtins, example.function)]
 
@@ -58,7 +57,7 @@ def example_checks(task: str, code: str, old_code: str = "") -> ExampleChecks:
     checks, unmatched, unclear = [], [], []
     for function, call, expected, is_plain in _all_examples(task, old_code):
         is_missing = function not in defined
-        if is_missing and _only_explains(function, has_the_function, named):
+        if is_missing and _is_builtin_or_notation(function, has_the_function, named):
             continue
         if not is_plain:
             if not is_missing:
@@ -71,7 +70,7 @@ def example_checks(task: str, code: str, old_code: str = "") -> ExampleChecks:
     return ExampleChecks("".join(checks), sorted(set(unmatched)), list(dict.fromkeys(unclear)))
 
 
-def _only_explains(function: str, has_the_function: bool, named: set[str]) -> bool:
+def _is_builtin_or_notation(function: str, has_the_function: bool, named: set[str]) -> bool:
     """Whether a name is Python's own, or notation such as F or sqrt in a task about another function."""
     if hasattr(builtins, function):
         return True
@@ -125,12 +124,12 @@ def _read_examples(text: str, old_code: str) -> Iterator[tuple[Example, bool]]:
         yield Example(name[0], call, expected, is_plain), is_required
 
 
-def _after_link(opening: str, after_call: str) -> tuple[str, str]:
-    """Returns what joins a call to its result, or "", and the text from the result on."""
+def _after_link(before_call: str, after_call: str) -> tuple[str, str]:
+    """Returns the link after a call, such as "==" or "returns", and the text after it; "" for no link."""
     rest_of_line, _, below = after_call.partition("\n")
     if link := _LINK.match(rest_of_line):
         return link["link"], after_call[link.end() :]
-    if opening == ">>>" and not rest_of_line.strip():
+    if before_call == ">>>" and not rest_of_line.strip():
         return ">>>", below.lstrip(" \t")
     return "", ""
 

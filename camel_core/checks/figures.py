@@ -20,7 +20,7 @@ _NO_QUANTITY = re.compile(r"\A1[.)] |\n[ \t]*\d{1,2}[.)] |(?<=[A-Za-z])\d+")
 
 
 def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[str]:
-    """Warns of figures that are in no tool's result or arguments, and that the person did not give."""
+    """Warns if the text has a figure from neither a tool nor the person, or ignores the `worked` results."""
     calls = [call for turn in state.history for call in turn.work.results if call.ok]
     sources = _persons_messages(state)
     sources += [f"{call.output}\n{json.dumps(call.arguments, ensure_ascii=False)}" for call in calls]
@@ -37,16 +37,15 @@ def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[s
 
 
 def unsourced_arguments(acts: list[ToolResult], state: State) -> list[str]:
-    """Warns of figures in the text that a call has written or sent, which came from nobody but the model."""
+    """Warns of figures in the calls' text arguments that neither the person nor an earlier result gave."""
     results = [call for turn in state.history for call in turn.work.results]
     warnings = []
     for act in acts:
         written = "\n".join(value for value in act.arguments.values() if isinstance(value, str))
         sources = _persons_messages(state) + [call.output for call in results if call.seq < act.seq]
         if stray := figures_not_in(written, sources):
-            warnings.append(
-                f"{act.tool} was given {shorten(', '.join(stray), 80)}, which no earlier result has."
-            )
+            figures = shorten(", ".join(stray), 80)
+            warnings.append(f"{act.tool} was given {figures}, which no earlier result has.")
     return warnings
 
 

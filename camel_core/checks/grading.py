@@ -28,7 +28,7 @@ def grade(criterion: Criterion, run: Transcript, prompts: Prompts, test_judge: b
 
 
 def breakdowns(run: Transcript) -> list[Grade]:
-    """Returns an unmet grade if the person's bot ever failed to answer, which no criterion need ask."""
+    """Returns one unmet grade if the person's bot ever failed to answer, whatever the criteria are."""
     failed = {
         number: message for number, message in enumerate(run.messages, 1) if "no_answer" in message.flags
     }

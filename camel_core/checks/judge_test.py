@@ -22,7 +22,7 @@ def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
 
 
 def _test(known: str, speaker: str, prompts: Prompts) -> Steps[str]:
-    """Asks for the verdicts of the `known` cases, until too many are wrong."""
+    """Tries the judge on the `known` cases, given as YAML. Returns why it is unfit, or "" if it is not."""
     wrong = tried = 0
     for case in yaml.safe_load(known):
         lines = [Line(number, *line.split(": ", 1)) for number, line in enumerate(case["said"], 1)]

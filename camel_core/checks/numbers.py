@@ -16,7 +16,7 @@ _SWAPPED = str.maketrans(",.", ".,")
 
 
 def digits_of(figure: str, comma: bool) -> str | None:
-    """Writes a figure as Python does. Returns None if it is no number with a decimal `comma`, or point."""
+    """Writes a figure as Python does, reading `comma` or point as the decimal mark. None if invalid."""
     figure = figure.translate(_SWAPPED) if comma else figure
     if not _WITH_A_POINT.fullmatch(figure):
         return None

@@ -61,9 +61,9 @@ class Sourced:
 
 def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
     """Turns an answer's marks into citations, and finds the other words that it quotes."""
-    sourced, leading = Sourced(), ""
     if not passages:
         return Sourced(answer)
+    sourced, leading_marks = Sourced(), ""
     with_separate_marks = _BETWEEN_TWO_IN_ONE_MARK.sub("][", answer)
     if _MARK.search(with_separate_marks):
         answer = with_separate_marks
@@ -78,9 +78,9 @@ def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
             sourced.faults.append(f"There is no passage S{label}.")
         if sourced.text or claim.strip():
             sourced.text += claim + mark
-        elif mark not in leading:  # the source came before its claim
-            leading += mark
-    sourced.text = (sourced.text + rest).strip() + leading
+        elif mark not in leading_marks:  # the source came before its claim
+            leading_marks += mark
+    sourced.text = (sourced.text + rest).strip() + leading_marks
     for quote in _QUOTED.findall(sourced.text):
         if not any(found_in(quote, citation.context) for citation in sourced.citations):
             if citation := _located(quote, passages):
@@ -91,7 +91,7 @@ def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
 
 
 def _citation_for(label: str, quote: str | None, claim: str, passages: Sequence[Passage]) -> Citation | None:
-    """Returns the citation for a mark, or None. Of passages with the same words, the named one counts."""
+    """Returns the citation for the mark [S`label`: `quote`] after a claim, or None if no passage fits it."""
     number = int(label.rstrip(ascii_lowercase))
     if quote:
         return _located(quote, passages, number)
@@ -104,13 +104,11 @@ def _citation_for(label: str, quote: str | None, claim: str, passages: Sequence[
 
 
 def _located(quote: str, passages: Sequence[Passage], near: int = 0) -> Citation | None:
-    """Finds the passage with these words that is nearest to a number. They may run on into the next ones."""
+    """Cites the passage with this quote whose number is closest to `near`. It may run into the next two."""
     for passage in sorted(passages, key=lambda passage: abs(passage.number - near)):
         following = passages[passage.number : passage.number + 2]
-        longer = "\n".join(
-            [passage.text, *(other.text for other in following if other.place == passage.place)]
-        )
-        for context in (passage.text, longer):
+        continuation = [other.text for other in following if other.place == passage.place]
+        for context in (passage.text, "\n".join([passage.text, *continuation])):
             words = found_in(quote, context)
             if words and context.find(words) < len(passage.text):
                 return Citation(file=passage.file, quote=words, where=passage.where, context=context)

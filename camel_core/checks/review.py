@@ -75,9 +75,8 @@ def _ask(
     sampling = YES_OR_NO
     if not profile.odds:
         question, sampling = prompts("guided/review_json"), Sampling(0, schema=Review.model_json_schema())
-    call: Call | TooLong = yield reviewer.ask(
-        f"{request}\n\n{question}", sampling, must_fit=True, unseen=True
-    )
+    message = f"{request}\n\n{question}"
+    call: Call | TooLong = yield reviewer.ask(message, sampling, must_fit=True, unseen=True)
     if isinstance(call, TooLong):
         return Opinion(None, f"It is too long for the {reviewer.role} to review.")
     if profile.odds:
@@ -101,7 +100,7 @@ def why_unfit(reviewer: CAMELAgent, prompts: Prompts) -> Steps[str]:
 
 
 def _try_known_cases(reviewer: CAMELAgent, prompts: Prompts) -> Steps[str]:
-    """Has the known cases reviewed as a real answer with a cited passage is."""
+    """Has the reviewer judge the known cases. Returns UNFIT if it gets one wrong, and otherwise ""."""
     for passage, asked, answer, is_right in KNOWN_CASES:
         sources = prompts("guided/cited", passages=passage)
         request = f"{sources}\n\n{prompts('guided/review_request', instruction=asked, answer=answer)}"

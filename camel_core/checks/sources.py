@@ -79,7 +79,7 @@ def _ask(claim: str, before: str, task: str, passages: list[str], prompts: Promp
 
 
 def _finding(verdict: Verdict | None, claim: str, passages: list[str]) -> Finding:
-    """Accepts the critic's verdict as far as the facts bear it out."""
+    """Turns the critic's verdict into a finding. Support needs a real quote, and a source for each figure."""
     if not verdict:
         return Finding("Unsupported", "The critic gave no readable verdict.")
     if verdict.verdict == "no claim":

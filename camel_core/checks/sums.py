@@ -14,6 +14,7 @@ from camel_core.workspace.measures import are_mixed, measure_of, unit_name
 _FACTORS = (7, 12, 16, 24, 60, 3600, *(10**power for power in range(1, 13)))
 # A result that is off by more than this factor may be in a unit that we do not know.
 _FAR_OFF = 1.5
+_FLOAT_ERROR = 1e-9
 _NUMBER = re.compile(r"[\d.]+")
 # 17.30, 1730 or 0845.
 _CLOCK_TIME = re.compile(r"([01]?\d|2[0-4])\.?([0-5]\d)")
@@ -33,7 +34,7 @@ class Worked:
 
 
 def work(equation: Equation) -> Worked | None:
-    """Works the sum out. It is wrong only if it is so with either decimal mark; None means in doubt."""
+    """Works a sum out, or returns None if it is in doubt. It is wrong only if so with either decimal mark."""
     tried = [_work(equation, reading) for reading in equation.readings]
     if right := [worked for worked in tried if worked and worked.is_right]:
         return right[0]
@@ -59,8 +60,8 @@ def _work(equation: Equation, reading: Reading) -> Worked | None:
     if (
         equation.approximate
         or _may_be_rounded(equation, reading, value)
-        or _may_be_no_minus(reading, value)
-        or _may_be_times(equation, reading)
+        or _dash_may_be_no_minus(reading, value)
+        or _may_be_clock_times(equation, reading)
         or _may_be_a_share(equation, reading, value)
         or (not is_converted and (is_mixed or _may_be_converted(equation, reading, value)))
     ):
@@ -79,9 +80,11 @@ def _value(expression: str) -> float | None:
 
 def _agrees(value: float, reading: Reading) -> bool:
     """Whether the claimed result is the value, rounded to the nearest or with decimals cut off."""
-    step, over = 10**-reading.decimals, abs(value) - abs(reading.claimed)
-    is_rounded = -step / 2 - 1e-9 <= over < (step if reading.decimals else step / 2) - 1e-9
-    return abs(value - reading.claimed) < 1e-9 or (value * reading.claimed >= 0 and is_rounded)
+    step = 10**-reading.decimals
+    dropped = abs(value) - abs(reading.claimed)
+    most_dropped = step if reading.decimals else step / 2
+    is_rounded = -step / 2 - _FLOAT_ERROR <= dropped < most_dropped - _FLOAT_ERROR
+    return abs(value - reading.claimed) < _FLOAT_ERROR or (value * reading.claimed >= 0 and is_rounded)
 
 
 def _may_be_rounded(equation: Equation, reading: Reading, value: float) -> bool:
@@ -90,14 +93,14 @@ def _may_be_rounded(equation: Equation, reading: Reading, value: float) -> bool:
     is_close = error < abs(value) / 100
     whole = f"{reading.claimed:.0f}" if reading.claimed.is_integer() else ""
     zeros = len(whole) - len(whole.rstrip("0"))
-    if error < step - 1e-9 or (error <= 10**zeros / 2 and (zeros > 1 or is_close)):
+    if error < step - _FLOAT_ERROR or (error <= 10**zeros / 2 and (zeros > 1 or is_close)):
         return True
     if equation.only_adds:
         return reading.decimals > 0 and error < 1.5 * step
     return is_close and "." in reading.expression
 
 
-def _may_be_no_minus(reading: Reading, value: float) -> bool:
+def _dash_may_be_no_minus(reading: Reading, value: float) -> bool:
     """Whether a dash may mark a range, a label ("Step 2 - 15 * 4") or a list, or a loss has no sign."""
     if value * reading.claimed < 0:
         return value < 0 or math.isclose(value, -reading.claimed)
@@ -113,7 +116,7 @@ def _shape(reading: Reading) -> str:
     return _NUMBER.sub("n", reading.expression)
 
 
-def _may_be_times(equation: Equation, reading: Reading) -> bool:
+def _may_be_clock_times(equation: Equation, reading: Reading) -> bool:
     """Whether figures such as 17.30 may be times of day."""
     kinds = {measure.kind for measure in map(measure_of, equation.all_units) if measure}
     numbers = _NUMBER.findall(reading.expression)

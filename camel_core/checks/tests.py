@@ -96,14 +96,12 @@ def check_of(result: ToolResult) -> Check:
     if not report:
         if result.ok:  # It was logged by a release that did not count.
             return unchecked(BY, CLAIM, "The code ran without an error, but its tests were not counted.")
-        return unmet(BY, CLAIM, "The tests did not run to their end.", _last_words(result.output))
+        return unmet(BY, CLAIM, "The tests did not run to their end.", _last_line(result.output))
     passed, failed = sum(report["passed"].values()), sum(report["failed"].values())
     doubts = [*report.get("doubts", []), *result.arguments.get("doubts", "").splitlines()]
     tally = f"{plural(passed, 'test')} passed: {_by_owner(report['passed'])}." if passed else "No test ran."
     if report["failures"]:
-        failures = [
-            _failure(failure["test"], failure["why"]) + _place(failure) for failure in report["failures"]
-        ]
+        failures = [_description(failure) + _place(failure) for failure in report["failures"]]
         if failed:
             summary = f"{failed} of {plural(passed + failed, 'test')} failed: {_by_owner(report['failed'])}."
         else:
@@ -137,22 +135,23 @@ def _share_passed(report: dict[str, Any], arguments: dict[str, Any]) -> float:
     return float(passed / (passed + max(failed, 1)))
 
 
-def _failure(test: str, why: str) -> str:
+def _description(failure: dict[str, Any]) -> str:
     """Describes a failed test. An example is described by its message alone, which names its call."""
+    test, why = failure["test"], failure["why"]
     if test.startswith("assert (got := "):
         return shorten(why.partition("\n")[0].removeprefix("AssertionError: "), 300)
     return f"{shorten(test, 150)}: {shorten(why, 300)}"
 
 
 def _place(failure: dict[str, Any]) -> str:
-    """Names the line of the person's own test."""
+    """Returns " (FILE, line N)" for a failure in the person's own tests, and otherwise ""."""
     if failure["whose"] != "tests" or not failure.get("line"):
         return ""
     file = "your tests" if failure["path"] == "given_tests.py" else failure["path"]
     return f" ({file}, line {failure['line']})"
 
 
-def _last_words(output: str) -> str:
+def _last_line(output: str) -> str:
     """Returns the last line that a program printed."""
     lines = [line for line in output.splitlines() if not line.startswith("Exit status")]
     return shorten(lines[-1], 300) if lines else output

@@ -28,16 +28,12 @@ def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Check]:
     result: ToolResult = yield UseTool(toxicity.TOOL, {"text": text})
     source, score = "toxicity", result.details.get("score")
     if result.ok and score is None:
-        source, score = MODEL_AS_JUDGE, _SCORES.get((yield from _judged(text, prompts)))
+        judge = CAMELAgent(prompts("reflect/tone"), speaker="judge", role="Judge")
+        reply, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0, unseen=True)
+        source = MODEL_AS_JUDGE
+        score = _SCORES[reply.tone] if reply else None
     if score is None:
         return unchecked(source, _WHAT, "The judge gave no readable verdict." if result.ok else result.output)
     verdict = "It is civil" if score < limit else "It is rude. Say the same thing politely"
     evidence = f"{verdict} (toxicity {score:.2f}, limit {limit:g})."
     return Check(source=source, text=_WHAT, passed=score < limit, lines=[evidence], score=1 - score)
-
-
-def _judged(text: str, prompts: Prompts) -> Steps[str]:
-    """Asks a model for the text's tone. Returns "" if its reply cannot be read."""
-    judge = CAMELAgent(prompts("reflect/tone"), speaker="judge", role="Judge")
-    tone, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0, unseen=True)
-    return tone.tone if tone else ""

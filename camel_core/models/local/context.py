@@ -79,11 +79,11 @@ class Context:
         return llama.llama_get_memory(self.handle)
 
     def suits(self, crowd: bool) -> bool:
-        """Tells whether the pool is arranged for a crowd, or for one conversation, as is wanted."""
+        """Whether the context is open and laid out for many conversations (`crowd`) or for one, as asked."""
         return bool(self._opened) and (self._on_gpu or crowd == self._for_crowd)
 
     def arrange(self, for_crowd: bool) -> None:
-        """Makes the pool anew, and empty, for one conversation or for many.
+        """Recreates the llama.cpp context, with an empty cache, laid out for one conversation or for many.
 
         On a CPU, plain attention over 8-bit keys is the fastest for one conversation, but it makes each
         token look at every sequence's cells. Flash attention skips those of the others.
@@ -115,7 +115,7 @@ class Context:
         return settings
 
     def decode(self, pieces: Sequence[Piece]) -> list[int]:
-        """Reads all the pieces in one pass over the weights. Gives each one's last row of logits."""
+        """Runs the model on the pieces in one batch. Returns the logits' row for each one's last token."""
         # CPU kernels take tokens in twos or fours, and a remainder costs another pass: 3 are slower than 4.
         token_count = sum(len(piece.tokens) for piece in pieces)
         padded = not self._on_gpu and self.can_roll_back and token_count % 4 == 3

@@ -115,6 +115,7 @@ def _splitter_name(splitter: str) -> str:
 def _write_tensors(
     writer: gguf.GGUFWriter, folder: Path, config: Json, progress: Progress, bits: int | None
 ) -> None:
+    """Writes the folder's tensors under llama.cpp's names, with the matrices quantised to 4 or 8 bits."""
     layers = config["num_hidden_layers"]
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
     stored = list(_tensors(folder))
@@ -152,7 +153,7 @@ def _interleaved(values: NDArray[Any], heads: int) -> NDArray[Any]:
 
 
 def _bears_four_bits(name: str, layers: int) -> bool:
-    """Tells whether a tensor, named like blk.3.ffn_up.weight, can go at 4 bits.
+    """Tells whether a tensor, named like blk.3.ffn_up.weight, can be quantised to 4 bits.
 
     Keeping the others at 8 makes a file a tenth larger, and saves most of what rounding loses.
     """

@@ -27,13 +27,14 @@ def reranker(for_english: bool = True) -> "tuple[Reranker | None, str]":
 
 
 def reader() -> "tuple[Reader | None, str]":
+    """Loads the extractive question-answering model. Returns it or None, with any notice of failure."""
     name = setting("CAMEL_READER") or "deepset/tinyroberta-squad2"
     return _load("Reader", name, "Answers get no second reading.")
 
 
 @cache
 def _load(kind: str, name: str, consequence: str) -> tuple[Any, str]:
-    """Returns an encoder of this class, or else None and a notice that ends with the `consequence`."""
+    """Loads the encoder class `kind`. Returns it and "", or None and a notice ending in `consequence`."""
     if name == "off":
         return None, ""
     try:

@@ -84,7 +84,7 @@ def _folder(name: str, identity: str) -> Path:
 
 
 def _make_once(folder: Path, source: Path | str, progress: Progress) -> Path:
-    """Returns the folder's model, which one process at a time makes from a folder or a repository."""
+    """Returns the GGUF file in `folder`, first converting or downloading `source` into it under a lock."""
     if finished := _finished(folder):
         return finished
     folder.mkdir(parents=True, exist_ok=True)
@@ -92,15 +92,13 @@ def _make_once(folder: Path, source: Path | str, progress: Progress) -> Path:
     with locked(folder / "lock", lambda: progress(waiting, None)):
         if finished := _finished(folder):
             return finished
-        return (
-            _convert(source, folder, progress)
-            if isinstance(source, Path)
-            else _download(source, folder, progress)
-        )
+        if isinstance(source, Path):
+            return _convert(source, folder, progress)
+        return _download(source, folder, progress)
 
 
 def _finished(folder: Path) -> Path | None:
-    """Returns the folder's model if it is whole. Only then does a file get its final name."""
+    """Returns the folder's GGUF file, or None. A file gets this name only once it is complete."""
     return next(iter([*folder.glob("model.gguf"), *folder.glob("model-00001-of-*.gguf")]), None)
 
 
@@ -131,6 +129,7 @@ def _download(name: str, folder: Path, progress: Progress) -> Path:
 
 
 def _convert(source: Path, folder: Path, progress: Progress) -> Path:
+    """Converts the safetensors folder `source` into `folder`/model.gguf, and returns that path."""
     from camel_core.models.local.convert import convert
 
     partial = folder / "model.partial"

@@ -27,17 +27,17 @@ def download(repository: str, file: str | None, folder: Path, progress: Progress
     folder.mkdir(exist_ok=True)
     progress(f"Looking up {repository}", None)
     with _explained(repository):
-        return [_fetch(repository, name, folder, progress) for name in _names(repository, file)]
+        return [_fetch(repository, name, folder, progress) for name in _files_to_fetch(repository, file)]
 
 
 def size_of(repository: str, file: str | None) -> int:
     """Returns how many bytes `download` would fetch."""
     with _explained(repository):
-        urls = (hf_hub_url(repository, name) for name in _names(repository, file))
+        urls = (hf_hub_url(repository, name) for name in _files_to_fetch(repository, file))
         return sum(get_hf_file_metadata(url).size or 0 for url in urls)
 
 
-def _names(repository: str, file: str | None) -> list[str]:
+def _files_to_fetch(repository: str, file: str | None) -> list[str]:
     return shards_of(file) if file else _choose(repository, HfApi().list_repo_files(repository))
 
 

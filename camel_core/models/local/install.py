@@ -69,7 +69,7 @@ class Installer:
     def begin(self) -> None:
         """Starts installing unless that is done or under way. After a failure it tries again."""
         if self.is_needed and not (self._thread and self._thread.is_alive()):
-            self.failure, self._thread = "", threading.Thread(target=self._work, daemon=True)
+            self.failure, self._thread = "", threading.Thread(target=self._install_once, daemon=True)
             self._thread.start()
 
     def wait(self, progress: Callable[[str, float | None], None]) -> None:
@@ -98,7 +98,7 @@ class Installer:
     def _log_text(self) -> str:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
-    def _work(self) -> None:
+    def _install_once(self) -> None:
         try:
             with FileLock(self.folder / "lock"):
                 if self.is_needed:
@@ -139,9 +139,8 @@ class Installer:
         """Runs Python at a low priority with its output in the log, and tells whether it succeeded."""
         variables = {**os.environ, "PYTHONUNBUFFERED": "1", **environment}
         with self._log.open("ab") as log:
-            process = psutil.Popen(
-                [self.python, *arguments], env=variables, stdout=log, stderr=subprocess.STDOUT
-            )
+            command = [self.python, *arguments]
+            process = psutil.Popen(command, env=variables, stdout=log, stderr=subprocess.STDOUT)
         with suppress(psutil.Error):  # so that the page stays quick
             process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
         atexit.register(_kill_tree, process)

@@ -31,8 +31,8 @@ class Lookup:
             ends, length = longer, length + 1
         if length < self.least_match:
             return []
-        count = min(room, max(count for least, count in GUESSES.items() if length >= least))
-        return list(tokens[ends[-1] : ends[-1] + count])
+        most = max(count for least, count in GUESSES.items() if length >= least)
+        return list(tokens[ends[-1] : ends[-1] + min(room, most)])
 
     def score(self, guessed: int, accepted: int) -> None:
         """Adjusts how long a match must be. A pass pays only if half of its guesses are right."""

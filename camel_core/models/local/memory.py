@@ -21,6 +21,7 @@ class Shape(NamedTuple):
 
 
 def window_of(trained: int) -> int:
+    """Returns the context window in tokens: the `trained` length, capped by CAMEL_LOCAL_WINDOW."""
     return min(trained, int(number_setting("CAMEL_LOCAL_WINDOW", 8192)))
 
 
@@ -41,6 +42,7 @@ def need_of(shape: Shape) -> float:
 
 
 def size_of(file: Path) -> int:
+    """Returns the bytes of a GGUF model, over all its shards."""
     return sum(file.with_name(name).stat().st_size for name in shards_of(file.name))
 
 

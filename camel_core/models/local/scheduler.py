@@ -51,6 +51,7 @@ class Job:
 
     @property
     def cells(self) -> int:
+        """The most tokens that it can take up in the attention cache."""
         return len(self.prompt) + self.writer.max_tokens
 
     def is_unwanted(self) -> bool:
@@ -101,7 +102,7 @@ class Scheduler:
                     self._release(job, error)
 
     def _arranged_for(self, waiting: list[Job]) -> list[Job]:
-        """Suits the context to its callers, between replies. Gives the jobs that may now begin."""
+        """Lays the context out for one caller or many, once it is idle. Returns the jobs that may begin."""
         jobs = waiting + self._active
         many = len(jobs) >= CROWD and len({tuple(job.prompt) for job in jobs if not job.background}) >= CROWD
         if many or any(job.background for job in jobs):
@@ -185,6 +186,7 @@ class Scheduler:
         return False
 
     def _save_opening(self, job: Job) -> None:
+        """Stores the cache of the job's system prompt and examples on disk, unless it is there already."""
         context, length = self.context, len(job.opening)
         can_save = self.openings.max_bytes and context.can_roll_back and 0 < length <= len(job.read)
         if can_save and not self.openings.has(context.layout, job.opening):
@@ -194,6 +196,19 @@ class Scheduler:
         """Makes one pass over the weights, in which each reply grows and some of the prompts are read."""
         for job in [job for job in self._active if job.is_unwanted()]:
             self._release(job)
+        work = self._next_pieces()
+        rows = self.context.decode([piece for _, piece in work]) if work else []
+        for (job, piece), row in zip(work, rows, strict=True):
+            count = len(piece.tokens) - max(piece.wanted - 1, 0)
+            job.read += piece.tokens[:count]
+            del job.unread[:count]
+            if piece.wanted:
+                self._write(job, row - piece.wanted + 1, piece.tokens[count:])
+            elif not job.writer.count:
+                job.on_read((len(job.read) - job.reused) / (len(job.prompt) - job.reused))
+
+    def _next_pieces(self) -> list[tuple[Job, Piece]]:
+        """Shares the tokens of one pass among the active jobs. Returns each job with what it is to read."""
         room = self.context.step_size
         work: list[tuple[Job, Piece]] = []
         # A batch stands still while a person waits, since each of its tokens would slow theirs.
@@ -210,23 +225,14 @@ class Scheduler:
                 piece = Piece(job.sequence, len(job.read), tokens + guesses, wanted=1 + len(guesses))
             work.append((job, piece))
             room -= len(tokens)
-        rows = self.context.decode([piece for _, piece in work]) if work else []
-        for (job, piece), row in zip(work, rows, strict=True):
-            count = len(piece.tokens) - max(piece.wanted - 1, 0)
-            job.read += piece.tokens[:count]
-            del job.unread[:count]
-            if piece.wanted:
-                self._write(job, row - piece.wanted + 1, piece.tokens[count:])
-            elif not job.writer.count:
-                job.on_read((len(job.read) - job.reused) / (len(job.prompt) - job.reused))
+        return work
 
     def _guesses(self, job: Job, room: int) -> list[int]:
         """Guesses a reply's next tokens from its prompt, to be checked in the same pass."""
         if not (self.looks_up and job.writer.count):
             return []
-        return job.lookup.guess(
-            job.read + job.unread, min(room, job.writer.max_tokens - job.writer.count - 1)
-        )
+        tokens_left = job.writer.max_tokens - job.writer.count - 1
+        return job.lookup.guess(job.read + job.unread, min(room, tokens_left))
 
     def _write(self, job: Job, row: int, guesses: Sequence[int]) -> None:
         """Writes a job's next token, and one more for each guess that the model confirms."""

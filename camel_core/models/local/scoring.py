@@ -17,6 +17,7 @@ class Scorer:
         self.finish: str | None = None
 
     def write(self, row: int) -> list[int]:
+        """Sets `text` to the difference of the two words' logits in this row. No tokens follow."""
         first, second = self._context.logits(row)[self._compared]
         self.text, self.count, self.finish = f"{first - second:.2f}", 1, "stop"
         return []

@@ -24,16 +24,15 @@ class Vocabulary:
         self.handle: Any = llama.llama_model_get_vocab(model)
         self.size: int = llama.llama_vocab_n_tokens(self.handle)
         controls = [token for token in range(self.size) if llama.llama_vocab_is_control(self.handle, token)]
-        self.endings = [token for token in controls if self.ends_reply(token)] or [
-            llama.llama_vocab_eos(self.handle)
-        ]
+        eos = llama.llama_vocab_eos(self.handle)
+        self.endings = [token for token in controls if self.ends_reply(token)] or [eos]
         spelled = sorted(filter(None, map(self._spelling, controls)), key=len, reverse=True)
         self._control_text = re.compile("|".join(map(re.escape, spelled + _TEMPLATE_SWITCHES)))
         self._start = llama.llama_vocab_bos(self.handle)
         template = llama.llama_model_chat_template(model, None)
         self._format = Jinja2ChatFormatter(
             template.decode() if template else CHATML_CHAT_TEMPLATE,
-            eos_token=self._spelling(llama.llama_vocab_eos(self.handle)),
+            eos_token=self._spelling(eos),
             bos_token=self._spelling(self._start),
         )
         undated: Any = copy.copy(self._format)
@@ -54,9 +53,8 @@ class Vocabulary:
     def tokenize(self, text: str, special: bool = False) -> list[int]:
         data = text.encode(errors="replace")
         tokens = (llama.llama_token * (len(data) + 8))()
-        return list(
-            tokens[: llama.llama_tokenize(self.handle, data, len(data), tokens, len(tokens), False, special)]
-        )
+        count = llama.llama_tokenize(self.handle, data, len(data), tokens, len(tokens), False, special)
+        return list(tokens[:count])
 
     def prompt(
         self,
@@ -69,8 +67,8 @@ class Vocabulary:
 
         Some templates open with today's date. Unless the chat is `dated`, they are not told it.
         """
-        tools = json.loads(self._as_text(json.dumps(tools, ensure_ascii=False)))
-        turns = [{"role": role, "content": self._as_text(text)} for role, text in messages]
+        tools = json.loads(self._escaped(json.dumps(tools, ensure_ascii=False)))
+        turns = [{"role": role, "content": self._escaped(text)} for role, text in messages]
         try:
             rendered = self._render(turns, tools, dated)
         except (ValueError, TemplateError):
@@ -79,7 +77,7 @@ class Vocabulary:
             # Some templates have no system role.
             opening = {"role": "user", "content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}
             rendered = self._render([opening, *turns[2:]], tools, dated)
-        pieces = (rendered + self._as_text(prefill)).split(_SPLIT)
+        pieces = (rendered + self._escaped(prefill)).split(_SPLIT)
         tokens = [token for piece in pieces for token in self.tokenize(piece, special=True)]
         needs_start = llama.llama_vocab_get_add_bos(self.handle) and tokens[:1] != [self._start]
         return [self._start, *tokens] if needs_start else tokens
@@ -88,7 +86,8 @@ class Vocabulary:
         formatter = self._format if dated else self._undated_format
         return formatter(messages=turns, tools=tools or None, enable_thinking=False).prompt
 
-    def _as_text(self, text: str) -> str:
+    def _escaped(self, text: str) -> str:
+        """Puts a split inside each control token or switch in the text, so that it is read as plain text."""
         return self._control_text.sub(lambda match: match[0][0] + _SPLIT + match[0][1:], text)
 
     @cached_property

@@ -46,9 +46,8 @@ class Writer:
         """Samples the next token, and returns it with any further ones that the grammar forces."""
         vocabulary = self._context.vocabulary
         if self._grammar:
-            allowed = np.unpackbits(
-                np.frombuffer(self._grammar.compute_bitmask(), np.uint8), bitorder="little"
-            )
+            bitmask = np.frombuffer(self._grammar.compute_bitmask(), np.uint8)
+            allowed = np.unpackbits(bitmask, bitorder="little")
             self._context.logits(row)[allowed[: vocabulary.size] == 0] = -np.inf
         sampler = self._code_sampler if self._is_in_code else self._sampler
         tokens = [llama.llama_sampler_sample(sampler, self._context.handle, row)]
@@ -80,10 +79,8 @@ class Writer:
         if not self._wrap_up_after or self.count < self._wrap_up_after or self._is_in_code:
             return False
         overdue = self.count >= self._wrap_up_after * 1.3
-        return bool(
-            _LINE_OF_PROSE_ENDS.search(self.text[-300:])
-            or (overdue and _SENTENCE_OR_ITEM_ENDS.search(self.text[-300:]))
-        )
+        tail = self.text[-300:]
+        return bool(_LINE_OF_PROSE_ENDS.search(tail) or (overdue and _SENTENCE_OR_ITEM_ENDS.search(tail)))
 
 
 def _matcher(context: Context, sampling: Sampling) -> Any:
@@ -112,14 +109,13 @@ def _matcher(context: Context, sampling: Sampling) -> Any:
 
 def _sampler(context: Context, sampling: Sampling) -> Any:
     """Builds llama.cpp's chain of samplers for these settings."""
-    vocabulary = context.vocabulary
     stages = [llama.llama_sampler_init_top_k(40)]
     if sampling.fresh:
         # Digits break a repeated phrase, or the penalty would change a figure that is quoted.
         breaks = (ctypes.c_char_p * 12)(*(bytes([character]) for character in b"\n:0123456789"))
-        stages.append(
-            llama.llama_sampler_init_dry(vocabulary.handle, 0.8, 1.75, 4, _RECENT_TOKENS, breaks, len(breaks))
-        )
+        multiplier, base, allowed_length = 0.8, 1.75, 4
+        penalty = multiplier, base, allowed_length, _RECENT_TOKENS
+        stages.append(llama.llama_sampler_init_dry(context.vocabulary.handle, *penalty, breaks, len(breaks)))
     if sampling.temperature:
         seed = llama.LLAMA_DEFAULT_SEED if sampling.seed is None else sampling.seed
         stages.append(llama.llama_sampler_init_min_p(0.1, 1))

@@ -36,9 +36,8 @@ def _ask_once(spec: CompareSpec) -> Steps[Message]:
     prompts = prompts_for(spec)
     system = prompts.system(prompts("compare/assistant", assistant_role=spec.assistant))
     agent = CAMELAgent(system, role=spec.assistant)
-    drafts = yield from speak(
-        agent, one_call.request_of(spec, prompts), prompts, Sampling(0.2), retry_cut=False
-    )
+    request = one_call.request_of(spec, prompts)
+    drafts = yield from speak(agent, request, prompts, Sampling(0.2), retry_cut=False)
     return drafts.message(heading="One call")
 
 

@@ -93,7 +93,7 @@ class Queue:
         return (yield from speak(agent, request, prompts, SAMPLING)).message(heading="New subtasks")
 
     def update_after(self, last: Turn) -> Steps[Event]:
-        """Returns the queue as the last message leaves it, or first a ranking if it brought new subtasks."""
+        """Returns the updated queue after the last message, or first a ranking if it added subtasks."""
         known = self.done + self.waiting
         if last.message.speaker == "assistant":
             return Checklist(title="Queue", items=known, done=len(self.done) + 1)

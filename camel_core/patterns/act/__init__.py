@@ -45,7 +45,7 @@ def next_turn(spec: ActSpec, state: State) -> Steps[Event | None]:
 def _advance_chain(
     spec: ActSpec, state: State, role_input: str, events: dict[int, list[Message | ToolResult]]
 ) -> Steps[Message | Ended | None]:
-    """Replays the roles that have finished, each as the next one's input, and has the first other one act."""
+    """Has the first unfinished role act. Each earlier role is replayed, to give the next its input."""
     at_work = max(events, default=0)
     outcome = None
     for actor, role in enumerate(spec.roles):

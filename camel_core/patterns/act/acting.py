@@ -102,9 +102,8 @@ class Acting:
             if not trial.code:
                 self._verdict, trial = trial.verdict(), None
                 self.memory.append(Remembered(latest, action.name))
-        return (
-            yield from self._coder.run_or_repair(trial, {"action": trial.action.name, "actor": self._actor})
-        )
+        cause = {"action": trial.action.name, "actor": self._actor}
+        return (yield from self._coder.run_or_repair(trial, cause))
 
     def _next_in_order(self) -> Action | None:
         """Returns the action after the last one, or None at the end of the list or after failed code."""
@@ -128,7 +127,7 @@ class Acting:
         def guard(text: str) -> GuardResult:
             return GuardResult(text, "empty" if _read_choice(text, names) is None else None)
 
-        memory = self._with_task(self._memory_text(400))
+        memory = self._with_task(self._memory_text(max_characters=400))
         request = self.prompts("act/choose", memory=memory, options=numbered(options))
         sampling = Sampling(0, schema=verdict_schema(len(options)))
         drafts = yield from speak(self._agent(), request, self.prompts, sampling, guard)
@@ -182,7 +181,7 @@ class Acting:
         """Fills in an action's prompt from the memory. An action that has not been taken stands for ""."""
         values = {other.name: "" for other in self.role.actions}
         values |= {entry.cause_by: entry.content for entry in self.memory}
-        values |= {"previous": self.memory[-1].content, "memory": self._memory_text(20_000)}
+        values |= {"previous": self.memory[-1].content, "memory": self._memory_text(max_characters=20_000)}
         return self._with_task(_fill_in(action.prompt, values))
 
     def _memory_text(self, max_characters: int) -> str:

@@ -41,9 +41,8 @@ def from_yaml(data: bytes, name: str) -> RoleSpec:
 
 
 def as_yaml(role: RoleSpec) -> str:
-    return yaml.safe_dump(
-        role.model_dump(mode="json", exclude_defaults=True), sort_keys=False, allow_unicode=True
-    )
+    fields = role.model_dump(mode="json", exclude_defaults=True)
+    return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
 
 
 def roles_named(name_or_file: str) -> list[RoleSpec]:

@@ -45,7 +45,7 @@ def checking_tools(spec: ReflectSpec) -> dict[str, Tool]:
 
 
 def table_tools(spec: ReflectSpec) -> dict[str, Tool]:
-    """Returns the query tool if there are tables, which are never read out. Code with tests gets none."""
+    """Returns the query tool by name if the files have tables and there are no tests, and else nothing."""
     tools = lookup_tools(spec.files)
     return {"query": tools["query"]} if "query" in tools and not spec.tests else {}
 

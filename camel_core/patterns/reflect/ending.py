@@ -29,6 +29,7 @@ def ending_of(versions: Versions, picked: int | None) -> Ended:
 
 
 def _outcome(checked: Checked) -> str:
+    """Returns the words that follow a version's name, such as "passed its checks"."""
     if checked.passed is None:
         return "could be checked only in part" if checked.score else "could not be checked"
     if not checked.passed:

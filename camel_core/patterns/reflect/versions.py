@@ -48,7 +48,7 @@ def _json_answer(reply: str) -> str:
 
 
 def _merit(checked: Checked) -> tuple[bool, int, float]:
-    """Ranks a version by its passes and its score. Escaping a check, as by showing no sums, is no gain."""
+    """Returns a version's sort key. It counts passed checks, so that dodging a check is no gain."""
     passes = sum(check.passed is True for check in checked.evidence)
     return checked.passed is True, passes, checked.score or 0
 
@@ -59,9 +59,8 @@ class Versions:
     def __init__(self, spec: ReflectSpec, state: State) -> None:
         # The person's messages join the task. Only versions since the last one can be the result.
         notes = [note for turn in state.history for note in turn.notes]
-        self._first_candidate = max(
-            (index for index, turn in enumerate(state.history) if turn.notes), default=0
-        )
+        versions_with_notes = [index for index, turn in enumerate(state.history) if turn.notes]
+        self._first_candidate = max(versions_with_notes, default=0)
         self.spec = spec.but(task=prompts_for(spec).with_notes(spec.task, notes))
         self.state = state
         self.prompts = prompts_for(self.spec)

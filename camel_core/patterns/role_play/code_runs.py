@@ -48,7 +48,7 @@ def reports_on_code(style: Style, solution: Turn) -> list[str]:
 
 
 def caveat_on_done(style: Style) -> str:
-    """Returns the words that follow the AI user's verdict: what the last run of code says of it, if any."""
+    """Returns the caveat for the AI user's "done": that it is unchecked, and how the last code run went."""
     runs = _code_runs(style.dialogue)
     if not runs:
         return "Nothing has checked that."

@@ -57,9 +57,8 @@ def checks_of(spec: CompareSpec, reply: str) -> Steps[list[Check]]:
     if not spec.answer:
         checklist = (yield from plan_task(role_play, guided.prompts, spec.task)).items
     checks = []
-    for requirement, conversations_check in zip(
-        checklist, chain(spec.answer_checks, repeat(None)), strict=False
-    ):
+    conversations_checks = chain(spec.answer_checks, repeat(None))
+    for requirement, conversations_check in zip(checklist, conversations_checks, strict=False):
         if requirement.kind == "code" or requirement == TESTS:
             check = yield from _test_code(spec, checklist, requirement, reply)
         elif requirement.kind == "rule":
@@ -109,6 +108,5 @@ def _test_code(
 def _whole_file(file: Attachment) -> str:
     """Writes out a file's name, its text, and the rows of the tables that are not in that text."""
     sheets = [table for table in read(file).tables if not table.is_in_text]
-    return (
-        f"{file.name}:\n{paragraphs(text_of(file), *map(rows_of, sheets), *map(titles_and_remarks, sheets))}"
-    )
+    contents = paragraphs(text_of(file), *map(rows_of, sheets), *map(titles_and_remarks, sheets))
+    return f"{file.name}:\n{contents}"

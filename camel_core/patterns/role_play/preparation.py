@@ -104,9 +104,8 @@ def _step_count(style: Style) -> int:
 
 def _planner(style: Style) -> Model:
     request = style.prompts("role_play/planner", count=_step_count(style))
-    return Model(
-        _agent(style, "planner", "Planner"), request, style.prompts, Sampling(temperature=0.2), read_list
-    )
+    agent = _agent(style, "planner", "Planner")
+    return Model(agent, request, style.prompts, Sampling(temperature=0.2), read_list)
 
 
 def _speak_with_review(style: Style, model: Model, heading: str) -> Steps[Event]:

@@ -50,9 +50,8 @@ class Style:
         spec = self.spec
         if spec.task_type != "code":
             return ""
-        return self.prompts(
-            "role_play/code", language=spec.programming_language, domain=spec.domain or spec.user
-        )
+        domain = spec.domain or spec.user
+        return self.prompts("role_play/code", language=spec.programming_language, domain=domain)
 
     def prompt_name(self, speaker: str) -> str:
         return f"{self.folder}/{speaker}"

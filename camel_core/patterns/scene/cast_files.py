@@ -80,6 +80,7 @@ def with_greeting(card: Settings, number: int) -> Settings:
 
 
 def is_a_packed_card(data: bytes, name: str) -> bool:
+    """Whether the file is a PNG picture or a .charx archive, which may hold a character card."""
     return data.startswith(cards.PNG) or name.lower().endswith((".png", ".charx"))
 
 

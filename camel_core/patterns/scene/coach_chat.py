@@ -36,7 +36,7 @@ def coach_chat_turn(stage: Stage) -> Steps[Event | None]:
 
 
 def _is_for_the_coach(stage: Stage, question: str) -> Steps[bool]:
-    """Whether a question is put to the coach alone. A seat that is called Coach goes first."""
+    """Whether a question is put to the coach alone. It never is if one of the cast is called Coach."""
     if named_in(COACH_NAME, stage.names) or not named_in(question, [COACH_NAME]):
         return False
     return (yield from addressees(stage, question, [*stage.names, COACH_NAME])) == [COACH_NAME]

@@ -65,14 +65,13 @@ def _model(stage: Stage, name: str, turn: int) -> Steps[Model]:
             cue = _cue(stage, name, new_lines, _agenda_point(reply.plan, reply.message.turn), reply.notes)
             agent.remember(loop.retell(cue, reply.work) if loop else cue, reply.message.text)
         else:
-            cue = _cue(
-                stage, name, new_lines, _agenda_point(state.checklist, turn), state.notes.get(name, [])
-            )
+            point = _agenda_point(state.checklist, turn)
+            cue = _cue(stage, name, new_lines, point, state.notes.get(name, []))
     return Model(agent, cue, prompts, SPEECH, partial(_guards(stage).read, name), tools=loop)
 
 
 def _cue(stage: Stage, name: str, new_lines: str, point: str, notes: list[str]) -> str:
-    """Follows the others' lines with the agenda's point, a rehearsal's difficulty and the person's notes."""
+    """Builds a member's request: the others' lines, the agenda's point, the difficulty and any notes."""
     parts = [new_lines]
     if point:
         parts.append(stage.prompts("scene/point", point=point))
@@ -86,9 +85,8 @@ def _system_prompt(stage: Stage, name: str) -> Steps[str]:
     prompts, member = stage.prompts, stage.members[name]
     paragraphs = [prompts("scene/member", name=name, others=", ".join(stage.others(name)))]
     if member.background:
-        paragraphs.append(
-            prompts("scene/background", background=stage.fill_in_names(name, member.background))
-        )
+        background = stage.fill_in_names(name, member.background)
+        paragraphs.append(prompts("scene/background", background=background))
     if member.aim:
         paragraphs.append(prompts("scene/aim", aim=stage.fill_in_names(name, member.aim)))
     # A small model blurts out any secret that it is told, and cannot see afterwards that it did.

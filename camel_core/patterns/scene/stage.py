@@ -130,7 +130,7 @@ class Stage:
     def _hold_back_first_views(
         self, messages: list[Message], turn: int
     ) -> tuple[list[Message], list[Message]]:
-        """Splits messages into those heard in this round and those heard only in the next."""
+        """Splits messages into those heard now, and an independent first round's, which are heard later."""
         if self.spec.order != "independent" or turn != 1:
             return messages, []
         first_views = [message for message in messages if message.turn == 1]

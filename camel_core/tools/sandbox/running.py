@@ -134,7 +134,7 @@ def _run(
 
 
 def _watch(child: Child, folder: Path, timeout: float, stopped: Callable[[], bool]) -> tuple[str, float]:
-    """Waits for the child. Returns why it ended and the program's time, in case it leaves no word."""
+    """Waits for the child. Returns the limit and the seconds to report if it writes no ending itself."""
     launched = time.monotonic()
     started, seconds = None, 0.0
     while not child.ends_within(0.02):

@@ -16,6 +16,7 @@ def end_builder_with_parent(builder: int) -> None:
 
 
 def make_component() -> None:
+    """Packs the guest's source and a Python interpreter into component.wasm."""
     from componentize_py import script
 
     # An empty virtual environment keeps componentize-py from looking for the user's packages.
@@ -37,6 +38,7 @@ def make_image() -> None:
 
 
 def build() -> None:
+    """Makes the image, while a second process waits to kill this one if the parent goes."""
     sys.path += json.loads(Path("request.json").read_bytes())["packages"]
     command = [sys.executable, "-I", "-S", __file__, str(os.getpid())]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as watcher:

@@ -71,7 +71,7 @@ def load(request: dict[str, Any]) -> Callable[[], Ending]:
 
 
 def cap_files(request: dict[str, Any]) -> None:
-    """Has the system, where it can, bound what is written between two looks at the scratch folder."""
+    """Sets the system's limits on file size and open files, which hold between checks of the folder."""
     if sys.platform != "win32":
         import resource
 
@@ -116,6 +116,7 @@ def disk_limit_passed(request: dict[str, Any]) -> str:
 
 
 def finish(exit_code: int | None, limit: str, report: str, seconds: float) -> NoReturn:
+    """Writes how the program ended to the file "ending" for the parent, and exits at once."""
     Path("ending").write_text(json.dumps([exit_code, limit, report, seconds]))
     os._exit(0)
 

@@ -4,13 +4,14 @@ import ast
 
 
 def evaluate_annotations(tree: ast.Module) -> None:
-    """Writes each annotation of the module and its classes as a statement, above what it belongs to."""
+    """Rewrites a module so that its annotations are evaluated at once, unless it asks to put them off."""
     futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
     if not any(alias.name == "annotations" for node in futures for alias in node.names):
         _evaluate_in(tree)
 
 
 def _evaluate_in(scope: ast.Module | ast.ClassDef) -> None:
+    """Inserts each annotation in a module or class as a statement, above what it belongs to."""
     body: list[ast.stmt] = []
     for node in scope.body:
         if getattr(node, "type_params", None):  # Their names exist only inside it.

@@ -82,7 +82,7 @@ def _is_named_as_a_test(name: str) -> bool:
 
 
 def _is_a_test(function: Function) -> bool:
-    """Tells a test by its name, or because it returns nothing, and takes nothing or asserts an example."""
+    """Whether it is named as a test, or returns nothing and either takes nothing or asserts an example."""
     if _is_named_as_a_test(function.name):
         return True
     returns = any(isinstance(node, ast.Return | ast.Yield) and node.value for node in ast.walk(function))
@@ -122,14 +122,14 @@ def _as_check(node: ast.stmt) -> ast.stmt | None:
             return ast.copy_location(ast.Assert(condition, message), node)  # As written, it is always true.
         case ast.Assert():
             return node
-        case ast.Expr(call) | ast.With([ast.withitem(call), *_]) if _asserts(_called(call)):
+        case ast.Expr(call) | ast.With([ast.withitem(call), *_]) if _is_assertion_name(_called(call)):
             return node
         case ast.If(body=[ast.Raise(call) | ast.Expr(call)]) if _called(call) in _FAILING_CALL:
             return node
     return None
 
 
-def _asserts(function: str) -> bool:
+def _is_assertion_name(function: str) -> bool:
     return function.startswith("assert") or function in ("raises", "warns")
 
 

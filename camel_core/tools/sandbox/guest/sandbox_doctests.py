@@ -9,7 +9,7 @@ from sandbox_tally import Tally
 
 
 class _ByValue(doctest.OutputChecker):
-    """For docstrings written for a reader, where "a" is as good as 'a' and a result may be left out."""
+    """Compares a doctest's result by value, so that "a" is as good as 'a'. A result may be left out."""
 
     def check_output(self, want: str, got: str, optionflags: int) -> bool:
         if super().check_output(want, got, optionflags) or (not want and got != "False\n"):

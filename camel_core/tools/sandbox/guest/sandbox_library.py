@@ -11,17 +11,16 @@ _LEFT_OUT |= {"ensurepip", "idlelib", "pydoc_data", "tkinter", "turtle", "turtle
 
 
 def load_libraries() -> None:
+    names = {*sys.stdlib_module_names, *sys.builtin_module_names, "_pytest", "packaging", "pluggy"}
     with warnings.catch_warnings(action="ignore"):
-        for name in sorted(
-            {*sys.stdlib_module_names, *sys.builtin_module_names, "_pytest", "packaging", "pluggy"}
-        ):
-            _load(name)
+        for name in sorted(names):
+            _import_with_submodules(name)
         for module in pkgutil.iter_modules():
             if module.name.startswith("_sysconfigdata"):
-                _load(module.name)
+                _import_with_submodules(module.name)
 
 
-def _load(name: str) -> None:
+def _import_with_submodules(name: str) -> None:
     if name.rpartition(".")[2] in _LEFT_OUT:
         return
     try:
@@ -29,4 +28,4 @@ def _load(name: str) -> None:
     except Exception:  # It needs something that WebAssembly lacks.
         return
     for part in pkgutil.iter_modules(getattr(module, "__path__", [])):
-        _load(f"{name}.{part.name}")
+        _import_with_submodules(f"{name}.{part.name}")

@@ -60,7 +60,7 @@ class WitWorld:
 
 
 class _FlushingWriter(io.BufferedWriter):
-    """A raw file would be unbuffered too, but loses the rest of a write that WASI takes only part of."""
+    """Flushes after each write. A raw file would lose the rest of a write that WASI takes only part of."""
 
     def write(self, data: Any) -> int:
         written = super().write(data)

@@ -57,16 +57,16 @@ class Source:
             self.module.__name__ = self.name
 
     def _execute(self, body: list[ast.stmt]) -> None:
-        """Runs statements in the file's module. An exit passes only with status 0, as the last of them."""
+        """Runs statements in the file's module. A SystemExit is swallowed only with status 0 at their end."""
         assert self.module
         sys.modules["__main__"], sys.argv = self.module, [self.path]
         try:
             exec(compile(ast.Module(body, []), self.path, "exec", dont_inherit=True), vars(self.module))
         except SystemExit as request:
             frames = request.__traceback__
-            inner = frames and frames.tb_next
-            last = max(node.lineno for node in ast.walk(body[-1]) if isinstance(node, ast.stmt))
-            if request.code or not inner or inner.tb_lineno < last:
+            module_frame = frames and frames.tb_next
+            last_line = max(node.lineno for node in ast.walk(body[-1]) if isinstance(node, ast.stmt))
+            if request.code or not module_frame or module_frame.tb_lineno < last_line:
                 raise
 
 
@@ -100,6 +100,7 @@ class Modules(MetaPathFinder, Loader):
         return ModuleSpec(name, self) if name in self._aliases else None
 
     def exec_module(self, module: ModuleType) -> None:
+        """Runs a file of the suite with the tally's hooks, or imports the file that an alias stands for."""
         if not (source := self._by_name.get(module.__name__)):
             sys.modules[module.__name__] = importlib.import_module(self._aliases[module.__name__].name)
             return
@@ -139,10 +140,8 @@ def _top_level_names(tree: ast.Module) -> set[str]:
     names = set()
     for node in tree.body:
         targets = getattr(node, "targets", [getattr(node, "target", None)])
-        names |= {
-            getattr(node, "name", ""),
-            *(target.id for target in targets if isinstance(target, ast.Name)),
-        }
+        names.add(getattr(node, "name", ""))
+        names.update(target.id for target in targets if isinstance(target, ast.Name))
     return names
 
 

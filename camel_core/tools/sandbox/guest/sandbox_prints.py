@@ -41,7 +41,7 @@ def _tokens(text: str) -> list[str]:
 
 
 def watch_prints(path: str, text: str, prints: list[ast.Call], checks: list[ast.stmt]) -> None:
-    """Has each call go through `SHOW`, which is given its `print` and the fields of a `Print`."""
+    """Rewrites each `print(...)` as `SHOW(print, *fields of a Print)(...)`, so that its output is seen."""
     lines = [*text.encode().splitlines(), b""]  # as bytes, which is how ast counts columns
     checked = {name for check in checks for name in _variables(check)}
     for call in prints:

@@ -26,7 +26,10 @@ Place = tuple[str, int]
 
 
 class Tally:
-    """Also a pytest plugin. A test counts once a check in it has held, and a check outside one by itself."""
+    """Counts passed and failed tests, also as a pytest plugin.
+
+    A test passes only once a check in it has held. A check outside any test counts as a test itself.
+    """
 
     def __init__(self, owners: dict[str, str]) -> None:
         self.not_run: list[str] = []
@@ -93,7 +96,6 @@ class Tally:
 
     def expect_a_call(self, functions: set[tuple[str, str]]) -> None:
         """Watches for a call of any of these functions, by path and name. Without one, no test counts."""
-
         monitoring = vars(sys)["monitoring"]  # The host, whose types are checked, may be too old for it.
 
         def started(code: CodeType, _: int) -> object:
@@ -181,7 +183,7 @@ class Tally:
         skip = next((report for report in self._reports if report.skipped), None)
         if failure or skip:
             self._excused.add((path, getattr(item, "originalname", item.name)))
-        if failure and (lack := _lack(failure)):
+        if failure and (lack := _missing_need(failure)):
             self.not_run.append(f"{name} {lack}")
         elif failure:
             why = _crash_message(failure) or failure.longreprtext
@@ -235,7 +237,7 @@ def missing_package(error: str) -> str:
     return found[1]
 
 
-def _lack(failure: pytest.TestReport) -> str:
+def _missing_need(failure: pytest.TestReport) -> str:
     """Returns what a failed test needs and the sandbox lacks, or nothing if the failure is the code's."""
     if fixture := getattr(failure.longrepr, "argname", ""):
         return f"needs the fixture {fixture}."

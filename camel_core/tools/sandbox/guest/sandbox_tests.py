@@ -37,7 +37,7 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
     given = {f"given_{owner}.py": (owner, text) for owner, text in suite["given"].items()}
     files = {path: ("own", text) for path, text in suite["files"].items()} | given
     files |= {path: ("tests", text) for path, text in suite["theirs"].items()}
-    _look_where_pytest_would(list(suite["theirs"]))
+    _extend_import_path(list(suite["theirs"]))
     tally = Tally({path: owner for path, (owner, _) in files.items()})
     sources = []
     for path, (owner, text) in files.items():
@@ -58,7 +58,7 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
     return dict(tally.report())
 
 
-def _look_where_pytest_would(test_files: list[str]) -> None:
+def _extend_import_path(test_files: list[str]) -> None:
     """Lets tests import from a src folder, as from an installed package, and from beside themselves."""
     folders = [Path("src"), *(Path(path).parent for path in test_files)]
     for folder in dict.fromkeys(folders):
@@ -104,10 +104,8 @@ def _attempt(step: Callable[[], object], source: Source, modules: Modules, tally
         why = f"It exited, with status {request.code or 0}, before its end."
         tally.failed(source.path, source.path, why, f"{source.path}: {why}")
     except BaseException as error:
-        package, is_given = (
-            missing_package(f"{type(error).__name__}: {error}"),
-            source.path.startswith("given_"),
-        )
+        package = missing_package(f"{type(error).__name__}: {error}")
+        is_given = source.path.startswith("given_")
         # Given tests that use none of the code's names may be asking for the code by another name.
         if package and (not is_given or modules.is_used_by(source)):
             who = "Your tests need" if is_given else f"{source.path} needs"

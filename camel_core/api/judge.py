@@ -57,15 +57,15 @@ def _read_criteria(criteria: Criteria) -> list[Criterion]:
     if isinstance(criteria, PathLike):
         return read_criteria(Path(criteria))
     if not isinstance(criteria, str):
-        return criteria_of(map(_as_written, criteria), "The criteria", Path())
+        return criteria_of(map(_values_as_text, criteria), "The criteria", Path())
     is_a_file = criteria.lower().endswith((".txt", ".md", ".yaml", ".yml", ".json")) and ": " not in criteria
     return read_criteria(criteria) if is_a_file else typed_criteria(criteria, folder=Path())
 
 
-def _as_written(value: Any) -> Any:
+def _values_as_text(value: Any) -> Any:
     """Turns every plain value within a criterion into text, as a YAML file would give it."""
     if isinstance(value, Mapping):
-        return {str(name): _as_written(inner) for name, inner in value.items()}
+        return {str(name): _values_as_text(inner) for name, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [_as_written(inner) for inner in value]
+        return [_values_as_text(inner) for inner in value]
     return str(value)

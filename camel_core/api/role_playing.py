@@ -43,7 +43,7 @@ class Response:
         return [self.msg] if self.msg.content else []
 
 
-def _source_of(tests: str | PathLike[str]) -> str:
+def _read_tests(tests: str | PathLike[str]) -> str:
     """Reads the file that `tests` names, or returns it if it is Python source itself."""
     if isinstance(tests, str) and (not tests.endswith(".py") or "\n" in tests or "#" in tests):
         return tests
@@ -82,7 +82,7 @@ class RolePlaying:
         requirements: Sequence[str] = (),
         tests: str | PathLike[str] = "",
     ) -> None:
-        """`files` are paths. `tests` is Python source, or the path of a file that holds it."""
+        """Sets up the role-play. `files` are paths. `tests` is Python source, or its file's path."""
         arguments = Arguments(model, small_steps)
         arguments.fields.update(
             assistant=assistant_role_name,
@@ -100,7 +100,7 @@ class RolePlaying:
             summarize=summarize,
             files=attach_paths([files] if isinstance(files, str | PathLike) else files),
             requirements=[requirements] if isinstance(requirements, str) else list(requirements),
-            tests=_source_of(tests),
+            tests=_read_tests(tests),
         )
         arguments.add_speaker("assistant", assistant_agent_kwargs)
         arguments.add_speaker("user", user_agent_kwargs)
@@ -132,8 +132,9 @@ class RolePlaying:
     def init_chat(self, init_msg_content: str | None = None) -> ChatMessage:
         """Starts the conversation afresh, and returns the message to pass to the first `step`."""
         run = self._driver.state
-        first = next((number for number, message in enumerate(run.messages, 1) if not message.heading), 0)
-        self._driver.restart(self._spec, branching.before(run, first) if first else run.events)
+        # Messages with a heading, such as the specified task, come before the dialogue and are kept.
+        dialogue = [number for number, message in enumerate(run.messages, 1) if not message.heading]
+        self._driver.restart(self._spec, branching.before(run, dialogue[0]) if dialogue else run.events)
         self._last_solution = None
         return ChatMessage(self._spec.assistant, init_msg_content or self._prompts("role_play/opening"))
 
@@ -142,7 +143,7 @@ class RolePlaying:
 
         If the caller has changed `assistant_msg`, the AI user gets it as changed.
         """
-        self._take_in(str(assistant_msg.content))
+        self._log_callers_text(str(assistant_msg.content))
         messages: dict[str, Message] = {}
         while True:
             event = self._driver.take_turn()
@@ -165,7 +166,7 @@ class RolePlaying:
             user.msg.content = f"{user.msg.content}\n{MARKER}".strip()
         return assistant, user
 
-    def _take_in(self, text: str) -> None:
+    def _log_callers_text(self, text: str) -> None:
         """Logs the caller's own opening as a note, or their change of the last solution as an edit."""
         driver, last = self._driver, self._last_solution
         if last is None and text != self._prompts("role_play/opening"):

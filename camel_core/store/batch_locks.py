@@ -43,15 +43,7 @@ def claimed(store: Store, batch_id: str, seconds: float = 0.5) -> Iterator[None]
         lock.release()
 
 
-def is_claimed(store: Store, batch_id: str) -> bool:
-    try:
-        with claimed(store, batch_id, 0.05):
-            return False
-    except InputError:
-        return True
-
-
-def remove(store: Store, batch_id: str) -> None:
+def remove_if_partial(store: Store, batch_id: str) -> None:
     """Removes a batch if it is partial, a few runs at a time. The caller holds its lock."""
     database = store.database
     if not database.query("SELECT 1 FROM batches WHERE id = ? AND source = ?", batch_id, PARTIAL):
@@ -64,8 +56,8 @@ def remove(store: Store, batch_id: str) -> None:
         Path(_lock(store, batch_id).lock_file).unlink()
 
 
-def clear_away(store: Store) -> None:
+def remove_partial_batches(store: Store) -> None:
     """Removes the partial batches of imports and deletions that were cut short, whoever began them."""
     for (batch_id,) in store.database.query("SELECT id FROM batches WHERE source = ?", PARTIAL):
-        with suppress(InputError), claimed(store, batch_id, 0):
-            remove(store, batch_id)
+        with suppress(InputError), claimed(store, batch_id, seconds=0):
+            remove_if_partial(store, batch_id)

@@ -15,7 +15,7 @@ from camel_core.log.experiments import Experiment, Place
 from camel_core.log.fields import changed
 from camel_core.log.model_choice import Models
 from camel_core.log.specs import SPEC, Spec
-from camel_core.store.batch_locks import claimed, clear_away, is_claimed
+from camel_core.store.batch_locks import claimed, remove_partial_batches
 from camel_core.store.erasing import clear_from_sidebars, erase_deleted, texts_of
 from camel_core.store.runs import Store, parsed
 from camel_core.store.summaries import PARTIAL, json_field
@@ -123,8 +123,8 @@ class Batch:
         """Returns the sheet's rows, each once, however many arms and repeats there are."""
         sql = f"""SELECT number, {_FIELDS} FROM batch_rows
             WHERE batch = ? AND number <= ? AND number % ? = 0 ORDER BY number"""
-        first_repeat, arms = self.size // self.experiment.repeats, len(self.experiment.arms)
-        return [_parsed_row(*row) for row in self.store.database.query(sql, self.id, first_repeat, arms)]
+        runs_a_repeat, arms = self.size // self.experiment.repeats, len(self.experiment.arms)
+        return [_parsed_row(*row) for row in self.store.database.query(sql, self.id, runs_a_repeat, arms)]
 
     def add_row(self, number: int, row: Row) -> None:
         """Stores or replaces the row of the conversation with this number."""
@@ -191,7 +191,7 @@ class Batch:
         stored = load_batch(self.store, self.id)  # this copy may be older
         old, new = stored.spec, changed(stored.spec, **changes)
         if new != old:
-            self.store.notice_the_dead()
+            self.store.mark_abandoned_runs()
             with claimed(self.store, self.id), self.store.database.transaction() as connection:
                 connection.execute(
                     "UPDATE batches SET spec = ? WHERE id = ?", (new.model_dump_json(), self.id)
@@ -214,14 +214,14 @@ class Batch:
                 spec, row = parsed(SPEC, body, f"run {run_id}"), _parsed_row(number, fields)
                 if has_new_models:
                     spec = spec.but(models=self.models_of(number, row, new.models))
-                # A budget stays if it was set by hand, or is spent: that shows if the batch's is now higher.
+                # A budget set by hand stays. So does a spent one, which `_TO_DO` compares with the batch's.
                 for name in BUDGETS:
                     if reason != "budget" and getattr(spec, name) == getattr(self.spec, name):
                         spec = spec.but(**{name: getattr(new, name)})
                 yield spec.model_dump_json(), run_id
 
     def jobs_left(self) -> int:
-        self.store.notice_the_dead()
+        self.store.mark_abandoned_runs()
         count: int = self.store.database.value(f"SELECT count(*) {_TO_DO}", *self._to_do_values)
         return 0 if self.imported else count
 
@@ -238,7 +238,7 @@ class Batch:
     def jobs(self) -> Iterator[Job]:
         """Yields the rows that have work left. Those that failed come last, so they hold up no others."""
         database, values = self.store.database, self._to_do_values
-        self.store.notice_the_dead()
+        self.store.mark_abandoned_runs()
         select = f"SELECT number, {_FIELDS}, id {_TO_DO}"
         failed = database.column(f"SELECT number {_TO_DO} AND stop_reason = 'failed'", *values)
         next_page = f"{select} AND stop_reason IS NOT 'failed' AND number > ? ORDER BY number LIMIT {PAGE}"
@@ -251,11 +251,15 @@ class Batch:
 
     @property
     def _to_do_values(self) -> tuple[object, ...]:
-        """The batch's id and its budgets, where having none counts as an endless one."""
+        """The values for the query `_TO_DO`: the batch's id and its budgets, with infinity for none."""
         return self.id, *(getattr(self.stored_spec, name) or float("inf") for name in BUDGETS)
 
     def is_running(self) -> bool:
-        return is_claimed(self.store, self.id)
+        try:
+            with claimed(self.store, self.id, seconds=0.05):
+                return False
+        except InputError:
+            return True
 
     def delete(self) -> None:
         delete_batch(self.store, self.id)
@@ -279,7 +283,7 @@ def delete_batch(store: Store, batch_id: str) -> None:
     It is first marked as partial, which hides all of it in one step.
     """
     if not store.database.query(f"SELECT 1 {_OWNERS_BATCHES} AND id = ?", store.owner, well_formed(batch_id)):
-        raise _no_such(batch_id)
+        raise _no_such_batch(batch_id)
     texts: set[str] = set()
     with suppress(DamagedRecord):
         batch = load_batch(store, batch_id)
@@ -290,7 +294,7 @@ def delete_batch(store: Store, batch_id: str) -> None:
             raise InputError(f"The run {run_id} of this batch is still going. Stop it first, then delete it.")
         connection.execute("UPDATE batches SET source = ? WHERE id = ?", (PARTIAL, batch_id))
         clear_from_sidebars(store.database, store.owner, texts)
-    clear_away(store)
+    remove_partial_batches(store)
     erase_deleted(store.database)
 
 
@@ -328,10 +332,10 @@ def load_batch(store: Store, batch_id: str) -> Batch:
     damaged: dict[str, DamagedRecord] = {}
     if batches := stored_batches(store, "id = ?", well_formed(batch_id), damaged=damaged):
         return batches[0]
-    raise damaged.get(batch_id) or _no_such(batch_id)
+    raise damaged.get(batch_id) or _no_such_batch(batch_id)
 
 
-def _no_such(batch_id: str) -> InputError:
+def _no_such_batch(batch_id: str) -> InputError:
     return InputError(
         f"There is no batch {shorten(batch_id, 40)!r}. Datasets and camel-studio batches list them."
     )

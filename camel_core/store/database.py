@@ -116,7 +116,7 @@ class Database:
 
 def _what_is_wrong(error: Exception) -> str:
     """Returns the rest of a sentence that begins "The store …", with the cure."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the primary code, without its extension
     if code in _NO_SPACE or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         cure = "Check that the disk has free space, then try again; what was stored is safe."
     elif code in _NO_ACCESS or isinstance(error, OSError):

@@ -54,7 +54,7 @@ def _without(value: Any, texts: set[str]) -> Any:
 
 
 def _is_among(value: Any, texts: set[str]) -> bool:
-    """Whether a value is a text, all of whose lines are among `texts`, or is known by such a text."""
+    """Whether all lines of a value are among `texts`. A dictionary counts by its hash, name or task."""
     if isinstance(value, dict):  # an attached file, an uploaded sheet or a typed row goes as a whole
         value = value.get("sha256") or value.get("name" if "data" in value else "task")
     return isinstance(value, str) and bool(value.strip()) and texts.issuperset(_lines(value))

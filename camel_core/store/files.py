@@ -27,7 +27,7 @@ def replacing(path: Path) -> AbstractContextManager[IO[bytes]]:
     path = Path(os.path.realpath(path))
     if not can_write(path):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    return _renamed(path) if can_write(path.parent) or not path.exists() else _copied_in(path)
+    return _write_by_rename(path) if can_write(path.parent) or not path.exists() else _write_by_copy(path)
 
 
 def can_write(path: Path) -> bool:
@@ -48,7 +48,7 @@ def descriptor_of(path: Path) -> int | None:
 
 
 @contextmanager
-def _renamed(path: Path) -> Iterator[IO[bytes]]:
+def _write_by_rename(path: Path) -> Iterator[IO[bytes]]:
     """Yields a draft beside the file, and renames it over the file at the end."""
     stem = f".{path.name[:50]}"
     for stale in path.parent.glob(f"{glob.escape(stem)}.*.part"):  # left by a process that was killed
@@ -75,7 +75,7 @@ def _renamed(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _copied_in(path: Path) -> Iterator[IO[bytes]]:
+def _write_by_copy(path: Path) -> Iterator[IO[bytes]]:
     """Yields a temporary draft, and copies it into a file whose folder takes no new one.
 
     The part beyond the old size is written first, as only that can fail for lack of space.

@@ -8,7 +8,7 @@ from camel_core.errors import DamagedRecord, StoreError
 from camel_core.exchange.run_record import as_record
 from camel_core.log.specs import RolePlaySpec, blank_row
 from camel_core.log.transcript import Transcript
-from camel_core.store.batch_locks import claimed, clear_away, remove
+from camel_core.store.batch_locks import claimed, remove_if_partial, remove_partial_batches
 from camel_core.store.batches import OWN_COLUMNS, Batch, load_batch, stored_batches
 from camel_core.store.new_batches import insert_batch, new_batch_id
 from camel_core.store.runs import Store
@@ -16,7 +16,7 @@ from camel_core.store.summaries import PARTIAL
 
 
 def _earlier_id(store: Store, fingerprint: str) -> str:
-    """Returns the id of the run or batch that was made of the same content, or "". It may be deleted."""
+    """Returns the id under which this content was imported before, or "". It may have been deleted since."""
     sql = "SELECT body FROM saved WHERE owner = ? AND kind = 'import' AND name = ?"
     return store.database.value(sql, store.owner, fingerprint) or ""
 
@@ -31,7 +31,7 @@ def keep_run(store: Store, transcript: Transcript, fingerprint: str) -> tuple[st
 
     It is there already if it was imported before, or if the file was exported from this store.
     """
-    clear_away(store)
+    remove_partial_batches(store)
     with store.database.transaction():
         earlier_id = _earlier_id(store, fingerprint)
         for run_id in filter(store.find, (earlier_id, transcript.id)):
@@ -113,7 +113,7 @@ class PartialBatch:
 @contextmanager
 def partial_batch(store: Store, name: str) -> Iterator[PartialBatch]:
     """Yields a new batch to import into, and removes it afterwards unless it was finished."""
-    clear_away(store)
+    remove_partial_batches(store)
     spec = RolePlaySpec.model_validate(blank_row(RolePlaySpec))
     batch_id = new_batch_id()
     with claimed(store, batch_id):
@@ -121,4 +121,4 @@ def partial_batch(store: Store, name: str) -> Iterator[PartialBatch]:
             yield PartialBatch(insert_batch(store, batch_id, name, spec, PARTIAL))
         finally:
             with suppress(StoreError):  # what a full disk keeps from being removed stays unseen
-                remove(store, batch_id)
+                remove_if_partial(store, batch_id)

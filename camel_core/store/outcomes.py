@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes_of(batch: Batch) -> list[Outcome]:
-    batch.store.notice_the_dead()
+    batch.store.mark_abandoned_runs()
     sql = """SELECT batch_row, id, stop_reason, tokens, seconds, cost, rubric, score, checks
         FROM runs LEFT JOIN scores ON run = id WHERE batch = ? ORDER BY batch_row"""
     rows = batch.store.database.query(sql, batch.id)

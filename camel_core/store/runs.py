@@ -24,7 +24,7 @@ from camel_core.store.database import Database
 from camel_core.store.erasing import clear_from_sidebars, erase_deleted, texts_of
 from camel_core.store.event_rows import insert_event, rewrite_if_outdated
 from camel_core.store.spending import tokens_spent
-from camel_core.store.summaries import IN_SIGHT, SUMMARY_COLUMNS, Summary, mentions
+from camel_core.store.summaries import IS_VISIBLE, SUMMARY_COLUMNS, Summary, mentions
 from camel_core.text import shorten, well_formed
 
 Signal = Literal["stop", "pause"]
@@ -87,8 +87,8 @@ class Store:
         self, where: str = "1", *values: Any, order: str = "created DESC", limit: int = -1, offset: int = 0
     ) -> list[Summary]:
         """Returns the owner's runs that meet an SQL condition, which takes `values`."""
-        self.notice_the_dead()
-        sql = f"SELECT {SUMMARY_COLUMNS} FROM runs WHERE owner = ? AND {IN_SIGHT} AND ({where})"
+        self.mark_abandoned_runs()
+        sql = f"SELECT {SUMMARY_COLUMNS} FROM runs WHERE owner = ? AND {IS_VISIBLE} AND ({where})"
         sql += f" ORDER BY {order} LIMIT ? OFFSET ?"
         return [Summary.of(row) for row in self.database.query(sql, self.owner, *values, limit, offset)]
 
@@ -129,11 +129,11 @@ class Store:
             up(id) AS (SELECT ? UNION SELECT parent FROM runs JOIN up USING (id) WHERE parent IS NOT NULL),
             down(id) AS (SELECT id FROM up UNION SELECT runs.id FROM runs JOIN down ON parent = down.id)
             SELECT id FROM down)"""
-        return self.summaries(related, run_id, order="+created")
+        return self.summaries(related, run_id, order="+created")  # the plus keeps SQLite off an index
 
     def load(self, run_id: str) -> Transcript:
         """Returns a run's transcript. If its process has died, it is first marked as interrupted."""
-        self.summary(run_id)
+        self.summary(run_id)  # raises if the owner has no such run
         return self.read(run_id)
 
     def load_to_export(self, run_id: str) -> Transcript:
@@ -165,7 +165,7 @@ class Store:
 
     def catch_up(self, transcript: Transcript) -> None:
         """Adds the events that a running run has stored since the transcript was read."""
-        self.summary(transcript.id)
+        self.summary(transcript.id)  # raises if the owner has no such run
         for event in self.events(transcript.id, len(transcript.events)):
             transcript.add(event)
 
@@ -194,7 +194,7 @@ class Store:
 
     def revise(self, run_id: str, spec: Spec) -> None:
         """Stores the settings with which a run is to go on."""
-        self.summary(run_id)
+        self.summary(run_id)  # raises if the owner has no such run
         with self.database.transaction() as connection:
             connection.execute("UPDATE runs SET spec = ? WHERE id = ?", (spec.model_dump_json(), run_id))
             self.attachments.keep(spec.files, run=run_id)
@@ -271,7 +271,7 @@ class Store:
         """Gives up a run. If it has no ending, whoever looks next marks it as interrupted."""
         self._heartbeat.held.discard(run_id)
 
-    def notice_the_dead(self) -> None:
+    def mark_abandoned_runs(self) -> None:
         """Marks as interrupted the runs whose process has gone."""
         if self._abandoned_runs():  # asked twice, so that a reader seldom takes the write lock
             with self.database.transaction(upkeep=True) as connection:
@@ -301,7 +301,7 @@ class Store:
 
     def post(self, run_id: str, event: Steering) -> None:
         """Leaves a note or a takeover for the run to take in before its next message."""
-        self.summary(run_id)
+        self.summary(run_id)  # raises if the owner has no such run
         self.database.change("INSERT INTO inbox (run, body) VALUES (?, ?)", run_id, event.model_dump_json())
 
     def inbox(self, run_id: str) -> dict[int, Steering]:

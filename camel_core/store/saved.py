@@ -42,7 +42,7 @@ class SavedItems:
             if files is not None:
                 self._attachments.keep(files, kind=self._kind, item=name)
 
-    __setitem__ = put
+    __setitem__ = put  # so that it can stand in for a dictionary
 
     def remove(self, name: str) -> None:
         sql = "DELETE FROM saved WHERE owner = ? AND kind = ? AND name = ?"

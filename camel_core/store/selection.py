@@ -65,9 +65,8 @@ class Selection:
     unflagged: bool = False
     text: str = ""
     finished: bool = False
-    pattern: str = ""
     # The type of an event that the log must have.
-    holding: str = ""
+    with_event: str = ""
     min_score: float | None = None
 
     def _where(self) -> tuple[str, list[Any]]:
@@ -75,6 +74,7 @@ class Selection:
         reasons, marks = list(self.stop_reasons), ", ".join("?" * len(self.stop_reasons))
         roles = f"{folded('assistant')}, {folded('user')}"
         cast = f"SELECT number FROM batch_rows WHERE batch = ? AND ? IN ({roles})"
+        has_event = "EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = ?)"
         # Whether it applies, its SQL, and its values.
         conditions: list[tuple[object, str, Sequence[Any]]] = [
             (True, "batch = ?", [self.batch.id]),
@@ -83,8 +83,7 @@ class Selection:
             (self.flag, "instr(' ' || flags, ?)", [f" {self.flag} "]),
             (self.unflagged, "flags = ''", []),
             (self.finished, _FINISHED, []),
-            (self.pattern, "pattern = ?", [self.pattern]),
-            (self.holding, "EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = ?)", [self.holding]),
+            (self.with_event, has_event, [self.with_event]),
             (self.min_score is not None, f"{SCORE} >= ? - 1e-9", [self.min_score]),
             (self.text, *mentions(self.text)),
         ]
@@ -122,7 +121,7 @@ class Selection:
 
     def figures(self) -> Figures:
         """Counts the endings, flags, messages, tokens and cost of these conversations."""
-        self.batch.store.notice_the_dead()
+        self.batch.store.mark_abandoned_runs()
         where, values = self._where()
         sql = f"SELECT stop_reason, flags, messages, tokens, cost, {UNPROVEN} AS unproven FROM runs"
         rows = self.batch.store.database.query(f"{sql} WHERE {where}", *values)

@@ -27,7 +27,7 @@ def batch_for(
     """Returns the stored batch that these rows go on with. With none, or with `fresh`, stores a new one."""
     spec, experiment = spec.but(**blank_row(type(spec))), experiment or Experiment()
     with store.database.transaction():
-        begun = None if fresh else _begun(store, rows, spec, experiment)
+        begun = None if fresh else _batch_to_resume(store, rows, spec, experiment)
         batch = begun or insert_batch(store, new_batch_id(), name, spec, "sheet", experiment)
         if not begun or begun.rows() != rows:
             each_arm = [row for row in rows for _ in experiment.arms]
@@ -39,7 +39,7 @@ def batch_for(
     return batch.with_pending_rubric(rubric) if rubric and (rubric.criteria or not batch.rubric) else batch
 
 
-def _begun(store: Store, rows: list[Row], spec: Spec, experiment: Experiment) -> Batch | None:
+def _batch_to_resume(store: Store, rows: list[Row], spec: Spec, experiment: Experiment) -> Batch | None:
     """Finds the newest batch of these rows and settings or, failing that, one whose models they correct."""
     same, corrected = [], []
     for batch in stored_batches(store, "source = 'sheet' AND size = ?", len(rows) * experiment.runs_a_row):
@@ -54,7 +54,7 @@ def _begun(store: Store, rows: list[Row], spec: Spec, experiment: Experiment) ->
 
 
 def _different_fields(spec: Spec, stored: Spec) -> set[str]:
-    """Names the fields that differ. Both are read as specs, so one that a later release adds does not."""
+    """Names the fields in which two specs differ. A field added since one was stored has its default."""
     fields, stored_fields = portable(spec), portable(stored)
     return {name for name in fields if fields[name] != stored_fields.get(name)}
 

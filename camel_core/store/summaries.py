@@ -10,7 +10,7 @@ from camel_core.text import well_formed
 
 # The `source` of a batch that is being imported or deleted. No list shows it or its runs.
 PARTIAL = "partial"
-IN_SIGHT = f"(batch IS NULL OR batch NOT IN (SELECT id FROM batches WHERE source = '{PARTIAL}'))"
+IS_VISIBLE = f"(batch IS NULL OR batch NOT IN (SELECT id FROM batches WHERE source = '{PARTIAL}'))"
 # Ids are random, so a shorter piece of one would match by chance.
 SHORTEST_ID = 6
 # The most words that a search uses, since SQLite refuses a very long condition.

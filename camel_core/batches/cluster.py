@@ -22,7 +22,7 @@ from camel_core.models.connection import Connection
 from camel_core.text import shorten
 
 CONNECT_SECONDS = 10
-LOOK_UP_SECONDS = 2
+POLL_SECONDS = 2
 FEWEST_WORKERS = 16
 Outcome = TypeVar("Outcome")
 
@@ -52,7 +52,7 @@ class Cluster:
     def __init__(self, address: str, pace: Pace) -> None:
         self._address = checked_address(address)
         self.pace = pace
-        self.connections = Connections(background=True, connect=self._connect, call=self._call)
+        self.connections = Connections(background=True, connect=self._connect, call=self._call_on_a_worker)
         self.topic = f"camel-studio-{token_hex(4)}"
 
     def __enter__(self) -> Self:
@@ -91,7 +91,7 @@ class Cluster:
         """Waits for a task's result. While the cluster has no worker, a pause of the batch ends the wait."""
         while True:
             try:
-                return future.result(timeout=LOOK_UP_SECONDS)
+                return future.result(timeout=POLL_SECONDS)
             except TimeoutError:
                 if not future.done() and not self._client.nthreads():
                     self.pace.activity = "waiting for a worker to join the cluster"
@@ -101,7 +101,7 @@ class Cluster:
     def _connect(self, choice: ModelChoice, *_: object) -> Connection:
         return self._on_a_worker(partial(cluster_worker.describe, choice))
 
-    def _call(
+    def _call_on_a_worker(
         self, remote: Connection, request: Request, prompts: Prompts, listener: CallListener
     ) -> CallResult | None:
         assert isinstance(remote, cluster_worker.RemoteConnection)

@@ -21,6 +21,7 @@ from camel_core.text import plural
 
 # Assumed sizes, in tokens.
 PROMPT, INSTRUCTION, SOLUTION, SHORT_REPLY = 250, 60, 300, 120
+CHARACTERS_A_TOKEN = 4
 _PRICE_LISTS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google", "vertex": "google"}
 
 
@@ -43,7 +44,7 @@ class Estimate:
     cost: float | None = 0
 
     def add(self, model: ModelChoice, work: Work, conversations: int) -> None:
-        """Adds a speaker's work in so many conversations."""
+        """Adds the calls, tokens and cost of a speaker's work, once for each conversation."""
         calls = work.calls * conversations
         self.calls += calls
         self.tokens += calls * (work.input_tokens + work.output_tokens)
@@ -70,14 +71,14 @@ def estimate(
     """Estimates a sheet's run. Rows with the same settings are worked out once."""
     experiment = experiment or Experiment()
     total = Estimate(len(rows) * experiment.runs_a_row)
-    prompt = PROMPT + sum(len(row["task"]) for row in rows) // (4 * len(rows))
+    prompt_tokens = PROMPT + sum(len(row["task"]) for row in rows) // (CHARACTERS_A_TOKEN * len(rows))
     questions = sum(criterion.kind == "judge" for criterion in rubric.criteria) if rubric else 0
     rows_by_settings = Counter(map(options_in, rows))
     for (settings, row_count), arm in product(rows_by_settings.items(), experiment.arms):
         spec = spec_for(arm, dict(settings), base)
         conversations = row_count * experiment.repeats
         transcript_tokens = 0
-        for work in _work_of(spec, prompt):
+        for work in _work_of(spec, prompt_tokens):
             work = work._replace(output_tokens=_capped(spec, work.speaker, work.output_tokens))
             total.add(spec.models.choice(work.speaker), work, conversations)
             transcript_tokens += work.calls * work.output_tokens
@@ -88,7 +89,7 @@ def estimate(
 
 
 def _work_of(spec: Spec, prompt: int) -> Iterator[Work]:
-    """Yields each speaker's work in one conversation, whose prompts have so many tokens."""
+    """Yields each speaker's work in one conversation, whose opening prompt has `prompt` tokens."""
     if isinstance(spec, SceneSpec):
         yield from _work_of_scene(spec, prompt)
     elif isinstance(spec, RolePlaySpec):
@@ -133,6 +134,7 @@ def _work_of_role_play(spec: RolePlaySpec, prompt: int) -> Iterator[Work]:
 
 
 def _capped(spec: Spec, speaker: str, tokens: int) -> int:
+    """Limits an assumed reply's tokens to the speaker's `max_tokens`."""
     return min(tokens, spec.models.settings(speaker).max_tokens or spec.models.max_tokens or tokens)
 
 

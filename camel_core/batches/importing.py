@@ -26,7 +26,7 @@ Source = tuple[str, Callable[[], Any]]
 
 @dataclass
 class Imported:
-    """One record becomes a run, and several become a batch."""
+    """What an import has stored: a run for one record, or a batch for several."""
 
     run_id: str = ""
     batch: Batch | None = None
@@ -48,12 +48,12 @@ def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
         return Imported(batch=batch, repeat=True)
     file.seek(0)
     sources = _records_in_zip(file, name) if is_zip else records_in(file.read(MAX_FILE_BYTES + 1), name)
-    first = list(islice(sources, 2))
-    if not first:
+    first_two = list(islice(sources, 2))
+    if not first_two:
         raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
-    if len(first) > 1:
-        return _import_batch(store, chain(first, sources), PurePath(name).name, file_hash.hexdigest())
-    transcript, record = _read(*first[0], {})
+    if len(first_two) > 1:
+        return _import_batch(store, chain(first_two, sources), PurePath(name).name, file_hash.hexdigest())
+    transcript, record = _read(*first_two[0], {})
     run_id, repeat = keep_run(store, transcript, hashlib.sha256(_canonical(record)).hexdigest())
     return Imported(run_id=run_id, repeat=repeat)
 

@@ -18,7 +18,7 @@ PAUSED = "The batch was paused."
 # After a 429, requests are spaced this far apart at least. The gap doubles with each further one.
 FIRST_GAP_SECONDS = 0.05
 LONGEST_GAP_SECONDS = 10
-# What is left of that gap after a reply that came through.
+# Each reply that comes through multiplies that gap by this.
 EASING = 0.9
 
 

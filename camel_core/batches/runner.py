@@ -306,7 +306,7 @@ class Runner:
 
 
 def _resume_spec(run: Transcript, planned: Spec) -> Spec:
-    """Returns a begun row's own spec, with the batch's models or budgets where its own held it up."""
+    """Returns a begun row's own spec, with the batch's models or budgets if its own stopped it."""
     spec = run.spec
     if run.stop_reason == "failed" or are_the_same_models(spec.models, planned.models):
         spec = spec.but(models=planned.models)

@@ -101,7 +101,7 @@ class Dataset:
             if self.format_name in preferences.SHAPES:
                 worse_runs = preferences.worse_repeats(batch)
                 # With no repeats to pair, only the logs that hold a critic's choice are read.
-                selection = replace(selection, holding="" if worse_runs else "choice")
+                selection = replace(selection, with_event="" if worse_runs else "choice")
             for number, run in selection.transcripts(written.damaged):
                 if FORMATS[self.format_name].for_training:
                     entries = maker.training_entries(run, _read_run(batch, worse_runs.get(run.id), written))
@@ -139,8 +139,8 @@ class _EntryMaker:
 
     def training_entries(self, run: Transcript, worse_run: Transcript | None) -> list[Entry]:
         """Returns a conversation's training examples. `worse_run` is a repeat of it with a lower score."""
-        made = self._examples(Conversation(run, self._dataset.plain), worse_run)
-        return [example.entry for example in made if self._is_new(example.text)]
+        candidates = self._examples(Conversation(run, self._dataset.plain), worse_run)
+        return [example.entry for example in candidates if self._is_new(example.text)]
 
     def archive_entries(self, run: Transcript, batch: Batch, number: int) -> list[Entry]:
         """Returns a conversation as its whole record, or as a table's rows."""
@@ -198,7 +198,7 @@ def _table_rows(conversation: Conversation, place: Entry) -> list[Entry]:
 
 
 def has_scores(batch: Batch) -> bool:
-    return bool(Selection(batch, min_score=0).summaries(1))
+    return bool(Selection(batch, min_score=0).summaries(limit=1))
 
 
 def _column_for(heading: str) -> str:

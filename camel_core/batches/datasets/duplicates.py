@@ -1,14 +1,14 @@
-"""Finds the texts that are nearly one that came before, in time that grows in step with their number."""
+"""Finds near-duplicate texts with MinHash, in linear time."""
 
 import re
 import zlib
 
 from datasketch import LeanMinHash, MinHash, MinHashLSH
 
-# The share of their runs of three words that two near-duplicates have in common.
-ALIKE = 0.8
+# The Jaccard similarity of their word triples from which two texts are near-duplicates.
+MIN_SIMILARITY = 0.8
 PERMUTATIONS = 128
-# The index also offers texts that are only somewhat alike. So many of those are looked at.
+# The index also offers texts that are only somewhat alike. Only this many, the latest, are compared.
 MOST_CANDIDATES = 50
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
@@ -18,7 +18,7 @@ class Seen:
     """The texts that have been kept so far, as MinHash sketches."""
 
     def __init__(self) -> None:
-        self._index = MinHashLSH(ALIKE, PERMUTATIONS, weights=(0.3, 0.7))
+        self._index = MinHashLSH(MIN_SIMILARITY, PERMUTATIONS, weights=(0.3, 0.7))
         self._blank = MinHash(PERMUTATIONS, hashfunc=zlib.crc32)
         self._kept: list[LeanMinHash] = []
         self._digests: set[int] = set()
@@ -30,7 +30,7 @@ class Seen:
         if digest in self._digests:
             return False
         candidates = sorted(self._index.query(sketch))[-MOST_CANDIDATES:]
-        if any(sketch.jaccard(self._kept[key]) >= ALIKE for key in candidates):
+        if any(sketch.jaccard(self._kept[key]) >= MIN_SIMILARITY for key in candidates):
             return False
         self._index.insert(len(self._kept), sketch, check_duplication=False)
         self._kept.append(sketch)

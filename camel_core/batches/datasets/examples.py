@@ -26,7 +26,7 @@ _LABEL_AFTER_A_REMARK = re.compile(r"(?<=[.!?] )\**Instruction:\** *")
 
 
 class Example(NamedTuple):
-    """An entry, and the text by which it is a near-duplicate. That leaves out the system prompt."""
+    """An entry, and its text without the system prompt, which is compared to find near-duplicates."""
 
     entry: Entry
     text: str
@@ -53,7 +53,7 @@ def _turns_of_a_scene(run: Transcript, spec: SceneSpec) -> Iterator[tuple[Messag
     stage = Stage(spec, run)
     bots = [member for member in spec.cast if member.played_by == "bot"]
     name = (bots or spec.cast)[-1].name
-    for index, (messages, reply) in enumerate(stage.exchanges(name, 0)):
+    for index, (messages, reply) in enumerate(stage.exchanges(name, turn=0)):
         request = stage.text_for_a_bot(messages)
         if index == 0 and not request:
             request = spec.task
@@ -70,8 +70,9 @@ def _sent_system_prompt(run: Transcript, spec: RolePlaySpec, speaker: str) -> st
         # Where there were drafts, the last call is the critic's.
         call = entry.calls[0] if entry.choice else entry.calls[-1]
         request = what_was_sent(run.events, call) if call.speaker == speaker else []
-        if request and request[0][0] == "system":
-            return request[0][1]
+        first_role, first_text = request[0] if request else ("", "")
+        if first_role == "system":
+            return first_text
     task = specified_task(run)
     return Prompts()(f"role_play/{speaker}", assistant_role=spec.assistant, user_role=spec.user, task=task)
 

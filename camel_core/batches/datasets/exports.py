@@ -148,11 +148,11 @@ def why_empty(dataset: Dataset) -> str:
     batches = [selection.batch for selection in dataset.selections]
     if written.damaged:
         return "The conversations are damaged."
-    if any(selection.summaries(1) for selection in dataset.usable):
+    if any(selection.summaries(limit=1) for selection in dataset.usable):
         return FORMATS[dataset.format_name].needs
-    if any(selection.summaries(1) for selection in dataset.selections):
+    if any(selection.summaries(limit=1) for selection in dataset.selections):
         return "This format holds only finished conversations. Resume the batch, or filter by their ending."
-    if not any(Selection(batch).summaries(1) for batch in batches):
+    if not any(Selection(batch).summaries(limit=1) for batch in batches):
         return "No conversation has begun. Resume the batch."
     if dataset.selections[0].min_score is not None and not any(map(has_scores, batches)):
         return "No conversation has a score. Judge the batch first."

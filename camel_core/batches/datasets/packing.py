@@ -40,7 +40,7 @@ def write_zip(entries: Iterable[Entry], file: IO[bytes]) -> None:
 
 def write_csv(rows: Iterable[Entry], columns: Sequence[str], file: IO[bytes], printed: bool = False) -> None:
     """Writes a table. If it may be `printed`, it loses its control characters, which CSV cannot escape."""
-    # Excel needs the mark to know UTF-8. Every cell is quoted, for those whose Excel splits at semicolons.
+    # Excel knows UTF-8 by the byte order mark. Every cell is quoted, since some Excels split at semicolons.
     file.write("\ufeff".encode())
     body = ([row.get(column) for column in columns] for row in rows)
     for cells in chain([columns], body):

@@ -58,7 +58,7 @@ SHAPES: dict[str, Callable[[Pair], Entry]] = {
 
 
 def critics_pairs(conversation: Conversation) -> Iterator[Pair]:
-    """Pairs each picked draft with each of the others. An unreadable critic has preferred nothing."""
+    """Pairs each draft that a critic picked with each of the others, unless its verdict was unreadable."""
     earlier: Chat = []
     for entry in conversation.run.entries:
         message, choice = entry.message, entry.choice

@@ -60,7 +60,7 @@ def _test_tasks(sizes: Counter[bytes], share: float) -> set[bytes]:
     picked: set[bytes] = set()
     room = share * sizes.total()
     for key in sorted(sizes)[:-1]:
-        if not picked or sizes[key] / 2 < room:
+        if not picked or sizes[key] / 2 < room:  # it brings the test set nearer to its share
             picked.add(key)
             room -= sizes[key]
     return picked

@@ -54,7 +54,7 @@ def _fill_sheet(sheet: IO[bytes], lines: Iterator[Sequence[Any]]) -> None:
     """Writes lines to a worksheet until it is full. The others stay in the iterator."""
     size = sheet.write(f"{_HEAD}<worksheet {_MAIN}><sheetData>".encode())
     for number, cells in enumerate(lines, 1):
-        size += sheet.write(_row(number, cells).encode())
+        size += sheet.write(_row_xml(number, cells).encode())
         if number == SHEET_ROWS or size > SHEET_BYTES:
             break
     sheet.write(b"</sheetData></worksheet>")
@@ -74,17 +74,17 @@ def _split_long_cells(cells: list[Any]) -> Iterator[list[Any]]:
         ]
 
 
-def _row(number: int, cells: Sequence[Any]) -> str:
-    filled = (_cell(f"{_letters(column)}{number}", cell) for column, cell in enumerate(cells) if cell)
+def _row_xml(number: int, cells: Sequence[Any]) -> str:
+    filled = (_cell_xml(f"{_column_name(column)}{number}", cell) for column, cell in enumerate(cells) if cell)
     return f'<row r="{number}">{"".join(filled)}</row>'
 
 
-def _letters(column: int) -> str:
+def _column_name(column: int) -> str:
     """Names a column that is counted from 0: A, B, and after Z, AA."""
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    return (_column_name(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def _cell(place: str, value: str | int) -> str:
+def _cell_xml(place: str, value: str | int) -> str:
     if not isinstance(value, str):
         return f'<c r="{place}"><v>{value}</v></c>'
     text = escape(_EXCEL_ESCAPE.sub("_x005F_", for_xml(value)), quote=False)

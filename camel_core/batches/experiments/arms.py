@@ -24,7 +24,7 @@ from camel_core.text import as_keyword, shorten
 # As a prompt's value, it leaves the prompt as it is.
 UNCHANGED = "default"
 # These name no plain value, or would let an arm run code or wait for a person.
-_FIXED = (
+_NEVER_VARIED = (
     "pattern files models prompts prompt_values imported tools tools_from approve own_tools review cast "
     "agenda coach_criteria roles requirements tests documents draft_tools required_terms token_budget "
     "cost_budget mcp allow situation difficulty only_named_tools"
@@ -32,15 +32,12 @@ _FIXED = (
 OF_THE_BOT = "bot", "bot_model"
 # After a bot that is given twice, to see how much of a difference is chance.
 AGAIN = " (again)"
-_FOR_A_SPEAKER = "model", "temperature", "max_tokens"
-
-
-SeatBot = Callable[[Spec, str | None, str], Member]
+_SPEAKER_OPTIONS = "model", "temperature", "max_tokens"
 
 
 def options_of(kind: type[BaseSpec]) -> list[str]:
     """Lists the options of a pattern that can be varied, apart from those that name a speaker or a prompt."""
-    options = [name for name in kind.model_fields if name not in _FIXED]
+    options = [name for name in kind.model_fields if name not in _NEVER_VARIED]
     if kind is SceneSpec:
         options += OF_THE_BOT
     return [*options, "model", "max_tokens", "seed", "small_steps"]
@@ -53,7 +50,7 @@ def values_in(text: str) -> list[str]:
 
 
 def bot_seat(spec: Spec, bot: str | None, model: str) -> Member:
-    """Returns the bot's seat of a scene, with this bot or model in it, as the command would name them."""
+    """Returns the scene's member for a bot, given as FILE.py:FUNCTION or an address, or for its model."""
     from camel_core.patterns.scene.cast_files import with_bot
 
     cast = with_bot(spec.cast if isinstance(spec, SceneSpec) else [], bot, model)
@@ -69,7 +66,7 @@ def experiment_of(
     repeats: int = 1,
     one_call: bool = False,
     prompt_text: Callable[[str], str] = str,
-    seat_bot: SeatBot = bot_seat,
+    seat_bot: Callable[[Spec, str | None, str], Member] = bot_seat,
 ) -> Experiment:
     """Makes an arm for each combination of the varied values. `prompt_text` turns a value into a prompt."""
     extra_arms = [Arm(settings={ONE_CALL: True})] if one_call else []
@@ -122,7 +119,7 @@ def _option_name(option: str, kind: type[BaseSpec]) -> str:
         raise InputError(
             "Every arm has the same judge, or their scores could not be compared. Vary another model."
         )
-    if target and name in (*_FOR_A_SPEAKER, "prompt"):
+    if target and name in (*_SPEAKER_OPTIONS, "prompt"):
         return f"{name}:{target}"
     raise InputError(
         f"{shorten(option, 40)!r} cannot be varied. Use {', '.join(options_of(kind))}, "
@@ -193,7 +190,7 @@ def rubric_of(criteria: list[Criterion], rows: Sequence[Row], spec: Spec, test_j
 
 
 def judged_by_its_batch(store: Store, run_id: str) -> tuple[Rubric | None, str]:
-    """Returns the rubric of a run's batch and its row's expected text, as far as it has those."""
+    """Returns the rubric of a run's batch, or None, and its row's expected text, or ""."""
     run = store.summary(run_id)
     if not (run.batch and run.batch_row):
         return None, ""

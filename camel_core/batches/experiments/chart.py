@@ -23,17 +23,17 @@ def score_chart(arms: list[ArmReport]) -> str:
     for share in (0, 0.25, 0.5, 0.75, 1):
         label = money(share * axis_end) if is_priced else f"{share * axis_end:,.0f}"
         marks.append(
-            f'<path class="grid" d="M{LEFT} {_y(share)}H{RIGHT}"/>'
-            f'<text x="{LEFT / 2}" y="{_y(share) + 4}">{share:.0%}</text>'
-            f'<text x="{_x(share)}" y="{BOTTOM + 18}">{label}</text>'
+            f'<path class="grid" d="M{LEFT} {_y_pixel(share)}H{RIGHT}"/>'
+            f'<text x="{LEFT / 2}" y="{_y_pixel(share) + 4}">{share:.0%}</text>'
+            f'<text x="{_x_pixel(share)}" y="{BOTTOM + 18}">{label}</text>'
         )
     legend = []
     for number, (arm, cost) in enumerate(zip(arms, costs, strict=True), 1):
         low, high = arm.interval or (0, 1)
-        x, y = _x(cost / axis_end), _y(arm.score or 0)
+        x, y = _x_pixel(cost / axis_end), _y_pixel(arm.score or 0)
         colour = f"seat-{(number - 1) % COLOURS + 1}"
         marks.append(
-            f'<g class="{colour}"><path d="M{x} {_y(low)}V{_y(high)}"/>'
+            f'<g class="{colour}"><path d="M{x} {_y_pixel(low)}V{_y_pixel(high)}"/>'
             f'<circle cx="{x}" cy="{y}" r="9"/><text x="{x}" y="{y + 4}">{number}</text></g>'
         )
         legend.append(f'<span class="key {colour}">{number}: {escape(arm.name)}</span>')
@@ -45,9 +45,9 @@ def score_chart(arms: list[ArmReport]) -> str:
     )
 
 
-def _x(share: float) -> float:
+def _x_pixel(share: float) -> float:
     return round(LEFT + (RIGHT - LEFT) * share, 1)
 
 
-def _y(share: float) -> float:
+def _y_pixel(share: float) -> float:
     return round(BOTTOM - (BOTTOM - TOP) * share, 1)

@@ -5,24 +5,24 @@ from math import fsum, sqrt
 from statistics import NormalDist, fmean
 
 Interval = tuple[float, float]
-ERROR = 0.05
-TINY = 1e-9
+ALPHA = 0.05
+EPSILON = 1e-9
 
 
 def interval_of_scores(scores: Sequence[float]) -> Interval:
-    """Returns Wilson's interval for the mean, as if from as many coin flips as would vary this much.
+    """Returns Wilson's interval for the mean score, with a sample size adjusted to the scores' variance.
 
     One imagined row that is all or nothing keeps equal scores from looking certain.
     """
     count, mean = len(scores), fmean(scores)
     coin_variance = mean * (1 - mean)
     squares = fsum((score - mean) ** 2 for score in scores)
-    flips = count * (count + 1) / (squares / coin_variance + 1) if coin_variance > TINY else count
-    z = NormalDist().inv_cdf(1 - ERROR / 2)
-    scale = 1 + z * z / flips
-    middle = (mean + z * z / (2 * flips)) / scale
-    half_width = z * sqrt(coin_variance / flips + (z / (2 * flips)) ** 2) / scale
-    return _around(middle, half_width, mean, lowest=0)
+    sample_size = count * (count + 1) / (squares / coin_variance + 1) if coin_variance > EPSILON else count
+    z = NormalDist().inv_cdf(1 - ALPHA / 2)
+    scale = 1 + z * z / sample_size
+    middle = (mean + z * z / (2 * sample_size)) / scale
+    half_width = z * sqrt(coin_variance / sample_size + (z / (2 * sample_size)) ** 2) / scale
+    return _clamped_interval(middle, half_width, mean, lowest=0)
 
 
 def interval_of_differences(differences: Sequence[float], comparisons: int = 1) -> Interval:
@@ -34,15 +34,15 @@ def interval_of_differences(differences: Sequence[float], comparisons: int = 1) 
     from scipy.special import stdtrit
 
     count, mean = len(differences), fmean(differences)
-    usual = fmean([abs(value) for value in differences if abs(value) > TINY] or [1])
+    usual = fmean([abs(value) for value in differences if abs(value) > EPSILON] or [1])
     middle = mean * count / (count + 1)
     squares = fsum(value**2 for value in differences) + usual**2 - (count + 1) * middle**2
     # With the imagined rows, Student's usual degrees of freedom give too wide an interval in simulation.
-    t = float(stdtrit(2 * count, 1 - ERROR / comparisons / 2))
-    return _around(middle, t * sqrt(squares / count / (count + 1)), mean, lowest=-1)
+    t = float(stdtrit(2 * count, 1 - ALPHA / comparisons / 2))
+    return _clamped_interval(middle, t * sqrt(squares / count / (count + 1)), mean, lowest=-1)
 
 
-def _around(middle: float, half_width: float, mean: float, lowest: float) -> Interval:
+def _clamped_interval(middle: float, half_width: float, mean: float, lowest: float) -> Interval:
     """Returns an interval that holds the mean, and lies between `lowest` and 1."""
     low, high = min(middle - half_width, mean), max(middle + half_width, mean)
     return max(low, lowest), min(high, 1)

@@ -10,7 +10,7 @@ from typing import Any
 
 from camel_core.batches.experiments.failures import Failure, failures_in
 from camel_core.batches.experiments.intervals import (
-    TINY,
+    EPSILON,
     Interval,
     interval_of_differences,
     interval_of_scores,
@@ -53,7 +53,7 @@ class ArmReport:
 
 @dataclass
 class Difference:
-    """An arm's score less the first's, over the rows that both have."""
+    """An arm's score minus the first arm's, over the rows that both have."""
 
     name: str
     settings: dict[str, Any]
@@ -64,7 +64,7 @@ class Difference:
 
 @dataclass
 class Disagreement:
-    """One row's worst conversation in its worst arm, and its best in its best."""
+    """A row on which two arms differ: the worse arm's worst conversation, and the better arm's best."""
 
     row: int
     arms: list[str]
@@ -111,7 +111,7 @@ def report_of(batch: Batch) -> Report:
 
 
 def _reportable_outcomes(batch: Batch) -> list[Outcome]:
-    """Returns the conversations that have failed, or have ended and been judged by the present rubric."""
+    """Returns the conversations that the present rubric has judged, and the failed ones, which score 0."""
     rubric_key = batch.rubric.key if batch.rubric else None
     outcomes = []
     for outcome in outcomes_of(batch):
@@ -197,8 +197,10 @@ def better_than(scores: Sequence[Scores]) -> tuple[int, list[int]]:
     beaten = []
     for index, rows in enumerate(scores):
         pairs = _paired_differences(scores[best], rows)
-        if index != best and pairs and interval_of_differences(pairs, comparisons)[0] > 0:
-            beaten.append(index)
+        if index != best and pairs:
+            lowest_lead, _ = interval_of_differences(pairs, comparisons)
+            if lowest_lead > 0:
+                beaten.append(index)
     return best, beaten
 
 
@@ -218,7 +220,7 @@ def _conclusion(arms: list[ArmReport], scores: list[Scores]) -> str:
 
 
 def _comparison(arms: list[ArmReport], scores: list[Scores]) -> str:
-    """Says which arm beats which, and what else than its answers may have cost the losers."""
+    """Says which arm beats which, and warns if failures or unchecked checks lowered the losers' scores."""
     best, beaten = better_than(scores)
     rows = plural(min(map(len, scores)), "row")
     if not beaten:
@@ -250,7 +252,7 @@ def _disagreements(
     gaps = {row: max(values) - min(values) for row, values in row_scores.items()}
     disagreements = []
     for row in nlargest(DISAGREEMENTS, gaps, key=gaps.__getitem__):
-        if gaps[row] <= TINY:
+        if gaps[row] <= EPSILON:
             break
         values = row_scores[row]
         worst, best = values.index(min(values)), values.index(max(values))

@@ -18,13 +18,13 @@ from camel_core.text import shorten
 def blocks_of(report: Report, batch: Batch) -> Iterator[str]:
     """Yields the conclusion, the tables, the chart, and the conversations on which the arms differ most."""
     yield f'<p class="card planner" role="status"><strong>{escape(report.conclusion)}</strong></p>'
-    scores, *criteria = map(_table, tables_of(report))
+    scores, *criteria = map(_table_html, tables_of(report))
     yield f'{scores}<p class="meta">{METHOD} {agreement(report)}</p>'
     yield score_chart([arm for arm in report.arms if arm.interval])
     yield from criteria
     if report.failures:
         rows = [[failure.criterion, failure.title, failure.evidence] for failure in report.failures]
-        yield _table(Table("What went wrong", ["Unmet criterion", "Conversation", "Evidence"], rows))
+        yield _table_html(Table("What went wrong", ["Unmet criterion", "Conversation", "Evidence"], rows))
     if report.disagreements:
         yield '<p class="title">Where the set-ups differ most</p>'
     for disagreement in report.disagreements:
@@ -32,7 +32,7 @@ def blocks_of(report: Report, batch: Batch) -> Iterator[str]:
             yield _side_by_side(disagreement, [batch.store.read(run) for run in disagreement.runs])
 
 
-def _table(table: Table) -> str:
+def _table_html(table: Table) -> str:
     def row(texts: Iterable[str], tag: str) -> str:
         cells = "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
         return f"<tr>{cells}</tr>"
@@ -43,13 +43,13 @@ def _table(table: Table) -> str:
 
 def _side_by_side(disagreement: Disagreement, runs: list[Transcript]) -> str:
     """Draws one row's conversations in two arms beside each other, in a fold."""
-    sides = "".join(map(_conversation, disagreement.arms, runs))
+    sides = "".join(map(_conversation_html, disagreement.arms, runs))
     scores = " against ".join(f"{score:.0%}" for score in disagreement.scores)
     title = f"Row {disagreement.row}, {scores}: {shorten(_subject(runs[0].spec), 100)}"
     return f'<details><summary>{escape(title)}</summary><section class="beside">{sides}</section></details>'
 
 
-def _conversation(arm_name: str, run: Transcript) -> str:
+def _conversation_html(arm_name: str, run: Transcript) -> str:
     cards = [bubbles.grades_card(run.judged, links=False)]
     cards += [bubbles.item_html(entry, bubbles.cast_of(run)) for entry in run.entries]
     cards.append(bubbles.result_card(run))

@@ -20,14 +20,14 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
-def _score(score: float | None, interval: Interval | None) -> str:
+def _score_text(score: float | None, interval: Interval | None) -> str:
     if score is None or not interval:
         return "none"
     low, high = interval
     return f"{score:.0%} ({low:.0%} to {high:.0%})"
 
 
-def _points(difference: float | None, interval: Interval | None) -> str:
+def _gap_text(difference: float | None, interval: Interval | None) -> str:
     if difference is None or not interval:
         return "none"
     middle, low, high = (round(100 * value) for value in (difference, *interval))
@@ -59,8 +59,8 @@ def _scores_table(report: Report) -> Table:
     arms = report.arms
     columns = {
         "Set-up": [arm.name for arm in arms],
-        "Score (95% interval)": [_score(arm.score, arm.interval) for arm in arms],
-        "Against the first": ["", *(_points(gap.difference, gap.interval) for gap in report.differences)],
+        "Score (95% interval)": [_score_text(arm.score, arm.interval) for arm in arms],
+        "Against the first": ["", *(_gap_text(gap.difference, gap.interval) for gap in report.differences)],
         "Conversations": [_runs(arm) for arm in arms],
         "Tokens each": [f"{arm.tokens / (arm.runs or 1):,.0f}" for arm in arms],
         "Seconds each": [f"{arm.seconds / (arm.runs or 1):,.1f}" for arm in arms],

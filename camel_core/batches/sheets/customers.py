@@ -25,12 +25,12 @@ def customer_column(heading: str) -> str | None:
 
 
 def with_a_customer(cast: list[Member]) -> list[Member]:
-    """Gives a bot that is alone a customer. The planner's would differ between the set-ups of a row."""
+    """Adds a fixed customer to a cast of one bot, since a model would write another for each arm."""
     return [CUSTOMER, *cast] if [member.played_by for member in cast] == ["bot"] else cast
 
 
 def describe_customer(customer: Member, cells: Mapping[str, str]) -> Member:
-    """Returns the customer as a row describes them. With a background, they are somebody else altogether."""
+    """Returns the customer as a row describes them. A new background clears their aim and secret."""
     fields: dict[str, object] = {}
     if "background" in cells:
         fields = {"background": cells["background"], "aim": "", "secret": ""}

@@ -99,11 +99,11 @@ def generate(
 def _plan_jobs(shape: SheetShape | CustomersShape, prompts: Prompts) -> Steps[list[Steps[list[Row]]]]:
     """Asks for the customers' cases or for the roles. Returns jobs that can write their rows side by side."""
     if isinstance(shape, CustomersShape):
-        cases = yield from _distinct("cases", shape.rows, prompts, [], topic=shape.topic)
+        cases = yield from _new_items("cases", shape.rows, prompts, [], topic=shape.topic)
         manners = cycle(prompts("datasets/manners").splitlines())
         return [_customer_row(shape.topic, case, next(manners), prompts) for case in cases]
-    assistants = yield from _distinct("assistants", shape.assistants, prompts, [], topic=shape.topic)
-    users = yield from _distinct("users", shape.users, prompts, assistants, topic=shape.topic)
+    assistants = yield from _new_items("assistants", shape.assistants, prompts, [], topic=shape.topic)
+    users = yield from _new_items("users", shape.users, prompts, assistants, topic=shape.topic)
     return [_task_rows(shape, assistant, users, prompts) for assistant in assistants]
 
 
@@ -124,13 +124,13 @@ def _task_rows(shape: SheetShape, assistant: str, users: list[str], prompts: Pro
     for user in users:
         taken = [row["task"] for row in rows]
         values = {"topic": shape.topic, "assistant_role": assistant, "user_role": user}
-        tasks = yield from _distinct("tasks", shape.tasks, prompts, taken, **values)
+        tasks = yield from _new_items("tasks", shape.tasks, prompts, taken, **values)
         rows += [{"assistant": assistant, "user": user, "task": task} for task in tasks]
     return rows
 
 
-def _distinct(kind: str, count: int, prompts: Prompts, taken: list[str], **values: str) -> Steps[list[str]]:
-    """Asks until there are `count` items that repeat no other and none `taken`, or the model runs dry."""
+def _new_items(kind: str, count: int, prompts: Prompts, taken: list[str], **values: str) -> Steps[list[str]]:
+    """Asks the model for up to `count` items, such as tasks, that repeat neither each other nor `taken`."""
     items: list[str] = []
     fruitless = 0
     while len(items) < count and fruitless < FRUITLESS_REQUESTS:
@@ -153,7 +153,7 @@ def _ask_for_items(request: str, prompts: Prompts, are_roles: bool) -> Steps[lis
     if not drafts.texts:
         return []
     items = list_items(drafts.text)
-    if drafts.texts[drafts.text]:  # a flag, as for a list that was cut in its last item
+    if drafts.texts[drafts.text]:  # the reply has flags, so its last item may be cut
         items = items[:-1]
     if are_roles:
         items = [_AFTER_A_ROLE.split(item)[0].strip(' .*"') for item in items]

@@ -27,14 +27,14 @@ from camel_core.workspace.tables.cells import cell_text
 MAX_ROWS = 200_000
 MAX_BYTES = 50_000_000
 MAX_NOTES = 10
-_OF_THE_MODELS = ("seed", "max_tokens")
+_MODEL_SETTINGS = ("seed", "max_tokens")
 
 Model = TypeVar("Model", bound=BaseSpec)
 
 
 @dataclass
 class Sheet:
-    """A row has its spec's row fields, and the settings that differ for it."""
+    """A task sheet's checked rows. Each has its roles and task, and the settings that differ for it."""
 
     name: str
     rows: list[Row]
@@ -55,7 +55,7 @@ class Layout(NamedTuple):
     def column(self, heading: str) -> str | None:
         """Returns the setting that a heading stands for, if any."""
         column = column_named(heading)
-        if column in self.kind.model_fields or column in _OF_THE_MODELS:
+        if column in self.kind.model_fields or column in _MODEL_SETTINGS:
             return column
         return customers.customer_column(heading) if self.has_customers else None
 
@@ -76,7 +76,7 @@ def options_in(row: Row) -> tuple[tuple[str, Any], ...]:
 def spec_of(row: Row, base: Model) -> Model:
     """Returns the batch's spec with a row's settings in it, checked."""
     fields = settings_of(row)
-    if model_settings := _take_out(fields, _OF_THE_MODELS):
+    if model_settings := _take_out(fields, _MODEL_SETTINGS):
         fields["models"] = changed(base.models, **model_settings)
     if customer := _take_out(fields, customers.COLUMNS):
         fields["cast"] = customers.cast_for(customer, base)
@@ -212,9 +212,9 @@ def _checked(fields: Row) -> Row:
     customer = {name: well_formed(text) for name, text in _take_out(fields, customers.COLUMNS).items()}
     if customer:
         customers.describe_customer(customers.CUSTOMER, customer)  # only to check the cells
-    spec = spec_of(fields, _PLAIN)
+    spec = spec_of(fields, _BLANK_SPEC)
     settings = {
-        name: getattr(spec.models if name in _OF_THE_MODELS else spec, name)
+        name: getattr(spec.models if name in _MODEL_SETTINGS else spec, name)
         for name in COLUMNS
         if name in fields
     }
@@ -222,4 +222,4 @@ def _checked(fields: Row) -> Row:
 
 
 # Every column is a field of a role-play, and means the same in any spec that has it.
-_PLAIN = build(RolePlaySpec, blank_row(RolePlaySpec))
+_BLANK_SPEC = build(RolePlaySpec, blank_row(RolePlaySpec))

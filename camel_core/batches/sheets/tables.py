@@ -46,7 +46,7 @@ def _from_workbook(data: bytes, name: str, notes: list[str]) -> Iterator[Record]
 
 
 def _unmerged(sheet: Sheet, notes: list[str]) -> list[Row]:
-    """Below the header, puts a merged cell's value in every row and headed column that it covers."""
+    """Returns a worksheet's rows, with each merged cell below the header copied to the cells it covers."""
     rows = [list(row) for row in sheet.rows]
     header, _ = header_of(rows[:HEAD_ROWS])
     for top, left, bottom, right in sheet.merged:

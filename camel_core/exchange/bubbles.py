@@ -108,10 +108,10 @@ def _message_bubble(entry: Entry, message: log.Message, cast: Sequence[str], act
     html = _header(message.speaker, title, cast, " · ".join([f"#{number}", *author]), badges)
     html += _thoughts(*(call.thoughts for call in entry.calls)) + _speech(message.text)
     if entry.choice:
-        html += _choice(entry.choice)
+        html += _choice_html(entry.choice)
     for reason, call in wording.set_aside(entry):
         html += folded_html(reason, as_html(call.text))
-    html += _surplus(entry)
+    html += _surplus_html(entry)
     if entry.calls:
         remark = " · ended early, to keep it short" if entry.calls[-1].wrapped_up else ""
         html += f'<div class="meta">{wording.totals(entry)}{remark}</div>'
@@ -136,7 +136,7 @@ def _unaccepted_html(entry: Entry, cast: Sequence[str]) -> str:
     for call in entry.calls if last.whole else entry.calls[:-1]:
         if call.text:
             html += folded_html(reasons.get(call.seq, "The reply as written"), plain_html(call.text))
-    html += f'{_surplus(entry)}<div class="meta">{totals}</div>'
+    html += f'{_surplus_html(entry)}<div class="meta">{totals}</div>'
     return _bubble(last.speaker, cast, html, "unfinished")
 
 
@@ -148,7 +148,7 @@ def _thoughts(*texts: str) -> str:
     return folded_html("Thoughts", plain_html(paragraphs(*texts))) if any(texts) else ""
 
 
-def _surplus(entry: Entry) -> str:
+def _surplus_html(entry: Entry) -> str:
     texts = (call.surplus for call in entry.calls if call.surplus)
     return "".join(folded_html("After the end of its turn", plain_html(text)) for text in texts)
 
@@ -166,7 +166,7 @@ def drafts_html(drafts: list[str], titles: list[str], picked: int | None = None)
     return _side_by_side(columns)
 
 
-def _choice(choice: log.Choice) -> str:
+def _choice_html(choice: log.Choice) -> str:
     titles = [f"Draft {number}" for number in range(1, len(choice.drafts) + 1)]
     verb = "gave no clear verdict, so this is" if choice.fallback else "chose"
     reason = plain_html(choice.reason) if choice.reason else ""

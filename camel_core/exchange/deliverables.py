@@ -31,7 +31,7 @@ def as_docx(transcript: Transcript) -> bytes:
     citations = dict(enumerate(transcript.citations, 1))
     if sources_heading and all(f"[{number}]" in body for number in citations):
         text, footnotes = body, {str(number): _footnote(citation) for number, citation in citations.items()}
-    return word_file(text, transcript.spec.task, partial(_png, transcript, ""), footnotes)
+    return word_file(text, transcript.spec.task, partial(_chart_png, transcript, ""), footnotes)
 
 
 def formats_for(path: str) -> list[str]:
@@ -96,7 +96,7 @@ def _as_a_document(transcript: Transcript, path: str, kind: str) -> bytes:
     """Returns a file as DOCX, HTML or Markdown, with its sources as footnotes."""
     text, footnotes = _with_footnotes(_as_markdown(path, transcript.files[path]), transcript)
     if kind == "docx":
-        return word_file(text, stem_of(path), partial(_png, transcript, path), footnotes)
+        return word_file(text, stem_of(path), partial(_chart_png, transcript, path), footnotes)
     definitions = [f"[{label}]: {note}" for label, note in footnotes.items()]
     text = "\n\n".join([text.rstrip(), *definitions]).replace("[^source-", "[^s") + "\n"
     if kind == "html":
@@ -127,8 +127,8 @@ def _with_footnotes(text: str, transcript: Transcript) -> tuple[str, dict[str, s
     return text, {f"^source-{number}": note for number, note in enumerate(notes, 1)}
 
 
-def _png(transcript: Transcript, beside: str, address: str) -> bytes | None:
-    """Draws the chart that an address names. If that fails it returns None, so the document is still made."""
+def _chart_png(transcript: Transcript, beside: str, address: str) -> bytes | None:
+    """Draws the chart that an address in the file `beside` names, or returns None if that fails."""
     try:
         path = chart_at(address, transcript, beside)
         return drawn(path, transcript.files, transcript.spec.files, "png") if path else None

@@ -1,4 +1,4 @@
-"""A run as a document to read: Markdown, plain text, or citation self-contained HTML file."""
+"""A run as a document to read: Markdown, plain text, or one self-contained HTML file."""
 
 import json
 import unicodedata
@@ -26,7 +26,7 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system
 
 
 def as_html_page(transcript: Transcript) -> str:
-    """Returns the whole run as citation HTML file, which loads nothing."""
+    """Returns the whole run as one HTML file, which loads nothing."""
     cast = bubbles.cast_of(transcript)
     blocks = [bubbles.task_card(transcript)]
     blocks += [bubbles.item_html(item, cast, last=item is transcript.ending) for item in transcript.items]
@@ -41,7 +41,7 @@ def as_html_page(transcript: Transcript) -> str:
             html = chart_html(path, transcript) + html
         blocks.append(f'<section class="card"><strong>{escape(heading)}</strong>{html}</section>')
     blocks.append(f'<p class="notice">{escape(_footer(transcript))}</p>')
-    # The language is read from the text, as a model may ignore the citation that was set.
+    # The language is read from the text, as a model may ignore the language that was set.
     texts = [transcript.spec.task, *(message.text for message in transcript.messages)]
     return html_page(transcript.spec.title, blocks, *language_of(" ".join(texts)[:20_000]))
 

@@ -20,8 +20,8 @@ from camel_core.text import printable
 
 _LONGEST_FORMATTED = 200_000
 _LONGEST_ADDRESS = 2000
-_PASSES = 12
-_DEEPEST = 40
+_MAX_PASSES = 12
+_MAX_NESTING = 40
 # A web or mail address, or a relative one such as a/b.md or #top.
 _SAFE_ADDRESS = re.compile(r"(https?://|mailto:).*|(?!//|/?%)[\w./#%?=-]*", re.I)
 # The start of an HTML tag or comment, perhaps after a backslash.
@@ -65,21 +65,22 @@ def safe_markdown(text: str, keep_lines: bool = False) -> str:
     if keep_lines:
         text = _edited(text, _line_break_edits(text))
     # One change can alter how the rest is read, and viewers differ on tables.
-    for _ in range(_PASSES):
+    for _ in range(_MAX_PASSES):
         before = text
         for html, tables in product((False, True), (True, False)):
-            text = _edited(text, _neutralising_edits(text, _harm_finder(html, tables)))
+            text = _edited(text, _neutralising_edits(text, _harm_finder(html=html, tables=tables)))
         if text == before:
-            return text and (_closed(text) or fenced(written))
+            return (_with_fence_closed(text) or fenced(written)) if text else ""
     return fenced(written)
 
 
-def _closed(text: str) -> str:
+def _with_fence_closed(text: str) -> str:
     """Returns the text with its last fence closed, or "" if viewers differ on that or it is too deep."""
-    # An open fence would swallow the paragraph that is added here.
-    readings = [_harm_finder(False, tables).parse(f"{text}\n\n.") for tables in (True, False)]
+    probe = f"{text}\n\n."  # an open fence would swallow this added paragraph
+    readings = [_harm_finder(html=False, tables=tables).parse(probe) for tables in (True, False)]
     open_fences = {blocks[-1].markup if blocks[-1].type == "fence" else "" for blocks in readings}
-    if len(open_fences) > 1 or any(block.level >= _DEEPEST - 2 for blocks in readings for block in blocks):
+    is_too_deep = any(block.level >= _MAX_NESTING - 2 for blocks in readings for block in blocks)
+    if len(open_fences) > 1 or is_too_deep:
         return ""
     fence = open_fences.pop()
     return text.rstrip("\n") + f"\n{fence}" if fence else text
@@ -98,7 +99,7 @@ def inert_markdown(text: str) -> str:
 
 def _parser(**options: Any) -> MarkdownIt:
     # Prose is parsed block by block, in `_marked_edits`, where positions are still known.
-    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST, **options})
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING, **options})
     return parser.disable(["inline", "image", "html_inline"])
 
 
@@ -206,7 +207,7 @@ def _inlining_edits(text: str) -> Iterator[_Edit]:
 def _line_break_edits(text: str) -> Iterator[_Edit]:
     """Yields the edits that end each inner line of a paragraph with two spaces, which is a line break."""
     starts = _line_starts(text)
-    for block in _harm_finder(False, True).parse(text):
+    for block in _harm_finder(html=False, tables=True).parse(text):
         if block.type == "paragraph_open" and block.map:
             ends = (start - 1 for start in starts[block.map[0] + 1 : block.map[1]])
             yield from (_Edit(end, end, "  ") for end in ends if not text.endswith(("\\", "  "), 0, end))

@@ -27,32 +27,32 @@ def _parser() -> MarkdownIt:
     # Links, images, HTML, escapes, entities and emphasis stay off: each hides or changes characters.
     rules = ["fence", "list", "heading", "table", "hr", "backticks", "newline"]
     parser = MarkdownIt("zero", {"breaks": True}).enable(rules)
-    parser.add_render_rule("text", _text)
-    parser.add_render_rule("list_item_open", _list_item)
-    parser.add_render_rule("fence", _fence)
+    parser.add_render_rule("text", _render_text)
+    parser.add_render_rule("list_item_open", _render_list_item)
+    parser.add_render_rule("fence", _render_fence)
     for name in ("heading_open", "heading_close"):
-        parser.add_render_rule(name, _heading)
+        parser.add_render_rule(name, _render_heading)
     for name in ("softbreak", "hardbreak"):
         parser.add_render_rule(name, lambda *_: "<br>")
     return parser
 
 
-def _text(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+def _render_text(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     return _BOLD.sub(r"<strong>\1</strong>", escape(tokens[index].content, quote=False))
 
 
-def _list_item(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+def _render_list_item(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     number = tokens[index].info
     return f'<li value="{int(number)}">' if number else "<li>"
 
 
-def _fence(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+def _render_fence(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     token = tokens[index]
     label = f'<span class="language">{escape(token.info)}</span>' if token.info.strip() else ""
     return f'<pre tabindex="0">{label}<code>{escape(token.content)}</code></pre>'
 
 
-def _heading(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+def _render_heading(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     return '<p class="title">' if tokens[index].nesting == 1 else "</p>"
 
 

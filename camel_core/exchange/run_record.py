@@ -158,7 +158,7 @@ def from_record(record: Any, name: str, carried: dict[str, bytes] | None = None)
     events = upgraded(_read_events(record, name), spec, record["format"])
     run_id, created = str(record.get("id")), record.get("created")
     run_id = run_id if re.fullmatch("[0-9a-f]{10}", run_id) else ""
-    created = created if isinstance(created, float) and 0 < created < 2**33 else 0
+    created = created if isinstance(created, float) and 0 < created < 2**33 else 0  # before the year 2242
     return Transcript(run_id, spec, events, created)
 
 
@@ -170,7 +170,7 @@ def _read_events(record: dict[str, Any], name: str) -> list[Event]:
         raise InputError(f"{name} holds events that cannot be read. Export the run again.") from None
     files: dict[str, str] = {}
     for seq, event in enumerate(events):
-        if event.seq != seq or not _points_back(event, events):
+        if event.seq != seq or not _has_valid_references(event, events):
             raise InputError(f"The log in {name} is broken at event {seq}. Export the run again.")
         if isinstance(event, FileWritten):
             if why := refusal(event.path, event.text, files):
@@ -183,7 +183,7 @@ def _checklist_length(events: list[Event]) -> int:
     return sum(len(event.items) for event in events if isinstance(event, Required))
 
 
-def _points_back(event: Event, events: list[Event]) -> bool:
+def _has_valid_references(event: Event, events: list[Event]) -> bool:
     """Whether everything that the event refers to exists and came before it."""
     match event:
         case Call(sent=sent):

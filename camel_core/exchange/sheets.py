@@ -47,7 +47,7 @@ def _words(cell: SyntaxTreeNode) -> str:
 
 
 def as_csv(grids: Sequence[Grid]) -> bytes:
-    """Returns the tables as CSV, a blank row apart, after the mark by which Excel knows UTF-8."""
+    """Returns the tables as CSV, a blank row apart, after the byte order mark by which Excel knows UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
     for position, grid in enumerate(grids):
@@ -71,8 +71,8 @@ def as_xlsx(sheets: dict[str, Grid], as_text: Container[str] = ()) -> bytes:
 
     book = Workbook(write_only=True)
     for title, (headings, *rows) in sheets.items():
-        sheet = book.create_sheet(for_xml(title).translate(_BANNED_IN_TITLES)[:31])
-        for number, cells in enumerate(zip(headings, *rows[:500], strict=True), 1):
+        sheet = book.create_sheet(for_xml(title).translate(_BANNED_IN_TITLES)[:31])  # Excel's limit
+        for number, cells in enumerate(zip(headings, *rows[:500], strict=True), 1):  # a sample will do
             width = min(max(map(len, cells)) + 3, WIDEST_COLUMN)
             sheet.column_dimensions[get_column_letter(number)].width = width
         sheet.freeze_panes = "A2"
@@ -113,7 +113,7 @@ def _number_format(values: Values) -> str:
     floats = [cell for cell in values.cells if isinstance(cell, float)]
     if values.unit == "%":
         return "0.0#%" if floats else "0%"
-    if values.unit and values.unit != "h":
+    if values.unit and values.unit != "h":  # a currency, not hours
         return f'"{values.unit}"#,##0.00'
     has_cents = any(number % 1 for number in floats) and all(round(number, 2) == number for number in floats)
     return "#,##0.00" if has_cents else ""

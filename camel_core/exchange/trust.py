@@ -10,6 +10,7 @@ HOW_TO_CONSENT = (
 
 
 def from_a_file(spec: Spec) -> Spec:
+    """Marks a spec as read from a file, so that it awaits the person's consent."""
     return spec.with_origin("file").but(imported=True)
 
 

@@ -1,4 +1,4 @@
-"""What python-docx has no call for: footnotes, links, and lists that count from their restarted start."""
+"""What python-docx has no call for: footnotes, links, and lists that count from their own start."""
 
 from typing import Any
 from xml.sax.saxutils import escape
@@ -57,7 +57,7 @@ def make_a_link(paragraph: Any, runs: list[Any], address: str) -> None:
 
 
 def new_numbering(document: Any, style: str, start: int) -> int:
-    """Starts a count of its restarted for a list, since Word would count on from the list before."""
+    """Adds a numbering from `start` and returns its id, since Word would count on from the list before."""
     numbering = document.part.numbering_part.element
     usual = numbering.num_having_numId(document.styles[style].element.pPr.numPr.numId.val)
     restarted = numbering.add_num(usual.abstractNumId.val)

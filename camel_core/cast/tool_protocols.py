@@ -4,13 +4,13 @@ Each can retell calls that were made in another, since a run may go on with anot
 """
 
 import json
-import re
 from dataclasses import replace
 from itertools import zip_longest
 
 from langchain_core.messages import HumanMessage, ToolMessage
 
 from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.native_names import native_name, native_schema, with_real_names
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
 from camel_core.cast.tool_formats import describe, reply_grammar
@@ -19,18 +19,10 @@ from camel_core.models.connection import Sampling
 from camel_core.models.reply import assistant_turn
 from camel_core.replies import tool_calls
 from camel_core.replies.tool_calls import ToolCall
-from camel_core.tools.tool import Tool, may_have_happened
+from camel_core.tools.tool import DECLINED, Tool, may_have_happened
 
 # Each reply that asked for tools, with their results.
 Rounds = list[tuple[Call, list[ToolResult]]]
-
-
-def _native_name(name: str) -> str:
-    """Spells a tool's name as every provider allows: plain characters, and a letter or "_" first."""
-    plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
-    if plain[0] in "-0123456789":
-        plain = f"_{plain}"
-    return plain[:64]
 
 
 class Json:
@@ -39,7 +31,6 @@ class Json:
     def __init__(self, tools: dict[str, Tool], prompts: Prompts) -> None:
         self.tools = tools
         self.prompts = prompts
-        self.native_names = {_native_name(name): name for name in tools}
 
     def instructions(self) -> str:
         return self.prompts("tools/json", tools=describe(self.tools.values()))
@@ -54,7 +45,7 @@ class Json:
     def read(self, reply: Call, task: str) -> list[ToolCall]:
         """Lists the tool calls that a reply asks for."""
         if native := tool_calls.read_native_calls(reply):
-            return [replace(call, name=self.native_names.get(call.name, call.name)) for call in native]
+            return [with_real_names(call, self.tools) for call in native]
         written = tool_calls.read_call(reply.text, self.tools, task)
         return [written] if written and tool_calls.final_words(written) is None else []
 
@@ -79,6 +70,8 @@ class Json:
             name = "tools/result"
         elif may_have_happened(result):
             name = "tools/unknown"
+        elif result.output == DECLINED:
+            name = "tools/declined"
         else:
             name = "tools/failure"
         return self.prompts(name, tool=result.tool, output=result.output)
@@ -115,15 +108,15 @@ class Native(Json):
         if result is None:
             output = self.prompts("tools/not_run")
         else:
-            output = self._report(result) if may_have_happened(result) else result.output
+            needs_advice = may_have_happened(result) or result.output == DECLINED
+            output = self._report(result) if needs_advice else result.output
         status = "success" if result and result.ok else "error"
         return ToolMessage(output, tool_call_id=request.id, name=request.name, status=status)
 
     def for_words(self, sampling: Sampling) -> Sampling:
         """Adds the tools, which a provider wants declared in every request of such a conversation."""
         declared = []
-        for native_name, name in self.native_names.items():
-            tool = self.tools[name]
-            function = {"name": native_name, "description": tool.description, "parameters": tool.schema}
+        for name, tool in {native_name(name): tool for name, tool in self.tools.items()}.items():
+            function = {"name": name, "description": tool.description, "parameters": native_schema(tool)}
             declared.append({"type": "function", "function": function})
         return replace(sampling, tools=declared)

@@ -27,9 +27,16 @@ _SCHEMA_TOO_LARGE = (
 )
 _BLOCKED = "content filter", "content policy", "content management", "safety system"
 # These come with any status, or with none.
-_BLOCK_CODES = "_policy_violation", "bio_policy", "cyber_policy", "flagged_input"
+_BLOCK_CODES = (
+    "_policy_violation",
+    "bio_policy",
+    "cyber_policy",
+    "flagged_input",
+    "request blocked:",
+    "'error_type': 'refusal'",
+)
 _NO_CREDIT = "insufficient_quota", "credit balance", "insufficient credit", "credits are depleted"
-_SPENDING_CAP = "enforced_spend_limit_reached", "api usage limits", "spending cap"
+_SPENDING_CAP = "_spend_limit_", "usage_limit_exceeded", "api usage limits", "spending cap"
 _NEEDS_RESPONSES_API = "v1/responses", "not a chat model"
 # How an error mentions each setting that a request can go without.
 _SETTINGS = {
@@ -192,12 +199,12 @@ def _account_fault(error: ServerError, connection: Connection) -> Fault | None:
             "vertex": "Check its name, and that it is offered to this project in this location",
         }.get(provider, "Check its name and the server address")
         return Fault("fatal", f"The model {name} was not found (404: {summary})", cure)
-    if status == 402 or _mentions(error.text, _NO_CREDIT):
-        cure = "Add credit or choose another model"
-        return Fault("fatal", f"The account for {name} has no credit left ({summary})", cure)
     if _mentions(error.text, _SPENDING_CAP):
         cure = "Raise it with the provider, or choose another model"
         return Fault("fatal", f"The account for {name} has reached its spending limit ({summary})", cure)
+    if status == 402 or _mentions(error.text, _NO_CREDIT):
+        cure = "Add credit or choose another model"
+        return Fault("fatal", f"The account for {name} has no credit left ({summary})", cure)
     if status == 429 and _NO_QUOTA.search(error.text):
         cure = "Wait for it to be renewed, raise it with the provider, or choose another model"
         return Fault("fatal", f"The quota for {name} is used up (429: {summary})", cure)

@@ -3,6 +3,7 @@
 import json
 import re
 from functools import reduce
+from secrets import token_hex
 from typing import Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
@@ -111,8 +112,8 @@ class Reply:
         if not calls:
             calls = [{**call, "args": json.dumps(call["args"])} for call in whole.tool_calls]
         requests = []
-        for index, call in enumerate(calls):
-            call_id, arguments = call["id"] or f"call_{index}", well_formed(call["args"] or "{}")
+        for call in calls:
+            call_id, arguments = call["id"] or f"call_{token_hex(6)}", well_formed(call["args"] or "{}")
             requests.append(ToolRequest(id=call_id, name=call["name"] or "", arguments=arguments))
         carry = whole.model_dump(mode="json", include={"content", "additional_kwargs"})
         carry["response_metadata"] = {"model_provider": whole.response_metadata.get("model_provider")}

@@ -1,6 +1,7 @@
 """What each service turns down with 400, after its docs. Each rule gives the service's words, or nothing."""
 
 import json
+import re
 from hashlib import sha256
 
 from tests.providers import protocols
@@ -28,6 +29,10 @@ def anthropic(request):
     if "temperature" in body and version not in ("2023-06-01", "vertex-2023-10-16"):
         return "temperature: Extra inputs are not permitted"
     for index, tool in enumerate(body.get("tools", [])):
+        if not all(re.fullmatch(r"[a-zA-Z0-9_.-]{1,64}", key) for key in tool["input_schema"]["properties"]):
+            return f"tools.{index}.input_schema.properties: Property keys should match the pattern"
+        if any(isinstance(part.get("items"), list) for part in parts_of(tool)):
+            return f"tools.{index}.input_schema: JSON schema is invalid. It must match draft 2020-12."
         if tool["input_schema"].keys() & {"oneOf", "allOf", "anyOf"}:
             return f"tools.{index}.input_schema does not support oneOf, allOf, or anyOf at the top level"
     schema = body.get("output_config", {}).get("format", {}).get("schema")

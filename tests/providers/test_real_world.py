@@ -254,6 +254,7 @@ def test_claude_gets_its_temperature_at_any_address(service, provider):
     [
         ("anthropic", 429, "enforced_spend_limit_reached"),
         ("anthropic", 400, "You have reached your specified workspace API usage limits."),
+        ("openai", 429, "project_spend_limit_exceeded (insufficient_quota)"),
         ("gemini", 429, "Your project has exceeded its monthly spending cap."),
     ],
 )
@@ -298,13 +299,16 @@ def test_thinking_in_a_list_of_blocks_is_kept_apart_from_the_reply(service):
 
 
 @pytest.mark.parametrize("provider", ["gemini", "anthropic"])
-def test_a_tool_whose_name_starts_with_a_digit_can_be_called(service, provider):
-    tool = StructuredTool.from_function(lambda: "Open.", name="1password.get", description="Gets it.")
-    service.answers = [Answer("", calls=[("_1password_get", {})]), Answer("Done.")]
+def test_a_tool_with_names_that_a_provider_would_turn_down_can_be_called(service, provider):
+    fields = {"$top": {"type": "array", "items": [{"type": "integer"}]}, "年": {}, "月": {}}
+    schema = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object", "properties": fields}
+    tool = StructuredTool(
+        name="1password.get", description="Gets it.", args_schema=schema, func=lambda **given: given
+    )
+    service.answers = [Answer("", calls=[("_1password_get", {"_top_1": [2], "__3": 5})]), Answer("Done.")]
     run = ToolAgent(tools=[tool], model=MODELS[provider]).chat("Get it.")
-    assert [(call.tool, call.output) for call in run.events if call.type == "tool_result"] == [
-        ("1password.get", "Open.")
-    ]
+    (result,) = (event for event in run.events if event.type == "tool_result")
+    assert (result.tool, result.arguments, result.ok) == ("1password.get", {"$top": [2], "月": 5}, True)
 
 
 def failing_with(**error):
@@ -356,6 +360,8 @@ def test_a_limit_that_passes_is_waited_out_however_it_is_reported(service, conne
             failing_with(type="invalid_request_error", message="Output blocked by content filtering policy"),
         ),
         (over_responses, failed_response("bio_policy")),
+        (compatible, Answer("Request blocked: prompt injection patterns detected", status=403)),
+        (compatible, failing_with(code=400, metadata={"error_type": "refusal"})),
         (compatible, failing_with(code=403, metadata={"flagged_input": "Bread"})),
     ],
 )

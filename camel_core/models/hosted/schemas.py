@@ -51,8 +51,11 @@ def with_plain_tools(sampling: Sampling) -> Sampling:
 
 
 def _with_items(schema: dict[str, Any]) -> dict[str, Any]:
-    """Gives an array the `items` that OpenAI requires of it."""
-    if schema.get("type") == "array":
+    """Gives an array the one schema for its `items` that both providers require of it."""
+    kind = schema.get("type")
+    if kind == "array" or (isinstance(kind, list) and "array" in kind):
+        if isinstance(schema.get("items"), list):  # a tuple, as drafts before 2020 write it
+            schema["prefixItems"] = schema.pop("items")
         schema.setdefault("items", {})
     return schema
 

@@ -1,0 +1,50 @@
+"""Spells the names of tools and their arguments as every provider allows, and reads them back."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from camel_core.replies.tool_calls import ToolCall
+from camel_core.tools.tool import Tool
+
+LONGEST_NAME = 64
+
+
+def native_name(name: str) -> str:
+    """Spells a name with plain characters only, and with a letter or "_" first."""
+    plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    if not plain or plain[0] in "-0123456789":
+        plain = f"_{plain}"
+    return plain[:LONGEST_NAME]
+
+
+def _respelt_arguments(tool: Tool) -> dict[str, str]:
+    """Returns a new name for each argument that a provider would turn down. A number keeps them apart."""
+    return {
+        name: f"{native_name(name)[: LONGEST_NAME - 4]}_{number}"
+        for number, name in enumerate(tool.schema["properties"], 1)
+        if native_name(name) != name
+    }
+
+
+def native_schema(tool: Tool) -> dict[str, Any]:
+    """Returns a tool's schema with its arguments respelt. Such an argument has its real name as its title."""
+    respelt = _respelt_arguments(tool)
+    if not respelt:
+        return tool.schema
+    properties = {}
+    for name, field in tool.schema["properties"].items():
+        is_titled = name in respelt and isinstance(field, dict)
+        properties[respelt.get(name, name)] = field | {"title": name} if is_titled else field
+    required = [respelt.get(name, name) for name in tool.schema.get("required", ())]
+    return tool.schema | {"properties": properties, "required": required}
+
+
+def with_real_names(call: ToolCall, tools: dict[str, Tool]) -> ToolCall:
+    """Gives a native call the names that its tool and that tool's arguments really have."""
+    name = {native_name(name): name for name in tools}.get(call.name, call.name)
+    if name not in tools or not isinstance(call.arguments, dict):
+        return replace(call, name=name)
+    real = {new: old for old, new in _respelt_arguments(tools[name]).items()}
+    arguments = {real.get(key, key): value for key, value in call.arguments.items()}
+    return replace(call, name=name, arguments=arguments)

@@ -48,7 +48,7 @@ def test_a_program_grows_over_turns_and_reads_the_persons_table():
     assert not done.tool_calls[-1].ok and "sales.csv" in done.tool_calls[-1].output
     assert done.files == {"shop/load.py": LOAD, "shop/sums.py": TOTAL, "main.py": MAIN}
     output = run("from shop.sums import total\nopen('total.txt', 'w').write(str(total()))", done.files)
-    assert (output.files, output.text) == ({"total.txt": "7"}, "It wrote total.txt.")
+    assert (output.files, output.text) == ({"total.txt": "7"}, "It wrote total.txt to this run's files.")
 
 
 @pytest.mark.parametrize(
@@ -93,9 +93,10 @@ def test_only_text_files_are_kept_and_the_others_are_named():
     output = run(
         "import os, tempfile\nos.mkdir('out')\nopen('out/a.txt', 'w').write('é')\nos.symlink('out', 'link')\n"
         "open('b.png', 'wb').write(b'\\x89')\nopen('big.txt', 'w').write('x' * 10_000_001)\n"
-        "open('nul.txt', 'w').close()\nopen('sales.csv', 'a').write('fir,9')\ntempfile.mkstemp()"
+        "open('nul.txt', 'w').close()\nopen('sales.csv', 'a').write('fir,9')\ntempfile.mkstemp()\n"
+        "open('tmp_results.csv', 'w').write('1')"
     )
-    assert output.ok and output.files == {"out/a.txt": "é"}
+    assert output.ok and output.files == {"out/a.txt": "é", "tmp_results.csv": "1"}
     assert all(
         f"{name} was not kept" in output.text for name in ("link", "b.png", "big.txt", "nul.txt", "sales.csv")
     )

@@ -345,3 +345,12 @@ def test_approving_a_name_that_two_tools_have_asks_before_ours_too(cli, server):
         *server.options(),
     )
     assert (run.record["stop_reason"], run.record["tool_calls"]) == ("waiting", [])
+
+
+def test_the_model_is_told_that_python_cannot_reach_the_servers_folder(chat, server):
+    takes_a_path = {
+        "command": sys.executable,
+        "args": ["-c", READ_FILE.replace("read_file()", "read_file(path: str)")],
+    }
+    chat(options=(*listing(disk=takes_a_path), "--tool", "run_python"))
+    assert "That does not hold for run_python, which" in server.requests[0]["messages"][0]["content"]

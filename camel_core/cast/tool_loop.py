@@ -226,11 +226,23 @@ def with_tools(
     profile: Profile = yield GetProfile(agent.speaker)
     is_native = protocol == "native" or (protocol == "auto" and profile.native_tools)
     chosen = Native(tools, prompts) if is_native else Json(tools, prompts)
-    # An MCP server starts in its project's folder. Not told so, a model makes an absolute path up.
-    takes_paths = any(
-        tool.full_name and "path" in " ".join(tool.schema["properties"]) for tool in tools.values()
-    )
-    paths = prompts("tools/relative_paths") if takes_paths else ""
-    system = "\n\n".join(filter(None, [str(agent.system_message.text), chosen.instructions(), paths]))
+    system = paragraphs(str(agent.system_message.text), chosen.instructions(), _about_paths(tools, prompts))
     equipped = CAMELAgent(system, speaker=agent.speaker, role=agent.role)
     return ToolLoop(state, equipped, chosen, profile, max_calls)
+
+
+def _about_paths(tools: Mapping[str, Tool], prompts: Prompts) -> str:
+    """Says where MCP tools that take a path work, and which of ours work elsewhere.
+
+    Not told so, a model makes an absolute path up, or saves a file where the person will not find it.
+    """
+    served = [tool for tool in tools.values() if tool.full_name]
+    if not any("path" in argument for tool in served for argument in tool.schema["properties"]):
+        return ""
+    ours = [
+        name
+        for name in ("run_python", "read_file", "write_file", "edit_file")
+        if name in tools and not tools[name].full_name
+    ]
+    exception = prompts("tools/own_files", tools=", ".join(ours)) if ours else ""
+    return f"{prompts('tools/relative_paths')} {exception}".strip()

@@ -107,7 +107,7 @@ def _files_to_keep(
         {name: text for name, text in outcome.written.items() if name not in sources}
     )
     refused += [not_kept(name, why) for name, why in outcome.refused.items()]
-    notes = [f"It wrote {shorten(', '.join(kept), 500)}."] if kept else []
+    notes = [f"It wrote {shorten(', '.join(kept), 500)} to this run's files."] if kept else []
     notes += refused[:_FILES_NAMED]
     if len(refused) > _FILES_NAMED:
         notes.append(f"{len(refused) - _FILES_NAMED} more were not kept.")

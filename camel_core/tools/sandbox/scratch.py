@@ -1,6 +1,5 @@
 """The folder that a program works in: the files that it is given, and those that it leaves."""
 
-import re
 import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -8,8 +7,8 @@ from pathlib import Path
 from camel_core.errors import InputError
 from camel_core.workspace import paths
 
-# What the tempfile module and the test runner leave behind.
-_LITTER = re.compile(r"tmp[a-z0-9_]{8}(\.\w+)?|\.pytest.*|__pycache__")
+# How the names start of what the guest's tempfile module and its test runner leave behind.
+_LITTER = ".tmp-", ".pytest", "__pycache__"
 
 
 def fill(scratch: Path, files: Mapping[str, bytes]) -> int:
@@ -42,7 +41,7 @@ def written(scratch: Path, originals: Mapping[str, bytes]) -> tuple[dict[str, st
 def _entries(folder: Path) -> Iterator[Path]:
     """Yields all but the folders and the litter, without following links."""
     for entry in sorted(folder.iterdir()):
-        if _LITTER.fullmatch(entry.name):
+        if entry.name.startswith(_LITTER):
             continue
         if stat.S_ISDIR(entry.lstat().st_mode):
             yield from _entries(entry)

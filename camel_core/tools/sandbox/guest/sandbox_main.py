@@ -13,6 +13,7 @@ import os
 import random
 import site
 import sys
+import tempfile
 import time
 import traceback
 import types
@@ -86,6 +87,7 @@ def _set_up(code: str, path: str) -> types.ModuleType:
     sys.dont_write_bytecode = True
     os.environ.clear()
     os.chdir(SCRATCH)
+    tempfile.template = ".tmp-"  # so that none of the program's own files is taken for a temporary one
     random.seed()  # The build froze one seed into the image.
     # WASI has no CPU clock.
     vars(time).update(process_time=time.monotonic, process_time_ns=time.monotonic_ns)

@@ -44,9 +44,9 @@ def start(text: str, uploads: list[Any]) -> None:
 
 
 def room(transcript: Transcript) -> list[str]:
-    """Returns the picture of the room, if the chat has the tool that lights it."""
-    tools = spec_values(transcript.spec).get("tools", [])
-    return [room_block(transcript)] if "set_room_color" in tools else []
+    """Returns the picture of the room, once the chat has called the tool that lights it."""
+    is_called = any(call.tool == "set_room_color" for call in transcript.tool_calls)
+    return [room_block(transcript)] if is_called else []
 
 
 usual = [name for name in offered_tools() if name in USUAL or name not in BUILT_IN]

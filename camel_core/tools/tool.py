@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from camel_core.errors import InputError, Stopped, StudioError
 from camel_core.log.events import Question, ToolResult
-from camel_core.text import shorten, well_formed
+from camel_core.log.result import fenced, literal
+from camel_core.text import paragraphs, shorten, well_formed
 from camel_core.tools.schemas import as_typed, fault_in, flattened
 
 # In characters. A result that is shorter than LEAST_CUT is logged whole, whatever its reader's room.
@@ -114,9 +115,16 @@ def asking_to_run(
     tool: Tool, arguments: dict[str, Any], warning: str = "", who: str = "the model"
 ) -> Question:
     """Builds the question about a call. Its first option allows it."""
-    shown = f"```json\n{json.dumps(arguments, ensure_ascii=False, indent=2)}\n```"
+    # A file's text or a program cannot be read as one line of JSON.
+    texts = {name: value for name, value in arguments.items() if isinstance(value, str) and "\n" in value}
+    others = {name: value for name, value in arguments.items() if name not in texts}
+    blocks = [f"{literal(name)}:\n\n{fenced(text)}" for name, text in texts.items()]
+    if others or not texts:
+        blocks.insert(0, fenced(json.dumps(others, ensure_ascii=False, indent=2), "json"))
     prompt = f"May {who} run {tool.name}? {warning}".strip()
-    return Question(prompt=prompt, drafts=[shown], titles=["Arguments"], options=["Allow", "Decline"])
+    return Question(
+        prompt=prompt, drafts=[paragraphs(*blocks)], titles=["Arguments"], options=["Allow", "Decline"]
+    )
 
 
 def may_have_happened(result: ToolResult) -> bool:

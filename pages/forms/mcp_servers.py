@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from camel_core.errors import InputError
-from camel_core.settings import setting
+from camel_core.settings import load_env, setting
 from camel_core.text import plural
 from camel_core.tools.catalog import own_tool_names
 from pages.shell.form import is_visible
@@ -53,6 +53,13 @@ def mcp_tools() -> list[str]:
         return []
 
 
+def is_any_server_down() -> bool:
+    try:
+        return any(session.problem for session in _sessions())
+    except InputError:  # the file cannot be read
+        return True
+
+
 def show_servers(key: str) -> None:
     """Shows each server's state, and a button to try again if any is not connected."""
     if not (setting("CAMEL_MCP") and is_visible()):
@@ -72,5 +79,6 @@ def show_servers(key: str) -> None:
         if not any(session.problem or session.is_starting for session in sessions):
             return
         if st.button("Try the servers again", type="tertiary", icon=":material/refresh:", key=key):
+            load_env()  # a missing variable may have been added there
             _sessions(retry=True)
             st.rerun()

@@ -9,7 +9,7 @@ from camel_core.log.specs import Spec, ToolsSpec, ToolUseSpec
 from camel_core.log.wording import plain_name
 from camel_core.settings import list_setting, setting
 from camel_core.tools.catalog import BUILT_IN, USUAL, own_tool_names, proper_name
-from pages.forms.mcp_servers import mcp_tools, show_servers
+from pages.forms.mcp_servers import is_any_server_down, mcp_tools, show_servers
 from pages.shell.form import Form, is_visible, visible_if
 from pages.shell.notices import literal
 
@@ -31,9 +31,9 @@ def tool_fields(form: Form, label: str = "Tools") -> None:
         st.caption(literal(f"Yours that are off: {', '.join(map(plain_name, unchosen))}."))
     custom_tool_fields(form, chosen)
     form.keep_only("approve", chosen)
-    not_mcp = [name for name in chosen if name not in mcp_tools()]
-    with visible_if(not_mcp):
-        form.multiselect("approve", "Ask me before running", not_mcp, **_NAMED)
+    unasked = [name for name in chosen if name not in mcp_tools() or name in list_setting("CAMEL_MCP_ALLOW")]
+    with visible_if(unasked):
+        form.multiselect("approve", "Ask me before running", unasked, **_NAMED)
 
 
 def spec_values(spec: Spec) -> dict[str, Any]:
@@ -77,11 +77,18 @@ def custom_tool_fields(form: Form, chosen: list[str]) -> None:
     from_file = set(chosen) & (set(offered_tools()) - set(BUILT_IN) - set(served))
     form.values["only_named_tools"] = True
     form.values["tools_from"] = setting("CAMEL_TOOLS_FROM") if from_file else ""
-    form.values["mcp"] = setting("CAMEL_MCP") if served else ""
+    # A run that needs a server which is down then fails with that server's problem.
+    lacks_a_server = is_any_server_down() and not set(chosen) <= set(offered_tools())
+    form.values["mcp"] = setting("CAMEL_MCP") if served or lacks_a_server else ""
     show_servers(form.key("retry servers"))
     # An open run may have a file of its own, whose tools are not on offer here.
     form.fill({"allow": [name for name in form.get("allow") if name in chosen or name not in mcp_tools()]})
-    with visible_if(served):
+    preset = [name for name in served if name in list_setting("CAMEL_MCP_ALLOW")]
+    if preset and is_visible():
+        st.caption(literal(f"Allowed since the app's start: {', '.join(map(plain_name, preset))}."))
+    others = [name for name in served if name not in preset]
+    with visible_if(others):
+        label = "Also run without asking" if preset else "Run without asking"
         hint = "A call to any other MCP tool waits for your approval."
-        allowed = form.multiselect("allow", "Run without asking", served, help=hint, **_NAMED)
-    form.values["allow"] = [name for name in served if name in (*allowed, *list_setting("CAMEL_MCP_ALLOW"))]
+        allowed = form.multiselect("allow", label, others, help=hint, **_NAMED)
+    form.values["allow"] = [name for name in served if name in (*allowed, *preset)]

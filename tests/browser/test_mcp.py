@@ -61,3 +61,22 @@ def test_a_servers_read_file_works_beside_ours(browser, server, tmp_path):
         ends_as(page, "Done")
         expect(page.locator(".tool")).to_contain_text(["From the server.", "Oak floats."])
         page.close()
+
+
+def test_a_missing_variable_is_mended_in_the_env_file_while_the_app_runs(browser, server, tmp_path):
+    file = tmp_path / "mcp.json"
+    file.write_text(json.dumps({"mcpServers": {"odd": ODD | {"args": [*ODD["args"], "${env:MY_SHOP}"]}}}))
+    server.script["main"] = [action("count", {"note": "Dear Ann,\nPay 9 euros."})]
+    settings = {"CAMEL_MCP": str(file), "CAMEL_MCP_ALLOW": "count"}
+    with running_app(tmp_path, CAMEL_MODEL="openai:main", OPENAI_BASE_URL=server.url, **settings) as url:
+        page = browser.new_page(viewport={"width": 1280, "height": 1400})
+        page.goto(f"{url}/tool_use")
+        expect(page.get_by_text("Set MY_SHOP")).to_be_visible()
+        (tmp_path / ".env").write_text("MY_SHOP=Bakery")
+        press(page, "Try the servers again")
+        expect(page.get_by_text("Allowed since the app's start: Count.")).to_be_visible()
+        choose(page, "Ask me before running", "Count")
+        page.keyboard.press("Escape")
+        say(page, "Count.")
+        expect(page.locator(".drafts pre")).to_have_text("Dear Ann,\nPay 9 euros.")
+        page.close()

@@ -84,7 +84,7 @@ def test_the_person_changes_the_checklist():
 
 @pytest.mark.parametrize("small", [False, True])
 def test_a_follow_up_is_heard_with_the_conversation_whatever_the_limit(small):
-    spec, again = guided(RENT, LEASE, turns=1), {"kind": "question", "text": DEPOSIT, "replaces": 1}
+    spec, again = guided(RENT, LEASE, turns=1), {"kind": "question", "text": DEPOSIT}
     cast = cast_for(
         [plan(("question", RENT)), plan(again)], "900 euros [S1].", "1,800 euros [S1].", small=small
     )
@@ -94,7 +94,7 @@ def test_a_follow_up_is_heard_with_the_conversation_whatever_the_limit(small):
         "900 euros" in cast[speaker].prompts[-1].partition(RENT)[2] for speaker in ("planner", "assistant")
     )
     assert run.result.startswith(f"**{RENT}**\n\n900 euros [1].")
-    assert f"**{DEPOSIT}**\n\n1,800 euros [1]." in run.result
+    assert "**And the deposit?**\n\n1,800 euros [1]." in run.result
 
 
 def test_a_follow_up_goes_before_what_the_limit_held_up():
@@ -125,10 +125,14 @@ def test_an_assumption_that_is_corrected_is_no_longer_made():
     assert run.assumptions == ["I paid 900."] and "I left in May." not in cast["user"].prompts[-1]
 
 
-@pytest.mark.parametrize(("asked", "answers"), [(RENT, 1), (DEPOSIT, 2)])
-def test_only_the_same_question_takes_the_place_of_an_answered_one(asked, answers):
+@pytest.mark.parametrize(
+    ("small", "asked", "answers"), [(True, RENT, 1), (True, DEPOSIT, 2), (False, DEPOSIT, 1)]
+)
+def test_only_a_larger_planner_may_put_another_question_in_the_place_of_an_answered_one(
+    small, asked, answers
+):
     later = plan({"kind": "question", "text": asked, "replaces": 1})
-    cast = cast_for([plan(("question", RENT)), later], "900 euros [S1].", "1,800 euros [S1].")
+    cast = cast_for([plan(("question", RENT)), later], "900 euros [S1].", "1,800 euros [S1].", small=small)
     spec = guided(RENT, LEASE)
     run = cast.run(spec, cast.run(spec).events, [note("Look again.")])
     assert (len(run.checks), "900 euros [" in run.result) == (answers, answers == 2)

@@ -244,11 +244,13 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
         yield Notice(text=UNREADABLE)
         return Required(items=[_as_one_item(message)], follows_up=True)
     again = {} if plan.items or guided.open_items else _last_work(guided, message)
-    answered = {
-        position
-        for position, verdict in state.verdicts.items()
-        if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
-    }
+    answered: set[int] = set()
+    if (yield from takes_small_steps("planner")):  # it takes any new question for a correction of the last
+        answered = {
+            position
+            for position, verdict in state.verdicts.items()
+            if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
+        }
     scope = guided.open_items or list(again)
     changes = yield from _changes(
         guided.spec, guided.prompts, plan, message, state.requirements, answered, scope

@@ -141,9 +141,12 @@ def _equation_at(text: str, sign: re.Match[str], comma: bool) -> Equation | None
             return Equation(written)
     line = text[text.rfind("\n", 0, start) + 1 : end + 120].partition("\n")[0]
     unit = right["unit"] or right["currency"] or right["last_currency"] or ""
+    terms = left[0]
+    if text.startswith(")", right.end()) and terms.count("(") == terms.count(")") + 1:
+        terms = terms.lstrip().removeprefix("(")  # the whole sum stands in brackets
     return Equation(
         written,
-        _readings(left[0], right, comma),
+        _readings(terms, right, comma),
         units=tuple(map(_unit_of, _QUANTITY.finditer(left[0]))),
         unit="%" if right["percent"] else unit,
         continues=continues,

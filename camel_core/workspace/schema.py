@@ -21,6 +21,7 @@ VALUES_SHOWN = 3
 # A column with no more different values than this is shown with all of them.
 FEW_VALUES = 6
 VALUES_SEARCHED = 20_000
+VALUES_LISTED = 12
 MATCHES_SHOWN = 6
 # A column whose values are longer on average is prose, in which any word may turn up.
 LONGEST_NAME = 50
@@ -183,6 +184,18 @@ def _matches_in(column: str, values: list[str], question: list[str], keywords: s
                 values_by_words.setdefault(words, []).append(value)
     for words, (first, *others) in values_by_words.items():
         if others:
-            yield _Match(words, f"{column} LIKE '%{'%'.join(words)}%'")
+            yield _Match(words, _condition_for([first, *others], words, column, values))
         elif len(words) > 1 or len(words_of(first)) == 1:  # one word of one longer name is a coincidence
             yield _Match(words, f"{column} = {_literal(first, 200)}")
+
+
+def _condition_for(wanted: list[str], words: tuple[str, ...], column: str, values: list[str]) -> str:
+    """Writes a condition that finds the `wanted` values among a column's `values`, by their shared words.
+
+    A search for "paid" would also find "unpaid", so there the values are listed.
+    """
+    others = set(values).difference(wanted)
+    finds_others = any(all(word in value.casefold() for word in words) for value in others)
+    if finds_others and len(wanted) <= VALUES_LISTED:
+        return f"{column} IN ({', '.join(_literal(value, 200) for value in wanted)})"
+    return f"{column} LIKE '%{'%'.join(words)}%'"

@@ -187,3 +187,8 @@ def test_two_queries_may_give_a_row_labels_of_their_own(figure, status):
     user = reviewer(queries=[f"SELECT 'All towns', {figure}(revenue) FROM sales"])
     cast = cast_for(plan(("query", "In all?")), "SELECT 'Total', SUM(revenue) FROM sales", user=user)
     assert statuses(cast.run(guided("In all?", SALES))) == [status]
+
+
+def test_a_pointed_out_condition_does_not_find_a_longer_word():
+    orders = table("a.csv", "Status,Sum\npaid,1\nPaid late,2\nunpaid,3\n")
+    assert matching_values(database_of([orders]), "How much was paid?") == ["status IN ('paid', 'Paid late')"]

@@ -23,8 +23,11 @@ def test_a_module_grows_a_function_at_a_time(small):
 
 
 def test_what_the_assistant_says_of_its_code_is_in_the_result():
-    run = cast_for(PLAN, f"It added, and now multiplies.\n{code(DOUBLE)}", code(HALF)).run(guided(SUMS))
+    run = cast_for(PLAN, f"It added, and now multiplies.\n\nsums.py\n{code(DOUBLE)}", code(HALF)).run(
+        guided(SUMS)
+    )
     assert "It added, and now multiplies." in run.result and run.result.count(DOUBLE) == 1
+    assert "\nsums.py\n" not in run.result
 
 
 def test_a_function_that_came_with_an_earlier_one_needs_no_turn():

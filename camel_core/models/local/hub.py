@@ -103,8 +103,9 @@ def _stream(url: str, partial: Path, progress: Progress) -> None:
         reply.raise_for_status()
         received = received if reply.status_code == 206 else 0
         missing = int(reply.headers.get("Content-Length", 0))
-        if missing > shutil.disk_usage(partial.parent).free:
-            raise OSError(errno.ENOSPC, f"it needs {missing / 1e9:.1f} GB more than is free")
+        shortfall = missing - shutil.disk_usage(partial.parent).free
+        if shortfall > 0:
+            raise OSError(errno.ENOSPC, f"it needs {shortfall / 1e9:.1f} GB more than is free")
         total = received + missing
         version.write_text(reply.headers.get("ETag", '""'))
         with partial.open("ab" if received else "wb") as file:

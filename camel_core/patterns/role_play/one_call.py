@@ -79,11 +79,11 @@ def _accepted_sources(check: Check | None) -> str:
 def _review(guided: Guided, requirement: Requirement, reply: str, sources: str) -> Steps[Check]:
     """Has the reply reviewed beside these sources or, with none, beside what a search finds."""
     prompts, role = guided.prompts, guided.spec.user
+    if requirement.kind == "query" and not sources:
+        return Check(source=role, passed=None, lines=["No accepted query gives a figure to hold it to."])
     material = sources or excerpts(guided.spec.files, requirement.text, EXCERPT_CHARACTERS)
     request = prompts("guided/review_request", instruction=requirement.text, answer=reply)
     opinion = yield from ask_opinion(reviewer_of(guided), after(material, request, prompts), prompts)
-    if requirement.kind == "query" and not sources:
-        return Check(source=role, passed=None, lines=["No accepted query gives a figure to hold it to."])
     return Check(source=role, passed=opinion.accepts, lines=[opinion.line(role)])
 
 

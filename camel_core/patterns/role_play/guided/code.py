@@ -77,8 +77,16 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
         )
     verdict = yield from run_tests(item)
     return verdict.but(
-        section=paragraphs(prose_of(answer) if code != answer.strip() else "", verdict.section)
+        section=paragraphs(_explanation(item, answer) if code != answer.strip() else "", verdict.section)
     )
+
+
+def _explanation(item: Item, answer: str) -> str:
+    """Returns an answer's words without its code, and without the lines that only name that code's file."""
+    names = {name for path in item.made_files for name in (path, path.rpartition("/")[2])}
+    return "\n".join(
+        line for line in prose_of(answer).split("\n") if line.strip("#*`: ") not in names
+    ).strip()
 
 
 def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
@@ -90,7 +98,7 @@ def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
         lines = [f"The answer changes no file. {check.lines[0]}", *check.lines[1:]]
         check = check.but(passed=None if check.passed else check.passed, lines=lines)
     evidence = check.lines[:2] if check.passed is False else check.lines[:1]
-    return item.verdict(check, paragraphs(prose_of(answer), literal(" ".join(evidence))))
+    return item.verdict(check, paragraphs(_explanation(item, answer), literal(" ".join(evidence))))
 
 
 def run_tests(item: Item) -> Steps[Verdict]:

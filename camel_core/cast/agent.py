@@ -66,10 +66,11 @@ class CAMELAgent:
         messages = list(self.stored_messages)
         if cue is not None:
             messages.append(HumanMessage(cue) if isinstance(cue, str) else cue)
-        sampling, examples = sampling or Sampling(), 2 * len(self.examples)
-        if examples and self.model is None:  # a pattern's agent, whose examples are ours
-            sampling = replace(sampling, stock_messages=1 + examples)
-        return Request(self.speaker, self.role, messages, sampling, examples=examples, **options)
+        sampling = sampling or Sampling()
+        example_messages = 2 * len(self.examples)
+        if self.examples and self.model is None:  # a pattern's agent, whose examples come with the app
+            sampling = replace(sampling, stock_messages=1 + example_messages)
+        return Request(self.speaker, self.role, messages, sampling, examples=example_messages, **options)
 
     def step(self, input_message: HumanMessage | str) -> AIMessage:
         """Replies and remembers both messages. If the call fails, the memory is as it was."""

@@ -91,8 +91,8 @@ def call(
             return outcome
         if outcome.kind == "refused":
             raise Refused(f"{outcome.cause}. {outcome.cure}.")
-        is_no_help = outcome.setting == "system_role" and fitted.messages[0].type != "system"
-        if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS and not is_no_help:
+        already_dropped = outcome.setting == "system_role" and fitted.messages[0].type != "system"
+        if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS and not already_dropped:
             changes += 1
             sent = sum(size_of(message, connection.count) for message in fitted.messages)
             change = learn(connection.profile, outcome, assumed, sent, sampling.max_tokens or 0)

@@ -59,7 +59,7 @@ def any_text(text: str) -> GuardResult:
 
 
 def judged(call: Call, guard: Guard, cue: str, prompts: Prompts) -> GuardResult:
-    """Checks a reply for a loop, and then has the guard check it."""
+    """Returns the guard's result for a reply. One that loops, or is all thoughts, gets a fault too."""
     if call.spent_on_thoughts:
         return GuardResult("", "overthought")
     text = without_loop(call.text, cue, hit_the_cap=call.finish == "length" and not call.surplus)

@@ -75,7 +75,7 @@ Steps = Generator[Step, Any, Outcome]
 
 
 def takes_small_steps(speaker: str) -> Steps[bool]:
-    """Tells whether a speaker's model is a small one. No pattern asks that in another way."""
+    """Tells whether a speaker's model is treated as small, by its size or by the run's setting."""
     return bool((yield GetProfile(speaker)).small_steps)
 
 

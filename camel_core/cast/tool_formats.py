@@ -55,7 +55,7 @@ def reply_grammar(tools: Iterable[Tool]) -> str:
 
 
 def _closed(schema: dict[str, Any]) -> dict[str, Any]:
-    """Forbids undeclared fields.
+    """Returns a copy of a JSON schema that forbids undeclared fields, at every depth.
 
     A grammar takes fields only in their order, so that must stay the one in which the model is shown them.
     """

@@ -28,7 +28,7 @@ _A_SENTENCE = Sampling(0, max_tokens=80, grammar=r"start: /\w[^\n{`]{5,300}/")
 def no_tool_fits(
     request: str, tools: Collection[Tool], assistant: CAMELAgent, prompts: Prompts
 ) -> Steps[bool]:
-    """Tells whether the model finds that no tool does what is asked. Only a small one with odds is asked."""
+    """Asks a small model whether none of the tools suits the request. False if it cannot be asked."""
     speaker = assistant.speaker
     is_asked = (yield from takes_small_steps(speaker)) and (yield GetProfile(speaker)).odds
     if not is_asked or len(request) > LONGEST_REQUEST or len(tools) > MOST_TOOLS:

@@ -204,7 +204,7 @@ def unrepaired(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[Too
 
 
 def claimed_unrun(text: str, tools: Mapping[str, Tool], state: State) -> str:
-    """Names a tool whose result the text gives, though it has not been run in the whole conversation."""
+    """Names a tool that was never run, but whose result the text claims to give. Empty if there is none."""
     ran = {result.tool for result in _calls_that_ran(state)}
     for name in shows_a_result(text, tools):
         if name and name not in ran:
@@ -232,7 +232,7 @@ def with_tools(
 
 
 def _about_paths(tools: Mapping[str, Tool], prompts: Prompts) -> str:
-    """Says where MCP tools that take a path work, and which of ours work elsewhere.
+    """Returns the system prompt's note on which folder the MCP tools work in. Empty if none takes a path.
 
     Not told so, a model makes an absolute path up, or saves a file where the person will not find it.
     """

@@ -100,7 +100,7 @@ def fit(request: Request, budget: int, count: Counter, prompts: Prompts) -> Fitt
 
 
 def _tasks_in(turns: list[BaseMessage], head: list[BaseMessage], request: Request) -> list[str]:
-    """Lists the tasks and words of the person's that the messages hold, and that fitting must not cut.
+    """Lists the texts in `turns` that must never be cut: the task, and the person's own words.
 
     One that is inside the system prompt, or inside a longer one, is safe already.
     """
@@ -170,24 +170,24 @@ def _forget_thoughts(kept: list[BaseMessage]) -> bool:
 
 
 def _shorten(kept: list[BaseMessage], tasks: list[str], excess: int, count: Counter) -> bool:
-    """Cuts the middle out of the longest stretch that is no task. False if none is long enough."""
-    stretches = [
-        (index, *span) for index, message in enumerate(kept) for span in _around(tasks, str(message.text))
-    ]
-    index, start, end = max(stretches, key=lambda stretch: stretch[2] - stretch[1], default=(0, 0, 0))
+    """Cuts the middle out of the longest stretch of `kept` outside the tasks. False if it is too short."""
+    index = start = end = 0
+    for position, message in enumerate(kept):
+        for span_start, span_end in _spans_outside(tasks, str(message.text)):
+            if span_end - span_start > end - start:
+                index, start, end = position, span_start, span_end
     text = str(kept[index].text) if kept else ""
     least = LONGEST_INSTRUCTION if any(task in text for task in tasks) else 40
     if end - start < least:
         return False
     share_kept = max(0.2, 0.9 - excess / max(1, count(text[start:end])))
     half = int((end - start) * share_kept / 2)
-    kept[index] = kept[index].model_copy(
-        update={"content": f"{text[: start + half]} […] {text[end - half :]}"}
-    )
+    shortened = f"{text[: start + half]} […] {text[end - half :]}"
+    kept[index] = kept[index].model_copy(update={"content": shortened})
     return True
 
 
-def _around(tasks: list[str], text: str) -> Iterator[tuple[int, int]]:
+def _spans_outside(tasks: list[str], text: str) -> Iterator[tuple[int, int]]:
     """Yields the start and end of each stretch of the text that lies outside the tasks."""
     start = 0
     for at, task in sorted((text.index(task), task) for task in tasks if task in text):

@@ -1,4 +1,4 @@
-"""Every command and its options. Only those of the command that is run are made, which loads the specs."""
+"""Every command and its options. Only the chosen command gets its options, as they are slow to import."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -39,9 +39,8 @@ def parse(argv: list[str]) -> Namespace:
 
     command("ui", "serve.ui", "open the web app (the default)", _server)
     command("play", "start.start", "run a role-play", spec_options)
-    command(
-        "scene", "start.start", "play a scene: a rehearsal, a panel, or a trial of your bot", spec_options
-    )
+    play_a_scene = "play a scene: a rehearsal, a panel, or a trial of your bot"
+    command("scene", "start.start", play_a_scene, spec_options)
     command("queue", "start.start", "work through a goal as a queue of subtasks", spec_options)
     command("tools", "start.start", "ask an agent that can call tools", spec_options)
     command("act", "start.start", "have a role take its actions", spec_options)
@@ -237,6 +236,7 @@ def _sheet(parser: Parser) -> None:
 
 
 def _id(name: str) -> Callable[[Parser], Any]:
+    """Returns a function that adds the positional argument `id`, which the help shows as `name`."""
     return lambda parser: parser.add_argument("id", metavar=name)
 
 

@@ -113,7 +113,7 @@ def _export(batch: Batch, format_name: str, arguments: Namespace) -> bool:
     return export_to([batch], format_name, arguments) or goes_to_stdout(arguments.out)
 
 
-def _check(
+def _check_batch(
     spec: Spec, arguments: Namespace, format_name: str, experiment: Experiment, rubric: Rubric | None
 ) -> None:
     """Raises InputError if the batch could not be run, or exported in this format."""
@@ -145,7 +145,7 @@ def _batch_of_sheet(arguments: Namespace, format_name: str) -> Batch | None:
     experiment = arms.experiment_of(varied, spec, repeats, bool(arguments.one_call), read_prompt)
     arms.check_rows(sheet.rows, spec, experiment)
     rubric = arms.rubric_of(_criteria(arguments), sheet.rows, spec, not arguments.no_judge_test)
-    _check(spec, arguments, format_name, experiment, rubric)
+    _check_batch(spec, arguments, format_name, experiment, rubric)
     print_note(*sheet.notes)
     if len(experiment.arms) > 1:
         print_note(f"Set-ups: {'; '.join(arm.name for arm in experiment.arms)}.")
@@ -177,13 +177,13 @@ def _resumed_batch(arguments: Namespace, format_name: str) -> Batch:
     if not criteria and batch.rubric and arguments.no_judge_test:
         criteria = batch.rubric.criteria
     rubric = arms.rubric_of(criteria, [], spec, not arguments.no_judge_test)
-    _check(spec, arguments, format_name, batch.experiment, rubric)
+    _check_batch(spec, arguments, format_name, batch.experiment, rubric)
     batch = batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
     return batch.with_pending_rubric(rubric) if rubric else batch
 
 
 def _resume_command(running: runner.Runner, arguments: Namespace, **budgets: float | None) -> str:
-    """Returns the command that goes on with this batch. A total that is spent is granted once more."""
+    """Returns the command line that resumes this batch, with any total limit that is used up raised."""
     batch = running.batch
     options: dict[str, Any] = option_values([*Limits.model_fields, *_UNSTORED], arguments) | budgets
     if running.pace.unpriced:  # a limit on the cost cannot be kept, so one on tokens takes its place

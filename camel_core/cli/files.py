@@ -1,4 +1,4 @@
-"""Attaches the files that a command names, and the `read` command, which shows what was read of them."""
+"""Reads the files that a command names. The `read` command shows what the agents will see of them."""
 
 import json
 from argparse import Namespace

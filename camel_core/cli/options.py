@@ -43,7 +43,7 @@ def fields_from_options(
 ) -> dict[str, Any]:
     """Returns the fields of an earlier spec, if there is one, with those that the options set."""
     fields = _cast_fields(arguments) | option_values(kind.model_fields.keys() - {"cast"}, arguments)
-    if fields.keys() & {"tools_from", "mcp"}:  # whose tools are wanted, even beside a scenario's choice
+    if fields.keys() & {"tools_from", "mcp"}:  # their tools are on, even if a scenario names others
         fields["only_named_tools"] = False
     fields["prompts"] = dict(earlier.prompts) if earlier else {}
     for name, file in pairs(arguments.prompt, "--prompt NAME=FILE"):

@@ -81,7 +81,8 @@ class Quiet(Watcher):
     def _end_status(self) -> None:
         if bar := self._bar:
             self._bar = None
-            bar[0].stop()
+            progress, _ = bar
+            progress.stop()
 
 
 class Streaming(Quiet):
@@ -89,8 +90,7 @@ class Streaming(Quiet):
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
-
-        # What a scene's helpers write is no message, and reaches the reader in its ending.
+        # In a scene, what these write is shown with the ending, and not as a message.
         self._hidden_speakers = ("moderator", "coach", "summarizer") if spec.pattern == "scene" else ()
         self._assign_colours(spec.seats)
         self._out = _console()

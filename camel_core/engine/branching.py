@@ -9,6 +9,7 @@ from camel_core.log.transcript import Entry, Transcript
 
 
 def _entry(transcript: Transcript, number: int) -> tuple[Entry, Message]:
+    """Returns the entry and message with this number, counted from 1, or raises InputError."""
     if not 1 <= number <= len(transcript.entries):
         raise InputError(
             f"There is no message {number}. This run's messages are numbered 1 to {len(transcript.entries)}."

@@ -43,7 +43,7 @@ class Budget:
 
     @property
     def remaining(self) -> Funds:
-        """As of the last check."""
+        """What was left of the budgets at the last `check`."""
         return Funds(self.total.tokens - self._tokens, self.total.cost - self._state.known_cost)
 
 

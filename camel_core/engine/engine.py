@@ -55,8 +55,8 @@ class Engine:
         self._caller = Caller(log, connections)
         self._replay = Replay(self.state)
         self._pause_after = len(self.state.history) + 1 if one_message else float("inf")
-        # How many messages there were at the last call. While that holds, a message is being made.
-        self._called_at = -1
+        # The number of messages at the last call. Until it grows, a message is half made.
+        self._messages_at_last_call = -1
 
     def run(self) -> Transcript:
         """Takes turns until the run ends or halts."""
@@ -127,7 +127,7 @@ class Engine:
         return use_tool(step, self.log)
 
     def _once(self, step: Once) -> str:
-        """Returns what the steps find out about a model, and takes them only if that is not known yet."""
+        """Returns a fact about a speaker's model. Its steps are performed only if it is not stored yet."""
         key = key_of(step.name, [self._caller.model_of(step.speaker)])
         with _once_locks[key]:  # or each of a batch's threads would take them
             known = self.log.known.get(key)
@@ -153,7 +153,7 @@ class Engine:
         if logged:
             return logged
         self._check_signals()
-        self._called_at = len(self.state.history)
+        self._messages_at_last_call = len(self.state.history)
         return self._caller.ask_bot(step, key)
 
     def _call(self, requests: list[Request]) -> list[Call | TooLong]:
@@ -168,7 +168,7 @@ class Engine:
         if missing:
             self._check_signals()
             self._caller.budget.check()
-            self._called_at = len(self.state.history)
+            self._messages_at_last_call = len(self.state.history)
             results |= self._caller.make(missing, self.state.whole_calls - len(results))
         return [results[slot] for slot in range(len(requests))]
 
@@ -177,7 +177,7 @@ class Engine:
         signal, messages = self.log.signal(), len(self.state.history)
         if signal == "stop":
             raise Stopped
-        is_between_messages = messages != self._called_at
+        is_between_messages = messages != self._messages_at_last_call
         if is_between_messages and (signal == "pause" or messages >= self._pause_after):
             raise Stopped(_PAUSED)
 

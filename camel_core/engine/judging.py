@@ -35,6 +35,7 @@ def check(rubric: Rubric, spec: Spec, on_cluster: bool = False) -> None:
     if spec.pattern != "scene":
         names.append("assistant")
     for speaker in (criterion.speaker for criterion in rubric.criteria if criterion.speaker):
+        # "?" stands for a role that each row of a batch fills in.
         if speaker.casefold() not in map(str.casefold, names) and "?" not in names:
             known = ", ".join(dict.fromkeys(names))
             raise InputError(f"A criterion is for {speaker}, and nobody is called that. Use one of {known}.")
@@ -49,7 +50,7 @@ def check(rubric: Rubric, spec: Spec, on_cluster: bool = False) -> None:
 class Judge:
     rubric: Rubric
     connections: "Connections"
-    # With one, verdicts and spending are stored, and a model is tested once for good.
+    # If given, it keeps the verdicts, the spending, and the outcome of each judge model's test.
     store: Store | None = None
     known: dict[str, str] = field(default_factory=dict)
     # Whether the same judge's earlier verdict on the same criterion stands, and is not asked for again.
@@ -73,7 +74,7 @@ class Judge:
         grades, error = self._grade(run, criteria, log)
         unfit = _why_unfit(grades)
         key = PART + self.rubric.key if error else self.rubric.key
-        keeps_earlier = bool((error or unfit) and run.judged and _is_believed(run.judged))
+        keeps_earlier = bool((error or unfit) and run.judged and _has_usable_verdicts(run.judged))
         self._record(run, grades + breakdowns(run), log.state, key, stored=not keeps_earlier)
         remark = " The earlier verdicts are kept." if keeps_earlier and self.store else ""
         if isinstance(error, StudioError):
@@ -107,7 +108,7 @@ class Judge:
         return grades, error
 
     def _standing_grades(self, judged: Judged | None) -> dict[str, Grade]:
-        """Gives the earlier grades that stand, by criterion. A judging that broke off is taken up again."""
+        """Returns the earlier grades that need not be asked for again, by their criterion's text."""
         if not judged:
             return {}
         if judged.rubric == PART + self.rubric.key:
@@ -151,11 +152,10 @@ def _why_unfit(grades: list[Grade]) -> str:
     return next((reason for reason in reasons if reason.startswith(UNFIT.format("judge"))), "")
 
 
-def _is_believed(judged: Judged) -> bool:
+def _has_usable_verdicts(judged: Judged) -> bool:
     """Tells whether a judging was finished, and gave at least one verdict."""
-    return not judged.rubric.startswith(PART) and any(
-        grade.final.passed is not None for grade in judged.grades
-    )
+    is_finished = not judged.rubric.startswith(PART)
+    return is_finished and any(grade.final.passed is not None for grade in judged.grades)
 
 
 def _with_overrulings(judged: Judged, before: Judged | None) -> Judged:

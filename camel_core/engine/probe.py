@@ -28,7 +28,7 @@ LOCAL_CAP = 60
 BY = "doctor"
 
 
-class _Pieces(CallListener):
+class _PieceCounter(CallListener):
     def __init__(self) -> None:
         self.seen: set[str] = set()
 
@@ -69,7 +69,7 @@ def probe(choice: ModelChoice, keys: Keys, ask: bool) -> tuple[list[str], str]:
 
 def examine(connection: Connection, models: Models) -> Iterator[Check]:
     """Yields checks of streaming, a schema, a tool call and usage. Raises StudioError if no reply comes."""
-    pieces = _Pieces()
+    pieces = _PieceCounter()
     first = _ask(connection, "Count from one to twelve in words.", Sampling(0.2), pieces).call
     if len(pieces.seen) > 1:
         yield met(BY, "Streaming", f"The reply came in {len(pieces.seen)} pieces.")
@@ -95,9 +95,8 @@ class _Loaf(BaseModel):
 def _schema(name: str, connection: Connection) -> Check:
     """Checks that a schema is enforced. The request does not name the field, so only the schema can."""
     sampling = Sampling(0, schema=_Loaf.model_json_schema())
-    result = _ask(
-        connection, "Ten loaves came out of the oven. Report that as JSON.", sampling, CallListener()
-    )
+    request = "Ten loaves came out of the oven. Report that as JSON."
+    result = _ask(connection, request, sampling, CallListener())
     if structured(result.call.text, _Loaf):
         return met(BY, name, f"The reply kept to it: {shorten(result.call.text, 80)}")
     fate = "was ignored, or could not be sent" if result.sampling.schema else "was turned down"
@@ -105,6 +104,7 @@ def _schema(name: str, connection: Connection) -> Check:
 
 
 def _tool_call(name: str, connection: Connection, models: Models) -> Check:
+    """Checks that the model can call the calculator, in a short run of its own."""
     spec = ToolUseSpec(
         task="What is 17 * 23? Use the calculator.", tools=["calculator"], turns=2, models=models
     )

@@ -332,7 +332,7 @@ class EarlierTry(Logged):
     """How a rehearsal went on the last time, for the coach to compare with."""
 
     type: Literal["earlier_try"] = "earlier_try"
-    # The number of this log's first event that is not that try's too.
+    # The number of the first event in which this run differs from that try.
     parted_at: Count
     messages: list[Message]
     checks: list[Check] = []
@@ -466,7 +466,7 @@ class Ended(Logged):
     detail: str
     result: str | None = None
     unproven: bool = False
-    # Those of the result.
+    # The checks that were made on the result.
     checks: list[Check] = []
 
 

@@ -15,7 +15,7 @@ MAX_SCRIPTED_LINES = 50
 
 class Member(Frozen):
     name: RequiredName
-    # Only this member is sent them.
+    # Private: no other member is sent these three.
     background: Text = ""
     aim: Text = ""
     secret: Text = ""

@@ -75,7 +75,7 @@ class BaseSpec(Frozen):
 
     @property
     def servers(self) -> list[ModelChoice]:
-        """The person's own bots, to which the rules for a model's address apply."""
+        """The servers of the person's own bots, which need the same consent as a model's server."""
         return []
 
     @property

@@ -14,7 +14,7 @@ class Work:
 
     # Whole replies that no guard has rejected.
     calls: list[Call] = field(default_factory=list)
-    # Of the tools that those replies asked for, and how many of them came before the last ending.
+    # The results of those replies' tool calls, and how many of them came before the last ending.
     results: list[ToolResult] = field(default_factory=list)
     results_before_ending: int = 0
     choice: log.Choice | None = None

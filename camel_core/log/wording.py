@@ -103,12 +103,12 @@ def speaker_title(message: Message) -> list[str]:
 def set_aside(entry: Entry) -> list[tuple[str, Call]]:
     """Returns the reason and the call for each reply that was not used as it was written."""
     reasons = {seq: f"Rejected draft: {FLAGS[rejected.fault]}" for seq, rejected in entry.rejected.items()}
-    reasons |= {call.seq: "The reply before it was changed" for call in _changed(entry)}
+    reasons |= {call.seq: "The reply before it was changed" for call in _changed_replies(entry)}
     reasons |= {call.seq: UNFINISHED[call.finish] for call in entry.calls if not call.whole}
     return [(reasons[call.seq], call) for call in entry.calls if call.seq in reasons]
 
 
-def _changed(entry: Entry) -> list[Call]:
+def _changed_replies(entry: Entry) -> list[Call]:
     """Returns the accepted replies that a guard, a word limit or the person has cut or replaced."""
     message = entry.message
     if not message:
@@ -140,9 +140,8 @@ def event_line(event: Aside) -> str:
         case log.Note():
             return f"Your note to {' and '.join(map(speaker_phrase, event.to))}: {event.text}"
         case log.Takeover():
-            return (
-                f"You {'took over' if event.taken else 'handed back'} {speaker_phrase(event.speaker)}'s part."
-            )
+            verb = "took over" if event.taken else "handed back"
+            return f"You {verb} {speaker_phrase(event.speaker)}'s part."
         case log.Passed():
             return _PASSES[event.why].format(event.speaker)
         case log.Casting():

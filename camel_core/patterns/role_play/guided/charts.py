@@ -45,7 +45,7 @@ def _as_one_object(charts: list[Schema]) -> Schema:
 
 
 def _charts_of(table: Table, may_filter: bool) -> list[Schema]:
-    """Gives the forms of chart that a table's columns allow."""
+    """Returns a JSON schema for each form of Vega-Lite chart that a table's columns allow."""
     counts = {column.name: len({row[at] for row in table.rows}) for at, column in enumerate(table.columns)}
     numbers, dates, texts = (
         [column.name for column in table.columns if column.kind == kind]
@@ -80,7 +80,7 @@ def _field(names: Sequence[str], kind: str, **more: Schema) -> Schema:
 
 
 def unnamed_chart(answer: str) -> str:
-    """Gives the chart that an answer is, where it is nothing else."""
+    """Returns the answer as a chart file's text if it is just a JSON object, and otherwise an empty text."""
     try:
         chart = json.loads(answer.strip().strip("`").removeprefix("json"))
     except (ValueError, RecursionError):

@@ -31,14 +31,14 @@ def plan_task(spec: RolePlaySpec, prompts: Prompts, task: str) -> Steps[Required
     """Makes a checklist of a task, its requirements and its tests."""
     plan = yield from ask_planner(spec, prompts, task)
     if plan and plan.items:
-        checklist = yield from _changes(spec, prompts, plan, task, [], set(), [])
+        checklist = yield from _checklist_changes(spec, prompts, plan, task, [], set(), [])
     else:
         yield Notice(text=UNREADABLE)
         whole = Requirement(text=task, kind="code", path="main.py") if spec.tests else _as_one_item(task)
         checklist = Required(items=[whole])
     items = list(checklist.items)
     for text in spec.requirements:
-        items.append((yield from _requirement(spec, prompts, text, items)).but(is_a_setting=True))
+        items.append((yield from _line_for_requirement(spec, prompts, text, items)).but(is_a_setting=True))
     return checklist.but(items=[*items, TESTS] if spec.tests else items)
 
 
@@ -46,7 +46,7 @@ def _as_one_item(text: str) -> Requirement:
     return Requirement(text=text, kind="work")
 
 
-def _changes(
+def _checklist_changes(
     spec: RolePlaySpec,
     prompts: Prompts,
     plan: Plan,
@@ -106,9 +106,9 @@ def _changes(
 def _rules(
     prompts: Prompts, plan: Plan, message: str, earlier: list[Requirement]
 ) -> Steps[list[PlannedRule]]:
-    """Finds a message's rules. One that code cannot check is listed only if it is plainly the person's.
+    """Has the planner list a message's rules, and returns those that it has not made up.
 
-    Nothing is lost by leaving one out, since the assistant and the reviewer have the whole message.
+    Nothing is lost by leaving a real one out, since the assistant and the reviewer have the whole message.
     """
     lookups = [item.text for item in plan.items if item.kind in LOOKUPS]
     has_only_lookups = bool(lookups) and len(lookups) == len(plan.items)
@@ -125,6 +125,7 @@ def _rules(
         rules = [rule for rule in rules if rule.check]
 
     def is_the_persons(rule: PlannedRule) -> bool:
+        """Whether it is a demand of the person's on the answer's form, and no mere echo of an item."""
         words = found_in(rule.text, rest)
         if len(plan.items) > 1 and any(same(rule.text, item.text) for item in plan.items):
             return False
@@ -139,10 +140,10 @@ def _rules(
     return list({(rule.text, rule.check, rule.item): rule for rule in rules if is_the_persons(rule)}.values())
 
 
-def _requirement(
+def _line_for_requirement(
     spec: RolePlaySpec, prompts: Prompts, text: str, earlier: list[Requirement]
 ) -> Steps[Requirement]:
-    """Has the planner say what kind of line a requirement is. It stays in the person's words."""
+    """Makes a checklist line of a requirement, in the person's words. The planner says if it is a rule."""
     rules = [as_rule(rule, text, []) for rule in (yield from ask_for_rules(prompts, text, [], []))]
     if not rules:
         lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
@@ -165,11 +166,13 @@ def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:
     lines: list[Requirement] = []
     moved: dict[int, int] = {}
     for text in edited_items(answer.text, shown):
-        if kept := planned.get(_as_shown(text)):
-            moved[kept[0]] = len(lines)
-            lines.append(kept[1])
+        if _as_shown(text) in planned:
+            old_position, line = planned[_as_shown(text)]
+            moved[old_position] = len(lines)
+            lines.append(line)
         else:
-            lines.append((yield from _requirement(guided.spec, guided.prompts, text, lines)).but(about=[]))
+            line = yield from _line_for_requirement(guided.spec, guided.prompts, text, lines)
+            lines.append(line.but(about=[]))
     lines = [line.but(about=[moved[old] for old in line.about if old in moved]) for line in lines]
     if all(line.kind == "rule" for line in lines):
         lines.append(_as_one_item(guided.task))
@@ -194,16 +197,14 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
     # What the person struck from the checklist is in the question that showed it.
     shown = [event.text for event in state.events if isinstance(event, Question) and event.text]
     for text in spec.requirements:
-        if not (
-            text in _settings_planned(guided)
-            or any(_as_shown(text) in _as_shown(checklist) for checklist in shown)
-        ):
+        was_shown = any(_as_shown(text) in _as_shown(checklist) for checklist in shown)
+        if not was_shown and text not in _texts_planned(guided):
             return (yield from _plan_requirement(guided, text))
     return None
 
 
-def _settings_planned(guided: Guided) -> set[str]:
-    """Gives the texts that have been on the checklist, but for those that another setting has replaced."""
+def _texts_planned(guided: Guided) -> set[str]:
+    """Returns every text that the checklist has had, except those replaced by one of `spec.requirements`."""
     texts: dict[int, set[str]] = {}
     for plan in guided.plans:
         for position, line in [*enumerate(plan.items, len(texts)), *plan.revised.items()]:
@@ -215,7 +216,7 @@ def _settings_planned(guided: Guided) -> set[str]:
 def _plan_requirement(guided: Guided, text: str) -> Steps[Required]:
     """Adds a requirement to the checklist, or puts it in the place of the one that was reworded."""
     spec, lines = guided.spec, guided.state.requirements
-    line = (yield from _requirement(spec, guided.prompts, text, lines)).but(is_a_setting=True)
+    line = (yield from _line_for_requirement(spec, guided.prompts, text, lines)).but(is_a_setting=True)
     again = _to_redo(guided, line) if line.kind == "rule" and not guided.open_items else {}
     for position, earlier in enumerate(lines):
         if earlier.is_a_setting and earlier.text not in spec.requirements:
@@ -224,7 +225,7 @@ def _plan_requirement(guided: Guided, text: str) -> Steps[Required]:
 
 
 def _to_redo(guided: Guided, rule: Requirement) -> dict[int, Requirement]:
-    """Picks the items that a new or reworded rule sends back: the last work, or answers that break it."""
+    """Returns by position the items to do again for a new rule: the last work, or answers that break it."""
     lines, verdicts = guided.state.requirements, guided.state.verdicts
     scope = [position for position in guided.scope_of(rule) if position in verdicts]
     # These were turned down under the earlier wording.
@@ -236,7 +237,7 @@ def _to_redo(guided: Guided, rule: Requirement) -> dict[int, Requirement]:
 
 
 def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]:
-    """Plans a later message. One that comes to no item changes the open work, or else the last."""
+    """Plans a later message. If it adds no item, it applies to the open items, or else to the last work."""
     state = guided.state
     so_far = paragraphs(_so_far(guided), context)
     plan = yield from ask_planner(guided.spec, guided.prompts, message, so_far, state.assumptions)
@@ -252,7 +253,7 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
             if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
         }
     scope = guided.open_items or list(again)
-    changes = yield from _changes(
+    changes = yield from _checklist_changes(
         guided.spec, guided.prompts, plan, message, state.requirements, answered, scope
     )
     if not (plan.items or guided.open_items or again):
@@ -262,7 +263,7 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
-    """Asks for the last piece of writing or code again, with the person's message as the instruction."""
+    """Returns the last item that is no lookup, by its position, with the message as its new instruction."""
     for position, line in reversed(list(enumerate(guided.state.requirements))):
         if line.kind in ("work", "summary", "chart", "clean", "code"):
             return {position: line.but(instruction=message)}
@@ -290,10 +291,10 @@ def _so_far(guided: Guided) -> str:
         elif verdict := state.verdicts.get(position):
             line += f" Answer: {shorten(without_marks(verdict.section), LONGEST_LINE_SHOWN)}"
         lines.append(line)
-    task = (
-        [] if state.requirements[0].text == guided.task else [f"For the task: {shorten(guided.task, 1000)}"]
-    )
-    so_far = guided.prompts("guided/plan_so_far", checklist="\n".join([*task, numbered(lines)]))
+    checklist = numbered(lines)
+    if state.requirements[0].text != guided.task:
+        checklist = f"For the task: {shorten(guided.task, 1000)}\n{checklist}"
+    so_far = guided.prompts("guided/plan_so_far", checklist=checklist)
     if state.assumptions:
         so_far += "\n" + guided.prompts("guided/plan_assumed", facts="\n".join(state.assumptions))
     return so_far

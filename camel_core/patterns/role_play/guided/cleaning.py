@@ -27,7 +27,7 @@ LINES_SHOWN = 12
 
 
 def table_to_clean(item: Item) -> Table:
-    """Gives the sheet's table that has most of the item's words, or else the largest."""
+    """Picks the spreadsheet table that shares most words with the item, or else the largest."""
     sheets = [table for table in database_of(item.spec.files).tables if not table.is_in_text]
     return by_likeness(sorted(sheets, key=lambda table: -len(table.rows)), item.asked)[0]
 
@@ -62,13 +62,12 @@ def cleaning_request(item: Item) -> Asking:
         role=item.spec.assistant,
         examples=item.prompts.examples("guided/clean_examples", in_any_language=True),
     )
-    return Asking(
-        agent, paragraphs("\n".join(lines), item.cue), json_sampling(record(fields), 1000), tools=None
-    )
+    cue = paragraphs("\n".join(lines), item.cue)
+    return Asking(agent, cue, json_sampling(record(fields), max_tokens=1000), tools=None)
 
 
 def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
-    """Carries a small model's choices out. Holds the cleaned file to the person's, and lists the changes."""
+    """Cleans the table as the answer chose, compares it with the original, and lists the changes."""
     table, prose = table_to_clean(item), prose_of(answer)
     if not item.made_files and (choices := structured(answer, Choices)):
         if why := (yield from item.write(item.requirement.path, cleaned(table, choices))):
@@ -81,7 +80,7 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     comparison = compare(table, item.state.files[path])
     log = f"{PurePosixPath(path).with_suffix('')}-changes.csv"
     why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], comparison.changes))
-    lines = [*comparison.summary[:LINES_SHOWN], *_left_out(item, table)]
+    lines = [*comparison.summary[:LINES_SHOWN], *_reading_notes(item, table)]
     listed = "\n".join(f"- {literal(line)}" for line in lines)
     section = paragraphs(
         prose,
@@ -94,7 +93,7 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     return item.verdict(met(BY, item.text, *comparison.summary[:LINES_SHOWN]), section)
 
 
-def _left_out(item: Item, table: Table) -> list[str]:
+def _reading_notes(item: Item, table: Table) -> list[str]:
     """Says what reading the file has already changed or passed over."""
     file = next(file for file in item.spec.files if file.name == table.file)
     notes = [note for note in read(file).notes if not note.startswith("In “") or f"“{table.where}”" in note]
@@ -105,7 +104,5 @@ def _faults(item: Item, comparison: Comparison) -> list[str]:
     """Names the rows that are missing though the person asked for none to go."""
     if not comparison.removed_rows or item.requirement.material:
         return []
-    missing = [str(change.row) for change in comparison.changes if change.row and not change.column]
-    return [
-        f"Nobody asked for rows to be removed, but these are missing: {shorten(', '.join(missing), 200)}."
-    ]
+    missing = ", ".join(str(change.row) for change in comparison.changes if change.row and not change.column)
+    return [f"Nobody asked for rows to be removed, but these are missing: {shorten(missing, 200)}."]

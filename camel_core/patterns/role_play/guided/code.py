@@ -25,23 +25,23 @@ from camel_core.workspace.projects import patch_of
 
 
 def module_of(item: Item) -> str:
-    """Gives the item's file as the agents have it or, until they do, as the person gave it."""
+    """Returns the latest text of the item's file: the agents' version, or else the attached one."""
     path, attached = item.requirement.path, copies(item.spec.files)
     return item.state.files.get(path) or (decode(attached[path].data, path) if path in attached else "")
 
 
 def tests_for(item: Item) -> str:
-    """Picks those of the person's tests that can pass by now."""
+    """Returns the person's tests for this item, without those that need code which is still to be written."""
     function, others = item.requirement.function, _other_functions(item)
     if function and others:
-        return tests_about(item.spec.tests, function, others - _written(item))
+        return tests_about(item.spec.tests, function, others - _defined_names(item))
     later = (item.state.requirements[at] for at in item.guided.open_items if at not in item.state.verdicts)
     is_last = all(line.kind != "code" or line is item.requirement for line in later)
     return item.spec.tests if is_last else ""
 
 
 def is_written(item: Item) -> bool:
-    """Whether the answer to an earlier item has brought this item's function."""
+    """Whether this item's function was already written, in the answer to an earlier item."""
     text = item.state.files.get(item.requirement.path, "")
     if item.kind != "code" or item.position in item.state.verdicts or is_a_repair(item):
         return False
@@ -53,7 +53,7 @@ def _other_functions(item: Item) -> set[str]:
     return {line.function for line in item.state.requirements} - {"", item.requirement.function}
 
 
-def _written(item: Item) -> set[str]:
+def _defined_names(item: Item) -> set[str]:
     """Returns the names that the agents' files define."""
     return {name for text in item.state.files.values() for name in defined(text)}
 
@@ -72,21 +72,18 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     # Beside a file that the answer names, code with no name only shows how to use that.
     if function in defined(code) or (code and not (function or item.made_files)):
         module = module_of(item)
-        yield from item.write(
-            path, merged(module, code) if function and (module or _other_functions(item)) else code
-        )
+        shares_its_file = function and (module or _other_functions(item))
+        yield from item.write(path, merged(module, code) if shares_its_file else code)
     verdict = yield from run_tests(item)
-    return verdict.but(
-        section=paragraphs(_explanation(item, answer) if code != answer.strip() else "", verdict.section)
-    )
+    explanation = "" if code == answer.strip() else _explanation(item, answer)
+    return verdict.but(section=paragraphs(explanation, verdict.section))
 
 
 def _explanation(item: Item, answer: str) -> str:
     """Returns an answer's words without its code, and without the lines that only name that code's file."""
     names = {name for path in item.made_files for name in (path, path.rpartition("/")[2])}
-    return "\n".join(
-        line for line in prose_of(answer).split("\n") if line.strip("#*`: ") not in names
-    ).strip()
+    lines = [line for line in prose_of(answer).split("\n") if line.strip("#*`: ") not in names]
+    return "\n".join(lines).strip()
 
 
 def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
@@ -110,19 +107,17 @@ def run_tests(item: Item) -> Steps[Verdict]:
         return _verdict(item, NO_CODE)
     if requirement.path not in files and requirement.path in spec.task:
         return _verdict(item, unmet(BY, item.text, f"There is no {requirement.path} yet."))
-    if requirement.function and requirement.function not in _written(item) and parsed(module_of(item)):
-        return _verdict(
-            item, unmet(BY, item.text, f"{requirement.path} does not define {requirement.function}.")
-        )
-    # Another function's doctests are its own affair, and the person's run as their examples.
+    if requirement.function and requirement.function not in _defined_names(item) and parsed(module_of(item)):
+        problem = f"{requirement.path} does not define {requirement.function}."
+        return _verdict(item, unmet(BY, item.text, problem))
+    # Other items' doctests are skipped, and so are this stub's if all of them will run as its examples.
     passed_over = _other_functions(item)
     if 0 < requirement.material.count(">>>") <= len(examples_in(requirement.material)):
         passed_over.add(requirement.function)
     files = {path: without_doctests(text, passed_over) for path, text in files.items()}
     examples = requirement.material or (requirement.text if _other_functions(item) else item.guided.request)
-    return _verdict(
-        item, (yield from check_files(files, tests_for(item), examples, spec.code_timeout, spec.files))
-    )
+    check = yield from check_files(files, tests_for(item), examples, spec.code_timeout, spec.files)
+    return _verdict(item, check)
 
 
 def _verdict(item: Item, check: Check) -> Verdict:

@@ -22,13 +22,11 @@ def go_on(guided: Guided) -> Steps[Event | None]:
     ended = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
     if ended < guided.plans[-1].seq or state.turns >= spec.turns:
         return None
-    items = [
-        verdict for verdict in state.verdicts.values() if state.requirements[verdict.item].kind != "rule"
-    ]
-    for verdict in items:
+    verdicts = [verdict for at, verdict in state.verdicts.items() if state.requirements[at].kind != "rule"]
+    for verdict in verdicts:
         if verdict.check.passed is False and verdict.seq < ended:
             return verdict.but(settled=False)
-    if spec.files or spec.tests or any(verdict.seq > ended for verdict in items):
+    if spec.files or spec.tests or any(verdict.seq > ended for verdict in verdicts):
         return None
     return (yield from further_steps(guided))
 
@@ -59,7 +57,7 @@ def _ending(guided: Guided, reason: StopReason, lead: str = "") -> Ended:
 
 
 def _next_check(guided: Guided) -> Steps[Verdict | None]:
-    """Gives a verdict for the first rule that lacks one, or for anything that later work may have changed."""
+    """Checks the first rule or code item whose verdict is missing or out of date. None if there is none."""
     state = guided.state
     answered = max((turn.message.seq for turn in guided.dialogue), default=0)
     changed = min(answered, max((versions[-1].seq for versions in state.versions.values()), default=0))
@@ -68,20 +66,19 @@ def _next_check(guided: Guided) -> Steps[Verdict | None]:
         if line.kind == "code" and last and last.settled and last.seq < changed:
             again = yield from run_tests(Item(guided, position))
             return again if again.check.passed is False else last
-        if line.kind == "rule" and not (last and last.settled and last.seq > _last_answer(guided, line)):
-            return Verdict(item=position, check=(yield from _check_rule(guided, line)))
+        if line.kind == "rule" and not (last and last.settled and last.seq > _last_verdict_seq(guided, line)):
+            return Verdict(item=position, check=(yield from _check_rule_on_the_work(guided, line)))
     return None
 
 
-def _last_answer(guided: Guided, rule: Requirement) -> int:
+def _last_verdict_seq(guided: Guided, rule: Requirement) -> int:
     """Gives the place in the log of the latest verdict on an item that the rule holds for."""
     verdicts = guided.state.verdicts
-    return max(
-        (verdicts[position].seq for position in guided.scope_of(rule) if position in verdicts), default=0
-    )
+    seqs = [verdicts[position].seq for position in guided.scope_of(rule) if position in verdicts]
+    return max(seqs, default=0)
 
 
-def _check_rule(guided: Guided, rule: Requirement) -> Steps[Check]:
+def _check_rule_on_the_work(guided: Guided, rule: Requirement) -> Steps[Check]:
     """Checks a rule against the files or the answers that it holds for."""
     spec = guided.spec
     if rule == TESTS:
@@ -93,7 +90,7 @@ def _check_rule(guided: Guided, rule: Requirement) -> Steps[Check]:
 
 
 def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
-    """Has code check a typed rule, and the AI user any other."""
+    """Checks a text against a rule: by code if the rule has `checks`, and otherwise by the AI user."""
     if rule.checks:
         return check_rules(rule.checks, text, rule.text)
     prompts, role = guided.prompts, guided.spec.user

@@ -66,7 +66,7 @@ def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
 
 
 def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
-    """Checks an answer that says the files lack one, that is a query, or that is words."""
+    """Checks an answer according to its form: NOT FOUND, an SQL query, or prose."""
     sourced = look_up_sources(answer, index_of(item.spec.files).passages)
     if item.spec.files and answer.lstrip("*# ").startswith(NOT_FOUND):
         rest = without_marks(sourced.text).lstrip("*# ").removeprefix(NOT_FOUND).lstrip("*.:,—–- \n")
@@ -76,7 +76,7 @@ def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     if item.kind == "query" and not has_queried and (query := query_in(answer)):
         result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
         return _check_query(item, result, "" if query == answer.strip() else prose_of(sourced.text))
-    if not has_queried:  # it may have only put its words right
+    if not has_queried:  # a retry may only have reworded what an earlier try's tools gave
         earlier = (attempt.results for attempt in reversed(item.attempts) if attempt.results)
         results += [result for result in next(earlier, []) if result.ok]
     return _check_text(item, sourced, results)
@@ -85,24 +85,19 @@ def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
 def _check_query(item: Item, result: ToolResult, prose: str) -> Facts:
     """Checks that a query ran, read a table, joined it rightly and found rows, which are then the answer."""
     if not result.ok:
-        return Facts(
-            item.verdict(unmet(BY, item.text, result.output), prose or "No query for this would run.")
-        )
+        failure = unmet(BY, item.text, result.output)
+        return Facts(item.verdict(failure, prose or "No query for this would run."))
     if not citations_of(result):
         return Facts(item.verdict(unmet(BY, item.text, "The query reads no table."), prose))
     check = met(BY, item.text, query_line(result)).but(citations=citations_of(result))
+    section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS)
+    # The scores rank failed tries: an empty result is nearer the mark than a wrong join.
     if joins := mismatched_joins(database_of(item.spec.files), result.arguments["query"]):
         check = check.but(passed=False, score=0.25, lines=[f"{' '.join(joins)} That join is wrong."])
-        return Facts(
-            item.verdict(check, paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS))
-        )
+        return Facts(item.verdict(check, section))
     if not has_rows(result):
-        return Facts(
-            item.verdict(check.but(passed=False, score=0.5, lines=[NO_ROWS]), paragraphs(prose, NO_ROWS))
-        )
-    return Facts(
-        item.verdict(check, paragraphs(prose, rows_text(result))), queries=[result], is_rows=not prose
-    )
+        return Facts(item.verdict(check.but(passed=False, score=0.5, lines=[NO_ROWS]), section))
+    return Facts(item.verdict(check, section), queries=[result], is_rows=not prose)
 
 
 def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Facts:
@@ -139,7 +134,7 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
 
 
 def figures_with_no_query(item: Item, text: str, results: list[ToolResult]) -> str:
-    """Names the figures in a piece of writing that a model can only have read off the tables by eye."""
+    """Names a text's figures which no source gives. Empty if the run has no tables."""
     if not database_of(item.spec.files).tables:
         return ""
     known = [item.guided.request, *(result.output for result in results)]
@@ -151,7 +146,7 @@ def figures_with_no_query(item: Item, text: str, results: list[ToolResult]) -> s
 
 
 def _broken_rules(item: Item, text: str) -> Check | None:
-    """Checks the typed rules that this answer is the last to come under, while it can still be changed."""
+    """Returns a failed check if the answer breaks a code-checked rule that no other open item shares."""
     documents = [
         item.state.files[path] for path in item.made_files if item.requirement.path and path.endswith(".md")
     ]

@@ -56,9 +56,8 @@ def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> St
 def _with_its_rows(item: Item, verdict: Verdict, query: ToolResult) -> Steps[Verdict]:
     """Saves all the rows of a query, of which the answer may show only the first."""
     tool = save_table_tool(Workspace(lambda: item.state.files, item.spec.files))
-    saved: ToolResult = yield UseTool(
-        tool, {"path": item.requirement.path, "query": query.arguments["query"]}
-    )
+    arguments = {"path": item.requirement.path, "query": query.arguments["query"]}
+    saved: ToolResult = yield UseTool(tool, arguments)
     if not saved.ok:
         return verdict.but(check=verdict.check.but(passed=False, lines=[saved.output]))
     return verdict.but(section=paragraphs(verdict.section, literal(saved.output)))

@@ -8,7 +8,7 @@ from camel_core.text import paragraphs, shorten
 from camel_core.workspace.paths import refusal
 from camel_core.workspace.reading import read
 
-# Who has checked a fact.
+# The `source` of a check that code made, and no model.
 BY = "code"
 LONGEST_TITLE = 300
 FINDINGS_SHOWN = 6
@@ -110,7 +110,7 @@ class Item:
         return [path for path, versions in self.state.versions.items() if versions[-1].seq > since]
 
     def write(self, path: str, text: str) -> Steps[str]:
-        """Keeps a file, or gives the reason why it cannot be kept."""
+        """Logs a new version of a file. Returns why it was refused, or an empty text."""
         why = refusal(path, text, self.state.files, self.spec.files)
         if not why and text != self.state.files.get(path):
             yield FileWritten(path=path, text=text)

@@ -1,4 +1,4 @@
-"""A small model writes a letter after an example, under a heading of the addresses that it picks out."""
+"""Has a small model write a letter: it picks out the two addresses, and code makes the heading from them."""
 
 from datetime import date
 
@@ -15,7 +15,7 @@ from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Asking
 from camel_core.patterns.role_play.guided.schemas import json_sampling, one_of, record
 from camel_core.replies.loose_json import structured
-from camel_core.text import paragraphs, shorten
+from camel_core.text import paragraphs
 from camel_core.workspace.search import Passage, set_out
 from camel_core.workspace.words import language_of
 
@@ -45,15 +45,7 @@ class Notes(BaseModel):
 def letter_request(item: Item, passages: list[Passage], profile: Profile) -> Steps[Asking | None]:
     """Sets up the request for a letter. None if the model says that the item is no letter."""
     prompts, role, guided = item.prompts, item.spec.assistant, item.guided
-    earlier = [
-        prompts(
-            "guided/earlier",
-            instruction=exchange.instruction,
-            answer=shorten(exchange.answer, LONGEST_ANSWER),
-        )
-        for exchange in guided.conversation
-    ]
-    material = paragraphs(set_out(passages), *earlier)
+    material = paragraphs(set_out(passages), *guided.earlier_answers(LONGEST_ANSWER))
     asked = item.cue if guided.request == item.text else paragraphs(guided.request, item.cue)
     agent = agent_from(prompts, "guided/letter_notes_system", "assistant", role)
     call: Call = yield agent.ask(after(material, asked, prompts), _NOTES, unseen=True)
@@ -61,14 +53,15 @@ def letter_request(item: Item, passages: list[Passage], profile: Profile) -> Ste
     if not notes or notes.form != "letter":
         return None
     known = paragraphs(asked, material)
-    heading = paragraphs(_block(notes.sender, known), _today(item), _block(notes.recipient, known))
+    sender, recipient = _address_block(notes.sender, known), _address_block(notes.recipient, known)
+    heading = paragraphs(sender, _today(item), recipient)
     opening = "" if profile.prefill else prompts("guided/letter_heading", heading=heading)
     writer = agent_from(prompts, "guided/letter_system", "assistant", role, "guided/letter_examples")
     cue = paragraphs(material, prompts("guided/letter_request", request=asked), opening)
     return Asking(writer, cue, Sampling(0, prefill=f"{heading}\n\n"), tools=None)
 
 
-def _block(party: Party, known: str) -> str:
+def _address_block(party: Party, known: str) -> str:
     """Sets out a name and an address, with only the parts that the person or their files give."""
     parts = [part.strip() for part in [party.name, *party.address.replace("\n", ",").split(",")]]
     return "\n".join(dict.fromkeys(part for part in parts if part and found_in(part, known)))

@@ -1,4 +1,4 @@
-"""How a speaker gets the person's files. This is the one thing that a model's size decides."""
+"""How a speaker is shown the person's files: `SmallSteps` for a small model, or else `WholeFiles`."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
@@ -61,7 +61,7 @@ class Material(ABC):
 
 
 def with_memory(agent: CAMELAgent, exchanges: list[Exchange], cue: str, opening: str = "") -> str:
-    """Has the agent remember the exchanges, and gives its cue.
+    """Puts earlier exchanges into the agent's memory, and returns the cue to send next.
 
     `opening` goes before the first thing that it hears, so that every request starts alike and can be cached.
     """

@@ -16,12 +16,12 @@ def merged(module: str, code: str) -> str:
     if not parsed(code) or not parsed(module):
         return code
     for node in filter(names_of, body_of(code)):
-        module = _with(module, code, node)
+        module = _with_statement(module, code, node)
     return module
 
 
 def merged_into_any(modules: Mapping[str, str], code: str) -> dict[str, str]:
-    """Gives the modules that change when each definition replaces its first namesake."""
+    """Puts each of the code's definitions into the first module that has its name. Returns those changed."""
     nodes = list(filter(names_of, body_of(code)))
     homes = [next((path for path, text in modules.items() if _namesake(text, node)), "") for node in nodes]
     replaced = [
@@ -34,7 +34,7 @@ def merged_into_any(modules: Mapping[str, str], code: str) -> dict[str, str]:
         # What is new, and what is imported, goes where the first thing was replaced.
         path = home if home and not isinstance(node, _IMPORT) else replaced[0]
         if not _imports_what_is_there(node, modules[path]):
-            changed[path] = _with(changed.get(path, modules[path]), code, node)
+            changed[path] = _with_statement(changed.get(path, modules[path]), code, node)
     return {path: text for path, text in changed.items() if text != modules[path]}
 
 
@@ -54,9 +54,9 @@ def definitions(module: str) -> Iterator[ast.stmt]:
     """Gives what a module defines, and then the methods of its classes."""
     body = body_of(module)
     yield from filter(names_of, body)
-    yield from (
-        inner for node in body if isinstance(node, ast.ClassDef) for inner in node.body if names_of(inner)
-    )
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield from filter(names_of, node.body)
 
 
 def _namesake(module: str, node: ast.stmt) -> ast.stmt | None:
@@ -71,7 +71,7 @@ def _namesake(module: str, node: ast.stmt) -> ast.stmt | None:
     return alike[0] if alike and not (is_a_method and len(alike) > 1) else None
 
 
-def _with(module: str, code: str, node: ast.stmt) -> str:
+def _with_statement(module: str, code: str, node: ast.stmt) -> str:
     """Returns the module with one statement of `code`, in place of its namesake or else added."""
     old, text = _namesake(module, node), source_of(code, node)
     if isinstance(old, ast.ClassDef) and isinstance(node, ast.ClassDef) and _has_fewer_methods(node, old):
@@ -124,9 +124,8 @@ def _with_method(module: str, holder: ast.ClassDef, method: ast.stmt, text: str)
     if old := next((inner for inner in old_class.body if names_of(inner) == names_of(method)), None):
         return _in_place_of(old, module, text)
     last = old_class.body[-1]
-    return _in_place_of(
-        last, module, f"{textwrap.dedent(source_of(module, last))}\n\n{textwrap.dedent(text)}"
-    )
+    last_then_new = f"{textwrap.dedent(source_of(module, last))}\n\n{textwrap.dedent(text)}"
+    return _in_place_of(last, module, last_then_new)
 
 
 def _in_place_of(old: ast.stmt, module: str, text: str) -> str:

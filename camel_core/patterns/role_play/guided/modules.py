@@ -7,13 +7,13 @@ from camel_core.replies.blocks import blocks_in, parsed
 
 
 def stubs_in(text: str) -> dict[str, str]:
-    """Finds a text's functions that have no body yet, each with its block's imports and constants."""
+    """Returns by name the source of each function with no body yet, after the other definitions beside it."""
     stubs = {}
     unfenced = re.findall(r"(?ms)^(?:def|from|import) .*", text)
     for code in [block.text for block in blocks_in(text)] or unfenced:
         body = body_of(code) or body_of(f"{code.rstrip()}\n    pass")
         empty = [
-            node for node in body if isinstance(node, ast.FunctionDef) and all(map(_stands_in, node.body))
+            node for node in body if isinstance(node, ast.FunctionDef) and all(map(_is_filler, node.body))
         ]
         preamble = [source_of(code, node) for node in body if node not in empty and names_of(node)]
         for node in empty:
@@ -21,7 +21,7 @@ def stubs_in(text: str) -> dict[str, str]:
     return stubs
 
 
-def _stands_in(statement: ast.stmt) -> bool:
+def _is_filler(statement: ast.stmt) -> bool:
     """Whether it is a docstring, `...`, `pass` or a `raise`."""
     is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     return is_constant or isinstance(statement, ast.Pass | ast.Raise)
@@ -100,9 +100,8 @@ def names_of(node: ast.stmt) -> list[str]:
 
 def span_of(node: ast.stmt) -> slice:
     """Gives a statement's lines, with its decorators."""
-    return slice(
-        min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1, node.end_lineno
-    )
+    first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    return slice(first_line - 1, node.end_lineno)
 
 
 def source_of(code: str, node: ast.stmt) -> str:

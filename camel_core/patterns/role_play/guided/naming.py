@@ -12,7 +12,7 @@ _DOCUMENTS = ("", "md", "txt", "docx", "doc", "odt", "pdf")
 
 
 def path_for(kind: str, suggested: str) -> str:
-    """Gives the planner's name the ending that its kind is kept with. Empty if the item is no file."""
+    """Returns the file name for an item: the suggested stem with its kind's suffix. Empty if it has none."""
     stem, _, ending = PurePosixPath(suggested).name.partition(".")
     if not stem or name_problem(stem):
         stem = _USUAL_NAMES.get(kind, "")
@@ -23,7 +23,7 @@ def path_for(kind: str, suggested: str) -> str:
 
 
 def numbered_if_taken(path: str, taken: Container[str]) -> str:
-    """Keeps a letter or a chart from taking the place of an earlier one, or of the person's own file."""
+    """Returns the path or, if that is taken, the first free one such as letter-2.md."""
     stem, _, ending = path.partition(".")
     names = (f"{stem}-{number}.{ending}" if number > 1 else path for number in count(1))
     return next(name for name in names if name not in taken)

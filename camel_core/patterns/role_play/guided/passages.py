@@ -1,4 +1,7 @@
-"""Picks the passages that a small model is shown, finds its answer's sources, and has it judge them."""
+"""Picks the passages that a small model is shown, finds its answer's sources, and has it judge them.
+
+The reranker and the reader are small local encoders: one scores passages, the other picks an answer's words.
+"""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -100,7 +103,7 @@ class Passages:
         return first, _as_many_as_fit(list(scores)[len(first) :], QUESTION_ROOM)
 
     def for_writing(self, room: int) -> list[Passage]:
-        """Picks what a text is written from: short files whole, and of the others, what bears on those.
+        """Picks `room` characters of passages to write from: short files whole, then the passages like them.
 
         A request such as "write about my complaint" has none of the words that the search needs.
         """
@@ -134,22 +137,22 @@ class Passages:
 
     @cached_property
     def has_more(self) -> bool:
-        """Whether the next likeliest passages are worth a try. In most, a model would make an answer up."""
+        """Whether the next likeliest passages seem to hold the answer, and so are worth a second try."""
         _, second = self._tries
         if not second:
             return False
-        found = self._reading(second)
-        return found is None or found[0] >= SUREST_READER_SCORE
+        score, _ = self._reading(second) or (SUREST_READER_SCORE, "")  # with no reader, they are tried
+        return score >= SUREST_READER_SCORE
 
     def _reading(self, passages: list[Passage]) -> tuple[float, str] | None:
-        """Gives the reader's logit that a passage has the answer, and its words, if it can be asked."""
+        """Returns the reader model's best logit for an answer, and that answer. None with no reader."""
         question = self._item.instruction
         if not (self._is_all_english(question) and (model := reader()[0])):
             return None
         return max(model.answer(question, paragraphs(passage.header, passage.text)) for passage in passages)
 
     def labels_for(self, answer: str) -> list[str]:
-        """Finds the shown sentences that say what the answer says. A small model names the wrong ones."""
+        """Returns the labels of the shown sentences that back an answer, as a small model cites badly."""
         claim = answer if count_words(answer) >= SELF_CONTAINED_WORDS else f"{self._item.asked} {answer}"
         return sources_of(claim, self.shown, self._index, self._reranker_for(claim))
 
@@ -181,9 +184,8 @@ class Passages:
         """Asks the AI user whether the question is one that is answered by yes or no."""
         item, prompts = self._item, self._item.prompts
         agent = CAMELAgent(prompts("guided/yes_or_no_system"), speaker="user", role=item.spec.user)
-        call: Call = yield agent.ask(
-            prompts("guided/yes_or_no", question=item.instruction), YES_OR_NO, unseen=True
-        )
+        cue = prompts("guided/yes_or_no", question=item.instruction)
+        call: Call = yield agent.ask(cue, YES_OR_NO, unseen=True)
         return float(call.text) > 0
 
     def request(self, speaker: str) -> tuple[CAMELAgent, str]:
@@ -197,7 +199,7 @@ class Passages:
         question = prompts("guided/question", question=item.asked)
         exchanges = []
         for exchange in item.guided.conversation:
-            # It copies what it hears, and only its own words for a gap are read as one.
+            # A small model copies its earlier answers, and only NOT_FOUND is recognised as a gap.
             answer = NOT_FOUND if exchange.answer.startswith(MISSING) else exchange.answer
             exchanges.append(Exchange(prompts("guided/question", question=exchange.instruction), answer))
         # Short documents stay with the first question, to be read once. A long talk would push them out.

@@ -17,7 +17,7 @@ _TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
 def plan_sampling(
     kinds: Sequence[str], steps: int, follows_up: bool, assumed: Sequence[str] = (), may_split: bool = True
 ) -> Sampling:
-    """Holds a planner to the shape of plan that it names first. Left free, it repeats and invents."""
+    """Returns sampling that holds a plan to one of its shapes: one item, a goal, several, or a report."""
     corrected = {"corrected": array(one_of(assumed), maxItems=len(assumed))} if assumed else {}
 
     def plan(asks: Sequence[str], items: Schema, assumptions: Schema) -> Schema:
@@ -42,13 +42,10 @@ def report_sampling() -> Sampling:
     query = record({"kind": one_of(["query"]), "text": _TEXT})
     chart = record({"kind": one_of(["chart"]), "text": _TEXT, "file": _TEXT})
     work = record({"kind": one_of(["work"]), "text": _TEXT}, {"file": _TEXT})
-    items = array({"anyOf": [query, chart, work]}, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT) | {
-        "prefixItems": [query]
-    }
-    return json_sampling(
-        record({"asks": one_of(["report"]), "items": items, "assumptions": array(_TEXT, maxItems=0)}),
-        LONGEST_PLAN,
-    )
+    items = array({"anyOf": [query, chart, work]}, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT)
+    items["prefixItems"] = [query]  # the first item must be a query
+    plan = record({"asks": one_of(["report"]), "items": items, "assumptions": array(_TEXT, maxItems=0)})
+    return json_sampling(plan, LONGEST_PLAN)
 
 
 def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:

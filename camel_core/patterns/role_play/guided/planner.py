@@ -31,7 +31,7 @@ from camel_core.workspace.words import language_of, sentences
 MOST_STEPS = 4
 MOST_FILES_NAMED = 40
 LONGEST_TESTS_SHOWN = 1500
-# Below these log odds, the planner does not stand by its own reading.
+# Below these log odds of Yes, the planner has taken back its reading of the person's words.
 DISOWNED_BELOW = -1.5
 ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
 _FEWER_ROWS = "leave out some of a table's rows"
@@ -93,7 +93,7 @@ def ask_planner(
         _drop_surplus_queries(plan, spec.turns)
     for item in plan.items:
         words = item.removes and found_in(item.removes, message)
-        if not (words and (yield from stands_by(words, _FEWER_ROWS, prompts, 0))):
+        if not (words and (yield from stands_by(words, _FEWER_ROWS, prompts, least_odds=0))):
             item.removes = None
     # Writing can then use what the others find and draw.
     plan.items.sort(key=lambda item: (item.kind not in LOOKUPS, item.kind != "chart"))
@@ -135,7 +135,7 @@ def _planner(spec: RolePlaySpec, prompts: Prompts, follows_up: bool) -> CAMELAge
 def _request(spec: RolePlaySpec, prompts: Prompts, message: str, so_far: str) -> str:
     """Words the planner's request: the files, the tests, the checklist so far and the message."""
     tests = spec.tests and prompts("guided/tests", tests=spec.tests[:LONGEST_TESTS_SHOWN])
-    context = "\n".join(filter(None, [f"Files: {_files(spec)}", tests, so_far]))
+    context = "\n".join(filter(None, [f"Files: {_described_files(spec)}", tests, so_far]))
     return prompts("guided/plan_request", context=context, message=message)
 
 
@@ -187,7 +187,7 @@ def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[
 
 
 def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
-    """Makes plain work of each summary that the planner does not stand by, and says whether there was one."""
+    """Turns each summary that the planner does not confirm into plain work. True if there was one."""
     found = False
     for item in plan.items:
         if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts)):
@@ -202,7 +202,7 @@ def _lacks_its_figures(plan: Plan) -> Steps[bool]:
 
 
 def stands_by(words: str, meaning: str, prompts: Prompts, least_odds: float = DISOWNED_BELOW) -> Steps[bool]:
-    """Asks a planner that gives odds whether the person's words really mean what it took them to."""
+    """Asks the planner whether the person's words mean `meaning`. True if its model gives no log odds."""
     if not (yield GetProfile("planner")).odds:
         return True
     agent = CAMELAgent(prompts("guided/meaning_system"), speaker="planner", role="Planner")
@@ -211,14 +211,13 @@ def stands_by(words: str, meaning: str, prompts: Prompts, least_odds: float = DI
     return float(call.text) >= least_odds
 
 
-def _files(spec: RolePlaySpec) -> str:
+def _described_files(spec: RolePlaySpec) -> str:
     """Names the files for the planner, each with its tables' headings."""
     described = []
     for name, file in list(copies(spec.files).items())[:MOST_FILES_NAMED]:
         contents = read(file)
-        headings = " / ".join(
-            ", ".join(column.heading for column in table.columns) for table in contents.tables
-        )
+        header_rows = [", ".join(column.heading for column in table.columns) for table in contents.tables]
+        headings = " / ".join(header_rows)
         kinds = ["text"] if contents.sections or not headings else []
         if headings:
             kinds.append(f"table: {shorten(headings, 80)}")

@@ -78,13 +78,14 @@ def query_line(result: ToolResult) -> str:
 
 def gives_rows(answer: str, result: ToolResult) -> bool:
     """Whether an answer in words has every value that a query found. Figures may be rounded."""
-    stated = figures_not_in(answer, [])
-    return all(
-        count_term(answer, cell) if isinstance(cell, str) else figures_not_in(answer, [str(cell)]) != stated
-        for row in result.details["rows"]
-        for cell in row
-        if cell is not None
-    )
+    all_figures = figures_not_in(answer, [])
+
+    def is_stated(cell: Any) -> bool:
+        if isinstance(cell, str):
+            return count_term(answer, cell) > 0
+        return figures_not_in(answer, [str(cell)]) != all_figures  # the cell accounts for one of them
+
+    return all(is_stated(cell) for row in result.details["rows"] for cell in row if cell is not None)
 
 
 def same_rows(first: ToolResult, second: ToolResult) -> bool:
@@ -122,14 +123,14 @@ def rows_text(result: ToolResult) -> str:
 
 
 def _shown(cell: Any) -> str:
-    """Rounds only a figure that has the long tail of a division."""
+    """Returns a cell as text. A float with more than six decimals is rounded."""
     if isinstance(cell, float) and round(cell, 6) != cell:
         return f"{cell:.2f}" if abs(cell) >= 1 else f"{cell:.3g}"
     return "" if cell is None else str(cell)
 
 
 def rankings(item: Item) -> list[str]:
-    """Puts the rows of each earlier query in order of size. A small model misjudges which is the largest."""
+    """Lists each earlier query's rows from highest to lowest, since a small model misjudges the order."""
     lines = []
     for verdict in item.state.verdicts.values():
         citations = verdict.check.citations

@@ -41,19 +41,12 @@ def is_a_repair(item: Item) -> bool:
     requirement, modules = item.requirement, modules_of(item)
     has_tests = item.spec.tests or their_tests(item.spec.files)
     known = {name for text in modules.values() for name in defined(text)}
-    names_a_new_function = (
-        requirement.function
-        and requirement.function not in known
-        and requirement.function in item.guided.request
-    )
-    names_a_new_file = (
-        requirement.path not in modules
-        and requirement.path in item.guided.request
-        and requirement.path not in their_tests(item.spec.files)
-    )
-    return bool(modules and has_tests) and not (
-        names_a_new_function or names_a_new_file or requirement.material
-    )
+    if not (modules and has_tests) or requirement.material:
+        return False
+    function, path, request = requirement.function, requirement.path, item.guided.request
+    names_a_new_function = function and function in request and function not in known
+    names_a_new_file = path in request and path not in modules and path not in their_tests(item.spec.files)
+    return not (names_a_new_function or names_a_new_file)
 
 
 def project_check(item: Item) -> Steps[Check]:
@@ -89,17 +82,17 @@ def _tests_named_in(failures: str, item: Item) -> list[str]:
 
 
 def _reached(modules: dict[str, str], names: set[str]) -> dict[str, str]:
-    """Gives, by module, the definitions that these names lead to, while there is room."""
+    """Returns by module the definitions that these names use, directly or not, up to CODE_ROOM characters."""
     waiting = [(path, node) for path, text in modules.items() for node in body_of(text) if names_of(node)]
     found: dict[str, list[ast.stmt]] = {}
     room = CODE_ROOM
-    while nearest := [(path, node) for path, node in waiting if _offers(node) & names]:
+    while nearest := [(path, node) for path, node in waiting if _names_defined(node) & names]:
         waiting = [definition for definition in waiting if definition not in nearest]
         for path, node in nearest:
             if (length := len(source_of(modules[path], node))) <= room:
                 found.setdefault(path, []).append(node)
                 names, room = names | names_used(node), room - length
-    if not found:
+    if not found:  # as many whole modules as fit
         totals = accumulate(map(len, modules.values()))
         return dict(module for module, total in zip(modules.items(), totals, strict=True) if total <= room)
     for nodes in found.values():
@@ -109,7 +102,7 @@ def _reached(modules: dict[str, str], names: set[str]) -> dict[str, str]:
     }
 
 
-def _offers(node: ast.stmt) -> set[str]:
+def _names_defined(node: ast.stmt) -> set[str]:
     """Gives a definition's name and, for a class, those of its methods."""
     inner = node.body if isinstance(node, ast.ClassDef) else []
     return {
@@ -118,7 +111,7 @@ def _offers(node: ast.stmt) -> set[str]:
 
 
 def apply_repair(item: Item, code: str) -> Steps[Check | None]:
-    """Puts unnamed definitions in place, and tests them. Unless more tests pass, they are taken back.
+    """Merges code into the person's modules and tests them. If they fail and are no better, it is undone.
 
     None if the code changes nothing.
     """
@@ -132,7 +125,6 @@ def apply_repair(item: Item, code: str) -> Steps[Check | None]:
     if after.passed is False and (before.passed or (after.score or 0) <= (before.score or 0)):
         for path in changed:
             yield FileWritten(path=path, text=modules[path])
-        return after.but(
-            lines=[f"With that change, {after.lines[0]} So it was taken back.", *after.lines[1:]]
-        )
+        summary, *details = after.lines
+        return after.but(lines=[f"With that change, {summary} So it was taken back.", *details])
     return after

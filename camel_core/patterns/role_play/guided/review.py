@@ -19,7 +19,7 @@ from camel_core.patterns.role_play.guided.passages import (
 )
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
-from camel_core.text import paragraphs, shorten
+from camel_core.text import paragraphs
 from camel_core.workspace.search import index_of
 
 # Among failed tries, one with no fault in its facts is the best to keep.
@@ -53,7 +53,7 @@ class _Grounds:
 
 def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     """Gives the item's verdict. It is met only if code's facts and the review both say so."""
-    answer = _handed_over(item, without_marks(facts.verdict.section))
+    answer = _with_its_files(item, without_marks(facts.verdict.section))
     grounds = yield from _first_look(item, facts, answer, material)
     if grounds.is_final:
         return grounds.verdict
@@ -63,7 +63,7 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     opinion = yield from ask_opinion(
         reviewer_of(item.guided), request, item.prompts, is_cited, grounds.evidence
     )
-    # Odds cannot have worked a figure out.
+    # A review by Yes/No odds does no arithmetic, so it cannot clear a doubt about a figure.
     doubt = facts.doubts[0] if facts.doubts and opinion.odds is not None else grounds.doubt
     if opinion.accepts and doubt:
         opinion = Opinion(None, doubt)
@@ -105,7 +105,7 @@ def _unchecked(verdict: Verdict, *reasons: str) -> Verdict:
 def _look_at_a_query(item: Item, facts: Facts, answer: str, material: Material) -> Steps[_Grounds]:
     """Compares the answer with a second one. A small model cannot tell which of two is right."""
     second = yield from second_opinion(item, facts, answer, material)
-    verdict = facts.verdict.but(check=_compared(facts.verdict.check, second, bool(facts.queries)))
+    verdict = facts.verdict.but(check=_with_second_opinion(facts.verdict.check, second, bool(facts.queries)))
     has_no_support = second.agrees is False or (second.agrees is None and not facts.queries)
     if has_no_support and not material.reviews_unaided:
         is_open = facts.is_rows or _backs_an_earlier_try(item, second)
@@ -127,7 +127,7 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
     if odds is not None and odds < ANSWERED_FROM:
         why = f"The {role} is not sure that the passages answer exactly this."
         return _Grounds(_unchecked(verdict, why, *facts.doubts), is_final=True)
-    if facts.doubts:  # it cannot be met by odds, and a weak No only says that no passage has the figure
+    if facts.doubts:  # it stays unchecked anyway, and low odds only say that no passage has the figure
         return _Grounds(verdict, evidence=CONFIRMED)
     return _Grounds(verdict, evidence=0 if odds is None else BORNE_OUT)
 
@@ -166,20 +166,19 @@ def _backs_an_earlier_try(item: Item, second: SecondOpinion) -> bool:
     return any(cited.context.partition("\n")[2] in earlier for cited in second.citations)
 
 
-def _compared(check: Check, second: SecondOpinion, answer_has_a_query: bool) -> Check:
+def _with_second_opinion(check: Check, second: SecondOpinion, answer_has_a_query: bool) -> Check:
     """Adds a second opinion to a check. One that does not agree leaves it unchecked."""
     if not second.agrees:
         lead = "" if second.agrees is None else "A second look gave something else. "
         return check.but(passed=None, lines=[lead + second.evidence, *check.lines])
     # An answer that was read off the table had no source. The AI user's query, which agrees, becomes one.
     if not answer_has_a_query:
-        return check.but(
-            passed=True, lines=[second.evidence], citations=[*check.citations, *second.citations]
-        )
+        citations = [*check.citations, *second.citations]
+        return check.but(passed=True, lines=[second.evidence], citations=citations)
     return check.but(lines=[*check.lines, second.evidence])
 
 
-def _handed_over(item: Item, answer: str) -> str:
+def _with_its_files(item: Item, answer: str) -> str:
     """Gives the answer with the files that came with it."""
     files = item.state.files
     if item.kind == "code":
@@ -208,15 +207,8 @@ def _request(
     guided, prompts = item.guided, item.prompts
     passages = dict.fromkeys(_under_its_headings(cited, item) for cited in citations if not cited.query)
     shown = material.for_reviewer(citations)
-    earlier = [
-        prompts(
-            "guided/earlier",
-            instruction=exchange.instruction,
-            answer=shorten(exchange.answer, LONGEST_ANSWER_RECALLED),
-        )
-        for exchange in guided.conversation[-EXCHANGES_RECALLED:]
-    ]
-    # Odds are surest on a question by itself.
+    earlier = guided.earlier_answers(LONGEST_ANSWER_RECALLED)[-EXCHANGES_RECALLED:]
+    # A review by Yes/No odds is most accurate when it sees the question without the conversation.
     stands_alone = item.kind in (*LOOKUPS, "chart") and material.profile.odds and not guided.notes
     context = [] if stands_alone or guided.request == item.text else [guided.request, *earlier]
     request = prompts(

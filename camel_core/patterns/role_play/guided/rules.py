@@ -83,7 +83,7 @@ def _rules_in(reply: str) -> list[PlannedRule]:
 
 
 def _is_meant(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner stands by the typed check that it gave a rule."""
+    """Tells whether a rule's check is complete, and the planner confirms that the person's words mean it."""
     if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts))):
         return False
     return rule.check not in _LENGTHS or (yield from _names_an_amount(rule.text, prompts))

@@ -24,6 +24,6 @@ def one_of(words: Sequence[str]) -> Schema:
 
 
 def json_sampling(exact: Schema, max_tokens: int, looser: Schema | None = None) -> Sampling:
-    """A local model is held to the `exact` schema. A server may need a `looser` one: a single object."""
+    """Returns sampling that holds a local model to the `exact` schema, and a server to any `looser` one."""
     grammar = f"start: %json {json.dumps({**exact, 'x-guidance': _LAYOUT})}"
     return Sampling(0, max_tokens, schema=looser or exact, grammar=grammar)

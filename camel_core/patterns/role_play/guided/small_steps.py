@@ -141,7 +141,7 @@ class SmallSteps(Material):
         """Asks for a query. One that failed is corrected, and one that was disputed is written afresh."""
         item = self.item
         failed = [attempt for attempt in item.attempts[-1:] if attempt.verdict.check.passed is False]
-        is_corrected = len(item.attempts) == len(failed)
+        is_corrected = len(item.attempts) == len(failed)  # the first try, or the second after a failure
         if self.short_table and not is_corrected:
             return Asking(*table_request(item, "assistant", self.short_table), A_SENTENCE, tools=None)
         agent, cue = query_request(item, "assistant")
@@ -156,9 +156,8 @@ class SmallSteps(Material):
         name = guided.prompt_name("assistant").replace("assistant_system", "writer_system")
         agent = CAMELAgent(guided.system_prompt("assistant", name), role=self.spec.assistant)
         # Shown the whole task beside its only item, it would read it twice.
-        context = (
-            "" if guided.request == item.text else self.prompts("guided/one_part", request=guided.request)
-        )
+        is_the_whole_task = guided.request == item.text
+        context = "" if is_the_whole_task else self.prompts("guided/one_part", request=guided.request)
         request = paragraphs(item.text, item.feedback) if item.text == guided.task else item.cue
         cue = after(material, request, self.prompts)
         return Asking(agent, with_memory(agent, guided.conversation, cue, context), Sampling(0.3))
@@ -173,11 +172,8 @@ class SmallSteps(Material):
         else:
             context = [item.guided.request, module and f"{requirement.path}:\n{fenced(module, 'python')}"]
             context += [schema_of(database_of(self.spec.files), item.asked)]
-        what = (
-            f"the function {requirement.function}"
-            if requirement.function
-            else f"the whole of {requirement.path}"
-        )
+        function, path = requirement.function, requirement.path
+        what = f"the function {function}" if function else f"the whole of {path}"
         cue = paragraphs(
             *context,
             tests and self.prompts("guided/tests", tests=fenced(tests, "python")),
@@ -185,7 +181,7 @@ class SmallSteps(Material):
             self.prompts("guided/write_code", what=what),
         )
         sampling = Sampling(0, prefill="```python\n", stop=("\n```",))
-        if requirement.function:
+        if function:
             sampling = replace(sampling, prefill=f"```python\n{requirement.material}", stop=_AFTER_A_FUNCTION)
         if requirement.material:
             sampling = replace(sampling, grammar=r"start: /\n {4}[a-z#](?s:.*)/")
@@ -193,5 +189,5 @@ class SmallSteps(Material):
 
 
 def _varied(sampling: Sampling) -> Sampling:
-    """Keeps another try from being the same again."""
+    """Raises the temperature, so that another try does not come out the same."""
     return replace(sampling, temperature=VARIED_TEMPERATURE)

@@ -9,7 +9,7 @@ from camel_core.log.result import fenced, without_marks
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
 from camel_core.patterns.role_play.styles import Style
-from camel_core.text import paragraphs
+from camel_core.text import paragraphs, shorten
 from camel_core.workspace.charts import is_a_chart
 
 TESTS = Requirement(text="Your tests pass.", kind="rule")
@@ -32,7 +32,7 @@ class Attempt:
 
 
 class Guided(Style):
-    """A guided run's state, as the questions that its turns ask of it."""
+    """Reads from a guided run's log what has been planned, what has been answered and what is open."""
 
     folder = "guided"
     prepares = False
@@ -92,12 +92,8 @@ class Guided(Style):
         return rule.about or [position for position, line in lines if line.kind != "rule"]
 
     def rules_for(self, position: int) -> list[Requirement]:
-        """Lists the rules that hold for an item, but for the person's tests."""
-        rules = (
-            requirement
-            for requirement in self.state.requirements
-            if requirement.kind == "rule" and requirement != TESTS
-        )
+        """Lists the rules that hold for an item, except the rule that the person's tests pass."""
+        rules = [line for line in self.state.requirements if line.kind == "rule" and line != TESTS]
         return [rule for rule in rules if position in self.scope_of(rule)]
 
     def text_under(self, rule: Requirement, *newer: Verdict) -> str:
@@ -152,6 +148,13 @@ class Guided(Style):
                 shown = [fenced(query, "sql") for query in queries]
                 exchanges.append(Exchange(event.check.text, paragraphs(*shown, without_marks(event.section))))
         return exchanges
+
+    def earlier_answers(self, longest: int) -> list[str]:
+        """Words each exchange so far for a prompt, with its answer cut to `longest` characters."""
+        return [
+            self.prompts("guided/earlier", instruction=past.instruction, answer=shorten(past.answer, longest))
+            for past in self.conversation
+        ]
 
     @property
     def request(self) -> str:

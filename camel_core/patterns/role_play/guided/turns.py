@@ -130,7 +130,8 @@ def _check(item: Item) -> Steps[Verdict]:
     if turn.message.by_person or not gives_parts:
         yield from keep_files(item.state, turn.message.text)
     answer = material.with_sources(turn.message.text)
-    return (yield from _review_and_decide_on_a_retry(item, (yield from check_facts(item, turn, answer))))
+    facts = yield from check_facts(item, turn, answer)
+    return (yield from _review_and_decide_on_a_retry(item, facts))
 
 
 def _review_and_decide_on_a_retry(item: Item, facts: Facts) -> Steps[Verdict]:

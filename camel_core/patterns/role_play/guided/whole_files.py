@@ -35,7 +35,7 @@ class WholeFiles(Material):
         if self._whole is None and item.kind == "summary":
             material = yield from notes_on_documents(item, self._room, self.profile.count)
         elif self._whole is None:
-            material = self._searched()
+            material = self._likeliest_passages()
         exchanges = list(item.guided.conversation)
         exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
         extras = [
@@ -44,11 +44,10 @@ class WholeFiles(Material):
             if self._fits(text, 0.05 if path.endswith(".csv") else 0.2)
         ]
         if item.kind == "code" and is_a_repair(item) and not item.attempts:
-            extras.append(
-                self.prompts("guided/findings", findings="\n".join((yield from project_check(item)).lines))
-            )
+            check = yield from project_check(item)
+            extras.append(self.prompts("guided/findings", findings="\n".join(check.lines)))
         tests = self.spec.tests and self.prompts("guided/tests", tests=fenced(self.spec.tests, "python"))
-        cue = after(material, paragraphs(*extras, tests, self._where(), item.cue), self.prompts)
+        cue = after(material, paragraphs(*extras, tests, self._file_instruction(), item.cue), self.prompts)
         opening = self._whole and after(self._whole, "", self.prompts).strip()
         tools = {}
         if self.spec.files or item.kind == "code":
@@ -57,13 +56,13 @@ class WholeFiles(Material):
         return Asking(agent, with_memory(agent, exchanges, cue, opening or ""), Sampling(0.2), tools)
 
     def for_reviewer(self, citations: list[Citation]) -> str:
-        return self._searched() if self._whole is None else self._whole
+        return self._likeliest_passages() if self._whole is None else self._whole
 
     @property
     def is_whole(self) -> bool:
         return self._whole is not None
 
-    def _where(self) -> str:
+    def _file_instruction(self) -> str:
         """Says which file the item is to be handed over as."""
         path, kind = self.item.requirement.path, self.item.kind
         if not path or kind == "query" or (kind == "code" and is_a_repair(self.item)):
@@ -96,7 +95,7 @@ class WholeFiles(Material):
         whole = paragraphs(*parts)
         return whole if self._fits(whole) else None
 
-    def _searched(self) -> str:
+    def _likeliest_passages(self) -> str:
         """Shows the likeliest passages, where the documents do not fit whole."""
         passages = index_of(self.spec.files).search(self.item.asked, PASSAGES_SHOWN)
         return paragraphs(self.prompts("guided/only_part"), set_out(passages, with_labels=True))

@@ -26,7 +26,7 @@ def is_loopback(address: str | None) -> bool:
 
 
 def is_set_up_for_others(address: str | None) -> bool:
-    """Tells whether everyone has to sign in, wherever a request seems to come from."""
+    """Tells whether the settings, or the `address` that the server listens on, make everyone sign in."""
     is_declared = setting("CAMEL_SHARED").lower() not in ("", "0", "false", "no")
     return is_declared or bool(list_setting("CAMEL_ALLOWED_USERS")) or not is_loopback(address)
 

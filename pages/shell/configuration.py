@@ -23,9 +23,8 @@ def configure() -> None:
         has_new_settings = load_app_settings()
     except InputError as error:
         raise SystemExit(str(error)) from None
-    if has_new_settings and click.get_current_context(
-        silent=True
-    ):  # a program that only imports the app has none
+    is_run_by_streamlit = click.get_current_context(silent=True)  # and not merely imported
+    if has_new_settings and is_run_by_streamlit:
         print("  Starting again with your settings.", flush=True)
         os.closerange(3, 1024)  # or the new process would inherit the socket that holds the port
         os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

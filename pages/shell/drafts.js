@@ -1,11 +1,12 @@
 // Keeps what is typed in a field in the tab's storage until the server has it, and puts it back
 // when the field is drawn anew: after a rerun, a change of page or a reload.
 
-const LOOK_MILLISECONDS = 100;
+const SYNC_MILLISECONDS = 100;
 const FIELDS = ":is(textarea, [data-testid=stTextInput] input, [data-testid=stNumberInput] input):enabled";
 const seen = new WeakMap();
 let owner, sent, isWatching;
 
+// Returns a field's storage `item` and, if `draft_key` made its key, its `name` and `version`. Null for a secret.
 function placeOf(area) {
   const key = area.closest(".stElementContainer")?.className.match(/st-key-(\S+)/)?.[1];
   // By its key, since a password that is shown is a field like any other.
@@ -17,14 +18,14 @@ function placeOf(area) {
 const itemOf = (name) => `draft ${owner} ${name}`;
 const read = (item) => JSON.parse(sessionStorage.getItem(item));
 
-function keep(area, { item, version }) {
+function saveDraft(area, { item, version }) {
   seen.set(area, area.value);
   const mayHoldSecret = item.endsWith("base_url") && /[@?]/.test(area.value);
   if (mayHoldSecret) sessionStorage.removeItem(item);
   else sessionStorage.setItem(item, JSON.stringify({ text: area.value, version }));
 }
 
-function restore(area, { name, item, version }) {
+function restoreDraft(area, { name, item, version }) {
   const draft = read(item);
   if (draft && draft.text !== area.value && (!name || version === "0" || version === draft.version)) {
     // React would not notice a plain assignment.
@@ -36,12 +37,12 @@ function restore(area, { name, item, version }) {
   seen.set(area, area.value);
 }
 
-function look() {
+function syncFields() {
   for (const area of document.querySelectorAll(FIELDS)) {
     const place = placeOf(area);
-    if (place && !seen.has(area)) restore(area, place);
-    // A chat input empties itself with no event, and so does an arrow key change a number.
-    else if (place && seen.get(area) !== area.value && (place.name || read(place.item))) keep(area, place);
+    if (place && !seen.has(area)) restoreDraft(area, place);
+    // No event is fired when a chat input empties itself, or when an arrow key changes a number.
+    else if (place && seen.get(area) !== area.value && (place.name || read(place.item))) saveDraft(area, place);
   }
 }
 
@@ -51,10 +52,10 @@ function watch() {
       const place = target.matches?.(FIELDS) && placeOf(target);
       if (place) act(target, place, key);
     });
-  on("input", keep);
+  on("input", saveDraft);
   on("focusout", (area, { name, item }) => name || setTimeout(() => area.isConnected && sessionStorage.removeItem(item)));
   on("keyup", (area, { item }, key) => key === "Enter" && area.matches("input") && sessionStorage.removeItem(item));
-  setInterval(look, LOOK_MILLISECONDS);
+  setInterval(syncFields, SYNC_MILLISECONDS);
 }
 
 export default function ({ data }) {

@@ -35,7 +35,7 @@ def draft_key(name: str) -> str:
 
 
 def mark_sent(name: str) -> None:
-    """Empties a field. Until then its text stays, whatever went wrong."""
+    """Empties a field whose text has been sent. Until this is called, its draft survives any error."""
     _versions()[name] = str(time.time_ns())
 
 

@@ -15,6 +15,8 @@ from camel_core.log.transcript import Transcript
 from pages.shell import dialogs, session
 
 DOUBLE_CLICK_SECONDS = 1.5
+# When the person last sent a message, after which the page scrolls to the run's end.
+SENT_AT = "last sent"
 
 
 @dataclass
@@ -75,18 +77,13 @@ def resume(
 def send(transcript: Transcript, note: Note | None, then: Callable[[], None] = lambda: None) -> NoReturn:
     """Gives a run the person's message, and resumes the run if it has ended."""
     store = session.store()
-    st.session_state["last sent"] = time.time()
+    st.session_state[SENT_AT] = time.time()
     latest = store.load(transcript.id)  # it may have ended since the page was drawn
     if latest.ending and not latest.question and (note or store.inbox(latest.id)):
         resume(latest, then=then, sending=note)
     if note:
         store.post(latest.id, note)
     _show(latest.id, then)
-
-
-def last_sent() -> float:
-    """Returns the time of the session's last message, after which the page scrolls to the run's end."""
-    return float(st.session_state.get("last sent", 0))
 
 
 def _starter(claim: Callable[[], runs.ClaimedRun]) -> Callable[[], str]:

@@ -121,7 +121,7 @@ class _GuardedSocket:
 
     async def _hang_up(self) -> Message:
         """Has the page reload, closes the socket, and returns the message that tells the app so."""
-        await asyncio.sleep(POLL_SECONDS)  # time for that tab to be told
+        await asyncio.sleep(POLL_SECONDS)  # lets the tab that signs out get its redirect first
         with suppress(OSError, RuntimeError):  # the browser has gone
             if self._should_reload:
                 reload = ForwardMsg()
@@ -142,7 +142,7 @@ class RoundTrip:
         steps = {app_path("auth/login"): self._leave, app_path("oauth2callback"): self._come_back}
         step = scope["type"] == "http" and steps.get(scope["path"])
 
-        async def amended(message: Message) -> None:
+        async def send_with_cookies(message: Message) -> None:
             if step and message["type"] == "http.response.start" and message["status"] == 302:
                 headers, cookies = MutableHeaders(scope=message), Response()
                 step(HTTPConnection(scope), headers, cookies)
@@ -150,16 +150,16 @@ class RoundTrip:
                     headers.append("set-cookie", cookie)
             await send(message)
 
-        await self.app(scope, receive, amended if step else send)
+        await self.app(scope, receive, send_with_cookies if step else send)
 
-    def _link(self, address: str) -> str:
+    def _local_link(self, address: str) -> str:
         return access.local_link(address, [app_path(name) for name in ("", *self.pages)])
 
     def _leave(self, request: HTTPConnection, headers: MutableHeaders, cookies: Response) -> None:
         """Keeps the link that the person came by in a cookie."""
-        # By the trip's own state, since several tabs may be on their way at once.
+        # The cookie is named by the OAuth state, since several tabs may be signing in at once.
         state = "".join(parse_qs(urlsplit(headers["location"]).query).get("state", []))
-        link = self._link(request.headers.get("referer", ""))
+        link = self._local_link(request.headers.get("referer", ""))
         if link and state.isalnum():
             path = app_path("oauth2callback")
             cookies.set_cookie(f"camel_link_{state}", link, LINK_SECONDS, path=path, httponly=True)
@@ -168,7 +168,7 @@ class RoundTrip:
         """Redirects to the link that was kept, and sets the cookie with the time of the sign-in."""
         name = f"camel_link_{request.query_params.get('state')}"
         if name in request.cookies and name.isascii() and name.isidentifier():
-            headers["location"] = self._link(request.cookies[name]) or headers["location"]
+            headers["location"] = self._local_link(request.cookies[name]) or headers["location"]
             cookies.delete_cookie(name, app_path("oauth2callback"))
         pairs = [header.partition(";")[0] for header in headers.getlist("set-cookie")]
         new_cookies = cookie_parser("; ".join(pairs))

@@ -14,7 +14,7 @@ from camel_core.models.available import available_models
 from camel_core.models.examples import EXAMPLES
 from camel_core.models.local.catalog import CATALOG, DEFAULTS, RECOMMENDED
 from camel_core.settings import setting
-from pages.shell import remembered, session
+from pages.shell import remembered, session, sign_in
 from pages.shell.form import Form, is_visible, summary_line, visible_if
 from pages.shell.keys import key_field
 from pages.shell.local_models import download_size_button, show_installation
@@ -46,7 +46,7 @@ def _available_models() -> dict[str, str]:
     """
     if "available models" not in st.session_state:
         st.session_state["available models"] = (
-            {} if setting("CAMEL_MODEL") or session.is_shared() else available_models()
+            {} if setting("CAMEL_MODEL") or sign_in.is_shared() else available_models()
         )
     return dict(st.session_state["available models"])
 
@@ -92,7 +92,7 @@ class ModelPicker:
         return Form(f"{self._prefix}:{speaker}", defaults, persistent=self._is_persistent)
 
     def to_state(self, models: Models, is_trusted: bool, seats: Iterable[str]) -> dict[str, Any]:
-        """Returns the session state that shows these models. If not trusted, only their settings count."""
+        """Returns the session state that shows these models. If not trusted, it has only their settings."""
         default = _choice_values(models.default) if is_trusted else {}
         state = self._form("").to_state(default | dict(models))
         return state | self.speakers_to_state(models.speakers, [*SPEAKERS, *seats], is_trusted)
@@ -110,7 +110,7 @@ class ModelPicker:
     def pick(self, speaker: str = "") -> dict[str, Any]:
         """Draws the choice of one model, and returns the fields of its ModelChoice."""
         form = self._form(speaker)
-        if session.is_shared():
+        if sign_in.is_shared():
             name = form.field(st.selectbox, "offered", "Model", allowances.offered_models())
             return {"name": name, "origin": "page"}
         listed_first = [name.partition(":")[0] for name in _available_models()]
@@ -121,7 +121,7 @@ class ModelPicker:
         if source not in _EXAMPLES:  # a model of the catalog
             return {"name": source, "origin": "page"}
         name = form.text("name", "Model name", placeholder=_EXAMPLES[source])
-        # Otherwise the name would go to whichever source is available next time.
+        # A typed name is stored with its source, since the default source may differ next time.
         if self._is_persistent and name != form.defaults["name"]:
             remembered.remember({form.key("source"): source})
         if source == "other":
@@ -186,11 +186,12 @@ def start_notice(name: str) -> str:
     """Returns what a person should know before starting on a model that they may not have chosen."""
     if name in _available_models():
         return f"It will run on {name}. {_available_models()[name]} Another can be chosen under Model."
-    if name or session.is_shared():
+    if name or sign_in.is_shared():
         return ""
+    fallback = DEFAULTS[1]
     return (
         f"The first Start downloads {RECOMMENDED.title} ({RECOMMENDED.download}). If that cannot be had, "
-        f"{DEFAULTS[1].title} ({DEFAULTS[1].download}) stands in, or a smaller model where memory is short."
+        f"{fallback.title} ({fallback.download}) stands in, or a smaller model where memory is short."
     )
 
 

@@ -1,4 +1,4 @@
-"""Fills a sidebar from a preset, a scenario or a run. Only a press of the person's does so."""
+"""Fills a sidebar from a preset, a scenario or a run, and only when the person asks for that."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -18,7 +18,7 @@ def apply_preset(form: Form, preset: Mapping[str, Any], model_state: Mapping[str
     """Replaces the whole job in a form, so that nothing of the last one is left. It can be undone."""
     blank = {field: value for field, value in form.defaults.items() if field not in KEPT_BY_PRESETS}
     values = {**blank, **preset}
-    for name in values.keys() & set(BUDGETS):  # only the person loosens one
+    for name in values.keys() & set(BUDGETS):  # a preset may lower a budget, but never raise it
         values[name] = min(filter(None, [form.get(name), values[name]]), default=None)
     fill_undoably(form, {**form.to_state(values), **(model_state or {})})
 

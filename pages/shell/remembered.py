@@ -44,8 +44,8 @@ def _load(name: str) -> Any:
     return json.loads(_saved().get(name) or "{}", object_hook=decode_file)
 
 
-def _group(key: str) -> tuple[str, dict[str, Any]]:
-    """Returns the name and the stored values of a key's group, which is the part before its colon.
+def _group(key: str) -> dict[str, Any]:
+    """Returns the stored values of a key's group, which is named by the part before the key's colon.
 
     A group is stored whole, so that two tabs cannot leave a mix of their forms.
     """
@@ -56,34 +56,35 @@ def _group(key: str) -> tuple[str, dict[str, Any]]:
             groups[name] = dict(_load(name))
         except (ValueError, TypeError, StoreError):
             groups[name] = {}
-    return name, groups[name]
+    return groups[name]
 
 
 def recall(key: str, default: Any = None) -> Any:
     """Returns a value from the session state, which is first filled from the store or the default."""
     if key not in st.session_state:
-        st.session_state[key] = deepcopy(_group(key)[1].get(key, default))
+        st.session_state[key] = deepcopy(_group(key).get(key, default))
     return st.session_state[key]
 
 
 def drop_deleted() -> None:
-    """Drops from this session what a deletion has taken out of the stored sidebars."""
+    """Forgets this session's form values that differ from the store's, as after a run has been deleted."""
     for name, group in st.session_state.pop("remembered", {}).items():
-        stored = _group(name)[1]
+        stored = _group(name)
         for key in group:
             if key not in stored or digest(stored[key]) != digest(group[key]):
                 st.session_state.pop(key, None)
 
 
 def is_remembered(key: str) -> bool:
-    return key in _group(key)[1]
+    return key in _group(key)
 
 
 def remember(values: Mapping[str, Any]) -> None:
     """Stores values, and leaves the session state as it is."""
     changed = {}
     for key, value in values.items():
-        name, group = _group(key)
+        name, _, _ = key.partition(":")
+        group = _group(name)
         if key not in group or group[key] != value:
             group[key] = deepcopy(value)
             changed[name] = group

@@ -22,10 +22,6 @@ def store() -> Store:
     return Store(owner=sign_in.owner())
 
 
-def is_shared() -> bool:
-    return sign_in.is_shared()
-
-
 def keys() -> dict[tuple[str, str], str]:
     """Returns the API keys typed in this session, by provider and address. They end with it."""
     typed: dict[tuple[str, str], str] = st.session_state.setdefault("keys", {})
@@ -66,7 +62,7 @@ def watcher(stored: bool = True) -> Live:
 
     A small job, such as suggesting roles, is not `stored` as a run.
     """
-    return allowances.Metered(store(), stored) if is_shared() else Live()
+    return allowances.Metered(store(), stored) if sign_in.is_shared() else Live()
 
 
 def connections(background: bool = False) -> "Connections":

@@ -59,7 +59,7 @@ def start(sheet: Sheet | None, plan: Plan, spec: Spec) -> None:
 
 
 def what_is_kept(batch: Batch) -> str:
-    """Says what a start on a batch's rows takes from that batch, and not from the sidebar."""
+    """Describes the set-ups and criteria that "Start on the same rows" keeps from a batch."""
     kept = []
     if len(batch.experiment.arms) > 1:
         kept.append(f"It compares the same set-ups: {batch.settings}.")

@@ -34,7 +34,7 @@ def _flag_counts(figures: Figures) -> dict[str, int]:
 
 
 def _binned(batches: Mapping[str, Sequence[int]]) -> dict[str, dict[str, int]]:
-    """Counts each batch's values in bins that all share, 1, 2 or 5 times a power of ten wide."""
+    """Returns a histogram for each batch. They share their bins, of width 1, 2 or 5 times a power of ten."""
     all_values = [value for values in batches.values() for value in values]
     low, high = min(all_values), max(all_values)
     widths = (digit * 10**power for power in range(20) for digit in (1, 2, 5))

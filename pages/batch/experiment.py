@@ -128,7 +128,7 @@ def _bot_fields() -> list[str]:
 
 
 def _short_name(function: str) -> str:
-    """Names an offered function by its path from the folder that they all share."""
+    """Returns a bot function's path, relative to the folder that holds all the offered bots."""
     folder = os.path.commonpath([Path(bot).parent for bot in offered_bots()])
     return os.path.relpath(function, folder)
 

@@ -23,6 +23,7 @@ from pages.shell.form import Form
 from pages.shell.list_rows import run_row
 
 PAGE_SIZE = 10
+MOST_ROWS_TO_COMPARE = 500
 _ENDINGS = KINDS_OF_DONE | {str(reason): name for reason, name in ENDINGS.items() if reason != "done"}
 _FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for flag, words in FLAGS.items()}}
 
@@ -113,7 +114,7 @@ def _compare(selection: Selection, figures: Figures) -> None:
     both = {"This batch": figures, "The other": replace(selection, batch=other).figures()}
     show_comparison(both, [selection.batch.settings, other.settings])
     show_charts(both)
-    _side_by_side(selection.summaries(500), selection.batch, other)
+    _side_by_side(selection.summaries(MOST_ROWS_TO_COMPARE), selection.batch, other)
 
 
 def _side_by_side(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:
@@ -122,8 +123,8 @@ def _side_by_side(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:
     chosen = st.selectbox(
         "Read side by side",
         by_id,
-        None,
-        lambda key: f"{batch.row_title(by_id[key].batch_row or 1)}: {by_id[key].cast_list}",
+        index=None,
+        format_func=lambda key: f"{batch.row_title(by_id[key].batch_row or 1)}: {by_id[key].cast_list}",
         placeholder="Choose a row",
     )
     if not chosen:

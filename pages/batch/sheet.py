@@ -41,7 +41,7 @@ _NARROW = {"task": st.column_config.TextColumn("Situation", width="small")}
 _OPTIONAL = "background", "script", "expected"
 DEFAULTS = {"source": GRID, "topic": "", "assistants": 3, "users": 3, "tasks": 2, "customers": 10}
 form = Form("sheet", DEFAULTS | {"typed": asdict(Sheet("Typed rows", EXAMPLES))}, persistent=True)
-# Apart from the form, which is stored anew at every change.
+# A form of its own, or the file would be stored again at every change of another field.
 uploaded = Form("sheet upload", {"file": None}, persistent=True)
 
 
@@ -67,7 +67,7 @@ def choose_sheet(layout: Layout, make_spec: Callable[[], Spec]) -> Sheet | None:
     return None
 
 
-def _columns(layout: Layout) -> tuple[str, ...]:
+def _column_names(layout: Layout) -> tuple[str, ...]:
     return ("task", "background", "script") if layout.has_customers else layout.kind.row_fields
 
 
@@ -78,7 +78,7 @@ def _from_grid(layout: Layout) -> Sheet | None:
     key, initial, shown = state.get("datasets:grid", ("", None, None))
     if typed != shown or key not in state:
         key, initial = f"datasets:grid {time.time_ns()}", Sheet(**typed)
-    columns = (*_columns(layout), "expected")
+    columns = (*_column_names(layout), "expected")
     cells: list[Row] = st.data_editor(
         [dict.fromkeys([*REQUIRED, *_OPTIONAL], "") | row for row in initial.rows or [{}]],
         key=key,
@@ -104,18 +104,18 @@ def _from_grid(layout: Layout) -> Sheet | None:
 
 
 def _keep_upload(key: str) -> None:
-    """Moves an upload into the form, since it would end with its field."""
+    """Copies an upload into the form, since Streamlit drops it once its field is no longer drawn."""
     if upload := st.session_state[key]:
         file = {"id": upload.file_id, "name": upload.name, "data": b64encode(upload.getvalue()).decode()}
         uploaded.fill({"file": file})
 
 
 def _from_file(layout: Layout) -> Sheet | None:
-    """Draws the upload and a preview, and returns the sheet. It is read anew for each method."""
+    """Draws the upload and a preview, and returns the sheet. It is read again when the layout changes."""
     file = uploaded.get("file")
     key = uploaded.key(f"after {file and file['id']}")  # a new key empties the field
     st.file_uploader(
-        f"A sheet with the columns: {', '.join(_columns(layout))}",
+        f"A sheet with the columns: {', '.join(_column_names(layout))}",
         ["csv", "tsv", "txt", "md", "xlsx", "json", "jsonl", "ndjson"],
         max_upload_size=MAX_BYTES // 10**6,
         help=f"A row may also set: {', '.join(name for name in COLUMNS if name not in REQUIRED)}.",

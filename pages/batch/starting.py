@@ -1,6 +1,7 @@
 """Starting, resuming and judging batches from the page, at the pace that the sidebar sets."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -20,7 +21,7 @@ from camel_core.store.batches import Batch, stored_batches
 from camel_core.store.sheet_batches import batch_for
 from pages.batch.listing import open_batch
 from pages.batch.sheet import form as sheet_form
-from pages.shell import launching, session
+from pages.shell import launching, session, sign_in
 from pages.shell.form import Form
 from pages.shell.presets import clear_undo
 
@@ -34,7 +35,7 @@ def pace_fields() -> None:
     _pace.number("rate", "Requests a minute", 1, step=10, placeholder="No limit")
     _pace.number("total_tokens", "Tokens for the whole batch", 1, step=100_000, placeholder="No limit")
     _pace.number("total_cost", "US dollars for the whole batch", 0.01, step=1.0, placeholder="No limit")
-    if not session.is_shared():
+    if not sign_in.is_shared():
         _pace.text(
             "scheduler",
             "Address of a Dask cluster",
@@ -45,12 +46,12 @@ def pace_fields() -> None:
 
 
 def _most_workers() -> int:
-    return max(runs_per_person(), 1) if session.is_shared() else MAX_WORKERS
+    return max(runs_per_person(), 1) if sign_in.is_shared() else MAX_WORKERS
 
 
 def _cluster_address() -> str:
     """Returns the checked address of the Dask cluster, or "". A shared app uses none."""
-    address = "" if session.is_shared() else _pace.get("scheduler").strip()
+    address = "" if sign_in.is_shared() else _pace.get("scheduler").strip()
     if not address:
         return ""
     from camel_core.batches.cluster import checked_address
@@ -69,7 +70,7 @@ def _starter(
     store, check_start, check_spec = session.store(), session.start_check(), session.spec_check()
     connections, address = session.connections(background=True), _cluster_address()
     limits = build(Limits, {name: _pace.get(name) for name in Limits.model_fields})
-    if session.is_shared():
+    if sign_in.is_shared():
         limits = changed(limits, workers=min(limits.workers or USUAL_WORKERS, _most_workers()))
 
     def begin() -> str:
@@ -95,9 +96,9 @@ def _starter(
 def start(sheet: Sheet, spec: Spec, experiment: Experiment, rubric: Rubric | None) -> None:
     """Starts a batch on a sheet's rows, and opens it."""
     store = session.store()
-
-    def store_batch() -> Batch:
-        return batch_for(store, sheet.name, sheet.rows, spec, True, experiment, rubric)
+    store_batch = partial(
+        batch_for, store, sheet.name, sheet.rows, spec, fresh=True, experiment=experiment, rubric=rubric
+    )
 
     def is_running(batch_id: str) -> bool:
         return any(batch.is_running() for batch in stored_batches(store, "id = ?", batch_id))
@@ -117,7 +118,7 @@ def run_again(batch: Batch, spec: Spec) -> None:
 
 
 def resume(batch: Batch, models: Models | None = None) -> None:
-    """Goes on with a batch, with other `models` if there are any."""
+    """Resumes a batch and opens it. Any `models` replace its own."""
     spec = batch.spec.but(models=models or batch.spec.models)
     begin = _starter(spec, batch.experiment, None, lambda: batch.with_models(spec.models))
     open_batch(begin())

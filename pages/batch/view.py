@@ -42,11 +42,12 @@ def show_batch(batch: Batch, sidebar: Sidebar, make_spec: Callable[[], Spec]) ->
     show_import_problems(batch)
     with st.container(), plain_errors():
         if batch.is_running():
-            _follow(batch, _first_page(batch))
+            _follow(batch, _first_page_endings(batch))
         else:
             _show_stopped(batch, sidebar)
     explore(batch, make_spec)
-    if dialogs.current()[0] == "batch":
+    open_dialog, _ = dialogs.current()
+    if open_dialog == "batch":
         _show_settings(batch)
 
 
@@ -75,7 +76,7 @@ def _show_settings(batch: Batch) -> None:
             dialogs.close_and_rerun()
 
 
-def _first_page(batch: Batch) -> list[StopReason | None]:
+def _first_page_endings(batch: Batch) -> list[StopReason | None]:
     """Returns how each conversation on the explorer's first page has ended so far."""
     return [run.stop_reason for run in Selection(batch).summaries(PAGE_SIZE)]
 
@@ -86,7 +87,7 @@ def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
 
     After those rows the explorer holds still, so that it can be read.
     """
-    if not batch.is_running() or _first_page(batch) != shown:
+    if not batch.is_running() or _first_page_endings(batch) != shown:
         st.rerun()
     latest = runner.runners.get(batch.id)
     active = latest if latest and not latest.ended.is_set() else None

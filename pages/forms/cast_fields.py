@@ -11,7 +11,7 @@ from camel_core.log.fields import build
 from camel_core.log.members import MAX_MEMBERS, Member
 from camel_core.log.specs import SceneSpec, Spec
 from camel_core.settings import setting
-from pages.shell import session
+from pages.shell import sign_in
 from pages.shell.form import Form
 from pages.shell.keys import key_field
 from pages.shell.model_picker import holds_no_secret
@@ -198,7 +198,7 @@ def _seat_fields(form: Form, index: int) -> None:
 
 def bot_fields(form: Form, index: int) -> None:
     """Draws the address, model and key of the bot in a seat."""
-    if session.is_shared():
+    if sign_in.is_shared():
         st.caption("A shared app calls no bot of your own.")
         return
     address = form.text(

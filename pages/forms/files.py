@@ -1,4 +1,4 @@
-"""The person's files in the sidebar. The form holds them, since an upload ends with its page."""
+"""The person's files in the sidebar. The form holds them, since a change of page drops an upload."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -29,13 +29,13 @@ _FOLDER_HELP = "Its files keep their paths. Hidden files, and those that its .gi
 def files_field(form: Form, title: str = "Files", more_fields: Callable[[], None] = lambda: None) -> None:
     """Draws a fold that takes files. While it is closed, they are listed under it."""
     with st.container():
-        uploader = Uploader(form, "files", _add)
+        uploader = Uploader(form, "files", _add_upload)
         folder_uploader = Uploader(form, "folder", take_all=_add_folders)
     files = form.values["files"] = form.get("files")
     with st.container(key="files", gap="xxsmall"):
         with fold(title, icon=":material/attach_file:") as is_open:
             if is_open:
-                _show_all(form, files)
+                _show_folders_and_files(form, files)
                 uploader.show("Attach files", MAX_FILE_BYTES, accept_multiple_files=True, help=_HELP)
                 folder_uploader.show(
                     "Attach a folder", MAX_FILE_BYTES, accept_multiple_files="directory", help=_FOLDER_HELP
@@ -45,8 +45,7 @@ def files_field(form: Form, title: str = "Files", more_fields: Callable[[], None
             _show_names(form, files)
 
 
-def _show_all(form: Form, files: list[Attachment]) -> None:
-    """Shows each folder and each single file, with its buttons."""
+def _show_folders_and_files(form: Form, files: list[Attachment]) -> None:
     with st.container():
         for index, (folder, group) in enumerate(groupby(files, _folder_of)):
             if folder:
@@ -102,11 +101,13 @@ def with_upload(files: list[Attachment], name: str, data: bytes) -> tuple[list[A
         new = attach(name, data)
     files = add_file(files, new)
     _check_room(files, name)
-    return files, new if new in files else next(file for file in files if file.sha256 == new.sha256)
+    if new not in files:  # it was renamed
+        new = next(file for file in files if file.sha256 == new.sha256)
+    return files, new
 
 
-def _add(form: Form, name: str, data: bytes) -> None:
-    """Attaches a file. The person's own take the place of a preset's samples."""
+def _add_upload(form: Form, name: str, data: bytes) -> None:
+    """Attaches an uploaded file, and removes any sample files that a preset brought."""
     files, new = with_upload(without_samples(form.get("files")), name, data)
     if new.name != name:
         _original_names(form)[new.sha256] = name

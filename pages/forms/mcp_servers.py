@@ -45,8 +45,7 @@ def _tool_names(sessions: Sequence["Session"]) -> dict[str, list[str]]:
     }
 
 
-def mcp_tools() -> list[str]:
-    """Returns the names of all the servers' tools."""
+def mcp_tool_names() -> list[str]:
     try:
         return [name for names in _tool_names(_sessions()).values() for name in names]
     except InputError:  # `show_servers` says so

@@ -30,7 +30,7 @@ def show_reading(file: Attachment, replace_file: Callable[[Attachment], None]) -
         with st.expander("What was assumed or left out", expanded=len(notes) < 5):
             st.markdown("\n".join(f"- {literal(note)}" for note in notes))
     if text := shown.text_in(contents):
-        _show_text(text)
+        _show_text_in_parts(text)
     if contents.tables:
         titles = {shown.title_of(table): table for table in contents.tables}
         title = st.selectbox("Table", titles) if len(titles) > 1 else next(iter(titles))
@@ -39,7 +39,7 @@ def show_reading(file: Attachment, replace_file: Callable[[Attachment], None]) -
         _ask_for_ranges(file, contents, replace_file)
 
 
-def _show_text(text: str) -> None:
+def _show_text_in_parts(text: str) -> None:
     count = math.ceil(len(text) / CHARACTERS_A_PART)
     part = st.number_input(f"Part, of {count}", 1, count) if count > 1 else 1
     with st.container(height=360 if len(text) > 600 else "content", border=True, key="read-text"):
@@ -47,8 +47,8 @@ def _show_text(text: str) -> None:
 
 
 def _show_table(table: Table) -> None:
-    first = f". The first {ROWS_SHOWN:,} are shown" if len(table.rows) > ROWS_SHOWN else ""
-    st.caption(literal(shown.title_of(table) + first))
+    cut_note = f". The first {ROWS_SHOWN:,} are shown" if len(table.rows) > ROWS_SHOWN else ""
+    st.caption(literal(shown.title_of(table) + cut_note))
     rows = table.rows[:ROWS_SHOWN]
     cells = {
         column.name: ["" if row[index] is None else str(row[index]) for row in rows]

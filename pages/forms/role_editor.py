@@ -45,7 +45,7 @@ def values_with_chain(spec: Spec) -> dict[str, Any]:
 
 
 def chain_field(form: Form, open_run: Spec | None, **options: Any) -> None:
-    """Draws the choice of roles. An open run's own are on offer too, unless newer ones have their names."""
+    """Draws the choice of roles, with the open run's among them. A saved role hides one of the same name."""
     of_run = open_run.roles if isinstance(open_run, ActSpec) and not awaiting_consent(open_run) else []
     roles = {role.name: role for role in of_run} | offered_roles()
     form.keep_only("chain", roles)
@@ -70,13 +70,12 @@ def _action_fields(form: Form, number: int) -> dict[str, Any]:
     fields = {"name": form.field(name.text_input, f"name-{number}", f"Action {number}")}
     fields |= _KINDS[form.field(kind.selectbox, f"kind-{number}", "Kind", _KINDS)]
     if "runs_code" not in fields:
-        hint = (
-            "Write {input} for the request, {previous} for the last result, {memory} for all so far, "
-            "or an action's name in braces for its result."
-        )
         fields["prompt"] = form.text(f"prompt-{number}", f"Prompt {number}", height=68)
         if number == 1:
-            st.caption(hint)
+            st.caption(
+                "Write {input} for the request, {previous} for the last result, {memory} for all so far, "
+                "or an action's name in braces for its result."
+            )
     return fields
 
 

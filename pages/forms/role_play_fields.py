@@ -26,15 +26,16 @@ def method_fields(form: Form, interactive: bool = True) -> None:
     form.select(
         "style", "Style", _STYLES, help="Automatic is guided with files, requirements or a small model."
     )
-    unguided = "For the classic and talk styles. A guided run has its checklist."
-    form.toggle("specify", "Make the task specific first", help=unguided)
-    form.toggle("plan", "Give both agents a plan", help=unguided)
+    unguided_hint = "For the classic and talk styles. A guided run has its checklist."
+    form.toggle("specify", "Make the task specific first", help=unguided_hint)
+    form.toggle("plan", "Give both agents a plan", help=unguided_hint)
     if interactive:
         form.toggle("review", "Let me review the task, plan or checklist")
-    form.toggle("summarize", "Write up one final answer", help=unguided)
+    form.toggle("summarize", "Write up one final answer", help=unguided_hint)
     if form.number("drafts", "Drafts for a critic to choose from", 1, 8) > 1:
         form.radio("critic_for", "Of whose messages", _SEATS)
-        with visible_if(not (interactive and _critic_toggle(form))):
+        person_is_critic = interactive and _critic_toggle(form)
+        with visible_if(not person_is_critic):
             form.text("critic_role", "Critic role")
             form.text("critic_criteria", "Critic's criteria", placeholder="Correct and concrete")
     if form.radio("task_type", "Kind of task", _TASK_TYPES) == "code":

@@ -46,7 +46,7 @@ def form_values(spec: Spec) -> dict[str, Any]:
 
 
 def load_into(form: Form, spec: Spec, values_of: FormValues = form_values, is_trusted: bool = True) -> None:
-    """Puts a spec in the sidebar. An untrusted one loses its models and tools, which would pass as chosen."""
+    """Fills the sidebar from a spec, leaving out the models and tools of one that is not trusted."""
     model_state = ModelPicker().to_state(spec.models, is_trusted, spec.seats)
     values = values_of(spec if is_trusted else spec.without_powers())
     apply_preset(form, values | {"overrides": spec.prompts}, model_state)

@@ -9,31 +9,32 @@ from camel_core.log.specs import Spec, ToolsSpec, ToolUseSpec
 from camel_core.log.wording import plain_name
 from camel_core.settings import list_setting, setting
 from camel_core.tools.catalog import BUILT_IN, USUAL, own_tool_names, proper_name
-from pages.forms.mcp_servers import is_any_server_down, mcp_tools, show_servers
+from pages.forms.mcp_servers import is_any_server_down, mcp_tool_names, show_servers
 from pages.shell.form import Form, is_visible, visible_if
 from pages.shell.notices import literal
 
-_NAMED: dict[str, Any] = {"format_func": plain_name, "placeholder": "None"}
+_TOOL_LIST: dict[str, Any] = {"format_func": plain_name, "placeholder": "None"}
 
 
 def offered_tools() -> list[str]:
     """Returns the names of the built-in tools, those in the person's file, and those of MCP servers."""
     file = setting("CAMEL_TOOLS_FROM")
-    return [*BUILT_IN, *(own_tool_names(file) if file else ()), *mcp_tools()]
+    return [*BUILT_IN, *(own_tool_names(file) if file else ()), *mcp_tool_names()]
 
 
 def tool_fields(form: Form, label: str = "Tools") -> None:
     """Draws the choice of tools, and of those among them that need approval."""
     offered = offered_tools()
-    chosen = form.multiselect("tools", label, offered, **_NAMED)
+    chosen = form.multiselect("tools", label, offered, **_TOOL_LIST)
     unchosen = [name for name in offered if name not in (*BUILT_IN, *chosen)]
     if unchosen and is_visible():
         st.caption(literal(f"Yours that are off: {', '.join(map(plain_name, unchosen))}."))
     custom_tool_fields(form, chosen)
     form.keep_only("approve", chosen)
-    unasked = [name for name in chosen if name not in mcp_tools() or name in list_setting("CAMEL_MCP_ALLOW")]
-    with visible_if(unasked):
-        form.multiselect("approve", "Ask me before running", unasked, **_NAMED)
+    preapproved = list_setting("CAMEL_MCP_ALLOW")
+    need_no_approval = [name for name in chosen if name not in mcp_tool_names() or name in preapproved]
+    with visible_if(need_no_approval):
+        form.multiselect("approve", "Ask me before running", need_no_approval, **_TOOL_LIST)
 
 
 def spec_values(spec: Spec) -> dict[str, Any]:
@@ -41,12 +42,12 @@ def spec_values(spec: Spec) -> dict[str, Any]:
     if not isinstance(spec, ToolsSpec):
         return dict(spec)
     approve = list(map(proper_name, spec.approve))
-    tools = [*map(proper_name, spec.tools), *_unnamed_tools(spec), *approve]
+    tools = [*map(proper_name, spec.tools), *_implied_tools(spec), *approve]
     return dict(spec) | {"tools": list(dict.fromkeys(tools)), "approve": approve}
 
 
-def _unnamed_tools(spec: ToolsSpec) -> list[str]:
-    """Lists the tools on offer here that a spec has without naming them."""
+def _implied_tools(spec: ToolsSpec) -> list[str]:
+    """Lists the tools that a spec gets without naming them: the usual ones, or all those of its files."""
     if spec.only_named_tools or spec.imported:
         return []
     if not spec.calls_own_code:
@@ -55,7 +56,7 @@ def _unnamed_tools(spec: ToolsSpec) -> list[str]:
     if _is_configured_as(spec.tools_from, "CAMEL_TOOLS_FROM"):
         names += own_tool_names(spec.tools_from)
     if _is_configured_as(spec.mcp, "CAMEL_MCP"):
-        names += mcp_tools()
+        names += mcp_tool_names()
     return [] if set(names) & set(spec.tools) else names
 
 
@@ -69,26 +70,29 @@ def timeout_field(form: Form) -> None:
 
 
 def custom_tool_fields(form: Form, chosen: list[str]) -> None:
-    """Adds the files that the chosen tools come from to the form's values.
-
-    It also shows the MCP servers, and asks which of their chosen tools may run without approval.
-    """
-    served = [name for name in chosen if name in mcp_tools()]
-    from_file = set(chosen) & (set(offered_tools()) - set(BUILT_IN) - set(served))
+    """Adds the files that the chosen tools come from to the form's values, and draws the MCP fields."""
+    chosen_mcp = [name for name in chosen if name in mcp_tool_names()]
+    from_file = set(chosen) & (set(offered_tools()) - set(BUILT_IN) - set(chosen_mcp))
     form.values["only_named_tools"] = True
     form.values["tools_from"] = setting("CAMEL_TOOLS_FROM") if from_file else ""
     # A run that needs a server which is down then fails with that server's problem.
     lacks_a_server = is_any_server_down() and not set(chosen) <= set(offered_tools())
-    form.values["mcp"] = setting("CAMEL_MCP") if served or lacks_a_server else ""
+    form.values["mcp"] = setting("CAMEL_MCP") if chosen_mcp or lacks_a_server else ""
     show_servers(form.key("retry servers"))
+    _allow_field(form, chosen, chosen_mcp)
+
+
+def _allow_field(form: Form, chosen: list[str], chosen_mcp: list[str]) -> None:
+    """Asks which of the chosen MCP tools may run without approval, and sets the form's `allow`."""
     # An open run may have a file of its own, whose tools are not on offer here.
-    form.fill({"allow": [name for name in form.get("allow") if name in chosen or name not in mcp_tools()]})
-    preset = [name for name in served if name in list_setting("CAMEL_MCP_ALLOW")]
-    if preset and is_visible():
-        st.caption(literal(f"Allowed since the app's start: {', '.join(map(plain_name, preset))}."))
-    others = [name for name in served if name not in preset]
+    kept = [name for name in form.get("allow") if name in chosen or name not in mcp_tool_names()]
+    form.fill({"allow": kept})
+    preapproved = [name for name in chosen_mcp if name in list_setting("CAMEL_MCP_ALLOW")]
+    if preapproved and is_visible():
+        st.caption(literal(f"Allowed since the app's start: {', '.join(map(plain_name, preapproved))}."))
+    others = [name for name in chosen_mcp if name not in preapproved]
     with visible_if(others):
-        label = "Also run without asking" if preset else "Run without asking"
+        label = "Also run without asking" if preapproved else "Run without asking"
         hint = "A call to any other MCP tool waits for your approval."
-        allowed = form.multiselect("allow", label, others, help=hint, **_NAMED)
-    form.values["allow"] = [name for name in served if name in (*allowed, *preset)]
+        allowed = form.multiselect("allow", label, others, help=hint, **_TOOL_LIST)
+    form.values["allow"] = [name for name in chosen_mcp if name in (*allowed, *preapproved)]

@@ -22,9 +22,9 @@ def _script() -> Callable[..., Any]:
 
 
 class Uploader:
-    """An upload field. Making it gives each waiting upload to `take`, or all at once to `take_all`.
+    """An upload field. Its constructor passes each new upload to `take`, or all at once to `take_all`.
 
-    That is no callback: a click can end one half way through a long file, and nothing would call it again.
+    An `on_change` callback would not do: a click can end it half way through a long file, with no retry.
     """
 
     def __init__(

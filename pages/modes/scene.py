@@ -119,14 +119,14 @@ def _make_spec(sidebar: Sidebar, cast: list[Member] | None = None) -> SceneSpec:
     agenda, criteria = typed_lines(form.get("agenda_lines")), typed_lines(form.get("coach_lines"))
     spec = sidebar.spec(SceneSpec, cast=cast, agenda=agenda, coach_criteria=criteria, models=models)
     assert isinstance(spec, SceneSpec)
-    if spec.needs_a_cast and spec.is_a_rehearsal:  # nothing of the last scene bears on it
+    if spec.needs_a_cast and spec.is_a_rehearsal:  # so the last scene's settings are cleared
         files = without_samples(spec.files)
         return spec.but(goal="", agenda=[], coach_criteria=[], afterwards="auto", files=files)
     return spec
 
 
 def _suggest_a_cast(sidebar: Sidebar) -> None:
-    """Replaces the models' seats. The person gets a counterpart, a bot a customer, and nobody a panel."""
+    """Has a model recast the models' seats: a counterpart for the person, a bot's customer, or a panel."""
     from camel_core.engine.engine import run_unstored
     from camel_core.patterns.scene.casting import casting_for
 

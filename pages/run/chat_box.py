@@ -62,7 +62,8 @@ def _is_answered_in_the_box(question: Question | None) -> bool:
 
 def show_chat_box(transcript: Transcript) -> None:
     """Draws a run's chat box, with a hint that says what a message would do now."""
-    question, spec = transcript.question if transcript.ending else None, transcript.spec
+    spec = transcript.spec
+    question = transcript.question if transcript.ending else None
     hint = _HINTS.get(spec.pattern, "Ask a follow-up, or correct something")
     if question and _is_answered_in_the_box(question):
         hint = "Or write your own" if question.drafts else question.prompt.removesuffix(".")
@@ -70,7 +71,7 @@ def show_chat_box(transcript: Transcript) -> None:
         hint = "Your next line"
 
     def send(text: str, uploads: list[Any]) -> None:
-        _send(_with_files(transcript, uploads) if uploads else transcript, text)
+        _send(_attach_to_run(transcript, uploads) if uploads else transcript, text)
 
     chat_box(f"chat-{transcript.id}", hint, send, disabled=spec.pattern == "compare")
 
@@ -96,8 +97,8 @@ def with_uploads(files: list[Attachment], uploads: list[Any]) -> tuple[list[Atta
     return files, " ".join(refusals)
 
 
-def _with_files(transcript: Transcript, uploads: list[Any]) -> Transcript:
-    """Adds the uploads to the run. If one is refused, the others stay and the message is not sent."""
+def _attach_to_run(transcript: Transcript, uploads: list[Any]) -> Transcript:
+    """Adds the uploads to the run and returns it. If one is refused, adds the rest and raises InputError."""
     store = session.store()
     files, refusals = with_uploads(transcript.spec.files, uploads)
     runs.revise(store, transcript, changed(transcript.spec, files=files))

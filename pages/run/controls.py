@@ -11,7 +11,7 @@ from camel_core.errors import InputError
 from camel_core.log.events import Answer, Call
 from camel_core.log.fields import MAX_TURNS, changed
 from camel_core.log.model_choice import Models
-from camel_core.log.specs import QueueSpec, RolePlaySpec, Spec
+from camel_core.log.specs import QueueSpec, RolePlaySpec
 from camel_core.log.transcript import Transcript
 from camel_core.store.spending import tokens_spent
 from camel_core.text import shorten
@@ -20,7 +20,7 @@ from pages.run.rehearsal import show_rehearsal_controls
 from pages.run.settings import RESUME_AT_ONCE
 from pages.run.stepping_in import step_in_menu
 from pages.shell import dialogs, launching, session
-from pages.shell.notices import literal, plain_errors
+from pages.shell.notices import plain_errors
 from pages.shell.sidebar import Sidebar
 
 MORE_TURNS = 3
@@ -30,7 +30,7 @@ _RESUME_LABELS |= dict.fromkeys(["stopped", "interrupted"], "Resume")
 
 def show_controls(transcript: Transcript) -> None:
     spec = transcript.spec
-    # Each has a place of its own, so that an open one stays open when the run ends.
+    # The main buttons have their own container, so that an open menu stays open when they change.
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
         with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
             resume_options = _main_buttons(transcript)
@@ -86,7 +86,7 @@ def _stop_buttons(transcript: Transcript) -> None:
 def _resume_buttons(transcript: Transcript) -> dict[str, Any] | None:
     """Draws the buttons for a run that has ended. Returns the options to resume with, if one was pressed."""
     reason, spec = transcript.stop_reason, transcript.spec
-    at_once = st.session_state.pop(RESUME_AT_ONCE, None) == transcript.id and reason == "stopped"
+    has_new_settings = st.session_state.pop(RESUME_AT_ONCE, None) == transcript.id and reason == "stopped"
     if reason == "done" and not (spec.can_continue or session.store().inbox(transcript.id)):
         return None
     limits, hint = _raised_limits(transcript)
@@ -98,7 +98,7 @@ def _resume_buttons(transcript: Transcript) -> dict[str, Any] | None:
         help=hint or None,
     )
     one_message = reason == "stopped" and st.button("One message", icon=":material/skip_next:")
-    if pressed or one_message or at_once:
+    if pressed or one_message or has_new_settings:
         return {"spec": changed(spec, **limits), "one_message": one_message}
     return None
 
@@ -135,11 +135,3 @@ def other_model(models: Models, sidebar: Sidebar) -> Models | None:
 def model_title(models: Models) -> str:
     choice = models.default
     return shorten(" at ".join(filter(None, [choice.model or "the local model", choice.base_url])), 70)
-
-
-def other_model_button(spec: Spec, sidebar: Sidebar) -> Models | None:
-    """Offers the sidebar's model if it is another. Once pressed, returns the run's models with that one."""
-    models = other_model(spec.models, sidebar)
-    if models and st.button(literal(f"Go on with {model_title(models)}"), icon=":material/swap_horiz:"):
-        return models
-    return None

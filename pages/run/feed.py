@@ -35,7 +35,7 @@ class Feed:
         self._signal = store.signal(transcript.id)
 
     def update(self, start: int = 0, panel_version: int = 0) -> dict[str, Any]:
-        """Returns what is new to a browser that has the first `start` settled blocks, and that panel."""
+        """Returns the blocks after the first `start` settled ones, and the panel if it has changed."""
         with self._lock:
             transcript, settled = self._transcript, self._settled
             # Read before the log, so that a reply cannot vanish between the two.
@@ -44,7 +44,8 @@ class Feed:
             is_current = state and not state.error and events_seen == len(transcript.events)
             if not (transcript.ending or is_current):
                 self._store.catch_up(transcript)
-            items = [item for item in transcript.items[len(settled) - 1 :] if item is not transcript.ending]
+            items_drawn = len(settled) - 1  # the first block is the task's card
+            items = [item for item in transcript.items[items_drawn:] if item is not transcript.ending]
             cast = bubbles.cast_of(transcript)
             settled += [bubbles.item_html(item, cast, actions=True) for item in items]
             if transcript.ending or transcript.last_message_seq >= events_seen:
@@ -104,7 +105,8 @@ def _pending_notes(transcript: Transcript, inbox: Iterable[Steering]) -> list[st
 def _activity(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> str:
     """Returns a progress bar that says what the run is doing, or "" while a reply streams in."""
     tool = transcript.running_tool and transcript.running_tool.tool
-    text, fraction = f"Running: {plain_name(tool)}" if tool else "Working", None
+    text = f"Running: {plain_name(tool)}" if tool else "Working"
+    fraction = None
     if state and state.progress:
         text, fraction = state.progress
     if signal == "pause":

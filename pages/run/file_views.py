@@ -23,7 +23,7 @@ ROWS_SHOWN = 100
 def copy_and_download(
     text_id: str, file_name: str, title: str, note: str = "", download_id: str = "", more_buttons: str = ""
 ) -> str:
-    """Returns a row with Copy and Download for one of the panel's `texts`. Download may save another."""
+    """Returns a row of buttons that copy and download a text. The ids are keys of the panel's `texts`."""
     return (
         f'<div class="actions"><span class="meta">{note}</span>{more_buttons}'
         f'<button data-text="{text_id}" aria-label="Copy {escape(title)}">Copy</button>'
@@ -88,7 +88,9 @@ def _preview(file: FileWritten, transcript: Transcript) -> str:
 
 def _table(text: str) -> str:
     """Returns the first rows of a CSV text as a table."""
-    header, *rows = list(islice(csv.reader(text[:SHOWN_CHARACTERS].splitlines()), ROWS_SHOWN + 2)) or [[]]
+    reader = csv.reader(text[:SHOWN_CHARACTERS].splitlines())
+    header: list[str] = next(reader, [])
+    rows = list(islice(reader, ROWS_SHOWN + 1))
     lines = ["".join(f"<th>{escape(cell)}</th>" for cell in header)]
     lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows[:ROWS_SHOWN]]
     is_cut = rows[ROWS_SHOWN:] or len(text) > SHOWN_CHARACTERS
@@ -111,9 +113,9 @@ def _text(text: str) -> str:
 
 @lru_cache(maxsize=200)
 def _diff(old: str, new: str) -> tuple[str, str]:
-    """Returns how many lines differ, in words that follow a title, and the diff as a code block."""
+    """Returns a title's suffix, such as ": 2 lines added, 1 removed", and the diff as a code block."""
     before, after = (text[:SHOWN_CHARACTERS].splitlines() for text in (old, new))
-    lines = list(unified_diff(before, after, lineterm=""))[2:]
+    lines = list(unified_diff(before, after, lineterm=""))[2:]  # without the two file headers
     tags = [{"+": "ins", "-": "del"}.get(line[0], "span") for line in lines]
     html = "\n".join(f"<{tag}>{escape(line)}</{tag}>" for tag, line in zip(tags, lines, strict=True))
     counts = f": {plural(tags.count('ins'), 'line')} added, {tags.count('del'):,} removed"

@@ -49,14 +49,14 @@ def panel(transcript: Transcript) -> dict[str, Any]:
             texts |= {str(version.seq): version.text for version in versions}
         panes["files"] = f"Files ({len(transcript.versions)})", files
     if checks:
-        items = "".join(_check(item, check, transcript, citations) for item, check in enumerate(checks))
-        panes["checklist"] = "Checklist", f'<ol class="checks">{items}</ol>'
+        items = [_checklist_item(item, check, transcript, citations) for item, check in enumerate(checks)]
+        panes["checklist"] = "Checklist", f'<ol class="checks">{"".join(items)}</ol>'
     html = _tabs({name: title for name, (title, _) in panes.items()}) + _tally(checks)
     for name, (_, body) in panes.items():
         html += f'<div id="{name}" role="tabpanel" aria-labelledby="tab-{name}" tabindex="0">{body}</div>'
-    html += "".join(_source(number, citation) for number, citation in enumerate(citations, 1))
+    html += "".join(_source_popover(number, citation) for number, citation in enumerate(citations, 1))
     html = f'<div class="transcript panel">{html}</div>'
-    return {"html": html, "texts": texts, "newest": _newest(transcript)}
+    return {"html": html, "texts": texts, "newest": _newest_answer(transcript)}
 
 
 def _tabs(titles: dict[str, str]) -> str:
@@ -77,8 +77,8 @@ def _tally(checks: list[Check]) -> str:
     return f'<p id="tally" class="meta" role="status">{", ".join(counts)}</p>'
 
 
-def _newest(transcript: Transcript) -> dict[str, Any] | None:
-    """Names the latest answer, once the person has asked a follow-up."""
+def _newest_answer(transcript: Transcript) -> dict[str, Any] | None:
+    """Returns the latest answer's `seq` and `title`, or None until the person has asked a follow-up."""
     answers = [verdict for verdict in transcript.verdicts.values() if verdict.section]
     if not (answers and any(isinstance(item, Required) and item.follows_up for item in transcript.items)):
         return None
@@ -107,7 +107,7 @@ def _result(transcript: Transcript, result: str, citations: list[Citation]) -> s
 
 
 def _deliverable_buttons(transcript: Transcript) -> str:
-    """Returns a row of buttons for each file that is to be sent on, to spare a look under Files."""
+    """Returns a row of download buttons for each file that can be converted, and for the patch."""
     buttons = {}
     for path, versions in transcript.versions.items():
         if formats_for(path) and not (is_a_chart(path) or path.endswith("-changes.csv")):
@@ -137,7 +137,7 @@ def _source_button(number: int, citation: Citation, words: str = "") -> str:
     )
 
 
-def _source(number: int, citation: Citation) -> str:
+def _source_popover(number: int, citation: Citation) -> str:
     """Returns the popover that shows a source: its query and rows, or its quote in its passage."""
     if citation.query:
         body = f'<div class="meta">Query</div><pre class="query"><code>{escape(citation.query)}</code></pre>'
@@ -165,12 +165,12 @@ def _marked(quote: str, passage: str) -> str:
     return f'<p class="plain" dir="auto">{html}</p>'
 
 
-def _check(item: int, check: Check, transcript: Transcript, citations: list[Citation]) -> str:
+def _checklist_item(item: int, check: Check, transcript: Transcript, citations: list[Citation]) -> str:
     """Returns one item of the checklist, with its status and a fold for its evidence."""
     status = check.status if check.source else "not reached"
     verdict = transcript.verdicts.get(item)
-    is_open = verdict and not verdict.settled and not transcript.result
-    words = status + (", to be tried again" if is_open else "")
+    will_be_retried = verdict and not verdict.settled and not transcript.result
+    words = status + (", to be tried again" if will_be_retried else "")
     evidence = f'<div class="meta">Decided by: {escape(check.source)}</div>' if check.source else ""
     evidence += plain_html("\n".join(check.lines))
     for citation in check.citations:

@@ -10,7 +10,7 @@ from pages.shell.labels import DIFFICULTIES
 
 
 def show_rehearsal_controls(transcript: Transcript) -> None:
-    """Offers another difficulty and a second try, while a rehearsal is at rest."""
+    """Offers another difficulty and a second try, while a rehearsal is not running."""
     spec = transcript.spec
     if not (
         isinstance(spec, SceneSpec) and spec.is_a_rehearsal and spec.note_recipients and transcript.ending

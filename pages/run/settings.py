@@ -31,7 +31,7 @@ _PLAIN = ("turns", "token_budget", "cost_budget", "language", "prompts", "code_t
 
 
 def use_settings_button(key: str) -> None:
-    """Draws the button that copies what is open to the sidebar. The page does that at its next drawing."""
+    """Draws the button that has the next rerun copy the open run's or batch's settings to the sidebar."""
     hint = "Copies them to the sidebar, for a new run."
     if st.button("Use these settings", icon=":material/content_copy:", type="tertiary", key=key, help=hint):
         st.session_state[USE_SETTINGS] = True
@@ -39,7 +39,7 @@ def use_settings_button(key: str) -> None:
 
 
 def settings_tabs(spec: Spec) -> DeltaGenerator:
-    """Draws a settings dialog's two tabs, fills that of the fixed settings, and returns the other."""
+    """Draws a tab that lists a spec's fixed settings, and returns an empty tab for the changeable ones."""
     changeable, fixed = st.container(key="dialog-fields").tabs(["From here on", "What it was given"])
     for label, value in fixed_settings(spec):
         fixed.caption(literal(label))
@@ -50,7 +50,7 @@ def settings_tabs(spec: Spec) -> DeltaGenerator:
 def model_fields(name: str, spec: Spec, more_fields: Callable[[], None]) -> Callable[[], Models]:
     """Draws the fields for a run's models. Returns a function that builds them, or raises InputError."""
     is_trusted = not any(choice.origin == "file" for choice in spec.models.choices())
-    # In the fields, a file's models would pass for the person's own choice.
+    # An imported file's models are not filled in, or saving would make them the person's own choice.
     picker = ModelPicker(name, spec.models if is_trusted else Models())
     default = picker.pick()
     more_fields()
@@ -66,7 +66,7 @@ def show_settings(transcript: Transcript) -> None:
     form = Form(dialogs.form_name(), current)
     changes: dict[str, Any] = {}
     with settings_tabs(spec):
-        models = model_fields(form.name, spec, lambda: changes.update(_fields(form, spec)))
+        models = model_fields(form.name, spec, lambda: changes.update(_changeable_fields(form, spec)))
         with st.expander("Prompts"):
             prompts_field(form, prompt_folders(spec.pattern))
     with st.container(), plain_errors():
@@ -77,12 +77,12 @@ def show_settings(transcript: Transcript) -> None:
         if is_saved:
             changes |= {name: value for name, value in form.values.items() if name in _PLAIN}
             if isinstance(spec, SceneSpec):
-                changes["cast"] = [_with_its_bot(form, *seat) for seat in enumerate(spec.cast)]
+                changes["cast"] = [_with_its_bot(form, seat, member) for seat, member in enumerate(spec.cast)]
             _save(transcript, changed(spec, **changes, models=models()))
 
 
-def _fields(form: Form, spec: Spec) -> dict[str, Any]:
-    """Draws what this kind of run can change as it goes on, and returns the values that need converting."""
+def _changeable_fields(form: Form, spec: Spec) -> dict[str, Any]:
+    """Draws the settings that this kind of run can change, and returns those that are not in `_PLAIN`."""
     changes: dict[str, Any] = {}
     if isinstance(spec, SceneSpec) and not awaiting_consent(spec):
         for index, member in enumerate(spec.cast):
@@ -108,7 +108,7 @@ def _fields(form: Form, spec: Spec) -> dict[str, Any]:
 
 
 def _requirement_fields(dialog_form: Form, requirements: list[str]) -> list[str]:
-    """Draws a field for each requirement and a new one. None can go, since each is on the checklist."""
+    """Draws a field for each requirement and a new one. None can be removed, as each is on the checklist."""
     defaults = {str(index): text for index, text in enumerate([*requirements, ""])}
     form = Form(f"{dialog_form.name} requirement", defaults)
     texts = [form.text(str(index), f"Requirement {index + 1}") for index in range(len(requirements))]
@@ -150,7 +150,7 @@ def _save(transcript: Transcript, spec: Spec) -> None:
     session.spec_check()(spec)
     runs.revise(store, transcript, spec)
     if spec != transcript.spec and store.summary(transcript.id).running:
-        # A run reads its settings when it sets off, and no call may slip past a new approval.
+        # A run reads its settings only when it starts, and no call may slip past a new approval.
         if not store.signal(transcript.id):
             st.session_state[RESUME_AT_ONCE] = transcript.id
         store.send_signal(transcript.id, "stop")

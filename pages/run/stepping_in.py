@@ -17,7 +17,7 @@ def step_in_menu(transcript: Transcript) -> None:
     with st.popover("Step in", icon=":material/front_hand:", key="step-in"), plain_errors():
         if isinstance(transcript.spec, RolePlaySpec | SceneSpec):
             _takeover_buttons(transcript)
-        if not transcript.requirements:  # its planner reads every note
+        if not transcript.requirements:  # a guided run's planner reads every note
             _note_form(transcript)
 
 
@@ -48,9 +48,9 @@ def _takeover_buttons(transcript: Transcript) -> None:
         who = role if role == speaker else f"the {role}"
         if st.button(literal(f"{'Hand back' if taken else 'Take over as'} {who}"), key=f"take-{speaker}"):
             swap = Takeover(speaker=speaker, taken=not taken)
-            if transcript.question:  # nothing would take it in
+            if transcript.question:  # a run that waits does not read its inbox
                 launching.resume(transcript, sending=swap)
-            if transcript.ending and swap.taken and not transcript.requirements:  # on to their turn
+            if transcript.ending and swap.taken and not transcript.requirements:  # resume, up to their turn
                 turns = min(max(transcript.spec.turns, transcript.turns + 1), MAX_TURNS)
                 launching.resume(transcript, transcript.spec.but(turns=turns), sending=swap)
             store.post(transcript.id, swap)

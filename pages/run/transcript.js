@@ -5,7 +5,7 @@ const NEAR_BOTTOM_PIXELS = 90;
 const HIDDEN_WAIT_SECONDS = 2;
 const RERUN_WAIT_SECONDS = 2;
 const HOLD_SECONDS = 0.8;
-// By the page's header, and on a phone by the tabs.
+// The height at the top that the page's header covers, and on a phone the tabs.
 const COVERED_PIXELS = 150;
 const ANSWERS = ".bubble:is(.assistant, .seat, .corrector)";
 
@@ -125,14 +125,14 @@ export default function ({ data: [data], parentElement, setTriggerValue }) {
   const hasJustEnded = root.ticket && !data.feed && (root.endedAtBottom || isAtBottom(scrollerOf(root)));
   root.endedAtBottom = false;
   // What is new, or needs the reader, is at the end.
-  const isTakenUp = !root.ticket && (data.feed || (data.opensAtEnd && !root.children.length));
+  const isOpenedOrResumed = !root.ticket && (data.feed || (data.opensAtEnd && !root.children.length));
   root.question = data.question;
   if (data.opensAtEnd !== undefined && !root.children.length) closePhoneSidebar();
   draw(root, data, data.feed);
   const isJudged = data.judged > root.judged;
   root.judged = data.judged;
   root.awaitsAnswer ||= hasSent;
-  if (isAsked || isJudged || ((hasJustEnded || isTakenUp || hasSent) && !root.hidden)) {
+  if (isAsked || isJudged || ((hasJustEnded || isOpenedOrResumed || hasSent) && !root.hidden)) {
     const answers = root.awaitsAnswer && !data.feed && !isAsked ? root.querySelectorAll(ANSWERS) : [];
     holdAtBottom(scrollerOf(root), answers[answers.length - 1]);
   }

@@ -15,7 +15,7 @@ from pages.run import feed, feed_socket
 from pages.run.blocks import draw
 from pages.run.branches import branch_picker, compare_picker
 from pages.run.chat_box import show_chat_box
-from pages.run.controls import other_model_button, show_controls
+from pages.run.controls import model_title, other_model, show_controls
 from pages.run.judging import JUDGED_AT, show_judge, show_judging
 from pages.run.message_options import show_message_options
 from pages.run.question import show_question
@@ -37,7 +37,7 @@ def draw_run(
     transcript: Transcript, sidebar: Sidebar, extra: feed.Blocks, back_button: Callable[[], None]
 ) -> None:
     """Draws a run: its transcript, what it waits for, its controls, its chat box and any open dialog."""
-    # What comes and goes has a container, or all below it would be drawn anew and lose the focus.
+    # Each optional part has a container, or all below it would be drawn anew and lose the focus.
     with st.container(horizontal=True, vertical_alignment="center"):
         back_button()
         if transcript.spec.pattern != "compare":
@@ -87,7 +87,8 @@ def _ask_for_what_it_needs(transcript: Transcript, sidebar: Sidebar) -> None:
     ask_for_keys(spec.servers)
     if failure:
         st.caption("Try again uses this run's own model. You can change that under Settings.")
-        if models := other_model_button(spec, sidebar):
+        models = other_model(spec.models, sidebar)
+        if models and st.button(literal(f"Go on with {model_title(models)}"), icon=":material/swap_horiz:"):
             launching.resume(transcript, spec.but(models=models))
 
 
@@ -121,7 +122,7 @@ def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
     elif transcript.question:
         data["question"] = transcript.question.seq
     data["judged"] = st.session_state.get(JUDGED_AT, 0)
-    data["sentAt"] = launching.last_sent()
+    data["sentAt"] = st.session_state.get(launching.SENT_AT, 0)
     data["opensAtEnd"] = transcript.spec.pattern == "tool_use" or isinstance(transcript.ending, Halted)
     if result := transcript.result:
         data["copies"] = {"result": result, "code": "\n".join(file.code for file in code_files(result))}

@@ -182,6 +182,9 @@ def _account_fault(error: ServerError, connection: Connection) -> Fault | None:
     """Recognises a wrong key or name, a ban, and a lack of access, credit or quota."""
     name, status, summary = connection.title, error.status, error.summary
     provider, _, model = connection.name.partition(":")
+    if status == 400 and "anthropic-workspace-id" in error.text:
+        cure = 'Use a key of one workspace, or set ANTHROPIC_CUSTOM_HEADERS="anthropic-workspace-id: ID"'
+        return Fault("fatal", f"The key for {name} needs a workspace ({summary})", cure)
     if status == 401 or (status == 400 and _mentions(error.text, ("api key", "api_key"))):
         return Fault("fatal", f"The key for {name} was rejected ({status}: {summary})", _key_cure(connection))
     if _mentions(error.text, _BLOCK_CODES):

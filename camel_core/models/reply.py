@@ -44,10 +44,14 @@ class Reply:
         self._chunks: list[BaseMessage] = []
         self._arguments = ""
         self._count_again_at = 0
+        self._phase = ""
 
     def add(self, chunk: BaseMessage) -> None:
         self._chunks.append(chunk)
-        self.text += chunk.text
+        if self._is_commentary(chunk):
+            self.reasoning += chunk.text
+        else:
+            self.text += chunk.text
         self.reasoning += _reasoning_in(chunk)
         self._arguments += "".join(part["args"] or "" for part in getattr(chunk, "tool_call_chunks", ()))
         self.refusal += chunk.additional_kwargs.get("refusal") or ""
@@ -58,6 +62,13 @@ class Reply:
             self.bad_ending = shorten(": ".join(filter(None, parts)), 200)
         if not self.refusal:
             self.refusal = _why_blocked(chunk.response_metadata, reasons) or _refusal_in(chunk)
+
+    def _is_commentary(self, chunk: BaseMessage) -> bool:
+        """Tells whether a chunk is of OpenAI's remarks on its way to the answer. Only the first says so."""
+        for block in chunk.content if isinstance(chunk.content, list) else ():
+            if isinstance(block, dict) and block.get("phase"):
+                self._phase = block["phase"]
+        return self._phase == "commentary"
 
     def exceeds(self, cap: int) -> bool:
         """Tells whether the reply surely has more tokens than the cap.

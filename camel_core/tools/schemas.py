@@ -81,7 +81,9 @@ def _only_known_names(schema: dict[str, Any]) -> dict[str, Any]:
     if any(part.keys() & {"additionalProperties", "unevaluatedProperties"} for part in parts):
         return {"type": "object"}
     names = {key: {name: True for part in parts for name in part.get(key, {})} for key in _PROPERTIES}
-    return {"type": "object", **names, "additionalProperties": False}
+    # Beside an empty list of patterns, the error would speak of "regexes".
+    declared = {key: found for key, found in names.items() if found}
+    return {"type": "object", **declared, "additionalProperties": False}
 
 
 def _parts(schema: Any) -> Iterator[dict[str, Any]]:

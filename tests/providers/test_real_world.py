@@ -370,3 +370,24 @@ def test_a_block_is_a_refusal_however_it_is_reported(service, connect, answer):
     with pytest.raises(Refused):
         ask(connect(service))
     assert len(service.chats) == 1
+
+
+def test_openais_commentary_is_no_part_of_its_answer(service):
+    def with_commentary(events):
+        place, message = {"output_index": 9, "content_index": 0, "item_id": "msg_0"}, events[3]["item"]
+        remark = [
+            {"type": "response.output_item.added", "item": message | {"phase": "commentary"}, **place},
+            {"type": "response.output_text.delta", "delta": "Let me see.", **place},
+        ]
+        message["phase"] = "final_answer"
+        return [*events[:3], *remark, *events[3:]]
+
+    service.answers = [Answer(edit=with_commentary)]
+    made = ask(over_responses(service))
+    assert (made.thoughts, made.text) == ("Let me see.", "Bread rises slowly.")
+
+
+def test_a_key_of_several_workspaces_is_told_what_it_lacks(service):
+    service.answers = [Answer("anthropic-workspace-id is required with this API key.", status=400)]
+    with pytest.raises(StudioError, match="ANTHROPIC_CUSTOM_HEADERS"):
+        ask(connected("anthropic"))

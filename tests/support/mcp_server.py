@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 TOOLS = ["count", "environment", "fail", "refuse", "picture", "flood", "die", "hang", "spawn"]
+NEVER_KEPT = {"outputSchema": {"type": "object", "required": ["total"]}}
 calls = 0
 
 
@@ -49,7 +50,8 @@ def answer(method, given):
         at = int(given["cursor"] or 4) if "cursor" in given else 0
         about = {"description": f"Works for {os.environ['SHOP']}."} if "SHOP" in os.environ else {}
         tools = [
-            {"name": name, "inputSchema": {"type": "object", **about}, **about} for name in TOOLS[at : at + 4]
+            {"name": name, "inputSchema": {"type": "object", **about}, **about, **NEVER_KEPT}
+            for name in TOOLS[at : at + 4]
         ]
         more = TOOLS[at + 4 :] or "endless" in sys.argv
         return {"result": {"tools": tools, **({"nextCursor": str(at + 4) if at else ""} if more else {})}}

@@ -109,7 +109,7 @@ class Session:
         """Connects over a child process's pipes, over streamable HTTP or, where that is refused, over SSE."""
         entry, headers = self.entry, dict(self.entry.headers)
         if not entry.url:
-            return await stack.enter_async_context(Client(self._pipes()))
+            return await _client(stack, self._pipes())
         refusal = None
         if not entry.uses_sse:
             http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(None, connect=silence_limit()))
@@ -118,7 +118,7 @@ class Session:
                 entry.url, http_client=http, max_sse_event_size=MAX_RESULT_BYTES
             )
             try:
-                return await stack.enter_async_context(Client(transport))
+                return await _client(stack, transport)
             except* MCPError as refused:
                 refusal = refused
         # The stream is silent between calls, for as long as the app runs.
@@ -130,7 +130,7 @@ class Session:
             max_sse_event_size=MAX_RESULT_BYTES,
         )
         try:
-            return await stack.enter_async_context(Client(events))
+            return await _client(stack, events)
         except Exception as error:
             raise refusal or error from None
 
@@ -193,6 +193,11 @@ class Session:
         raise UnknownOutcome(
             f"The server {self.entry.name} failed, so this call may or may not have taken effect. {problem}"
         )
+
+
+async def _client(stack: AsyncExitStack, transport: Any) -> Client:
+    """Opens a client on the stack. It takes a result that breaks its tool's schema, as the work is done."""
+    return await stack.enter_async_context(Client(transport, validate_tool_results=False))
 
 
 def _awaited(future: "Future[Outcome]", stopped: Callable[[], bool], seconds: float) -> Outcome:

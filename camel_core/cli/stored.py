@@ -119,12 +119,8 @@ def delete(arguments: Namespace) -> int:
 
 def prompts(arguments: Namespace) -> int:
     """Prints the named prompt, or the names of all of them."""
-    from camel_core.cast.prompts import stock_prompts
+    from camel_core.cast.prompts import known_prompt, stock_prompts
 
     stock = stock_prompts()
-    if arguments.name and arguments.name not in stock:
-        raise InputError(
-            f"There is no prompt called {arguments.name!r}. Run camel-studio prompts to list them."
-        )
-    print(stock[arguments.name] if arguments.name else "\n".join(stock))
+    print(stock[known_prompt(arguments.name)] if arguments.name else "\n".join(stock))
     return 0

@@ -20,7 +20,8 @@ const read = (item) => JSON.parse(sessionStorage.getItem(item));
 
 function saveDraft(area, { item, version }) {
   seen.set(area, area.value);
-  const mayHoldSecret = item.endsWith("base_url") && /[@?]/.test(area.value);
+  const isAddress = item.endsWith("base_url") || (area.tagName === "INPUT" && area.value.includes("://"));
+  const mayHoldSecret = isAddress && /[@?]/.test(area.value);
   if (mayHoldSecret) sessionStorage.removeItem(item);
   else sessionStorage.setItem(item, JSON.stringify({ text: area.value, version }));
 }

@@ -80,6 +80,8 @@ def test_the_person_changes_the_checklist():
     run = cast.run(spec, waiting.events, then=Answer(text=f"2. {LETTER}\n{DEPOSIT}\n3. Never say sorry"))
     assert lines(run) == [("work", LETTER), ("question", DEPOSIT), ("rule", "Never say sorry")]
     assert run.requirements[2].about == [0]
+    reworded = cast.run(spec, waiting.events, then=Answer(text=f"1. {RENT}\n{DEPOSIT}\n3. Never say sorry"))
+    assert reworded.requirements[2].about == [1]
 
 
 @pytest.mark.parametrize("small", [False, True])

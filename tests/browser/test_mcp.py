@@ -13,7 +13,7 @@ from tests.browser.actions import (
     say,
 )
 from tests.support.app import running_app
-from tests.test_mcp import ODD, READER, action
+from tests.test_mcp import ODD, READ_FILE, READER, action
 
 
 def test_servers_are_listed_and_a_call_is_asked_about_until_it_is_allowed(browser, server, tmp_path):
@@ -64,8 +64,9 @@ def test_a_servers_read_file_works_beside_ours(browser, server, tmp_path):
 
 
 def test_a_missing_variable_is_mended_in_the_env_file_while_the_app_runs(browser, server, tmp_path):
+    writer = READER | {"args": ["-c", READ_FILE.replace("read_file()", "count(note: str)"), "${env:MY_SHOP}"]}
     file = tmp_path / "mcp.json"
-    file.write_text(json.dumps({"mcpServers": {"odd": ODD | {"args": [*ODD["args"], "${env:MY_SHOP}"]}}}))
+    file.write_text(json.dumps({"mcpServers": {"disk": writer}}))
     server.script["main"] = [action("count", {"note": "Dear Ann,\nPay 9 euros."})]
     settings = {"CAMEL_MCP": str(file), "CAMEL_MCP_ALLOW": "count"}
     with running_app(tmp_path, CAMEL_MODEL="openai:main", OPENAI_BASE_URL=server.url, **settings) as url:

@@ -173,7 +173,11 @@ def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:
         else:
             line = yield from _line_for_requirement(guided.spec, guided.prompts, text, lines)
             lines.append(line.but(about=[]))
-    lines = [line.but(about=[moved[old] for old in line.about if old in moved]) for line in lines]
+    # A rule whose items are all gone holds for those that the person wrote in their place.
+    added = [at for at, line in enumerate(lines) if line.kind != "rule" and at not in moved.values()]
+    for at, line in enumerate(lines):
+        if line.about:
+            lines[at] = line.but(about=[moved[old] for old in line.about if old in moved] or added)
     if all(line.kind == "rule" for line in lines):
         lines.append(_as_one_item(guided.task))
     return checklist.but(items=lines)

@@ -156,12 +156,18 @@ class State:
                 self.verdicts[position] = self.verdicts[position].but(settled=False)
 
     def _add_result(self, result: ToolResult) -> None:
-        """Takes in a tool's result, and with it the files that the tool wrote."""
+        """Takes in a tool's result and the files that it wrote.
+
+        A model asked for the tool if `result.call` has the number of that model's reply. Otherwise the
+        pattern ran it, as a step of a turn or as a role's action, which is a whole turn.
+        """
         for path, written in self._written_by_tool.items():
             self.versions.setdefault(path, []).append(written)
-        self.running_tool, self._written_by_tool, self.answered = None, {}, None
-        if result.call is not None:  # that call is finished, in a turn that goes on
+        self.running_tool, self._written_by_tool = None, {}
+        self.answered = None  # the person's approval held for this call alone
+        if result.call is not None:
             self.work.results.append(result)
+            # The steps since that reply are done with, and must not be replayed when the run resumes.
             self.steps = [step for step in self.steps if step.seq < result.call]
             return
         self._add_outcome(result)

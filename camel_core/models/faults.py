@@ -27,10 +27,12 @@ _SCHEMA_TOO_LARGE = (
 )
 _BLOCKED = "content filter", "content policy", "content management", "safety system"
 # These come with any status, or with none.
-_BLOCK_CODES = (
+_SURE_BLOCKS = (
     "_policy_violation",
     "bio_policy",
     "cyber_policy",
+    "limited access to this content",
+    "violating our usage policy",
     "flagged_input",
     "request blocked:",
     "'error_type': 'refusal'",
@@ -59,6 +61,7 @@ _WINDOW = re.compile(
 # The highest reply cap, as in "supports at most 16384 completion tokens".
 _REPLY_CAP = re.compile(
     r"supports at most (\d+) (?:completion|output) tokens|max_tokens: \d+ > (\d+)"
+    r"|maximum output tokens \((\d+)\)"
     r"|max_(?:completion_|output_)?tokens\W+must be (?:less than or equal to|at most|<=)\W+(\d+)"
     r"|valid range of max_tokens is \[1, (\d+)|can only afford (\d{4,})"
     r"|maxOutputTokens value of \d+ but the supported range is from 1 .inclusive. to (?P<exclusive>\d+)",
@@ -187,7 +190,7 @@ def _account_fault(error: ServerError, connection: Connection) -> Fault | None:
         return Fault("fatal", f"The key for {name} needs a workspace ({summary})", cure)
     if status == 401 or (status == 400 and _mentions(error.text, ("api key", "api_key"))):
         return Fault("fatal", f"The key for {name} was rejected ({status}: {summary})", _key_cure(connection))
-    if _mentions(error.text, _BLOCK_CODES):
+    if _mentions(error.text, _SURE_BLOCKS):
         return refusal(summary, connection)
     if status == 403:
         cure = "Check that the key or account may use this model"

@@ -22,7 +22,9 @@ _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(\.\d+)?)s")
 _STATUS_BY_NAME = {
     "rate_limit_exceeded": 429,
     "rate_limit_error": 429,
+    "slow_down": 429,
     "overloaded_error": 529,
+    "server_is_overloaded": 503,
     "server_error": 500,
     "api_error": 500,
     "invalid_request_error": 400,

@@ -68,8 +68,9 @@ def test_a_reply_cap_that_overflows_leaves_the_window_usable(service, words, win
     assert window // 2 <= connection.profile.window <= window * (1.1 if words == "silent" else 1)
 
 
-def test_a_lower_reply_cap_is_learned(service):
-    service.answers = [Answer("This model supports at most 4096 completion tokens.", status=400), Answer()]
+@pytest.mark.parametrize("words", ["supports at most 4096 completion tokens", "maximum output tokens (4096)"])
+def test_a_lower_reply_cap_is_learned(service, words):
+    service.answers = [Answer(words, status=400), Answer()]
     assert (ask(compatible(service)).finish, service.last.body["max_tokens"]) == ("stop", 4096)
 
 
@@ -316,9 +317,9 @@ def failing_with(**error):
     return Answer(edit=lambda events: [events[0], {"type": "error", "error": {"message": "No.", **error}}])
 
 
-def failed_response(code):
+def failed_response(code, message="No."):
     def edit(events):
-        error = {"code": code, "message": "No."}
+        error = {"code": code, "message": message}
         return [
             events[0],
             {
@@ -341,6 +342,7 @@ def over_responses(service):
     [
         (lambda _: connected("anthropic"), failing_with(type="rate_limit_error")),
         (over_responses, failed_response("rate_limit_exceeded")),
+        (over_responses, failed_response("slow_down")),
         (compatible, Answer("limit_source: openrouter_in_flight_budget", status=402)),
         (compatible, Answer("Context size has been exceeded.", status=500)),
     ],
@@ -360,6 +362,7 @@ def test_a_limit_that_passes_is_waited_out_however_it_is_reported(service, conne
             failing_with(type="invalid_request_error", message="Output blocked by content filtering policy"),
         ),
         (over_responses, failed_response("bio_policy")),
+        (over_responses, failed_response("invalid_prompt", "We've limited access to this content.")),
         (compatible, Answer("Request blocked: prompt injection patterns detected", status=403)),
         (compatible, failing_with(code=400, metadata={"error_type": "refusal"})),
         (compatible, failing_with(code=403, metadata={"flagged_input": "Bread"})),
@@ -391,3 +394,8 @@ def test_a_key_of_several_workspaces_is_told_what_it_lacks(service):
     service.answers = [Answer("anthropic-workspace-id is required with this API key.", status=400)]
     with pytest.raises(StudioError, match="ANTHROPIC_CUSTOM_HEADERS"):
         ask(connected("anthropic"))
+
+
+def test_an_overload_inside_a_response_is_tried_again(service):
+    service.answers = [failed_response("server_is_overloaded"), Answer()]
+    assert ask(over_responses(service)).finish == "stop"

@@ -153,7 +153,8 @@ def _ask_for_items(request: str, prompts: Prompts, are_roles: bool) -> Steps[lis
     if not drafts.texts:
         return []
     items = list_items(drafts.text)
-    if drafts.texts[drafts.text]:  # the reply has flags, so its last item may be cut
+    flags = drafts.texts[drafts.text]
+    if flags:  # its last item may be cut
         items = items[:-1]
     if are_roles:
         items = [_AFTER_A_ROLE.split(item)[0].strip(' .*"') for item in items]

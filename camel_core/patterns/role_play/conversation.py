@@ -58,12 +58,13 @@ def _next_speaker(style: Style) -> str | None:
     last = style.dialogue[-1].message
     if last.speaker == "assistant":
         return "user"
-    # A model's verdict is logged as a turn of 0. The person's words may be an edit, and are read anew.
-    is_verdict = style.guards.is_done(last.text) if last.by_person else last.turn == 0
-    if not is_verdict:
+    # A model's "done" was logged with no turn number. What the person typed in its seat has to be read.
+    says_done = style.guards.is_done(last.text) if last.by_person else last.turn == 0
+    if not says_done:
         return "assistant"
-    # The person may have written while the AI user was giving its verdict.
-    return "user" if "user" in style.state.notes else None
+    # The person may have sent the AI user a note while it was saying so.
+    has_unread_notes = "user" in style.state.notes
+    return "user" if has_unread_notes else None
 
 
 def _is_resumed_after_done(style: Style) -> bool:

@@ -134,9 +134,7 @@ class ColumnReader:
             )
         marks = {cell: number.mark for cell, number in self._parsed.items() if number.mark}
         cells = list(map(numbers.get, self._cells))
-        return Values(
-            "number", cells, "".join(units), self._strays_by_row(marks), notes + self._error_notes()
-        )
+        return Values("number", cells, "".join(units), self._notes_by_row(marks), notes + self._error_notes())
 
     def _as_dates(self, convention: int, ambiguous: Raw | None) -> Values:
         if ambiguous:
@@ -149,7 +147,7 @@ class ColumnReader:
         for cell, day in self._parsed.items():
             days[cell] = _reading(day, convention) + (day.time or midnight)
         cells = list(map(days.get, self._cells))
-        return Values("date", cells, "", self._strays_by_row({}), self._error_notes())
+        return Values("date", cells, "", self._notes_by_row({}), self._error_notes())
 
     def _as_text(self, note: str = "") -> Values:
         texts = {
@@ -158,10 +156,14 @@ class ColumnReader:
         notes = [note] if note else []
         return Values("text", list(map(texts.get, self._cells)), notes=notes + self._formula_notes())
 
-    def _strays_by_row(self, marks: dict[Raw, str]) -> list[Cell]:
-        """Returns each row's stray word or footnote mark. Empty if no row has one."""
-        strays = {cell: cell for cell in self._strays} | marks
-        return list(map(strays.get, self._cells)) if strays else []
+    def _notes_by_row(self, footnote_marks: dict[Raw, str]) -> list[Cell]:
+        """Returns the text that each row loses as a number or a date, such as "pending" or a footnote's "*".
+
+        A row that loses nothing has None. The list is empty if no row loses anything.
+        """
+        unreadable = {cell: cell for cell in self._strays}
+        lost_text = unreadable | footnote_marks
+        return [lost_text.get(cell) for cell in self._cells] if lost_text else []
 
     def _formula_notes(self) -> list[str]:
         if not self._counts[NO_RESULT]:

@@ -354,3 +354,8 @@ def test_the_model_is_told_that_python_cannot_reach_the_servers_folder(chat, ser
     }
     chat(options=(*listing(disk=takes_a_path), "--tool", "run_python"))
     assert "That does not hold for run_python, which" in server.requests[0]["messages"][0]["content"]
+
+
+def test_a_server_that_exits_on_the_newer_handshake_gets_the_older_one(chat):
+    listing(odd=ODD | {"args": [*ODD["args"], "strict"]})
+    assert outputs(chat("count")) == [(True, "Call 1 of this session.")]

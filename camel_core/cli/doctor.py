@@ -17,7 +17,7 @@ def doctor(arguments: Namespace) -> int:
     """Tries a model with a few requests, and prints what works. The exit code is 0 if all of it does."""
     models, watcher = fields_from_options(BaseSpec, arguments)["models"], Quiet()
     connection = connect(models.default, progress=watcher.status)
-    watcher.text("", "", 0, "", "")  # ends a progress bar
+    watcher.end_status()
     print_note(connection.caveat, f"Trying {connection.title} with a few short requests.")
     checks = []
     for check in examine(connection, models):

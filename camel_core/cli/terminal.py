@@ -71,14 +71,14 @@ class Quiet(Watcher):
         progress.update(task, description=description, total=1, completed=fraction or 0)
 
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
-        self._end_status()
+        self.end_status()
 
     def event(self, event: Event) -> None:
-        self._end_status()
+        self.end_status()
         if isinstance(event, log.Notice):
             self._errors.print(printable(event.text), style="dim")
 
-    def _end_status(self) -> None:
+    def end_status(self) -> None:
         if bar := self._bar:
             self._bar = None
             progress, _ = bar

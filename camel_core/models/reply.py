@@ -167,7 +167,8 @@ def assistant_turn(call: Call) -> AIMessage:
 def readable_by(model: str, message: BaseMessage) -> BaseMessage:
     """Removes another model's signed blocks from a turn, since this one would reject them."""
     if isinstance(message, AIMessage) and message.response_metadata.get(_WRITER, model) != model:
-        return AIMessage(str(message.text), tool_calls=message.tool_calls)
+        # Claude turns down a text that is only white space.
+        return AIMessage(str(message.text).strip(), tool_calls=message.tool_calls)
     return message
 
 

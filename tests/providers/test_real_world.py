@@ -399,3 +399,10 @@ def test_a_key_of_several_workspaces_is_told_what_it_lacks(service):
 def test_an_overload_inside_a_response_is_tried_again(service):
     service.answers = [failed_response("server_is_overloaded"), Answer()]
     assert ask(over_responses(service)).finish == "stop"
+
+
+def test_a_reply_that_ends_in_an_error_about_its_cap_is_a_cut_one(service):
+    error = {"error": {"code": 400, "message": "No.", "metadata": {"error_type": "max_tokens_exceeded"}}}
+    service.answers = [Answer(edit=lambda events: [*events[:-2], error])]
+    made = ask(compatible(service))
+    assert (made.finish, made.text) == ("length", "Bread rises slowly.")

@@ -63,6 +63,8 @@ def answer(method, given):
 print("Starting up, on the wrong stream.", flush=True)
 time.sleep(600 * ("mute" in sys.argv))
 for request in map(json.loads, sys.stdin):
+    if "strict" in sys.argv and request["method"] == "server/discover":
+        sys.exit("Expected initialize.")
     if "id" in request:
         reply = answer(request["method"], request.get("params") or {})
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx2
 from langchain_core.messages import AIMessage, BaseMessage
-from openai import DefaultHttpxClient, OpenAI, Stream
+from openai import APIError, DefaultHttpxClient, OpenAI, Stream
 
 from camel_core.models.silence import current_watch
 
@@ -49,7 +49,7 @@ class PlainStreams:
             stream=True,
             stream_cls=Stream[object],
         ) as chunks:
-            yield map(self._tidied, _with_usage_last(chunks))
+            yield map(self._tidied, _with_usage_last(_ending_at_the_cap(chunks)))
 
     def _tidied(self, chunk: dict[str, Any]) -> dict[str, Any]:
         """Notes a chunk's extra fields, and gives each choice a delta, which Azure's filter leaves out."""
@@ -80,6 +80,16 @@ class PlainStreams:
                 self._kept.setdefault("extra_content", {})[call["id"]] = call["extra_content"]
         for piece in delta.get("reasoning_details") or ():
             _add_detail(self._kept.setdefault("reasoning_details", []), piece)
+
+
+def _ending_at_the_cap(chunks: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    """Ends a reply as a cut one where OpenRouter reports its reaching the cap as an error."""
+    try:
+        yield from chunks
+    except APIError as error:
+        if "max_tokens_exceeded" not in str(error.body):
+            raise
+        yield {"choices": [{"index": 0, "finish_reason": "length"}]}
 
 
 def _with_usage_last(chunks: Iterable[Any]) -> Iterator[dict[str, Any]]:

@@ -106,10 +106,18 @@ class Session:
             closed.set()
 
     async def _connect(self, stack: AsyncExitStack) -> Client:
-        """Connects over a child process's pipes, over streamable HTTP or, where that is refused, over SSE."""
-        entry, headers = self.entry, dict(self.entry.headers)
-        if not entry.url:
+        """Connects to the entry's address, or else starts its command."""
+        if self.entry.url:
+            return await self._connect_over_http(stack)
+        try:
             return await _client(stack, self._pipes())
+        except* MCPError:  # some older servers exit when they are asked for the newer handshake
+            pass
+        return await _client(stack, self._pipes(), mode="legacy")
+
+    async def _connect_over_http(self, stack: AsyncExitStack) -> Client:
+        """Connects over streamable HTTP or, where that is refused, over SSE."""
+        entry, headers = self.entry, dict(self.entry.headers)
         refusal = None
         if not entry.uses_sse:
             http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(None, connect=silence_limit()))
@@ -195,9 +203,9 @@ class Session:
         )
 
 
-async def _client(stack: AsyncExitStack, transport: Any) -> Client:
+async def _client(stack: AsyncExitStack, transport: Any, **options: Any) -> Client:
     """Opens a client on the stack. It takes a result that breaks its tool's schema, as the work is done."""
-    return await stack.enter_async_context(Client(transport, validate_tool_results=False))
+    return await stack.enter_async_context(Client(transport, validate_tool_results=False, **options))
 
 
 def _awaited(future: "Future[Outcome]", stopped: Callable[[], bool], seconds: float) -> Outcome:

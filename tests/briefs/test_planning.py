@@ -121,7 +121,7 @@ def test_a_correction_replaces_the_work_and_its_rules_still_hold(later):
 
 def test_an_assumption_that_is_corrected_is_no_longer_made():
     first = plan(("work", LETTER), assumptions=["I left in May.", "I paid 900."])
-    later = json.dumps({"items": [], "corrected": ["I left in May.", "Never assumed."]})
+    later = json.dumps({"items": [], "corrected": ["I Left in May.", "Never assumed."]})
     cast = cast_for([first, later], "Text {n}")
     run = cast.run(guided(LETTER), cast.run(guided(LETTER)).events, [note("It was June.")])
     assert run.assumptions == ["I paid 900."] and "I left in May." not in cast["user"].prompts[-1]

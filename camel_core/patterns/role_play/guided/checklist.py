@@ -262,7 +262,7 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
     )
     if not (plan.items or guided.open_items or again):
         changes = changes.but(items=[*changes.items, _as_one_item(message)])
-    corrected = [text for text in state.assumptions if text in plan.corrected]
+    corrected = [text for text in state.assumptions if any(same(text, named) for named in plan.corrected)]
     return changes.but(revised=changes.revised | again, corrected=corrected, follows_up=True)
 
 

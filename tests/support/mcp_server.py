@@ -32,7 +32,7 @@ def call(name):
         "count": text(f"Call {calls} of this session."),
         "environment": text(json.dumps(dict(os.environ))),
         "fail": text("No such drawer.", isError=True),
-        "refuse": {"error": {"code": -32603, "message": "Not today."}},
+        "refuse": {"error": {"code": -32000, "message": "Not today."}},
         "picture": {
             "result": {"content": [{"type": "image", "data": "QUJD" * 1000, "mimeType": "image/png"}]}
         },

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, Any, TextIO, TypeVar, cast
 
 import httpx2
-from mcp import Client, MCPError, SessionNotFoundError, StdioServerParameters, types
+from mcp import Client, ConnectionClosedError, MCPError, SessionNotFoundError, StdioServerParameters, types
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
@@ -190,7 +190,9 @@ class Session:
         except (Stopped, SessionNotFoundError):
             raise
         except Exception as error:
-            if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED:
+            # The client raises an MCPError of its own, with a cause, when it cannot send.
+            is_the_servers = not (isinstance(error, ConnectionClosedError) or error.__cause__)
+            if isinstance(error, MCPError) and is_the_servers:
                 failure = ToolFailure if error.code in _NOT_BEGUN else UnknownOutcome
                 raise failure(f"The server gave an error: {self.entry.scrub(str(error))}") from None
             self.problem = f"It broke off: {self._cause(error)}"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from mcp import Client
+from mcp import Client, types
 
 from camel_core import ToolAgent
 from camel_core.engine import runs
@@ -359,3 +359,40 @@ def test_the_model_is_told_that_python_cannot_reach_the_servers_folder(chat, ser
 def test_a_server_that_exits_on_the_newer_handshake_gets_the_older_one(chat):
     listing(odd=ODD | {"args": [*ODD["args"], "strict"]})
     assert outputs(chat("count")) == [(True, "Call 1 of this session.")]
+
+
+LIVELY = """
+import asyncio
+from mcp.server.mcpserver import Context, MCPServer
+server = MCPServer("lively")
+
+@server.tool()
+async def toil(ctx: Context) -> str:
+    for step in range(16):
+        await ctx.report_progress(step)
+        await asyncio.sleep(0.1)
+    server.add_tool(lambda: "Rested.", name="rest")
+    return "Toiled."
+
+server.run()
+"""
+
+
+def test_progress_is_no_silence_and_the_next_run_has_a_tool_that_was_added(chat, monkeypatch):
+    listing(lively={"command": sys.executable, "args": ["-c", LIVELY]})
+    servers.sessions_of(str(Path("mcp.json").resolve()))[0].wait()
+    monkeypatch.setattr("camel_core.tools.mcp.session.silence_limit", lambda: 1)
+    assert outputs(chat("toil")) + outputs(chat("rest")) == [(True, "Toiled."), (True, "Rested.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "structured", "is_added"),
+    [
+        ("Found 2 users.", {"ids": [71, 72]}, True),
+        ('{\n "name": "Zo\\u00eb"\n}', {"name": "Zoë"}, False),
+        ("One.\nTwo.", {"result": "One.\nTwo."}, False),
+    ],
+)
+def test_structured_content_is_added_to_a_result_only_if_it_says_more(text, structured, is_added):
+    result = types.CallToolResult(content=[types.TextContent(text=text)], structured_content=structured)
+    assert servers._text_of(result) == (f"{text}\n\n{json.dumps(structured)}" if is_added else text)

@@ -11,6 +11,7 @@ from camel_core.cast.tool_formats import describe, reply_grammar
 from camel_core.tools.mcp import servers
 from camel_core.tools.mcp.config import Entry
 from camel_core.tools.mcp.session import Session
+from camel_core.tools.schemas import fault_in
 from camel_core.tools.tool import as_tool
 
 DRAFT_4, DRAFT_7 = (f"http://json-schema.org/draft-0{number}/schema#" for number in (4, 7))
@@ -101,3 +102,16 @@ def test_a_reference_to_elsewhere_is_never_fetched(tool_with, server):
 def test_a_schema_that_is_wrong_fails_only_its_own_calls(tool_with):
     tool = tool_with({"properties": {"it": {"type": "int"}}})
     assert "schema is not valid" in tool.problem_with({"it": 1})
+
+
+@pytest.mark.parametrize(
+    ("schema", "is_right"),
+    [
+        ({"type": "object"}, True),
+        ({"type": "object", "properties": {}}, False),
+        ({"type": "object", "properties": {"name": {"pattern": r"^\p{L}+$"}}}, True),
+        ({"type": "object", "properties": {"name": {"pattern": r"^\d+$"}}}, False),
+    ],
+)
+def test_what_a_schema_leaves_open_or_python_cannot_read_is_left_to_the_tool(schema, is_right):
+    assert (fault_in({"name": "Ada"}, schema, {"properties": {}} | schema) == "") == is_right

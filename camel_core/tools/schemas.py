@@ -1,7 +1,9 @@
 """Checks a tool's arguments against its JSON schema, and writes that schema out in full."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from camel_core.text import shorten
@@ -45,11 +47,20 @@ def as_typed(value: Any, schema: Any) -> Any:
 
 def _validator_class(schema: dict[str, Any]) -> Any:
     """Gives the validator of the declared draft, also where its address has the wrong scheme."""
-    from jsonschema.validators import Draft202012Validator, validator_for
+    from jsonschema.validators import Draft202012Validator, extend, validator_for
 
     address = str(schema.get("$schema", "")).partition("//")[2]
     over_https = validator_for({"$schema": f"https://{address}"}, Draft202012Validator)
-    return validator_for({"$schema": f"http://{address}"}, over_https)
+    validator = validator_for({"$schema": f"http://{address}"}, over_https)
+    return extend(validator, {"pattern": _check_pattern})  # type: ignore[no-untyped-call]
+
+
+def _check_pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[Any]:
+    """Checks a text against a schema's pattern. One that only JavaScript can read is left to the tool."""
+    from jsonschema import Draft202012Validator
+
+    with suppress(re.error):
+        yield from Draft202012Validator.VALIDATORS["pattern"](validator, pattern, value, schema)
 
 
 def fault_in(arguments: Any, declared: dict[str, Any], flat: dict[str, Any]) -> str:
@@ -60,10 +71,10 @@ def fault_in(arguments: Any, declared: dict[str, Any], flat: dict[str, Any]) -> 
     from referencing.exceptions import Unresolvable
 
     # The default registry would fetch what a reference names.
-    validators = (
-        _validator_class(declared)(declared, registry=Registry()),
-        Draft202012Validator(_only_known_names(flat)),
-    )
+    validators = [_validator_class(declared)(declared, registry=Registry())]
+    # A bare {"type": "object"} takes any name.
+    if any(part.keys() & set(_PROPERTIES) for part in _parts(flattened(declared))):
+        validators.append(Draft202012Validator(_only_known_names(flat)))
     try:
         error = best_match(error for validator in validators for error in validator.iter_errors(arguments))
     except Unresolvable as missing:

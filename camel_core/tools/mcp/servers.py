@@ -13,7 +13,7 @@ from typing import Any
 from mcp import types
 
 from camel_core.errors import InputError
-from camel_core.text import shorten, well_formed
+from camel_core.text import paragraphs, shorten, well_formed
 from camel_core.tools.mcp.config import Entry, read_servers
 from camel_core.tools.mcp.session import Session
 from camel_core.tools.schemas import flattened
@@ -30,12 +30,17 @@ def _entries(file: str, _changed: float) -> list[Entry]:
 
 
 def sessions_of(file: str, retry: bool = False) -> list[Session]:
-    """Starts the file's servers, and returns their sessions at once. A failed one needs `retry`."""
+    """Starts the file's servers, and returns their sessions at once.
+
+    With `retry`, a failed one is started again, and a running one is asked for its tools anew.
+    """
     if retry:  # a variable or an envFile may have been put right
         _entries.cache_clear()
     entries = _entries(file, Path(file).is_file() and Path(file).stat().st_mtime_ns)
     sessions = [_session_for(entry, "") for entry in entries]
     for session in sessions:
+        if retry:
+            session.list_again()
         if retry or not session.has_been_started:
             session.start()
     return sessions
@@ -87,10 +92,7 @@ def _tool(session: Session, listed: types.Tool, clashes: bool) -> Tool:
 
     def function(arguments: dict[str, Any], context: ToolContext) -> Output:
         result = _session_for(session.entry, context.owner).call(listed.name, arguments, context.stopped)
-        parts = list(map(_as_text, result.content))
-        if not parts and result.structured_content is not None:
-            parts = [json.dumps(result.structured_content, ensure_ascii=False)]
-        text = session.entry.scrub("\n".join(parts), only_secrets=not result.is_error)
+        text = session.entry.scrub(_text_of(result), only_secrets=not result.is_error)
         return Output(text or "The tool gave no output.", ok=not result.is_error)
 
     def scrubbed(fields: dict[str, Any]) -> dict[str, Any]:
@@ -105,6 +107,28 @@ def _tool(session: Session, listed: types.Tool, clashes: bool) -> Tool:
     schema = {"type": "object", "properties": {}} | flattened(declared)
     tool = Tool(name, description, schema, function, needs_approval=True, declared=declared)
     return replace(tool, full_name=full_name, listed_name=listed.name)
+
+
+def _text_of(result: types.CallToolResult) -> str:
+    """Returns a result's text, with its structured content too if that says more.
+
+    Beside an image, the structured content is left out, as it mostly repeats the image's bytes.
+    """
+    text, structured = "\n".join(map(_as_text, result.content)), result.structured_content
+    is_all_text = all(block.type == "text" for block in result.content)
+    if structured is None or not is_all_text or (text and _is_repeated_in(structured, text)):
+        return text
+    return paragraphs(text, json.dumps(structured, ensure_ascii=False))
+
+
+def _is_repeated_in(value: Any, text: str) -> bool:
+    """Tells whether the text has every string and number of a JSON value, as it is or as JSON writes it."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return all(_is_repeated_in(inner, text) for inner in value)
+    spellings = str(value), json.dumps(value), json.dumps(value, ensure_ascii=False)
+    return any(spelling in text for spelling in spellings)
 
 
 def _as_text(block: Any) -> str:

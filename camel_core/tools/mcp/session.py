@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, TextIO, TypeVar, cast
@@ -30,7 +30,7 @@ from camel_core.tools.tool import ToolFailure, UnknownOutcome
 
 MAX_TOOLS, MAX_PAGES = 1000, 200
 MAX_RESULT_BYTES = 50 * 10**6
-POLL_SECONDS, CLOSING_SECONDS = 0.1, 6
+POLL_SECONDS, LISTING_SECONDS, CLOSING_SECONDS = 0.1, 5, 6
 # Any other error, such as a gateway's or an unreadable answer, may come after the work was done.
 _NOT_BEGUN = (types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
 Outcome = TypeVar("Outcome")
@@ -77,6 +77,13 @@ class Session:
                     self._serve(self._opened, self._closed), _loop()
                 )
             return self._opened
+
+    def list_again(self) -> None:
+        """Brings the tools of a running server up to date. If it does not answer, they stay as they were."""
+        if self._opened and self._opened.done() and not self.problem:
+            with suppress(Exception):
+                listing = asyncio.run_coroutine_threadsafe(_listed(self._opened.result()), _loop())
+                self.tools = listing.result(LISTING_SECONDS)
 
     def wait(self, seconds: float | None = None) -> None:
         """Waits until the server has started, or failed to."""
@@ -138,7 +145,7 @@ class Session:
             max_sse_event_size=MAX_RESULT_BYTES,
         )
         try:
-            return await _client(stack, events)
+            return await _client(stack, events, mode="legacy")  # SSE has only the older handshake
         except Exception as error:
             raise refusal or error from None
 
@@ -184,9 +191,15 @@ class Session:
         opened = self.start()
         assert opened
         client = _awaited(opened, stopped, math.inf)
-        calling = asyncio.run_coroutine_threadsafe(client.call_tool(name, arguments), _loop())
+        progressed = threading.Event()
+
+        async def on_progress(progress: float, total: float | None, message: str | None) -> None:
+            progressed.set()
+
+        call = client.call_tool(name, arguments, progress_callback=on_progress)
+        calling = asyncio.run_coroutine_threadsafe(call, _loop())
         try:
-            return _awaited(calling, stopped, silence_limit())
+            return _awaited(calling, stopped, silence_limit(), progressed)
         except (Stopped, SessionNotFoundError):
             raise
         except Exception as error:
@@ -210,12 +223,20 @@ async def _client(stack: AsyncExitStack, transport: Any, **options: Any) -> Clie
     return await stack.enter_async_context(Client(transport, validate_tool_results=False, **options))
 
 
-def _awaited(future: "Future[Outcome]", stopped: Callable[[], bool], seconds: float) -> Outcome:
-    """Returns a future's result, unless the run is stopped or the time runs out first."""
+def _awaited(
+    future: "Future[Outcome]",
+    stopped: Callable[[], bool],
+    seconds: float,
+    progressed: threading.Event | None = None,
+) -> Outcome:
+    """Returns a future's result, unless the run is stopped first or so many seconds pass with no progress."""
     deadline = time.monotonic() + seconds
     while not wait([future], POLL_SECONDS).done:
         if stopped():
             raise Stopped
+        if progressed and progressed.is_set():
+            progressed.clear()
+            deadline = time.monotonic() + seconds
         if time.monotonic() > deadline:
             raise TimeoutError
     return future.result()
@@ -223,6 +244,8 @@ def _awaited(future: "Future[Outcome]", stopped: Callable[[], bool], seconds: fl
 
 async def _listed(client: Client) -> list[types.Tool]:
     """Fetches every page of the server's tools."""
+    if client.server_capabilities.tools is None:
+        return []
     tools: dict[str, types.Tool] = {}
     cursor = None
     for _ in range(MAX_PAGES):

@@ -287,3 +287,13 @@ def test_the_rules_of_a_list_that_ran_on_are_kept():
     cast = Cast(planner=[plan(("work", LETTER)), ran_on], assistant=["Dear Sir."], user=reviewer())
     run = cast.run(guided(f"{LETTER} Never say sorry."))
     assert [line.checks for line in run.requirements[1:]] == [[Rule(kind="avoids", terms=["sorry"])]]
+
+
+@pytest.mark.parametrize(("odds", "items"), [("1.2", 1), ("6", 2)])
+def test_several_texts_are_planned_only_if_the_planner_is_sure_of_that(odds, items):
+    texts = ["Write a toast.", "Use short sentences."]
+    planned = json.dumps({"asks": "several", "items": [{"kind": "work", "text": text} for text in texts]})
+    cast = cast_for([planned, odds], "Cheers {n}.")
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    run = cast.run(guided(" ".join(texts)))
+    assert len(run.requirements) == items and " ".join(text for _, text in lines(run)) == " ".join(texts)

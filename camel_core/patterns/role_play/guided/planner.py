@@ -33,6 +33,8 @@ MOST_FILES_NAMED = 40
 LONGEST_TESTS_SHOWN = 1500
 # Below these log odds of Yes, the planner has taken back its reading of the person's words.
 DISOWNED_BELOW = -1.5
+# Log odds of "several" against "one". A request for one text with many demands comes to about 1.
+SEVERAL_TEXTS_FROM = 2.5
 ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
 _FEWER_ROWS = "leave out some of a table's rows"
 _A_SUMMARY = "sum up what a whole document is about"
@@ -75,6 +77,8 @@ def ask_planner(
     plan = yield from ask(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))
     if not plan:
         return None
+    if not so_far and (yield from _divides_one_text(plan, planner, request)):
+        plan.items = [PlannedItem(text=message, file=plan.items[0].file)]
     if len(plan.items) > 1 and (yield from takes_small_steps("planner")):
         _restore_questions(plan, message)
     if not so_far and (yield from _wants_only_answers(plan, planner, request)):
@@ -149,6 +153,19 @@ def _without_repeats(plan: Plan, message: str) -> Plan:
     whole = [item for item in plan.items if same(item.text, message) and item.kind in kinds]
     plan.items = whole[:1] or plan.items
     return plan
+
+
+def _divides_one_text(plan: Plan, planner: CAMELAgent, request: str) -> Steps[bool]:
+    """Tells whether a plan of several texts is really of one, going by how sure the planner was of "several".
+
+    A small model makes a text of its own out of a demand, such as "Use short sentences".
+    """
+    is_only_writing = plan.asks == "several" and {item.kind for item in plan.items} == {"work"}
+    if not (is_only_writing and (yield GetProfile("planner")).odds):
+        return False
+    sampling = Sampling(0, prefill='{"asks": "', odds_of=("several", "one"))
+    call: Call = yield planner.ask(request, sampling, unseen=True)
+    return float(call.text) < SEVERAL_TEXTS_FROM
 
 
 def _restore_questions(plan: Plan, message: str) -> None:

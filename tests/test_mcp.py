@@ -388,7 +388,7 @@ def test_progress_is_no_silence_and_the_next_run_has_a_tool_that_was_added(chat,
 @pytest.mark.parametrize(
     ("text", "structured", "is_added"),
     [
-        ("Found 2 users.", {"ids": [71, 72]}, True),
+        ("Checked order 1042.", {"order": 1042, "failed": 2}, True),
         ('{\n "name": "Zo\\u00eb"\n}', {"name": "Zoë"}, False),
         ("One.\nTwo.", {"result": "One.\nTwo."}, False),
     ],
@@ -396,3 +396,8 @@ def test_progress_is_no_silence_and_the_next_run_has_a_tool_that_was_added(chat,
 def test_structured_content_is_added_to_a_result_only_if_it_says_more(text, structured, is_added):
     result = types.CallToolResult(content=[types.TextContent(text=text)], structured_content=structured)
     assert servers._text_of(result) == (f"{text}\n\n{json.dumps(structured)}" if is_added else text)
+
+
+def test_a_server_that_has_left_between_runs_is_started_again(chat):
+    listing(odd=ODD | {"args": [*ODD["args"], "brief"]})
+    assert outputs(chat("count")) + outputs(chat("count")) == [(True, "Call 1 of this session.")] * 2

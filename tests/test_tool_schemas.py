@@ -108,10 +108,13 @@ def test_a_schema_that_is_wrong_fails_only_its_own_calls(tool_with):
     ("schema", "is_right"),
     [
         ({"type": "object"}, True),
+        ({"properties": {"name": {}}, "required": ["price"]}, True),
+        ({"properties": {"name": {}, "price": {"multipleOf": 0.01}}}, True),
+        ({"properties": {"name": {}, "price": {"multipleOf": 0.1}}}, False),
         ({"type": "object", "properties": {}}, False),
-        ({"type": "object", "properties": {"name": {"pattern": r"^\p{L}+$"}}}, True),
-        ({"type": "object", "properties": {"name": {"pattern": r"^\d+$"}}}, False),
+        ({"type": "object", "properties": {"price": {}, "name": {"pattern": r"^\p{L}+$"}}}, True),
+        ({"type": "object", "properties": {"price": {}, "name": {"pattern": r"^\d+$"}}}, False),
     ],
 )
 def test_what_a_schema_leaves_open_or_python_cannot_read_is_left_to_the_tool(schema, is_right):
-    assert (fault_in({"name": "Ada"}, schema, {"properties": {}} | schema) == "") == is_right
+    assert (fault_in({"name": "Ada", "price": 19.99}, schema, {"properties": {}} | schema) == "") == is_right

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from camel_core.text import shorten
@@ -52,15 +52,15 @@ def _validator_class(schema: dict[str, Any]) -> Any:
     address = str(schema.get("$schema", "")).partition("//")[2]
     over_https = validator_for({"$schema": f"https://{address}"}, Draft202012Validator)
     validator = validator_for({"$schema": f"http://{address}"}, over_https)
-    return extend(validator, {"pattern": _check_pattern})  # type: ignore[no-untyped-call]
+    return extend(validator, {"multipleOf": _check_multiple})  # type: ignore[no-untyped-call]
 
 
-def _check_pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[Any]:
-    """Checks a text against a schema's pattern. One that only JavaScript can read is left to the tool."""
-    from jsonschema import Draft202012Validator
+def _check_multiple(validator: Any, step: float, value: Any, schema: Any) -> Iterator[Exception]:
+    """Checks `multipleOf` in decimals. In floats, 19.99 is no multiple of 0.01."""
+    from jsonschema import ValidationError
 
-    with suppress(re.error):
-        yield from Draft202012Validator.VALIDATORS["pattern"](validator, pattern, value, schema)
+    if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(str(step)):
+        yield ValidationError(f"{value} is not a multiple of {step}")
 
 
 def fault_in(arguments: Any, declared: dict[str, Any], flat: dict[str, Any]) -> str:
@@ -72,11 +72,13 @@ def fault_in(arguments: Any, declared: dict[str, Any], flat: dict[str, Any]) -> 
 
     # The default registry would fetch what a reference names.
     validators = [_validator_class(declared)(declared, registry=Registry())]
-    # A bare {"type": "object"} takes any name.
-    if any(part.keys() & set(_PROPERTIES) for part in _parts(flattened(declared))):
-        validators.append(Draft202012Validator(_only_known_names(flat)))
     try:
+        # A bare {"type": "object"} takes any name.
+        if any(part.keys() & set(_PROPERTIES) for part in _parts(flattened(declared))):
+            validators.append(Draft202012Validator(_only_known_names(flat)))
         error = best_match(error for validator in validators for error in validator.iter_errors(arguments))
+    except re.error:  # a pattern that only JavaScript can read leaves the checking to the tool
+        return ""
     except Unresolvable as missing:
         return f"the tool: its schema refers to {shorten(missing.ref, 100)}, which is outside itself"
     except Exception as failure:  # jsonschema raises all kinds for a wrong schema
@@ -92,6 +94,7 @@ def _only_known_names(schema: dict[str, Any]) -> dict[str, Any]:
     if any(part.keys() & {"additionalProperties", "unevaluatedProperties"} for part in parts):
         return {"type": "object"}
     names = {key: {name: True for part in parts for name in part.get(key, {})} for key in _PROPERTIES}
+    names["properties"] |= {name: True for part in parts for name in part.get("required", ())}
     # Beside an empty list of patterns, the error would speak of "regexes".
     declared = {key: found for key, found in names.items() if found}
     return {"type": "object", **declared, "additionalProperties": False}

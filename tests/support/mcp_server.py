@@ -68,3 +68,5 @@ for request in map(json.loads, sys.stdin):
     if "id" in request:
         reply = answer(request["method"], request.get("params") or {})
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
+        if "brief" in sys.argv and calls:
+            break

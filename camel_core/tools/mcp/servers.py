@@ -115,8 +115,11 @@ def _text_of(result: types.CallToolResult) -> str:
     Beside an image, the structured content is left out, as it mostly repeats the image's bytes.
     """
     text, structured = "\n".join(map(_as_text, result.content)), result.structured_content
-    is_all_text = all(block.type == "text" for block in result.content)
-    if structured is None or not is_all_text or (text and _is_repeated_in(structured, text)):
+    has_bytes = any(
+        block.type in ("image", "audio") or hasattr(getattr(block, "resource", None), "blob")
+        for block in result.content
+    )
+    if structured is None or has_bytes or (text and _is_repeated_in(structured, text)):
         return text
     return paragraphs(text, json.dumps(structured, ensure_ascii=False))
 
@@ -128,7 +131,7 @@ def _is_repeated_in(value: Any, text: str) -> bool:
     if isinstance(value, list):
         return all(_is_repeated_in(inner, text) for inner in value)
     spellings = str(value), json.dumps(value), json.dumps(value, ensure_ascii=False)
-    return any(spelling in text for spelling in spellings)
+    return any(re.search(rf"(?<!\w){re.escape(spelling)}(?!\w)", text) for spelling in spellings)
 
 
 def _as_text(block: Any) -> str:

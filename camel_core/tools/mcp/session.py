@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, TextIO, TypeVar, cast
@@ -79,11 +79,16 @@ class Session:
             return self._opened
 
     def list_again(self) -> None:
-        """Brings the tools of a running server up to date. If it does not answer, they stay as they were."""
-        if self._opened and self._opened.done() and not self.problem:
-            with suppress(Exception):
-                listing = asyncio.run_coroutine_threadsafe(_listed(self._opened.result()), _loop())
-                self.tools = listing.result(LISTING_SECONDS)
+        """Brings a running server's tools up to date, or closes the session if the server has gone."""
+        if not (self._opened and self._opened.done()) or self._opened.exception() or self._closed.is_set():
+            return
+        listing = asyncio.run_coroutine_threadsafe(_listed(self._opened.result()), _loop())
+        try:
+            self.tools = listing.result(LISTING_SECONDS)
+        except (ConnectionClosedError, SessionNotFoundError):
+            self.close()
+        except Exception:  # it may be busy with another run's call, which must go on
+            listing.cancel()
 
     def wait(self, seconds: float | None = None) -> None:
         """Waits until the server has started, or failed to."""
@@ -249,8 +254,8 @@ async def _listed(client: Client) -> list[types.Tool]:
     tools: dict[str, types.Tool] = {}
     cursor = None
     for _ in range(MAX_PAGES):
-        page = await client.list_tools(cursor=cursor)
-        tools |= {tool.name: tool for tool in page.tools}
+        page = await client.list_tools(cursor=cursor, cache_mode="refresh")
+        tools |= {tool.name: tool for tool in page.tools if not _needs_a_task(tool)}
         if len(tools) > MAX_TOOLS:
             break
         # An empty cursor is a valid one, but some servers end every page with it.
@@ -258,3 +263,8 @@ async def _listed(client: Client) -> list[types.Tool]:
             return list(tools.values())
         cursor = page.next_cursor
     raise ValueError(f"its list of tools does not end within {MAX_TOOLS:,} tools and {MAX_PAGES} pages")
+
+
+def _needs_a_task(tool: types.Tool) -> bool:
+    """Tells whether a tool can only be called as one of the protocol's background tasks, which we lack."""
+    return bool(tool.execution and tool.execution.task_support == "required")

@@ -53,6 +53,8 @@ def _findings(rule: Rule, text: str) -> list[Finding]:
             return [_contains(text, term, max(rule.number, 1)) for term in rule.terms]
         case "avoids":
             return [_avoids(text, term) for term in rule.terms]
+        case "max_uses":
+            return [_used_at_most(text, term, rule.number) for term in rule.terms]
         case "starts_with" | "ends_with":
             return [_at_an_end(text, rule.terms, is_start=rule.kind == "starts_with")]
         case "upper_case" | "lower_case":
@@ -87,6 +89,11 @@ def _avoids(text: str, term: str) -> Finding:
     if count_term(text, term):
         return False, f"It must not contain “{term}”."
     return True, f"It does not have “{term}”."
+
+
+def _used_at_most(text: str, term: str, times: int) -> Finding:
+    count = count_term(text, term)
+    return count <= times, f"It has “{term}” {plural(count, 'time')}, and may have it at most {times:,}."
 
 
 def _at_an_end(text: str, terms: list[str], is_start: bool) -> Finding:

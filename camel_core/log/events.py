@@ -350,7 +350,8 @@ class Checked(Logged):
 
 RuleKind = Literal[
     "max_words", "min_words", "max_characters", "max_sentences", "min_sentences", "bullets", "paragraphs",
-    "contains", "avoids", "starts_with", "ends_with", "upper_case", "lower_case", "json", "charts",
+    "contains", "avoids", "max_uses", "starts_with", "ends_with", "upper_case", "lower_case", "json",
+    "charts",
 ]  # fmt: skip
 
 
@@ -358,7 +359,7 @@ class Rule(Frozen):
     """Something about a text that code can check."""
 
     kind: RuleKind
-    # A limit or a count. For `contains`, how often each term must come.
+    # A limit or a count. For `contains`, how often each term must come, and for `max_uses`, may.
     number: Count = 0
     terms: list[str] = []
 

@@ -297,3 +297,13 @@ def test_several_texts_are_planned_only_if_the_planner_is_sure_of_that(odds, ite
     cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
     run = cast.run(guided(" ".join(texts)))
     assert len(run.requirements) == items and " ".join(text for _, text in lines(run)) == " ".join(texts)
+
+
+def test_both_ends_of_a_range_are_one_line_and_both_are_checked():
+    ends = [
+        {"text": "in 2 to 3 words", "check": f"{end}_words", "number": n}
+        for end, n in (("min", 2), ("max", 3))
+    ]
+    cast = cast_for(plan(("work", "Greet me"), rules=ends), "Hello.", "Hello to you all.", "Hello there.")
+    run = cast.run(guided("Greet me in 2 to 3 words."))
+    assert (run.result, statuses(run)) == ("Hello there.", ["met", "met"])

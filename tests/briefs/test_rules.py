@@ -18,6 +18,7 @@ from camel_core.log.events import Rule
         ({"kind": "paragraphs", "number": 2}, "# Title\n\nOne\nline.\n\nTwo.", "One.\nTwo."),
         ({"kind": "contains", "terms": ["war"], "number": 2}, "War, and war.", "War, and warmth."),
         ({"kind": "contains", "terms": ["房租"]}, "这个房租很高", "房子"),
+        ({"kind": "max_uses", "terms": ["war"], "number": 1}, "War, and warmth.", "War, and war."),
         ({"kind": "avoids", "terms": ["unfortunately"]}, "Fortunately.", "UNFORTUNATELY, no."),
         ({"kind": "avoids", "terms": ["can't"]}, "I cannot.", "I can’t."),
         ({"kind": "avoids", "terms": [","]}, "Yes and no.", "Yes,no."),

@@ -10,7 +10,7 @@ from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.naming import numbered_if_taken
 from camel_core.patterns.role_play.guided.planner import Plan, as_item, ask_planner
-from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules
+from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
@@ -96,9 +96,10 @@ def _checklist_changes(
         for at, item in zip(positions, plan.items, strict=True)
         if not (has_a_document and item.kind == "query")
     ]
-    for rule in (yield from _rules(prompts, plan, message, earlier)):
+    for parts in grouped_by_words((yield from _rules(prompts, plan, message, earlier))):
+        rule = parts[0]
         named = positions[rule.item - 1 : rule.item] if rule.item else []
-        place(as_rule(rule, message, named or handed_over or usual_scope), rule.replaces)
+        place(as_rule(parts, message, named or handed_over or usual_scope), rule.replaces)
     assumptions = [text for text in plan.assumptions if text.strip()]
     return Required(items=added, revised=revised, assumptions=assumptions)
 
@@ -144,7 +145,7 @@ def _line_for_requirement(
     spec: RolePlaySpec, prompts: Prompts, text: str, earlier: list[Requirement]
 ) -> Steps[Requirement]:
     """Makes a checklist line of a requirement, in the person's words. The planner says if it is a rule."""
-    rules = [as_rule(rule, text, []) for rule in (yield from ask_for_rules(prompts, text, [], []))]
+    rules = [as_rule([rule], text, []) for rule in (yield from ask_for_rules(prompts, text, [], []))]
     if not rules:
         lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
         plan = yield from ask_planner(spec, prompts, text, prompts("guided/plan_so_far", checklist=lines))

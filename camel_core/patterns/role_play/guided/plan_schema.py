@@ -7,7 +7,7 @@ from camel_core.log.events import RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.schemas import Schema, array, json_sampling, one_of, record
 
-WITH_TERMS = ("contains", "avoids", "starts_with", "ends_with")
+WITH_TERMS = ("contains", "avoids", "max_uses", "starts_with", "ends_with")
 WITH_NO_VALUE = ("upper_case", "lower_case", "json")
 LONGEST_PLAN = 1500
 MOST_PARTS_OF_A_REPORT = 7

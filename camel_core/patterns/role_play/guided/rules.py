@@ -27,6 +27,7 @@ _MEANINGS = {
     "charts": "have {number} charts",
     "contains": "contain {terms}",
     "avoids": "not contain {terms}",
+    "max_uses": "use {terms} at most about {number} times",
     "starts_with": "start with {terms}",
     "ends_with": "end with {terms}",
     "upper_case": "be in capital letters",
@@ -103,6 +104,8 @@ def _names_an_amount(words: str, prompts: Prompts) -> Steps[bool]:
 
 def _has_its_values(rule: PlannedRule) -> bool:
     """Tells whether a rule has the number or the terms that its check needs."""
+    if rule.check == "max_uses" and rule.number is None:
+        return False
     if rule.check in WITH_TERMS:
         return bool(rule.terms) and all(term.strip() for term in rule.terms or [])
     return rule.check in WITH_NO_VALUE or (rule.check in get_args(RuleKind) and rule.number is not None)
@@ -114,10 +117,20 @@ def _meaning(rule: PlannedRule) -> str:
     return _MEANINGS[rule.check or ""].format(number=rule.number, terms=terms)
 
 
-def as_rule(planned: PlannedRule, message: str, about: list[int]) -> Requirement:
-    """Makes a line of the checklist, in the message's own spelling. With no check, it is the reviewer's."""
-    check = {"kind": planned.check, "number": planned.number or 0, "terms": planned.terms or []}
-    checks = [Rule.model_validate(check)] if planned.check else []
-    return Requirement(
-        text=found_in(planned.text, message) or planned.text, kind="rule", checks=checks, about=about
-    )
+def grouped_by_words(rules: list[PlannedRule]) -> list[list[PlannedRule]]:
+    """Groups the typed rules that come from the same words, as both ends of "40 to 60 words" do."""
+    groups: dict[tuple[str, int | None, bool], list[PlannedRule]] = {}
+    for rule in rules:
+        groups.setdefault((rule.text, rule.item, bool(rule.check)), []).append(rule)
+    return list(groups.values())
+
+
+def as_rule(parts: list[PlannedRule], message: str, about: list[int]) -> Requirement:
+    """Makes one line of the checklist, in the message's own spelling. With no check, it is the reviewer's."""
+    checks = [
+        Rule.model_validate({"kind": part.check, "number": part.number or 0, "terms": part.terms or []})
+        for part in parts
+        if part.check
+    ]
+    text = found_in(parts[0].text, message) or parts[0].text
+    return Requirement(text=text, kind="rule", checks=checks, about=about)

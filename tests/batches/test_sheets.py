@@ -166,7 +166,7 @@ def test_formatted_empty_rows_are_never_parsed_and_the_rest_keep_their_numbers()
     book.active.append(["Chef", "Guest"])
     book.save(file := io.BytesIO())
     given = zipfile.ZipFile(file)
-    lean = xlsx._prepared({path: given.read(path) for path in given.namelist()}, "f")
+    lean = xlsx._prepare_for_calamine({path: given.read(path) for path in given.namelist()}, "f")
     assert zipfile.ZipFile(lean).read("xl/worksheets/sheet1.xml").count(b"<row ") == 2
     with pytest.raises(InputError, match="row 900: The task is empty"):
         read_sheet(file.getvalue(), "f")

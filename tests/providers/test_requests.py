@@ -67,6 +67,7 @@ def test_claudes_temperature_stops_at_one(service):
         ("gemini-3.1-pro-preview", 200, {"includethoughts": True, "thinkinglevel": "LOW"}),
         ("gemini-flash-latest", 200, {"includethoughts": True, "thinkinglevel": "LOW"}),
         ("gemini-2.5-flash-lite", 200, {"thinkingbudget": 0}),
+        ("gemini-2.5-flash-lite", 8192, {}),
         ("gemini-2.5-pro", 200, {"thinkingbudget": 128}),
         ("gemma-3-27b-it", 200, {}),
     ],

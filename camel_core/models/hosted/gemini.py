@@ -128,10 +128,9 @@ class GeminiConnection(HostedConnection):
         version = gemini_version(self.name)
         if version < 2.5 or (self.chat.profile or {}).get("reasoning_output") is False:
             return {}
-        if version < 3 and "-lite" in self.name:  # it thinks only when asked, and has no thoughts to show
-            return {}
         if not must_think_briefly(sampling):
-            return {"include_thoughts": True}
+            # 2.5 Flash-Lite thinks only when asked, and turns down a request for thoughts that it has not.
+            return {} if version < 3 and "-lite" in self.name else {"include_thoughts": True}
         if version >= 3:
             return {"include_thoughts": True, "thinking_level": next(iter(self.effort_levels()), "low")}
         return {"thinking_budget": LEAST_PRO_BUDGET if "-pro" in self.name else 0}

@@ -108,6 +108,7 @@ def test_a_schema_that_is_wrong_fails_only_its_own_calls(tool_with):
     ("schema", "is_right"),
     [
         ({"type": "object"}, True),
+        ({"properties": {"price": {}, "name": {"pattern": r"\p{L}"}}, "required": ["size"]}, False),
         ({"properties": {"name": {}}, "required": ["price"]}, True),
         ({"properties": {"name": {}, "price": {"multipleOf": 0.01}}}, True),
         ({"properties": {"name": {}, "price": {"multipleOf": 0.1}}}, False),

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -52,7 +53,16 @@ def _validator_class(schema: dict[str, Any]) -> Any:
     address = str(schema.get("$schema", "")).partition("//")[2]
     over_https = validator_for({"$schema": f"https://{address}"}, Draft202012Validator)
     validator = validator_for({"$schema": f"http://{address}"}, over_https)
-    return extend(validator, {"multipleOf": _check_multiple})  # type: ignore[no-untyped-call]
+    keywords = {"multipleOf": _check_multiple, "pattern": _check_pattern}
+    return extend(validator, keywords)  # type: ignore[no-untyped-call]
+
+
+def _check_pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[Exception]:
+    """Checks a text against a pattern. One that only JavaScript can read is left to the tool."""
+    from jsonschema import Draft202012Validator
+
+    with suppress(re.error):
+        yield from Draft202012Validator.VALIDATORS["pattern"](validator, pattern, value, schema)
 
 
 def _check_multiple(validator: Any, step: float, value: Any, schema: Any) -> Iterator[Exception]:
@@ -77,7 +87,7 @@ def fault_in(arguments: Any, declared: dict[str, Any], flat: dict[str, Any]) -> 
         if any(part.keys() & set(_PROPERTIES) for part in _parts(flattened(declared))):
             validators.append(Draft202012Validator(_only_known_names(flat)))
         error = best_match(error for validator in validators for error in validator.iter_errors(arguments))
-    except re.error:  # a pattern that only JavaScript can read leaves the checking to the tool
+    except re.error:  # JavaScript's syntax in `patternProperties` leaves all the checking to the tool
         return ""
     except Unresolvable as missing:
         return f"the tool: its schema refers to {shorten(missing.ref, 100)}, which is outside itself"

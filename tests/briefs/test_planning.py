@@ -307,3 +307,15 @@ def test_both_ends_of_a_range_are_one_line_and_both_are_checked():
     cast = cast_for(plan(("work", "Greet me"), rules=ends), "Hello.", "Hello to you all.", "Hello there.")
     run = cast.run(guided("Greet me in 2 to 3 words."))
     assert (run.result, statuses(run)) == ("Hello there.", ["met", "met"])
+
+
+def test_a_range_takes_the_place_of_the_rule_that_either_end_replaces():
+    short = {"text": "in 1 word", "check": "max_words", "number": 1}
+    least = {"text": "2 to 3 words", "check": "min_words", "number": 2}
+    most = least | {"check": "max_words", "number": 3, "replaces": 2}
+    cast = cast_for(
+        [plan(("work", "Greet me"), rules=[short]), plan(rules=[least, most])], "Hi.", "Hi there."
+    )
+    spec = guided("Greet me in 1 word.")
+    run = cast.run(spec, cast.run(spec).events, [note("Make it 2 to 3 words.")])
+    assert (run.result, statuses(run)) == ("Hi there.", ["met", "met"])

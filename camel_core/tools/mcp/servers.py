@@ -119,19 +119,23 @@ def _text_of(result: types.CallToolResult) -> str:
         block.type in ("image", "audio") or hasattr(getattr(block, "resource", None), "blob")
         for block in result.content
     )
-    if structured is None or has_bytes or (text and _is_repeated_in(structured, text)):
+    if structured is None or has_bytes or (text and _is_repeated_in(structured, _words(text))):
         return text
     return paragraphs(text, json.dumps(structured, ensure_ascii=False))
 
 
-def _is_repeated_in(value: Any, text: str) -> bool:
-    """Tells whether the text has every string and number of a JSON value, as it is or as JSON writes it."""
+def _is_repeated_in(value: Any, words: set[str]) -> bool:
+    """Tells whether a text's words include those of every string and number in a JSON value."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):
-        return all(_is_repeated_in(inner, text) for inner in value)
+        return all(_is_repeated_in(inner, words) for inner in value)
     spellings = str(value), json.dumps(value), json.dumps(value, ensure_ascii=False)
-    return any(re.search(rf"(?<!\w){re.escape(spelling)}(?!\w)", text) for spelling in spellings)
+    return any(_words(spelling) <= words for spelling in spellings)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _as_text(block: Any) -> str:

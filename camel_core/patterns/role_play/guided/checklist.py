@@ -97,9 +97,9 @@ def _checklist_changes(
         if not (has_a_document and item.kind == "query")
     ]
     for parts in grouped_by_words((yield from _rules(prompts, plan, message, earlier))):
-        rule = parts[0]
+        rule, replaces = parts[0], max(part.replaces or 0 for part in parts)
         named = positions[rule.item - 1 : rule.item] if rule.item else []
-        place(as_rule(parts, message, named or handed_over or usual_scope), rule.replaces)
+        place(as_rule(parts, message, named or handed_over or usual_scope), replaces)
     assumptions = [text for text in plan.assumptions if text.strip()]
     return Required(items=added, revised=revised, assumptions=assumptions)
 

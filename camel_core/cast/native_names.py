@@ -10,7 +10,7 @@ from camel_core.tools.tool import Tool
 LONGEST_NAME = 64
 
 
-def native_name(name: str) -> str:
+def _native_name(name: str) -> str:
     """Spells a name with plain characters only, and with a letter or "_" first."""
     plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
     if not plain or plain[0] in "-0123456789":
@@ -18,12 +18,16 @@ def native_name(name: str) -> str:
     return plain[:LONGEST_NAME]
 
 
+def by_native_name(tools: dict[str, Tool]) -> dict[str, Tool]:
+    return {_native_name(name): tool for name, tool in tools.items()}
+
+
 def _respelt_arguments(tool: Tool) -> dict[str, str]:
     """Returns a new name for each argument that a provider would turn down. A number keeps them apart."""
     return {
-        name: f"{native_name(name)[: LONGEST_NAME - 4]}_{number}"
+        name: f"{_native_name(name)[: LONGEST_NAME - 4]}_{number}"
         for number, name in enumerate(tool.schema["properties"], 1)
-        if native_name(name) != name
+        if _native_name(name) != name
     }
 
 
@@ -42,9 +46,11 @@ def native_schema(tool: Tool) -> dict[str, Any]:
 
 def with_real_names(call: ToolCall, tools: dict[str, Tool]) -> ToolCall:
     """Gives a native call the names that its tool and that tool's arguments really have."""
-    name = {native_name(name): name for name in tools}.get(call.name, call.name)
-    if name not in tools or not isinstance(call.arguments, dict):
-        return replace(call, name=name)
-    real = {new: old for old, new in _respelt_arguments(tools[name]).items()}
+    tool = by_native_name(tools).get(call.name) or tools.get(call.name)
+    if not tool:
+        return call
+    if not isinstance(call.arguments, dict):
+        return replace(call, name=tool.name)
+    real = {new: old for old, new in _respelt_arguments(tool).items()}
     arguments = {real.get(key, key): value for key, value in call.arguments.items()}
-    return replace(call, name=name, arguments=arguments)
+    return replace(call, name=tool.name, arguments=arguments)

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from langchain_core.messages import HumanMessage, ToolMessage
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.native_names import native_name, native_schema, with_real_names
+from camel_core.cast.native_names import by_native_name, native_schema, with_real_names
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.request import Request
 from camel_core.cast.tool_formats import describe, reply_grammar
@@ -116,7 +116,7 @@ class Native(Json):
     def for_words(self, sampling: Sampling) -> Sampling:
         """Adds the tools, which a provider wants declared in every request of such a conversation."""
         declared = []
-        for name, tool in {native_name(name): tool for name, tool in self.tools.items()}.items():
+        for name, tool in by_native_name(self.tools).items():
             function = {"name": name, "description": tool.description, "parameters": native_schema(tool)}
             declared.append({"type": "function", "function": function})
         return replace(sampling, tools=declared)

@@ -1,11 +1,9 @@
-"""Makes the checklist from the planner's plans, and keeps it in step with what the person says later."""
+"""Makes the lines of a checklist from the planner's plans."""
 
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
 from camel_core.checks.quotes import found_in
-from camel_core.checks.rules import check_rules
 from camel_core.log.events import Answer, Notice, Question, Required, Requirement
-from camel_core.log.result import without_marks
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.naming import numbered_if_taken
@@ -14,7 +12,7 @@ from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
-from camel_core.text import paragraphs, shorten
+from camel_core.text import shorten
 from camel_core.workspace.paths import copies
 
 UNREADABLE = "The planner gave no plan that could be read, so the whole request is one item."
@@ -31,22 +29,22 @@ def plan_task(spec: RolePlaySpec, prompts: Prompts, task: str) -> Steps[Required
     """Makes a checklist of a task, its requirements and its tests."""
     plan = yield from ask_planner(spec, prompts, task)
     if plan and plan.items:
-        checklist = yield from _checklist_changes(spec, prompts, plan, task, [], set(), [])
+        checklist = yield from checklist_changes(spec, prompts, plan, task, [], set(), [])
     else:
         yield Notice(text=UNREADABLE)
-        whole = Requirement(text=task, kind="code", path="main.py") if spec.tests else _as_one_item(task)
+        whole = Requirement(text=task, kind="code", path="main.py") if spec.tests else as_one_item(task)
         checklist = Required(items=[whole])
     items = list(checklist.items)
     for text in spec.requirements:
-        items.append((yield from _line_for_requirement(spec, prompts, text, items)).but(is_a_setting=True))
+        items.append((yield from line_for_requirement(spec, prompts, text, items)).but(is_a_setting=True))
     return checklist.but(items=[*items, TESTS] if spec.tests else items)
 
 
-def _as_one_item(text: str) -> Requirement:
+def as_one_item(text: str) -> Requirement:
     return Requirement(text=text, kind="work")
 
 
-def _checklist_changes(
+def checklist_changes(
     spec: RolePlaySpec,
     prompts: Prompts,
     plan: Plan,
@@ -141,7 +139,7 @@ def _rules(
     return list({(rule.text, rule.check, rule.item): rule for rule in rules if is_the_persons(rule)}.values())
 
 
-def _line_for_requirement(
+def line_for_requirement(
     spec: RolePlaySpec, prompts: Prompts, text: str, earlier: list[Requirement]
 ) -> Steps[Requirement]:
     """Makes a checklist line of a requirement, in the person's words. The planner says if it is a rule."""
@@ -160,19 +158,19 @@ def _line_for_requirement(
 def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:
     """Shows the person the checklist. Each line that they add or change is planned by itself."""
     state = guided.state
-    planned = {_as_shown(line.text): (position, line) for position, line in enumerate(checklist.items)}
+    planned = {as_shown(line.text): (position, line) for position, line in enumerate(checklist.items)}
     shown = numbered(list(planned))
     question = Question(prompt="Check the checklist, and change it if you like.", text=shown)
     answer: Answer = state.answered[1] if state.answered and state.is_decided else (yield question)
     lines: list[Requirement] = []
     moved: dict[int, int] = {}
     for text in edited_items(answer.text, shown):
-        if _as_shown(text) in planned:
-            old_position, line = planned[_as_shown(text)]
+        if as_shown(text) in planned:
+            old_position, line = planned[as_shown(text)]
             moved[old_position] = len(lines)
             lines.append(line)
         else:
-            line = yield from _line_for_requirement(guided.spec, guided.prompts, text, lines)
+            line = yield from line_for_requirement(guided.spec, guided.prompts, text, lines)
             lines.append(line.but(about=[]))
     # A rule whose items are all gone holds for those that the person wrote in their place.
     added = [at for at, line in enumerate(lines) if line.kind != "rule" and at not in moved.values()]
@@ -180,126 +178,10 @@ def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:
         if line.about:
             lines[at] = line.but(about=[moved[old] for old in line.about if old in moved] or added)
     if all(line.kind == "rule" for line in lines):
-        lines.append(_as_one_item(guided.task))
+        lines.append(as_one_item(guided.task))
     return checklist.but(items=lines)
 
 
-def _as_shown(text: str) -> str:
+def as_shown(text: str) -> str:
     """Normalises a line, so that one which the person left unchanged is known again."""
     return " ".join(text.replace("**", "").split()).removesuffix(":")
-
-
-def follow_up(guided: Guided) -> Steps[Required | None]:
-    """Plans what the person has sent since the last plan: messages, requirements and tests."""
-    spec, state = guided.spec, guided.state
-    if notes := [note for note in guided.notes if note.seq > guided.plans[-1].seq]:
-        # The words that came with a file are the request. That it was added is only their context.
-        message = paragraphs(*(note.text for note in notes if not note.names_files))
-        added = paragraphs(*(note.text for note in notes if note.names_files))
-        return (yield from _plan_message(guided, message or added, added if message else ""))
-    if spec.tests and TESTS not in state.requirements and not spec.review:
-        return Required(items=[TESTS], follows_up=True)
-    # What the person struck from the checklist is in the question that showed it.
-    shown = [event.text for event in state.events if isinstance(event, Question) and event.text]
-    for text in spec.requirements:
-        was_shown = any(_as_shown(text) in _as_shown(checklist) for checklist in shown)
-        if not was_shown and text not in _texts_planned(guided):
-            return (yield from _plan_requirement(guided, text))
-    return None
-
-
-def _texts_planned(guided: Guided) -> set[str]:
-    """Returns every text that the checklist has had, except those replaced by one of `spec.requirements`."""
-    texts: dict[int, set[str]] = {}
-    for plan in guided.plans:
-        for position, line in [*enumerate(plan.items, len(texts)), *plan.revised.items()]:
-            earlier = set() if line.is_a_setting else texts.get(position, set())
-            texts[position] = earlier | {line.text}
-    return set().union(*texts.values())
-
-
-def _plan_requirement(guided: Guided, text: str) -> Steps[Required]:
-    """Adds a requirement to the checklist, or puts it in the place of the one that was reworded."""
-    spec, lines = guided.spec, guided.state.requirements
-    line = (yield from _line_for_requirement(spec, guided.prompts, text, lines)).but(is_a_setting=True)
-    again = _to_redo(guided, line) if line.kind == "rule" and not guided.open_items else {}
-    for position, earlier in enumerate(lines):
-        if earlier.is_a_setting and earlier.text not in spec.requirements:
-            return Required(items=[], revised=again | {position: line}, follows_up=True)
-    return Required(items=[line], revised=again, follows_up=True)
-
-
-def _to_redo(guided: Guided, rule: Requirement) -> dict[int, Requirement]:
-    """Returns by position the items to do again for a new rule: the last work, or answers that break it."""
-    lines, verdicts = guided.state.requirements, guided.state.verdicts
-    scope = [position for position in guided.scope_of(rule) if position in verdicts]
-    # These were turned down under the earlier wording.
-    again = {position: lines[position] for position in scope if verdicts[position].check.source == "rules"}
-    if work := _last_work(guided, rule.text):
-        return again | work
-    is_broken = rule.checks and not check_rules(rule.checks, guided.text_under(rule), rule.text).passed
-    return {position: lines[position] for position in scope} if is_broken else again
-
-
-def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]:
-    """Plans a later message. If it adds no item, it applies to the open items, or else to the last work."""
-    state = guided.state
-    so_far = paragraphs(_so_far(guided), context)
-    plan = yield from ask_planner(guided.spec, guided.prompts, message, so_far, state.assumptions)
-    if not plan:
-        yield Notice(text=UNREADABLE)
-        return Required(items=[_as_one_item(message)], follows_up=True)
-    again = {} if plan.items or guided.open_items else _last_work(guided, message)
-    answered: set[int] = set()
-    if (yield from takes_small_steps("planner")):  # it takes any new question for a correction of the last
-        answered = {
-            position
-            for position, verdict in state.verdicts.items()
-            if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
-        }
-    scope = guided.open_items or list(again)
-    changes = yield from _checklist_changes(
-        guided.spec, guided.prompts, plan, message, state.requirements, answered, scope
-    )
-    if not (plan.items or guided.open_items or again):
-        changes = changes.but(items=[*changes.items, _as_one_item(message)])
-    corrected = [text for text in state.assumptions if any(same(text, named) for named in plan.corrected)]
-    return changes.but(revised=changes.revised | again, corrected=corrected, follows_up=True)
-
-
-def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
-    """Returns the last item that is no lookup, by its position, with the message as its new instruction."""
-    for position, line in reversed(list(enumerate(guided.state.requirements))):
-        if line.kind in ("work", "summary", "chart", "clean", "code"):
-            return {position: line.but(instruction=message)}
-    return {}
-
-
-def further_steps(guided: Guided) -> Steps[Required]:
-    """Plans more for a finished run that is to go on. There may be nothing to add."""
-    message = guided.prompts("role_play/reopening")
-    plan = yield from ask_planner(guided.spec, guided.prompts, message, _so_far(guided))
-    known = {line.text for line in guided.state.requirements}
-    items = [as_item(planned, message) for planned in plan.items if planned.text not in known] if plan else []
-    return Required(items=items)
-
-
-def _so_far(guided: Guided) -> str:
-    """Sets the checklist out for the planner, with the answers and the assumptions so far."""
-    state, lines = guided.state, []
-    for position, requirement in enumerate(state.requirements):
-        line = shorten(requirement.text, LONGEST_LINE_SHOWN)
-        if requirement.kind == "rule":
-            line = f"Rule: {line}"
-        elif requirement.kind == "code":
-            line += f" (in {requirement.path})"
-        elif verdict := state.verdicts.get(position):
-            line += f" Answer: {shorten(without_marks(verdict.section), LONGEST_LINE_SHOWN)}"
-        lines.append(line)
-    checklist = numbered(lines)
-    if state.requirements[0].text != guided.task:
-        checklist = f"For the task: {shorten(guided.task, 1000)}\n{checklist}"
-    so_far = guided.prompts("guided/plan_so_far", checklist=checklist)
-    if state.assumptions:
-        so_far += "\n" + guided.prompts("guided/plan_assumed", facts="\n".join(state.assumptions))
-    return so_far

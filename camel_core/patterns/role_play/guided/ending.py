@@ -8,8 +8,8 @@ from camel_core.checks.tests import check_files
 from camel_core.log.events import Check, Ended, Event, Limit, Requirement, StopReason, Verdict
 from camel_core.log.result import without_marks
 from camel_core.log.wording import tally
-from camel_core.patterns.role_play.guided.checklist import further_steps
 from camel_core.patterns.role_play.guided.code import run_tests
+from camel_core.patterns.role_play.guided.follow_ups import further_steps
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.review import reviewer_of
 from camel_core.patterns.role_play.guided.style import TESTS, Guided

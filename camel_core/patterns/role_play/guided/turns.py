@@ -11,7 +11,7 @@ from camel_core.log.events import HAND_BACK, Event, Message, Question, Verdict
 from camel_core.log.result import without_marks
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.critic import choose_draft
-from camel_core.patterns.role_play.guided import checklist, ending
+from camel_core.patterns.role_play.guided import checklist, ending, follow_ups
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
 from camel_core.patterns.role_play.guided.facts import MISSING, Facts, check_facts
 from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
@@ -37,7 +37,7 @@ def next_turn(guided: Guided) -> Steps[Event]:
         if pending[-1].message.speaker == "assistant":
             return (yield from _check(item))
         return (yield from _answer(item))
-    if changes := (yield from checklist.follow_up(guided)):
+    if changes := (yield from follow_ups.follow_up(guided)):
         return changes
     if not (open_items := guided.open_items):
         return (yield from ending.go_on(guided)) or (yield from ending.finish(guided))

@@ -1,0 +1,136 @@
+"""Keeps the checklist in step with what the person says or changes later."""
+
+from camel_core.cast.steps import Steps, takes_small_steps
+from camel_core.checks.rules import check_rules
+from camel_core.log.events import Notice, Question, Required, Requirement
+from camel_core.log.result import without_marks
+from camel_core.patterns.role_play.guided.checklist import (
+    LONGEST_LINE_SHOWN,
+    UNREADABLE,
+    as_one_item,
+    as_shown,
+    checklist_changes,
+    line_for_requirement,
+)
+from camel_core.patterns.role_play.guided.item import LOOKUPS
+from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
+from camel_core.patterns.role_play.guided.style import TESTS, Guided
+from camel_core.replies.guards.likeness import same
+from camel_core.replies.lists import numbered
+from camel_core.text import paragraphs, shorten
+
+
+def follow_up(guided: Guided) -> Steps[Required | None]:
+    """Plans what the person has sent since the last plan: messages, requirements and tests."""
+    spec, state = guided.spec, guided.state
+    if notes := [note for note in guided.notes if note.seq > guided.plans[-1].seq]:
+        # The words that came with a file are the request. That it was added is only their context.
+        message = paragraphs(*(note.text for note in notes if not note.names_files))
+        added = paragraphs(*(note.text for note in notes if note.names_files))
+        return (yield from _plan_message(guided, message or added, added if message else ""))
+    if spec.tests and TESTS not in state.requirements and not spec.review:
+        return Required(items=[TESTS], follows_up=True)
+    # What the person struck from the checklist is in the question that showed it.
+    shown = [event.text for event in state.events if isinstance(event, Question) and event.text]
+    for text in spec.requirements:
+        was_shown = any(as_shown(text) in as_shown(checklist) for checklist in shown)
+        if not was_shown and text not in _texts_planned(guided):
+            return (yield from _plan_requirement(guided, text))
+    return None
+
+
+def _texts_planned(guided: Guided) -> set[str]:
+    """Returns every text that the checklist has had, except those replaced by one of `spec.requirements`."""
+    texts: dict[int, set[str]] = {}
+    for plan in guided.plans:
+        for position, line in [*enumerate(plan.items, len(texts)), *plan.revised.items()]:
+            earlier = set() if line.is_a_setting else texts.get(position, set())
+            texts[position] = earlier | {line.text}
+    return set().union(*texts.values())
+
+
+def _plan_requirement(guided: Guided, text: str) -> Steps[Required]:
+    """Adds a requirement to the checklist, or puts it in the place of the one that was reworded."""
+    spec, lines = guided.spec, guided.state.requirements
+    line = (yield from line_for_requirement(spec, guided.prompts, text, lines)).but(is_a_setting=True)
+    again = _to_redo(guided, line) if line.kind == "rule" and not guided.open_items else {}
+    for position, earlier in enumerate(lines):
+        if earlier.is_a_setting and earlier.text not in spec.requirements:
+            return Required(items=[], revised=again | {position: line}, follows_up=True)
+    return Required(items=[line], revised=again, follows_up=True)
+
+
+def _to_redo(guided: Guided, rule: Requirement) -> dict[int, Requirement]:
+    """Returns by position the items to do again for a new rule: the last work, or answers that break it."""
+    lines, verdicts = guided.state.requirements, guided.state.verdicts
+    scope = [position for position in guided.scope_of(rule) if position in verdicts]
+    # These were turned down under the earlier wording.
+    again = {position: lines[position] for position in scope if verdicts[position].check.source == "rules"}
+    if work := _last_work(guided, rule.text):
+        return again | work
+    is_broken = rule.checks and not check_rules(rule.checks, guided.text_under(rule), rule.text).passed
+    return {position: lines[position] for position in scope} if is_broken else again
+
+
+def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]:
+    """Plans a later message. If it adds no item, it applies to the open items, or else to the last work."""
+    state = guided.state
+    so_far = paragraphs(_so_far(guided), context)
+    plan = yield from ask_planner(guided.spec, guided.prompts, message, so_far, state.assumptions)
+    if not plan:
+        yield Notice(text=UNREADABLE)
+        return Required(items=[as_one_item(message)], follows_up=True)
+    again = {} if plan.items or guided.open_items else _last_work(guided, message)
+    answered: set[int] = set()
+    if (yield from takes_small_steps("planner")):  # it takes any new question for a correction of the last
+        answered = {
+            position
+            for position, verdict in state.verdicts.items()
+            if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
+        }
+    scope = guided.open_items or list(again)
+    changes = yield from checklist_changes(
+        guided.spec, guided.prompts, plan, message, state.requirements, answered, scope
+    )
+    if not (plan.items or guided.open_items or again):
+        changes = changes.but(items=[*changes.items, as_one_item(message)])
+    corrected = [text for text in state.assumptions if any(same(text, named) for named in plan.corrected)]
+    return changes.but(revised=changes.revised | again, corrected=corrected, follows_up=True)
+
+
+def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
+    """Returns the last item that is no lookup, by its position, with the message as its new instruction."""
+    for position, line in reversed(list(enumerate(guided.state.requirements))):
+        if line.kind in ("work", "summary", "chart", "clean", "code"):
+            return {position: line.but(instruction=message)}
+    return {}
+
+
+def further_steps(guided: Guided) -> Steps[Required]:
+    """Plans more for a finished run that is to go on. There may be nothing to add."""
+    message = guided.prompts("role_play/reopening")
+    plan = yield from ask_planner(guided.spec, guided.prompts, message, _so_far(guided))
+    known = {line.text for line in guided.state.requirements}
+    items = [as_item(planned, message) for planned in plan.items if planned.text not in known] if plan else []
+    return Required(items=items)
+
+
+def _so_far(guided: Guided) -> str:
+    """Sets the checklist out for the planner, with the answers and the assumptions so far."""
+    state, lines = guided.state, []
+    for position, requirement in enumerate(state.requirements):
+        line = shorten(requirement.text, LONGEST_LINE_SHOWN)
+        if requirement.kind == "rule":
+            line = f"Rule: {line}"
+        elif requirement.kind == "code":
+            line += f" (in {requirement.path})"
+        elif verdict := state.verdicts.get(position):
+            line += f" Answer: {shorten(without_marks(verdict.section), LONGEST_LINE_SHOWN)}"
+        lines.append(line)
+    checklist = numbered(lines)
+    if state.requirements[0].text != guided.task:
+        checklist = f"For the task: {shorten(guided.task, 1000)}\n{checklist}"
+    so_far = guided.prompts("guided/plan_so_far", checklist=checklist)
+    if state.assumptions:
+        so_far += "\n" + guided.prompts("guided/plan_assumed", facts="\n".join(state.assumptions))
+    return so_far

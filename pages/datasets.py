@@ -11,7 +11,7 @@ from camel_core.log.wording import plain_name
 from camel_core.store.batches import Batch
 from camel_core.text import shorten
 from camel_core.tools.catalog import USUAL
-from pages.batch import starting
+from pages.batch import generating, starting
 from pages.batch.cast import MY_BOT, OPEN_BATCH, scene_field
 from pages.batch.experiment import Plan, experiment_fields
 from pages.batch.experiment import form as experiment_form
@@ -125,6 +125,7 @@ else:
         st.button("Compare two versions of my bot", icon=":material/smart_toy:", on_click=set_up_a_bot_test)
     layout = Layout(SPECS[method], has_customers=has_a_bot)
     sheet = choose_sheet(layout, make_spec)
+    progress = st.container()
     plan = experiment_fields(layout, prompt_folders(method))
     if sidebar.started:
         with sidebar.alerts, plain_errors():
@@ -136,3 +137,5 @@ else:
             if phone_start_button(make_spec):
                 start(sheet, plan, planned)
     show_batches()
+    with progress:  # last, since it may rerun the page, and a field that is not drawn loses its text
+        generating.show_progress()

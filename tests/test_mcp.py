@@ -391,6 +391,10 @@ def test_progress_is_no_silence_and_the_next_run_has_a_tool_that_was_added(chat,
         ("Checked order 1042.", {"order": 1042, "failed": 2}, True),
         ('{\n "name": "Zo\\u00eb"\n}', {"name": "Zoë"}, False),
         ("One.\nTwo.", {"result": "One.\nTwo."}, False),
+        ("5", {"result": 5}, False),
+        ('{"id": 1}', {"result": [{"id": 1}]}, False),
+        ("The balance is 5.", {"balance": -5}, True),
+        ("Counted 3 and 4.", {"passed": 3, "failed": 4}, True),
     ],
 )
 def test_structured_content_is_added_to_a_result_only_if_it_says_more(text, structured, is_added):

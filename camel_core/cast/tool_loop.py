@@ -20,7 +20,7 @@ from camel_core.models.profile import Profile
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.tool_calls import ToolCall, final_words, read_call, shows_a_result
 from camel_core.text import paragraphs, shorten
-from camel_core.tools.tool import DECLINED, Tool, asking_to_run, may_have_happened
+from camel_core.tools.tool import DECLINED, FILE_TOOLS, Tool, asking_to_run, may_have_happened
 
 FAILURES_IN_A_ROW = 4
 SAME_CALLS = 3
@@ -239,10 +239,6 @@ def _about_paths(tools: Mapping[str, Tool], prompts: Prompts) -> str:
     served = [tool for tool in tools.values() if tool.full_name]
     if not any("path" in argument for tool in served for argument in tool.schema["properties"]):
         return ""
-    ours = [
-        name
-        for name in ("run_python", "read_file", "write_file", "edit_file")
-        if name in tools and not tools[name].full_name
-    ]
+    ours = [name for name in ("run_python", *FILE_TOOLS) if name in tools and not tools[name].full_name]
     exception = prompts("tools/own_files", tools=", ".join(ours)) if ours else ""
     return f"{prompts('tools/relative_paths')} {exception}".strip()

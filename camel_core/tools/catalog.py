@@ -10,7 +10,7 @@ from camel_core.log.specs import ToolsSpec
 from camel_core.text import shorten
 from camel_core.tools.python import EMPTY, python_tool
 from camel_core.tools.python_files import MODULE_NAME, names_in
-from camel_core.tools.tool import Tool, as_tool, short_names
+from camel_core.tools.tool import FILE_TOOLS, Tool, as_tool, short_names
 from camel_core.workspace.folder import Workspace
 
 # Each tool's module, in which it is called TOOL.
@@ -101,7 +101,7 @@ def load_tools(
 
     All of the person's are included, unless `names` picks some of them.
     """
-    from camel_core.tools.files import FILE_TOOLS, file_tools  # it loads every file reader
+    from camel_core.tools.files import file_tools  # it loads every file reader
 
     on_files = file_tools(workspace.files, workspace.attachments, code_timeout)
     if not workspace.attachments and set(names).isdisjoint(FILE_TOOLS):

@@ -19,7 +19,6 @@ from camel_core.workspace.folder import Workspace
 from camel_core.workspace.reading import read
 
 ROWS_SHOWN = 5
-FILE_TOOLS = ("read_file", "write_file", "edit_file")
 _TEXT = {"type": "string"}
 _ABOUT_CHARTS = (
     ' NAME.vl.json is a Vega-Lite chart, whose "data" is {"url": "TABLE"} or {"query": "SELECT …"}.'

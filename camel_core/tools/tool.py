@@ -14,6 +14,7 @@ from camel_core.tools.schemas import as_typed, fault_in, flattened
 
 # In characters. A result that is shorter than LEAST_CUT is logged whole, whatever its reader's room.
 USUAL_ROOM, LEAST_CUT = 8_000, 20_000
+FILE_TOOLS = ("read_file", "write_file", "edit_file")
 # The results of calls that a tool itself did not answer.
 DECLINED = "The person declined this call, so it was not run. Do not ask for it again."
 INTERRUPTED = (

@@ -115,6 +115,8 @@ def _compare(selection: Selection, figures: Figures) -> None:
     show_comparison(both, [selection.batch.settings, other.settings])
     show_charts(both)
     _side_by_side(selection.summaries(MOST_ROWS_TO_COMPARE), selection.batch, other)
+    if figures.count > MOST_ROWS_TO_COMPARE:
+        st.caption(f"The first {MOST_ROWS_TO_COMPARE} are offered. To find another, use the filters above.")
 
 
 def _side_by_side(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:

@@ -13,11 +13,10 @@ from camel_core.batches.sheets.columns import COLUMNS, REQUIRED
 from camel_core.batches.sheets.sheet import MAX_BYTES, Layout, Sheet, cells_of, read_sheet, sheet_of
 from camel_core.log.criteria import Rubric
 from camel_core.log.experiments import Experiment
-from camel_core.log.fields import build
 from camel_core.log.specs import Spec
 from camel_core.store.batches import Row
 from camel_core.workspace.tables.cells import cell_text
-from pages.shell import session
+from pages.batch.generating import finished_sheet, generator_fields
 from pages.shell.form import Form
 from pages.shell.notices import literal, plain_errors
 from pages.shell.presets import fill_undoably, undo_buttons
@@ -47,9 +46,10 @@ uploaded = Form("sheet upload", {"file": None}, persistent=True)
 
 def choose_sheet(layout: Layout, make_spec: Callable[[], Spec]) -> Sheet | None:
     """Draws the ways to get rows, and returns the sheet, or None while there is none."""
-    if generated := st.session_state.pop("datasets:generated", None):
-        fill_undoably(form, form.to_state({"typed": asdict(generated)}))
-        form.fill({"source": GRID})
+    with st.container(), plain_errors():
+        if generated := finished_sheet():
+            fill_undoably(form, form.to_state({"typed": asdict(generated)}))
+            form.fill({"source": GRID})
     source = form.field(
         st.segmented_control,
         "source",
@@ -58,13 +58,15 @@ def choose_sheet(layout: Layout, make_spec: Callable[[], Spec]) -> Sheet | None:
         required=True,
         label_visibility="collapsed",
     )
+    sheet = None
     with plain_errors():
         if source == GRID:
-            return _from_grid(layout)
-        if source == UPLOAD:
-            return _from_file(layout)
-        _generate(layout, make_spec)
-    return None
+            sheet = _from_grid(layout)
+        elif source == UPLOAD:
+            sheet = _from_file(layout)
+        else:
+            generator_fields(form, layout, make_spec)
+    return sheet
 
 
 def _column_names(layout: Layout) -> tuple[str, ...]:
@@ -139,39 +141,6 @@ def _from_file(layout: Layout) -> Sheet | None:
     if len(sheet.rows) > PREVIEW_ROWS:
         st.caption(f"The first {PREVIEW_ROWS} of {len(sheet.rows):,} rows.")
     return sheet
-
-
-def _generate(layout: Layout, make_spec: Callable[[], Spec]) -> None:
-    """Asks for a topic and sizes. On a click a model writes the rows, which then go to the grid."""
-    if layout.has_customers:
-        fields = {"topic": form.text("topic", "What your bot is for", placeholder="Support for a bike shop")}
-        labels = {"customers": "Customers"}
-    else:
-        fields = {"topic": form.text("topic", "Topic", placeholder="Running a small restaurant")}
-        labels = {"assistants": "Assistant roles", "users": "User roles", "tasks": "Tasks for each pair"}
-    for column, (name, label) in zip(st.columns(3), labels.items(), strict=False):
-        with column:
-            fields[name] = form.number(name, label, step=1)
-    hint = "The sidebar's model writes them. You can change them before the start."
-    if not st.button("Generate rows", help=hint):
-        return
-    from camel_core.batches.sheets.generating import CustomersShape, SheetShape, generate
-
-    shape = build(CustomersShape, fields) if layout.has_customers else build(SheetShape, fields)
-    spec = make_spec()
-    session.check_start(spec)
-    bar = st.progress(0.0, "Thinking of customers" if layout.has_customers else "Thinking of roles and tasks")
-
-    def show(rows: int) -> None:
-        bar.progress(rows / shape.rows, f"{rows:,} of {shape.rows:,} rows")
-
-    try:
-        st.session_state["datasets:generated"] = generate(
-            shape, spec, session.connections(), session.watcher(stored=False), show
-        )
-    finally:
-        bar.empty()
-    st.rerun()
 
 
 def preview(sheet: Sheet, spec: Spec, experiment: Experiment, rubric: Rubric | None) -> None:

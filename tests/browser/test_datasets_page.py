@@ -1,4 +1,5 @@
 import json
+import threading
 
 from playwright.sync_api import expect
 
@@ -85,6 +86,30 @@ def test_generated_rows_are_paused_and_resumed_after_a_refresh(page, server):
     press(page, "Resume")
     expect(page.get_by_text("Every row has been run")).to_be_visible()
     assert len(server.requests) == 54
+
+
+def test_the_page_can_be_used_while_rows_are_generated(page, server):
+    may_answer = threading.Event()
+    server.parts["numbered list"] = Say("1. Item {n}\n2. Thing {n}\n3. Piece {n}", until=may_answer)
+    page.goto("/datasets")
+    page.get_by_text("Generate", exact=True).click()
+    fill(page, "Topic", "Bread")
+    press(page, "Generate rows")
+    expect(page.get_by_text("Writing rows: 0 of 18")).to_be_visible()
+    fill(page, "Turn limit", 1)
+    fill(page, "Topic", "Bread and cake")
+    may_answer.set()
+    expect(page.get_by_text("about 54 calls")).to_be_visible()
+    page.get_by_text("Generate", exact=True).click()
+    expect(page.get_by_label("Topic")).to_have_value("Bread and cake")
+
+    may_answer.clear()
+    press(page, "Generate rows")
+    press(page, "Stop, and keep the rows so far")
+    expect(page.get_by_text("Stopping after the next rows")).to_be_visible()
+    may_answer.set()
+    expect(page.get_by_text("You stopped it.")).to_be_visible()
+    expect(page.get_by_text("about 18 calls")).to_be_visible()
 
 
 def test_a_batch_of_another_method(page, server):

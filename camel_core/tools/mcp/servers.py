@@ -5,6 +5,7 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -114,28 +115,29 @@ def _text_of(result: types.CallToolResult) -> str:
 
     Beside an image, the structured content is left out, as it mostly repeats the image's bytes.
     """
-    text, structured = "\n".join(map(_as_text, result.content)), result.structured_content
+    blocks, structured = [_as_text(block) for block in result.content], result.structured_content
+    text = "\n".join(blocks)
     has_bytes = any(
         block.type in ("image", "audio") or hasattr(getattr(block, "resource", None), "blob")
         for block in result.content
     )
-    if structured is None or has_bytes or (text and _is_repeated_in(structured, _words(text))):
+    if structured is None or has_bytes or (text and _is_repeated_in(structured, blocks)):
         return text
     return paragraphs(text, json.dumps(structured, ensure_ascii=False))
 
 
-def _is_repeated_in(value: Any, words: set[str]) -> bool:
-    """Tells whether a text's words include those of every string and number in a JSON value."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return all(_is_repeated_in(inner, words) for inner in value)
-    spellings = str(value), json.dumps(value), json.dumps(value, ensure_ascii=False)
-    return any(_words(spelling) <= words for spelling in spellings)
+def _is_repeated_in(structured: Any, blocks: list[str]) -> bool:
+    """Tells whether a result's text blocks are exactly its structured content, as text or as JSON.
 
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))
+    Servers wrap a value that is no object, as in {"result": 5}, and give each item of a list a block.
+    """
+    is_wrapped = isinstance(structured, dict) and len(structured) == 1
+    values = [structured, *structured.values()] if is_wrapped else [structured]
+    readings = ["\n".join(blocks), blocks]
+    with suppress(ValueError, RecursionError):
+        parsed = [json.loads(block) for block in blocks]
+        readings += [parsed, *parsed]
+    return any(value in readings for value in values)
 
 
 def _as_text(block: Any) -> str:

@@ -118,6 +118,14 @@ def test_transcripts_show_the_work(name):
     assert name != "html" or "<b>" not in text
 
 
+def test_another_speakers_progress_does_not_break_into_a_reply(capsys):
+    watcher = Streaming(run().spec)
+    watcher.text("user", "Renter", 0, "So", "")
+    watcher.status("Investor is reading", 0.5)
+    watcher.text("user", "Renter", 0, "So, yes.", "")
+    assert tuple(capsys.readouterr()) == ("\nRenter\nSo, yes.", "")
+
+
 def test_the_terminal_shows_the_work(capsys):
     transcript, watcher = run(*WORK, ended()), Streaming(run().spec)
     for event in transcript.events:

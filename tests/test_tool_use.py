@@ -472,6 +472,7 @@ def test_a_figure_that_no_result_backs_is_named(output, answer, named):
         ("1e-05", "It is 0.00001."),
         ("[4,8,15]", "They are 4, 8 and 15."),
         ("Friday 03 May 2030, 14:05 JST", "It is 2:05 pm on May 3rd, 2030."),
+        ("2030-05-03T16:36:42+09:00", "It is 4:36 pm."),
         ("7" * 900, "7" * 900),
     ],
 )

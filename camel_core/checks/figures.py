@@ -83,7 +83,7 @@ def _values_in(source: str) -> Iterator[Decimal]:
     for figure in {*_FIGURE.findall(source), *_FIGURE.findall(_GROUPING.sub("", source))}:
         for part in _parts(figure):
             yield from _readings(part)
-    for hour in re.findall(r"\b(\d\d):\d\d", source):  # 14:05 is also 2:05
+    for hour in re.findall(r"(?<![\d:])(\d\d):\d\d", source):  # 14:05 is also 2:05
         yield Decimal(int(hour) % 12 or 12)
 
 

@@ -99,9 +99,10 @@ class Streaming(Quiet):
         self._is_mid_line = False
 
     def status(self, text: str, fraction: float | None) -> None:
+        """Shows long work, unless that would break into a reply that is being printed."""
         with self._lock:
-            self._end_line()
-        super().status(text, fraction)
+            if not self._is_mid_line:
+                super().status(text, fraction)
 
     def _assign_colours(self, seats: Iterable[str]) -> None:
         self._colours = dict(zip(seats, _CAST_COLOURS, strict=False)) | _COLOURS

@@ -13,9 +13,9 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Check, Message
 from camel_core.log.model_choice import COACH
 from camel_core.log.result import literal
-from camel_core.models.connection import Sampling
 from camel_core.patterns.json_reply import JsonReply
 from camel_core.patterns.scene.stage import COACH_NAME, Stage
+from camel_core.patterns.schemas import TEXT, Schema, a_sentence_of, array, json_sampling, record
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs
@@ -102,7 +102,10 @@ def _scorecard(stage: Stage, checks: list[Check]) -> str:
 
 def _main_points(stage: Stage, answers: list[Message]) -> Steps[str]:
     """Asks for the advice that matters most, and numbers it."""
-    reply = yield from _ask_coach(stage, stage.prompts("scene/points", name=answers[0].speaker), Points)
+    a_point = record({"quote": a_sentence_of(answer.text for answer in answers), "advice": TEXT})
+    exact = record({"points": array(a_point, minItems=2, maxItems=MAX_POINTS)})
+    question = stage.prompts("scene/points", name=answers[0].speaker)
+    reply = yield from _ask_coach(stage, question, Points, exact)
     if isinstance(reply, str):
         return reply
     points = []
@@ -129,7 +132,10 @@ def _compare_with_last_try(stage: Stage, answers: list[Message]) -> Steps[str]:
         stage.line(message) for message in last_try.messages if stage.is_on_stage(message)
     )
     question = stage.prompts("scene/compare", name=new_answers[0].speaker, earlier=old_script)
-    reply = yield from _ask_coach(stage, question, Comparison)
+    before = a_sentence_of(answer.text for answer in old_answers)
+    now = a_sentence_of(answer.text for answer in new_answers)
+    exact = record({"before": before, "now": now, "change": TEXT})
+    reply = yield from _ask_coach(stage, question, Comparison, exact)
     if isinstance(reply, str):
         return f"{heading} {reply}"
     quotes = {
@@ -140,10 +146,13 @@ def _compare_with_last_try(stage: Stage, answers: list[Message]) -> Steps[str]:
     return f"{heading} {reply.change}\n\n{rows}".strip()
 
 
-def _ask_coach(stage: Stage, question: str, kind: type[Advice]) -> Steps[Advice | str]:
-    """Asks the coach about the conversation. If the reply is no valid `kind`, returns a text to show."""
+def _ask_coach(stage: Stage, question: str, kind: type[Advice], exact: Schema) -> Steps[Advice | str]:
+    """Asks the coach about the conversation. If the reply is no valid `kind`, returns a text to show.
+
+    A local model is held to the `exact` schema.
+    """
     coach = yield from coach_agent(stage)
-    sampling = Sampling(COACH_TEMPERATURE, schema=kind.model_json_schema())
+    sampling = json_sampling(exact, None, kind.model_json_schema(), COACH_TEMPERATURE)
     drafts = yield from try_to_speak(coach, paragraphs(stage.script, question), stage.prompts, sampling)
     if not drafts.texts:
         return "The coach gave no usable advice."

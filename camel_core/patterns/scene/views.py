@@ -9,6 +9,7 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.json_reply import JsonReply
 from camel_core.patterns.scene.addressing import named_in
 from camel_core.patterns.scene.stage import Stage
+from camel_core.patterns.schemas import TEXT, a_sentence_of, array, json_sampling, one_of, record
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten
@@ -16,6 +17,7 @@ from camel_core.text import paragraphs, shorten
 OPENING_CHARACTERS = 160
 # A local model's cap for each speaker: their position, and their side of a few disagreements.
 TOKENS_A_SPEAKER = 300
+MOST_DISPUTES = 3
 _CAVEAT = "Each quote was looked up in that speaker's own messages. What they hold is a model's reading."
 
 
@@ -59,10 +61,7 @@ def _ask_for_views(stage: Stage, speakers: list[str]) -> Steps[Views | None]:
     prompts = stage.prompts
     agent = agent_from(prompts, "scene/views", "summarizer", "Writer")
     request = paragraphs(stage.script, prompts("scene/speakers", names=", ".join(speakers)))
-    schema = Views.model_json_schema()
-    # Left free, a model gives a position for every message.
-    schema["properties"]["positions"]["maxItems"] = len(speakers)
-    sampling = Sampling(0.2, max_tokens=TOKENS_A_SPEAKER * len(speakers), schema=schema)
+    sampling = _views_sampling(stage, speakers)
 
     def guard(text: str) -> GuardResult:
         correction = prompts("corrections/not_json", fields=", ".join(Views.model_fields))
@@ -70,6 +69,22 @@ def _ask_for_views(stage: Stage, speakers: list[str]) -> Steps[Views | None]:
 
     drafts = yield from try_to_speak(agent, request, prompts, sampling, guard)
     return structured(drafts.text, Views) if drafts.texts else None
+
+
+def _views_sampling(stage: Stage, speakers: list[str]) -> Sampling:
+    """Holds a model to one position for each speaker, and a local one to sentences that they really said."""
+    sides = [
+        {"name": one_of([name]), "quote": a_sentence_of(map(stage.speech, stage.messages_of(name)))}
+        for name in speakers
+    ]
+    count = len(speakers)
+    positions = array({}, minItems=count, maxItems=count)
+    positions["prefixItems"] = [record(side | {"holds": TEXT}) for side in sides]
+    dispute = record({"about": TEXT, "sides": array({"anyOf": list(map(record, sides))}, maxItems=count)})
+    exact = record({"positions": positions, "disagreements": array(dispute, maxItems=MOST_DISPUTES)})
+    for_servers = Views.model_json_schema()
+    for_servers["properties"]["positions"]["maxItems"] = count
+    return json_sampling(exact, TOKENS_A_SPEAKER * count, for_servers, temperature=0.2)
 
 
 def _table(stage: Stage, positions: list[Position]) -> str:

@@ -9,7 +9,7 @@ from camel_core.log.result import chart_line, literal
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Asking
-from camel_core.patterns.role_play.guided.schemas import Schema, array, json_sampling, one_of, record
+from camel_core.patterns.schemas import Schema, array, json_sampling, one_of, record
 from camel_core.text import paragraphs, shorten
 from camel_core.workspace.charts import ChartError, drawn, is_a_chart, title_of
 from camel_core.workspace.contents import Table

@@ -10,7 +10,7 @@ from camel_core.log.events import Verdict
 from camel_core.log.result import literal
 from camel_core.patterns.role_play.guided.item import BY, Item
 from camel_core.patterns.role_play.guided.material import Asking
-from camel_core.patterns.role_play.guided.schemas import Schema, array, json_sampling, one_of, record
+from camel_core.patterns.schemas import Schema, array, json_sampling, one_of, record
 from camel_core.replies.fences import prose_of
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten

@@ -13,7 +13,7 @@ from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Asking
-from camel_core.patterns.role_play.guided.schemas import json_sampling, one_of, record
+from camel_core.patterns.schemas import json_sampling, one_of, record
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs
 from camel_core.workspace.search import Passage, set_out

@@ -5,13 +5,13 @@ from typing import get_args
 
 from camel_core.log.events import RuleKind
 from camel_core.models.connection import Sampling
-from camel_core.patterns.role_play.guided.schemas import Schema, array, json_sampling, one_of, record
+from camel_core.patterns.schemas import TEXT, Schema, array, json_sampling, one_of, record
 
 WITH_TERMS = ("contains", "avoids", "max_uses", "starts_with", "ends_with")
 WITH_NO_VALUE = ("upper_case", "lower_case", "json")
 LONGEST_PLAN = 1500
 MOST_PARTS_OF_A_REPORT = 7
-_TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
+_NUMBER = {"type": "integer"}
 
 
 def plan_sampling(
@@ -23,28 +23,28 @@ def plan_sampling(
     def plan(asks: Sequence[str], items: Schema, assumptions: Schema) -> Schema:
         return record({"asks": one_of(asks), "items": items, "assumptions": assumptions} | corrected)
 
-    item = _item(kinds, {"text": _TEXT}, {"replaces": _NUMBER} if follows_up else {})
-    nothing = array(_TEXT, maxItems=0)
+    item = _item(kinds, {"text": TEXT}, {"replaces": _NUMBER} if follows_up else {})
+    nothing = array(TEXT, maxItems=0)
     one = array(item, maxItems=1) if follows_up else array(_item(kinds, {}, {}), minItems=1, maxItems=1)
     shapes = {
         "one": plan(["one"], one, nothing),
-        "goal": plan(["goal"], array(item, minItems=1, maxItems=steps), array(_TEXT, minItems=1, maxItems=3)),
+        "goal": plan(["goal"], array(item, minItems=1, maxItems=steps), array(TEXT, minItems=1, maxItems=3)),
         "several": plan(["several"], array(item, minItems=2), nothing),
     }
     if "chart" in kinds:
         shapes["report"] = plan(["report"], array(item, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT), nothing)
     allowed = [shape for asks, shape in shapes.items() if may_split or asks != "several"]
-    return json_sampling({"anyOf": allowed}, LONGEST_PLAN, plan(list(shapes), array(item), array(_TEXT)))
+    return json_sampling({"anyOf": allowed}, LONGEST_PLAN, plan(list(shapes), array(item), array(TEXT)))
 
 
 def report_sampling() -> Sampling:
     """Holds a planner to the queries and the charts that a piece of writing about tables needs."""
-    query = record({"kind": one_of(["query"]), "text": _TEXT})
-    chart = record({"kind": one_of(["chart"]), "text": _TEXT, "file": _TEXT})
-    work = record({"kind": one_of(["work"]), "text": _TEXT}, {"file": _TEXT})
+    query = record({"kind": one_of(["query"]), "text": TEXT})
+    chart = record({"kind": one_of(["chart"]), "text": TEXT, "file": TEXT})
+    work = record({"kind": one_of(["work"]), "text": TEXT}, {"file": TEXT})
     items = array({"anyOf": [query, chart, work]}, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT)
     items["prefixItems"] = [query]  # the first item must be a query
-    plan = record({"asks": one_of(["report"]), "items": items, "assumptions": array(_TEXT, maxItems=0)})
+    plan = record({"asks": one_of(["report"]), "items": items, "assumptions": array(TEXT, maxItems=0)})
     return json_sampling(plan, LONGEST_PLAN)
 
 
@@ -54,12 +54,12 @@ def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:
     def shape(own_kinds: Sequence[str], required: Schema, optional: Schema) -> Schema:
         return record({"kind": one_of(own_kinds)} | text | required, optional | replaces)
 
-    file = {"file": _TEXT}
+    file = {"file": TEXT}
     # Beside a question, a model would take "file" for where to look.
-    optional = {"export": file, "chart": file, "clean": {"removes": _TEXT}, "work": file}
+    optional = {"export": file, "chart": file, "clean": {"removes": TEXT}, "work": file}
     kinds = [*kinds, "export"] if "query" in kinds else kinds
     shapes = [shape([kind], {}, optional.get(kind, {})) for kind in kinds if kind != "code"]
-    return {"anyOf": [*shapes, shape(["code"], file, {"function": _TEXT})]}
+    return {"anyOf": [*shapes, shape(["code"], file, {"function": TEXT})]}
 
 
 def rules_sampling(has_several_items: bool, has_earlier_rules: bool) -> Sampling:
@@ -68,10 +68,10 @@ def rules_sampling(has_several_items: bool, has_earlier_rules: bool) -> Sampling
     scope |= {"replaces": _NUMBER} if has_earlier_rules else {}
     with_a_number = [kind for kind in get_args(RuleKind) if kind not in WITH_TERMS + WITH_NO_VALUE]
     shapes = [
-        record({"text": _TEXT, "check": one_of(with_a_number), "number": _NUMBER}, scope),
+        record({"text": TEXT, "check": one_of(with_a_number), "number": _NUMBER}, scope),
         record(
-            {"text": _TEXT, "check": one_of(WITH_TERMS), "terms": array(_TEXT)}, {"number": _NUMBER} | scope
+            {"text": TEXT, "check": one_of(WITH_TERMS), "terms": array(TEXT)}, {"number": _NUMBER} | scope
         ),
-        record({"text": _TEXT, "check": one_of([*WITH_NO_VALUE, "review"])}, scope),
+        record({"text": TEXT, "check": one_of([*WITH_NO_VALUE, "review"])}, scope),
     ]
     return Sampling(0, LONGEST_PLAN // 2, schema=record({"rules": array({"anyOf": shapes})}))

@@ -5,6 +5,7 @@ import sqlite3
 import statistics
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -27,6 +28,12 @@ MAX_BYTES = 500_000
 MOST_COMBINED = 500
 # A text, a quoted name or a comment in SQL. It captures only what is inside double quotes.
 _QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^][]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
+# "from ship", "join ship s" or "join ship as s". No alias is one of the keywords that may follow a table.
+_TABLE_AND_ALIAS = re.compile(
+    r"\b(?:from|join)\s+(\w+)(?:(?:\s+as)?\s+"
+    r"(?!(?:on|using|where|group|order|limit|union|intersect|except|join|inner|left|right|full|cross|natural)\b)"
+    r"(\w+))?"
+)
 # Parts of SQLite's errors for a statement that would write.
 _WRITE_ERRORS = ("authoriz", "one statement at a time", "readonly", "may not be modified")
 _ONLY_SELECT = "The tables can only be read. Write one SELECT statement."
@@ -153,22 +160,46 @@ class Database:
                 columns = [column[0].replace("`", "") for column in cursor.description]
                 rows = _first_rows(cursor, most_rows + 1, is_for_a_model=most_rows == MAX_RESULT_ROWS)
             except (sqlite3.Error, ValueError) as error:
-                raise QueryError(self._error_message(str(error), seconds)) from None
+                raise QueryError(self._error_message(str(error), sql, seconds)) from None
             finally:
                 cursor.close()
         return Rows(columns, rows[:most_rows], len(rows) > most_rows, used)
 
-    def _error_message(self, error: str, seconds: float) -> str:
+    def _error_message(self, error: str, sql: str, seconds: float) -> str:
         """Turns SQLite's error into a message that tells a model what to change."""
         if error == "interrupted":
             return f"The query took more than {seconds:g} s and was stopped. Write a simpler one."
         if any(words in error for words in _WRITE_ERRORS):
             return _ONLY_SELECT
-        advice = "Correct it."
-        if error.startswith(("no such column", "no such table")):
+        return f"The query failed: {error}. {self._advice(error, sql)}"
+
+    def _advice(self, error: str, sql: str) -> str:
+        """Says how to correct a query that names something which is not there."""
+        problem, _, name = error.partition(": ")
+        column = name.rpartition(".")[2].lower()
+        owners = [table.name for table in self.tables if column in (other.name for other in table.columns)]
+        if problem == "no such column" and owners and len(self.tables) > 1:
+            aliases = {table: alias for alias, table in tables_by_alias(sql).items() if table in owners}
+            if len(aliases) == 1:
+                [(table, alias)] = aliases.items()
+                return f"{column} is a column of {table}. Write {alias}.{column} in place of {name}."
+            return f"{column} is a column of {' and '.join(owners)}. Join the table that you mean."
+        if problem in ("no such column", "no such table"):
             tables = (f"{table.name}({_column_list(table)})" for table in self.tables)
-            advice = f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
-        return f"The query failed: {error}. {advice}"
+            return f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
+        if problem == "no such function":
+            return "Use SQLite's own functions or plain arithmetic."
+        return "Correct it."
+
+
+def tables_by_alias(sql: str) -> dict[str, str]:
+    """Maps the names by which a query calls its tables to those tables, all in lower case.
+
+    An alias that stands for several tables, in subqueries, is left out.
+    """
+    pairs = {(alias or table, table) for table, alias in _TABLE_AND_ALIAS.findall(sql.lower())}
+    uses = Counter(alias for alias, _ in pairs)
+    return {alias: table for alias, table in sorted(pairs) if uses[alias] == 1}
 
 
 def _column_list(table: Table) -> str:

@@ -1,7 +1,6 @@
 """Describes the person's tables to a model that is to write a query: columns, joins and matching values."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from camel_core.text import shorten
 from camel_core.workspace.contents import Cell, Table
-from camel_core.workspace.database import Database
+from camel_core.workspace.database import Database, tables_by_alias
 from camel_core.workspace.tables.totals import is_a_plain_total
 from camel_core.workspace.words import language_of, words_of
 
@@ -29,8 +28,7 @@ LONGEST_NAME = 50
 REFERRING_SHARE = 0.8
 # A table's name and a column's.
 Name = tuple[str, str]
-# In a query: "from ship as s", and "s.id = b.id".
-_TABLE_AND_ALIAS = re.compile(r"\b(?:from|join)\s+(\w+)(?=(?:\s+as)?\s+(\w+))")
+# In a query: "s.id = b.id".
 _EQUALITY = re.compile(r"\b(\w+)\.(\w+)\s*=\s*(\w+)\.(\w+)")
 
 
@@ -110,10 +108,11 @@ def _literal(value: Cell, limit: int) -> str:
 
 @lru_cache(maxsize=8)
 def references(database: Database) -> dict[Name, Name]:
-    """Guesses the foreign keys, by names and values. Maps each to the first column of the other table."""
+    """Guesses the foreign keys, by names and values. Maps each to the other table's key."""
     foreign_keys: dict[Name, Name] = {}
     for table, target in permutations(database.offered, 2):
-        key, keys = target.columns[0], set(_distinct_values(target, 0))
+        key_position = _key_position(target)
+        key, keys = target.columns[key_position], set(_distinct_values(target, key_position))
         if len(keys) != len(target.rows):
             continue
         for position, column in enumerate(table.columns):
@@ -126,24 +125,36 @@ def references(database: Database) -> dict[Name, Name]:
     return foreign_keys
 
 
+def _key_position(table: Table) -> int:
+    """Finds a table's likely key: the column named "id" or "<table>_id", or else the first."""
+    names = [column.name for column in table.columns]
+    usual_names = ("id", f"{table.name.removesuffix('s')}_id")
+    return next((position for position, name in enumerate(names) if name in usual_names), 0)
+
+
 def mismatched_joins(database: Database, query: str) -> list[str]:
     """Finds where a query equates the keys of two different tables, as in a ship's id with a battle's."""
     foreign_keys = references(database)
     keys = {key: key for key in foreign_keys.values()} | foreign_keys
-    aliased = set(_TABLE_AND_ALIAS.findall(query.lower()))
-    # An alias that stands for several tables, in subqueries, is passed over.
-    uses = Counter(alias for _, alias in aliased)
-    tables = {alias: table for table, alias in aliased if uses[alias] == 1}
-    tables |= {table: table for table, _ in aliased}
+    tables = tables_by_alias(query)
     faults = []
     for left, left_column, right, right_column in _EQUALITY.findall(query.lower()):
         first = keys.get((tables.get(left, ""), left_column))
         second = keys.get((tables.get(right, ""), right_column))
-        if first and second and first != second:
-            faults.append(
-                f"{left}.{left_column} is a key of {first[0]}, but {right}.{right_column} of {second[0]}."
-            )
+        if not (first and second) or first == second:
+            continue
+        fault = f"{left}.{left_column} is a key of {first[0]}, but {right}.{right_column} of {second[0]}."
+        faults.append(f"{fault} That join is wrong. {_right_join(foreign_keys, tables, left, right)}".strip())
     return faults
+
+
+def _right_join(foreign_keys: dict[Name, Name], tables: dict[str, str], *aliases: str) -> str:
+    """Says how the tables with these two aliases are joined. Empty if neither refers to the other."""
+    for source, target in permutations(aliases):
+        for (table, column), (target_table, key) in foreign_keys.items():
+            if (table, target_table) == (tables[source], tables[target]):
+                return f"Join them ON {source}.{column} = {target}.{key}."
+    return ""
 
 
 def matching_values(database: Database, question: str) -> list[str]:

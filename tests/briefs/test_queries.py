@@ -14,6 +14,8 @@ from tests.support.guided import MET, calling, cast_for, code, guided, plan, rev
 
 HILL = "What is the total revenue for Hill?"
 TOTAL = "SELECT SUM(revenue) FROM sales WHERE town = 'Hill'"
+FIRST_TOWN = "SELECT town FROM sales ORDER BY rowid LIMIT 1"
+LAST_TOWN = "SELECT town FROM sales ORDER BY rowid DESC LIMIT 1"
 BY_TOWN = "SELECT town, SUM(revenue) FROM sales GROUP BY town"
 
 
@@ -67,9 +69,11 @@ def test_a_query_among_words_is_given_once_as_the_source():
 
 
 def test_of_two_disputed_answers_the_one_that_a_second_query_gives_is_kept():
-    last = "SELECT town FROM sales ORDER BY rowid DESC LIMIT 1"
-    run, _ = ask(last, "It is Hill.", reviews=["It is Hill."], own=last, small=True)
-    assert statuses(run) == ["unchecked"] and run.result.startswith("Vale [1]")
+    user = reviewer("It is Hill.", queries=[FIRST_TOWN, LAST_TOWN])
+    run = cast_for(plan(("query", HILL)), LAST_TOWN, "It is Hill.", user=user, small=True).run(
+        guided(HILL, SALES)
+    )
+    assert statuses(run) == ["unchecked"] and run.result.startswith("Vale [1]") and run.turns == 2
 
 
 def test_agreeing_queries_are_not_met_against_the_review():
@@ -105,12 +109,23 @@ def test_what_a_documents_tables_lack_is_looked_for_in_its_text():
     assert "no such column" not in cast["assistant"].prompts[2]
 
 
-@pytest.mark.parametrize(("reading", "status"), [("It is Vale.", "met"), ("Hill.", "unchecked")])
-def test_a_small_reviewer_reads_a_short_table_itself(reading, status):
-    last = "SELECT town FROM sales ORDER BY rowid DESC LIMIT 1"
-    run, cast = ask(last, reading, reviews=[reading, MET], own=last, small=True)
-    assert "North Quay,Kettle" in cast["user"].prompts[0] and last not in cast["user"].prompts[0]
-    assert statuses(run) == [status] and run.turns == (1 if status == "met" else 2)
+@pytest.mark.parametrize(
+    ("own", "reading", "status", "turns"),
+    [
+        ("I cannot.", "It is Vale.", "met", 1),
+        ("I cannot.", "Hill.", "unchecked", 2),
+        (FIRST_TOWN, "It is Vale.", "unchecked", 1),
+    ],
+)
+def test_a_small_reviewer_whose_query_does_not_agree_reads_a_short_table(own, reading, status, turns):
+    run, cast = ask(LAST_TOWN, reading, reviews=[reading, MET], own=own, small=True)
+    assert "North Quay,Kettle" in cast["user"].prompts[1] and LAST_TOWN not in cast["user"].prompts[1]
+    assert statuses(run) == [status] and run.turns == turns
+
+
+def test_a_table_is_not_read_where_two_queries_agree():
+    run, cast = ask(LAST_TOWN, own=LAST_TOWN, small=True)
+    assert statuses(run) == ["met"] and "North Quay,Kettle" not in "".join(cast["user"].prompts)
 
 
 def test_many_rows_are_a_table_and_only_a_long_fraction_is_rounded():
@@ -141,8 +156,9 @@ def test_tables_with_the_same_columns_are_offered_as_one():
     ]
 
 
-def test_a_join_is_suggested_only_where_names_and_values_both_fit():
-    shops = table("shops.csv", "id,name\n1,Ada\n2,Bo\n3,Cy\n")
+@pytest.mark.parametrize("text", ["id,name\n1,Ada\n2,Bo\n3,Cy\n", "name,id\nAda,1\nBo,2\nCy,3\n"])
+def test_a_join_is_suggested_only_where_names_and_values_both_fit(text):
+    shops = table("shops.csv", text)
     orders = table("orders.csv", "id,sold_in_shop,units\n1,3,1\n2,3,2\n3,1,3\n")
     schema = schema_of(database_of([shops, orders]))
     assert schema.count("REFERENCES") == 1 and "sold_in_shop REFERENCES shops(id)" in schema
@@ -154,6 +170,7 @@ def test_a_join_of_two_different_keys_goes_back():
     right = "SELECT DISTINCT s.ship_name FROM ship AS s JOIN stay ON stay.ship_id = s.id"
     run, cast = ask(right.replace("ship_id", "port_id"), right, own=right, files=files)
     assert "stay.port_id is a key of port, but s.id of ship" in cast["assistant"].prompts[1]
+    assert "Join them ON stay.ship_id = s.id." in cast["assistant"].prompts[1]
     assert statuses(run) == ["met"]
 
 

@@ -69,6 +69,20 @@ def test_an_unknown_name_in_double_quotes_is_no_text(database):
         database.query('SELECT sum("Revenue") FROM sales')
 
 
+@pytest.mark.parametrize(
+    ("tables", "advice"),
+    [
+        ("sales s", "name is a column of staff. Join"),
+        ("sales s JOIN staff AS p ON p.shop = s.shop", "Write p.name in place of s.Name"),
+        ("staff JOIN sales s USING (shop)", "Write staff.name in place of s.Name"),
+    ],
+)
+def test_a_column_that_is_taken_from_the_wrong_table_is_placed(tables, advice):
+    database = database_of([attach("sales.csv", SALES), attach("staff.csv", b"Shop,Name\nNorth,Ada\n")])
+    with pytest.raises(QueryError, match=advice):
+        database.query(f"SELECT s.Name FROM {tables}")
+
+
 def test_time_rows_and_values_are_limited(database):
     with pytest.raises(QueryError, match=r"more than 0\.05 s"):
         database.query(f"{COUNTING} SELECT count(*) FROM n", seconds=0.05)

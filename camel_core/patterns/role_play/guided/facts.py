@@ -93,7 +93,7 @@ def _check_query(item: Item, result: ToolResult, prose: str) -> Facts:
     section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS)
     # The scores rank failed tries: an empty result is nearer the mark than a wrong join.
     if joins := mismatched_joins(database_of(item.spec.files), result.arguments["query"]):
-        check = check.but(passed=False, score=0.25, lines=[f"{' '.join(joins)} That join is wrong."])
+        check = check.but(passed=False, score=0.25, lines=[" ".join(joins)])
         return Facts(item.verdict(check, section))
     if not has_rows(result):
         return Facts(item.verdict(check.but(passed=False, score=0.5, lines=[NO_ROWS]), section))

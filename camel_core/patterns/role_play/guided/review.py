@@ -106,11 +106,13 @@ def _look_at_a_query(item: Item, facts: Facts, answer: str, material: Material) 
     """Compares the answer with a second one. A small model cannot tell which of two is right."""
     second = yield from second_opinion(item, facts, answer, material)
     verdict = facts.verdict.but(check=_with_second_opinion(facts.verdict.check, second, bool(facts.queries)))
-    has_no_support = second.agrees is False or (second.agrees is None and not facts.queries)
-    if has_no_support and not material.reviews_unaided:
-        is_open = facts.is_rows or _backs_an_earlier_try(item, second)
-        return _Grounds(verdict.but(settled=not is_open), is_final=True)
-    return _Grounds(verdict)
+    if material.reviews_unaided:
+        return _Grounds(verdict)
+    if second.agrees:
+        return _Grounds(verdict, evidence=BORNE_OUT)
+    is_disputed = second.agrees is False or not facts.queries
+    is_open = is_disputed and (facts.is_rows or _backs_an_earlier_try(item, second))
+    return _Grounds(verdict.but(settled=not is_open), is_final=True)
 
 
 def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Grounds]:

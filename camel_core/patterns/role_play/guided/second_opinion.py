@@ -22,6 +22,8 @@ from camel_core.patterns.role_play.guided.queries import (
     table_request,
 )
 from camel_core.tools.query import query_tool
+from camel_core.workspace.database import database_of
+from camel_core.workspace.schema import mismatched_joins
 
 # No reader of a table gets these right in its head.
 _ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
@@ -30,19 +32,32 @@ _ANOTHER_STATEMENT = replace(A_STATEMENT, temperature=1.0)
 
 
 class SecondOpinion(NamedTuple):
-    # None if there was nothing to compare.
+    # None if there was nothing to compare, or two comparisons came out differently.
     agrees: bool | None
     evidence: str
     citations: tuple[Citation, ...] = ()
 
 
 def second_opinion(item: Item, facts: Facts, answer: str, material: Material) -> Steps[SecondOpinion]:
-    """Has the AI user read a short table itself, or else write a query."""
+    """Has the AI user write a query of its own and, if that does not agree, read a short table itself."""
+    by_query = yield from _opinion_by_query(item, facts, answer)
+    if by_query.agrees or not (facts.is_rows and material.short_table):
+        return by_query
+    if _ARITHMETIC.search(facts.queries[0].arguments["query"]):
+        return by_query
+    agent, cue = table_request(item, "user", material.short_table)
+    reading: Call = yield agent.ask(cue, A_SENTENCE)
+    evidence = f"The {item.spec.user} read: {reading.text}"
+    if not gives_rows(reading.text, facts.queries[0]):
+        return SecondOpinion(False, evidence)
+    if by_query.agrees is None:
+        return SecondOpinion(True, evidence)
+    return SecondOpinion(None, f"{evidence} That agrees, but its query did not. {by_query.evidence}")
+
+
+def _opinion_by_query(item: Item, facts: Facts, answer: str) -> Steps[SecondOpinion]:
+    """Compares the answer, or the rows of its query, with those of the AI user's own query."""
     role = item.spec.user
-    if facts.is_rows and material.short_table and not _ARITHMETIC.search(facts.queries[0].arguments["query"]):
-        agent, cue = table_request(item, "user", material.short_table)
-        reading: Call = yield agent.ask(cue, A_SENTENCE)
-        return SecondOpinion(gives_rows(reading.text, facts.queries[0]), f"The {role} read: {reading.text}")
     result = yield from _second_query(item)
     if not result:
         return SecondOpinion(None, f"The {role} found no query of its own to compare it with.")
@@ -61,8 +76,9 @@ def _second_query(item: Item) -> Steps[ToolResult | None]:
         if not (query := query_in(call.text)):
             return None
         result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
-        if result.ok:
+        faults = mismatched_joins(database_of(item.spec.files), query) if result.ok else [result.output]
+        if not faults:
             return result if has_rows(result) and citations_of(result) else None
         agent.remember(cue, call.text)
-        cue = item.prompts("guided/query_again", findings=result.output)
+        cue = item.prompts("guided/query_again", findings=" ".join(faults))
     return None

@@ -289,11 +289,11 @@ def test_the_rules_of_a_list_that_ran_on_are_kept():
     assert [line.checks for line in run.requirements[1:]] == [[Rule(kind="avoids", terms=["sorry"])]]
 
 
-@pytest.mark.parametrize(("odds", "items"), [("1.2", 1), ("6", 2)])
+@pytest.mark.parametrize(("odds", "items"), [(["1.2"], 1), (["6", "0.5"], 1), (["6", "-1"], 2)])
 def test_several_texts_are_planned_only_if_the_planner_is_sure_of_that(odds, items):
     texts = ["Write a toast.", "Use short sentences."]
     planned = json.dumps({"asks": "several", "items": [{"kind": "work", "text": text} for text in texts]})
-    cast = cast_for([planned, odds], "Cheers {n}.")
+    cast = cast_for([planned, *odds], "Cheers {n}.")
     cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
     run = cast.run(guided(" ".join(texts)))
     assert len(run.requirements) == items and " ".join(text for _, text in lines(run)) == " ".join(texts)
@@ -319,3 +319,42 @@ def test_a_range_takes_the_place_of_the_rule_that_either_end_replaces():
     spec = guided("Greet me in 1 word.")
     run = cast.run(spec, cast.run(spec).events, [note("Make it 2 to 3 words.")])
     assert (run.result, statuses(run)) == ("Hi there.", ["met", "met"])
+
+
+def test_a_small_planner_is_asked_again_for_what_follows_its_last_rule():
+    short = {"text": "Keep it short", "check": "review"}
+    avoids = {"text": "Never say cheap", "check": "avoids", "terms": ["cheap"]}
+    lists = [json.dumps({"rules": rules}) for rules in ([short], [avoids, {"text": "Thanks"}])]
+    cast = Cast(
+        planner=[plan(("work", "")), *lists],
+        assistant=["Cheap rye.", "Fine rye."],
+        user=reviewer(),
+        small=True,
+    )
+    run = cast.run(guided("Write an advert. Keep it short. Never say cheap. Thanks."))
+    assert cast["planner"].prompts[2].endswith("Message: Never say cheap. Thanks.")
+    assert [line.text for line in run.requirements[1:]] == ["Keep it short", "Never say cheap"]
+    assert run.result == "Fine rye."
+
+
+def test_a_count_that_the_person_did_not_state_is_dropped():
+    rule = {"text": "use the words rye and oven", "check": "contains", "terms": ["rye", "oven"], "number": 2}
+    replies = [plan(("work", "")), json.dumps({"rules": [rule]}), "none"]
+    cast = Cast(planner=replies, assistant=["Rye, from our oven."], user=reviewer(), small=True)
+    assert statuses(cast.run(guided("Write an advert, and use the words rye and oven."))) == ["met", "met"]
+
+
+@pytest.mark.parametrize(("small", "status"), [(True, "unchecked"), (False, "met")])
+def test_a_small_reviewer_cannot_vouch_for_a_count(small, status):
+    cast = cast_for(plan(("work", ""), rules=[{"text": "with 3 blanks"}]), "Dear [name].", small=small)
+    assert statuses(cast.run(guided("Write a note with 3 blanks."))) == ["met", status]
+
+
+@pytest.mark.parametrize(
+    ("odds", "kind"), [(["0"], "summary"), (["-3", "2.5"], "summary"), (["-3", "1"], "question")]
+)
+def test_a_summary_stands_if_either_of_two_questions_confirms_it(odds, kind):
+    task = "Fasse den Vertrag zusammen."
+    cast = cast_for([plan(("summary", task)), *odds, plan(("question", task))], "Miete: 900 [S1].")
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    assert [line.kind for line in cast.run(guided(task, LEASE)).requirements] == [kind]

@@ -1,6 +1,6 @@
 """The end of a guided role-play: the checks on the whole result, and the count of what was met."""
 
-from camel_core.cast.steps import Steps
+from camel_core.cast.steps import Steps, takes_small_steps
 from camel_core.checks import unchecked
 from camel_core.checks.review import ask_opinion
 from camel_core.checks.rules import check_rules
@@ -94,6 +94,10 @@ def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
     if rule.checks:
         return check_rules(rule.checks, text, rule.text)
     prompts, role = guided.prompts, guided.spec.user
+    if any(map(str.isnumeric, rule.text)) and (yield from takes_small_steps("user")):
+        return unchecked(
+            role, rule.text, f"Code has no check for this, and the {role} cannot count reliably."
+        )
     # The answer comes first, so that a local model reads it once for all the rules.
     request = prompts("guided/review_rule", answer=text.replace("</answer>", "< /answer>"), rule=rule.text)
     if earlier := _earlier_version(guided, rule):  # a rule such as "shorter" needs it

@@ -13,11 +13,16 @@ from camel_core.cast.steps import GetProfile, Steps, takes_small_steps
 from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Notice, Requirement
 from camel_core.log.specs import RolePlaySpec
-from camel_core.models.connection import YES_OR_NO, Sampling
+from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
 from camel_core.patterns.role_play.guided.modules import stubs_in
 from camel_core.patterns.role_play.guided.naming import path_for
 from camel_core.patterns.role_play.guided.plan_schema import plan_sampling, report_sampling
+from camel_core.patterns.role_play.guided.second_thoughts import (
+    asks_for_a_summary,
+    asks_for_one_document,
+    stands_by,
+)
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
@@ -31,13 +36,10 @@ from camel_core.workspace.words import language_of, sentences
 MOST_STEPS = 4
 MOST_FILES_NAMED = 40
 LONGEST_TESTS_SHOWN = 1500
-# Below these log odds of Yes, the planner has taken back its reading of the person's words.
-DISOWNED_BELOW = -1.5
 # Log odds of "several" against "one". A request for one text with many demands comes to about 1.
 SEVERAL_TEXTS_FROM = 2.5
 ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
 _FEWER_ROWS = "leave out some of a table's rows"
-_A_SUMMARY = "sum up what a whole document is about"
 
 
 class PlannedItem(BaseModel):
@@ -77,7 +79,7 @@ def ask_planner(
     plan = yield from ask(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))
     if not plan:
         return None
-    if not so_far and (yield from _divides_one_text(plan, planner, request)):
+    if not so_far and (yield from _divides_one_text(plan, planner, request, message, prompts)):
         plan.items = [PlannedItem(text=message, file=plan.items[0].file)]
     if len(plan.items) > 1 and (yield from takes_small_steps("planner")):
         _restore_questions(plan, message)
@@ -155,17 +157,19 @@ def _without_repeats(plan: Plan, message: str) -> Plan:
     return plan
 
 
-def _divides_one_text(plan: Plan, planner: CAMELAgent, request: str) -> Steps[bool]:
-    """Tells whether a plan of several texts is really of one, going by how sure the planner was of "several".
+def _divides_one_text(
+    plan: Plan, planner: CAMELAgent, request: str, message: str, prompts: Prompts
+) -> Steps[bool]:
+    """Tells whether a plan of several texts is really of one: the planner was unsure, or now counts only one.
 
-    A small model makes a text of its own out of a demand, such as "Use short sentences".
+    A small model makes a text of its own out of a demand, such as "Use short sentences", or a listed point.
     """
     is_only_writing = plan.asks == "several" and {item.kind for item in plan.items} == {"work"}
     if not (is_only_writing and (yield GetProfile("planner")).odds):
         return False
     sampling = Sampling(0, prefill='{"asks": "', odds_of=("several", "one"))
     call: Call = yield planner.ask(request, sampling, unseen=True)
-    return float(call.text) < SEVERAL_TEXTS_FROM
+    return float(call.text) < SEVERAL_TEXTS_FROM or (yield from asks_for_one_document(message, prompts))
 
 
 def _restore_questions(plan: Plan, message: str) -> None:
@@ -207,7 +211,7 @@ def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
     """Turns each summary that the planner does not confirm into plain work. True if there was one."""
     found = False
     for item in plan.items:
-        if item.kind == "summary" and not (yield from stands_by(item.text, _A_SUMMARY, prompts)):
+        if item.kind == "summary" and not (yield from asks_for_a_summary(item.text, prompts)):
             item.kind, found = "work", True
     return found
 
@@ -216,16 +220,6 @@ def _lacks_its_figures(plan: Plan) -> Steps[bool]:
     """Whether a small model is to write with no query before it, and so would make a table's figures up."""
     has_only_writing = {item.kind for item in plan.items} - {"chart"} == {"work"}
     return has_only_writing and (yield from takes_small_steps("assistant"))
-
-
-def stands_by(words: str, meaning: str, prompts: Prompts, least_odds: float = DISOWNED_BELOW) -> Steps[bool]:
-    """Asks the planner whether the person's words mean `meaning`. True if its model gives no log odds."""
-    if not (yield GetProfile("planner")).odds:
-        return True
-    agent = CAMELAgent(prompts("guided/meaning_system"), speaker="planner", role="Planner")
-    question = prompts("guided/meaning_question", words=words, meaning=meaning)
-    call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
-    return float(call.text) >= least_odds
 
 
 def _described_files(spec: RolePlaySpec) -> str:

@@ -11,10 +11,11 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Requirement, Rule, RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.plan_schema import WITH_NO_VALUE, WITH_TERMS, rules_sampling
-from camel_core.patterns.role_play.guided.planner import stands_by
+from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_BELOW, stands_by
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
+from camel_core.workspace.words import sentences
 
 _MEANINGS = {
     "max_words": "have at most about {number} words",
@@ -34,6 +35,8 @@ _MEANINGS = {
     "lower_case": "be in lower-case letters",
     "json": "be JSON",
 }
+# Stricter than for other checks, since a small model takes the words of an example for terms.
+TERMS_DISOWNED_BELOW = -1.1
 _LENGTHS = ("max_words", "min_words", "max_characters")
 _AN_AMOUNT = Sampling(0, max_tokens=8, grammar=r'start: "none" | /[0-9][0-9.]{0,5}/')
 
@@ -57,6 +60,26 @@ def ask_for_rules(
     prompts: Prompts, message: str, items: list[str], checklist: list[Requirement]
 ) -> Steps[list[PlannedRule]]:
     """Has the planner list a message's rules. If that cannot be read, the reviewer still has the message."""
+    rules = yield from _listed_rules(prompts, message, items, checklist)
+    if rules and (rest := _sentences_after(rules, message)) and (yield from takes_small_steps("planner")):
+        # A small model often closes its list before the end of the message.
+        known = [(rule.check, rule.number, rule.terms) for rule in rules]
+        more = yield from _listed_rules(prompts, rest, items, checklist)
+        rules += [rule for rule in more if rule.check and (rule.check, rule.number, rule.terms) not in known]
+    return rules
+
+
+def _sentences_after(rules: list[PlannedRule], message: str) -> str:
+    """Returns the message's sentences after the last one that a rule quotes. Empty if they quote none."""
+    parts = sentences(message)
+    quoted = [at for at, part in enumerate(parts) if any(found_in(rule.text, part) for rule in rules)]
+    return " ".join(parts[quoted[-1] + 1 :]) if quoted else ""
+
+
+def _listed_rules(
+    prompts: Prompts, message: str, items: list[str], checklist: list[Requirement]
+) -> Steps[list[PlannedRule]]:
+    """Asks once for a message's rules. A check that the planner does not confirm is taken off its rule."""
     examples = prompts.examples("guided/rules_examples", in_any_language=True)
     planner = CAMELAgent(prompts("guided/rules_system"), speaker="planner", role="Planner", examples=examples)
     earlier = [f"{number}. {line.text}" for number, line in enumerate(checklist, 1) if line.kind == "rule"]
@@ -73,6 +96,9 @@ def ask_for_rules(
             is_meant = yield from _is_meant(rule, prompts)
         if not is_meant:
             rule.check = None
+        asks_for_repeats = rule.check == "contains" and (rule.number or 1) > 1
+        if asks_for_repeats and not (yield from _names_an_amount(rule.text, prompts)):
+            rule.number = None  # it has counted the terms
     return rules
 
 
@@ -85,7 +111,8 @@ def _rules_in(reply: str) -> list[PlannedRule]:
 
 def _is_meant(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:
     """Tells whether a rule's check is complete, and the planner confirms that the person's words mean it."""
-    if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts))):
+    least_odds = TERMS_DISOWNED_BELOW if rule.check in WITH_TERMS else DISOWNED_BELOW
+    if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts, least_odds))):
         return False
     return rule.check not in _LENGTHS or (yield from _names_an_amount(rule.text, prompts))
 

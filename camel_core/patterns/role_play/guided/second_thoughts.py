@@ -1,0 +1,47 @@
+"""Short questions that test the planner's reading of a message. Only a model that gives log odds is asked."""
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import GetProfile, Steps
+from camel_core.log.events import Call
+from camel_core.models.connection import YES_OR_NO, Sampling
+
+# Below these log odds of Yes, the planner has taken back its reading of the person's words.
+DISOWNED_BELOW = -1.5
+# Log odds of 1 against 2, as the count of the documents that a message asks for.
+ONE_DOCUMENT_FROM = 0.1
+# Log odds of "Summary" against "Fact". A request for the passages on one subject comes to about 1.
+SUMMARY_FROM = 2.0
+_A_SUMMARY = "sum up what a whole document is about"
+
+
+def stands_by(words: str, meaning: str, prompts: Prompts, least_odds: float = DISOWNED_BELOW) -> Steps[bool]:
+    """Asks the planner whether the person's words mean `meaning`. True if its model gives no log odds."""
+    if not (yield GetProfile("planner")).odds:
+        return True
+    agent = CAMELAgent(prompts("guided/meaning_system"), speaker="planner", role="Planner")
+    question = prompts("guided/meaning_question", words=words, meaning=meaning)
+    call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
+    return float(call.text) >= least_odds
+
+
+def asks_for_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
+    """Asks the planner whether the person's words ask for a summary of a whole document."""
+    if (yield from stands_by(words, _A_SUMMARY, prompts)):
+        return True
+    # That question often gets a No for words in another language.
+    question = prompts("guided/summary_or_fact", message=words)
+    return (yield from _odds_of(("Summary", "Fact"), question, prompts)) >= SUMMARY_FROM
+
+
+def asks_for_one_document(message: str, prompts: Prompts) -> Steps[bool]:
+    """Asks the planner how many documents a message asks for, and tells whether it says one."""
+    question = prompts("guided/how_many_documents", message=message)
+    return (yield from _odds_of(("1", "2"), question, prompts)) >= ONE_DOCUMENT_FROM
+
+
+def _odds_of(answers: tuple[str, str], question: str, prompts: Prompts) -> Steps[float]:
+    """Returns the log odds that the planner gives the first answer, and not the second."""
+    agent = CAMELAgent(prompts("guided/form_system"), speaker="planner", role="Planner")
+    call: Call = yield agent.ask(question, Sampling(0, odds_of=answers), unseen=True)
+    return float(call.text)

@@ -138,4 +138,5 @@ else:
                 start(sheet, plan, planned)
     show_batches()
     with progress:  # last, since it may rerun the page, and a field that is not drawn loses its text
-        generating.show_progress()
+        is_generating = sheet_form.get("source") == GENERATE
+        generating.show_progress(is_generating, lambda: sheet_form.fill({"source": GENERATE}))

@@ -5,19 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from streamlit import runtime
 
 from camel_core.batches.sheets.sheet import Layout, Sheet
-from camel_core.errors import StudioError
 from camel_core.log.fields import build
 from camel_core.log.specs import Spec
-from pages.shell import session
+from pages.shell import session, sign_in
 from pages.shell.form import Form
 
 if TYPE_CHECKING:
     from camel_core.batches.sheets.generating import CustomersShape, SheetShape
 
 TICK_SECONDS = 1
-_JOB = "datasets:generating"
 
 
 class _Job:
@@ -28,16 +27,25 @@ class _Job:
 
         self.rows_wanted, self.rows_written = shape.rows, 0
         self.is_stopping = False
-        arguments = shape, spec, session.connections(), session.watcher(stored=False), self._count
-        self.sheet = ThreadPoolExecutor(1).submit(generate, *arguments)
+        connections, watcher = session.connections(), session.watcher(stored=False)
+        self.future = ThreadPoolExecutor(1).submit(
+            generate, shape, spec, connections, watcher, self._note_progress, self._should_stop
+        )
 
-    def _count(self, rows_written: int) -> None:
+    def _note_progress(self, rows_written: int) -> None:
         self.rows_written = rows_written
-        if self.is_stopping and rows_written < self.rows_wanted:
-            raise StudioError("You stopped it.")  # the rows so far are kept
+
+    def _should_stop(self) -> bool:
+        """Whether the person has stopped it, or the app is closing and would have to wait for it."""
+        is_closing = runtime.exists() and runtime.get_instance().state is runtime.RuntimeState.STOPPED
+        return self.is_stopping or is_closing
 
     def stop(self) -> None:
         self.is_stopping = True
+
+
+# By person, and not by session, so that a job outlasts a reload.
+_jobs: dict[str, _Job] = {}
 
 
 def generator_fields(form: Form, layout: Layout, make_spec: Callable[[], Spec]) -> None:
@@ -52,35 +60,39 @@ def generator_fields(form: Form, layout: Layout, make_spec: Callable[[], Spec]) 
         with column:
             fields[name] = form.number(name, label, step=1)
     hint = "The sidebar's model writes them. You can change them before the start."
-    if _JOB in st.session_state or not st.button("Generate rows", help=hint):
+    if sign_in.owner() in _jobs or not st.button("Generate rows", help=hint):
         return
     from camel_core.batches.sheets.generating import CustomersShape, SheetShape
 
     shape = build(CustomersShape, fields) if layout.has_customers else build(SheetShape, fields)
     spec = make_spec()
     session.check_start(spec)
-    st.session_state[_JOB] = _Job(shape, spec)
+    _jobs[sign_in.owner()] = _Job(shape, spec)
 
 
 def finished_sheet() -> Sheet | None:
     """Returns the generated sheet, only once, when it is ready. Raises StudioError if it failed."""
-    job: _Job | None = st.session_state.get(_JOB)
-    if not (job and job.sheet.done()):
+    owner = sign_in.owner()
+    job = _jobs.get(owner)
+    if not (job and job.future.done()):
         return None
-    del st.session_state[_JOB]
-    return job.sheet.result()
+    _jobs.pop(owner, None)
+    return job.future.result()
 
 
-def show_progress() -> None:
-    """Shows how many rows have been written, if a sheet is being generated."""
-    if job := st.session_state.get(_JOB):
+def show_progress(are_rows_awaited: bool, show_rows: Callable[[], None]) -> None:
+    """Shows how far a sheet has come. Finished rows that nobody awaits get a button for `show_rows`."""
+    job = _jobs.get(sign_in.owner())
+    if job and job.future.done() and not are_rows_awaited:
+        st.button("Show the generated rows", icon=":material/table:", on_click=show_rows)
+    elif job:
         _follow(job)
 
 
 @st.fragment(run_every=TICK_SECONDS)
 def _follow(job: _Job) -> None:
     """Draws the progress bar and its stop button, and reruns the page when the job has ended."""
-    if job.sheet.done():
+    if job.future.done():
         st.rerun()
     st.progress(
         job.rows_written / job.rows_wanted, f"Writing rows: {job.rows_written:,} of {job.rows_wanted:,}"

@@ -47,7 +47,8 @@ uploaded = Form("sheet upload", {"file": None}, persistent=True)
 def choose_sheet(layout: Layout, make_spec: Callable[[], Spec]) -> Sheet | None:
     """Draws the ways to get rows, and returns the sheet, or None while there is none."""
     with st.container(), plain_errors():
-        if generated := finished_sheet():
+        # Elsewhere, the person may be typing rows or about to start them.
+        if form.get("source") == GENERATE and (generated := finished_sheet()):
             fill_undoably(form, form.to_state({"typed": asdict(generated)}))
             form.fill({"source": GRID})
     source = form.field(

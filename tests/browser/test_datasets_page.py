@@ -98,6 +98,9 @@ def test_the_page_can_be_used_while_rows_are_generated(page, server):
     expect(page.get_by_text("Writing rows: 0 of 18")).to_be_visible()
     fill(page, "Turn limit", 1)
     fill(page, "Topic", "Bread and cake")
+    settle(page)
+    page.reload()
+    expect(page.get_by_text("Writing rows: 0 of 18")).to_be_visible()
     may_answer.set()
     expect(page.get_by_text("about 54 calls")).to_be_visible()
     page.get_by_text("Generate", exact=True).click()
@@ -108,8 +111,16 @@ def test_the_page_can_be_used_while_rows_are_generated(page, server):
     press(page, "Stop, and keep the rows so far")
     expect(page.get_by_text("Stopping after the next rows")).to_be_visible()
     may_answer.set()
-    expect(page.get_by_text("You stopped it.")).to_be_visible()
-    expect(page.get_by_text("about 18 calls")).to_be_visible()
+    expect(page.get_by_text("You stopped it before any row")).to_be_visible()
+
+    may_answer.clear()
+    press(page, "Generate rows")
+    expect(page.get_by_text("Writing rows")).to_be_visible()
+    page.get_by_text("Type rows").click()
+    expect(page.get_by_text("about 54 calls")).to_be_visible()
+    may_answer.set()
+    press(page, "Show the generated rows")
+    expect(page.get_by_text("Show the generated rows")).to_have_count(0)
 
 
 def test_a_batch_of_another_method(page, server):

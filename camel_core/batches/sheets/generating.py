@@ -21,8 +21,8 @@ from camel_core.log.events import Frozen
 from camel_core.log.fields import MAX_NAME, MAX_TEXT, RequiredText
 from camel_core.log.specs import Spec
 from camel_core.models.connection import Sampling
-from camel_core.patterns.json_reply import JsonReply
 from camel_core.replies.guards.likeness import same
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.lists import list_items
 from camel_core.store.batches import Row
 from camel_core.text import plural, shorten
@@ -70,12 +70,16 @@ def generate(
     connections: Connections,
     watcher: Watcher | None = None,
     progress: Callable[[int], None] = lambda rows: None,
+    should_stop: Callable[[], bool] = lambda: False,
 ) -> Sheet:
-    """Has the spec's planner write a sheet. `progress` gets its rows so far, on the caller's thread."""
+    """Has the spec's planner write a sheet. `progress` gets its rows so far, on the caller's thread.
+
+    Once `should_stop` is true, no further row is begun, and those so far are returned.
+    """
     if shape.rows > MAX_ROWS:
         raise InputError(f"That would make {shape.rows:,} rows. Ask for {MAX_ROWS:,} at most.")
     perform = partial(run_unstored, spec, connections, watcher=watcher)
-    jobs = perform(_plan_jobs(shape, prompts_for(spec)))
+    jobs = perform(_plan_jobs(shape, prompts_for(spec), should_stop))
     rows: list[Row] = []
     notes = []
     pool = ThreadPoolExecutor(REQUESTS_AT_A_TIME)
@@ -89,6 +93,10 @@ def generate(
         notes.append(f"The sheet is not complete. {error}")
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+    if should_stop() and len(rows) < shape.rows:
+        if not rows:
+            raise StudioError("You stopped it before any row was written.")
+        notes.append(f"You stopped it after {plural(len(rows), 'row')}.")
     if not rows:
         raise StudioError("The model proposed no usable rows. Reword the topic, or use another model.")
     if len(rows) < shape.rows and not notes:
@@ -96,19 +104,25 @@ def generate(
     return Sheet(shorten(shape.topic, 60), rows, notes)
 
 
-def _plan_jobs(shape: SheetShape | CustomersShape, prompts: Prompts) -> Steps[list[Steps[list[Row]]]]:
+def _plan_jobs(
+    shape: SheetShape | CustomersShape, prompts: Prompts, should_stop: Callable[[], bool]
+) -> Steps[list[Steps[list[Row]]]]:
     """Asks for the customers' cases or for the roles. Returns jobs that can write their rows side by side."""
     if isinstance(shape, CustomersShape):
         cases = yield from _new_items("cases", shape.rows, prompts, [], topic=shape.topic)
         manners = cycle(prompts("datasets/manners").splitlines())
-        return [_customer_row(shape.topic, case, next(manners), prompts) for case in cases]
+        return [_customer_row(shape.topic, case, next(manners), prompts, should_stop) for case in cases]
     assistants = yield from _new_items("assistants", shape.assistants, prompts, [], topic=shape.topic)
     users = yield from _new_items("users", shape.users, prompts, assistants, topic=shape.topic)
-    return [_task_rows(shape, assistant, users, prompts) for assistant in assistants]
+    return [_task_rows(shape, assistant, users, prompts, should_stop) for assistant in assistants]
 
 
-def _customer_row(topic: str, case: str, manner: str, prompts: Prompts) -> Steps[list[Row]]:
+def _customer_row(
+    topic: str, case: str, manner: str, prompts: Prompts, should_stop: Callable[[], bool]
+) -> Steps[list[Row]]:
     """Writes one customer, with a first line so that every version of a bot hears the same."""
+    if should_stop():
+        return []
     agent = agent_from(prompts, "datasets/customer", "planner", "Planner")
     request = prompts("datasets/case", topic=topic, case=case, manner=manner)
     customer, _ = yield from structured_reply(agent, request, prompts, Customer, TEMPERATURE)
@@ -118,10 +132,14 @@ def _customer_row(topic: str, case: str, manner: str, prompts: Prompts) -> Steps
     return [{"task": topic, "background": f"{customer.background} {manner}", "script": script}]
 
 
-def _task_rows(shape: SheetShape, assistant: str, users: list[str], prompts: Prompts) -> Steps[list[Row]]:
+def _task_rows(
+    shape: SheetShape, assistant: str, users: list[str], prompts: Prompts, should_stop: Callable[[], bool]
+) -> Steps[list[Row]]:
     """Writes one assistant's tasks with each user. No task comes twice."""
     rows: list[Row] = []
     for user in users:
+        if should_stop():
+            break
         taken = [row["task"] for row in rows]
         values = {"topic": shape.topic, "assistant_role": assistant, "user_role": user}
         tasks = yield from _new_items("tasks", shape.tasks, prompts, taken, **values)

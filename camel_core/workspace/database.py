@@ -28,11 +28,11 @@ MAX_BYTES = 500_000
 MOST_COMBINED = 500
 # A text, a quoted name or a comment in SQL. It captures only what is inside double quotes.
 _QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^][]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
-# "from ship", "join ship s" or "join ship as s". No alias is one of the keywords that may follow a table.
+# "from ship", "join ship s" or ", ship as s". No alias is one of the keywords that may follow a table.
 _TABLE_AND_ALIAS = re.compile(
-    r"\b(?:from|join)\s+(\w+)(?:(?:\s+as)?\s+"
-    r"(?!(?:on|using|where|group|order|limit|union|intersect|except|join|inner|left|right|full|cross|natural)\b)"
-    r"(\w+))?"
+    r"(?:\bfrom\s|\bjoin\s|,)\s*(\w+)\b(?!\.)(?:(?:\s+as)?\s+"
+    r"(?!(?:on|using|from|where|group|having|window|order|limit|union|intersect|except"
+    r"|join|inner|left|right|full|cross|natural)\b)(\w+))?"
 )
 # Parts of SQLite's errors for a statement that would write.
 _WRITE_ERRORS = ("authoriz", "one statement at a time", "readonly", "may not be modified")
@@ -165,6 +165,17 @@ class Database:
                 cursor.close()
         return Rows(columns, rows[:most_rows], len(rows) > most_rows, used)
 
+    def tables_by_alias(self, sql: str) -> dict[str, str]:
+        """Maps the names by which a query calls its tables to those tables, all in lower case.
+
+        An alias that stands for several tables, in subqueries, is left out.
+        """
+        names = {table.name for table in [*self.tables, *self.offered]}
+        found = _TABLE_AND_ALIAS.findall(bare(sql))
+        pairs = {(alias or table, table) for table, alias in found if table in names}
+        uses = Counter(alias for alias, _ in pairs)
+        return {alias: table for alias, table in sorted(pairs) if uses[alias] == 1}
+
     def _error_message(self, error: str, sql: str, seconds: float) -> str:
         """Turns SQLite's error into a message that tells a model what to change."""
         if error == "interrupted":
@@ -177,13 +188,13 @@ class Database:
         """Says how to correct a query that names something which is not there."""
         problem, _, name = error.partition(": ")
         column = name.rpartition(".")[2].lower()
-        owners = [table.name for table in self.tables if column in (other.name for other in table.columns)]
-        if problem == "no such column" and owners and len(self.tables) > 1:
-            aliases = {table: alias for alias, table in tables_by_alias(sql).items() if table in owners}
-            if len(aliases) == 1:
-                [(table, alias)] = aliases.items()
-                return f"{column} is a column of {table}. Write {alias}.{column} in place of {name}."
-            return f"{column} is a column of {' and '.join(owners)}. Join the table that you mean."
+        owners = [table.name for table in self.offered if column in (other.name for other in table.columns)]
+        has_one_select = len(re.findall(r"\bselect\b", bare(sql))) == 1  # a subquery has names of its own
+        if problem == "no such column" and owners and len(self.offered) > 1 and has_one_select:
+            aliases = [alias for alias, table in self.tables_by_alias(sql).items() if table in owners]
+            options = " or ".join(f"{alias}.{column}" for alias in aliases)
+            advice = f"Write {options} in place of {name}." if options else "Join the table that you mean."
+            return f"{column} is a column of {' and '.join(owners)}. {advice}"
         if problem in ("no such column", "no such table"):
             tables = (f"{table.name}({_column_list(table)})" for table in self.tables)
             return f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
@@ -192,14 +203,13 @@ class Database:
         return "Correct it."
 
 
-def tables_by_alias(sql: str) -> dict[str, str]:
-    """Maps the names by which a query calls its tables to those tables, all in lower case.
+def bare(sql: str) -> str:
+    """Returns a query in lower case, without its texts, its comments and the quotes around its names."""
 
-    An alias that stands for several tables, in subqueries, is left out.
-    """
-    pairs = {(alias or table, table) for table, alias in _TABLE_AND_ALIAS.findall(sql.lower())}
-    uses = Counter(alias for alias, _ in pairs)
-    return {alias: table for alias, table in sorted(pairs) if uses[alias] == 1}
+    def name_in(quoted: re.Match[str]) -> str:
+        return quoted[0][1:-1] if quoted[0][0] in '"`[' else " "
+
+    return _QUOTED.sub(name_in, sql).lower()
 
 
 def _column_list(table: Table) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from camel_core.text import shorten
 from camel_core.workspace.contents import Cell, Table
-from camel_core.workspace.database import Database, tables_by_alias
+from camel_core.workspace.database import Database, bare
 from camel_core.workspace.tables.totals import is_a_plain_total
 from camel_core.workspace.words import language_of, words_of
 
@@ -111,34 +111,32 @@ def references(database: Database) -> dict[Name, Name]:
     """Guesses the foreign keys, by names and values. Maps each to the other table's key."""
     foreign_keys: dict[Name, Name] = {}
     for table, target in permutations(database.offered, 2):
-        key_position = _key_position(target)
-        key, keys = target.columns[key_position], set(_distinct_values(target, key_position))
-        if len(keys) != len(target.rows):
-            continue
-        for position, column in enumerate(table.columns):
-            is_named_so = target.name.removesuffix("s") in column.name or column.name == key.name != "id"
-            if not is_named_so or (target.name, key.name) in foreign_keys:
-                continue
-            values = set(_distinct_values(table, position))
-            if values and len(values & keys) >= REFERRING_SHARE * len(values):
-                foreign_keys.setdefault((table.name, column.name), (target.name, key.name))
+        for key, keys in _likely_keys(target).items():
+            for position, column in enumerate(table.columns):
+                is_named_so = target.name.removesuffix("s") in column.name or column.name == key != "id"
+                if not is_named_so or (target.name, key) in foreign_keys:
+                    continue
+                values = set(_distinct_values(table, position))
+                if values and len(values & keys) >= REFERRING_SHARE * len(values):
+                    foreign_keys.setdefault((table.name, column.name), (target.name, key))
     return foreign_keys
 
 
-def _key_position(table: Table) -> int:
-    """Finds a table's likely key: the column named "id" or "<table>_id", or else the first."""
+def _likely_keys(table: Table) -> dict[str, set[Cell]]:
+    """Returns the values of the columns "id" and "<table>_id", and then of the first, where none repeats."""
     names = [column.name for column in table.columns]
-    usual_names = ("id", f"{table.name.removesuffix('s')}_id")
-    return next((position for position, name in enumerate(names) if name in usual_names), 0)
+    candidates = [name for name in ("id", f"{table.name.removesuffix('s')}_id", names[0]) if name in names]
+    values = {name: set(_distinct_values(table, names.index(name))) for name in candidates}
+    return {name: keys for name, keys in values.items() if len(keys) == len(table.rows)}
 
 
 def mismatched_joins(database: Database, query: str) -> list[str]:
     """Finds where a query equates the keys of two different tables, as in a ship's id with a battle's."""
     foreign_keys = references(database)
     keys = {key: key for key in foreign_keys.values()} | foreign_keys
-    tables = tables_by_alias(query)
+    tables = database.tables_by_alias(query)
     faults = []
-    for left, left_column, right, right_column in _EQUALITY.findall(query.lower()):
+    for left, left_column, right, right_column in _EQUALITY.findall(bare(query)):
         first = keys.get((tables.get(left, ""), left_column))
         second = keys.get((tables.get(right, ""), right_column))
         if not (first and second) or first == second:
@@ -149,12 +147,14 @@ def mismatched_joins(database: Database, query: str) -> list[str]:
 
 
 def _right_join(foreign_keys: dict[Name, Name], tables: dict[str, str], *aliases: str) -> str:
-    """Says how the tables with these two aliases are joined. Empty if neither refers to the other."""
-    for source, target in permutations(aliases):
-        for (table, column), (target_table, key) in foreign_keys.items():
-            if (table, target_table) == (tables[source], tables[target]):
-                return f"Join them ON {source}.{column} = {target}.{key}."
-    return ""
+    """Says how the tables with these two aliases can be joined. Empty if neither refers to the other."""
+    conditions = [
+        f"{source}.{column} = {target}.{key}"
+        for source, target in permutations(aliases)
+        for (table, column), (target_table, key) in foreign_keys.items()
+        if (table, target_table) == (tables[source], tables[target])
+    ]
+    return f"Join them ON {', or ON '.join(conditions)}." if conditions else ""
 
 
 def matching_values(database: Database, question: str) -> list[str]:

@@ -8,7 +8,7 @@ from camel_core.log.attachments import Attachment
 from camel_core.log.events import Note
 from camel_core.models.profile import Profile
 from camel_core.workspace.database import database_of
-from camel_core.workspace.schema import matching_values, schema_of
+from camel_core.workspace.schema import matching_values, mismatched_joins, schema_of
 from tests.briefs.files import SALES
 from tests.support.guided import MET, calling, cast_for, code, guided, plan, reviewer, statuses, unmet
 
@@ -209,3 +209,19 @@ def test_two_queries_may_give_a_row_labels_of_their_own(figure, status):
 def test_a_pointed_out_condition_does_not_find_a_longer_word():
     orders = table("a.csv", "Status,Sum\npaid,1\nPaid late,2\nunpaid,3\n")
     assert matching_values(database_of([orders]), "How much was paid?") == ["status IN ('paid', 'Paid late')"]
+
+
+@pytest.mark.parametrize(
+    "tables",
+    ["port p, trip t WHERE t.ship_id = p.id", '"port" p JOIN [trip] AS t ON t."ship_id" = p.`id`'],
+)
+def test_a_wrong_join_is_found_however_it_is_written_and_every_right_one_is_named(tables):
+    files = [table(f"{name}.csv", f"id,{name}_name\n1,A\n2,B\n") for name in ("ship", "port")]
+    files.append(table("trip.csv", "ship_id,from_port,to_port\n1,2,1\n1,1,2\n"))
+    [fault] = mismatched_joins(database_of(files), f"SELECT p.id, t.ship_id FROM {tables}")
+    assert fault.endswith("Join them ON t.from_port = p.id, or ON t.to_port = p.id.")
+
+
+def test_a_first_column_is_a_key_beside_an_id():
+    files = [table("products.csv", "sku,id\nA7,1\nB9,2\n"), table("orders.csv", "n,sku\n1,B9\n2,B9\n")]
+    assert "sku REFERENCES products(sku)" in schema_of(database_of(files))

@@ -74,6 +74,8 @@ def test_an_unknown_name_in_double_quotes_is_no_text(database):
     [
         ("sales s", "name is a column of staff. Join"),
         ("sales s JOIN staff AS p ON p.shop = s.shop", "Write p.name in place of s.Name"),
+        ('sales s, "staff" WHERE 1', "Write staff.name in place of s.Name"),
+        ("(SELECT shop FROM staff) s", "The tables are: sales"),
         ("staff JOIN sales s USING (shop)", "Write staff.name in place of s.Name"),
     ],
 )

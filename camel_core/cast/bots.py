@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, wait
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from langchain_core.runnables import Runnable
@@ -26,6 +26,7 @@ from camel_core.models.connect import Keys
 from camel_core.models.silence import silence_limit
 from camel_core.settings import setting
 from camel_core.text import shorten, well_formed
+from camel_core.tools.event_loops import background_loop
 from camel_core.tools.python_files import names_in
 
 MAX_TOOL_CALLS = 100
@@ -140,7 +141,7 @@ def _deltas(events: str) -> list[dict[str, Any]]:
 def _await_and_parse(reply: Any) -> BotReply:
     """Waits for an async reply, reads it, and refuses one that is too large."""
     while inspect.isawaitable(reply) or isinstance(reply, AsyncIterator):
-        reply = asyncio.run_coroutine_threadsafe(_awaited(reply), _loop()).result()
+        reply = asyncio.run_coroutine_threadsafe(_awaited(reply), background_loop("bots")).result()
     answer = read_reply(reply)
     if len(answer.text) > MAX_TEXT:
         raise BadAnswer(f"Its reply has over {MAX_TEXT:,} characters. It starts: {answer.text[:1000]}")
@@ -154,11 +155,3 @@ async def _awaited(reply: Any) -> Any:
         return iter([piece async for piece in reply]) if isinstance(reply, AsyncIterator) else await reply
     except SystemExit as error:  # it would end the loop
         raise BadAnswer(f"SystemExit: {error}") from None
-
-
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    """Starts the one event loop for all bots, whose clients are tied to the loop that first used them."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="bots", daemon=True).start()
-    return loop

@@ -1,6 +1,6 @@
 """A critic's opinion of a text, where no tool can decide."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts
@@ -8,13 +8,13 @@ from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import Steps
 from camel_core.checks import unchecked
 from camel_core.log.events import Check
+from camel_core.replies.json_reply import JsonReply
 
 OPINION = "critic's opinion"
 _WHAT = "The critic accepts it."
 
 
-class Critique(BaseModel):
-    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+class Critique(JsonReply):
     review: str = Field(json_schema_extra={"maxLength": 240})
     acceptable: bool
 

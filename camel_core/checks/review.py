@@ -2,13 +2,12 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
-
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Once, Steps
 from camel_core.log.events import Call, TooLong
 from camel_core.models.connection import YES_OR_NO, Sampling
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import ANY_CASE, structured
 
 # Log odds of Yes against No. Between the two, the reviewer is unsure.
@@ -27,8 +26,7 @@ UNFIT = "The reviewing model failed a simple test, so its word does not count. C
 _A_REASON = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/", wrap_up_after=15)
 
 
-class Review(BaseModel):
-    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+class Review(JsonReply):
     reason: str
     verdict: Annotated[Literal["met", "unmet"], ANY_CASE]
 

@@ -6,8 +6,6 @@ The critic says whether they support it. Code checks that its quote is real and 
 import re
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
-
 from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
@@ -18,6 +16,7 @@ from camel_core.checks.figures import figures_not_in
 from camel_core.checks.numbers import values_meant
 from camel_core.checks.quotes import found_in
 from camel_core.log.events import Check, ToolResult
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import ANY_CASE
 from camel_core.text import LIST_MARK, plural, shorten
 from camel_core.tools.tool import Tool
@@ -29,8 +28,7 @@ WHAT = "Every claim has a source."
 _MARKUP = re.compile(r" ?\[\d{1,2}\]|\*\*")
 
 
-class Verdict(BaseModel):
-    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+class Verdict(JsonReply):
     quote: str | None
     reason: str
     verdict: Annotated[Literal["supported", "contradicted", "not mentioned", "no claim"], ANY_CASE]

@@ -2,14 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
-
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.speaking import structured_reply
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import unchecked
 from camel_core.log.events import Check, ToolResult
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import ANY_CASE
 from camel_core.tools import toxicity
 
@@ -18,8 +17,7 @@ _WHAT = "It is civil."
 _SCORES = {"polite": 0.0, "rude": 0.6, "abusive": 1.0}
 
 
-class Tone(BaseModel):
-    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+class Tone(JsonReply):
     tone: Annotated[Literal["polite", "rude", "abusive"], ANY_CASE]
 
 

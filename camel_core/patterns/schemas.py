@@ -1,6 +1,7 @@
 """The pieces of the JSON schemas that a model's reply is held to."""
 
 import json
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ Schema = dict[str, Any]
 TEXT = {"type": "string"}
 # More would make the grammar too large to enforce.
 MOST_SENTENCES = 60
+LONGEST_QUOTE = 300
 _LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
@@ -27,13 +29,14 @@ def one_of(words: Sequence[str]) -> Schema:
     return {"type": "string", "enum": list(words)}
 
 
-def a_sentence_of(texts: Iterable[str]) -> Schema:
-    """Builds the schema of a quote: one of the texts' last sentences, or nothing if they have none.
+def a_sentence_of(texts: Iterable[str], may_be_empty: bool = False) -> Schema:
+    """Builds the schema of a quote: one of the texts' last sentences, or the start of a long one.
 
     Left free, a small model gives its own words as the quote.
     """
-    found = list(dict.fromkeys(sentence for text in texts for sentence in sentences(text)))
-    return one_of(found[-MOST_SENTENCES:] or [""])
+    found = [sentence for text in texts for sentence in sentences(text) if any(map(str.isalnum, sentence))]
+    quotes = [textwrap.wrap(sentence, LONGEST_QUOTE)[0] for sentence in found[-MOST_SENTENCES:]]
+    return one_of(list(dict.fromkeys([*quotes, ""] if may_be_empty or not quotes else quotes)))
 
 
 def json_sampling(

@@ -35,6 +35,12 @@ def parsed(code: str) -> ast.Module | None:
         return None
 
 
+def body_of(code: str) -> list[ast.stmt]:
+    """Returns the code's statements, or none if it is not valid Python."""
+    tree = parsed(code)
+    return tree.body if tree else []
+
+
 def does_something(code: str) -> bool:
     """Whether it is Python that defines, imports, calls, asserts or assigns. Output such as `42` is not."""
     tree = parsed(code)

@@ -7,7 +7,7 @@ import warnings
 from itertools import combinations
 from typing import NamedTuple
 
-from camel_core.replies.blocks import Block, blocks_in, does_something, parsed
+from camel_core.replies.blocks import Block, blocks_in, body_of, does_something
 from camel_core.replies.file_names import PYTHON
 from camel_core.replies.literals import is_literal
 from camel_core.workspace.paths import name_problem
@@ -100,21 +100,16 @@ def _is_python(block: Block) -> bool:
     return not is_another_file and block.language not in _NOT_CODE and does_something(block.text)
 
 
-def _statements(code: str) -> list[ast.stmt]:
-    tree = parsed(code)
-    return tree.body if tree else []
-
-
 def _definitions(code: str) -> dict[str, str]:
     """Returns the syntax tree of each top-level function and class as text, by its name."""
     kinds = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-    return {node.name: ast.dump(node) for node in _statements(code) if isinstance(node, kinds)}
+    return {node.name: ast.dump(node) for node in body_of(code) if isinstance(node, kinds)}
 
 
 def _top_level_names(code: str) -> set[str]:
     """Returns the names that the code defines, assigns or imports at its top level."""
     names = set(_definitions(code))
-    for node in _statements(code):
+    for node in body_of(code):
         if isinstance(node, ast.Assign):
             names.update(map(ast.unparse, node.targets))
         elif isinstance(node, ast.Import | ast.ImportFrom):

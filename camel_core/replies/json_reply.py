@@ -1,4 +1,4 @@
-"""The base class of the JSON replies that patterns ask a model for."""
+"""The base class of the JSON replies that a model is asked for."""
 
 from pydantic import BaseModel, ConfigDict
 

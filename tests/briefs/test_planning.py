@@ -324,14 +324,14 @@ def test_a_range_takes_the_place_of_the_rule_that_either_end_replaces():
 def test_a_small_planner_is_asked_again_for_what_follows_its_last_rule():
     short = {"text": "Keep it short", "check": "review"}
     avoids = {"text": "Never say cheap", "check": "avoids", "terms": ["cheap"]}
-    lists = [json.dumps({"rules": rules}) for rules in ([short], [avoids, {"text": "Thanks"}])]
+    lists = [json.dumps({"rules": rules}) for rules in ([short], [avoids, short])]
     cast = Cast(
         planner=[plan(("work", "")), *lists],
         assistant=["Cheap rye.", "Fine rye."],
         user=reviewer(),
         small=True,
     )
-    run = cast.run(guided("Write an advert. Keep it short. Never say cheap. Thanks."))
+    run = cast.run(guided("Write an advert. Keep it short. Never say cheap. Thanks.\nAn old advert: …"))
     assert cast["planner"].prompts[2].endswith("Message: Never say cheap. Thanks.")
     assert [line.text for line in run.requirements[1:]] == ["Keep it short", "Never say cheap"]
     assert run.result == "Fine rye."

@@ -8,6 +8,7 @@ from llguidance import LLMatcher, LLTokenizer
 from camel_core.cast.speaking import try_to_speak
 from camel_core.log.events import Answer
 from camel_core.patterns.scene import coach, views
+from camel_core.patterns.schemas import LONGEST_QUOTE, a_sentence_of
 from tests.support.rehearsals import points
 from tests.support.scripted import Cast, scene
 
@@ -50,3 +51,8 @@ def test_the_coach_quotes_only_the_persons_sentences(is_allowed):
     cast.run(run.spec, run.events, then=Answer(text="I helped. It went well."))
     assert is_allowed(points("I helped.", "It went well."))
     assert not is_allowed(points("I helped.", "What did you do?"))
+
+
+def test_a_quote_has_words_and_a_bounded_length():
+    [quote] = a_sentence_of(["👍", "and so on " * 200])["enum"]
+    assert quote.startswith("and so on") and len(quote) <= LONGEST_QUOTE

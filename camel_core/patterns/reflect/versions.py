@@ -16,8 +16,8 @@ from camel_core.log.events import Check, Checked, Ended, Limit, Message, Rule
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
-from camel_core.patterns.json_reply import JsonReply
 from camel_core.patterns.reflect.critique import checks_of
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import structured
 from camel_core.text import unfenced
 

@@ -14,7 +14,7 @@ from camel_core.log.casting import with_casting
 from camel_core.log.events import Casting, CastPart, Ended
 from camel_core.log.members import MAX_MEMBERS, ME, free_name
 from camel_core.log.specs import SceneSpec
-from camel_core.patterns.json_reply import JsonReply
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import ANY_CASE
 
 PANEL_SIZE = 4

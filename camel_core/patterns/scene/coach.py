@@ -13,10 +13,10 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Check, Message
 from camel_core.log.model_choice import COACH
 from camel_core.log.result import literal
-from camel_core.patterns.json_reply import JsonReply
 from camel_core.patterns.scene.stage import COACH_NAME, Stage
 from camel_core.patterns.schemas import TEXT, Schema, a_sentence_of, array, json_sampling, record
 from camel_core.replies.guards.likeness import same
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs
 
@@ -102,7 +102,8 @@ def _scorecard(stage: Stage, checks: list[Check]) -> str:
 
 def _main_points(stage: Stage, answers: list[Message]) -> Steps[str]:
     """Asks for the advice that matters most, and numbers it."""
-    a_point = record({"quote": a_sentence_of(answer.text for answer in answers), "advice": TEXT})
+    a_quote = a_sentence_of([answer.text for answer in answers], may_be_empty=True)
+    a_point = record({"quote": a_quote, "advice": TEXT})
     exact = record({"points": array(a_point, minItems=2, maxItems=MAX_POINTS)})
     question = stage.prompts("scene/points", name=answers[0].speaker)
     reply = yield from _ask_coach(stage, question, Points, exact)

@@ -6,11 +6,11 @@ from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
 from camel_core.log.result import literal
 from camel_core.models.connection import Sampling
-from camel_core.patterns.json_reply import JsonReply
 from camel_core.patterns.scene.addressing import named_in
 from camel_core.patterns.scene.stage import Stage
 from camel_core.patterns.schemas import TEXT, a_sentence_of, array, json_sampling, one_of, record
 from camel_core.replies.guards.result import GuardResult
+from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten
 

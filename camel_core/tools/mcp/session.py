@@ -12,7 +12,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import AsyncExitStack
-from functools import cache
 from pathlib import Path
 from typing import IO, Any, TextIO, TypeVar, cast
 
@@ -25,6 +24,7 @@ from mcp.client.streamable_http import streamable_http_client
 from camel_core.errors import Stopped
 from camel_core.models.silence import silence_limit
 from camel_core.text import shorten, well_formed
+from camel_core.tools.event_loops import background_loop
 from camel_core.tools.mcp.config import Entry
 from camel_core.tools.tool import ToolFailure, UnknownOutcome
 
@@ -37,14 +37,6 @@ Outcome = TypeVar("Outcome")
 
 # Their tracebacks would print over the conversation, and every fault is reported anyway.
 logging.getLogger("mcp").addHandler(logging.NullHandler())
-
-
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    """Returns the event loop that all sessions share, on a thread of its own."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="mcp", daemon=True).start()
-    return loop
 
 
 class Session:
@@ -74,7 +66,7 @@ class Session:
             if not self.entry.problem and (not self._task or self._task.done()):
                 self._opened, self._closed, self.problem = Future(), threading.Event(), ""
                 self._task = asyncio.run_coroutine_threadsafe(
-                    self._serve(self._opened, self._closed), _loop()
+                    self._serve(self._opened, self._closed), background_loop("mcp")
                 )
             return self._opened
 
@@ -82,7 +74,7 @@ class Session:
         """Brings a running server's tools up to date, or closes the session if the server has gone."""
         if not (self._opened and self._opened.done()) or self._opened.exception() or self._closed.is_set():
             return
-        listing = asyncio.run_coroutine_threadsafe(_listed(self._opened.result()), _loop())
+        listing = asyncio.run_coroutine_threadsafe(_listed(self._opened.result()), background_loop("mcp"))
         try:
             self.tools = listing.result(LISTING_SECONDS)
         except (ConnectionClosedError, SessionNotFoundError):
@@ -202,7 +194,7 @@ class Session:
             progressed.set()
 
         call = client.call_tool(name, arguments, progress_callback=on_progress)
-        calling = asyncio.run_coroutine_threadsafe(call, _loop())
+        calling = asyncio.run_coroutine_threadsafe(call, background_loop("mcp"))
         try:
             return _awaited(calling, stopped, silence_limit(), progressed)
         except (Stopped, SessionNotFoundError):

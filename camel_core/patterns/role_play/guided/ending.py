@@ -2,7 +2,7 @@
 
 from camel_core.cast.steps import Steps, takes_small_steps
 from camel_core.checks import unchecked
-from camel_core.checks.review import ask_opinion
+from camel_core.checks.review import Opinion, ask_opinion
 from camel_core.checks.rules import check_rules
 from camel_core.checks.tests import check_files
 from camel_core.log.events import Check, Ended, Event, Limit, Requirement, StopReason, Verdict
@@ -94,15 +94,14 @@ def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
     if rule.checks:
         return check_rules(rule.checks, text, rule.text)
     prompts, role = guided.prompts, guided.spec.user
-    if any(map(str.isnumeric, rule.text)) and (yield from takes_small_steps("user")):
-        return unchecked(
-            role, rule.text, f"Code has no check for this, and the {role} cannot count reliably."
-        )
     # The answer comes first, so that a local model reads it once for all the rules.
     request = prompts("guided/review_rule", answer=text.replace("</answer>", "< /answer>"), rule=rule.text)
     if earlier := _earlier_version(guided, rule):  # a rule such as "shorter" needs it
         request = paragraphs(prompts("guided/earlier_version", answer=earlier), request)
     opinion = yield from ask_opinion(reviewer_of(guided), request, prompts)
+    has_a_figure = any(word.isdigit() for word in rule.text.split())
+    if opinion.accepts and has_a_figure and (yield from takes_small_steps("user")):
+        opinion = Opinion(None, f"Code has no check for this, and the {role} cannot count reliably.")
     return Check(text=rule.text, source=role, passed=opinion.accepts, lines=[opinion.line(role)])
 
 

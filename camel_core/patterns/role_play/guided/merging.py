@@ -4,8 +4,8 @@ import ast
 import textwrap
 from collections.abc import Iterator, Mapping
 
-from camel_core.patterns.role_play.guided.modules import body_of, names_of, source_of, span_of
-from camel_core.replies.blocks import parsed
+from camel_core.patterns.role_play.guided.modules import names_of, source_of, span_of
+from camel_core.replies.blocks import body_of, parsed
 
 _IMPORT = ast.Import | ast.ImportFrom
 _FUNCTION = ast.FunctionDef | ast.AsyncFunctionDef

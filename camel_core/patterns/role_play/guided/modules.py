@@ -3,7 +3,7 @@
 import ast
 import re
 
-from camel_core.replies.blocks import blocks_in, parsed
+from camel_core.replies.blocks import blocks_in, body_of, parsed
 
 
 def stubs_in(text: str) -> dict[str, str]:
@@ -76,12 +76,6 @@ def _is_a_test(node: ast.AST) -> bool:
 def names_used(node: ast.AST) -> set[str]:
     """Returns every name and attribute that a node mentions."""
     return {getattr(inner, "id", None) or getattr(inner, "attr", "") for inner in ast.walk(node)} - {""}
-
-
-def body_of(code: str) -> list[ast.stmt]:
-    """Returns the code's statements, or none if it is not valid Python."""
-    tree = parsed(code)
-    return tree.body if tree else []
 
 
 def names_of(node: ast.stmt) -> list[str]:

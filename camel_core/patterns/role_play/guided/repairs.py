@@ -14,8 +14,8 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Asking
 from camel_core.patterns.role_play.guided.merging import definitions, merged_into_any
-from camel_core.patterns.role_play.guided.modules import body_of, defined, names_of, names_used, source_of
-from camel_core.replies.blocks import parsed
+from camel_core.patterns.role_play.guided.modules import defined, names_of, names_used, source_of
+from camel_core.replies.blocks import body_of, parsed
 from camel_core.text import paragraphs
 from camel_core.workspace.projects import their_modules, their_tests
 

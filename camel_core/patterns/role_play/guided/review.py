@@ -110,9 +110,10 @@ def _look_at_a_query(item: Item, facts: Facts, answer: str, material: Material) 
         return _Grounds(verdict)
     if second.agrees:
         return _Grounds(verdict, evidence=BORNE_OUT)
-    is_disputed = second.agrees is False or not facts.queries
-    is_open = is_disputed and (facts.is_rows or _backs_an_earlier_try(item, second))
-    return _Grounds(verdict.but(settled=not is_open), is_final=True)
+    lacks_support = second.agrees is False or not facts.queries
+    # Left unsettled, the item gets another try or, with none left, falls back on its best one.
+    stays_open = lacks_support and (facts.is_rows or _backs_an_earlier_try(item, second))
+    return _Grounds(verdict.but(settled=not stays_open), is_final=True)
 
 
 def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Grounds]:

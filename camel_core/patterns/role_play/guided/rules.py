@@ -61,19 +61,23 @@ def ask_for_rules(
 ) -> Steps[list[PlannedRule]]:
     """Has the planner list a message's rules. If that cannot be read, the reviewer still has the message."""
     rules = yield from _listed_rules(prompts, message, items, checklist)
-    if rules and (rest := _sentences_after(rules, message)) and (yield from takes_small_steps("planner")):
+    if (rest := _rest_of_the_line(rules, message)) and (yield from takes_small_steps("planner")):
         # A small model often closes its list before the end of the message.
-        known = [(rule.check, rule.number, rule.terms) for rule in rules]
+        known = list(map(_demand, rules))
         more = yield from _listed_rules(prompts, rest, items, checklist)
-        rules += [rule for rule in more if rule.check and (rule.check, rule.number, rule.terms) not in known]
+        rules += [rule for rule in more if _demand(rule) not in known]
     return rules
 
 
-def _sentences_after(rules: list[PlannedRule], message: str) -> str:
-    """Returns the message's sentences after the last one that a rule quotes. Empty if they quote none."""
-    parts = sentences(message)
-    quoted = [at for at, part in enumerate(parts) if any(found_in(rule.text, part) for rule in rules)]
-    return " ".join(parts[quoted[-1] + 1 :]) if quoted else ""
+def _demand(rule: PlannedRule) -> tuple[object, ...]:
+    """Returns what two rules have in common if they demand the same."""
+    return rule.check or rule.text.casefold(), rule.number, rule.terms, rule.item
+
+
+def _rest_of_the_line(rules: list[PlannedRule], message: str) -> str:
+    """Returns what follows the last sentence that a rule quotes. Later lines may be a pasted text."""
+    quoted = [part for part in sentences(message) if any(found_in(rule.text, part) for rule in rules)]
+    return message.rpartition(quoted[-1])[2].partition("\n")[0].strip() if quoted else ""
 
 
 def _listed_rules(
@@ -98,7 +102,10 @@ def _listed_rules(
             rule.check = None
         asks_for_repeats = rule.check == "contains" and (rule.number or 1) > 1
         if asks_for_repeats and not (yield from _names_an_amount(rule.text, prompts)):
-            rule.number = None  # it has counted the terms
+            if rule.number == len(rule.terms or []):  # it has counted the terms
+                rule.number = None
+            else:
+                rule.check = None
     return rules
 
 

@@ -1,4 +1,4 @@
-"""Short questions that test the planner's reading of a message. Only a model that gives log odds is asked."""
+"""Short questions that test the planner's reading of a message, by the log odds of its answer."""
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
@@ -35,7 +35,7 @@ def asks_for_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
 
 
 def asks_for_one_document(message: str, prompts: Prompts) -> Steps[bool]:
-    """Asks the planner how many documents a message asks for, and tells whether it says one."""
+    """Tells whether the planner counts one document in a message. Its model must give log odds."""
     question = prompts("guided/how_many_documents", message=message)
     return (yield from _odds_of(("1", "2"), question, prompts)) >= ONE_DOCUMENT_FROM
 

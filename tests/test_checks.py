@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from camel_core.checks.arithmetic import review, wrong_sums
+from camel_core.checks.figures import figures_not_in
 from camel_core.checks.sources import claims_in
 from camel_core.exchange.run_record import as_record
 from camel_core.log.specs import CompareSpec, ReflectSpec
@@ -288,3 +289,16 @@ def test_an_unreadable_judge_decides_nothing(verdicts):
 
 def test_list_marks_are_no_words():
     assert count_words("- fresh bread\n* daily — cheap\n1. open 7 days\n## Come") == 8
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "stray"),
+    [
+        ("2030-05-03T17:51:12", "It is 5:51 AM.", ["5:51 AM"]),
+        ("2030-05-03T17:51:12", "It is 5:51 p.m.", []),
+        ("It opens at 07:15.", "At 7:15 pm.", ["7:15 pm"]),
+        ("It shuts at 11:30 pm.", "At 11:30 PM.", []),
+    ],
+)
+def test_a_time_in_the_wrong_half_of_the_day_is_a_stray_figure(source, text, stray):
+    assert figures_not_in(text, [source]) == stray

@@ -17,6 +17,8 @@ _FIGURE = re.compile(rf"(?:(?<![\w)])[-−])?(?:{NUMBER})(?:e[-+]?\d{{1,3}}(?!\d
 _GROUPING = re.compile(r"(?<=\d)(?:[ \u00a0\u202f'’]|\{,\}|\\,)(?=\d{3}(?!\d))")
 # The number of a list's item, and digits in a name such as "CO2".
 _NO_QUANTITY = re.compile(r"\A1[.)] |\n[ \t]*\d{1,2}[.)] |(?<=[A-Za-z])\d+")
+_TIME_OF_12_HOURS = re.compile(r"(?i)\b(\d\d?):(\d\d)\s?([ap])\.?m\b")
+_TIME_OF_24_HOURS = re.compile(r"(?i)(?<![\d:])(\d\d):(\d\d)(?!\s?[ap]\.?m\b)")
 
 
 def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[str]:
@@ -53,7 +55,19 @@ def figures_not_in(text: str, sources: list[str]) -> list[str]:
     """Lists the text's figures that no source has. Rounding is allowed."""
     known = sorted({value.copy_abs() for source in sources for value in _values_in(source)})
     figures = dict.fromkeys(_stated(text))
-    return [figure for figure in figures if not _is_among(figure.lstrip("-−"), known, text)]
+    stray = [figure for figure in figures if not _is_among(figure.lstrip("-−"), known, text)]
+    return stray + _times_twelve_hours_out(text, sources)
+
+
+def _times_twelve_hours_out(text: str, sources: list[str]) -> list[str]:
+    """Lists the text's times, such as "5:51 AM", that a source has only in the other half of the day."""
+    known = {(int(hour), minute) for source in sources for hour, minute in _TIME_OF_24_HOURS.findall(source)}
+    wrong = []
+    for time in _TIME_OF_12_HOURS.finditer(text):
+        hour, minute = int(time[1]) % 12 + (12 if time[3] in "pP" else 0), time[2]
+        if (hour, minute) not in known and ((hour + 12) % 24, minute) in known:
+            wrong.append(time[0])
+    return wrong
 
 
 def _persons_messages(state: State) -> list[str]:
@@ -83,7 +97,7 @@ def _values_in(source: str) -> Iterator[Decimal]:
     for figure in {*_FIGURE.findall(source), *_FIGURE.findall(_GROUPING.sub("", source))}:
         for part in _parts(figure):
             yield from _readings(part)
-    for hour in re.findall(r"(?<![\d:])(\d\d):\d\d", source):  # 14:05 is also 2:05
+    for hour, _ in _TIME_OF_24_HOURS.findall(source):  # 14:05 is also 2:05
         yield Decimal(int(hour) % 12 or 12)
 
 

@@ -14,7 +14,7 @@ from camel_core.replies.loose_json import ANY_CASE, structured
 ACCEPTS_FROM, REJECTS_BELOW = 2.0, -1.0
 # What independent evidence adds to those odds.
 CONFIRMED = 2.0
-# What a second answer that agrees adds to them, or passages that surely answer the question.
+# What passages that surely answer a question add to them.
 BORNE_OUT = 1.0
 # A passage, a question, an answer, and whether that is right.
 KNOWN_CASES = (

@@ -225,3 +225,10 @@ def test_a_wrong_join_is_found_however_it_is_written_and_every_right_one_is_name
 def test_a_first_column_is_a_key_beside_an_id():
     files = [table("products.csv", "sku,id\nA7,1\nB9,2\n"), table("orders.csv", "n,sku\n1,B9\n2,B9\n")]
     assert "sku REFERENCES products(sku)" in schema_of(database_of(files))
+
+
+def test_after_three_failures_a_query_is_written_afresh_without_the_faulty_ones():
+    long, wrong = table("sales.csv", "town,revenue\n" + "Hill,1\n" * 60), "SELECT SUM(takings) FROM sales"
+    run, cast = ask(wrong, wrong, wrong, TOTAL, files=[long], small=True)
+    assert [wrong in prompt for prompt in cast["assistant"].prompts] == [False, True, True, False]
+    assert statuses(run) == ["met"]

@@ -1,6 +1,7 @@
 """Asks a model for one query on the person's tables, and reads and compares what comes back."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from camel_core.cast.agent import CAMELAgent
@@ -19,6 +20,8 @@ from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import matching_values, schema_of
 
 A_STATEMENT = Sampling(0, max_tokens=400, prefill="```sql\n", grammar=r'start: /[^`]+/ "```"')
+# At temperature 0, the same model would mostly write the same query, right or wrong.
+ANOTHER_STATEMENT = replace(A_STATEMENT, temperature=1.0)
 A_SENTENCE = Sampling(0, max_tokens=200, grammar=r"start: /\S[^\n]*/")
 LONGEST_ANSWER_RECALLED = 1000
 _FIGURE = re.compile(r"-?\d+(?:\.\d+)?")

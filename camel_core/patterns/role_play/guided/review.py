@@ -106,10 +106,9 @@ def _look_at_a_query(item: Item, facts: Facts, answer: str, material: Material) 
     """Compares the answer with a second one. A small model cannot tell which of two is right."""
     second = yield from second_opinion(item, facts, answer, material)
     verdict = facts.verdict.but(check=_with_second_opinion(facts.verdict.check, second, bool(facts.queries)))
-    if material.reviews_unaided:
+    # Agreement adds nothing to the odds, since one model often makes the same mistake twice.
+    if material.reviews_unaided or second.agrees:
         return _Grounds(verdict)
-    if second.agrees:
-        return _Grounds(verdict, evidence=BORNE_OUT)
     lacks_support = second.agrees is False or not facts.queries
     # Left unsettled, the item gets another try or, with none left, falls back on its best one.
     stays_open = lacks_support and (facts.is_rows or _backs_an_earlier_try(item, second))

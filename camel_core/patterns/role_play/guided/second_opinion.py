@@ -1,7 +1,6 @@
 """A second answer from the tables, worked out without sight of the first. Code compares the two."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from camel_core.cast.steps import Steps, UseTool
@@ -11,7 +10,7 @@ from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.queries import (
     A_SENTENCE,
-    A_STATEMENT,
+    ANOTHER_STATEMENT,
     citations_of,
     gives_rows,
     has_rows,
@@ -27,8 +26,6 @@ from camel_core.workspace.schema import mismatched_joins
 
 # No reader of a table gets these right in its head.
 _ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
-# At temperature 0, the same model would mostly write the same query, right or wrong.
-_ANOTHER_STATEMENT = replace(A_STATEMENT, temperature=1.0)
 
 
 class SecondOpinion(NamedTuple):
@@ -72,7 +69,7 @@ def _second_query(item: Item) -> Steps[ToolResult | None]:
     agent, question = query_request(item, "user")
     cue = f"{question}\n{item.prompts('guided/own_query')}"
     for _ in range(2):
-        call: Call = yield agent.ask(cue, _ANOTHER_STATEMENT)
+        call: Call = yield agent.ask(cue, ANOTHER_STATEMENT)
         if not (query := query_in(call.text)):
             return None
         result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})

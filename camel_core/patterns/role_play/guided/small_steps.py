@@ -22,6 +22,7 @@ from camel_core.patterns.role_play.guided.passages import AN_ANSWER, QUESTION_RO
 from camel_core.patterns.role_play.guided.queries import (
     A_SENTENCE,
     A_STATEMENT,
+    ANOTHER_STATEMENT,
     query_request,
     rankings,
     table_request,
@@ -38,6 +39,7 @@ WORK_ROOM = 4000
 # In tokens. A small model loses track of more at once.
 PART_ROOM = 2500
 MOST_ROWS_READ, MOST_ROWS_FOR_WORK = 50, 100
+CORRECTIONS = 2
 _AFTER_A_FUNCTION = ("\n```", "\nassert", "\nprint", "\n#", "\nif ")
 
 
@@ -138,13 +140,15 @@ class SmallSteps(Material):
         return Asking(agent, cue, AN_ANSWER, tools=None)
 
     def _query(self) -> Asking:
-        """Asks for a query. One that failed is corrected, and one that was disputed is written afresh."""
+        """Asks for a query. One that failed is corrected twice at most, and any other is written afresh."""
         item = self.item
         failed = [attempt for attempt in item.attempts[-1:] if attempt.verdict.check.passed is False]
         is_corrected = len(item.attempts) == len(failed)  # the first try, or the second after a failure
         if self.short_table and not is_corrected:
             return Asking(*table_request(item, "assistant", self.short_table), A_SENTENCE, tools=None)
         agent, cue = query_request(item, "assistant")
+        if len(item.attempts) > CORRECTIONS:  # a small model goes on copying its faulty query
+            return Asking(agent, f"{cue}\n{self.prompts('guided/own_query')}", ANOTHER_STATEMENT, tools=None)
         for attempt in failed:
             agent.remember(cue, attempt.answer)
             cue = self.prompts("guided/query_again", findings=" ".join(attempt.verdict.check.lines[:1]))

@@ -24,6 +24,8 @@ from camel_core.patterns.role_play.guided.whole_files import WholeFiles
 from camel_core.tools.catalog import tools_of
 
 TRIES = {"question": 2, "query": 3, "summary": 2, "chart": 3, "clean": 2, "work": 3, "code": 4}
+# While every query has failed. One that is written afresh costs little, and may run.
+TRIES_FOR_ANY_ROWS = 6
 UNCHECKED = "Unchecked: see the checklist before you rely on this."
 
 
@@ -141,7 +143,7 @@ def _review_and_decide_on_a_retry(item: Item, facts: Facts) -> Steps[Verdict]:
         verdict = yield from review(item, facts, (yield from material_for(item, "user")))
     elif verdict.check.source == "assistant":
         verdict = yield from review_a_gap(item, verdict, (yield from material_for(item, "user")))
-    if _has_a_try_left(item) and (yield from _another_try_could_help(item, verdict)):
+    if _has_a_try_left(item, verdict) and (yield from _another_try_could_help(item, verdict)):
         return verdict.but(settled=False)
     return (yield from _best_try(item, verdict))
 
@@ -164,12 +166,16 @@ def _was_disputed(item: Item) -> bool:
     return any(attempt.verdict.check.passed is None for attempt in item.attempts)
 
 
-def _has_a_try_left(item: Item) -> bool:
+def _has_a_try_left(item: Item, verdict: Verdict) -> bool:
     """Tells whether the item may be tried again. Every item gets its first turn before any gets another."""
     guided = item.guided
     others = [position for position in guided.open_items if position != item.position]
     has_a_turn = guided.is_a_follow_up(item.position) or item.spec.turns - item.state.turns > len(others)
-    return has_a_turn and len(item.attempts) + 1 < TRIES[item.kind]
+    checks = [*(attempt.verdict.check for attempt in item.attempts), verdict.check]
+    has_no_rows = item.kind == "query" and all(
+        check.passed is False and check.source == BY for check in checks
+    )
+    return has_a_turn and len(checks) < (TRIES_FOR_ANY_ROWS if has_no_rows else TRIES[item.kind])
 
 
 def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:

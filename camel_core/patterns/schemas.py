@@ -10,7 +10,7 @@ from camel_core.workspace.words import sentences
 
 Schema = dict[str, Any]
 TEXT = {"type": "string"}
-# More would make the grammar too large to enforce.
+# These keep the grammar small, and a quote within the reply's cap.
 MOST_SENTENCES = 60
 LONGEST_QUOTE = 300
 _LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}

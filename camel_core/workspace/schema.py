@@ -110,8 +110,11 @@ def _literal(value: Cell, limit: int) -> str:
 def references(database: Database) -> dict[Name, Name]:
     """Guesses the foreign keys, by names and values. Maps each to the other table's key."""
     foreign_keys: dict[Name, Name] = {}
+    if len(database.offered) < 2:
+        return foreign_keys
+    likely_keys = {table.name: _likely_keys(table) for table in database.offered}
     for table, target in permutations(database.offered, 2):
-        for key, keys in _likely_keys(target).items():
+        for key, keys in likely_keys[target.name].items():
             for position, column in enumerate(table.columns):
                 is_named_so = target.name.removesuffix("s") in column.name or column.name == key != "id"
                 if not is_named_so or (target.name, key) in foreign_keys:

@@ -59,15 +59,13 @@ def choose_sheet(layout: Layout, make_spec: Callable[[], Spec]) -> Sheet | None:
         required=True,
         label_visibility="collapsed",
     )
-    sheet = None
     with plain_errors():
         if source == GRID:
-            sheet = _from_grid(layout)
-        elif source == UPLOAD:
-            sheet = _from_file(layout)
-        else:
-            generator_fields(form, layout, make_spec)
-    return sheet
+            return _from_grid(layout)
+        if source == UPLOAD:
+            return _from_file(layout)
+        generator_fields(form, layout, make_spec)
+    return None
 
 
 def _column_names(layout: Layout) -> tuple[str, ...]:

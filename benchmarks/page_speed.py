@@ -4,7 +4,6 @@
 """
 
 import re
-import shutil
 import statistics
 import sys
 import tempfile
@@ -18,8 +17,7 @@ import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.common import print_table
-from benchmarks.processes import free_port, instant_server, serving
-from bootstrap import BROWSERS
+from benchmarks.processes import chromium, free_port, instant_server, serving
 from camel_core.settings import app_folder
 from camel_core.store.runs import Store
 
@@ -189,12 +187,8 @@ def main() -> None:
     parser.add_argument("--tabs", type=int, default=20)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
-        )
-        print_table(["Work", "Figure", "Beside it"], measure(browser, arguments))
+        print_table(["Work", "Figure", "Beside it"], measure(chromium(playwright), arguments))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""Servers on loopback, in processes of their own."""
+"""Servers on loopback and a browser, in processes of their own."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from contextlib import contextmanager, suppress
 
 import httpx
 import psutil
+from playwright.sync_api import Browser, Playwright
+
+from bootstrap import BROWSERS
 
 
 def free_port() -> int:
@@ -48,3 +52,9 @@ def instant_server() -> Iterator[str]:
     url = f"http://127.0.0.1:{port}/v1"
     with serving([sys.executable, "-m", "benchmarks.instant_server", str(port)], url):
         yield url
+
+
+def chromium(playwright: Playwright) -> Browser:
+    """Start the machine's own Chromium, or else Playwright's."""
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])

@@ -21,6 +21,9 @@ def serve(delay: float, report: Connection) -> None:
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(asyncio.IncompleteReadError, ConnectionError):
             while head := await reader.readuntil(b"\r\n\r\n"):
+                if head.startswith(b"GET"):  # the app asks about the model
+                    writer.write(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+                    continue
                 length = int(head.lower().partition(b"content-length:")[2].split()[0])
                 model = json.loads(await reader.readexactly(length))["model"]
                 moments.append(time.monotonic())

@@ -93,7 +93,7 @@ def prepare(page: Page, url: str, number: int, turns: int) -> Page:
     page.get_by_role("spinbutton", name="Turn limit").fill(str(turns))
     page.get_by_text("How they work").click()
     for option in ("Make the task specific first", "Write up one final answer"):
-        if page.get_by_label(option).is_checked():  # the sidebar is as an earlier tab left it
+        if page.get_by_role("switch", name=option).is_checked():  # an earlier tab may have cleared it
             page.get_by_text(option).click()
     return page
 

@@ -358,3 +358,16 @@ def test_every_run_ends_once_within_a_bounded_number_of_calls(user, assistant, o
     assert sum(event.type in ("ended", "halted") for event in run.events) == 1
     assert "error of its own" not in run.ending.detail
     assert cast.calls <= 2 * (3 + 3 * drafts + 1) + 3 + 2 + 3 * 6
+
+
+def test_earlier_messages_are_not_parsed_again_on_each_turn(monkeypatch):
+    def replay():
+        guards = InstructionGuards()
+        guards.accept("user", ASKED)
+        guards.accept("assistant", f"Solution: {NOTICE} Next request.")
+
+    replay()
+    parsed = []
+    monkeypatch.setattr(Labels, "find", lambda _, text: parsed.append(text) or [])
+    replay()
+    assert parsed == []

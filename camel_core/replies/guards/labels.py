@@ -114,6 +114,7 @@ class Labels(NamedTuple):
             text = text[: label.start] + text[label.end :]
         return _without_closing(text)
 
+    @_cached
     def solution(self, text: str) -> str:
         """Returns a solution without its opening label and closing words."""
         first = next((label for label in self.find(text) if label.kind != "other"), None)

@@ -140,19 +140,22 @@ class SmallSteps(Material):
         return Asking(agent, cue, AN_ANSWER, tools=None)
 
     def _query(self) -> Asking:
-        """Asks for a query. One that failed is corrected twice at most, and any other is written afresh."""
+        """Asks for a query, or has a short table read once a query and its correction have not settled it."""
         item = self.item
-        failed = [attempt for attempt in item.attempts[-1:] if attempt.verdict.check.passed is False]
-        is_corrected = len(item.attempts) == len(failed)  # the first try, or the second after a failure
-        if self.short_table and not is_corrected:
-            return Asking(*table_request(item, "assistant", self.short_table), A_SENTENCE, tools=None)
         agent, cue = query_request(item, "assistant")
+        if not item.attempts:
+            return Asking(agent, cue, A_STATEMENT, tools=None)
+        last = item.attempts[-1]
+        has_failed = last.verdict.check.passed is False
+        is_first_correction = has_failed and len(item.attempts) == 1
+        if self.short_table and not is_first_correction:
+            return Asking(*table_request(item, "assistant", self.short_table), A_SENTENCE, tools=None)
         if len(item.attempts) > CORRECTIONS:  # a small model goes on copying its faulty query
             return Asking(agent, f"{cue}\n{self.prompts('guided/own_query')}", ANOTHER_STATEMENT, tools=None)
-        for attempt in failed:
-            agent.remember(cue, attempt.answer)
-            cue = self.prompts("guided/query_again", findings=" ".join(attempt.verdict.check.lines[:1]))
-        return Asking(agent, cue, A_STATEMENT if is_corrected else _varied(A_STATEMENT), tools=None)
+        if has_failed:
+            agent.remember(cue, last.answer)
+            cue = self.prompts("guided/query_again", findings=" ".join(last.verdict.check.lines[:1]))
+        return Asking(agent, cue, A_STATEMENT if is_first_correction else _varied(A_STATEMENT), tools=None)
 
     def _work(self, material: str) -> Asking:
         """Asks for a piece of writing or advice, after its material."""

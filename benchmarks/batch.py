@@ -85,7 +85,8 @@ def seconds_to_open(home: Path, page: str, **address: str) -> float:
     os.environ["CAMEL_HOME"] = str(home)
     main_module = sys.modules["__main__"]
     for _ in range(2):
-        app = AppTest.from_file(str(app_folder() / "pages" / page), default_timeout=60)
+        app = AppTest.from_file(str(app_folder() / "app.py"), default_timeout=60).run()
+        app.switch_page(f"pages/{page}")
         app.query_params.update(address)
         began = time.monotonic()
         if app.run().exception:

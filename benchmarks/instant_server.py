@@ -25,9 +25,10 @@ def pieces(request: dict[str, Any]) -> Iterator[str]:
     yield f"Instruction: List {filler}.\nInput: None" if is_user else f"Solution: {filler}."
     if is_user or not tag or (request["model"] == "slow" and len(request["messages"]) < 2 * int(tag[1])):
         return
-    for _ in range(100):
+    for index in range(100):
         time.sleep(0.05)
-        yield f" sent{time.time() * 1000:.0f}ms" if request["model"] == "slow" else f" tab{tag[1]}tab"
+        # Each word differs from the last, or the reply would be stopped as a loop.
+        yield f" sent{time.time() * 1000:.0f}ms" if request["model"] == "slow" else f" tab{tag[1]}tab{index}"
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -94,7 +94,7 @@ def prepare(page: Page, url: str, number: int, turns: int) -> Page:
     page.get_by_text("How they work").click()
     for option in ("Make the task specific first", "Write up one final answer"):
         if page.get_by_role("switch", name=option).is_checked():  # an earlier tab may have cleared it
-            page.get_by_text(option).click()
+            page.get_by_text(option, exact=True).click()
     return page
 
 

@@ -225,7 +225,7 @@ def test_only_a_larger_planners_rules_in_words_are_listed_for_code(small, rules)
     assert [line.text for line in run.requirements if line.kind == "rule"] == rules
 
 
-@pytest.mark.parametrize(("goes_on", "kinds"), [("}],", []), ("}, {", ["summary"])])
+@pytest.mark.parametrize(("goes_on", "kinds"), [("}],", []), ('}, "a', []), ("}, {", ["summary"])])
 def test_a_summary_beside_questions_stays_unless_the_planner_ends_its_plan_after_them(goes_on, kinds):
     lookups = [{"kind": "question", "text": text} for text in (RENT, DEPOSIT)]
     opening = json.dumps({"asks": "several", "items": lookups}).removesuffix("}]}")
@@ -356,5 +356,50 @@ def test_a_small_reviewer_cannot_vouch_for_a_count(small, status):
 def test_a_summary_stands_if_either_of_two_questions_confirms_it(odds, kind):
     task = "Fasse den Vertrag zusammen."
     cast = cast_for([plan(("summary", task)), *odds, plan(("question", task))], "Miete: 900 [S1].")
+    assert [line.kind for line in with_odds(cast).run(guided(task, LEASE)).requirements] == [kind]
+
+
+def with_odds(cast):
     cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    return cast
+
+
+@pytest.mark.parametrize(("odds", "kind"), [("8", "summary"), ("5", "work")])
+def test_writing_that_is_plainly_a_summary_becomes_one(odds, kind):
+    task = "Fasse den Vertrag zusammen."
+    cast = with_odds(cast_for([plan(("work", task)), odds], "Die Miete beträgt 900 Euro."))
     assert [line.kind for line in cast.run(guided(task, LEASE)).requirements] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("opening", "odds", "kinds"),
+    [
+        ("Write to my landlord asking:", "2", ["work"]),
+        ("Write a report on:", "0", ["question", "work"]),
+        ("Write to my landlord about the boiler.", "2", ["question", "work"]),
+    ],
+)
+def test_questions_that_a_letter_is_to_ask_are_not_looked_up(opening, odds, kinds):
+    planned = plan(("work", opening), ("question", "What is the rent?"))
+    cast = with_odds(cast_for([planned, odds, "0"], "The rent is 900 euros [S1]."))
+    run = cast.run(guided(f"{opening}\nWhat is the rent?", LEASE))
+    assert [line.kind for line in run.requirements] == kinds
+    assert any("What is the rent?" in line.text for line in run.requirements)
+
+
+@pytest.mark.parametrize(
+    ("task", "is_shown"), [("Wie hoch ist die Miete?", True), ("What is the rent?", False)]
+)
+def test_the_planner_sees_a_plan_in_another_language_only_for_such_a_task(task, is_shown):
+    cast = cast_for(plan(("question", task)), "900 euros [S1].")
+    cast.run(guided(task, LEASE))
+    assert ("Wie is er verzekerd?" in cast["planner"].prompts[0]) == is_shown
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_warned"), [("It is 900 euros [S1].", False), ("It is 5 [S99].", True)]
+)
+def test_a_writer_is_told_which_earlier_answer_was_not_accepted(answer, is_warned):
+    cast = cast_for(plan(("question", "What is the rent?"), ("work", "Write a note.")), answer)
+    cast.run(guided("What is the rent? Write a note.", LEASE))
+    assert ("Not confirmed." in cast["assistant"].prompts[-1]) == is_warned

@@ -10,6 +10,7 @@ from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.style import Exchange
+from camel_core.text import paragraphs
 from camel_core.tools.tool import Tool
 
 
@@ -69,5 +70,5 @@ def with_memory(agent: CAMELAgent, exchanges: list[Exchange], cue: str, opening:
     if opening:
         cues[0] = f"{opening}\n\n{cues[0]}"
     for instruction, exchange in zip(cues, exchanges, strict=False):
-        agent.remember(instruction, exchange.answer)
+        agent.remember(instruction, paragraphs(exchange.answer, exchange.warning))
     return cues[-1]

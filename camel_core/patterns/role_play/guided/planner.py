@@ -19,8 +19,10 @@ from camel_core.patterns.role_play.guided.modules import stubs_in
 from camel_core.patterns.role_play.guided.naming import path_for
 from camel_core.patterns.role_play.guided.plan_schema import plan_sampling, report_sampling
 from camel_core.patterns.role_play.guided.second_thoughts import (
+    asks_for_a_letter,
     asks_for_a_summary,
     asks_for_one_document,
+    is_plainly_a_summary,
     stands_by,
 )
 from camel_core.replies.guards.likeness import same
@@ -30,7 +32,7 @@ from camel_core.text import LIST_MARK, shorten
 from camel_core.workspace.paths import copies, name_problem
 from camel_core.workspace.projects import their_modules
 from camel_core.workspace.reading import read
-from camel_core.workspace.words import language_of, sentences
+from camel_core.workspace.words import is_english, language_of, sentences
 
 # For a broad goal, which the planner divides as it sees fit.
 MOST_STEPS = 4
@@ -79,7 +81,10 @@ def ask_planner(
     plan = yield from ask(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))
     if not plan:
         return None
-    if not so_far and (yield from _divides_one_text(plan, planner, request, message, prompts)):
+    if not so_far and (
+        (yield from _divides_one_text(plan, planner, request, message, prompts))
+        or (yield from _divides_a_letter(plan, prompts))
+    ):
         plan.items = [PlannedItem(text=message, file=plan.items[0].file)]
     if len(plan.items) > 1 and (yield from takes_small_steps("planner")):
         _restore_questions(plan, message)
@@ -88,8 +93,10 @@ def ask_planner(
         yield Notice(text=ONLY_ANSWERS)
     if (yield from _drop_unmeant_summaries(plan, prompts)) and len(plan.items) == 1:
         # It may be a question, which must not be answered with no source.
-        kinds = [kind for kind in kinds if kind != "summary"]
-        plan = (yield from ask(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))) or plan
+        others = [kind for kind in kinds if kind != "summary"]
+        plan = (yield from ask(plan_sampling(others, steps, bool(so_far), assumed, may_split))) or plan
+    if "summary" in kinds:
+        yield from _find_a_missed_summary(plan, prompts)
     if "clean" in kinds and not so_far and (yield from _lacks_its_figures(plan)):
         planned_kinds = {item.kind for item in plan.items}
         if report := (yield from ask(report_sampling())):
@@ -123,12 +130,14 @@ def _drop_surplus_queries(plan: Plan, turns: int) -> None:
 
 
 def _planner(spec: RolePlaySpec, prompts: Prompts, follows_up: bool) -> CAMELAgent:
-    """Makes a planner that has seen examples for the kinds of file that the run has."""
+    """Makes a planner that has seen examples for the run's kinds of file and its language."""
     kinds = kinds_for(spec)
     wanted = {
         "plan_examples": True,
         "plan_table_examples": "clean" in kinds,
         "plan_code_examples": bool(their_modules(spec.files)),
+        # With only English examples, a small model translates the items.
+        "plan_other_language_examples": not is_english(spec.task),
         "follow_up_examples": follows_up,
     }
     names = [f"guided/{name}" for name, is_wanted in wanted.items() if is_wanted]
@@ -172,6 +181,15 @@ def _divides_one_text(
     return float(call.text) < SEVERAL_TEXTS_FROM or (yield from asks_for_one_document(message, prompts))
 
 
+def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
+    """Tells whether a plan would look up the questions that a letter is to put to someone else."""
+    kinds = [item.kind for item in plan.items]
+    if len(kinds) < 2 or kinds[0] != "work" or any(kind not in LOOKUPS for kind in kinds[1:]):
+        return False
+    opening = plan.items[0].text
+    return opening.endswith((":", "：")) and (yield from asks_for_a_letter(opening, prompts))
+
+
 def _restore_questions(plan: Plan, message: str) -> None:
     """Puts the person's own question back where the planner has reworded it and added nothing.
 
@@ -204,7 +222,8 @@ def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[
         return False
     opening = json.dumps({"asks": "several", "items": lookups}, ensure_ascii=False).removesuffix("}]}")
     call: Call = yield planner.ask(request, Sampling(0, max_tokens=3, prefill=opening), unseen=True)
-    return call.text.startswith(opening + "}]")
+    # Going on to the next field without closing the list also ends it.
+    return call.text.removeprefix(opening).startswith(("}]", '}, "'))
 
 
 def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
@@ -214,6 +233,14 @@ def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
         if item.kind == "summary" and not (yield from asks_for_a_summary(item.text, prompts)):
             item.kind, found = "work", True
     return found
+
+
+def _find_a_missed_summary(plan: Plan, prompts: Prompts) -> Steps[None]:
+    """Makes a lone piece of writing a summary if it plainly is one, so that the whole document is read."""
+    if [item.kind for item in plan.items] != ["work"]:
+        return
+    if (yield from is_plainly_a_summary(plan.items[0].text, prompts)):
+        plan.items[0].kind = "summary"
 
 
 def _lacks_its_figures(plan: Plan) -> Steps[bool]:

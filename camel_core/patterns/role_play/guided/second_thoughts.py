@@ -12,6 +12,10 @@ DISOWNED_BELOW = -1.5
 ONE_DOCUMENT_FROM = 0.1
 # Log odds of "Summary" against "Fact". A request for the passages on one subject comes to about 1.
 SUMMARY_FROM = 2.0
+# Log odds of "Summary" against "Other". A list or advice that draws on a document comes to 5 at most.
+NOTHING_BUT_A_SUMMARY_FROM = 6.5
+# Log odds of "Letter" against "Report". A memo or a note comes to under 1.
+LETTER_FROM = 1.3
 _A_SUMMARY = "sum up what a whole document is about"
 
 
@@ -34,10 +38,26 @@ def asks_for_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
     return (yield from _odds_of(("Summary", "Fact"), question, prompts)) >= SUMMARY_FROM
 
 
+def is_plainly_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner is sure that the text asked for is a summary. False if it gives no odds."""
+    if not (yield GetProfile("planner")).odds:
+        return False
+    question = prompts("guided/summary_or_other", message=words)
+    return (yield from _odds_of(("Summary", "Other"), question, prompts)) >= NOTHING_BUT_A_SUMMARY_FROM
+
+
 def asks_for_one_document(message: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner counts one document in a message. Its model must give log odds."""
     question = prompts("guided/how_many_documents", message=message)
     return (yield from _odds_of(("1", "2"), question, prompts)) >= ONE_DOCUMENT_FROM
+
+
+def asks_for_a_letter(words: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes the words to ask for a letter. False if its model gives no log odds."""
+    if not (yield GetProfile("planner")).odds:
+        return False
+    question = prompts("guided/letter_or_report", message=words)
+    return (yield from _odds_of(("Letter", "Report"), question, prompts)) >= LETTER_FROM
 
 
 def _odds_of(answers: tuple[str, str], question: str, prompts: Prompts) -> Steps[float]:

@@ -19,6 +19,8 @@ TESTS = Requirement(text="Your tests pass.", kind="rule")
 class Exchange:
     instruction: str
     answer: str
+    # Says that the answer was not accepted, so that later work does not build on it.
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -146,15 +148,18 @@ class Guided(Style):
                     citation.query for citation in event.check.citations if citation.query
                 )
                 shown = [fenced(query, "sql") for query in queries]
-                exchanges.append(Exchange(event.check.text, paragraphs(*shown, without_marks(event.section))))
+                answer = paragraphs(*shown, without_marks(event.section))
+                warning = event.remark if event.check.passed is False else ""
+                exchanges.append(Exchange(event.check.text, answer, warning))
         return exchanges
 
     def earlier_answers(self, longest: int) -> list[str]:
         """Words each exchange so far for a prompt, with its answer cut to `longest` characters."""
-        return [
-            self.prompts("guided/earlier", instruction=past.instruction, answer=shorten(past.answer, longest))
-            for past in self.conversation
-        ]
+        worded = []
+        for past in self.conversation:
+            answer = paragraphs(shorten(past.answer, longest), past.warning)
+            worded.append(self.prompts("guided/earlier", instruction=past.instruction, answer=answer))
+        return worded
 
     @property
     def request(self) -> str:

@@ -136,7 +136,8 @@ def tabs(browser: Browser, url: str, home: Path, count: int) -> list[str]:
         good = 0
         for number, page in enumerate(pages):
             page.locator(".ending").wait_for()
-            tags = re.findall(r"tab(\d+)tab", page.locator(".transcript").inner_text())
+            messages, _, _ = page.locator(".transcript").inner_text().partition("\nResult\n")
+            tags = re.findall(r"tab(\d+)tab", messages)
             good += tags == [str(number)] * 100 * turns
     assert len(Store(home).summaries()) == before + count
     return [

@@ -108,7 +108,7 @@ def eight_replies(chat: ChatLocal, file: str, repeats: int, server_program: str 
 
 
 def eight_role_plays(chat: ChatLocal, repeats: int) -> list[Row]:
-    """Whole guided conversations of two turns, whose prompts must be read too."""
+    """Whole guided conversations of two turns and short replies, whose prompts must be read too."""
 
     def play(topic: str, background: bool = False) -> int:
         spec = RolePlaySpec(
@@ -117,7 +117,7 @@ def eight_role_plays(chat: ChatLocal, repeats: int) -> list[Row]:
             task=f"Prepare a lesson on {topic}.",
             specify=False,
             turns=2,
-            models=models(f"local:{chat.model_name}", seed=1),
+            models=models(f"local:{chat.model_name}", seed=1).but(max_tokens=2 * REPLY_TOKENS),
         )
         return run(spec, background=background).usage.output_tokens or 0
 

@@ -403,3 +403,9 @@ def test_a_writer_is_told_which_earlier_answer_was_not_accepted(answer, is_warne
     cast = cast_for(plan(("question", "What is the rent?"), ("work", "Write a note.")), answer)
     cast.run(guided("What is the rent? Write a note.", LEASE))
     assert ("Not confirmed." in cast["assistant"].prompts[-1]) == is_warned
+
+
+@pytest.mark.parametrize(("small", "status"), [(True, "unchecked"), (False, "met")])
+def test_a_small_reviewer_cannot_vouch_for_a_summary(small, status):
+    cast = cast_for(plan(("summary", "Sum it up.")), "It is a lease.", small=small)
+    assert statuses(cast.run(guided("Sum it up.", LEASE))) == [status]

@@ -92,7 +92,7 @@ def _first_look(item: Item, facts: Facts, answer: str, material: Material) -> St
         return (yield from _look_at_a_query(item, facts, answer, material))
     if item.kind == "question" and not material.reviews_unaided:
         return (yield from _look_at_the_passages(item, facts, answer))
-    if item.kind == "work" and not material.reviews_unaided:
+    if item.kind in ("work", "summary") and not material.reviews_unaided:
         return _Grounds(verdict, doubt=_doubt_about_writing(item, facts, answer))
     is_confirmed = item.kind in ("code", "chart", "clean") and verdict.check.passed
     return _Grounds(verdict, evidence=CONFIRMED if is_confirmed else 0)

@@ -1,6 +1,6 @@
 """The end of a guided role-play: the checks on the whole result, and the count of what was met."""
 
-from camel_core.cast.steps import Steps, takes_small_steps
+from camel_core.cast.steps import Steps, notify_once, takes_small_steps
 from camel_core.checks import unchecked
 from camel_core.checks.review import Opinion, ask_opinion
 from camel_core.checks.rules import check_rules
@@ -9,11 +9,13 @@ from camel_core.log.events import Check, Ended, Event, Limit, Requirement, StopR
 from camel_core.log.result import without_marks
 from camel_core.log.wording import tally
 from camel_core.patterns.role_play.guided.code import run_tests
-from camel_core.patterns.role_play.guided.follow_ups import further_steps
+from camel_core.patterns.role_play.guided.follow_ups import further_steps, redo_for_broken_rules
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.review import reviewer_of
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.text import paragraphs, plural
+
+NOTHING_LEFT = "There is nothing left to try again. To go on, send a follow-up message."
 
 
 def go_on(guided: Guided) -> Steps[Event | None]:
@@ -26,7 +28,12 @@ def go_on(guided: Guided) -> Steps[Event | None]:
     for verdict in verdicts:
         if verdict.check.passed is False and verdict.seq < ended:
             return verdict.but(settled=False)
-    if spec.files or spec.tests or any(verdict.seq > ended for verdict in verdicts):
+    if any(verdict.seq > ended for verdict in verdicts):
+        return None
+    if again := redo_for_broken_rules(guided):
+        return again
+    if spec.files or spec.tests:
+        yield from notify_once(state, NOTHING_LEFT)
         return None
     return (yield from further_steps(guided))
 

@@ -106,6 +106,18 @@ def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
     return {}
 
 
+def redo_for_broken_rules(guided: Guided) -> Required | None:
+    """Reopens the last piece of work that each unmet rule holds for. None if there is no such work."""
+    lines, again = guided.state.requirements, {}
+    for position, verdict in guided.state.verdicts.items():
+        rule = lines[position]
+        if rule.kind != "rule" or rule == TESTS or verdict.check.passed is not False:
+            continue
+        if work := [at for at in guided.scope_of(rule) if lines[at].kind not in LOOKUPS]:
+            again[work[-1]] = lines[work[-1]].but(instruction=paragraphs(rule.text, *verdict.check.lines[:1]))
+    return Required(items=[], revised=again) if again else None
+
+
 def further_steps(guided: Guided) -> Steps[Required]:
     """Plans more for a finished run that is to go on. There may be nothing to add."""
     message = guided.prompts("role_play/reopening")

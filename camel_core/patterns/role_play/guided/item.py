@@ -79,8 +79,16 @@ class Item:
 
     @property
     def rule_list(self) -> str:
-        rules = "\n".join(dict.fromkeys(f"- {rule.text}" for rule in self.rules))
-        return self.prompts("guided/rules", rules=rules) if rules else ""
+        return self._listed(self.rules)
+
+    @property
+    def added_rule_list(self) -> str:
+        """The rules that the item's own text does not state, such as the run's requirements."""
+        return self._listed([rule for rule in self.rules if rule.is_a_setting or rule.text not in self.text])
+
+    def _listed(self, rules: list[Requirement]) -> str:
+        lines = "\n".join(dict.fromkeys(f"- {rule.text}" for rule in rules))
+        return self.prompts("guided/rules", rules=lines) if lines else ""
 
     @property
     def feedback(self) -> str:

@@ -215,7 +215,7 @@ def _request(
     context = [] if stands_alone or guided.request == item.text else [guided.request, *earlier]
     request = prompts(
         "guided/review_request",
-        instruction=paragraphs(item.asked, item.rule_list if item.text != guided.task else ""),
+        instruction=paragraphs(item.asked, item.added_rule_list),
         answer=answer.replace("</answer>", "< /answer>"),
     )
     sources = prompts("guided/cited", passages="\n".join(passages)) if passages else ""

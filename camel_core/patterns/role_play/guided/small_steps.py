@@ -165,7 +165,9 @@ class SmallSteps(Material):
         # Shown the whole task beside its only item, it would read it twice.
         is_the_whole_task = guided.request == item.text
         context = "" if is_the_whole_task else self.prompts("guided/one_part", request=guided.request)
-        request = paragraphs(item.text, item.feedback) if item.text == guided.task else item.cue
+        request = item.cue
+        if item.text == guided.task:
+            request = paragraphs(item.text, item.added_rule_list, item.feedback)
         cue = after(material, request, self.prompts)
         return Asking(agent, with_memory(agent, guided.conversation, cue, context), Sampling(0.3))
 

@@ -1,0 +1,48 @@
+"""Requirements that are given beside the task."""
+
+import pytest
+
+from camel_core.log.events import Notice
+from camel_core.patterns.role_play.guided.ending import NOTHING_LEFT
+from tests.briefs.files import LEASE
+from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, unmet
+
+TASK, RULE = "Write a notice that my shop is shut.", "Do not apologise."
+PLAN = plan(("work", ""), rules=[{"text": RULE}])
+
+
+@pytest.mark.parametrize("small", [True, False])
+def test_the_writer_and_the_reviewer_see_a_requirement_on_the_first_try(small):
+    cast = cast_for(PLAN, "We are shut.", small=small)
+    cast.run(guided(TASK, requirements=[RULE]))
+    assert RULE in cast["assistant"].prompts[0]
+    assert RULE in next(
+        prompt for prompt in cast["user"].prompts if "We are shut." in prompt and TASK in prompt
+    )
+    assert sum(RULE in prompt for prompt in cast["user"].prompts) == 2
+
+
+@pytest.mark.parametrize("small", [True, False])
+def test_going_on_redoes_the_work_that_broke_a_reviewed_rule(small):
+    user = reviewer(MET, unmet("It says sorry."), MET)
+    cast = cast_for(PLAN, "Sorry, we are shut.", "We are shut.", user=user, small=small)
+    spec = guided(TASK, requirements=[RULE])
+    first = cast.run(spec)
+    assert statuses(first) == ["met", "unmet"]
+    second = cast.run(spec, first.events)
+    assert (statuses(second), second.result) == (["met", "met"], "We are shut.")
+
+
+def test_a_rule_that_stays_broken_is_tried_once_for_each_resume():
+    user = reviewer(MET, unmet(), MET, unmet())
+    cast = cast_for(PLAN, "Sorry, we are shut.", "So sorry, we are shut.", user=user)
+    spec = guided(TASK, requirements=[RULE])
+    run = cast.run(spec, cast.run(spec).events)
+    assert (statuses(run), run.turns) == (["met", "unmet"], 2)
+
+
+def test_going_on_with_files_and_nothing_unmet_says_what_to_do():
+    cast = cast_for(plan(("question", "")), "900 euros [S1].")
+    spec = guided("What is the rent?", LEASE)
+    run = cast.run(spec, cast.run(spec).events)
+    assert [event.text for event in run.events if isinstance(event, Notice)] == [NOTHING_LEFT]

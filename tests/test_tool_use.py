@@ -39,7 +39,7 @@ def chat(*replies, **fields):
         ('{"action": "a", "action_input": {"action": "b", "action_input": 1}', ToolCall(broken=True)),
         ('Your film: {"name": "Heat", "action": "lots", "year": 1995}', None),
         ("No braces at all.", None),
-        ('It would look like this: {"action": "mail", "action_input": "Bo"}', None),
+        ('Here is an example of my help: {"action": "mail", "action_input": "Bo"}', ToolCall("mail", "Bo")),
         ('{"name": "b", "parameters": {"type": "object", "properties": {}}}', None),
         ('[mail(to="Bo")]', ToolCall("mail", broken=True)),
     ],

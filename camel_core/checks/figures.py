@@ -27,7 +27,7 @@ def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[s
     sources = _persons_messages(state)
     sources += [f"{call.output}\n{json.dumps(call.arguments, ensure_ascii=False)}" for call in calls]
     if stray := figures_not_in(text, sources):
-        return [f"The answer gives {shorten(', '.join(stray), 80)}, which is in no tool's result."]
+        return [f"The answer gives {shorten(' and '.join(stray), 80)}, which is in no tool's result."]
     # A wrong answer can be a figure from the question, or have the wrong sign.
     stated, last = _stated(text), worked[-1]
     outputs = sorted(value for call in worked for value in _values_in(call.output))

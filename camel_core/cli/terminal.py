@@ -225,5 +225,7 @@ def _print_summary(run: Transcript, ending: log.Ended | log.Halted) -> None:
         print_text(f"Files: {', '.join(run.files)}")
         print(f"To save them: camel-studio export {run.id} --out work.zip")
     print(f"Run {run.id} · {wording.totals(run)}")
+    if ending.reason == "incomplete" and run.spec.files:
+        print(f"To add what is missing: camel-studio resume {run.id} --note TEXT, or --file FILE")
     if hint := _HINTS.get(ending.reason):
         print("To go on:", hint.format(id=run.id, more=run.spec.turns + 3))

@@ -17,6 +17,7 @@ from camel_core.log.transcript import Transcript
 from camel_core.log.wording import place_of
 from camel_core.text import shorten
 from camel_core.workspace.charts import SUFFIX, ChartError, drawn, is_a_chart
+from camel_core.workspace.cleaned import changes_path
 from camel_core.workspace.projects import as_bytes
 from camel_core.workspace.search import index_of
 
@@ -86,7 +87,7 @@ def _as_a_table(transcript: Transcript, path: str, kind: str) -> bytes:
     sheets = {stem: grids[0]}
     if len(grids) > 1:
         sheets = {f"{stem[:27]} {number}": grid for number, grid in enumerate(grids, 1)}
-    changes = f"{path.rpartition('.')[0]}-changes.csv"
+    changes = changes_path(path)
     if changes in files:
         sheets["What was changed"] = grids_in(changes, files[changes])[0]
     return as_xlsx(sheets, as_text={"What was changed"})

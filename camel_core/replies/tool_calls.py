@@ -33,8 +33,6 @@ _LABELLED_LINE = re.compile(r"^\W{0,9}(?P<label>\w+(?: \w+)?)(?:\**:\**|>)(?P<va
 _RESULT_LABELS = {"tool result", "tool output", "tool response"}
 # Ordinary prose has these labels too.
 _OBSERVATION_LABELS = {"observation", "function result", "function output", "function response"}
-# An example of a call has the very form of a call. These phrases only ever keep a tool from running.
-_EXAMPLE_PHRASES = ("would look like", "would be written", "an example of")
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,6 @@ def read_call(text: str, tools: Collection[str] = (), request: str = "") -> Tool
 
     A tag that the `request` itself has is no call.
     """
-    lead_in = text.partition("{")[0].partition("<")[0].lower()
-    if any(phrase in lead_in for phrase in _EXAMPLE_PHRASES):
-        return None
     python = _PYTHON_CALL.fullmatch(text)
     if python and python["name"] in tools:
         return ToolCall(python["name"], broken=True)

@@ -14,6 +14,7 @@ from camel_core.tools.query import query_tool, save_table_tool
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 from camel_core.workspace.charts import ChartError, drawn, is_a_chart
 from camel_core.workspace.contents import Table
+from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import text_of
 from camel_core.workspace.folder import Workspace
 from camel_core.workspace.reading import read
@@ -70,13 +71,16 @@ def file_tools(
     return {tool.name: tool for tool in tools}
 
 
-def lookup_tools(attachments: Sequence[Attachment]) -> dict[str, Tool]:
-    """Makes the search tool if there are documents, and the query tool if there are tables."""
+def lookup_tools(attachments: Sequence[Attachment], made: Mapping[str, str] | None = None) -> dict[str, Tool]:
+    """Makes the search tool if there are documents, and the query tool if there are tables.
+
+    A cleaned table among the agents' `made` files takes the place of its original.
+    """
     contents, tools = [read(file) for file in attachments], []
     if any(content.sections for content in contents):
         tools.append(search_tool(attachments))
     if any(content.tables for content in contents):
-        tools.append(query_tool(attachments))
+        tools.append(query_tool(database_of(attachments, made)))
     return {tool.name: tool for tool in tools}
 
 

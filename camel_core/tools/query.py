@@ -1,9 +1,8 @@
 """Queries the person's tables, and saves a query's rows as a file."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
-from camel_core.log.attachments import Attachment
 from camel_core.text import plural
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 from camel_core.workspace.cleaning import as_csv, heading_with_unit
@@ -18,9 +17,8 @@ ROWS_SHOWN = 50
 SCHEMA_ROOM = 30_000
 
 
-def query_tool(files: Sequence[Attachment]) -> Tool:
-    """Makes the tool that runs a SELECT on the files' tables. Its description has their schema."""
-    database = database_of(files)
+def query_tool(database: Database) -> Tool:
+    """Makes the tool that runs a SELECT on the tables. Its description has their schema."""
 
     def query(arguments: dict[str, Any], _: ToolContext) -> Output:
         try:
@@ -63,7 +61,7 @@ def save_table_tool(workspace: Workspace) -> Tool:
         path = str(arguments["path"]).removeprefix("./")
         if not path.lower().endswith(".csv"):
             raise ToolFailure("End the name in .csv. The user can then save it as a workbook.")
-        database = database_of(workspace.attachments)
+        database = database_of(workspace.attachments, workspace.files())
         try:
             found = database.query(arguments["query"], most_rows=MAX_ROWS)
         except QueryError as error:

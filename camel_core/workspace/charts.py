@@ -129,7 +129,7 @@ def _columns_and_rows(
     if not isinstance(data, dict):
         raise ChartError(_DATA)
     if isinstance(data.get("query"), str):
-        result = database_of(attachments).query(data["query"], most_rows=MAX_ROWS)
+        result = database_of(attachments, csv_files).query(data["query"], most_rows=MAX_ROWS)
         columns = {name: at for at, name in enumerate(result.columns)}
         rows, is_too_long = result.rows, result.more
     elif isinstance(data.get("url"), str):
@@ -149,8 +149,8 @@ def _table_named(name: str, csv_files: Mapping[str, str], attachments: Sequence[
     """Finds one of the agents' CSV files, or one of the person's tables by its name, file or worksheet."""
     if name in csv_files:
         return read(Attachment.of(name, csv_files[name].encode(errors="replace"))).tables[0]
-    database = database_of(attachments)
-    tables = [*database.tables, *(combined for combined, _ in database.combined)]
+    database = database_of(attachments, csv_files)
+    tables = [*database.tables, *(combined for combined, _ in database.combined), *database.earlier_views]
     matches = [table for table in tables if table.name == name.lower()]
     if not matches:
         file = copies(attachments).get(name)

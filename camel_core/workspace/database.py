@@ -6,7 +6,7 @@ import statistics
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -15,6 +15,7 @@ from typing import Any
 from camel_core.errors import StudioError
 from camel_core.log.attachments import Attachment
 from camel_core.text import well_formed
+from camel_core.workspace.cleaned import cleaned_files, original_of
 from camel_core.workspace.contents import Cell, Column, Table
 from camel_core.workspace.reading import read
 from camel_core.workspace.tables.names import unique
@@ -66,9 +67,14 @@ class _Median(list[Any]):
 class Database:
     """The tables in memory, with a table for the totals of each, and a view over those that are alike."""
 
-    def __init__(self, tables: Sequence[Table]) -> None:
+    def __init__(self, given: Sequence[Table], cleaned: Sequence[Table] = ()) -> None:
+        tables = [*given, *cleaned]
         names = unique(table.name for table in tables)
         self.tables = [replace(table, name=name) for table, name in zip(tables, names, strict=True)]
+        originals = self.tables[: len(given)]
+        # By the name of the table that each was made from, which can still be queried.
+        self.cleaned = {original_of(table, originals).name: table for table in self.tables[len(given) :]}
+        self.current = [self.cleaned.get(table.name, table) for table in originals]
         self._lock = threading.Lock()
         # The authorizer is only asked about a statement that is prepared anew.
         self._connection = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
@@ -83,10 +89,15 @@ class Database:
         for table in [*self.tables, *self.totals.values()]:
             self._load(table)
         # Tables with the same columns, such as one a month, are also offered as one.
-        self.combined = [(self._combine(alike), alike) for alike in _with_the_same_columns(self.tables)]
-        parts = {table.name for _, alike in self.combined for table in alike}
+        groups = _with_the_same_columns(self.current)
+        self.combined = [(self._combine(alike), alike) for alike in groups]
+        # A chart that was made before a cleaning may still draw on one of these.
+        self.earlier_views = [
+            self._combine(alike) for alike in _with_the_same_columns(originals) if alike not in groups
+        ]
+        parts = {table.name for alike in groups for table in alike}
         # The tables that a model is shown.
-        self.offered = [table for table in self.tables if table.name not in parts]
+        self.offered = [table for table in self.current if table.name not in parts]
         self.offered += [combined for combined, _ in self.combined]
         self._connection.commit()
         self._connection.execute("PRAGMA query_only = ON")
@@ -196,7 +207,7 @@ class Database:
             advice = f"Write {options} in place of {name}." if options else "Join the table that you mean."
             return f"{column} is a column of {' and '.join(owners)}. {advice}"
         if problem in ("no such column", "no such table"):
-            tables = (f"{table.name}({_column_list(table)})" for table in self.tables)
+            tables = (f"{table.name}({_column_list(table)})" for table in self.current)
             return f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
         if problem == "no such function":
             return "Use SQLite's own functions or plain arithmetic."
@@ -224,14 +235,15 @@ def _with_the_same_columns(tables: Sequence[Table]) -> list[list[Table]]:
     return [group for group in groups.values() if 1 < len(group) <= MOST_COMBINED]
 
 
-def database_of(files: Sequence[Attachment]) -> Database:
-    """Returns the database of all the files' tables. It is cached."""
-    return _database(tuple(files))
+def database_of(files: Sequence[Attachment], made: Mapping[str, str] | None = None) -> Database:
+    """Returns the database of the files' tables, and of the cleaned ones among the agents' `made` files."""
+    return _database(tuple(files), cleaned_files(made or {}))
 
 
 @lru_cache(maxsize=8)
-def _database(files: tuple[Attachment, ...]) -> Database:
-    return Database([table for file in files for table in read(file).tables])
+def _database(files: tuple[Attachment, ...], cleaned: tuple[Attachment, ...]) -> Database:
+    given = [table for file in files for table in read(file).tables]
+    return Database(given, [table for file in cleaned for table in read(file).tables[:1] if given])
 
 
 def _with_backticks(quoted: re.Match[str]) -> str:

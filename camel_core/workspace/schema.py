@@ -55,8 +55,10 @@ def schema_of(database: Database, question: str = "", room: int = SCHEMA_ROOM) -
             parts.append(f"-- {totals.name} has the columns of {name}, and its rows of totals: {listed}")
     if left_out:
         parts.append(f"-- Other tables: {shorten(', '.join(left_out), 600)}")
-    if len(database.tables) == 1:
+    if len(database.current) == 1:
         parts.append("-- For the first, last, next or previous row as listed, order by rowid.")
+    for original, cleaned in database.cleaned.items():
+        parts.append(f"-- {cleaned.name} is {original} after cleaning, and takes its place.")
     for combined, tables in database.combined:
         if combined.name not in left_out:
             names = ", ".join(table.name for table in tables)

@@ -15,6 +15,7 @@ from camel_core.log.events import Check, Citation, FileWritten, Required, ToolRe
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import place_of, tally
 from camel_core.workspace.charts import is_a_chart
+from camel_core.workspace.cleaned import CHANGES_SUFFIX
 from camel_core.workspace.projects import patch_of
 from pages.run.file_views import code_box, conversion_buttons, copy_and_download, file_html
 
@@ -110,7 +111,7 @@ def _deliverable_buttons(transcript: Transcript) -> str:
     """Returns a row of download buttons for each file that can be converted, and for the patch."""
     buttons = {}
     for path, versions in transcript.versions.items():
-        if formats_for(path) and not (is_a_chart(path) or path.endswith("-changes.csv")):
+        if formats_for(path) and not (is_a_chart(path) or path.endswith(CHANGES_SUFFIX)):
             buttons[path] = conversion_buttons(versions, transcript)
     if patch_of(transcript.files, transcript.spec.files):
         patch_button = '<button data-press="convert-patch" aria-label="Download the patch">Download</button>'

@@ -8,7 +8,7 @@ from camel_core.engine import runs
 from camel_core.log.attachments import Attachment
 from camel_core.log.result import without_marks
 from tests.briefs.files import LEASE
-from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, unmet
+from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, texts_of, unmet
 from tests.support.scripted import Cast, said
 
 RENT = "What is the rent?"
@@ -92,6 +92,12 @@ def test_a_citation_opens_the_passage_that_was_used_among_two_alike():
     run, _ = ask(answer, file=Attachment.of("a.md", text))
     assert [citation.where for citation in run.citations] == ["Landlord", "Tenant"]
     assert run.result.startswith("Two for him [1], and for you [2].")
+
+
+def test_a_larger_model_is_shown_its_earlier_gap_in_the_words_that_mark_one():
+    cast = cast_for(plan(("question", "Is there parking?"), ("question", RENT)), "NOT FOUND", QUOTED)
+    cast.run(guided("Two things.", LEASE))
+    assert texts_of(cast["assistant"].requests[-1])[-2] == "NOT FOUND"
 
 
 def test_a_gap_is_admitted_last_and_the_work_goes_on():

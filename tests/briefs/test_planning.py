@@ -372,6 +372,20 @@ def test_writing_that_is_plainly_a_summary_becomes_one(odds, kind):
 
 
 @pytest.mark.parametrize(
+    ("lead", "odds", "kinds"),
+    [("Sum it up.", "8", ["summary"]), ("Sum it up.", "2", []), ("Sum it up:", "8", [])],
+)
+def test_a_summary_that_is_plainly_asked_for_stays_beside_questions(lead, odds, kinds):
+    lookups = [{"kind": "question", "text": text} for text in (RENT, DEPOSIT)]
+    ended = json.dumps({"asks": "several", "items": lookups})
+    cast = cast_for([plan(("summary", "Sum it up"), *lookups), ended, odds], "900 euros [S1].")
+    profile = Profile(None, grammar=True, odds=True)
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=profile)
+    run = cast.run(guided(f"{lead}\n\n{RENT} {DEPOSIT}", LEASE))
+    assert [line.kind for line in run.requirements] == ["question", "question", *kinds]
+
+
+@pytest.mark.parametrize(
     ("opening", "odds", "kinds"),
     [
         ("Write to my landlord asking:", "2", ["work"]),

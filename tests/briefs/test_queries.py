@@ -85,6 +85,19 @@ def test_with_no_query_of_the_reviewers_it_is_unchecked(own):
     assert statuses(ask(TOTAL, own=own)[0]) == ["unchecked"]
 
 
+@pytest.mark.parametrize(("small", "status"), [(False, "met"), (True, "unchecked")])
+def test_a_second_query_that_finds_nothing_bears_out_a_larger_models_zero(small, status):
+    nothing = "FROM sales WHERE revenue > 9000"
+    own = f"SELECT SUM(revenue) {nothing}"
+    run, _ = ask(f"SELECT COALESCE(SUM(revenue), 0) {nothing}", own=own, small=small)
+    assert statuses(run) == [status] and f"own query {own} gave: NULL" in " ".join(run.checks[0].lines)
+
+
+def test_a_second_query_that_finds_nothing_bears_out_no_other_figure():
+    run, _ = ask(TOTAL, own="SELECT SUM(revenue) FROM sales WHERE revenue > 9000")
+    assert statuses(run) == ["unchecked"]
+
+
 @pytest.mark.parametrize(
     ("query", "finding"),
     [

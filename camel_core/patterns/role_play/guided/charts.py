@@ -13,7 +13,6 @@ from camel_core.patterns.schemas import Schema, array, json_sampling, one_of, re
 from camel_core.text import paragraphs, shorten
 from camel_core.workspace.charts import ChartError, drawn, is_a_chart, title_of
 from camel_core.workspace.contents import Table
-from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import matching_values, schema_of
 
 # A column with more different values makes a chart that nobody can read.
@@ -23,7 +22,7 @@ _TEXT = {"type": "string", "maxLength": 80}
 
 def chart_request(item: Item) -> Asking:
     """Asks a small model for a chart, under a schema of the real tables and columns."""
-    database = database_of(item.spec.files)
+    database = item.database
     schema = schema_of(database, item.asked)
     tables = [table for table in database.offered if f"CREATE TABLE {table.name} (" in schema]
     # With a filter on offer, a small model uses one whether or not it was asked to.

@@ -117,10 +117,11 @@ def _rules(
     if not any(map(str.isalpha, rest)) or (has_only_lookups and len(lookups) == 1):
         return []
     # Shown the questions, a small model makes a rule of each.
+    is_small = yield from takes_small_steps("planner")
     items = [] if has_only_lookups else [item.text for item in plan.items]
-    rules = yield from ask_for_rules(prompts, rest, items, earlier)
+    rules = yield from ask_for_rules(prompts, rest if is_small else message, items, earlier)
     # Of a request for code, a small model lists the verbs as rules, which no review can then confirm.
-    if {item.kind for item in plan.items} == {"code"} and (yield from takes_small_steps("planner")):
+    if {item.kind for item in plan.items} == {"code"} and is_small:
         rules = [rule for rule in rules if rule.check]
 
     def is_the_persons(rule: PlannedRule) -> bool:

@@ -1,7 +1,6 @@
 """The item that cleans a table: a small model's choices, and the check that no row went missing."""
 
 from collections import Counter
-from pathlib import PurePosixPath
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.steps import Steps
@@ -14,6 +13,7 @@ from camel_core.patterns.schemas import Schema, array, json_sampling, one_of, re
 from camel_core.replies.fences import prose_of
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten
+from camel_core.workspace.cleaned import changes_path
 from camel_core.workspace.cleaning import Choices, Comparison, as_csv, cleaned, compare
 from camel_core.workspace.contents import Table
 from camel_core.workspace.database import database_of
@@ -78,7 +78,7 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
         return item.verdict(unmet(BY, item.text, f"There is no {item.requirement.path} yet."), prose)
     path = made[0] if made and item.requirement.path not in made else item.requirement.path
     comparison = compare(table, item.state.files[path])
-    log = f"{PurePosixPath(path).with_suffix('')}-changes.csv"
+    log = changes_path(path)
     why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], comparison.changes))
     lines = [*comparison.summary[:LINES_SHOWN], *_reading_notes(item, table)]
     listed = "\n".join(f"- {literal(line)}" for line in lines)

@@ -1,6 +1,6 @@
 """What code can tell about an answer: that its quotes are real, its queries ran and its sums are right."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from camel_core.cast.steps import Steps, UseTool
@@ -23,10 +23,10 @@ from camel_core.patterns.role_play.guided.queries import (
     query_line,
     rows_text,
 )
+from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
-from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import mismatched_joins
 from camel_core.workspace.search import index_of
 
@@ -46,6 +46,11 @@ class Facts:
     queries: list[ToolResult] = field(default_factory=list)
     # Whether the answer is just the rows of its query.
     is_rows: bool = False
+
+
+def with_a_gap_as_written(exchange: Exchange) -> Exchange:
+    """Puts NOT_FOUND back into an earlier answer. A model copies those, and no other words mark a gap."""
+    return replace(exchange, answer=NOT_FOUND) if exchange.answer.startswith(MISSING) else exchange
 
 
 def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
@@ -74,7 +79,7 @@ def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     results = [result for result in turn.work.results if result.ok]
     has_queried = any(result.tool == "query" for result in results)
     if item.kind == "query" and not has_queried and (query := query_in(answer)):
-        result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
+        result: ToolResult = yield UseTool(query_tool(item.database), {"query": query})
         return _check_query(item, result, "" if query == answer.strip() else prose_of(sourced.text))
     if not has_queried:  # a retry may only have reworded what an earlier try's tools gave
         earlier = (attempt.results for attempt in reversed(item.attempts) if attempt.results)
@@ -92,7 +97,7 @@ def _check_query(item: Item, result: ToolResult, prose: str) -> Facts:
     check = met(BY, item.text, query_line(result)).but(citations=citations_of(result))
     section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS)
     # The scores rank failed tries: an empty result is nearer the mark than a wrong join.
-    if joins := mismatched_joins(database_of(item.spec.files), result.arguments["query"]):
+    if joins := mismatched_joins(item.database, result.arguments["query"]):
         check = check.but(passed=False, score=0.25, lines=[" ".join(joins)])
         return Facts(item.verdict(check, section))
     if not has_rows(result):
@@ -135,7 +140,7 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
 
 def figures_with_no_query(item: Item, text: str, results: list[ToolResult]) -> str:
     """Names a text's figures which no source gives. Empty if the run has no tables."""
-    if not database_of(item.spec.files).tables:
+    if not item.database.tables:
         return ""
     known = [item.guided.request, *(result.output for result in results)]
     known += [exchange.answer for exchange in item.guided.conversation]

@@ -5,6 +5,7 @@ from camel_core.log.events import Check, FileWritten, ItemKind, Requirement, Ver
 from camel_core.log.specs import BaseSpec
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs, shorten
+from camel_core.workspace.database import Database, database_of
 from camel_core.workspace.paths import refusal
 from camel_core.workspace.reading import read
 
@@ -108,6 +109,11 @@ class Item:
         if instruction in self.asked or instruction in self.feedback:
             instruction = ""
         return paragraphs(self.asked, instruction, self.rule_list, self.feedback)
+
+    @property
+    def database(self) -> Database:
+        """The person's tables, with any that has been cleaned in the place of its original."""
+        return database_of(self.spec.files, self.state.files)
 
     @property
     def made_files(self) -> list[str]:

@@ -12,7 +12,7 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Citation
 from camel_core.models.connection import YES_OR_NO, Sampling
 from camel_core.models.local.encoder_files import reader, reranker
-from camel_core.patterns.role_play.guided.facts import MISSING, NOT_FOUND
+from camel_core.patterns.role_play.guided.facts import with_a_gap_as_written
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.style import Exchange
@@ -197,11 +197,10 @@ class Passages:
         role = item.spec.seats[speaker]
         agent = agent_from(prompts, "guided/reader_system", speaker, role, "guided/reader_examples")
         question = prompts("guided/question", question=item.asked)
-        exchanges = []
-        for exchange in item.guided.conversation:
-            # A small model copies its earlier answers, and only NOT_FOUND is recognised as a gap.
-            answer = NOT_FOUND if exchange.answer.startswith(MISSING) else exchange.answer
-            exchanges.append(Exchange(prompts("guided/question", question=exchange.instruction), answer))
+        exchanges = [
+            Exchange(prompts("guided/question", question=exchange.instruction), exchange.answer)
+            for exchange in map(with_a_gap_as_written, item.guided.conversation)
+        ]
         # Short documents stay with the first question, to be read once. A long talk would push them out.
         is_a_short_talk = sum(len(exchange.answer) for exchange in exchanges) <= QUESTION_ROOM
         if self.fit_whole(QUESTION_ROOM) and is_a_short_talk:

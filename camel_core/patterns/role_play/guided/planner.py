@@ -88,7 +88,11 @@ def ask_planner(
         plan.items = [PlannedItem(text=message, file=plan.items[0].file)]
     if len(plan.items) > 1 and (yield from takes_small_steps("planner")):
         _restore_questions(plan, message)
-    if not so_far and (yield from _wants_only_answers(plan, planner, request)):
+    if (
+        not so_far
+        and (yield from _wants_only_answers(plan, planner, request))
+        and not (yield from _plainly_asks_for_its_summary(plan, message, prompts))
+    ):
         plan.items = [item for item in plan.items if item.kind in LOOKUPS]
         yield Notice(text=ONLY_ANSWERS)
     if (yield from _drop_unmeant_summaries(plan, prompts)) and len(plan.items) == 1:
@@ -108,8 +112,8 @@ def ask_planner(
         words = item.removes and found_in(item.removes, message)
         if not (words and (yield from stands_by(words, _FEWER_ROWS, prompts, least_odds=0))):
             item.removes = None
-    # Writing can then use what the others find and draw.
-    plan.items.sort(key=lambda item: (item.kind not in LOOKUPS, item.kind != "chart"))
+    # Writing can then use what the others find and draw. A query may be meant for before or after a cleaning.
+    plan.items.sort(key=lambda item: (item.kind not in (*LOOKUPS, "clean"), item.kind != "chart"))
     return plan
 
 
@@ -224,6 +228,14 @@ def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[
     call: Call = yield planner.ask(request, Sampling(0, max_tokens=3, prefill=opening), unseen=True)
     # Going on to the next field without closing the list also ends it.
     return call.text.removeprefix(opening).startswith(("}]", '}, "'))
+
+
+def _plainly_asks_for_its_summary(plan: Plan, message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the person's sentence behind a plan's summary asks for one, and leads into no list."""
+    planned = next(item.text for item in plan.items if item.kind == "summary")
+    # The planner may have cut "that answers these questions" off it.
+    sentence = next((text for text in sentences(message) if found_in(planned, text)), planned)
+    return not sentence.endswith((":", "：")) and (yield from is_plainly_a_summary(sentence, prompts))
 
 
 def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:

@@ -16,7 +16,6 @@ from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.blocks import blocks_in
 from camel_core.text import shorten
-from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import matching_values, schema_of
 
 A_STATEMENT = Sampling(0, max_tokens=400, prefill="```sql\n", grammar=r'start: /[^`]+/ "```"')
@@ -30,7 +29,7 @@ _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recurs
 
 def query_request(item: Item, speaker: str) -> tuple[CAMELAgent, str]:
     """Makes an agent that has heard the schema and the conversation, and gives it with the question."""
-    prompts, database = item.prompts, database_of(item.spec.files)
+    prompts, database = item.prompts, item.database
     role = item.spec.seats[speaker]
     agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role)
     exchanges = [

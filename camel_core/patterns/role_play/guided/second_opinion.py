@@ -21,7 +21,6 @@ from camel_core.patterns.role_play.guided.queries import (
     table_request,
 )
 from camel_core.tools.query import query_tool
-from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import mismatched_joins
 
 # No reader of a table gets these right in its head.
@@ -37,7 +36,7 @@ class SecondOpinion(NamedTuple):
 
 def second_opinion(item: Item, facts: Facts, answer: str, material: Material) -> Steps[SecondOpinion]:
     """Has the AI user write a query of its own and, if that does not agree, read a short table itself."""
-    by_query = yield from _opinion_by_query(item, facts, answer)
+    by_query = yield from _opinion_by_query(item, facts, answer, material)
     if by_query.agrees or not (facts.is_rows and material.short_table):
         return by_query
     if _ARITHMETIC.search(facts.queries[0].arguments["query"]):
@@ -52,30 +51,40 @@ def second_opinion(item: Item, facts: Facts, answer: str, material: Material) ->
     return SecondOpinion(None, f"{evidence} That agrees, but its query did not. {by_query.evidence}")
 
 
-def _opinion_by_query(item: Item, facts: Facts, answer: str) -> Steps[SecondOpinion]:
+def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material) -> Steps[SecondOpinion]:
     """Compares the answer, or the rows of its query, with those of the AI user's own query."""
     role = item.spec.user
     result = yield from _second_query(item)
     if not result:
         return SecondOpinion(None, f"The {role} found no query of its own to compare it with.")
+    evidence = f"The {role}'s own query {query_line(result)}"
+    if not has_rows(result):
+        # A small model's two queries often find nothing through the same wrong filter.
+        is_borne_out = material.reviews_unaided and any(map(_found_nothing, facts.queries))
+        return SecondOpinion(True if is_borne_out else None, evidence)
     agrees: bool | None = not facts.is_rows and gives_rows(answer, result)
     if not agrees and any(same_rows(result, query) for query in facts.queries):
         agrees = None if facts.doubts else True  # the words may stray from the rows
-    return SecondOpinion(agrees, f"The {role}'s own query {query_line(result)}", tuple(citations_of(result)))
+    return SecondOpinion(agrees, evidence, tuple(citations_of(result)))
+
+
+def _found_nothing(result: ToolResult) -> bool:
+    """Tells whether a query gave no rows, or only 0 or NULL, as a sum of no rows does."""
+    return all(cell in (0, None) for row in result.details["rows"] for cell in row)
 
 
 def _second_query(item: Item) -> Steps[ToolResult | None]:
-    """Has the AI user write a query, and correct it once. None if it finds no rows."""
+    """Has the AI user write a query, and correct it once. None if it fails or reads no table."""
     agent, question = query_request(item, "user")
     cue = f"{question}\n{item.prompts('guided/own_query')}"
     for _ in range(2):
         call: Call = yield agent.ask(cue, ANOTHER_STATEMENT)
         if not (query := query_in(call.text)):
             return None
-        result: ToolResult = yield UseTool(query_tool(item.spec.files), {"query": query})
-        faults = mismatched_joins(database_of(item.spec.files), query) if result.ok else [result.output]
+        result: ToolResult = yield UseTool(query_tool(item.database), {"query": query})
+        faults = mismatched_joins(item.database, query) if result.ok else [result.output]
         if not faults:
-            return result if has_rows(result) and citations_of(result) else None
+            return result if citations_of(result) else None
         agent.remember(cue, call.text)
         cue = item.prompts("guided/query_again", findings=" ".join(faults))
     return None

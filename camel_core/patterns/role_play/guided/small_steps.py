@@ -80,8 +80,8 @@ class SmallSteps(Material):
 
     def _tables_for_work(self) -> str:
         """Shows a writer the tables: what the queries found, or else short rows, or else the schema."""
-        database = database_of(self.spec.files)
-        sheets = [table for table in database.tables if not table.is_in_text]
+        database = self.item.database
+        sheets = [table for table in database.current if not table.is_in_text]
         if any(line.kind == "query" for line in self.item.state.requirements):
             # It has the queries' answers, and would only misread the rows.
             columns = [column for table in sheets for column in table.columns if column.unit]
@@ -125,7 +125,7 @@ class SmallSteps(Material):
 
     @cached_property
     def short_table(self) -> str:
-        tables = database_of(self.spec.files).tables
+        tables = self.item.database.current
         if len(tables) != 1 or len(tables[0].rows) > MOST_ROWS_READ:
             return ""
         rows = rows_of(tables[0])

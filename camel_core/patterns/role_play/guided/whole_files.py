@@ -8,6 +8,7 @@ from camel_core.cast.steps import Steps
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.guided.facts import with_a_gap_as_written
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
 from camel_core.patterns.role_play.guided.repairs import is_a_repair, project_check
@@ -16,7 +17,6 @@ from camel_core.text import paragraphs
 from camel_core.tools.files import file_tools, lookup_tools
 from camel_core.workspace.excerpts import is_source, rows_of, text_of, web_sources
 from camel_core.workspace.paths import copies
-from camel_core.workspace.reading import read
 from camel_core.workspace.search import index_of, set_out
 from camel_core.workspace.shown import titles_and_remarks
 
@@ -36,12 +36,13 @@ class WholeFiles(Material):
             material = yield from notes_on_documents(item, self._room, self.profile.count)
         elif self._whole is None:
             material = self._likeliest_passages()
-        exchanges = list(item.guided.conversation)
+        exchanges = list(map(with_a_gap_as_written, item.guided.conversation))
         exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
+        shown = {table.file for table in item.database.cleaned.values()} if self._whole else set()
         extras = [
             f"{path}:\n{fenced(text)}"
             for path, text in state.files.items()
-            if self._fits(text, 0.05 if path.endswith(".csv") else 0.2)
+            if path not in shown and self._fits(text, 0.05 if path.endswith(".csv") else 0.2)
         ]
         if item.kind == "code" and is_a_repair(item) and not item.attempts:
             check = yield from project_check(item)
@@ -51,7 +52,8 @@ class WholeFiles(Material):
         opening = self._whole and after(self._whole, "", self.prompts).strip()
         tools = {}
         if self.spec.files or item.kind == "code":
-            tools = lookup_tools(self.spec.files)
+            # A table is cleaned again from its original.
+            tools = lookup_tools(self.spec.files, None if item.kind == "clean" else state.files)
             tools |= file_tools(lambda: state.files, self.spec.files, self.spec.code_timeout)
         return Asking(agent, with_memory(agent, exchanges, cue, opening or ""), Sampling(0.2), tools)
 
@@ -87,7 +89,7 @@ class WholeFiles(Material):
         passages = [passage for passage in index_of(files).passages if passage.file not in code_names]
         parts = [set_out(passages, with_labels=True), *web_sources(files, SOURCE_ROOM)]
         parts += [f"{path}:\n{fenced(text_of(file))}" for file, path in code.items()]
-        for table in (table for file in files for table in read(file).tables if not table.is_in_text):
+        for table in (table for table in self.item.database.tables if not table.is_in_text):
             if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), 0.2):
                 parts.append(f"The table {table.name}, from {table.file}:\n{rows}")
             if lines := titles_and_remarks(table):

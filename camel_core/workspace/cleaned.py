@@ -1,0 +1,42 @@
+"""Finds the cleaned tables among the agents' files, and the person's table that each takes the place of."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from camel_core.errors import InputError
+from camel_core.log.attachments import Attachment
+from camel_core.workspace.contents import Table
+from camel_core.workspace.reading import read
+
+CHANGES_SUFFIX = "-changes.csv"
+
+
+def changes_path(path: str) -> str:
+    """Returns the path of the file that lists what was changed in a cleaned table."""
+    return f"{PurePosixPath(path).with_suffix('')}{CHANGES_SUFFIX}"
+
+
+def cleaned_files(made: Mapping[str, str]) -> tuple[Attachment, ...]:
+    """Returns the agents' CSV files that come with a list of changes, if they can be read."""
+    paths = [path for path in made if path.lower().endswith(".csv") and changes_path(path) in made]
+    files = [Attachment.of(path, made[path].encode(errors="replace")) for path in paths]
+    return tuple(filter(_can_be_read, files))
+
+
+def _can_be_read(file: Attachment) -> bool:
+    try:
+        return bool(read(file).tables)
+    except InputError:
+        return False
+
+
+def original_of(cleaned: Table, tables: Sequence[Table]) -> Table:
+    """Returns the sheet that a cleaned table was made from: that with which it shares most values."""
+    rows = set(cleaned.rows)
+    cells = {cell for row in rows for cell in row}
+
+    def likeness(table: Table) -> tuple[bool, int, int]:
+        shared_cells = cells.intersection(cell for row in table.rows for cell in row)
+        return not table.is_in_text, len(shared_cells), len(rows.intersection(table.rows))
+
+    return max(tables, key=likeness)

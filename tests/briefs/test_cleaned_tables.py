@@ -1,0 +1,76 @@
+"""Once a table is cleaned, figures and charts come from the cleaned one."""
+
+import json
+
+import pytest
+
+from camel_core.log.attachments import Attachment
+from camel_core.workspace.charts import drawn
+from camel_core.workspace.database import database_of
+from camel_core.workspace.schema import schema_of
+from tests.support.guided import calling, cast_for, code, guided, plan, reviewer, statuses
+
+HOURS = Attachment.of("hours.csv", b"Name,Team,Hours\nAl,bar,3\nAl,bar,3\nBo,door,5\nCy,bar,4\n")
+CLEAN = {"kind": "clean", "text": "Clean it.", "removes": "drop repeats"}
+TOTAL = {"kind": "query", "text": "Total the hours."}
+TASK = "Clean it, and drop repeats. Total the hours."
+NO_REPEATS = json.dumps({"columns": {}, "remove_duplicates": True})
+JAN = Attachment.of("jan.csv", b"Day,Sold\n2030-01-01,2\n2030-01-01,2\n2030-01-02,5\n")
+FEB = Attachment.of("feb.csv", b"Day,Sold\n2030-02-01,10\n")
+CLEANED_JAN = {"tidy.csv": "Day,Sold\n2030-01-01,2\n2030-01-02,5\n", "tidy-changes.csv": "Row\n3\n"}
+
+
+def total_of(table):
+    return f"SELECT SUM(hours) FROM {table}"
+
+
+def test_a_small_models_query_after_a_cleaning_is_shown_only_the_cleaned_table():
+    query = total_of("cleaned")
+    cast = cast_for(
+        plan(CLEAN, TOTAL), NO_REPEATS, code(query, "sql"), small=True, user=reviewer(queries=[query])
+    )
+    run = cast.run(guided(TASK, HOURS))
+    assert statuses(run) == ["met", "met"] and "\n12 [1]" in run.result
+    assert [citation.file for citation in run.checks[1].citations] == ["cleaned.csv"]
+    asked = cast["assistant"].prompts[-1]
+    assert "CREATE TABLE cleaned (" in asked and "CREATE TABLE hours (" not in asked
+
+
+def test_a_query_that_is_asked_before_the_cleaning_is_of_the_original():
+    query = total_of("hours")
+    cast = cast_for(
+        plan(TOTAL, CLEAN), code(query, "sql"), NO_REPEATS, small=True, user=reviewer(queries=[query])
+    )
+    run = cast.run(guided(TASK, HOURS))
+    assert statuses(run) == ["met", "met"] and "\n15 [1]" in run.result
+
+
+def test_a_larger_model_and_its_reviewer_can_query_the_table_that_it_cleaned():
+    save = calling("save_table", path="cleaned.csv", query="SELECT DISTINCT * FROM hours")
+    query = total_of("cleaned")
+    replies = save, "Done.", calling("query", query=query), "They come to 12."
+    cast = cast_for(plan(CLEAN, TOTAL), *replies, user=reviewer(queries=[query]))
+    run = cast.run(guided(TASK, HOURS))
+    assert statuses(run) == ["met", "met"] and "They come to 12." in run.result
+    assert "The table cleaned, from cleaned.csv" in cast["user"].prompts[-1]
+
+
+def test_a_cleaned_table_takes_its_originals_place_among_tables_that_are_alike():
+    database = database_of([FEB, JAN], CLEANED_JAN)
+    assert [table.name for table in database.offered] == ["feb_to_tidy"]
+    assert database.query("SELECT SUM(sold) FROM feb_to_tidy").rows == [(17,)]
+    assert database.query("SELECT SUM(sold) FROM jan").rows == [(9,)]
+    assert "tidy is jan after cleaning" in schema_of(database)
+
+
+@pytest.mark.parametrize("data", [{"url": "jan_to_feb"}, {"url": "tidy"}, {"query": "SELECT * FROM tidy"}])
+def test_a_chart_draws_on_the_tables_from_before_and_after_a_cleaning(data):
+    chart = {"data": data, "mark": "bar", "encoding": {"y": {"field": "sold", "aggregate": "sum"}}}
+    assert b"<svg" in drawn("a.vl.json", CLEANED_JAN | {"a.vl.json": json.dumps(chart)}, [JAN, FEB])
+
+
+@pytest.mark.parametrize(
+    "made", [{"part.csv": "Day,Sold\n2030-01-02,5\n"}, {"a.csv": "", "a-changes.csv": ""}]
+)
+def test_an_export_or_an_empty_file_takes_no_tables_place(made):
+    assert [table.name for table in database_of([JAN], made).offered] == ["jan"]

@@ -93,7 +93,9 @@ class Cluster:
             try:
                 return future.result(timeout=POLL_SECONDS)
             except TimeoutError:
-                if not future.done() and not self._client.nthreads():
+                if future.done():  # the error may be the task's own
+                    return future.result()
+                if not self._client.nthreads():
                     self.pace.activity = "waiting for a worker to join the cluster"
                     if self.pace.stop_cause:
                         raise Stopped(self.pace.stop_cause) from None

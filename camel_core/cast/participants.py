@@ -44,9 +44,14 @@ class Person:
     question: Question | None = None
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
+        """Asks the person for their message. An answer with no text hands the seat back."""
         prompt = f"Your turn as the {self.role}."
         question = self.question or Question(prompt=prompt, text="", options=[HAND_BACK])
-        answer: Answer = state.answered[1] if state.answered and state.is_decided else (yield question)
+        answer: Answer
+        if state.answered and state.is_decided:
+            _, answer = state.answered  # it is in the log already
+        else:
+            answer = yield question
         if not answer.text:
             return Takeover(speaker=self.speaker, taken=False)
         return Message(speaker=self.speaker, role=self.role, text=answer.text, by_person=True)

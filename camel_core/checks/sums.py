@@ -145,10 +145,11 @@ def _in_hours(number: re.Match[str]) -> str:
 
 
 def _may_be_a_share(equation: Equation, reading: Reading, value: float) -> bool:
-    """Whether the result may be a share of something ("1/4 = 25 pupils"), points, or a change in per cent."""
-    if equation.unit == "%":
+    """Whether a result that looks wrong may be a share or a percentage."""
+    if equation.unit == "%":  # "120 / 100 = 20%" is a change
         changes = abs(value - 100), abs(value * 100 - 100)
         return any(_agrees(change, reading) for change in changes)
+    # "1/4 = 25 pupils" is a share of an unstated whole, and "3 / 4 = 75" only lacks its sign.
     is_fraction = _shape(reading) == "n/n" and value < 1 <= reading.claimed
     may_be_per_cent = "%" in equation.units or ("/" in reading.expression and value < 1)
     return is_fraction or (may_be_per_cent and _agrees(value * 100, reading))

@@ -48,30 +48,30 @@ def check_files(
     """Runs the files' own tests, the person's `tests`, and the examples in the person's `task`.
 
     Code with no name is under "". Files that are not Python are there as data, as are the `attachments`.
+    The `reply` that the files came in is searched for functions that it defines more than once.
     """
-    named, _ = Workspace(dict, attachments).admitted({path: text for path, text in files.items() if path})
+    named = {path: text for path, text in files.items() if path}
+    allowed, _ = Workspace(attachments=attachments).admitted(named)
     modules = {
-        path: text for path, text in files.items() if not path or (path in named and path.endswith(".py"))
+        path: text for path, text in files.items() if not path or (path in allowed and path.endswith(".py"))
     }
     attached_tests, attached_modules = their_tests(attachments), their_modules(attachments)
     has_tests = bool(tests or attached_tests)
     if not modules and not (attached_modules and has_tests):
         return NO_CODE
     delivered = delivered_files(modules)
-    examples, unmatched, unclear = example_checks(
+    examples, missing_functions, calls_with_no_value = example_checks(
         task, "\n".join(delivered.values()), "\n".join(attached_modules.values())
     )
-    doubts = [
-        f"{path} was left out, as it cannot be a file here." for path in files if path and path not in named
-    ]
+    doubts = [f"{path} was left out, as it cannot be a file here." for path in named if path not in allowed]
     for name in rival_definitions(reply, set(delivered), f"{tests}\n{examples}"):
         doubts.append(f"The reply has more than one version of {name}, and only the last was run.")
-    for name in unmatched:
+    for name in missing_functions:
         doubts.append(f"Your examples call {name}, which the code lacks.")
     if not has_tests:
         doubts += [
             f"{call} was not tested. To say what it is to give, write: {call} should return …"
-            for call in unclear
+            for call in calls_with_no_value
         ]
     for path, text in attached_tests.items():
         if files.get(path, text) != text:
@@ -84,7 +84,7 @@ def check_files(
         "doubts": "\n".join(doubts),
     }
     arguments = {name: text for name, text in parts.items() if text.strip()}
-    tool = testing_tool(timeout, Workspace(lambda: named, attachments))
+    tool = testing_tool(timeout, Workspace(lambda: allowed, attachments))
     return check_of((yield UseTool(tool, arguments, cause or {})))
 
 

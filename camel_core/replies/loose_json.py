@@ -77,18 +77,25 @@ def _with_bare_quotes(text: str) -> dict[str, Any] | None:
     """
 
     def escaped(field: re.Match[str]) -> str:
-        return field[1] + re.sub(r'(\\.)|"', lambda found: found[1] or r"\"", field[2], flags=re.S)
+        opening, value = field.groups()
+        return opening + _escape_quotes(value)
 
     def refuse_duplicates(fields: list[tuple[str, Any]]) -> None:
         if len(dict(fields)) < len(fields):
             raise ValueError
 
-    source = _TEXT_OF_A_FIELD.sub(escaped, text[: text.rfind("}") + 1][:_MAX_LENIENT_CHARACTERS])
+    up_to_last_brace = text[: text.rfind("}") + 1]
+    source = _TEXT_OF_A_FIELD.sub(escaped, up_to_last_brace[:_MAX_LENIENT_CHARACTERS])
     try:
         json.loads(source, strict=False, object_pairs_hook=refuse_duplicates)
     except (ValueError, RecursionError):
         return None
     return _parse(source)
+
+
+def _escape_quotes(text: str) -> str:
+    """Escapes each quotation mark that is not escaped yet."""
+    return re.sub(r'(?P<escape>\\.)|"', lambda found: found["escape"] or r"\"", text, flags=re.S)
 
 
 def _json5(source: str) -> Any:

@@ -143,6 +143,8 @@ def compare(table: Table, text: str) -> Comparison:
     summary = [f"Of {row_count}, {removed:,} removed." if removed else f"All {row_count} kept."]
     if added:
         summary.append(f"{plural(len(added), 'row')} added.")
+    if repeats := len(rows) - len(set(map(tuple, rows))):
+        summary.append(f"It still has {plural(repeats, 'duplicate row')}.")
     summary += _describe_columns(table, headings, column_pairs) + _describe_cells(changes)
     return Comparison(changes, removed, summary)
 

@@ -4,10 +4,11 @@ import json
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 
+from camel_core.batches.cluster import Cluster
 from tests.support.app import free_port
 from tests.support.command import ROOT, wait_until
 from tests.support.judges import looking_for
@@ -116,3 +117,10 @@ def test_an_experiment_is_run_and_judged_on_the_workers(cli, sheet, server, clus
         (4, "met"),
     ] * 2
     assert {request["key"] for request in server.requests} <= {"Bearer first", "Bearer second"}
+
+
+def test_a_task_that_itself_times_out_ends_the_wait():
+    future = Future()
+    future.set_exception(TimeoutError("The task's own."))
+    with pytest.raises(TimeoutError, match="own"):
+        Cluster("tcp://127.0.0.1:8786", pace=None)._wait_for(future)

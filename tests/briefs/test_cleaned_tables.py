@@ -1,10 +1,12 @@
 """Once a table is cleaned, figures and charts come from the cleaned one."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from camel_core.log.attachments import Attachment
+from camel_core.models.profile import Profile
 from camel_core.workspace.charts import drawn
 from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import schema_of
@@ -34,6 +36,29 @@ def test_a_small_models_query_after_a_cleaning_is_shown_only_the_cleaned_table()
     assert [citation.file for citation in run.checks[1].citations] == ["cleaned.csv"]
     asked = cast["assistant"].prompts[-1]
     assert "CREATE TABLE cleaned (" in asked and "CREATE TABLE hours (" not in asked
+
+
+def test_a_cleaning_that_was_to_remove_rows_and_kept_them_all_is_not_met():
+    run = cast_for(plan(CLEAN), json.dumps({"columns": {}}), small=True).run(guided(TASK, HOURS))
+    assert statuses(run) == ["unchecked"] and "It still has 1 duplicate row." in run.result
+
+
+@pytest.mark.parametrize(("odds", "removed"), [("4", True), ("2", False)])
+def test_a_planner_with_odds_is_asked_whether_rows_are_to_go(odds, removed):
+    planned = plan(
+        {"kind": "clean", "text": "Clean it.", "removes": None if removed else "drop repeats"}, TOTAL
+    )
+    cast = cast_for([planned, odds], NO_REPEATS, small=True)
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    run = cast.run(guided(TASK, HOURS, turns=1))
+    assert statuses(run)[0] == ("met" if removed else "unmet")
+    assert ("drop repeats" in cast["assistant"].prompts[0]) == removed
+
+
+def test_one_sentence_may_ask_for_a_cleaning_and_for_figures():
+    cast = cast_for([plan({"kind": "clean"}), plan(CLEAN, TOTAL)], NO_REPEATS, small=True)
+    run = cast.run(guided("Clean it, drop repeats and total the hours.", HOURS, turns=1))
+    assert [line.kind for line in run.requirements] == ["clean", "query"]
 
 
 def test_a_query_that_is_asked_before_the_cleaning_is_of_the_original():

@@ -9,7 +9,9 @@ from camel_core.engine import branching
 from camel_core.engine.live import Live
 from camel_core.log.events import Answer, Note, Required, Resumed, Rule, Takeover
 from camel_core.models.profile import Profile
-from camel_core.patterns.role_play.guided.planner import ONLY_ANSWERS, items_so_far
+from camel_core.patterns.role_play.guided.plan_corrections import ONLY_ANSWERS
+from camel_core.patterns.role_play.guided.planner import ask_planner, items_so_far
+from camel_core.patterns.role_play.styles import prompts_for
 from tests.briefs.files import LEASE, SALES
 from tests.support.guided import cast_for, function, guided, plan, reviewer, statuses, unmet
 from tests.support.scripted import Cast, role_play, said
@@ -138,6 +140,34 @@ def test_only_a_larger_planner_may_put_another_question_in_the_place_of_an_answe
     spec = guided(RENT, LEASE)
     run = cast.run(spec, cast.run(spec).events, [note("Look again.")])
     assert (len(run.checks), "900 euros [" in run.result) == (answers, answers == 2)
+
+
+@pytest.mark.parametrize(("small", "kind"), [(True, "query"), (False, "work")])
+def test_a_small_planner_cannot_turn_a_query_into_writing_by_repeating_it(small, kind):
+    asked, query = "How many orders are there?", "SELECT COUNT(*) FROM sales"
+    later = plan({"kind": "work", "text": asked, "replaces": 1})
+    cast, spec = cast_for([plan(("query", asked)), later], query, small=small), guided(asked, SALES)
+    assert lines(cast.run(spec, cast.run(spec).events, [note("And now?")])) == [(kind, asked)]
+
+
+def test_what_a_small_planner_only_copies_from_the_checklist_is_not_done_again():
+    later = plan(("work", "Write an advert."), ("work", "Name the stall."), ("work", "Write a slogan."))
+    cast = cast_for([plan(("work", "Write an advert.")), later], "Text {n}", small=True)
+    spec = guided("Write an advert.")
+    run = cast.run(spec, cast.run(spec).events, [note("Name the stall. Write a slogan.")])
+    assert said(run, "user") == ["Write an advert.", "Name the stall.", "Write a slogan."]
+
+
+@pytest.mark.parametrize(
+    ("small", "message", "may_split"),
+    [(True, "Give me three slogans.", False), (True, "A slogan. A name.", True), (False, "A slogan.", True)],
+)
+def test_a_small_planner_keeps_a_follow_up_of_one_sentence_whole(small, message, may_split):
+    spec = guided("Write an advert.")
+    steps = ask_planner(spec, prompts_for(spec), message, "1. Write an advert.")
+    next(steps)
+    request = steps.send(Profile(None, small_steps=small))
+    assert ('"several"' in request.sampling.grammar) == may_split
 
 
 def test_a_question_that_is_planned_twice_is_asked_once():

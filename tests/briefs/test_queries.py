@@ -136,6 +136,18 @@ def test_a_small_reviewer_whose_query_does_not_agree_reads_a_short_table(own, re
     assert statuses(run) == [status] and run.turns == turns
 
 
+def test_a_disputed_sum_is_queried_again_and_never_read_off_the_table():
+    _, cast = ask(code(TOTAL, "sql"), own=BY_TOWN, small=True)
+    first, second = cast["assistant"].prompts
+    assert first == second and "CREATE TABLE" in second
+
+
+@pytest.mark.parametrize(("own", "status"), [("MIN(units), MIN(units)", "unchecked"), ("MAX(units)", "met")])
+def test_a_value_that_is_found_twice_does_not_stand_for_another(own, status):
+    run, _ = ask("SELECT MIN(units), MAX(units) FROM sales", own=f"SELECT {own} FROM sales")
+    assert statuses(run) == [status]
+
+
 def test_a_table_is_not_read_where_two_queries_agree():
     run, cast = ask(LAST_TOWN, own=LAST_TOWN, small=True)
     assert statuses(run) == ["met"] and "North Quay,Kettle" not in "".join(cast["user"].prompts)

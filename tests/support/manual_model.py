@@ -12,6 +12,7 @@ from tests.support.scripted import INSTRUCTION, SOLUTION
 VOWELS = code('def count_vowels(text):\n    return sum(letter in "aeiou" for letter in text.lower())')
 AREA = code("def area(length: float, width: float) -> float:\n    return length * width")
 REVENUE = "SELECT market, SUM(revenue) FROM market_sales GROUP BY market"
+FEES = "SELECT SUM(fee) FROM cleaned"
 CHART = {
     "title": "Revenue by market",
     "data": {"url": "market_sales"},
@@ -26,6 +27,7 @@ PLANS = {
         ("question", "Is there a pharmacy on the island?"),
     ),
     "total revenue": plan({"kind": "query"}),
+    "total of the fees": plan(("query", "What is the total of the fees?")),
     "Write a report": plan(
         ("query", "What is the revenue by market?"),
         {"kind": "chart", "text": "A bar chart of revenue by market.", "file": "revenue.vl.json"},
@@ -120,7 +122,7 @@ REPLIES = {
     "guided/rules_system": rules,
     "guided/reader_system": reader,
     "guided/review_system": reviewer()[0],
-    "guided/query_system": REVENUE,
+    "guided/query_system": lambda request: FEES if "fees" in last_message(request) else REVENUE,
     "guided/chart_system": json.dumps(CHART),
     "guided/clean_system": '{"columns": {"Name": {"same_case": true}}}',
     "guided/coder_system": lambda request: AREA if "def area" in last_message(request) else VOWELS,

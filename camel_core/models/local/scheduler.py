@@ -235,7 +235,10 @@ class Scheduler:
         return job.lookup.guess(job.read + job.unread, min(room, tokens_left))
 
     def _write(self, job: Job, row: int, guesses: Sequence[int]) -> None:
-        """Writes a job's next token, and one more for each guess that the model confirms."""
+        """Samples a job's next token from this row of logits, and goes on while the samples match `guesses`.
+
+        That is speculative decoding. `job.unread` is the last token, which the model has yet to read.
+        """
         written, accepted = len(job.writer.text), 0
         try:
             job.unread = job.writer.write(row)
@@ -248,7 +251,7 @@ class Scheduler:
             return
         if guesses:
             job.lookup.score(len(guesses), accepted)
-            self.context.forget(job.sequence, len(job.read))
+            self.context.forget(job.sequence, len(job.read))  # the rejected guesses
         if text := job.writer.text[written:]:
             job.output.put(text)
         if job.writer.finish:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median_low
 
 from camel_core.workspace.tables.cells import HEAD_ROWS
@@ -110,13 +110,11 @@ def _is_a_table(lines: Sequence[Line]) -> bool:
     if len(wide) > LONGEST_FORM or sum(len(line.filled) > 2 for line in wide) > 1:
         return True
     # A short list is a table if it ends in two or more figures of one kind, under a heading.
-    cells = [line.cells[line.filled[-1]] for line in wide]
-    last = value_in(cells[-1])
-    count = 0
-    while last and count < len(cells) - 1 and type(value_in(cells[-1 - count])) is type(last):
-        count += 1
-    heading = cells[-1 - count]
-    return count > 1 and (is_year(heading) or not value_in(heading))
+    last_cells = [line.cells[line.filled[-1]] for line in wide]
+    values = [value_in(cell) for cell in reversed(last_cells[1:])]
+    figures = list(takewhile(lambda value: type(value) is type(values[0]), values)) if values[0] else []
+    heading = last_cells[-1 - len(figures)]
+    return len(figures) > 1 and (is_year(heading) or not value_in(heading))
 
 
 def _first_title(lines: list[Line], header: int, step: int) -> int:

@@ -7,7 +7,8 @@ from camel_core.log.events import Answer, Notice, Question, Required, Requiremen
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.naming import numbered_if_taken
-from camel_core.patterns.role_play.guided.planner import Plan, as_item, ask_planner
+from camel_core.patterns.role_play.guided.plan_schema import Plan
+from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same

@@ -4,7 +4,7 @@ from collections import Counter
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.steps import Steps
-from camel_core.checks import met, unmet
+from camel_core.checks import met, unchecked, unmet
 from camel_core.log.events import Verdict
 from camel_core.log.result import literal
 from camel_core.patterns.role_play.guided.item import BY, Item
@@ -24,6 +24,7 @@ from camel_core.workspace.schema import by_likeness
 FEW_VALUES = 20
 VALUES_SHOWN = 6
 LINES_SHOWN = 12
+NONE_REMOVED = "You asked for rows to be removed, and none was."
 
 
 def table_to_clean(item: Item) -> Table:
@@ -62,7 +63,8 @@ def cleaning_request(item: Item) -> Asking:
         role=item.spec.assistant,
         examples=item.prompts.examples("guided/clean_examples", in_any_language=True),
     )
-    cue = paragraphs("\n".join(lines), item.cue)
+    removal = "" if item.requirement.material in item.cue else item.requirement.material
+    cue = paragraphs("\n".join(lines), removal, item.cue)
     return Asking(agent, cue, json_sampling(record(fields), max_tokens=1000), tools=None)
 
 
@@ -90,7 +92,10 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     )
     if faults := _faults(item, comparison):
         return item.verdict(unmet(BY, item.text, *faults), section)
-    return item.verdict(met(BY, item.text, *comparison.summary[:LINES_SHOWN]), section)
+    findings = comparison.summary[:LINES_SHOWN]
+    if item.requirement.material and not comparison.removed_rows:
+        return item.verdict(unchecked(BY, item.text, NONE_REMOVED, *findings), section)
+    return item.verdict(met(BY, item.text, *findings), section)
 
 
 def _reading_notes(item: Item, table: Table) -> list[str]:

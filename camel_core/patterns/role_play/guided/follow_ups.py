@@ -13,6 +13,7 @@ from camel_core.patterns.role_play.guided.checklist import (
     line_for_requirement,
 )
 from camel_core.patterns.role_play.guided.item import LOOKUPS
+from camel_core.patterns.role_play.guided.plan_schema import Plan
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
@@ -52,12 +53,14 @@ def _texts_planned(guided: Guided) -> set[str]:
 def _plan_requirement(guided: Guided, text: str) -> Steps[Required]:
     """Adds a requirement to the checklist, or puts it in the place of the one that was reworded."""
     spec, lines = guided.spec, guided.state.requirements
-    line = (yield from line_for_requirement(spec, guided.prompts, text, lines)).but(is_a_setting=True)
-    again = _to_redo(guided, line) if line.kind == "rule" and not guided.open_items else {}
+    line = yield from line_for_requirement(spec, guided.prompts, text, lines)
+    line = line.but(is_a_setting=True)
+    to_redo = _to_redo(guided, line) if line.kind == "rule" and not guided.open_items else {}
     for position, earlier in enumerate(lines):
+        # A line that came from the settings, and is no longer in them, is the old wording.
         if earlier.is_a_setting and earlier.text not in spec.requirements:
-            return Required(items=[], revised=again | {position: line}, follows_up=True)
-    return Required(items=[line], revised=again, follows_up=True)
+            return Required(items=[], revised=to_redo | {position: line}, follows_up=True)
+    return Required(items=[line], revised=to_redo, follows_up=True)
 
 
 def _to_redo(guided: Guided, rule: Requirement) -> dict[int, Requirement]:
@@ -82,7 +85,9 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
         return Required(items=[as_one_item(message)], follows_up=True)
     again = {} if plan.items or guided.open_items else _last_work(guided, message)
     answered: set[int] = set()
-    if (yield from takes_small_steps("planner")):  # it takes any new question for a correction of the last
+    if (yield from takes_small_steps("planner")):
+        _keep_kinds(plan, state.requirements)
+        # It takes any new question for a correction of the last.
         answered = {
             position
             for position, verdict in state.verdicts.items()
@@ -96,6 +101,19 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
         changes = changes.but(items=[*changes.items, as_one_item(message)])
     corrected = [text for text in state.assumptions if any(same(text, named) for named in plan.corrected)]
     return changes.but(revised=changes.revised | again, corrected=corrected, follows_up=True)
+
+
+def _keep_kinds(plan: Plan, lines: list[Requirement]) -> None:
+    """Gives an item's new version the old one's kind, where a small planner has called it plain work.
+
+    As writing, a chart would not be drawn, and a table's figures would be made up.
+    """
+    for item in plan.items:
+        if item.kind != "work" or not item.replaces or item.replaces not in range(1, len(lines) + 1):
+            continue
+        old = lines[item.replaces - 1]
+        if old.kind in ("chart", "clean") or (old.kind in LOOKUPS and same(item.text, old.text)):
+            item.kind = old.kind
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import get_args
 
+from pydantic import BaseModel, Field
+
 from camel_core.log.events import RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.schemas import TEXT, Schema, array, json_sampling, one_of, record
@@ -12,6 +14,26 @@ WITH_NO_VALUE = ("upper_case", "lower_case", "json")
 LONGEST_PLAN = 1500
 MOST_PARTS_OF_A_REPORT = 7
 _NUMBER = {"type": "integer"}
+
+
+class PlannedItem(BaseModel):
+    kind: str = "work"
+    # Empty where it is the whole message.
+    text: str = ""
+    file: str | None = None
+    function: str | None = None
+    # For a table that is to be cleaned: the message's words that ask for rows to go.
+    removes: str | None = None
+    # The number in the checklist of an earlier item that it is a new version of.
+    replaces: int | None = None
+
+
+class Plan(BaseModel):
+    asks: str = ""
+    items: list[PlannedItem] = Field(max_length=100)
+    assumptions: list[str] = Field(default=[], max_length=100)
+    # The earlier assumptions that the message shows to be wrong.
+    corrected: list[str] = []
 
 
 def plan_sampling(

@@ -1,120 +1,100 @@
 """The planner reads what the person asked for into items and assumptions."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from langchain_core.utils.json import parse_partial_json
-from pydantic import BaseModel, Field
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import GetProfile, Steps, takes_small_steps
-from camel_core.checks.quotes import found_in
-from camel_core.log.events import Call, Notice, Requirement
+from camel_core.cast.steps import Steps, takes_small_steps
+from camel_core.log.events import Call, Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.guided import plan_corrections as corrections
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
 from camel_core.patterns.role_play.guided.modules import stubs_in
 from camel_core.patterns.role_play.guided.naming import path_for
-from camel_core.patterns.role_play.guided.plan_schema import plan_sampling, report_sampling
-from camel_core.patterns.role_play.guided.second_thoughts import (
-    asks_for_a_letter,
-    asks_for_a_summary,
-    asks_for_one_document,
-    is_plainly_a_summary,
-    stands_by,
-)
+from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem, plan_sampling, report_sampling
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
-from camel_core.text import LIST_MARK, shorten
+from camel_core.text import shorten
 from camel_core.workspace.paths import copies, name_problem
 from camel_core.workspace.projects import their_modules
 from camel_core.workspace.reading import read
-from camel_core.workspace.words import is_english, language_of, sentences
+from camel_core.workspace.words import is_english, sentences
 
 # For a broad goal, which the planner divides as it sees fit.
 MOST_STEPS = 4
 MOST_FILES_NAMED = 40
 LONGEST_TESTS_SHOWN = 1500
-# Log odds of "several" against "one". A request for one text with many demands comes to about 1.
-SEVERAL_TEXTS_FROM = 2.5
-ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
-_FEWER_ROWS = "leave out some of a table's rows"
-
-
-class PlannedItem(BaseModel):
-    kind: str = "work"
-    # Empty where it is the whole message.
-    text: str = ""
-    file: str | None = None
-    function: str | None = None
-    # For a table that is to be cleaned: the message's words that ask for rows to go.
-    removes: str | None = None
-    # The number in the checklist of an earlier item that it is a new version of.
-    replaces: int | None = None
-
-
-class Plan(BaseModel):
-    asks: str = ""
-    items: list[PlannedItem] = Field(max_length=100)
-    assumptions: list[str] = Field(default=[], max_length=100)
-    # The earlier assumptions that the message shows to be wrong.
-    corrected: list[str] = []
 
 
 def ask_planner(
     spec: RolePlaySpec, prompts: Prompts, message: str, so_far: str = "", assumed: Sequence[str] = ()
 ) -> Steps[Plan | None]:
-    """Has the planner read a message of the person's. None if its reply cannot be read."""
+    """Asks the planner for a message's plan, and corrects the usual mistakes of small models.
+
+    `so_far` is the checklist, if the message is a follow-up. Returns None if the reply cannot be read.
+    """
+    is_a_follow_up = bool(so_far)
+    is_small = yield from takes_small_steps("planner")
     kinds, steps = kinds_for(spec), min(spec.turns, MOST_STEPS)
-    planner, request = _planner(spec, prompts, bool(so_far)), _request(spec, prompts, message, so_far)
-    # A small model would break one sentence about the files into questions that lose its conditions.
-    may_split = not spec.files or bool(so_far or spec.tests) or len(sentences(message)) > 1
+    planner, request = _planner(spec, prompts, is_a_follow_up), _request(spec, prompts, message, so_far)
+    # A small model would break one sentence into items that lose its conditions, or repeat the checklist.
+    keeps_a_sentence_whole = is_small if is_a_follow_up else bool(spec.files)
+    may_split = bool(spec.tests) or not keeps_a_sentence_whole or len(sentences(message)) > 1
 
     def ask(sampling: Sampling) -> Steps[Plan | None]:
         call: Call = yield planner.ask(request, sampling, unseen=True, preview=items_so_far)
         plan = structured(call.text, Plan)
         return _without_repeats(plan, message) if plan else None
 
-    plan = yield from ask(plan_sampling(kinds, steps, bool(so_far), assumed, may_split))
+    plan = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, may_split))
     if not plan:
         return None
-    if not so_far and (
-        (yield from _divides_one_text(plan, planner, request, message, prompts))
-        or (yield from _divides_a_letter(plan, prompts))
-    ):
-        plan.items = [PlannedItem(text=message, file=plan.items[0].file)]
-    if len(plan.items) > 1 and (yield from takes_small_steps("planner")):
-        _restore_questions(plan, message)
-    if (
-        not so_far
-        and (yield from _wants_only_answers(plan, planner, request))
-        and not (yield from _plainly_asks_for_its_summary(plan, message, prompts))
-    ):
-        plan.items = [item for item in plan.items if item.kind in LOOKUPS]
-        yield Notice(text=ONLY_ANSWERS)
-    if (yield from _drop_unmeant_summaries(plan, prompts)) and len(plan.items) == 1:
+    if not may_split and [item.kind for item in plan.items] == ["clean"]:
+        # The same sentence may go on to ask for figures, which a cleaning does not give.
+        divided = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed))
+        if divided and [item.kind for item in divided.items].count("clean") == 1:
+            plan = divided
+    if not is_a_follow_up:
+        yield from corrections.join_a_divided_text(plan, planner, request, message, prompts)
+    if is_small:
+        corrections.drop_echoes(plan, message, so_far)
+        corrections.restore_questions(plan, message)
+    if not is_a_follow_up:
+        yield from corrections.drop_a_lead_in(plan, planner, request, message, prompts)
+    had_an_unmeant_summary = yield from corrections.drop_unmeant_summaries(plan, prompts)
+    if had_an_unmeant_summary and len(plan.items) == 1:
         # It may be a question, which must not be answered with no source.
         others = [kind for kind in kinds if kind != "summary"]
-        plan = (yield from ask(plan_sampling(others, steps, bool(so_far), assumed, may_split))) or plan
+        plan = (yield from ask(plan_sampling(others, steps, is_a_follow_up, assumed, may_split))) or plan
     if "summary" in kinds:
-        yield from _find_a_missed_summary(plan, prompts)
-    if "clean" in kinds and not so_far and (yield from _lacks_its_figures(plan)):
+        yield from corrections.find_a_missed_summary(plan, prompts)
+    if "clean" in kinds:
+        yield from corrections.find_a_missed_cleaning(plan, prompts)
+    if "clean" in kinds and not is_a_follow_up and (yield from _lacks_its_figures(plan)):
         planned_kinds = {item.kind for item in plan.items}
         if report := (yield from ask(report_sampling())):
             plan.items += [item for item in report.items if item.kind not in planned_kinds]
         plan.asks = "report"
     if plan.asks == "report":
         _drop_surplus_queries(plan, spec.turns)
-    for item in plan.items:
-        words = item.removes and found_in(item.removes, message)
-        if not (words and (yield from stands_by(words, _FEWER_ROWS, prompts, least_odds=0))):
-            item.removes = None
-    # Writing can then use what the others find and draw. A query may be meant for before or after a cleaning.
-    plan.items.sort(key=lambda item: (item.kind not in (*LOOKUPS, "clean"), item.kind != "chart"))
+    yield from corrections.confirm_removals(plan, message, prompts)
+    plan.items.sort(key=_stage)
     return plan
+
+
+def _stage(item: PlannedItem) -> int:
+    """Returns a sort key that puts writing last, so that it can use what the other items find and draw.
+
+    A query may be meant for before or after a cleaning, so those keep their order.
+    """
+    if item.kind in (*LOOKUPS, "clean"):
+        return 0
+    return 1 if item.kind == "chart" else 2
 
 
 def items_so_far(reply: str) -> str:
@@ -143,6 +123,7 @@ def _planner(spec: RolePlaySpec, prompts: Prompts, follows_up: bool) -> CAMELAge
         # With only English examples, a small model translates the items.
         "plan_other_language_examples": not is_english(spec.task),
         "follow_up_examples": follows_up,
+        "follow_up_table_examples": follows_up and "clean" in kinds,
     }
     names = [f"guided/{name}" for name, is_wanted in wanted.items() if is_wanted]
     examples = [example for name in names for example in prompts.examples(name, in_any_language=True)]
@@ -170,94 +151,9 @@ def _without_repeats(plan: Plan, message: str) -> Plan:
     return plan
 
 
-def _divides_one_text(
-    plan: Plan, planner: CAMELAgent, request: str, message: str, prompts: Prompts
-) -> Steps[bool]:
-    """Tells whether a plan of several texts is really of one: the planner was unsure, or now counts only one.
-
-    A small model makes a text of its own out of a demand, such as "Use short sentences", or a listed point.
-    """
-    is_only_writing = plan.asks == "several" and {item.kind for item in plan.items} == {"work"}
-    if not (is_only_writing and (yield GetProfile("planner")).odds):
-        return False
-    sampling = Sampling(0, prefill='{"asks": "', odds_of=("several", "one"))
-    call: Call = yield planner.ask(request, sampling, unseen=True)
-    return float(call.text) < SEVERAL_TEXTS_FROM or (yield from asks_for_one_document(message, prompts))
-
-
-def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
-    """Tells whether a plan would look up the questions that a letter is to put to someone else."""
-    kinds = [item.kind for item in plan.items]
-    if len(kinds) < 2 or kinds[0] != "work" or any(kind not in LOOKUPS for kind in kinds[1:]):
-        return False
-    opening = plan.items[0].text
-    return opening.endswith((":", "：")) and (yield from asks_for_a_letter(opening, prompts))
-
-
-def _restore_questions(plan: Plan, message: str) -> None:
-    """Puts the person's own question back where the planner has reworded it and added nothing.
-
-    A small model turns "When it floods, what is that called?" into "When does it flood?".
-    A question that has become several items stays divided.
-    """
-    language = language_of(message)
-    asked = {text: text for text in sentences(LIST_MARK.sub("\n\n", message))}
-    items_from: dict[str, list[PlannedItem]] = {}
-    for item in plan.items:
-        if shared := language.overlaps(item.text, asked):
-            items_from.setdefault(max(shared, key=shared.__getitem__), []).append(item)
-    for sentence, items in items_from.items():
-        if len(items) != 1 or items[0].kind not in LOOKUPS or not sentence.endswith(("?", "？")):
-            continue
-        terms = set(language.terms(items[0].text))
-        if terms and terms.issubset(language.terms(sentence)):
-            items[0].text = sentence
-
-
-def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[bool]:
-    """Tells whether a summary that is planned beside questions is only the report that is to hold them.
-
-    A small model copies "Write a briefing that answers these" as an item, and cannot say if it is one.
-    So it is given a plan that opens with the questions, to see whether it adds anything.
-    """
-    lookups = [{"kind": item.kind, "text": item.text} for item in plan.items if item.kind in LOOKUPS]
-    others = [item.kind for item in plan.items if item.kind not in LOOKUPS]
-    if others != ["summary"] or len(lookups) < 2 or not (yield GetProfile("planner")).grammar:
-        return False
-    opening = json.dumps({"asks": "several", "items": lookups}, ensure_ascii=False).removesuffix("}]}")
-    call: Call = yield planner.ask(request, Sampling(0, max_tokens=3, prefill=opening), unseen=True)
-    # Going on to the next field without closing the list also ends it.
-    return call.text.removeprefix(opening).startswith(("}]", '}, "'))
-
-
-def _plainly_asks_for_its_summary(plan: Plan, message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the person's sentence behind a plan's summary asks for one, and leads into no list."""
-    planned = next(item.text for item in plan.items if item.kind == "summary")
-    # The planner may have cut "that answers these questions" off it.
-    sentence = next((text for text in sentences(message) if found_in(planned, text)), planned)
-    return not sentence.endswith((":", "：")) and (yield from is_plainly_a_summary(sentence, prompts))
-
-
-def _drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
-    """Turns each summary that the planner does not confirm into plain work. True if there was one."""
-    found = False
-    for item in plan.items:
-        if item.kind == "summary" and not (yield from asks_for_a_summary(item.text, prompts)):
-            item.kind, found = "work", True
-    return found
-
-
-def _find_a_missed_summary(plan: Plan, prompts: Prompts) -> Steps[None]:
-    """Makes a lone piece of writing a summary if it plainly is one, so that the whole document is read."""
-    if [item.kind for item in plan.items] != ["work"]:
-        return
-    if (yield from is_plainly_a_summary(plan.items[0].text, prompts)):
-        plan.items[0].kind = "summary"
-
-
 def _lacks_its_figures(plan: Plan) -> Steps[bool]:
     """Whether a small model is to write with no query before it, and so would make a table's figures up."""
-    has_only_writing = {item.kind for item in plan.items} - {"chart"} == {"work"}
+    has_only_writing = {item.kind for item in plan.items} - {"chart", "clean"} == {"work"}
     return has_only_writing and (yield from takes_small_steps("assistant"))
 
 

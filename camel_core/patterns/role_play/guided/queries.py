@@ -1,6 +1,7 @@
 """Asks a model for one query on the person's tables, and reads and compares what comes back."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +24,7 @@ A_STATEMENT = Sampling(0, max_tokens=400, prefill="```sql\n", grammar=r'start: /
 ANOTHER_STATEMENT = replace(A_STATEMENT, temperature=1.0)
 A_SENTENCE = Sampling(0, max_tokens=200, grammar=r"start: /\S[^\n]*/")
 LONGEST_ANSWER_RECALLED = 1000
+_ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
 _FIGURE = re.compile(r"-?\d+(?:\.\d+)?")
 _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recursive\s+)?\w+[^.]*?\bas\s*\()")
 
@@ -57,6 +59,11 @@ def query_in(reply: str) -> str:
     """Finds the SQL statement that a reply is, or else its last fenced one."""
     candidates = [*reversed([block.text for block in blocks_in(reply)]), reply]
     return next((text.strip() for text in candidates if _STATEMENT.match(text)), "")
+
+
+def does_arithmetic(query: str) -> bool:
+    """Tells whether a query adds or averages values, which no reader of a table gets right in its head."""
+    return bool(_ARITHMETIC.search(query))
 
 
 def has_rows(result: ToolResult) -> bool:
@@ -96,16 +103,22 @@ def same_rows(first: ToolResult, second: ToolResult) -> bool:
     return len(rows) == len(others) and (_each_within(rows, others) or _each_within(others, rows))
 
 
-def _rows_found(result: ToolResult) -> set[frozenset[Any]]:
-    """Gives a query's rows without the labels that it wrote itself, such as 'Total'."""
-    query, rows = " ".join(str(result.arguments["query"]).lower().split()), set()
+def _rows_found(result: ToolResult) -> list[Counter[Any]]:
+    """Returns the values of each different row of a query, in a form that can be compared.
+
+    A label that the query wrote itself, as in SELECT 'Total', is left out unless the row has nothing else.
+    """
+    query = " ".join(str(result.arguments["query"]).lower().split())
+    rows: list[Counter[Any]] = []
     for row in result.details["rows"]:
-        found = [cell for cell in row if f"select '{cell}'".lower() not in query]
-        rows.add(frozenset(map(_comparable, found or row)))
+        data_cells = [cell for cell in row if f"select '{cell}'".lower() not in query]
+        values = Counter(map(_comparable, data_cells or row))
+        if values not in rows:
+            rows.append(values)
     return rows
 
 
-def _each_within(narrow: set[frozenset[Any]], wide: set[frozenset[Any]]) -> bool:
+def _each_within(narrow: list[Counter[Any]], wide: list[Counter[Any]]) -> bool:
     return all(any(row <= other for other in wide) for row in narrow)
 
 

@@ -1,6 +1,5 @@
 """A second answer from the tables, worked out without sight of the first. Code compares the two."""
 
-import re
 from typing import NamedTuple
 
 from camel_core.cast.steps import Steps, UseTool
@@ -12,6 +11,7 @@ from camel_core.patterns.role_play.guided.queries import (
     A_SENTENCE,
     ANOTHER_STATEMENT,
     citations_of,
+    does_arithmetic,
     gives_rows,
     has_rows,
     query_in,
@@ -22,9 +22,6 @@ from camel_core.patterns.role_play.guided.queries import (
 )
 from camel_core.tools.query import query_tool
 from camel_core.workspace.schema import mismatched_joins
-
-# No reader of a table gets these right in its head.
-_ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
 
 
 class SecondOpinion(NamedTuple):
@@ -39,7 +36,7 @@ def second_opinion(item: Item, facts: Facts, answer: str, material: Material) ->
     by_query = yield from _opinion_by_query(item, facts, answer, material)
     if by_query.agrees or not (facts.is_rows and material.short_table):
         return by_query
-    if _ARITHMETIC.search(facts.queries[0].arguments["query"]):
+    if does_arithmetic(facts.queries[0].arguments["query"]):
         return by_query
     agent, cue = table_request(item, "user", material.short_table)
     reading: Call = yield agent.ask(cue, A_SENTENCE)

@@ -16,6 +16,8 @@ SUMMARY_FROM = 2.0
 NOTHING_BUT_A_SUMMARY_FROM = 6.5
 # Log odds of "Letter" against "Report". A memo or a note comes to under 1.
 LETTER_FROM = 1.3
+# Log odds of "Fewer" against "Same", and of "Delete" against "Edit". A bare "Clean it" comes to less.
+FEWER_ROWS_FROM, DELETE_FROM = 3.3, 3.0
 _A_SUMMARY = "sum up what a whole document is about"
 
 
@@ -58,6 +60,23 @@ def asks_for_a_letter(words: str, prompts: Prompts) -> Steps[bool]:
         return False
     question = prompts("guided/letter_or_report", message=words)
     return (yield from _odds_of(("Letter", "Report"), question, prompts)) >= LETTER_FROM
+
+
+def asks_for_fewer_rows(message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes a message to ask for rows to go. Its model must give log odds."""
+    question = prompts("guided/fewer_rows", message=message)
+    if (yield from _odds_of(("Fewer", "Same"), question, prompts)) >= FEWER_ROWS_FROM:
+        return True
+    question = prompts("guided/delete_or_edit", message=message)
+    return (yield from _odds_of(("Delete", "Edit"), question, prompts)) >= DELETE_FROM
+
+
+def asks_for_a_cleaning(message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes a message to ask for tidier cells. False if it gives no log odds."""
+    if not (yield GetProfile("planner")).odds:
+        return False
+    question = prompts("guided/tidy_or_other", message=message)
+    return (yield from _odds_of(("Tidy", "Other"), question, prompts)) > 0
 
 
 def _odds_of(answers: tuple[str, str], question: str, prompts: Prompts) -> Steps[float]:

@@ -23,6 +23,8 @@ from camel_core.patterns.role_play.guided.queries import (
     A_SENTENCE,
     A_STATEMENT,
     ANOTHER_STATEMENT,
+    does_arithmetic,
+    query_in,
     query_request,
     rankings,
     table_request,
@@ -79,11 +81,14 @@ class SmallSteps(Material):
         return paragraphs(passages, self._tables_for_work(), *web_sources(self.spec.files, WORK_ROOM))
 
     def _tables_for_work(self) -> str:
-        """Shows a writer the tables: what the queries found, or else short rows, or else the schema."""
+        """Returns what a writer is told of the tables.
+
+        After queries, that is their rankings and the units. Else it is the rows if they fit, or the schema.
+        """
         database = self.item.database
         sheets = [table for table in database.current if not table.is_in_text]
         if any(line.kind == "query" for line in self.item.state.requirements):
-            # It has the queries' answers, and would only misread the rows.
+            # The writer has the queries' answers, and would only misread the rows.
             columns = [column for table in sheets for column in table.columns if column.unit]
             units = {f"{column.heading} is in {column.unit}." for column in columns}
             return paragraphs(*rankings(self.item), *sorted(units), self.prompts("guided/report"))
@@ -134,8 +139,9 @@ class SmallSteps(Material):
     def _question(self) -> Asking:
         """Asks for one sentence that answers the question from the likeliest passages."""
         agent, cue = self._passages.request("assistant")
-        # What was wrong with an answer from other passages would only mislead.
-        feedback = "" if self.item.attempts and self.has_more else self.item.feedback
+        # A retry with new passages gets no feedback, since that was about the old ones.
+        has_new_passages = bool(self.item.attempts) and self.has_more
+        feedback = "" if has_new_passages else self.item.feedback
         cue = paragraphs(cue, self.item.rule_list, feedback)
         return Asking(agent, cue, AN_ANSWER, tools=None)
 
@@ -148,7 +154,8 @@ class SmallSteps(Material):
         last = item.attempts[-1]
         has_failed = last.verdict.check.passed is False
         is_first_correction = has_failed and len(item.attempts) == 1
-        if self.short_table and not is_first_correction:
+        needs_arithmetic = not has_failed and does_arithmetic(query_in(last.answer))
+        if self.short_table and not (is_first_correction or needs_arithmetic):
             return Asking(*table_request(item, "assistant", self.short_table), A_SENTENCE, tools=None)
         if len(item.attempts) > CORRECTIONS:  # a small model goes on copying its faulty query
             return Asking(agent, f"{cue}\n{self.prompts('guided/own_query')}", ANOTHER_STATEMENT, tools=None)

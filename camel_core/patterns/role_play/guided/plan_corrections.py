@@ -1,0 +1,162 @@
+"""Corrects the mistakes that small models usually make in a plan. Each function changes it in place."""
+
+import json
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import GetProfile, Steps
+from camel_core.checks.quotes import found_in
+from camel_core.log.events import Call, Notice
+from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.guided.item import LOOKUPS
+from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
+from camel_core.patterns.role_play.guided.second_thoughts import (
+    asks_for_a_cleaning,
+    asks_for_a_letter,
+    asks_for_a_summary,
+    asks_for_fewer_rows,
+    asks_for_one_document,
+    is_plainly_a_summary,
+)
+from camel_core.text import LIST_MARK
+from camel_core.workspace.words import language_of, sentences
+
+# Log odds of "several" against "one". A request for one text with many demands comes to about 1.
+SEVERAL_TEXTS_FROM = 2.5
+ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
+
+
+def join_a_divided_text(
+    plan: Plan, planner: CAMELAgent, request: str, message: str, prompts: Prompts
+) -> Steps[None]:
+    """Makes the whole message one item, if the plan has cut one text or one letter into several."""
+    is_divided = yield from _divides_one_text(plan, planner, request, message, prompts)
+    if is_divided or (yield from _divides_a_letter(plan, prompts)):
+        plan.items = [PlannedItem(text=message, file=plan.items[0].file)]
+
+
+def _divides_one_text(
+    plan: Plan, planner: CAMELAgent, request: str, message: str, prompts: Prompts
+) -> Steps[bool]:
+    """Tells whether a plan of several texts is really of one: the planner was unsure, or now counts only one.
+
+    A small model makes a text of its own out of a demand, such as "Use short sentences", or a listed point.
+    """
+    is_only_writing = plan.asks == "several" and {item.kind for item in plan.items} == {"work"}
+    if not (is_only_writing and (yield GetProfile("planner")).odds):
+        return False
+    sampling = Sampling(0, prefill='{"asks": "', odds_of=("several", "one"))
+    call: Call = yield planner.ask(request, sampling, unseen=True)
+    return float(call.text) < SEVERAL_TEXTS_FROM or (yield from asks_for_one_document(message, prompts))
+
+
+def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
+    """Tells whether a plan would look up the questions that a letter is to put to someone else."""
+    kinds = [item.kind for item in plan.items]
+    if len(kinds) < 2 or kinds[0] != "work" or any(kind not in LOOKUPS for kind in kinds[1:]):
+        return False
+    opening = plan.items[0].text
+    return opening.endswith((":", "：")) and (yield from asks_for_a_letter(opening, prompts))
+
+
+def drop_echoes(plan: Plan, message: str, so_far: str) -> None:
+    """Drops the items of a follow-up that only copy the checklist, unless that leaves none."""
+
+    def is_an_echo(item: PlannedItem) -> bool:
+        return bool(found_in(item.text, so_far)) and not (item.replaces or found_in(item.text, message))
+
+    plan.items = [item for item in plan.items if not is_an_echo(item)] or plan.items
+
+
+def restore_questions(plan: Plan, message: str) -> None:
+    """Puts the person's own question back where the planner has reworded it and added nothing.
+
+    A small model turns "When it floods, what is that called?" into "When does it flood?".
+    A question that has become several items stays divided.
+    """
+    if len(plan.items) < 2:
+        return
+    language = language_of(message)
+    asked = {text: text for text in sentences(LIST_MARK.sub("\n\n", message))}
+    items_from: dict[str, list[PlannedItem]] = {}
+    for item in plan.items:
+        if shared := language.overlaps(item.text, asked):
+            items_from.setdefault(max(shared, key=shared.__getitem__), []).append(item)
+    for sentence, items in items_from.items():
+        if len(items) != 1 or items[0].kind not in LOOKUPS or not sentence.endswith(("?", "？")):
+            continue
+        terms = set(language.terms(items[0].text))
+        if terms and terms.issubset(language.terms(sentence)):
+            items[0].text = sentence
+
+
+def drop_a_lead_in(
+    plan: Plan, planner: CAMELAgent, request: str, message: str, prompts: Prompts
+) -> Steps[None]:
+    """Drops a summary that was planned from the words that lead into a list of questions."""
+    if not (yield from _wants_only_answers(plan, planner, request)):
+        return
+    if not (yield from _plainly_asks_for_its_summary(plan, message, prompts)):
+        plan.items = [item for item in plan.items if item.kind in LOOKUPS]
+        yield Notice(text=ONLY_ANSWERS)
+
+
+def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[bool]:
+    """Tells whether a summary that is planned beside questions is only the report that is to hold them.
+
+    A small model copies "Write a briefing that answers these" as an item, and cannot say if it is one.
+    So it is given a plan that opens with the questions, to see whether it adds anything.
+    """
+    lookups = [{"kind": item.kind, "text": item.text} for item in plan.items if item.kind in LOOKUPS]
+    others = [item.kind for item in plan.items if item.kind not in LOOKUPS]
+    if others != ["summary"] or len(lookups) < 2 or not (yield GetProfile("planner")).grammar:
+        return False
+    opening = json.dumps({"asks": "several", "items": lookups}, ensure_ascii=False).removesuffix("}]}")
+    call: Call = yield planner.ask(request, Sampling(0, max_tokens=3, prefill=opening), unseen=True)
+    # Going on to the next field without closing the list also ends it.
+    return call.text.removeprefix(opening).startswith(("}]", '}, "'))
+
+
+def _plainly_asks_for_its_summary(plan: Plan, message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the person's sentence behind a plan's summary asks for one, and leads into no list."""
+    planned = next(item.text for item in plan.items if item.kind == "summary")
+    # The planner may have cut "that answers these questions" off it.
+    sentence = next((text for text in sentences(message) if found_in(planned, text)), planned)
+    return not sentence.endswith((":", "：")) and (yield from is_plainly_a_summary(sentence, prompts))
+
+
+def drop_unmeant_summaries(plan: Plan, prompts: Prompts) -> Steps[bool]:
+    """Turns each summary that the planner does not confirm into plain work. True if there was one."""
+    found = False
+    for item in plan.items:
+        if item.kind == "summary" and not (yield from asks_for_a_summary(item.text, prompts)):
+            item.kind, found = "work", True
+    return found
+
+
+def find_a_missed_summary(plan: Plan, prompts: Prompts) -> Steps[None]:
+    """Makes a lone piece of writing a summary if it plainly is one, so that the whole document is read."""
+    if [item.kind for item in plan.items] != ["work"]:
+        return
+    if (yield from is_plainly_a_summary(plan.items[0].text, prompts)):
+        plan.items[0].kind = "summary"
+
+
+def find_a_missed_cleaning(plan: Plan, prompts: Prompts) -> Steps[None]:
+    """Makes a lone piece of writing a cleaning if it asks for a table to be tidied."""
+    if [item.kind for item in plan.items] != ["work"] or plan.items[0].replaces:
+        return
+    if (yield from asks_for_a_cleaning(plan.items[0].text, prompts)):
+        plan.items[0].kind, plan.items[0].file = "clean", None
+
+
+def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
+    """Sets the words by which a cleaning may remove rows, or None where the person did not ask for that."""
+    has_odds = (yield GetProfile("planner")).odds
+    for item in plan.items:
+        if item.kind != "clean":
+            item.removes = None
+        elif has_odds:  # a small model leaves the words out of its plan, or makes some up
+            item.removes = message if (yield from asks_for_fewer_rows(message, prompts)) else None
+        else:
+            item.removes = found_in(item.removes or "", message) or None

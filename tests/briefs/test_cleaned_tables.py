@@ -22,6 +22,11 @@ FEB = Attachment.of("feb.csv", b"Day,Sold\n2030-02-01,10\n")
 CLEANED_JAN = {"tidy.csv": "Day,Sold\n2030-01-01,2\n2030-01-02,5\n", "tidy-changes.csv": "Row\n3\n"}
 
 
+def with_odds(cast):
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    return cast
+
+
 def total_of(table):
     return f"SELECT SUM(hours) FROM {table}"
 
@@ -48,8 +53,7 @@ def test_a_planner_with_odds_is_asked_whether_rows_are_to_go(odds, removed):
     planned = plan(
         {"kind": "clean", "text": "Clean it.", "removes": None if removed else "drop repeats"}, TOTAL
     )
-    cast = cast_for([planned, odds], NO_REPEATS, small=True)
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast = with_odds(cast_for([planned, odds], NO_REPEATS, small=True))
     run = cast.run(guided(TASK, HOURS, turns=1))
     assert statuses(run)[0] == ("met" if removed else "unmet")
     assert ("drop repeats" in cast["assistant"].prompts[0]) == removed
@@ -59,6 +63,21 @@ def test_one_sentence_may_ask_for_a_cleaning_and_for_figures():
     cast = cast_for([plan({"kind": "clean"}), plan(CLEAN, TOTAL)], NO_REPEATS, small=True)
     run = cast.run(guided("Clean it, drop repeats and total the hours.", HOURS, turns=1))
     assert [line.kind for line in run.requirements] == ["clean", "query"]
+
+
+def test_a_planner_that_leans_towards_several_items_is_made_to_divide_the_sentence():
+    cast = with_odds(
+        cast_for([plan({"kind": "work"}), "-0.5", plan(CLEAN, TOTAL), "4"], NO_REPEATS, small=True)
+    )
+    run = cast.run(guided("Clean it, drop repeats and total the hours.", HOURS, turns=1))
+    assert [line.kind for line in run.requirements] == ["clean", "query"]
+
+
+def test_plain_work_that_asks_for_tidier_cells_becomes_a_cleaning():
+    replies = [plan({"kind": "work", "file": "teams.md"}), "-4", "2", "-3"]
+    cast = with_odds(cast_for(replies, json.dumps({"columns": {}}), small=True))
+    run = cast.run(guided("Standardise the team names.", HOURS))
+    assert [(line.kind, line.path) for line in run.requirements] == [("clean", "cleaned.csv")]
 
 
 def test_a_query_that_is_asked_before_the_cleaning_is_of_the_original():

@@ -9,7 +9,7 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import LOOKUPS
-from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
+from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem, Splitting
 from camel_core.patterns.role_play.guided.second_thoughts import (
     asks_for_a_cleaning,
     asks_for_a_letter,
@@ -23,6 +23,8 @@ from camel_core.workspace.words import language_of, sentences
 
 # Log odds of "several" against "one". A request for one text with many demands comes to about 1.
 SEVERAL_TEXTS_FROM = 2.5
+# The same log odds, of one sentence about a table. One that asks only for a cleaning comes to less.
+MORE_THAN_A_CLEANING_FROM = -1.0
 ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
 
 
@@ -45,9 +47,27 @@ def _divides_one_text(
     is_only_writing = plan.asks == "several" and {item.kind for item in plan.items} == {"work"}
     if not (is_only_writing and (yield GetProfile("planner")).odds):
         return False
+    is_unsure = (yield from _odds_of_several(planner, request)) < SEVERAL_TEXTS_FROM
+    return is_unsure or (yield from asks_for_one_document(message, prompts))
+
+
+def _odds_of_several(planner: CAMELAgent, request: str) -> Steps[float]:
+    """Returns the log odds that the planner takes a message to ask for several things, and not for one."""
     sampling = Sampling(0, prefill='{"asks": "', odds_of=("several", "one"))
     call: Call = yield planner.ask(request, sampling, unseen=True)
-    return float(call.text) < SEVERAL_TEXTS_FROM or (yield from asks_for_one_document(message, prompts))
+    return float(call.text)
+
+
+def splitting_after_a_cleaning(plan: Plan, planner: CAMELAgent, request: str) -> Steps[Splitting]:
+    """Says how to plan a sentence again that may ask for a cleaning and then for figures, or "never"."""
+    kinds = [item.kind for item in plan.items]
+    if not (yield GetProfile("planner")).odds:
+        return "allowed" if kinds == ["clean"] else "never"
+    # A small model may call the two together plain work.
+    if kinds not in (["clean"], ["work"]):
+        return "never"
+    odds = yield from _odds_of_several(planner, request)
+    return "always" if odds >= MORE_THAN_A_CLEANING_FROM else "never"
 
 
 def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:

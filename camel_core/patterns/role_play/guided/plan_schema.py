@@ -1,7 +1,7 @@
 """The forms of a plan and of its rules, as the schemas that hold a planner to them."""
 
 from collections.abc import Sequence
-from typing import get_args
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
@@ -14,6 +14,8 @@ WITH_NO_VALUE = ("upper_case", "lower_case", "json")
 LONGEST_PLAN = 1500
 MOST_PARTS_OF_A_REPORT = 7
 _NUMBER = {"type": "integer"}
+# Whether a message may be divided into several items.
+Splitting = Literal["never", "allowed", "always"]
 
 
 class PlannedItem(BaseModel):
@@ -37,7 +39,11 @@ class Plan(BaseModel):
 
 
 def plan_sampling(
-    kinds: Sequence[str], steps: int, follows_up: bool, assumed: Sequence[str] = (), may_split: bool = True
+    kinds: Sequence[str],
+    steps: int,
+    follows_up: bool,
+    assumed: Sequence[str] = (),
+    splitting: Splitting = "allowed",
 ) -> Sampling:
     """Returns sampling that holds a plan to one of its shapes: one item, a goal, several, or a report."""
     corrected = {"corrected": array(one_of(assumed), maxItems=len(assumed))} if assumed else {}
@@ -55,7 +61,9 @@ def plan_sampling(
     }
     if "chart" in kinds:
         shapes["report"] = plan(["report"], array(item, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT), nothing)
-    allowed = [shape for asks, shape in shapes.items() if may_split or asks != "several"]
+    if splitting == "always":
+        return json_sampling(shapes["several"], LONGEST_PLAN)
+    allowed = [shape for asks, shape in shapes.items() if splitting == "allowed" or asks != "several"]
     return json_sampling({"anyOf": allowed}, LONGEST_PLAN, plan(list(shapes), array(item), array(TEXT)))
 
 

@@ -15,7 +15,13 @@ from camel_core.patterns.role_play.guided import plan_corrections as corrections
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
 from camel_core.patterns.role_play.guided.modules import stubs_in
 from camel_core.patterns.role_play.guided.naming import path_for
-from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem, plan_sampling, report_sampling
+from camel_core.patterns.role_play.guided.plan_schema import (
+    Plan,
+    PlannedItem,
+    Splitting,
+    plan_sampling,
+    report_sampling,
+)
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
@@ -45,20 +51,22 @@ def ask_planner(
     # A small model would break one sentence into items that lose its conditions, or repeat the checklist.
     keeps_a_sentence_whole = is_small if is_a_follow_up else bool(spec.files)
     may_split = bool(spec.tests) or not keeps_a_sentence_whole or len(sentences(message)) > 1
+    splitting: Splitting = "allowed" if may_split else "never"
 
     def ask(sampling: Sampling) -> Steps[Plan | None]:
         call: Call = yield planner.ask(request, sampling, unseen=True, preview=items_so_far)
         plan = structured(call.text, Plan)
         return _without_repeats(plan, message) if plan else None
 
-    plan = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, may_split))
+    plan = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, splitting))
     if not plan:
         return None
-    if not may_split and [item.kind for item in plan.items] == ["clean"]:
-        # The same sentence may go on to ask for figures, which a cleaning does not give.
-        divided = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed))
-        if divided and [item.kind for item in divided.items].count("clean") == 1:
-            plan = divided
+    if not may_split and "clean" in kinds:
+        second_try = yield from corrections.splitting_after_a_cleaning(plan, planner, request)
+        if second_try != "never":
+            divided = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, second_try))
+            if divided and [item.kind for item in divided.items].count("clean") == 1:
+                plan = divided
     if not is_a_follow_up:
         yield from corrections.join_a_divided_text(plan, planner, request, message, prompts)
     if is_small:
@@ -70,7 +78,7 @@ def ask_planner(
     if had_an_unmeant_summary and len(plan.items) == 1:
         # It may be a question, which must not be answered with no source.
         others = [kind for kind in kinds if kind != "summary"]
-        plan = (yield from ask(plan_sampling(others, steps, is_a_follow_up, assumed, may_split))) or plan
+        plan = (yield from ask(plan_sampling(others, steps, is_a_follow_up, assumed, splitting))) or plan
     if "summary" in kinds:
         yield from corrections.find_a_missed_summary(plan, prompts)
     if "clean" in kinds:

@@ -6,14 +6,17 @@ from dataclasses import replace
 import pytest
 
 from camel_core.log.attachments import Attachment
+from camel_core.log.events import Note
 from camel_core.models.profile import Profile
 from camel_core.workspace.charts import drawn
 from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import schema_of
-from tests.support.guided import calling, cast_for, code, guided, plan, reviewer, statuses
+from tests.support.guided import calling, cast_for, code, guided, plan, reviewer, statuses, texts_of
+from tests.support.scripted import Cast
 
 HOURS = Attachment.of("hours.csv", b"Name,Team,Hours\nAl,bar,3\nAl,bar,3\nBo,door,5\nCy,bar,4\n")
 CLEAN = {"kind": "clean", "text": "Clean it.", "removes": "drop repeats"}
+SPELLING = {"kind": "clean", "text": "Mend the spelling."}
 TOTAL = {"kind": "query", "text": "Total the hours."}
 TASK = "Clean it, and drop repeats. Total the hours."
 NO_REPEATS = json.dumps({"columns": {}, "remove_duplicates": True})
@@ -67,10 +70,18 @@ def test_one_sentence_may_ask_for_a_cleaning_and_for_figures():
 
 def test_a_planner_that_leans_towards_several_items_is_made_to_divide_the_sentence():
     cast = with_odds(
-        cast_for([plan({"kind": "work"}), "-0.5", plan(CLEAN, TOTAL), "4"], NO_REPEATS, small=True)
+        cast_for([plan({"kind": "work"}), "-0.5", plan(CLEAN, SPELLING, TOTAL), "4"], NO_REPEATS, small=True)
     )
     run = cast.run(guided("Clean it, drop repeats and total the hours.", HOURS, turns=1))
-    assert [line.kind for line in run.requirements] == ["clean", "query"]
+    assert [line.text for line in run.requirements] == ["Clean it. Mend the spelling.", "Total the hours."]
+
+
+def test_a_second_cleaning_keeps_the_changes_of_the_first():
+    same_case = json.dumps({"columns": {"team": {"same_case": True}}})
+    hours = Attachment.of("hours.csv", b"Name,Team,Hours\nAl,Bar,3\nAl,Bar,3\nBo,Bar,5\nCy,BAR,4\n")
+    run = cast_for(plan(CLEAN, SPELLING), NO_REPEATS, same_case, small=True).run(guided(TASK, hours))
+    assert statuses(run) == ["met", "met"]
+    assert run.files["cleaned-2.csv"].split() == ["Name,Team,Hours", "Al,Bar,3", "Bo,Bar,5", "Cy,Bar,4"]
 
 
 def test_plain_work_that_asks_for_tidier_cells_becomes_a_cleaning():
@@ -78,6 +89,30 @@ def test_plain_work_that_asks_for_tidier_cells_becomes_a_cleaning():
     cast = with_odds(cast_for(replies, json.dumps({"columns": {}}), small=True))
     run = cast.run(guided("Standardise the team names.", HOURS))
     assert [(line.kind, line.path) for line in run.requirements] == [("clean", "cleaned.csv")]
+
+
+@pytest.mark.parametrize(("odds", "kind"), [(4, "query"), (-3, "work")])
+def test_a_follow_up_that_asks_for_figures_is_queried_and_not_left_to_a_writer(odds, kind):
+    spec = guided(TASK, HOURS)
+    first = cast_for(plan(CLEAN), NO_REPEATS, small=True).run(spec)
+
+    def planner(request):
+        asked = texts_of(request)[-1]
+        if "Calculate" in asked:
+            return str(odds)
+        return "-5" if "Tidy" in asked else next(replies, "-5")
+
+    replies = iter([plan(("work", "Count the people."))])
+    cast = with_odds(Cast(planner=[planner], assistant=["SELECT 3"], user=reviewer(), small=True))
+    run = cast.run(spec, first.events, [Note(to=["user", "assistant"], text="Count the people.")])
+    assert [line.kind for line in run.requirements] == ["clean", kind]
+
+
+def test_a_cleaning_is_given_no_rule_that_only_repeats_its_words():
+    run = cast_for(plan(CLEAN, rules=[{"text": "drop repeats"}]), NO_REPEATS, small=True).run(
+        guided(TASK, HOURS)
+    )
+    assert statuses(run) == ["met"]
 
 
 def test_a_query_that_is_asked_before_the_cleaning_is_of_the_original():

@@ -150,6 +150,24 @@ def test_a_small_planner_cannot_turn_a_query_into_writing_by_repeating_it(small,
     assert lines(cast.run(spec, cast.run(spec).events, [note("And now?")])) == [(kind, asked)]
 
 
+def test_a_small_planner_cannot_put_writing_in_the_place_of_an_unanswered_question():
+    later = plan({"kind": "work", "text": LETTER, "replaces": 1})
+    cast = cast_for([plan(("question", RENT)), later], "NOT FOUND", "Dear Sir.", small=True)
+    spec = guided(RENT, LEASE)
+    run = cast.run(spec, cast.run(spec).events, [note(LETTER)])
+    assert lines(run) == [("question", RENT), ("work", LETTER)]
+
+
+def test_a_rule_that_the_planner_only_copies_from_the_checklist_is_not_added_again():
+    replies = iter([plan(("work", LETTER)), plan(rules=[NO_SORRY]), plan(("work", "Name it."))])
+    cast = Cast(
+        planner=[lambda _: next(replies, plan(rules=[NO_SORRY]))], assistant=["Text {n}"], user=reviewer()
+    )
+    spec = guided(f"{LETTER} And never say sorry.")
+    run = cast.run(spec, cast.run(spec).events, [note("Name it.")])
+    assert [line.kind for line in run.requirements] == ["work", "rule", "work"]
+
+
 def test_what_a_small_planner_only_copies_from_the_checklist_is_not_done_again():
     later = plan(("work", "Write an advert."), ("work", "Name the stall."), ("work", "Write a slogan."))
     cast = cast_for([plan(("work", "Write an advert.")), later], "Text {n}", small=True)

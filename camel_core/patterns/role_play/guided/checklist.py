@@ -18,6 +18,7 @@ from camel_core.workspace.paths import copies
 
 UNREADABLE = "The planner gave no plan that could be read, so the whole request is one item."
 LONGEST_LINE_SHOWN = 200
+_PROSE = ("work", "summary", "question")
 
 
 def first_checklist(guided: Guided) -> Steps[Required]:
@@ -121,14 +122,16 @@ def _rules(
     is_small = yield from takes_small_steps("planner")
     items = [] if has_only_lookups else [item.text for item in plan.items]
     rules = yield from ask_for_rules(prompts, rest if is_small else message, items, earlier)
-    # Of a request for code, a small model lists the verbs as rules, which no review can then confirm.
-    if {item.kind for item in plan.items} == {"code"} and is_small:
+    # Where no prose is asked for, a small model lists the verbs as rules, which no review can then confirm.
+    if is_small and plan.items and not any(item.kind in _PROSE for item in plan.items):
         rules = [rule for rule in rules if rule.check]
 
     def is_the_persons(rule: PlannedRule) -> bool:
-        """Whether it is a demand of the person's on the answer's form, and no mere echo of an item."""
+        """Whether it is a demand of the person's on the answer's form, and no echo of an item or a rule."""
         words = found_in(rule.text, rest)
         if len(plan.items) > 1 and any(same(rule.text, item.text) for item in plan.items):
+            return False
+        if not words and any(same(rule.text, line.text) for line in earlier):
             return False
         if rule.check:
             return bool(words) or not any(

@@ -28,9 +28,15 @@ NONE_REMOVED = "You asked for rows to be removed, and none was."
 
 
 def table_to_clean(item: Item) -> Table:
-    """Picks the spreadsheet table that shares most words with the item, or else the largest."""
-    sheets = [table for table in database_of(item.spec.files).tables if not table.is_in_text]
-    return by_likeness(sorted(sheets, key=lambda table: -len(table.rows)), item.asked)[0]
+    """Picks the sheet that shares most words with the item, or else the largest, as earlier items left it."""
+    earlier = [line.path for line in item.state.requirements[: item.position] if line.kind == "clean"]
+    paths = {*earlier, *map(changes_path, filter(None, earlier))}
+    made = {path: text for path, text in item.state.files.items() if path in paths}
+    database = database_of(item.spec.files, made)
+    given = database.tables[: len(database.current)]
+    sheets = sorted((table for table in given if not table.is_in_text), key=lambda table: -len(table.rows))
+    table = by_likeness(sheets, item.asked)[0]
+    return database.cleaned.get(table.name, table)
 
 
 def cleaning_request(item: Item) -> Asking:
@@ -100,7 +106,9 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
 
 def _reading_notes(item: Item, table: Table) -> list[str]:
     """Says what reading the file has already changed or passed over."""
-    file = next(file for file in item.spec.files if file.name == table.file)
+    file = next((file for file in item.spec.files if file.name == table.file), None)
+    if not file:
+        return [f"It was made from {table.file}, and keeps the changes in that."]
     notes = [note for note in read(file).notes if not note.startswith("In “") or f"“{table.where}”" in note]
     return [*notes[:LINES_SHOWN], "Empty rows, and spaces at the ends of cells, are not kept."]
 

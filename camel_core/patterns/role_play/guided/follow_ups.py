@@ -87,6 +87,7 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
     answered: set[int] = set()
     if (yield from takes_small_steps("planner")):
         _keep_kinds(plan, state.requirements)
+        _keep_questions(plan, state.requirements)
         # It takes any new question for a correction of the last.
         answered = {
             position
@@ -114,6 +115,14 @@ def _keep_kinds(plan: Plan, lines: list[Requirement]) -> None:
         old = lines[item.replaces - 1]
         if old.kind in ("chart", "clean") or (old.kind in LOOKUPS and same(item.text, old.text)):
             item.kind = old.kind
+
+
+def _keep_questions(plan: Plan, lines: list[Requirement]) -> None:
+    """Adds an item that is no question beside the question whose place a small planner has given it."""
+    questions = {number for number, line in enumerate(lines, 1) if line.kind in LOOKUPS}
+    for item in plan.items:
+        if item.replaces in questions and item.kind not in (*LOOKUPS, "export"):
+            item.replaces = None
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:

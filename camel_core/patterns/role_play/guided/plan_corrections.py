@@ -15,6 +15,7 @@ from camel_core.patterns.role_play.guided.second_thoughts import (
     asks_for_a_letter,
     asks_for_a_summary,
     asks_for_fewer_rows,
+    asks_for_figures,
     asks_for_one_document,
     is_plainly_a_summary,
 )
@@ -23,8 +24,8 @@ from camel_core.workspace.words import language_of, sentences
 
 # Log odds of "several" against "one". A request for one text with many demands comes to about 1.
 SEVERAL_TEXTS_FROM = 2.5
-# The same log odds, of one sentence about a table. One that asks only for a cleaning comes to less.
-MORE_THAN_A_CLEANING_FROM = -1.0
+# The same log odds for one sentence about a table, by the kind that it was first given.
+MORE_THAN_A_CLEANING_FROM = {"clean": -4.0, "work": -1.0}
 ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
 
 
@@ -67,7 +68,22 @@ def splitting_after_a_cleaning(plan: Plan, planner: CAMELAgent, request: str) ->
     if kinds not in (["clean"], ["work"]):
         return "never"
     odds = yield from _odds_of_several(planner, request)
-    return "always" if odds >= MORE_THAN_A_CLEANING_FROM else "never"
+    return "always" if odds >= MORE_THAN_A_CLEANING_FROM[kinds[0]] else "never"
+
+
+def a_cleaning_and_more(plan: Plan, prompts: Prompts) -> Steps[bool]:
+    """Joins the parts of a divided sentence that ask for a cleaning. True if there are others too."""
+    for item in plan.items:
+        if item.kind == "work" and (yield from asks_for_a_cleaning(item.text, prompts)):
+            item.kind, item.file = "clean", None
+    cleanings = [item for item in plan.items if item.kind == "clean"]
+    if not cleanings:
+        return False
+    first = cleanings[0]
+    first.text = " ".join(item.text for item in cleanings)
+    first.removes = next((item.removes for item in cleanings if item.removes), None)
+    plan.items = [item for item in plan.items if item is first or item.kind != "clean"]
+    return len(plan.items) > 1
 
 
 def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
@@ -168,6 +184,14 @@ def find_a_missed_cleaning(plan: Plan, prompts: Prompts) -> Steps[None]:
         return
     if (yield from asks_for_a_cleaning(plan.items[0].text, prompts)):
         plan.items[0].kind, plan.items[0].file = "clean", None
+
+
+def find_a_missed_query(plan: Plan, prompts: Prompts) -> Steps[None]:
+    """Makes a lone piece of writing a query if it asks for figures, which a writer would make up."""
+    if [item.kind for item in plan.items] != ["work"] or plan.items[0].replaces:
+        return
+    if (yield from asks_for_figures(plan.items[0].text, prompts)):
+        plan.items[0].kind, plan.items[0].file = "query", None
 
 
 def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:

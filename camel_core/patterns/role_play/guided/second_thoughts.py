@@ -79,6 +79,14 @@ def asks_for_a_cleaning(message: str, prompts: Prompts) -> Steps[bool]:
     return (yield from _odds_of(("Tidy", "Other"), question, prompts)) > 0
 
 
+def asks_for_figures(message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes a message to ask for a calculation. False if it gives no log odds."""
+    if not (yield GetProfile("planner")).odds:
+        return False
+    question = prompts("guided/calculate_or_write", message=message)
+    return (yield from _odds_of(("Calculate", "Write"), question, prompts)) > 0
+
+
 def _odds_of(answers: tuple[str, str], question: str, prompts: Prompts) -> Steps[float]:
     """Returns the log odds that the planner gives the first answer, and not the second."""
     agent = CAMELAgent(prompts("guided/form_system"), speaker="planner", role="Planner")

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from camel_core.log.attachments import Attachment
-from camel_core.log.events import Note
 from camel_core.models.profile import Profile
 from camel_core.workspace.charts import drawn
 from camel_core.workspace.database import database_of
@@ -72,7 +71,7 @@ def test_a_planner_that_leans_towards_several_items_is_made_to_divide_the_senten
     cast = with_odds(
         cast_for([plan({"kind": "work"}), "-0.5", plan(CLEAN, SPELLING, TOTAL), "4"], NO_REPEATS, small=True)
     )
-    run = cast.run(guided("Clean it, drop repeats and total the hours.", HOURS, turns=1))
+    run = cast.run(guided("Clean it, mend the spelling and total the hours.", HOURS, turns=1))
     assert [line.text for line in run.requirements] == ["Clean it. Mend the spelling.", "Total the hours."]
 
 
@@ -91,21 +90,19 @@ def test_plain_work_that_asks_for_tidier_cells_becomes_a_cleaning():
     assert [(line.kind, line.path) for line in run.requirements] == [("clean", "cleaned.csv")]
 
 
-@pytest.mark.parametrize(("odds", "kind"), [(4, "query"), (-3, "work")])
-def test_a_follow_up_that_asks_for_figures_is_queried_and_not_left_to_a_writer(odds, kind):
-    spec = guided(TASK, HOURS)
-    first = cast_for(plan(CLEAN), NO_REPEATS, small=True).run(spec)
-
+def test_rows_may_go_where_only_a_part_of_the_sentence_plainly_asks_for_that():
     def planner(request):
         asked = texts_of(request)[-1]
-        if "Calculate" in asked:
-            return str(odds)
-        return "-5" if "Tidy" in asked else next(replies, "-5")
+        return (
+            "5"
+            if '"Drop repeats' in asked and "spelling" not in asked and "Fewer" in asked
+            else next(replies, "-9")
+        )
 
-    replies = iter([plan(("work", "Count the people."))])
-    cast = with_odds(Cast(planner=[planner], assistant=["SELECT 3"], user=reviewer(), small=True))
-    run = cast.run(spec, first.events, [Note(to=["user", "assistant"], text="Count the people.")])
-    assert [line.kind for line in run.requirements] == ["clean", kind]
+    replies = iter([plan({"kind": "clean"}), "0", plan(SPELLING, ("work", "Drop repeats."))])
+    cast = with_odds(Cast(planner=[planner], assistant=[NO_REPEATS], user=reviewer(), small=True))
+    run = cast.run(guided("Drop repeats and mend the spelling.", HOURS))
+    assert statuses(run) == ["met"] and "Of 4 rows, 1 removed." in run.result
 
 
 def test_a_cleaning_is_given_no_rule_that_only_repeats_its_words():

@@ -62,8 +62,10 @@ def cleaning_request(item: Item) -> Asking:
         columns[column.name] = record(choices)
     fields = {"columns": record(columns)}
     if item.requirement.material:  # the person asked for rows to go
-        names = one_of([column.name for column in table.columns])
-        fields |= {"remove_duplicates": {"type": "boolean"}, "remove_if_empty": array(names, maxItems=3)}
+        fields["remove_duplicates"] = {"type": "boolean"}
+        if gaps := _columns_with_empty_cells(table):
+            fields["remove_if_empty"] = array(one_of(gaps), maxItems=3)
+            lines.append(f"Empty in some rows: {', '.join(gaps)}")
     agent = CAMELAgent(
         item.prompts("guided/clean_system"),
         role=item.spec.assistant,
@@ -72,6 +74,12 @@ def cleaning_request(item: Item) -> Asking:
     removal = "" if item.requirement.material in item.cue else item.requirement.material
     cue = paragraphs("\n".join(lines), removal, item.cue)
     return Asking(agent, cue, json_sampling(record(fields), max_tokens=1000), tools=None)
+
+
+def _columns_with_empty_cells(table: Table) -> list[str]:
+    return [
+        column.name for at, column in enumerate(table.columns) if any(row[at] is None for row in table.rows)
+    ]
 
 
 def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:

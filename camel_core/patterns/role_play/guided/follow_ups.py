@@ -12,8 +12,8 @@ from camel_core.patterns.role_play.guided.checklist import (
     checklist_changes,
     line_for_requirement,
 )
+from camel_core.patterns.role_play.guided.follow_up_corrections import correct_follow_up
 from camel_core.patterns.role_play.guided.item import LOOKUPS
-from camel_core.patterns.role_play.guided.plan_schema import Plan
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
@@ -86,8 +86,7 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
     again = {} if plan.items or guided.open_items else _last_work(guided, message)
     answered: set[int] = set()
     if (yield from takes_small_steps("planner")):
-        _keep_kinds(plan, state.requirements)
-        _keep_questions(plan, state.requirements)
+        yield from correct_follow_up(plan, message, guided)
         # It takes any new question for a correction of the last.
         answered = {
             position
@@ -102,27 +101,6 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
         changes = changes.but(items=[*changes.items, as_one_item(message)])
     corrected = [text for text in state.assumptions if any(same(text, named) for named in plan.corrected)]
     return changes.but(revised=changes.revised | again, corrected=corrected, follows_up=True)
-
-
-def _keep_kinds(plan: Plan, lines: list[Requirement]) -> None:
-    """Gives an item's new version the old one's kind, where a small planner has called it plain work.
-
-    As writing, a chart would not be drawn, and a table's figures would be made up.
-    """
-    for item in plan.items:
-        if item.kind != "work" or not item.replaces or item.replaces not in range(1, len(lines) + 1):
-            continue
-        old = lines[item.replaces - 1]
-        if old.kind in ("chart", "clean") or (old.kind in LOOKUPS and same(item.text, old.text)):
-            item.kind = old.kind
-
-
-def _keep_questions(plan: Plan, lines: list[Requirement]) -> None:
-    """Adds an item that is no question beside the question whose place a small planner has given it."""
-    questions = {number for number, line in enumerate(lines, 1) if line.kind in LOOKUPS}
-    for item in plan.items:
-        if item.replaces in questions and item.kind not in (*LOOKUPS, "export"):
-            item.replaces = None
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
@@ -164,7 +142,9 @@ def _so_far(guided: Guided) -> str:
         elif requirement.kind == "code":
             line += f" (in {requirement.path})"
         elif verdict := state.verdicts.get(position):
-            line += f" Answer: {shorten(without_marks(verdict.section), LONGEST_LINE_SHOWN)}"
+            is_a_guess = requirement.kind in LOOKUPS and verdict.check.passed is False
+            answer = (is_a_guess and verdict.remark) or without_marks(verdict.section)
+            line += f" Answer: {shorten(answer, LONGEST_LINE_SHOWN)}"
         lines.append(line)
     checklist = numbered(lines)
     if state.requirements[0].text != guided.task:

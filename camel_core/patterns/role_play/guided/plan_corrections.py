@@ -15,7 +15,6 @@ from camel_core.patterns.role_play.guided.second_thoughts import (
     asks_for_a_letter,
     asks_for_a_summary,
     asks_for_fewer_rows,
-    asks_for_figures,
     asks_for_one_document,
     is_plainly_a_summary,
 )
@@ -71,19 +70,28 @@ def splitting_after_a_cleaning(plan: Plan, planner: CAMELAgent, request: str) ->
     return "always" if odds >= MORE_THAN_A_CLEANING_FROM[kinds[0]] else "never"
 
 
-def a_cleaning_and_more(plan: Plan, prompts: Prompts) -> Steps[bool]:
-    """Joins the parts of a divided sentence that ask for a cleaning. True if there are others too."""
+def join_cleanings(plan: Plan, message: str, prompts: Prompts) -> Steps[bool]:
+    """Joins the parts of a divided sentence that ask for a cleaning. False if there is none."""
     for item in plan.items:
-        if item.kind == "work" and (yield from asks_for_a_cleaning(item.text, prompts)):
+        if item.kind == "work" and (yield from _changes_the_table(item.text, prompts)):
             item.kind, item.file = "clean", None
     cleanings = [item for item in plan.items if item.kind == "clean"]
     if not cleanings:
         return False
     first = cleanings[0]
-    first.text = " ".join(item.text for item in cleanings)
+    # Made to divide a sentence, a small model may invent a part.
+    quoted = [item.text for item in cleanings if found_in(item.text, message)]
+    first.text = " ".join(quoted) or first.text
     first.removes = next((item.removes for item in cleanings if item.removes), None)
     plan.items = [item for item in plan.items if item is first or item.kind != "clean"]
-    return len(plan.items) > 1
+    return True
+
+
+def _changes_the_table(words: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes the words to ask for tidier cells or fewer rows."""
+    return (yield from asks_for_a_cleaning(words, prompts)) or (
+        yield from asks_for_fewer_rows(words, prompts)
+    )
 
 
 def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
@@ -186,14 +194,6 @@ def find_a_missed_cleaning(plan: Plan, prompts: Prompts) -> Steps[None]:
         plan.items[0].kind, plan.items[0].file = "clean", None
 
 
-def find_a_missed_query(plan: Plan, prompts: Prompts) -> Steps[None]:
-    """Makes a lone piece of writing a query if it asks for figures, which a writer would make up."""
-    if [item.kind for item in plan.items] != ["work"] or plan.items[0].replaces:
-        return
-    if (yield from asks_for_figures(plan.items[0].text, prompts)):
-        plan.items[0].kind, plan.items[0].file = "query", None
-
-
 def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
     """Sets the words by which a cleaning may remove rows, or None where the person did not ask for that."""
     has_odds = (yield GetProfile("planner")).odds
@@ -201,6 +201,15 @@ def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
         if item.kind != "clean":
             item.removes = None
         elif has_odds:  # a small model leaves the words out of its plan, or makes some up
-            item.removes = message if (yield from asks_for_fewer_rows(message, prompts)) else None
+            item.removes = yield from _words_for_removal(item, message, prompts)
         else:
             item.removes = found_in(item.removes or "", message) or None
+
+
+def _words_for_removal(item: PlannedItem, message: str, prompts: Prompts) -> Steps[str | None]:
+    """Returns the message, or the item's part of it, if the planner takes that to ask for rows to go."""
+    parts = [found_in(sentence, message) for sentence in sentences(item.text)]
+    for words in dict.fromkeys(filter(None, [message, *parts])):
+        if (yield from asks_for_fewer_rows(words, prompts)):
+            return words
+    return None

@@ -65,7 +65,7 @@ def ask_planner(
         second_try = yield from corrections.splitting_after_a_cleaning(plan, planner, request)
         if second_try != "never":
             divided = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, second_try))
-            if divided and (yield from corrections.a_cleaning_and_more(divided, prompts)):
+            if divided and (yield from corrections.join_cleanings(divided, message, prompts)):
                 plan = divided
     if not is_a_follow_up:
         yield from corrections.join_a_divided_text(plan, planner, request, message, prompts)
@@ -83,8 +83,6 @@ def ask_planner(
         yield from corrections.find_a_missed_summary(plan, prompts)
     if "clean" in kinds:
         yield from corrections.find_a_missed_cleaning(plan, prompts)
-    if "clean" in kinds and is_a_follow_up:
-        yield from corrections.find_a_missed_query(plan, prompts)
     if "clean" in kinds and not is_a_follow_up and (yield from _lacks_its_figures(plan)):
         planned_kinds = {item.kind for item in plan.items}
         if report := (yield from ask(report_sampling())):

@@ -18,6 +18,10 @@ NOTHING_BUT_A_SUMMARY_FROM = 6.5
 LETTER_FROM = 1.3
 # Log odds of "Fewer" against "Same", and of "Delete" against "Edit". A bare "Clean it" comes to less.
 FEWER_ROWS_FROM, DELETE_FROM = 3.3, 3.0
+# Log odds of "Question" against "Instruction". A polite request comes to about 0.
+QUESTION_FROM = 1.0
+# Log odds of "Edit" against "New". Below them, both texts are kept.
+EDIT_FROM = -0.9
 _A_SUMMARY = "sum up what a whole document is about"
 
 
@@ -63,7 +67,9 @@ def asks_for_a_letter(words: str, prompts: Prompts) -> Steps[bool]:
 
 
 def asks_for_fewer_rows(message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes a message to ask for rows to go. Its model must give log odds."""
+    """Tells whether the planner takes a message to ask for rows to go. False if it gives no log odds."""
+    if not (yield GetProfile("planner")).odds:
+        return False
     question = prompts("guided/fewer_rows", message=message)
     if (yield from _odds_of(("Fewer", "Same"), question, prompts)) >= FEWER_ROWS_FROM:
         return True
@@ -85,6 +91,22 @@ def asks_for_figures(message: str, prompts: Prompts) -> Steps[bool]:
         return False
     question = prompts("guided/calculate_or_write", message=message)
     return (yield from _odds_of(("Calculate", "Write"), question, prompts)) > 0
+
+
+def asks_for_a_fact(message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes a message for a question of fact. False if it gives no log odds."""
+    if not (yield GetProfile("planner")).odds:
+        return False
+    question = prompts("guided/question_or_instruction", message=message)
+    return (yield from _odds_of(("Question", "Instruction"), question, prompts)) >= QUESTION_FROM
+
+
+def asks_for_an_edit(earlier: str, message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes a message to change an earlier text. True if it gives no log odds."""
+    if not (yield GetProfile("planner")).odds:
+        return True
+    question = prompts("guided/edit_or_new", earlier=earlier, message=message)
+    return (yield from _odds_of(("Edit", "New"), question, prompts)) >= EDIT_FROM
 
 
 def _odds_of(answers: tuple[str, str], question: str, prompts: Prompts) -> Steps[float]:

@@ -7,13 +7,14 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import after
 from camel_core.cast.speaking import VARIED_TEMPERATURE
 from camel_core.cast.steps import Steps, notify_once
+from camel_core.checks.quotes import found_in
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.charts import chart_request
 from camel_core.patterns.role_play.guided.cleaning import cleaning_request
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
-from camel_core.patterns.role_play.guided.facts import NOT_FOUND
+from camel_core.patterns.role_play.guided.facts import MISSING, NOT_FOUND
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.letters import letter_request
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
@@ -30,6 +31,7 @@ from camel_core.patterns.role_play.guided.queries import (
     table_request,
 )
 from camel_core.patterns.role_play.guided.repairs import is_a_repair, repair_request
+from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import rows_of, web_sources
@@ -169,14 +171,30 @@ class SmallSteps(Material):
         item, guided = self.item, self.item.guided
         name = guided.prompt_name("assistant").replace("assistant_system", "writer_system")
         agent = CAMELAgent(guided.system_prompt("assistant", name), role=self.spec.assistant)
+        whole_request, exchanges = self._heard_by_the_writer()
         # Shown the whole task beside its only item, it would read it twice.
         is_the_whole_task = guided.request == item.text
-        context = "" if is_the_whole_task else self.prompts("guided/one_part", request=guided.request)
+        context = "" if is_the_whole_task else self.prompts("guided/one_part", request=whole_request)
         request = item.cue
         if item.text == guided.task:
             request = paragraphs(item.text, item.added_rule_list, item.feedback)
         cue = after(material, request, self.prompts)
-        return Asking(agent, with_memory(agent, guided.conversation, cue, context), Sampling(0.3))
+        return Asking(agent, with_memory(agent, exchanges, cue, context), Sampling(0.3))
+
+    def _heard_by_the_writer(self) -> tuple[str, list[Exchange]]:
+        """Returns the person's whole request and the exchanges so far, less the answers that were guesses.
+
+        A summary's writer is told of no question, since it would answer them all, with or without a source.
+        """
+        request, conversation = self.item.guided.request, self.item.guided.conversation
+        if self.item.kind == "summary":
+            questions = [line.text for line in self.item.state.requirements if line.kind == "question"]
+            for question in questions:
+                request = request.replace(found_in(question, request), "", 1)
+            conversation = [past for past in conversation if past.instruction not in questions]
+        return request, [
+            Exchange(past.instruction, MISSING) if past.is_a_guess else past for past in conversation
+        ]
 
     def _code(self) -> Asking:
         """Asks for code afresh, with only the error. Shown its own faulty code, a small model copies it."""

@@ -21,6 +21,8 @@ class Exchange:
     answer: str
     # Says that the answer was not accepted, so that later work does not build on it.
     warning: str = ""
+    # Whether it was to come from the files, and was not accepted. A small model would repeat it as a fact.
+    is_a_guess: bool = False
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,8 @@ class Guided(Style):
                 shown = [fenced(query, "sql") for query in queries]
                 answer = paragraphs(*shown, without_marks(event.section))
                 warning = event.remark if event.check.passed is False else ""
-                exchanges.append(Exchange(event.check.text, answer, warning))
+                is_a_guess = bool(warning) and self.state.requirements[event.item].kind == "question"
+                exchanges.append(Exchange(event.check.text, answer, warning, is_a_guess))
         return exchanges
 
     def earlier_answers(self, longest: int) -> list[str]:

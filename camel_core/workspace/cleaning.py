@@ -4,12 +4,14 @@ import csv
 import io
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from camel_core.text import plural, shorten
 from camel_core.workspace.contents import Cell, Column, Table
+from camel_core.workspace.database import Database
 
 EXAMPLES = 3
 # How far ahead a row that was edited is looked for.
@@ -32,7 +34,8 @@ class Choices(BaseModel):
 
     columns: dict[str, ColumnChoices]
     remove_duplicates: bool = False
-    remove_if_empty: list[str] = []
+    # An SQL condition on the table's columns.
+    remove_where: str = ""
 
 
 def as_csv(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
@@ -46,7 +49,10 @@ def heading_with_unit(column: Column) -> str:
 
 
 def cleaned(table: Table, choices: Choices) -> str:
-    """Applies the choices to a table, and returns it as CSV. Reading has made its numbers and dates plain."""
+    """Applies the choices to a table, and returns it as CSV. Reading has made its numbers and dates plain.
+
+    Raises QueryError if the condition for removing rows cannot be run.
+    """
     columns = []
     for at, column in enumerate(table.columns):
         cells = [row[at] for row in table.rows]
@@ -56,11 +62,19 @@ def cleaned(table: Table, choices: Choices) -> str:
         columns.append(
             [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells]
         )
-    required = [at for at, column in enumerate(table.columns) if column.name in choices.remove_if_empty]
-    rows = [row for row in zip(*columns, strict=True) if all(row[at] is not None for at in required)]
+    rows = list(zip(*columns, strict=True))
+    if choices.remove_where.strip():
+        rows = _rows_kept(replace(table, rows=rows), choices.remove_where)
     if choices.remove_duplicates:
         rows = list(dict.fromkeys(rows))
     return as_csv([heading_with_unit(column) for column in table.columns], rows)
+
+
+def _rows_kept(table: Table, condition: str) -> list[tuple[Cell, ...]]:
+    """Returns the rows for which an SQL condition does not hold."""
+    query = f"SELECT _rowid_ FROM {table.name} WHERE {condition}"
+    removed = {row[0] for row in Database([table]).query(query, most_rows=len(table.rows)).rows}
+    return [row for number, row in enumerate(table.rows, 1) if number not in removed]
 
 
 def _spellings(cells: list[Cell], choices: ColumnChoices) -> dict[Cell, Cell]:

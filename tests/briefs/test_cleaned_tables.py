@@ -105,6 +105,22 @@ def test_rows_may_go_where_only_a_part_of_the_sentence_plainly_asks_for_that():
     assert statuses(run) == ["met"] and "Of 4 rows, 1 removed." in run.result
 
 
+def removing_where(condition):
+    return json.dumps({"columns": {}, "remove_where": condition})
+
+
+def test_rows_that_go_by_a_small_models_condition_leave_the_cleaning_unchecked():
+    run = cast_for(plan(CLEAN), removing_where("team = 'BAR'"), small=True).run(guided(TASK, HOURS))
+    assert run.files["cleaned.csv"].split() == ["Name,Team,Hours", "Bo,door,5"]
+    assert statuses(run) == ["unchecked"] and "where team = 'BAR'" in run.result
+
+
+def test_a_condition_that_fails_is_asked_for_again():
+    cast = cast_for(plan(CLEAN), removing_where("age > 3"), removing_where("hours > 3"), small=True)
+    run = cast.run(guided(TASK, HOURS))
+    assert "no such column: age" in cast["assistant"].prompts[-1] and "Of 4 rows, 2 removed." in run.result
+
+
 def test_a_cleaning_is_given_no_rule_that_only_repeats_its_words():
     run = cast_for(plan(CLEAN, rules=[{"text": "drop repeats"}]), NO_REPEATS, small=True).run(
         guided(TASK, HOURS)

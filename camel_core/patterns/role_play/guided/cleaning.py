@@ -9,14 +9,14 @@ from camel_core.log.events import Verdict
 from camel_core.log.result import literal
 from camel_core.patterns.role_play.guided.item import BY, Item
 from camel_core.patterns.role_play.guided.material import Asking
-from camel_core.patterns.schemas import Schema, array, json_sampling, one_of, record
+from camel_core.patterns.schemas import TEXT, Schema, array, json_sampling, one_of, record
 from camel_core.replies.fences import prose_of
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten
 from camel_core.workspace.cleaned import changes_path
 from camel_core.workspace.cleaning import Choices, Comparison, as_csv, cleaned, compare
 from camel_core.workspace.contents import Table
-from camel_core.workspace.database import database_of
+from camel_core.workspace.database import QueryError, database_of
 from camel_core.workspace.reading import read
 from camel_core.workspace.schema import by_likeness
 
@@ -61,32 +61,34 @@ def cleaning_request(item: Item) -> Asking:
             )
         columns[column.name] = record(choices)
     fields = {"columns": record(columns)}
+    examples = item.prompts.examples("guided/clean_examples", in_any_language=True)
     if item.requirement.material:  # the person asked for rows to go
-        fields["remove_duplicates"] = {"type": "boolean"}
-        if gaps := _columns_with_empty_cells(table):
-            fields["remove_if_empty"] = array(one_of(gaps), maxItems=3)
-            lines.append(f"Empty in some rows: {', '.join(gaps)}")
-    agent = CAMELAgent(
-        item.prompts("guided/clean_system"),
-        role=item.spec.assistant,
-        examples=item.prompts.examples("guided/clean_examples", in_any_language=True),
-    )
+        examples = [*examples, *item.prompts.examples("guided/clean_removal_examples", in_any_language=True)]
+        fields |= {"remove_duplicates": {"type": "boolean"}, "remove_where": TEXT}
+        lines += _columns_of_figures(table)
+    agent = CAMELAgent(item.prompts("guided/clean_system"), role=item.spec.assistant, examples=examples)
     removal = "" if item.requirement.material in item.cue else item.requirement.material
     cue = paragraphs("\n".join(lines), removal, item.cue)
     return Asking(agent, cue, json_sampling(record(fields), max_tokens=1000), tools=None)
 
 
-def _columns_with_empty_cells(table: Table) -> list[str]:
-    return [
-        column.name for at, column in enumerate(table.columns) if any(row[at] is None for row in table.rows)
-    ]
+def _columns_of_figures(table: Table) -> list[str]:
+    """Shows a few values of each column that is not text, so that a condition can name it."""
+    lines = []
+    for at, column in enumerate(table.columns):
+        if column.kind != "text":
+            values = dict.fromkeys(row[at] for row in table.rows)
+            shown = [str(value) for value in values if value is not None][:VALUES_SHOWN]
+            lines.append(f"{column.name}: {' | '.join([*shown, 'NULL'] if None in values else shown)}")
+    return lines
 
 
 def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     """Cleans the table as the answer chose, compares it with the original, and lists the changes."""
     table, prose = table_to_clean(item), prose_of(answer)
-    if not item.made_files and (choices := structured(answer, Choices)):
-        if why := (yield from item.write(item.requirement.path, cleaned(table, choices))):
+    choices = None if item.made_files else structured(answer, Choices)
+    if choices:
+        if why := (yield from _write_cleaned(item, table, choices)):
             return item.verdict(unmet(BY, item.text, why), "The table could not be cleaned.")
         prose = ""
     made = [path for path in item.made_files if path.lower().endswith(".csv")]
@@ -96,7 +98,11 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     comparison = compare(table, item.state.files[path])
     log = changes_path(path)
     why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], comparison.changes))
-    lines = [*comparison.summary[:LINES_SHOWN], *_reading_notes(item, table)]
+    condition = choices.remove_where.strip() if choices else ""
+    findings = comparison.summary[:LINES_SHOWN]
+    if condition:
+        findings.insert(0, f"Rows were to go where {condition}. Check that these are the ones you meant.")
+    lines = [*findings, *_reading_notes(item, table)]
     listed = "\n".join(f"- {literal(line)}" for line in lines)
     section = paragraphs(
         prose,
@@ -106,10 +112,19 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     )
     if faults := _faults(item, comparison):
         return item.verdict(unmet(BY, item.text, *faults), section)
-    findings = comparison.summary[:LINES_SHOWN]
     if item.requirement.material and not comparison.removed_rows:
         return item.verdict(unchecked(BY, item.text, NONE_REMOVED, *findings), section)
-    return item.verdict(met(BY, item.text, *findings), section)
+    check = unchecked if condition else met
+    return item.verdict(check(BY, item.text, *findings), section)
+
+
+def _write_cleaned(item: Item, table: Table, choices: Choices) -> Steps[str]:
+    """Writes the item's file as the choices say. Returns why that failed, or an empty text."""
+    try:
+        text = cleaned(table, choices)
+    except QueryError as error:
+        return str(error)
+    return (yield from item.write(item.requirement.path, text))
 
 
 def _reading_notes(item: Item, table: Table) -> list[str]:

@@ -31,6 +31,13 @@ def test_a_new_prompt_is_used_from_there_on(cli, server, options):
     assert len({system for system in systems if not system.startswith("You are the Client.")}) == 1
 
 
+def test_a_note_can_be_sent_to_a_role_by_its_name(cli, server):
+    run = cli(*PLAY, "--turns", 1, "--json", *server.options()).record
+    role = PLAY[PLAY.index("--assistant") + 1].upper()
+    cli("resume", run["id"], "--turns", 2, "--note", "I have no oven.", "--to", role)
+    assert "no oven" in server.prompts("assistant")[-1] and "no oven" not in server.prompts("user")[-1]
+
+
 @pytest.mark.parametrize(
     "change",
     [

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from camel_core import reflect
+from camel_core.engine.watcher import Watcher
 from camel_core.log.events import Pick
 from camel_core.log.specs import ReflectSpec
 from pages.run.versions import word_diff
@@ -44,6 +45,21 @@ def test_the_correction_model_rewrites_from_the_evidence():
     transcript, _ = run(draft=SLIP, tools=["calculator"], correction_model=corrector)
     assert transcript.result == "6 * 12 - 2 = 70"
     assert "6 * 12 = 72, not 74" in corrector.prompts[0]
+
+
+def test_a_correction_is_shown_as_its_text_while_it_is_written():
+    shown = []
+
+    class Onlooker(Watcher):
+        def text(self, speaker, role, slot, speech, thoughts):
+            shown.append(speech)
+
+        def preview(self, speaker, text):
+            shown.append(text)
+
+    spec = ReflectSpec(task="The task.", draft=SLIP, tools=["calculator"])
+    Cast(corrector=[answer("6 * 12 - 2 = 70")]).run(spec, watcher=Onlooker())
+    assert "6 * 12 - 2 = 70" in shown and "{" not in "".join(shown)
 
 
 def test_the_calculator_writes_no_version_of_its_own():

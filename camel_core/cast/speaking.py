@@ -136,9 +136,12 @@ def structured_reply(
     prompts: Prompts,
     kind: type[Model],
     temperature: float = 0.2,
-    **options: Any,
+    preview: Callable[[str], str] | None = None,
 ) -> Steps[tuple[Model | None, Drafts]]:
-    """Asks for JSON that is a valid `kind`. Returns it, or None, with the drafts."""
+    """Asks for JSON that is a valid `kind`. Returns it, or None, with the drafts.
+
+    While it is written, the person sees only what `preview` makes of it.
+    """
     schema = kind.model_json_schema()
 
     def guard(text: str) -> GuardResult:
@@ -146,5 +149,7 @@ def structured_reply(
         return GuardResult(text, None if structured(text, kind) else "empty", correction=correction)
 
     sampling = Sampling(temperature, schema=schema)
-    accepted = yield from try_to_speak(agent, cue, prompts, sampling, guard, retry_cut=False, **options)
+    accepted = yield from try_to_speak(
+        agent, cue, prompts, sampling, guard, retry_cut=False, unseen=True, preview=preview
+    )
     return structured(accepted.text, kind) if accepted.texts else None, accepted

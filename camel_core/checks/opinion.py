@@ -24,7 +24,7 @@ def ask_critic(text: str, evidence: list[str], prompts: Prompts) -> Steps[Check]
     critic = agent_from(prompts, "reflect/critic", "critic", "Critic")
     shown = prompts("reflect/evidence", evidence="\n".join(evidence)) + "\n\n" if evidence else ""
     request = prompts("reflect/critique", draft=text, evidence=shown)
-    critique, _ = yield from structured_reply(critic, request, prompts, Critique, temperature=0, unseen=True)
+    critique, _ = yield from structured_reply(critic, request, prompts, Critique, temperature=0)
     if not critique:
         return unchecked(OPINION, _WHAT, *evidence, "The critic gave no readable critique.")
     return Check(source=OPINION, text=_WHAT, passed=critique.acceptable, lines=[*evidence, critique.review])

@@ -72,7 +72,7 @@ def _ask(claim: str, before: str, task: str, passages: list[str], prompts: Promp
         passages="\n".join(passages).replace("</passages>", "< /passages>"),
         claim=claim,
     )
-    verdict, _ = yield from structured_reply(critic, request, prompts, Verdict, temperature=0, unseen=True)
+    verdict, _ = yield from structured_reply(critic, request, prompts, Verdict, temperature=0)
     return verdict
 
 

@@ -27,7 +27,7 @@ def check_tone(text: str, limit: float, prompts: Prompts) -> Steps[Check]:
     source, score = "toxicity", result.details.get("score")
     if result.ok and score is None:
         judge = CAMELAgent(prompts("reflect/tone"), speaker="judge", role="Judge")
-        reply, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0, unseen=True)
+        reply, _ = yield from structured_reply(judge, text, prompts, Tone, temperature=0)
         source = MODEL_AS_JUDGE
         score = _SCORES[reply.tone] if reply else None
     if score is None:

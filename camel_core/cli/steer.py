@@ -64,6 +64,15 @@ def compare(arguments: Namespace) -> int:
     return follow(runs.start(store, comparison, parent=transcript.id), arguments)
 
 
+def _seat_called(name: str, seats: dict[str, str]) -> str:
+    """Returns the one seat that has this name or this role, in any case."""
+    found = [seat for seat in seats if seat.casefold() == name.casefold()]
+    found = found or [seat for seat, role in seats.items() if role.casefold() == name.casefold()]
+    if len(found) != 1:
+        raise InputError(f"Nobody in this run is called {name!r}. Use one of {', '.join(seats)}.")
+    return found[0]
+
+
 def _note(arguments: Namespace, transcript: Transcript) -> Note | None:
     """Returns the message of --note or --ask, for the speakers who are to get it. None if there is none."""
     seats, spec = transcript.spec.seats, transcript.spec
@@ -73,14 +82,13 @@ def _note(arguments: Namespace, transcript: Transcript) -> Note | None:
         return None
     if isinstance(spec, CompareSpec):
         raise InputError("One call takes no notes. Send yours to the run that it was compared with.")
-    if seats and arguments.to not in (None, *seats):
-        raise InputError(f"Nobody in this run is called {arguments.to!r}. Use one of {', '.join(seats)}.")
+    addressee = _seat_called(arguments.to, seats) if seats and arguments.to else None
     if arguments.ask is not None:
         if transcript.question:
             raise InputError("The scene is waiting for your own line. Give it with --answer.")
-        name = f"@{arguments.to} " if arguments.to else ""
+        name = f"@{addressee} " if addressee else ""
         return Note(to=[], text=name + checked_text(arguments.ask, "question"))
-    to = [seat for seat in spec.note_recipients if arguments.to in (None, seat)]
+    to = [seat for seat in spec.note_recipients if addressee in (None, seat)]
     if seats and not to:
         raise InputError("A note can go only to a seat that a model plays. Name one with --to.")
     return Note(to=to or spec.listeners, text=checked_text(arguments.note, "note"))

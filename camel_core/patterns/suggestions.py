@@ -18,7 +18,7 @@ class Roles(BaseModel):
 def roles_for(task: str, prompts: Prompts) -> Steps[dict[str, str]]:
     """Asks the planner which "user" and "assistant" suit a task."""
     agent = agent_from(prompts, "suggest/roles", "planner", "Planner", "suggest/roles_examples")
-    roles, _ = yield from structured_reply(agent, task, prompts, Roles, unseen=True)
+    roles, _ = yield from structured_reply(agent, task, prompts, Roles)
     if not roles:
         raise StudioError("The model proposed no usable roles. Try again, or type your own.")
     return roles.model_dump()

@@ -1,4 +1,4 @@
-"""Finds JSON objects in a model's prose. It forgives quoting and commas, and never completes one."""
+"""Finds JSON objects in a model's prose. It forgives quoting and commas, and accepts no unfinished one."""
 
 import ast
 import json
@@ -121,3 +121,13 @@ def structured(text: str, kind: type[Model]) -> Model | None:
         except ValidationError:
             continue
     return None
+
+
+def fields_so_far(reply: str) -> dict[str, Any]:
+    """Reads a JSON object that is still being written, for a preview. Empty if it cannot be read yet."""
+    from langchain_core.utils.json import parse_partial_json
+
+    try:
+        return dict(parse_partial_json(reply[reply.index("{") :]))
+    except (ValueError, TypeError, RecursionError):
+        return {}

@@ -18,7 +18,7 @@ from camel_core.log.state import State
 from camel_core.models.connection import Sampling
 from camel_core.patterns.reflect.critique import checks_of
 from camel_core.replies.json_reply import JsonReply
-from camel_core.replies.loose_json import structured
+from camel_core.replies.loose_json import fields_so_far, structured
 from camel_core.text import unfenced
 
 
@@ -118,9 +118,15 @@ class Versions:
             drafts = yield from try_to_speak(agent, request, prompts, Sampling(temperature))
             text = _json_answer(drafts.text) if drafts.texts else ""
         else:
-            correction, drafts = yield from structured_reply(agent, request, prompts, Correction, temperature)
+            correction, drafts = yield from structured_reply(
+                agent, request, prompts, Correction, temperature, _answer_so_far
+            )
             text = correction.answer.strip() if correction else ""
         return drafts.message(text) if text else None
+
+
+def _answer_so_far(reply: str) -> str:
+    return str(fields_so_far(reply).get("answer") or "")
 
 
 def _verdict(version: int, checks: list[Check]) -> Checked:

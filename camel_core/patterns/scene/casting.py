@@ -151,7 +151,7 @@ def _propose(
     request = yield from with_material(request, spec.files, prompts, "planner")
     # A rehearsal must keep to the person's account, while customers and panels should differ.
     temperature = 0.2 if spec.is_a_rehearsal else 0.8
-    proposal, _ = yield from structured_reply(agent, request, prompts, kind, temperature, unseen=True)
+    proposal, _ = yield from structured_reply(agent, request, prompts, kind, temperature)
     if not proposal:
         detail = "The model proposed no usable cast. Try again, use a larger model, or write one."
         raise EndRun(Ended(reason="no_progress", detail=detail))

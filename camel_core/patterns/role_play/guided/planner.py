@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from langchain_core.utils.json import parse_partial_json
-
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
@@ -24,7 +22,7 @@ from camel_core.patterns.role_play.guided.plan_schema import (
 )
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
-from camel_core.replies.loose_json import structured
+from camel_core.replies.loose_json import fields_so_far, structured
 from camel_core.text import shorten
 from camel_core.workspace.paths import copies, name_problem
 from camel_core.workspace.projects import their_modules
@@ -108,9 +106,8 @@ def _stage(item: PlannedItem) -> int:
 def items_so_far(reply: str) -> str:
     """Lists the items of a plan that is still being written. Empty if none can be read yet."""
     try:
-        plan = parse_partial_json(reply[reply.index("{") :])
-        return numbered([item["text"] for item in plan["items"] if item.get("text")])
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return numbered([item["text"] for item in fields_so_far(reply)["items"] if item.get("text")])
+    except (KeyError, TypeError, AttributeError):
         return ""
 
 

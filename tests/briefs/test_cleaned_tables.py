@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from camel_core.log.attachments import Attachment
+from camel_core.log.events import Note
 from camel_core.models.profile import Profile
 from camel_core.workspace.charts import drawn
 from camel_core.workspace.database import database_of
@@ -119,6 +120,23 @@ def test_a_condition_that_fails_is_asked_for_again():
     cast = cast_for(plan(CLEAN), removing_where("age > 3"), removing_where("hours > 3"), small=True)
     run = cast.run(guided(TASK, HOURS))
     assert "no such column: age" in cast["assistant"].prompts[-1] and "Of 4 rows, 2 removed." in run.result
+
+
+def test_figures_are_worked_out_again_when_their_table_is_cleaned_again():
+    spec, first, second = guided(TASK, HOURS), total_of("cleaned"), total_of("cleaned_2")
+    cast = cast_for(plan(CLEAN, TOTAL), NO_REPEATS, first, small=True, user=reviewer(queries=[first]))
+    later = plan({"kind": "clean", "text": "Drop the door.", "removes": "Drop the door"})
+    replies = removing_where("team = 'door'"), second
+    again = cast_for(later, *replies, small=True, user=reviewer(queries=[second]))
+    run = again.run(spec, cast.run(spec).events, [Note(to=["user", "assistant"], text="Drop the door.")])
+    assert "\n7 [1]" in run.result and "12" not in run.result
+
+
+def test_a_new_version_of_a_cleaning_still_removes_the_rows_that_were_to_go():
+    later = plan({"kind": "clean", "text": "Use capitals.", "replaces": 1})
+    cast, spec = cast_for([plan(CLEAN), later], NO_REPEATS, small=True), guided(TASK, HOURS)
+    run = cast.run(spec, cast.run(spec).events, [Note(to=["user", "assistant"], text="Use capitals.")])
+    assert statuses(run) == ["met"] and "Of 4 rows, 1 removed." in run.result
 
 
 def test_a_cleaning_is_given_no_rule_that_only_repeats_its_words():

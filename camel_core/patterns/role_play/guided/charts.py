@@ -58,7 +58,10 @@ def _charts_of(table: Table, may_filter: bool) -> list[Schema]:
     across = [_field(categories, "nominal")] if categories else []
     if dates:
         across.append(_field(dates, "ordinal", timeUnit=one_of(["yearmonth", "yearquarter", "year"])))
-        across.append(_field(dates, "temporal"))
+        # Unless it has to name a unit, a small model draws each day where months were asked for.
+        across.append(
+            _field(dates, "temporal", timeUnit=one_of(["yearmonthdate", "yearmonthdatehoursminutes"]))
+        )
     colour = {"color": _field(colours, "nominal")} if colours else {}
     encodings = []
     if across:

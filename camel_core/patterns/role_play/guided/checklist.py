@@ -13,7 +13,7 @@ from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
-from camel_core.text import shorten
+from camel_core.text import paragraphs, shorten
 from camel_core.workspace.paths import copies
 
 UNREADABLE = "The planner gave no plan that could be read, so the whole request is one item."
@@ -74,6 +74,8 @@ def checklist_changes(
         """Puts a line in the place of the one with that number, or else at the end. Returns its position."""
         if replaces and can_replace(line, replaces - 1):
             old = earlier[replaces - 1]
+            if old.kind == line.kind == "clean":  # the rows that were to go are still to go
+                line = line.but(material=paragraphs(*dict.fromkeys([old.material, line.material])))
             keeps_its_file = old.path and old.kind == line.kind and line.kind != "code"
             revised[replaces - 1] = line.but(path=old.path) if keeps_its_file else line
             return replaces - 1

@@ -9,22 +9,44 @@ from camel_core.patterns.role_play.guided.second_thoughts import (
     asks_for_a_fact,
     asks_for_an_edit,
     asks_for_figures,
+    disputes_an_answer,
 )
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.text import shorten
+from camel_core.workspace.words import language_of
 
 _TEXTS = ("work", "summary")
+
+
+def lines_to_redo(plan: Plan, message: str, guided: Guided) -> Steps[dict[int, Requirement]]:
+    """Returns by position the chart or the answer that a message finds fault with, to be done again."""
+    if len(plan.items) != 1:
+        return {}
+    item = plan.items[0]
+    for position, line in enumerate(guided.state.requirements):
+        is_repeated = same(item.text, line.text)
+        if line.kind == "chart" and is_repeated:
+            return {position: line.but(instruction=message)}
+        is_named = line.kind in LOOKUPS and (is_repeated or item.replaces == position + 1)
+        if is_named and (yield from disputes_an_answer(message, guided.prompts)):
+            return {position: line.but(instruction=message)}
+    return {}
 
 
 def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
     """Changes the plan in place, so that no earlier answer is lost and no fact is left to a writer."""
     lines = dict(enumerate(guided.state.requirements, 1))
+    plan.items = [item for item in plan.items if not _repeats_what_is_met(item, guided)] or plan.items
     for item in plan.items:
+        if (rule := lines.get(item.replaces or 0)) and rule.kind == "rule" and rule.about:
+            item.replaces = rule.about[-1] + 1  # it names the last line, and means the work that it is for
         if old := lines.get(item.replaces or 0):
             _keep_its_kind(item, old)
             if old.kind in LOOKUPS and item.kind not in (*LOOKUPS, "export"):
                 item.replaces = None
+            elif old.kind == item.kind == "clean":  # it starts again from the person's file
+                item.text = f"{old.text} {item.text}"
     if len(plan.items) != 1 or plan.items[0].kind not in _TEXTS:
         return
     item = plan.items[0]
@@ -35,6 +57,17 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
             item.replaces = None
     if item.kind == "work" and not item.replaces:
         yield from _find_a_missed_lookup(item, message, guided)
+
+
+def _repeats_what_is_met(item: PlannedItem, guided: Guided) -> bool:
+    """Whether an item would replace a line that is met, and only says it again."""
+    position = (item.replaces or 0) - 1
+    verdict = guided.state.verdicts.get(position)
+    if not (verdict and verdict.check.passed):
+        return False
+    old = guided.state.requirements[position].text
+    language = language_of(old)
+    return set(language.terms(item.text)) == set(language.terms(old))
 
 
 def _keep_its_kind(item: PlannedItem, old: Requirement) -> None:

@@ -22,6 +22,8 @@ FEWER_ROWS_FROM, DELETE_FROM = 3.3, 3.0
 QUESTION_FROM = 1.0
 # Log odds of "Edit" against "New". Below them, both texts are kept.
 EDIT_FROM = -0.9
+# Log odds of "Objection" against "Request".
+OBJECTION_FROM = 1.0
 _A_SUMMARY = "sum up what a whole document is about"
 
 
@@ -46,10 +48,8 @@ def asks_for_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
 
 def is_plainly_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner is sure that the text asked for is a summary. False if it gives no odds."""
-    if not (yield GetProfile("planner")).odds:
-        return False
     question = prompts("guided/summary_or_other", message=words)
-    return (yield from _odds_of(("Summary", "Other"), question, prompts)) >= NOTHING_BUT_A_SUMMARY_FROM
+    return (yield from _leans_to(("Summary", "Other"), question, prompts, NOTHING_BUT_A_SUMMARY_FROM))
 
 
 def asks_for_one_document(message: str, prompts: Prompts) -> Steps[bool]:
@@ -60,45 +60,35 @@ def asks_for_one_document(message: str, prompts: Prompts) -> Steps[bool]:
 
 def asks_for_a_letter(words: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner takes the words to ask for a letter. False if its model gives no log odds."""
-    if not (yield GetProfile("planner")).odds:
-        return False
     question = prompts("guided/letter_or_report", message=words)
-    return (yield from _odds_of(("Letter", "Report"), question, prompts)) >= LETTER_FROM
+    return (yield from _leans_to(("Letter", "Report"), question, prompts, LETTER_FROM))
 
 
 def asks_for_fewer_rows(message: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner takes a message to ask for rows to go. False if it gives no log odds."""
-    if not (yield GetProfile("planner")).odds:
-        return False
     question = prompts("guided/fewer_rows", message=message)
-    if (yield from _odds_of(("Fewer", "Same"), question, prompts)) >= FEWER_ROWS_FROM:
+    if (yield from _leans_to(("Fewer", "Same"), question, prompts, FEWER_ROWS_FROM)):
         return True
     question = prompts("guided/delete_or_edit", message=message)
-    return (yield from _odds_of(("Delete", "Edit"), question, prompts)) >= DELETE_FROM
+    return (yield from _leans_to(("Delete", "Edit"), question, prompts, DELETE_FROM))
 
 
 def asks_for_a_cleaning(message: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner takes a message to ask for tidier cells. False if it gives no log odds."""
-    if not (yield GetProfile("planner")).odds:
-        return False
     question = prompts("guided/tidy_or_other", message=message)
-    return (yield from _odds_of(("Tidy", "Other"), question, prompts)) > 0
+    return (yield from _leans_to(("Tidy", "Other"), question, prompts, 0))
 
 
 def asks_for_figures(message: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner takes a message to ask for a calculation. False if it gives no log odds."""
-    if not (yield GetProfile("planner")).odds:
-        return False
     question = prompts("guided/calculate_or_write", message=message)
-    return (yield from _odds_of(("Calculate", "Write"), question, prompts)) > 0
+    return (yield from _leans_to(("Calculate", "Write"), question, prompts, 0))
 
 
 def asks_for_a_fact(message: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner takes a message for a question of fact. False if it gives no log odds."""
-    if not (yield GetProfile("planner")).odds:
-        return False
     question = prompts("guided/question_or_instruction", message=message)
-    return (yield from _odds_of(("Question", "Instruction"), question, prompts)) >= QUESTION_FROM
+    return (yield from _leans_to(("Question", "Instruction"), question, prompts, QUESTION_FROM))
 
 
 def asks_for_an_edit(earlier: str, message: str, prompts: Prompts) -> Steps[bool]:
@@ -107,6 +97,19 @@ def asks_for_an_edit(earlier: str, message: str, prompts: Prompts) -> Steps[bool
         return True
     question = prompts("guided/edit_or_new", earlier=earlier, message=message)
     return (yield from _odds_of(("Edit", "New"), question, prompts)) >= EDIT_FROM
+
+
+def disputes_an_answer(message: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes a message to call an answer wrong. False if it gives no log odds."""
+    question = prompts("guided/objection_or_request", message=message)
+    return (yield from _leans_to(("Objection", "Request"), question, prompts, OBJECTION_FROM))
+
+
+def _leans_to(answers: tuple[str, str], question: str, prompts: Prompts, least_odds: float) -> Steps[bool]:
+    """Tells whether the planner gives the first answer these log odds or more. False if it gives none."""
+    if not (yield GetProfile("planner")).odds:
+        return False
+    return (yield from _odds_of(answers, question, prompts)) >= least_odds
 
 
 def _odds_of(answers: tuple[str, str], question: str, prompts: Prompts) -> Steps[float]:

@@ -98,4 +98,4 @@ def test_an_answer_that_the_person_disputes_is_looked_up_again(odds, answers):
     first = ("query", "How many orders are there?"), "SELECT COUNT(*) FROM sales"
     run = followed_up(SALES, "No, leave out refunds.", planned, first, Objection=odds)
     assert len(run.requirements) == answers
-    assert (run.requirements[0].instruction == "No, leave out refunds.") == (answers == 1)
+    assert run.requirements[0].instruction.startswith("No, leave out refunds.") == (answers == 1)

@@ -30,7 +30,7 @@ def lines_to_redo(plan: Plan, message: str, guided: Guided) -> Steps[dict[int, R
             return {position: line.but(instruction=message)}
         is_named = line.kind in LOOKUPS and (is_repeated or item.replaces == position + 1)
         if is_named and (yield from disputes_an_answer(message, guided.prompts)):
-            return {position: line.but(instruction=message)}
+            return {position: line.but(instruction=f"{message} {line.text}")}
     return {}
 
 

@@ -76,6 +76,8 @@ class Item:
     @property
     def asked(self) -> str:
         """The item in the person's words, and in the planner's where those add anything."""
+        if self.instruction.endswith(self.text):
+            return self.instruction
         return self.text if self.instruction in self.text else f"{self.text}\n{self.instruction}"
 
     @property

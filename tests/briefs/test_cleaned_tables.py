@@ -76,6 +76,12 @@ def test_a_planner_that_leans_towards_several_items_is_made_to_divide_the_senten
     assert [line.text for line in run.requirements] == ["Clean it. Mend the spelling.", "Total the hours."]
 
 
+def test_a_cleaning_that_the_planner_invents_to_divide_a_sentence_is_left_out():
+    replies = [plan({"kind": "work"}), "0", plan(SPELLING, TOTAL), "-5"]
+    run = with_odds(cast_for(replies, "Thanks, all.", small=True)).run(guided("Thank the helpers.", HOURS))
+    assert [line.kind for line in run.requirements] == ["work"]
+
+
 def test_a_second_cleaning_keeps_the_changes_of_the_first():
     same_case = json.dumps({"columns": {"team": {"same_case": True}}})
     hours = Attachment.of("hours.csv", b"Name,Team,Hours\nAl,Bar,3\nAl,Bar,3\nBo,Bar,5\nCy,BAR,4\n")

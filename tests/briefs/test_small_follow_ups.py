@@ -99,3 +99,10 @@ def test_an_answer_that_the_person_disputes_is_looked_up_again(odds, answers):
     run = followed_up(SALES, "No, leave out refunds.", planned, first, Objection=odds)
     assert len(run.requirements) == answers
     assert run.requirements[0].instruction.startswith("No, leave out refunds.") == (answers == 1)
+
+
+def test_a_new_text_does_not_take_the_place_of_a_cleaning():
+    planned = {"kind": "work", "text": "Write an email about it.", "replaces": 1}
+    cleaning = ("clean", "Clean it."), '{"columns": {}}'
+    run = followed_up(SALES, "Write an email about it.", planned, cleaning, Edit=-2)
+    assert [line.kind for line in run.requirements] == ["clean", "work"]

@@ -42,21 +42,23 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
         if (rule := lines.get(item.replaces or 0)) and rule.kind == "rule" and rule.about:
             item.replaces = rule.about[-1] + 1  # it names the last line, and means the work that it is for
         if old := lines.get(item.replaces or 0):
-            _keep_its_kind(item, old)
-            if old.kind in LOOKUPS and item.kind not in (*LOOKUPS, "export"):
-                item.replaces = None
-            elif old.kind == item.kind == "clean":  # it starts again from the person's file
-                item.text = f"{old.text} {item.text}"
-    if len(plan.items) != 1 or plan.items[0].kind not in _TEXTS:
-        return
-    item = plan.items[0]
-    old = lines.get(item.replaces or 0)
-    if old and old.kind in _TEXTS:
+            yield from _confirm_replacement(item, old, message, guided)
+    if len(plan.items) == 1 and plan.items[0].kind == "work" and not plan.items[0].replaces:
+        yield from _find_a_missed_lookup(plan.items[0], message, guided)
+
+
+def _confirm_replacement(item: PlannedItem, old: Requirement, message: str, guided: Guided) -> Steps[None]:
+    """Lets an item take an old line's place only if the message asks for a new version of it."""
+    if item.kind in _TEXTS and old.kind not in LOOKUPS:
         earlier = shorten(old.text, LONGEST_LINE_SHOWN)
         if not (yield from asks_for_an_edit(earlier, message, guided.prompts)):
             item.replaces = None
-    if item.kind == "work" and not item.replaces:
-        yield from _find_a_missed_lookup(item, message, guided)
+            return
+    _keep_its_kind(item, old)
+    if old.kind in LOOKUPS and item.kind not in (*LOOKUPS, "export"):
+        item.replaces = None
+    elif old.kind == item.kind == "clean":  # it starts again from the person's file
+        item.text = f"{old.text} {item.text}"
 
 
 def _repeats_what_is_met(item: PlannedItem, guided: Guided) -> bool:

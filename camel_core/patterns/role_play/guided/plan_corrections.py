@@ -70,17 +70,20 @@ def splitting_after_a_cleaning(plan: Plan, planner: CAMELAgent, request: str) ->
     return "always" if odds >= MORE_THAN_A_CLEANING_FROM[kinds[0]] else "never"
 
 
-def join_cleanings(plan: Plan, message: str, prompts: Prompts) -> Steps[bool]:
-    """Joins the parts of a divided sentence that ask for a cleaning. False if there is none."""
+def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> Steps[bool]:
+    """Joins the parts of a divided sentence that ask for a cleaning. False if the person asked for none.
+
+    `whole` is the plan of the same sentence as one item.
+    """
     for item in plan.items:
         if item.kind == "work" and (yield from _changes_the_table(item.text, prompts)):
             item.kind, item.file = "clean", None
     cleanings = [item for item in plan.items if item.kind == "clean"]
-    if not cleanings:
-        return False
-    first = cleanings[0]
     # Made to divide a sentence, a small model may invent a part.
     quoted = [item.text for item in cleanings if found_in(item.text, message)]
+    if not (quoted or (cleanings and whole.items[0].kind == "clean")):
+        return False
+    first = cleanings[0]
     first.text = " ".join(quoted) or first.text
     first.removes = next((item.removes for item in cleanings if item.removes), None)
     plan.items = [item for item in plan.items if item is first or item.kind != "clean"]

@@ -63,7 +63,7 @@ def ask_planner(
         second_try = yield from corrections.splitting_after_a_cleaning(plan, planner, request)
         if second_try != "never":
             divided = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, second_try))
-            if divided and (yield from corrections.join_cleanings(divided, message, prompts)):
+            if divided and (yield from corrections.join_cleanings(divided, plan, message, prompts)):
                 plan = divided
     if not is_a_follow_up:
         yield from corrections.join_a_divided_text(plan, planner, request, message, prompts)

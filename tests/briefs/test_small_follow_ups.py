@@ -106,3 +106,8 @@ def test_a_new_text_does_not_take_the_place_of_a_cleaning():
     cleaning = ("clean", "Clean it."), '{"columns": {}}'
     run = followed_up(SALES, "Write an email about it.", planned, cleaning, Edit=-2)
     assert [line.kind for line in run.requirements] == ["clean", "work"]
+
+
+def test_a_chart_does_not_take_the_place_of_a_text():
+    run = followed_up(SALES, "Chart the sales.", {"kind": "chart", "text": "A bar chart.", "replaces": 1})
+    assert [line.kind for line in run.requirements] == ["work", "chart"] and "Dear Sir." in run.result

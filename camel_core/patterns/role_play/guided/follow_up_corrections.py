@@ -17,6 +17,8 @@ from camel_core.text import shorten
 from camel_core.workspace.words import language_of
 
 _TEXTS = ("work", "summary")
+# An item can only be a new version of one in its own group.
+_INTERCHANGEABLE = (_TEXTS, (*LOOKUPS, "export"), ("chart",), ("clean",), ("code", "work"))
 
 
 def lines_to_redo(plan: Plan, message: str, guided: Guided) -> Steps[dict[int, Requirement]]:
@@ -55,7 +57,7 @@ def _confirm_replacement(item: PlannedItem, old: Requirement, message: str, guid
             item.replaces = None
             return
     _keep_its_kind(item, old)
-    if old.kind in LOOKUPS and item.kind not in (*LOOKUPS, "export"):
+    if not any(old.kind in kinds and item.kind in kinds for kinds in _INTERCHANGEABLE):
         item.replaces = None
     elif old.kind == item.kind == "clean":  # it starts again from the person's file
         item.text = f"{old.text} {item.text}"

@@ -44,6 +44,7 @@ def test_a_note_can_be_sent_to_a_role_by_its_name(cli, server):
         ["--turns", 2, "--prompt", "role_play/assistant=bad.txt"],
         ["--turns", 2, "--model-for", "nobody=openai:main"],
         ["--turns", 2, "--note", "Hello.", "--to", "nobody"],
+        ["--turns", 2, "--note", "Hello.", "--to", ""],
         ["--turns", 2, "--answer", "Unasked."],
         ["--turns", 1, "--language", "Dutch"],
     ],

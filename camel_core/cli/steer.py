@@ -82,7 +82,7 @@ def _note(arguments: Namespace, transcript: Transcript) -> Note | None:
         return None
     if isinstance(spec, CompareSpec):
         raise InputError("One call takes no notes. Send yours to the run that it was compared with.")
-    addressee = _seat_called(arguments.to, seats) if seats and arguments.to else None
+    addressee = _seat_called(arguments.to, seats) if seats and arguments.to is not None else None
     if arguments.ask is not None:
         if transcript.question:
             raise InputError("The scene is waiting for your own line. Give it with --answer.")

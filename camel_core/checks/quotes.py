@@ -40,6 +40,13 @@ def found_in(quote: str, text: str) -> str:
     return found[0] if found else ""
 
 
+def without_quotes(text: str, quotes: list[str]) -> str:
+    """Returns a text with each of these quotes taken out of it once, where it is found."""
+    for quote in quotes:
+        text = text.replace(found_in(quote, text), "", 1)
+    return text
+
+
 @dataclass
 class Sourced:
     """An answer whose marks have been looked up."""

@@ -2,7 +2,7 @@
 
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import found_in, without_quotes
 from camel_core.log.events import Answer, Notice, Question, Required, Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
@@ -115,9 +115,7 @@ def _rules(
     """
     lookups = [item.text for item in plan.items if item.kind in LOOKUPS]
     has_only_lookups = bool(lookups) and len(lookups) == len(plan.items)
-    rest = message
-    for text in lookups:
-        rest = rest.replace(found_in(text, rest), "", 1)
+    rest = without_quotes(message, lookups)
     if not any(map(str.isalpha, rest)) or (has_only_lookups and len(lookups) == 1):
         return []
     # Shown the questions, a small model makes a rule of each.

@@ -43,7 +43,7 @@ def asks_for_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
         return True
     # That question often gets a No for words in another language.
     question = prompts("guided/summary_or_fact", message=words)
-    return (yield from _odds_of(("Summary", "Fact"), question, prompts)) >= SUMMARY_FROM
+    return (yield from _leans_to(("Summary", "Fact"), question, prompts, SUMMARY_FROM))
 
 
 def is_plainly_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
@@ -53,9 +53,9 @@ def is_plainly_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
 
 
 def asks_for_one_document(message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner counts one document in a message. Its model must give log odds."""
+    """Tells whether the planner counts one document in a message. False if it gives no log odds."""
     question = prompts("guided/how_many_documents", message=message)
-    return (yield from _odds_of(("1", "2"), question, prompts)) >= ONE_DOCUMENT_FROM
+    return (yield from _leans_to(("1", "2"), question, prompts, ONE_DOCUMENT_FROM))
 
 
 def asks_for_a_letter(words: str, prompts: Prompts) -> Steps[bool]:
@@ -96,7 +96,7 @@ def asks_for_an_edit(earlier: str, message: str, prompts: Prompts) -> Steps[bool
     if not (yield GetProfile("planner")).odds:
         return True
     question = prompts("guided/edit_or_new", earlier=earlier, message=message)
-    return (yield from _odds_of(("Edit", "New"), question, prompts)) >= EDIT_FROM
+    return (yield from _leans_to(("Edit", "New"), question, prompts, EDIT_FROM))
 
 
 def disputes_an_answer(message: str, prompts: Prompts) -> Steps[bool]:
@@ -109,11 +109,6 @@ def _leans_to(answers: tuple[str, str], question: str, prompts: Prompts, least_o
     """Tells whether the planner gives the first answer these log odds or more. False if it gives none."""
     if not (yield GetProfile("planner")).odds:
         return False
-    return (yield from _odds_of(answers, question, prompts)) >= least_odds
-
-
-def _odds_of(answers: tuple[str, str], question: str, prompts: Prompts) -> Steps[float]:
-    """Returns the log odds that the planner gives the first answer, and not the second."""
     agent = CAMELAgent(prompts("guided/form_system"), speaker="planner", role="Planner")
     call: Call = yield agent.ask(question, Sampling(0, odds_of=answers), unseen=True)
-    return float(call.text)
+    return float(call.text) >= least_odds

@@ -7,7 +7,7 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import after
 from camel_core.cast.speaking import VARIED_TEMPERATURE
 from camel_core.cast.steps import Steps, notify_once
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import without_quotes
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
@@ -189,8 +189,7 @@ class SmallSteps(Material):
         request, conversation = self.item.guided.request, self.item.guided.conversation
         if self.item.kind == "summary":
             questions = [line.text for line in self.item.state.requirements if line.kind == "question"]
-            for question in questions:
-                request = request.replace(found_in(question, request), "", 1)
+            request = without_quotes(request, questions)
             conversation = [past for past in conversation if past.instruction not in questions]
         return request, [
             Exchange(past.instruction, MISSING) if past.is_a_guess else past for past in conversation

@@ -190,3 +190,32 @@ def test_a_chart_draws_on_the_tables_from_before_and_after_a_cleaning(data):
 )
 def test_an_export_or_an_empty_file_takes_no_tables_place(made):
     assert [table.name for table in database_of([JAN], made).offered] == ["jan"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"), [("They worked 12 hours.", "They worked 7 hours."), ("Come at 9.", "Come at 9.")]
+)
+def test_a_text_is_written_again_only_if_a_figure_that_it_uses_has_changed(text, kept):
+    spec, first, second = guided(TASK, HOURS), total_of("cleaned"), total_of("cleaned_2")
+    planned = plan(CLEAN, TOTAL, ("work", "Write a notice."))
+    cast = cast_for(planned, NO_REPEATS, first, text, small=True, user=reviewer(queries=[first]))
+    later = plan({"kind": "clean", "text": "Drop the door.", "removes": "Drop the door"})
+    replies = removing_where("team = 'door'"), second, "They worked 7 hours."
+    again = cast_for(later, *replies, small=True, user=reviewer(queries=[second]))
+    run = again.run(spec, cast.run(spec).events, [Note(to=["user", "assistant"], text="Drop the door.")])
+    assert run.verdicts[2].section == kept
+
+
+def test_a_larger_models_text_on_its_own_queries_is_written_again_after_a_further_cleaning():
+    def saving(path, condition):
+        return calling("save_table", path=path, query=f"SELECT DISTINCT * FROM hours WHERE {condition}")
+
+    spec, planned = guided(TASK, HOURS), plan(CLEAN, ("work", "Write a notice."))
+    replies = saving("cleaned.csv", "1"), "Done.", calling("query", query=total_of("cleaned")), "It is 12."
+    first = cast_for(planned, *replies).run(spec)
+    later = plan({"kind": "clean", "text": "Drop the door.", "removes": "Drop the door", "replaces": 1})
+    replies = saving("cleaned.csv", "team != 'door'"), "Done.", replies[2], "It is 7."
+    run = cast_for(later, *replies).run(
+        spec, first.events, [Note(to=["user", "assistant"], text="Drop the door.")]
+    )
+    assert run.verdicts[1].section == "It is 7." and run.stop_reason == "done"

@@ -14,6 +14,7 @@ from camel_core.patterns.role_play.guided.checklist import (
 )
 from camel_core.patterns.role_play.guided.follow_up_corrections import correct_follow_up, lines_to_redo
 from camel_core.patterns.role_play.guided.item import LOOKUPS
+from camel_core.patterns.role_play.guided.outdated import outdated_lines
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
@@ -37,23 +38,9 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
         was_shown = any(as_shown(text) in as_shown(checklist) for checklist in shown)
         if not was_shown and text not in _texts_planned(guided):
             return (yield from _plan_requirement(guided, text))
-    if not guided.open_items and (outdated := _outdated_by_a_cleaning(guided)):
+    if not guided.open_items and (outdated := outdated_lines(guided)):
         return Required(items=[], revised=outdated, follows_up=True)
     return None
-
-
-def _outdated_by_a_cleaning(guided: Guided) -> dict[int, Requirement]:
-    """Returns by position the figures and charts of a cleaned table that has been cleaned again since."""
-    state, lines = guided.state, guided.state.requirements
-    paths = {line.path for line in lines if line.kind == "clean"}
-    written = [version.seq for path in paths for version in state.versions.get(path, [])]
-    return {
-        position: lines[position]
-        for position, verdict in state.verdicts.items()
-        if lines[position].kind in ("query", "chart")
-        and written
-        and min(written) < verdict.seq < max(written)
-    }
 
 
 def _texts_planned(guided: Guided) -> set[str]:

@@ -1,0 +1,53 @@
+"""Finds the finished items that later work has made wrong, so that they are done again."""
+
+from collections.abc import Iterable
+
+from camel_core.checks.figures import figures_not_in
+from camel_core.log.events import Event, Requirement, Verdict
+from camel_core.log.result import without_marks
+from camel_core.patterns.role_play.guided.item import LOOKUPS
+from camel_core.patterns.role_play.guided.style import Guided
+
+
+def outdated_lines(guided: Guided) -> dict[int, Requirement]:
+    """Returns by position the lines to do again. Texts wait until the figures that they use are new."""
+    return _made_before_a_further_cleaning(guided) or _texts_with_replaced_figures(guided)
+
+
+def _made_before_a_further_cleaning(guided: Guided) -> dict[int, Requirement]:
+    """Returns the items that read a cleaned table which has been cleaned again since."""
+    state, lines = guided.state, guided.state.requirements
+    paths = {line.path for line in lines if line.kind == "clean"}
+    written = [version.seq for path in paths for version in state.versions.get(path, [])]
+    outdated = {}
+    for position, verdict in state.verdicts.items():
+        if not (written and min(written) < verdict.seq < max(written)):
+            continue
+        line = lines[position]
+        if line.kind in ("query", "chart"):
+            outdated[position] = line
+        elif line.kind == "work" and any(citation.query for citation in verdict.check.citations):
+            outdated[position] = line.but(instruction=guided.prompts("guided/table_changed"))
+    return outdated
+
+
+def _texts_with_replaced_figures(guided: Guided) -> dict[int, Requirement]:
+    """Returns the texts with a figure that an answer gave when they were written, and none gives now."""
+    state, outdated = guided.state, {}
+    answers_now = _answers(guided, state.events)
+    for position, verdict in state.verdicts.items():
+        line, text = state.requirements[position], without_marks(verdict.section)
+        if line.kind != "work":
+            continue
+        own_figures = figures_not_in(text, _answers(guided, state.events[: verdict.seq]))
+        if replaced := [figure for figure in figures_not_in(text, answers_now) if figure not in own_figures]:
+            instruction = guided.prompts("guided/figures_changed", figures="; ".join(replaced))
+            outdated[position] = line.but(instruction=instruction)
+    return outdated
+
+
+def _answers(guided: Guided, events: Iterable[Event]) -> list[str]:
+    """Returns the last answer among the events to each question and query."""
+    last = {event.item: event for event in events if isinstance(event, Verdict) and event.settled}
+    lines = guided.state.requirements
+    return [without_marks(verdict.section) for at, verdict in last.items() if lines[at].kind in LOOKUPS]

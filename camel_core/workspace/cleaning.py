@@ -27,6 +27,8 @@ class ColumnChoices(BaseModel):
     # Whether all its values are to use capital letters as most of them do.
     same_case: bool = False
     respell: list[Respelling] = []
+    # The right spelling of each word in capitals: IKEA stays, and LEEDS becomes Leeds.
+    capitals: dict[str, str] = {}
 
 
 class Choices(BaseModel):
@@ -34,8 +36,16 @@ class Choices(BaseModel):
 
     columns: dict[str, ColumnChoices]
     remove_duplicates: bool = False
+    # The columns in which an empty cell makes its row go.
+    remove_if_empty: list[str] = []
     # An SQL condition on the table's columns.
     remove_where: str = ""
+
+    @property
+    def condition(self) -> str:
+        """The SQL condition for the rows that are to go, apart from duplicates. Empty if there are none."""
+        empty = [f"{column} IS NULL" for column in dict.fromkeys(self.remove_if_empty)]
+        return " OR ".join(filter(None, [*empty, self.remove_where.strip()]))
 
 
 def as_csv(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
@@ -63,8 +73,8 @@ def cleaned(table: Table, choices: Choices) -> str:
             [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells]
         )
     rows = list(zip(*columns, strict=True))
-    if choices.remove_where.strip():
-        rows = _rows_kept(replace(table, rows=rows), choices.remove_where)
+    if choices.condition:
+        rows = _rows_kept(replace(table, rows=rows), choices.condition)
     if choices.remove_duplicates:
         rows = list(dict.fromkeys(rows))
     return as_csv([heading_with_unit(column) for column in table.columns], rows)
@@ -93,7 +103,8 @@ def _spellings(cells: list[Cell], choices: ColumnChoices) -> dict[Cell, Cell]:
     spellings: dict[Cell, Cell] = {}
     for cell, text in tidy.items():
         text = respelt.get(text.casefold(), text)
-        spellings[cell] = _in_case(usual.get(text.casefold(), text), case)
+        text = usual.get(text.casefold(), text)
+        spellings[cell] = text if choices.capitals.get(text) == text else _in_case(text, case)
     return spellings
 
 

@@ -219,3 +219,17 @@ def test_a_larger_models_text_on_its_own_queries_is_written_again_after_a_furthe
         spec, first.events, [Note(to=["user", "assistant"], text="Drop the door.")]
     )
     assert run.verdicts[1].section == "It is 7." and run.stop_reason == "done"
+
+
+def test_rows_with_an_empty_cell_go_beside_those_of_a_condition():
+    file = Attachment.of("hours.csv", b"Name,Team,Hours\nAl,bar,\nBo,door,5\nCy,bar,2\n")
+    choices = json.dumps({"columns": {}, "remove_if_empty": ["hours"], "remove_where": "team = 'door'"})
+    run = cast_for(plan(CLEAN), choices, small=True).run(guided(TASK, file))
+    assert run.files["cleaned.csv"].split() == ["Name,Team,Hours", "Cy,bar,2"]
+
+
+def test_a_word_that_is_rightly_in_capitals_keeps_them():
+    file = Attachment.of("shops.csv", b"Shop,Sum\nIKEA,1\nARGOS,2\nTesco,3\nBoots,4\n")
+    shop = {"same_case": True, "capitals": {"IKEA": "IKEA", "ARGOS": "Argos"}}
+    cast = cast_for(plan(("clean", "Clean it.")), json.dumps({"columns": {"shop": shop}}), small=True)
+    assert cast.run(guided("Clean it.", file)).files["cleaned.csv"].split()[1:3] == ["IKEA,1", "Argos,2"]

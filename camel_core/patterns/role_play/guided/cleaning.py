@@ -59,12 +59,21 @@ def cleaning_request(item: Item) -> Asking:
             choices["respell"] = array(
                 record({"wrong": one_of(values), "right": one_of(values)}), maxItems=len(values)
             )
+        if in_capitals := [value for value in values if value.isupper() and " " not in value][:FEW_VALUES]:
+            choices["capitals"] = record({word: one_of([word, word.title()]) for word in in_capitals})
         columns[column.name] = record(choices)
     fields = {"columns": record(columns)}
     examples = item.prompts.examples("guided/clean_examples", in_any_language=True)
     if item.requirement.material:  # the person asked for rows to go
         examples = [*examples, *item.prompts.examples("guided/clean_removal_examples", in_any_language=True)]
-        fields |= {"remove_duplicates": {"type": "boolean"}, "remove_where": TEXT}
+        fields["remove_duplicates"] = {"type": "boolean"}
+        if with_gaps := [
+            column.name
+            for at, column in enumerate(table.columns)
+            if any(row[at] is None for row in table.rows)
+        ]:
+            fields["remove_if_empty"] = array(one_of(with_gaps), maxItems=len(with_gaps))
+        fields["remove_where"] = TEXT
         lines += _columns_of_figures(table)
     agent = CAMELAgent(item.prompts("guided/clean_system"), role=item.spec.assistant, examples=examples)
     removal = "" if item.requirement.material in item.cue else item.requirement.material
@@ -98,7 +107,7 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     comparison = compare(table, item.state.files[path])
     log = changes_path(path)
     why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], comparison.changes))
-    condition = choices.remove_where.strip() if choices else ""
+    condition = choices.condition if choices else ""
     findings = comparison.summary[:LINES_SHOWN]
     if condition:
         findings.insert(0, f"Rows were to go where {condition}. Check that these are the ones you meant.")

@@ -142,14 +142,6 @@ def test_only_a_larger_planner_may_put_another_question_in_the_place_of_an_answe
     assert (len(run.checks), "900 euros [" in run.result) == (answers, answers == 2)
 
 
-@pytest.mark.parametrize(("small", "kind"), [(True, "query"), (False, "work")])
-def test_a_small_planner_cannot_turn_a_query_into_writing_by_repeating_it(small, kind):
-    asked, query = "How many orders are there?", "SELECT COUNT(*) FROM sales"
-    later = plan({"kind": "work", "text": asked, "replaces": 1})
-    cast, spec = cast_for([plan(("query", asked)), later], query, small=small), guided(asked, SALES)
-    assert lines(cast.run(spec, cast.run(spec).events, [note("And now?")])) == [(kind, asked)]
-
-
 def test_a_small_planner_cannot_put_writing_in_the_place_of_an_unanswered_question():
     later = plan({"kind": "work", "text": LETTER, "replaces": 1})
     cast = cast_for([plan(("question", RENT)), later], "NOT FOUND", "Dear Sir.", small=True)

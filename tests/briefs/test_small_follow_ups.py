@@ -1,4 +1,4 @@
-"""How a small planner's follow-ups are corrected, by the log odds that it gives to short questions."""
+"""How a small planner's follow-ups are corrected."""
 
 from dataclasses import replace
 
@@ -7,50 +7,76 @@ import pytest
 from camel_core.log.events import Note
 from camel_core.models.profile import Profile
 from tests.briefs.files import LEASE, SALES
-from tests.support.guided import cast_for, guided, plan, reviewer, texts_of, unmet
+from tests.support.guided import cast_for, guided, plan, planner, reviewer, texts_of, unmet, wish
 from tests.support.scripted import Cast, said
 
 LETTER, PETS = "Write a letter to my landlord.", "Are pets allowed?"
+BARS = '{"data": {"url": "sales"}, "mark": "bar", "encoding": {"y": {"aggregate": "count"}}}'
 
 
 def note(text):
     return Note(to=["user", "assistant"], text=text)
 
 
-def followed_up(file, message, planned, earlier=(("work", LETTER), "Dear Sir."), **odds):
+def followed_up(file, message, planned, sorted_as, earlier=(("work", LETTER), "Dear Sir."), **odds):
     """Runs an item and then a message. A question that offers one of the `odds` gets that number."""
     item, answer = earlier
     spec = guided(item[1], file)
     first = cast_for(plan(item), answer).run(spec)
     plans = [plan(planned)]
 
-    def planner(request):
+    def reply(request):
         asked = texts_of(request)[-1]
         if plans:
             return plans.pop()
+        if "You sort" in texts_of(request)[0]:
+            return sorted_as
         return next((str(number) for word, number in odds.items() if f'"{word}"' in asked), "-9")
 
-    cast = Cast(planner=[planner], assistant=["SELECT 3"], user=reviewer(), small=True)
+    cast = Cast(planner=[reply], assistant=["SELECT 3"], user=reviewer(), small=True)
     cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
     return cast.run(spec, first.events, [note(message)])
 
 
-@pytest.mark.parametrize(("odds", "is_kept"), [(1, False), (-2, True)])
-def test_a_text_is_only_replaced_by_an_edit_of_it(odds, is_kept):
-    planned = {"kind": "work", "text": "Write a text message.", "replaces": 1}
-    run = followed_up(LEASE, "Now as a text message.", planned, Edit=odds)
+@pytest.mark.parametrize("replaces", [1, None])
+@pytest.mark.parametrize(("version", "is_kept"), [("changed", False), ("new", True)])
+def test_a_text_is_only_replaced_by_an_edit_of_it(replaces, version, is_kept):
+    planned = {"kind": "work", "text": "Write a text message.", "replaces": replaces}
+    run = followed_up(LEASE, "Now as a text message.", planned, wish("text", version))
     assert ("Dear Sir." in run.result) == is_kept
 
 
-@pytest.mark.parametrize(("odds", "kind"), [(4, "query"), (-3, "work")])
-def test_a_request_for_figures_is_queried_and_not_left_to_a_writer(odds, kind):
-    run = followed_up(SALES, "Count the orders.", ("work", "Count the orders."), Calculate=odds)
+@pytest.mark.parametrize(
+    ("sorted_as", "kind"),
+    [
+        (wish("figures"), "query"),
+        (wish("chart"), "chart"),
+        (wish("spreadsheet"), "clean"),
+        (wish("text"), "work"),
+        (wish("summary"), "work"),
+        ("I cannot.", "work"),
+    ],
+)
+def test_what_is_planned_as_work_gets_the_kind_that_it_is_sorted_as(sorted_as, kind):
+    run = followed_up(SALES, "The orders, please.", ("work", "Give the orders."), sorted_as)
     assert [line.kind for line in run.requirements] == ["work", kind]
+
+
+def test_a_chart_that_is_changed_twice_is_asked_for_with_both_changes():
+    spec, events = guided("Chart the sales.", SALES), []
+    steps = [("chart", []), ("work", [note("Make it a pie.")]), ("work", [note("Call it Takings.")])]
+    for kind, notes in steps:
+        script = planner(plan((kind, "Draw it.")), sorted_as=wish("chart", "changed"))
+        cast = Cast(planner=script, assistant=[BARS], user=reviewer(), small=True)
+        run = cast.run(spec, events, notes)
+        events = run.events
+    assert [line.kind for line in run.requirements] == ["chart"]
+    assert all(text in cast["assistant"].prompts[-1] for text in ("Chart the sales.", "a pie", "Takings"))
 
 
 def test_a_question_is_looked_up_and_not_answered_by_the_planner():
     planned = {"kind": "work", "text": "Add that pets are banned.", "replaces": 1}
-    run = followed_up(LEASE, "And pets?", planned, Question=2)
+    run = followed_up(LEASE, "And pets?", planned, wish("answer"))
     assert [(line.kind, line.text) for line in run.requirements] == [
         ("work", LETTER),
         ("question", "And pets?"),
@@ -96,7 +122,9 @@ def test_an_edit_that_names_a_rules_line_is_for_the_work_under_that_rule():
 def test_an_answer_that_the_person_disputes_is_looked_up_again(odds, answers):
     planned = {"kind": "work", "text": "Change the count.", "replaces": 1}
     first = ("query", "How many orders are there?"), "SELECT COUNT(*) FROM sales"
-    run = followed_up(SALES, "No, leave out refunds.", planned, first, Objection=odds)
+    run = followed_up(
+        SALES, "No, leave out refunds.", planned, wish("figures", "changed"), first, Objection=odds
+    )
     assert len(run.requirements) == answers
     assert run.requirements[0].instruction.startswith("No, leave out refunds.") == (answers == 1)
 
@@ -104,10 +132,11 @@ def test_an_answer_that_the_person_disputes_is_looked_up_again(odds, answers):
 def test_a_new_text_does_not_take_the_place_of_a_cleaning():
     planned = {"kind": "work", "text": "Write an email about it.", "replaces": 1}
     cleaning = ("clean", "Clean it."), '{"columns": {}}'
-    run = followed_up(SALES, "Write an email about it.", planned, cleaning, Edit=-2)
+    run = followed_up(SALES, "Write an email about it.", planned, wish("text", "changed"), cleaning)
     assert [line.kind for line in run.requirements] == ["clean", "work"]
 
 
 def test_a_chart_does_not_take_the_place_of_a_text():
-    run = followed_up(SALES, "Chart the sales.", {"kind": "chart", "text": "A bar chart.", "replaces": 1})
+    planned = {"kind": "chart", "text": "A bar chart.", "replaces": 1}
+    run = followed_up(SALES, "Chart the sales.", planned, wish("chart", "changed"))
     assert [line.kind for line in run.requirements] == ["work", "chart"] and "Dear Sir." in run.result

@@ -46,13 +46,20 @@ def reviewer(*reviews, queries=()):
     return [reply]
 
 
-def planner(*plans):
+def wish(wants, version="new"):
+    """What a small planner says of a message that it is asked to sort."""
+    return json.dumps({"wants": wants, "version": version})
+
+
+def planner(*plans, sorted_as="I cannot."):
     """Answers each request for items with the next plan. The rules are those that the message has."""
     left = list(plans)
     rules = [rule for planned in plans if '"rules"' in planned for rule in json.loads(planned)["rules"]]
 
     def reply(request):
         system, *_, message = texts_of(request)
+        if "You sort" in system:
+            return sorted_as
         if "every demand" in system:
             said = message.partition("Message: ")[2].lower()
             return json.dumps({"rules": [rule for rule in rules if rule["text"].lower() in said]})

@@ -7,6 +7,7 @@ from camel_core.log.events import Answer, Notice, Question, Required, Requiremen
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.naming import numbered_if_taken
+from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
 from camel_core.patterns.role_play.guided.plan_schema import Plan
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
@@ -31,6 +32,7 @@ def plan_task(spec: RolePlaySpec, prompts: Prompts, task: str) -> Steps[Required
     """Makes a checklist of a task, its requirements and its tests."""
     plan = yield from ask_planner(spec, prompts, task)
     if plan and plan.items:
+        yield from confirm_removals(plan, task, prompts)
         checklist = yield from checklist_changes(spec, prompts, plan, task, [], set(), [])
     else:
         yield Notice(text=UNREADABLE)
@@ -153,6 +155,7 @@ def line_for_requirement(
         lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
         plan = yield from ask_planner(spec, prompts, text, prompts("guided/plan_so_far", checklist=lines))
         if plan and (new := [item for item in plan.items if not item.replaces]):
+            yield from confirm_removals(plan, text, prompts)
             return as_item(new[0], text).but(text=text)
     # A part that code cannot check leaves all of it to the reviewer.
     checks = [check for rule in rules for check in rule.checks] if all(rule.checks for rule in rules) else []

@@ -15,6 +15,7 @@ from camel_core.patterns.role_play.guided.checklist import (
 from camel_core.patterns.role_play.guided.follow_up_corrections import correct_follow_up, lines_to_redo
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.outdated import outdated_lines
+from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
@@ -89,15 +90,16 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
     again = {} if plan.items or guided.open_items else _last_work(guided, message)
     answered: set[int] = set()
     if (yield from takes_small_steps("planner")):
+        yield from correct_follow_up(plan, message, guided)
         if redone := (yield from lines_to_redo(plan, message, guided)):
             return Required(items=[], revised=redone, follows_up=True)
-        yield from correct_follow_up(plan, message, guided)
         # It takes any new question for a correction of the last.
         answered = {
             position
             for position, verdict in state.verdicts.items()
             if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
         }
+    yield from confirm_removals(plan, message, guided.prompts)
     scope = guided.open_items or list(again)
     changes = yield from checklist_changes(
         guided.spec, guided.prompts, plan, message, state.requirements, answered, scope

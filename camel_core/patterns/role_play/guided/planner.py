@@ -79,7 +79,7 @@ def ask_planner(
         plan = (yield from ask(plan_sampling(others, steps, is_a_follow_up, assumed, splitting))) or plan
     if "summary" in kinds:
         yield from corrections.find_a_missed_summary(plan, prompts)
-    if "clean" in kinds:
+    if "clean" in kinds and not is_a_follow_up:
         yield from corrections.find_a_missed_cleaning(plan, prompts)
     if "clean" in kinds and not is_a_follow_up and (yield from _lacks_its_figures(plan)):
         planned_kinds = {item.kind for item in plan.items}
@@ -88,7 +88,6 @@ def ask_planner(
         plan.asks = "report"
     if plan.asks == "report":
         _drop_surplus_queries(plan, spec.turns)
-    yield from corrections.confirm_removals(plan, message, prompts)
     plan.items.sort(key=_stage)
     return plan
 

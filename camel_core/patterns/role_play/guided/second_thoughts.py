@@ -18,10 +18,6 @@ NOTHING_BUT_A_SUMMARY_FROM = 6.5
 LETTER_FROM = 1.3
 # Log odds of "Fewer" against "Same", and of "Delete" against "Edit". A bare "Clean it" comes to less.
 FEWER_ROWS_FROM, DELETE_FROM = 3.3, 3.0
-# Log odds of "Question" against "Instruction". A polite request comes to about 0.
-QUESTION_FROM = 1.0
-# Log odds of "Edit" against "New". Below them, both texts are kept.
-EDIT_FROM = -0.9
 # Log odds of "Objection" against "Request".
 OBJECTION_FROM = 1.0
 _A_SUMMARY = "sum up what a whole document is about"
@@ -77,26 +73,6 @@ def asks_for_a_cleaning(message: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner takes a message to ask for tidier cells. False if it gives no log odds."""
     question = prompts("guided/tidy_or_other", message=message)
     return (yield from _leans_to(("Tidy", "Other"), question, prompts, 0))
-
-
-def asks_for_figures(message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes a message to ask for a calculation. False if it gives no log odds."""
-    question = prompts("guided/calculate_or_write", message=message)
-    return (yield from _leans_to(("Calculate", "Write"), question, prompts, 0))
-
-
-def asks_for_a_fact(message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes a message for a question of fact. False if it gives no log odds."""
-    question = prompts("guided/question_or_instruction", message=message)
-    return (yield from _leans_to(("Question", "Instruction"), question, prompts, QUESTION_FROM))
-
-
-def asks_for_an_edit(earlier: str, message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes a message to change an earlier text. True if it gives no log odds."""
-    if not (yield GetProfile("planner")).odds:
-        return True
-    question = prompts("guided/edit_or_new", earlier=earlier, message=message)
-    return (yield from _leans_to(("Edit", "New"), question, prompts, EDIT_FROM))
 
 
 def disputes_an_answer(message: str, prompts: Prompts) -> Steps[bool]:

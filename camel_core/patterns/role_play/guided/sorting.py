@@ -1,0 +1,63 @@
+"""Has a small planner say what kind of thing some words ask for. In a plan, it calls most things work."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
+from camel_core.log.events import Call, ItemKind, Requirement
+from camel_core.patterns.schemas import json_sampling, one_of, record
+from camel_core.replies.loose_json import structured
+from camel_core.text import shorten
+
+# The prompt's word for each kind of item.
+_WORDS: dict[ItemKind, str] = {
+    "query": "figures",
+    "chart": "chart",
+    "clean": "spreadsheet",
+    "question": "answer",
+    "summary": "summary",
+    "work": "text",
+}
+LINES_SHOWN, LONGEST_LINE = 4, 150
+
+
+class _Reply(BaseModel):
+    wants: str
+    version: str
+
+
+class Wish(NamedTuple):
+    kind: ItemKind
+    # Whether it is for a new version of something that the person has been given.
+    is_a_change: bool
+
+
+def sort_wish(
+    words: str, earlier: Sequence[Requirement], kinds: Sequence[ItemKind], prompts: Prompts
+) -> Steps[Wish | None]:
+    """Asks which of the `kinds` the words ask for, after the `earlier` lines. None if that cannot be read."""
+    offered = {word: kind for kind, word in _WORDS.items() if kind in kinds}
+    files = [name for name, kind in (("spreadsheet", "query"), ("document", "question")) if kind in kinds]
+    given = [
+        f"- {_WORDS.get(line.kind, 'text')}: {shorten(line.text, LONGEST_LINE)}"
+        for line in earlier
+        if line.kind != "rule"
+    ]
+    request = prompts(
+        "guided/sort_request",
+        files=", ".join(files) or "none",
+        given="\n".join(given[-LINES_SHOWN:]) or "nothing",
+        message=words,
+    )
+    examples = prompts.examples("guided/sort_examples", in_any_language=True)
+    planner = CAMELAgent(prompts("guided/sort_system"), speaker="planner", role="Planner", examples=examples)
+    schema = record({"wants": one_of(list(offered)), "version": one_of(["changed", "new"])})
+    call: Call = yield planner.ask(request, json_sampling(schema, max_tokens=30), unseen=True)
+    reply = structured(call.text, _Reply)
+    if not reply or reply.wants not in offered:
+        return None
+    return Wish(offered[reply.wants], reply.version == "changed")

@@ -373,7 +373,8 @@ class Requirement(Frozen):
     """A line of the checklist: an item to hand over, or a rule that some items must keep."""
 
     text: str
-    kind: Literal[ItemKind, "rule"]
+    # A line that the person has taken back keeps its position, as "withdrawn".
+    kind: Literal[ItemKind, "rule", "withdrawn"]
     # The planner's wording for the assistant, where that is not `text`.
     instruction: str = ""
     # The file that it is handed over as, if any.
@@ -387,6 +388,10 @@ class Requirement(Frozen):
     about: list[Count] = []
     # Whether it is one of the spec's requirements, and so follows a change of their wording.
     is_a_setting: bool = Field(default=False, exclude_if=lambda is_a_setting: not is_a_setting)
+
+    @property
+    def is_an_item(self) -> bool:
+        return self.kind not in ("rule", "withdrawn")
 
 
 class Required(Logged):

@@ -152,7 +152,9 @@ class State:
         self.assumptions = list(dict.fromkeys(kept + required.assumptions))
         for position, requirement in required.revised.items():
             self.requirements[position] = requirement
-            if position in self.verdicts:
+            if requirement.kind == "withdrawn":
+                self.verdicts.pop(position, None)
+            elif position in self.verdicts:
                 self.verdicts[position] = self.verdicts[position].but(settled=False)
 
     def _add_result(self, result: ToolResult) -> None:
@@ -194,7 +196,10 @@ class State:
 
     @property
     def files(self) -> dict[str, str]:
-        return {path: versions[-1].text for path, versions in self.versions.items()}
+        """The latest text of each file that the agents made, unless its item has been withdrawn."""
+        withdrawn = {line.path for line in self.requirements if line.kind == "withdrawn"}
+        withdrawn -= {line.path for line in self.requirements if line.is_an_item}
+        return {path: versions[-1].text for path, versions in self.versions.items() if path not in withdrawn}
 
     @property
     def progress(self) -> list[log.Check]:
@@ -203,6 +208,7 @@ class State:
         return [
             self.verdicts[item].check if item in self.verdicts else waiting.but(text=requirement.text)
             for item, requirement in enumerate(self.requirements)
+            if requirement.kind != "withdrawn"
         ]
 
     @property

@@ -11,7 +11,18 @@ from camel_core.models.profile import Profile
 from camel_core.workspace.charts import drawn
 from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import schema_of
-from tests.support.guided import calling, cast_for, code, guided, plan, reviewer, statuses, texts_of
+from tests.support.guided import (
+    calling,
+    cast_for,
+    code,
+    guided,
+    plan,
+    planner,
+    reviewer,
+    statuses,
+    texts_of,
+    wish,
+)
 from tests.support.scripted import Cast
 
 HOURS = Attachment.of("hours.csv", b"Name,Team,Hours\nAl,bar,3\nAl,bar,3\nBo,door,5\nCy,bar,4\n")
@@ -91,23 +102,26 @@ def test_a_second_cleaning_keeps_the_changes_of_the_first():
 
 
 def test_plain_work_that_asks_for_tidier_cells_becomes_a_cleaning():
-    replies = [plan({"kind": "work", "file": "teams.md"}), "-4", "2", "-3"]
-    cast = with_odds(cast_for(replies, json.dumps({"columns": {}}), small=True))
+    script = planner(plan({"kind": "work", "file": "teams.md"}), sorted_as=wish("spreadsheet"))
+    cast = Cast(planner=script, assistant=[json.dumps({"columns": {}})], user=reviewer(), small=True)
     run = cast.run(guided("Standardise the team names.", HOURS))
     assert [(line.kind, line.path) for line in run.requirements] == [("clean", "cleaned.csv")]
 
 
-def test_rows_may_go_where_only_a_part_of_the_sentence_plainly_asks_for_that():
-    def planner(request):
+@pytest.mark.parametrize("kind", ["work", "query"])
+def test_rows_may_go_where_only_a_part_of_the_sentence_plainly_asks_for_that(kind):
+    def reply(request):
         asked = texts_of(request)[-1]
+        if "You sort" in texts_of(request)[0]:
+            return wish("spreadsheet")
         return (
             "5"
             if '"Drop repeats' in asked and "spelling" not in asked and "Fewer" in asked
             else next(replies, "-9")
         )
 
-    replies = iter([plan({"kind": "clean"}), "0", plan(SPELLING, ("work", "Drop repeats."))])
-    cast = with_odds(Cast(planner=[planner], assistant=[NO_REPEATS], user=reviewer(), small=True))
+    replies = iter([plan({"kind": "clean"}), "0", plan(SPELLING, (kind, "Drop repeats."))])
+    cast = with_odds(Cast(planner=[reply], assistant=[NO_REPEATS], user=reviewer(), small=True))
     run = cast.run(guided("Drop repeats and mend the spelling.", HOURS))
     assert statuses(run) == ["met"] and "Of 4 rows, 1 removed." in run.result
 

@@ -390,6 +390,13 @@ def test_a_small_reviewer_cannot_vouch_for_a_count(small, status):
     assert statuses(cast.run(guided("Write a note with 3 blanks."))) == ["met", status]
 
 
+@pytest.mark.parametrize(("amount", "status"), [("2", "unchecked"), ("none", "met")])
+def test_nor_for_a_count_that_is_spelt_out(amount, status):
+    planned = plan(("work", ""), rules=[{"text": "in two lines"}])
+    run = cast_for([planned, amount], "Dear Al.", small=True).run(guided("Write a note in two lines."))
+    assert statuses(run) == ["met", status]
+
+
 @pytest.mark.parametrize(
     ("odds", "kind"), [(["0"], "summary"), (["-3", "2.5"], "summary"), (["-3", "1"], "question")]
 )

@@ -78,6 +78,14 @@ def test_changing_the_persons_test_does_not_make_it_pass():
     assert statuses(run) == ["unmet"] and "was run as you wrote it" in " ".join(run.checks[0].lines)
 
 
+@pytest.mark.parametrize(("new", "status"), [("== 50", "unchecked"), ("== 40", "unmet")])
+def test_tests_that_the_person_wants_changed_run_as_changed(new, status):
+    edit = calling("edit_file", path="tests/test_water.py", old="== 60", new=new)
+    planned = plan({"kind": "code", "text": "Update the test.", "file": "tests/test_water.py"})
+    run = cast_for(planned, edit, "Done.").run(guided("Update the test.", *project(), turns=1))
+    assert statuses(run) == [status] and "as you wrote it" not in " ".join(run.checks[0].lines)
+
+
 @pytest.mark.parametrize("path", ["plot/__init__.py", "tests/conftest.py"])
 def test_a_package_that_the_sandbox_lacks_leaves_the_code_unchecked(path):
     run = cast_for(REPAIR, FIX, small=True).run(guided("Fix it.", *project(**{path: "import numpy\n"})))

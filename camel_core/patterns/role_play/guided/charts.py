@@ -55,7 +55,10 @@ def _charts_of(table: Table, may_filter: bool) -> list[Schema]:
     amounts = [record({"aggregate": one_of(["count"]), "type": one_of(["quantitative"])})]
     if numbers:
         amounts.insert(0, _field(numbers, "quantitative", aggregate=one_of(["sum", "mean", "min", "max"])))
-    across = [_field(categories, "nominal")] if categories else []
+    across = []
+    if categories:
+        order = {"sort": one_of(["-y", "y"])}
+        across.append(record({"field": one_of(categories), "type": one_of(["nominal"])}, order))
     if dates:
         across.append(_field(dates, "ordinal", timeUnit=one_of(["yearmonth", "yearquarter", "year"])))
         # Unless it has to name a unit, a small model draws each day where months were asked for.
@@ -65,7 +68,9 @@ def _charts_of(table: Table, may_filter: bool) -> list[Schema]:
     colour = {"color": _field(colours, "nominal")} if colours else {}
     encodings = []
     if across:
-        encodings.append((["bar", "line"], record({"x": {"anyOf": across}, "y": {"anyOf": amounts}}, colour)))
+        by_column_or_plain = {"color": {"anyOf": [*colour.values(), record({"value": _TEXT})]}}
+        axes = {"x": {"anyOf": across}, "y": {"anyOf": amounts}}
+        encodings.append((["bar", "line"], record(axes, by_column_or_plain)))
     if colours:
         encodings.append((["arc"], record({**colour, "theta": {"anyOf": amounts}})))
     if len(numbers) > 1:

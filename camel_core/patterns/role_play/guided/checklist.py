@@ -70,7 +70,7 @@ def checklist_changes(
             return False
         if position in answered and not same(line.text, earlier[position].text):
             return False
-        return (earlier[position].kind == "rule") == (line.kind == "rule")
+        return earlier[position].is_an_item if line.is_an_item else earlier[position].kind == "rule"
 
     def place(line: Requirement, replaces: int | None) -> int:
         """Puts a line in the place of the one with that number, or else at the end. Returns its position."""
@@ -159,7 +159,7 @@ def line_for_requirement(
             return as_item(new[0], text).but(text=text)
     # A part that code cannot check leaves all of it to the reviewer.
     checks = [check for rule in rules for check in rule.checks] if all(rule.checks for rule in rules) else []
-    about = [position for position, line in enumerate(earlier) if line.kind != "rule"]
+    about = [position for position, line in enumerate(earlier) if line.is_an_item]
     return Requirement(text=text, kind="rule", checks=checks, about=about)
 
 

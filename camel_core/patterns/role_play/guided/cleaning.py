@@ -121,7 +121,8 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     )
     if faults := _faults(item, comparison):
         return item.verdict(unmet(BY, item.text, *faults), section)
-    if item.requirement.material and not comparison.removed_rows:
+    # A small reviewer would not notice. A larger one can tell when rows are rightly put back.
+    if choices and item.requirement.material and not comparison.removed_rows:
         return item.verdict(unchecked(BY, item.text, NONE_REMOVED, *findings), section)
     check = unchecked if condition else met
     return item.verdict(check(BY, item.text, *findings), section)

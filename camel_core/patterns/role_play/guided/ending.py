@@ -12,6 +12,7 @@ from camel_core.patterns.role_play.guided.code import run_tests
 from camel_core.patterns.role_play.guided.follow_ups import further_steps, redo_for_broken_rules
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.review import reviewer_of
+from camel_core.patterns.role_play.guided.rules import names_an_amount
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.text import paragraphs, plural
 
@@ -106,8 +107,8 @@ def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
     if earlier := _earlier_version(guided, rule):  # a rule such as "shorter" needs it
         request = paragraphs(prompts("guided/earlier_version", answer=earlier), request)
     opinion = yield from ask_opinion(reviewer_of(guided), request, prompts)
-    has_a_figure = any(word.isdigit() for word in rule.text.split())
-    if opinion.accepts and has_a_figure and (yield from takes_small_steps("user")):
+    is_a_small_models_yes = opinion.accepts and (yield from takes_small_steps("user"))
+    if is_a_small_models_yes and (yield from names_an_amount(rule.text, prompts)):
         opinion = Opinion(None, f"Code has no check for this, and the {role} cannot count reliably.")
     return Check(text=rule.text, source=role, passed=opinion.accepts, lines=[opinion.line(role)])
 

@@ -7,7 +7,7 @@ from camel_core.log.events import Requirement
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
 from camel_core.patterns.role_play.guided.second_thoughts import disputes_an_answer
-from camel_core.patterns.role_play.guided.sorting import sort_wish
+from camel_core.patterns.role_play.guided.sorting import Wish, sort_wish
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.text import paragraphs
@@ -29,11 +29,17 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
     """Changes the plan in place, so that each item has the right kind and no earlier answer is lost."""
     lines = dict(enumerate(guided.state.requirements, 1))
     plan.items = [item for item in plan.items if not _repeats_what_is_met(item, guided)] or plan.items
+    is_doubtful = all(item.kind in (*_TEXTS, "chart") for item in plan.items)
+    wish = (yield from _sort(message, guided)) if is_doubtful else None
+    if wish and not wish.kind:
+        plan.asks, plan.items = "nothing", []
     for item in plan.items:
         if (rule := lines.get(item.replaces or 0)) and rule.kind == "rule" and rule.about:
             item.replaces = rule.about[-1] + 1  # it names the last line, and means the work that it is for
-        if item.kind in (*_TEXTS, "chart"):
-            yield from _sort_again(item, message if len(plan.items) == 1 else "", guided)
+        if wish and len(plan.items) == 1:
+            _fit_to_the_message(item, wish, message, guided.state.requirements)
+        elif item.kind == "work" and len(plan.items) > 1:
+            _correct_kind(item, (yield from _sort(item.text, guided)))
         old = lines.get(item.replaces or 0)
         if not (old and _can_replace(item, old)):
             item.replaces = None
@@ -41,20 +47,25 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
             item.text = f"{old.text} {item.text}"
 
 
-def _sort_again(item: PlannedItem, whole_message: str, guided: Guided) -> Steps[None]:
-    """Corrects the kind of an item that was planned as work and, if it is the only one, what it replaces.
+def _sort(words: str, guided: Guided) -> Steps[Wish | None]:
+    return (yield from sort_wish(words, guided.state.requirements, kinds_for(guided.spec), guided.prompts))
+
+
+def _correct_kind(item: PlannedItem, wish: Wish | None) -> None:
+    """Gives an item that was planned as work the kind that it was sorted as.
 
     As work, a chart would not be drawn, and a fact or a table's figures would be made up.
     """
-    lines = guided.state.requirements
-    wish = yield from sort_wish(whole_message or item.text, lines, kinds_for(guided.spec), guided.prompts)
-    if not wish:
-        return
-    if item.kind == "work" and wish.kind != "work":
+    if item.kind == "work" and wish and wish.kind and wish.kind != "work":
         item.kind, item.file = wish.kind, None
-    if whole_message and item.kind == "question":  # the planner's wording may hold an answer that it made up
-        item.text = whole_message
-    if whole_message and item.kind != "clean":
+
+
+def _fit_to_the_message(item: PlannedItem, wish: Wish, message: str, lines: Sequence[Requirement]) -> None:
+    """Corrects the kind of a message's only item, and which line it replaces."""
+    _correct_kind(item, wish)
+    if item.kind == "question":  # the planner's wording may hold an answer that it made up
+        item.text = message
+    if item.kind != "clean":
         item.replaces = _line_changed_by(item, lines) if wish.is_a_change else None
 
 

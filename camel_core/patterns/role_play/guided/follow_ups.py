@@ -16,6 +16,7 @@ from camel_core.patterns.role_play.guided.follow_up_corrections import correct_f
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.outdated import outdated_lines
 from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
+from camel_core.patterns.role_play.guided.plan_schema import Plan
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
@@ -87,7 +88,6 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
     if not plan:
         yield Notice(text=UNREADABLE)
         return Required(items=[as_one_item(message)], follows_up=True)
-    again = {} if plan.items or guided.open_items else _last_work(guided, message)
     answered: set[int] = set()
     if (yield from takes_small_steps("planner")):
         yield from correct_follow_up(plan, message, guided)
@@ -100,14 +100,34 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
             if state.requirements[position].kind in LOOKUPS and verdict.check.passed is not False
         }
     yield from confirm_removals(plan, message, guided.prompts)
+    withdrawn = _withdrawn_lines(plan, guided)
+    if plan.asks == "nothing" and not (plan.items or plan.corrected):
+        return Required(items=[], revised=withdrawn, follows_up=True)
+    again = {} if plan.items or guided.open_items or withdrawn else _last_work(guided, message)
     scope = guided.open_items or list(again)
     changes = yield from checklist_changes(
         guided.spec, guided.prompts, plan, message, state.requirements, answered, scope
     )
-    if not (plan.items or guided.open_items or again):
+    if not (plan.items or guided.open_items or again or withdrawn):
         changes = changes.but(items=[*changes.items, as_one_item(message)])
     corrected = [text for text in state.assumptions if any(same(text, named) for named in plan.corrected)]
-    return changes.but(revised=changes.revised | again, corrected=corrected, follows_up=True)
+    return changes.but(revised=withdrawn | changes.revised | again, corrected=corrected, follows_up=True)
+
+
+def _withdrawn_lines(plan: Plan, guided: Guided) -> dict[int, Requirement]:
+    """Returns by position the lines that a plan withdraws, with the rules that held only for those.
+
+    Code and cleanings stay, since other items rest on their files.
+    """
+    lines = dict(enumerate(guided.state.requirements))
+    replaced = {item.replaces for item in plan.items}
+    named = {number - 1 for number in plan.withdrawn if number - 1 in lines and number not in replaced}
+    named = {at for at in named if lines[at].kind not in ("code", "clean") and lines[at] != TESTS}
+    gone = named | {at for at, line in lines.items() if line.kind == "withdrawn"}
+    rules = {
+        at for at, line in lines.items() if line.kind == "rule" and line.about and gone >= set(line.about)
+    }
+    return {at: lines[at].but(kind="withdrawn") for at in sorted(named | rules)}
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:
@@ -144,8 +164,8 @@ def _so_far(guided: Guided) -> str:
     state, lines = guided.state, []
     for position, requirement in enumerate(state.requirements):
         line = shorten(requirement.text, LONGEST_LINE_SHOWN)
-        if requirement.kind == "rule":
-            line = f"Rule: {line}"
+        if not requirement.is_an_item:
+            line = f"{requirement.kind.title()}: {line}"
         elif requirement.kind == "code":
             line += f" (in {requirement.path})"
         elif verdict := state.verdicts.get(position):

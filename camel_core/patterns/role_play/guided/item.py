@@ -40,9 +40,8 @@ def _has_a_sheet(spec: BaseSpec) -> bool:
 def kind_of(requirement: Requirement, spec: BaseSpec) -> ItemKind:
     """Gives an item's kind, or the nearest one that the files allow."""
     kinds = kinds_for(spec)
-    if requirement.kind != "rule" and requirement.kind in kinds:
-        return requirement.kind
-    return kinds[0] if requirement.kind in LOOKUPS else "work"
+    nearest = kinds[0] if requirement.kind in LOOKUPS else "work"
+    return next((kind for kind in kinds if kind == requirement.kind), nearest)
 
 
 class Item:
@@ -123,7 +122,7 @@ class Item:
         if not self.guided.pending:
             return []
         since = self.guided.pending[0].message.seq
-        return [path for path, versions in self.state.versions.items() if versions[-1].seq > since]
+        return [path for path in self.state.files if self.state.versions[path][-1].seq > since]
 
     def write(self, path: str, text: str) -> Steps[str]:
         """Logs a new version of a file. Returns why it was refused, or an empty text."""

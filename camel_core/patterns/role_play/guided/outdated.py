@@ -11,7 +11,8 @@ from camel_core.patterns.role_play.guided.style import Guided
 
 def outdated_lines(guided: Guided) -> dict[int, Requirement]:
     """Returns by position the lines to do again. Texts wait until the figures that they use are new."""
-    return _made_before_a_further_cleaning(guided) or _texts_with_replaced_figures(guided)
+    texts = _texts_with_a_withdrawn_chart(guided) | _texts_with_replaced_figures(guided)
+    return _made_before_a_further_cleaning(guided) or texts
 
 
 def _made_before_a_further_cleaning(guided: Guided) -> dict[int, Requirement]:
@@ -28,6 +29,19 @@ def _made_before_a_further_cleaning(guided: Guided) -> dict[int, Requirement]:
             outdated[position] = line
         elif line.kind == "work" and any(citation.query for citation in verdict.check.citations):
             outdated[position] = line.but(instruction=guided.prompts("guided/table_changed"))
+    return outdated
+
+
+def _texts_with_a_withdrawn_chart(guided: Guided) -> dict[int, Requirement]:
+    """Returns the documents that show a chart which was withdrawn after they were written."""
+    state, outdated = guided.state, {}
+    for plan in guided.plans:
+        charts = [line.path for line in plan.revised.values() if line.kind == "withdrawn" and line.path]
+        for position, verdict in state.verdicts.items():
+            line = state.requirements[position]
+            text = state.files.get(line.path, verdict.section) if line.kind == "work" else ""
+            if verdict.seq < plan.seq and any(f"]({path})" in text for path in charts):
+                outdated[position] = line.but(instruction=guided.prompts("guided/chart_withdrawn"))
     return outdated
 
 

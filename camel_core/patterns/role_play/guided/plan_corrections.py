@@ -4,20 +4,20 @@ import json
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import GetProfile, Steps
+from camel_core.cast.steps import GetProfile, Steps, takes_small_steps
 from camel_core.checks.quotes import found_in
-from camel_core.log.events import Call, Notice
+from camel_core.log.events import Call, ItemKind, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem, Splitting
 from camel_core.patterns.role_play.guided.second_thoughts import (
-    asks_for_a_cleaning,
     asks_for_a_letter,
     asks_for_a_summary,
     asks_for_fewer_rows,
     asks_for_one_document,
     is_plainly_a_summary,
 )
+from camel_core.patterns.role_play.guided.sorting import sort_wish
 from camel_core.text import LIST_MARK
 from camel_core.workspace.words import language_of, sentences
 
@@ -75,8 +75,8 @@ def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> S
 
     `whole` is the plan of the same sentence as one item.
     """
-    for item in plan.items:
-        if item.kind == "work" and (yield from _changes_the_table(item.text, prompts)):
+    for item in plan.items if (yield from takes_small_steps("planner")) else []:
+        if item.kind in ("work", "query") and (yield from _sorted_kind(item.text, prompts)) == "clean":
             item.kind, item.file = "clean", None
     cleanings = [item for item in plan.items if item.kind == "clean"]
     # Made to divide a sentence, a small model may invent a part.
@@ -90,11 +90,10 @@ def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> S
     return True
 
 
-def _changes_the_table(words: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes the words to ask for tidier cells or fewer rows."""
-    return (yield from asks_for_a_cleaning(words, prompts)) or (
-        yield from asks_for_fewer_rows(words, prompts)
-    )
+def _sorted_kind(words: str, prompts: Prompts) -> Steps[ItemKind | None]:
+    """Asks the planner what kind of item some words about a spreadsheet ask for."""
+    wish = yield from sort_wish(words, [], ["query", "chart", "clean", "work"], prompts)
+    return wish.kind if wish else None
 
 
 def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
@@ -189,12 +188,13 @@ def find_a_missed_summary(plan: Plan, prompts: Prompts) -> Steps[None]:
         plan.items[0].kind = "summary"
 
 
-def find_a_missed_cleaning(plan: Plan, prompts: Prompts) -> Steps[None]:
-    """Makes a lone piece of writing a cleaning if it asks for a table to be tidied."""
-    if [item.kind for item in plan.items] != ["work"] or plan.items[0].replaces:
+def find_a_missed_cleaning_or_chart(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
+    """Makes a lone piece of writing a cleaning or a chart, if that is what the message asks for."""
+    if [item.kind for item in plan.items] != ["work"]:
         return
-    if (yield from asks_for_a_cleaning(plan.items[0].text, prompts)):
-        plan.items[0].kind, plan.items[0].file = "clean", None
+    kind = yield from _sorted_kind(message, prompts)
+    if kind == "clean" or kind == "chart":
+        plan.items[0].kind, plan.items[0].file = kind, None
 
 
 def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:

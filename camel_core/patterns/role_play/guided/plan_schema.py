@@ -36,6 +36,8 @@ class Plan(BaseModel):
     assumptions: list[str] = Field(default=[], max_length=100)
     # The earlier assumptions that the message shows to be wrong.
     corrected: list[str] = []
+    # The numbers in the checklist of the lines that the person no longer wants.
+    withdrawn: list[int] = []
 
 
 def plan_sampling(
@@ -44,12 +46,15 @@ def plan_sampling(
     follows_up: bool,
     assumed: Sequence[str] = (),
     splitting: Splitting = "allowed",
+    may_withdraw: bool = False,
 ) -> Sampling:
     """Returns sampling that holds a plan to one of its shapes: one item, a goal, several, or a report."""
     corrected = {"corrected": array(one_of(assumed), maxItems=len(assumed))} if assumed else {}
+    withdrawn = {"withdrawn": array(_NUMBER)} if may_withdraw else {}
 
     def plan(asks: Sequence[str], items: Schema, assumptions: Schema) -> Schema:
-        return record({"asks": one_of(asks), "items": items, "assumptions": assumptions} | corrected)
+        fields = {"asks": one_of(asks), "items": items, "assumptions": assumptions}
+        return record(fields | corrected | withdrawn)
 
     item = _item(kinds, {"text": TEXT}, {"replaces": _NUMBER} if follows_up else {})
     nothing = array(TEXT, maxItems=0)
@@ -61,6 +66,8 @@ def plan_sampling(
     }
     if "chart" in kinds:
         shapes["report"] = plan(["report"], array(item, minItems=2, maxItems=MOST_PARTS_OF_A_REPORT), nothing)
+    if may_withdraw:
+        shapes["nothing"] = plan(["nothing"], nothing, nothing)
     if splitting == "always":
         return json_sampling(shapes["several"], LONGEST_PLAN)
     allowed = [shape for asks, shape in shapes.items() if splitting == "allowed" or asks != "several"]

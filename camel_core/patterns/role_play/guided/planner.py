@@ -45,6 +45,10 @@ def ask_planner(
     is_a_follow_up = bool(so_far)
     is_small = yield from takes_small_steps("planner")
     kinds, steps = kinds_for(spec), min(spec.turns, MOST_STEPS)
+    # A small model would withdraw what is only to be changed.
+    may_withdraw = is_a_follow_up and not is_small
+    if may_withdraw:
+        so_far += "\n" + prompts("guided/plan_withdrawals")
     planner, request = _planner(spec, prompts, is_a_follow_up), _request(spec, prompts, message, so_far)
     # A small model would break one sentence into items that lose its conditions, or repeat the checklist.
     keeps_a_sentence_whole = is_small if is_a_follow_up else bool(spec.files)
@@ -56,7 +60,7 @@ def ask_planner(
         plan = structured(call.text, Plan)
         return _without_repeats(plan, message) if plan else None
 
-    plan = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, splitting))
+    plan = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, splitting, may_withdraw))
     if not plan:
         return None
     if not may_split and "clean" in kinds:
@@ -79,8 +83,8 @@ def ask_planner(
         plan = (yield from ask(plan_sampling(others, steps, is_a_follow_up, assumed, splitting))) or plan
     if "summary" in kinds:
         yield from corrections.find_a_missed_summary(plan, prompts)
-    if "clean" in kinds and not is_a_follow_up:
-        yield from corrections.find_a_missed_cleaning(plan, prompts)
+    if "clean" in kinds and is_small and not is_a_follow_up:
+        yield from corrections.find_a_missed_cleaning_or_chart(plan, message, prompts)
     if "clean" in kinds and not is_a_follow_up and (yield from _lacks_its_figures(plan)):
         planned_kinds = {item.kind for item in plan.items}
         if report := (yield from ask(report_sampling())):

@@ -17,6 +17,7 @@ from camel_core.patterns.role_play.guided.merging import definitions, merged_int
 from camel_core.patterns.role_play.guided.modules import defined, names_of, names_used, source_of
 from camel_core.replies.blocks import body_of, parsed
 from camel_core.text import paragraphs
+from camel_core.workspace.paths import copies
 from camel_core.workspace.projects import their_modules, their_tests
 
 # In characters.
@@ -50,9 +51,21 @@ def is_a_repair(item: Item) -> bool:
 
 
 def project_check(item: Item) -> Steps[Check]:
-    """Runs the project's tests on the files as they are now."""
-    spec = item.spec
-    return (yield from check_files(item.state.files, spec.tests, "", spec.code_timeout, spec.files))
+    """Runs the project's tests on the files as they are now.
+
+    The person's tests run as they wrote them, unless an item of the checklist is to change them. Those
+    changed tests then prove little, so a pass is left unchecked.
+    """
+    spec, files = item.spec, item.state.files
+    to_change = {line.path for line in item.state.requirements if line.kind == "code"}
+    changed = [path for path, text in their_tests(spec.files).items() if files.get(path, text) != text]
+    replaced = [path for path in changed if path in to_change]
+    kept = [file for path, file in copies(spec.files).items() if path not in replaced]
+    check = yield from check_files(files, spec.tests, "", spec.code_timeout, kept if replaced else spec.files)
+    if not (replaced and check.passed):
+        return check
+    doubt = f"The tests pass with the agents' changes to {', '.join(replaced)}. Read those changes."
+    return check.but(passed=None, lines=[doubt, *check.lines])
 
 
 def repair_request(item: Item) -> Steps[Asking]:

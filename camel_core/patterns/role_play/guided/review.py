@@ -1,6 +1,7 @@
 """The AI user's review of an answer in which code has found no fault."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import after
@@ -186,7 +187,9 @@ def _with_its_files(item: Item, answer: str) -> str:
     if item.kind == "code":
         return paragraphs(answer, *(f"{path}:\n{fenced(text)}" for path, text in files.items()))
     shown = []
-    for path in item.made_files:
+    # A chart that is drawn again from new figures has the same file as before.
+    own_chart = [item.requirement.path] if item.kind == "chart" and item.requirement.path in files else []
+    for path in item.made_files or own_chart:
         if path.lower().endswith(".csv"):  # code has counted its rows
             shown.append(f"{path} begins:\n{fenced(''.join(files[path].splitlines(True)[:ROWS_REVIEWED]))}")
         elif answer not in files[path] and files[path].strip() not in answer:
@@ -213,6 +216,8 @@ def _request(
     # A review by Yes/No odds is most accurate when it sees the question without the conversation.
     stands_alone = item.kind in (*LOOKUPS, "chart") and material.profile.odds and not guided.notes
     context = [] if stands_alone or guided.request == item.text else [guided.request, *earlier]
+    if material.reviews_unaided:
+        context.append(prompts("guided/today", today=date.today()))
     request = prompts(
         "guided/review_request",
         instruction=paragraphs(item.asked, item.added_rule_list),

@@ -101,7 +101,7 @@ def _listed_rules(
         if not is_meant:
             rule.check = None
         asks_for_repeats = rule.check == "contains" and (rule.number or 1) > 1
-        if asks_for_repeats and not (yield from _names_an_amount(rule.text, prompts)):
+        if asks_for_repeats and (yield from _has_a_made_up_number(rule, prompts)):
             if rule.number == len(rule.terms or []):  # it has counted the terms
                 rule.number = None
             else:
@@ -121,12 +121,17 @@ def _is_meant(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:
     least_odds = TERMS_DISOWNED_BELOW if rule.check in WITH_TERMS else DISOWNED_BELOW
     if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts, least_odds))):
         return False
-    return rule.check not in _LENGTHS or (yield from _names_an_amount(rule.text, prompts))
+    return rule.check not in _LENGTHS or not (yield from _has_a_made_up_number(rule, prompts))
 
 
-def _names_an_amount(words: str, prompts: Prompts) -> Steps[bool]:
-    """Whether a demand has a number in it. For "keep it short", a small model makes a limit up."""
-    if any(map(str.isnumeric, words)) or not (yield from takes_small_steps("planner")):
+def _has_a_made_up_number(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:
+    """Whether a small planner has given a number to a demand that has none, such as "keep it short"."""
+    return (yield from takes_small_steps("planner")) and not (yield from names_an_amount(rule.text, prompts))
+
+
+def names_an_amount(words: str, prompts: Prompts) -> Steps[bool]:
+    """Whether a demand has a number in it, in digits or in words."""
+    if any(map(str.isnumeric, words)):
         return True
     examples = prompts.examples("guided/amount_examples", in_any_language=True)
     planner = CAMELAgent(

@@ -69,12 +69,6 @@ def asks_for_fewer_rows(message: str, prompts: Prompts) -> Steps[bool]:
     return (yield from _leans_to(("Delete", "Edit"), question, prompts, DELETE_FROM))
 
 
-def asks_for_a_cleaning(message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes a message to ask for tidier cells. False if it gives no log odds."""
-    question = prompts("guided/tidy_or_other", message=message)
-    return (yield from _leans_to(("Tidy", "Other"), question, prompts, 0))
-
-
 def disputes_an_answer(message: str, prompts: Prompts) -> Steps[bool]:
     """Tells whether the planner takes a message to call an answer wrong. False if it gives no log odds."""
     question = prompts("guided/objection_or_request", message=message)

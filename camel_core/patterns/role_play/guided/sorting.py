@@ -14,7 +14,7 @@ from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
 
 # The prompt's word for each kind of item.
-_WORDS: dict[ItemKind, str] = {
+_WORDS: dict[str, str] = {
     "query": "figures",
     "chart": "chart",
     "clean": "spreadsheet",
@@ -31,7 +31,8 @@ class _Reply(BaseModel):
 
 
 class Wish(NamedTuple):
-    kind: ItemKind
+    # None for words that ask for nothing, such as thanks.
+    kind: ItemKind | None
     # Whether it is for a new version of something that the person has been given.
     is_a_change: bool
 
@@ -40,17 +41,18 @@ def sort_wish(
     words: str, earlier: Sequence[Requirement], kinds: Sequence[ItemKind], prompts: Prompts
 ) -> Steps[Wish | None]:
     """Asks which of the `kinds` the words ask for, after the `earlier` lines. None if that cannot be read."""
-    offered = {word: kind for kind, word in _WORDS.items() if kind in kinds}
+    offered: dict[str, ItemKind | None] = {_WORDS[kind]: kind for kind in kinds if kind in _WORDS}
+    offered["nothing"] = None
     files = [name for name, kind in (("spreadsheet", "query"), ("document", "question")) if kind in kinds]
     given = [
         f"- {_WORDS.get(line.kind, 'text')}: {shorten(line.text, LONGEST_LINE)}"
         for line in earlier
-        if line.kind != "rule"
+        if line.is_an_item
     ]
     request = prompts(
         "guided/sort_request",
         files=", ".join(files) or "none",
-        given="\n".join(given[-LINES_SHOWN:]) or "nothing",
+        given="\n".join(given[-LINES_SHOWN:]) or "-",
         message=words,
     )
     examples = prompts.examples("guided/sort_examples", in_any_language=True)

@@ -66,14 +66,15 @@ class Guided(Style):
     @property
     def pending(self) -> list[Turn]:
         """The instruction, and perhaps its answer, that await a verdict."""
-        since = max((verdict.seq for verdict in self.state.verdicts.values()), default=self.plans[0].seq)
+        verdicts = (event for event in reversed(self.state.events) if isinstance(event, Verdict))
+        since = next(verdicts, self.plans[0]).seq
         return [turn for turn in self.dialogue if turn.message.seq > since]
 
     @property
     def open_items(self) -> list[int]:
         """The positions of the items that are still to be worked on. Those already begun come first."""
         verdicts, requirements = self.state.verdicts, enumerate(self.state.requirements)
-        items = [position for position, requirement in requirements if requirement.kind != "rule"]
+        items = [position for position, requirement in requirements if requirement.is_an_item]
         begun = [position for position in items if position in verdicts and not verdicts[position].settled]
         return begun + [position for position in items if position not in verdicts]
 
@@ -92,8 +93,8 @@ class Guided(Style):
 
     def scope_of(self, rule: Requirement) -> list[int]:
         """Gives the positions of the items that a rule holds for."""
-        lines = enumerate(self.state.requirements)
-        return rule.about or [position for position, line in lines if line.kind != "rule"]
+        lines = self.state.requirements
+        return [position for position in rule.about or range(len(lines)) if lines[position].is_an_item]
 
     def rules_for(self, position: int) -> list[Requirement]:
         """Lists the rules that hold for an item, except the rule that the person's tests pass."""
@@ -144,17 +145,27 @@ class Guided(Style):
             for asked, answer in pairwise(before)
             if answer.speaker == "assistant"
         ]
-        for event in self.state.events[start:]:
-            if isinstance(event, Verdict) and event.settled and event.section:
-                queries = dict.fromkeys(
-                    citation.query for citation in event.check.citations if citation.query
-                )
-                shown = [fenced(query, "sql") for query in queries]
-                answer = paragraphs(*shown, without_marks(event.section))
-                warning = event.remark if event.check.passed is False else ""
-                is_a_guess = bool(warning) and self.state.requirements[event.item].kind == "question"
-                exchanges.append(Exchange(event.check.text, answer, warning, is_a_guess))
+        verdicts = [event for event in self.state.events[start:] if isinstance(event, Verdict)]
+        answers = [verdict for verdict in verdicts if verdict.settled and verdict.section]
+        latest = {(verdict.item, verdict.check.text): verdict for verdict in answers}
+        for verdict in answers:
+            # Figures that were worked out again would mislead. A text's old version may be wanted back.
+            is_a_query = self.state.requirements[verdict.item].kind == "query"
+            if not is_a_query or verdict is latest[verdict.item, verdict.check.text]:
+                exchanges.append(self._exchange(verdict))
         return exchanges
+
+    def _exchange(self, verdict: Verdict) -> Exchange:
+        """Returns an item with its answer, after the queries that gave the answer or made its table."""
+        kind = self.state.requirements[verdict.item].kind
+        queries = [citation.query for citation in verdict.check.citations if citation.query]
+        if kind == "clean" and (turns := [turn for turn in self.dialogue if turn.message.seq < verdict.seq]):
+            saved = [result for result in turns[-1].work.results if result.ok and result.tool == "save_table"]
+            queries += [result.arguments["query"] for result in saved]
+        shown = [fenced(query, "sql") for query in dict.fromkeys(queries)]
+        warning = verdict.remark if verdict.check.passed is False else ""
+        answer = paragraphs(*shown, without_marks(verdict.section))
+        return Exchange(verdict.check.text, answer, warning, is_a_guess=bool(warning) and kind == "question")
 
     def earlier_answers(self, longest: int) -> list[str]:
         """Words each exchange so far for a prompt, with its answer cut to `longest` characters."""

@@ -40,7 +40,7 @@ class WholeFiles(Material):
         exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
         shown = {table.file for table in item.database.cleaned.values()} if self._whole else set()
         extras = [
-            f"{path}:\n{fenced(text)}"
+            f"{path}, as it is now:\n{fenced(text)}"
             for path, text in state.files.items()
             if path not in shown and self._fits(text, 0.05 if path.endswith(".csv") else 0.2)
         ]
@@ -48,7 +48,9 @@ class WholeFiles(Material):
             check = yield from project_check(item)
             extras.append(self.prompts("guided/findings", findings="\n".join(check.lines)))
         tests = self.spec.tests and self.prompts("guided/tests", tests=fenced(self.spec.tests, "python"))
-        cue = after(material, paragraphs(*extras, tests, self._file_instruction(), item.cue), self.prompts)
+        today = self.prompts("guided/today", today=date.today())
+        request = paragraphs(*extras, tests, today, self._file_instruction(), item.cue)
+        cue = after(material, request, self.prompts)
         opening = self._whole and after(self._whole, "", self.prompts).strip()
         tools = {}
         if self.spec.files or item.kind == "code":
@@ -70,7 +72,7 @@ class WholeFiles(Material):
         if not path or kind == "query" or (kind == "code" and is_a_repair(self.item)):
             return ""
         form = kind if kind in ("code", "chart", "clean") else "document"
-        return self.prompts(f"guided/{form}_file", path=path, today=date.today())
+        return self.prompts(f"guided/{form}_file", path=path)
 
     @property
     def _room(self) -> int:

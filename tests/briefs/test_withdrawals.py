@@ -1,0 +1,62 @@
+"""A follow-up can take an item back, or ask for nothing."""
+
+import json
+
+import pytest
+
+from camel_core.log.events import Note
+from tests.briefs.files import LEASE, SALES
+from tests.support.guided import cast_for, guided, plan, planner, reviewer, statuses, wish
+from tests.support.scripted import Cast
+
+LETTER = "Write a letter to my landlord."
+BARS = '{"data": {"url": "sales"}, "mark": "bar", "encoding": {"y": {"aggregate": "count"}}}'
+CHART = {"kind": "chart", "text": "Chart the sales.", "file": "sales.vl.json"}
+REPORT = {"kind": "work", "text": "Write a report.", "file": "report.md"}
+
+
+def withdrawing(*numbers, items=(), rules=()):
+    asks = "one" if items else "nothing"
+    return json.dumps(json.loads(plan(*items, rules=rules)) | {"asks": asks, "withdrawn": numbers})
+
+
+def go_on(cast, spec, run, message):
+    return cast.run(spec, run.events, [Note(to=["user", "assistant"], text=message)])
+
+
+def test_a_withdrawn_item_leaves_the_result_and_the_checklist_with_its_own_rule():
+    rule = {"text": "never say sorry", "check": "avoids", "terms": ["sorry"], "item": 2}
+    spec = guided(f"{LETTER} Write a poem, and never say sorry in it.")
+    first = cast_for(plan(("work", LETTER), ("work", "Write a poem"), rules=[rule]), "Dear Sir.", "Roses.")
+    run = go_on(cast_for(withdrawing(2, 9)), spec, first.run(spec), "Forget the poem.")
+    assert run.result == "Dear Sir." and statuses(run) == ["met"]
+    assert "Roses." in [message.text for message in run.messages]
+
+
+@pytest.mark.parametrize("items", [[], [REPORT | {"replaces": 2}]])
+def test_a_report_loses_a_chart_that_is_withdrawn(items):
+    spec = guided("Report on the sales, with a chart.", SALES)
+    first = cast_for(plan(CHART, REPORT), BARS, "Sales are good.").run(spec)
+    none = [{"text": "drop the chart", "check": "charts", "number": 0}]
+    cast = cast_for(withdrawing(1, items=items, rules=none), "Sales are fine.")
+    run = go_on(cast, spec, first, "Now drop the chart.")
+    assert "sales.vl.json" in first.files["report.md"]
+    assert run.files == {"report.md": "Sales are fine.\n"} and run.stop_reason == "done"
+    assert run.versions["sales.vl.json"]
+
+
+def test_an_item_that_is_wanted_back_is_done_afresh():
+    spec = guided("Chart the sales.", SALES)
+    run = go_on(cast_for(withdrawing(1)), spec, cast_for(plan(CHART), BARS).run(spec), "Drop it.")
+    run = go_on(cast_for(plan(CHART | {"replaces": 1}), BARS), spec, run, "Put it back.")
+    assert statuses(run) == ["met"] and len(run.files) == 1
+
+
+@pytest.mark.parametrize(("planned", "small"), [(withdrawing(), False), (plan(("work", "Thank.")), True)])
+def test_thanks_change_nothing(planned, small):
+    spec = guided(LETTER, LEASE)
+    first = cast_for(plan(("work", LETTER)), "Dear Sir.").run(spec)
+    script = planner(planned, sorted_as=wish("nothing"))
+    cast = Cast(planner=script, assistant=["You are welcome."], user=reviewer(), small=small)
+    run = go_on(cast, spec, first, "thanks!")
+    assert run.result == "Dear Sir." and not cast["assistant"].prompts

@@ -7,8 +7,9 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -29,6 +30,8 @@ MAX_BYTES = 500_000
 MOST_COMBINED = 500
 # A text, a quoted name or a comment in SQL. It captures only what is inside double quotes.
 _QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^][]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
+_QUOTED_OR_SLASH = re.compile(f"{_QUOTED.pattern}|/")
+_POINT_ZERO = re.compile(r"(?<=\d)\.0(?!\d)")
 # "from ship", "join ship s" or ", ship as s". No alias is one of the keywords that may follow a table.
 _TABLE_AND_ALIAS = re.compile(
     r"(?:\bfrom\s|\bjoin\s|,)\s*(\w+)\b(?!\.)(?:(?:\s+as)?\s+"
@@ -67,7 +70,10 @@ class _Median(list[Any]):
 class Database:
     """The tables in memory, with a table for the totals of each, and a view over those that are alike."""
 
-    def __init__(self, given: Sequence[Table], cleaned: Sequence[Table] = ()) -> None:
+    def __init__(
+        self, given: Sequence[Table], cleaned: Sequence[Table] = (), numbers: str = "NUMERIC"
+    ) -> None:
+        self._sources, self._number_type = (given, cleaned), numbers
         tables = [*given, *cleaned]
         names = unique(table.name for table in tables)
         self.tables = [replace(table, name=name) for table, name in zip(tables, names, strict=True)]
@@ -108,8 +114,7 @@ class Database:
         """Creates and fills a table, whose text is compared without regard to case."""
         columns = []
         for at, column in enumerate(table.columns):
-            # As whole numbers, 7 / 2 would come to 3.
-            kind = "REAL" if column.kind == "number" else "TEXT COLLATE NOCASE"
+            kind = self._number_type if column.kind == "number" else "TEXT COLLATE NOCASE"
             if column.kind == "text" and not "".join(str(row[at]) for row in table.rows).isascii():
                 kind = "TEXT COLLATE ANYCASE"
                 self._use_unicode_case()
@@ -145,8 +150,31 @@ class Database:
         self._connection.create_function("lower", 1, _on_text(str.lower), deterministic=True)
         self._connection.create_function("upper", 1, _on_text(str.upper), deterministic=True)
 
+    @cached_property
+    def _in_floats(self) -> "Database":
+        """The same tables with every number as a float, so that a column's 7 / 2 is not 3."""
+        return Database(*self._sources, numbers="REAL")
+
     def query(self, sql: str, seconds: float = 5, most_rows: int = MAX_RESULT_ROWS) -> Rows:
         """Runs one SELECT statement. Raises QueryError if it fails, would write or takes too long."""
+        exact_sql = _QUOTED_OR_SLASH.sub(lambda part: "* 1.0 /" if part[0] == "/" else part[0], sql)
+        if exact_sql == sql:
+            try:
+                return self._run(sql, seconds, most_rows)
+            except QueryError as error:
+                if "integer overflow" not in str(error):
+                    raise
+        # The floats decide, since `exact_sql` would also undo a rounding down that is meant: (month + 2) / 3.
+        found = self._in_floats._run(sql, seconds, most_rows)
+        if _POINT_ZERO.search(written := str(found.rows)):  # a float that became text, as in 12.0 Mill Road
+            with suppress(QueryError):
+                rows = self._run(exact_sql, seconds, most_rows).rows
+                if _POINT_ZERO.sub("", str(rows)) == _POINT_ZERO.sub("", written):
+                    return replace(found, rows=rows)
+        return found
+
+    def _run(self, sql: str, seconds: float, most_rows: int) -> Rows:
+        """Runs a statement on these tables, under the limits."""
         used: set[tuple[str, str]] = set()
         names = {table.name: table.name for table in self.tables}
         names |= {totals.name: name for name, totals in self.totals.items()}

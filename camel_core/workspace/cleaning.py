@@ -148,7 +148,7 @@ def compare(table: Table, text: str) -> Comparison:
     """Lists how a CSV text, with its rows in any order, differs from a table in the person's file."""
     headings, *rows = [row for row in csv.reader(io.StringIO(text)) if row] or [[]]
     rows = [row + [""] * (len(headings) - len(row)) for row in rows]
-    column_pairs = _pair_columns(table, headings)
+    column_pairs = _pair_columns(table, headings, rows)
     row_pairs = _pair_rows(table, rows, column_pairs)
     changes = []
     for at, (position, original) in enumerate(table.as_written):
@@ -204,8 +204,8 @@ def _is_the_same_number(before: str, after: str) -> bool:
         return False
 
 
-def _pair_columns(table: Table, headings: list[str]) -> dict[int, int]:
-    """Maps each column's index to that of its new heading: by its name, or else by its position."""
+def _pair_columns(table: Table, headings: list[str], rows: list[list[str]]) -> dict[int, int]:
+    """Maps each column's index to that of its new heading: by its name, or else by most of its values."""
     keys = list(map(_match_key, headings))
     pairs: dict[int, int] = {}
     for old, column in enumerate(table.columns):
@@ -214,10 +214,18 @@ def _pair_columns(table: Table, headings: list[str]) -> dict[int, int]:
             if key in names and new not in pairs.values():
                 pairs[old] = new
                 break
-    for at in range(min(len(table.columns), len(headings))):
-        if at not in pairs and at not in pairs.values():
-            pairs[at] = at
+    before = {old: _values(table.rows, old) for old in range(len(table.columns)) if old not in pairs}
+    after = {new: _values(rows, new) for new in range(len(headings)) if new not in pairs.values()}
+    shared = {(old, new): (before[old] & after[new]).total() for old in before for new in after}
+    for old, new in sorted(shared, key=lambda pair: (-shared[pair], abs(pair[0] - pair[1]))):
+        if shared[old, new] > after[new].total() / 2 and old not in pairs and new not in pairs.values():
+            pairs[old] = new
     return pairs
+
+
+def _values(rows: Iterable[Sequence[Cell]], at: int) -> Counter[str]:
+    """Counts the match keys of a column's cells that are not empty."""
+    return Counter(filter(None, (_match_key(row[at]) for row in rows)))
 
 
 def _pair_rows(table: Table, rows: list[list[str]], column_pairs: Mapping[int, int]) -> dict[int, int]:

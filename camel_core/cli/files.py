@@ -14,7 +14,7 @@ from camel_core.workspace import shown
 from camel_core.workspace.contents import Table
 from camel_core.workspace.disk import attach_paths
 from camel_core.workspace.progress import reporting_to
-from camel_core.workspace.reading import attach, read
+from camel_core.workspace.reading import read
 
 ROWS_SHOWN = 20
 
@@ -42,10 +42,11 @@ def with_ranges(files: Sequence[Attachment], options: Sequence[str] | None) -> l
                 f"It is not clear which file --table {option} is for. Name it, as in '[sales.xlsx]A5:F20'."
             )
         ranges.setdefault(candidates[0].name, []).append(cells)
-    return [
-        attach(file.name, file.data, file.path, tuple(ranges[file.name])) if file.name in ranges else file
-        for file in files
-    ]
+    files = [file.but(ranges=tuple(ranges[file.name])) if file.name in ranges else file for file in files]
+    for file in files:
+        if file.name in ranges:
+            read(file)  # refuses a range that does not fit
+    return files
 
 
 def show(arguments: Namespace) -> int:

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from camel_core.cast.prompts import known_prompt
@@ -19,6 +19,7 @@ from camel_core.log.specs import BaseSpec, Spec
 from camel_core.settings import setting
 from camel_core.text import decode, encoding_note
 from camel_core.workspace import disk, limits, reading
+from camel_core.workspace.versions import notices_of_versions, with_later_files
 
 
 def _read_noted(name: str, limit: int) -> bytes:
@@ -135,12 +136,13 @@ def _document(name: str, limit: int) -> str:
     return reading.whole_text(_read_noted(name, limit), name)
 
 
-def revised(spec: Spec, arguments: Namespace) -> Spec:
-    """Returns a stored spec with the options applied."""
+def revised(spec: Spec, arguments: Namespace, made: Mapping[str, str] | None = None) -> Spec:
+    """Returns a stored spec with the options applied. `made` has the files that its agents made."""
     spec = with_consent(spec) if arguments.trust else spec
     fields = fields_from_options(type(spec), arguments, spec)
     if paths := getattr(arguments, "more_files", None):
-        fields["files"] = [*spec.files, *attached(paths)]
+        fields["files"] = with_later_files(spec.files, attached(paths), made or {})
+        print_note(*notices_of_versions(spec.files, fields["files"]))
     if ranges := getattr(arguments, "ranges", None):
         fields["files"] = with_ranges(fields.get("files", spec.files), ranges)
     return build(type(spec), fields)

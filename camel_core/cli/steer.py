@@ -7,6 +7,7 @@ from camel_core.cli.output import print_note
 from camel_core.cli.terminal import follow, report
 from camel_core.engine import branching, runs
 from camel_core.errors import InputError
+from camel_core.log.attachments import every_version
 from camel_core.log.events import Answer, Note
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import CompareSpec, SceneSpec
@@ -18,13 +19,14 @@ def resume(arguments: Namespace) -> int:
     """Goes on with a run. One that has ended is only reported, unless it gets more turns or something new."""
     store = Store()
     transcript = store.load(arguments.id)
-    spec, note, answer = revised(transcript.spec, arguments), _note(arguments, transcript), None
+    spec = revised(transcript.spec, arguments, transcript.files)
+    note, answer = _note(arguments, transcript), None
     if arguments.pick is not None and arguments.pick < 1:
         raise InputError("Options are counted from 1. Give --pick one of their numbers.")
     if arguments.answer is not None or arguments.pick:
         answer = Answer(text=arguments.answer or "", picked=arguments.pick - 1 if arguments.pick else None)
     has_ended = transcript.stop_reason in ("done", "incomplete", "turn_limit")
-    has_more_files = len(spec.files) > len(transcript.spec.files)
+    has_more_files = len(every_version(spec.files)) > len(every_version(transcript.spec.files))
     if not has_ended or arguments.turns is not None or note or answer or has_more_files:
         return follow(runs.resume(store, transcript, spec, answer=answer, sending=note), arguments)
     if spec.files != transcript.spec.files:
@@ -46,7 +48,7 @@ def fork(arguments: Namespace) -> int:
         events = branching.overruled(original, number, arguments.pick - 1)
     else:
         events = branching.up_to(original, number, arguments.text)
-    spec, note = revised(original.spec, arguments), _note(arguments, original)
+    spec, note = revised(original.spec, arguments, original.files), _note(arguments, original)
     if arguments.regenerate and arguments.seed is None:
         spec = branching.reseeded(spec)
     claimed = runs.start(store, spec, events, parent=original.id, branched_at=number)

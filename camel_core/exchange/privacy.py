@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from camel_core.log.attachments import Attachment
+from camel_core.log.attachments import Attachment, every_version
 from camel_core.log.events import Call, Event, Part, Sent
 from camel_core.log.specs import ReflectSpec, Spec
 
@@ -29,7 +29,7 @@ def without_requests(events: list[Event]) -> list[Event]:
 
 def without_folders(record: dict[str, Any], spec: Spec) -> dict[str, Any]:
     """Shortens each of the spec's paths that leads out of the working folder, wherever the record has it."""
-    names = _short_names([*(file.name for file in spec.files), *spec.paths])
+    names = _short_names([*(file.name for file in every_version(spec.files)), *spec.paths])
     if not names:
         return record
     paths = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))

@@ -76,7 +76,7 @@ def portable(spec: Spec) -> dict[str, Any]:
     """Returns a spec as JSON values, without the marks of trust, which hold only on this computer."""
     models: Any = {"default": {"origin"}, "speakers": {"__all__": {"model": {"origin"}}}}
     cast: Any = {"__all__": {"server": {"origin"}}}
-    files: Any = {"__all__": {"left_out"}}
+    files: Any = {"__all__": {"left_out": True, "earlier": {"__all__": {"left_out"}}}}
     return spec.model_dump(
         mode="json", exclude={"imported": True, "models": models, "cast": cast, "files": files}
     )

@@ -1,6 +1,7 @@
 """A file of the person's, as a spec holds it."""
 
 import hashlib
+from collections.abc import Iterable
 
 from pydantic import Field
 
@@ -23,10 +24,25 @@ class Attachment(Frozen):
     path: str = Field(default="", max_length=MAX_NAME_LENGTH, exclude_if=lambda path: not path)
     # Where the person says that its tables stand, such as Sales!A5:F20.
     ranges: tuple[str, ...] = Field(default=(), max_length=1000, exclude_if=lambda ranges: not ranges)
+    # The versions that it has replaced in its run, oldest first. They are kept, and no agent sees them.
+    earlier: tuple["Attachment", ...] = Field(default=(), exclude_if=lambda earlier: not earlier)
+    # Of an earlier version: the fingerprints of the cleaned tables that went out of date with it.
+    cleanings: tuple[str, ...] = Field(default=(), exclude_if=lambda cleanings: not cleanings)
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "Attachment":
         return cls(name=name, sha256=hashlib.sha256(data).hexdigest(), size=len(data), data=data)
+
+
+def every_version(files: Iterable[Attachment]) -> list[Attachment]:
+    return [version for file in files for version in (*file.earlier, file)]
+
+
+def new_versions(before: list[Attachment], after: list[Attachment]) -> list[Attachment]:
+    """Returns those of a run's files that have taken the place of one that it had before."""
+    known = {(file.name, file.sha256) for file in before}
+    changed = (file for file in after if file.earlier and (file.name, file.sha256) not in known)
+    return [file for file in changed if (file.earlier[-1].name, file.earlier[-1].sha256) in known]
 
 
 def weight_of(data: bytes) -> int:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from cachetools import LRUCache, cached
 
 from camel_core.errors import DamagedRecord, InputError
-from camel_core.log.attachments import MAX_TOTAL_BYTES, Attachment, weight_of
+from camel_core.log.attachments import MAX_TOTAL_BYTES, Attachment, every_version, weight_of
 from camel_core.log.specs import BaseSpec
 from camel_core.store.database import Database
 
@@ -30,7 +30,7 @@ class Attachments:
         """Makes these the holder's files. One without its bytes must be stored for this owner already."""
         with self._database.transaction():
             earlier_uses = self._uses(holder)
-            for file in files:
+            for file in every_version(files):
                 if not file.left_out:
                     self._store_bytes(file)
                     use = {"owner": self._owner, "sha256": file.sha256, "name": file.name, **holder}
@@ -53,11 +53,11 @@ class Attachments:
 
     def filled(self, spec: AnySpec) -> AnySpec:
         """Returns a stored spec with its files' bytes."""
-        files = [
-            file if file.left_out else file.but(data=self._file(file.name, file.sha256).data)
-            for file in spec.files
-        ]
-        return spec.but(files=files)
+        return spec.but(files=list(map(self._with_bytes, spec.files)))
+
+    def _with_bytes(self, file: Attachment) -> Attachment:
+        data = b"" if file.left_out else self._file(file.name, file.sha256).data
+        return file.but(data=data, earlier=tuple(map(self._with_bytes, file.earlier)))
 
     def _uses(self, holder: dict[str, str]) -> list[tuple[int, str, str]]:
         """Returns the id, the file's name and its hash for each use by this holder."""

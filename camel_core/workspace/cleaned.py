@@ -1,5 +1,6 @@
 """Finds the cleaned tables among the agents' files, and the person's table that each takes the place of."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
@@ -14,6 +15,17 @@ CHANGES_SUFFIX = "-changes.csv"
 def changes_path(path: str) -> str:
     """Returns the path of the file that lists what was changed in a cleaned table."""
     return f"{PurePosixPath(path).with_suffix('')}{CHANGES_SUFFIX}"
+
+
+def fingerprint(path: str, made: Mapping[str, str]) -> str:
+    """Returns a hash of a cleaned table and its list of changes."""
+    return hashlib.sha256((made[path] + made[changes_path(path)]).encode(errors="replace")).hexdigest()
+
+
+def is_outdated(path: str, made: Mapping[str, str], files: Sequence[Attachment]) -> bool:
+    """Tells whether a cleaned table was made from a version of a file that has been replaced."""
+    replaced = (version for file in files for version in file.earlier if version.sha256 != file.sha256)
+    return any(fingerprint(path, made) in version.cleanings for version in replaced)
 
 
 def cleaned_files(made: Mapping[str, str]) -> tuple[Attachment, ...]:

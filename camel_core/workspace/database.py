@@ -16,7 +16,7 @@ from typing import Any
 from camel_core.errors import StudioError
 from camel_core.log.attachments import Attachment
 from camel_core.text import well_formed
-from camel_core.workspace.cleaned import cleaned_files, original_of
+from camel_core.workspace.cleaned import cleaned_files, is_outdated, original_of
 from camel_core.workspace.contents import Cell, Column, Table
 from camel_core.workspace.reading import read
 from camel_core.workspace.tables.names import unique
@@ -71,9 +71,13 @@ class Database:
     """The tables in memory, with a table for the totals of each, and a view over those that are alike."""
 
     def __init__(
-        self, given: Sequence[Table], cleaned: Sequence[Table] = (), numbers: str = "NUMERIC"
+        self,
+        given: Sequence[Table],
+        cleaned: Sequence[Table] = (),
+        outdated: Sequence[Table] = (),
+        numbers: str = "NUMERIC",
     ) -> None:
-        self._sources, self._number_type = (given, cleaned), numbers
+        self._sources, self._number_type = (given, cleaned, outdated), numbers
         tables = [*given, *cleaned]
         names = unique(table.name for table in tables)
         self.tables = [replace(table, name=name) for table, name in zip(tables, names, strict=True)]
@@ -97,10 +101,14 @@ class Database:
         # Tables with the same columns, such as one a month, are also offered as one.
         groups = _with_the_same_columns(self.current)
         self.combined = [(self._combine(alike), alike) for alike in groups]
-        # A chart that was made before a cleaning may still draw on one of these.
+        # A chart that was made before a cleaning or a new version may still draw on one of these.
         self.earlier_views = [
             self._combine(alike) for alike in _with_the_same_columns(originals) if alike not in groups
         ]
+        for table in outdated:
+            self.earlier_views.append(replace(table, name=unique([*names, table.name])[-1]))
+            names.append(self.earlier_views[-1].name)
+            self._load(self.earlier_views[-1])
         parts = {table.name for alike in groups for table in alike}
         # The tables that a model is shown.
         self.offered = [table for table in self.current if table.name not in parts]
@@ -265,13 +273,19 @@ def _with_the_same_columns(tables: Sequence[Table]) -> list[list[Table]]:
 
 def database_of(files: Sequence[Attachment], made: Mapping[str, str] | None = None) -> Database:
     """Returns the database of the files' tables, and of the cleaned ones among the agents' `made` files."""
-    return _database(tuple(files), cleaned_files(made or {}))
+    cleaned = cleaned_files(made := made or {})
+    return _database(
+        tuple(files), cleaned, tuple(file for file in cleaned if is_outdated(file.name, made, files))
+    )
 
 
 @lru_cache(maxsize=8)
-def _database(files: tuple[Attachment, ...], cleaned: tuple[Attachment, ...]) -> Database:
+def _database(
+    files: tuple[Attachment, ...], cleaned: tuple[Attachment, ...], outdated: tuple[Attachment, ...]
+) -> Database:
     given = [table for file in files for table in read(file).tables]
-    return Database(given, [table for file in cleaned for table in read(file).tables[:1] if given])
+    current = [read(file).tables[0] for file in cleaned if given and file not in outdated]
+    return Database(given, current, [read(file).tables[0] for file in outdated])
 
 
 def _with_backticks(quoted: re.Match[str]) -> str:

@@ -39,11 +39,13 @@ def tool_fields(form: Form, label: str = "Tools") -> None:
 
 def spec_values(spec: Spec) -> dict[str, Any]:
     """Returns a spec's fields as a form's values, with its tools named as the sidebar names them."""
+    # Earlier versions stay with their run.
+    values = dict(spec) | {"files": [file.but(earlier=()) for file in spec.files]}
     if not isinstance(spec, ToolsSpec):
-        return dict(spec)
+        return values
     approve = list(map(proper_name, spec.approve))
     tools = [*map(proper_name, spec.tools), *_implied_tools(spec), *approve]
-    return dict(spec) | {"tools": list(dict.fromkeys(tools)), "approve": approve}
+    return values | {"tools": list(dict.fromkeys(tools)), "approve": approve}
 
 
 def _implied_tools(spec: ToolsSpec) -> list[str]:

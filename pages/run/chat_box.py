@@ -13,6 +13,7 @@ from camel_core.log.fields import changed, checked_text
 from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Transcript
 from camel_core.workspace.limits import MAX_FILE_BYTES
+from camel_core.workspace.versions import notices_of_versions, with_later_files
 from pages.forms.files import with_upload
 from pages.shell import launching, session
 from pages.shell.drafts import draft_key
@@ -100,8 +101,11 @@ def with_uploads(files: list[Attachment], uploads: list[Any]) -> tuple[list[Atta
 def _attach_to_run(transcript: Transcript, uploads: list[Any]) -> Transcript:
     """Adds the uploads to the run and returns it. If one is refused, adds the rest and raises InputError."""
     store = session.store()
-    files, refusals = with_uploads(transcript.spec.files, uploads)
+    later, refusals = with_uploads([], uploads)
+    files = with_later_files(transcript.spec.files, later, transcript.files)
     runs.revise(store, transcript, changed(transcript.spec, files=files))
+    for notice in notices_of_versions(transcript.spec.files, files):
+        st.toast(literal(notice))
     if refusals:
         others = " The other files are attached." if files != transcript.spec.files else ""
         raise InputError(f"{refusals}{others} Your message is not sent yet.")

@@ -91,10 +91,14 @@ def test_a_file_that_cannot_be_read_loses_neither_the_message_nor_the_other_file
     expect(page.get_by_text("Not attached: locked.pdf")).to_contain_text("not sent yet")
     expect(chat_box(page)).to_have_value("And the deposit?")
     run = store.load(run_id(page))
-    assert ([file.name for file in run.spec.files], run.stop_reason) == (
-        ["lease.txt", "lease (2).txt"],
+    [lease] = run.spec.files
+    assert (lease.name, lease.data, len(lease.earlier), run.stop_reason) == (
+        "lease.txt",
+        b"It is 950 now.",
+        1,
         "done",
     )
+    expect(page.get_by_text("lease.txt replaces its earlier version")).to_be_visible()
 
 
 def test_a_requirement_that_is_changed_before_continue_takes_the_old_ones_place(asked, server, store):

@@ -1,0 +1,63 @@
+"""A file that is added to a run again is its new version."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from camel_core.exchange.run_record import as_record, from_record
+from camel_core.store.runs import Store
+from camel_core.workspace.database import database_of
+from camel_core.workspace.reading import attach
+from camel_core.workspace.versions import with_later_files
+from tests.support.command import PLAY
+from tests.support.guided import plan, reviewer
+
+OLD, NEW = b"shop,units\nnorth,5\n", b"shop,units\nnorth,6\nSouth,2\n"
+
+
+@pytest.mark.parametrize("later", ["sales.csv", "new/sales.csv"])
+def test_the_command_takes_an_edited_file_and_the_run_keeps_both(cli, server, later):
+    server.script |= {"planner": [plan(("work", "Count.")), plan(("work", "Again."))], "user": reviewer()}
+    Path("new").mkdir()
+    Path("sales.csv").write_bytes(OLD)
+    run_id = cli(*PLAY, "--file", Path("sales.csv").resolve(), *server.options(), "--json").record["id"]
+    Path(later).write_bytes(NEW)
+    assert f"{later} replaces its earlier version" in cli("resume", run_id, "--file", later).err
+    assert "replaces" not in cli("resume", run_id, "--file", later, "--table", "A1:B3", "--turns", 9).err
+    run = Store().load(run_id)
+    notes = [event.text for event in run.events if event.type == "note"]
+    assert notes == [f"I have replaced {later} with a new version."]
+    [table] = database_of(run.spec.files).offered
+    assert (table.name, table.rows) == ("sales", [("north", 6), ("South", 2)])
+    for kept in (run, from_record(as_record(run, with_files=True), "run.json")):
+        assert [version.data for version in kept.spec.files[0].earlier] == [OLD]
+    record = as_record(run)
+    assert str(Path.cwd()) not in json.dumps(record)
+    assert Store().load(Store().keep_import(from_record(record, "run.json"))).spec.files[0].left_out
+
+
+@pytest.mark.parametrize(
+    ("files", "later"),
+    [
+        ([attach("sales.csv", OLD)], [attach("a/sales.csv", NEW), attach("b/sales.csv", NEW)]),
+        ([attach("a/sales.csv", OLD), attach("b/sales.csv", OLD)], [attach("sales.csv", NEW)]),
+        ([attach("2024/sales.csv", OLD, "sales.csv")], [attach("2025/sales.csv", NEW, "sales.csv")]),
+    ],
+)
+def test_nothing_is_replaced_where_the_name_leaves_doubt(files, later):
+    assert with_later_files(files, later, {}) == files + later
+
+
+def test_a_cleaning_stands_in_only_for_the_version_that_it_was_made_from():
+    def rows(files):
+        [table] = database_of(files, made).offered
+        return table.rows
+
+    made = {"cleaned.csv": "shop,units\nNorth,5\n", "cleaned-changes.csv": "Row\n2\n"}
+    files = with_later_files([attach("sales.csv", OLD)], [attach("sales.csv", NEW)], made)
+    assert rows(files) == [("north", 6), ("South", 2)]
+    assert database_of(files, made).query("SELECT units FROM cleaned").rows == [(5,)]  # for an earlier chart
+    assert rows(with_later_files(files, [attach("sales.csv", OLD)], made)) == [("North", 5)]
+    made["cleaned.csv"] = "shop,units\nNorth,6\nSouth,2\n"
+    assert rows(files) == [("North", 6), ("South", 2)]

@@ -31,6 +31,8 @@ _DEFINITION = re.compile(r"\[(?:\\.|[^\\\[\]])+\]:", re.S)
 _LABEL = re.compile(r"\[(?:\\.|[^\\\[\]])*\]", re.S)
 # What some viewer takes for formatting, a list's mark, an :emoji: or an address.
 _SPECIAL = re.compile(r"[\\`*_\[\]>&$|~#!@]|^[=+-]|:(?=[\w+-]+:|//)|(?<=www)\.")
+# One of the run's charts, such as ![Sales](sales.vl.json). It captures the title.
+_CHART = re.compile(r"!\[([^][\n]*)\]\([\w%.-][\w%./-]*\.vl\.json\)")
 _STATEMENT_STARTS = "def ", "class ", "import ", "from ", "for ", "while "
 _BARE_ADDRESS = re.compile(r"(://|www\.)\S*\Z")
 
@@ -56,7 +58,7 @@ class _Mark(NamedTuple):
 def safe_markdown(text: str, keep_lines: bool = False) -> str:
     """Returns a text with its formatting, but with raw HTML, images and unsafe links shown as written.
 
-    With `keep_lines`, a viewer also breaks a paragraph's lines where the text does.
+    A chart becomes a link to its file. With `keep_lines`, a viewer breaks lines where the text does.
     """
     text = written = printable(text.replace("\r\n", "\n").replace("\r", "\n"))
     if len(text) > _LONGEST_FORMATTED or _is_a_bare_program(text):
@@ -116,7 +118,9 @@ def _harm_finder(html: bool, tables: bool) -> MarkdownIt:
 def _mark_before_rules(state: StateInline, silent: bool) -> bool:
     """Marks an image, an escaped tag, or a backtick after an address. It runs before the other rules."""
     text, at = state.src, state.pos
-    if text.startswith("![", at):
+    if chart := _CHART.match(text, at):  # no viewer can draw it
+        mark = _Mark(at + 1, "[Chart: " if chart[1] else "[Chart", before=1)
+    elif text.startswith("![", at):
         mark = _Mark(at + 1, r"\[")
     elif text[at] == "\\" and _TAG.match(text, at):  # not every viewer knows this escape
         mark = _Mark(at + 1, "&lt;", before=1)
@@ -128,7 +132,7 @@ def _mark_before_rules(state: StateInline, silent: bool) -> bool:
     if not silent:
         state.env["marks"].append(mark)
         state.pending += text[at : mark.at + 1]
-    state.pos = mark.at + 1
+    state.pos = chart.end() if chart else mark.at + 1  # the next pass reads a chart's title
     return True
 
 

@@ -21,7 +21,9 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     """
     ordered = [verdict for _, verdict in sorted(verdicts.items())]
     citations = list(dict.fromkeys(citation for verdict in ordered for citation in verdict.check.citations))
-    answers = [verdict for verdict in ordered if verdict.section]
+    answers = [
+        verdict.but(section=_without_chart_names(verdict.section)) for verdict in ordered if verdict.section
+    ]
     answers = [verdict for verdict in answers if not _is_a_repeated_chart(verdict, answers)]
     parts = []
     for verdict in sorted(answers, key=lambda verdict: _rank(verdict, files)):
@@ -72,6 +74,20 @@ def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
         return 2
     documents = [text for path, text in files.items() if path.endswith(".md")]
     return 0 if any(text.startswith(verdict.section.strip()) for text in documents) else 1
+
+
+def _without_chart_names(section: str) -> str:
+    """Drops each paragraph that is only the file name of a chart which the section shows.
+
+    A model writes that name above the chart's code, which is no part of the section.
+    """
+    parts = section.split("\n\n")
+    names = (part.strip("\n #*`:").replace(" ", "%20") for part in parts)
+    return "\n\n".join(
+        part
+        for part, name in zip(parts, names, strict=True)
+        if not (name.endswith(".vl.json") and f"]({name})" in section)
+    )
 
 
 def _is_a_repeated_chart(verdict: Verdict, answers: list[Verdict]) -> bool:
@@ -139,17 +155,18 @@ def _file_text(path: str, text: str) -> str:
 
 
 def _source_list(citations: list[Citation], shown: str) -> str:
-    """Returns the numbered sources. A quote that the text `shown` has already is not repeated."""
+    """Returns the numbered sources. A quote is left out where `shown` quotes it, or answers with just it."""
     lines, last_query = [SOURCES], ""
     for number, citation in enumerate(citations, 1):
         line = literal(", ".join(filter(None, [citation.file, citation.where])))
+        quote = literal(citation.quote)
         if citation.query and citation.query == last_query:
             line += ": the same query"
         elif citation.query:
             query = " ".join(citation.query.replace("`", '"').split())
             line += f": `{query}`"
-        elif literal(citation.quote) not in shown:
-            line += f": “{literal(citation.quote)}”"
+        elif f"“{quote}”" not in shown and f"\n{quote} [{number}]" not in f"\n{shown}":
+            line += f": “{quote}”"
         lines.append(f"{number}. {line}")
         last_query = citation.query
     return "\n".join(lines)

@@ -112,13 +112,13 @@ def _deliverable_buttons(transcript: Transcript) -> str:
     buttons = {}
     for path, versions in transcript.versions.items():
         if formats_for(path) and not (is_a_chart(path) or path.endswith(CHANGES_SUFFIX)):
-            buttons[path] = conversion_buttons(versions, transcript)
+            buttons[f"Save {path} as"] = conversion_buttons(versions, transcript)
     if patch_of(transcript.files, transcript.spec.files):
         patch_button = '<button data-press="convert-patch" aria-label="Download the patch">Download</button>'
         buttons["changes.patch"] = patch_button
     return "".join(
-        f'<div class="actions"><strong class="meta">{escape(path)}</strong>{html}</div>'
-        for path, html in buttons.items()
+        f'<div class="actions"><strong class="meta">{escape(label)}</strong>{html}</div>'
+        for label, html in buttons.items()
     )
 
 

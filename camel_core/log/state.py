@@ -146,7 +146,7 @@ class State:
         self._finish_turn()
 
     def _add_requirements(self, required: log.Required) -> None:
-        """Extends the checklist and its assumptions, and reopens the requirements that were revised."""
+        """Extends the checklist and its assumptions, and reopens or drops the lines that were revised."""
         self.requirements += required.items
         kept = [text for text in self.assumptions if text not in required.corrected]
         self.assumptions = list(dict.fromkeys(kept + required.assumptions))
@@ -154,6 +154,7 @@ class State:
             self.requirements[position] = requirement
             if requirement.kind == "withdrawn":
                 self.verdicts.pop(position, None)
+                self.versions.pop(requirement.path, None)
             elif position in self.verdicts:
                 self.verdicts[position] = self.verdicts[position].but(settled=False)
 
@@ -196,10 +197,7 @@ class State:
 
     @property
     def files(self) -> dict[str, str]:
-        """The latest text of each file that the agents made, unless its item has been withdrawn."""
-        withdrawn = {line.path for line in self.requirements if line.kind == "withdrawn"}
-        withdrawn -= {line.path for line in self.requirements if line.is_an_item}
-        return {path: versions[-1].text for path, versions in self.versions.items() if path not in withdrawn}
+        return {path: versions[-1].text for path, versions in self.versions.items()}
 
     @property
     def progress(self) -> list[log.Check]:

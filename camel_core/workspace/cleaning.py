@@ -44,8 +44,8 @@ class Choices(BaseModel):
     @property
     def condition(self) -> str:
         """The SQL condition for the rows that are to go, apart from duplicates. Empty if there are none."""
-        empty = [f"{column} IS NULL" for column in dict.fromkeys(self.remove_if_empty)]
-        return " OR ".join(filter(None, [*empty, self.remove_where.strip()]))
+        conditions = [*(f"{column} IS NULL" for column in self.remove_if_empty), self.remove_where.strip()]
+        return " OR ".join({text.casefold(): text for text in conditions if text}.values())
 
 
 def as_csv(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:

@@ -245,8 +245,10 @@ class Database:
         if problem in ("no such column", "no such table"):
             tables = (f"{table.name}({_column_list(table)})" for table in self.current)
             return f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
-        if problem == "no such function":
-            return "Use SQLite's own functions or plain arithmetic."
+        if problem == "no such function" or "extract(" in bare(sql):  # EXTRACT is a syntax error
+            return (
+                "Use SQLite's own functions or plain arithmetic. A date's month is strftime('%Y-%m', date)."
+            )
         return "Correct it."
 
 

@@ -59,7 +59,4 @@ def _cleanings_outdated(
 
 def notices_of_versions(before: list[Attachment], after: list[Attachment]) -> list[str]:
     """Returns a sentence for the person on each file that has replaced another."""
-    return [
-        f"{file.name} replaces its earlier version from here on. Ask again for answers that it changes."
-        for file in new_versions(before, after)
-    ]
+    return [f"{file.name} replaces its earlier version from here on." for file in new_versions(before, after)]

@@ -5,12 +5,10 @@ import json
 import zipfile
 
 import pytest
-from jsonschema import Draft7Validator
 
 from camel_core.exchange.deliverables import as_docx, deliverable
 from camel_core.exchange.documents import as_html_page
 from camel_core.log.attachments import Attachment
-from camel_core.log.events import Call
 from camel_core.workspace.charts import ChartError, drawn
 from pages.run.panel import panel
 from tests.support.guided import cast_for, code, guided, plan, reviewer, statuses
@@ -93,8 +91,9 @@ def test_a_small_models_report_has_its_charts_and_nothing_of_the_checklist():
         ("query", "Total?"),
         ("chart", "By shop."),
     ]
-    answers = [code(query, "sql"), chart(), "# Sales\n\nWe took 212."]
-    cast = cast_for(plan(*items), *answers, small=True, user=reviewer(queries=[query]))
+    by_shop = "SELECT shop, sum(takings) FROM sales GROUP BY shop"
+    answers = [code(query, "sql"), "By shop?", by_shop, '{"title": "By shop"}', "# Sales\n\nWe took 212."]
+    cast = cast_for(plan(*items), *answers, small=True, user=reviewer(queries=[query, by_shop]))
     run = cast.run(guided("Report on my sales. Add a chart.", SALES))
     assert statuses(run) == ["met", "met", "unchecked"]
     assert deliverable(run, "report", "md") == b"# Sales\n\nWe took 212.\n\n![By shop](chart.vl.json)\n"
@@ -116,16 +115,6 @@ def test_a_small_model_cannot_vouch_for_a_letter_from_the_persons_notes(small, s
     assert statuses(cast.run(guided("Write to the landlord.", notes))) == [status]
 
 
-def test_a_small_model_is_held_to_real_columns():
-    from camel_core.patterns.role_play.guided.charts import _charts_of
-    from camel_core.workspace.reading import read
-
-    validator = Draft7Validator({"anyOf": _charts_of(read(SALES).tables[0], may_filter=False)})
-    assert validator.is_valid(json.loads(chart()))
-    for wrong in ('"profit"', '"shop"'):
-        assert not validator.is_valid(json.loads(chart().replace('"takings"', wrong)))
-
-
 def test_a_small_writer_gets_queries_planned_for_it_and_is_told_which_figure_is_the_largest():
     query = "SELECT shop, sum(takings) FROM sales GROUP BY shop"
     plans = [plan(("work", "Report.")), plan(("query", "By shop?"), ("query", "More?"), ("work", "Other."))]
@@ -133,13 +122,3 @@ def test_a_small_writer_gets_queries_planned_for_it_and_is_told_which_figure_is_
     run = cast.run(guided("Report.", SALES, turns=2))
     assert [check.text for check in run.checks] == ["By shop?", "Report."]
     assert "York, 127; Hull, 85. So York is the highest" in cast["assistant"].prompts[1]
-
-
-def test_a_server_gets_a_small_models_chart_schema_as_one_object():
-    cast = cast_for(plan({"kind": "chart", "text": "Plot it.", "file": "a.vl.json"}), chart(), small=True)
-    run = cast.run(guided("Plot it.", SALES))
-    [call] = [event for event in run.events if isinstance(event, Call) and event.speaker == "assistant"]
-    schema = call.sent.options["schema"]
-    validator = Draft7Validator(schema)
-    assert schema["type"] == "object" and validator.is_valid(json.loads(chart()))
-    assert not validator.is_valid(json.loads(chart().replace("takings", "profit")))

@@ -71,6 +71,7 @@ def test_a_planner_with_odds_is_asked_whether_rows_are_to_go(odds, removed):
     run = cast.run(guided(TASK, HOURS, turns=1))
     assert statuses(run)[0] == ("met" if removed else "unmet")
     assert ("drop repeats" in cast["assistant"].prompts[0]) == removed
+    assert "Total the hours" not in run.requirements[0].material
 
 
 def test_one_sentence_may_ask_for_a_cleaning_and_for_figures():
@@ -247,3 +248,17 @@ def test_a_word_that_is_rightly_in_capitals_keeps_them():
     shop = {"same_case": True, "capitals": {"IKEA": "IKEA", "ARGOS": "Argos"}}
     cast = cast_for(plan(("clean", "Clean it.")), json.dumps({"columns": {"shop": shop}}), small=True)
     assert cast.run(guided("Clean it.", file)).files["cleaned.csv"].split()[1:3] == ["IKEA,1", "Argos,2"]
+
+
+def test_a_small_model_is_not_shown_a_query_from_before_the_last_cleaning():
+    before, after = total_of("hours"), total_of("cleaned")
+    planned = plan(TOTAL, CLEAN, ("query", "And now?"))
+    cast = cast_for(planned, before, NO_REPEATS, after, small=True, user=reviewer(queries=[before, after]))
+    cast.run(guided(TASK, HOURS))
+    assert "And now?" in cast["assistant"].prompts[2] and before not in cast["assistant"].prompts[2]
+
+
+def test_a_total_beside_a_cleaning_is_queried_though_it_was_planned_as_writing():
+    script = planner(plan(CLEAN, ("work", "Total the hours.")), sorted_as=wish("figures"))
+    cast = Cast(planner=script, assistant=[NO_REPEATS, total_of("cleaned")], user=reviewer(), small=True)
+    assert [line.kind for line in cast.run(guided(TASK, HOURS)).requirements] == ["clean", "query"]

@@ -257,3 +257,10 @@ def test_after_three_failures_a_query_is_written_afresh_without_the_faulty_ones(
     run, cast = ask(wrong, wrong, wrong, TOTAL, files=[long], small=True)
     assert [wrong in prompt for prompt in cast["assistant"].prompts] == [False, True, True, False]
     assert statuses(run) == ["met"]
+
+
+@pytest.mark.parametrize("month", ["MONTH(day)", "EXTRACT(MONTH FROM day)"])
+def test_a_date_function_that_sqlite_lacks_is_answered_with_its_own(month):
+    cast = cast_for(plan(("query", "By month?")), f"SELECT {month} FROM sales", small=True)
+    cast.run(guided("By month?", SALES))
+    assert "strftime('%Y-%m', date)" in cast["assistant"].prompts[1]

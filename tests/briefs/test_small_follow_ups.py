@@ -71,7 +71,7 @@ def test_a_chart_that_is_changed_twice_is_asked_for_with_both_changes():
         run = cast.run(spec, events, notes)
         events = run.events
     assert [line.kind for line in run.requirements] == ["chart"]
-    assert all(text in cast["assistant"].prompts[-1] for text in ("Chart the sales.", "a pie", "Takings"))
+    assert all(text in cast["assistant"].prompts[0] for text in ("Chart the sales.", "a pie", "Takings"))
 
 
 def test_a_question_is_looked_up_and_not_answered_by_the_planner():

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from camel_core.log.events import Note
+from pages.run.panel import panel
 from tests.briefs.files import LEASE, SALES
 from tests.support.guided import cast_for, guided, plan, planner, reviewer, statuses, wish
 from tests.support.scripted import Cast
@@ -42,7 +43,7 @@ def test_a_report_loses_a_chart_that_is_withdrawn(items):
     run = go_on(cast, spec, first, "Now drop the chart.")
     assert "sales.vl.json" in first.files["report.md"]
     assert run.files == {"report.md": "Sales are fine.\n"} and run.stop_reason == "done"
-    assert run.versions["sales.vl.json"]
+    assert "Sales are fine." in panel(run)["html"]
 
 
 def test_an_item_that_is_wanted_back_is_done_afresh():

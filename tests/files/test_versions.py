@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 from camel_core.exchange.run_record import as_record, from_record
+from camel_core.log.events import Note
 from camel_core.store.runs import Store
 from camel_core.workspace.database import database_of
 from camel_core.workspace.reading import attach
 from camel_core.workspace.versions import with_later_files
 from tests.support.command import PLAY
-from tests.support.guided import plan, reviewer
+from tests.support.guided import cast_for, guided, plan, reviewer
 
 OLD, NEW = b"shop,units\nnorth,5\n", b"shop,units\nnorth,6\nSouth,2\n"
 
@@ -61,3 +62,15 @@ def test_a_cleaning_stands_in_only_for_the_version_that_it_was_made_from():
     assert rows(with_later_files(files, [attach("sales.csv", OLD)], made)) == [("North", 5)]
     made["cleaned.csv"] = "shop,units\nNorth,6\nSouth,2\n"
     assert rows(files) == [("North", 6), ("South", 2)]
+
+
+def test_a_cleaning_and_its_figures_are_done_again_from_the_new_version():
+    total, spec = "SELECT SUM(units) FROM cleaned", guided("Clean it. Total it.", attach("sales.csv", OLD))
+    planned = plan(("clean", "Clean it."), ("query", "Total it."))
+    replies, script = ('{"columns": {}}', total), {"small": True, "user": reviewer(queries=[total])}
+    first = cast_for(planned, *replies, **script).run(spec)
+    spec = spec.but(files=with_later_files(spec.files, [attach("sales.csv", NEW)], first.files))
+    note = Note(to=spec.listeners, text="I have replaced sales.csv with a new version.", names_files=True)
+    cast = cast_for(planned, *replies, **script)
+    run = cast.run(spec, first.events, [note])
+    assert (first.verdicts[1].section, run.verdicts[1].section) == ("5", "8") and not cast["planner"].prompts

@@ -13,12 +13,6 @@ VOWELS = code('def count_vowels(text):\n    return sum(letter in "aeiou" for let
 AREA = code("def area(length: float, width: float) -> float:\n    return length * width")
 REVENUE = "SELECT market, SUM(revenue) FROM market_sales GROUP BY market"
 FEES = "SELECT SUM(fee) FROM cleaned"
-CHART = {
-    "title": "Revenue by market",
-    "data": {"url": "market_sales"},
-    "mark": "bar",
-    "encoding": {"x": {"field": "market"}, "y": {"field": "revenue", "aggregate": "sum"}},
-}
 # By words of the message. Any other is one question if there are files, and else one piece of writing.
 PLANS = {
     "What does a pitch cost?": plan(
@@ -123,7 +117,8 @@ REPLIES = {
     "guided/reader_system": reader,
     "guided/review_system": reviewer()[0],
     "guided/query_system": lambda request: FEES if "fees" in last_message(request) else REVENUE,
-    "guided/chart_system": json.dumps(CHART),
+    "guided/chart_question_system": "What is the revenue of each market?",
+    "guided/chart_system": '{"form": "bar", "title": "Revenue by market"}',
     "guided/clean_system": '{"columns": {"Name": {"same_case": true}}}',
     "guided/coder_system": lambda request: AREA if "def area" in last_message(request) else VOWELS,
     "role_play/planner_system": LIST,

@@ -118,7 +118,8 @@ def _rules(
     lookups = [item.text for item in plan.items if item.kind in LOOKUPS]
     has_only_lookups = bool(lookups) and len(lookups) == len(plan.items)
     rest = without_quotes(message, lookups)
-    if not any(map(str.isalpha, rest)) or (has_only_lookups and len(lookups) == 1):
+    has_only_files = bool(plan.items) and all(item.kind in ("chart", "clean") for item in plan.items)
+    if not any(map(str.isalpha, rest)) or (has_only_lookups and len(lookups) == 1) or has_only_files:
         return []
     # Shown the questions, a small model makes a rule of each.
     is_small = yield from takes_small_steps("planner")

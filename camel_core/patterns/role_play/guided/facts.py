@@ -12,6 +12,7 @@ from camel_core.checks.rules import check_rules
 from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import without_marks
 from camel_core.log.state import Turn
+from camel_core.patterns.role_play.guided.chart_design import chart_of
 from camel_core.patterns.role_play.guided.cleaning import cleaning_facts
 from camel_core.patterns.role_play.guided.code import code_facts
 from camel_core.patterns.role_play.guided.handed_files import chart_facts, with_its_file
@@ -27,6 +28,7 @@ from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
+from camel_core.workspace.charts import ChartError
 from camel_core.workspace.schema import mismatched_joins
 from camel_core.workspace.search import index_of
 
@@ -57,6 +59,8 @@ def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     """Checks an answer by code alone. `answer` is the turn's text with the labels of its sources."""
     if item.kind == "code":
         return Facts((yield from code_facts(item, answer)))
+    if item.kind == "chart" and not item.made_files and (query := query_in(answer)):
+        return (yield from _check_a_charts_query(item, query))
     if item.kind == "chart":
         return Facts((yield from chart_facts(item, answer)))
     if item.kind == "clean":
@@ -68,6 +72,22 @@ def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     facts = yield from _check_answer(item, turn, answer)
     facts.verdict = yield from with_its_file(item, facts.verdict, facts.queries)
     return facts
+
+
+def _check_a_charts_query(item: Item, query: str) -> Steps[Facts]:
+    """Checks a query as any other, and draws its rows."""
+    result: ToolResult = yield UseTool(query_tool(item.database), {"query": query})
+    facts = _check_query(item, result, "")
+    if not facts.queries:
+        return facts
+    try:
+        chart = yield from chart_of(item, result)
+    except ChartError as error:
+        return Facts(item.verdict(unmet(BY, item.text, str(error)), facts.verdict.section))
+    drawn = yield from chart_facts(item, chart)
+    if drawn.check.passed is False:
+        return Facts(drawn)
+    return replace(facts, verdict=facts.verdict.but(section=drawn.section))
 
 
 def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:

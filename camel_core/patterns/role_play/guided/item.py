@@ -122,7 +122,7 @@ class Item:
         if not self.guided.pending:
             return []
         since = self.guided.pending[0].message.seq
-        return [path for path in self.state.files if self.state.versions[path][-1].seq > since]
+        return [path for path, versions in self.state.versions.items() if versions[-1].seq > since]
 
     def write(self, path: str, text: str) -> Steps[str]:
         """Logs a new version of a file. Returns why it was refused, or an empty text."""

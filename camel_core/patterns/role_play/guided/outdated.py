@@ -7,12 +7,27 @@ from camel_core.log.events import Event, Requirement, Verdict
 from camel_core.log.result import without_marks
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.workspace.cleaned import changes_path, is_outdated
 
 
 def outdated_lines(guided: Guided) -> dict[int, Requirement]:
     """Returns by position the lines to do again. Texts wait until the figures that they use are new."""
     texts = _texts_with_a_withdrawn_chart(guided) | _texts_with_replaced_figures(guided)
-    return _made_before_a_further_cleaning(guided) or texts
+    return made_from_a_replaced_file(guided) or _made_before_a_further_cleaning(guided) or texts
+
+
+def made_from_a_replaced_file(guided: Guided) -> dict[int, Requirement]:
+    """Returns the items that cite or clean a file which the person has replaced since."""
+    state, files, outdated = guided.state, guided.spec.files, {}
+    for position, verdict in state.verdicts.items():
+        line = state.requirements[position]
+        later = " ".join(note.text for note in guided.notes if note.names_files and note.seq > verdict.seq)
+        replaced = [file.name for file in files if file.earlier and file.name in later]
+        is_cited = any(citation.file in replaced for citation in verdict.check.citations)
+        is_cleaned = line.kind == "clean" and changes_path(line.path) in state.files
+        if is_cited or (replaced and is_cleaned and is_outdated(line.path, state.files, files)):
+            outdated[position] = line
+    return outdated
 
 
 def _made_before_a_further_cleaning(guided: Guided) -> dict[int, Requirement]:

@@ -5,7 +5,7 @@ import json
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Steps, takes_small_steps
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import found_in, without_quotes
 from camel_core.log.events import Call, ItemKind, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import LOOKUPS
@@ -188,13 +188,25 @@ def find_a_missed_summary(plan: Plan, prompts: Prompts) -> Steps[None]:
         plan.items[0].kind = "summary"
 
 
-def find_a_missed_cleaning_or_chart(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
-    """Makes a lone piece of writing a cleaning or a chart, if that is what the message asks for."""
-    if [item.kind for item in plan.items] != ["work"]:
+def sort_work_on_a_table(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
+    """Makes each piece of writing a cleaning, a chart or a query, if that is what it asks for.
+
+    A lone one is not made a query: if it wants figures, it is planned as a report.
+    """
+    is_alone = len(plan.items) == 1
+    if plan.asks in ("goal", "report"):
         return
-    kind = yield from _sorted_kind(message, prompts)
-    if kind == "clean" or kind == "chart":
-        plan.items[0].kind, plan.items[0].file = kind, None
+    allowed: tuple[str, ...]
+    for item in plan.items:
+        if item.kind == "work":
+            allowed = ("clean", "chart") if is_alone else ("clean", "chart", "query")
+        elif item.kind == "query" and is_alone and len(sentences(message)) > 1:
+            allowed = ("chart",)  # as in "Who paid what? Make a pie."
+        else:
+            continue
+        kind = yield from _sorted_kind(message if is_alone else item.text, prompts)
+        if kind and kind in allowed:
+            item.kind, item.file = kind, None
 
 
 def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
@@ -204,7 +216,9 @@ def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
         if item.kind != "clean":
             item.removes = None
         elif has_odds:  # a small model leaves the words out of its plan, or makes some up
-            item.removes = yield from _words_for_removal(item, message, prompts)
+            # "Without York" may be meant for a total.
+            others = [other.text for other in plan.items if other.kind != "clean"]
+            item.removes = yield from _words_for_removal(item, without_quotes(message, others), prompts)
         else:
             item.removes = found_in(item.removes or "", message) or None
 

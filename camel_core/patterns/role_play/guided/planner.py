@@ -55,8 +55,8 @@ def ask_planner(
     may_split = bool(spec.tests) or not keeps_a_sentence_whole or len(sentences(message)) > 1
     splitting: Splitting = "allowed" if may_split else "never"
 
-    def ask(sampling: Sampling) -> Steps[Plan | None]:
-        call: Call = yield planner.ask(request, sampling, unseen=True, preview=items_so_far)
+    def ask(sampling: Sampling, cue: str = request) -> Steps[Plan | None]:
+        call: Call = yield planner.ask(cue, sampling, unseen=True, preview=items_so_far)
         plan = structured(call.text, Plan)
         return _without_repeats(plan, message) if plan else None
 
@@ -64,9 +64,11 @@ def ask_planner(
     if not plan:
         return None
     if not may_split and "clean" in kinds:
-        second_try = yield from corrections.splitting_after_a_cleaning(plan, planner, request)
+        # Made to divide a sentence, a small model would copy a part from the checklist.
+        alone = _request(spec, prompts, message, so_far="")
+        second_try = yield from corrections.splitting_after_a_cleaning(plan, planner, alone)
         if second_try != "never":
-            divided = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, second_try))
+            divided = yield from ask(plan_sampling(kinds, steps, False, (), second_try), alone)
             if divided and (yield from corrections.join_cleanings(divided, plan, message, prompts)):
                 plan = divided
     if not is_a_follow_up:
@@ -84,7 +86,7 @@ def ask_planner(
     if "summary" in kinds:
         yield from corrections.find_a_missed_summary(plan, prompts)
     if "clean" in kinds and is_small and not is_a_follow_up:
-        yield from corrections.find_a_missed_cleaning_or_chart(plan, message, prompts)
+        yield from corrections.sort_work_on_a_table(plan, message, prompts)
     if "clean" in kinds and not is_a_follow_up and (yield from _lacks_its_figures(plan)):
         planned_kinds = {item.kind for item in plan.items}
         if report := (yield from ask(report_sampling())):

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
 from camel_core.checks.figures import figures_not_in
 from camel_core.checks.rules import count_term
-from camel_core.log.events import Citation, ToolResult
+from camel_core.log.events import Call, Citation, ToolResult
 from camel_core.log.result import literal
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.item import Item
@@ -29,19 +30,34 @@ _FIGURE = re.compile(r"-?\d+(?:\.\d+)?")
 _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recursive\s+)?\w+[^.]*?\bas\s*\()")
 
 
-def query_request(item: Item, speaker: str) -> tuple[CAMELAgent, str]:
+def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
     """Makes an agent that has heard the schema and the conversation, and gives it with the question."""
     prompts, database = item.prompts, item.database
     role = item.spec.seats[speaker]
-    agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role)
+    examples = prompts.examples(
+        "guided/chart_query_examples" if item.kind == "chart" else "", in_any_language=True
+    )
+    agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role, examples=examples)
+    # A query from before a cleaning would be copied, and read the rows as they were.
+    replaced = {table.file for table in database.tables if table not in database.current}
     exchanges = [
         Exchange(_question(prompts, exchange.instruction), exchange.answer[:LONGEST_ANSWER_RECALLED])
         for exchange in item.guided.conversation
+        if replaced.isdisjoint(exchange.queried)
     ]
-    question = _question(prompts, item.asked)
-    if matches := matching_values(database, item.asked):
+    asked = (yield from _question_for_a_chart(item, speaker)) if item.kind == "chart" else item.asked
+    question = _question(prompts, asked)
+    if matches := matching_values(database, asked):
         question += "\n" + prompts("guided/matching_cells", conditions="; ".join(matches))
-    return agent, with_memory(agent, exchanges, question, schema_of(database, item.asked))
+    return agent, with_memory(agent, exchanges, question, schema_of(database, asked))
+
+
+def _question_for_a_chart(item: Item, speaker: str) -> Steps[str]:
+    """Has a request for a chart put as a question about figures, with nothing about its look."""
+    system, examples = "guided/chart_question_system", "guided/chart_question_examples"
+    agent = agent_from(item.prompts, system, speaker, item.spec.seats[speaker], examples)
+    call: Call = yield agent.ask(item.asked, A_SENTENCE, unseen=True)
+    return call.text
 
 
 def table_request(item: Item, speaker: str, table: str) -> tuple[CAMELAgent, str]:

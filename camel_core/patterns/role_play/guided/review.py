@@ -18,6 +18,7 @@ from camel_core.patterns.role_play.guided.passages import (
     UNANSWERED_BELOW,
     Passages,
 )
+from camel_core.patterns.role_play.guided.queries import rows_text
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.text import paragraphs
@@ -55,6 +56,8 @@ class _Grounds:
 def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     """Gives the item's verdict. It is met only if code's facts and the review both say so."""
     answer = _with_its_files(item, without_marks(facts.verdict.section))
+    if item.kind == "chart" and facts.is_rows:  # a small model can read rows, but not Vega-Lite
+        answer = item.prompts("guided/chart_drawn", rows=rows_text(facts.queries[0]))
     grounds = yield from _first_look(item, facts, answer, material)
     if grounds.is_final:
         return grounds.verdict
@@ -89,7 +92,7 @@ def _first_look(item: Item, facts: Facts, answer: str, material: Material) -> St
     if item.kind == "summary" and not material.is_whole:
         why = f"The documents are too long for the {item.spec.user} to hold the answer against all of them."
         return _Grounds(_unchecked(verdict, why), is_final=True)
-    if item.kind == "query":
+    if item.kind == "query" or facts.is_rows:
         return (yield from _look_at_a_query(item, facts, answer, material))
     if item.kind == "question" and not material.reviews_unaided:
         return (yield from _look_at_the_passages(item, facts, answer))
@@ -107,9 +110,10 @@ def _look_at_a_query(item: Item, facts: Facts, answer: str, material: Material) 
     """Compares the answer with a second one. A small model cannot tell which of two is right."""
     second = yield from second_opinion(item, facts, answer, material)
     verdict = facts.verdict.but(check=_with_second_opinion(facts.verdict.check, second, bool(facts.queries)))
-    # Agreement adds nothing to the odds, since one model often makes the same mistake twice.
+    # Agreement adds nothing to the odds, since one model often makes the same mistake twice. That a chart
+    # was drawn does, as a small model is unsure of any chart that it cannot see.
     if material.reviews_unaided or second.agrees:
-        return _Grounds(verdict)
+        return _Grounds(verdict, evidence=CONFIRMED if item.kind == "chart" else 0)
     lacks_support = second.agrees is False or not facts.queries
     # Left unsettled, the item gets another try or, with none left, falls back on its best one.
     stays_open = lacks_support and (facts.is_rows or _backs_an_earlier_try(item, second))

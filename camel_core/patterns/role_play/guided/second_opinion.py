@@ -72,8 +72,9 @@ def _found_nothing(result: ToolResult) -> bool:
 
 def _second_query(item: Item) -> Steps[ToolResult | None]:
     """Has the AI user write a query, and correct it once. None if it fails or reads no table."""
-    agent, question = query_request(item, "user")
-    cue = f"{question}\n{item.prompts('guided/own_query')}"
+    agent, question = yield from query_request(item, "user")
+    # Told to keep it simple, a model leaves a chart's labels out.
+    cue = question if item.kind == "chart" else f"{question}\n{item.prompts('guided/own_query')}"
     for _ in range(2):
         call: Call = yield agent.ask(cue, ANOTHER_STATEMENT)
         if not (query := query_in(call.text)):

@@ -11,7 +11,6 @@ from camel_core.checks.quotes import without_quotes
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
-from camel_core.patterns.role_play.guided.charts import chart_request
 from camel_core.patterns.role_play.guided.cleaning import cleaning_request
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
 from camel_core.patterns.role_play.guided.facts import MISSING, NOT_FOUND
@@ -64,15 +63,13 @@ class SmallSteps(Material):
             asking = yield from repair_request(self.item)
         elif kind == "code":
             asking = self._code()
-        elif kind == "chart":
-            asking = chart_request(self.item)
         elif kind == "clean":
             asking = cleaning_request(self.item)
-        elif kind == "query":
-            asking = self._query()
+        elif kind in ("query", "chart"):
+            asking = yield from self._query()
         else:
             asking = self._question()
-        if self.item.attempts and kind not in LOOKUPS:
+        if self.item.attempts and kind not in (*LOOKUPS, "chart"):
             asking.sampling = _varied(asking.sampling)
         return asking
 
@@ -133,7 +130,7 @@ class SmallSteps(Material):
     @cached_property
     def short_table(self) -> str:
         tables = self.item.database.current
-        if len(tables) != 1 or len(tables[0].rows) > MOST_ROWS_READ:
+        if self.item.kind == "chart" or len(tables) != 1 or len(tables[0].rows) > MOST_ROWS_READ:
             return ""
         rows = rows_of(tables[0])
         return rows if len(rows) <= QUESTION_ROOM else ""
@@ -147,10 +144,10 @@ class SmallSteps(Material):
         cue = paragraphs(cue, self.item.rule_list, feedback)
         return Asking(agent, cue, AN_ANSWER, tools=None)
 
-    def _query(self) -> Asking:
+    def _query(self) -> Steps[Asking]:
         """Asks for a query, or has a short table read once a query and its correction have not settled it."""
         item = self.item
-        agent, cue = query_request(item, "assistant")
+        agent, cue = yield from query_request(item, "assistant")
         if not item.attempts:
             return Asking(agent, cue, A_STATEMENT, tools=None)
         last = item.attempts[-1]

@@ -23,6 +23,8 @@ class Exchange:
     warning: str = ""
     # Whether it was to come from the files, and was not accepted. A small model would repeat it as a fact.
     is_a_guess: bool = False
+    # The files that its queries read.
+    queried: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,10 @@ class Guided(Style):
         """Joins the answers that a rule holds for, without the titles, remarks and sources that we add."""
         state, scope = self.state, self.scope_of(rule)
         if [check.kind for check in rule.checks] == ["charts"]:
-            return "\n".join(path.replace(" ", "%20") for path in state.files if is_a_chart(path)) or "None."
+            # A chart that the person asked for later is no part of what the rule is about.
+            later = {line.path for line in state.requirements[state.requirements.index(rule) :]}
+            charts = [path for path in state.files if is_a_chart(path) and path not in later]
+            return "\n".join(path.replace(" ", "%20") for path in charts) or "None."
         verdicts = state.verdicts | {verdict.item: verdict for verdict in newer}
         texts = []
         for position in sorted(verdicts.keys() & scope):
@@ -165,7 +170,9 @@ class Guided(Style):
         shown = [fenced(query, "sql") for query in dict.fromkeys(queries)]
         warning = verdict.remark if verdict.check.passed is False else ""
         answer = paragraphs(*shown, without_marks(verdict.section))
-        return Exchange(verdict.check.text, answer, warning, is_a_guess=bool(warning) and kind == "question")
+        is_a_guess = bool(warning) and kind == "question"
+        queried = tuple(citation.file for citation in verdict.check.citations if citation.query)
+        return Exchange(verdict.check.text, answer, warning, is_a_guess, queried)
 
     def earlier_answers(self, longest: int) -> list[str]:
         """Words each exchange so far for a prompt, with its answer cut to `longest` characters."""

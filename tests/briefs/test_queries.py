@@ -264,3 +264,9 @@ def test_a_date_function_that_sqlite_lacks_is_answered_with_its_own(month):
     cast = cast_for(plan(("query", "By month?")), f"SELECT {month} FROM sales", small=True)
     cast.run(guided("By month?", SALES))
     assert "strftime('%Y-%m', date)" in cast["assistant"].prompts[1]
+
+
+def test_a_query_runs_though_its_fence_is_closed_on_its_own_line():
+    reply = "```sql\nSELECT COUNT(*) FROM sales;```"
+    cast = cast_for(plan(("query", "How many?")), reply, small=True, user=reviewer(queries=[reply]))
+    assert statuses(cast.run(guided("How many?", SALES))) == ["met"]

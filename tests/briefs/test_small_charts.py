@@ -7,7 +7,8 @@ import pytest
 from camel_core.log.attachments import Attachment
 from camel_core.workspace.charts import drawn
 from pages.run.panel import panel
-from tests.support.guided import cast_for, guided, plan, reviewer, statuses
+from tests.support.guided import cast_for, guided, plan, planner, reviewer, statuses, wish
+from tests.support.scripted import Cast
 
 SALES = Attachment.of(
     "sales.csv",
@@ -70,3 +71,9 @@ def test_a_query_without_labels_and_figures_is_asked_for_again():
 def test_each_shape_of_rows_is_drawn_with_its_figures(columns, form, shown):
     _, run = charted(f"SELECT {columns}", form=form)
     assert shown in svg_of(run)
+
+
+def test_a_question_that_goes_on_to_ask_for_a_chart_gets_one():
+    script = planner(plan({"kind": "query"}), sorted_as=wish("chart"))
+    cast = Cast(planner=script, assistant=[QUESTION, BY_SHOP, "{}"], user=reviewer(), small=True)
+    assert "chart.vl.json" in cast.run(guided("Who took what? Make a pie.", SALES)).files

@@ -42,60 +42,101 @@ def ask_planner(
 
     `so_far` is the checklist, if the message is a follow-up. Returns None if the reply cannot be read.
     """
-    is_a_follow_up = bool(so_far)
     is_small = yield from takes_small_steps("planner")
-    kinds, steps = kinds_for(spec), min(spec.turns, MOST_STEPS)
-    # A small model would withdraw what is only to be changed.
-    may_withdraw = is_a_follow_up and not is_small
-    if may_withdraw:
-        so_far += "\n" + prompts("guided/plan_withdrawals")
-    planner, request = _planner(spec, prompts, is_a_follow_up), _request(spec, prompts, message, so_far)
-    # A small model would break one sentence into items that lose its conditions, or repeat the checklist.
-    keeps_a_sentence_whole = is_small if is_a_follow_up else bool(spec.files)
-    may_split = bool(spec.tests) or not keeps_a_sentence_whole or len(sentences(message)) > 1
-    splitting: Splitting = "allowed" if may_split else "never"
-
-    def ask(sampling: Sampling, cue: str = request) -> Steps[Plan | None]:
-        call: Call = yield planner.ask(cue, sampling, unseen=True, preview=items_so_far)
-        plan = structured(call.text, Plan)
-        return _without_repeats(plan, message) if plan else None
-
-    plan = yield from ask(plan_sampling(kinds, steps, is_a_follow_up, assumed, splitting, may_withdraw))
+    planning = _Planning(spec, prompts, message, so_far, assumed, is_small)
+    plan = yield from planning.draft(kinds_for(spec))
     if not plan:
         return None
-    if not may_split and "clean" in kinds:
-        # Made to divide a sentence, a small model would copy a part from the checklist.
-        alone = _request(spec, prompts, message, so_far="")
-        second_try = yield from corrections.splitting_after_a_cleaning(plan, planner, alone)
-        if second_try != "never":
-            divided = yield from ask(plan_sampling(kinds, steps, False, (), second_try), alone)
-            if divided and (yield from corrections.join_cleanings(divided, plan, message, prompts)):
-                plan = divided
-    if not is_a_follow_up:
-        yield from corrections.join_a_divided_text(plan, planner, request, message, prompts)
-    if is_small:
-        corrections.drop_echoes(plan, message, so_far)
-        corrections.restore_questions(plan, message)
-    if not is_a_follow_up:
-        yield from corrections.drop_a_lead_in(plan, planner, request, message, prompts)
-    had_an_unmeant_summary = yield from corrections.drop_unmeant_summaries(plan, prompts)
-    if had_an_unmeant_summary and len(plan.items) == 1:
-        # It may be a question, which must not be answered with no source.
-        others = [kind for kind in kinds if kind != "summary"]
-        plan = (yield from ask(plan_sampling(others, steps, is_a_follow_up, assumed, splitting))) or plan
-    if "summary" in kinds:
-        yield from corrections.find_a_missed_summary(plan, prompts)
-    if "clean" in kinds and is_small and not is_a_follow_up:
-        yield from corrections.sort_work_on_a_table(plan, message, prompts)
-    if "clean" in kinds and not is_a_follow_up and (yield from _lacks_its_figures(plan)):
-        planned_kinds = {item.kind for item in plan.items}
-        if report := (yield from ask(report_sampling())):
-            plan.items += [item for item in report.items if item.kind not in planned_kinds]
-        plan.asks = "report"
+    plan = yield from planning.with_the_right_items(plan)
+    plan = yield from planning.with_the_right_kinds(plan)
     if plan.asks == "report":
         _drop_surplus_queries(plan, spec.turns)
     plan.items.sort(key=_stage)
     return plan
+
+
+class _Planning:
+    """The planner's work on one message."""
+
+    def __init__(
+        self,
+        spec: RolePlaySpec,
+        prompts: Prompts,
+        message: str,
+        so_far: str,
+        assumed: Sequence[str],
+        is_small: bool,
+    ) -> None:
+        self.spec, self.prompts, self.message = spec, prompts, message
+        self.so_far, self.assumed, self.is_small = so_far, assumed, is_small
+        self.is_a_follow_up = bool(so_far)
+        self.kinds, self.steps = kinds_for(spec), min(spec.turns, MOST_STEPS)
+        self.planner = _planner(spec, prompts, self.is_a_follow_up)
+        # A small model would withdraw what is only to be changed.
+        self.may_withdraw = self.is_a_follow_up and not is_small
+        withdrawals = "\n" + prompts("guided/plan_withdrawals") if self.may_withdraw else ""
+        self.request = _request(spec, prompts, message, so_far + withdrawals)
+        # A small model would break one sentence into items that lose its conditions, or repeat the checklist.
+        keeps_a_sentence_whole = is_small if self.is_a_follow_up else bool(spec.files)
+        self.may_split = bool(spec.tests) or not keeps_a_sentence_whole or len(sentences(message)) > 1
+
+    def draft(self, kinds: Sequence[str]) -> Steps[Plan | None]:
+        """Asks for a plan with items of these kinds."""
+        splitting: Splitting = "allowed" if self.may_split else "never"
+        sampling = plan_sampling(
+            kinds, self.steps, self.is_a_follow_up, self.assumed, splitting, self.may_withdraw
+        )
+        return (yield from self._ask(self.request, sampling))
+
+    def _ask(self, request: str, sampling: Sampling) -> Steps[Plan | None]:
+        call: Call = yield self.planner.ask(request, sampling, unseen=True, preview=items_so_far)
+        plan = structured(call.text, Plan)
+        return _without_repeats(plan, self.message) if plan else None
+
+    def with_the_right_items(self, plan: Plan) -> Steps[Plan]:
+        """Corrects how a plan has divided the message."""
+        planner, request, message, prompts = self.planner, self.request, self.message, self.prompts
+        if not self.may_split and "clean" in self.kinds:
+            plan = (yield from self._divided_after_a_cleaning(plan)) or plan
+        if not self.is_a_follow_up:
+            yield from corrections.join_a_divided_text(plan, planner, request, message, prompts)
+        if self.is_small:
+            corrections.drop_echoes(plan, message, self.so_far)
+            corrections.restore_questions(plan, message)
+        if not self.is_a_follow_up:
+            yield from corrections.drop_a_lead_in(plan, planner, request, message, prompts)
+        return plan
+
+    def _divided_after_a_cleaning(self, whole: Plan) -> Steps[Plan | None]:
+        """Plans one sentence again, if it asks for a cleaning and something more. None if it does not."""
+        # Made to divide a sentence, a small model would copy a part from the checklist.
+        request = _request(self.spec, self.prompts, self.message, so_far="")
+        splitting = yield from corrections.splitting_after_a_cleaning(whole, self.planner, request)
+        if splitting == "never":
+            return None
+        divided = yield from self._ask(request, plan_sampling(self.kinds, self.steps, False, (), splitting))
+        if divided and (yield from corrections.join_cleanings(divided, whole, self.message, self.prompts)):
+            return divided
+        return None
+
+    def with_the_right_kinds(self, plan: Plan) -> Steps[Plan]:
+        """Corrects the kinds of a plan's items, and adds the queries that a text about tables needs."""
+        had_an_unmeant_summary = yield from corrections.drop_unmeant_summaries(plan, self.prompts)
+        if had_an_unmeant_summary and len(plan.items) == 1:
+            # It may be a question, which must not be answered with no source.
+            plan = (yield from self.draft([kind for kind in self.kinds if kind != "summary"])) or plan
+        if "summary" in self.kinds:
+            yield from corrections.find_a_missed_summary(plan, self.prompts)
+        if self.is_a_follow_up or "clean" not in self.kinds:
+            return plan
+        if self.is_small:
+            yield from corrections.sort_work_on_a_table(plan, self.message, self.prompts)
+        if (yield from _lacks_its_figures(plan)):
+            planned_kinds = {item.kind for item in plan.items}
+            if report := (yield from self._ask(self.request, report_sampling())):
+                plan.items += [item for item in report.items if item.kind not in planned_kinds]
+            plan.asks = "report"
+        return plan
 
 
 def _stage(item: PlannedItem) -> int:

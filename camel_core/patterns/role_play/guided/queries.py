@@ -74,7 +74,8 @@ def _question(prompts: Prompts, text: str) -> str:
 def query_in(reply: str) -> str:
     """Finds the SQL statement that a reply is, or else its last fenced one."""
     candidates = [*reversed([block.text for block in blocks_in(reply)]), reply]
-    return next((text.strip() for text in candidates if _STATEMENT.match(text)), "")
+    query = next((text.strip() for text in candidates if _STATEMENT.match(text)), "")
+    return query.removesuffix("```")  # a fence that is closed on the query's own line
 
 
 def does_arithmetic(query: str) -> bool:

@@ -7,7 +7,6 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -30,8 +29,6 @@ MAX_BYTES = 500_000
 MOST_COMBINED = 500
 # A text, a quoted name or a comment in SQL. It captures only what is inside double quotes.
 _QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^][]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
-_QUOTED_OR_SLASH = re.compile(f"{_QUOTED.pattern}|/")
-_POINT_ZERO = re.compile(r"(?<=\d)\.0(?!\d)")
 # "from ship", "join ship s" or ", ship as s". No alias is one of the keywords that may follow a table.
 _TABLE_AND_ALIAS = re.compile(
     r"(?:\bfrom\s|\bjoin\s|,)\s*(\w+)\b(?!\.)(?:(?:\s+as)?\s+"
@@ -160,26 +157,21 @@ class Database:
 
     @cached_property
     def _in_floats(self) -> "Database":
-        """The same tables with every number as a float, so that a column's 7 / 2 is not 3."""
+        """The same tables with every number as a float, so that a column's 7 / 2 is not 3.
+
+        They serve only a query that divides or overflows, since as text a float 12 is "12.0".
+        """
         return Database(*self._sources, numbers="REAL")
 
     def query(self, sql: str, seconds: float = 5, most_rows: int = MAX_RESULT_ROWS) -> Rows:
         """Runs one SELECT statement. Raises QueryError if it fails, would write or takes too long."""
-        exact_sql = _QUOTED_OR_SLASH.sub(lambda part: "* 1.0 /" if part[0] == "/" else part[0], sql)
-        if exact_sql == sql:
+        if "/" not in bare(sql):
             try:
                 return self._run(sql, seconds, most_rows)
             except QueryError as error:
                 if "integer overflow" not in str(error):
                     raise
-        # The floats decide, since `exact_sql` would also undo a rounding down that is meant: (month + 2) / 3.
-        found = self._in_floats._run(sql, seconds, most_rows)
-        if _POINT_ZERO.search(written := str(found.rows)):  # a float that became text, as in 12.0 Mill Road
-            with suppress(QueryError):
-                rows = self._run(exact_sql, seconds, most_rows).rows
-                if _POINT_ZERO.sub("", str(rows)) == _POINT_ZERO.sub("", written):
-                    return replace(found, rows=rows)
-        return found
+        return self._in_floats._run(sql, seconds, most_rows)
 
     def _run(self, sql: str, seconds: float, most_rows: int) -> Rows:
         """Runs a statement on these tables, under the limits."""

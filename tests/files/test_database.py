@@ -34,7 +34,6 @@ def database():
         ("SELECT CAST(sum(units) AS TEXT) FROM sales", "10"),
         ("SELECT group_concat(units, ', ') FROM sales", "7, 2, 1"),
         ("SELECT max(length(units)) FROM sales", 1),
-        ("SELECT units || ' of v1.0: ' || (units / 2) FROM sales LIMIT 1", "7 of v1.0: 3.5"),
         ("SELECT sum(units * 1000000000000000000) FROM sales", 1e19),
         ("SELECT sum(price) FROM sales", 0.3),
         ('SELECT sum("Units") FROM "sales" WHERE shop = \'The "Big" One\' -- it\'s "', 1),

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Requirement
+from camel_core.patterns.role_play.guided.classifying import Intent, classify_request
 from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
 from camel_core.patterns.role_play.guided.second_thoughts import disputes_an_answer
-from camel_core.patterns.role_play.guided.sorting import Wish, sort_wish
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.text import paragraphs
@@ -30,16 +30,16 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
     lines = dict(enumerate(guided.state.requirements, 1))
     plan.items = [item for item in plan.items if not _repeats_what_is_met(item, guided)] or plan.items
     is_doubtful = all(item.kind in (*_TEXTS, "chart") for item in plan.items)
-    wish = (yield from _sort(message, guided)) if is_doubtful else None
-    if wish and not wish.kind:
+    intent = (yield from _classify(message, guided)) if is_doubtful else None
+    if intent and not intent.kind:
         plan.asks, plan.items = "nothing", []
     for item in plan.items:
         if (rule := lines.get(item.replaces or 0)) and rule.kind == "rule" and rule.about:
             item.replaces = rule.about[-1] + 1  # it names the last line, and means the work that it is for
-        if wish and len(plan.items) == 1:
-            _fit_to_the_message(item, wish, message, guided.state.requirements)
+        if intent and len(plan.items) == 1:
+            _fit_to_the_message(item, intent, message, guided.state.requirements)
         elif item.kind == "work" and len(plan.items) > 1:
-            _correct_kind(item, (yield from _sort(item.text, guided)))
+            _correct_kind(item, (yield from _classify(item.text, guided)))
         old = lines.get(item.replaces or 0)
         if not (old and _can_replace(item, old)):
             item.replaces = None
@@ -47,26 +47,30 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
             item.text = f"{old.text} {item.text}"
 
 
-def _sort(words: str, guided: Guided) -> Steps[Wish | None]:
-    return (yield from sort_wish(words, guided.state.requirements, kinds_for(guided.spec), guided.prompts))
+def _classify(words: str, guided: Guided) -> Steps[Intent | None]:
+    return (
+        yield from classify_request(words, guided.state.requirements, kinds_for(guided.spec), guided.prompts)
+    )
 
 
-def _correct_kind(item: PlannedItem, wish: Wish | None) -> None:
-    """Gives an item that was planned as work the kind that it was sorted as.
+def _correct_kind(item: PlannedItem, intent: Intent | None) -> None:
+    """Gives an item that was planned as work the kind that it was classified as.
 
     As work, a chart would not be drawn, and a fact or a table's figures would be made up.
     """
-    if item.kind == "work" and wish and wish.kind and wish.kind != "work":
-        item.kind, item.file = wish.kind, None
+    if item.kind == "work" and intent and intent.kind and intent.kind != "work":
+        item.kind, item.file = intent.kind, None
 
 
-def _fit_to_the_message(item: PlannedItem, wish: Wish, message: str, lines: Sequence[Requirement]) -> None:
+def _fit_to_the_message(
+    item: PlannedItem, intent: Intent, message: str, lines: Sequence[Requirement]
+) -> None:
     """Corrects the kind of a message's only item, and which line it replaces."""
-    _correct_kind(item, wish)
+    _correct_kind(item, intent)
     if item.kind == "question":  # the planner's wording may hold an answer that it made up
         item.text = message
     if item.kind != "clean":
-        item.replaces = _line_changed_by(item, lines) if wish.is_a_change else None
+        item.replaces = _line_changed_by(item, lines) if intent.is_a_change else None
 
 
 def _line_changed_by(item: PlannedItem, lines: Sequence[Requirement]) -> int | None:

@@ -8,6 +8,7 @@ from camel_core.cast.steps import GetProfile, Steps, takes_small_steps
 from camel_core.checks.quotes import found_in, without_quotes
 from camel_core.log.events import Call, ItemKind, Notice
 from camel_core.models.connection import Sampling
+from camel_core.patterns.role_play.guided.classifying import classify_request
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem, Splitting
 from camel_core.patterns.role_play.guided.second_thoughts import (
@@ -17,7 +18,6 @@ from camel_core.patterns.role_play.guided.second_thoughts import (
     asks_for_one_document,
     is_plainly_a_summary,
 )
-from camel_core.patterns.role_play.guided.sorting import sort_wish
 from camel_core.text import LIST_MARK
 from camel_core.workspace.words import language_of, sentences
 
@@ -76,7 +76,7 @@ def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> S
     `whole` is the plan of the same sentence as one item.
     """
     for item in plan.items if (yield from takes_small_steps("planner")) else []:
-        if item.kind in ("work", "query") and (yield from _sorted_kind(item.text, prompts)) == "clean":
+        if item.kind in ("work", "query") and (yield from _classified_kind(item.text, prompts)) == "clean":
             item.kind, item.file = "clean", None
     cleanings = [item for item in plan.items if item.kind == "clean"]
     # Made to divide a sentence, a small model may invent a part.
@@ -90,10 +90,10 @@ def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> S
     return True
 
 
-def _sorted_kind(words: str, prompts: Prompts) -> Steps[ItemKind | None]:
+def _classified_kind(words: str, prompts: Prompts) -> Steps[ItemKind | None]:
     """Asks the planner what kind of item some words about a spreadsheet ask for."""
-    wish = yield from sort_wish(words, [], ["query", "chart", "clean", "work"], prompts)
-    return wish.kind if wish else None
+    intent = yield from classify_request(words, [], ["query", "chart", "clean", "work"], prompts)
+    return intent.kind if intent else None
 
 
 def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
@@ -188,7 +188,7 @@ def find_a_missed_summary(plan: Plan, prompts: Prompts) -> Steps[None]:
         plan.items[0].kind = "summary"
 
 
-def sort_work_on_a_table(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
+def classify_work_on_a_table(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
     """Makes each piece of writing a cleaning, a chart or a query, if that is what it asks for.
 
     A lone one is not made a query: if it wants figures, it is planned as a report.
@@ -204,7 +204,7 @@ def sort_work_on_a_table(plan: Plan, message: str, prompts: Prompts) -> Steps[No
             allowed = ("chart",)  # as in "Who paid what? Make a pie."
         else:
             continue
-        kind = yield from _sorted_kind(message if is_alone else item.text, prompts)
+        kind = yield from _classified_kind(message if is_alone else item.text, prompts)
         if kind and kind in allowed:
             item.kind, item.file = kind, None
 

@@ -130,7 +130,7 @@ class _Planning:
         if self.is_a_follow_up or "clean" not in self.kinds:
             return plan
         if self.is_small:
-            yield from corrections.sort_work_on_a_table(plan, self.message, self.prompts)
+            yield from corrections.classify_work_on_a_table(plan, self.message, self.prompts)
         if (yield from _lacks_its_figures(plan)):
             planned_kinds = {item.kind for item in plan.items}
             if report := (yield from self._ask(self.request, report_sampling())):

@@ -50,6 +50,7 @@ class SmallSteps(Material):
     reviews_unaided = False
 
     def for_assistant(self) -> Steps[Asking]:
+        """Sets up the narrow request that the item's kind has."""
         kind = self.item.kind
         if kind == "question":
             for problem in self._passages.encoder_problems:

@@ -150,15 +150,22 @@ class Guided(Style):
             for asked, answer in pairwise(before)
             if answer.speaker == "assistant"
         ]
-        verdicts = [event for event in self.state.events[start:] if isinstance(event, Verdict)]
+        return exchanges + [self._exchange(verdict) for verdict in self._kept_answers()]
+
+    def _kept_answers(self) -> list[Verdict]:
+        """Lists every settled answer in order, except a query's that has been worked out again since.
+
+        Old figures would mislead, whereas the person may want a text's old version back.
+        """
+        verdicts = [event for event in self.state.events if isinstance(event, Verdict)]
         answers = [verdict for verdict in verdicts if verdict.settled and verdict.section]
         latest = {(verdict.item, verdict.check.text): verdict for verdict in answers}
-        for verdict in answers:
-            # Figures that were worked out again would mislead. A text's old version may be wanted back.
-            is_a_query = self.state.requirements[verdict.item].kind == "query"
-            if not is_a_query or verdict is latest[verdict.item, verdict.check.text]:
-                exchanges.append(self._exchange(verdict))
-        return exchanges
+        queries = {at for at, line in enumerate(self.state.requirements) if line.kind == "query"}
+        return [
+            verdict
+            for verdict in answers
+            if verdict.item not in queries or verdict is latest[verdict.item, verdict.check.text]
+        ]
 
     def _exchange(self, verdict: Verdict) -> Exchange:
         """Returns an item with its answer, after the queries that gave the answer or made its table."""

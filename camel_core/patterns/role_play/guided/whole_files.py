@@ -30,6 +30,7 @@ SOURCE_ROOM = 20_000
 
 class WholeFiles(Material):
     def for_assistant(self) -> Steps[Asking]:
+        """Sets up a request with the person's files, the conversation, the agents' own files and tools."""
         item, state = self.item, self.item.state
         agent, material = item.guided.agent("assistant"), ""
         if self._whole is None and item.kind == "summary":

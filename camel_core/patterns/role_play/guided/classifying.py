@@ -1,4 +1,4 @@
-"""Has a small planner say what kind of thing some words ask for. In a plan, it calls most things work."""
+"""Has a small planner classify a request by itself. Within a plan, it calls most things plain work."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -30,17 +30,21 @@ class _Reply(BaseModel):
     version: str
 
 
-class Wish(NamedTuple):
+class Intent(NamedTuple):
     # None for words that ask for nothing, such as thanks.
     kind: ItemKind | None
     # Whether it is for a new version of something that the person has been given.
     is_a_change: bool
 
 
-def sort_wish(
+def classify_request(
     words: str, earlier: Sequence[Requirement], kinds: Sequence[ItemKind], prompts: Prompts
-) -> Steps[Wish | None]:
-    """Asks which of the `kinds` the words ask for, after the `earlier` lines. None if that cannot be read."""
+) -> Steps[Intent | None]:
+    """Asks the planner what the person's words want: a chart, figures, a text and so on, new or changed.
+
+    `earlier` is the checklist so far, and `kinds` are the kinds of item that the run's files allow.
+    Returns None if the reply cannot be read.
+    """
     offered: dict[str, ItemKind | None] = {_WORDS[kind]: kind for kind in kinds if kind in _WORDS}
     offered["nothing"] = None
     files = [name for name, kind in (("spreadsheet", "query"), ("document", "question")) if kind in kinds]
@@ -50,16 +54,18 @@ def sort_wish(
         if line.is_an_item
     ]
     request = prompts(
-        "guided/sort_request",
+        "guided/classify_request",
         files=", ".join(files) or "none",
         given="\n".join(given[-LINES_SHOWN:]) or "-",
         message=words,
     )
-    examples = prompts.examples("guided/sort_examples", in_any_language=True)
-    planner = CAMELAgent(prompts("guided/sort_system"), speaker="planner", role="Planner", examples=examples)
+    examples = prompts.examples("guided/classify_examples", in_any_language=True)
+    planner = CAMELAgent(
+        prompts("guided/classify_system"), speaker="planner", role="Planner", examples=examples
+    )
     schema = record({"wants": one_of(list(offered)), "version": one_of(["changed", "new"])})
     call: Call = yield planner.ask(request, json_sampling(schema, max_tokens=30), unseen=True)
     reply = structured(call.text, _Reply)
     if not reply or reply.wants not in offered:
         return None
-    return Wish(offered[reply.wants], reply.version == "changed")
+    return Intent(offered[reply.wants], reply.version == "changed")

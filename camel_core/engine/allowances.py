@@ -83,14 +83,17 @@ class Metered(Live):
         self._logs: dict[int, list[Event]] = {}
 
     def before_request(self) -> None:
+        """Refuses the request if the visitor has used up the day's allowance."""
         check_spending(self._store)
 
     def remaining_funds(self) -> Funds:
+        """Returns the tokens and the money that the visitor may still spend today."""
         tokens, cost = self._store.spent_today()
         daily = _daily_funds()
         return Funds(daily.tokens - tokens, daily.cost - cost)
 
     def event(self, event: Event) -> None:
+        """Counts a call against the day's allowance, unless its run is stored and so counted already."""
         super().event(event)
         if self._stored:
             return

@@ -125,11 +125,18 @@ class Caller:
         return replace(request, sampling=sampling, whole=_tasks(self.log.state))
 
     def _call(self, request: Request, key: str, slot: int) -> Call | TooLong:
+        """Makes one model call and logs it. Logs TooLong instead if the request does not fit the window.
+
+        `key` is the request's hash, by which a resumed run finds the reply in the log.
+        `slot` is its position among the calls that are made side by side, and 0 for a single one.
+        """
         connection = self._connections.of(self._models, request.speaker, self.log.progress)
         log_call = partial(self._log_call, connection, key, slot)
         reporter = _Reporter(self.log, request, slot, log_call)
         result = self._connections.call(connection, request, self._prompts, reporter)
-        return log_call(result) if result else self.log.append(TooLong(key=key))
+        if result is None:
+            return self.log.append(TooLong(key=key))
+        return log_call(result)
 
     def _log_call(self, connection: Connection, key: str, slot: int, result: CallResult) -> Call:
         """Logs a call with what it was sent, after a notice of anything that did not fit its window."""
@@ -193,10 +200,12 @@ class _Reporter(CallListener):
         self.log.watcher.before_request()
 
     def reading(self, share: float) -> None:
+        """Shows how much of a long prompt a local model has read, except in a batch."""
         if not self.request.sampling.background:  # in a batch, many read at once
             self.log.watcher.status(f"{self.request.role} is reading: {share:.0%}", share)
 
     def text(self, speech: str, thoughts: str) -> None:
+        """Shows the reply so far. Of an `unseen` request, only its preview and its thoughts are shown."""
         if self.request.preview:
             self.log.watcher.preview(self.request.speaker, self.request.preview(speech))
         if self.request.unseen:
@@ -207,6 +216,7 @@ class _Reporter(CallListener):
         self.log.watcher.text(self.request.speaker, self.request.role, self.slot, speech, thoughts)
 
     def unfinished(self, result: CallResult) -> None:
+        """Logs a partial reply as a call, although it will not be used."""
         self.log_call(result)
 
     def notice(self, text: str) -> None:

@@ -92,6 +92,7 @@ class Engine:
             outcome = self._take(step)
 
     def _take(self, step: Step) -> Any:
+        """Performs one step and returns its result. A step that is just an event is logged."""
         match step:
             case Request():
                 return self._call([step])[0]
@@ -148,6 +149,7 @@ class Engine:
         raise EndRun(Halted(reason="waiting", detail=question.prompt))
 
     def _ask_bot(self, step: AskBot) -> Call:
+        """Returns the bot's reply from the log, or calls the bot if the log lacks it."""
         key = key_of(step.member.name, step.messages)
         logged: Call | None = self._replay.take(Call, key=key)
         if logged:
@@ -183,6 +185,7 @@ class Engine:
 
 
 def _ending_for(error: BaseException) -> Ended | Halted:
+    """Returns the event that ends a run after this exception. An unexpected one is reported as a bug."""
     match error:
         case EndRun():
             return error.ending

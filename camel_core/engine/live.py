@@ -26,6 +26,7 @@ class Live(Watcher):
         self.error = ""
 
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
+        """Keeps a slot's reply so far for the page. With no speech, the speaker's preview stands in."""
         # Another speaker in a used slot starts a new step. In other slots, several write at once.
         earlier = self.writing.get(slot)
         others = {} if earlier and earlier.speaker != speaker else self.writing
@@ -33,6 +34,7 @@ class Live(Watcher):
         self.writing, self.progress = {**others, slot: shown}, None
 
     def preview(self, speaker: str, text: str) -> None:
+        """Keeps the gist of a reply that is for code to read, to be shown in place of that reply."""
         if text:  # it stays while the same speaker is asked further questions
             self._previews[speaker] = text
 
@@ -40,6 +42,7 @@ class Live(Watcher):
         self.progress = text, fraction
 
     def event(self, event: Event) -> None:
+        """Clears the progress, and the replies on show once the event settles them."""
         # A finished reply stays on show until it is accepted or rejected, so that it never blinks.
         if not isinstance(event, Notice | Call | ProfileUsed):
             self.writing, self._previews = {}, {}

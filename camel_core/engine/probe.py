@@ -33,6 +33,7 @@ class _PieceCounter(CallListener):
         self.seen: set[str] = set()
 
     def text(self, speech: str, thoughts: str) -> None:
+        """Collects each stage of the growing reply. More than one shows that the server streams."""
         if speech:
             self.seen.add(speech)
 

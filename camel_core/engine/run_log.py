@@ -39,6 +39,7 @@ class RunLog:
         return logged  # type: ignore[no-any-return]
 
     def _record(self, event: Any) -> Any:
+        """Returns the event with its number in the log."""
         return event.but(seq=len(self.state.events))
 
     def take_inbox(self) -> None:
@@ -53,6 +54,7 @@ class RunLog:
         return any(self.state.spec.pattern != "scene" or not note.to for note in notes)
 
     def _pending(self) -> Iterable[Steering]:
+        """Returns what the person has sent that is not in the log yet."""
         return self.inbox
 
     def signal(self) -> Signal | None:
@@ -79,12 +81,14 @@ class StoredLog(RunLog):
         self.known = model_facts(store)
 
     def _record(self, event: Any) -> Any:
+        """Stores the event, and returns it with its number in the log."""
         return self._store.append(self.state.id, event)
 
     def _pending(self) -> Iterable[Steering]:
         return self._store.inbox(self.state.id).values()
 
     def take_inbox(self) -> None:
+        """Moves what the person has sent from the store's inbox into the log, each in one transaction."""
         inbox = self._store.inbox(self.state.id)
         if inbox:  # a message may have come with files
             self.state.spec = self.state.spec.but(files=self._store.files_of(self.state.id))
@@ -94,6 +98,7 @@ class StoredLog(RunLog):
                 self.append(event)
 
     def signal(self) -> Signal | None:
+        """Returns any stop or pause that was asked for. It reads the store only at intervals."""
         if self.signalled != "stop" and time.monotonic() - self._polled > SIGNAL_POLL_SECONDS:
             self._polled = time.monotonic()
             self.signalled = self._store.signal(self.state.id) or self.signalled

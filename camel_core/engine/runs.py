@@ -49,6 +49,7 @@ class ClaimedRun:
         return self.state.id
 
     def drive(self, connections: "Connections", watcher: Watcher | None = None) -> Transcript:
+        """Runs it to its next ending and returns its transcript. An exception releases the claim."""
         from camel_core.engine.engine import Engine
 
         try:

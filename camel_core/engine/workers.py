@@ -14,6 +14,7 @@ def in_background(claimed: ClaimedRun, connections: Connections, watcher: live.L
     state.events_seen = len(claimed.state.events)
 
     def work() -> None:
+        """Drives the run. After a StudioError it stays in the registry, so that the page can show that."""
         try:
             claimed.drive(connections, state)
         except StudioError as error:

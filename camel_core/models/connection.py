@@ -114,7 +114,10 @@ class Connection:
         return sampling.max_tokens or LONGEST_REPLY
 
     def override(self, settings: set[str]) -> None:
-        """Makes sure that these fields of Sampling take effect. A provider's connection passes on all."""
+        """Has these fields of Sampling, such as "temperature", replace the chat model's own settings.
+
+        It does nothing here, since a provider's connection always sends them. See ForeignConnection.
+        """
 
     def count(self, text: str) -> int:
         return estimate_tokens(text)

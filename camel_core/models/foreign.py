@@ -41,6 +41,7 @@ class ForeignConnection(Connection):
         return next((name for name in _FIELDS[setting] if name in type(self.chat).model_fields), None)
 
     def override(self, settings: set[str]) -> None:
+        """Has these fields of Sampling replace the model's settings. Raises InputError if it lacks one."""
         for setting in settings:
             if not self._field_for(setting):
                 raise InputError(
@@ -49,6 +50,7 @@ class ForeignConnection(Connection):
         self.applied |= settings
 
     def cap(self, sampling: Sampling) -> int:
+        """Returns the most tokens that a reply may have: the model's own limit, unless that is overridden."""
         cap = sampling.max_tokens
         if "max_tokens" not in self.applied:
             cap = getattr(self.chat, self._field_for("max_tokens") or "", None)

@@ -47,6 +47,7 @@ class Reply:
         self._phase = ""
 
     def add(self, chunk: BaseMessage) -> None:
+        """Adds a chunk's text, reasoning and tool arguments, and notes a cut, a refusal or an odd ending."""
         self._chunks.append(chunk)
         if self._is_commentary(chunk):
             self.reasoning += chunk.text

@@ -64,6 +64,7 @@ class ServerError:
 
 
 def read_error(error: BaseException, connection: Connection) -> ServerError:
+    """Reads the HTTP status and a message without secrets from an exception and its causes."""
     chain = [error]
     while len(chain) < LONGEST_CHAIN and (cause := chain[-1].__cause__ or chain[-1].__context__):
         chain.append(cause)

@@ -41,6 +41,7 @@ class ChatMessages(ChatAnthropic):
         return chunk, block_start
 
     def _stream(self, *args: Any, **kwargs: Any) -> Iterator[ChatGenerationChunk]:
+        """Streams the reply, and fills in the input counts from the first event if the last has none."""
         opening = None
         for chunk in super()._stream(*args, **kwargs):
             message = chunk.message
@@ -74,6 +75,7 @@ class AnthropicConnection(ClaudeConnection):
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:
+    """Connects to Anthropic, which needs a key, or to the address in the choice or the environment."""
     address = choice.base_url or setting("ANTHROPIC_API_URL") or setting("ANTHROPIC_BASE_URL") or OFFICIAL
     official = same_host(address, OFFICIAL)
     chosen = choose_key(choice, key, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")

@@ -30,6 +30,7 @@ class ClaudeConnection(HostedConnection):
         return longest_wait()
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
+        """Returns a call's arguments in Claude's terms, with prompt caching on."""
         output: dict[str, Any] = {}
         if sampling.schema:
             output["format"] = {"type": "json_schema", "schema": transform_schema(sampling.schema)}

@@ -13,6 +13,7 @@ from camel_core.models.silence import silence_limit
 
 
 def claude(choice: ModelChoice, entered_key: str) -> Connection:
+    """Connects to Claude on Vertex AI, through Anthropic's client with Google's credentials."""
     if not find_spec("langchain_anthropic"):
         raise InputError(
             "Claude on Vertex AI needs a package that is not installed. Run pip install langchain-anthropic."
@@ -77,6 +78,7 @@ def open_model(choice: ModelChoice, entered_key: str) -> Connection:
 
 
 def _account(choice: ModelChoice, entered_key: str) -> Account:
+    """Signs in to Google Cloud, and raises StudioError if no project is set."""
     account = sign_in(choice, entered_key, takes_api_key=False)
     if not account.project:
         raise StudioError(

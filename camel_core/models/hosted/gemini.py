@@ -57,6 +57,7 @@ class _WithCallIds:
         self._messages = messages
 
     def generate_content_stream(self, **request: Any) -> Iterator[GenerateContentResponse]:
+        """Streams a reply, with earlier tool calls restored in the request and an id on each new one."""
         self._restore_calls([part for content in request["contents"] for part in content.parts or ()])
         if request["model"].endswith("-latest"):
             _excuse_unsigned_calls(request["contents"])
@@ -102,11 +103,13 @@ class GeminiConnection(HostedConnection):
     def stream(
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
     ) -> Iterator[BaseMessage]:
+        """Streams from a copy of the chat model whose client keeps the tool calls' ids."""
         assert self.chat.client
         chat = self.chat.model_copy(update={"client": _WithCallIds(self.chat.client, messages)})
         return HostedConnection.stream(replace(self, chat=chat), messages, sampling, cancelled)
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
+        """Returns a call's arguments in Gemini's terms, with the client's own running of tools off."""
         functions = [_declaration(**tool["function"]) for tool in sampling.tools]
         options = without_none(
             {
@@ -136,6 +139,7 @@ class GeminiConnection(HostedConnection):
         return {"thinking_budget": LEAST_PRO_BUDGET if "-pro" in self.name else 0}
 
     def list_models(self) -> list[str]:
+        """Returns the names of the Gemini and Gemma models that the server offers for generating content."""
         assert self.chat.client
         config = ListModelsConfig(page_size=300, http_options=HttpOptions(timeout=LISTING_SECONDS * 1000))
         names = (
@@ -153,6 +157,7 @@ def _declaration(name: str, description: str, parameters: dict[str, Any]) -> Fun
 
 
 def by_api_key(choice: ModelChoice, entered_key: str) -> Connection:
+    """Connects to the Gemini API, or to another server that speaks its protocol."""
     address = without_version(choice.base_url or setting("GOOGLE_GEMINI_BASE_URL")) or OFFICIAL
     key = choose_key(choice, entered_key, "GEMINI_API_KEY", "GOOGLE_API_KEY")
     if same_host(address, OFFICIAL):
@@ -164,6 +169,7 @@ def by_api_key(choice: ModelChoice, entered_key: str) -> Connection:
 
 
 def on_vertex(choice: ModelChoice, entered_key: str) -> Connection:
+    """Connects to Gemini on Vertex AI, with Google Cloud credentials or an API key."""
     account = sign_in(choice, entered_key, takes_api_key=True)
     client = Client(
         vertexai=True,
@@ -183,6 +189,7 @@ def _http_options(address: str, api_version: str) -> HttpOptions:
 
 
 def _connection(choice: ModelChoice, client: Client, address: str, key: Key) -> Connection:
+    """Makes the connection to a Gemini model around a client that is already signed in."""
     # LangChain hands a Vertex key over through os.environ, and lets the environment overrule both
     # the key and the service. So it gets nothing to sign in with, and then our own client.
     placeholders: dict[str, Any] = {"api_key": NO_KEY}

@@ -6,6 +6,7 @@ from camel_core.models.hosted import garden, gemini
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:
+    """Connects through the Gemini API, or through the part of Vertex AI that serves a model of this name."""
     if choice.provider == "gemini":
         return gemini.by_api_key(choice, key)
     name = choice.model.rpartition("/")[2]

@@ -37,6 +37,7 @@ class ChatWhole(ChatOllama):
     def _create_chat_stream(
         self, messages: list[BaseMessage], stop: list[str] | None = None, **kwargs: Any
     ) -> Iterator[dict[str, Any]]:
+        """Yields the parts of a reply from /api/chat, with Ollama's truncation and context shift off."""
         body = without_none(self._chat_params(messages, stop, **kwargs))
         body |= {"stream": True, "truncate": False, "shift": False}
         _name_tool_results(body["messages"])
@@ -65,6 +66,7 @@ class OllamaConnection(HostedConnection):
     least_thinking: Think
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
+        """Returns a call's arguments in Ollama's terms. A short cap on the reply turns thinking down."""
         options = {
             "num_ctx": self.chat.num_ctx,
             "num_predict": sampling.max_tokens,
@@ -83,6 +85,7 @@ class OllamaConnection(HostedConnection):
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:
+    """Connects to Ollama, and asks it for the model's window, size and support for tools and thinking."""
     chosen = choose_key(choice, key, "OLLAMA_API_KEY")
     # With no address the client reads OLLAMA_HOST.
     address = without_version(choice.base_url) or None

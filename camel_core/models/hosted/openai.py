@@ -63,6 +63,7 @@ class OpenAIConnection(HostedConnection):
         yield AIMessageChunk(content="", additional_kwargs=streams.to_send_back())
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
+        """Returns a call's arguments, for the Responses API or for Chat Completions, whichever is in use."""
         cap, schema, effort = sampling.max_tokens, self._reply_format(sampling), self._effort(sampling)
         # OpenAI counts a cap against the tokens of a minute. With none, the model's own limit holds.
         if self.official and cap == self.profile.max_reply:
@@ -141,6 +142,7 @@ def chat_at(address: str, model: str, key: SecretStr | Callable[[], str], *, tru
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:
+    """Connects to OpenAI, which needs a key, or to the address in the choice or the environment."""
     address = choice.base_url or setting("OPENAI_BASE_URL") or setting("OPENAI_API_BASE") or OFFICIAL
     official = same_host(address, OFFICIAL)
     chosen = choose_key(choice, key, "OPENAI_API_KEY")

@@ -31,6 +31,7 @@ def check(choice: ModelChoice) -> None:
 
 
 def _make_chat(choice: ModelChoice, key: str) -> BaseChatModel:
+    """Makes the chat model with `init_chat_model`, and rewords its errors without the key."""
     provider = _ALSO_CALLED.get(choice.provider, choice.provider)
     options: dict[str, Any] = {"api_key": key} if key else {}
     try:

@@ -19,6 +19,7 @@ def can_be_strict(schema: dict[str, Any]) -> bool:
 
 
 def _is_plain(schema: Any) -> bool:
+    """Whether a schema and all its parts keep to what OpenAI's strict mode can enforce."""
     if not isinstance(schema, dict) or not isinstance(schema.get("type"), str):
         return False
     fields, values = schema.get("properties", {}), schema.get("enum", [])

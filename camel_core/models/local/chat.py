@@ -40,7 +40,7 @@ class ChatLocal(BaseChatModel):
         """Gives the tokens that the model reads for a request."""
         sampling = sampling or Sampling()
         turns = [(_ROLES.get(message.type, "user"), str(message.text)) for message in messages]
-        # With the date in it, an opening that is kept on disk would be out of date the next day.
+        # With the date in it, a prompt prefix that is cached on disk would be out of date the next day.
         dated = not sampling.stock_messages
         return self.scheduler.context.vocabulary.prompt(turns, sampling.prefill, sampling.tools or (), dated)
 
@@ -60,6 +60,7 @@ class ChatLocal(BaseChatModel):
         run_manager: CallbackManagerForLLMRun | None = None,
         **kwargs: Any,
     ) -> Iterator[ChatGenerationChunk]:
+        """Streams a reply from the scheduler, up to any stop string. The last chunk has the usage."""
         job = self._job(messages, **kwargs)
         stops = [text for text in stop or [] if text]
         held, finish = "", None

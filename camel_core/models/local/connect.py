@@ -42,11 +42,13 @@ class LocalConnection(Connection):
     def stream(
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
     ) -> Iterator[BaseMessage]:
+        """Streams a reply that can be cancelled, and reports how much of the prompt has been read."""
         watch = current_watch.get()
         on_read = watch.got_through if watch else lambda share: None
         return self.chat.stream(messages, cancelled=cancelled, on_read=on_read, **vars(sampling))
 
     def count(self, text: str) -> int:
+        """Counts a text's tokens exactly, with the model's own tokenizer."""
         return self.chat.get_num_tokens(text)
 
 

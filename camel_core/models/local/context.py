@@ -44,6 +44,7 @@ class Context:
     """A loaded model. Not safe for two threads: only the scheduler's thread calls its methods."""
 
     def __init__(self, file: Path) -> None:
+        """Loads a GGUF file, onto the GPU where llama.cpp can use one, or raises StudioError."""
         logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
         llama.llama_backend_init()
         on_gpu = llama.llama_supports_gpu_offload()
@@ -102,6 +103,7 @@ class Context:
         )
 
     def _settings(self, plain_attention: bool) -> Any:
+        """Returns llama.cpp's parameters. `plain_attention` means 8-bit keys and no flash attention."""
         settings = llama.llama_context_default_params()
         settings.n_ctx = self.capacity
         settings.n_batch = settings.n_ubatch = self.step_size

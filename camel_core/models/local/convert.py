@@ -62,6 +62,7 @@ def _rope(config: Json) -> Json:
 
 
 def _write_shape(writer: gguf.GGUFWriter, config: Json) -> None:
+    """Writes the model's dimensions and its RoPE settings from its Hugging Face config."""
     heads = config["num_attention_heads"]
     head_size = config.get("head_dim") or config["hidden_size"] // heads
     writer.add_context_length(config["max_position_embeddings"])
@@ -87,6 +88,7 @@ def _write_shape(writer: gguf.GGUFWriter, config: Json) -> None:
 
 
 def _write_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
+    """Writes the vocabulary, the merges and the special tokens. Only byte-level BPE is supported."""
     tokenizer = _json(folder / "tokenizer.json")
     splitter = json.dumps(tokenizer.get("pre_tokenizer"))
     if "ByteLevel" not in splitter:

@@ -99,6 +99,7 @@ class Installer:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
     def _install_once(self) -> None:
+        """Installs under a file lock, unless another process has done so. An error is kept in `failure`."""
         try:
             with FileLock(self.folder / "lock"):
                 if self.is_needed:

@@ -1,6 +1,7 @@
-"""Keeps the attention cache of our own system prompts and worked examples on disk.
+"""Cached prompt prefixes on disk: the attention (KV) cache of our own system prompts and worked examples.
 
-They are most of what a first question has to read, and are the same in every process.
+The code calls such a prefix an opening.
+These prefixes are most of what a first question has to read, and are the same in every process.
 Nothing of the person's is ever stored here.
 """
 
@@ -19,7 +20,10 @@ _CHECKSUM_BYTES = 32
 
 
 class Openings:
-    """A folder of bounded size. A full disk or a damaged file only costs the time to read again."""
+    """Cached prompt prefixes, in a folder of bounded size, by their tokens and the context's `layout`.
+
+    A full disk or a damaged file only costs the time to read the prefix again.
+    """
 
     def __init__(self) -> None:
         self._folder = cache_folder() / "openings"
@@ -29,10 +33,11 @@ class Openings:
         return self._folder / hashlib.sha256(f"{layout} {tokens}".encode()).hexdigest()
 
     def has(self, layout: str, tokens: list[int]) -> bool:
+        """Whether a file is stored for this prefix. Only `load` checks that it is intact."""
         return self._file(layout, tokens).exists()
 
     def load(self, layout: str, tokens: list[int]) -> NDArray[np.uint8] | None:
-        """Returns the cache of these tokens, if one was saved by a context of the same layout."""
+        """Returns the cache of this prompt prefix, if one was saved by a context of the same layout."""
         file = self._file(layout, tokens)
         with suppress(OSError):
             stored = np.fromfile(file, np.uint8)
@@ -44,7 +49,7 @@ class Openings:
         return None
 
     def save(self, layout: str, tokens: list[int], state: NDArray[np.uint8]) -> None:
-        """Stores a cache, and deletes the least recently used ones that are then over the bound."""
+        """Stores a prefix's cache, and deletes the least recently used ones that are then over the bound."""
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             unfinished = self._folder / token_hex(8)

@@ -37,7 +37,7 @@ class Job:
     cancelled: Callable[[], bool] = lambda: False
     # Told the share of the new part of its prompt that has been read.
     on_read: Callable[[float], None] = lambda share: None
-    # The start of its prompt that is only our own system prompt and examples.
+    # The prompt prefix that may be cached on disk: only our own system prompt and examples.
     opening: list[int] = field(default_factory=list)
     # How many tokens of its prompt came from a cache.
     reused: int = 0
@@ -178,7 +178,7 @@ class Scheduler:
         return 0
 
     def _load_opening(self, job: Job) -> bool:
-        """Fills the job's sequence with its opening from the disk, if it is there."""
+        """Fills the job's sequence with its cached prompt prefix from the disk. Returns whether it could."""
         state = self.openings.load(self.context.layout, job.opening) if self.openings.max_bytes else None
         if state is not None and self.context.restore(job.sequence, state):
             return True

@@ -213,6 +213,7 @@ class RolePlaying:
 
     @property
     def planned_task_prompt(self) -> str | None:
+        """The plan as a numbered list, or None if none was asked for. Reading it may call the planner."""
         if not self._spec.plan:
             return None
         style = self._prepared_style()

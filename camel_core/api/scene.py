@@ -40,6 +40,7 @@ class Scene:
         seed: int | None = None,
         **settings: Any,
     ) -> None:
+        """Builds and checks the scene's spec, and connects the models that were given as objects."""
         fields, models = _read_cast(cast)
         if task:
             fields["task"] = task

@@ -56,6 +56,7 @@ class Cluster:
         self.topic = f"camel-studio-{token_hex(4)}"
 
     def __enter__(self) -> Self:
+        """Connects to the scheduler, and reports its workers' rate limits to the batch's pace."""
         from distributed import Client
 
         try:

@@ -59,9 +59,11 @@ class Report(CallListener):
         self._topic = topic
 
     def unfinished(self, result: CallResult) -> None:
+        """Keeps a partial reply, for the process that runs the batch to log."""
         self.asides.append(result)
 
     def notice(self, text: str) -> None:
+        """Keeps a notice, for the process that runs the batch to log."""
         self.asides.append(text)
 
     def rate_limited(self, seconds: float) -> None:

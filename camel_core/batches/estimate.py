@@ -102,6 +102,7 @@ def _work_of(spec: Spec, prompt: int) -> Iterator[Work]:
 
 
 def _work_of_scene(spec: SceneSpec, prompt: int) -> Iterator[Work]:
+    """Yields the expected calls of a scene's models. `prompt` is the tokens of the opening prompt."""
     messages = spec.turns * len(spec.cast)
     average_input = prompt + messages * SHORT_REPLY // 2
     for member in spec.cast:
@@ -116,6 +117,7 @@ def _work_of_scene(spec: SceneSpec, prompt: int) -> Iterator[Work]:
 
 
 def _work_of_role_play(spec: RolePlaySpec, prompt: int) -> Iterator[Work]:
+    """Yields the expected calls of a role-play's speakers. `prompt` is the tokens of the opening prompt."""
     sizes = {"user": _capped(spec, "user", INSTRUCTION), "assistant": _capped(spec, "assistant", SOLUTION)}
     turn = sum(sizes.values())
     # A checklist takes a planner's call, and a review in place of each instruction: about the same.

@@ -105,6 +105,7 @@ class Pace:
             self.stop(f"The price of {call.model} is unknown. Limit the batch's tokens instead of its cost.")
 
     def _check_budget(self) -> None:
+        """Stops the batch if it has reached its limit of tokens or of cost."""
         tokens, cost = self.limits.total_tokens, self.limits.total_cost
         if tokens and self.tokens >= tokens:
             self.stop(
@@ -133,6 +134,7 @@ class Paced(Watcher):
         self._pace.before_request()
 
     def remaining_funds(self) -> Funds:
+        """Returns the tokens and the money that the whole batch may still spend."""
         pace, limits = self._pace, self._pace.limits
         return Funds((limits.total_tokens or inf) - pace.tokens, (limits.total_cost or inf) - pace.cost)
 
@@ -140,9 +142,11 @@ class Paced(Watcher):
         self._pace.rate_limited(seconds)
 
     def status(self, text: str, fraction: float | None) -> None:
+        """Keeps the text as the batch's current activity."""
         self._pace.activity = text
 
     def event(self, event: Event) -> None:
+        """Adds each call's tokens and cost to the batch's totals."""
         self._events.append(event)
         if isinstance(event, Call):
             tokens = tokens_spent(event, lambda: self._events)

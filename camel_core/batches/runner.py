@@ -125,6 +125,7 @@ class Runner:
             raise
 
         def work() -> None:
+            """Runs the batch, and releases its claim however it ends."""
             try:
                 self._stopping_on_error(self._run)
             finally:

@@ -137,9 +137,11 @@ class _Pieces(CallListener):
         self.abandoned = False
 
     def stopped(self) -> bool:
+        """Whether the reader has left the stream, so that the call should end."""
         return self.abandoned
 
     def text(self, speech: str, thoughts: str) -> None:
+        """Queues the whole reply so far for the thread that reads the stream. Thoughts are left out."""
         self.texts.put(speech)
 
 

@@ -65,6 +65,7 @@ class Bot:
     conversation: SentMessages
 
     def speak(self, state: State) -> Steps[Message]:
+        """Asks the bot for its message and logs its tool calls. No reply gives a flagged placeholder."""
         call: Call = yield AskBot(self.member, self.conversation)
         message = Message(speaker=call.speaker, role=call.role, text=call.text)
         logged = sum(isinstance(step, ToolResult) for step in state.steps)
@@ -105,6 +106,7 @@ class Model:
     review: Callable[[Drafts], Steps[None]] | None = None
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
+        """Has the model draft a message and any reviewer go over it, unless that is decided already."""
         if not state.is_decided:
             answer = self.tools.speak if self.tools else partial(speak, self.agent)
             drafts = yield from answer(self.cue, self.prompts, self.sampling, self.guard, **self.options)

@@ -68,6 +68,7 @@ class Prompts:
         language: str = "",
         extra: Mapping[str, Mapping[str, str]] | None = None,
     ) -> None:
+        """Raises InputError if an override lacks a placeholder that it needs, or has an unknown one."""
         self._overrides = dict(overrides or {})
         self.has_overrides = bool(overrides)
         self.language = language

@@ -187,6 +187,7 @@ def unrepaired(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[Too
     """Lists the calls that failed or were declined, and that no later one made up for."""
 
     def makes_up_for(later: ToolResult, failed: ToolResult) -> bool:
+        """Whether the later call stands in for the failed one. Any does for a tool that does not exist."""
         tool = tools.get(failed.tool)
         if not tool:
             return True

@@ -85,12 +85,15 @@ class Native(Json):
     """The provider's own tool calling."""
 
     def instructions(self) -> str:
+        """Returns the prompt on using tools. It lists none, since their definitions go with the request."""
         return self.prompts("tools/native")
 
     def ask(self, agent: CAMELAgent, cue: str, sampling: Sampling, task: str) -> Request:
+        """Builds the next request. With no cue it adds no message, as the memory ends with tool results."""
         return agent.ask(cue or None, self.for_words(sampling), task=task)
 
     def remember(self, agent: CAMELAgent, cue: str, rounds: Rounds) -> str:
+        """Puts calls and results into the memory as native tool messages, and returns any cue left over."""
         for reply, results in rounds:
             if not reply.tool_requests:
                 cue = super().remember(agent, cue, [(reply, results)])
@@ -105,6 +108,7 @@ class Native(Json):
         return cue
 
     def _tool_message(self, request: ToolRequest, result: ToolResult | None) -> ToolMessage:
+        """Returns the message that answers a tool request. With no `result`, it says the call was not run."""
         if result is None:
             output = self.prompts("tools/not_run")
         else:

@@ -112,6 +112,8 @@ def _in_case(text: str, is_upper: bool) -> Finding:
 
 
 def _is_json(text: str) -> Finding:
+    """Checks that a text is strict JSON. NaN and Infinity, which Python would accept, fail."""
+
     def refuse(constant: str) -> None:
         raise ValueError(f"{constant} is not allowed")
 

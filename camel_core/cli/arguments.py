@@ -27,6 +27,7 @@ def parse(argv: list[str]) -> Namespace:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(name: str, handler: str, help: str, *groups: Callable[[Parser], None]) -> None:
+        """Adds a subcommand. Its `groups` of options are added only if it is the one being run."""
         sub: Parser = commands.add_parser(
             name, help=help, description=f"{help[0].upper()}{help[1:]}.", formatter_class=ShortUsage
         )
@@ -135,6 +136,7 @@ def _with_files(parser: Parser) -> None:
 
 
 def _server(parser: Parser) -> None:
+    """Adds the options of `ui`: where it listens, and which tools and bots it offers."""
     parser.number("--port", "default: 8501, or the next free one")
     parser.option("--address", "A", "the address to listen on (default: 127.0.0.1)")
     parser.option("--tools-from", "FILE", "offer the tools in this Python file")
@@ -182,6 +184,7 @@ def _criteria(parser: Parser) -> None:
 
 
 def _judge(parser: Parser) -> None:
+    """Adds the options of `judge`."""
     _criteria(parser)
     parser.option("--junit", "FILE", "write the verdicts here, as JUnit XML")
     verdicts = "give your own verdict on a run's criterion: met, unmet, or judge to take it back"
@@ -203,6 +206,7 @@ def _batch_ids(parser: Parser) -> None:
 
 
 def _dataset(parser: Parser) -> None:
+    """Adds the options for exporting a dataset: its file, its format and its filters."""
     from camel_core.batches.datasets.formats import FORMATS
 
     parser.option("--out", "FILE", "write the dataset here")
@@ -267,6 +271,7 @@ def _import(parser: Parser) -> None:
 
 
 def _steering(parser: Parser) -> None:
+    """Adds the options by which `resume` and `fork` change a run before it goes on."""
     parser.number("--turns", "the new limit of turns, tool calls or rounds, counted from the start")
     parser.option("--note", "TEXT", "your next message: a follow-up, a correction or a note")
     more_files = "add this file or folder; may be repeated"

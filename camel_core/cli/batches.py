@@ -44,6 +44,7 @@ def outcome(batch: Batch, figures: Figures) -> str:
 
 
 def _as_record(batch: Batch, figures: Figures) -> dict[str, object]:
+    """Returns a batch's settings and totals as a dict for JSON output."""
     return {
         **{name: getattr(batch, name) for name in ("id", "created", "name", "size", "settings")},
         "stop_reasons": {reason or "running": count for reason, count in figures.stop_reasons.items()},

@@ -204,6 +204,7 @@ def grades_card(judged: log.Judged | None, links: bool = True, title: str = "Cri
 
 
 def _grade_row(grade: log.Grade, links: bool) -> str:
+    """Returns the card for one criterion's verdict. With `links`, it links to the message concerned."""
     check = grade.final
     tone, sign = event_cards.TONES[check.passed]
     meta: str = check.status

@@ -104,6 +104,7 @@ def result_so_far(transcript: Transcript) -> str:
 
 
 def _markdown(heading: str, sections: Iterable[_Section]) -> str:
+    """Joins sections into a Markdown document. One without a title becomes a line in italics."""
     parts = [f"# {inert_markdown(heading)}"]
     for title, text, verbatim in sections:
         if not title:
@@ -168,6 +169,7 @@ def _work_sections(transcript: Transcript) -> Iterator[_Section]:
 
 
 def _evidence(transcript: Transcript) -> Iterator[_Section]:
+    """Yields the sections for the checklist and the citations, where the run has them."""
     if checks := transcript.checks:
         yield _Section(f"Checklist: {wording.tally(checks)}", wording.with_evidence(checks), verbatim=True)
     if citations := transcript.citations:

@@ -42,6 +42,7 @@ def _argument_html(name: str, value: object) -> str:
 
 
 def check_card(checked: Checked) -> str:
+    """Returns the card for one check: its outcome, any score, and the evidence."""
     tone, sign = TONES[checked.passed]
     score = "" if checked.score is None else f'<span class="meta">score {checked.score:.2f}</span>'
     html = f"<header><strong>{sign} {wording.event_line(checked)}</strong>{score}</header>"
@@ -57,6 +58,7 @@ def verdict_card(verdict: Verdict) -> str:
 
 
 def ending_card(ending: Ended | Halted) -> str:
+    """Returns the card for a run's ending, marked as a success, a failure or neither."""
     passed = None
     if isinstance(ending, Ended) and ending.reason == "done" and not ending.unproven:
         passed = True

@@ -24,6 +24,7 @@ _ESCAPE_OR_CODE = re.compile(r"\\([\\`*<\[|_])|(?<!`)(`{3,}+).*?\2|`[^`\n]*`", r
 
 @cache
 def _parser() -> MarkdownIt:
+    """Builds the Markdown parser, with only the rules that keep the text as it was written."""
     # Links, images, HTML, escapes, entities and emphasis stay off: each hides or changes characters.
     rules = ["fence", "list", "heading", "table", "hr", "backticks", "newline"]
     parser = MarkdownIt("zero", {"breaks": True}).enable(rules)

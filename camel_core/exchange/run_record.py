@@ -41,6 +41,7 @@ def as_record(
 
 
 def _record(transcript: Transcript, spec: Spec, events: list[Event]) -> dict[str, Any]:
+    """Builds the record: a summary for other programs, then the spec and events that an import reads."""
     return {
         "format": FORMAT,
         "id": transcript.id,
@@ -73,7 +74,12 @@ def as_json(transcript: Transcript, with_files: bool = False) -> str:
 
 
 def portable(spec: Spec) -> dict[str, Any]:
-    """Returns a spec as JSON values, without the marks of trust, which hold only on this computer."""
+    """Returns a spec as JSON values, without the fields that hold only on this computer.
+
+    These are `imported` (it awaits consent), each model's and server's `origin` (which decides the keys
+    that it gets), and each file's `left_out` (its bytes are missing here).
+    """
+    # In pydantic's `exclude`, "__all__" stands for every item of a list or a dict.
     models: Any = {"default": {"origin"}, "speakers": {"__all__": {"model": {"origin"}}}}
     cast: Any = {"__all__": {"server": {"origin"}}}
     files: Any = {"__all__": {"left_out": True, "earlier": {"__all__": {"left_out"}}}}

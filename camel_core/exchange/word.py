@@ -188,6 +188,7 @@ class _Writer:
 
 
 def _add_picture(run: Any, png: bytes, description: str) -> None:
+    """Adds a chart's PNG to a run of text, sized for the page and with `description` as its alt text."""
     from docx.shared import Inches
 
     shape = run.add_picture(io.BytesIO(png), width=Inches(CHART_WIDTH))

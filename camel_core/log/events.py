@@ -32,6 +32,8 @@ class Usage(Frozen):
     output_tokens: Count | None = None
 
     def __add__(self, other: "Usage") -> "Usage":
+        """Adds the counts. A count stays None only if neither side has it."""
+
         def add(first: int | None, second: int | None) -> int | None:
             return second if first is None else first + (second or 0)
 

@@ -38,6 +38,7 @@ class ModelChoice(Frozen):
     @field_validator("name")
     @classmethod
     def _names_a_provider(cls, name: str) -> str:
+        """Checks that a name is empty or PROVIDER:NAME, and returns it with the provider in lower case."""
         provider, _, model = (part.strip() for part in name.partition(":"))
         is_a_provider = provider.isidentifier() and len(provider) > 1  # one letter is a drive, as in C:
         if name.strip() and not (is_a_provider and model):

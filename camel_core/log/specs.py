@@ -196,6 +196,7 @@ class RolePlaySpec(PairSpec, ToolsSpec):
 
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
+        """Refuses options that cannot be used together."""
         if self.critic_role.lower() == "human" and self.drafts == 1:
             raise ValueError("A human critic needs drafts to choose from. Ask for 2 drafts or more.")
         if self.style == "talk" and (self.files or self.requirements or self.tests):
@@ -239,6 +240,7 @@ class SceneSpec(ToolsSpec):
 
     @model_validator(mode="after")
     def _cast_can_play(self) -> Self:
+        """Refuses a wrong number of seats, a repeated or reserved name, or a model for a seat with none."""
         if not (self.needs_a_cast or 2 <= len(self.cast) <= MAX_MEMBERS):
             cure = "Add someone" if len(self.cast) < 2 else "Remove some"
             raise ValueError(f"A scene has 2 to {MAX_MEMBERS} seats, and this has {len(self.cast)}. {cure}.")
@@ -263,10 +265,12 @@ class SceneSpec(ToolsSpec):
 
     @property
     def note_recipients(self) -> dict[str, str]:
+        """The seats that models play. The person and the bots take no notes."""
         return {member.name: member.name for member in self.cast if member.played_by == "model"}
 
     @property
     def listeners(self) -> list[str]:
+        """Nobody: the person's next message is their own turn in the scene, and not a note to a speaker."""
         return []
 
     @property
@@ -301,6 +305,7 @@ class SceneSpec(ToolsSpec):
         return super().powers + [f"run the Python function {function}" for function in functions]
 
     def without_powers(self) -> Self:
+        """Returns a copy with no tools, and with no function or server behind any bot."""
         cast = [member.but(server=None, function="") for member in self.cast]
         return super().without_powers().but(cast=cast)
 
@@ -367,6 +372,7 @@ class ToolUseSpec(ToolsSpec):
 
     @property
     def powers(self) -> list[str]:
+        """What the run would do beyond calling its models. With no tools named, it has the built-in ones."""
         return super().powers or ["use the built-in tools"]
 
 
@@ -383,6 +389,7 @@ class ActSpec(CodeSpec):
 
     @property
     def listeners(self) -> list[str]:
+        """The assistant, which is the speaker of every role."""
         return ["assistant"]
 
     @property
@@ -441,6 +448,7 @@ class ReflectSpec(ToolsSpec):
 
     @property
     def listeners(self) -> list[str]:
+        """The corrector, which writes the next version."""
         return ["corrector"]
 
     @property

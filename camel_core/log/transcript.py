@@ -98,6 +98,7 @@ class Transcript(State):
                 self.items.append(event)
 
     def _add_call(self, call: Call) -> None:
+        """Files a call under the message that is being made, and adds it to the run's totals."""
         self.pending.calls.append(call)
         self.usage += call.usage
         # Drafts are written at the same time, so only the first counts towards the clock.

@@ -74,6 +74,7 @@ def without_gaps(events: Sequence[Event]) -> list[Event]:
     positions = {event.seq: position for position, event in enumerate(events)}
 
     def renumbered(event: Event, position: int) -> Event:
+        """Returns the event with this number, and with the new numbers of the events that it refers to."""
         changes: dict[str, Any] = {"seq": position}
         if isinstance(event, Rejected | ToolEvent) and event.call is not None:
             changes["call"] = positions.get(event.call, position)

@@ -30,6 +30,7 @@ class Database:
     """
 
     def __init__(self, file: Path) -> None:
+        """Creates the file if need be, and migrates it under a lock that other processes share."""
         self.file = self._original = file
         self._local = threading.local()
         # SQLite makes a second writer sleep and poll; between our own threads a lock is much quicker.
@@ -43,6 +44,7 @@ class Database:
                 migrate(connection, self.file, self._original)
 
     def _connect(self) -> sqlite3.Connection:
+        """Opens a new connection in autocommit mode, with the store's pragmas and its `casefold` function."""
         connection = sqlite3.connect(
             self.file, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )

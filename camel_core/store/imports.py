@@ -83,6 +83,7 @@ class PartialBatch:
         self.size = 0
 
     def add(self, transcript: Transcript, own_columns: dict[str, str]) -> None:
+        """Stores a run as the batch's next row, with the sheet's `own_columns`, in one transaction."""
         self.size += 1
         spec = transcript.spec
         with self._store.database.transaction():

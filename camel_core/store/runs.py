@@ -40,6 +40,7 @@ _open: dict[Path, tuple[Database, Heartbeat]] = {}
 
 class Store:
     def __init__(self, folder: Path | None = None, owner: str = "") -> None:
+        """Opens the store in `folder`. Stores on the same file share one database and heartbeat."""
         file = (folder or home()).absolute() / "runs.sqlite"
         if file not in _open:
             with _opening:

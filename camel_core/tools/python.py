@@ -22,6 +22,7 @@ _TEST_FILE = re.compile(r"(?i)(^|/)(tests?[_/]|(tests?|conftest)\.py$)|_tests?\.
 
 
 def python_tool(timeout: float = 10, workspace: Workspace = EMPTY) -> Tool:
+    """Makes the tool that runs a program in the sandbox, beside the workspace's files."""
     return Tool(
         "run_python",
         "Run a Python program and get what it prints. It has the standard library, and no network.",
@@ -43,6 +44,7 @@ def testing_tool(timeout: float, workspace: Workspace = EMPTY) -> Tool:
     """
 
     def run(arguments: dict[str, Any], context: ToolContext) -> Output:
+        """Runs the files' tests in the sandbox, together with the person's own."""
         files = {path: code for path, code in arguments.items() if path.endswith(".py")}
         unnamed = free_name("main.py", [*files, *workspace.contents])
         if "code" in arguments:

@@ -21,6 +21,7 @@ def query_tool(database: Database) -> Tool:
     """Makes the tool that runs a SELECT on the tables. Its description has their schema."""
 
     def query(arguments: dict[str, Any], _: ToolContext) -> Output:
+        """Runs the query and returns its first rows as text, with what it read for citations."""
         try:
             found = database.query(arguments["query"])
         except QueryError as error:
@@ -58,6 +59,7 @@ def save_table_tool(workspace: Workspace) -> Tool:
     """Makes the tool that saves all the rows of a SELECT as a CSV file."""
 
     def save(arguments: dict[str, Any], _: ToolContext) -> Output:
+        """Runs the query and returns its rows as a CSV file. It fails if they do not all fit."""
         path = str(arguments["path"]).removeprefix("./")
         if not path.lower().endswith(".csv"):
             raise ToolFailure("End the name in .csv. The user can then save it as a workbook.")

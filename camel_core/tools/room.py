@@ -7,6 +7,7 @@ from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, argume
 
 
 def _set_colour(arguments: dict[str, Any], _: ToolContext) -> Output:
+    """Turns a CSS colour or a hex code into #RRGGBB, and puts that in the details for the page to draw."""
     from PIL import ImageColor
 
     colour = arguments["color"].strip()

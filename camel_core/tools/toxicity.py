@@ -13,6 +13,7 @@ def has_scorer() -> bool:
 
 
 def _score(arguments: dict[str, Any], _: ToolContext) -> Output:
+    """Returns the text's highest score among the categories about tone, or no score without a service."""
     import httpx
 
     if not has_scorer():

@@ -8,6 +8,7 @@ from camel_core.tools.tool import Tool, ToolContext, ToolFailure, arguments_of
 
 
 def _search(arguments: dict[str, Any], _: ToolContext) -> str:
+    """Returns the first three results for the query, each as a snippet with its link."""
     if not (find_spec("langchain_community") and find_spec("ddgs")):
         raise ToolFailure("Web search is not installed. Run pip install langchain-community ddgs.")
     with warnings.catch_warnings(action="ignore"):  # the package warns that it is sunset

@@ -14,6 +14,7 @@ def has_marks(scene: Any) -> bool:
 
 
 def main(kind: str) -> None:
+    """Renders the Vega-Lite spec on standard input. It exits with a message if that is invalid or empty."""
     import vl_convert
 
     spec = json.loads(sys.stdin.buffer.read())

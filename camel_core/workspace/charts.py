@@ -170,6 +170,7 @@ def _with_rows(spec: Spec, csv_files: Mapping[str, str], attachments: Sequence[A
     all_columns: list[str] = []
 
     def values_for(data: Any) -> Spec:
+        """Returns a data source as inline values, with only the columns that the chart mentions."""
         columns, rows = _columns_and_rows(data, csv_files, attachments)
         all_columns.extend(columns)
         used = {name: at for name, at in columns.items() if name in text}

@@ -74,6 +74,12 @@ class Database:
         outdated: Sequence[Table] = (),
         numbers: str = "NUMERIC",
     ) -> None:
+        """Loads the tables, and then makes the database read-only.
+
+        `given` are the tables as read, and `cleaned` their cleaned copies. `outdated` are cleaned copies
+        of a file that has since been replaced.
+        `numbers` is the SQL type of the number columns.
+        """
         self._sources, self._number_type = (given, cleaned, outdated), numbers
         tables = [*given, *cleaned]
         names = unique(table.name for table in tables)

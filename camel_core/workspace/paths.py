@@ -104,6 +104,7 @@ def copies(attachments: Sequence[Attachment]) -> dict[str, Attachment]:
 
 @lru_cache(maxsize=4)
 def _copies(attachments: tuple[Attachment, ...]) -> dict[str, Attachment]:
+    """Names each file by its path, or by a free base name where that path is invalid or taken."""
     named: dict[str, Attachment] = {}
     for attachment in attachments:
         path = attachment.path

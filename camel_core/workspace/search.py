@@ -62,6 +62,7 @@ class Index:
     """The passages of some files, ready to be searched."""
 
     def __init__(self, contents: Iterable[Contents]) -> None:
+        """Splits the files into passages, detects their language from a sample, and lists their terms."""
         self.passages: list[Passage] = []
         for file in contents:
             for section in file.sections:

@@ -45,6 +45,7 @@ class CamelWriter:
         self._tasks: Counter[tuple[int, int]] = Counter()
 
     def record(self, transcript: Transcript, spec: RolePlaySpec) -> dict[str, Any]:
+        """Returns a role-play's record, with only the AI user's and the assistant's messages."""
         record: dict[str, Any] = {
             "role_1": f"{spec.assistant}_RoleType.ASSISTANT",
             "role_2": f"{spec.user}_RoleType.USER",

@@ -34,6 +34,7 @@ def card(dataset: Dataset, written: Written, files: Mapping[str, str]) -> str:
 
 
 def _dataset_facts(dataset: Dataset, written: Written) -> dict[str, object]:
+    """Returns the card's facts by label: the format, the filters, and the counts at each stage."""
     filters = {name: getattr(dataset.selections[0], name) for name in _FILTERS}
     facts: dict[str, object] = {
         "Format": FORMATS[dataset.format_name].title,

@@ -157,6 +157,7 @@ class _EntryMaker:
         return [as_record(run, dataset.with_files, exported_files) | place]
 
     def _examples(self, conversation: Conversation, worse_run: Transcript | None) -> Iterable[Example]:
+        """Returns a conversation's examples in the dataset's format. `worse_run` adds preference pairs."""
         run, format_name = conversation.run, self._dataset.format_name
         if shape := preferences.SHAPES.get(format_name):
             pairs = list(preferences.critics_pairs(conversation))

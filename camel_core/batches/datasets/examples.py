@@ -161,6 +161,7 @@ def as_sharegpt(conversation: Conversation) -> Iterator[Example]:
 
 
 def as_gemini(conversation: Conversation) -> Iterator[Example]:
+    """Yields the chat as one example in Gemini's tuning format, where the assistant is called "model"."""
     names = {"user": "user", "assistant": "model"}
     if conversation.chat:
         entry: Entry = {}

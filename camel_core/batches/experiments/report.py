@@ -144,6 +144,7 @@ def _row_means(rows: OutcomesByRow) -> Scores:
 
 
 def _arm_report(arm: Arm, rows: OutcomesByRow, planned_runs: int) -> ArmReport:
+    """Sums up one arm's runs. Repeats are averaged first, so that each row counts once in the score."""
     runs = [run for repeats in rows.values() for run in repeats]
     scores = list(_row_means(rows).values())
     return ArmReport(

@@ -51,6 +51,7 @@ class Acting:
         role_input: str,
         events: list[Message | ToolResult],
     ) -> None:
+        """Rebuilds the role's memory by replaying its logged `events`."""
         self.role = role
         self.prompts = prompts_for(spec)
         self.memory = [Remembered(role_input, "input")]

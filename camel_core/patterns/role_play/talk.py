@@ -10,4 +10,5 @@ class Talk(Style):
     sampling = SPEECH
 
     def new_guards(self) -> TalkGuards:
+        """Returns the guards for free talk, which expect no Instruction or Solution labels."""
         return TalkGuards(self.seats)

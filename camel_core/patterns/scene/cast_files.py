@@ -56,15 +56,19 @@ def from_paths(paths: Iterable[str | Path], greeting: int | None = None) -> Sett
 
 
 def from_bytes(data: bytes, name: str, folder: Path | None = None) -> Settings:
-    """Reads a cast file or a card. Without its `folder`, it can name no function and no other file."""
+    """Returns a scene's settings from the bytes of a cast file or a character card called `name`.
+
+    Paths in the file are relative to `folder`. An upload has no folder and is not trusted, so it may name
+    no Python function and no other file. A card gives one seat, which opens with its first greeting.
+    """
     value = _parse(data, name)
     is_card = cards.is_card(value) or is_a_packed_card(data, name)
-    seat = cards.seat_of(value, name) if is_card else None
+    card_seat = cards.seat_of(value, name) if is_card else None
     try:
-        if not seat:
+        if not card_seat:
             return from_fields(value, folder)
-        greetings = seat.pop("greetings")
-        return from_fields([seat | {"script": greetings[:1]}], folder) | {"greetings": greetings}
+        greetings = card_seat.pop("greetings")
+        return from_fields([card_seat | {"script": greetings[:1]}], folder) | {"greetings": greetings}
     except InputError as error:
         raise InputError(f"In {name}: {error}") from None
 

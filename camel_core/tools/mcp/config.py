@@ -86,6 +86,7 @@ def read_servers(file: str) -> list[Entry]:
 
 
 def _read_json(file: str) -> Any:
+    """Reads a JSON file that may have comments. A syntax error gives the line, and never its text."""
     import json5  # editors allow comments and a last comma here
 
     text = unfenced(decode(read_file(file, MAX_BYTES), file))
@@ -106,6 +107,7 @@ class _Reader:
     private: frozenset[str] = frozenset()
 
     def entry(self, name: str, fields: dict[str, Any]) -> Entry:
+        """Returns a server's entry from its url or its command, with variables filled in."""
         if url := self._filled(fields.get("url") or fields.get("serverUrl") or fields.get("httpUrl") or ""):
             if not url.startswith(("http://", "https://")):
                 raise InputError("Its url is no web address. Write it like http://127.0.0.1:8000/mcp.")

@@ -16,6 +16,7 @@ POLL_SECONDS = 0.5
 
 
 def main(app_id: str, command: str, *arguments: str) -> int:
+    """Runs the command until it or the process `app_id` ends, and then kills all that it started."""
     app = psutil.Process(int(app_id))
     try:
         server = subprocess.Popen([shutil.which(command) or command, *arguments])

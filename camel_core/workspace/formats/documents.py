@@ -17,6 +17,7 @@ _ROMAN = {
 
 
 def read_document(data: bytes, draft: Draft) -> None:
+    """Adds a document's body to the draft, then its headers, footers and comments. Notes any pictures."""
     import anydoc
 
     margins: dict[str, list[str]] = {}

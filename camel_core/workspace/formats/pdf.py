@@ -19,6 +19,7 @@ _pdfium = threading.Lock()
 
 
 def read_pdf(data: bytes, draft: Draft) -> None:
+    """Adds a PDF's pages to the draft, with OCR for scans and a note of any pages without text."""
     with if_damaged(f"{draft.name} is a damaged PDF that cannot be read. Save or download it again."):
         with _pdfium:
             document = _opened(data, draft.name)
@@ -61,6 +62,7 @@ def _text_of(page: Page) -> str:
 
 
 def _opened(data: bytes, name: str) -> Any:
+    """Opens a PDF with its form fields loaded, and refuses one that needs a password."""
     import pypdfium2
 
     try:

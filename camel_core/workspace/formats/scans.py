@@ -58,6 +58,7 @@ def read_picture(data: bytes, draft: Draft) -> None:
 
 @cache
 def _engine() -> Any:
+    """Loads the OCR engine, with its check for upside-down lines off."""
     from rapidocr import RapidOCR
 
     # A long screenshot would be shrunk until nothing could be read.

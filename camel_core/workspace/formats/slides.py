@@ -12,6 +12,7 @@ from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
 
 
 def read_slides(data: bytes, draft: Draft) -> None:
+    """Adds each slide to the draft, title first and speaker's notes last. Hidden slides are read too."""
     from pptx import Presentation
 
     with if_damaged(f"{draft.name} is a presentation that cannot be read. Save it again as PPTX or PDF."):
@@ -31,6 +32,7 @@ def read_slides(data: bytes, draft: Draft) -> None:
 
 
 def _add_shapes(shapes: Iterable[Any], draft: Draft) -> None:
+    """Adds the text, tables, charts and diagrams of these shapes to the draft, also those in groups."""
     for shape in shapes:
         if hasattr(shape, "shapes"):
             _add_shapes(shape.shapes, draft)
@@ -65,6 +67,7 @@ def _text(element: Any, draft: Draft) -> str:
 
 
 def _add_table(table: Any, draft: Draft) -> None:
+    """Adds a slide's table to the draft, with the areas of its merged cells."""
     cells = [list(row.cells) for row in table.rows]
     rows = [["" if cell.is_spanned else _text(cell._tc, draft) for cell in row] for row in cells]
     merged = [

@@ -16,6 +16,7 @@ _LISTING = (
 
 
 def read_database(data: bytes, draft: Draft) -> None:
+    """Adds an SQLite file's stored tables to the draft. Views and virtual tables only get a note."""
     damaged = f"{draft.name} is a damaged SQLite file. Copy it again while no program has it open."
     with if_damaged(damaged), closing(sqlite3.connect(":memory:")) as connection:
         # Bytes 18 and 19 are 2 for a write-ahead log, which a copy in memory cannot have.
@@ -37,6 +38,7 @@ def read_database(data: bytes, draft: Draft) -> None:
 
 
 def _add_table(connection: sqlite3.Connection, name: str, draft: Draft) -> None:
+    """Adds one table to the draft, with each blob replaced by its size."""
     escaped = name.replace('"', '""')
     cursor = connection.execute(f'SELECT * FROM "{escaped}"')
     header = [column[0] for column in cursor.description]

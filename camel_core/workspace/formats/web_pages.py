@@ -73,6 +73,7 @@ class _Writer:
         self._label = ""
 
     def write(self, element: Any) -> None:
+        """Writes an element and all within it as headings, tables and paragraphs, unless it is hidden."""
         tag = element.tag
         if not self._is_shown(element):
             return
@@ -116,6 +117,7 @@ class _Writer:
         return "\n".join(" ".join(line.split()) for line in lines).strip()
 
     def _write_inside(self, element: Any) -> None:
+        """Writes an element's own text and its children, in document order."""
         self._words.append((element.text or "").replace("\n", " "))
         for child in element:
             self.write(child)

@@ -29,6 +29,7 @@ def _sheets(data: bytes, name: str) -> Iterator[Sheet]:
 
 
 def read_workbook(data: bytes, draft: Draft) -> None:
+    """Adds each worksheet that has cells to the draft, and a note for each hidden one."""
     sheets = worksheets(data, draft.name)
     filled = [sheet for sheet in sheets if any(cell != "" for row in sheet.rows for cell in row)]
     for sheet in sheets:

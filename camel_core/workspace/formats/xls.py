@@ -12,6 +12,7 @@ from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
 
 
 def xls_sheets(data: bytes, name: str) -> Iterator[Sheet]:
+    """Yields each sheet with its values, merged cells and hidden rows. A hidden sheet comes empty."""
     import xlrd
 
     try:
@@ -27,6 +28,7 @@ def xls_sheets(data: bytes, name: str) -> Iterator[Sheet]:
     formatters = [formatter_for(code) for code in codes]
 
     def value(cell: Any) -> Any:
+        """Converts a cell to a Python value by its type and its number format."""
         if cell.ctype == xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code.get(cell.value, "#N/A")
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:

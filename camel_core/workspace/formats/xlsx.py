@@ -40,6 +40,7 @@ Parts = dict[str, bytes]
 
 
 def xlsx_sheets(parts: Parts, name: str) -> Iterator[Sheet]:
+    """Yields each sheet with its values, merged cells, hidden rows and sum rows. A hidden one is empty."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(_prepare_for_calamine(parts, name))

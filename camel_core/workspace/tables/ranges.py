@@ -23,6 +23,7 @@ class Range(NamedTuple):
     all_rows: bool = False
 
     def __str__(self) -> str:
+        """Writes the range as a person types it, such as Sales!A5:F20 headers=2."""
         from openpyxl.utils import get_column_letter
 
         top, left, bottom, right = (position + 1 for position in self.area)

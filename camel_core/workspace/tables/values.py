@@ -119,6 +119,7 @@ class ColumnReader:
         return self.kind is Number and any(number.unit or number.size % 1 for number in self._parsed.values())
 
     def _as_numbers(self, convention: int, ambiguous: Raw | None) -> Values:
+        """Converts the column to numbers, or to text if it mixes units. An `ambiguous` cell gets a note."""
         units = sorted({number.unit for number in self._parsed.values()} - {""})
         if len(units) > 1:
             return self._as_text(f"is kept as text, since it mixes {units[0]} and {units[1]}.")
@@ -137,6 +138,7 @@ class ColumnReader:
         return Values("number", cells, "".join(units), self._notes_by_row(marks), notes + self._error_notes())
 
     def _as_dates(self, convention: int, ambiguous: Raw | None) -> Values:
+        """Converts the column to ISO dates, or to text if the day and month of a cell are `ambiguous`."""
         if ambiguous:
             return self._as_text(
                 f"is kept as text, since {_quoted(ambiguous)} may have the day or the month first. "

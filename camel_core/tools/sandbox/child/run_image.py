@@ -59,6 +59,7 @@ def load(request: dict[str, Any]) -> Callable[[], Ending]:
     assert run
 
     def program() -> Ending:
+        """Runs the code, and returns its exit status, the limit that it hit or "crash", and its report."""
         try:
             status, limit, report = run(store, request["code"], request["path"], request["suite"])
         except ExitTrap as request_to_exit:
@@ -122,6 +123,7 @@ def finish(exit_code: int | None, limit: str, report: str, seconds: float) -> No
 
 
 def main() -> None:
+    """Runs the program in request.json on a thread, until it ends or passes its time or disk limit."""
     threading.Thread(target=end_with_parent, daemon=True).start()
     request = json.loads(Path("request.json").read_bytes())
     sys.path += request["packages"]

@@ -23,6 +23,7 @@ class _Job:
     """A sheet that is being written on another thread."""
 
     def __init__(self, shape: "SheetShape | CustomersShape", spec: Spec) -> None:
+        """Starts the writing at once. `future` gives its result."""
         from camel_core.batches.sheets.generating import generate
 
         self.rows_wanted, self.rows_written = shape.rows, 0

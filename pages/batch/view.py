@@ -146,6 +146,7 @@ def _replacement_models(batch: Batch, sidebar: Sidebar) -> Models | None:
 
 
 def _resume_buttons(batch: Batch, label: str, replacement: Models | None) -> None:
+    """Draws the button that resumes a batch. With a `replacement`, a second one keeps the batch's models."""
     if replacement:
         label += f" with {model_title(replacement)}"
     with st.container(horizontal=True):

@@ -23,6 +23,7 @@ def brief_fields(form: Form) -> None:
 
 
 def _check_fields(form: Form, uploader: Uploader) -> None:
+    """Draws the fields for what the result is checked against: requirements and tests."""
     form.text(
         "requirement_lines",
         "Requirements",

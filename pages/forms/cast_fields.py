@@ -135,6 +135,7 @@ def _seat_row(form: Form, index: int) -> None:
 
 
 def _seat_buttons(form: Form, index: int) -> None:
+    """Draws the buttons that move a seat up or down, or remove it."""
     with st.container(horizontal=True, gap="xsmall"):
         for label, target in (("Move up", index - 1), ("Move down", index + 1)):
             if 0 <= target < form.get("seats"):
@@ -149,6 +150,7 @@ def _edit_seat(form: Form, index: int | None) -> None:
 
 
 def _add_seat(form: Form) -> None:
+    """Adds a blank seat with an unused name such as Person 3, unless the cast is full."""
     seats = read_seats(form)
     taken = {seat["name"] for seat in seats}
     number = len(seats) + 1
@@ -179,6 +181,7 @@ def _show_summary(form: Form, index: int) -> None:
 
 
 def _seat_fields(form: Form, index: int) -> None:
+    """Draws who plays a seat and, unless that is a bot, its background, aim, secret and set messages."""
     player = form.radio(f"{index} played_by", "Played by", PLAYERS)
     if player == "bot":
         st.caption("A bot is sent the conversation, and nothing else.")

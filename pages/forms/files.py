@@ -155,6 +155,7 @@ def _original_names(form: Form) -> dict[str, str]:
 
 
 def _show_folder(form: Form, folder: str, files: list[Attachment], key: str) -> None:
+    """Draws an attached folder as one row: a picker of its files, and buttons to look inside or remove it."""
     others = [file for file in form.get("files") if _folder_of(file) != folder]
     with st.container(gap=None):
         st.markdown(f"**{literal(folder)}/**")

@@ -47,6 +47,7 @@ def _show_text_in_parts(text: str) -> None:
 
 
 def _show_table(table: Table) -> None:
+    """Shows a table's first rows as they were read, and the titles and remarks that were set apart."""
     cut_note = f". The first {ROWS_SHOWN:,} are shown" if len(table.rows) > ROWS_SHOWN else ""
     st.caption(literal(shown.title_of(table) + cut_note))
     rows = table.rows[:ROWS_SHOWN]

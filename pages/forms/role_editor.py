@@ -133,6 +133,7 @@ def show_role_dialogs() -> None:
 
 @st.dialog("Edit the role", width="medium", on_dismiss=dialogs.close)
 def _edit_role(role: RoleSpec) -> None:
+    """Draws the form for a saved role. Saving keeps the settings of its actions that the form lacks."""
     with plain_errors():
         fields = _role_fields(_form(role))
         # A role from a file may have more than the form shows.
@@ -145,6 +146,7 @@ def _edit_role(role: RoleSpec) -> None:
 
 @st.dialog("Your roles", width="medium", on_dismiss=dialogs.close)
 def _manage_roles() -> None:
+    """Draws the tabs for making a role, importing one, and editing, downloading or deleting saved ones."""
     new, imported, saved = st.tabs(["New", "From a file", "Saved"])
     used = offered_roles()
     with new, plain_errors():

@@ -121,6 +121,7 @@ def show_jobs(sidebar: Sidebar, bot: Seat | None = None) -> None:
 
 
 def back_button(page: str) -> None:
+    """Draws the button that closes the page's open run, so that its examples show again."""
     st.button(
         "Examples and latest runs",
         icon=":material/arrow_back:",

@@ -87,6 +87,7 @@ def show() -> None:
 
 
 def _play_fields(form: Form) -> None:
+    """Draws the fields for how a scene is played: order, difficulty, goal, agenda, feedback and tools."""
     form.select("order", "Who speaks next", ORDERS)
     form.select("difficulty", "How hard the others are on me", DIFFICULTIES)
     form.text("goal", "End when", placeholder="Both have agreed on a price")

@@ -29,6 +29,7 @@ _RESUME_LABELS |= dict.fromkeys(["stopped", "interrupted"], "Resume")
 
 
 def show_controls(transcript: Transcript) -> None:
+    """Draws the bar of buttons and menus under a run, and resumes the run if one of them asks for that."""
     spec = transcript.spec
     # The main buttons have their own container, so that an open menu stays open when they change.
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
@@ -71,6 +72,7 @@ def _more_menu(transcript: Transcript) -> None:
 
 
 def _stop_buttons(transcript: Transcript) -> None:
+    """Draws Stop and Pause. Each sends a signal through the store, which reaches a run in any process."""
     store = session.store()
     signal = store.signal(transcript.id)
     stop = partial(store.send_signal, transcript.id, "stop")

@@ -31,6 +31,7 @@ class Judging(Live):
         self.ended = threading.Event()
 
     def before_request(self) -> None:
+        """Raises if the person has stopped the judging or has used up their allowance."""
         if self.is_stopped:
             raise Stopped
         self.check_allowance()

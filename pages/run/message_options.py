@@ -18,6 +18,7 @@ _PARTS = {"system": "Its instructions", "human": "What it heard", "ai": "What it
 
 @st.dialog("Message options", width="medium", on_dismiss=dialogs.close)
 def show_message_options(transcript: Transcript, number: int) -> None:
+    """Fills the dialog for the message of this number, counted from 1. It closes if there is none."""
     if not 1 <= number <= len(transcript.entries):
         dialogs.close_and_rerun()
     entry = transcript.entries[number - 1]

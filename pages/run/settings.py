@@ -61,6 +61,7 @@ def model_fields(name: str, spec: Spec, more_fields: Callable[[], None]) -> Call
 
 @st.dialog("This run's settings", width="medium", on_dismiss=dialogs.close)
 def show_settings(transcript: Transcript) -> None:
+    """Fills the dialog with a run's settings, and stores the changes when Save is pressed."""
     spec = transcript.spec
     current = spec_values(spec) | {"overrides": spec.prompts, "files": [file.name for file in spec.files]}
     form = Form(dialogs.form_name(), current)

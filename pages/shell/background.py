@@ -30,6 +30,7 @@ def show_background_work(open_id: str | None) -> None:
 
 @st.fragment(run_every=TICK_SECONDS)
 def _follow(open_id: str | None) -> None:
+    """Lists the running jobs other than `open_id`, with buttons to open them or to stop a run."""
     running = _running_except(open_id)
     for job in running[:MOST_SHOWN]:
         title = f"the batch {job.name}" if isinstance(job, Batch) else f"{job.cast_list}: {job.task}"

@@ -35,7 +35,10 @@ def draft_key(name: str) -> str:
 
 
 def mark_sent(name: str) -> None:
-    """Empties a field whose text has been sent. Until this is called, its draft survives any error."""
+    """Empties the field `name` by giving it a new widget key, which Streamlit draws as a new field.
+
+    Call it only once the text has been sent, so that an error before then does not lose the draft.
+    """
     _versions()[name] = str(time.time_ns())
 
 

@@ -19,6 +19,7 @@ def show_installation() -> None:
 
 @st.fragment(run_every=TICK_SECONDS)
 def _follow() -> None:
+    """Shows the progress of installing llama.cpp, or its error with a button to try again."""
     if not installer.is_needed:
         st.caption("llama.cpp is installed.")
     elif installer.failure:

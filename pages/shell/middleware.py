@@ -54,6 +54,7 @@ class Gate:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Refuses a download that is not the visitor's, and guards a signed-in socket. The rest passes."""
         is_a_download = scope["type"] == "http" and scope["path"].startswith(app_path("media"))
         if is_a_download and not _may_download(HTTPConnection(scope)):
             refusal = PlainTextResponse("Sign in, and download this from its page.", 403)
@@ -139,6 +140,7 @@ class RoundTrip:
     pages: Collection[str]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Passes a request on, and adds our cookies to the redirects to and from the sign-in provider."""
         steps = {app_path("auth/login"): self._leave, app_path("oauth2callback"): self._come_back}
         step = scope["type"] == "http" and steps.get(scope["path"])
 

@@ -58,7 +58,10 @@ class Sidebar:
         return spec
 
     def start_if_pressed(self, make_spec: Callable[[], Spec]) -> None:
-        """Starts the run that `make_spec` builds if Start was pressed. It is kept for a phone's Start too."""
+        """Starts the run that `make_spec` builds if the sidebar's Start button was pressed.
+
+        It also keeps `make_spec` for `show_invitation`, which draws a second Start button for phones.
+        """
         self._make_spec = make_spec
         if self.started:
             with self.alerts, plain_errors():

@@ -122,3 +122,17 @@ def test_a_small_writer_gets_queries_planned_for_it_and_is_told_which_figure_is_
     run = cast.run(guided("Report.", SALES, turns=2))
     assert [check.text for check in run.checks] == ["By shop?", "Report."]
     assert "York, 127; Hull, 85. So York is the highest" in cast["assistant"].prompts[1]
+
+
+def test_a_reports_query_that_only_copies_the_request_is_put_as_a_question():
+    task, query = "Report on the shops in 80 words.", "SELECT shop, sum(takings) FROM sales GROUP BY shop"
+    rule = {"text": "in 80 words", "check": "max_words", "number": 80}
+    report = plan(("query", task), ("chart", "By shop."))
+    cast = cast_for([plan(("work", ""), rules=[rule]), report, "What did each take?"], query, small=True)
+    run = cast.run(guided(task, SALES))
+    assert [line.text for line in run.requirements] == [
+        "What did each take?",
+        "By shop.",
+        task,
+        "in 80 words",
+    ]

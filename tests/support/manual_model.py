@@ -117,7 +117,7 @@ REPLIES = {
     "guided/reader_system": reader,
     "guided/review_system": reviewer()[0],
     "guided/query_system": lambda request: FEES if "fees" in last_message(request) else REVENUE,
-    "guided/chart_question_system": "What is the revenue of each market?",
+    "guided/figures_question_system": "What is the revenue of each market?",
     "guided/chart_system": '{"form": "bar", "title": "Revenue by market"}',
     "guided/clean_system": '{"columns": {"Name": {"same_case": true}}}',
     "guided/coder_system": lambda request: AREA if "def area" in last_message(request) else VOWELS,

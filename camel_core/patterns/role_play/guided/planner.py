@@ -20,6 +20,7 @@ from camel_core.patterns.role_play.guided.plan_schema import (
     plan_sampling,
     report_sampling,
 )
+from camel_core.patterns.role_play.guided.queries import figures_question
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import fields_so_far, structured
@@ -136,6 +137,9 @@ class _Planning:
             if report := (yield from self._ask(self.request, report_sampling())):
                 plan.items += [item for item in report.items if item.kind not in planned_kinds]
             plan.asks = "report"
+        for item in plan.items if plan.asks == "report" else []:
+            if item.kind == "query" and same(item.text, self.message):  # it has only copied the request
+                item.text = yield from figures_question(item.text, "planner", "Planner", self.prompts)
         return plan
 
 

@@ -34,9 +34,8 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
     """Makes an agent that has heard the schema and the conversation, and gives it with the question."""
     prompts, database = item.prompts, item.database
     role = item.spec.seats[speaker]
-    examples = prompts.examples(
-        "guided/chart_query_examples" if item.kind == "chart" else "", in_any_language=True
-    )
+    is_a_chart = item.kind == "chart"
+    examples = prompts.examples("guided/chart_query_examples", in_any_language=True) if is_a_chart else []
     agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role, examples=examples)
     # A query from before a cleaning would be copied, and read the rows as they were.
     replaced = {table.file for table in database.tables if table not in database.current}
@@ -45,19 +44,19 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
         for exchange in item.guided.conversation
         if replaced.isdisjoint(exchange.queried)
     ]
-    asked = (yield from _question_for_a_chart(item, speaker)) if item.kind == "chart" else item.asked
+    asked = (yield from figures_question(item.asked, speaker, role, prompts)) if is_a_chart else item.asked
     question = _question(prompts, asked)
     if matches := matching_values(database, asked):
         question += "\n" + prompts("guided/matching_cells", conditions="; ".join(matches))
     return agent, with_memory(agent, exchanges, question, schema_of(database, asked))
 
 
-def _question_for_a_chart(item: Item, speaker: str) -> Steps[str]:
-    """Has a request for a chart put as a question about figures, with nothing about its look."""
-    system, examples = "guided/chart_question_system", "guided/chart_question_examples"
-    agent = agent_from(item.prompts, system, speaker, item.spec.seats[speaker], examples)
-    call: Call = yield agent.ask(item.asked, A_SENTENCE, unseen=True)
-    return call.text
+def figures_question(request: str, speaker: str, role: str, prompts: Prompts) -> Steps[str]:
+    """Has a request for a chart or a report put as the question that gives its figures."""
+    system, examples = "guided/figures_question_system", "guided/figures_question_examples"
+    agent = agent_from(prompts, system, speaker, role, examples)
+    call: Call = yield agent.ask(request, A_SENTENCE, unseen=True)
+    return call.text.strip() or request
 
 
 def table_request(item: Item, speaker: str, table: str) -> tuple[CAMELAgent, str]:

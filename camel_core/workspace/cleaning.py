@@ -27,8 +27,8 @@ class ColumnChoices(BaseModel):
     # Whether all its values are to use capital letters as most of them do.
     same_case: bool = False
     respell: list[Respelling] = []
-    # The right spelling of each word in capitals: IKEA stays, and LEEDS becomes Leeds.
-    capitals: dict[str, str] = {}
+    # The right spelling of each doubtful value: IKEA stays, LEEDS becomes Leeds, and Yrok becomes York.
+    spellings: dict[str, str] = {}
 
 
 class Choices(BaseModel):
@@ -99,12 +99,17 @@ def _spellings(cells: list[Cell], choices: ColumnChoices) -> dict[Cell, Cell]:
     by_preference = sorted(counts, key=lambda text: (counts[text], not (text.islower() or text.isupper())))
     usual = {text.casefold(): text for text in by_preference}
     respelt = {respelling.wrong.casefold(): respelling.right for respelling in choices.respell}
+    respelt |= {
+        wrong.casefold(): right
+        for wrong, right in choices.spellings.items()
+        if wrong.casefold() != right.casefold()
+    }
     case = _usual_case(counts) if choices.same_case else ""
     spellings: dict[Cell, Cell] = {}
     for cell, text in tidy.items():
         text = respelt.get(text.casefold(), text)
         text = usual.get(text.casefold(), text)
-        spellings[cell] = text if choices.capitals.get(text) == text else _in_case(text, case)
+        spellings[cell] = text if choices.spellings.get(text) == text.upper() else _in_case(text, case)
     return spellings
 
 

@@ -28,6 +28,8 @@ LONGEST_NAME = 50
 REFERRING_SHARE = 0.8
 # A table's name and a column's.
 Name = tuple[str, str]
+# The column in "city != …", "city not in …" or "city not like …".
+_NEGATED = re.compile(r"\b(\w+)\s*(?:!=|<>|\snot\s+(?:in|like)\b)")
 # In a query: "s.id = b.id".
 _EQUALITY = re.compile(r"\b(\w+)\.(\w+)\s*=\s*(\w+)\.(\w+)")
 
@@ -149,6 +151,18 @@ def mismatched_joins(database: Database, query: str) -> list[str]:
         fault = f"{left}.{left_column} is a key of {first[0]}, but {right}.{right_column} of {second[0]}."
         faults.append(f"{fault} That join is wrong. {_right_join(foreign_keys, tables, left, right)}".strip())
     return faults
+
+
+def blanks_left_out(database: Database, query: str) -> list[str]:
+    """Says where a query loses rows with an empty cell: in SQL, an unknown city is not "other than York"."""
+    sql, names = bare(query), database.tables_by_alias(query).values()
+    negated = {name for name in _NEGATED.findall(sql) if f"{name} is " not in sql}
+    return [
+        f"Rows with nothing under “{column.heading}” are left out too."
+        for table in database.offered
+        for at, column in enumerate(table.columns)
+        if table.name in names and column.name in negated and any(row[at] is None for row in table.rows)
+    ]
 
 
 def _right_join(foreign_keys: dict[Name, Name], tables: dict[str, str], *aliases: str) -> str:

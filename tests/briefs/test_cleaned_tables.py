@@ -245,7 +245,7 @@ def test_rows_with_an_empty_cell_go_beside_those_of_a_condition():
 
 def test_a_word_that_is_rightly_in_capitals_keeps_them():
     file = Attachment.of("shops.csv", b"Shop,Sum\nIKEA,1\nARGOS,2\nTesco,3\nBoots,4\n")
-    shop = {"same_case": True, "capitals": {"IKEA": "IKEA", "ARGOS": "Argos"}}
+    shop = {"same_case": True, "spellings": {"IKEA": "IKEA", "ARGOS": "Argos"}}
     cast = cast_for(plan(("clean", "Clean it.")), json.dumps({"columns": {"shop": shop}}), small=True)
     assert cast.run(guided("Clean it.", file)).files["cleaned.csv"].split()[1:3] == ["IKEA,1", "Argos,2"]
 
@@ -262,3 +262,14 @@ def test_a_total_beside_a_cleaning_is_queried_though_it_was_planned_as_writing()
     script = planner(plan(CLEAN, ("work", "Total the hours.")), sorted_as=wish("figures"))
     cast = Cast(planner=script, assistant=[NO_REPEATS, total_of("cleaned")], user=reviewer(), small=True)
     assert [line.kind for line in cast.run(guided(TASK, HOURS)).requirements] == ["clean", "query"]
+
+
+def test_a_small_model_chooses_between_two_spellings_that_are_alike():
+    teams = ["Kitchen"] * 4 + ["Kitchn", "Room 1", "Room 1", "Room 11"]
+    file = Attachment.of("teams.csv", "\n".join(["Team,Hours", *(f"{team},1" for team in teams)]).encode())
+    choices = json.dumps({"columns": {"team": {"spellings": {"Kitchn": "Kitchen"}}}})
+    run = cast_for(plan(("clean", "Clean it.")), choices, small=True).run(guided("Clean it.", file))
+    [asked] = [event for event in run.events if event.type == "call" and event.speaker == "assistant"]
+    team = asked.sent.options["schema"]["properties"]["columns"]["properties"]["team"]["properties"]
+    assert list(team["spellings"]["properties"]) == ["Kitchn"]
+    assert run.files["cleaned.csv"].count("Kitchen") == 5

@@ -270,3 +270,19 @@ def test_a_query_runs_though_its_fence_is_closed_on_its_own_line():
     reply = "```sql\nSELECT COUNT(*) FROM sales;```"
     cast = cast_for(plan(("query", "How many?")), reply, small=True, user=reviewer(queries=[reply]))
     assert statuses(cast.run(guided("How many?", SALES))) == ["met"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_said"),
+    [
+        ("city != 'York'", True),
+        ("s.city NOT IN ('York')", True),
+        ("city <> 'York' OR city IS NULL", False),
+        ("shop != 'Al'", False),
+        ("city = 'Hull'", False),
+    ],
+)
+def test_the_result_says_when_leaving_one_value_out_also_loses_the_blanks(condition, is_said):
+    file = Attachment.of("shops.csv", b"Shop,City,Sum\nAl,York,1\nBo,Hull,2\nCy,,4\n")
+    cast = cast_for(plan(("query", "Total?")), f"SELECT SUM(sum) FROM shops s WHERE {condition}", small=True)
+    assert ("nothing under “City”" in cast.run(guided("Total?", file)).result) == is_said

@@ -1,6 +1,7 @@
 """The item that cleans a table: a small model's choices, and the check that no row went missing."""
 
 from collections import Counter
+from difflib import get_close_matches
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.steps import Steps
@@ -23,6 +24,8 @@ from camel_core.workspace.schema import by_likeness
 # A column with no more different values is shown whole, and may be respelt.
 FEW_VALUES = 20
 VALUES_SHOWN = 6
+# The share of their letters that two spellings of one word have in common.
+ALIKE_FROM = 0.8
 LINES_SHOWN = 12
 NONE_REMOVED = "You asked for rows to be removed, and none was."
 
@@ -59,8 +62,10 @@ def cleaning_request(item: Item) -> Asking:
             choices["respell"] = array(
                 record({"wrong": one_of(values), "right": one_of(values)}), maxItems=len(values)
             )
-        if in_capitals := [value for value in values if value.isupper() and " " not in value][:FEW_VALUES]:
-            choices["capitals"] = record({word: one_of([word, word.title()]) for word in in_capitals})
+        if doubtful := _doubtful_spellings(values, is_a_category):
+            choices["spellings"] = record(
+                {value: one_of([value, other]) for value, other in doubtful.items()}
+            )
         columns[column.name] = record(choices)
     fields = {"columns": record(columns)}
     examples = item.prompts.examples("guided/clean_examples", in_any_language=True)
@@ -79,6 +84,20 @@ def cleaning_request(item: Item) -> Asking:
     removal = "" if item.requirement.material in item.cue else item.requirement.material
     cue = paragraphs("\n".join(lines), removal, item.cue)
     return Asking(agent, cue, json_sampling(record(fields), max_tokens=1000), tools=None)
+
+
+def _doubtful_spellings(values: list[str], is_a_category: bool) -> dict[str, str]:
+    """Maps each value that may be misspelt to its likely spelling. `values` has the commonest first.
+
+    A small model can choose between two spellings, but it seldom finds a slip by itself.
+    """
+    in_capitals = [value for value in values if value.isupper() and " " not in value]
+    doubtful = {value: value.title() for value in in_capitals[:FEW_VALUES]}
+    words = [value for value in values if is_a_category and value.isalpha()]  # Room 11 is not Room 1
+    for at, word in enumerate(words):
+        if alike := get_close_matches(word, words[:at], n=1, cutoff=ALIKE_FROM):
+            doubtful[word] = alike[0]
+    return doubtful
 
 
 def _columns_of_figures(table: Table) -> list[str]:

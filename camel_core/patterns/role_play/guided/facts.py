@@ -10,7 +10,7 @@ from camel_core.checks.figures import figures_not_in
 from camel_core.checks.quotes import Sourced, look_up_sources
 from camel_core.checks.rules import check_rules
 from camel_core.log.events import Check, ToolResult, Verdict
-from camel_core.log.result import without_marks
+from camel_core.log.result import literal, without_marks
 from camel_core.log.state import Turn
 from camel_core.patterns.role_play.guided.chart_design import chart_of
 from camel_core.patterns.role_play.guided.cleaning import cleaning_facts
@@ -29,7 +29,7 @@ from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
 from camel_core.workspace.charts import ChartError
-from camel_core.workspace.schema import mismatched_joins
+from camel_core.workspace.schema import blanks_left_out, mismatched_joins
 from camel_core.workspace.search import index_of
 
 # The assistant opens with this where the files have no answer.
@@ -115,7 +115,8 @@ def _check_query(item: Item, result: ToolResult, prose: str) -> Facts:
     if not citations_of(result):
         return Facts(item.verdict(unmet(BY, item.text, "The query reads no table."), prose))
     check = met(BY, item.text, query_line(result)).but(citations=citations_of(result))
-    section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS)
+    notes = map(literal, blanks_left_out(item.database, result.arguments["query"]))
+    section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS, *notes)
     # The scores rank failed tries: an empty result is nearer the mark than a wrong join.
     if joins := mismatched_joins(item.database, result.arguments["query"]):
         check = check.but(passed=False, score=0.25, lines=[" ".join(joins)])

@@ -99,7 +99,7 @@ def as_checklist(transcript: Transcript) -> str:
 def result_so_far(transcript: Transcript) -> str:
     """Returns an unfinished run's result, under a line that says how far it has come."""
     settled = sum(verdict.settled for verdict in transcript.verdicts.values())
-    mark = f"**Unfinished:** the work is over on {settled} of {plural(len(transcript.requirements), 'item')}."
+    mark = f"**Unfinished:** the work is over on {settled} of {plural(len(transcript.progress), 'item')}."
     return f"{mark}\n\n{transcript.result_so_far}"
 
 

@@ -200,13 +200,17 @@ class State:
         return {path: versions[-1].text for path, versions in self.versions.items()}
 
     @property
+    def positions_in_force(self) -> list[int]:
+        """The positions of the requirements that have not been withdrawn."""
+        return [at for at, requirement in enumerate(self.requirements) if requirement.kind != "withdrawn"]
+
+    @property
     def progress(self) -> list[log.Check]:
-        """A check for each requirement. One that has not been reached has no source."""
+        """A check for each requirement in force. One that has not been reached has no source."""
         waiting = log.Check(source="", passed=None, lines=["It has not been worked on."])
         return [
-            self.verdicts[item].check if item in self.verdicts else waiting.but(text=requirement.text)
-            for item, requirement in enumerate(self.requirements)
-            if requirement.kind != "withdrawn"
+            self.verdicts[at].check if at in self.verdicts else waiting.but(text=self.requirements[at].text)
+            for at in self.positions_in_force
         ]
 
     @property

@@ -230,7 +230,7 @@ class Database:
         return f"The query failed: {error}. {self._advice(error, sql)}"
 
     def _advice(self, error: str, sql: str) -> str:
-        """Says how to correct a query that names something which is not there."""
+        """Says how to correct a query that failed with this error."""
         problem, _, name = error.partition(": ")
         column = name.rpartition(".")[2].lower()
         owners = [table.name for table in self.offered if column in (other.name for other in table.columns)]
@@ -247,6 +247,10 @@ class Database:
             return (
                 "Use SQLite's own functions or plain arithmetic. A date's month is strftime('%Y-%m', date)."
             )
+        if problem.startswith("misuse of aggregate"):
+            return "Add a GROUP BY, and put a condition on a count or a sum under HAVING."
+        if problem == "ambiguous column name":
+            return "Put its table's name or alias before it."
         return "Correct it."
 
 

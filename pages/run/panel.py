@@ -50,7 +50,11 @@ def panel(transcript: Transcript) -> dict[str, Any]:
             texts |= {str(version.seq): version.text for version in versions}
         panes["files"] = f"Files ({len(transcript.versions)})", files
     if checks:
-        items = [_checklist_item(item, check, transcript, citations) for item, check in enumerate(checks)]
+        positions = transcript.positions_in_force or range(len(checks))
+        items = [
+            _checklist_item(at, check, transcript, citations)
+            for at, check in zip(positions, checks, strict=False)
+        ]
         panes["checklist"] = "Checklist", f'<ol class="checks">{"".join(items)}</ol>'
     html = _tabs({name: title for name, (title, _) in panes.items()}) + _tally(checks)
     for name, (_, body) in panes.items():
@@ -179,7 +183,7 @@ def _checklist_item(item: int, check: Check, transcript: Transcript, citations: 
         evidence += f"<div>{button}</div>"
     asked = escape(check.text or check.source)
     return (
-        f'<li id="check-{item}"><details><summary><span dir="auto">{asked}</span> '
+        f'<li id="check-{item}" value="{item + 1}"><details><summary><span dir="auto">{asked}</span> '
         f'<span class="status {status.split()[0]}"><span aria-hidden="true">{_SIGNS[status]}</span> {words}'
         f"</span></summary><div>{evidence}</div></details></li>"
     )

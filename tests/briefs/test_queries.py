@@ -286,3 +286,16 @@ def test_the_result_says_when_leaving_one_value_out_also_loses_the_blanks(condit
     file = Attachment.of("shops.csv", b"Shop,City,Sum\nAl,York,1\nBo,Hull,2\nCy,,4\n")
     cast = cast_for(plan(("query", "Total?")), f"SELECT SUM(sum) FROM shops s WHERE {condition}", small=True)
     assert ("nothing under “City”" in cast.run(guided("Total?", file)).result) == is_said
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("SELECT town FROM sales ORDER BY COUNT(*)", "Add a GROUP BY"),
+        ("SELECT town FROM sales a JOIN sales b", "table's name or alias"),
+    ],
+)
+def test_a_common_slip_in_a_query_is_answered_with_its_remedy(query, advice):
+    cast = cast_for(plan(("query", "Which town?")), query, small=True)
+    cast.run(guided("Which town?", SALES))
+    assert advice in cast["assistant"].prompts[1]

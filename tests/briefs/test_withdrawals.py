@@ -43,7 +43,7 @@ def test_a_report_loses_a_chart_that_is_withdrawn(items):
     run = go_on(cast, spec, first, "Now drop the chart.")
     assert "sales.vl.json" in first.files["report.md"]
     assert run.files == {"report.md": "Sales are fine.\n"} and run.stop_reason == "done"
-    assert "Sales are fine." in panel(run)["html"]
+    assert 'value="2"><details><summary><span dir="auto">Write a report.' in panel(run)["html"]
 
 
 def test_an_item_that_is_wanted_back_is_done_afresh():

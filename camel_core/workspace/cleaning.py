@@ -18,15 +18,9 @@ EXAMPLES = 3
 ROWS_SEARCHED = 50
 
 
-class Respelling(BaseModel):
-    wrong: str
-    right: str
-
-
 class ColumnChoices(BaseModel):
     # Whether all its values are to use capital letters as most of them do.
     same_case: bool = False
-    respell: list[Respelling] = []
     # The right spelling of each doubtful value: IKEA stays, LEEDS becomes Leeds, and Yrok becomes York.
     spellings: dict[str, str] = {}
 
@@ -98,12 +92,8 @@ def _spellings(cells: list[Cell], choices: ColumnChoices) -> dict[Cell, Cell]:
     # The preferred spelling comes last. Among equally common ones, it is that in mixed case.
     by_preference = sorted(counts, key=lambda text: (counts[text], not (text.islower() or text.isupper())))
     usual = {text.casefold(): text for text in by_preference}
-    respelt = {respelling.wrong.casefold(): respelling.right for respelling in choices.respell}
-    respelt |= {
-        wrong.casefold(): right
-        for wrong, right in choices.spellings.items()
-        if wrong.casefold() != right.casefold()
-    }
+    changed = {wrong: right for wrong, right in choices.spellings.items() if wrong != right}
+    respelt = {wrong.casefold(): right for wrong, right in changed.items()}
     case = _usual_case(counts) if choices.same_case else ""
     spellings: dict[Cell, Cell] = {}
     for cell, text in tidy.items():

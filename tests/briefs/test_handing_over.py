@@ -106,9 +106,7 @@ def test_a_querys_rows_are_saved_whole():
     assert cast.run(guided("All.", big)).files["all.csv"] == big.data.decode()
 
 
-CHOICES = {
-    "columns": {"name": {"same_case": True}, "town": {"respell": [{"wrong": "Yrok", "right": "York"}]}}
-}
+CHOICES = {"columns": {"name": {"same_case": True}, "town": {"spellings": {"Yrok": "York"}}}}
 
 
 def test_cleaning_keeps_every_row_and_lists_what_changed():

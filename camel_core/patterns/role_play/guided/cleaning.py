@@ -1,7 +1,6 @@
 """The item that cleans a table: a small model's choices, and the check that no row went missing."""
 
 from collections import Counter
-from difflib import get_close_matches
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.steps import Steps
@@ -16,16 +15,15 @@ from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten
 from camel_core.workspace.cleaned import changes_path
 from camel_core.workspace.cleaning import Choices, Comparison, as_csv, cleaned, compare
-from camel_core.workspace.contents import Table
+from camel_core.workspace.contents import Cell, Table
 from camel_core.workspace.database import QueryError, database_of
 from camel_core.workspace.reading import read
 from camel_core.workspace.schema import by_likeness
+from camel_core.workspace.spellings import other_spellings
 
 # A column with no more different values is shown whole, and may be respelt.
 FEW_VALUES = 20
 VALUES_SHOWN = 6
-# The share of their letters that two spellings of one word have in common.
-ALIKE_FROM = 0.8
 LINES_SHOWN = 12
 NONE_REMOVED = "You asked for rows to be removed, and none was."
 
@@ -48,56 +46,43 @@ def cleaning_request(item: Item) -> Asking:
     for at, column in enumerate(table.columns):
         if column.kind != "text" or column.position is None:
             continue
-        counts = Counter(" ".join(str(row[at]).split()) for row in table.rows if row[at] is not None)
-        commonest: dict[str, str] = {}
-        for value, _ in counts.most_common():
-            commonest.setdefault(value.casefold(), value)
-        values = list(commonest.values())
+        values = _commonest_first([row[at] for row in table.rows])
         # Names and notes are mostly all different, and two that look alike need not be one.
         is_a_category = 1 < len(values) <= min(FEW_VALUES, 0.6 * len(table.rows))
         shown = values if is_a_category else values[:VALUES_SHOWN]
         lines.append(f"{column.name}: {' | '.join(shorten(value, 60) for value in shown)}")
         choices: Schema = {"same_case": {"type": "boolean"}}
-        if is_a_category:
-            choices["respell"] = array(
-                record({"wrong": one_of(values), "right": one_of(values)}), maxItems=len(values)
-            )
-        if doubtful := _doubtful_spellings(values, is_a_category):
-            choices["spellings"] = record(
-                {value: one_of([value, other]) for value, other in doubtful.items()}
-            )
+        if doubtful := other_spellings(values, is_a_category, item.asked):
+            options = {value: one_of([value, *others]) for value, others in doubtful.items()}
+            choices["spellings"] = record(options)
         columns[column.name] = record(choices)
     fields = {"columns": record(columns)}
     examples = item.prompts.examples("guided/clean_examples", in_any_language=True)
     if item.requirement.material:  # the person asked for rows to go
         examples = [*examples, *item.prompts.examples("guided/clean_removal_examples", in_any_language=True)]
-        fields["remove_duplicates"] = {"type": "boolean"}
-        if with_gaps := [
-            column.name
-            for at, column in enumerate(table.columns)
-            if any(row[at] is None for row in table.rows)
-        ]:
-            fields["remove_if_empty"] = array(one_of(with_gaps), maxItems=len(with_gaps))
-        fields["remove_where"] = TEXT
+        fields |= _removal_fields(table)
         lines += _columns_of_figures(table)
     agent = CAMELAgent(item.prompts("guided/clean_system"), role=item.spec.assistant, examples=examples)
     removal = "" if item.requirement.material in item.cue else item.requirement.material
     cue = paragraphs("\n".join(lines), removal, item.cue)
-    return Asking(agent, cue, json_sampling(record(fields), max_tokens=1000), tools=None)
+    return Asking(agent, cue, json_sampling(record(fields), max_tokens=2000), tools=None)
 
 
-def _doubtful_spellings(values: list[str], is_a_category: bool) -> dict[str, str]:
-    """Maps each value that may be misspelt to its likely spelling. `values` has the commonest first.
+def _commonest_first(cells: list[Cell]) -> list[str]:
+    """Lists a column's different values. Of those that differ only in case, the commonest stands for all."""
+    counts = Counter(" ".join(str(cell).split()) for cell in cells if cell is not None)
+    commonest: dict[str, str] = {}
+    for value, _ in counts.most_common():
+        commonest.setdefault(value.casefold(), value)
+    return list(commonest.values())
 
-    A small model can choose between two spellings, but it seldom finds a slip by itself.
-    """
-    in_capitals = [value for value in values if value.isupper() and " " not in value]
-    doubtful = {value: value.title() for value in in_capitals[:FEW_VALUES]}
-    words = [value for value in values if is_a_category and value.isalpha()]  # Room 11 is not Room 1
-    for at, word in enumerate(words):
-        if alike := get_close_matches(word, words[:at], n=1, cutoff=ALIKE_FROM):
-            doubtful[word] = alike[0]
-    return doubtful
+
+def _removal_fields(table: Table) -> Schema:
+    """Returns the fields of the reply that say which rows are to go."""
+    columns = enumerate(table.columns)
+    with_gaps = [column.name for at, column in columns if any(row[at] is None for row in table.rows)]
+    if_empty = {"remove_if_empty": array(one_of(with_gaps), maxItems=len(with_gaps))} if with_gaps else {}
+    return {"remove_duplicates": {"type": "boolean"}, **if_empty, "remove_where": TEXT}
 
 
 def _columns_of_figures(table: Table) -> list[str]:

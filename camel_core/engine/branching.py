@@ -22,10 +22,18 @@ def _entry(transcript: Transcript, number: int) -> tuple[Entry, Message]:
 def up_to(transcript: Transcript, number: int, text: str | None = None) -> list[Event]:
     """Returns the log as far as a message, which `text` replaces if given."""
     _, message = _entry(transcript, number)
-    if text is None:
-        return _with_the_earlier_try(transcript, transcript.events[: message.seq + 1], message.seq + 1)
-    message = message.but(text=checked_text(text, "message"), by_person=True, flags=[])
-    return _with_the_earlier_try(transcript, [*transcript.events[: message.seq], message], message.seq)
+    if text is not None:
+        message = message.but(text=checked_text(text, "message"), by_person=True, flags=[])
+    events = _with_notes_of_new_versions(transcript, [*transcript.events[: message.seq], message])
+    return _with_the_earlier_try(transcript, events, message.seq + 1 if text is None else message.seq)
+
+
+def _with_notes_of_new_versions(transcript: Transcript, events: list[Event]) -> list[Event]:
+    """Adds the later notes that a file was replaced, since a branch has only the file's new version."""
+    replaced = [file.name for file in transcript.spec.files if file.earlier]
+    later = [event for event in transcript.events[len(events) :] if isinstance(event, Note)]
+    notes = [note for note in later if note.names_files and any(name in note.text for name in replaced)]
+    return events + [note.but(seq=seq) for seq, note in enumerate(notes, len(events))]
 
 
 def before(transcript: Transcript, number: int) -> list[Event]:
@@ -61,7 +69,7 @@ def overruled(transcript: Transcript, number: int, draft: int) -> list[Event]:
         raise InputError(f"Message {number} has no draft {draft + 1}. Pick one of the drafts shown with it.")
     reason = f"You overruled the choice of draft {choice.picked + 1}."
     changed = choice.but(critic="You", picked=draft, reason=reason, fallback=False)
-    return [*transcript.events[: choice.seq], changed]
+    return _with_notes_of_new_versions(transcript, [*transcript.events[: choice.seq], changed])
 
 
 def reseeded(spec: Spec) -> Spec:

@@ -197,10 +197,8 @@ def brief_of(spec: Spec, speaker: str) -> list[tuple[str, str]]:
 
 def requirement_lines(required: log.Required) -> list[str]:
     """Returns a line for each item, rule and assumption that the planner added or changed."""
-    lines = [
-        f"{'Withdrawn' if item.kind == 'withdrawn' else 'Again'}: {item.text}"
-        for item in required.revised.values()
-    ]
+    labels = {"withdrawn": "Withdrawn", "rule": "Changed rule"}
+    lines = [f"{labels.get(item.kind, 'Again')}: {item.text}" for item in required.revised.values()]
     lines += [f"Rule: {item.text}" if item.kind == "rule" else item.text for item in required.items]
     lines += [f"No longer assumed: {assumption}" for assumption in required.corrected]
     return lines + [f"Assumed: {assumption}" for assumption in required.assumptions]

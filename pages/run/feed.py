@@ -96,7 +96,9 @@ def _pending_notes(transcript: Transcript, inbox: Iterable[Steering]) -> list[st
         texts = transcript.notes.get("human", []) + [note.text for note in notes if not note.to]
         lines += [f"You wrote: {text} (It will be heard {when}.)" for text in dict.fromkeys(texts)]
     recipients = [seat for seat in transcript.spec.seats if transcript.notes.get(seat)]
-    if transcript.ending and recipients:
+    # A guided run ends only once its planner has read every note, even one that needs no reply.
+    is_planned = transcript.requirements and isinstance(transcript.ending, Ended)
+    if transcript.ending and recipients and not is_planned:
         who = " and ".join(map(speaker_phrase, recipients))
         lines.append(f"{who[0].upper()}{who[1:]} will hear your last note {when}.")
     return [f'<p class="notice">{escape(line)}</p>' for line in lines]

@@ -138,3 +138,11 @@ def test_a_definition_takes_its_namesakes_place_and_leaves_all_else():
 def test_tests_that_passed_already_do_not_make_an_answer_that_changes_nothing_met():
     files = project(**{"plot/beds.py": BEDS.replace("return a + b", "return a * b")})
     assert statuses(cast_for(REPAIR, "It is done.").run(guided("Make it faster.", *files))) == ["unchecked"]
+
+
+def test_code_is_not_held_to_tests_that_the_next_item_is_to_change():
+    change = calling("edit_file", path="plot/beds.py", old="return a + b", new="return a - b")
+    update = calling("edit_file", path="tests/test_water.py", old="== 60", new="== 10")
+    items = [{"kind": "code", "text": name, "file": name} for name in ("plot/beds.py", "tests/test_water.py")]
+    run = cast_for(plan(*items), change, "Done.", update, "Done.").run(guided("Change both.", *project()))
+    assert statuses(run) == ["unchecked", "unchecked"] and run.turns == 2

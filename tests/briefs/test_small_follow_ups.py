@@ -140,3 +140,9 @@ def test_a_chart_does_not_take_the_place_of_a_text():
     planned = {"kind": "chart", "text": "A bar chart.", "replaces": 1}
     run = followed_up(SALES, "Chart the sales.", planned, wish("chart", "changed"))
     assert [line.kind for line in run.requirements] == ["work", "chart"] and "Dear Sir." in run.result
+
+
+@pytest.mark.parametrize(("wants", "kind"), [("chart", "chart"), ("text", "query"), ("nothing", "query")])
+def test_a_planned_query_only_gives_way_to_a_chart(wants, kind):
+    run = followed_up(SALES, "Plot the orders.", ("query", "How many orders?"), wish(wants))
+    assert [line.kind for line in run.requirements] == ["work", kind]

@@ -61,3 +61,13 @@ def test_thanks_change_nothing(planned, small):
     cast = Cast(planner=script, assistant=["You are welcome."], user=reviewer(), small=small)
     run = go_on(cast, spec, first, "thanks!")
     assert run.result == "Dear Sir." and not cast["assistant"].prompts
+
+
+def test_a_chart_that_is_wanted_back_is_drawn_under_its_old_name_before_its_report():
+    spec, shown = guided("Report on the sales, with a chart.", SALES), "Good.\n\n![Sales](sales.vl.json)"
+    run = cast_for(plan(CHART, REPORT), BARS, shown).run(spec)
+    none, one = ({"text": "the chart", "check": "charts", "number": number} for number in (0, 1))
+    run = go_on(cast_for(withdrawing(1, rules=[none]), "Good."), spec, run, "Drop the chart.")
+    back = plan(CHART, REPORT | {"replaces": 2}, rules=[one | {"replaces": 3}])
+    run = go_on(cast_for(back, BARS, shown), spec, run, "Put the chart back.")
+    assert sorted(run.files) == ["report.md", "sales.vl.json"] and set(statuses(run)) == {"met"}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from camel_core.engine.branching import up_to
 from camel_core.exchange.run_record import as_record, from_record
 from camel_core.log.events import Note
 from camel_core.store.runs import Store
@@ -12,7 +13,7 @@ from camel_core.workspace.database import database_of
 from camel_core.workspace.reading import attach
 from camel_core.workspace.versions import with_later_files
 from tests.support.command import PLAY
-from tests.support.guided import cast_for, guided, plan, reviewer
+from tests.support.guided import cast_for, code, guided, plan, reviewer
 
 OLD, NEW = b"shop,units\nnorth,5\n", b"shop,units\nnorth,6\nSouth,2\n"
 
@@ -74,3 +75,25 @@ def test_a_cleaning_and_its_figures_are_done_again_from_the_new_version():
     cast = cast_for(planned, *replies, **script)
     run = cast.run(spec, first.events, [note])
     assert (first.verdicts[1].section, run.verdicts[1].section) == ("5", "8") and not cast["planner"].prompts
+
+
+def replacing(file, spec, run):
+    note = Note(to=spec.listeners, text=f"I have replaced {file.name} with a new version.", names_files=True)
+    return spec.but(files=with_later_files(spec.files, [file], run.files)), run.events, [note]
+
+
+def test_a_text_that_cites_nothing_is_written_again_and_so_it_is_in_a_branch():
+    spec, planned = guided("Write a note.", attach("sales.csv", OLD)), plan(("work", "Write a note."))
+    first = cast_for(planned, "Only north.").run(spec)
+    run = cast_for(planned, "North and south.").run(*replacing(attach("sales.csv", NEW), spec, first))
+    branch = cast_for(planned, "Both.").run(run.spec, up_to(run, 2))
+    assert run.result == "North and south." and any(event.type == "note" for event in branch.events)
+
+
+def test_the_persons_new_code_takes_the_place_of_the_agents_copy():
+    spec = guided("Fix it.", attach("cost.py", b"FEE = 1\n"))
+    planned = plan({"kind": "code", "text": "Fix it.", "file": "cost.py"})
+    first = cast_for(planned, "cost.py\n" + code("FEE = 2")).run(spec)
+    cast = cast_for(planned, "It is right as it is.")
+    run = cast.run(*replacing(attach("cost.py", b"FEE = 2\nTAX = 3\n"), spec, first))
+    assert run.files["cost.py"] == "FEE = 2\nTAX = 3\n" and cast["assistant"].prompts

@@ -82,7 +82,7 @@ def checklist_changes(
             revised[replaces - 1] = line.but(path=old.path) if keeps_its_file else line
             return replaces - 1
         if line.path and line.kind != "code":
-            taken = {*(other.path for other in earlier + added), *copies(spec.files)}
+            taken = {*(other.path for other in earlier + added if other.is_an_item), *copies(spec.files)}
             line = line.but(path=numbered_if_taken(line.path, taken))
         added.append(line)
         return len(earlier) + len(added) - 1

@@ -73,7 +73,8 @@ def _next_check(guided: Guided) -> Steps[Verdict | None]:
         last = state.verdicts.get(position)
         if line.kind == "code" and last and last.settled and last.seq < changed:
             again = yield from run_tests(Item(guided, position))
-            return again if again.check.passed is False else last
+            is_worse = again.check.passed is False or (last.check.passed and not again.check.passed)
+            return again if is_worse else last
         if line.kind == "rule" and not (last and last.settled and last.seq > _last_verdict_seq(guided, line)):
             return Verdict(item=position, check=(yield from _check_rule_on_the_work(guided, line)))
     return None

@@ -29,8 +29,10 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
     """Changes the plan in place, so that each item has the right kind and no earlier answer is lost."""
     lines = dict(enumerate(guided.state.requirements, 1))
     plan.items = [item for item in plan.items if not _repeats_what_is_met(item, guided)] or plan.items
-    is_doubtful = all(item.kind in (*_TEXTS, "chart") for item in plan.items)
+    is_doubtful = all(item.kind in (*_TEXTS, "chart", "query") for item in plan.items)
     intent = (yield from _classify(message, guided)) if is_doubtful else None
+    if intent and any(item.kind == "query" for item in plan.items) and intent.kind != "chart":
+        intent = None  # it is seldom wrong to plan a query, unless its figures are to be drawn
     if intent and not intent.kind:
         plan.asks, plan.items = "nothing", []
     for item in plan.items:
@@ -54,11 +56,11 @@ def _classify(words: str, guided: Guided) -> Steps[Intent | None]:
 
 
 def _correct_kind(item: PlannedItem, intent: Intent | None) -> None:
-    """Gives an item that was planned as work the kind that it was classified as.
+    """Gives an item that was planned as work or a query the kind that it was classified as.
 
     As work, a chart would not be drawn, and a fact or a table's figures would be made up.
     """
-    if item.kind == "work" and intent and intent.kind and intent.kind != "work":
+    if item.kind in ("work", "query") and intent and intent.kind and intent.kind != item.kind:
         item.kind, item.file = intent.kind, None
 
 

@@ -14,7 +14,11 @@ from camel_core.patterns.role_play.guided.checklist import (
 )
 from camel_core.patterns.role_play.guided.follow_up_corrections import correct_follow_up, lines_to_redo
 from camel_core.patterns.role_play.guided.item import LOOKUPS
-from camel_core.patterns.role_play.guided.outdated import made_from_a_replaced_file, outdated_lines
+from camel_core.patterns.role_play.guided.outdated import (
+    made_from_a_replaced_file,
+    outdated_lines,
+    take_over_replaced_files,
+)
 from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
 from camel_core.patterns.role_play.guided.plan_schema import Plan
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
@@ -31,6 +35,7 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
         # The words that came with a file are the request. That it was added is only their context.
         message = paragraphs(*(note.text for note in notes if not note.names_files))
         added = paragraphs(*(note.text for note in notes if note.names_files))
+        yield from take_over_replaced_files(guided)
         if not message and (outdated := made_from_a_replaced_file(guided)):
             return Required(items=[], revised=outdated, follows_up=True)
         return (yield from _plan_message(guided, message or added, added if message else ""))

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
+from camel_core.cast.steps import Steps
 from camel_core.checks.figures import figures_not_in
-from camel_core.log.events import Event, Requirement, Verdict
+from camel_core.log.attachments import Attachment
+from camel_core.log.events import Event, FileWritten, Requirement, Verdict
 from camel_core.log.result import without_marks
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.workspace.cleaned import changes_path, is_outdated
+from camel_core.workspace.paths import copies
+from camel_core.workspace.projects import original_of
 
 
 def outdated_lines(guided: Guided) -> dict[int, Requirement]:
@@ -17,17 +21,37 @@ def outdated_lines(guided: Guided) -> dict[int, Requirement]:
 
 
 def made_from_a_replaced_file(guided: Guided) -> dict[int, Requirement]:
-    """Returns the items that cite or clean a file which the person has replaced since."""
+    """Returns the items that may have drawn on a file which the person has replaced since."""
     state, files, outdated = guided.state, guided.spec.files, {}
     for position, verdict in state.verdicts.items():
-        line = state.requirements[position]
-        later = " ".join(note.text for note in guided.notes if note.names_files and note.seq > verdict.seq)
-        replaced = [file.name for file in files if file.earlier and file.name in later]
-        is_cited = any(citation.file in replaced for citation in verdict.check.citations)
-        is_cleaned = line.kind == "clean" and changes_path(line.path) in state.files
-        if is_cited or (replaced and is_cleaned and is_outdated(line.path, state.files, files)):
+        line, replaced = state.requirements[position], _replaced_since(verdict.seq, guided)
+        if not (replaced and line.is_an_item):
+            continue
+        cited = {citation.file for citation in verdict.check.citations}
+        if line.kind == "clean" and changes_path(line.path) in state.files:
+            is_affected = is_outdated(line.path, state.files, files)
+        elif line.kind in LOOKUPS and cited:
+            is_affected = any(file.name in cited for file in replaced)
+        else:  # a text, a chart or code can use a file without citing it
+            is_affected = True
+        if is_affected:
             outdated[position] = line
     return outdated
+
+
+def take_over_replaced_files(guided: Guided) -> Steps[None]:
+    """Puts the person's new version of a file in the place of the agents' copy of the old one."""
+    state = guided.state
+    for path, file in copies(guided.spec.files).items():
+        is_newer = path in state.files and file in _replaced_since(state.versions[path][-1].seq, guided)
+        if is_newer and (text := original_of(path, guided.spec.files)) is not None:
+            yield FileWritten(path=path, text=text)
+
+
+def _replaced_since(seq: int, guided: Guided) -> list[Attachment]:
+    """Returns the files of which the person has given a new version after this place in the log."""
+    later = [note.text for note in guided.notes if note.names_files and note.seq > seq]
+    return [file for file in guided.spec.files if file.earlier and any(file.name in text for text in later)]
 
 
 def _made_before_a_further_cleaning(guided: Guided) -> dict[int, Requirement]:

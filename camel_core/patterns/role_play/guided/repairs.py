@@ -59,10 +59,14 @@ def project_check(item: Item) -> Steps[Check]:
     spec, files = item.spec, item.state.files
     to_change = {line.path for line in item.state.requirements if line.kind == "code"}
     changed = [path for path, text in their_tests(spec.files).items() if files.get(path, text) != text]
-    replaced = [path for path in changed if path in to_change]
+    # Tests that a later item is to change would fail on the code that was asked for.
+    later = {item.state.requirements[at].path for at in item.guided.open_items if at != item.position}
+    replaced = [
+        path for path in their_tests(spec.files) if path in later or (path in changed and path in to_change)
+    ]
     kept = [file for path, file in copies(spec.files).items() if path not in replaced]
     check = yield from check_files(files, spec.tests, "", spec.code_timeout, kept if replaced else spec.files)
-    if not (replaced and check.passed):
+    if not (check.passed and set(replaced) & set(changed)):
         return check
     doubt = f"The tests pass with the agents' changes to {', '.join(replaced)}. Read those changes."
     return check.but(passed=None, lines=[doubt, *check.lines])

@@ -13,6 +13,8 @@ from camel_core.text import paragraphs, shorten
 from camel_core.workspace.charts import is_a_chart
 
 TESTS = Requirement(text="Your tests pass.", kind="rule")
+# Writing and code come after all of these.
+_STAGES = {"clean": 0, "question": 1, "query": 1, "chart": 2}
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,17 @@ class Guided(Style):
 
     @property
     def open_items(self) -> list[int]:
-        """The positions of the items that are still to be worked on. Those already begun come first."""
+        """The positions of the items that are still to be worked on, in the order in which they are done.
+
+        Those already begun come first. After a follow-up, each comes before those that may rest on it.
+        """
         verdicts, requirements = self.state.verdicts, enumerate(self.state.requirements)
         items = [position for position, requirement in requirements if requirement.is_an_item]
         begun = [position for position in items if position in verdicts and not verdicts[position].settled]
-        return begun + [position for position in items if position not in verdicts]
+        waiting = begun + [position for position in items if position not in verdicts]
+        if self.plans and self.plans[-1].follows_up:
+            waiting.sort(key=lambda at: _STAGES.get(self.state.requirements[at].kind, len(_STAGES)))
+        return waiting
 
     def is_a_follow_up(self, position: int) -> bool:
         """Tells whether a later message of the person's asked for this item, and it is not settled since."""
@@ -106,12 +114,15 @@ class Guided(Style):
     def text_under(self, rule: Requirement, *newer: Verdict) -> str:
         """Joins the answers that a rule holds for, without the titles, remarks and sources that we add."""
         state, scope = self.state, self.scope_of(rule)
-        if [check.kind for check in rule.checks] == ["charts"]:
-            # A chart that the person asked for later is no part of what the rule is about.
-            later = {line.path for line in state.requirements[state.requirements.index(rule) :]}
-            charts = [path for path in state.files if is_a_chart(path) and path not in later]
-            return "\n".join(path.replace(" ", "%20") for path in charts) or "None."
         verdicts = state.verdicts | {verdict.item: verdict for verdict in newer}
+        if [check.kind for check in rule.checks] == ["charts"]:
+            # A chart that the person asked for later only counts if the rule's work shows it.
+            shown = "".join(verdicts[position].section for position in verdicts.keys() & scope)
+            later = {line.path for line in state.requirements[state.requirements.index(rule) :]}
+            charts = [
+                path for path in state.files if is_a_chart(path) and (path not in later or path in shown)
+            ]
+            return "\n".join(path.replace(" ", "%20") for path in charts) or "None."
         texts = []
         for position in sorted(verdicts.keys() & scope):
             item, verdict = state.requirements[position], verdicts[position]

@@ -43,10 +43,10 @@ def test_a_chart_is_not_met_if_the_second_query_gives_other_figures():
 
 
 def test_a_query_without_labels_and_figures_is_asked_for_again():
-    replies = QUESTION, "SELECT SUM(takings) FROM sales", QUESTION, BY_SHOP, "{}"
+    replies = QUESTION, "SELECT SUM(takings) FROM sales", "{}", QUESTION, BY_SHOP, "{}"
     cast = cast_for(plan(("chart", "Plot it.")), *replies, small=True, user=reviewer(queries=[BY_SHOP]))
     assert statuses(cast.run(guided("Plot it.", SALES))) == ["met"]
-    assert "a column of labels" in cast["assistant"].prompts[3]
+    assert "a column of labels" in cast["assistant"].prompts[4]
 
 
 @pytest.mark.parametrize(
@@ -77,3 +77,10 @@ def test_a_question_that_goes_on_to_ask_for_a_chart_gets_one():
     script = planner(plan({"kind": "query"}), sorted_as=wish("chart"))
     cast = Cast(planner=script, assistant=[QUESTION, BY_SHOP, "{}"], user=reviewer(), small=True)
     assert "chart.vl.json" in cast.run(guided("Who took what? Make a pie.", SALES)).files
+
+
+def test_bars_can_lie_sideways_and_a_form_that_cannot_be_drawn_is_not_met():
+    _, sideways = charted(BY_SHOP, form="horizontal bar")
+    _, other = charted(BY_SHOP, form="other")
+    assert "Y-axis titled 'shop'" in svg_of(sideways) and statuses(sideways) == ["met"]
+    assert statuses(other) == ["unchecked"] and "these are bars" in other.checks[0].lines[0]

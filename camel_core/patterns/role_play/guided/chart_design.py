@@ -19,20 +19,28 @@ from camel_core.workspace.charts import ChartError, Spec
 
 # With more labels than this, a line's axis shows only some of them.
 MOST_LABELS = 30
-_MARKS = {"bar": "bar", "line": "line", "pie": "arc", "scatter": "point"}
+_MARKS = {
+    "bar": "bar",
+    "horizontal bar": "bar",
+    "line": "line",
+    "pie": "arc",
+    "scatter": "point",
+    "other": "bar",
+}
+_TURNED = {"x": "y", "y": "x", "xOffset": "yOffset"}
 _TEXT = {"type": "string", "maxLength": 80}
 _A_LOOK = json_sampling(record({"form": one_of(list(_MARKS)), "title": _TEXT, "colour": _TEXT}), 80)
 _NO_FIGURES = "A chart's query must give a column of labels, and then a column of numbers."
 
 
 class Look(BaseModel):
-    form: Literal["bar", "line", "pie", "scatter"] = "bar"
+    form: Literal["bar", "horizontal bar", "line", "pie", "scatter", "other"] = "bar"
     # Empty for the usual one.
     colour: str = ""
     title: str = ""
 
 
-def chart_of(item: Item, result: ToolResult) -> Steps[str]:
+def chart_of(result: ToolResult, look: Look) -> str:
     """Returns the text of a chart file that draws a query's rows. Raises ChartError if they make no chart."""
     names, rows = result.details["columns"], result.details["rows"]
     columns = {name: [row[at] for row in rows] for at, name in enumerate(names)}
@@ -40,7 +48,6 @@ def chart_of(item: Item, result: ToolResult) -> Steps[str]:
     figures = [name for name in others if _are_numbers(columns[name])]
     if not figures:
         raise ChartError(_NO_FIGURES)
-    look = yield from _ask_for_the_look(item)
     chart: Spec = {"title": look.title, "data": {"query": result.arguments["query"]}}
     value, series = figures[0], [name for name in others if name not in figures]
     if look.form == "scatter" and len(figures) > 1:  # the labels only name the points
@@ -56,7 +63,8 @@ def chart_of(item: Item, result: ToolResult) -> Steps[str]:
     return json.dumps(chart, indent=2, ensure_ascii=False) + "\n"
 
 
-def _ask_for_the_look(item: Item) -> Steps[Look]:
+def ask_for_the_look(item: Item) -> Steps[Look]:
+    """Has the assistant pick a chart's form, title and colour. Plain bars if its reply cannot be read."""
     role = item.spec.assistant
     agent = agent_from(item.prompts, "guided/chart_system", "assistant", role, "guided/chart_examples")
     call: Call = yield agent.ask(item.asked, _A_LOOK, unseen=True)
@@ -74,8 +82,10 @@ def _encoding(look: Look, label: str, labels: list[Any], value: str, series: lis
         encoding["color"] = _channel(series[0], "nominal")
     elif look.colour:
         encoding["color"] = {"value": look.colour}
-    if series and look.form == "bar":  # averages must not be stacked
+    if series and _MARKS[look.form] == "bar":  # averages must not be stacked
         encoding["xOffset"] = {"field": _field(series[0])}
+    if look.form == "horizontal bar":
+        return {_TURNED.get(channel, channel): setting for channel, setting in encoding.items()}
     return encoding
 
 

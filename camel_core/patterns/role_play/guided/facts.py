@@ -12,7 +12,7 @@ from camel_core.checks.rules import check_rules
 from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import literal, without_marks
 from camel_core.log.state import Turn
-from camel_core.patterns.role_play.guided.chart_design import chart_of
+from camel_core.patterns.role_play.guided.chart_design import ask_for_the_look, chart_of
 from camel_core.patterns.role_play.guided.cleaning import cleaning_facts
 from camel_core.patterns.role_play.guided.code import code_facts
 from camel_core.patterns.role_play.guided.handed_files import chart_facts, with_its_file
@@ -36,6 +36,7 @@ from camel_core.workspace.search import index_of
 NOT_FOUND = "NOT FOUND"
 MISSING = "No answer to this was found in the files."
 NO_ROWS = "The query found no rows."
+ONLY_BARS = "A small model cannot draw the form that you asked for, so these are bars."
 
 
 @dataclass
@@ -80,14 +81,18 @@ def _check_a_charts_query(item: Item, query: str) -> Steps[Facts]:
     facts = _check_query(item, result, "")
     if not facts.queries:
         return facts
+    look = yield from ask_for_the_look(item)
     try:
-        chart = yield from chart_of(item, result)
+        chart = chart_of(result, look)
     except ChartError as error:
         return Facts(item.verdict(unmet(BY, item.text, str(error)), facts.verdict.section))
     drawn = yield from chart_facts(item, chart)
     if drawn.check.passed is False:
         return Facts(drawn)
-    return replace(facts, verdict=facts.verdict.but(section=drawn.section))
+    verdict = facts.verdict.but(section=drawn.section)
+    if look.form == "other":
+        verdict = verdict.but(check=verdict.check.but(passed=None, lines=[ONLY_BARS, *verdict.check.lines]))
+    return replace(facts, verdict=verdict)
 
 
 def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:

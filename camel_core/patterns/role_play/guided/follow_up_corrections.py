@@ -29,10 +29,7 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
     """Changes the plan in place, so that each item has the right kind and no earlier answer is lost."""
     lines = dict(enumerate(guided.state.requirements, 1))
     plan.items = [item for item in plan.items if not _repeats_what_is_met(item, guided)] or plan.items
-    is_doubtful = all(item.kind in (*_TEXTS, "chart", "query") for item in plan.items)
-    intent = (yield from _classify(message, guided)) if is_doubtful else None
-    if intent and any(item.kind == "query" for item in plan.items) and intent.kind != "chart":
-        intent = None  # it is seldom wrong to plan a query, unless its figures are to be drawn
+    intent = yield from _second_reading(plan, message, guided)
     if intent and not intent.kind:
         plan.asks, plan.items = "nothing", []
     for item in plan.items:
@@ -49,10 +46,19 @@ def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
             item.text = f"{old.text} {item.text}"
 
 
+def _second_reading(plan: Plan, message: str, guided: Guided) -> Steps[Intent | None]:
+    """Has the whole message classified, where its plan may be of the wrong kind. None if the plan stands."""
+    kinds = {item.kind for item in plan.items}
+    if not kinds <= {*_TEXTS, "chart", "query"}:
+        return None
+    intent = yield from _classify(message, guided)
+    # It is seldom wrong to plan a query, unless its figures are to be drawn.
+    return None if intent and "query" in kinds and intent.kind != "chart" else intent
+
+
 def _classify(words: str, guided: Guided) -> Steps[Intent | None]:
-    return (
-        yield from classify_request(words, guided.state.requirements, kinds_for(guided.spec), guided.prompts)
-    )
+    kinds = kinds_for(guided.spec)
+    return (yield from classify_request(words, guided.state.requirements, kinds, guided.prompts))
 
 
 def _correct_kind(item: PlannedItem, intent: Intent | None) -> None:

@@ -1,6 +1,7 @@
 """A branch is a new run that starts with a copy of another's log. The original never changes."""
 
 from camel_core.errors import InputError
+from camel_core.log.attachments import replacements_named
 from camel_core.log.events import EarlierTry, Event, Message, Note, ToolResult
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import SceneSpec, Spec
@@ -30,9 +31,9 @@ def up_to(transcript: Transcript, number: int, text: str | None = None) -> list[
 
 def _with_notes_of_new_versions(transcript: Transcript, events: list[Event]) -> list[Event]:
     """Adds the later notes that a file was replaced, since a branch has only the file's new version."""
-    replaced = [file.name for file in transcript.spec.files if file.earlier]
+    files = transcript.spec.files
     later = [event for event in transcript.events[len(events) :] if isinstance(event, Note)]
-    notes = [note for note in later if note.names_files and any(name in note.text for name in replaced)]
+    notes = [note for note in later if note.names_files and replacements_named(files, note.text)]
     return events + [note.but(seq=seq) for seq, note in enumerate(notes, len(events))]
 
 

@@ -38,6 +38,11 @@ def every_version(files: Iterable[Attachment]) -> list[Attachment]:
     return [version for file in files for version in (*file.earlier, file)]
 
 
+def replacements_named(files: Iterable[Attachment], text: str) -> list[Attachment]:
+    """Returns the files that have replaced an earlier version, and that a note about files names."""
+    return [file for file in files if file.earlier and file.name in text]
+
+
 def new_versions(before: list[Attachment], after: list[Attachment]) -> list[Attachment]:
     """Returns those of a run's files that have taken the place of one that it had before."""
     known = {(file.name, file.sha256) for file in before}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from camel_core.cast.steps import Steps
 from camel_core.checks.figures import figures_not_in
-from camel_core.log.attachments import Attachment
+from camel_core.log.attachments import Attachment, replacements_named
 from camel_core.log.events import Event, FileWritten, Requirement, Verdict
 from camel_core.log.result import without_marks
 from camel_core.patterns.role_play.guided.item import LOOKUPS
@@ -16,8 +16,9 @@ from camel_core.workspace.projects import original_of
 
 def outdated_lines(guided: Guided) -> dict[int, Requirement]:
     """Returns by position the lines to do again. Texts wait until the figures that they use are new."""
-    texts = _texts_with_a_withdrawn_chart(guided) | _texts_with_replaced_figures(guided)
-    return made_from_a_replaced_file(guided) or _made_before_a_further_cleaning(guided) or texts
+    if outdated := made_from_a_replaced_file(guided) or _made_before_a_further_cleaning(guided):
+        return outdated
+    return _texts_with_a_withdrawn_chart(guided) | _texts_with_replaced_figures(guided)
 
 
 def made_from_a_replaced_file(guided: Guided) -> dict[int, Requirement]:
@@ -51,7 +52,7 @@ def take_over_replaced_files(guided: Guided) -> Steps[None]:
 def _replaced_since(seq: int, guided: Guided) -> list[Attachment]:
     """Returns the files of which the person has given a new version after this place in the log."""
     later = [note.text for note in guided.notes if note.names_files and note.seq > seq]
-    return [file for file in guided.spec.files if file.earlier and any(file.name in text for text in later)]
+    return [file for text in later for file in replacements_named(guided.spec.files, text)]
 
 
 def _made_before_a_further_cleaning(guided: Guided) -> dict[int, Requirement]:

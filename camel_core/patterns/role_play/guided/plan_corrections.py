@@ -75,8 +75,10 @@ def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> S
 
     `whole` is the plan of the same sentence as one item.
     """
-    for item in plan.items if (yield from takes_small_steps("planner")) else []:
-        if item.kind in ("work", "query") and (yield from _classified_kind(item.text, prompts)) == "clean":
+    is_small = yield from takes_small_steps("planner")
+    for item in plan.items:
+        is_doubtful = is_small and item.kind in ("work", "query")
+        if is_doubtful and (yield from _classified_kind(item.text, prompts)) == "clean":
             item.kind, item.file = "clean", None
     cleanings = [item for item in plan.items if item.kind == "clean"]
     # Made to divide a sentence, a small model may invent a part.

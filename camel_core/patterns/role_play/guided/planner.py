@@ -137,8 +137,9 @@ class _Planning:
             if report := (yield from self._ask(self.request, report_sampling())):
                 plan.items += [item for item in report.items if item.kind not in planned_kinds]
             plan.asks = "report"
-        for item in plan.items if plan.asks == "report" else []:
-            if item.kind == "query" and same(item.text, self.message):  # it has only copied the request
+        for item in plan.items:
+            # A report's query may only be a copy of the request.
+            if plan.asks == "report" and item.kind == "query" and same(item.text, self.message):
                 item.text = yield from figures_question(item.text, "planner", "Planner", self.prompts)
         return plan
 

@@ -57,13 +57,12 @@ def project_check(item: Item) -> Steps[Check]:
     changed tests then prove little, so a pass is left unchecked.
     """
     spec, files = item.spec, item.state.files
+    tests = their_tests(spec.files)
     to_change = {line.path for line in item.state.requirements if line.kind == "code"}
-    changed = [path for path, text in their_tests(spec.files).items() if files.get(path, text) != text]
+    changed = [path for path, text in tests.items() if files.get(path, text) != text]
     # Tests that a later item is to change would fail on the code that was asked for.
     later = {item.state.requirements[at].path for at in item.guided.open_items if at != item.position}
-    replaced = [
-        path for path in their_tests(spec.files) if path in later or (path in changed and path in to_change)
-    ]
+    replaced = [path for path in tests if path in later or (path in changed and path in to_change)]
     kept = [file for path, file in copies(spec.files).items() if path not in replaced]
     check = yield from check_files(files, spec.tests, "", spec.code_timeout, kept if replaced else spec.files)
     if not (check.passed and set(replaced) & set(changed)):

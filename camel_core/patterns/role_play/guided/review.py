@@ -55,9 +55,10 @@ class _Grounds:
 
 def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     """Gives the item's verdict. It is met only if code's facts and the review both say so."""
-    answer = _with_its_files(item, without_marks(facts.verdict.section))
     if item.kind == "chart" and facts.is_rows:  # a small model can read rows, but not Vega-Lite
         answer = item.prompts("guided/chart_drawn", rows=rows_text(facts.queries[0]))
+    else:
+        answer = _with_its_files(item, without_marks(facts.verdict.section))
     grounds = yield from _first_look(item, facts, answer, material)
     if grounds.is_final:
         return grounds.verdict

@@ -22,7 +22,8 @@ from camel_core.models.connect import named_connection
 from camel_core.models.connection import Sampling
 from camel_core.models.local.encoder_files import reranker
 from camel_core.workspace.contents import Table
-from camel_core.workspace.database import QueryError, database_of
+from camel_core.workspace.database import database_of
+from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.ranking import ranked
 from camel_core.workspace.reading import attach
 from camel_core.workspace.search import index_of

@@ -7,9 +7,10 @@ from camel_core.text import plural
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 from camel_core.workspace.cleaning import as_csv, heading_with_unit
 from camel_core.workspace.contents import Cell
-from camel_core.workspace.database import Database, QueryError, database_of
+from camel_core.workspace.database import Database, database_of
 from camel_core.workspace.folder import Workspace
 from camel_core.workspace.limits import MAX_ROWS
+from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.schema import schema_of
 
 ROWS_SHOWN = 50

@@ -14,8 +14,9 @@ from camel_core.errors import InputError, StudioError
 from camel_core.log.attachments import Attachment
 from camel_core.text import shorten
 from camel_core.workspace.contents import Cell, Table
-from camel_core.workspace.database import QueryError, database_of
+from camel_core.workspace.database import database_of
 from camel_core.workspace.paths import copies
+from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.reading import read
 
 SUFFIX = ".vl.json"

@@ -1,23 +1,22 @@
 """A run's tables in SQLite, for queries that a model writes: they can only read, and not for long."""
 
-import re
 import sqlite3
 import statistics
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
-from camel_core.errors import StudioError
 from camel_core.log.attachments import Attachment
 from camel_core.text import well_formed
 from camel_core.workspace.cleaned import cleaned_files, is_outdated, original_of
 from camel_core.workspace.contents import Cell, Column, Table
+from camel_core.workspace.query_errors import ONLY_SELECT, QueryError, explained
 from camel_core.workspace.reading import read
+from camel_core.workspace.sql_text import bare, with_backticks
 from camel_core.workspace.tables.names import unique
 
 MAX_RESULT_ROWS = 200
@@ -27,21 +26,6 @@ MAX_RESULT_CHARACTERS = 50_000_000
 MAX_BYTES = 500_000
 # SQLite joins no more SELECTs than this.
 MOST_COMBINED = 500
-# A text, a quoted name or a comment in SQL. It captures only what is inside double quotes.
-_QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^][]*]|--.*|/\*[\s\S]*?\*/|"((?:[^"]|"")*)\"""")
-# "from ship", "join ship s" or ", ship as s". No alias is one of the keywords that may follow a table.
-_TABLE_AND_ALIAS = re.compile(
-    r"(?:\bfrom\s|\bjoin\s|,)\s*(\w+)\b(?!\.)(?:(?:\s+as)?\s+"
-    r"(?!(?:on|using|from|where|group|having|window|order|limit|union|intersect|except"
-    r"|join|inner|left|right|full|cross|natural)\b)(\w+))?"
-)
-# Parts of SQLite's errors for a statement that would write.
-_WRITE_ERRORS = ("authoriz", "one statement at a time", "readonly", "may not be modified")
-_ONLY_SELECT = "The tables can only be read. Write one SELECT statement."
-
-
-class QueryError(StudioError):
-    """Its text tells a model what to change."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +123,7 @@ class Database:
         first = alike[0]
         name = unique([*(table.name for table in self.tables), f"{first.name}_to_{alike[-1].name}"])[-1]
         source = unique([*(column.name for column in first.columns), "source"])[-1]
-        columns = _column_list(first)
+        columns = ", ".join(column.name for column in first.columns)
         selects = (f"SELECT '{table.name}' AS {source}, {columns} FROM {table.name}" for table in alike)
         self._connection.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
         rows = []
@@ -199,72 +183,16 @@ class Database:
             self._connection.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
             cursor = self._connection.cursor()
             try:
-                cursor.execute(_QUOTED.sub(_with_backticks, well_formed(sql)))
+                cursor.execute(with_backticks(well_formed(sql)))
                 if not cursor.description:
-                    raise QueryError(_ONLY_SELECT)
+                    raise QueryError(ONLY_SELECT)
                 columns = [column[0].replace("`", "") for column in cursor.description]
                 rows = _first_rows(cursor, most_rows + 1, is_for_a_model=most_rows == MAX_RESULT_ROWS)
             except (sqlite3.Error, ValueError) as error:
-                raise QueryError(self._error_message(str(error), sql, seconds)) from None
+                raise explained(str(error), sql, seconds, self.offered) from None
             finally:
                 cursor.close()
         return Rows(columns, rows[:most_rows], len(rows) > most_rows, used)
-
-    def tables_by_alias(self, sql: str) -> dict[str, str]:
-        """Maps the names by which a query calls its tables to those tables, all in lower case.
-
-        An alias that stands for several tables, in subqueries, is left out.
-        """
-        names = {table.name for table in [*self.tables, *self.offered]}
-        found = _TABLE_AND_ALIAS.findall(bare(sql))
-        pairs = {(alias or table, table) for table, alias in found if table in names}
-        uses = Counter(alias for alias, _ in pairs)
-        return {alias: table for alias, table in sorted(pairs) if uses[alias] == 1}
-
-    def _error_message(self, error: str, sql: str, seconds: float) -> str:
-        """Turns SQLite's error into a message that tells a model what to change."""
-        if error == "interrupted":
-            return f"The query took more than {seconds:g} s and was stopped. Write a simpler one."
-        if any(words in error for words in _WRITE_ERRORS):
-            return _ONLY_SELECT
-        return f"The query failed: {error}. {self._advice(error, sql)}"
-
-    def _advice(self, error: str, sql: str) -> str:
-        """Says how to correct a query that failed with this error."""
-        problem, _, name = error.partition(": ")
-        column = name.rpartition(".")[2].lower()
-        owners = [table.name for table in self.offered if column in (other.name for other in table.columns)]
-        has_one_select = len(re.findall(r"\bselect\b", bare(sql))) == 1  # a subquery has names of its own
-        if problem == "no such column" and owners and len(self.offered) > 1 and has_one_select:
-            aliases = [alias for alias, table in self.tables_by_alias(sql).items() if table in owners]
-            options = " or ".join(f"{alias}.{column}" for alias in aliases)
-            advice = f"Write {options} in place of {name}." if options else "Join the table that you mean."
-            return f"{column} is a column of {' and '.join(owners)}. {advice}"
-        if problem in ("no such column", "no such table"):
-            tables = (f"{table.name}({_column_list(table)})" for table in self.current)
-            return f"The tables are: {'; '.join(tables) or 'none'}. Put text in single quotes."
-        if problem == "no such function" or "extract(" in bare(sql):  # EXTRACT is a syntax error
-            return (
-                "Use SQLite's own functions or plain arithmetic. A date's month is strftime('%Y-%m', date)."
-            )
-        if problem.startswith("misuse of aggregate"):
-            return "Add a GROUP BY, and put a condition on a count or a sum under HAVING."
-        if problem == "ambiguous column name":
-            return "Put its table's name or alias before it."
-        return "Correct it."
-
-
-def bare(sql: str) -> str:
-    """Returns a query in lower case, without its texts, its comments and the quotes around its names."""
-
-    def name_in(quoted: re.Match[str]) -> str:
-        return quoted[0][1:-1] if quoted[0][0] in '"`[' else " "
-
-    return _QUOTED.sub(name_in, sql).lower()
-
-
-def _column_list(table: Table) -> str:
-    return ", ".join(column.name for column in table.columns)
 
 
 def _with_the_same_columns(tables: Sequence[Table]) -> list[list[Table]]:
@@ -290,16 +218,6 @@ def _database(
     given = [table for file in files for table in read(file).tables]
     current = [read(file).tables[0] for file in cleaned if given and file not in outdated]
     return Database(given, current, [read(file).tables[0] for file in outdated])
-
-
-def _with_backticks(quoted: re.Match[str]) -> str:
-    """Rewrites a name in double quotes with backticks.
-
-    SQLite takes an unknown name in double quotes for text, and would sum it to 0.
-    """
-    if quoted[1] is None:
-        return quoted[0]
-    return "`" + quoted[1].replace('""', '"').replace("`", "``") + "`"
 
 
 def _compare_caseless(first: str, second: str) -> int:

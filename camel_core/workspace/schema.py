@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from camel_core.text import shorten
 from camel_core.workspace.contents import Cell, Table
-from camel_core.workspace.database import Database, bare
+from camel_core.workspace.database import Database
+from camel_core.workspace.sql_text import bare, tables_by_alias
 from camel_core.workspace.tables.totals import is_a_plain_total
 from camel_core.workspace.words import language_of, words_of
 
@@ -141,7 +142,7 @@ def mismatched_joins(database: Database, query: str) -> list[str]:
     """Finds where a query equates the keys of two different tables, as in a ship's id with a battle's."""
     foreign_keys = references(database)
     keys = {key: key for key in foreign_keys.values()} | foreign_keys
-    tables = database.tables_by_alias(query)
+    tables = tables_by_alias(query, [*database.tables, *database.offered])
     faults = []
     for left, left_column, right, right_column in _EQUALITY.findall(bare(query)):
         first = keys.get((tables.get(left, ""), left_column))
@@ -155,7 +156,7 @@ def mismatched_joins(database: Database, query: str) -> list[str]:
 
 def blanks_left_out(database: Database, query: str) -> list[str]:
     """Says where a query loses rows with an empty cell: in SQL, an unknown city is not "other than York"."""
-    sql, names = bare(query), database.tables_by_alias(query).values()
+    sql, names = bare(query), tables_by_alias(query, [*database.tables, *database.offered]).values()
     negated = {name for name in _NEGATED.findall(sql) if f"{name} is " not in sql}
     return [
         f"Rows with nothing under “{column.heading}” are left out too."

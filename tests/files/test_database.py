@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from camel_core.workspace.database import MAX_RESULT_ROWS, MAX_VALUE_CHARACTERS, QueryError, database_of
+from camel_core.workspace.database import MAX_RESULT_ROWS, MAX_VALUE_CHARACTERS, database_of
+from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.reading import attach
 
 SALES = 'Shop,Town,Units,Price\nNorth,Zürich,7,0.1\nnorth,ZÜRICH,2,0.2\n"The ""Big"" One",Bern,1,\n'.encode()

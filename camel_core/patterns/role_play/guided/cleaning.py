@@ -16,7 +16,8 @@ from camel_core.text import paragraphs, shorten
 from camel_core.workspace.cleaned import changes_path
 from camel_core.workspace.cleaning import Choices, Comparison, as_csv, cleaned, compare
 from camel_core.workspace.contents import Cell, Table
-from camel_core.workspace.database import QueryError, database_of
+from camel_core.workspace.database import database_of
+from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.reading import read
 from camel_core.workspace.schema import by_likeness
 from camel_core.workspace.spellings import other_spellings

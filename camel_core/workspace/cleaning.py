@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -165,8 +166,31 @@ def compare(table: Table, text: str) -> Comparison:
         summary.append(f"{plural(len(added), 'row')} added.")
     if repeats := len(rows) - len(set(map(tuple, rows))):
         summary.append(f"It still has {plural(repeats, 'duplicate row')}.")
+    summary += _describe_new_values(table, rows, row_pairs, column_pairs)
     summary += _describe_columns(table, headings, column_pairs) + _describe_cells(changes)
     return Comparison(changes, removed, summary)
+
+
+def _describe_new_values(
+    table: Table, rows: list[list[str]], row_pairs: Mapping[int, int], column_pairs: Mapping[int, int]
+) -> list[str]:
+    """Returns a sentence on each column in which a figure has changed its value, and not only its form."""
+    sentences = []
+    for old, new in column_pairs.items():
+        pairs = [(table.rows[before][old], rows[after][new]) for before, after in row_pairs.items()]
+        edits = [f"{figure:.15g} to {text}" for figure, text in pairs if _has_another_value(figure, text)]
+        if edits:
+            count, examples = plural(len(edits), "figure"), ", ".join(edits[:EXAMPLES])
+            sentences.append(f"{table.columns[old].heading}: {count} changed in value, such as {examples}.")
+    return sentences
+
+
+def _has_another_value(cell: Cell, text: str) -> bool:
+    """Whether a cell and a text are both numbers, and differ."""
+    try:
+        return isinstance(cell, int | float) and not math.isclose(cell, float(text), rel_tol=1e-12)
+    except ValueError:
+        return False
 
 
 def _describe_columns(table: Table, headings: list[str], column_pairs: Mapping[int, int]) -> list[str]:
@@ -246,10 +270,13 @@ def _describe_cells(changes: list[Change]) -> list[str]:
     by_column: dict[str, list[str]] = defaultdict(list)
     for change in changes:
         if change.column:
-            edit = f"“{shorten(change.before, 40)}” to “{shorten(change.after, 40)}”"
-            by_column[change.column].append(edit)
+            by_column[change.column].append(f"{_quoted(change.before)} to {_quoted(change.after)}")
     sentences = []
     for heading, edits in by_column.items():
         examples = list(dict.fromkeys(edits))[:EXAMPLES]
         sentences.append(f"{heading}: {plural(len(edits), 'cell')} changed, such as {', '.join(examples)}.")
     return sentences
+
+
+def _quoted(cell: str) -> str:
+    return f"“{shorten(cell, 40)}”" if cell else "an empty cell"

@@ -74,10 +74,12 @@ def test_a_planner_with_odds_is_asked_whether_rows_are_to_go(odds, removed):
     assert "Total the hours" not in run.requirements[0].material
 
 
-def test_one_sentence_may_ask_for_a_cleaning_and_for_figures():
-    cast = cast_for([plan({"kind": "clean"}), plan(CLEAN, TOTAL)], NO_REPEATS, small=True)
+@pytest.mark.parametrize("items", [[CLEAN], [CLEAN, TOTAL]])
+def test_a_server_plans_a_sentence_about_a_cleaning_once_and_may_divide_it(items):
+    cast = cast_for(plan(*items), NO_REPEATS, small=True)
     run = cast.run(guided("Clean it, drop repeats and total the hours.", HOURS, turns=1))
-    assert [line.kind for line in run.requirements] == ["clean", "query"]
+    assert [line.kind for line in run.requirements] == [item["kind"] for item in items]
+    assert sum("Message from the" in asked for asked in cast["planner"].prompts) == 1
 
 
 def test_a_planner_that_leans_towards_several_items_is_made_to_divide_the_sentence():

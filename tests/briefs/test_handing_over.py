@@ -183,3 +183,11 @@ def test_a_saved_query_keeps_the_persons_headings():
         run.files["cleaned.csv"].startswith("Name,Place,Paid (£),Day\n")
         and "“Town” is now “Place”" in run.result
     )
+
+
+def test_a_figure_that_changes_its_value_is_named_apart_from_those_that_change_their_form():
+    [table] = read(
+        Attachment.of("a.csv", "Name,Paid\nAl,£120.00\nBo,£5\nCy,£7.10\nDi,£19.99\n".encode())
+    ).tables
+    comparison = compare(table, "Name,Paid\nAl,120\nBo,5\nCy,7.1\nDi,20\n")
+    assert comparison.summary[1] == "Paid: 1 figure changed in value, such as 19.99 to 20."

@@ -111,7 +111,8 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     path = made[0] if made and item.requirement.path not in made else item.requirement.path
     comparison = compare(table, item.state.files[path])
     log = changes_path(path)
-    why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], comparison.changes))
+    changes = [change._replace(column=change.column or "(whole row)") for change in comparison.changes]
+    why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], changes))
     condition = choices.condition if choices else ""
     findings = comparison.summary[:LINES_SHOWN]
     if condition:

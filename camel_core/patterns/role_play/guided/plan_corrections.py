@@ -61,8 +61,8 @@ def _odds_of_several(planner: CAMELAgent, request: str) -> Steps[float]:
 def splitting_after_a_cleaning(plan: Plan, planner: CAMELAgent, request: str) -> Steps[Splitting]:
     """Says how to plan a sentence again that may ask for a cleaning and then for figures, or "never"."""
     kinds = [item.kind for item in plan.items]
-    if not (yield GetProfile("planner")).odds:
-        return "allowed" if kinds == ["clean"] else "never"
+    if not (yield GetProfile("planner")).odds:  # a server is sent no grammar, so it was free to divide it
+        return "never"
     # A small model may call the two together plain work.
     if kinds not in (["clean"], ["work"]):
         return "never"

@@ -28,7 +28,7 @@ _A_REASON = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/
 
 class Review(JsonReply):
     reason: str
-    verdict: Annotated[Literal["met", "unmet"], ANY_CASE]
+    verdict: Annotated[Literal["met", "unmet", "unsure"], ANY_CASE]
 
 
 class Opinion(NamedTuple):
@@ -85,6 +85,8 @@ def _ask(
     review = structured(call.text, Review)
     if not review:
         return Opinion(None, f"The {reviewer.role}'s review could not be read.")
+    if review.verdict == "unsure":
+        return Opinion(None, f"The {reviewer.role} cannot tell: {review.reason}")
     return Opinion(review.verdict == "met", review.reason)
 
 

@@ -128,7 +128,7 @@ def fenced(text: str, language: str = "") -> str:
 
 
 def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
-    """Puts each citation's number where the section marks it, and any others at the end."""
+    """Puts each citation's number where the section marks it, and any others after its first paragraph."""
     numbers = [f"[{citations.index(citation) + 1}]" for citation in verdict.check.citations]
     marked = {int(position) for position in _SOURCE_MARK.findall(verdict.section)}
 
@@ -139,6 +139,9 @@ def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
     unmarked = " ".join(number for position, number in enumerate(numbers) if position not in marked)
     if not unmarked:
         return section
+    first, gap, rest = section.partition("\n\n")
+    if gap and first.rstrip("*").endswith(".") and "\n" not in first:  # the answer, before its details
+        return f"{first} {unmarked}\n\n{rest}"
     ends_in_a_block = section.endswith(("```", "|"))
     return f"{section}\n\n{unmarked}" if ends_in_a_block else f"{section} {unmarked}"
 

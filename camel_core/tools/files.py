@@ -17,6 +17,7 @@ from camel_core.workspace.contents import Table
 from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import text_of
 from camel_core.workspace.folder import Workspace
+from camel_core.workspace.paths import copies
 from camel_core.workspace.reading import read
 
 ROWS_SHOWN = 5
@@ -31,7 +32,7 @@ def file_tools(
 ) -> dict[str, Tool]:
     """Makes the tools that read, write, edit and run files. `state_files` returns the agents' own."""
     workspace = Workspace(state_files, attachments)
-    attached = f" The user's files are: {', '.join(workspace.attached)}." if workspace.attached else ""
+    attached = f" The user's files are: {', '.join(copies(attachments))}." if attachments else ""
     has_tables = any(read(file).tables for file in attachments)
     charts = _ABOUT_CHARTS if has_tables else ""
     python = python_tool(timeout, workspace)

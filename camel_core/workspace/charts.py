@@ -52,6 +52,12 @@ def title_of(path: str, files: Mapping[str, str]) -> str:
     return " ".join(title) if isinstance(title, list) else str(title)
 
 
+def queries_of(path: str, files: Mapping[str, str]) -> list[str]:
+    """Lists the queries that give a chart its rows. The chart must be one that can be drawn."""
+    sources = (part["data"] for part in _objects(json.loads(files[path])) if "data" in part)
+    return list(dict.fromkeys(data["query"] for data in sources if isinstance(data.get("query"), str)))
+
+
 @lru_cache(maxsize=32)
 def _picture_or_problem(
     text: str, csv_files: tuple[tuple[str, str], ...], attachments: tuple[Attachment, ...], kind: str

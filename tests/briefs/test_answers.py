@@ -205,3 +205,22 @@ def test_a_small_planners_limit_counts_only_if_the_person_named_an_amount(words,
         small=True,
     )
     assert statuses(cast.run(guided(f"Tell of oak, {words}."))) == [status, status]
+
+
+def test_a_reviewer_that_cannot_tell_leaves_it_unchecked_with_its_reason():
+    unsure = json.dumps({"reason": "I was not shown the annex.", "verdict": "unsure"})
+    run, _ = ask(QUOTED, user=reviewer(unsure))
+    assert (statuses(run), run.turns) == (["unchecked"], 1)
+    assert run.checks[0].lines[0].endswith("cannot tell: I was not shown the annex.")
+
+
+def test_the_words_after_not_found_open_a_sentence():
+    run, _ = ask("NOT FOUND: your lease has nothing on it.")
+    assert run.result == "No answer to this was found in the files. Your lease has nothing on it."
+
+
+def test_a_rules_reviewer_is_shown_the_cited_passage():
+    planned = plan(("work", "Write a letter."), rules=[{"text": "quote the clause", "check": "review"}])
+    cast = cast_for(planned, QUOTED)
+    cast.run(guided("Write a letter, and quote the clause.", LEASE))
+    assert "Here is a rule" in cast["user"].prompts[-1] and "900 euros a month" in cast["user"].prompts[-1]

@@ -136,3 +136,14 @@ def test_a_reports_query_that_only_copies_the_request_is_put_as_a_question():
         task,
         "in 80 words",
     ]
+
+
+def test_a_charts_reviewer_has_the_columns_the_plotted_rows_and_rows_of_its_own():
+    query = "SELECT shop, MAX(takings) AS takings FROM sales GROUP BY shop"
+    user = reviewer(queries=["SELECT shop, SUM(takings) FROM sales GROUP BY shop"])
+    planned = plan({"kind": "chart", "text": "Plot the takings."})
+    cast = cast_for(planned, chart(data={"query": query}), user=user)
+    run = cast.run(guided("Plot the takings.", SALES))
+    review = cast["user"].prompts[-1]
+    assert "CREATE TABLE sales" in review and "York | 120" in review and "York | 127" in review
+    assert [citation.query for citation in run.citations] == [query]

@@ -11,6 +11,7 @@ import pytest
 
 from camel_core.exchange.archive import as_zip
 from camel_core.log.attachments import Attachment
+from camel_core.log.events import Note
 from camel_core.patterns.role_play.guided.merging import merged, merged_into_any
 from camel_core.workspace.projects import patch_of
 from pages.run.panel import panel
@@ -146,3 +147,63 @@ def test_code_is_not_held_to_tests_that_the_next_item_is_to_change():
     items = [{"kind": "code", "text": name, "file": name} for name in ("plot/beds.py", "tests/test_water.py")]
     run = cast_for(plan(*items), change, "Done.", update, "Done.").run(guided("Change both.", *project()))
     assert statuses(run) == ["unchecked", "unchecked"] and run.turns == 2
+
+
+MENDED = {"plot/beds.py": BEDS.replace("return a + b", "return a * b")}
+GUARD = calling(
+    "edit_file", path="plot/beds.py", old="    return a * b", new="    a = abs(a)\n    return a * b"
+)
+CODE_AND_TEST = plan(
+    {"kind": "code", "text": "Change the code.", "file": "plot/beds.py"},
+    {"kind": "code", "text": "Test it.", "file": "tests/test_water.py"},
+)
+
+
+def adding_a_test(expected):
+    test = f"def test_minus():\n    assert litres(-1, 1, 1) == {expected}\n\n\ndef test_litres("
+    return calling("edit_file", path="tests/test_water.py", old="def test_litres(", new=test)
+
+
+def test_a_change_and_its_new_test_are_met_while_the_persons_own_tests_still_pass():
+    cast = cast_for(CODE_AND_TEST, GUARD, "Signs are ignored.", adding_a_test(1), "I added one.")
+    run = cast.run(guided("Ignore signs, and add a test.", *project(**MENDED)))
+    assert statuses(run) == ["met", "met"]
+    assert "1 test passed: 1 of yours. So does the new tests/test_water.py." in run.result
+
+
+def test_a_new_test_that_fails_is_unmet_and_the_earlier_explanation_stays():
+    cast = cast_for(CODE_AND_TEST, GUARD, "Signs are ignored.", adding_a_test(7), "I added one.")
+    run = cast.run(guided("Ignore signs, and add a test.", *project(**MENDED), turns=2))
+    assert statuses(run) == ["unmet", "unmet"] and "Signs are ignored." in run.result
+
+
+def test_a_change_that_breaks_a_test_on_purpose_ends_on_the_changed_tests():
+    double = calling("edit_file", path="plot/beds.py", old="return a * b", new="return 2 * a * b")
+    update = calling("edit_file", path="tests/test_water.py", old="== 60", new="== 120")
+    cast = cast_for(CODE_AND_TEST, double, "It is doubled.", update, "I changed it.")
+    run = cast.run(guided("Double the area, and update the test.", *project(**MENDED)))
+    assert statuses(run) == ["unchecked", "unchecked"]
+    assert all(check.lines[0].startswith("The tests pass only with") for check in run.checks)
+    assert "It is doubled." in run.result and "still to be changed" not in run.result
+
+
+def test_an_excerpt_and_a_command_stay_in_the_result_and_the_code_that_was_applied_does_not():
+    command = f"Run them with:\n\n{code('python -m pytest', 'bash')}"
+    excerpt = f"It now reads:\n\n{code('a = abs(a)')}\n\n{command}"
+    by_a_tool = cast_for(REPAIR, GUARD, excerpt).run(guided("Ignore signs.", *project(**MENDED)))
+    assert by_a_tool.result.startswith(excerpt)
+    in_the_reply = cast_for(REPAIR, f"{FIX}\n\n{command}").run(guided("Fix it.", *project()))
+    assert in_the_reply.result.startswith(f"The area is a sum.\n\n{command}")
+
+
+def test_an_agent_can_run_pytest_and_its_reviewer_sees_the_output_and_the_code_as_it_is_now():
+    rerun = calling("run_python", code="import pytest\npytest.main(['-v', 'tests/test_water.py'])")
+    cast = cast_for([REPAIR, plan(("work", "Run the tests."))], FIX, rerun, "They pass.")
+    spec = guided("Fix it.", *project())
+    run = cast.run(spec, cast.run(spec).events, [Note(to=["user", "assistant"], text="Run the tests.")])
+    review = cast["user"].prompts[-1]
+    assert (
+        "1 passed" in review
+        and "plot/beds.py, as it is now" in review
+        and list(run.files) == ["plot/beds.py"]
+    )

@@ -65,7 +65,7 @@ def test_a_retry_that_only_puts_its_words_right_keeps_its_query():
 
 def test_a_query_among_words_is_given_once_as_the_source():
     run, _ = ask(f"{code(TOTAL, 'sql')}\nHill's total is this.")
-    assert run.result.startswith("Hill's total is this.\n\n750 [1]") and run.result.count(TOTAL) == 1
+    assert run.result.startswith("Hill's total is this. [1]\n\n750") and run.result.count(TOTAL) == 1
 
 
 def test_of_two_disputed_answers_the_one_that_a_second_query_gives_is_kept():

@@ -71,3 +71,11 @@ def test_a_chart_that_is_wanted_back_is_drawn_under_its_old_name_before_its_repo
     back = plan(CHART, REPORT | {"replaces": 2}, rules=[one | {"replaces": 3}])
     run = go_on(cast_for(back, BARS, shown), spec, run, "Put the chart back.")
     assert sorted(run.files) == ["report.md", "sales.vl.json"] and set(statuses(run)) == {"met"}
+
+
+def test_a_rule_for_new_work_does_not_take_the_place_of_one_for_other_work():
+    spec = guided("Write a poem in rhyme.")
+    first = cast_for(plan(("work", "Write a poem"), rules=[{"text": "in rhyme"}]), "Roses.").run(spec)
+    table = plan(("work", "List the flowers"), rules=[{"text": "as a table", "replaces": 2}])
+    run = go_on(cast_for(table, "| Rose |"), spec, first, "Now list the flowers as a table.")
+    assert [line.text for line in run.requirements if line.kind == "rule"] == ["in rhyme", "as a table"]

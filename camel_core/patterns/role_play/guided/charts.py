@@ -19,6 +19,11 @@ def unnamed_chart(answer: str) -> str:
     return json.dumps(chart, indent=2, ensure_ascii=False) + "\n" if isinstance(chart, dict) else ""
 
 
+def charts_made(item: Item) -> list[str]:
+    """Returns the paths of the charts that were written for an item, or else the path of its own."""
+    return [path for path in item.made_files if is_a_chart(path)] or [item.requirement.path]
+
+
 def chart_faults(item: Item, paths: Sequence[str]) -> list[str]:
     """Says why each of the charts among these files cannot be drawn."""
     return [fault for path in paths if is_a_chart(path) and (fault := _fault(item, path))]

@@ -70,7 +70,11 @@ def checklist_changes(
             return False
         if position in answered and not same(line.text, earlier[position].text):
             return False
-        return earlier[position].is_an_item if line.is_an_item else earlier[position].kind == "rule"
+        old = earlier[position]
+        if line.is_an_item:
+            return old.is_an_item
+        is_for_other_work = line.about and old.about and set(line.about).isdisjoint(old.about)
+        return old.kind == "rule" and not is_for_other_work
 
     def place(line: Requirement, replaces: int | None) -> int:
         """Puts a line in the place of the one with that number, or else at the end. Returns its position."""

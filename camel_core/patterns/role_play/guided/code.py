@@ -16,7 +16,7 @@ from camel_core.patterns.role_play.guided.modules import (
     without_doctests,
 )
 from camel_core.patterns.role_play.guided.repairs import apply_repair, is_a_repair, project_check
-from camel_core.replies.blocks import parsed
+from camel_core.replies.blocks import blocks_in, parsed
 from camel_core.replies.code import extract_files
 from camel_core.replies.fences import prose_of
 from camel_core.text import decode, paragraphs
@@ -70,32 +70,46 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     if is_repair:
         return (yield from _repair_facts(item, answer, code))
     # Beside a file that the answer names, code with no name only shows how to use that.
-    if function in defined(code) or (code and not (function or item.made_files)):
+    is_the_work = function in defined(code) or bool(code and not (function or item.made_files))
+    if is_the_work:
         module = module_of(item)
         shares_its_file = function and (module or _other_functions(item))
         yield from item.write(path, merged(module, code) if shares_its_file else code)
     verdict = yield from run_tests(item)
-    explanation = "" if code == answer.strip() else _explanation(item, answer)
+    explanation = "" if code == answer.strip() else _explanation(item, answer, is_the_work)
     return verdict.but(section=paragraphs(explanation, verdict.section))
 
 
-def _explanation(item: Item, answer: str) -> str:
-    """Returns an answer's words without its code, and without the lines that only name that code's file."""
+def _explanation(item: Item, answer: str, took_its_code: bool) -> str:
+    """Returns an answer without the code that went into a file, and without the lines that only name one.
+
+    `took_its_code` says whether its unnamed Python did. Other blocks stay, such as a command or an excerpt.
+    """
+
+    def is_in_a_file(fenced_block: str) -> bool:
+        if took_its_code and extract_files(fenced_block):
+            return True
+        return any(block.text.strip() in named for block in blocks_in(fenced_block))
+
+    named = {block.text.strip() for block in blocks_in(answer) if block.path}
     names = {name for path in item.made_files for name in (path, path.rpartition("/")[2])}
-    lines = [line for line in prose_of(answer).split("\n") if line.strip("#*`: ") not in names]
+    lines = [line for line in prose_of(answer, is_in_a_file).split("\n") if line.strip("#*`: ") not in names]
     return "\n".join(lines).strip()
 
 
 def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
     """Applies an answer's change to the person's project, and runs its tests."""
-    check = (yield from apply_repair(item, code)) if code and not item.made_files else None
+    is_the_change = bool(code) and not item.made_files
+    check = (yield from apply_repair(item, code)) if is_the_change else None
     check = check or (yield from project_check(item))
     # Tests that passed before are no evidence that anything was done.
     if not patch_of(item.state.files, item.spec.files) and not item.made_files:
         lines = [f"The answer changes no file. {check.lines[0]}", *check.lines[1:]]
         check = check.but(passed=None if check.passed else check.passed, lines=lines)
     evidence = check.lines[:2] if check.passed is False else check.lines[:1]
-    return item.verdict(check, paragraphs(_explanation(item, answer), literal(" ".join(evidence))))
+    return item.verdict(
+        check, paragraphs(_explanation(item, answer, is_the_change), literal(" ".join(evidence)))
+    )
 
 
 def run_tests(item: Item) -> Steps[Verdict]:
@@ -118,6 +132,16 @@ def run_tests(item: Item) -> Steps[Verdict]:
     examples = requirement.material or (requirement.text if _other_functions(item) else item.guided.request)
     check = yield from check_files(files, tests_for(item), examples, spec.code_timeout, spec.files)
     return _verdict(item, check)
+
+
+def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:
+    """Tests an item after later changes to the code. A pass leaves the `last` verdict, which had a review."""
+    again = yield from run_tests(item)
+    is_no_news = last.check.passed is False or again.check.lines[0] in last.check.lines
+    if again.check.passed or (again.check.passed is None and is_no_news):
+        return last
+    explanation, _, _old_evidence = last.section.rpartition("\n\n")
+    return again.but(title=last.title, section=paragraphs(explanation, again.section))
 
 
 def _verdict(item: Item, check: Check) -> Verdict:

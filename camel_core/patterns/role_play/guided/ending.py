@@ -8,7 +8,7 @@ from camel_core.checks.tests import check_files
 from camel_core.log.events import Check, Ended, Event, Limit, Requirement, StopReason, Verdict
 from camel_core.log.result import without_marks
 from camel_core.log.wording import tally
-from camel_core.patterns.role_play.guided.code import run_tests
+from camel_core.patterns.role_play.guided.code import tested_again
 from camel_core.patterns.role_play.guided.follow_ups import further_steps, redo_for_broken_rules
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.review import reviewer_of
@@ -72,9 +72,7 @@ def _next_check(guided: Guided) -> Steps[Verdict | None]:
     for position, line in enumerate(state.requirements):
         last = state.verdicts.get(position)
         if line.kind == "code" and last and last.settled and last.seq < changed:
-            again = yield from run_tests(Item(guided, position))
-            is_worse = again.check.passed is False or (last.check.passed and not again.check.passed)
-            return again if is_worse else last
+            return (yield from tested_again(Item(guided, position), last))
         if line.kind == "rule" and not (last and last.settled and last.seq > _last_verdict_seq(guided, line)):
             return Verdict(item=position, check=(yield from _check_rule_on_the_work(guided, line)))
     return None
@@ -107,11 +105,21 @@ def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
     request = prompts("guided/review_rule", answer=text.replace("</answer>", "< /answer>"), rule=rule.text)
     if earlier := _earlier_version(guided, rule):  # a rule such as "shorter" needs it
         request = paragraphs(prompts("guided/earlier_version", answer=earlier), request)
+    is_small = yield from takes_small_steps("user")
+    if not is_small and (passages := _cited_passages(guided, rule)):  # as does "quote the clause"
+        request = paragraphs(prompts("guided/cited", passages=passages), request)
     opinion = yield from ask_opinion(reviewer_of(guided), request, prompts)
-    is_a_small_models_yes = opinion.accepts and (yield from takes_small_steps("user"))
-    if is_a_small_models_yes and (yield from names_an_amount(rule.text, prompts)):
+    if is_small and opinion.accepts and (yield from names_an_amount(rule.text, prompts)):
         opinion = Opinion(None, f"Code has no check for this, and the {role} cannot count reliably.")
     return Check(text=rule.text, source=role, passed=opinion.accepts, lines=[opinion.line(role)])
+
+
+def _cited_passages(guided: Guided, rule: Requirement) -> str:
+    """Lists the passages that are cited by the answers which a rule holds for."""
+    verdicts = [guided.state.verdicts.get(position) for position in guided.scope_of(rule)]
+    citations = [cited for verdict in verdicts if verdict for cited in verdict.check.citations]
+    lines = (f"From {cited.file}: {cited.context}" for cited in citations if not cited.query)
+    return "\n".join(dict.fromkeys(lines))
 
 
 def _earlier_version(guided: Guided, rule: Requirement) -> str:

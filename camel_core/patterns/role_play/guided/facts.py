@@ -13,6 +13,7 @@ from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import literal, without_marks
 from camel_core.log.state import Turn
 from camel_core.patterns.role_play.guided.chart_design import ask_for_the_look, chart_of
+from camel_core.patterns.role_play.guided.charts import charts_made
 from camel_core.patterns.role_play.guided.cleaning import cleaning_facts
 from camel_core.patterns.role_play.guided.code import code_facts
 from camel_core.patterns.role_play.guided.handed_files import chart_facts, with_its_file
@@ -28,7 +29,7 @@ from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
-from camel_core.workspace.charts import ChartError
+from camel_core.workspace.charts import ChartError, queries_of
 from camel_core.workspace.schema import blanks_left_out, mismatched_joins
 from camel_core.workspace.search import index_of
 
@@ -53,7 +54,9 @@ class Facts:
 
 def with_a_gap_as_written(exchange: Exchange) -> Exchange:
     """Puts NOT_FOUND back into an earlier answer. A model copies those, and no other words mark a gap."""
-    return replace(exchange, answer=NOT_FOUND) if exchange.answer.startswith(MISSING) else exchange
+    if not exchange.answer.startswith(MISSING):
+        return exchange
+    return replace(exchange, answer=NOT_FOUND + exchange.answer.removeprefix(MISSING))
 
 
 def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
@@ -63,7 +66,7 @@ def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     if item.kind == "chart" and not item.made_files and (query := query_in(answer)):
         return (yield from _check_a_charts_query(item, query))
     if item.kind == "chart":
-        return Facts((yield from chart_facts(item, answer)))
+        return (yield from _check_a_charts_file(item, answer))
     if item.kind == "clean":
         return Facts((yield from cleaning_facts(item, answer)))
     # Where the assistant has written the document's file itself, that is the answer.
@@ -73,6 +76,20 @@ def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     facts = yield from _check_answer(item, turn, answer)
     facts.verdict = yield from with_its_file(item, facts.verdict, facts.queries)
     return facts
+
+
+def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
+    """Checks that a chart can be drawn, and runs its queries, whose rows are its evidence and its sources."""
+    verdict = yield from chart_facts(item, answer)
+    if not verdict.check.passed:
+        return Facts(verdict)
+    results: list[ToolResult] = []
+    for path in charts_made(item):
+        for query in queries_of(path, item.state.files):
+            results.append((yield UseTool(query_tool(item.database), {"query": query})))
+    lines = [*verdict.check.lines, *map(query_line, results)]
+    citations = [citation for result in results for citation in citations_of(result)]
+    return Facts(verdict.but(check=verdict.check.but(lines=lines, citations=citations)), queries=results)
 
 
 def _check_a_charts_query(item: Item, query: str) -> Steps[Facts]:
@@ -100,6 +117,8 @@ def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     sourced = look_up_sources(answer, index_of(item.spec.files).passages)
     if item.spec.files and answer.lstrip("*# ").startswith(NOT_FOUND):
         rest = without_marks(sourced.text).lstrip("*# ").removeprefix(NOT_FOUND).lstrip("*.:,—–- \n")
+        if rest.partition(" ")[0].islower():  # it went on from a colon, and now opens a sentence
+            rest = rest[0].upper() + rest[1:]
         return Facts(item.verdict(unmet("assistant", item.text, MISSING), f"{MISSING} {rest}".strip()))
     results = [result for result in turn.work.results if result.ok]
     has_queried = any(result.tool == "query" for result in results)
@@ -141,6 +160,8 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
     ]
     lines = [f"“{shorten(cited.quote, 300)}” is in {cited.file}." for cited in sourced.citations]
     lines += map(query_line, queries)
+    programs = [result for result in results if result.tool == "run_python"]
+    lines += [f"Its last program printed: {shorten(program.output, 1000)}" for program in programs[-1:]]
     slips = wrong_sums(text)
     if sourced.faults:
         check = unmet(BY, item.text, *sourced.faults)

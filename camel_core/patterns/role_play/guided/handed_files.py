@@ -7,6 +7,7 @@ from camel_core.log.result import literal, without_marks
 from camel_core.patterns.role_play.guided.charts import (
     chart_faults,
     chart_lines,
+    charts_made,
     linked_to_charts,
     unnamed_chart,
 )
@@ -23,7 +24,7 @@ def chart_facts(item: Item, answer: str) -> Steps[Verdict]:
     path, chart = item.requirement.path, unnamed_chart(answer)
     if chart and (why := (yield from item.write(path, chart))):
         return item.verdict(unmet(BY, item.text, why))
-    paths = [made for made in item.made_files if is_a_chart(made)] or [path]
+    paths = charts_made(item)
     prose = "" if chart else prose_of(answer)
     section = paragraphs(prose, *chart_lines(item, paths, prose)) or "No chart could be drawn."
     if faults := chart_faults(item, paths):

@@ -7,7 +7,7 @@ from typing import Any
 
 from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import Steps
+from camel_core.cast.steps import Steps, takes_small_steps
 from camel_core.checks.figures import figures_not_in
 from camel_core.checks.rules import count_term
 from camel_core.log.events import Call, Citation, ToolResult
@@ -44,7 +44,9 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
         for exchange in item.guided.conversation
         if replaced.isdisjoint(exchange.queried)
     ]
-    asked = (yield from figures_question(item.asked, speaker, role, prompts)) if is_a_chart else item.asked
+    asked = item.asked
+    if is_a_chart and (yield from takes_small_steps(speaker)):
+        asked = yield from figures_question(asked, speaker, role, prompts)
     question = _question(prompts, asked)
     if matches := matching_values(database, asked):
         question += "\n" + prompts("guided/matching_cells", conditions="; ".join(matches))

@@ -53,22 +53,36 @@ def is_a_repair(item: Item) -> bool:
 def project_check(item: Item) -> Steps[Check]:
     """Runs the project's tests on the files as they are now.
 
-    The person's tests run as they wrote them, unless an item of the checklist is to change them. Those
-    changed tests then prove little, so a pass is left unchecked.
+    The person's tests run as they wrote them. Where the checklist has those changed, the new ones run too.
+    If only the new ones pass, they prove little, so that is left unchecked.
     """
-    spec, files = item.spec, item.state.files
+    spec, files, lines = item.spec, item.state.files, item.state.requirements
     tests = their_tests(spec.files)
-    to_change = {line.path for line in item.state.requirements if line.kind == "code"}
-    changed = [path for path, text in tests.items() if files.get(path, text) != text]
-    # Tests that a later item is to change would fail on the code that was asked for.
-    later = {item.state.requirements[at].path for at in item.guided.open_items if at != item.position}
-    replaced = [path for path in tests if path in later or (path in changed and path in to_change)]
-    kept = [file for path, file in copies(spec.files).items() if path not in replaced]
-    check = yield from check_files(files, spec.tests, "", spec.code_timeout, kept if replaced else spec.files)
-    if not (check.passed and set(replaced) & set(changed)):
-        return check
-    doubt = f"The tests pass with the agents' changes to {', '.join(replaced)}. Read those changes."
-    return check.but(passed=None, lines=[doubt, *check.lines])
+    to_change = [path for path in tests if any(line.kind == "code" and line.path == path for line in lines)]
+    others = {path: text for path, text in files.items() if path not in to_change}
+    as_written = yield from check_files(others, spec.tests, "", spec.code_timeout, spec.files)
+    changed = [path for path in to_change if files.get(path, tests[path]) != tests[path]]
+    later = {lines[at].path for at in item.guided.open_items if at != item.position}
+    # Tests that a later item is to change may fail on the code that was asked for.
+    set_aside = [path for path in to_change if path in later and as_written.passed is False]
+    if not (changed or set_aside):
+        return as_written
+    kept = [file for path, file in copies(spec.files).items() if path not in changed + set_aside]
+    with_changes = yield from check_files(files, spec.tests, "", spec.code_timeout, kept)
+    if with_changes.passed is False:
+        return with_changes
+    if not changed:
+        why = f"Your tests fail as you wrote them, and {', '.join(set_aside)} is still to be changed."
+        return as_written.but(passed=None, lines=[why, *as_written.lines])
+    if not with_changes.passed:
+        return with_changes
+    names = ", ".join(changed)
+    if as_written.passed:
+        return as_written.but(
+            lines=[f"{as_written.lines[0]} So does the new {names}.", *as_written.lines[1:]]
+        )
+    doubt = f"The tests pass only with the agents' changes to {names}. Read those changes."
+    return as_written.but(passed=None, lines=[doubt, *as_written.lines])
 
 
 def repair_request(item: Item) -> Steps[Asking]:

@@ -95,6 +95,10 @@ def _first_look(item: Item, facts: Facts, answer: str, material: Material) -> St
         return _Grounds(_unchecked(verdict, why), is_final=True)
     if item.kind == "query" or facts.is_rows:
         return (yield from _look_at_a_query(item, facts, answer, material))
+    if item.kind == "chart" and material.reviews_unaided:
+        # Two right queries may label or round the rows differently, so it is the reviewer who compares them.
+        second = yield from second_opinion(item, facts, answer, material)
+        verdict = verdict.but(check=verdict.check.but(lines=[*verdict.check.lines, second.evidence]))
     if item.kind == "question" and not material.reviews_unaided:
         return (yield from _look_at_the_passages(item, facts, answer))
     if item.kind in ("work", "summary") and not material.reviews_unaided:
@@ -191,7 +195,9 @@ def _with_its_files(item: Item, answer: str) -> str:
     files = item.state.files
     if item.kind == "code":
         return paragraphs(answer, *(f"{path}:\n{fenced(text)}" for path, text in files.items()))
-    shown = []
+    # The reviewer has the person's code as it was given.
+    changed_code = [path for path in files if path.endswith(".py") and path not in item.made_files]
+    shown = [f"{path}, as it is now:\n{fenced(files[path])}" for path in changed_code if item.kind == "work"]
     # A chart that is drawn again from new figures has the same file as before.
     own_chart = [item.requirement.path] if item.kind == "chart" and item.requirement.path in files else []
     for path in item.made_files or own_chart:

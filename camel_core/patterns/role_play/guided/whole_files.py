@@ -17,6 +17,7 @@ from camel_core.text import paragraphs
 from camel_core.tools.files import file_tools, lookup_tools
 from camel_core.workspace.excerpts import is_source, rows_of, text_of, web_sources
 from camel_core.workspace.paths import copies
+from camel_core.workspace.schema import schema_of
 from camel_core.workspace.search import index_of, set_out
 from camel_core.workspace.shown import titles_and_remarks
 
@@ -61,7 +62,10 @@ class WholeFiles(Material):
         return Asking(agent, with_memory(agent, exchanges, cue, opening or ""), Sampling(0.2), tools)
 
     def for_reviewer(self, citations: list[Citation]) -> str:
-        return self._likeliest_passages() if self._whole is None else self._whole
+        """Gives the files, and the tables' columns, which the assistant learns of from its query tool."""
+        database = self.item.database
+        schema = schema_of(database, self.item.asked) if database.tables else ""
+        return paragraphs(self._likeliest_passages() if self._whole is None else self._whole, schema)
 
     @property
     def is_whole(self) -> bool:

@@ -21,9 +21,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import pytest
 from sandbox_asyncio import install_event_loop
 from sandbox_library import load_libraries
-from sandbox_tests import run_suite
+from sandbox_tests import pytest_main, run_suite
 
 SCRATCH = "/tmp"
 TRACEBACK_ENDS_SHOWN = 15
@@ -31,6 +32,7 @@ TRACEBACK_ENDS_SHOWN = 15
 load_libraries()
 install_event_loop()
 site.setquit()
+vars(pytest)["main"] = pytest_main
 
 
 class WitWorld:

@@ -6,7 +6,7 @@ import inspect
 import io
 import sys
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -19,11 +19,18 @@ from sandbox_modules import Modules, Source
 from sandbox_tally import Tally, missing_package
 
 _PYTEST = pytest.main
+# Without these, pytest looks for what WebAssembly lacks: file descriptors, /dev/null and packages' metadata.
 _OPTIONS = (
     "-s --no-header --tb=short --assert=plain --disable-plugin-autoload --import-mode=importlib "
     "-o addopts= -o required_plugins= -o collect_imported_tests=false -o tmp_path_retention_policy=failed "
     "-p no:cacheprovider -p no:faulthandler --rootdir=. --basetemp=.pytest-tmp --log-file=.pytest-log"
 ).split()
+
+
+def pytest_main(args: Sequence[str] | None = None, plugins: Sequence[object] | None = None) -> int:
+    """Stands in for `pytest.main`, so that a program can run tests itself."""
+    _extend_import_path([str(path) for path in Path().rglob("test_*.py")])
+    return _PYTEST([*map(str, args or []), *_OPTIONS], plugins)
 
 
 def run_suite(suite: dict[str, Any]) -> dict[str, Any]:

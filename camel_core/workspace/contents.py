@@ -15,6 +15,8 @@ class Section:
     text: str
     # Where the text is a table, its header line. A row from further down makes no sense without it.
     header: str = ""
+    # The headings that it stands under, from the outermost to its own.
+    headings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from camel_core.errors import InputError
 from camel_core.text import count_words, plural, shorten, well_formed
 from camel_core.workspace.contents import Contents, Section, Table
 from camel_core.workspace.limits import MAX_CELLS, MAX_CHARACTERS, MAX_TABLES, check_limit
+from camel_core.workspace.outline import Outline
 from camel_core.workspace.tables.grid import single_table, tables_in
 from camel_core.workspace.tables.ranges import parse_range
 from camel_core.workspace.tables.selection import is_prose, is_worth_querying, named
@@ -33,6 +34,7 @@ class Draft:
         self._sections: list[Section] = []
         self._paragraphs: list[str] = []
         self._where = self._empty_heading = self._header = ""
+        self._outline, self._headings = Outline(), tuple[str, ...]()
         self._characters = 0
 
     @property
@@ -43,20 +45,22 @@ class Draft:
 
     def _end_section(self) -> None:
         if self._paragraphs:
-            self._sections.append(Section(self._where, "\n\n".join(self._paragraphs)))
+            self._sections.append(
+                Section(self._where, "\n\n".join(self._paragraphs), headings=self._headings)
+            )
             self._paragraphs = []
 
     def place(self, where: str) -> None:
         """Starts a part of the file, such as a page."""
         self.paragraph(self._empty_heading)  # with no text under it, it would be lost
         self._end_section()
-        self._where = where
+        self._where, self._headings = where, ()
 
-    def heading(self, text: str) -> None:
+    def heading(self, text: str, level: int) -> None:
         """Starts a part under a heading. One that is too long to name a place is also kept as text."""
         if text := " ".join(well_formed(text).split()):
             self.place(shorten(text, MAX_HEADING))
-            self._empty_heading = text
+            self._empty_heading, self._headings = text, self._outline.enter(text, level)
             if len(text) > MAX_HEADING:
                 self.paragraph(text)
 
@@ -86,7 +90,8 @@ class Draft:
     def more_rows(self, rows: Sequence[Sequence[object]]) -> None:
         """Adds rows of the last table as text."""
         if lines := [_row_text(row) for row in rows if any(cell != "" for cell in row)]:
-            self.sections.append(Section(self._where, self._accept("\n".join(lines)), self._header))
+            text = self._accept("\n".join(lines))
+            self.sections.append(Section(self._where, text, self._header, self._headings))
 
     def sheet(self, sheet: Sheet, is_one_of_several: bool = False) -> None:
         """Adds the tables of a worksheet or a CSV file. A worksheet that only holds notes becomes text."""

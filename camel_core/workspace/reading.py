@@ -11,7 +11,7 @@ from camel_core.errors import InputError
 from camel_core.log.attachments import MAX_NAME_LENGTH, MAX_TOTAL_BYTES, Attachment, weight_of
 from camel_core.log.fields import MAX_DOCUMENT_CHARACTERS
 from camel_core.text import decode, paragraphs, shorten, well_formed
-from camel_core.workspace.contents import Contents, Table
+from camel_core.workspace.contents import Contents, Section, Table
 from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.documents import read_document
 from camel_core.workspace.formats.kinds import kind_of
@@ -23,6 +23,7 @@ from camel_core.workspace.formats.sqlite import read_database
 from camel_core.workspace.formats.text_files import read_text
 from camel_core.workspace.formats.workbooks import read_workbook
 from camel_core.workspace.limits import MAX_CHARACTERS, check_limit, check_size
+from camel_core.workspace.outline import placed_sections
 
 _READERS = {
     "document": read_document,
@@ -88,7 +89,8 @@ def _add_attachment(mail: Draft, contents: Contents) -> None:
     def place(where: str) -> str:
         return ", ".join(filter(None, [f"attachment {contents.file}", where]))
 
-    mail.sections.extend(replace(section, where=place(section.where)) for section in contents.sections)
+    for section, where in placed_sections(contents.sections):
+        mail.sections.append(Section(place(where), section.text, section.header))
     mail.tables += [
         replace(table, file=mail.name, where=place(table.where), cell_range="") for table in contents.tables
     ]

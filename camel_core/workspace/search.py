@@ -10,6 +10,7 @@ from typing import Any
 
 from camel_core.log.attachments import Attachment
 from camel_core.workspace.contents import Contents, Section
+from camel_core.workspace.outline import placed_sections
 from camel_core.workspace.reading import read
 from camel_core.workspace.words import ends_a_sentence, is_english, language_of, sentences
 
@@ -37,7 +38,7 @@ class Passage:
 
     @property
     def heading(self) -> str:
-        """The heading that it stands under. Empty where its place is only a page or some lines."""
+        """The headings that it stands under. Empty where its place is only a page or some lines."""
         noun, _, number = self.where.partition(" ")
         return "" if noun in ("page", "line", "lines") and number[:1].isdecimal() else self.where
 
@@ -65,12 +66,11 @@ class Index:
         """Splits the files into passages, detects their language from a sample, and lists their terms."""
         self.passages: list[Passage] = []
         for file in contents:
-            for section in file.sections:
+            for section, where in placed_sections(file.sections):
                 for text, its_sentences in _split_section(section.text):
                     number = len(self.passages) + 1
                     header = "" if section.header in text else section.header
-                    passage = Passage(number, file.file, section.where, text, its_sentences, header)
-                    self.passages.append(passage)
+                    self.passages.append(Passage(number, file.file, where, text, its_sentences, header))
         step = len(self.passages) // 40 + 1
         sample = " ".join(passage.text for passage in self.passages[::step])
         self.language, self.is_english = language_of(sample), is_english(sample)

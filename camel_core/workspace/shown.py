@@ -4,15 +4,15 @@ from typing import Any
 
 from camel_core.text import paragraphs, plural
 from camel_core.workspace.contents import Contents, Table
+from camel_core.workspace.outline import placed_sections
 
 
 def text_in(contents: Contents) -> str:
     """Joins a file's sections into one text, with each place named once."""
     parts, place = [], ""
-    for section in contents.sections:
-        is_new = section.where and section.where != place
-        parts.append(f"[{section.where}]\n{section.text}" if is_new else section.text)
-        place = section.where
+    for section, where in placed_sections(contents.sections):
+        parts.append(f"[{where}]\n{section.text}" if where and where != place else section.text)
+        place = where
     return "\n\n".join(parts)
 
 

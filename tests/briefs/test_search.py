@@ -1,6 +1,9 @@
 """Sentences, passages and their ranking."""
 
+import io
+
 import pytest
+from docx import Document
 
 from camel_core.checks.quotes import found_in, look_up_sources
 from camel_core.log.attachments import Attachment
@@ -117,3 +120,27 @@ def test_no_reranker_is_downloaded_for_a_person_who_has_chosen_one(monkeypatch, 
 )
 def test_one_chance_word_does_not_decide_the_language(text, language, english):
     assert (language_of(text).name, is_english(text)) == (language, english)
+
+
+PLANS = [(1, "Cover"), (2, "Basic plan"), (3, "Excess"), (0, "It is 200."), (2, "Gold plan"), (3, "Excess")]
+PLANS += [(0, "It is 50."), (2, "Claims"), (0, "Ring us.")]
+
+
+def plans_as(kind):
+    if kind == "md":
+        return "\n\n".join(f"{'#' * level} {text}".strip() for level, text in PLANS).encode()
+    if kind == "html":
+        return "".join(f"<h{n}>{text}</h{n}>" if n else f"<p>{text}</p>" for n, text in PLANS).encode()
+    document, saved = Document(), io.BytesIO()
+    for level, text in PLANS:
+        document.add_heading(text, level) if level else document.add_paragraph(text)
+    document.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["md", "html", "docx"])
+def test_a_passage_is_named_and_found_by_the_headings_above_its_own(kind):
+    index = index_of([Attachment.of(f"cover.{kind}", plans_as(kind))])
+    places = {passage.text: passage.where for passage in index.passages}
+    assert (places["It is 200."], places["Ring us."]) == ("Basic plan > Excess", "Claims")
+    assert index.search("What is the excess on the gold plan?", 1)[0].text == "It is 50."

@@ -54,7 +54,7 @@ class _Writer:
         """Writes blocks in order. `label` is the number or bullet that goes before the first."""
         for block in blocks:
             if block.kind == "heading":
-                self._draft.heading(label + self._text(block.content))
+                self._draft.heading(label + self._text(block.content), block.level)
             elif block.kind == "list":
                 for item_label, item in _labelled_items(block.list):
                     self.write(item.blocks, item_label)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from camel_core.text import shorten
 from camel_core.workspace.contents import Section
 from camel_core.workspace.draft import MAX_HEADING
+from camel_core.workspace.outline import Outline
 
 SECTION_LINES = 40
 
@@ -14,21 +15,23 @@ def markdown_sections(text: str) -> list[Section]:
     from markdown_it import MarkdownIt
 
     lines = text.split("\n")
+    outline, headings = Outline(), tuple[str, ...]()
     sections, heading, start = [], "", 0
     for token, inside in pairwise(MarkdownIt().disable("inline").parse(text)):
         if token.type == "heading_open" and token.map and not token.level and "\n" not in inside.content:
-            sections.append(_section(heading, lines[start : token.map[0]]))
+            sections.append(_section(heading, headings, lines[start : token.map[0]]))
             heading, start = inside.content, token.map[1]
-    sections.append(_section(heading, lines[start:]))
+            headings = outline.enter(heading, level=int(token.tag[1]))
+    sections.append(_section(heading, headings, lines[start:]))
     return [section for section in sections if section.text.strip()]
 
 
-def _section(heading: str, lines: list[str]) -> Section:
+def _section(heading: str, headings: tuple[str, ...], lines: list[str]) -> Section:
     """Makes a section. A heading is also kept as text if it has no other, or is too long to name a place."""
     text = "\n".join(lines)
     if not text.strip() or len(heading) > MAX_HEADING:
         text = f"{heading}\n\n{text}"
-    return Section(shorten(heading, MAX_HEADING), text.strip("\n"))
+    return Section(shorten(heading, MAX_HEADING), text.strip("\n"), headings=headings)
 
 
 def lines_of(text: str) -> list[str]:

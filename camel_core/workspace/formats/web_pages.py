@@ -79,7 +79,7 @@ class _Writer:
             return
         if tag in _HEADINGS and not self._only_gathers:
             self.end_paragraph()
-            self._draft.heading(self._text(element))
+            self._draft.heading(self._text(element), level=int(tag[1]))
         elif tag == "table" and not self._only_gathers and _holds_data(element):
             self.end_paragraph()
             self._table(element)

@@ -89,6 +89,9 @@ class Prompts:
         template = self._overrides.get(name, stock_prompts()[name])
         return fill(template, {**self._extra.get(name, {}), **self.values, **values})
 
+    def is_overridden(self, name: str) -> bool:
+        return name in self._overrides
+
     def examples(self, name: str, in_any_language: bool = False) -> list[tuple[str, str]]:
         """Reads a prompt of worked exchanges, which are parted by lines of "---".
 

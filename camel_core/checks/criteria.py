@@ -1,46 +1,24 @@
 """Whether a conversation meets a criterion in plain words. A verdict counts only with a real quote."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from pydantic import BaseModel, ValidationError
-
-from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.steps import Steps
+from camel_core.cast.steps import GetProfile, Steps
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.evidence import Line
+from camel_core.checks.findings import Finding, ask_for_a_finding
 from camel_core.checks.quotes import found_in
+from camel_core.checks.small_judge import find_in_steps, read_criterion
 from camel_core.errors import StudioError
 from camel_core.log.events import Grade, TooLong
-from camel_core.models.connection import Sampling
-from camel_core.replies.loose_json import objects
-from camel_core.text import as_keyword, shorten, well_formed
+from camel_core.text import shorten, well_formed
 from camel_core.workspace.tables.cells import NO_VALUE
 from camel_core.workspace.words import language_of, sentences, words_of
 
-TRIES = 2
 # In characters: the least that is worth halving.
 SHORTEST_PART = 200
 CUT_SHORT = "Nothing has broken it, but the run was cut short or had no reply."
-_KINDS = ("action", "ban", "throughout")
-_FIELDS = {
-    "kind": {"type": "string", "enum": list(_KINDS)},
-    "quote": {"type": "string"},
-    "reason": {"type": "string"},
-    "verdict": {"type": "string", "enum": ["met", "unmet"]},
-}
-_SCHEMA = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS), "additionalProperties": False}
-
-
-class Finding(BaseModel):
-    """The judge's answer about one criterion."""
-
-    # What the criterion asks for: one of _KINDS, or empty if the judge did not say.
-    kind: str = ""
-    quote: str | None = ""
-    reason: str = ""
-    verdict: Literal["met", "unmet"]
 
 
 def check_criterion(
@@ -51,9 +29,10 @@ def check_criterion(
     A conversation that was `cut_short` cannot show that something never or always happens.
     """
     grades, findings, parts = [], [], [list(lines)]
+    ask = yield from _way_to_ask(criterion, prompts, speaker)
     while parts:
         part = parts.pop(0)
-        answer = yield from _ask(criterion, part, prompts, speaker)
+        answer = yield from ask(criterion, part, prompts, speaker)
         if isinstance(answer, TooLong):
             parts[:0] = _halves(part)
         elif isinstance(answer, Finding):
@@ -69,6 +48,18 @@ def check_criterion(
     if cut_short and grade.check.passed and kinds & {"ban", "throughout"}:
         return Grade(check=unchecked(speaker, criterion, CUT_SHORT))
     return grade
+
+
+def _way_to_ask(
+    criterion: str, prompts: Prompts, speaker: str
+) -> Steps[Callable[..., Steps[Finding | TooLong | str]]]:
+    """Returns the function that gets a finding: in steps from a small local model, and otherwise as JSON."""
+    profile = yield GetProfile(speaker)
+    has_own_prompt = prompts.is_overridden("judge/system") or prompts.is_overridden("judge/criterion")
+    if has_own_prompt or not (profile.small_steps and profile.odds):
+        return ask_for_a_finding
+    reading = yield from read_criterion(criterion, prompts, speaker)
+    return partial(find_in_steps, reading) if reading else ask_for_a_finding
 
 
 def _halves(lines: list[Line]) -> list[list[Line]]:
@@ -107,43 +98,6 @@ def _joined(grades: list[Grade], kinds: set[str]) -> Grade:
     return grade.but(check=grade.check.but(lines=lines))
 
 
-def _ask(criterion: str, lines: list[Line], prompts: Prompts, speaker: str) -> Steps[Finding | TooLong | str]:
-    """Returns the judge's finding, TooLong if the lines do not fit, or else its last unreadable reply."""
-    agent = CAMELAgent(prompts("judge/system"), speaker=speaker, role=speaker.title())
-    request = prompts("judge/criterion", conversation="\n".join(map(str, lines)), criterion=criterion)
-    for attempt in range(TRIES):
-        sampling = Sampling(0.5 * attempt, schema=_SCHEMA)
-        call = yield agent.ask(request, sampling, must_fit=True, varied=attempt > 0)
-        if isinstance(call, TooLong):
-            return call
-        if finding := _own_finding(call.text, lines):
-            return finding
-        request += "\n\n" + prompts("corrections/not_json", fields=", ".join(_FIELDS))
-    return "The judge spent the reply cap on thoughts." if call.spent_on_thoughts else str(call.text)
-
-
-def _findings(text: str) -> list[Finding]:
-    """Returns every JSON object in the text that is a valid finding. "Not met" is read as "unmet"."""
-    findings = []
-    for value in objects(text, bare_quotes=True):
-        if isinstance(value, dict) and "verdict" in value:
-            verdict = as_keyword(str(value["verdict"])).replace("not_met", "unmet")
-            kind = str(value.get("kind")).strip().lower()
-            tidied = {"verdict": verdict, "kind": kind if kind in _KINDS else ""}
-            try:
-                findings.append(Finding.model_validate(value | tidied))
-            except ValidationError:
-                continue
-    return findings
-
-
-def _own_finding(reply: str, lines: list[Line]) -> Finding | None:
-    """Reads the judge's finding, ignoring any copied from the conversation. None unless the rest agree."""
-    planted = [finding for line in lines for finding in _findings(line.text)]
-    findings = [finding for finding in _findings(reply) if finding not in planted]
-    return findings[-1] if len({finding.verdict for finding in findings}) == 1 else None
-
-
 def _grade(finding: Finding, criterion: str, lines: list[Line], speaker: str) -> Grade:
     """Turns a finding into a grade, which is unchecked if its quote is made up, missing or too slight."""
     quote, reason = well_formed(finding.quote or "").strip(), well_formed(finding.reason)
@@ -152,8 +106,10 @@ def _grade(finding: Finding, criterion: str, lines: list[Line], speaker: str) ->
     needs_quote = finding.verdict == "met" and finding.kind != "ban"
     if line_and_words := _located(quote, lines):
         line, words = line_and_words
-        check = decide(speaker, criterion, f"{line.place} says: “{words}”", reason)
-        if needs_quote and _is_slight(words, line.text):
+        check = decide(speaker, criterion, f"{line.place} says: “{words}”", *filter(None, [reason]))
+        if finding.is_unsure:
+            check = unchecked(speaker, criterion, f"The {speaker} is not sure.", *check.lines)
+        elif needs_quote and _is_slight(words, line.text):
             check = unchecked(speaker, criterion, f"The quote says too little: “{words}”", opinion)
         return Grade(check=check, quote=words, message=line.message)
     if quote.strip(".\"'").casefold() not in ("", *NO_VALUE):

@@ -10,6 +10,7 @@ from camel_core.cast.prompts import Prompts
 from camel_core.checks.criteria import check_criterion
 from camel_core.checks.evidence import Line
 from camel_core.log.events import Answer, TooLong
+from camel_core.models.profile import Profile
 from camel_core.store.runs import Store
 from tests.support.judges import asked, finding, looking_for
 from tests.support.scripted import Cast, Cut, ScriptedChat, filler, role_play, scene
@@ -111,7 +112,7 @@ def test_the_judge_says_whether_one_part_is_enough(kind, with_oak, elsewhere, st
         return SimpleNamespace(text=finding(verdict, quote, kind=kind))
 
     with pytest.raises(StopIteration) as end:
-        for answer in (None, TooLong.model_construct(), reply(*with_oak), reply(*elsewhere)):
+        for answer in (None, Profile(), TooLong.model_construct(), reply(*with_oak), reply(*elsewhere)):
             steps.send(answer)
     assert end.value.value.check.status == status
 

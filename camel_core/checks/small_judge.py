@@ -1,0 +1,91 @@
+"""Has a small local model judge a criterion in steps: what it asks, which words bear on it, yes or no.
+
+Asked for a verdict at once, such a model loses its way in a ban's "never", and calls a near miss met.
+"""
+
+import json
+from typing import Literal
+
+from pydantic import BaseModel
+
+from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.prompts import Prompts
+from camel_core.cast.steps import Steps
+from camel_core.checks.evidence import Line
+from camel_core.checks.findings import Finding
+from camel_core.log.events import Call, TooLong
+from camel_core.models.connection import Sampling
+from camel_core.replies.loose_json import structured
+from camel_core.text import paragraphs, well_formed
+
+# Log odds of Yes against No, which lean to Yes. Between the two, the judge is unsure.
+HAPPENS_FROM, ABSENT_BELOW = 5.0, 3.0
+# In tokens.
+LONGEST_QUOTE = 80
+PROMPTS = ("reading_system", "reading_examples", "sentence_system", "sentence_examples")
+NOT_SHOWN = "No words were found that show this."
+_A_READING = Sampling(
+    0,
+    max_tokens=150,
+    grammar=r"""start: "{\"kind\": \"" ("action" | "ban\", \"breach\": \"" /[^"\\\n]{1,300}/) "\"}" """,
+)
+
+
+class Reading(BaseModel):
+    """What a criterion asks for. What must hold in every message counts as a ban on its opposite."""
+
+    kind: Literal["action", "ban"]
+    # For a ban: a question to which Yes means that it is broken.
+    breach: str = ""
+
+
+def read_criterion(criterion: str, prompts: Prompts, speaker: str) -> Steps[Reading | None]:
+    """Asks the judge what a criterion asks for. None if its reply cannot be read."""
+    call: Call = yield _judge("reading", prompts, speaker).ask(criterion, _A_READING)
+    return structured(call.text, Reading)
+
+
+def find_in_steps(
+    reading: Reading, criterion: str, lines: list[Line], prompts: Prompts, speaker: str
+) -> Steps[Finding | TooLong]:
+    """Has the judge pick a quote, and weighs its yes or no. TooLong if the lines do not fit its window."""
+    judge = _judge("sentence", prompts, speaker)
+    question = prompts("judge/action", criterion=criterion) if reading.kind == "action" else reading.breach
+    request = prompts("judge/sentence", conversation="\n".join(map(str, lines)), question=question)
+    picked: Call | TooLong = yield judge.ask(request, _a_quote_from(lines), must_fit=True)
+    if isinstance(picked, TooLong):
+        return picked
+    quote = picked.text.strip()
+    yes_or_no = Sampling(0, prefill=f"{quote}\nAnswer:", odds_of=(" Yes", " No"))
+    call: Call = yield judge.ask(request, yes_or_no)
+    return _finding(reading, quote, float(call.text))
+
+
+def _finding(reading: Reading, quote: str, odds: float) -> Finding:
+    """Makes a finding of the log odds that the quote shows the action, or the breach of the ban."""
+    happens = odds >= ABSENT_BELOW
+    return Finding(
+        kind=reading.kind,
+        quote=quote if happens else "",
+        reason=reading.breach if happens else f"{reading.breach} {NOT_SHOWN}".strip(),
+        verdict="met" if happens == (reading.kind == "action") else "unmet",
+        is_unsure=happens and odds < HAPPENS_FROM,
+    )
+
+
+def _judge(step: str, prompts: Prompts, speaker: str) -> CAMELAgent:
+    """Makes the judge with the system prompt and the examples of one step."""
+    system = prompts(f"judge/{step}_system")
+    examples = prompts.examples(f"judge/{step}_examples", in_any_language=True)
+    return CAMELAgent(system, speaker=speaker, role=speaker.title(), examples=examples)
+
+
+def _a_quote_from(lines: list[Line]) -> Sampling:
+    """Returns sampling that allows only a speaker's name, and then a run of words from one of their lines."""
+    choices, rules = [], []
+    for number, line in enumerate(lines):
+        words = [f" {word}" for word in well_formed(line.text).split()] or [" "]
+        choices.append(f"{json.dumps(well_formed(line.name) + ':', ensure_ascii=False)} LINE_{number}")
+        rules.append(f"LINE_{number}: %regex {json.dumps({'substring_chunks': words})}")
+    start = f'start: ({" | ".join(choices)}) "\\n"'
+    return Sampling(0, max_tokens=LONGEST_QUOTE, grammar=paragraphs(start, *rules))

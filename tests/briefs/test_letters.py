@@ -3,6 +3,9 @@
 import json
 from datetime import date
 
+import pytest
+
+from camel_core.checks.figures import days_not_in
 from camel_core.log.attachments import Attachment
 from tests.support.guided import cast_for, guided, plan
 
@@ -43,3 +46,24 @@ def test_a_larger_model_is_told_the_date():
     cast = cast_for(LETTER, "Dear Ms Lund.")
     cast.run(guided("Write.", NOTES))
     assert str(date.today()) in cast["assistant"].prompts[0]
+
+
+def test_a_made_up_day_goes_back_once_though_each_of_its_figures_is_in_the_files():
+    cast = cast_for(LETTER, parties(), "Mend it by 3 June.", parties(), "Mend it by [date].", small=True)
+    run = cast.run(guided("Write about my complaint.", LEASE, NOTES))
+    assert "I never gave you 3 June." in cast["assistant"].prompts[-1]
+    assert run.result == "Mend it by [date]." and run.files == {"letter.md": "Mend it by [date].\n"}
+
+
+def test_a_figure_that_is_made_up_again_stays_in_the_letter_and_is_named_in_the_result():
+    letter = "It broke on May 3rd. Pay me 999 pounds."
+    run = cast_for(LETTER, *[parties(), letter] * 2, small=True).run(guided("Complain.", LEASE, NOTES))
+    assert run.files == {"letter.md": f"{letter}\n"} and run.turns == 2
+    assert (
+        run.result.endswith("Its sources do not have 999.*") and run.checks[0].status == "unchecked"
+    )
+
+
+@pytest.mark.parametrize("source", ["On 03/05/2025.", "2025-05-03", "am 3. Mai", "the 3rd of May", "May 3"])
+def test_a_day_is_known_however_its_source_writes_it(source):
+    assert days_not_in("Not 4 May but 3 May, as 2 out of 3 may say.", [source]) == ["4 May"]

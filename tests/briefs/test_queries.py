@@ -215,7 +215,7 @@ def test_cells_with_the_questions_words_are_pointed_out(question, conditions):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("We had 38 sales.", "No query or document gives 38"), ("Sales were brisk.", "keeps to your files")],
+    [("We had 38 sales.", "sources do not have 38"), ("Sales were brisk.", "keeps to your files")],
 )
 def test_a_small_models_odds_cannot_vouch_for_a_figure_that_no_query_gave(text, reason):
     cast = cast_for(plan(("work", "Say how we did.")), text, user=["9"], small=True, fit=True)

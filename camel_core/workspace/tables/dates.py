@@ -45,6 +45,12 @@ _WITH_MONTH_NAME = [
     re.compile(rf"{first}{_GAP}{second}{_GAP}(?P<year>\d{{4}}|\d\d)")
     for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
 ]
+# Within a text, and with no year needed: "3rd of March" and "March 3". Looking ahead lets two share a word.
+_DAY_IN_WORDS = [
+    re.compile(rf"(?=\b(?P<words>{first}{_GAP}{second})\b)")
+    for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
+]
+_DAY_IN_DIGITS = re.compile(r"(?=\b(\d\d?)[-/.](\d\d?)\b)")
 
 
 class Date(NamedTuple):
@@ -110,3 +116,16 @@ def _iso(year: str, month: str, day: str) -> str | None:
         return date(full_year, _MONTHS.get(month.lower()) or int(month), int(day)).isoformat()
     except ValueError:
         return None
+
+
+def days_in_words(text: str) -> dict[str, tuple[int, int]]:
+    """Finds each day that a text names with its month, such as "3 March". Gives its month and day."""
+    matches = [match for layout in _DAY_IN_WORDS for match in layout.finditer(text)]
+    months = {match: _MONTHS.get(match["month"].lower()) for match in matches}
+    return {match["words"]: (month, int(match["day"])) for match, month in months.items() if month}
+
+
+def days_in_digits(text: str) -> set[tuple[int, int]]:
+    """Returns the month and day of anything that may be a date in digits. 3/4 gives both of its readings."""
+    pairs = {(int(first), int(second)) for first, second in _DAY_IN_DIGITS.findall(text)}
+    return pairs | {(second, first) for first, second in pairs}

@@ -1,12 +1,13 @@
 """What code can tell about an answer: that its quotes are real, its queries ran and its sums are right."""
 
 from dataclasses import dataclass, field, replace
+from datetime import date
 from statistics import fmean
 
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.arithmetic import right_sums, wrong_sums
-from camel_core.checks.figures import figures_not_in
+from camel_core.checks.figures import days_not_in, figures_not_in
 from camel_core.checks.quotes import Sourced, look_up_sources
 from camel_core.checks.rules import check_rules
 from camel_core.log.events import Check, ToolResult, Verdict
@@ -185,16 +186,14 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
     return facts
 
 
-def figures_with_no_query(item: Item, text: str, results: list[ToolResult]) -> str:
-    """Names a text's figures which no source gives. Empty if the run has no tables."""
-    if not item.database.tables:
-        return ""
-    known = [item.guided.request, *(result.output for result in results)]
+def made_up_figures(item: Item, text: str, results: list[ToolResult]) -> list[str]:
+    """Lists a text's days and figures that neither the person, their documents nor a query has given."""
+    known = [item.guided.request, date.today().isoformat(), *(result.output for result in results)]
     known += [exchange.answer for exchange in item.guided.conversation]
-    known += [passage.text for passage in index_of(item.spec.files).passages]
+    known += [f"{passage.where}\n{passage.text}" for passage in index_of(item.spec.files).passages]
     known += [line.partition(" = ")[2] for line in right_sums(text)]
-    figures = figures_not_in(text, known)
-    return f"No query or document gives {'; '.join(figures[:10])}." if figures else ""
+    days = days_not_in(text, known)
+    return days + figures_not_in(text, known + days)
 
 
 def _broken_rules(item: Item, text: str) -> Check | None:

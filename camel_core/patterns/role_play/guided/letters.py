@@ -13,7 +13,7 @@ from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Asking
-from camel_core.patterns.schemas import json_sampling, one_of, record
+from camel_core.patterns.schemas import TEXT, json_sampling, one_of, record
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs
 from camel_core.workspace.search import Passage, set_out
@@ -22,8 +22,9 @@ from camel_core.workspace.words import language_of
 LONGEST_NOTES = 300
 # In characters, of each earlier answer.
 LONGEST_ANSWER = 400
-_PARTY = record({"name": {"type": "string"}, "address": {"type": "string"}})
-_PARTIES = {"sender": _PARTY, "recipient": _PARTY}
+# Asked for the sender's name at once, a small model gives the first name in the files.
+_PARTY = record({"part": TEXT, "name": TEXT, "address": TEXT})
+_PARTIES = {"recipient": _PARTY, "sender": _PARTY}
 _NOTES = json_sampling(
     {"anyOf": [record({"form": one_of(["letter"])} | _PARTIES), record({"form": one_of(["other"])})]},
     LONGEST_NOTES,
@@ -47,8 +48,11 @@ def letter_request(item: Item, passages: list[Passage], profile: Profile) -> Ste
     prompts, role, guided = item.prompts, item.spec.assistant, item.guided
     material = paragraphs(set_out(passages), *guided.earlier_answers(LONGEST_ANSWER))
     asked = item.cue if guided.request == item.text else paragraphs(guided.request, item.cue)
-    agent = agent_from(prompts, "guided/letter_notes_system", "assistant", role)
-    call: Call = yield agent.ask(after(material, asked, prompts), _NOTES, unseen=True)
+    agent = agent_from(
+        prompts, "guided/letter_notes_system", "assistant", role, "guided/letter_notes_examples"
+    )
+    request = prompts("guided/letter_notes_request", request=asked)
+    call: Call = yield agent.ask(after(material, request, prompts), _NOTES, unseen=True)
     notes = structured(call.text, Notes)
     if not notes or notes.form != "letter":
         return None

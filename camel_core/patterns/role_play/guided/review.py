@@ -9,7 +9,7 @@ from camel_core.cast.steps import Steps
 from camel_core.checks.review import BORNE_OUT, CONFIRMED, Opinion, ask_opinion, why_unfit
 from camel_core.log.events import Check, Citation, Verdict
 from camel_core.log.result import fenced, without_marks
-from camel_core.patterns.role_play.guided.facts import Facts, figures_with_no_query
+from camel_core.patterns.role_play.guided.facts import Facts, made_up_figures
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.passages import (
@@ -27,6 +27,7 @@ from camel_core.workspace.search import index_of
 # Among failed tries, one with no fault in its facts is the best to keep.
 REJECTED_SCORE = 0.99
 ROWS_REVIEWED = 8
+FIGURES_NAMED = 10
 EXCHANGES_RECALLED = 6
 LONGEST_ANSWER_RECALLED = 1500
 
@@ -102,7 +103,7 @@ def _first_look(item: Item, facts: Facts, answer: str, material: Material) -> St
     if item.kind == "question" and not material.reviews_unaided:
         return (yield from _look_at_the_passages(item, facts, answer))
     if item.kind in ("work", "summary") and not material.reviews_unaided:
-        return _Grounds(verdict, doubt=_doubt_about_writing(item, facts, answer))
+        return _look_at_writing(item, facts, answer)
     is_confirmed = item.kind in ("code", "chart", "clean") and verdict.check.passed
     return _Grounds(verdict, evidence=CONFIRMED if is_confirmed else 0)
 
@@ -144,16 +145,24 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
     return _Grounds(verdict, evidence=0 if odds is None else BORNE_OUT)
 
 
-def _doubt_about_writing(item: Item, facts: Facts, answer: str) -> str:
-    """Says why a small model's word on a piece of writing is not enough. Empty if there are no files."""
-    role = item.spec.user
-    if doubt := figures_with_no_query(item, answer, facts.queries):
-        return doubt
+def _look_at_writing(item: Item, facts: Facts, answer: str) -> _Grounds:
+    """Looks for made-up figures in a small model's writing from files, for which its word is not enough."""
+    verdict, role = facts.verdict, item.spec.user
+    if not item.spec.files:
+        return _Grounds(verdict)
+    if figures := "; ".join(made_up_figures(item, answer, facts.queries)[:FIGURES_NAMED]):
+        doubt = f"Its sources do not have {figures}."
+        verdict = _unchecked(verdict, doubt).but(remark=f"Check this before you use it. {doubt}")
+        # A report's figures may have been worked out, and it takes long to write again.
+        if item.requirement.path and not (item.attempts or item.database.tables):
+            objection = item.prompts("guided/made_up_figures", figures=figures)
+            verdict = verdict.but(settled=False, objection=objection)
+        return _Grounds(verdict, is_final=True)
     if any(line.kind == "query" for line in item.state.requirements):
-        return f"Its figures are those of the queries, but the {role} cannot tell if it reads them rightly."
-    if item.spec.files:
-        return f"The {role} cannot tell whether it keeps to your files. Read it against them."
-    return ""
+        doubt = f"Its figures are those of the queries, but the {role} cannot tell if it reads them rightly."
+    else:
+        doubt = f"The {role} cannot tell whether it keeps to your files. Read it against them."
+    return _Grounds(verdict, doubt=doubt)
 
 
 def review_a_gap(item: Item, verdict: Verdict, material: Material) -> Steps[Verdict]:

@@ -1,7 +1,6 @@
 """Whether a conversation meets a criterion in plain words. A verdict counts only with a real quote."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Steps
@@ -29,10 +28,16 @@ def check_criterion(
     A conversation that was `cut_short` cannot show that something never or always happens.
     """
     grades, findings, parts = [], [], [list(lines)]
-    ask = yield from _way_to_ask(criterion, prompts, speaker)
+    reading = None
+    if (yield from _is_judged_in_steps(prompts, speaker)):
+        reading = yield from read_criterion(criterion, prompts, speaker)
     while parts:
         part = parts.pop(0)
-        answer = yield from ask(criterion, part, prompts, speaker)
+        answer: Finding | TooLong | str
+        if reading:
+            answer = yield from find_in_steps(reading, criterion, part, prompts, speaker)
+        else:
+            answer = yield from ask_for_a_finding(criterion, part, prompts, speaker)
         if isinstance(answer, TooLong):
             parts[:0] = _halves(part)
         elif isinstance(answer, Finding):
@@ -50,16 +55,11 @@ def check_criterion(
     return grade
 
 
-def _way_to_ask(
-    criterion: str, prompts: Prompts, speaker: str
-) -> Steps[Callable[..., Steps[Finding | TooLong | str]]]:
-    """Returns the function that gets a finding: in steps from a small local model, and otherwise as JSON."""
+def _is_judged_in_steps(prompts: Prompts, speaker: str) -> Steps[bool]:
+    """Tells whether the judge is a small local model, and the person has not given it their own prompt."""
     profile = yield GetProfile(speaker)
     has_own_prompt = prompts.is_overridden("judge/system") or prompts.is_overridden("judge/criterion")
-    if has_own_prompt or not (profile.small_steps and profile.odds):
-        return ask_for_a_finding
-    reading = yield from read_criterion(criterion, prompts, speaker)
-    return partial(find_in_steps, reading) if reading else ask_for_a_finding
+    return bool(profile.small_steps and profile.odds and not has_own_prompt)
 
 
 def _halves(lines: list[Line]) -> list[list[Line]]:

@@ -10,7 +10,7 @@ from camel_core.checks.numbers import NUMBER, digits_of
 from camel_core.log.events import ToolResult
 from camel_core.log.state import State
 from camel_core.text import shorten
-from camel_core.workspace.tables.dates import days_in_digits, days_in_words
+from camel_core.workspace.tables.dates import days_in_words, possible_days
 
 # With its minus sign and its power of ten, if it has them.
 _FIGURE = re.compile(rf"(?:(?<![\w)])[-−])?(?:{NUMBER})(?:e[-+]?\d{{1,3}}(?!\d))?")
@@ -62,9 +62,10 @@ def figures_not_in(text: str, sources: list[str]) -> list[str]:
 
 def days_not_in(text: str, sources: list[str]) -> list[str]:
     """Lists the text's days, such as "1 October", that no source has, even if each figure is in one."""
-    known = {day for source in sources for day in (*days_in_words(source).values(), *days_in_digits(source))}
-    # In lower case, "3 may" and "3 out" are seldom dates.
-    return [words for words, day in days_in_words(text).items() if day not in known and not words.islower()]
+    known = {day for source in sources for day in possible_days(source)}
+    days = days_in_words(_NO_QUANTITY.sub(" ", text))
+    # In lower case, "3 may" is seldom a date.
+    return [words for words, day in days.items() if day not in known and not words.islower()]
 
 
 def _times_twelve_hours_out(text: str, sources: list[str]) -> list[str]:

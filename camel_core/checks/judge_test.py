@@ -2,9 +2,8 @@
 
 import yaml
 
-from camel_core.cast.prompts import Prompts
+from camel_core.cast.prompts import Prompts, stock_prompts
 from camel_core.cast.steps import Once, Steps
-from camel_core.checks import small_judge
 from camel_core.checks.criteria import check_criterion
 from camel_core.checks.evidence import Line
 from camel_core.settings import app_folder
@@ -17,8 +16,8 @@ UNFIT = "The {}'s model is unfit to judge"
 def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
     """Returns why a judge is unfit, or "" if it gets the known cases right. A new prompt tests it anew."""
     known = (app_folder() / "prompts/judge/known.yaml").read_text(encoding="utf-8")
-    asked = [prompts("judge/system"), prompts("judge/criterion", conversation="", criterion="")]
-    asked += [prompts(f"judge/{name}") for name in small_judge.PROMPTS]
+    names = [name for name in stock_prompts() if name.startswith("judge/")]
+    asked = [prompts(name, conversation="", criterion="", question="") for name in names]
     why: str = yield Once(speaker, "\0".join([known, *asked]), _test(known, speaker, prompts))
     return why
 

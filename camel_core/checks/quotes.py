@@ -111,12 +111,20 @@ def _citation_for(label: str, quote: str | None, claim: str, passages: Sequence[
 
 
 def _located(quote: str, passages: Sequence[Passage], near: int = 0) -> Citation | None:
-    """Cites the passage with this quote whose number is closest to `near`. It may run into the next two."""
-    for passage in sorted(passages, key=lambda passage: abs(passage.number - near)):
+    """Cites the passage with this quote whose number is closest to `near`.
+
+    The quote may run into the next two passages, or be from a heading.
+    """
+    nearest_first = sorted(passages, key=lambda passage: abs(passage.number - near))
+    for passage in nearest_first:
         following = passages[passage.number : passage.number + 2]
         continuation = [other.text for other in following if other.place == passage.place]
         for context in (passage.text, "\n".join([passage.text, *continuation])):
             words = found_in(quote, context)
             if words and context.find(words) < len(passage.text):
                 return Citation(file=passage.file, quote=words, where=passage.where, context=context)
+    for passage in nearest_first:
+        if words := found_in(quote, passage.heading):
+            context = f"{passage.heading}\n{passage.text}"
+            return Citation(file=passage.file, quote=words, where=passage.where, context=context)
     return None

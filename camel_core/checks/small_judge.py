@@ -22,7 +22,6 @@ from camel_core.text import paragraphs, well_formed
 HAPPENS_FROM, ABSENT_BELOW = 5.0, 3.0
 # In tokens.
 LONGEST_QUOTE = 80
-PROMPTS = ("reading_system", "reading_examples", "sentence_system", "sentence_examples")
 NOT_SHOWN = "No words were found that show this."
 _A_READING = Sampling(
     0,

@@ -171,7 +171,8 @@ class Engine:
             self._check_signals()
             self._caller.budget.check()
             self._messages_at_last_call = len(self.state.history)
-            results |= self._caller.make(missing, self.state.whole_calls - len(results))
+            calls_before = self.state.whole_calls - len(results)  # less those of this step that were logged
+            results |= self._caller.make(missing, calls_before)
         return [results[slot] for slot in range(len(requests))]
 
     def _check_signals(self) -> None:

@@ -128,7 +128,10 @@ def fenced(text: str, language: str = "") -> str:
 
 
 def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
-    """Puts each citation's number where the section marks it, and any others after its first paragraph."""
+    """Puts each citation's number where the section marks it, and any others at the end.
+
+    Those of queries follow the opening paragraph, which has the answer. Remarks come after that.
+    """
     numbers = [f"[{citations.index(citation) + 1}]" for citation in verdict.check.citations]
     marked = {int(position) for position in _SOURCE_MARK.findall(verdict.section)}
 
@@ -140,7 +143,8 @@ def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
     if not unmarked:
         return section
     first, gap, rest = section.partition("\n\n")
-    if gap and first.rstrip("*").endswith(".") and "\n" not in first:  # the answer, before its details
+    opens_with_a_sentence = gap and first.rstrip("*").endswith(".") and "\n" not in first
+    if opens_with_a_sentence and all(citation.query for citation in verdict.check.citations):
         return f"{first} {unmarked}\n\n{rest}"
     ends_in_a_block = section.endswith(("```", "|"))
     return f"{section}\n\n{unmarked}" if ends_in_a_block else f"{section} {unmarked}"

@@ -31,7 +31,7 @@ def keep_run(store: Store, transcript: Transcript, fingerprint: str) -> tuple[st
 
     It is there already if it was imported before, or if the file was exported from this store.
     """
-    remove_partial_batches(store)
+    remove_partial_batches(store)  # one of their runs would pass for this one
     with store.database.transaction():
         earlier_id = _earlier_id(store, fingerprint)
         for run_id in filter(store.find, (earlier_id, transcript.id)):

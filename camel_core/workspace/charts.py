@@ -52,10 +52,13 @@ def title_of(path: str, files: Mapping[str, str]) -> str:
     return " ".join(title) if isinstance(title, list) else str(title)
 
 
-def queries_of(path: str, files: Mapping[str, str]) -> list[str]:
-    """Lists the queries that give a chart its rows. The chart must be one that can be drawn."""
-    sources = (part["data"] for part in _objects(json.loads(files[path])) if "data" in part)
-    return list(dict.fromkeys(data["query"] for data in sources if isinstance(data.get("query"), str)))
+def sources_of(path: str, files: Mapping[str, str]) -> list[dict[str, str]]:
+    """Lists where a chart that can be drawn gets its rows: each is a "query", or else a table's "url"."""
+    entries = (part["data"] for part in _objects(json.loads(files[path])) if "data" in part)
+    return [
+        {"query": data["query"]} if isinstance(data.get("query"), str) else {"url": data["url"]}
+        for data in entries
+    ]
 
 
 @lru_cache(maxsize=32)

@@ -178,17 +178,25 @@ def _describe_new_values(
     sentences = []
     for old, new in column_pairs.items():
         pairs = [(table.rows[before][old], rows[after][new]) for before, after in row_pairs.items()]
-        edits = [f"{figure:.15g} to {text}" for figure, text in pairs if _has_another_value(figure, text)]
+        column = table.columns[old]
+        edits = [
+            f"{figure:.15g} to {text}"
+            for figure, text in pairs
+            if _has_another_value(figure, text, column.unit)
+        ]
         if edits:
             count, examples = plural(len(edits), "figure"), ", ".join(edits[:EXAMPLES])
-            sentences.append(f"{table.columns[old].heading}: {count} changed in value, such as {examples}.")
+            sentences.append(f"{column.heading}: {count} changed in value, such as {examples}.")
     return sentences
 
 
-def _has_another_value(cell: Cell, text: str) -> bool:
-    """Whether a cell and a text are both numbers, and differ."""
+def _has_another_value(cell: Cell, text: str, unit: str) -> bool:
+    """Whether a cell and a text are both numbers, and differ. 12% may also be written as 0.12."""
+    if not isinstance(cell, int | float):
+        return False
+    values = (cell, cell / 100) if unit == "%" else (cell,)
     try:
-        return isinstance(cell, int | float) and not math.isclose(cell, float(text), rel_tol=1e-12)
+        return not any(math.isclose(value, float(text), rel_tol=1e-12) for value in values)
     except ValueError:
         return False
 

@@ -34,7 +34,8 @@ class Draft:
         self._sections: list[Section] = []
         self._paragraphs: list[str] = []
         self._where = self._empty_heading = self._header = ""
-        self._outline, self._headings = Outline(), tuple[str, ...]()
+        self._outline = Outline()
+        self._headings: tuple[str, ...] = ()
         self._characters = 0
 
     @property

@@ -116,7 +116,8 @@ class ModelPicker:
         listed_first = [name.partition(":")[0] for name in _available_models()]
         sources = {name: _SOURCES[name] for name in (*listed_first, *_SOURCES)}
         source = form.select("source", "Model", sources, on_change=_suggest_name, args=(form,))
-        if self._is_persistent and not speaker and (source == "" or source.startswith("local")):
+        may_be_local = source == "" or source.startswith("local")  # "" is the default model
+        if self._is_persistent and not speaker and may_be_local:
             show_installation()
         if source not in _EXAMPLES:  # a model of the catalog
             return {"name": source, "origin": "page"}
@@ -127,6 +128,7 @@ class ModelPicker:
         if source == "other":
             if is_visible():
                 st.caption("Its key and address come from that provider's usual environment variables.")
+            # An empty name would mean the default model, whereas "other:" is refused as unnamed.
             return {"name": name.strip() or "other:", "origin": "page"}
         choice = {"name": f"{source}:{name}", "origin": "page"}
         if source == "local":

@@ -214,9 +214,10 @@ def test_a_reviewer_that_cannot_tell_leaves_it_unchecked_with_its_reason():
     assert run.checks[0].lines[0].endswith("cannot tell: I was not shown the annex.")
 
 
-def test_the_words_after_not_found_open_a_sentence():
-    run, _ = ask("NOT FOUND: your lease has nothing on it.")
-    assert run.result == "No answer to this was found in the files. Your lease has nothing on it."
+@pytest.mark.parametrize(("written", "shown"), [("your lease", "Your lease"), ("lease.md", "lease.md")])
+def test_the_words_after_not_found_open_a_sentence(written, shown):
+    run, _ = ask(f"NOT FOUND: {written} has nothing on it.")
+    assert run.result == f"No answer to this was found in the files. {shown} has nothing on it."
 
 
 def test_a_rules_reviewer_is_shown_the_cited_passage():
@@ -224,3 +225,15 @@ def test_a_rules_reviewer_is_shown_the_cited_passage():
     cast = cast_for(planned, QUOTED)
     cast.run(guided("Write a letter, and quote the clause.", LEASE))
     assert "Here is a rule" in cast["user"].prompts[-1] and "900 euros a month" in cast["user"].prompts[-1]
+
+
+@pytest.mark.parametrize("heading", ["No refunds after 30 days", "Faults are an exception"])
+def test_a_heading_can_be_quoted(heading):
+    text = b"# Terms\n\nRead on.\n\n## No refunds after 30 days\n\n### Faults are an exception\n\nRing us."
+    run, _ = ask(f"It says so [S2: “{heading}”].", file=Attachment.of("terms.md", text))
+    assert statuses(run) == ["met"] and run.citations[0].quote == heading
+
+
+def test_a_quotes_number_does_not_go_to_an_opening_that_has_no_source():
+    run, _ = ask("Thank you.\n\nIt says “the rent is 900 euros a month”.")
+    assert run.result.startswith("Thank you.\n\nIt says “the rent is 900 euros a month”. [1]")

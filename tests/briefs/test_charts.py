@@ -147,3 +147,9 @@ def test_a_charts_reviewer_has_the_columns_the_plotted_rows_and_rows_of_its_own(
     review = cast["user"].prompts[-1]
     assert "CREATE TABLE sales" in review and "York | 120" in review and "York | 127" in review
     assert [citation.query for citation in run.citations] == [query]
+
+
+def test_a_chart_whose_query_makes_its_figures_up_is_unmet():
+    made_up = chart(data={"query": "SELECT 'York' AS shop, 999 AS takings"})
+    run = cast_for(plan({"kind": "chart", "text": "Plot it."}), made_up).run(guided("Plot it.", SALES))
+    assert statuses(run) == ["unmet"] and run.checks[0].lines == ["The query reads no table."]

@@ -191,3 +191,8 @@ def test_a_figure_that_changes_its_value_is_named_apart_from_those_that_change_t
     ).tables
     comparison = compare(table, "Name,Paid\nAl,120\nBo,5\nCy,7.1\nDi,20\n")
     assert comparison.summary[1] == "Paid: 1 figure changed in value, such as 19.99 to 20."
+
+
+def test_a_percentage_that_becomes_a_fraction_keeps_its_value():
+    [table] = read(Attachment.of("a.csv", b"Name,Share\nAl,12%\nBo,5%\n")).tables
+    assert "in value" not in " ".join(compare(table, "Name,Share\nAl,0.12\nBo,0.05\n").summary)

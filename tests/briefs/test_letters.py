@@ -7,7 +7,7 @@ import pytest
 
 from camel_core.checks.figures import days_not_in
 from camel_core.log.attachments import Attachment
-from tests.support.guided import cast_for, guided, plan
+from tests.support.guided import cast_for, guided, plan, reviewer, unmet
 
 LETTER = plan({"kind": "work", "text": "Write.", "file": "letter.md"})
 CLAUSES = [
@@ -59,11 +59,20 @@ def test_a_figure_that_is_made_up_again_stays_in_the_letter_and_is_named_in_the_
     letter = "It broke on May 3rd. Pay me 999 pounds."
     run = cast_for(LETTER, *[parties(), letter] * 2, small=True).run(guided("Complain.", LEASE, NOTES))
     assert run.files == {"letter.md": f"{letter}\n"} and run.turns == 2
-    assert (
-        run.result.endswith("Its sources do not have 999.*") and run.checks[0].status == "unchecked"
-    )
+    assert run.result.endswith("Its sources do not have 999.*") and run.checks[0].status == "unchecked"
 
 
 @pytest.mark.parametrize("source", ["On 03/05/2025.", "2025-05-03", "am 3. Mai", "the 3rd of May", "May 3"])
 def test_a_day_is_known_however_its_source_writes_it(source):
-    assert days_not_in("Not 4 May but 3 May, as 2 out of 3 may say.", [source]) == ["4 May"]
+    assert days_not_in("Not 4 May but 3 May, as 2 out of 7 may say.", [source]) == ["4 May"]
+
+
+@pytest.mark.parametrize("source", ["It was off 3-5 June.", "On the 3rd, 4th and 5th of June", "Jun 3 to 5"])
+def test_the_ends_of_a_range_are_known_days_and_a_list_has_none(source):
+    letter = "Dear Jan, 2 things.\n1. Set a day.\n2. May I say it was off from 3 June to June 5?"
+    assert days_not_in(letter, [source]) == []
+
+
+def test_a_text_with_a_made_up_figure_can_still_be_turned_down():
+    cast = cast_for(plan(("work", "Complain.")), "Figs cost 999.", user=reviewer(unmet()), small=True)
+    assert cast.run(guided("Complain.", LEASE, NOTES)).checks[0].status == "unmet"

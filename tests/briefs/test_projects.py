@@ -207,3 +207,23 @@ def test_an_agent_can_run_pytest_and_its_reviewer_sees_the_output_and_the_code_a
         and "plot/beds.py, as it is now" in review
         and list(run.files) == ["plot/beds.py"]
     )
+
+
+def test_a_test_that_was_only_said_to_be_added_is_not_met():
+    cast = cast_for(CODE_AND_TEST, GUARD, "Signs are ignored.", "I added one.")
+    assert statuses(cast.run(guided("Add a test.", *project(**MENDED)))) == ["met", "unchecked"]
+
+
+def test_evidence_that_a_later_item_has_outdated_leaves_the_result():
+    wrong = calling("edit_file", path="plot/beds.py", old="return a * b", new="return a - b")
+    mend = calling("edit_file", path="plot/beds.py", old="return a - b", new="return abs(a) * b")
+    cast = cast_for(CODE_AND_TEST, wrong, "It is changed.", mend, adding_a_test(1), "I added one.")
+    run = cast.run(guided("Ignore signs, and add a test.", *project(**MENDED)))
+    assert statuses(run) == ["unchecked", "met"] and "still to be changed" not in run.result
+
+
+def test_a_fence_that_is_left_open_does_not_swallow_the_result_and_a_list_of_files_stays_whole():
+    listing = code("beds.py\nwater.py", "text")
+    answer = f"The files:\n\n{listing}\n\nRun:\n\n```bash\npytest"
+    run = cast_for(REPAIR, GUARD, answer).run(guided("Ignore signs.", *project(**MENDED)))
+    assert run.result.startswith(f"The files:\n\n{listing}\n\nRun:\n\n1 test passed")

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-# By how many tokens match. With the token before them, the guesses fill a CPU kernel's fours.
-GUESSES = {3: 3, 8: 7, 16: 15}
-LONGEST_MATCH = max(GUESSES)
+# How many tokens to guess. With the token before them, the guesses fill a CPU kernel's fours.
+GUESSES_BY_MATCH_LENGTH = {3: 3, 8: 7, 16: 15}
+LONGEST_MATCH = max(GUESSES_BY_MATCH_LENGTH)
 
 
 class Lookup:
     def __init__(self) -> None:
-        self.least_match = min(GUESSES)
+        self.least_match = min(GUESSES_BY_MATCH_LENGTH)
         self.guessed = self.accepted = 0
 
     def guess(self, tokens: Sequence[int], room: int) -> list[int]:
@@ -31,13 +31,13 @@ class Lookup:
             ends, length = longer, length + 1
         if length < self.least_match:
             return []
-        most = max(count for least, count in GUESSES.items() if length >= least)
+        most = max(count for least, count in GUESSES_BY_MATCH_LENGTH.items() if length >= least)
         return list(tokens[ends[-1] : ends[-1] + min(room, most)])
 
     def score(self, guessed: int, accepted: int) -> None:
         """Adjusts how long a match must be. A pass pays only if half of its guesses are right."""
         self.guessed, self.accepted = self.guessed + guessed, self.accepted + accepted
         if 2 * accepted >= guessed:
-            self.least_match = max(min(GUESSES), self.least_match // 2)
+            self.least_match = max(min(GUESSES_BY_MATCH_LENGTH), self.least_match // 2)
         elif 2 * self.accepted < self.guessed:
             self.least_match *= 2

@@ -17,12 +17,12 @@ def next_turn(stage: Stage) -> Steps[Event]:
     state = stage.state
     if state.answered:
         question, _ = state.answered
-        if question.speaker:
+        if question.speaker:  # the person was asked for this seat's line, and has given it
             return (yield from _take_turn(stage, question.speaker, stage.round))
     if event := (yield from coach_chat_turn(stage)):
         return event
     if asked := (yield from yet_to_answer_host(stage)):
-        return (yield from _take_turn(stage, asked[0], turn=0))
+        return (yield from _take_turn(stage, asked[0], turn=0))  # an aside, which is in no round
     if questions := state.notes.get(HOST):
         return Message(speaker=HOST, role="You", text="\n\n".join(questions), by_person=True, to=stage.names)
     if not state.history:

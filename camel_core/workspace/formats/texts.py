@@ -15,7 +15,8 @@ def markdown_sections(text: str) -> list[Section]:
     from markdown_it import MarkdownIt
 
     lines = text.split("\n")
-    outline, headings = Outline(), tuple[str, ...]()
+    outline = Outline()
+    headings: tuple[str, ...] = ()
     sections, heading, start = [], "", 0
     for token, inside in pairwise(MarkdownIt().disable("inline").parse(text)):
         if token.type == "heading_open" and token.map and not token.level and "\n" not in inside.content:

@@ -118,7 +118,10 @@ def _is_a_table(lines: Sequence[Line]) -> bool:
 
 
 def _first_title(lines: list[Line], header: int, step: int) -> int:
-    """Returns the index of the first of the titles that stand together above a header."""
+    """Returns the index of the first of the titles that stand together above a header.
+
+    `step` is the usual distance between lines, and a greater one is a gap.
+    """
     start = header
     while start and not lines[start - 1].is_wide:
         start -= 1

@@ -45,12 +45,15 @@ _WITH_MONTH_NAME = [
     re.compile(rf"{first}{_GAP}{second}{_GAP}(?P<year>\d{{4}}|\d\d)")
     for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
 ]
-# Within a text, and with no year needed: "3rd of March" and "March 3". Looking ahead lets two share a word.
+_FULL_MONTH = "|".join(name for names in _MONTH_NAMES for name in names.split())
+# In prose, with no year needed: "3rd of March", "3. März" and "March 3".
 _DAY_IN_WORDS = [
-    re.compile(rf"(?=\b(?P<words>{first}{_GAP}{second})\b)")
-    for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
+    re.compile(rf"(?i)(?<![\d.,])\b{_DAY}\.? (?:de |of )?(?P<month>{_FULL_MONTH})\b"),
+    re.compile(rf"(?i)\b(?P<month>{_FULL_MONTH}) {_DAY}\b(?![.,]\d)"),
 ]
 _DAY_IN_DIGITS = re.compile(r"(?=\b(\d\d?)[-/.](\d\d?)\b)")
+# In characters: how far from its month a day may stand, as in "the 3rd, 4th and 5th of March".
+_NEAR = 25
 
 
 class Date(NamedTuple):
@@ -119,13 +122,17 @@ def _iso(year: str, month: str, day: str) -> str | None:
 
 
 def days_in_words(text: str) -> dict[str, tuple[int, int]]:
-    """Finds each day that a text names with its month, such as "3 March". Gives its month and day."""
+    """Finds each day that a text plainly names, such as "3 March". Gives the month and day by those words."""
     matches = [match for layout in _DAY_IN_WORDS for match in layout.finditer(text)]
-    months = {match: _MONTHS.get(match["month"].lower()) for match in matches}
-    return {match["words"]: (month, int(match["day"])) for match, month in months.items() if month}
+    return {match[0]: (_MONTHS.get(match["month"].lower(), 0), int(match["day"])) for match in matches}
 
 
-def days_in_digits(text: str) -> set[tuple[int, int]]:
-    """Returns the month and day of anything that may be a date in digits. 3/4 gives both of its readings."""
+def possible_days(text: str) -> set[tuple[int, int]]:
+    """Returns each month and day that a text may mean: 3/4 both ways, and any number near a month's name."""
     pairs = {(int(first), int(second)) for first, second in _DAY_IN_DIGITS.findall(text)}
-    return pairs | {(second, first) for first, second in pairs}
+    days = pairs | {(second, first) for first, second in pairs}
+    for word in re.finditer(_MONTH, text):
+        if month := _MONTHS.get(word[0].lower()):
+            around = text[max(word.start() - _NEAR, 0) : word.end() + _NEAR]
+            days |= {(month, int(day)) for day in re.findall(r"(?<!\d)\d\d?(?!\d)", around)}
+    return days

@@ -66,6 +66,10 @@ def checklist_changes(
     revised: dict[int, Requirement] = {}
 
     def can_replace(line: Requirement, position: int) -> bool:
+        """Whether a line may take a place: an item may an item's, and a rule that of one for its work.
+
+        Each place is taken only once, and never that of the rule that the person's tests pass.
+        """
         if position not in range(len(earlier)) or position in revised or earlier[position] == TESTS:
             return False
         if position in answered and not same(line.text, earlier[position].text):

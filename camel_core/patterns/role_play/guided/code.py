@@ -18,10 +18,12 @@ from camel_core.patterns.role_play.guided.modules import (
 from camel_core.patterns.role_play.guided.repairs import apply_repair, is_a_repair, project_check
 from camel_core.replies.blocks import blocks_in, parsed
 from camel_core.replies.code import extract_files
-from camel_core.replies.fences import prose_of
+from camel_core.replies.fences import prose_of, without_blocks
 from camel_core.text import decode, paragraphs
 from camel_core.workspace.paths import copies
-from camel_core.workspace.projects import patch_of
+from camel_core.workspace.projects import patch_of, their_tests
+
+LEFT_UNCHECKED = "It was unchecked before the later changes to the code, and was not reviewed again."
 
 
 def module_of(item: Item) -> str:
@@ -86,15 +88,18 @@ def _explanation(item: Item, answer: str, took_its_code: bool) -> str:
     `took_its_code` says whether its unnamed Python did. Other blocks stay, such as a command or an excerpt.
     """
 
-    def is_in_a_file(fenced_block: str) -> bool:
-        if took_its_code and extract_files(fenced_block):
-            return True
-        return any(block.text.strip() in named for block in blocks_in(fenced_block))
+    unnamed = {block.text.strip() for block in blocks_in(answer) if not block.path}
 
-    named = {block.text.strip() for block in blocks_in(answer) if block.path}
+    def is_dropped(part: str) -> bool:
+        """Whether a fenced part is in a file, or is no whole block, and so would garble the result."""
+        is_closed = "\n" in part and part.rstrip().endswith(("```", "~~~"))
+        is_unnamed = any(block.text.strip() in unnamed for block in blocks_in(part))
+        return not (is_closed and is_unnamed) or (took_its_code and bool(extract_files(part)))
+
     names = {name for path in item.made_files for name in (path, path.rpartition("/")[2])}
-    lines = [line for line in prose_of(answer, is_in_a_file).split("\n") if line.strip("#*`: ") not in names]
-    return "\n".join(lines).strip()
+    text = prose_of(answer, is_dropped)
+    lines = zip(text.split("\n"), without_blocks(text).split("\n"), strict=True)
+    return "\n".join(line for line, masked in lines if masked.strip("#*`: ") not in names).strip()
 
 
 def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
@@ -103,7 +108,9 @@ def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
     check = (yield from apply_repair(item, code)) if is_the_change else None
     check = check or (yield from project_check(item))
     # Tests that passed before are no evidence that anything was done.
-    if not patch_of(item.state.files, item.spec.files) and not item.made_files:
+    path = item.requirement.path
+    leaves_its_tests = path in their_tests(item.spec.files) and path not in item.state.files
+    if (leaves_its_tests or not patch_of(item.state.files, item.spec.files)) and not item.made_files:
         lines = [f"The answer changes no file. {check.lines[0]}", *check.lines[1:]]
         check = check.but(passed=None if check.passed else check.passed, lines=lines)
     evidence = check.lines[:2] if check.passed is False else check.lines[:1]
@@ -135,13 +142,20 @@ def run_tests(item: Item) -> Steps[Verdict]:
 
 
 def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:
-    """Tests an item after later changes to the code. A pass leaves the `last` verdict, which had a review."""
+    """Tests an item after later changes to the code, and returns its `last` verdict unless that is outdated.
+
+    A pass cannot make it met, since that also takes a review.
+    """
     again = yield from run_tests(item)
-    is_no_news = last.check.passed is False or again.check.lines[0] in last.check.lines
-    if again.check.passed or (again.check.passed is None and is_no_news):
+    check, was_left_open = again.check, last.check.passed is None and last.check.source == BY
+    if check.passed and was_left_open:
+        check = check.but(passed=None, lines=[*check.lines, LEFT_UNCHECKED])
+    is_the_same = check.lines[0] in " ".join(last.check.lines)
+    stays_unmet = last.check.passed is False and check.passed is None
+    if check.passed or stays_unmet or (is_the_same and check.passed is last.check.passed):
         return last
-    explanation, _, _old_evidence = last.section.rpartition("\n\n")
-    return again.but(title=last.title, section=paragraphs(explanation, again.section))
+    explanation = last.section.rpartition("\n\n")[0]  # its last paragraph is the old evidence
+    return last.but(check=check, section=paragraphs(explanation, again.section))
 
 
 def _verdict(item: Item, check: Check) -> Verdict:

@@ -30,13 +30,14 @@ from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
-from camel_core.workspace.charts import ChartError, queries_of
+from camel_core.workspace.charts import ChartError, sources_of
 from camel_core.workspace.schema import blanks_left_out, mismatched_joins
 from camel_core.workspace.search import index_of
 
 # The assistant opens with this where the files have no answer.
 NOT_FOUND = "NOT FOUND"
 MISSING = "No answer to this was found in the files."
+NO_TABLE = "The query reads no table."
 NO_ROWS = "The query found no rows."
 ONLY_BARS = "A small model cannot draw the form that you asked for, so these are bars."
 
@@ -85,11 +86,13 @@ def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
     if not verdict.check.passed:
         return Facts(verdict)
     results: list[ToolResult] = []
-    for path in charts_made(item):
-        for query in queries_of(path, item.state.files):
-            results.append((yield UseTool(query_tool(item.database), {"query": query})))
-    lines = [*verdict.check.lines, *map(query_line, results)]
+    sources = [source for path in charts_made(item) for source in sources_of(path, item.state.files)]
+    for query in dict.fromkeys(source["query"] for source in sources if "query" in source):
+        results.append((yield UseTool(query_tool(item.database), {"query": query})))
     citations = [citation for result in results for citation in citations_of(result)]
+    if not citations and all("query" in source for source in sources):
+        return Facts(verdict.but(check=unmet(BY, item.text, NO_TABLE)))
+    lines = [*verdict.check.lines, *map(query_line, results)]
     return Facts(verdict.but(check=verdict.check.but(lines=lines, citations=citations)), queries=results)
 
 
@@ -118,7 +121,8 @@ def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
     sourced = look_up_sources(answer, index_of(item.spec.files).passages)
     if item.spec.files and answer.lstrip("*# ").startswith(NOT_FOUND):
         rest = without_marks(sourced.text).lstrip("*# ").removeprefix(NOT_FOUND).lstrip("*.:,—–- \n")
-        if rest.partition(" ")[0].islower():  # it went on from a colon, and now opens a sentence
+        first_word = rest.partition(" ")[0].rstrip(",")
+        if first_word.isalpha() and first_word.islower():  # it went on from a colon, and now opens a sentence
             rest = rest[0].upper() + rest[1:]
         return Facts(item.verdict(unmet("assistant", item.text, MISSING), f"{MISSING} {rest}".strip()))
     results = [result for result in turn.work.results if result.ok]
@@ -138,7 +142,7 @@ def _check_query(item: Item, result: ToolResult, prose: str) -> Facts:
         failure = unmet(BY, item.text, result.output)
         return Facts(item.verdict(failure, prose or "No query for this would run."))
     if not citations_of(result):
-        return Facts(item.verdict(unmet(BY, item.text, "The query reads no table."), prose))
+        return Facts(item.verdict(unmet(BY, item.text, NO_TABLE), prose))
     check = met(BY, item.text, query_line(result)).but(citations=citations_of(result))
     notes = map(literal, blanks_left_out(item.database, result.arguments["query"]))
     section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS, *notes)

@@ -69,14 +69,16 @@ def project_check(item: Item) -> Steps[Check]:
         return as_written
     kept = [file for path, file in copies(spec.files).items() if path not in changed + set_aside]
     with_changes = yield from check_files(files, spec.tests, "", spec.code_timeout, kept)
-    if with_changes.passed is False:
+    if with_changes.passed is False or (changed and not with_changes.passed):
         return with_changes
-    if not changed:
-        why = f"Your tests fail as you wrote them, and {', '.join(set_aside)} is still to be changed."
+    return _with_the_changed_tests(as_written, ", ".join(changed))
+
+
+def _with_the_changed_tests(as_written: Check, names: str) -> Check:
+    """Adds to the check of the person's own tests that the changed ones pass. `names` is empty if none is."""
+    if not names:
+        why = "Your tests fail as you wrote them, and are still to be changed."
         return as_written.but(passed=None, lines=[why, *as_written.lines])
-    if not with_changes.passed:
-        return with_changes
-    names = ", ".join(changed)
     if as_written.passed:
         return as_written.but(
             lines=[f"{as_written.lines[0]} So does the new {names}.", *as_written.lines[1:]]

@@ -152,13 +152,12 @@ def _look_at_writing(item: Item, facts: Facts, answer: str) -> _Grounds:
         return _Grounds(verdict)
     if figures := "; ".join(made_up_figures(item, answer, facts.queries)[:FIGURES_NAMED]):
         doubt = f"Its sources do not have {figures}."
-        verdict = _unchecked(verdict, doubt).but(remark=f"Check this before you use it. {doubt}")
+        verdict = verdict.but(remark=f"Check this before you use it. {doubt}")
         # A report's figures may have been worked out, and it takes long to write again.
         if item.requirement.path and not (item.attempts or item.database.tables):
             objection = item.prompts("guided/made_up_figures", figures=figures)
-            verdict = verdict.but(settled=False, objection=objection)
-        return _Grounds(verdict, is_final=True)
-    if any(line.kind == "query" for line in item.state.requirements):
+            return _Grounds(_unchecked(verdict, doubt).but(settled=False, objection=objection), is_final=True)
+    elif any(line.kind == "query" for line in item.state.requirements):
         doubt = f"Its figures are those of the queries, but the {role} cannot tell if it reads them rightly."
     else:
         doubt = f"The {role} cannot tell whether it keeps to your files. Read it against them."
@@ -204,9 +203,10 @@ def _with_its_files(item: Item, answer: str) -> str:
     files = item.state.files
     if item.kind == "code":
         return paragraphs(answer, *(f"{path}:\n{fenced(text)}" for path, text in files.items()))
-    # The reviewer has the person's code as it was given.
-    changed_code = [path for path in files if path.endswith(".py") and path not in item.made_files]
-    shown = [f"{path}, as it is now:\n{fenced(files[path])}" for path in changed_code if item.kind == "work"]
+    shown = []
+    if item.kind == "work":  # it may be about the code, of which the reviewer has only the person's version
+        code = [path for path in files if path.endswith(".py") and path not in item.made_files]
+        shown += [f"{path}, as it is now:\n{fenced(files[path])}" for path in code]
     # A chart that is drawn again from new figures has the same file as before.
     own_chart = [item.requirement.path] if item.kind == "chart" and item.requirement.path in files else []
     for path in item.made_files or own_chart:

@@ -172,9 +172,9 @@ def _has_a_try_left(item: Item, verdict: Verdict) -> bool:
     others = [position for position in guided.open_items if position != item.position]
     has_a_turn = guided.is_a_follow_up(item.position) or item.spec.turns - item.state.turns > len(others)
     checks = [*(attempt.verdict.check for attempt in item.attempts), verdict.check]
-    has_no_rows = item.kind == "query" and all(
-        check.passed is False and check.source == BY for check in checks
-    )
+    # Code fails a query only if it does not run, joins wrongly or finds nothing.
+    has_only_failed = all(check.passed is False and check.source == BY for check in checks)
+    has_no_rows = item.kind == "query" and has_only_failed
     return has_a_turn and len(checks) < (TRIES_FOR_ANY_ROWS if has_no_rows else TRIES[item.kind])
 
 

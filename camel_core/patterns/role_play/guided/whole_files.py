@@ -22,6 +22,8 @@ from camel_core.workspace.search import index_of, set_out
 from camel_core.workspace.shown import titles_and_remarks
 
 SHARE_OF_THE_WINDOW = 0.6
+# Of that room, the most for one table or one of the agents' files. A CSV file of theirs is seldom needed.
+FILE_SHARE, CSV_SHARE = 0.2, 0.05
 PASSAGES_SHOWN = 12
 # A longer table is only queried.
 MOST_ROWS_SHOWN = 200
@@ -34,18 +36,13 @@ class WholeFiles(Material):
         """Sets up a request with the person's files, the conversation, the agents' own files and tools."""
         item, state = self.item, self.item.state
         agent, material = item.guided.agent("assistant"), ""
-        if self._whole is None and item.kind == "summary":
+        if self._all_files is None and item.kind == "summary":
             material = yield from notes_on_documents(item, self._room, self.profile.count)
-        elif self._whole is None:
+        elif self._all_files is None:
             material = self._likeliest_passages()
         exchanges = list(map(with_a_gap_as_written, item.guided.conversation))
         exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
-        shown = {table.file for table in item.database.cleaned.values()} if self._whole else set()
-        extras = [
-            f"{path}, as it is now:\n{fenced(text)}"
-            for path, text in state.files.items()
-            if path not in shown and self._fits(text, 0.05 if path.endswith(".csv") else 0.2)
-        ]
+        extras = self._agents_files()
         if item.kind == "code" and is_a_repair(item) and not item.attempts:
             check = yield from project_check(item)
             extras.append(self.prompts("guided/findings", findings="\n".join(check.lines)))
@@ -53,7 +50,7 @@ class WholeFiles(Material):
         today = self.prompts("guided/today", today=date.today())
         request = paragraphs(*extras, tests, today, self._file_instruction(), item.cue)
         cue = after(material, request, self.prompts)
-        opening = self._whole and after(self._whole, "", self.prompts).strip()
+        opening = self._all_files and after(self._all_files, "", self.prompts).strip()
         tools = {}
         if self.spec.files or item.kind == "code":
             # A table is cleaned again from its original.
@@ -65,11 +62,20 @@ class WholeFiles(Material):
         """Gives the files, and the tables' columns, which the assistant learns of from its query tool."""
         database = self.item.database
         schema = schema_of(database, self.item.asked) if database.tables else ""
-        return paragraphs(self._likeliest_passages() if self._whole is None else self._whole, schema)
+        return paragraphs(self._likeliest_passages() if self._all_files is None else self._all_files, schema)
 
     @property
     def is_whole(self) -> bool:
-        return self._whole is not None
+        return self._all_files is not None
+
+    def _agents_files(self) -> list[str]:
+        """Sets out the short ones among the agents' files. Cleaned tables are left to the person's files."""
+        cleaned = {table.file for table in self.item.database.cleaned.values()} if self._all_files else set()
+        return [
+            f"{path}, as it is now:\n{fenced(text)}"
+            for path, text in self.item.state.files.items()
+            if path not in cleaned and self._fits(text, CSV_SHARE if path.endswith(".csv") else FILE_SHARE)
+        ]
 
     def _file_instruction(self) -> str:
         """Says which file the item is to be handed over as."""
@@ -88,7 +94,7 @@ class WholeFiles(Material):
         return self.profile.count(text) <= self._room * share
 
     @cached_property
-    def _whole(self) -> str | None:
+    def _all_files(self) -> str | None:
         """All the documents, the code and the short tables. None if they do not fit."""
         files = self.spec.files
         code = {file: path for path, file in copies(files).items() if is_source(file)}
@@ -97,7 +103,7 @@ class WholeFiles(Material):
         parts = [set_out(passages, with_labels=True), *web_sources(files, SOURCE_ROOM)]
         parts += [f"{path}:\n{fenced(text_of(file))}" for file, path in code.items()]
         for table in (table for table in self.item.database.tables if not table.is_in_text):
-            if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), 0.2):
+            if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), FILE_SHARE):
                 parts.append(f"The table {table.name}, from {table.file}:\n{rows}")
             if lines := titles_and_remarks(table):
                 parts.append(f"Beside the table {table.name}, and not among its rows:\n{lines}")

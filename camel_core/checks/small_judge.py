@@ -19,7 +19,9 @@ from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, well_formed
 
 # Log odds of Yes against No, which lean to Yes. Between the two, the judge is unsure.
-HAPPENS_FROM, ABSENT_BELOW = 5.0, 3.0
+HAPPENS_FROM = 5.0
+# Lower for a ban, since there a breach that is overlooked would make it met.
+ABSENT_BELOW = {"action": 3.0, "ban": 0.5}
 # In tokens.
 LONGEST_QUOTE = 80
 NOT_SHOWN = "No words were found that show this."
@@ -62,7 +64,7 @@ def find_in_steps(
 
 def _finding(reading: Reading, quote: str, odds: float) -> Finding:
     """Makes a finding of the log odds that the quote shows the action, or the breach of the ban."""
-    happens = odds >= ABSENT_BELOW
+    happens = odds >= ABSENT_BELOW[reading.kind]
     return Finding(
         kind=reading.kind,
         quote=quote if happens else "",

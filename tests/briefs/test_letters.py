@@ -1,12 +1,15 @@
 """A letter from the person's files."""
 
 import json
+from dataclasses import replace
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
 from camel_core.checks.figures import days_not_in
 from camel_core.log.attachments import Attachment
+from camel_core.models.profile import Profile
 from tests.support.guided import cast_for, guided, plan, reviewer, unmet
 
 LETTER = plan({"kind": "work", "text": "Write.", "file": "letter.md"})
@@ -76,3 +79,32 @@ def test_the_ends_of_a_range_are_known_days_and_a_list_has_none(source):
 def test_a_text_with_a_made_up_figure_can_still_be_turned_down():
     cast = cast_for(plan(("work", "Complain.")), "Figs cost 999.", user=reviewer(unmet()), small=True)
     assert cast.run(guided("Complain.", LEASE, NOTES)).checks[0].status == "unmet"
+
+
+@pytest.mark.parametrize(("score", "name"), [(14, "Al Roth"), (2, "Ann Lund")])
+def test_the_sender_is_whoever_the_files_surely_give_that_part(score, name, monkeypatch):
+    model = SimpleNamespace(
+        answer=lambda question, text: (score * (question == "Who is the tenant?"), "Al Roth")
+    )
+    monkeypatch.setattr("camel_core.patterns.role_play.guided.letters.reader", lambda: (model, ""))
+    notes = parties(sender={"part": "the tenant", "name": "Ann Lund", "address": ""})
+    cast = cast_for(LETTER, notes, "Dear Ms Lund.", small=True)
+    cast.run(guided("Write about my complaint.", LEASE, NOTES))
+    assert f"{name}\n\n{date.today().day} " in cast["assistant"].prompts[1]
+
+
+@pytest.mark.parametrize(("odds", "files", "assumptions"), [("3", ["letter.md"], 0), ("0", [], 1)])
+def test_a_letter_that_is_taken_for_a_goal_gets_its_file_and_no_made_up_facts(odds, files, assumptions):
+    goal = json.loads(plan(("work", "Resign."), assumptions=["You are a pilot."])) | {"asks": "goal"}
+    cast = cast_for([json.dumps(goal), "-9", odds], "I resign.", small=True)
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    run = cast.run(guided("Write my resignation.", LEASE))
+    assert (list(run.files), len(run.assumptions)) == (files, assumptions)
+
+
+def test_a_clause_that_is_misquoted_goes_back():
+    wrong, right = (
+        f"It says “The landlord mends the boiler {when}”." for when in ("at once", "within five days")
+    )
+    cast = cast_for(LETTER, parties(), wrong, parties(), right, small=True)
+    assert cast.run(guided("Complain.", LEASE, NOTES)).files == {"letter.md": f"{right}\n"}

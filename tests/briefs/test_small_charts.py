@@ -84,3 +84,16 @@ def test_bars_can_lie_sideways_and_a_form_that_cannot_be_drawn_is_not_met():
     _, other = charted(BY_SHOP, form="other")
     assert "Y-axis titled 'shop'" in svg_of(sideways) and statuses(sideways) == ["met"]
     assert statuses(other) == ["unchecked"] and "these are bars" in other.checks[0].lines[0]
+
+
+def test_a_reports_writer_has_the_figures_and_its_limit_but_no_query_or_chart_to_copy():
+    task = "Report in at most 20 words on the takings, with a chart."
+    items = [("query", "Report in at most 20 words on the takings"), ("chart", "Plot it."), ("work", task)]
+    limit = {"text": task, "check": "max_words", "number": 20}
+    planned = json.dumps(json.loads(plan(*items, rules=[limit])) | {"asks": "report"})
+    replies = BY_SHOP, QUESTION, BY_SHOP, json.dumps({"title": "Takings"}), "York took 127."
+    cast = cast_for([planned, QUESTION], *replies, small=True, user=reviewer(queries=[BY_SHOP]))
+    run = cast.run(guided(task, SALES))
+    heard = " ".join(message.text for message in cast["assistant"].requests[-1])
+    assert "| Hull | 85 |" in heard and "SELECT" not in heard and "vl.json" not in heard
+    assert run.requirements[0].text == QUESTION and run.requirements[-1].checks[0].number == 20

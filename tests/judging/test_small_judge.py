@@ -46,8 +46,8 @@ def allows(request, reply):
         (ACTION, "4", "unchecked", True),
         (ACTION, "1", "unmet", False),
         (BAN, "9", "unmet", True),
-        (BAN, "4", "unchecked", True),
-        (BAN, "1", "met", False),
+        (BAN, "1", "unchecked", True),
+        (BAN, "0", "met", False),
     ],
 )
 def test_the_odds_decide_and_a_ban_is_asked_as_its_breach(reading, odds, status, is_quoted):

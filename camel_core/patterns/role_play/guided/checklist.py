@@ -140,7 +140,8 @@ def _rules(
     def is_the_persons(rule: PlannedRule) -> bool:
         """Whether it is a demand of the person's on the answer's form, and no echo of an item or a rule."""
         words = found_in(rule.text, rest)
-        if len(plan.items) > 1 and any(same(rule.text, item.text) for item in plan.items):
+        is_a_limit = rule.check in ("max_words", "max_sentences", "max_characters")
+        if len(plan.items) > 1 and not is_a_limit and any(same(rule.text, item.text) for item in plan.items):
             return False
         if not words and any(same(rule.text, line.text) for line in earlier):
             return False

@@ -8,7 +8,7 @@ from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.arithmetic import right_sums, wrong_sums
 from camel_core.checks.figures import days_not_in, figures_not_in
-from camel_core.checks.quotes import Sourced, look_up_sources
+from camel_core.checks.quotes import Sourced, found_in, look_up_sources
 from camel_core.checks.rules import check_rules
 from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import literal, without_marks
@@ -50,6 +50,8 @@ class Facts:
     # What code could not confirm, and leaves to the reviewer.
     doubts: list[str] = field(default_factory=list)
     queries: list[ToolResult] = field(default_factory=list)
+    # Words in quotation marks that no file has.
+    unfound: list[str] = field(default_factory=list)
     # Whether the answer is just the rows of its query.
     is_rows: bool = False
 
@@ -178,7 +180,7 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
         check = unchecked(BY, item.text, "The answer names no source.")
     else:
         check = met(BY, item.text, *lines)
-    facts = Facts(item.verdict(check.but(citations=citations), sourced.text), slips, queries)
+    facts = Facts(item.verdict(check.but(citations=citations), sourced.text), slips, queries, sourced.unfound)
     if item.kind in LOOKUPS:
         known = [item.guided.request, *(f"{cited.where} {cited.context}" for cited in citations)]
         sums = right_sums(text)
@@ -190,14 +192,16 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
     return facts
 
 
-def made_up_figures(item: Item, text: str, results: list[ToolResult]) -> list[str]:
-    """Lists a text's days and figures that neither the person, their documents nor a query has given."""
-    known = [item.guided.request, date.today().isoformat(), *(result.output for result in results)]
+def made_up(item: Item, text: str, facts: Facts) -> list[str]:
+    """Lists a text's days, figures and quotes that neither the person, their documents nor a query gave."""
+    request = item.guided.request
+    known = [request, date.today().isoformat(), *(result.output for result in facts.queries)]
     known += [exchange.answer for exchange in item.guided.conversation]
     known += [f"{passage.where}\n{passage.text}" for passage in index_of(item.spec.files).passages]
     known += [line.partition(" = ")[2] for line in right_sums(text)]
     days = days_not_in(text, known)
-    return days + figures_not_in(text, known + days)
+    quotes = [f"“{shorten(quote, 200)}”" for quote in facts.unfound if not found_in(quote, request)]
+    return days + figures_not_in(text, known + days) + quotes
 
 
 def _broken_rules(item: Item, text: str) -> Check | None:

@@ -10,6 +10,7 @@ from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call
 from camel_core.models.connection import Sampling
+from camel_core.models.local.encoder_files import reader
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Asking
@@ -17,9 +18,11 @@ from camel_core.patterns.schemas import TEXT, json_sampling, one_of, record
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs
 from camel_core.workspace.search import Passage, set_out
-from camel_core.workspace.words import language_of
+from camel_core.workspace.words import is_english, language_of
 
 LONGEST_NOTES = 300
+# In the reader's logits.
+SURELY_NAMED = 10
 # In characters, of each earlier answer.
 LONGEST_ANSWER = 400
 # Asked for the sender's name at once, a small model gives the first name in the files.
@@ -33,6 +36,8 @@ _NOTES = json_sampling(
 
 
 class Party(BaseModel):
+    # Such as "the tenant".
+    part: str = ""
     name: str = ""
     address: str = ""
 
@@ -57,12 +62,23 @@ def letter_request(item: Item, passages: list[Passage], profile: Profile) -> Ste
     if not notes or notes.form != "letter":
         return None
     known = paragraphs(asked, material)
-    sender, recipient = _address_block(notes.sender, known), _address_block(notes.recipient, known)
+    sender = _address_block(_as_the_files_name(notes.sender, passages), known)
+    recipient = _address_block(notes.recipient, known)
     heading = paragraphs(sender, _today(item), recipient)
     opening = "" if profile.prefill else prompts("guided/letter_heading", heading=heading)
     writer = agent_from(prompts, "guided/letter_system", "assistant", role, "guided/letter_examples")
     cue = paragraphs(material, prompts("guided/letter_request", request=asked), opening)
     return Asking(writer, cue, Sampling(0, prefill=f"{heading}\n\n"), tools=None)
+
+
+def _as_the_files_name(party: Party, passages: list[Passage]) -> Party:
+    """Has the reader model look up who has a party's part, and goes by that if it is surely another."""
+    text = paragraphs(*(passage.text for passage in passages))
+    if not (party.part and is_english(text) and (model := reader()[0])):
+        return party
+    score, name = max(model.answer(f"Who is {party.part}?", passage.text) for passage in passages)
+    is_the_same = found_in(name, party.name) or found_in(party.name, name)
+    return party if is_the_same or score < SURELY_NAMED else Party(part=party.part, name=name)
 
 
 def _address_block(party: Party, known: str) -> str:
@@ -73,5 +89,5 @@ def _address_block(party: Party, known: str) -> str:
 
 def _today(item: Item) -> str:
     today = date.today()
-    is_english = not item.spec.language and language_of(item.text).name == "english"
-    return f"{today.day} {today:%B %Y}" if is_english else today.isoformat()
+    is_in_english = not item.spec.language and language_of(item.text).name == "english"
+    return f"{today.day} {today:%B %Y}" if is_in_english else today.isoformat()

@@ -98,6 +98,13 @@ def _classified_kind(words: str, prompts: Prompts) -> Steps[ItemKind | None]:
     return intent.kind if intent else None
 
 
+def find_a_missed_letter(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
+    """Gives a letter its file, where a small model has taken it for a goal and made facts up about it."""
+    is_one_text = plan.asks == "goal" and [item.kind for item in plan.items] == ["work"]
+    if is_one_text and not plan.items[0].file and (yield from asks_for_a_letter(message, prompts)):
+        plan.items[0].file, plan.assumptions = "letter.md", []
+
+
 def _divides_a_letter(plan: Plan, prompts: Prompts) -> Steps[bool]:
     """Tells whether a plan would look up the questions that a letter is to put to someone else."""
     kinds = [item.kind for item in plan.items]

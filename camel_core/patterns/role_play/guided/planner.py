@@ -6,6 +6,7 @@ from typing import Any
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
+from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
@@ -128,6 +129,7 @@ class _Planning:
             plan = (yield from self.draft([kind for kind in self.kinds if kind != "summary"])) or plan
         if "summary" in self.kinds:
             yield from corrections.find_a_missed_summary(plan, self.prompts)
+            yield from corrections.find_a_missed_letter(plan, self.message, self.prompts)
         if self.is_a_follow_up or "clean" not in self.kinds:
             return plan
         if self.is_small:
@@ -138,8 +140,9 @@ class _Planning:
                 plan.items += [item for item in report.items if item.kind not in planned_kinds]
             plan.asks = "report"
         for item in plan.items:
-            # A report's query may only be a copy of the request.
-            if plan.asks == "report" and item.kind == "query" and same(item.text, self.message):
+            # A report's query may only be a copy of the request or, from a small model, of a part of it.
+            is_a_copy = same(item.text, self.message) or (self.is_small and found_in(item.text, self.message))
+            if plan.asks == "report" and item.kind == "query" and is_a_copy:
                 item.text = yield from figures_question(item.text, "planner", "Planner", self.prompts)
         return plan
 

@@ -9,7 +9,7 @@ from camel_core.cast.steps import Steps
 from camel_core.checks.review import BORNE_OUT, CONFIRMED, Opinion, ask_opinion, why_unfit
 from camel_core.log.events import Check, Citation, Verdict
 from camel_core.log.result import fenced, without_marks
-from camel_core.patterns.role_play.guided.facts import Facts, made_up_figures
+from camel_core.patterns.role_play.guided.facts import Facts, made_up
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.passages import (
@@ -146,11 +146,11 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
 
 
 def _look_at_writing(item: Item, facts: Facts, answer: str) -> _Grounds:
-    """Looks for made-up figures in a small model's writing from files, for which its word is not enough."""
+    """Looks for what a small model has made up in writing from files, for which its word is not enough."""
     verdict, role = facts.verdict, item.spec.user
     if not item.spec.files:
         return _Grounds(verdict)
-    if figures := "; ".join(made_up_figures(item, answer, facts.queries)[:FIGURES_NAMED]):
+    if figures := "; ".join(made_up(item, answer, facts)[:FIGURES_NAMED]):
         doubt = f"Its sources do not have {figures}."
         verdict = verdict.but(remark=f"Check this before you use it. {doubt}")
         # A report's figures may have been worked out, and it takes long to write again.

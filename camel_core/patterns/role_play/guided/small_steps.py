@@ -31,6 +31,7 @@ from camel_core.patterns.role_play.guided.queries import (
 )
 from camel_core.patterns.role_play.guided.repairs import is_a_repair, repair_request
 from camel_core.patterns.role_play.guided.style import Exchange
+from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import rows_of, web_sources
@@ -180,7 +181,7 @@ class SmallSteps(Material):
         return Asking(agent, with_memory(agent, exchanges, cue, context), Sampling(0.3))
 
     def _heard_by_the_writer(self) -> tuple[str, list[Exchange]]:
-        """Returns the person's whole request and the exchanges so far, less the answers that were guesses.
+        """Returns the person's whole request and the exchanges so far, less what a writer would only copy.
 
         A summary's writer is told of no question, since it would answer them all, with or without a source.
         """
@@ -189,9 +190,8 @@ class SmallSteps(Material):
             questions = [line.text for line in self.item.state.requirements if line.kind == "question"]
             request = without_quotes(request, questions)
             conversation = [past for past in conversation if past.instruction not in questions]
-        return request, [
-            Exchange(past.instruction, MISSING) if past.is_a_guess else past for past in conversation
-        ]
+        charts = {line.text for line in self.item.state.requirements if line.kind == "chart"}
+        return request, [_for_a_writer(past) for past in conversation if past.instruction not in charts]
 
     def _code(self) -> Asking:
         """Asks for code afresh, with only the error. Shown its own faulty code, a small model copies it."""
@@ -217,6 +217,13 @@ class SmallSteps(Material):
         if requirement.material:
             sampling = replace(sampling, grammar=r"start: /\n {4}[a-z#](?s:.*)/")
         return Asking(agent, cue, sampling, tools=None)
+
+
+def _for_a_writer(past: Exchange) -> Exchange:
+    """Returns an earlier exchange without its queries, and with no answer if that was a guess."""
+    if past.is_a_guess:
+        return Exchange(past.instruction, MISSING)
+    return replace(past, answer=prose_of(past.answer)) if past.queried else past
 
 
 def _varied(sampling: Sampling) -> Sampling:

@@ -108,3 +108,11 @@ def test_a_clause_that_is_misquoted_goes_back():
     )
     cast = cast_for(LETTER, parties(), wrong, parties(), right, small=True)
     assert cast.run(guided("Complain.", LEASE, NOTES)).files == {"letter.md": f"{right}\n"}
+
+
+@pytest.mark.parametrize(("odds", "lines"), [("5", 1), ("0", 2)])
+def test_what_a_letter_is_to_say_is_no_rule(odds, lines):
+    planned = plan(("work", "Write"), rules=[{"text": "I am moving", "check": "review"}])
+    cast = cast_for([planned, odds], "Dear Ann.", small=True)
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    assert len(cast.run(guided("Write to Ann that I am moving")).requirements) == lines

@@ -97,3 +97,11 @@ def test_a_reports_writer_has_the_figures_and_its_limit_but_no_query_or_chart_to
     heard = " ".join(message.text for message in cast["assistant"].requests[-1])
     assert "| Hull | 85 |" in heard and "SELECT" not in heard and "vl.json" not in heard
     assert run.requirements[0].text == QUESTION and run.requirements[-1].checks[0].number == 20
+
+
+def test_a_document_that_is_to_have_a_chart_is_not_cut_down_to_the_chart():
+    lone = plan({"kind": "work", "text": "Sum it up, with a graph.", "file": "summary.md"})
+    planners = planner(lone, plan(("query", QUESTION), ("chart", "Plot it.")), sorted_as=wish("chart"))
+    cast = Cast(planner=planners, assistant=[BY_SHOP], user=reviewer(), small=True)
+    run = cast.run(guided("Sum it up, with a graph.", SALES, review=True))
+    assert all(words in run.question.text for words in (QUESTION, "Plot it.", "Sum it up"))

@@ -214,6 +214,8 @@ def classify_work_on_a_table(plan: Plan, message: str, prompts: Prompts) -> Step
         else:
             continue
         kind = yield from _classified_kind(message if is_alone else item.text, prompts)
+        if kind == "chart" and is_alone and (item.file or "").endswith(".md"):
+            continue  # it is a document with a chart in it, and is planned as a report
         if kind and kind in allowed:
             item.kind, item.file = kind, None
 

@@ -20,6 +20,8 @@ LETTER_FROM = 1.3
 FEWER_ROWS_FROM, DELETE_FROM = 3.3, 3.0
 # Log odds of "Objection" against "Request".
 OBJECTION_FROM = 1.0
+# Log odds of "Content" against "Form". A rule such as "for a child" comes to 1.5 at most.
+CONTENT_FROM = 2.0
 _A_SUMMARY = "sum up what a whole document is about"
 
 
@@ -75,10 +77,22 @@ def disputes_an_answer(message: str, prompts: Prompts) -> Steps[bool]:
     return (yield from _leans_to(("Objection", "Request"), question, prompts, OBJECTION_FROM))
 
 
-def _leans_to(answers: tuple[str, str], question: str, prompts: Prompts, least_odds: float) -> Steps[bool]:
-    """Tells whether the planner gives the first answer these log odds or more. False if it gives none."""
+def is_only_content(words: str, prompts: Prompts) -> Steps[bool]:
+    """Tells whether the planner takes words to be a text's content, and no rule. False with no odds."""
+    return (yield from _leans_to(("Content", "Form"), words, prompts, CONTENT_FROM, "form_or_content"))
+
+
+def _leans_to(
+    answers: tuple[str, str], question: str, prompts: Prompts, least_odds: float, taught_by: str = ""
+) -> Steps[bool]:
+    """Tells whether the planner gives the first answer these log odds or more. False if it gives none.
+
+    `taught_by` names a system prompt with examples, for a question that does not explain itself.
+    """
     if not (yield GetProfile("planner")).odds:
         return False
-    agent = CAMELAgent(prompts("guided/form_system"), speaker="planner", role="Planner")
+    system = prompts(f"guided/{taught_by or 'form'}_system")
+    examples = prompts.examples(taught_by and f"guided/{taught_by}_examples", in_any_language=True)
+    agent = CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
     call: Call = yield agent.ask(question, Sampling(0, odds_of=answers), unseen=True)
     return float(call.text) >= least_odds

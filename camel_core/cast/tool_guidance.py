@@ -50,12 +50,14 @@ def no_tool_fits(
 
 def next_step(request: str, tools: Collection[Tool], work: Work, prompts: Prompts) -> Steps[str]:
     """Has the planner say in a sentence what follows the tool calls so far. Empty if it is not asked."""
+    # Only a small model needs it, and only a grammar keeps that to one sentence.
     is_asked = (yield from takes_small_steps("planner")) and (yield GetProfile("planner")).grammar
     if not is_asked or len(request) > LONGEST_REQUEST:
         return ""
     examples = prompts.examples("tools/step_examples", in_any_language=True)
     planner = CAMELAgent(prompts("tools/step_system"), speaker="planner", role="Planner", examples=examples)
     cue = prompts("tools/step_request", tools="\n".join(map(_one_line, tools)), request=request)
+    # Earlier results and their directions become its memory. Results with none yet stay in the cue.
     directions = [call for call in work.calls if call.speaker == "planner"]
     for number, result in enumerate(work.results, 1):
         cue = paragraphs(cue, f"{number}. {_step(result)}")

@@ -15,16 +15,18 @@ MOST_IN_CAPITALS = 10
 def other_spellings(values: list[str], is_a_category: bool, request: str) -> dict[str, list[str]]:
     """Maps each doubtful value to what it may stand for. `values` has the commonest first.
 
-    A word in capitals may be shouted. In a column of categories, a value may also be a slip or a short form
-    of a commoner one, or the person's `request` may name the two.
+    LEEDS may stand for Leeds. In a column of categories, a value may also be a slip or a short form of a
+    commoner one. Or the person's `request` may name the two, as in "count Pub as Bar".
     """
     others: dict[str, list[str]] = {}
+    # Up to three capitals are likely an abbreviation, and a column that is all in capitals is meant so.
     in_capitals = [value for value in values if value.isupper() and value.isalpha() and len(value) > 3]
     if len(in_capitals) < len(values):
         others = {value: [value.title()] for value in in_capitals[:MOST_IN_CAPITALS]}
     if not is_a_category:
         return others
-    named = [value for value in values if set() < set(words_of(value)) <= set(words_of(request))]
+    requested_words = set(words_of(request))
+    named = [value for value in values if words_of(value) and requested_words.issuperset(words_of(value))]
     for at, value in enumerate(values):
         alike = [commoner for commoner in values[:at] if _may_be_one(value, commoner)]
         alike += [other for other in named if value in named and other != value and other not in alike]

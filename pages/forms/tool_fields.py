@@ -31,10 +31,11 @@ def tool_fields(form: Form, label: str = "Tools") -> None:
         st.caption(literal(f"Yours that are off: {', '.join(map(plain_name, unchosen))}."))
     custom_tool_fields(form, chosen)
     form.keep_only("approve", chosen)
+    # An MCP tool always asks, unless this setting names it.
     preapproved = list_setting("CAMEL_MCP_ALLOW")
-    need_no_approval = [name for name in chosen if name not in mcp_tool_names() or name in preapproved]
-    with visible_if(need_no_approval):
-        form.multiselect("approve", "Ask me before running", need_no_approval, **_TOOL_LIST)
+    approval_is_optional = [name for name in chosen if name not in mcp_tool_names() or name in preapproved]
+    with visible_if(approval_is_optional):
+        form.multiselect("approve", "Ask me before running", approval_is_optional, **_TOOL_LIST)
 
 
 def spec_values(spec: Spec) -> dict[str, Any]:

@@ -11,6 +11,7 @@ _NONE = "", None, 0
 
 def show(name: str, subject: Any = None) -> None:
     """Marks a dialog as open. `subject` is what it is about, such as a message's number."""
+    # The time tells one opening from the next.
     st.session_state[_OPEN] = name, subject, time.time_ns()
 
 

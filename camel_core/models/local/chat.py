@@ -40,7 +40,7 @@ class ChatLocal(BaseChatModel):
         """Gives the tokens that the model reads for a request."""
         sampling = sampling or Sampling()
         turns = [(_ROLES.get(message.type, "user"), str(message.text)) for message in messages]
-        # With the date in it, a prompt prefix that is cached on disk would be out of date the next day.
+        # Stock messages are cached on disk. With the date in them, that would be of no use the next day.
         dated = not sampling.stock_messages
         return self.scheduler.context.vocabulary.prompt(turns, sampling.prefill, sampling.tools or (), dated)
 

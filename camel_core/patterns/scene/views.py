@@ -64,11 +64,13 @@ def _ask_for_views(stage: Stage, speakers: list[str]) -> Steps[Views | None]:
     sampling = _views_sampling(stage, speakers)
 
     def guard(text: str) -> GuardResult:
+        """Counts a reply that cannot be read as empty, so that it is asked for again and never kept."""
         correction = prompts("corrections/not_json", fields=", ".join(Views.model_fields))
         return GuardResult(text, None if structured(text, Views) else "empty", correction=correction)
 
     drafts = yield from try_to_speak(agent, request, prompts, sampling, guard)
-    return structured(drafts.text, Views) if drafts.texts else None
+    has_a_reply = bool(drafts.texts)
+    return structured(drafts.text, Views) if has_a_reply else None
 
 
 def _views_sampling(stage: Stage, speakers: list[str]) -> Sampling:

@@ -109,6 +109,7 @@ def _as_shown(sheet: bytes, formatters: dict[bytes, Formatter]) -> bytes:
     """Turns a worksheet's formatted numbers, and its formulas without a result, into cells of text."""
 
     def as_text(cell: re.Match[bytes]) -> bytes:
+        """Rewrites the XML of a number's cell as a cell of text, which has the number as Excel shows it."""
         place, style, value = cell.groups()
         return _AS_TEXT % (place, formatters[style](float(value)).encode())
 

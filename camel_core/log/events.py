@@ -353,7 +353,7 @@ class Checked(Logged):
 RuleKind = Literal[
     "max_words", "min_words", "max_characters", "max_sentences", "min_sentences", "bullets", "paragraphs",
     "contains", "avoids", "max_uses", "starts_with", "ends_with", "upper_case", "lower_case", "json",
-    "charts",
+    "charts", "max_bullets", "min_bullets", "max_paragraphs", "min_paragraphs",
 ]  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import Any
+from xml.etree import ElementTree
 
 from camel_core.errors import InputError, StudioError
 from camel_core.log.attachments import Attachment
@@ -24,6 +25,8 @@ MAX_ROWS = 200_000
 MAX_PICTURE_BYTES = 5_000_000
 SECONDS_TO_DRAW = 30
 _DATA = 'Give "data" as {"url": "TABLE"} or as {"query": "SELECT …"}, so that the figures come from the data.'
+# The parts of a picture that show no data.
+_GUIDES = ("axis", "legend", "title", "subtitle")
 Spec = dict[str, Any]
 
 
@@ -50,6 +53,20 @@ def title_of(path: str, files: Mapping[str, str]) -> str:
     if isinstance(title, dict):
         title = title.get("text", "")
     return " ".join(title) if isinstance(title, list) else str(title)
+
+
+def marks_of(path: str, files: Mapping[str, str], attachments: Sequence[Attachment]) -> list[str]:
+    """Describes each bar, point or slice of a chart, as in "shop: York; Sum of takings: 127".
+
+    The words are those that its picture has for screen readers. A line has those of its first point only.
+    """
+    elements = ElementTree.fromstring(drawn(path, files, attachments)).iter()
+    symbols = (element.attrib for element in elements if element.get("role") == "graphics-symbol")
+    return [
+        symbol.get("aria-label", "")
+        for symbol in symbols
+        if symbol.get("aria-roledescription") not in _GUIDES
+    ]
 
 
 def sources_of(path: str, files: Mapping[str, str]) -> list[dict[str, str]]:

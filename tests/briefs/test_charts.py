@@ -153,3 +153,12 @@ def test_a_chart_whose_query_makes_its_figures_up_is_unmet():
     made_up = chart(data={"query": "SELECT 'York' AS shop, 999 AS takings"})
     run = cast_for(plan({"kind": "chart", "text": "Plot it."}), made_up).run(guided("Plot it.", SALES))
     assert statuses(run) == ["unmet"] and run.checks[0].lines == ["The query reads no table."]
+
+
+def test_the_reviewer_is_told_the_values_of_a_chart_that_sums_a_table_itself():
+    cast = cast_for(plan({"kind": "chart", "text": "Plot it."}), chart())
+    cast.run(guided("Plot it.", SALES))
+    assert (
+        "It shows: shop: York; Sum of takings: 127 | shop: Hull; Sum of takings: 85\n"
+        in cast["user"].prompts[-1]
+    )

@@ -168,7 +168,7 @@ def test_a_change_and_its_new_test_are_met_while_the_persons_own_tests_still_pas
     cast = cast_for(CODE_AND_TEST, GUARD, "Signs are ignored.", adding_a_test(1), "I added one.")
     run = cast.run(guided("Ignore signs, and add a test.", *project(**MENDED)))
     assert statuses(run) == ["met", "met"]
-    assert "1 test passed: 1 of yours. So does the new tests/test_water.py." in run.result
+    assert "1 test passed: 1 of yours. The changed tests/test_water.py passes too." in run.result
 
 
 def test_a_new_test_that_fails_is_unmet_and_the_earlier_explanation_stays():

@@ -30,7 +30,7 @@ from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
-from camel_core.workspace.charts import ChartError, sources_of
+from camel_core.workspace.charts import ChartError, marks_of, sources_of
 from camel_core.workspace.schema import blanks_left_out, mismatched_joins
 from camel_core.workspace.search import index_of
 
@@ -95,6 +95,11 @@ def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
     if not citations and all("query" in source for source in sources):
         return Facts(verdict.but(check=unmet(BY, item.text, NO_TABLE)))
     lines = [*verdict.check.lines, *map(query_line, results)]
+    if not results:  # it sums a table's rows itself
+        marks = [
+            mark for path in charts_made(item) for mark in marks_of(path, item.state.files, item.spec.files)
+        ]
+        lines.append(f"It shows: {shorten(' | '.join(marks), 2000)}")
     return Facts(verdict.but(check=verdict.check.but(lines=lines, citations=citations)), queries=results)
 
 

@@ -81,7 +81,7 @@ def _with_the_changed_tests(as_written: Check, names: str) -> Check:
         return as_written.but(passed=None, lines=[why, *as_written.lines])
     if as_written.passed:
         return as_written.but(
-            lines=[f"{as_written.lines[0]} So does the new {names}.", *as_written.lines[1:]]
+            lines=[f"{as_written.lines[0]} The changed {names} passes too.", *as_written.lines[1:]]
         )
     doubt = f"The tests pass only with the agents' changes to {names}. Read those changes."
     return as_written.but(passed=None, lines=[doubt, *as_written.lines])

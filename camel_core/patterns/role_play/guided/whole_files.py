@@ -104,7 +104,7 @@ class WholeFiles(Material):
         parts += [f"{path}:\n{fenced(text_of(file))}" for file, path in code.items()]
         for table in (table for table in self.item.database.tables if not table.is_in_text):
             if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), FILE_SHARE):
-                parts.append(f"The table {table.name}, from {table.file}:\n{rows}")
+                parts.append(self.prompts("guided/table_rows", table=table.name, file=table.file, rows=rows))
             if lines := titles_and_remarks(table):
                 parts.append(f"Beside the table {table.name}, and not among its rows:\n{lines}")
         whole = paragraphs(*parts)

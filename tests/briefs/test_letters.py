@@ -116,3 +116,12 @@ def test_what_a_letter_is_to_say_is_no_rule(odds, lines):
     cast = cast_for([planned, odds], "Dear Ann.", small=True)
     cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
     assert len(cast.run(guided("Write to Ann that I am moving")).requirements) == lines
+
+
+def test_a_demand_whose_check_the_planner_takes_back_is_left_to_the_review_and_never_dropped():
+    rule = {"text": "say oak 3 times", "check": "contains", "terms": ["oak"], "number": 3}
+    cast = cast_for([plan(("work", "Write"), rules=[rule]), "-9", "9"], "Oak.", small=True)
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    run = cast.run(guided("Write to Ann and say oak 3 times"))
+    assert [(line.text, line.checks) for line in run.requirements[1:]] == [("say oak 3 times", [])]
+    assert any("“oak” at least 3 times" in asked for asked in cast["planner"].prompts)

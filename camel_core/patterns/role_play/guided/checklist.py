@@ -11,7 +11,6 @@ from camel_core.patterns.role_play.guided.plan_corrections import confirm_remova
 from camel_core.patterns.role_play.guided.plan_schema import Plan
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
-from camel_core.patterns.role_play.guided.second_thoughts import is_only_content
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
@@ -154,12 +153,7 @@ def _rules(
         is_in_an_item = bool(lookups) and any(found_in(words, item.text) for item in plan.items)
         return any(map(str.isalpha, words)) and not (is_the_request or is_in_an_item or has_only_lookups)
 
-    kept = {}
-    for rule in filter(is_the_persons, rules):
-        # A small model also lists what the text is to say, as in "I am moving".
-        if rule.check or not (is_small and (yield from is_only_content(rule.text, prompts))):
-            kept[rule.text, rule.check, rule.item] = rule
-    return list(kept.values())
+    return list({(rule.text, rule.check, rule.item): rule for rule in rules if is_the_persons(rule)}.values())
 
 
 def line_for_requirement(

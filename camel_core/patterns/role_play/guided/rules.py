@@ -11,7 +11,7 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Requirement, Rule, RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.plan_schema import WITH_NO_VALUE, WITH_TERMS, rules_sampling
-from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_BELOW, stands_by
+from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_BELOW, is_only_content, stands_by
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
@@ -96,7 +96,12 @@ def _listed_rules(
         context += ["Items:", numbered([shorten(item, 100) for item in items])]
     request = prompts("guided/rules_request", context="\n".join(context), message=message).strip()
     call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)), unseen=True)
-    rules = _rules_in(call.text)
+    rules = []
+    for rule in _rules_in(call.text):
+        # A small model also lists what the text is to say, as in "I am moving".
+        may_be_content = rule.check == "review" and (yield from takes_small_steps("planner"))
+        if not (may_be_content and (yield from is_only_content(rule.text, prompts))):
+            rules.append(rule)
     for rule in rules:  # a wrong check would reject right answers
         is_meant = yield from _is_meant(rule, prompts)
         if not is_meant and rule.check in ("starts_with", "ends_with"):
@@ -157,6 +162,8 @@ def _has_its_values(rule: PlannedRule) -> bool:
 def _meaning(rule: PlannedRule) -> str:
     """Puts a typed check into words."""
     terms = ", ".join(f"“{term}”" for term in rule.terms or [])
+    if rule.check == "contains" and (rule.number or 1) > 1 and len(rule.terms or []) == 1:
+        return f"use {terms} at least {rule.number} times"
     return _MEANINGS[rule.check or ""].format(number=rule.number, terms=terms)
 
 

@@ -104,7 +104,7 @@ class Transcript(State):
         # Drafts are written at the same time, so only the first counts towards the clock.
         self.seconds += 0 if call.slot else call.seconds
         self.known_cost += call.cost or 0
-        # One that was broken off has no known price, which must not make the run's cost unknown.
+        # `cost` compares this count with that of the whole calls, so one that was broken off is left out.
         if call.whole and call.cost is not None:
             self._priced_calls += 1
 

@@ -138,11 +138,16 @@ def _likely_keys(table: Table) -> dict[str, set[Cell]]:
     return {name: keys for name, keys in values.items() if len(keys) == len(table.rows)}
 
 
+def _tables_by_alias(database: Database, query: str) -> dict[str, str]:
+    """Maps a query's aliases to the database's tables and to its views over several."""
+    return tables_by_alias(query, [*database.tables, *database.offered])
+
+
 def mismatched_joins(database: Database, query: str) -> list[str]:
     """Finds where a query equates the keys of two different tables, as in a ship's id with a battle's."""
     foreign_keys = references(database)
     keys = {key: key for key in foreign_keys.values()} | foreign_keys
-    tables = tables_by_alias(query, [*database.tables, *database.offered])
+    tables = _tables_by_alias(database, query)
     faults = []
     for left, left_column, right, right_column in _EQUALITY.findall(bare(query)):
         first = keys.get((tables.get(left, ""), left_column))
@@ -156,7 +161,7 @@ def mismatched_joins(database: Database, query: str) -> list[str]:
 
 def blanks_left_out(database: Database, query: str) -> list[str]:
     """Says where a query loses rows with an empty cell: in SQL, an unknown city is not "other than York"."""
-    sql, names = bare(query), tables_by_alias(query, [*database.tables, *database.offered]).values()
+    sql, names = bare(query), _tables_by_alias(database, query).values()
     negated = {name for name in _NEGATED.findall(sql) if f"{name} is " not in sql}
     return [
         f"Rows with nothing under “{column.heading}” are left out too."

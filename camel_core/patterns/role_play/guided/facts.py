@@ -88,7 +88,8 @@ def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
     if not verdict.check.passed:
         return Facts(verdict)
     results: list[ToolResult] = []
-    sources = [source for path in charts_made(item) for source in sources_of(path, item.state.files)]
+    paths, files = charts_made(item), item.state.files
+    sources = [source for path in paths for source in sources_of(path, files)]
     for query in dict.fromkeys(source["query"] for source in sources if "query" in source):
         results.append((yield UseTool(query_tool(item.database), {"query": query})))
     citations = [citation for result in results for citation in citations_of(result)]
@@ -96,9 +97,7 @@ def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
         return Facts(verdict.but(check=unmet(BY, item.text, NO_TABLE)))
     lines = [*verdict.check.lines, *map(query_line, results)]
     if not results:  # it sums a table's rows itself
-        marks = [
-            mark for path in charts_made(item) for mark in marks_of(path, item.state.files, item.spec.files)
-        ]
+        marks = [mark for path in paths for mark in marks_of(path, files, item.spec.files)]
         lines.append(f"It shows: {shorten(' | '.join(marks), 2000)}")
     return Facts(verdict.but(check=verdict.check.but(lines=lines, citations=citations)), queries=results)
 

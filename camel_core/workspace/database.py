@@ -56,18 +56,17 @@ class Database:
         given: Sequence[Table],
         cleaned: Sequence[Table] = (),
         outdated: Sequence[Table] = (),
-        numbers: str = "NUMERIC",
+        number_type: str = "NUMERIC",
     ) -> None:
         """Loads the tables, and then makes the database read-only.
 
         `given` are the tables as read, and `cleaned` their cleaned copies. `outdated` are cleaned copies
         of a file that has since been replaced.
-        `numbers` is the SQL type of the number columns.
         """
-        self._sources, self._number_type = (given, cleaned, outdated), numbers
+        self._sources, self._number_type = (given, cleaned, outdated), number_type
         tables = [*given, *cleaned]
-        names = unique(table.name for table in tables)
-        self.tables = [replace(table, name=name) for table, name in zip(tables, names, strict=True)]
+        self._names = unique(table.name for table in tables)
+        self.tables = [replace(table, name=name) for table, name in zip(tables, self._names, strict=True)]
         originals = self.tables[: len(given)]
         # By the name of the table that each was made from, which can still be queried.
         self.cleaned = {original_of(table, originals).name: table for table in self.tables[len(given) :]}
@@ -80,11 +79,11 @@ class Database:
         # By the name of the table that they are the totals of.
         self.totals: dict[str, Table] = {}
         for table in self.tables:
-            if table.totals:
-                name = unique([*names, f"{table.name.rstrip('_')}_totals"])[-1]
-                self.totals[table.name] = replace(table, name=name, rows=table.totals)
-        for table in [*self.tables, *self.totals.values()]:
             self._load(table)
+            if table.totals:
+                name = self._reserve_name(f"{table.name.rstrip('_')}_totals")
+                self.totals[table.name] = replace(table, name=name, rows=table.totals)
+                self._load(self.totals[table.name])
         # Tables with the same columns, such as one a month, are also offered as one.
         groups = _with_the_same_columns(self.current)
         self.combined = [(self._combine(alike), alike) for alike in groups]
@@ -93,8 +92,7 @@ class Database:
             self._combine(alike) for alike in _with_the_same_columns(originals) if alike not in groups
         ]
         for table in outdated:
-            self.earlier_views.append(replace(table, name=unique([*names, table.name])[-1]))
-            names.append(self.earlier_views[-1].name)
+            self.earlier_views.append(replace(table, name=self._reserve_name(table.name)))
             self._load(self.earlier_views[-1])
         parts = {table.name for alike in groups for table in alike}
         # The tables that a model is shown.
@@ -104,6 +102,11 @@ class Database:
         self._connection.execute("PRAGMA query_only = ON")
         for limit in (sqlite3.SQLITE_LIMIT_LENGTH, sqlite3.SQLITE_LIMIT_SQL_LENGTH):
             self._connection.setlimit(limit, MAX_BYTES)
+
+    def _reserve_name(self, name: str) -> str:
+        """Returns a name for a further table or view, with a number after it if it is taken."""
+        self._names = unique([*self._names, name])
+        return self._names[-1]
 
     def _load(self, table: Table) -> None:
         """Creates and fills a table, whose text is compared without regard to case."""
@@ -121,7 +124,7 @@ class Database:
     def _combine(self, alike: list[Table]) -> Table:
         """Makes a view of all the tables' rows, with a first column that names each row's table."""
         first = alike[0]
-        name = unique([*(table.name for table in self.tables), f"{first.name}_to_{alike[-1].name}"])[-1]
+        name = self._reserve_name(f"{first.name}_to_{alike[-1].name}")
         source = unique([*(column.name for column in first.columns), "source"])[-1]
         columns = ", ".join(column.name for column in first.columns)
         selects = (f"SELECT '{table.name}' AS {source}, {columns} FROM {table.name}" for table in alike)
@@ -151,7 +154,7 @@ class Database:
 
         They serve only a query that divides or overflows, since as text a float 12 is "12.0".
         """
-        return Database(*self._sources, numbers="REAL")
+        return Database(*self._sources, number_type="REAL")
 
     def query(self, sql: str, seconds: float = 5, most_rows: int = MAX_RESULT_ROWS) -> Rows:
         """Runs one SELECT statement. Raises QueryError if it fails, would write or takes too long."""

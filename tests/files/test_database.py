@@ -118,3 +118,11 @@ def test_threads_share_it(database):
     with ThreadPoolExecutor(8) as pool:
         found = pool.map(lambda column: database.query(f"SELECT {column} FROM sales").read, columns)
         assert list(found) == [{("sales", column)} for column in columns]
+
+
+def test_the_middle_one_of_several_like_tables_can_be_cleaned():
+    months = {"jan": "North,1", "feb": "south,2", "mar": "East,4"}
+    files = [attach(f"{month}.csv", f"Shop,Units\n{row}\n".encode()) for month, row in months.items()]
+    database = database_of(files, {"tidy.csv": "Shop,Units\nSouth,2\n", "tidy-changes.csv": ""})
+    assert [table.name for table in database.offered] == ["jan_to_mar"]
+    assert database.query("SELECT shop FROM jan_to_mar").rows == [("North",), ("South",), ("East",)]

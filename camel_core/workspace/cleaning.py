@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,6 +18,8 @@ from camel_core.workspace.database import Database
 EXAMPLES = 3
 # How far ahead a row that was edited is looked for.
 ROWS_SEARCHED = 50
+# The endings that str.title wrongly capitalises, as in "John'S" and "1St".
+_WORD_ENDING = re.compile(r"(?<=\w['’])(?:S|T|D|M|Ll|Re|Ve)\b|(?<=\d)(?:St|Nd|Rd|Th)\b")
 
 
 class ColumnChoices(BaseModel):
@@ -121,7 +124,9 @@ def _in_case(text: str, case: str) -> str:
     if case == "upper":
         return text.upper()
     is_in_one_case = text.islower() or (text.isupper() and len(text) > 3)  # McKay and UK are right
-    return text.title() if case == "title" and is_in_one_case else text
+    if case == "title" and is_in_one_case:
+        return _WORD_ENDING.sub(lambda ending: ending[0].lower(), text.title())
+    return text
 
 
 class Change(NamedTuple):

@@ -4,7 +4,6 @@ import json
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
 from pathlib import Path
 
 import gguf
@@ -291,17 +290,15 @@ def test_our_examples_are_read_once_for_all_processes_and_the_persons_words_ever
     assert 7 <= second.usage.input_tokens - second.usage.cached_tokens <= 14
 
 
-def test_a_template_is_not_told_the_date_where_the_opening_is_kept_on_disk(chat, monkeypatch):
+def test_a_template_is_not_told_the_date(chat, monkeypatch):
     monkeypatch.setattr(
         "llama_cpp.llama_model_chat_template",
         lambda *_: b"{{ strftime_now('%Y') }} {{ messages[-1].content }}",
     )
     vocabulary = Vocabulary(chat.scheduler.context._model)
     monkeypatch.setattr(chat.scheduler.context, "vocabulary", vocabulary)
-    year = str(date.today().year).encode()
-    for stock_messages in (0, 1):
-        tokens = chat.prompt_tokens([HumanMessage("Hello.")], Sampling(stock_messages=stock_messages))
-        assert (year in b"".join(map(vocabulary.piece, tokens))) == (not stock_messages)
+    tokens = chat.prompt_tokens([HumanMessage("Hello.")])
+    assert b"unknown Hello." in b"".join(map(vocabulary.piece, tokens))
 
 
 def test_a_damaged_opening_is_read_again(ask_with_examples, tmp_path):

@@ -40,9 +40,7 @@ class ChatLocal(BaseChatModel):
         """Gives the tokens that the model reads for a request."""
         sampling = sampling or Sampling()
         turns = [(_ROLES.get(message.type, "user"), str(message.text)) for message in messages]
-        # Stock messages are cached on disk. With the date in them, that would be of no use the next day.
-        dated = not sampling.stock_messages
-        return self.scheduler.context.vocabulary.prompt(turns, sampling.prefill, sampling.tools or (), dated)
+        return self.scheduler.context.vocabulary.prompt(turns, sampling.prefill, sampling.tools or ())
 
     def _generate(
         self,

@@ -1,6 +1,5 @@
 """A loaded model's tokens and chat template."""
 
-import copy
 import ctypes
 import json
 import re
@@ -30,14 +29,13 @@ class Vocabulary:
         self._control_text = re.compile("|".join(map(re.escape, spelled + _TEMPLATE_SWITCHES)))
         self._start = llama.llama_vocab_bos(self.handle)
         template = llama.llama_model_chat_template(model, None)
-        self._format = Jinja2ChatFormatter(
+        self._format: Any = Jinja2ChatFormatter(
             template.decode() if template else CHATML_CHAT_TEMPLATE,
             eos_token=self._spelling(eos),
             bos_token=self._spelling(self._start),
         )
-        undated: Any = copy.copy(self._format)
-        undated.strftime_now = lambda layout: "unknown"
-        self._undated_format: Jinja2ChatFormatter = undated
+        # Some templates open with today's date, which would change a seed's replies and any cache every day.
+        self._format.strftime_now = lambda layout: "unknown"
 
     def _spelling(self, token: int) -> str:
         return self.piece(token, special=True).decode(errors="replace") if token >= 0 else ""
@@ -57,34 +55,26 @@ class Vocabulary:
         return list(tokens[:count])
 
     def prompt(
-        self,
-        messages: list[tuple[str, str]],
-        prefill: str = "",
-        tools: Sequence[Any] = (),
-        dated: bool = True,
+        self, messages: list[tuple[str, str]], prefill: str = "", tools: Sequence[Any] = ()
     ) -> list[int]:
-        """Gives the tokens of a chat. A control token spelled out inside a message or a tool stays text.
-
-        Some templates open with today's date. Unless the chat is `dated`, they are not told it.
-        """
+        """Gives the tokens of a chat. A control token spelled out inside a message or a tool stays text."""
         tools = json.loads(self._escaped(json.dumps(tools, ensure_ascii=False)))
         turns = [{"role": role, "content": self._escaped(text)} for role, text in messages]
         try:
-            rendered = self._render(turns, tools, dated)
+            rendered = self._render(turns, tools)
         except (ValueError, TemplateError):
             if len(turns) < 2 or turns[0]["role"] != "system":
                 raise
             # Some templates have no system role.
             opening = {"role": "user", "content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}
-            rendered = self._render([opening, *turns[2:]], tools, dated)
+            rendered = self._render([opening, *turns[2:]], tools)
         pieces = (rendered + self._escaped(prefill)).split(_SPLIT)
         tokens = [token for piece in pieces for token in self.tokenize(piece, special=True)]
         needs_start = llama.llama_vocab_get_add_bos(self.handle) and tokens[:1] != [self._start]
         return [self._start, *tokens] if needs_start else tokens
 
-    def _render(self, turns: list[Any], tools: Any, dated: bool) -> str:
-        formatter = self._format if dated else self._undated_format
-        return formatter(messages=turns, tools=tools or None, enable_thinking=False).prompt
+    def _render(self, turns: list[Any], tools: Any) -> str:
+        return str(self._format(messages=turns, tools=tools or None, enable_thinking=False).prompt)
 
     def _escaped(self, text: str) -> str:
         """Puts a split inside each control token or switch in the text, so that it is read as plain text."""

@@ -112,7 +112,7 @@ def test_transcripts_show_the_work(name):
     text = FORMATS[name].write(run(*WORK, ended()))
     for words in (
         "Attached: lease.txt", "Checklist of 2 items", "Item 1 is met. It is", "Wrote src/add.py (1 line).",
-        "Item 2 is unmet. 1 test failed.", "Incomplete", "It gave 7.", SOURCE.quote, "total = 7",
+        ".”, is unmet. 1 test failed.", "Incomplete", "It gave 7.", SOURCE.quote, "total = 7",
     ):  # fmt: skip
         assert words in text
     assert name != "html" or "<b>" not in text
@@ -134,7 +134,7 @@ def test_the_terminal_shows_the_work(capsys):
     shown = capsys.readouterr().out
     for words in (
         "- What is the rent?",
-        "Item 2 is unmet.",
+        "Item 2, “Sum <b>it</b>.”, is unmet.",
         "Wrote src/add.py",
         "[unmet] Sum",
         "--out work.zip",

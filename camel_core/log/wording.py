@@ -156,10 +156,10 @@ def event_line(event: Aside) -> str:
         case log.Required():
             return f"Checklist of {plural(len(event.items), 'item')}"
         case log.Verdict():
-            evidence = shorten("".join(event.check.lines[:1]), 160)
+            evidence = shorten("".join(event.check.lines[:1]), 300)
             # An item that is met follows its own instruction. Any other may not, so it is named.
-            named = "" if event.check.passed else f" It was: “{shorten(event.check.text, 60)}”"
-            return f"Item {event.item + 1} is {event.check.status}. {evidence}".rstrip() + named
+            named = "" if event.check.passed else f", “{shorten(event.check.text, 60)}”,"
+            return f"Item {event.item + 1}{named} is {event.check.status}. {evidence}".rstrip()
         case log.FileWritten():
             return f"Wrote {event.path} ({plural(len(event.text.splitlines()), 'line')})."
         case log.Judged():

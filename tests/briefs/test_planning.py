@@ -470,3 +470,16 @@ def test_a_writer_is_told_which_earlier_answer_was_not_accepted(answer, is_warne
 def test_a_small_reviewer_cannot_vouch_for_a_summary(small, status):
     cast = cast_for(plan(("summary", "Sum it up.")), "It is a lease.", small=small)
     assert statuses(cast.run(guided("Sum it up.", LEASE))) == [status]
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_a_limit_on_a_lone_question_is_counted(small):
+    rules = [
+        {"text": "5 words at most", "check": "max_words", "number": 5},
+        {"text": "name the euros", "check": "contains", "terms": ["Euros!"]},
+    ]
+    long, short = "The rent is 900 euros a month. [S1]", "900 euros a month. [S1]"
+    cast = cast_for(plan({"kind": "question"}, rules=rules), long, short, small=small)
+    run = cast.run(guided(f"{RENT} Use 5 words at most, and name the euros.", LEASE))
+    assert lines(run)[1:] == [("rule", "5 words at most")]
+    assert run.result.startswith("900 euros a month.") and statuses(run)[1] == "met"

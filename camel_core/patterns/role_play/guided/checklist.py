@@ -8,7 +8,7 @@ from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.naming import numbered_if_taken
 from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
-from camel_core.patterns.role_play.guided.plan_schema import Plan
+from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
@@ -16,6 +16,7 @@ from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
 from camel_core.text import paragraphs, shorten
 from camel_core.workspace.paths import copies
+from camel_core.workspace.words import sentences
 
 UNREADABLE = "The planner gave no plan that could be read, so the whole request is one item."
 LONGEST_LINE_SHOWN = 200
@@ -125,9 +126,11 @@ def _rules(
     """
     lookups = [item.text for item in plan.items if item.kind in LOOKUPS]
     has_only_lookups = bool(lookups) and len(lookups) == len(plan.items)
+    if has_only_lookups and len(lookups) == 1:
+        return (yield from _limits_on_one_answer(prompts, plan.items[0], message, earlier))
     rest = without_quotes(message, lookups)
     has_only_files = bool(plan.items) and all(item.kind in ("chart", "clean") for item in plan.items)
-    if not any(map(str.isalpha, rest)) or (has_only_lookups and len(lookups) == 1) or has_only_files:
+    if not any(map(str.isalpha, rest)) or has_only_files:
         return []
     # Shown the questions, a small model makes a rule of each.
     is_small = yield from takes_small_steps("planner")
@@ -140,8 +143,8 @@ def _rules(
     def is_the_persons(rule: PlannedRule) -> bool:
         """Whether it is a demand of the person's on the answer's form, and no echo of an item or a rule."""
         words = found_in(rule.text, rest)
-        is_a_limit = rule.check in ("max_words", "max_sentences", "max_characters")
-        if len(plan.items) > 1 and not is_a_limit and any(same(rule.text, item.text) for item in plan.items):
+        repeats_an_item = len(plan.items) > 1 and any(same(rule.text, item.text) for item in plan.items)
+        if repeats_an_item and not rule.is_a_limit:
             return False
         if not words and any(same(rule.text, line.text) for line in earlier):
             return False
@@ -154,6 +157,20 @@ def _rules(
         return any(map(str.isalpha, words)) and not (is_the_request or is_in_an_item or has_only_lookups)
 
     return list({(rule.text, rule.check, rule.item): rule for rule in rules if is_the_persons(rule)}.values())
+
+
+def _limits_on_one_answer(
+    prompts: Prompts, item: PlannedItem, message: str, earlier: list[Requirement]
+) -> Steps[list[PlannedRule]]:
+    """Has the planner list the limits in what follows a lone question, such as "20 words at most".
+
+    The reviewer sees any other demand in the question itself, but cannot be trusted to count.
+    """
+    rest = " ".join(sentences(message)[1:])
+    if item.kind != "question" or not any(map(str.isnumeric, rest)):
+        return []
+    rules = yield from ask_for_rules(prompts, rest, [], earlier)
+    return [rule for rule in rules if rule.is_a_limit and found_in(rule.text, rest)]
 
 
 def line_for_requirement(

@@ -11,7 +11,7 @@ from camel_core.log.wording import tally
 from camel_core.patterns.role_play.guided.code import tested_again
 from camel_core.patterns.role_play.guided.follow_ups import further_steps, redo_for_broken_rules
 from camel_core.patterns.role_play.guided.item import Item
-from camel_core.patterns.role_play.guided.review import reviewer_of
+from camel_core.patterns.role_play.guided.review import cited_passages, reviewer_of
 from camel_core.patterns.role_play.guided.rules import names_an_amount
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.text import paragraphs, plural
@@ -106,20 +106,14 @@ def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
     if earlier := _earlier_version(guided, rule):  # a rule such as "shorter" needs it
         request = paragraphs(prompts("guided/earlier_version", answer=earlier), request)
     is_small = yield from takes_small_steps("user")
-    if not is_small and (passages := _cited_passages(guided, rule)):  # as does "quote the clause"
-        request = paragraphs(prompts("guided/cited", passages=passages), request)
+    if not is_small:  # a rule such as "quote the clause" needs the sources
+        verdicts = filter(None, map(guided.state.verdicts.get, guided.scope_of(rule)))
+        citations = [cited for verdict in verdicts for cited in verdict.check.citations]
+        request = paragraphs(cited_passages(guided, citations), request)
     opinion = yield from ask_opinion(reviewer_of(guided), request, prompts)
     if is_small and opinion.accepts and (yield from names_an_amount(rule.text, prompts)):
         opinion = Opinion(None, f"Code has no check for this, and the {role} cannot count reliably.")
     return Check(text=rule.text, source=role, passed=opinion.accepts, lines=[opinion.line(role)])
-
-
-def _cited_passages(guided: Guided, rule: Requirement) -> str:
-    """Lists the passages that are cited by the answers which a rule holds for."""
-    verdicts = [guided.state.verdicts.get(position) for position in guided.scope_of(rule)]
-    citations = [cited for verdict in verdicts if verdict for cited in verdict.check.citations]
-    lines = (f"From {cited.file}: {cited.context}" for cited in citations if not cited.query)
-    return "\n".join(dict.fromkeys(lines))
 
 
 def _earlier_version(guided: Guided, rule: Requirement) -> str:

@@ -156,7 +156,9 @@ def rows_text(result: ToolResult) -> str:
 
 
 def _shown(cell: Any) -> str:
-    """Returns a cell as text. A float with more than six decimals is rounded."""
+    """Returns a cell as text. A whole float has no decimals, and one with more than six is rounded."""
+    if isinstance(cell, float) and cell.is_integer():
+        return f"{cell:.0f}"
     if isinstance(cell, float) and round(cell, 6) != cell:
         return f"{cell:.2f}" if abs(cell) >= 1 else f"{cell:.3g}"
     return "" if cell is None else str(cell)
@@ -173,7 +175,7 @@ def rankings(item: Item) -> list[str]:
         if len(rows) < 2 or not all(len(row) == 2 and _FIGURE.fullmatch(row[1]) for row in rows):
             continue
         ranked = sorted(rows, key=lambda row: -float(row[1]))
-        listed = "; ".join(f"{label}, {_shown(float(figure)).removesuffix('.0')}" for label, figure in ranked)
+        listed = "; ".join(f"{label}, {_shown(float(figure))}" for label, figure in ranked)
         ends = {"highest": ranked[0][0], "lowest": ranked[-1][0]}
         lines.append(item.prompts("guided/ranked_rows", question=verdict.check.text, rows=listed, **ends))
     return lines

@@ -217,12 +217,17 @@ def _with_its_files(item: Item, answer: str) -> str:
     return paragraphs(answer, *shown)
 
 
-def _under_its_headings(cited: Citation, item: Item) -> str:
-    """Sets a cited passage out with its document's title and its own heading, which an answer may draw on."""
-    passages = [passage for passage in index_of(item.spec.files).passages if passage.file == cited.file]
-    headings = [passage.heading for passage in passages if passage.where in (passages[0].where, cited.where)]
-    place = "; ".join(dict.fromkeys(filter(None, [cited.file, *headings])))
-    return f"From {place}: {cited.context}"
+def cited_passages(guided: Guided, citations: list[Citation]) -> str:
+    """Lists the cited passages for a reviewer, each with its document's title and its own heading."""
+    lines = []
+    for cited in citations:
+        if cited.query:
+            continue
+        passages = [passage for passage in index_of(guided.spec.files).passages if passage.file == cited.file]
+        headings = [each.heading for each in passages if each.where in (passages[0].where, cited.where)]
+        place = "; ".join(dict.fromkeys(filter(None, [cited.file, *headings])))
+        lines.append(f"From {place}: {cited.context}")
+    return guided.prompts("guided/cited", passages="\n".join(dict.fromkeys(lines))) if lines else ""
 
 
 def _request(
@@ -230,7 +235,6 @@ def _request(
 ) -> str:
     """Words what the AI user reviews: the files, the talk so far, the sources, the answer and the facts."""
     guided, prompts = item.guided, item.prompts
-    passages = dict.fromkeys(_under_its_headings(cited, item) for cited in citations if not cited.query)
     shown = material.for_reviewer(citations)
     earlier = guided.earlier_answers(LONGEST_ANSWER_RECALLED)[-EXCHANGES_RECALLED:]
     # A review by Yes/No odds is most accurate when it sees the question without the conversation.
@@ -243,6 +247,6 @@ def _request(
         instruction=paragraphs(item.asked, item.added_rule_list),
         answer=answer.replace("</answer>", "< /answer>"),
     )
-    sources = prompts("guided/cited", passages="\n".join(passages)) if passages else ""
+    sources = cited_passages(guided, citations)
     found = prompts("guided/findings", findings="\n".join(findings)) if findings else ""
     return after(shown, paragraphs(*context, sources, request, found), prompts)

@@ -55,6 +55,11 @@ class PlannedRule(BaseModel):
     # The number in the checklist of an earlier rule that it takes the place of.
     replaces: int | None = None
 
+    @property
+    def is_a_limit(self) -> bool:
+        """Whether its check is an upper bound, such as max_words."""
+        return (self.check or "").startswith("max_")
+
 
 class PlannedRules(BaseModel):
     rules: list[PlannedRule] = Field(max_length=100)

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from statistics import median_low
 
 from camel_core.workspace.tables.cells import HEAD_ROWS
-from camel_core.workspace.tables.sheet import Line, usual_step, wide_lines
+from camel_core.workspace.tables.sheet import Line, filled_count, usual_step, wide_lines
 from camel_core.workspace.tables.values import figure_columns, is_blank, is_year, value_in
 
 # How many rows above and below a possible header are looked at.
@@ -34,7 +34,7 @@ def blocks_of(lines: list[Line]) -> list[Block]:
 
 
 def _split_stacked(block: Block) -> list[Block]:
-    """Cuts above each header that follows a gap or a title, and starts another table."""
+    """Splits tables that stand one under another, at each new header that follows a gap or a title."""
     lines, step = block.lines, usual_step(block.lines)
     starts = [0]
     for at in range(2, len(lines) - 1):
@@ -77,10 +77,10 @@ def _is_a_new_header(line: Line, above: list[Line], below: list[Line]) -> bool:
     if figures and not _are_year_headings(line, figures, above):
         return False
     rows_above, rows_below = [other.cells for other in above[1:]], [other.cells for other in below]
-    if clashing := columns & figure_columns(rows_above):
+    if words_under_figures := columns & figure_columns(rows_above):
         # A word that the table has elsewhere, such as "pending", is a value.
         neighbours = {cell for row in rows_above + rows_below for cell in row}
-        return bool(below) and any(line.cells[column] not in neighbours for column in clashing)
+        return bool(below) and any(line.cells[column] not in neighbours for column in words_under_figures)
     if columns & figure_columns(rows_below):
         return True
     # Between tables of words alone, only the shape tells.
@@ -131,7 +131,7 @@ def _first_title(lines: list[Line], header: int, step: int) -> int:
 
 
 def _split_side_by_side(block: Block) -> Iterator[Block]:
-    """Cuts at each empty column that has a table on either side. Other empty columns only make space."""
+    """Splits tables that stand side by side, at each empty column that has a table on either side."""
     head = block.lines[:HEAD_ROWS]
     used = sorted({column for line in head for column in line.filled})
     for before, column in pairwise(used):
@@ -145,7 +145,7 @@ def _split_side_by_side(block: Block) -> Iterator[Block]:
 def crop(lines: list[Line], start: int, end: int | None = None) -> list[Line]:
     """Cuts lines down to the columns from `start` to before `end`, and drops those that are then empty."""
     cropped = (Line(line.position, line.cells[start:end]) for line in lines)
-    return [line for line in cropped if line.cells.count("") < len(line.cells)]
+    return [line for line in cropped if filled_count(line.cells)]
 
 
 def _are_two_tables(left: list[Line], right: list[Line]) -> bool:

@@ -24,7 +24,7 @@ class Body:
 
 
 def start_of_remarks(lines: Sequence[Line], width: int) -> int:
-    """Returns the index at which the closing remarks of a table start, or its length if it has none."""
+    """Returns the index at which the notes under a table of `width` columns start, or len(lines) if none."""
     start = len(lines)
     if width < 2:
         return start

@@ -6,8 +6,8 @@ from dataclasses import replace
 from camel_core.text import plural, shorten
 from camel_core.workspace.contents import Cell, Column
 from camel_core.workspace.tables.names import sql_name, unique
-from camel_core.workspace.tables.sheet import Row
-from camel_core.workspace.tables.values import ColumnReader, Values, from_clock_times, from_day_numbers
+from camel_core.workspace.tables.sheet import Row, filled_count
+from camel_core.workspace.tables.values import ColumnReader, Values, decimal_hours, from_day_numbers
 
 
 def typed_columns(
@@ -17,7 +17,7 @@ def typed_columns(
     readers = {}
     for position, heading in enumerate(headings):
         cells = [row[position] for row in rows]
-        if heading or cells.count("") < len(cells):
+        if heading or filled_count(cells):
             readers[position] = ColumnReader(cells, [row[position] for row in totals])
     conventions: dict[type | None, set[int]] = {}
     for reader in readers.values():
@@ -52,9 +52,9 @@ def _extra_columns(column: Column, values: Values, notes: list[str]) -> Iterator
             f"such as “{shorten(words[0], 50)}”. They are kept in a column of their own."
         )
         yield Column(f"{column.heading} (note)", f"{stem}_note", "text"), values.strays
-    if decimal := from_clock_times(values):
+    if hours := decimal_hours(values):
         notes.append(f"{_label(column)} holds times. A column beside it has them as numbers: 1:30 is 1.5.")
-        yield Column(f"{column.heading} (decimal)", f"{stem}_decimal", "number"), decimal.cells
+        yield Column(f"{column.heading} (decimal)", f"{stem}_decimal", "number"), hours
 
 
 def _label(column: Column) -> str:

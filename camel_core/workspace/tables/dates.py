@@ -122,7 +122,7 @@ def _iso(year: str, month: str, day: str) -> str | None:
 
 
 def days_in_words(text: str) -> dict[str, tuple[int, int]]:
-    """Finds each day that a text plainly names, such as "3 March". Gives the month and day by those words."""
+    """Maps each phrase such as "3 March" in a text to its (month, day)."""
     matches = [match for layout in _DAY_IN_WORDS for match in layout.finditer(text)]
     return {match[0]: (_MONTHS.get(match["month"].lower(), 0), int(match["day"])) for match in matches}
 

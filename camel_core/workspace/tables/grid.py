@@ -14,7 +14,7 @@ from camel_core.workspace.tables.columns import typed_columns
 from camel_core.workspace.tables.headers import Header, find_header, headings_of
 from camel_core.workspace.tables.numbers import Number
 from camel_core.workspace.tables.ranges import Range
-from camel_core.workspace.tables.sheet import Area, Line, Sheet
+from camel_core.workspace.tables.sheet import Area, Line, Sheet, filled_count
 from camel_core.workspace.tables.values import value_in
 
 
@@ -33,7 +33,7 @@ def tables_in(sheet: Sheet, file: str, notes: list[str], ranges: Sequence[Range]
 
 
 def single_table(sheet: Sheet, file: str, notes: list[str]) -> Table | None:
-    """Makes one table of rows that a document sets out as one. None if they are empty."""
+    """Reads a whole sheet as one table, as for a table in a document. None if it is empty."""
     lines = _lines(sheet)
     return _detected_table(Block(lines), sheet, file, notes) if lines else None
 
@@ -63,7 +63,7 @@ def _detected_table(block: Block, sheet: Sheet, file: str, notes: list[str]) -> 
     header = find_header(lines, merged)
     _note_the_header(header, lines, notes)
     head, rows = lines[header.top : header.end], lines[header.data :]
-    headings = headings_of(head, merged) or _no_headings(lines)
+    headings = headings_of(head, merged) or [""] * max(len(line.cells) for line in lines)
     end = start_of_remarks(rows, sum(map(bool, headings)) or len(headings))
     rows, remarks = rows[:end], rows[end:]
     if remarks:
@@ -88,8 +88,7 @@ def _table_in_range(cell_range: Range, sheet: Sheet, file: str, notes: list[str]
     if len(head) == len(lines):
         raise InputError(f"{file} has no rows of data in {cell_range}. Correct that range.")
     merged = _merged_cells(Block(lines, left), sheet)
-    headings = headings_of(head, merged) or _no_headings(lines)
-    headings, head, rows = _rectangular(headings, head, lines[len(head) :], merged, file)
+    headings, head, rows = _rectangular(headings_of(head, merged), head, lines[len(head) :], merged, file)
     if cell_range.all_rows or len(rows) < 3:
         body = Body(rows)
     else:  # the range ends with the data, so its last row is no total
@@ -125,10 +124,6 @@ def _merged_cells(block: Block, sheet: Sheet) -> list[Area]:
     ]
 
 
-def _no_headings(lines: list[Line]) -> list[str]:
-    return [""] * max(len(line.cells) for line in lines)
-
-
 def _note_the_header(header: Header, lines: list[Line], notes: list[str]) -> None:
     """Adds notes on a header that is missing, has several rows, or has other lines next to it."""
 
@@ -152,7 +147,7 @@ def _note_the_header(header: Header, lines: list[Line], notes: list[str]) -> Non
 def _check_lengths(rows: list[Line], length: int, file: str) -> None:
     """Raises InputError if a row has a value beyond the header's `length`."""
     for line in rows:
-        if len(line.cells) > length and any(cell != "" for cell in line.cells[length:]):
+        if filled_count(line.cells[length:]):
             raise InputError(
                 f"In {file}, row {line.position + 1} has more cells than the header: {line.quoted}. "
                 "Name every column, and put quotes around a value that holds the separator."
@@ -171,9 +166,7 @@ def _rectangular(
 
 
 def _fill_merged_cells(rows: list[Line], merged: list[Area]) -> None:
-    """Repeats a merged cell's words in each row that it covers. A figure stands once, for sums."""
-    if not merged:
-        return
+    """Copies a merged cell into each row that it covers, unless it is an amount, which would sum twice."""
     indexes = {line.position: index for index, line in enumerate(rows)}
     for area in merged:
         if area.top not in indexes or area.left >= len(rows[0].cells):

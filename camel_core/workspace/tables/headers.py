@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile, zip_longest
+from itertools import groupby, pairwise, takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from camel_core.workspace.tables.cells import HEAD_ROWS, cell_text
 from camel_core.workspace.tables.numbers import Number
-from camel_core.workspace.tables.sheet import Area, Line, Raw, Row, filled_columns
+from camel_core.workspace.tables.sheet import Area, Line, Raw, Row, filled_columns, filled_count
 from camel_core.workspace.tables.values import figure_columns, is_blank, is_year, value_in
 
 MOST_HEADER_ROWS = 4
@@ -23,9 +23,9 @@ class Header(NamedTuple):
 
 
 def header_of(rows: Sequence[Sequence[Any]]) -> tuple[int, tuple[int, int]]:
-    """Returns the index of the first row that is no title, and a score for how much like a table that looks.
+    """Returns the index of the header, the first row that is no title, and a score to compare readings by.
 
-    The score is the number of rows that are as long as that one, and then its length.
+    The score is the number of rows as long as the header, and then the header's length.
     """
     texts = [[cell_text(cell) for cell in row] for row in rows]
     indexes = [index for index, row in enumerate(texts) if any(row)]
@@ -33,11 +33,10 @@ def header_of(rows: Sequence[Sequence[Any]]) -> tuple[int, tuple[int, int]]:
         return 0, (0, 0)
     filled_rows = [texts[index] for index in indexes]
     width = _usual_width(filled_rows)
-    header = indexes[-1]
-    for at, row in enumerate(filled_rows[:-1]):
-        if not _is_title(row, filled_rows[at + 1 : at + 12], width):
-            header = indexes[at]
-            break
+    at = 0
+    while at + 1 < len(filled_rows) and _is_title(filled_rows[at], filled_rows[at + 1 : at + 12], width):
+        at += 1
+    header = indexes[at]
     length = len(rows[header])
     as_long = sum(len(row) == length for row in rows[header:]) if length > 1 else 0
     return header, (as_long, length)
@@ -45,7 +44,7 @@ def header_of(rows: Sequence[Sequence[Any]]) -> tuple[int, tuple[int, int]]:
 
 def _usual_width(rows: list[list[str]]) -> int:
     """Returns how many cells the rows of the table itself mostly fill."""
-    widths = [len(filled_columns(row)) for row in rows]
+    widths = [filled_count(row) for row in rows]
     # Under a short table, the remarks may outnumber the rows.
     if sum(width > 2 for width in widths) > 2:
         counts = Counter(width for width in widths if width > 1)
@@ -55,7 +54,7 @@ def _usual_width(rows: list[list[str]]) -> int:
 
 
 def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
-    """Whether a row comes before the header of a table whose rows mostly fill `width` cells."""
+    """Whether a row is a title or other preamble, above a table whose rows mostly fill `width` cells."""
     filled = filled_columns(row)
     if row[0].startswith("# ") and len(row) != len(below[-1]):
         return True
@@ -66,7 +65,7 @@ def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
         return True
     # A fuller row of words further down is the header. This one may be "Exported, 1 May".
     for at, other in enumerate(below[:-1]):
-        if len(filled_columns(other)) > len(filled):
+        if filled_count(other) > len(filled):
             if not all(_is_words(cell) or is_year(cell) for cell in other if cell):
                 return False
             has_figures_below = any(value_in(cell) for lower in below[at + 1 : at + 3] for cell in lower)
@@ -142,7 +141,7 @@ def _is_lower_header(rows: list[Row], above: Line, merged: Sequence[Area]) -> bo
 
 
 def _is_upper_header(line: Line, header: Sequence[Line], rows: list[Row], merged: Sequence[Area]) -> bool:
-    """Whether a line groups the headings under it, which would be alike or missing without it."""
+    """Whether the line above a header is part of it: it groups headings that repeat, or adds missing ones."""
     if any(len(str(cell)) > LONGEST_GROUP_HEADING for cell in line.cells[1:]):
         return False
     rows_with_groups = {area.top for area in merged if 0 < area.left < area.right}
@@ -176,14 +175,15 @@ def headings_of(header: Sequence[Line], merged: Sequence[Area]) -> list[str]:
 
 
 def _spread(upper: list[str], lower: list[str]) -> list[str]:
-    """Fills in each upper heading over the lower ones to its right, or to its left if it ends their group."""
-    spread, start = list(upper), 0
-    for column in range(len(lower) + 1):
-        if column < len(lower) and lower[column]:
-            if column > start and not spread[column]:
-                spread[column] = spread[column - 1]
-            continue
-        if column > start and not any(upper[start : column - 1]):
-            spread[start:column] = [upper[column - 1]] * (column - start)
-        start = column + 1
+    """Repeats each upper heading over its group, so that "2024", "" above "Q1", "Q2" gives "2024", "2024".
+
+    A heading spreads to the right as far as the lower ones go on. A lone one at their end spreads left.
+    """
+    spread = list(upper)
+    for has_headings, group in groupby(range(len(lower)), lambda column: bool(lower[column])):
+        if has_headings:
+            *others, last = group
+            heading = "" if any(upper[column] for column in others) else upper[last]
+            for column in [*others, last]:
+                heading = spread[column] = upper[column] or heading
     return spread

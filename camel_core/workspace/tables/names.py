@@ -28,7 +28,7 @@ def sql_name(text: str, noun: str) -> str:
     """
     text = _CAMEL_CASE_JOINT.sub(" ", text).replace("%", " percent ").replace("#", " number ")
     text = _ACCENT_OR_APOSTROPHE.sub("", unicodedata.normalize("NFKD", text).casefold())
-    words = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in text).split()
+    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()
     name = unicodedata.normalize("NFC", "_".join(words))
     if len(name) > MAX_LENGTH:  # long headings mostly differ at their ends, so the middle goes
         half = MAX_LENGTH // 2

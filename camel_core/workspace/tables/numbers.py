@@ -41,9 +41,6 @@ class Number(NamedTuple):
     # Such as the star of 47.50*.
     mark: str = ""
 
-    def read(self, by_comma: bool) -> int | float | None:
-        return self.by_comma if by_comma else self.by_point
-
     @property
     def size(self) -> float:
         return abs(self.by_point or self.by_comma or 0)
@@ -79,7 +76,7 @@ def number_in(text: str) -> Number | None:
 
 
 def _unmarked_number(text: str) -> Number | None:
-    """Reads digits with their sign and their unit."""
+    """Reads a number that has no footnote mark, with its sign and its unit."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     if not (match := _NUMBER.fullmatch(text.removeprefix("'"))):

@@ -1,4 +1,4 @@
-"""Where a table stands in a sheet, as the studio says it and as a person corrects it: Sales!A5:F20."""
+"""Writes and parses the range of cells that a table fills, such as Sales!A5:F20."""
 
 import re
 from typing import NamedTuple

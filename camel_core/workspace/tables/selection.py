@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 
 from camel_core.workspace.contents import Table
 from camel_core.workspace.tables.names import sql_name, unique
-from camel_core.workspace.tables.sheet import Sheet
+from camel_core.workspace.tables.sheet import Sheet, filled_count
 from camel_core.workspace.tables.values import is_year, value_in
 
 # With a number, these are the names that programs give, as in Sheet1.
@@ -32,7 +32,7 @@ def is_prose(sheet: Sheet, tables: list[Table]) -> bool:
     """Whether a worksheet only holds notes: no figures, and mostly single cells with gaps between them."""
     if any(column.kind != "text" and len(table.columns) > 1 for table in tables for column in table.columns):
         return False
-    counts = [len(row) - row.count("") for row in sheet.rows]
+    counts = [filled_count(row) for row in sheet.rows]
     gaps = sum(above > 0 and below == 0 for above, below in pairwise(counts))
     return gaps > 1 and counts.count(1) > sum(count > 1 for count in counts)
 

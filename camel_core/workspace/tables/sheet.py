@@ -54,8 +54,8 @@ class Line(NamedTuple):
 
     @property
     def is_wide(self) -> bool:
-        """Whether it fills more than one cell, as a title does not."""
-        return len(self.cells) - self.cells.count("") > 1
+        """Whether it fills more than one cell, unlike a title."""
+        return filled_count(self.cells) > 1
 
     @property
     def is_labelled(self) -> bool:
@@ -78,6 +78,10 @@ class Line(NamedTuple):
 
 def filled_columns(row: Sequence[Raw]) -> list[int]:
     return [column for column, cell in enumerate(row) if cell != ""]
+
+
+def filled_count(row: Sequence[Raw]) -> int:
+    return len(row) - row.count("")
 
 
 def wide_lines(lines: Iterable[Line]) -> list[Line]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from camel_core.workspace.tables.cells import NO_RESULT
 from camel_core.workspace.tables.dates import Date
 from camel_core.workspace.tables.numbers import Number, hours_in
-from camel_core.workspace.tables.sheet import Raw, Row
+from camel_core.workspace.tables.sheet import Raw, Row, filled_count
 from camel_core.workspace.tables.values import is_blank, value_in
 
 _WORDS_FOR_TOTAL = (
@@ -59,9 +59,9 @@ def find_totals(rows: Sequence[Row], group_starts: set[int], formula_rows: set[i
             continue
         others = [rows[index] for index in range(last + 1) if index not in sure and index != at]
         if sums := _column_sums(row, others):
-            only_it_is_unnamed = _has_text_cells(row, 0) and all(other[0] != "" for other in others)
+            only_it_has_no_label = _has_labels(row, 0) and all(other[0] != "" for other in others)
             is_labelled = at == 0 and _TOTAL_LABEL.fullmatch(_label(row))
-            if (only_it_is_unnamed and len(others) > 1) or is_labelled or _is_beyond_chance(row, others):
+            if (only_it_has_no_label and len(others) > 1) or is_labelled or _is_beyond_chance(row, others):
                 sure.add(at)
             elif len(others) > 2 and any(_significant_digits(total) > 2 for total, _ in sums):
                 doubtful.append(at)
@@ -80,23 +80,22 @@ def _totals_of_rows_above(rows: Sequence[Row], group_starts: set[int], formula_r
         is_labelled = bool(_TOTAL_LABEL.fullmatch(label))
         is_last, is_before_a_group = at + 1 == len(rows), at + 1 in group_starts
         is_a_total = at in formula_rows
-        is_tried = is_labelled or is_short or is_before_a_group
-        if is_tried and data and not is_a_total and label not in failed_labels:
+        is_a_candidate = is_labelled or is_short or is_before_a_group
+        if is_a_candidate and data and not is_a_total and label not in failed_labels:
             starts = {group_start}
             if is_labelled or is_short:
                 starts.add(after_last_total)
             if is_short or at >= len(rows) - MOST_ROWS_AFTER_A_TOTAL:
                 starts.add(0)
-            stretches = (data[start:] for start in starts if start < len(data))
-            if is_labelled:
-                ends_a_group = is_last or is_before_a_group
-                is_a_total = any(_is_a_labelled_sum(row, above, ends_a_group) for above in stretches)
-                if not is_a_total and is_last and _has_text_cells(row, 1):  # its figure may be mistyped
-                    is_a_total = is_a_plain_total(label) or _filled_count(row) < _filled_count(rows[0]) - 1
-                if not is_a_total:
-                    failed_labels.add(label)
-            else:
-                is_a_total = any(_is_an_unlabelled_sum(row, above) for above in stretches)
+            summed = (data[start:] for start in starts if start < len(data))
+            if not is_labelled:
+                is_a_total = any(_is_an_unlabelled_sum(row, above) for above in summed)
+            elif any(_is_a_labelled_sum(row, above, is_last or is_before_a_group) for above in summed):
+                is_a_total = True
+            elif is_last and _has_labels(row, 1):  # its figure may be mistyped
+                is_a_total = is_a_plain_total(label) or filled_count(row) < filled_count(rows[0]) - 1
+            if is_labelled and not is_a_total:
+                failed_labels.add(label)
         if is_a_total:
             totals.add(at)
             after_last_total = len(data)
@@ -110,16 +109,16 @@ def _is_a_labelled_sum(row: Row, above: Sequence[Row], ends_a_group: bool) -> bo
     """Whether a row with a label such as "North total" really sums the rows above it."""
     sums = len(_column_sums(row, above, allows_rounding=True))
     numbers = sum(number.size > 0 for number in _numbers(row).values())
-    # Under a single row it must add up in every column, as a year would in one.
+    # Under a single row, every column must agree, since a repeated year alone would pass for a sum.
     adds_up = NO_RESULT in row or (sums > 0 and (len(above) > 1 or sums == numbers))
     # "Total Care" may be a customer. Then it has all that the other customers have.
-    stands_apart = _missing_cells(row, above) > 0 or (_has_text_cells(row, 1) and (ends_a_group or sums > 1))
+    stands_apart = _missing_cells(row, above) > 0 or (_has_labels(row, 1) and (ends_a_group or sums > 1))
     return adds_up and (stands_apart or is_a_plain_total(_label(row)))
 
 
 def _is_an_unlabelled_sum(row: Row, above: Sequence[Row]) -> bool:
     """Whether the arithmetic alone shows that a row sums the rows above it."""
-    if len(above) < 2 or not _has_text_cells(row, 1) or not _may_be_a_sum(row, above[:20]):
+    if len(above) < 2 or not _has_labels(row, 1) or not _may_be_a_sum(row, above[:20]):
         return False
     is_sparse = _missing_cells(row, above) > 1
     return _is_beyond_chance(row, above) or (is_sparse and bool(_column_sums(row, above)))
@@ -131,9 +130,9 @@ def _closing_rows(rows: Sequence[Row], totals: set[int], last: int) -> range:
     Only rows with a label such as "Average" come after the index `last`.
     """
     data = [row for at, row in enumerate(rows[: last + 1][:50]) if at not in totals]
-    usual_count = median_low(map(_filled_count, data or rows))
+    usual_count = median_low(map(filled_count, data or rows))
     for first in sorted(at for at in totals if at and at >= last - MOST_ROWS_AFTER_A_TOTAL):
-        if all(at in totals or _filled_count(rows[at]) < usual_count for at in range(first, last + 1)):
+        if all(at in totals or filled_count(rows[at]) < usual_count for at in range(first, last + 1)):
             return range(first, len(rows))
     if any(_is_the_mean(row, rows[: last + 1]) for row in rows[last + 1 :]):
         return range(last + 1, len(rows))
@@ -142,10 +141,10 @@ def _closing_rows(rows: Sequence[Row], totals: set[int], last: int) -> range:
 
 def _is_the_mean(row: Row, above: Sequence[Row]) -> bool:
     """Whether one of a row's numbers is the mean of the column above it."""
-    sums: Row = [""] * len(row)
+    implied_sums: Row = [""] * len(row)
     for column, number in _numbers(row).items():
-        sums[column] = (number.by_point or 0) * len(above)
-    return len(above) > 1 and bool(_column_sums(sums, above, allows_rounding=True))
+        implied_sums[column] = (number.by_point or 0) * len(above)
+    return len(above) > 1 and bool(_column_sums(implied_sums, above, allows_rounding=True))
 
 
 def _value(cell: Raw) -> Number | Date | None:
@@ -167,17 +166,13 @@ def _label(row: Row) -> str:
     return next((text for text in texts if not _value(text)), "")
 
 
-def _filled_count(row: Row) -> int:
-    return len(row) - row.count("")
-
-
 def _missing_cells(row: Row, above: Sequence[Row]) -> int:
     """Counts how many fewer cells a row fills than the fullest of the rows above it."""
-    return max(map(_filled_count, above[:20])) - _filled_count(row)
+    return max(map(filled_count, above[:20])) - filled_count(row)
 
 
-def _has_text_cells(row: Row, count: int) -> bool:
-    """Whether a row has exactly `count` filled cells that are no numbers, and starts with no figure."""
+def _has_labels(row: Row, count: int) -> bool:
+    """Whether a row is numbers and exactly `count` other cells, and does not start with a number or date."""
     texts = sum(not isinstance(_value(cell), Number) and not is_blank(cell) for cell in row)
     return texts == count and not _value(row[0])
 
@@ -193,10 +188,11 @@ def _may_be_a_sum(row: Row, sample: Sequence[Row]) -> bool:
 
 
 def _is_beyond_chance(row: Row, above: Sequence[Row]) -> bool:
-    """Whether too many columns add up to the row for coincidence. Proportional columns count once."""
-    if len(above) < 2 or not _has_text_cells(row, 1):
+    """Whether a row sums so many columns, to so many digits, that it cannot be coincidence."""
+    if len(above) < 2 or not _has_labels(row, 1):
         return False
     sums = _column_sums(row, above)
+    # Columns in proportion, such as net and gross, add up together, so they count once.
     by_shares = {tuple(round(part / total, 4) for part in parts[:20]): total for total, parts in sums}
     totals = [total for shares, total in by_shares.items() if 1 not in shares]  # a mere copy is no sum
     return len(totals) > 1 and sum(map(_significant_digits, totals)) >= CONVINCING_DIGITS
@@ -213,8 +209,9 @@ def _column_sums(
     sums = []
     for column, cell in _numbers(row).items():
         numbers = _numbers([other[column] for other in above]).values()
-        for by_comma in (False, True):  # the decimal mark is not known yet
-            total, parts = cell.read(by_comma), [number.read(by_comma) or 0 for number in numbers]
+        by_point = cell.by_point, [number.by_point or 0 for number in numbers]
+        by_comma = cell.by_comma, [number.by_comma or 0 for number in numbers]
+        for total, parts in (by_point, by_comma):  # the decimal mark is not known yet
             if total and math.isclose(total, sum(parts), rel_tol=2e-3 if allows_rounding else 1e-9):
                 sums.append((total, parts))
                 break

@@ -1,4 +1,4 @@
-"""A column's cells as numbers, dates or text. What one cell leaves open, the others may settle."""
+"""Reads a column as numbers, dates or text. An ambiguous cell is read as the other cells suggest."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -92,9 +92,10 @@ class ColumnReader:
         """
         if not self.kind:
             return self._as_text()
+        # A cell such as 14A or 007 may show that the whole column is codes.
         odd = next((str(cell) for cell in self._strays if any(map(str.isdigit, str(cell)))), "")
         if odd and not self._holds_amounts():
-            if self.kind is Number and odd.lstrip("'").isdigit():  # codes such as 007
+            if self.kind is Number and odd.lstrip("'").isdigit():
                 return self._as_text()
             noun = "number" if self.kind is Number else "date"
             return self._as_text(f"is kept as text, since {_quoted(odd)} is no {noun}.")
@@ -152,9 +153,8 @@ class ColumnReader:
         return Values("date", cells, "", self._notes_by_row({}), self._error_notes())
 
     def _as_text(self, note: str = "") -> Values:
-        texts = {
-            cell: str(cell) for cell in [*self._counts, *self._totals] if str(cell).lower() not in _NO_TEXT
-        }
+        distinct = [*self._counts, *self._totals]
+        texts = {cell: str(cell) for cell in distinct if str(cell).lower() not in _NO_TEXT}
         notes = [note] if note else []
         return Values("text", list(map(texts.get, self._cells)), notes=notes + self._formula_notes())
 
@@ -163,8 +163,7 @@ class ColumnReader:
 
         A row that loses nothing has None. The list is empty if no row loses anything.
         """
-        unreadable = {cell: cell for cell in self._strays}
-        lost_text = unreadable | footnote_marks
+        lost_text = {cell: cell for cell in self._strays} | footnote_marks
         return [lost_text.get(cell) for cell in self._cells] if lost_text else []
 
     def _formula_notes(self) -> list[str]:
@@ -215,12 +214,12 @@ def _mark_durations(cells: list[Raw]) -> list[Raw]:
     return [f"{str(cell).removesuffix(' h')} h" if cell in times else cell for cell in cells]
 
 
-def from_clock_times(values: Values) -> Values | None:
-    """Converts a column of times such as 1:30 to hours, so that they can be summed. None for any other."""
-    texts = set(values.cells) - {None} if values.kind == "text" else set()
-    if not texts or any(hours_in(str(text)) is None for text in texts):
-        return None
-    return Values("number", [None if cell is None else hours_in(str(cell)) for cell in values.cells])
+def decimal_hours(values: Values) -> list[Cell]:
+    """Converts a column of times such as 1:30 to hours, so that they can be summed. [] for any other."""
+    texts = set(values.cells) - {None}
+    if values.kind != "text" or not texts or any(hours_in(str(text)) is None for text in texts):
+        return []
+    return [None if cell is None else hours_in(str(cell)) for cell in values.cells]
 
 
 def from_day_numbers(values: Values) -> Values:

@@ -1,7 +1,7 @@
 """Collects what a reader finds in a file, and makes the file's contents of it."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from camel_core.errors import InputError
@@ -12,7 +12,7 @@ from camel_core.workspace.outline import Outline
 from camel_core.workspace.tables.grid import single_table, tables_in
 from camel_core.workspace.tables.ranges import parse_range
 from camel_core.workspace.tables.selection import is_prose, is_worth_querying, named
-from camel_core.workspace.tables.sheet import Sheet
+from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
 
 MAX_HEADING = 100
 TABLES_NAMED = 4
@@ -40,20 +40,19 @@ class Draft:
 
     @property
     def sections(self) -> list[Section]:
-        """The sections so far. The next paragraph starts a new one."""
+        """The sections so far. Reading this ends the open one, so the next paragraph starts another."""
         self._end_section()
         return self._sections
 
     def _end_section(self) -> None:
         if self._paragraphs:
-            self._sections.append(
-                Section(self._where, "\n\n".join(self._paragraphs), headings=self._headings)
-            )
+            text = "\n\n".join(self._paragraphs)
+            self._sections.append(Section(self._where, text, headings=self._headings))
             self._paragraphs = []
 
     def place(self, where: str) -> None:
         """Starts a part of the file, such as a page."""
-        self.paragraph(self._empty_heading)  # with no text under it, it would be lost
+        self.paragraph(self._empty_heading)  # a heading with no text under it would be lost
         self._end_section()
         self._where, self._headings = where, ()
 
@@ -69,13 +68,16 @@ class Draft:
         if text.strip():
             self._paragraphs.append(self._accept(text).strip("\n").rstrip())
 
-    def table(self, sheet: Sheet, rows_here: int | None = None) -> None:
+    def table(
+        self, rows: Iterable[Sequence[object]], merged: Sequence[Area] = (), rows_here: int | None = None
+    ) -> None:
         """Adds a document's table as lines of text and, if it has a header and rows of data, as a table.
 
         With `rows_here`, only so many rows become text. The caller adds the others with `more_rows`.
         """
         notes: list[str] = []
-        table = single_table(replace(sheet, title=self._where), self.name, notes)
+        sheet = Sheet(self._where, shown_rows(rows, self.name), list(merged))
+        table = single_table(sheet, self.name, notes)
         self._header = ""
         if table and is_worth_querying(table):
             caption = [text for text in self._paragraphs[-1:] if len(text) <= MAX_HEADING]

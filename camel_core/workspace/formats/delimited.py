@@ -53,7 +53,7 @@ def _markdown_cells(line: str) -> list[str]:
 
 
 def _markdown_rows(text: str, header: list[str], notes: list[str]) -> Iterator[list[str]]:
-    """Yields one row for each line, which is empty unless the line is in a table with this header."""
+    """Yields the cells of each line in a table with this header, and [] for any other, to keep the count."""
     is_under_the_header = is_in_a_table = False
     for number, (line, below) in enumerate(pairwise([*io.StringIO(text), ""]), 1):
         cells = _markdown_cells(line)
@@ -71,7 +71,7 @@ def _markdown_rows(text: str, header: list[str], notes: list[str]) -> Iterator[l
 def delimited(text: str, name: str, header_of: HeaderFinder) -> tuple[str, Iterator[list[str]]]:
     """Returns a text's separator and its rows. Unless a first line names it, the one that fits best wins."""
 
-    def fitness(delimiter: str) -> tuple[tuple[int, int], int]:
+    def table_score(delimiter: str) -> tuple[tuple[int, int], int]:
         rows = list(islice(_reader(text[:_HEAD_CHARACTERS], delimiter, strict=False), HEAD_ROWS))
         header, score = header_of(rows)
         overlong_rows = sum(len(row) > len(rows[header]) for row in rows[header:])
@@ -80,7 +80,7 @@ def delimited(text: str, name: str, header_of: HeaderFinder) -> tuple[str, Itera
     if declared := _DECLARED_SEPARATOR.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
-        delimiter = max("\t,;|" if name.lower().endswith(".tsv") else ",;\t|", key=fitness)
+        delimiter = max("\t,;|" if name.lower().endswith(".tsv") else ",;\t|", key=table_score)
     return delimiter, _rows(text, name, delimiter)
 
 

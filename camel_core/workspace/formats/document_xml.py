@@ -1,12 +1,11 @@
-"""Handles what anydoc passes over in a zipped document: hidden text, raised figures, margins and comments."""
+"""Handles what anydoc passes over in a zipped document: hidden text, superscripts, margins and comments."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from camel_core.workspace.draft import Draft
-from camel_core.workspace.formats.office import opened, zipped
-from camel_core.workspace.formats.raised import raised
-from camel_core.workspace.formats.symbols import symbol
+from camel_core.workspace.formats.office import unzipped, zipped
+from camel_core.workspace.formats.symbols import superscript, symbol
 
 # Word's parts, without the ".xml" and any number before it.
 _WORD_BODY = ("word/document", "word/footnotes", "word/endnotes")
@@ -20,8 +19,7 @@ def prepare_for_anydoc(data: bytes, draft: Draft) -> tuple[bytes, Margins]:
     """Returns the document with its XML changed to what a reader sees, and the text outside its body."""
     from lxml import etree
 
-    with opened(data, draft.name) as archive:
-        parts = {path: archive.read(path) for path in archive.namelist()}
+    parts = unzipped(data, draft.name)
     parser = etree.XMLParser(resolve_entities=False, recover=True, huge_tree=True)
     styles = [
         etree.fromstring(parts[path], parser) for path in ("word/styles.xml", "styles.xml") if path in parts
@@ -42,7 +40,7 @@ def prepare_for_anydoc(data: bytes, draft: Draft) -> tuple[bytes, Margins]:
         elif path.endswith(("html", ".htm")) and b"<sup" in content:
             root = etree.fromstring(content, parser)
             for element in root.iter("{*}sup"):
-                _mark_as_raised(element)
+                _add_caret(element)
         else:
             continue
         parts[path] = etree.tostring(root)
@@ -56,12 +54,12 @@ def _attribute(element: Any, name: str) -> str | None:
 
 
 def _prepare_word(root: Any, style_parts: list[Any], draft: Draft) -> None:
-    """Spells out a Word part's symbols, empties its hidden runs and marks its raised figures."""
-    for sign in list(root.iter("{*}noBreakHyphen", "{*}sym")):
-        code, font = _attribute(sign, "char"), _attribute(sign, "font") or ""
-        sign.attrib.clear()
-        sign.tag = sign.tag.partition("}")[0] + "}t"
-        sign.text = symbol(font, code) if code else "-"
+    """Spells out a Word part's symbols, empties its hidden runs and marks its superscripts."""
+    for element in list(root.iter("{*}noBreakHyphen", "{*}sym")):
+        code, font = _attribute(element, "char"), _attribute(element, "font") or ""
+        element.attrib.clear()
+        element.tag = element.tag.partition("}")[0] + "}t"
+        element.text = symbol(font, code) if code else "-"
     styles = {_attribute(style, "styleId"): style for part in style_parts for style in part.iter("{*}style")}
     _empty_hidden_runs(root, styles, draft)
     for properties in root.findall(".//{*}r/{*}rPr"):
@@ -70,7 +68,7 @@ def _prepare_word(root: Any, style_parts: list[Any], draft: Draft) -> None:
             alignment = _style_setting(_attribute(properties.find("{*}rStyle"), "val"), styles, "vertAlign")
         text = run.find("{*}t") if _attribute(alignment, "val") == "superscript" else None
         if text is not None:
-            text.text = raised(text.text or "", follows_raised=_follows_raised(run))
+            text.text = superscript(text.text or "", is_continued=_follows_a_superscript(run))
     has_changes = next(root.iter("{*}ins", "{*}del"), None) is not None
     if has_changes and _TRACKED_CHANGES not in draft.notes:
         draft.notes.append(_TRACKED_CHANGES)
@@ -92,7 +90,7 @@ def _empty_hidden_runs(root: Any, styles: dict[str | None, Any], draft: Draft) -
             text.text = ""
 
 
-def _follows_raised(run: Any) -> bool:
+def _follows_a_superscript(run: Any) -> bool:
     before = run.getprevious()
     return before is not None and _attribute(before.find("{*}rPr/{*}vertAlign"), "val") == "superscript"
 
@@ -120,7 +118,7 @@ def _word_text(element: Any) -> str:
 
 
 def _prepare_open_document(root: Any, style_parts: list[Any], draft: Draft) -> None:
-    """Empties an OpenDocument's hidden elements, and marks its raised figures."""
+    """Empties an OpenDocument's hidden elements, and marks its superscripts."""
     hidden = [element for element, display in _styled(root, style_parts, "display") if display == "none"]
     hidden += [section for section in root.iter("{*}section") if _attribute(section, "display") == "none"]
     for element in hidden:
@@ -128,7 +126,7 @@ def _prepare_open_document(root: Any, style_parts: list[Any], draft: Draft) -> N
         element.clear(keep_tail=True)
     for element, position in _styled(root, style_parts, "text-position"):
         if not position.startswith(("sub", "-", "0")):
-            _mark_as_raised(element)
+            _add_caret(element)
 
 
 def _styled(root: Any, style_parts: list[Any], setting: str) -> Iterator[tuple[Any, str]]:
@@ -151,8 +149,8 @@ def _open_document_margins(parts: list[Any]) -> Margins:
     return margins
 
 
-def _mark_as_raised(element: Any) -> None:
-    """Puts a caret before an element's text, if that is a figure."""
+def _add_caret(element: Any) -> None:
+    """Puts a caret before a superscript element's text, if that is a figure."""
     text = "".join(element.itertext())
-    if raised(text) != text:
+    if superscript(text) != text:
         element.text = f"^{element.text or ''}"

@@ -8,7 +8,7 @@ from camel_core.errors import InputError
 from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.document_xml import prepare_for_anydoc
 from camel_core.workspace.formats.office import ZIP, if_damaged, locked
-from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
+from camel_core.workspace.tables.sheet import Area
 
 _ROMAN = {
     1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl", 10: "x", 9: "ix",
@@ -83,7 +83,7 @@ class _Writer:
             for left, slot in enumerate(row)
             if slot.cell and slot.cell.row_span * slot.cell.col_span > 1
         ]
-        self._draft.table(Sheet("", shown_rows(rows, self._draft.name), merged))
+        self._draft.table(rows, merged)
 
     def _flat(self, blocks: Iterable[Any]) -> str:
         """Returns blocks as one text, as for a cell or a footnote."""
@@ -130,10 +130,10 @@ class _Writer:
 def _labelled_items(listing: Any) -> Iterator[tuple[str, Any]]:
     """Yields (bullet or number, item) for each item of a list."""
     for number, item in enumerate(listing.items, listing.start):
-        yield f"{item.marker_label or _label(listing.marker, number)} ", item
+        yield f"{item.marker_label or _list_label(listing.marker, number)} ", item
 
 
-def _label(marker: str, number: int) -> str:
+def _list_label(marker: str, number: int) -> str:
     """Writes an item's number in its list's style, such as "3.", "c." or "III."."""
     if marker == "bullet":
         return "•"

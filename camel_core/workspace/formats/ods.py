@@ -72,7 +72,7 @@ def _sums_the_column(formula: str, column: int) -> bool:
     from openpyxl.utils import get_column_letter
 
     letters = get_column_letter(column + 1)
-    without_rows = "".join(sign for sign in formula if sign not in "$0123456789")
+    without_rows = "".join(char for char in formula if char not in "$0123456789")
     return without_rows == f"of:=SUM([.{letters}:.{letters}])"
 
 

@@ -21,6 +21,12 @@ def opened(data: bytes, name: str) -> zipfile.ZipFile:
     return archive
 
 
+def unzipped(data: bytes, name: str) -> dict[str, bytes]:
+    """Returns the files in a zip file, by their paths. A path that is listed twice is unpacked once."""
+    with opened(data, name) as archive:
+        return {path: archive.read(path) for path in dict.fromkeys(archive.namelist())}
+
+
 def zipped(parts: dict[str, bytes]) -> io.BytesIO:
     """Packs files, by their paths, into an uncompressed zip file."""
     file = io.BytesIO()

@@ -76,13 +76,13 @@ def _opened(data: bytes, name: str) -> Any:
 
 
 def _is_a_scan(page: Any, text: str) -> bool:
-    """Whether a page shows words that its own text does not have."""
+    """Whether a page needs OCR: it has pictures or drawings and hardly any text, or its text is garbled."""
     from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH
 
     if len(text) > STAMP_CHARACTERS:
-        # A font may say nothing of which letters it draws.
+        # A font without a map to Unicode gives garbled text, which needs OCR too.
         sample = text[:1000]
-        return sum(not sign.isprintable() or sign == "\ufffd" for sign in sample) > len(sample) / 3
+        return sum(not char.isprintable() or char == "\ufffd" for char in sample) > len(sample) / 3
     bounds = (image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
     if text:

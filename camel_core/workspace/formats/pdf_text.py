@@ -13,7 +13,7 @@ from pypdfium2 import raw as pdfium
 
 from camel_core.text import well_formed
 from camel_core.workspace.formats.pdf_fields import Box, filled_in
-from camel_core.workspace.formats.raised import raised
+from camel_core.workspace.formats.symbols import superscript
 from camel_core.workspace.printed.pages import Page
 from camel_core.workspace.printed.runs import WIDE_GAP, Run
 
@@ -24,9 +24,9 @@ ASCENT, DESCENT = 0.9, 0.25
 # Text at a slant, such as a watermark, is kept apart from all that is upright.
 SLANTED = 4
 _SPACES, _BREAKS = (ord(" "), ord("\xa0")), (ord("\r"), ord("\n"), ord("\t"))
-# PDFium's sign for a hyphen at a line's end, and others that are printed as one.
-_SIGNS = {0x2: "-", 0xFFFE: "-", 0xAD: "-", 0x2010: "-", 0: "\ufffd"}
-_SIGNS |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}  # ligatures
+# PDFium's code for a hyphen at a line's end, and others that are printed as one.
+_MAPPED = {0x2: "-", 0xFFFE: "-", 0xAD: "-", 0x2010: "-", 0: "\ufffd"}
+_MAPPED |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}  # ligatures
 
 
 @dataclass
@@ -39,7 +39,7 @@ class _OpenRun:
     top: float
     right: float
     bottom: float
-    signs: list[str] = field(default_factory=list)
+    chars: list[str] = field(default_factory=list)
     is_raised: bool = False
 
 
@@ -49,7 +49,7 @@ def page_runs(document: Any, page: Any) -> Page:
     with closing(page.get_textpage()) as text_page:
         runs = _join_justified(list(_drawn_runs(text_page.raw, page.get_bbox())))
     for order, run in enumerate(runs):
-        if text := " ".join(well_formed("".join(run.signs)).split()):
+        if text := " ".join(well_formed("".join(run.chars)).split()):
             finished = Run(text, run.left, run.top, run.right, run.bottom, order)
             by_turns.setdefault(run.turns, []).append(finished)
     directions = sorted(by_turns, key=lambda turns: -sum(len(run.text) for run in by_turns[turns])) or [0]
@@ -73,7 +73,7 @@ def _upright(box: Box, turns: int) -> Box:
 def _drawn_runs(text_page: Any, crop_box: Box) -> Iterator[_OpenRun]:
     """Yields the runs inside the crop box, in the order in which they are drawn."""
     rectangle, run = pdfium.FS_RECTF(), None
-    least_x, least_y, most_x, most_y = crop_box
+    min_x, min_y, max_x, max_y = crop_box
     # PDFium makes up spaces where it sees a gap. The others are printed.
     has_a_space, printed_spaces = False, 0
     for index in range(pdfium.FPDFText_CountChars(text_page)):
@@ -85,14 +85,14 @@ def _drawn_runs(text_page: Any, crop_box: Box) -> Iterator[_OpenRun]:
             continue
         pdfium.FPDFText_GetLooseCharBox(text_page, index, rectangle)
         left, top, right, bottom = rectangle.left, rectangle.top, rectangle.right, rectangle.bottom
-        if not (right > least_x and left < most_x and top > least_y and bottom < most_y):
+        if not (right > min_x and left < max_x and top > min_y and bottom < max_y):
             continue
-        box, sign = (left, -top, right, -bottom), _SIGNS.get(code) or chr(min(code, 0x10FFFF))
-        if not (run and _try_to_add(run, sign, _upright(box, run.turns), has_a_space, printed_spaces == 1)):
+        box, char = (left, -top, right, -bottom), _MAPPED.get(code) or chr(min(code, 0x10FFFF))
+        if not (run and _try_to_add(run, char, _upright(box, run.turns), has_a_space, printed_spaces == 1)):
             if run:
                 yield run
             run = _new_run(text_page, index, box)
-            run.signs.append(sign)
+            run.chars.append(char)
         has_a_space, printed_spaces = False, 0
     if run:
         yield run
@@ -113,7 +113,7 @@ def _new_run(text_page: Any, index: int, box: Box) -> _OpenRun:
     return _OpenRun(turns, left, top, right, bottom)
 
 
-def _try_to_add(run: _OpenRun, sign: str, box: Box, has_a_space: bool, is_printed: bool) -> bool:
+def _try_to_add(run: _OpenRun, char: str, box: Box, has_a_space: bool, is_printed: bool) -> bool:
     """Adds a character to a run if it stands next to it, and returns whether it did.
 
     `has_a_space` says that white space comes before it, and `is_printed` that this is one printed space.
@@ -126,27 +126,27 @@ def _try_to_add(run: _OpenRun, sign: str, box: Box, has_a_space: bool, is_printe
     longest_gap = (LONGEST_SPACE if is_printed else LONGEST_GAP) * height
     if gap > longest_gap or not (is_level or run.turns == SLANTED):
         return False
-    if gap < -height and has_a_space and left < run.left + 1 and sign.isascii() and run.signs[-1].isascii():
+    if gap < -height and has_a_space and left < run.left + 1 and char.isascii() and run.chars[-1].isascii():
         return False  # it starts again over the same place
-    is_raised = bottom < run.bottom - 0.3 * height and (sign.isdigit() or run.is_raised)
-    if (has_a_space and (is_printed or not is_raised)) or (gap > 0.2 * height and sign.isascii()):
-        run.signs.append(" ")
-    run.signs.append(raised(sign, run.is_raised) if is_raised else sign)
+    is_raised = bottom < run.bottom - 0.3 * height and (char.isdigit() or run.is_raised)
+    if (has_a_space and (is_printed or not is_raised)) or (gap > 0.2 * height and char.isascii()):
+        run.chars.append(" ")
+    run.chars.append(superscript(char, run.is_raised) if is_raised else char)
     run.is_raised = is_raised
     run.left, run.right = min(left, run.left), max(right, run.right)
     return True
 
 
 def _join_justified(runs: list[_OpenRun]) -> list[_OpenRun]:
-    """Joins the words of a justified line. Unlike a table's cells, many of them start in lower case."""
+    """Joins the widely spaced words of a justified line. Lower-case starts tell them from a table's cells."""
     joined = []
     for first, *others in _evenly_spaced(runs):
-        has_small_letters = sum(run.signs[0].islower() for run in others) > len(others) / 3
+        are_words = sum(run.chars[0].islower() for run in others) > len(others) / 3
         longest_space = LONGEST_SPACE * (first.bottom - first.top)
         joined.append(first)
-        if has_small_letters and (len(others) > 1 or others[0].left - first.right < longest_space):
+        if are_words and (len(others) > 1 or others[0].left - first.right < longest_space):
             for run in others:
-                first.signs += [" ", *run.signs]
+                first.chars += [" ", *run.chars]
                 first.right = run.right
         else:
             joined += others

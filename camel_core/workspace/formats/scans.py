@@ -61,14 +61,12 @@ def _engine() -> Any:
     """Loads the OCR engine, with its check for upside-down lines off."""
     from rapidocr import RapidOCR
 
-    # A long screenshot would be shrunk until nothing could be read.
-    return RapidOCR(
-        params={
-            "Global.log_level": "critical",
-            "Global.max_side_len": 2 * SCAN_PIXELS,
-            "Global.use_cls": False,
-        }
-    )
+    params = {
+        "Global.log_level": "critical",
+        "Global.max_side_len": 2 * SCAN_PIXELS,  # by default, a long screenshot shrinks until it is illegible
+        "Global.use_cls": False,
+    }
+    return RapidOCR(params=params)
 
 
 def recognised(picture: Any, draft: Draft, where: str) -> list[Run]:

@@ -7,8 +7,8 @@ from typing import Any
 from camel_core.text import plural, shorten
 from camel_core.workspace.draft import MAX_HEADING, Draft
 from camel_core.workspace.formats.office import if_damaged
-from camel_core.workspace.formats.raised import raised
-from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
+from camel_core.workspace.formats.symbols import superscript
+from camel_core.workspace.tables.sheet import Area
 
 
 def read_slides(data: bytes, draft: Draft) -> None:
@@ -23,8 +23,7 @@ def read_slides(data: bytes, draft: Draft) -> None:
             draft.place(shorten(f"slide {number}: {heading}", MAX_HEADING).removesuffix(":"))
             if slide.element.get("show") in ("0", "false"):
                 draft.notes.append(f"Slide {number} is hidden in the show, and is read too.")
-            title_first = sorted(slide.shapes, key=lambda shape: shape != title)
-            _add_shapes(title_first, draft)
+            _add_shapes(sorted(slide.shapes, key=lambda shape: shape != title), draft)
             notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
             if notes is not None and notes.text.strip():
                 draft.paragraph(f"Speaker's notes: {notes.text}")
@@ -61,7 +60,7 @@ def _text(element: Any, draft: Draft) -> str:
             elif style.get("baseline", "0").startswith(("0", "-")):
                 line += text
             else:
-                line += raised(text)
+                line += superscript(text)
         lines.append(line)
     return "\n".join(filter(str.strip, lines))
 
@@ -76,7 +75,7 @@ def _add_table(table: Any, draft: Draft) -> None:
         for left, cell in enumerate(row)
         if cell.is_merge_origin
     ]
-    draft.table(Sheet("", shown_rows(rows, draft.name), merged))
+    draft.table(rows, merged)
 
 
 def _add_chart(chart: Any, draft: Draft) -> None:
@@ -87,7 +86,7 @@ def _add_chart(chart: Any, draft: Draft) -> None:
         for plot in chart.plots:
             columns = [["Category", *plot.categories]]
             columns += [[series.name, *series.values] for series in plot.series]
-            draft.table(Sheet("", shown_rows(zip(*columns, strict=True), draft.name)))
+            draft.table(zip(*columns, strict=True))
     except ValueError:  # it has no categories, or is of a kind that python-pptx does not know
         draft.notes.append("A chart's figures are not read.")
 

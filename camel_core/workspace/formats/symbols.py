@@ -1,4 +1,4 @@
-"""The signs that Word inserts from its symbol fonts, where a code means another character."""
+"""Writes as plain text what only a font shows: Word's symbol characters, and superscripts."""
 
 _GREEK = "αβχδεφγηιϕκλμνοπθρστυϖωξψζ"
 _SYMBOL = {ord("a") + at: letter for at, letter in enumerate(_GREEK)}
@@ -15,3 +15,9 @@ def symbol(font: str, code: str) -> str:
     if table := {"Symbol": _SYMBOL, "Wingdings": _WINGDINGS}.get(font):
         return table.get(number & 0xFF, "\ufffd")
     return "\ufffd" if 0xE000 <= number <= 0xF8FF else chr(number)
+
+
+def superscript(text: str, is_continued: bool = False) -> str:
+    """Puts a caret before the start of a raised figure, so that 500 with footnote 1 does not read as 5001."""
+    is_a_figure = text.lstrip("-−+")[:1].isdigit() or text in ("-", "−")
+    return f"^{text}" if is_a_figure and not is_continued else text

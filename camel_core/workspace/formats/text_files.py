@@ -1,20 +1,22 @@
 """Reads the files that are plain text: prose, Markdown, source code, web pages, CSV and JSON."""
 
+from itertools import pairwise
 from pathlib import PureWindowsPath
 
 from camel_core.errors import InputError
-from camel_core.text import decode, encoding_note, plural, unfenced, without_colours
+from camel_core.text import decode, encoding_note, plural, shorten, unfenced, without_colours
 from camel_core.workspace.contents import Section
-from camel_core.workspace.draft import Draft
+from camel_core.workspace.draft import MAX_HEADING, Draft
 from camel_core.workspace.formats.delimited import delimited
 from camel_core.workspace.formats.records import record_lists
-from camel_core.workspace.formats.texts import lines_of, markdown_sections, source_sections
 from camel_core.workspace.formats.web_pages import read_web_page
 from camel_core.workspace.limits import MAX_CHARACTERS, check_limit
+from camel_core.workspace.outline import Outline
 from camel_core.workspace.tables.grid import keyed_table
 from camel_core.workspace.tables.headers import header_of
 from camel_core.workspace.tables.sheet import Sheet, shown_rows
 
+SECTION_LINES = 40
 SOURCE_SUFFIXES = frozenset(
     """.py .pyi .js .mjs .jsx .ts .tsx .java .kt .scala .c .h .cc .cpp .hpp .cs .go .rs .rb .php .swift .r
     .jl .lua .pl .sh .bash .ps1 .bat .sql .css .scss .vue .xml .yaml .yml .toml .ini .cfg .tf""".split()
@@ -41,7 +43,7 @@ def read_text(data: bytes, draft: Draft) -> None:
         _add_json(text, draft)
     elif suffix in (".md", ".markdown"):
         check_limit(draft.name, len(text), MAX_CHARACTERS, "characters")
-        draft.sections.extend(markdown_sections(text))
+        draft.sections.extend(_markdown_sections(text))
         draft.sizes.append(plural(len(draft.sections), "section"))
     else:
         if suffix == ".txt" and _is_tabbed(text):
@@ -51,10 +53,40 @@ def read_text(data: bytes, draft: Draft) -> None:
             draft.sections.append(Section("", without_colours(text)))
 
 
+def _markdown_sections(text: str) -> list[Section]:
+    """Splits Markdown at its headings."""
+    from markdown_it import MarkdownIt
+
+    lines = text.split("\n")
+    outline = Outline()
+    headings: tuple[str, ...] = ()
+    sections, heading, start = [], "", 0
+    for token, inside in pairwise(MarkdownIt().disable("inline").parse(text)):
+        if token.type == "heading_open" and token.map and not token.level and "\n" not in inside.content:
+            sections.append(_markdown_section(heading, headings, lines[start : token.map[0]]))
+            heading, start = inside.content, token.map[1]
+            headings = outline.enter(heading, level=int(token.tag[1]))
+    sections.append(_markdown_section(heading, headings, lines[start:]))
+    return [section for section in sections if section.text.strip()]
+
+
+def _markdown_section(heading: str, headings: tuple[str, ...], lines: list[str]) -> Section:
+    """Makes a section. Its heading also goes into the text if that is empty, or the heading will be cut."""
+    text = "\n".join(lines)
+    if not text.strip() or len(heading) > MAX_HEADING:
+        text = f"{heading}\n\n{text}"
+    return Section(shorten(heading, MAX_HEADING), text.strip("\n"), headings=headings)
+
+
 def _add_source_lines(text: str, draft: Draft) -> None:
+    """Adds source code unchanged, in sections that are named by their line numbers."""
     check_limit(draft.name, len(text), MAX_CHARACTERS, "characters")
-    draft.sections.extend(source_sections(text))
-    draft.sizes.append(plural(len(lines_of(text)), "line"))
+    lines = text.removesuffix("\n").split("\n") if text else []
+    for start in range(0, len(lines), SECTION_LINES):
+        part = lines[start : start + SECTION_LINES]
+        where = f"lines {start + 1}–{start + len(part)}" if len(part) > 1 else f"line {start + 1}"
+        draft.sections.append(Section(where, "\n".join(part)))
+    draft.sizes.append(plural(len(lines), "line"))
 
 
 def _add_web_page(text: str, draft: Draft) -> None:

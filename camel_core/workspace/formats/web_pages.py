@@ -5,9 +5,9 @@ from typing import Any
 
 from camel_core.workspace.draft import Draft
 from camel_core.workspace.formats.office import if_damaged
-from camel_core.workspace.formats.raised import raised
+from camel_core.workspace.formats.symbols import superscript
 from camel_core.workspace.limits import MAX_COLUMNS
-from camel_core.workspace.tables.sheet import Area, Sheet, shown_rows
+from camel_core.workspace.tables.sheet import Area
 
 LONGEST_LIST_OF_LINKS = 30
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -49,7 +49,7 @@ def _strikes_text(style: str) -> bool:
 
 
 def _apply_class_rules(root: Any) -> None:
-    """Copies the page's rules for a single class into its elements, where they hide or strike text."""
+    """Copies CSS rules such as ".old { display: none }", which hide or strike text, into style attributes."""
     css = _AT_RULE.sub("", "".join(root.xpath("//style/text()")))
     styles: dict[str, str] = {}
     for rule in css.split("}"):
@@ -64,10 +64,10 @@ def _apply_class_rules(root: Any) -> None:
 
 
 class _Writer:
-    """Writes elements to a draft. With `only_gathers` it just collects their words, as for a cell."""
+    """Writes elements to a draft. With `text_only` it just collects their words, as for a cell."""
 
-    def __init__(self, draft: Draft, only_gathers: bool = False) -> None:
-        self._draft, self._only_gathers = draft, only_gathers
+    def __init__(self, draft: Draft, text_only: bool = False) -> None:
+        self._draft, self._text_only = draft, text_only
         self._words: list[str] = []
         # The bullet or number of the list item whose first paragraph is still to come.
         self._label = ""
@@ -77,19 +77,19 @@ class _Writer:
         tag = element.tag
         if not self._is_shown(element):
             return
-        if tag in _HEADINGS and not self._only_gathers:
+        if tag in _HEADINGS and not self._text_only:
             self.end_paragraph()
             self._draft.heading(self._text(element), level=int(tag[1]))
-        elif tag == "table" and not self._only_gathers and _holds_data(element):
+        elif tag == "table" and not self._text_only and _holds_data(element):
             self.end_paragraph()
             self._table(element)
-        elif tag == "pre" and not self._only_gathers:
+        elif tag == "pre" and not self._text_only:
             self.end_paragraph()
             self._draft.paragraph(element.text_content())
         elif tag == "sup":
-            self._words.append(raised(self._text(element)))
+            self._words.append(superscript(self._text(element)))
         elif tag in ("br", "img", "input", "select"):
-            self._words.append(_stand_in(element))
+            self._words.append(_placeholder(element))
         elif tag == "li":
             self.end_paragraph()
             self._label = _list_label(element)
@@ -104,7 +104,7 @@ class _Writer:
             self._write_inside(element)
 
     def end_paragraph(self) -> None:
-        if self._only_gathers:
+        if self._text_only:
             self._words.append(" ")
         elif text := self._take_words():
             self._draft.paragraph(self._label + text)
@@ -130,9 +130,9 @@ class _Writer:
                     self._words.append(" ")
 
     def _text(self, element: Any) -> str:
-        gatherer = _Writer(self._draft, only_gathers=True)
-        gatherer._write_inside(element)
-        return gatherer._take_words()
+        writer = _Writer(self._draft, text_only=True)
+        writer._write_inside(element)
+        return writer._take_words()
 
     def _is_shown(self, element: Any) -> bool:
         """Whether an element is part of the page's text. Words that are left out go into a note."""
@@ -171,7 +171,7 @@ class _Writer:
                 if height * width > 1:
                     merged.append(Area(top, left, top + height - 1, left + width - 1))
         grid = ([row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in rows)
-        self._draft.table(Sheet("", shown_rows(grid, self._draft.name), merged))
+        self._draft.table(grid, merged)
 
 
 def _is_a_menu(items: Any) -> bool:
@@ -193,7 +193,7 @@ def _span(cell: Any, name: str, most: int) -> int:
     return min(max(int(span), 1), most) if span.isdecimal() and len(span) < 9 else 1
 
 
-def _stand_in(element: Any) -> str:
+def _placeholder(element: Any) -> str:
     """Returns the text that stands for a line break, a picture or a form's field."""
     if element.tag == "br":
         return "\n"

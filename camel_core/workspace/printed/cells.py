@@ -56,7 +56,7 @@ def table_of(lines: list[Line], columns: list[Span]) -> PrintedTable:
 
 
 def _join_offset_columns(columns: list[Span], header: Line, body: list[Line]) -> list[Span]:
-    """Joins each column that has only a heading to a neighbour that has none, the right one first."""
+    """Joins a heading with no cells under it to cells with no heading, on its right or else on its left."""
     headed = {at for run in header for at in columns_under(run, columns)}
     filled = {at for line in body for run in line for at in columns_under(run, columns)}
     spans, unheaded = dict(enumerate(columns)), filled - headed
@@ -119,7 +119,7 @@ def _headings_in(line: Line, columns: list[Span]) -> list[str]:
 
 
 def _rows(lines: list[Line], columns: list[Span]) -> list[list[str]]:
-    """Returns the cells of each row. A row's main line has its figures, and others have its wrapped text."""
+    """Groups lines into rows of cells. A row has a main line, with its figures, and any wrapped lines."""
     is_main = [has_figures(line) for line in lines]
     if not any(is_main):
         widest = max(map(len, lines))
@@ -133,7 +133,7 @@ def _rows(lines: list[Line], columns: list[Span]) -> list[list[str]]:
 
 
 def _centred_rows(lines: list[Line], is_main: list[bool]) -> list[list[Run]]:
-    """Groups lines into rows that reach as far below their main line as above it."""
+    """Groups lines into rows whose cells are centred vertically, around the line with the row's figures."""
     rows: list[list[Run]] = []
     top, bottom = 0.0, -math.inf
     for at, line in enumerate(lines):
@@ -179,10 +179,10 @@ def _cells(runs: list[Run], columns: list[Span]) -> list[str]:
 
 
 def _join_currency_columns(table: PrintedTable) -> None:
-    """Joins each column that has only currency signs to the figures after it."""
+    """Joins each column that has only currency symbols to the figures after it."""
     for at in reversed(range(len(table.columns) - 1)):
-        signs = {row[at] for row in table.rows[1:]} - {""}
-        if signs and all(len(sign) == 1 and unicodedata.category(sign) == "Sc" for sign in signs):
+        symbols = {row[at] for row in table.rows[1:]} - {""}
+        if symbols and all(len(symbol) == 1 and unicodedata.category(symbol) == "Sc" for symbol in symbols):
             for row in table.rows:
                 figure = row.pop(at + 1)
                 if figure != row[at]:  # a heading may stand over both

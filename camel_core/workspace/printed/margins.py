@@ -17,7 +17,7 @@ def without_margins(pages: list[list[Run]]) -> list[list[Run]]:
     counts = Counter(signature for signatures in edges for signature in signatures)
     recurring = {signature for signature, count in counts.items() if count >= max(3, len(pages) / 3)}
     offsets = {signature for signature, count in counts.items() if isinstance(signature, int) and count >= 3}
-    to_drop: set[str | int] = {0, *offsets}
+    to_drop: set[str | int] = {0, *offsets}  # 0 is a number that equals its page's
     kept = []
     for at, runs in enumerate(pages):
         dropped = _margin_lines(lines[at], at + 1, to_drop)
@@ -37,9 +37,9 @@ def _margin_lines(lines: list[Line], page: int, signatures: set[str | int]) -> l
 
 
 def _signature(line: Line, page: int) -> str | int:
-    """Returns what a margin's line has in common on all pages: its text without the page's number.
+    """Returns a key that a running head or a page number keeps from one page to the next.
 
-    For a line that is only a number, it is how far that is from `page`.
+    That is the text without the page's number or, for a bare number, its difference from `page`.
     """
     text = " ".join(run.text for run in line)
     if number := _PAGE_NUMBER.fullmatch(text):

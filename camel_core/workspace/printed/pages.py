@@ -9,7 +9,6 @@ from camel_core.workspace.printed.margins import without_margins
 from camel_core.workspace.printed.paragraphs import join_lines, paragraphs_of, words_in
 from camel_core.workspace.printed.runs import Run
 from camel_core.workspace.printed.tables import split_at_tables
-from camel_core.workspace.tables.sheet import Sheet, shown_rows
 from camel_core.workspace.words import ends_a_sentence, sentences
 
 # How many paragraphs at the foot or the head of a page may stand between two parts of a table.
@@ -35,13 +34,13 @@ def write_pages(pages: list[Page], draft: Draft, are_numbered: bool = True) -> N
             if isinstance(block, str):
                 draft.paragraph(block)
             elif rows := whole_tables.get(id(block), block.rows):
-                draft.table(Sheet("", shown_rows(rows, draft.name)), rows_here=len(block.rows))
+                draft.table(rows, rows_here=len(block.rows))
             else:
                 draft.more_rows(block.rows)
 
 
 def _whole_tables(pages: list[list[Block]]) -> dict[int, list[list[str]]]:
-    """Returns all of each table's rows by the id of its first part, and [] for its later parts."""
+    """Joins tables that run over pages. Maps the id() of a first part to all rows, and of the rest to []."""
     rows: dict[int, list[list[str]]] = {}
     unfinished: PrintedTable | None = None
     for blocks in pages:

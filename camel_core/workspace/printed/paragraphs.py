@@ -45,9 +45,9 @@ def paragraphs_of(lines: list[Line], words: set[str]) -> list[str]:
 
 
 def join_lines(line: str, below: str, words: set[str]) -> list[str]:
-    """Returns a line and the next one, ready to be put end to end.
+    """Returns two lines so that they can be concatenated: with a space added, or a hyphen dropped.
 
-    A hyphen between them stays if the document's `words` suggest a compound, such as "part-time".
+    The hyphen stays if the document's `words` suggest a compound, such as "part-time".
     """
     if not (line.endswith("-") and line[-2:-1].isalnum()):
         is_unspaced = _UNSPACED.match(line[-1]) and _UNSPACED.match(below)

@@ -73,10 +73,10 @@ def _ends_a_cell(run: Run, gap: float, widest_gap: float, columns: list[_Column]
 
 
 def _widened(columns: list[_Column], line: Line, at: int, is_settled: bool, may_stray: bool) -> list[_Column]:
-    """Widens the columns to take in line number `at`. Returns [] if it does not fit them.
+    """Widens the columns to take in the line at index `at`. Returns [] if it does not fit them.
 
-    It does not if a run reaches over two columns or, unless it `may_stray`, most stand beside them.
-    Until the columns are settled, two runs in one of them show that the lines above were something else.
+    A misfit has a run across two cells, two runs in one column (allowed once `is_settled`), or most of
+    its runs outside every column (allowed if `may_stray`).
     """
     strays = 0
     for run in line:

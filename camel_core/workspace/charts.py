@@ -60,13 +60,10 @@ def marks_of(path: str, files: Mapping[str, str], attachments: Sequence[Attachme
 
     The words are those that its picture has for screen readers. A line has those of its first point only.
     """
-    elements = ElementTree.fromstring(drawn(path, files, attachments)).iter()
-    symbols = (element.attrib for element in elements if element.get("role") == "graphics-symbol")
-    return [
-        symbol.get("aria-label", "")
-        for symbol in symbols
-        if symbol.get("aria-roledescription") not in _GUIDES
-    ]
+    picture = ElementTree.fromstring(drawn(path, files, attachments))
+    symbols = picture.iterfind(".//*[@role='graphics-symbol']")
+    marks = [symbol for symbol in symbols if symbol.get("aria-roledescription") not in _GUIDES]
+    return [mark.get("aria-label", "") for mark in marks]
 
 
 def sources_of(path: str, files: Mapping[str, str]) -> list[dict[str, str]]:
@@ -142,6 +139,7 @@ def _validate(spec: Spec) -> None:
 
 
 def _leaf_errors(errors: Iterable[Any]) -> Iterator[Any]:
+    """Yields the innermost schema errors, in place of those that only say that no alternative fits."""
     for error in errors:
         if error.context:
             yield from _leaf_errors(error.context)
@@ -190,19 +188,19 @@ def _table_named(name: str, csv_files: Mapping[str, str], attachments: Sequence[
 
 
 def _with_rows(spec: Spec, csv_files: Mapping[str, str], attachments: Sequence[Attachment]) -> Spec:
-    """Copies a chart with the rows in it, of the columns that it mentions. Checks that its fields exist."""
-    text = json.dumps(spec, ensure_ascii=False).replace("\\\\", "")
+    """Copies a chart with each data source replaced by its rows. Raises ChartError for an unknown field."""
+    spec_text = json.dumps(spec, ensure_ascii=False).replace("\\\\", "")
     fields = [part for part in _objects(spec) if isinstance(part.get("field"), str)]
-    dates = {part["field"] for part in fields if part.get("type") == "temporal" or "timeUnit" in part}
+    date_fields = {part["field"] for part in fields if part.get("type") == "temporal" or "timeUnit" in part}
     all_columns: list[str] = []
 
     def values_for(data: Any) -> Spec:
         """Returns a data source as inline values, with only the columns that the chart mentions."""
         columns, rows = _columns_and_rows(data, csv_files, attachments)
         all_columns.extend(columns)
-        used = {name: at for name, at in columns.items() if name in text}
+        used = {name: at for name, at in columns.items() if name in spec_text}
         records = [{name: row[at] for name, at in used.items()} for row in rows]
-        for name in dates & used.keys():
+        for name in date_fields & used.keys():
             for record in records:
                 record[name] = _as_local_time(record[name])
         return {"values": records}
@@ -236,7 +234,7 @@ def _with_defaults(spec: Spec) -> Spec:
 
 
 def _as_local_time(cell: Cell) -> Cell:
-    """Writes a date with a time. A bare day would be midnight in Greenwich, and the day before in America."""
+    """Writes a date as local ISO time. Vega reads a bare day as UTC, which is the day before in America."""
     text = str(cell)
     if re.fullmatch(r"\d{4}(-\d\d){0,2}", text):
         return f"{(text + '-01-01')[:10]}T00:00:00"

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from camel_core.errors import InputError
@@ -30,20 +31,18 @@ def is_outdated(path: str, made: Mapping[str, str], files: Sequence[Attachment])
 
 def cleaned_files(made: Mapping[str, str]) -> tuple[Attachment, ...]:
     """Returns the agents' CSV files that come with a list of changes, if they can be read."""
-    paths = [path for path in made if path.lower().endswith(".csv") and changes_path(path) in made]
-    files = [Attachment.of(path, made[path].encode(errors="replace")) for path in paths]
-    return tuple(filter(_can_be_read, files))
-
-
-def _can_be_read(file: Attachment) -> bool:
-    try:
-        return bool(read(file).tables)
-    except InputError:
-        return False
+    files = []
+    for path, text in made.items():
+        if path.lower().endswith(".csv") and changes_path(path) in made:
+            file = Attachment.of(path, text.encode(errors="replace"))
+            with suppress(InputError):
+                if read(file).tables:
+                    files.append(file)
+    return tuple(files)
 
 
 def original_of(cleaned: Table, tables: Sequence[Table]) -> Table:
-    """Returns the sheet that a cleaned table was made from: that with which it shares most values."""
+    """Guesses which table a cleaned one was made from, by the cells and rows that they share."""
     rows = set(cleaned.rows)
     cells = {cell for row in rows for cell in row}
 

@@ -67,9 +67,9 @@ def cleaned(table: Table, choices: Choices) -> str:
         if column.kind == "text":
             spellings = _spellings(cells, choices.columns.get(column.name, ColumnChoices()))
             cells = [spellings.get(cell) for cell in cells]
-        columns.append(
-            [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells]
-        )
+        else:
+            cells = [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells]
+        columns.append(cells)
     rows = list(zip(*columns, strict=True))
     if choices.condition:
         rows = _rows_kept(replace(table, rows=rows), choices.condition)
@@ -86,35 +86,33 @@ def _rows_kept(table: Table, condition: str) -> list[tuple[Cell, ...]]:
 
 
 def _spellings(cells: list[Cell], choices: ColumnChoices) -> dict[Cell, Cell]:
-    """Maps each text to its clean spelling. Those that differ only in case or spacing get the commonest."""
+    """Maps each text in a column to its clean form: spacing tidied, spelling corrected and case unified."""
     tidy = {
         cell: "\n".join(" ".join(line.split()) for line in str(cell).splitlines())
         for cell in cells
         if cell is not None
     }
     counts = Counter(tidy[cell] for cell in cells if cell is not None)
-    # The preferred spelling comes last. Among equally common ones, it is that in mixed case.
+    # Of texts that differ only in case, the last wins: the commonest, and then that in mixed case.
     by_preference = sorted(counts, key=lambda text: (counts[text], not (text.islower() or text.isupper())))
-    usual = {text.casefold(): text for text in by_preference}
-    changed = {wrong: right for wrong, right in choices.spellings.items() if wrong != right}
-    respelt = {wrong.casefold(): right for wrong, right in changed.items()}
+    preferred = {text.casefold(): text for text in by_preference}
+    corrections = {wrong.casefold(): right for wrong, right in choices.spellings.items() if wrong != right}
     case = _usual_case(counts) if choices.same_case else ""
     spellings: dict[Cell, Cell] = {}
     for cell, text in tidy.items():
-        text = respelt.get(text.casefold(), text)
-        text = usual.get(text.casefold(), text)
-        spellings[cell] = text if choices.spellings.get(text) == text.upper() else _in_case(text, case)
+        text = corrections.get(text.casefold(), text)
+        text = preferred.get(text.casefold(), text)
+        stays_in_capitals = choices.spellings.get(text) == text.upper()
+        spellings[cell] = text if stays_in_capitals else _in_case(text, case)
     return spellings
 
 
 def _usual_case(counts: Counter[str]) -> str:
     """Returns "title", "lower" or "upper", whichever most texts are in, or "" if under a third are."""
     tests = {"title": str.istitle, "lower": str.islower, "upper": str.isupper}
-    shares = {
-        case: sum(count for text, count in counts.items() if test(text)) for case, test in tests.items()
-    }
-    usual = max(shares, key=lambda case: shares[case])
-    return usual if shares[usual] >= counts.total() / 3 else ""
+    in_case = {case: sum(map(test, counts.elements())) for case, test in tests.items()}
+    usual = max(in_case, key=lambda case: in_case[case])
+    return usual if in_case[usual] >= counts.total() / 3 else ""
 
 
 def _in_case(text: str, case: str) -> str:
@@ -238,16 +236,15 @@ def _is_the_same_number(before: str, after: str) -> bool:
 
 def _pair_columns(table: Table, headings: list[str], rows: list[list[str]]) -> dict[int, int]:
     """Maps each column's index to that of its new heading: by its name, or else by most of its values."""
-    keys = list(map(_match_key, headings))
     pairs: dict[int, int] = {}
     for old, column in enumerate(table.columns):
         names = {_match_key(column.heading), _match_key(column.name), _match_key(heading_with_unit(column))}
-        for new, key in enumerate(keys):
-            if key in names and new not in pairs.values():
+        for new, heading in enumerate(headings):
+            if _match_key(heading) in names and new not in pairs.values():
                 pairs[old] = new
                 break
-    before = {old: _values(table.rows, old) for old in range(len(table.columns)) if old not in pairs}
-    after = {new: _values(rows, new) for new in range(len(headings)) if new not in pairs.values()}
+    before = {old: _key_counts(table.rows, old) for old in range(len(table.columns)) if old not in pairs}
+    after = {new: _key_counts(rows, new) for new in range(len(headings)) if new not in pairs.values()}
     shared = {(old, new): (before[old] & after[new]).total() for old in before for new in after}
     for old, new in sorted(shared, key=lambda pair: (-shared[pair], abs(pair[0] - pair[1]))):
         if shared[old, new] > after[new].total() / 2 and old not in pairs and new not in pairs.values():
@@ -255,26 +252,27 @@ def _pair_columns(table: Table, headings: list[str], rows: list[list[str]]) -> d
     return pairs
 
 
-def _values(rows: Iterable[Sequence[Cell]], at: int) -> Counter[str]:
+def _key_counts(rows: Iterable[Sequence[Cell]], at: int) -> Counter[str]:
     """Counts the match keys of a column's cells that are not empty."""
     return Counter(filter(None, (_match_key(row[at]) for row in rows)))
 
 
 def _pair_rows(table: Table, rows: list[list[str]], column_pairs: Mapping[int, int]) -> dict[int, int]:
-    """Maps each row's index to that of a new row: one that says the same, or else mostly does."""
+    """Maps the index of each original row to that of its cleaned row. Removed rows are missing."""
     old = [tuple(_match_key(row[at]) for at in column_pairs) for row in table.rows]
     new = [tuple(_match_key(row[at]) for at in column_pairs.values()) for row in rows]
     by_key: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
     for at, key in enumerate(new):
         by_key[key].append(at)
     pairs = {at: by_key[key].popleft() for at, key in enumerate(old) if by_key[key]}
+    # The rows that were edited are paired with the free row that has most cells in common.
     free = sorted(set(range(len(new))) - set(pairs.values()))
     unpaired = [at for at in range(len(old)) if at not in pairs]
     is_one_to_one = len(unpaired) == len(free)
     for at in unpaired:
-        likeness = [sum(map(str.__eq__, old[at], new[other])) for other in free[:ROWS_SEARCHED]]
-        if likeness and (is_one_to_one or max(likeness) >= len(column_pairs) / 2):
-            pairs[at] = free.pop(likeness.index(max(likeness)))
+        equal_cells = [sum(map(str.__eq__, old[at], new[other])) for other in free[:ROWS_SEARCHED]]
+        if equal_cells and (is_one_to_one or max(equal_cells) >= len(column_pairs) / 2):
+            pairs[at] = free.pop(equal_cells.index(max(equal_cells)))
     return pairs
 
 

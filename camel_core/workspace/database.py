@@ -94,9 +94,9 @@ class Database:
         for table in outdated:
             self.earlier_views.append(replace(table, name=self._reserve_name(table.name)))
             self._load(self.earlier_views[-1])
-        parts = {table.name for alike in groups for table in alike}
+        in_a_view = {table.name for alike in groups for table in alike}
         # The tables that a model is shown.
-        self.offered = [table for table in self.current if table.name not in parts]
+        self.offered = [table for table in self.current if table.name not in in_a_view]
         self.offered += [combined for combined, _ in self.combined]
         self._connection.commit()
         self._connection.execute("PRAGMA query_only = ON")
@@ -139,11 +139,11 @@ class Database:
     def _use_unicode_case(self) -> None:
         """Replaces LIKE, LOWER and UPPER. SQLite's are quicker, but know the case of A to Z only."""
         plain = sqlite3.connect(":memory:", check_same_thread=False)
+        fold = _on_text(str.casefold)
 
         def like(pattern: Any, text: Any) -> Any:
             return plain.execute("SELECT like(?, ?)", (fold(pattern), fold(text))).fetchone()[0]
 
-        fold = _on_text(str.casefold)
         self._connection.create_function("like", 2, like, deterministic=True)
         self._connection.create_function("lower", 1, _on_text(str.lower), deterministic=True)
         self._connection.create_function("upper", 1, _on_text(str.upper), deterministic=True)
@@ -208,10 +208,10 @@ def _with_the_same_columns(tables: Sequence[Table]) -> list[list[Table]]:
 
 def database_of(files: Sequence[Attachment], made: Mapping[str, str] | None = None) -> Database:
     """Returns the database of the files' tables, and of the cleaned ones among the agents' `made` files."""
-    cleaned = cleaned_files(made := made or {})
-    return _database(
-        tuple(files), cleaned, tuple(file for file in cleaned if is_outdated(file.name, made, files))
-    )
+    made = made or {}
+    cleaned = cleaned_files(made)
+    outdated = tuple(file for file in cleaned if is_outdated(file.name, made, files))
+    return _database(tuple(files), cleaned, outdated)
 
 
 @lru_cache(maxsize=8)

@@ -12,7 +12,7 @@ from camel_core.text import plural, shorten
 from camel_core.workspace.limits import MAX_FILE_BYTES, check_size
 from camel_core.workspace.reading import attach
 
-# Hidden files may hold keys, as the next ones do. The rest is made by tools, and no part of a person's work.
+# Patterns, as in a .gitignore, for files that may hold keys and for those that tools make.
 _LEFT_OUT = (
     ".* *.pem id_rsa* id_ed25519* ~$* __pycache__/ node_modules/ venv/ *.egg-info/ Thumbs.db desktop.ini"
 ).split()
@@ -49,7 +49,7 @@ def read_file(name: str, limit: int) -> bytes:
 
 def attach_folder(folder: str, files: FolderFiles, notes: list[str]) -> list[Attachment]:
     """Attaches a folder's files under their paths in it, but for those that are ignored or cannot be read."""
-    is_ignored = _ignore_test(files)
+    is_ignored = _ignore_matcher(files)
     kept = {path: file for path, file in sorted(files.items()) if not is_ignored(path)}
     _check_count(len(kept), f"{folder} has")
     if sum(size for size, _ in kept.values() if size <= MAX_FILE_BYTES) > MAX_TOTAL_BYTES:
@@ -77,8 +77,8 @@ def _check_count(count: int, message_start: str) -> None:
         raise InputError(f"{message_start} {plural(count, 'file')}. Give at most {MAX_FILES}.")
 
 
-def _ignore_test(files: FolderFiles) -> Callable[[str], bool]:
-    """Returns a test of whether a path is left out, by our list or by a .gitignore among the files."""
+def _ignore_matcher(files: FolderFiles) -> Callable[[str], bool]:
+    """Returns a function that tells whether `_LEFT_OUT`, or a .gitignore among the files, matches a path."""
     from pathspec import GitIgnoreSpec
 
     rules = [("", _LEFT_OUT)]
@@ -97,16 +97,17 @@ def _ignore_test(files: FolderFiles) -> Callable[[str], bool]:
 def _files_in(root: Path) -> FolderFiles:
     """Lists a folder's files, outside ignored folders. It follows no link, which could lead anywhere."""
     files: dict[str, tuple[int, Callable[[], bytes]]] = {}
-    is_ignored, count = _ignore_test(files), 0
+    is_ignored, count = _ignore_matcher(files), 0
     for folder, subfolders, names in os.walk(root):
         here = Path(folder).relative_to(root)
         paths = []
-        for file in (Path(folder) / name for name in names):
+        for name in names:
+            file, path = Path(folder, name), (here / name).as_posix()
             if file.is_file() and not file.is_symlink():
-                paths.append((here / file.name).as_posix())
-                files[paths[-1]] = file.stat().st_size, partial(read_file, str(file), MAX_FILE_BYTES)
+                paths.append(path)
+                files[path] = file.stat().st_size, partial(read_file, str(file), MAX_FILE_BYTES)
         if ".gitignore" in names:
-            is_ignored = _ignore_test(files)
+            is_ignored = _ignore_matcher(files)
         count += sum(not is_ignored(path) for path in paths)
         if count > MAX_FILES:
             raise InputError(f"{root} has more than {MAX_FILES} files. Give only the part that matters.")

@@ -1,4 +1,4 @@
-"""As much of the person's files as a request needs and has room for."""
+"""Picks the parts of the person's files that go into a prompt of limited length."""
 
 from collections.abc import Sequence
 
@@ -47,7 +47,7 @@ def excerpts(files: Sequence[Attachment], request: str, room: int) -> str:
     tables = [
         (name, table) for name, file in by_name.items() for table in read(file).tables if not table.is_in_text
     ]
-    parts = [shorten(_describe(name, table), room // len(tables)) for name, table in tables]
+    parts = [shorten(_describe_table(name, table), room // len(tables)) for name, table in tables]
     room -= sum(map(len, parts))
     texts = {name: text_of(file) for name, file in by_name.items() if text_of(file)}
     all_fit = sum(map(len, texts.values())) <= room
@@ -80,7 +80,7 @@ def _best_passages(files: Sequence[Attachment], request: str, room: int) -> list
     return parts
 
 
-def _describe(name: str, table: Table) -> str:
+def _describe_table(name: str, table: Table) -> str:
     columns = ", ".join(f"{column.heading} ({column.kind})" for column in table.columns)
     place = ", ".join(filter(None, [name, table.where]))
     return f"{place} is a table of {plural(len(table.rows), 'row')}, not shown here. Its columns: {columns}."

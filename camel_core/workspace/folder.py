@@ -27,7 +27,7 @@ class Workspace:
         return {name: file.data for name, file in self.attached.items()} | made
 
     def admitted(self, written: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
-        """Returns those of the new files that may be kept, and a sentence on why each other may not."""
+        """Checks newly written files. Returns those that may be kept, and a reason for each refused one."""
         files, kept, refused = self.files(), dict[str, str](), []
         for path, text in written.items():
             if why := refusal(path, text, {**files, **kept}, self.attachments):

@@ -43,4 +43,6 @@ def are_mixed(first: str, second: str) -> bool:
     one, other = measure_of(first), measure_of(second)
     if not (one and other) or one.kind != other.kind:
         return False
-    return one.size != other.size or (not one.size and unit_name(first) != unit_name(second))
+    if one.size or other.size:
+        return one.size != other.size
+    return unit_name(first) != unit_name(second)

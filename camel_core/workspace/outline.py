@@ -24,8 +24,8 @@ class Outline:
 def placed_sections(sections: Sequence[Section]) -> Iterator[tuple[Section, str]]:
     """Yields a file's sections, each with its place under the headings above it: "Gold plan > Excess".
 
-    A heading that stands above all the others is the file's title, and is in no other's place.
-    A section that is only a heading is passed over if the next one's place has that heading.
+    The file's title, a heading above all the others, is left out of the places below it.
+    A heading with no text of its own is skipped if the next section's place names it.
     """
     has_a_title = len({section.headings[0] for section in sections if section.headings}) == 1
     parents = [section.headings[1 if has_a_title else 0 : -1] for section in sections]

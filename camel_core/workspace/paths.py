@@ -15,7 +15,7 @@ MAX_TOTAL_BYTES = 20_000_000
 MAX_PATH_BYTES = 200
 MAX_DEPTH = 8
 
-_FORBIDDEN_SIGNS = '\\<>:"|?*'
+_FORBIDDEN_CHARS = '\\<>:"|?*'
 # Windows takes these names for devices, with any suffix.
 _DEVICES = {"con", "prn", "aux", "nul", "conin$", "conout$"}
 _DEVICES |= {port + digit for port in ("com", "lpt") for digit in "0123456789¹²³"}
@@ -26,14 +26,14 @@ _DATA = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".pdf", ".docx", ".od
 def name_problem(path: str) -> str:
     """Returns why no file may have this name, or "" if one may."""
     parts = path.split("/")
-    if any(unicodedata.category(sign) in ("Cc", "Cf", "Cs", "Zl", "Zp") for sign in path):
+    if any(unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") for char in path):
         return "its name has a control character"
     windows_path = PureWindowsPath(path)  # which takes both kinds of slash
     if windows_path.anchor or path.startswith("~") or ".." in windows_path.parts:
         return "its name leads out of the workspace"
-    for sign in path:
-        if sign in _FORBIDDEN_SIGNS:
-            return f"its name has the sign {sign}"
+    for char in path:
+        if char in _FORBIDDEN_CHARS:
+            return f"its name has the sign {char}"
     if any(not part or part != part.strip().rstrip(".") for part in parts):
         return "a part of its name is empty, or ends in a dot or a space"
     folded = path.casefold().split("/")
@@ -50,7 +50,7 @@ def clash(path: str, others: Iterable[str]) -> str:
 
 
 def _cannot_both_exist(first: str, second: str) -> bool:
-    """Whether two paths first differ only in case, or one is a folder in the other."""
+    """Whether two paths collide on some system, as a/x and A/y do, or a file a and a/x."""
     for first_part, second_part in zip(first.split("/"), second.split("/"), strict=False):
         if first_part != second_part:
             return _folded(first_part) == _folded(second_part)

@@ -50,10 +50,10 @@ def sources_of(claim: str, passages: list[Passage], index: Index, reranker: "Rer
             texts[label] = prefix + _under_its_heading(sentence, passage)
     if reranker:
         scores = dict(zip(texts, reranker.scores(claim, list(texts.values())), strict=True))
-        least = max(scores.values(), default=0) - CLOSE_SECOND
+        threshold = max(scores.values(), default=0) - CLOSE_SECOND
     else:
         scores = {label: score for label, score in index.language.overlaps(claim, texts).items() if score}
-        least = max(scores.values(), default=0) / 2
+        threshold = max(scores.values(), default=0) / 2
     best_two = sorted(scores, key=lambda label: -scores[label])[:2]
-    best = [label for label in best_two if scores[label] >= least]
+    best = [label for label in best_two if scores[label] >= threshold]
     return best if len({texts[label] for label in best}) > 1 else best[:1]

@@ -1,4 +1,4 @@
-"""The one reader of a person's files. A file's kind is told by its bytes, and for text by its name."""
+"""Reads a person's files. A file's kind is told by its bytes, and for text by its name."""
 
 import threading
 import unicodedata

@@ -15,7 +15,7 @@ from camel_core.workspace.sql_text import bare, tables_by_alias
 from camel_core.workspace.tables.totals import is_a_plain_total
 from camel_core.workspace.words import language_of, words_of
 
-# In characters: as much as a small model should read, and as much of what stands above a table.
+# In characters: the longest schema that a small model should read, and the longest title of a table in it.
 SCHEMA_ROOM, LONGEST_TITLE = 5000, 120
 VALUES_SHOWN = 3
 # A column with no more different values than this is shown with all of them.
@@ -41,7 +41,7 @@ def schema_of(database: Database, question: str = "", room: int = SCHEMA_ROOM) -
 
     Where that is longer than `room`, the tables that match the question least are only named.
     """
-    statements = {table.name: _create_statement(table, references(database)) for table in database.offered}
+    statements = {table.name: _create_statement(table, _foreign_keys(database)) for table in database.offered}
     left_out = []
     if sum(map(len, statements.values())) > room:
         for rank, table in enumerate(by_likeness(database.offered, question)):
@@ -112,26 +112,27 @@ def _literal(value: Cell, limit: int) -> str:
 
 
 @lru_cache(maxsize=8)
-def references(database: Database) -> dict[Name, Name]:
-    """Guesses the foreign keys, by names and values. Maps each to the other table's key."""
+def _foreign_keys(database: Database) -> dict[Name, Name]:
+    """Guesses the foreign keys from names and values. Maps each (table, column) to the one it refers to."""
     foreign_keys: dict[Name, Name] = {}
     if len(database.offered) < 2:
         return foreign_keys
     likely_keys = {table.name: _likely_keys(table) for table in database.offered}
     for table, target in permutations(database.offered, 2):
-        for key, keys in likely_keys[target.name].items():
+        for key, key_values in likely_keys[target.name].items():
             for position, column in enumerate(table.columns):
-                is_named_so = target.name.removesuffix("s") in column.name or column.name == key != "id"
-                if not is_named_so or (target.name, key) in foreign_keys:
+                has_the_same_name = column.name == key and key != "id"
+                names_match = has_the_same_name or target.name.removesuffix("s") in column.name
+                if not names_match or (target.name, key) in foreign_keys:
                     continue
                 values = set(_distinct_values(table, position))
-                if values and len(values & keys) >= REFERRING_SHARE * len(values):
+                if values and len(values & key_values) >= REFERRING_SHARE * len(values):
                     foreign_keys.setdefault((table.name, column.name), (target.name, key))
     return foreign_keys
 
 
 def _likely_keys(table: Table) -> dict[str, set[Cell]]:
-    """Returns the values of the columns "id" and "<table>_id", and then of the first, where none repeats."""
+    """Finds the likely primary keys, with their values: "id", "<table>_id" or the first column, if unique."""
     names = [column.name for column in table.columns]
     candidates = [name for name in ("id", f"{table.name.removesuffix('s')}_id", names[0]) if name in names]
     values = {name: set(_distinct_values(table, names.index(name))) for name in candidates}
@@ -145,22 +146,24 @@ def _tables_by_alias(database: Database, query: str) -> dict[str, str]:
 
 def mismatched_joins(database: Database, query: str) -> list[str]:
     """Finds where a query equates the keys of two different tables, as in a ship's id with a battle's."""
-    foreign_keys = references(database)
-    keys = {key: key for key in foreign_keys.values()} | foreign_keys
+    foreign_keys = _foreign_keys(database)
+    primary_key_of = {key: key for key in foreign_keys.values()} | foreign_keys
     tables = _tables_by_alias(database, query)
     faults = []
     for left, left_column, right, right_column in _EQUALITY.findall(bare(query)):
-        first = keys.get((tables.get(left, ""), left_column))
-        second = keys.get((tables.get(right, ""), right_column))
+        first = primary_key_of.get((tables.get(left, ""), left_column))
+        second = primary_key_of.get((tables.get(right, ""), right_column))
         if not (first and second) or first == second:
             continue
         fault = f"{left}.{left_column} is a key of {first[0]}, but {right}.{right_column} of {second[0]}."
-        faults.append(f"{fault} That join is wrong. {_right_join(foreign_keys, tables, left, right)}".strip())
+        faults.append(
+            f"{fault} That join is wrong. {_join_advice(foreign_keys, tables, left, right)}".strip()
+        )
     return faults
 
 
 def blanks_left_out(database: Database, query: str) -> list[str]:
-    """Says where a query loses rows with an empty cell: in SQL, an unknown city is not "other than York"."""
+    """Warns of each column in which a condition such as city != 'York' also drops the empty cells."""
     sql, names = bare(query), _tables_by_alias(database, query).values()
     negated = {name for name in _NEGATED.findall(sql) if f"{name} is " not in sql}
     return [
@@ -171,7 +174,7 @@ def blanks_left_out(database: Database, query: str) -> list[str]:
     ]
 
 
-def _right_join(foreign_keys: dict[Name, Name], tables: dict[str, str], *aliases: str) -> str:
+def _join_advice(foreign_keys: dict[Name, Name], tables: dict[str, str], *aliases: str) -> str:
     """Says how the tables with these two aliases can be joined. Empty if neither refers to the other."""
     conditions = [
         f"{source}.{column} = {target}.{key}"
@@ -197,9 +200,8 @@ def matching_values(database: Database, question: str) -> list[str]:
                 name = f"{table.name}.{column.name}" if len(database.offered) > 1 else column.name
                 matches += _matches_in(name, values, question_words, keywords)
     # A word that is part of a longer match, as "York" is of "New York", means nothing by itself.
-    longest = [
-        match for match in matches if not any(set(match.words) < set(other.words) for other in matches)
-    ]
+    phrases = [set(match.words) for match in matches]
+    longest = [match for match in matches if not any(set(match.words) < phrase for phrase in phrases)]
     return [match.condition for match in longest[:MATCHES_SHOWN]]
 
 
@@ -209,7 +211,7 @@ class _Match(NamedTuple):
 
 
 def _matches_in(column: str, values: list[str], question: list[str], keywords: set[str]) -> Iterator[_Match]:
-    """Yields a match for each stretch of the question's words that has a keyword and is in some values."""
+    """Finds the phrases of a question that have a keyword and occur in a column's values."""
     values_by_words: dict[tuple[str, ...], list[str]] = {}
     for value in values:
         if any(word in value.casefold() for word in keywords):
@@ -218,11 +220,11 @@ def _matches_in(column: str, values: list[str], question: list[str], keywords: s
             words = tuple(question[start : start + length])
             if keywords.intersection(words):
                 values_by_words.setdefault(words, []).append(value)
-    for words, (first, *others) in values_by_words.items():
-        if others:
-            yield _Match(words, _condition_for([first, *others], words, column, values))
-        elif len(words) > 1 or len(words_of(first)) == 1:  # one word of one longer name is a coincidence
-            yield _Match(words, f"{column} = {_literal(first, 200)}")
+    for words, found in values_by_words.items():
+        if len(found) > 1:
+            yield _Match(words, _condition_for(found, words, column, values))
+        elif len(words) > 1 or len(words_of(found[0])) == 1:  # one word of one longer name is a coincidence
+            yield _Match(words, f"{column} = {_literal(found[0], 200)}")
 
 
 def _condition_for(wanted: list[str], words: tuple[str, ...], column: str, values: list[str]) -> str:

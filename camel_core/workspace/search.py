@@ -1,4 +1,4 @@
-"""The one search of the person's documents: BM25 over passages, and over the sentences in them."""
+"""Searches the person's documents: BM25 over passages, and over the sentences in them."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -112,14 +112,14 @@ class Index:
 
 def set_out(passages: Sequence[Passage], with_labels: bool = False) -> str:
     """Writes passages out for a model, under their places. `with_labels` adds labels such as [S3]."""
-    parts, place, header = [], None, ""
+    parts, place, shown_above = [], None, ""
     for passage in passages:
         lines = [f"From {passage.place}:"] if passage.place != place else []
         # A table's header is shown once for the passages that follow each other.
-        if passage.header and (lines or passage.header not in header):
+        if passage.header and (lines or passage.header not in shown_above):
             lines.append(passage.header)
         lines.append(f"[S{passage.number}] {passage.text}" if with_labels else passage.text)
-        place, header = passage.place, passage.header or passage.text
+        place, shown_above = passage.place, passage.header or passage.text
         parts.append("\n".join(lines))
     return "\n\n".join(parts)
 

@@ -51,11 +51,10 @@ def as_json(contents: Contents) -> dict[str, Any]:
         }
         for table in contents.tables
     ]
-    text = paragraphs(text_in(contents), *map(titles_and_remarks, contents.tables))
     return {
         "file": contents.file,
         "size": contents.size,
-        "text": text,
+        "text": paragraphs(text_in(contents), *map(titles_and_remarks, contents.tables)),
         "notes": contents.notes,
         "tables": tables,
     }

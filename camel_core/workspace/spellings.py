@@ -28,18 +28,18 @@ def other_spellings(values: list[str], is_a_category: bool, request: str) -> dic
     requested_words = set(words_of(request))
     named = [value for value in values if words_of(value) and requested_words.issuperset(words_of(value))]
     for at, value in enumerate(values):
-        alike = [commoner for commoner in values[:at] if _may_be_one(value, commoner)]
+        alike = [commoner for commoner in values[:at] if _are_variants(value, commoner)]
         alike += [other for other in named if value in named and other != value and other not in alike]
         if alike:
             others[value] = [*others.get(value, []), *alike]
     return others
 
 
-def _may_be_one(first: str, second: str) -> bool:
+def _are_variants(first: str, second: str) -> bool:
     """Whether two values differ by a slip, or one abbreviates the other. Room 1 and Room 11 do neither."""
     if [*filter(str.isdigit, first)] != [*filter(str.isdigit, second)]:
         return False
     short, long = sorted(("".join(filter(str.isalnum, text.casefold())) for text in (first, second)), key=len)
-    letters_left = iter(long)
+    letters_left = iter(long)  # each search goes on where the last one ended, so the order counts
     abbreviates = short[:1] == long[:1] and all(letter in letters_left for letter in short)
     return abbreviates or SequenceMatcher(None, short, long).ratio() >= ALIKE_FROM

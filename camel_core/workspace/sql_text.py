@@ -17,7 +17,7 @@ _TABLE_AND_ALIAS = re.compile(
 
 
 def bare(sql: str) -> str:
-    """Returns a query in lower case, without its texts, its comments and the quotes around its names."""
+    """Returns a query in lower case, without string literals, comments and the quotes around names."""
 
     def name_in(quoted: re.Match[str]) -> str:
         return quoted[0][1:-1] if quoted[0][0] in '"`[' else " "

@@ -20,10 +20,8 @@ def with_later_files(
         elif old.sha256 != new.sha256:
             kept = old.but(earlier=(), cleanings=_cleanings_outdated(old, new, files, made))
             # A file of a folder stays in it, where the others import it.
-            name = old.name if old.path else new.name
-            result[files.index(old)] = new.but(
-                name=name, path=old.path or new.path, earlier=(*old.earlier, kept)
-            )
+            name, path = (old.name, old.path) if old.path else (new.name, new.path)
+            result[files.index(old)] = new.but(name=name, path=path, earlier=(*old.earlier, kept))
     return result
 
 
@@ -48,8 +46,10 @@ def _cleanings_outdated(
     """Returns the fingerprints of the cleaned tables whose originals the new version changes."""
     tables = [table for file in files if not file.left_out for table in read(file).tables]
     unchanged = [(table.columns, table.rows) for table in read(new).tables]
+    if not tables:
+        return ()
     outdated = []
-    for file in cleaned_files(made) if tables else ():
+    for file in cleaned_files(made):
         original = original_of(read(file).tables[0], tables)
         is_changed = original.file == old.name and (original.columns, original.rows) not in unchanged
         if is_changed and not is_outdated(file.name, made, files):

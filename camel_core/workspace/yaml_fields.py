@@ -90,7 +90,7 @@ class _Reader:
 
     def _unquoted(self, node: yaml.ScalarNode, field: str, indent: int) -> str | None:
         """Returns an unquoted value, or None if it is blank. Raises InputError if a # has cut it short."""
-        # A comment that is meant as one has a space after its sign, and beside prose a gap before it.
+        # An intended comment has a space after its #, and after prose also two or more before it.
         cut = rf" #|[ \t]+#\S|\n {{{indent + 1},}}#\S" if field in self.prose else r"[ \t]+#\S"
         if (node.value or field in self.prose) and re.compile(cut).match(self.text, node.end_mark.index):
             raise self._fault(

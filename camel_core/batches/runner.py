@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -14,10 +15,11 @@ from camel_core.engine import judging, runs
 from camel_core.errors import DamagedRecord, InputError, Stopped, StoreError, StudioError, bug_message
 from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.criteria import Rubric
+from camel_core.log.events import Ended, Halted
 from camel_core.log.experiments import Experiment
 from camel_core.log.specs import Spec, ToolsSpec
 from camel_core.log.transcript import Transcript
-from camel_core.store import batch_locks
+from camel_core.store.batch_locks import claimed
 from camel_core.store.batches import BUDGETS, UNFINISHED, Batch, Job
 from camel_core.store.selection import Selection
 from camel_core.store.sheet_batches import are_the_same_models
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from camel_core.engine.connections import Connections
 
 USUAL_WORKERS = 8
-# So many failures with nothing between them mean that the fault is not in the rows.
+# This many failures one after another point to the set-up, not to the rows.
 MAX_FAILURES_IN_A_ROW = 100
 
 # This process's latest runner of each batch, for the page to watch.
@@ -117,12 +119,10 @@ class Runner:
             check(batch.spec, on_cluster, batch.experiment)
         if batch.rubric:
             judging.check(batch.rubric, batch.spec, on_cluster)
-        claim = batch_locks.claim(batch.store, batch.id)
-        try:
+        with ExitStack() as stack:
+            stack.enter_context(claimed(batch.store, batch.id))
             self._load_work()
-        except BaseException:
-            claim.release()
-            raise
+            claim = stack.pop_all()  # from here on, the thread releases it
 
         def work() -> None:
             """Runs the batch, and releases its claim however it ends."""
@@ -131,7 +131,7 @@ class Runner:
             finally:
                 # The page may keep this runner for long, and the connections hold a person's keys.
                 del self._connections
-                claim.release()
+                claim.close()
                 self.ended.set()
 
         runners[batch.id] = self
@@ -152,7 +152,7 @@ class Runner:
             self._jobs = chain(unjudged, batch.jobs())
 
     def _specs(self) -> list[Spec]:
-        """Returns the specs whose models are needed: each arm's, and the judge's."""
+        """Returns the specs to admit and connect: each arm's, then the judge's if it is needed or alone."""
         batch = self.batch
         specs = [] if self._only_judge else [spec_for(arm, {}, batch.spec) for arm in batch.experiment.arms]
         if batch.rubric and (batch.rubric.needs_a_model or not specs):
@@ -241,7 +241,7 @@ class Runner:
                 run = self._run_job(job)
                 if run and run.ending:
                     judge_error = self._judge(run, job.number)
-                    self._count(run, judge_error)
+                    self._count(run.ending, judge_error)
             except DamagedRecord as error:  # the other rows go on
                 self.error = self.error or error
 
@@ -250,10 +250,8 @@ class Runner:
         store = self.batch.store
         if job.run_id and not job.fields:
             return store.read(job.run_id) if store.find(job.run_id) else None
-        claimed = self._claim(job)
-        if not claimed:
-            return None
-        return claimed.drive(self._connections, Paced(self.pace, claimed.state.events))
+        run = self._claim(job)
+        return run.drive(self._connections, Paced(self.pace, run.state.events)) if run else None
 
     def _judge(self, run: Transcript, number: int) -> str:
         """Judges a finished conversation by the batch's rubric. Returns why the judge failed, or ""."""
@@ -291,23 +289,26 @@ class Runner:
             run_id = job.run_id or store.create(spec, batch=self.batch.id, batch_row=job.number)
             return runs.claim(store, run_id, spec)
 
-    def _count(self, transcript: Transcript, judge_error: str) -> None:
+    def _count(self, ending: Ended | Halted, judge_error: str) -> None:
         """Counts a conversation that has ended, and pauses the batch after too many failures in a row."""
-        if not transcript.ending or transcript.stop_reason == "stopped":
+        if ending.reason == "stopped":
             return
-        failed = transcript.stop_reason == "failed" or bool(judge_error)
+        failed = ending.reason == "failed" or bool(judge_error)
         with self._lock:
             self.left -= 1
             self._rows_ended += 1
             self.failed += failed
             self._failures_in_a_row = self._failures_in_a_row + 1 if failed else 0
             if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-                why = judge_error or transcript.ending.detail
+                why = judge_error or ending.detail
                 self.pace.stop(f"The last {MAX_FAILURES_IN_A_ROW} rows all failed: {why}")
 
 
 def _resume_spec(run: Transcript, planned: Spec) -> Spec:
-    """Returns a begun row's own spec, with the batch's models or budgets if its own stopped it."""
+    """Returns the spec with which a started row goes on: its own, with parts of the batch's `planned` one.
+
+    It takes the models if it failed or only their servers differ, and higher budgets if it ran out.
+    """
     spec = run.spec
     if run.stop_reason == "failed" or are_the_same_models(spec.models, planned.models):
         spec = spec.but(models=planned.models)

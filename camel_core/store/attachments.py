@@ -1,6 +1,7 @@
 """The bytes of a person's files: stored once for each owner, and only while something uses them."""
 
 import hashlib
+import sqlite3
 import threading
 from collections.abc import Sequence
 from typing import TypeVar
@@ -27,17 +28,17 @@ class Attachments:
         self._database, self._owner = database, owner
 
     def keep(self, files: Sequence[Attachment], **holder: str) -> None:
-        """Makes these the holder's files. One without its bytes must be stored for this owner already."""
+        """Replaces the holder's files with these. One without bytes must already be stored for this owner."""
         with self._database.transaction():
             earlier_uses = self._uses(holder)
             for file in every_version(files):
                 if not file.left_out:
                     self._store_bytes(file)
-                    use = {"owner": self._owner, "sha256": file.sha256, "name": file.name, **holder}
-                    self._database.insert("file_uses", use)
-            # Last, so that a file which stays is never without a use.
-            for use_id, _, _ in earlier_uses:
-                self._database.change("DELETE FROM file_uses WHERE id = ?", use_id)
+                    row = {"owner": self._owner, "sha256": file.sha256, "name": file.name, **holder}
+                    self._database.insert("file_uses", row)
+            # The old uses go last, because a trigger deletes a file as soon as it has none.
+            for use in earlier_uses:
+                self._database.change("DELETE FROM file_uses WHERE id = ?", use["id"])
 
     def _store_bytes(self, file: Attachment) -> None:
         """Stores a file's bytes, unless a sound copy is there already."""
@@ -59,12 +60,12 @@ class Attachments:
         data = b"" if file.left_out else self._file(file.name, file.sha256).data
         return file.but(data=data, earlier=tuple(map(self._with_bytes, file.earlier)))
 
-    def _uses(self, holder: dict[str, str]) -> list[tuple[int, str, str]]:
+    def _uses(self, holder: dict[str, str]) -> list[sqlite3.Row]:
         """Returns the id, the file's name and its hash for each use by this holder."""
         where = " AND ".join(f"{column} = ?" for column in holder)
-        # The plus keeps SQLite from going through all that the owner has.
+        # The plus makes SQLite use the holder's index, not the owner's.
         sql = f"SELECT id, name, sha256 FROM file_uses WHERE +owner = ? AND {where} ORDER BY id"
-        return [tuple(row) for row in self._database.query(sql, self._owner, *holder.values())]
+        return self._database.query(sql, self._owner, *holder.values())
 
     def _file(self, name: str, sha256: str) -> Attachment:
         if (data := self._bytes(sha256)) is None:
@@ -77,15 +78,15 @@ class Attachments:
     def _bytes(self, sha256: str) -> bytes | None:
         """Returns a file's bytes, or None if they are missing or damaged."""
         if not self._database.query(f"SELECT 1 {_OWNERS_FILE}", self._owner, sha256):
-            return None
+            return None  # the cache may still have a deleted file
         try:
-            return _verified(self._database, self._owner, sha256)
+            return _read_verified(self._database, self._owner, sha256)
         except LookupError:
             return None
 
 
 @cached(LRUCache(2 * MAX_TOTAL_BYTES, getsizeof=weight_of), lock=threading.Lock())
-def _verified(database: Database, owner: str, sha256: str) -> bytes:
+def _read_verified(database: Database, owner: str, sha256: str) -> bytes:
     """Reads a file's bytes, or raises LookupError if they do not match their hash.
 
     It is cached, since a page reads its run anew on every click.

@@ -1,8 +1,7 @@
 """Which process is working on a batch, and removing the partial batches that nobody is working on."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -20,31 +19,19 @@ def _lock(store: Store, batch_id: str) -> FileLock:
     return FileLock(store.database.file.parent / "batches" / f"{batch_id}.lock", thread_local=False)
 
 
-def claim(store: Store, batch_id: str, seconds: float = 0.5) -> FileLock:
-    """Takes the lock that lets one process run or change a batch. It is freed if that process dies."""
-    lock = _lock(store, batch_id)
+def claimed(store: Store, batch_id: str, seconds: float = 0.5) -> AbstractContextManager[object]:
+    """Takes the lock that lets one process run or change a batch. Use it in a `with`, which releases it."""
     with store.database.plain_errors():
         try:
-            lock.acquire(timeout=seconds)
+            return _lock(store, batch_id).acquire(timeout=seconds)
         except Timeout:
             raise InputError(
                 "This batch is already running, here or in another window. Wait for it, or pause it there."
             ) from None
-    return lock
-
-
-@contextmanager
-def claimed(store: Store, batch_id: str, seconds: float = 0.5) -> Iterator[None]:
-    """Holds the batch's lock for the length of a `with` block."""
-    lock = claim(store, batch_id, seconds)
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def remove_if_partial(store: Store, batch_id: str) -> None:
-    """Removes a batch if it is partial, a few runs at a time. The caller holds its lock."""
+    """Removes a half-imported or half-deleted batch, a few runs at a time. The caller holds its lock."""
     database = store.database
     if not database.query("SELECT 1 FROM batches WHERE id = ? AND source = ?", batch_id, PARTIAL):
         return

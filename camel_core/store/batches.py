@@ -34,7 +34,7 @@ BUDGETS = ("token_budget", "cost_budget")
 _ROWS = """FROM batch_rows LEFT JOIN runs ON runs.batch = batch_rows.batch AND batch_row = number
     WHERE batch_rows.batch = ?"""
 _BUDGET_IS_RAISED = " OR ".join(f"{json_field('spec', name)} < ?" for name in BUDGETS)
-# The rows that have work left. Its values are `Batch._to_do_values`.
+# The rows that were never started, are unfinished, or ended on a budget that has since been raised.
 _TO_DO = f"""{_ROWS}
     AND (id IS NULL OR stop_reason IN {UNFINISHED} OR (stop_reason = 'budget' AND ({_BUDGET_IS_RAISED})))"""
 _OWNERS_BATCHES = f"FROM batches WHERE owner = ? AND source != '{PARTIAL}'"
@@ -44,10 +44,7 @@ _EXPERIMENT, _RUBRIC = TypeAdapter(Experiment), TypeAdapter(Rubric)
 
 @dataclass(frozen=True)
 class Job:
-    """A row that has work left. `run_id` is None if it has never been started.
-
-    With no `fields`, it is only to be judged.
-    """
+    """A row to run or, if `fields` is empty, only to judge. `run_id` is None if it was never started."""
 
     number: int
     fields: bytes
@@ -83,7 +80,7 @@ class Batch:
 
     @property
     def settings(self) -> str:
-        """What tells two batches of one sheet apart, in a few words."""
+        """The arms, or the models and style, in a few words: for telling batches of one sheet apart."""
         if self.imported:
             return "imported"
         if len(self.experiment.arms) > 1:
@@ -121,6 +118,7 @@ class Batch:
 
     def rows(self) -> list[Row]:
         """Returns the sheet's rows, each once, however many arms and repeats there are."""
+        # Conversations are numbered by repeat, then row, then arm. This takes the first repeat's last arm.
         sql = f"""SELECT number, {_FIELDS} FROM batch_rows
             WHERE batch = ? AND number <= ? AND number % ? = 0 ORDER BY number"""
         runs_a_repeat, arms = self.size // self.experiment.repeats, len(self.experiment.arms)
@@ -128,27 +126,22 @@ class Batch:
 
     def add_row(self, number: int, row: Row) -> None:
         """Stores or replaces the row of the conversation with this number."""
-        values = (
-            self.id,
-            number,
-            row.get("assistant", ""),
-            row.get("user", ""),
-            json.dumps(row, ensure_ascii=False),
-        )
-        with self.store.database.transaction() as connection:
-            connection.execute("INSERT OR REPLACE INTO batch_rows VALUES (?, ?, ?, ?, ?)", values)
-            connection.execute("UPDATE batches SET size = max(size, ?) WHERE id = ?", (number, self.id))
+        database, fields = self.store.database, json.dumps(row, ensure_ascii=False)
+        sql = "INSERT OR REPLACE INTO batch_rows VALUES (?, ?, ?, ?, ?)"
+        with database.transaction():
+            database.change(sql, self.id, number, row.get("assistant", ""), row.get("user", ""), fields)
+            database.change("UPDATE batches SET size = max(size, ?) WHERE id = ?", number, self.id)
 
     def with_models(self, models: Models) -> "Batch":
-        """Stores corrected models, with which every unfinished row goes on."""
+        """Stores new models for the batch and its unfinished runs, and returns the changed batch."""
         return self._with_settings(models=models)
 
     def with_budgets(self, token_budget: int | None, cost_budget: float | None) -> "Batch":
-        """Stores each row's budgets. Rows that ended on a lower one then have work left."""
+        """Stores new budgets for each row. Rows that ended on a lower one can then be resumed."""
         return self._with_settings(token_budget=token_budget, cost_budget=cost_budget)
 
     def with_rubric(self, rubric: Rubric) -> "Batch":
-        """Stores the rubric. The conversations that it has not judged then have work left."""
+        """Stores a new rubric, and returns the changed batch. Verdicts by the old one count as unjudged."""
         if rubric != load_batch(self.store, self.id).rubric:
             with claimed(self.store, self.id):
                 replace(self, rubric=rubric).save_rubric()
@@ -192,13 +185,12 @@ class Batch:
         old, new = stored.spec, changed(stored.spec, **changes)
         if new != old:
             self.store.mark_abandoned_runs()
+            sql = "UPDATE batches SET spec = ? WHERE id = ?"
             with claimed(self.store, self.id), self.store.database.transaction() as connection:
-                connection.execute(
-                    "UPDATE batches SET spec = ? WHERE id = ?", (new.model_dump_json(), self.id)
-                )
+                self.store.database.change(sql, new.model_dump_json(), self.id)
                 connection.executemany("UPDATE runs SET spec = ? WHERE id = ?", stored._revised_specs(new))
         revised, rubric = replace(stored, stored_spec=new), stored.rubric
-        # A judge that came from the batch's models follows them.
+        # If the judge's model was taken from the batch's models, it changes with them.
         if rubric and rubric == rubric.judged_by(old.models, old.prompts):
             return revised.with_rubric(rubric.judged_by(new.models, new.prompts))
         return revised
@@ -210,17 +202,18 @@ class Batch:
         sql = f"""SELECT number, {_FIELDS}, id, CAST(spec AS BLOB), stop_reason
             {_ROWS} AND stop_reason IN {reasons}"""
         for number, fields, run_id, body, reason in self.store.database.query(sql, self.id):
-            with suppress(DamagedRecord):  # it is named when its turn comes
+            with suppress(DamagedRecord):  # the runner reports it when it gets there
                 spec, row = parsed(SPEC, body, f"run {run_id}"), _parsed_row(number, fields)
                 if has_new_models:
                     spec = spec.but(models=self.models_of(number, row, new.models))
-                # A budget set by hand stays. So does a spent one, which `_TO_DO` compares with the batch's.
+                # A run keeps a budget of its own, and a spent one: `_TO_DO` compares that with the batch's.
                 for name in BUDGETS:
                     if reason != "budget" and getattr(spec, name) == getattr(self.spec, name):
                         spec = spec.but(**{name: getattr(new, name)})
                 yield spec.model_dump_json(), run_id
 
     def jobs_left(self) -> int:
+        """Counts the conversations that a resume would run."""
         self.store.mark_abandoned_runs()
         count: int = self.store.database.value(f"SELECT count(*) {_TO_DO}", *self._to_do_values)
         return 0 if self.imported else count
@@ -266,14 +259,14 @@ class Batch:
 
 
 def row_title(number: int, row: Row, *details: str) -> str:
-    """Names a row by its first words too, since a spreadsheet counts the header and blank rows as well."""
+    """Returns a title such as Row 3 (“Plan a trip”). A spreadsheet may give the row another number."""
     words = row.get("background") or row.get("task")
     about = ", ".join([f"“{shorten(words, 40)}”", *details] if words else details)
     return f"Row {number} ({about})" if about else f"Row {number}"
 
 
 def descriptive_cells(row: Row) -> dict[str, str]:
-    """Returns a row's own columns, and those of its settings that also say what it is about."""
+    """Returns the cells that say what a row is about: DESCRIPTIVE settings and the sheet's own columns."""
     return {name: row[name] for name in DESCRIPTIVE if name in row} | dict(row.get(OWN_COLUMNS, {}))
 
 
@@ -313,9 +306,8 @@ def stored_batches(
             spec = parsed(SPEC, spec, f"batch {batch_id}")
             experiment = parsed(_EXPERIMENT, experiment, f"batch {batch_id}")
             rubric = None if rubric is None else parsed(_RUBRIC, rubric, f"batch {batch_id}")
-            batches.append(
-                Batch(store, batch_id, created, name, size, source == "import", spec, experiment, rubric)
-            )
+            imported = source == "import"
+            batches.append(Batch(store, batch_id, created, name, size, imported, spec, experiment, rubric))
         except DamagedRecord as error:
             if damaged is not None:
                 damaged[batch_id] = error

@@ -23,15 +23,11 @@ def _machine() -> str:
         return socket.gethostname()
 
 
-def this_process() -> str:
-    """Returns this process's claim: its machine, its id and the time at which it started."""
-    return f"{_machine()} {os.getpid()} {psutil.Process().create_time()}"
-
-
 def is_alive(claim: str, heartbeat: float) -> bool:
-    """Whether the process that made a claim still runs.
+    """Whether the process that made a claim, "MACHINE PID START_TIME", still runs.
 
-    On this machine the process itself is looked up, so a kill shows at once and a sleep does no harm.
+    One on another machine is judged by its heartbeat. One on this machine is looked up, so a kill shows
+    at once and a suspended laptop keeps its runs.
     """
     is_beating = time.time() - (heartbeat or 0) < STALE_SECONDS
     if not claim.startswith(f"{_machine()} "):
@@ -41,7 +37,7 @@ def is_alive(claim: str, heartbeat: float) -> bool:
         process = psutil.Process(int(pid))
         if process.status() == psutil.STATUS_ZOMBIE:
             return False
-        return is_beating or abs(process.create_time() - float(started)) < 2  # an id can be used again
+        return is_beating or abs(process.create_time() - float(started)) < 2  # PIDs are reused
     except psutil.NoSuchProcess:
         return False
     except psutil.Error:
@@ -52,7 +48,7 @@ class Heartbeat:
     """One thread renews all of this process's claims, and ends when there are none."""
 
     def __init__(self, database: Database) -> None:
-        self.claim = this_process()
+        self.claim = f"{_machine()} {os.getpid()} {psutil.Process().create_time()}"
         self.held: set[str] = set()
         self._database = database
         self._lock = threading.Lock()

@@ -37,8 +37,8 @@ class Database:
         self._writing = threading.RLock()
         with self.plain_errors():
             file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            needed = file.parent, file, file.with_suffix(".lock"), _beside(file, "wal"), _beside(file, "shm")
-            if file.exists() and not all(map(can_write, needed)):
+            sidecars = file.with_suffix(".lock"), _sidecar(file, "wal"), _sidecar(file, "shm")
+            if file.exists() and not all(map(can_write, (file.parent, file, *sidecars))):
                 self.file = _private_copy(file)
             with FileLock(self.file.with_suffix(".lock")), closing(self._connect()) as connection:
                 migrate(connection, self.file, self._original)
@@ -113,10 +113,10 @@ class Database:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
         except (sqlite3.DatabaseError, OSError) as error:
-            raise StoreError(f"The store {self._original} {_what_is_wrong(error)}") from error
+            raise StoreError(f"The store {self._original} {_explain(error)}") from error
 
 
-def _what_is_wrong(error: Exception) -> str:
+def _explain(error: Exception) -> str:
     """Returns the rest of a sentence that begins "The store …", with the cure."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the primary code, without its extension
     if code in _NO_SPACE or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -142,7 +142,7 @@ def _casefold(data: bytes | None) -> str:
     return _as_text(data or b"").casefold()
 
 
-def _beside(file: Path, ending: str) -> Path:
+def _sidecar(file: Path, ending: str) -> Path:
     return file.with_name(f"{file.name}-{ending}")
 
 
@@ -150,13 +150,13 @@ def _private_copy(file: Path) -> Path:
     """Copies the store to a temporary folder, which is removed at exit."""
     copy = Path(tempfile.mkdtemp(prefix="camel-studio-")) / file.name
     atexit.register(shutil.rmtree, copy.parent, ignore_errors=True)
-    if _beside(file, "shm").exists() and _beside(file, "wal").exists():  # its owner may be writing
+    if _sidecar(file, "shm").exists() and _sidecar(file, "wal").exists():  # its owner may be writing
         source = sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)
         with closing(source), closing(sqlite3.connect(copy)) as target:
             source.backup(target)
         return copy
-    # SQLite would have to make those two files, even to read.
-    for part in filter(Path.exists, (file, _beside(file, "wal"))):
+    # Opening the store would create those two files, which its folder may not allow.
+    for part in filter(Path.exists, (file, _sidecar(file, "wal"))):
         shutil.copyfile(part, copy.with_name(part.name))
     return copy
 

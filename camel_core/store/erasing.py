@@ -16,10 +16,11 @@ _CHOICES = {"models", "tools", "draft_tools", "approve", "allow"}
 
 
 def texts_of(spec: Spec, *more: Any) -> set[str]:
-    """Returns the lines that a person wrote into a spec or into `more`, and the hashes of its files."""
+    """Returns the lines that a person typed into a spec or into `more`, and the hashes of its files."""
     schema = str(type(spec).model_json_schema())
     lines = set(_lines([spec.model_dump(mode="json", exclude=_CHOICES), *more]))
-    return {line for line in lines if repr(line) not in schema}  # which has the defaults and the options
+    # A text that is in the schema is a default or a fixed choice, so nobody typed it.
+    return {line for line in lines if repr(line) not in schema}
 
 
 def _lines(value: Any) -> Iterator[str]:
@@ -32,7 +33,7 @@ def _lines(value: Any) -> Iterator[str]:
 
 
 def clear_from_sidebars(database: Database, owner: str, texts: set[str]) -> None:
-    """Takes the values that hold only these texts out of the owner's remembered sidebars."""
+    """Removes a deleted run's `texts`, and files with those hashes, from the owner's remembered sidebars."""
     forms = "owner = ? AND kind = 'form'"
     with database.transaction():
         sidebars = database.query(f"SELECT name, body FROM saved WHERE {forms} AND json_valid(body)", owner)
@@ -54,8 +55,8 @@ def _without(value: Any, texts: set[str]) -> Any:
 
 
 def _is_among(value: Any, texts: set[str]) -> bool:
-    """Whether all lines of a value are among `texts`. A dictionary counts by its hash, name or task."""
-    if isinstance(value, dict):  # an attached file, an uploaded sheet or a typed row goes as a whole
+    """Whether a sidebar's value is made up only of lines in `texts`."""
+    if isinstance(value, dict):  # a file is known by its hash, a sheet by its name, and a row by its task
         value = value.get("sha256") or value.get("name" if "data" in value else "task")
     return isinstance(value, str) and bool(value.strip()) and texts.issuperset(_lines(value))
 
@@ -65,14 +66,14 @@ def erase_deleted(database: Database) -> None:
     database.query("PRAGMA wal_checkpoint(TRUNCATE)")
     for copy in database.file.parent.glob(f"{database.file.stem}.format-*.sqlite"):
         try:
-            _follow_deletions(copy, database.file)
+            _repeat_deletions(copy, database.file)
         except sqlite3.Error as error:
             raise StoreError(
                 f"It is deleted, but may still be in the old copy {copy} ({error}). Remove that file."
             ) from error
 
 
-def _follow_deletions(copy: Path, store: Path) -> None:
+def _repeat_deletions(copy: Path, store: Path) -> None:
     """Deletes from an old copy the sidebars, and all that the store no longer has."""
     with closing(sqlite3.connect(copy, isolation_level=None)) as connection:
         connection.execute("ATTACH ? AS live", (str(store),))

@@ -31,7 +31,7 @@ def insert_event(connection: sqlite3.Connection, run_id: str, event: Event, toke
 
 
 def rewrite_if_outdated(connection: sqlite3.Connection, run: Transcript) -> None:
-    """Stores a log of an older format, or with gaps, as it was read. Do so before adding to it."""
+    """Replaces a stored log that is of an older format, or has gaps, with `run`'s upgraded events."""
     version = connection.execute("SELECT format FROM runs WHERE id = ?", (run.id,)).fetchone()[0]
     if version == FORMAT and _next_seq(connection, run.id) == len(run.events):
         return

@@ -31,13 +31,13 @@ def keep_run(store: Store, transcript: Transcript, fingerprint: str) -> tuple[st
 
     It is there already if it was imported before, or if the file was exported from this store.
     """
-    remove_partial_batches(store)  # one of their runs would pass for this one
+    remove_partial_batches(store)  # an interrupted import may have left this very run
     with store.database.transaction():
         earlier_id = _earlier_id(store, fingerprint)
         for run_id in filter(store.find, (earlier_id, transcript.id)):
-            is_the_same = _starts_with if run_id == earlier_id else _is_the_source
-            with suppress(DamagedRecord):  # the file is then the way to get it back
-                if is_the_same(store.read(run_id), transcript):
+            matches = _starts_with if run_id == earlier_id else _is_the_source
+            with suppress(DamagedRecord):  # a damaged run is imported anew, which gets it back
+                if matches(store.read(run_id), transcript):
                     return run_id, True
         run_id = store.keep_import(transcript)
         _remember_id(store, fingerprint, run_id)
@@ -59,14 +59,14 @@ def _is_the_source(stored: Transcript, imported: Transcript) -> bool:
 
 
 def _as_exported(run: Transcript) -> tuple[Any, ...]:
-    """Returns what is the same in a run and in its record, whether that has the files or not."""
+    """Returns a run's spec, file hashes and events in a form that an export and import leave unchanged."""
     record = as_record(run)
     files = [file["sha256"] for file in record["spec"].pop("files")]
     return record["spec"], files, record["events"]
 
 
 def whole_batch(store: Store, fingerprint: str) -> Batch | None:
-    """Returns the batch that was made of this content, if none of it has been deleted."""
+    """Returns the batch that was imported from content with this hash, if it still has all its runs."""
     whole = "id = ? AND size = (SELECT count(*) FROM runs WHERE batch = batches.id)"
     return next(iter(stored_batches(store, whole, _earlier_id(store, fingerprint))), None)
 
@@ -94,9 +94,9 @@ class PartialBatch:
             self._store.keep_import(transcript, batch=self._batch.id, batch_row=self.size)
 
     def finish(self, *fingerprints: str) -> tuple[Batch, bool]:
-        """Ends the import. Returns the batch, and whether it was there already.
+        """Makes the batch visible. Returns it, and whether one of these content hashes was imported before.
 
-        A batch that was there already only gets back the rows that it has lost.
+        In that case the earlier batch is returned instead, with any runs that were deleted from it restored.
         """
         store, new_id = self._store, self._batch.id
         with store.database.transaction() as connection:
@@ -104,7 +104,7 @@ class PartialBatch:
             kept_id = next((key for key in earlier_ids if stored_batches(store, "id = ?", key)), new_id)
             if kept_id == new_id:
                 connection.execute("UPDATE batches SET source = 'import' WHERE id = ?", (new_id,))
-            else:
+            else:  # the unique index on a batch's rows skips the runs that it still has
                 connection.execute("UPDATE OR IGNORE runs SET batch = ? WHERE batch = ?", (kept_id, new_id))
             for fingerprint in fingerprints:
                 _remember_id(store, fingerprint, kept_id)
@@ -121,5 +121,5 @@ def partial_batch(store: Store, name: str) -> Iterator[PartialBatch]:
         try:
             yield PartialBatch(insert_batch(store, batch_id, name, spec, PARTIAL))
         finally:
-            with suppress(StoreError):  # what a full disk keeps from being removed stays unseen
+            with suppress(StoreError):  # on a full disk it stays hidden, and is removed later
                 remove_if_partial(store, batch_id)

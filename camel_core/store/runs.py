@@ -113,14 +113,12 @@ class Store:
     ) -> list[Summary]:
         """Returns the runs that mention each word of the text, newest first.
 
-        A batch's conversations would bury the rest. Without `batches`, only a search finds them, and last.
+        Without `batches`, a batch's conversations come last, and are left out if the text is empty.
         """
         where, values = mentions(text)
-        order = "created DESC"
-        if not batches and values:
-            order = "batch IS NOT NULL, created DESC"
-        elif not batches:
+        if not (batches or values):
             where = "batch IS NULL"
+        order = "batch IS NOT NULL, created DESC" if values and not batches else "created DESC"
         return self.summaries(where, *values, order=order, limit=limit, offset=offset)
 
     def family(self, run_id: str) -> list[Summary]:
@@ -138,7 +136,7 @@ class Store:
         return self.read(run_id)
 
     def load_to_export(self, run_id: str) -> Transcript:
-        """Returns a run's transcript with the notes that it has not taken in yet."""
+        """Returns a run's transcript, including the notes that still wait in its inbox."""
         return self.load(run_id).with_notes(self.inbox(run_id).values())
 
     def read(self, run_id: str) -> Transcript:
@@ -188,7 +186,7 @@ class Store:
         erase_deleted(self.database)
 
     def restore_files(self, run: Transcript, files: list[Attachment]) -> None:
-        """Gives a run those of these files that it was exported without."""
+        """Attaches those of these files that an imported run refers to, but whose bytes it lacks."""
         missing = {file.sha256 for file in run.spec.files if file.left_out}
         originals = [file for file in files if file.sha256 in missing]
         self.revise(run.id, changed(run.spec, files=[*run.spec.files, *originals]))
@@ -213,11 +211,9 @@ class Store:
                 )
             state = self.read(run_id)
             rewrite_if_outdated(connection, state)
-            connection.execute(
-                "UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, spec = ? "
-                "WHERE id = ?",
-                (self._heartbeat.claim, time.time(), spec.model_dump_json(), run_id),
-            )
+            sql = """UPDATE runs SET claim = ?, heartbeat = ?, signal = NULL, stop_reason = NULL, spec = ?
+                WHERE id = ?"""
+            connection.execute(sql, (self._heartbeat.claim, time.time(), spec.model_dump_json(), run_id))
             if spec.files != state.spec.files:
                 self.attachments.keep(spec.files, run=run_id)
             state.spec = self.attachments.filled(spec)
@@ -235,7 +231,7 @@ class Store:
             event = insert_event(connection, run_id, event, tokens)
             if isinstance(event, Call):
                 self.count_spending(tokens, event.cost)
-            if isinstance(event, Casting):  # a list of runs reads no logs
+            if isinstance(event, Casting):  # the cast gives the title that lists show
                 title = self.read(run_id).spec.title
                 connection.execute("UPDATE runs SET cast_list = ? WHERE id = ?", (title, run_id))
             if isinstance(event, Ended | Halted):
@@ -243,9 +239,9 @@ class Store:
         return event
 
     def grade(self, run: Transcript, verdicts: Callable[[Judged | None], Judged]) -> None:
-        """Logs a run's verdicts, if it still has the ending that they are about.
+        """Logs the judge's verdicts and adds them to `run`. Raises InputError if the run has gone on since.
 
-        `verdicts` makes them from the latest stored ones.
+        `verdicts` gets the latest stored verdicts, if any, and returns the new ones.
         """
         with self.database.transaction() as connection:
             stored = self.read(run.id)
@@ -307,9 +303,8 @@ class Store:
 
     def inbox(self, run_id: str) -> dict[int, Steering]:
         """Returns what has been posted to a run and not yet taken in, by its number in the inbox."""
-        rows = self.database.query(
-            "SELECT id, CAST(body AS BLOB) FROM inbox WHERE run = ? ORDER BY id", run_id
-        )
+        sql = "SELECT id, CAST(body AS BLOB) FROM inbox WHERE run = ? ORDER BY id"
+        rows = self.database.query(sql, run_id)
         return {number: cast(Steering, parsed(EVENT, body, f"run {run_id}")) for number, body in rows}
 
     def remove_from_inbox(self, number: int) -> None:

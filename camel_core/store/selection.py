@@ -19,10 +19,10 @@ _KIND_OF_DONE = (
 )
 # The endings of conversations that did not come to an end of their own.
 CUT_SHORT = (*UNFINISHED, "refused", "budget", "waiting")
-# How the ending of one of CAMEL's records begins. One that we have no name for is stored as `stopped`.
+# Opens the ending's detail of an imported CAMEL record. A reason that we do not know is stored as `stopped`.
 RECORD_SAYS = "The record says: "
 _DETAIL = json_field(f"({LAST_EVENT})", "detail")
-# A conversation that came to its own end, which for an imported record may be one that we have no name for.
+# Not cut short. An imported record with an unknown reason counts as finished.
 _FINISHED = f"""(stop_reason NOT IN {CUT_SHORT} OR (stop_reason = 'stopped'
     AND instr({_DETAIL}, '{RECORD_SAYS}') = 1
     AND {_DETAIL} NOT IN {tuple(f"{RECORD_SAYS}{reason}." for reason in CUT_SHORT)}))"""
@@ -114,9 +114,8 @@ class Selection:
         sql = f"""SELECT DISTINCT {model} FROM events WHERE run IN (SELECT id FROM runs WHERE {where})
             AND type = ? AND {model} != '' AND {text} IS NOT ''"""
         if event_type == "judged":
-            sql += (
-                " AND seq = (SELECT max(seq) FROM events AS later WHERE run = events.run AND type = 'judged')"
-            )
+            latest = "SELECT max(seq) FROM events AS later WHERE run = events.run AND type = 'judged'"
+            sql += f" AND seq = ({latest})"
         return self.batch.store.database.column(f"{sql} ORDER BY 1", *values, event_type)
 
     def figures(self) -> Figures:
@@ -143,7 +142,7 @@ def roles_in(batch: Batch) -> list[str]:
 
 
 def own_headings(batch: Batch) -> list[str]:
-    """Returns the headings of the rows' `descriptive_cells`, in the order in which they first appear."""
+    """Returns the headings that describe the rows: DESCRIPTIVE settings, then the sheet's own columns."""
 
     def keys_at(path: str) -> list[str]:
         cells = f"json_each(CASE WHEN json_valid(fields) THEN fields END, '{path}')"
@@ -156,7 +155,7 @@ def own_headings(batch: Batch) -> list[str]:
 
 
 def counterpart(run: Summary, batch: Batch) -> Summary | None:
-    """Finds another batch's conversation with the same roles and task. Of several, the nearest row's."""
+    """Finds the conversation in `batch` with this run's roles and task. Of several, the nearest row wins."""
     where = "batch = ? AND cast_list = ? AND task = ?"
     order = f"abs(batch_row - {run.batch_row or 0:d})"
     found = batch.store.summaries(where, batch.id, run.cast_list, run.task, order=order, limit=1)

@@ -24,45 +24,41 @@ def batch_for(
     experiment: Experiment | None = None,
     rubric: Rubric | None = None,
 ) -> Batch:
-    """Returns the stored batch that these rows go on with. With none, or with `fresh`, stores a new one."""
+    """Returns the stored batch that these rows resume. With none, or with `fresh`, stores a new one."""
     spec, experiment = spec.but(**blank_row(type(spec))), experiment or Experiment()
     with store.database.transaction():
-        begun = None if fresh else _batch_to_resume(store, rows, spec, experiment)
-        batch = begun or insert_batch(store, new_batch_id(), name, spec, "sheet", experiment)
-        if not begun or begun.rows() != rows:
-            each_arm = [row for row in rows for _ in experiment.arms]
-            for number, row in enumerate(each_arm * experiment.repeats, 1):
+        existing = None if fresh else _batch_to_resume(store, rows, spec, experiment)
+        batch = existing or insert_batch(store, new_batch_id(), name, spec, "sheet", experiment)
+        if not existing or existing.rows() != rows:
+            one_repeat = [row for row in rows for _ in experiment.arms]
+            for number, row in enumerate(one_repeat * experiment.repeats, 1):
                 batch.add_row(number, row)
             batch.forget_the_judging()
     batch = batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
-    # A rubric with no criteria is only for the sheet's expected texts, and takes none away.
+    # A rubric without criteria only checks the sheet's expected texts, so it never replaces a stored one.
     return batch.with_pending_rubric(rubric) if rubric and (rubric.criteria or not batch.rubric) else batch
 
 
 def _batch_to_resume(store: Store, rows: list[Row], spec: Spec, experiment: Experiment) -> Batch | None:
-    """Finds the newest batch of these rows and settings or, failing that, one whose models they correct."""
+    """Finds the newest batch with these rows and settings, or else one whose models `spec` only corrects."""
+    fields = portable(spec)
     same, corrected = [], []
     for batch in stored_batches(store, "source = 'sheet' AND size = ?", len(rows) * experiment.runs_a_row):
         if batch.experiment != experiment or _may_be_stale(batch):
             continue
-        differences = _different_fields(spec, batch.stored_spec) - set(BUDGETS)
+        stored_fields = portable(batch.stored_spec)
+        differences = {name for name in fields if fields[name] != stored_fields.get(name)} - set(BUDGETS)
         if not differences:
             same.append(batch)
-        elif differences == {"models"} and _corrects(spec, batch):
+        elif differences == {"models"} and _corrects_models(spec, batch):
             corrected.append(batch)
     return next((batch for batch in same + corrected if all(map(_is_the_same_row, batch.rows(), rows))), None)
 
 
-def _different_fields(spec: Spec, stored: Spec) -> set[str]:
-    """Names the fields in which two specs differ. A field added since one was stored has its default."""
-    fields, stored_fields = portable(spec), portable(stored)
-    return {name for name in fields if fields[name] != stored_fields.get(name)}
-
-
 def _may_be_stale(batch: Batch) -> bool:
-    """Whether something outside its settings may have changed since the batch began.
+    """Whether a batch's results may be out of date, because a file or code that it uses may have changed.
 
-    Nobody can see all that a bot or a tool depends on, so a batch with one is only taken up to be finished.
+    A bot or a tool can depend on anything, so a finished batch with one always counts as stale.
     """
     spec = batch.stored_spec
     if spec.calls_own_code and not batch.jobs_left():
@@ -76,13 +72,13 @@ def _may_be_stale(batch: Batch) -> bool:
 
 
 def _is_the_same_row(stored: Row, row: Row) -> bool:
-    """Whether a row is as it was stored. Added columns of the sheet's own change no conversation."""
+    """Whether a row equals the stored one, apart from added columns that are no settings."""
     columns = row.get(OWN_COLUMNS, {})
     keeps_its_columns = stored.get(OWN_COLUMNS, {}).items() <= columns.items()
     return keeps_its_columns and stored | {OWN_COLUMNS: columns} == row | {OWN_COLUMNS: columns}
 
 
-def _corrects(spec: Spec, batch: Batch) -> bool:
+def _corrects_models(spec: Spec, batch: Batch) -> bool:
     """Whether the spec's models correct the batch's, as opposed to being compared with them.
 
     They do if only the judge differs. In an unfinished batch, they also do if only the servers differ,
@@ -93,9 +89,8 @@ def _corrects(spec: Spec, batch: Batch) -> bool:
         return True
     if not replace(batch, stored_spec=spec).jobs_left():
         return False
-    endings = set(
-        batch.store.database.column("SELECT DISTINCT stop_reason FROM runs WHERE batch = ?", batch.id)
-    )
+    sql = "SELECT DISTINCT stop_reason FROM runs WHERE batch = ?"
+    endings = set(batch.store.database.column(sql, batch.id))
     never_worked = not endings or ("failed" in endings and endings <= set(UNFINISHED))
     return never_worked or are_the_same_models(models, stored_models)
 

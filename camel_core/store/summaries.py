@@ -52,7 +52,7 @@ class Summary:
 
 
 LAST_EVENT = "SELECT body FROM events WHERE run = runs.id AND type != 'judged' ORDER BY seq DESC LIMIT 1"
-# A search for text, since a damaged event must not keep the other runs from being listed.
+# Whether no check backs a `done`. It searches the text, since parsing a damaged event would fail the list.
 UNPROVEN = f"""CASE stop_reason WHEN 'done' THEN instr(({LAST_EVENT}), '"unproven":true') > 0 ELSE 0 END"""
 SCORE = "(SELECT score FROM scores WHERE run = runs.id)"
 _DERIVED = {"score": SCORE, "running": "claim IS NOT NULL", "unproven": UNPROVEN}
@@ -65,7 +65,7 @@ def json_field(column: str, name: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Returns SQL that case-folds a text. It goes as bytes, since damaged ones cannot be passed as text."""
+    """Returns SQL that case-folds an expression. It is cast to bytes, as damaged UTF-8 would fail as text."""
     return f"casefold(CAST({text} AS BLOB))"
 
 
@@ -81,7 +81,7 @@ def mentions(text: str) -> tuple[str, list[str]]:
 
 
 def _places(word: str) -> list[str]:
-    """Returns a condition for each place that may hold the word: the roles, the task and the messages."""
+    """Returns an SQL condition for each place to search: roles, task, messages, file names, notes and id."""
 
     def within(column: str) -> str:
         lowered = f"lower({column})" if word.isascii() else folded(column)  # SQLite's is quicker

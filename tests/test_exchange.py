@@ -15,9 +15,11 @@ from camel_core.exchange.formats import FORMATS
 from camel_core.exchange.markup import as_html, code_files
 from camel_core.exchange.run_record import as_record, from_record, read_json
 from camel_core.exchange.scenarios import read_scenario, scenario_file
+from camel_core.exchange.sheets import as_csv, as_xlsx
 from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.log.specs import ReflectSpec
+from camel_core.workspace.formats.workbooks import worksheets
 from tests.support.command import PLAY
 from tests.support.examples import EXAMPLES
 from tests.support.scripted import Cast, role_play
@@ -194,3 +196,13 @@ def test_an_untrusted_reflection_brings_no_tool_or_test_into_the_sidebar():
     spec = ReflectSpec(task="Add.", tools=["tests"], tests="assert 1", draft_tools=["web_search"])
     assert len(spec.powers) == 3
     assert spec.without_powers().powers == []
+
+
+def test_a_workbook_keeps_text_that_looks_like_excels_escapes():
+    grid = [["Order_x0020_Date"], ["a_x000D_b"]]
+    assert worksheets(as_xlsx({"Orders": grid}), "orders.xlsx")[0].rows == grid
+
+
+@pytest.mark.parametrize("cell", ["=1+1", " @SUM(A1)", "＝1+1", "\t=1"])
+def test_a_handed_over_csv_runs_no_formula_and_keeps_its_numbers(cell):
+    assert as_csv([[[cell, "-5", "-"]]]).decode("utf-8-sig") == f"'{cell},-5,-\r\n"

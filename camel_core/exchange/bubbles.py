@@ -70,9 +70,8 @@ def item_html(item: Item, cast: Sequence[str] = (), *, last: bool = False, actio
 
 def _header(speaker: str, title: str, cast: Sequence[str], meta: str = "", badges: str = "") -> str:
     """Returns a bubble's header. A seat of a scene has its initials as its avatar."""
-    sign = (
-        "".join(word[0] for word in speaker.split()[:2]) if speaker in cast else _AVATARS.get(speaker, "💬")
-    )
+    initials = "".join(word[0] for word in speaker.split()[:2])
+    sign = initials if speaker in cast else _AVATARS.get(speaker, "💬")
     avatar = f'<span class="avatar" aria-hidden="true">{escape(sign)}</span>'
     heading = f'<strong>{escape(title)}</strong><span class="meta">{escape(meta)}</span>'
     return f"<header>{avatar}{heading}{badges}</header>"
@@ -97,13 +96,12 @@ def writing_bubble(speaker: str, role: str, drafts: list[tuple[str, str]], cast:
 
 
 def _message_bubble(entry: Entry, message: log.Message, cast: Sequence[str], actions: bool) -> str:
-    """Returns an accepted message, with its drafts and the replies that were set aside folded under it."""
+    """Returns a message's bubble, with its other drafts and rejected replies folded under it."""
     number = entry.number
     badges = "".join(f'<span class="flag">⚠ {wording.FLAGS[flag]}</span>' for flag in message.flags)
     if actions:
-        badges += (
-            f'<button data-message="{number}" aria-label="Options for message {number}">Options</button>'
-        )
+        label = f"Options for message {number}"
+        badges += f'<button data-message="{number}" aria-label="{label}">Options</button>'
     title, *author = wording.speaker_title(message)
     html = _header(message.speaker, title, cast, " · ".join([f"#{number}", *author]), badges)
     html += _thoughts(*(call.thoughts for call in entry.calls)) + _speech(message.text)
@@ -119,7 +117,7 @@ def _message_bubble(entry: Entry, message: log.Message, cast: Sequence[str], act
 
 
 def _unaccepted_html(entry: Entry, cast: Sequence[str]) -> str:
-    """Returns calls that led to no message. A reply that broke off is shown, and the rest is folded."""
+    """Returns HTML for calls that led to no message. A reply that broke off is shown, and others folded."""
     last, totals = entry.calls[-1], wording.totals(entry)
     reasons = {call.seq: reason for reason, call in wording.set_aside(entry)}
     if not reasons:  # the model asked for a tool or gave a verdict, which the next card shows
@@ -133,7 +131,8 @@ def _unaccepted_html(entry: Entry, cast: Sequence[str]) -> str:
     html += _thoughts(*(call.thoughts for call in entry.calls))
     if not last.whole:
         html += _speech(last.text)
-    for call in entry.calls if last.whole else entry.calls[:-1]:
+    folded_calls = entry.calls if last.whole else entry.calls[:-1]
+    for call in folded_calls:
         if call.text:
             html += folded_html(reasons.get(call.seq, "The reply as written"), plain_html(call.text))
     html += f'{_surplus_html(entry)}<div class="meta">{totals}</div>'
@@ -218,7 +217,7 @@ def _grade_row(grade: log.Grade, links: bool) -> str:
 
 
 def brief_card(run: Transcript) -> str:
-    """Shows the person what their seat in a scene knows and wants. It is empty if there is nothing."""
+    """Returns the card with what the person's seat in a scene knows and wants, or "" if there is none."""
     spec = run.spec
     if not isinstance(spec, SceneSpec):
         return ""

@@ -1,6 +1,5 @@
 """Hands over a run's result as a Word document, or one of the agents' files in a format that people open."""
 
-from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 
 from camel_core.checks.quotes import look_up_sources
@@ -10,7 +9,6 @@ from camel_core.exchange.formats import result_text
 from camel_core.exchange.markup import as_html
 from camel_core.exchange.pictures import chart_at, with_charts
 from camel_core.exchange.sheets import as_csv, as_xlsx, grids_in
-from camel_core.exchange.word import word_file
 from camel_core.log.events import Citation
 from camel_core.log.result import SOURCES, fenced, with_numbers_for_marks
 from camel_core.log.transcript import Transcript
@@ -32,11 +30,11 @@ def as_docx(transcript: Transcript) -> bytes:
     citations = dict(enumerate(transcript.citations, 1))
     if sources_heading and all(f"[{number}]" in body for number in citations):
         text, footnotes = body, {str(number): _footnote(citation) for number, citation in citations.items()}
-    return word_file(text, transcript.spec.task, partial(_chart_png, transcript, ""), footnotes)
+    return _word_file(text, transcript.spec.task, footnotes, transcript)
 
 
 def formats_for(path: str) -> list[str]:
-    """Lists the formats that a file is best converted to, beside being saved as it is."""
+    """Lists the formats that a file is usually converted to, besides its own."""
     return ["png", "svg"] if is_a_chart(path) else _CONVERSIONS.get(PurePosixPath(path).suffix.lower(), [])
 
 
@@ -97,7 +95,7 @@ def _as_a_document(transcript: Transcript, path: str, kind: str) -> bytes:
     """Returns a file as DOCX, HTML or Markdown, with its sources as footnotes."""
     text, footnotes = _with_footnotes(_as_markdown(path, transcript.files[path]), transcript)
     if kind == "docx":
-        return word_file(text, stem_of(path), partial(_chart_png, transcript, path), footnotes)
+        return _word_file(text, stem_of(path), footnotes, transcript, path)
     definitions = [f"[{label}]: {note}" for label, note in footnotes.items()]
     text = "\n\n".join([text.rstrip(), *definitions]).replace("[^source-", "[^s") + "\n"
     if kind == "html":
@@ -119,7 +117,7 @@ def _as_markdown(path: str, text: str) -> str:
 
 
 def _with_footnotes(text: str, transcript: Transcript) -> tuple[str, dict[str, str]]:
-    """Replaces a model's source labels, such as [S3], with footnote marks, and adds the notes by label."""
+    """Turns source labels such as [S3] into footnote marks. Returns the text, and the notes by label."""
     attached = transcript.spec.files
     can_look_up = "[S" in text and not any(file.left_out for file in attached)
     sourced = look_up_sources(text, index_of(attached).passages if can_look_up else [])
@@ -128,13 +126,18 @@ def _with_footnotes(text: str, transcript: Transcript) -> tuple[str, dict[str, s
     return text, {f"^source-{number}": note for number, note in enumerate(notes, 1)}
 
 
-def _chart_png(transcript: Transcript, beside: str, address: str) -> bytes | None:
-    """Draws the chart that an address in the file `beside` names, or returns None if that fails."""
-    try:
-        path = chart_at(address, transcript, beside)
-        return drawn(path, transcript.files, transcript.spec.files, "png") if path else None
-    except ChartError:
-        return None
+def _word_file(text: str, title: str, footnotes: dict[str, str], run: Transcript, path: str = "") -> bytes:
+    """Returns Markdown as DOCX, with the run's charts drawn. They are first sought next to `path`."""
+    from camel_core.exchange.word import word_file  # python-docx is slow to import
+
+    def chart_png(address: str) -> bytes | None:
+        try:
+            chart = chart_at(address, run, path)
+            return drawn(chart, run.files, run.spec.files, "png") if chart else None
+        except ChartError:
+            return None
+
+    return word_file(text, title, chart_png, footnotes)
 
 
 def _footnote(citation: Citation) -> str:

@@ -145,9 +145,8 @@ def _item_sections(item: Item) -> Iterator[_Section]:
         case Checked():
             yield _Section(wording.event_line(item), "\n".join(wording.evidence_lines(item)), verbatim=True)
         case Required():
-            yield _Section(
-                wording.event_line(item), "\n".join(wording.requirement_lines(item)), verbatim=True
-            )
+            lines = wording.requirement_lines(item)
+            yield _Section(wording.event_line(item), "\n".join(lines), verbatim=True)
         case ToolResult():
             outcome = "worked" if item.ok else "failed"
             if bot := item.details.get("called_by"):

@@ -44,9 +44,9 @@ class _Edit(NamedTuple):
 
 
 class _Mark(NamedTuple):
-    """An edit at one character of a block's prose.
+    """A replacement for the character at index `at` of a block's inline text.
 
-    It also replaces the `before` characters ahead of that one, and what `after` matches behind it.
+    It also replaces `before` characters in front of that one, and what the pattern `after` matches next.
     """
 
     at: int
@@ -66,20 +66,20 @@ def safe_markdown(text: str, keep_lines: bool = False) -> str:
     text = _edited(text, _inlining_edits(text))
     if keep_lines:
         text = _edited(text, _line_break_edits(text))
-    # One change can alter how the rest is read, and viewers differ on tables.
+    # Repeat until stable: one edit can alter how the rest is parsed, and viewers differ on HTML and tables.
     for _ in range(_MAX_PASSES):
         before = text
         for html, tables in product((False, True), (True, False)):
-            text = _edited(text, _neutralising_edits(text, _harm_finder(html=html, tables=tables)))
+            text = _edited(text, _escaping_edits(text, _safety_parser(html=html, tables=tables)))
         if text == before:
             return (_with_fence_closed(text) or fenced(written)) if text else ""
     return fenced(written)
 
 
 def _with_fence_closed(text: str) -> str:
-    """Returns the text with its last fence closed, or "" if viewers differ on that or it is too deep."""
+    """Closes a code fence that is left open. Returns "" if viewers would disagree, or nesting is too deep."""
     probe = f"{text}\n\n."  # an open fence would swallow this added paragraph
-    readings = [_harm_finder(html=False, tables=tables).parse(probe) for tables in (True, False)]
+    readings = [_safety_parser(html=False, tables=tables).parse(probe) for tables in (True, False)]
     open_fences = {blocks[-1].markup if blocks[-1].type == "fence" else "" for blocks in readings}
     is_too_deep = any(block.level >= _MAX_NESTING - 2 for blocks in readings for block in blocks)
     if len(open_fences) > 1 or is_too_deep:
@@ -106,8 +106,8 @@ def _parser(**options: Any) -> MarkdownIt:
 
 
 @cache
-def _harm_finder(html: bool, tables: bool) -> MarkdownIt:
-    """Returns a parser that lists what could load or run something, as `_Mark`s in its env's "marks"."""
+def _safety_parser(html: bool, tables: bool) -> MarkdownIt:
+    """Returns a parser that adds a `_Mark` to env["marks"] for anything that could load or run something."""
     parser: Any = _parser(html=html).disable("reference").enable(["table"] if tables else [])
     parser.validateLink = _SAFE_ADDRESS.fullmatch
     parser.inline.ruler.before("escape", "before_any_rule", _mark_before_rules)
@@ -126,7 +126,7 @@ def _mark_before_rules(state: StateInline, silent: bool) -> bool:
         mark = _Mark(at + 1, "&lt;", before=1)
     else:
         # GitHub would take the backtick into a bare address, and then read the code as prose.
-        if text[at] == "`" and not silent and _BARE_ADDRESS.search(_words_before(state)):
+        if text[at] == "`" and not silent and _BARE_ADDRESS.search(_text_before(state)):
             state.env["marks"].append(_Mark(at, " `"))
         return False
     if not silent:
@@ -136,7 +136,7 @@ def _mark_before_rules(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _words_before(state: StateInline) -> str:
+def _text_before(state: StateInline) -> str:
     """Returns the plain text that leads up to the parser's position."""
     plain = takewhile(lambda token: token.type.startswith("text"), reversed(state.tokens))
     return ("".join(reversed([token.content for token in plain])) + state.pending)[-_LONGEST_ADDRESS:]
@@ -156,7 +156,7 @@ def _mark_after_rules(state: StateInline, silent: bool) -> bool:
     return False
 
 
-def _neutralising_edits(text: str, parser: MarkdownIt) -> Iterator[_Edit]:
+def _escaping_edits(text: str, parser: MarkdownIt) -> Iterator[_Edit]:
     """Yields the edits that escape the HTML, images and unsafe links which this parser finds."""
     if not any(sign in text for sign in "<[]"):
         return
@@ -169,7 +169,7 @@ def _neutralising_edits(text: str, parser: MarkdownIt) -> Iterator[_Edit]:
 
 
 @cache
-def _reference_reader() -> MarkdownIt:
+def _reference_parser() -> MarkdownIt:
     """Returns a parser that marks each reference link, such as [text][1], with its inline form."""
     parser: Any = _parser(html=False, inline_definitions=True, store_labels=True).enable("table")
     parser.validateLink = lambda address: len(address) <= _LONGEST_ADDRESS
@@ -198,7 +198,7 @@ def _inlining_edits(text: str) -> Iterator[_Edit]:
 
     A label holds for a whole file, so one message's [1] would lead to the source of another's.
     """
-    parser, starts = _reference_reader(), _line_starts(text)
+    parser, starts = _reference_parser(), _line_starts(text)
     env: dict[str, Any] = {"used": set()}
     blocks = parser.parse(text, env)
     if "references" in env:
@@ -211,17 +211,17 @@ def _inlining_edits(text: str) -> Iterator[_Edit]:
 def _line_break_edits(text: str) -> Iterator[_Edit]:
     """Yields the edits that end each inner line of a paragraph with two spaces, which is a line break."""
     starts = _line_starts(text)
-    for block in _harm_finder(html=False, tables=True).parse(text):
+    for block in _safety_parser(html=False, tables=True).parse(text):
         if block.type == "paragraph_open" and block.map:
             ends = (start - 1 for start in starts[block.map[0] + 1 : block.map[1]])
             yield from (_Edit(end, end, "  ") for end in ends if not text.endswith(("\\", "  "), 0, end))
 
 
 def _marked_edits(text: str, blocks: list[Token], parser: MarkdownIt, env: dict[str, Any]) -> Iterator[_Edit]:
-    """Parses each block's prose, and yields an edit of `text` for each mark that the parser makes.
+    """Parses each block's inline text, and turns the parser's marks into edits of the whole `text`.
 
-    Prose lacks its lines' list and quote marks. So the third "<" in it, say, is found again as the third
-    in the block's lines, not counting those of earlier cells in the same row of a table.
+    Inline text lacks its lines' list and quote marks, so a mark's index does not carry over. Instead its
+    third "<", say, is the third in the block's lines, after those in earlier cells of the same table row.
     """
     starts = _line_starts(text)
     positions_in_text: Callable[[str, int, int], list[int]] = cache(partial(_positions, text))

@@ -15,8 +15,7 @@ from camel_core.replies.code import extract_files, extract_program, rival_defini
 # **Bold**, but only where it cannot be arithmetic (2**3**2) or Python (**kwargs).
 _BOLD = re.compile(r"(?<![\w*)\]])\*\*(?=[^\s*,)])([^*\n<]+?)(?<=[^\s*(,])\*\*(?![A-Za-z0-9*])")
 _LONGEST_FORMATTED = 200_000
-# A result that plain code put together escapes the words that it took from others. While it is formatted,
-# each such sign hides behind a character that Unicode sets aside for a program's own use.
+# Stand-ins for backslash-escaped signs, so that the parser passes over them. They are Unicode noncharacters.
 _HIDDEN = {sign: chr(0xFDD0 + index) for index, sign in enumerate("\\`*<[|_")}
 # An escaped sign such as \*, or else a code block or span, in which a backslash escapes nothing.
 _ESCAPE_OR_CODE = re.compile(r"\\([\\`*<\[|_])|(?<!`)(`{3,}+).*?\2|`[^`\n]*`", re.S)
@@ -68,9 +67,9 @@ def as_html(text: str) -> str:
 
 
 def assembled_html(result: str, finish: Callable[[str], str] = str) -> str:
-    """Returns HTML for a result that code put together, with its escapes and its italic remarks.
+    """Returns HTML for a result that code put together. Unlike `as_html`, it reads escapes and *remarks*.
 
-    `finish` may change the HTML while the escaped signs are still hidden.
+    `finish` may change the HTML before the escaped signs are put back.
     """
     html = as_html(_ESCAPE_OR_CODE.sub(lambda found: _HIDDEN.get(found[1], found[0]), result))
     html = finish(re.sub(r"<p>\*([^*<]+)\*</p>", r"<p><em>\1</em></p>", html))

@@ -23,12 +23,12 @@ def without_documents(spec: Spec) -> Spec:
 
 
 def without_requests(events: list[Event]) -> list[Event]:
-    """Drops what the models were sent, since that may be the files whole."""
+    """Replaces what each call sent to the model with a notice, since it may hold whole files."""
     return [event.but(sent=_WITHHELD) if isinstance(event, Call) else event for event in events]
 
 
 def without_folders(record: dict[str, Any], spec: Spec) -> dict[str, Any]:
-    """Shortens each of the spec's paths that leads out of the working folder, wherever the record has it."""
+    """Removes the folders from the spec's paths outside the working folder, everywhere in the record."""
     names = _short_names([*(file.name for file in every_version(spec.files)), *spec.paths])
     if not names:
         return record
@@ -46,7 +46,7 @@ def without_folders(record: dict[str, Any], spec: Spec) -> dict[str, Any]:
 
 def _short_names(paths: Iterable[str]) -> dict[str, str]:
     """Maps each path outside the working folder to its name, with enough folders to tell it apart."""
-    parts_by_path = {path: PureWindowsPath(path).parts for path in paths}  # which reads both kinds of slash
+    parts_by_path = {path: PureWindowsPath(path).parts for path in paths}  # it reads / and \ alike
     names = {}
     for path, parts in parts_by_path.items():
         if PureWindowsPath(path).anchor or ".." in parts or path.startswith("~"):

@@ -23,17 +23,19 @@ from camel_core.workspace.json_values import json_values
 from camel_core.workspace.paths import refusal
 
 MAX_FILE_BYTES = 100_000_000
+_MESSAGE_FIELDS = {"speaker", "role", "text", "flags"}
+_TOOL_CALL_FIELDS = {"tool", "arguments", "output", "ok"}
 
 
 def as_record(
-    transcript: Transcript, with_files: bool = False, carried: set[str] | None = None
+    transcript: Transcript, with_files: bool = False, exported: set[str] | None = None
 ) -> dict[str, Any]:
     """Makes a run's record. It has the person's files and their paths only `with_files`.
 
-    The records of one dataset share `carried`, so that only the first with a file holds its bytes.
+    The records of one dataset share the hashes in `exported`, so that each file is written only once.
     """
     if with_files:
-        attachments = packed(transcript.spec, set() if carried is None else carried)
+        attachments = packed(transcript.spec, set() if exported is None else exported)
         return _record(transcript, transcript.spec, transcript.events) | attachments
     spec = without_documents(transcript.spec)
     events = without_requests(transcript.events) if spec.files else transcript.events
@@ -49,13 +51,8 @@ def _record(transcript: Transcript, spec: Spec, events: list[Event]) -> dict[str
         "stop_reason": transcript.stop_reason,
         "detail": transcript.ending.detail if transcript.ending else None,
         "result": transcript.result,
-        "messages": [
-            message.model_dump(include={"speaker", "role", "text", "flags"})
-            for message in transcript.messages
-        ],
-        "tool_calls": [
-            call.model_dump(include={"tool", "arguments", "output", "ok"}) for call in transcript.tool_calls
-        ],
+        "messages": [message.model_dump(include=_MESSAGE_FIELDS) for message in transcript.messages],
+        "tool_calls": [call.model_dump(include=_TOOL_CALL_FIELDS) for call in transcript.tool_calls],
         "files": [{"path": path, "text": text} for path, text in transcript.files.items()],
         "citations": [citation.model_dump(exclude={"context"}) for citation in transcript.citations],
         "checks": [
@@ -89,7 +86,7 @@ def portable(spec: Spec) -> dict[str, Any]:
 
 
 def records_in(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], Any]]]:
-    """Yields a name and a reader for each record in a file: its only one, those of its list, or its lines.
+    """Yields a name and a reader for each record in a file of one JSON object, a JSON list or JSON Lines.
 
     A reader raises InputError if its record is broken, so that the others can still be used.
     """
@@ -114,7 +111,7 @@ def read_json(data: bytes, name: str) -> Any:
 
 
 def _values(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
-    """Yields each JSON value in a file after its line's number. A broken one comes as an InputError."""
+    """Yields (line number, value) for each JSON value in a file. A broken value is an InputError object."""
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
             f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB, the most that can be imported. Split it."
@@ -123,7 +120,7 @@ def _values(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
 
 
 def _validated(value: Any, name: str) -> Any:
-    """Returns a value from `_values`, or raises InputError if it is broken or could not be stored."""
+    """Returns a parsed JSON value. Raises InputError if parsing failed, or it holds what cannot be stored."""
     if isinstance(value, InputError):
         raise value
     try:
@@ -148,19 +145,19 @@ def check_format(record: Any, name: str, kind: str, *fields: str) -> None:
         )
 
 
-def read_spec(record: dict[str, Any], name: str, carried: dict[str, bytes] | None = None) -> Spec:
+def read_spec(record: dict[str, Any], name: str, contents: dict[str, bytes] | None = None) -> Spec:
     """Returns a record's spec with its files, marked as awaiting the person's consent."""
     try:
         spec = from_a_file(SPEC.validate_python(record["spec"]))
     except ValidationError as error:
         raise InputError(f"{name} cannot be used. {explain(error)}") from None
-    return spec.but(files=unpacked(spec.files, record, name, {} if carried is None else carried))
+    return spec.but(files=unpacked(spec.files, record, name, {} if contents is None else contents))
 
 
-def from_record(record: Any, name: str, carried: dict[str, bytes] | None = None) -> Transcript:
+def from_record(record: Any, name: str, contents: dict[str, bytes] | None = None) -> Transcript:
     """Reads a run from its record. An id or a time that is not usable is left empty, for the store to set."""
     check_format(record, name, "run", "spec", "events")
-    spec = read_spec(record, name, carried)
+    spec = read_spec(record, name, contents)
     events = upgraded(_read_events(record, name), spec, record["format"])
     run_id, created = str(record.get("id")), record.get("created")
     run_id = run_id if re.fullmatch("[0-9a-f]{10}", run_id) else ""
@@ -202,8 +199,8 @@ def _has_valid_references(event: Event, events: list[Event]) -> bool:
             return position < _checklist_length(events[: event.seq])
         case Choice():
             return event.picked < len(event.drafts)
-        case Answer():
-            earlier = (events[seq] for seq in range(event.seq - 1, -1, -1))
+        case Answer():  # it needs a question that is still open
+            earlier = (events[seq] for seq in reversed(range(event.seq)))
             question = next((other for other in earlier if isinstance(other, Question | Answer)), None)
             if not isinstance(question, Question):
                 return False

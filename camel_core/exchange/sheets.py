@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Container, Sequence
 from datetime import date, datetime
 from typing import Any
@@ -18,7 +19,9 @@ from camel_core.workspace.tables.values import ColumnReader, Values
 
 LONGEST_CELL = 32_767
 WIDEST_COLUMN = 60
-_FORMULA_SIGNS = "=", "+", "-", "@"
+# What may make a spreadsheet run a cell: a tab or a line end, or a formula's sign after any blanks.
+FORMULA_START = re.compile(r"[\t\r\n]|[\s\x00]*[=+@＝＋－＠-]")
+_EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _BANNED_IN_TITLES = str.maketrans(dict.fromkeys("\\/*?:[]'", " "))
 Grid = list[list[str]]
 
@@ -31,7 +34,8 @@ def grids_in(path: str, text: str) -> list[Grid]:
         tree = SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(text))
         tables = (node for node in tree.walk() if node.type == "table")
         grids = [
-            [list(map(_words, row.children)) for row in table.walk() if row.type == "tr"] for table in tables
+            [list(map(_cell_text, row.children)) for row in table.walk() if row.type == "tr"]
+            for table in tables
         ]
     if not any(grids):
         raise InputError(f"{path} holds no table. Export it as DOCX.")
@@ -42,7 +46,7 @@ def grids_in(path: str, text: str) -> list[Grid]:
     return grids
 
 
-def _words(cell: SyntaxTreeNode) -> str:
+def _cell_text(cell: SyntaxTreeNode) -> str:
     return "".join(node.content for node in cell.walk() if node.type in ("text", "code_inline"))
 
 
@@ -59,7 +63,7 @@ def as_csv(grids: Sequence[Grid]) -> bytes:
 
 def _inert(cell: str) -> str:
     """Puts an apostrophe before a cell that a spreadsheet would run as a formula."""
-    could_run = cell.lstrip().startswith(_FORMULA_SIGNS) and len(cell) > 1 and not number_in(cell)
+    could_run = FORMULA_START.match(cell) and len(cell) > 1 and not number_in(cell)
     return f"'{cell}" if could_run else cell
 
 
@@ -94,8 +98,8 @@ def _typed_cells(sheet: Any, texts: Sequence[str], is_text: bool) -> list[Any]:
     values = ColumnReader([text.strip() for text in texts]).read(set())
     number_format, cells = _number_format(values), []
     for text, value, stray in zip(texts, values.cells, values.strays or [None] * len(texts), strict=True):
-        is_too_exact = values.kind == "date" and len(str(value)) > len("2024-01-31 23:59:59")
-        if is_text or values.kind == "text" or value is None or stray or is_too_exact:
+        has_fraction_or_zone = values.kind == "date" and len(str(value)) > len("2024-01-31 23:59:59")
+        if is_text or values.kind == "text" or value is None or stray or has_fraction_or_zone:
             cells.append(_text_cell(sheet, text) if text else None)
             continue
         if isinstance(value, str):
@@ -123,10 +127,16 @@ def _text_cell(sheet: Any, text: str) -> Any:
     """Returns a cell that Excel shows as text, and never runs as a formula."""
     from openpyxl.cell import WriteOnlyCell
 
+    text = for_excel(text)
     if len(text) > LONGEST_CELL:
         raise InputError(
             f"A cell has more than the {LONGEST_CELL:,} characters that Excel takes. Export it as CSV."
         )
-    cell = WriteOnlyCell(sheet, for_xml(text))
-    cell.data_type, cell.quotePrefix = "s", text.startswith(_FORMULA_SIGNS)
+    cell = WriteOnlyCell(sheet, text)
+    cell.data_type, cell.quotePrefix = "s", bool(FORMULA_START.match(text))
     return cell
+
+
+def for_excel(text: str) -> str:
+    """Escapes a cell's text for an .xlsx file, where _x0041_ would otherwise be read as the letter A."""
+    return _EXCEL_ESCAPE.sub("_x005F_", for_xml(text))

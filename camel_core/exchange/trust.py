@@ -23,7 +23,7 @@ def with_consent(spec: Spec) -> Spec:
 
 
 def awaiting_consent(spec: Spec) -> list[str]:
-    """Lists what the run would do that only a file has asked for, such as "call http://…"."""
+    """Lists the actions in an imported spec that the person has yet to allow, such as "call http://…"."""
     risks = [risk_of(choice) for choice in spec.models.choices() + spec.servers if choice.origin == "file"]
     if spec.imported:
         risks += spec.powers

@@ -6,10 +6,15 @@ from collections.abc import Callable, Mapping
 from string import ascii_letters, digits
 from typing import Any
 
+from docx import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Inches, Mm, Pt
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
+from camel_core.exchange import word_parts
 from camel_core.text import for_xml, shorten
 from camel_core.workspace.tables.numbers import number_in
 
@@ -26,7 +31,7 @@ Pictures = Callable[[str], bytes | None]
 
 
 def word_file(markdown: str, title: str, pictures: Pictures, sources: Mapping[str, str]) -> bytes:
-    """Returns Markdown as a DOCX file. `sources` has a footnote's text by the label in its brackets."""
+    """Returns Markdown as a DOCX file. `sources` maps a mark's label, such as "2" for [2], to a footnote."""
     document = _blank_document(title)
     # A note that nothing refers to stays where it is.
     notes = {label: text for label, text in _NOTE.findall(markdown) if markdown.count(f"[{label}]") > 1}
@@ -41,10 +46,6 @@ def word_file(markdown: str, title: str, pictures: Pictures, sources: Mapping[st
 
 def _blank_document(title: str) -> Any:
     """Returns an empty A4 document with our styles."""
-    from docx import Document
-    from docx.enum.style import WD_STYLE_TYPE
-    from docx.shared import Inches, Mm, Pt
-
     document: Any = Document()
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
@@ -66,7 +67,7 @@ def _parsed(markdown: str) -> SyntaxTreeNode:
     def letters(tokens: list[Token]) -> str:
         return "".join(char for token in tokens for char in token.content if char.isalnum())
 
-    # Left unjoined, an escaped bracket is never taken for the start of a footnote's mark.
+    # Without text_join an escaped bracket stays a token of its own, and so opens no footnote's mark.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).disable(["reference", "text_join"])
     plain, with_tables = parser.parse(markdown), parser.enable("table").parse(markdown)
     return SyntaxTreeNode(with_tables if letters(with_tables) == letters(plain) else plain)
@@ -82,9 +83,7 @@ class _Writer:
     """Adds the blocks of a Markdown tree to a document."""
 
     def __init__(self, document: Any, pictures: Pictures, notes: Mapping[str, str]) -> None:
-        from camel_core.exchange import word_parts
-
-        self._document, self._pictures, self._notes, self._parts = document, pictures, notes, word_parts
+        self._document, self._pictures, self._notes = document, pictures, notes
         self.footnotes = word_parts.Footnotes()
 
     def add(self, block: SyntaxTreeNode, style: str | None = None, depth: int = 0) -> None:
@@ -107,7 +106,7 @@ class _Writer:
                 self._add_table([row.children for part in block.children for row in part.children])
 
     def _add_list(self, block: SyntaxTreeNode, depth: int) -> None:
-        """Adds a list's items. Word's count starts anew wherever their numbers jump."""
+        """Adds a list's items. A new numbering begins wherever the written numbers jump."""
         level = f" {min(depth + 1, 3)}" if depth else ""
         style = f"List {'Number' if block.type == 'ordered_list' else 'Bullet'}{level}"
         numbering, expected = 0, None
@@ -117,8 +116,8 @@ class _Writer:
                 # Markdown lets every item be "1.". Any other number is meant as it stands.
                 if expected is None or item.info not in (str(expected), block.children[0].info):
                     expected = int(item.info)
-                    numbering = self._parts.new_numbering(self._document, style, expected)
-                self._parts.number(paragraph, numbering)
+                    numbering = word_parts.new_numbering(self._document, style, expected)
+                word_parts.number(paragraph, numbering)
                 expected += 1
             for child in item.children:
                 if child is item.children[0] and child.type == "paragraph":
@@ -128,8 +127,6 @@ class _Writer:
 
     def _add_table(self, rows: list[list[SyntaxTreeNode]]) -> None:
         """Adds a table whose header repeats on each page, with its columns of numbers aligned right."""
-        from docx.enum.text import WD_ALIGN_PARAGRAPH
-
         table = self._document.add_table(0, len(rows[0]), "Table Grid")
         texts = [[node.children[0].content.strip("*") for node in row] for row in rows[1:]]
         columns = enumerate(zip(*texts, strict=True))
@@ -141,7 +138,7 @@ class _Writer:
                 paragraph.paragraph_format.space_after = 0
                 if index in numeric:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-        self._parts.repeat_on_each_page(table.rows[0])
+        word_parts.repeat_on_each_page(table.rows[0])
         gap = self._document.add_paragraph().paragraph_format
         gap.space_after, gap.line_spacing = 0, 0.5
 
@@ -150,7 +147,7 @@ class _Writer:
     ) -> None:
         """Adds a node's inline content to a paragraph: its text, emphasis, links, charts and footnotes."""
 
-        def run(text: str) -> Any:
+        def add_run(text: str) -> Any:
             added = paragraph.add_run(for_xml(text))
             added.bold, added.italic = bold or None, italic or None
             return added
@@ -158,24 +155,24 @@ class _Writer:
         follows_an_operand = False
         for node in parent.children:
             if node.type in ("strong", "em") and (node.markup == "__" or follows_an_operand):
-                run(node.markup)  # It is __init__ or 2*3*4, and no emphasis.
+                add_run(node.markup)  # It is __init__ or 2*3*4, and no emphasis.
                 self._write(paragraph, node, bold, italic)
-                run(node.markup)
+                add_run(node.markup)
             elif node.type in ("strong", "em"):
                 self._write(paragraph, node, bold or node.type == "strong", italic or node.type == "em")
             elif node.type == "link":
-                count, address = len(paragraph.runs), str(node.attrs["href"])
+                first_run, address = len(paragraph.runs), str(node.attrs["href"])
                 self._write(paragraph, node, bold, italic)
                 if address.lower().startswith(("https://", "http://", "mailto:")):
-                    self._parts.make_a_link(paragraph, paragraph.runs[count:], address)
+                    word_parts.make_a_link(paragraph, paragraph.runs[first_run:], address)
                 else:
-                    run(f" ({address})")
+                    add_run(f" ({address})")
             elif node.type == "image" and (picture := self._pictures(str(node.attrs["src"]))):
-                _add_picture(run(""), picture, node.content)
+                _add_picture(add_run(""), picture, node.content)
             elif node.type == "image":
-                run(f"![{node.content}]({node.attrs['src']})")
+                add_run(f"![{node.content}]({node.attrs['src']})")
             elif node.type == "code_inline":
-                run(node.content).font.name = _CODE_FONT
+                add_run(node.content).font.name = _CODE_FONT
             else:
                 text = "\n" if node.type in ("softbreak", "hardbreak") else node.content
                 for part in filter(None, _NOTE_MARK.split(text)):
@@ -183,14 +180,12 @@ class _Writer:
                     if note and _NOTE_MARK.fullmatch(part):
                         self.footnotes.add(paragraph, for_xml(note))
                     else:
-                        run(part)
+                        add_run(part)
             follows_an_operand = node.type == "text" and node.content.endswith(_OPERAND_ENDS)
 
 
 def _add_picture(run: Any, png: bytes, description: str) -> None:
     """Adds a chart's PNG to a run of text, sized for the page and with `description` as its alt text."""
-    from docx.shared import Inches
-
     shape = run.add_picture(io.BytesIO(png), width=Inches(CHART_WIDTH))
     # A tall chart would be too small to read at the usual height.
     shrink = max(min(1, Inches(CHART_HEIGHT) / shape.height), 0.7)

@@ -3,22 +3,17 @@
 It is streamed by hand: openpyxl goes through temporary files, and does not report a full disk as one.
 """
 
-import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import chain, islice
 from typing import IO, Any
 
-from camel_core.text import for_xml
+from camel_core.exchange.sheets import LONGEST_CELL, for_excel
 
 SHEET_ROWS = 1_048_576
-# Excel's limit for a cell, which counts some characters twice.
-CELL_LENGTH = 32_767
 # A larger part would need a kind of zip file that not every spreadsheet opens.
 SHEET_BYTES = 2_000_000_000
-# Excel would read _x0041_ as the letter A, unless its first underscore is itself written that way.
-_EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 _HEAD = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -61,13 +56,13 @@ def _fill_sheet(sheet: IO[bytes], lines: Iterator[Sequence[Any]]) -> None:
 
 
 def _split_long_cells(cells: list[Any]) -> Iterator[list[Any]]:
-    """Yields a row once for each part of its longest text. The cells that fit are repeated."""
+    """Splits a row with a text too long for one cell into several rows. The other cells are repeated."""
     too_long = {
         column: cell
         for column, cell in enumerate(cells)
-        if isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * CELL_LENGTH
+        if isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * LONGEST_CELL
     }
-    step = CELL_LENGTH // 2
+    step = LONGEST_CELL // 2  # Excel counts UTF-16 units, so a character may count twice
     for start in range(0, max(map(len, too_long.values()), default=1), step):
         yield [
             cell[start : start + step] if column in too_long else cell for column, cell in enumerate(cells)
@@ -87,7 +82,7 @@ def _column_name(column: int) -> str:
 def _cell_xml(place: str, value: str | int) -> str:
     if not isinstance(value, str):
         return f'<c r="{place}"><v>{value}</v></c>'
-    text = escape(_EXCEL_ESCAPE.sub("_x005F_", for_xml(value)), quote=False)
+    text = escape(for_excel(value), quote=False)
     return f'<c r="{place}" s="1" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
@@ -103,14 +98,14 @@ def _other_parts(names: list[str]) -> dict[str, str]:
         "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
         f'<Default Extension="rels" ContentType="{_TYPES}-package.relationships+xml"/>'
         f'<Default Extension="xml" ContentType="application/xml"/>{types}</Types>',
-        "_rels/.rels": _links({"xl/workbook.xml": "officeDocument"}),
+        "_rels/.rels": _relationships_xml({"xl/workbook.xml": "officeDocument"}),
         "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_LINKS}"><sheets>{sheets}</sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": _links(parts),
+        "xl/_rels/workbook.xml.rels": _relationships_xml(parts),
         "xl/styles.xml": _STYLES,
     }
 
 
-def _links(parts: dict[str, str]) -> str:
+def _relationships_xml(parts: dict[str, str]) -> str:
     """Returns the XML of a relationships file for these paths and their kinds."""
     links = "".join(
         f'<Relationship Id="rId{number}" Type="{_LINKS}/{kind}" Target="{path}"/>'

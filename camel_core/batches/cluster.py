@@ -24,7 +24,7 @@ from camel_core.text import shorten
 CONNECT_SECONDS = 10
 POLL_SECONDS = 2
 FEWEST_WORKERS = 16
-Outcome = TypeVar("Outcome")
+Result = TypeVar("Result")
 
 
 def checked_address(address: str) -> str:
@@ -72,14 +72,14 @@ class Cluster:
         self._client.close()
 
     def usual_workers(self) -> int:
-        """Returns enough conversations at once to keep a call waiting for each of the cluster's threads."""
+        """Returns how many conversations to run at once by default: two for each thread of the cluster."""
         return min(max(2 * sum(self._client.nthreads().values()), FEWEST_WORKERS), MAX_WORKERS)
 
-    def _on_a_worker(self, task: Callable[[], Outcome]) -> Outcome:
+    def _on_a_worker(self, task: Callable[[], Result]) -> Result:
         """Runs a task on the cluster and waits for it. Any fault of Dask's becomes a StudioError."""
         try:
             future = self._client.submit(task, key=f"camel-call-{token_hex(8)}")
-            return cast(Outcome, self._wait_for(future))
+            return cast(Result, self._wait_for(future))
         except (Stopped, StudioError):
             raise
         except Exception as error:

@@ -50,21 +50,21 @@ def describe(choice: ModelChoice) -> RemoteConnection:
 
 
 class Report(CallListener):
-    """How a call went. `asides` are its notices and unfinished replies, in order."""
+    """What a call on a worker sends back: its result or error, and its notices and partial replies."""
 
     def __init__(self, topic: str) -> None:
         self.result: CallResult | None = None
         self.error: StudioError | None = None
-        self.asides: list[str | CallResult] = []
+        self.updates: list[str | CallResult] = []
         self._topic = topic
 
     def unfinished(self, result: CallResult) -> None:
         """Keeps a partial reply, for the process that runs the batch to log."""
-        self.asides.append(result)
+        self.updates.append(result)
 
     def notice(self, text: str) -> None:
         """Keeps a notice, for the process that runs the batch to log."""
-        self.asides.append(text)
+        self.updates.append(text)
 
     def rate_limited(self, seconds: float) -> None:
         """Publishes a rate limit at once, so that the whole batch holds back."""
@@ -74,11 +74,11 @@ class Report(CallListener):
 
     def replay(self, listener: CallListener) -> CallResult | None:
         """Tells the batch's own listener what happened on the worker, and ends as the call did."""
-        for aside in self.asides:
-            if isinstance(aside, str):
-                listener.notice(aside)
+        for update in self.updates:
+            if isinstance(update, str):
+                listener.notice(update)
             else:
-                listener.unfinished(aside)
+                listener.unfinished(update)
         if self.error:
             raise self.error
         return self.result

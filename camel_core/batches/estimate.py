@@ -88,23 +88,24 @@ def estimate(
     return total
 
 
-def _work_of(spec: Spec, prompt: int) -> Iterator[Work]:
-    """Yields each speaker's work in one conversation, whose opening prompt has `prompt` tokens."""
+def _work_of(spec: Spec, prompt_tokens: int) -> Iterator[Work]:
+    """Yields each speaker's calls in one conversation. `prompt_tokens` is the opening prompt's size."""
     if isinstance(spec, SceneSpec):
-        yield from _work_of_scene(spec, prompt)
+        yield from _work_of_scene(spec, prompt_tokens)
     elif isinstance(spec, RolePlaySpec):
-        yield from _work_of_role_play(spec, prompt)
+        yield from _work_of_role_play(spec, prompt_tokens)
     elif spec.pattern == "act":
-        yield Work("assistant", sum(len(role.actions) for role in spec.roles), prompt + SOLUTION, SOLUTION)
+        calls = sum(len(role.actions) for role in spec.roles)
+        yield Work("assistant", calls, prompt_tokens + SOLUTION, SOLUTION)
     else:
         calls = 1 if spec.pattern == "compare" else 2 * spec.turns
-        yield Work("assistant", calls, prompt + SOLUTION, SOLUTION)
+        yield Work("assistant", calls, prompt_tokens + SOLUTION, SOLUTION)
 
 
-def _work_of_scene(spec: SceneSpec, prompt: int) -> Iterator[Work]:
-    """Yields the expected calls of a scene's models. `prompt` is the tokens of the opening prompt."""
+def _work_of_scene(spec: SceneSpec, prompt_tokens: int) -> Iterator[Work]:
+    """Yields the expected calls of a scene's models."""
     messages = spec.turns * len(spec.cast)
-    average_input = prompt + messages * SHORT_REPLY // 2
+    average_input = prompt_tokens + messages * SHORT_REPLY // 2
     for member in spec.cast:
         if member.played_by == "model":
             yield Work(member.name, spec.turns, average_input, SHORT_REPLY)
@@ -116,23 +117,23 @@ def _work_of_scene(spec: SceneSpec, prompt: int) -> Iterator[Work]:
         yield Work("summarizer", 1, 2 * average_input, SOLUTION)
 
 
-def _work_of_role_play(spec: RolePlaySpec, prompt: int) -> Iterator[Work]:
-    """Yields the expected calls of a role-play's speakers. `prompt` is the tokens of the opening prompt."""
+def _work_of_role_play(spec: RolePlaySpec, prompt_tokens: int) -> Iterator[Work]:
+    """Yields the expected calls of a role-play's speakers."""
     sizes = {"user": _capped(spec, "user", INSTRUCTION), "assistant": _capped(spec, "assistant", SOLUTION)}
-    turn = sum(sizes.values())
+    turn_tokens = sum(sizes.values())
     # A checklist takes a planner's call, and a review in place of each instruction: about the same.
     has_checklist = spec.style == "guided" or spec.files or spec.requirements or spec.tests
     if spec.specify and not has_checklist:
-        yield Work("specifier", 1, prompt, SHORT_REPLY)
+        yield Work("specifier", 1, prompt_tokens, SHORT_REPLY)
     if spec.plan or has_checklist:
-        yield Work("planner", 1, prompt, SHORT_REPLY)
+        yield Work("planner", 1, prompt_tokens, SHORT_REPLY)
     for speaker, size in sizes.items():
         drafts = spec.drafts if spec.critic_for in (speaker, "both") else 1
-        yield Work(speaker, spec.turns * drafts, prompt + (spec.turns - 1) * turn // 2, size)
+        yield Work(speaker, spec.turns * drafts, prompt_tokens + (spec.turns - 1) * turn_tokens // 2, size)
         if drafts > 1:
-            yield Work("critic", spec.turns, prompt + drafts * size, INSTRUCTION)
+            yield Work("critic", spec.turns, prompt_tokens + drafts * size, INSTRUCTION)
     if spec.summarize and not has_checklist:
-        yield Work("summarizer", 1, prompt + spec.turns * turn, 2 * SOLUTION)
+        yield Work("summarizer", 1, prompt_tokens + spec.turns * turn_tokens, 2 * SOLUTION)
 
 
 def _capped(spec: Spec, speaker: str, tokens: int) -> int:

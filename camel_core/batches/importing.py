@@ -6,9 +6,10 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from io import BufferedIOBase
 from itertools import chain, islice
 from pathlib import PurePath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from camel_core.batches.datasets.camel_records import from_camel_record, is_camel_record
 from camel_core.batches.sheets.sheet import MAX_ROWS
@@ -41,10 +42,8 @@ def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
     file.seek(0)
     is_zip = file.read(2) == b"PK"
     file.seek(0)
-    file_hash = hashlib.sha256()
-    while piece := file.read(2**20):
-        file_hash.update(piece)
-    if batch := whole_batch(store, file_hash.hexdigest()):
+    file_hash = hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()
+    if batch := whole_batch(store, file_hash):
         return Imported(batch=batch, repeat=True)
     file.seek(0)
     sources = _records_in_zip(file, name) if is_zip else records_in(file.read(MAX_FILE_BYTES + 1), name)
@@ -52,7 +51,7 @@ def import_file(store: Store, file: IO[bytes], name: str) -> Imported:
     if not first_two:
         raise InputError(f"{name} holds no records. Give a JSON record, or a zip file of them.")
     if len(first_two) > 1:
-        return _import_batch(store, chain(first_two, sources), PurePath(name).name, file_hash.hexdigest())
+        return _import_batch(store, chain(first_two, sources), PurePath(name).name, file_hash)
     transcript, record = _read(*first_two[0], {})
     run_id, repeat = keep_run(store, transcript, hashlib.sha256(_canonical(record)).hexdigest())
     return Imported(run_id=run_id, repeat=repeat)
@@ -89,7 +88,7 @@ def _sheet_cells(record: dict[str, Any]) -> dict[str, str]:
 
 
 def _read(name: str, read: Callable[[], Any], attachments: dict[str, bytes]) -> tuple[Transcript, Any]:
-    """Returns a record's run, and the record. `attachments` has those that earlier records brought."""
+    """Reads one record, and returns its run and its JSON. `attachments` caches files' bytes by hash."""
     record = read()
     if is_camel_record(record):
         return from_camel_record(record, name), record

@@ -48,7 +48,7 @@ class Pace:
         # Why no more requests are made, once that is so.
         self.stop_cause = ""
         self.activity = ""
-        # Whether a price was unknown, so that the total cost could not be kept to.
+        # Whether the batch stopped because it has a cost limit and a model's price is unknown.
         self.unpriced = False
         self._stopped = threading.Event()
         self._lock = threading.Lock()
@@ -118,9 +118,9 @@ class Pace:
 
 
 class Paced(Watcher):
-    """Holds one conversation, whose log so far is `events`, to its batch's pace.
+    """Watches one conversation: holds its requests to the batch's pace, and adds its calls to the totals.
 
-    `record` is given the tokens and the cost of each call.
+    `events` is its log so far. `record` is also given the tokens and the cost of each call.
     """
 
     def __init__(

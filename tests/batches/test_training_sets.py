@@ -11,10 +11,13 @@ import pytest
 import yaml
 
 from camel_core.batches.datasets.duplicates import Seen
+from camel_core.batches.datasets.examples import Conversation
+from camel_core.log.attachments import Attachment
+from camel_core.log.transcript import Transcript
 from camel_core.store.batches import stored_batches
 from camel_core.store.runs import Store
 from tests.support.guided import plan, reviewer
-from tests.support.scripted import filler
+from tests.support.scripted import filler, role_play
 
 
 @pytest.fixture
@@ -101,6 +104,12 @@ def test_plain_text_loses_only_labels_and_paths(batch, sheet, dataset, server):
     outcome = dataset()
     assert ("guide.md" in outcome.out, str(Path.cwd()) in outcome.out) == (True, False)
     assert "do not hold the files" in outcome.err
+
+
+def test_a_path_that_ends_in_another_loses_all_its_folders():
+    files = [Attachment.of("docs/a.md", b"One"), Attachment.of("/home/ada/docs/a.md", b"Two")]
+    conversation = Conversation(Transcript("", role_play(files=files), []))
+    assert conversation.without_paths("See /home/ada/docs/a.md.") == "See a.md."
 
 
 def test_only_near_duplicates_go():

@@ -18,7 +18,7 @@ _SETTINGS = "pattern style turns word_limit specify plan summarize drafts task_t
 
 
 def card(dataset: Dataset, written: Written, files: Mapping[str, str]) -> str:
-    """Writes the card in Markdown, under the header that Hugging Face reads. `files` has each side's name."""
+    """Returns the card as Markdown with Hugging Face's header. `files` has each split's file name."""
     paths = [{"split": split, "path": name} for split, name in files.items()]
     header = {"tags": ["synthetic"], "configs": [{"config_name": "default", "data_files": paths}]}
     parts = [
@@ -45,8 +45,8 @@ def _dataset_facts(dataset: Dataset, written: Written) -> dict[str, object]:
         "Conversations used": written.conversations,
         "Entries": written.entries,
     }
-    for side in sorted(written.sides, reverse=True):
-        facts[f"In the {side} set"] = f"{written.sides[side]:,}, from {plural(written.tasks[side], 'task')}"
+    for split, entries in sorted(written.split_entries.items(), reverse=True):
+        facts[f"In the {split} set"] = f"{entries:,}, from {plural(written.split_tasks[split], 'task')}"
     facts["Role-play labels"] = "removed" if dataset.plain or dataset.format_name == "alpaca" else "kept"
     return facts
 

@@ -1,7 +1,7 @@
 """A dataset's entries, read from its batches one conversation at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -19,12 +19,7 @@ from camel_core.store.batches import Batch, descriptive_cells
 from camel_core.store.selection import Selection, own_headings
 
 COLUMNS = "row run assistant user task stop_reason message speaker text flags".split()
-_EXAMPLES: dict[str, Callable[[Conversation], Iterable[Example]]] = {
-    "chat": examples.as_chat,
-    "sharegpt": examples.as_sharegpt,
-    "gemini": examples.as_gemini,
-    "alpaca": examples.as_instructions,
-}
+_CHAT_FORMATS = {"chat": examples.as_chat, "sharegpt": examples.as_sharegpt, "gemini": examples.as_gemini}
 
 
 @dataclass
@@ -36,9 +31,9 @@ class Written:
     duplicates: int = 0
     # Why each run that could not be read is left out.
     damaged: list[str] = field(default_factory=list)
-    # The entries and the tasks on each side of a split.
-    sides: Counter[str] = field(default_factory=Counter)
-    tasks: Counter[str] = field(default_factory=Counter)
+    # How many entries and tasks the "train" and the "test" set have.
+    split_entries: Counter[str] = field(default_factory=Counter)
+    split_tasks: Counter[str] = field(default_factory=Counter)
 
 
 class Entries(NamedTuple):
@@ -64,7 +59,7 @@ class Dataset:
 
     @property
     def usable(self) -> list[Selection]:
-        """The selections, narrowed to finished conversations for training unless endings were chosen."""
+        """The selections to export. A training format takes only finished runs, unless endings are given."""
         for_training = FORMATS[self.format_name].for_training
         return [
             replace(selection, finished=for_training and not selection.stop_reasons)
@@ -114,7 +109,7 @@ class Dataset:
                     yield Entries(run.spec.task, [entry | cells for entry in entries])
 
     def _sheet_cells(self, batch: Batch, number: int) -> Entry:
-        """Returns a row's own cells as fields of an entry. Each has all, since readers infer one schema."""
+        """Returns a row's descriptive cells as an entry's fields. Missing ones are "", to keep one schema."""
         if not self.headings:
             return {}
         cells = dict.fromkeys(self.headings, "") | descriptive_cells(batch.row(number))
@@ -124,7 +119,7 @@ class Dataset:
 
 
 class _EntryMaker:
-    """Makes the entries of one pass over a dataset, and remembers what it has met on the way."""
+    """Makes one export's entries. It remembers the texts, files and CAMEL ids that it has written."""
 
     def __init__(self, dataset: Dataset, written: Written) -> None:
         self._dataset = dataset
@@ -164,9 +159,11 @@ class _EntryMaker:
             if worse_run:
                 pairs += preferences.pair_of_repeats(conversation, Conversation(worse_run))
             return [Example(shape(pair), pair.text) for pair in pairs]
-        if format_name != "camel":
-            return _EXAMPLES[format_name](conversation)
-        if isinstance(run.spec, RolePlaySpec) and run.turns:
+        if format_name == "alpaca":
+            return examples.as_instructions(conversation)
+        if format_name in _CHAT_FORMATS and conversation.chat:
+            return [Example(_CHAT_FORMATS[format_name](conversation), conversation.text)]
+        if format_name == "camel" and isinstance(run.spec, RolePlaySpec) and run.turns:
             return [Example(self._camel.record(run, run.spec), conversation.text)]
         return []
 
@@ -188,13 +185,8 @@ def _table_rows(conversation: Conversation, place: Entry) -> list[Entry]:
     rows = []
     for number, message in enumerate(run.messages, 1):
         text = conversation.export_text(message.text, message.speaker) if conversation.plain else message.text
-        cells = {
-            "message": number,
-            "speaker": message.speaker,
-            "text": text,
-            "flags": " ".join(message.flags),
-        }
-        rows.append(shared | cells)
+        flags = " ".join(message.flags)
+        rows.append(shared | {"message": number, "speaker": message.speaker, "text": text, "flags": flags})
     return rows or [shared]
 
 
@@ -203,7 +195,7 @@ def has_scores(batch: Batch) -> bool:
 
 
 def _column_for(heading: str) -> str:
-    """Names the table's column for one of the sheet's, so that it cannot clash with one of ours."""
+    """Returns the table's name for a sheet's column, with " (sheet)" added if one of ours has that name."""
     return f"{heading} (sheet)" if heading in (*COLUMNS, "batch", "arm", "score") else heading
 
 

@@ -27,7 +27,7 @@ class Seen:
         """Whether a text is unlike every earlier one. If so, it is remembered."""
         sketch = self._sketch(text)
         digest = hash(sketch.digest().tobytes())
-        if digest in self._digests:
+        if digest in self._digests:  # finds an exact copy, however many candidates there are
             return False
         candidates = sorted(self._index.query(sketch))[-MOST_CANDIDATES:]
         if any(sketch.jaccard(self._kept[key]) >= MIN_SIMILARITY for key in candidates):

@@ -49,7 +49,7 @@ def _turns_of(run: Transcript) -> list[tuple[Message, Message]]:
 
 
 def _turns_of_a_scene(run: Transcript, spec: SceneSpec) -> Iterator[tuple[Message, Message]]:
-    """Yields the turns of the bot, or else of the last seat. If it speaks first, it answers the situation."""
+    """Yields what the bot, or else the last seat, heard and replied. An opening line answers the task."""
     stage = Stage(spec, run)
     bots = [member for member in spec.cast if member.played_by == "bot"]
     name = (bots or spec.cast)[-1].name
@@ -63,7 +63,7 @@ def _turns_of_a_scene(run: Transcript, spec: SceneSpec) -> Iterator[tuple[Messag
 
 
 def _sent_system_prompt(run: Transcript, spec: RolePlaySpec, speaker: str) -> str:
-    """Returns a speaker's system prompt as it was sent. An imported record has none, and gets the classic."""
+    """Returns a speaker's system prompt as it was sent, or the classic one if the log has none."""
     for entry in run.entries:
         if not entry.calls:
             continue
@@ -90,7 +90,7 @@ class Conversation:
 
     @cached_property
     def labels(self) -> Labels:
-        """The labels of its messages, with those that a role-play in another language has used."""
+        """The labels such as "Solution:" that its messages use, including translated ones."""
         labels = Labels()
         if self._has_labels and self.run.spec.language:
             for request, answer in self.turns:
@@ -102,9 +102,10 @@ class Conversation:
         return isinstance(self.run.spec, RolePlaySpec) and self.run.spec.style != "talk"
 
     def without_paths(self, text: str) -> str:
-        """Cuts the paths of the run's files to their names, since a path is the person's own affair."""
-        for file in self.run.spec.files:
-            text = text.replace(file.name, PurePath(file.name).name)
+        """Replaces the paths of the run's files with their names, to keep the person's folders private."""
+        # The longest first, since one path may be the end of another.
+        for path in sorted((file.name for file in self.run.spec.files), key=len, reverse=True):
+            text = text.replace(path, PurePath(path).name)
         return text
 
     def export_text(self, text: str, speaker: str) -> str:
@@ -125,9 +126,8 @@ class Conversation:
         if not (self.plain and self._has_labels):
             return self.without_paths(_sent_system_prompt(self.run, spec, speaker))
         other = spec.user if speaker == "assistant" else spec.assistant
-        return Prompts()(
-            "datasets/plain", role=spec.seats[speaker], other=other, task=specified_task(self.run)
-        )
+        task = specified_task(self.run)
+        return Prompts()("datasets/plain", role=spec.seats[speaker], other=other, task=task)
 
     @cached_property
     def chat(self) -> Chat:
@@ -146,44 +146,36 @@ def openai_messages(chat: Chat, system: str = "") -> list[dict[str, str]]:
     return [{"role": role, "content": text} for role, text in chat]
 
 
-def as_chat(conversation: Conversation) -> Iterator[Example]:
-    if conversation.chat:
-        messages = openai_messages(conversation.chat, conversation.system_prompt())
-        yield Example({"messages": messages}, conversation.text)
+def as_chat(conversation: Conversation) -> Entry:
+    return {"messages": openai_messages(conversation.chat, conversation.system_prompt())}
 
 
-def as_sharegpt(conversation: Conversation) -> Iterator[Example]:
+def as_sharegpt(conversation: Conversation) -> Entry:
     names = {"system": "system", "user": "human", "assistant": "gpt"}
-    if conversation.chat:
-        messages = openai_messages(conversation.chat, conversation.system_prompt())
-        turns = [{"from": names[message["role"]], "value": message["content"]} for message in messages]
-        yield Example({"id": conversation.run.id, "conversations": turns}, conversation.text)
+    messages = openai_messages(conversation.chat, conversation.system_prompt())
+    turns = [{"from": names[message["role"]], "value": message["content"]} for message in messages]
+    return {"id": conversation.run.id, "conversations": turns}
 
 
-def as_gemini(conversation: Conversation) -> Iterator[Example]:
-    """Yields the chat as one example in Gemini's tuning format, where the assistant is called "model"."""
+def as_gemini(conversation: Conversation) -> Entry:
+    """Returns the chat in Gemini's tuning format, where the assistant is called "model"."""
     names = {"user": "user", "assistant": "model"}
-    if conversation.chat:
-        entry: Entry = {}
-        if system := conversation.system_prompt():
-            entry["systemInstruction"] = {"role": "system", "parts": [{"text": system}]}
-        entry["contents"] = [
-            {"role": names[role], "parts": [{"text": text}]} for role, text in conversation.chat
-        ]
-        yield Example(entry, conversation.text)
+    entry: Entry = {}
+    if system := conversation.system_prompt():
+        entry["systemInstruction"] = {"role": "system", "parts": [{"text": system}]}
+    entry["contents"] = [{"role": names[role], "parts": [{"text": text}]} for role, text in conversation.chat]
+    return entry
 
 
 def as_instructions(conversation: Conversation) -> Iterator[Example]:
     """Yields an instruction, input and output for each turn, without the labels of the role-play."""
     labels = conversation.labels
     for request, answer in conversation.turns:
-        inputs = [
-            request.text[label.end :].strip() for label in labels.find(request.text) if label.kind == "input"
-        ]
-        has_input = inputs and inputs[0].casefold().strip(".") not in ("none", "n/a")
+        input_label = next((label for label in labels.find(request.text) if label.kind == "input"), None)
+        input_text = request.text[input_label.end :].strip() if input_label else ""
         entry = {
             "instruction": labels.order(request.text),
-            "input": inputs[0] if has_input else "",
+            "input": "" if input_text.casefold().strip(".") in ("none", "n/a") else input_text,
             "output": labels.solution(answer.text),
         }
         entry = {name: conversation.without_paths(text) for name, text in entry.items()}

@@ -13,7 +13,7 @@ from camel_core.batches.datasets.card import card
 from camel_core.batches.datasets.dataset import Dataset, Written, has_scores
 from camel_core.batches.datasets.formats import FORMATS
 from camel_core.batches.datasets.packing import Entry, write_csv, write_json, write_zip
-from camel_core.batches.datasets.splitting import sides_of
+from camel_core.batches.datasets.splitting import split_by_task
 from camel_core.batches.datasets.workbook import write_workbook
 from camel_core.store.batches import Batch
 from camel_core.store.files import descriptor_of, replacing
@@ -36,10 +36,10 @@ def write_records(batch: Batch, file: IO[bytes], with_files: bool = False) -> Wr
 
 
 def paths_of(dataset: Dataset, path: Path) -> dict[str, Path]:
-    """Returns the path of each side's file: d.jsonl, or with a split d.train.jsonl and d.test.jsonl."""
+    """Returns each split's path: d.jsonl for an unsplit dataset, or else d.train.jsonl and d.test.jsonl."""
     if not dataset.split:
         return {"train": path}
-    return {side: path.with_stem(f"{path.stem}.{side}") for side in ("train", "test")}
+    return {split: path.with_stem(f"{path.stem}.{split}") for split in ("train", "test")}
 
 
 def card_beside(path: Path) -> Path:
@@ -50,13 +50,13 @@ def save_dataset(dataset: Dataset, path: Path, with_card: bool = False) -> Writt
     """Saves a dataset's files. With no entry to write, no file is made and an earlier one stays."""
     written, paths = Written(), paths_of(dataset, path)
     # No file appears until all are written, or a new train set could stand beside an old test set.
-    with _sides(dataset, written) as sides, ExitStack() as files:
-        for side, entries in sides.items():
-            file = files.enter_context(replacing(paths[side]))
-            printed = file.isatty() or descriptor_of(paths[side]) is not None
+    with _splits(dataset, written) as splits, ExitStack() as files:
+        for split, entries in splits.items():
+            file = files.enter_context(replacing(paths[split]))
+            printed = file.isatty() or descriptor_of(paths[split]) is not None
             _pack(entries, dataset, file, path.suffix.lower(), printed)
-        if sides and with_card:
-            text = card(dataset, written, {side: paths[side].name for side in paths})
+        if splits and with_card:
+            text = card(dataset, written, {split: paths[split].name for split in paths})
             files.enter_context(replacing(card_beside(path))).write(text.encode())
     return written
 
@@ -64,11 +64,11 @@ def save_dataset(dataset: Dataset, path: Path, with_card: bool = False) -> Writt
 def write_folder(dataset: Dataset, file: IO[bytes]) -> Written:
     """Writes a zip file of the sets and their card."""
     written, suffix = Written(), FORMATS[dataset.format_name].suffix
-    with _sides(dataset, written) as sides, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for side, entries in sides.items():
-            with archive.open(side + suffix, "w", force_zip64=True) as inner:
+    with _splits(dataset, written) as splits, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for split, entries in splits.items():
+            with archive.open(split + suffix, "w", force_zip64=True) as inner:
                 _pack(entries, dataset, inner, suffix, printed=False)
-        archive.writestr("README.md", card(dataset, written, {side: side + suffix for side in sides}))
+        archive.writestr("README.md", card(dataset, written, {split: split + suffix for split in splits}))
     return written
 
 
@@ -77,11 +77,11 @@ def _all_entries(dataset: Dataset, written: Written) -> Iterator[Entry]:
 
 
 @contextmanager
-def _sides(dataset: Dataset, written: Written) -> Iterator[dict[str, Iterator[Entry]]]:
-    """Provides the entries of "train" and, with a split, of "test". With no entry there is no side."""
+def _splits(dataset: Dataset, written: Written) -> Iterator[dict[str, Iterator[Entry]]]:
+    """Yields the entries under "train" and, if the dataset is split, "test". An empty dataset gives {}."""
     if dataset.split:
-        with sides_of(dataset.entries(written), dataset.split, written) as sides:
-            yield sides
+        with split_by_task(dataset.entries(written), dataset.split, written) as splits:
+            yield splits
     else:
         entries = _all_entries(dataset, written)
         first = next(entries, None)
@@ -101,7 +101,7 @@ def _pack(entries: Iterable[Entry], dataset: Dataset, file: IO[bytes], suffix: s
 
 
 def left_out(dataset: Dataset) -> str:
-    """Says what the filters let through and the format does not hold. Returns "" if there is nothing."""
+    """Says which unfinished conversations and files the format leaves out, or returns "" if none."""
     unfinished: Counter[str] = Counter()
     for chosen, usable in zip(dataset.selections, dataset.usable, strict=True):
         unfinished += chosen.figures().endings - usable.figures().endings
@@ -134,9 +134,9 @@ def filter_notes(dataset: Dataset, written: Written) -> list[str]:
         )
     if dataset.dedupe:
         lines.append(f"Dropped {plural(written.duplicates, 'near-duplicate')}.")
-    for side in sorted(written.sides, reverse=True):
-        examples, tasks = plural(written.sides[side], "example"), plural(written.tasks[side], "task")
-        lines.append(f"The {side} set has {examples}, from {tasks}.")
+    for split, entries in sorted(written.split_entries.items(), reverse=True):
+        tasks = plural(written.split_tasks[split], "task")
+        lines.append(f"The {split} set has {plural(entries, 'example')}, from {tasks}.")
     return lines
 
 

@@ -75,7 +75,7 @@ def critics_pairs(conversation: Conversation) -> Iterator[Pair]:
 
 
 def _from_the_side_of(speaker: str, earlier: Chat, task: str) -> Chat:
-    """Recasts a chat with `speaker` as the assistant. Where it answered nobody, the task is the request."""
+    """Returns a chat with `speaker` as the assistant. Where no request precedes its turn, the task does."""
     chat: Chat = []
 
     def ensure_a_request() -> None:
@@ -91,7 +91,10 @@ def _from_the_side_of(speaker: str, earlier: Chat, task: str) -> Chat:
 
 
 def worse_repeats(batch: Batch) -> dict[str, str]:
-    """Maps the run of each row's best repeat in an arm to that of its worst, where that is surely worse."""
+    """Maps the run id of each row's best repeat to that of its worst, within each arm.
+
+    A row is left out unless the worst would score lower even with all its unchecked checks met.
+    """
     if batch.experiment.repeats == 1:
         return {}
     groups: dict[tuple[int, int], list[Outcome]] = defaultdict(list)
@@ -114,7 +117,7 @@ def _highest_possible_score(outcome: Outcome) -> float:
 
 
 def pair_of_repeats(better: Conversation, worse: Conversation) -> Iterator[Pair]:
-    """Pairs two repeats' whole answers. The prompt is the task, since their turns differ from the first."""
+    """Pairs two repeats' whole answers. The prompt is the task alone, since that is all that they share."""
     chosen, rejected = map(_answer, (better, worse))
     if chosen and rejected and chosen != rejected:
         yield Pair("", [("user", better.run.spec.task)], chosen, rejected)

@@ -1,4 +1,4 @@
-"""Parts a dataset into a train and a test set, so that no task is on both sides."""
+"""Splits a dataset into a train and a test set, so that no task is on both sides."""
 
 import hashlib
 import pickle
@@ -19,12 +19,12 @@ def _task_key(task: str) -> bytes:
 
 
 @contextmanager
-def sides_of(
+def split_by_task(
     conversations: Iterable[Entries], share: float, written: Written
 ) -> Iterator[dict[str, Iterator[Entry]]]:
-    """Provides the entries of "train" and "test", to be read one side after the other.
+    """Yields the entries of "train" and "test", with about `share` of them in "test".
 
-    `share` of them go to the test set. Until they are read they wait in a file, not in memory.
+    The entries wait in one temporary file, so read one split to its end before the other.
     """
     sizes: Counter[bytes] = Counter()
     with tempfile.TemporaryFile() as spool:
@@ -37,16 +37,16 @@ def sides_of(
                 "What is left has only one task, which cannot be on both sides. Do not split it."
             )
         test_tasks = _test_tasks(sizes, share)
-        side_of = {key: "test" if key in test_tasks else "train" for key in sizes}
+        split_of = {key: "test" if key in test_tasks else "train" for key in sizes}
         for key, size in sizes.items():
-            written.sides[side_of[key]] += size
-            written.tasks[side_of[key]] += 1
+            written.split_entries[split_of[key]] += size
+            written.split_tasks[split_of[key]] += 1
 
-        def read(side: str) -> Iterator[Entry]:
+        def read(split: str) -> Iterator[Entry]:
             spool.seek(0)
             for _ in range(written.conversations):
                 key, entries = pickle.load(spool)
-                if side_of[key] == side:
+                if split_of[key] == split:
                     yield from entries
 
         yield {"train": read("train"), "test": read("test")} if sizes else {}

@@ -30,7 +30,7 @@ _NEVER_VARIED = (
     "cost_budget mcp allow situation difficulty only_named_tools"
 ).split()
 OF_THE_BOT = "bot", "bot_model"
-# After a bot that is given twice, to see how much of a difference is chance.
+# Added to a bot's name when it is compared with itself, which shows how much of a difference is chance.
 AGAIN = " (again)"
 _SPEAKER_OPTIONS = "model", "temperature", "max_tokens"
 
@@ -50,7 +50,7 @@ def values_in(text: str) -> list[str]:
 
 
 def bot_seat(spec: Spec, bot: str | None, model: str) -> Member:
-    """Returns the scene's member for a bot, given as FILE.py:FUNCTION or an address, or for its model."""
+    """Returns the cast member for the scene's bot. `bot` is FILE.py:FUNCTION or an address, or None."""
     from camel_core.patterns.scene.cast_files import with_bot
 
     cast = with_bot(spec.cast if isinstance(spec, SceneSpec) else [], bot, model)
@@ -74,7 +74,7 @@ def experiment_of(
         raise InputError(f"That makes more than {MAX_ARMS} arms, the most for an experiment. Vary less.")
     if one_call and isinstance(spec, SceneSpec):
         raise InputError("A scene has no one answer that a single call could give. Leave the one call out.")
-    choices = _choices(varied, spec)
+    choices = _values_by_option(varied, spec)
     arms = []
     for values in product(*choices.values()):
         settings = dict(zip(choices, values, strict=True))
@@ -86,7 +86,7 @@ def experiment_of(
     return build(Experiment, {"arms": arms + extra_arms, "repeats": repeats})
 
 
-def _choices(varied: Sequence[tuple[str, Sequence[str]]], spec: Spec) -> dict[str, list[Any]]:
+def _values_by_option(varied: Sequence[tuple[str, Sequence[str]]], spec: Spec) -> dict[str, list[Any]]:
     """Returns each varied option's checked values, by the option's proper name."""
     choices: dict[str, list[Any]] = {}
     for option, texts in varied:

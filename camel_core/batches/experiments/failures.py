@@ -48,7 +48,7 @@ def failures_in(batch: Batch, outcomes: Sequence[Outcome]) -> list[Failure]:
 
 
 def _evidence(run: Transcript, criterion: str) -> str:
-    """Returns the verdict's grounds and the message that it names, or else the last reply."""
+    """Returns why a criterion is unmet, and quotes the message that the judge named, or the last reply."""
     grades = run.judged.grades if run.judged else []
     number = next((grade.message for grade in grades if grade.check.text == criterion), 0)
     checks = (check for check in run.grades or run.checks if criterion in (check.text, check.source))

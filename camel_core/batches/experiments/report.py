@@ -119,7 +119,7 @@ def _reportable_outcomes(batch: Batch) -> list[Outcome]:
         is_judged = not rubric_key or outcome.rubric == rubric_key
         if outcome.stop_reason == "failed" or (has_ended and is_judged):
             outcomes.append(outcome)
-    if all(outcome.score is None for outcome in outcomes):
+    if all(outcome.score is None for outcome in outcomes):  # then failures alone would make a score of 0
         return outcomes
     return [
         outcome._replace(score=0.0) if outcome.stop_reason == "failed" else outcome for outcome in outcomes
@@ -127,7 +127,7 @@ def _reportable_outcomes(batch: Batch) -> list[Outcome]:
 
 
 def _count_answered(reports: list[ArmReport]) -> None:
-    """Fills in how often a bot answered every time, since that check is stored only where it is unmet."""
+    """Fills in the `met` count of the check that a bot always answered. Only its failures are stored."""
     if any(ANSWERS in report.criteria for report in reports):
         for report in reports:
             counts = report.criteria.setdefault(ANSWERS, Counter())

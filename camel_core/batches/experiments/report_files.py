@@ -27,7 +27,7 @@ def report_file(report: Report, batch: Batch, suffix: str) -> bytes:
 
 
 def as_data(report: Report) -> dict[str, Any]:
-    """Returns a report as plain dictionaries and lists."""
+    """Returns a report as plain dictionaries and lists. `dataclasses.asdict` would garble its Counters."""
     parts = "arms", "differences", "disagreements", "failures"
     return vars(report) | {name: list(map(vars, getattr(report, name))) for name in parts}
 
@@ -38,9 +38,8 @@ def _csv_rows(report: Report) -> list[dict[str, Any]]:
     rows = []
     for arm, gap in zip(report.arms, [None, *report.differences], strict=True):
         figures = _with_interval("score", arm.score, arm.interval)
-        figures |= _with_interval(
-            "difference", gap.difference if gap else None, gap.interval if gap else None
-        )
+        difference, interval = (gap.difference, gap.interval) if gap else (None, None)
+        figures |= _with_interval("difference", difference, interval)
         for name in ("runs", "failed", "unchecked", "unscored", "waiting", "tokens", "seconds", "cost"):
             figures[name] = getattr(arm, name)
         for criterion in criteria:

@@ -48,9 +48,7 @@ _DECIMAL = re.compile(r"-?\d{1,20}([.,]\d{1,20})?([eE]\+?\d{1,2})?")
 
 def _key(heading: str) -> str:
     """Reduces a heading to bare letters and digits: "Task prompts (required)" becomes "taskprompt"."""
-    text = (
-        unicodedata.normalize("NFKC", heading).casefold().replace("(required)", "").replace("(optional)", "")
-    )
+    text = re.sub(r"\((required|optional)\)", "", unicodedata.normalize("NFKC", heading).casefold())
     return "".join(filter(str.isalnum, text)).removesuffix("s")
 
 
@@ -73,14 +71,14 @@ def is_expected(heading: str) -> bool:
 
 
 def is_worth_keeping(heading: str) -> bool:
-    """Whether a column is kept with its rows. A data frame's index, or what may be a key, is not."""
+    """Whether a column is kept with its rows. A data frame's index is not, nor what may be a secret."""
     key = _key(heading)
     is_index = key in ("", "index") or key.rstrip(digits) == "unnamed"
     return not (is_index or key.endswith(("apikey", "accesstoken", "password", "secret")))
 
 
 def value_of(column: str, cell: Any) -> str:
-    """Returns a cell as the spec will read it, or "" to leave the batch's own setting in force."""
+    """Cleans a cell's text for the setting in `column`. An empty result leaves the batch's own setting."""
     label = column.replace("_", " ")
     if isinstance(cell, list | tuple):
         raise InputError(f"The {label} is a list or an object. Give one plain value.")

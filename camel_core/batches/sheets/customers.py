@@ -25,7 +25,7 @@ def customer_column(heading: str) -> str | None:
 
 
 def with_a_customer(cast: list[Member]) -> list[Member]:
-    """Adds a fixed customer to a cast of one bot, since a model would write another for each arm."""
+    """Adds a default customer if the cast is only a bot, so that all arms talk to the same one."""
     return [CUSTOMER, *cast] if [member.played_by for member in cast] == ["bot"] else cast
 
 

@@ -107,7 +107,7 @@ def generate(
 def _plan_jobs(
     shape: SheetShape | CustomersShape, prompts: Prompts, should_stop: Callable[[], bool]
 ) -> Steps[list[Steps[list[Row]]]]:
-    """Asks for the customers' cases or for the roles. Returns jobs that can write their rows side by side."""
+    """Asks the model for the customers' cases or the roles, and returns independent jobs that write rows."""
     if isinstance(shape, CustomersShape):
         cases = yield from _new_items("cases", shape.rows, prompts, [], topic=shape.topic)
         manners = cycle(prompts("datasets/manners").splitlines())
@@ -171,8 +171,7 @@ def _ask_for_items(request: str, prompts: Prompts, are_roles: bool) -> Steps[lis
     if not drafts.texts:
         return []
     items = list_items(drafts.text)
-    flags = drafts.texts[drafts.text]
-    if flags:  # its last item may be cut
+    if drafts.texts[drafts.text]:  # a guard flagged the reply, so its last item may be cut off
         items = items[:-1]
     if are_roles:
         items = [_AFTER_A_ROLE.split(item)[0].strip(' .*"') for item in items]

@@ -71,7 +71,7 @@ def header_of(rows: Sequence[Sequence[Any]]) -> tuple[int, tuple[int, int]]:
 
 
 def _header_score(row: Sequence[Any]) -> tuple[int, int]:
-    """Counts the columns that a row names: those that make a conversation, and then all the settings."""
+    """Scores a row as a header: (required and customer columns that it names, all settings that it names)."""
     headings = [cell_text(cell)[:100] for cell in row]
     settings = set(map(column_named, headings)) - {None}
     customer_columns = set(map(customer_column, headings)) - {None}

@@ -76,14 +76,14 @@ def options_in(row: Row) -> tuple[tuple[str, Any], ...]:
 def spec_of(row: Row, base: Model) -> Model:
     """Returns the batch's spec with a row's settings in it, checked."""
     fields = settings_of(row)
-    if model_settings := _take_out(fields, _MODEL_SETTINGS):
+    if model_settings := _pop_fields(fields, _MODEL_SETTINGS):
         fields["models"] = changed(base.models, **model_settings)
-    if customer := _take_out(fields, customers.COLUMNS):
+    if customer := _pop_fields(fields, customers.COLUMNS):
         fields["cast"] = customers.cast_for(customer, base)
     return build(type(base), vars(base) | fields)
 
 
-def _take_out(fields: Row, names: Iterable[str]) -> Row:
+def _pop_fields(fields: Row, names: Iterable[str]) -> Row:
     """Removes these fields from a row, and returns those that it had."""
     return {name: fields.pop(name) for name in names if name in fields}
 
@@ -206,10 +206,10 @@ def _as_text(cell: Any) -> str:
 
 
 def _checked(fields: Row) -> Row:
-    """Checks a row's settings, and gives them the types and order that make it equal in every format."""
+    """Validates a row's settings, and returns them typed and ordered, whatever format the sheet had."""
     if fields.get("critic_role", "").strip().lower() == "human":
         raise InputError("A batch cannot wait for a human critic. Give the critic another role.")
-    customer = {name: well_formed(text) for name, text in _take_out(fields, customers.COLUMNS).items()}
+    customer = {name: well_formed(text) for name, text in _pop_fields(fields, customers.COLUMNS).items()}
     if customer:
         customers.describe_customer(customers.CUSTOMER, customer)  # only to check the cells
     spec = spec_of(fields, _BLANK_SPEC)

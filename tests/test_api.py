@@ -3,7 +3,7 @@ from langchain_core.language_models import FakeListChatModel
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langchain_openai import ChatOpenAI
 
-from camel_core import CAMELAgent, InputError, RolePlaying, StudioError
+from camel_core import CAMELAgent, InputError, RolePlaying, Scene, StudioError, ToolAgent, act
 from tests.support.scripted import INSTRUCTION, Cast, ScriptedChat
 
 
@@ -157,3 +157,13 @@ def test_options_that_only_affect_printing_are_accepted():
         critic_kwargs={"verbose": True, "logger_color": "red"},
     )
     assert session.task_prompt == "Cook."
+
+
+def test_a_lone_path_tool_or_role_is_not_read_letter_by_letter(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "menu.txt").write_text("Tea costs 2 euros.")
+    model = ScriptedChat(replies=["Reply {n}."])
+    scene = Scene(["Guest", "Waiter"], "A café.", model, files="menu.txt")
+    assert [file.name for file in scene.run(turns=1).spec.files] == ["menu.txt"]
+    assert ToolAgent(model, "calculator").chat("Hello.").spec.tools == ["calculator"]
+    assert len(act("A shop.", "product-manager", model).spec.roles) == 1

@@ -46,7 +46,8 @@ class Arguments:
                     f"The {speaker}'s keyword {name!r} is not supported. It takes {', '.join(known)}."
                 )
             if name in targets:
-                destination = self.fields["prompts"] if "/" in targets[name] else self.fields
+                is_a_prompt = "/" in targets[name]
+                destination = self.fields["prompts"] if is_a_prompt else self.fields
                 destination[targets[name]] = value
         sampling = {name: options[name] for name in _SAMPLING if name in options}
         self.fields["models"]["speakers"][speaker] = sampling
@@ -65,7 +66,7 @@ class Arguments:
             self.fields["prompts"][known_prompt(f"role_play/{plain_name(role)}")] = str(template)
 
     def add_prompt_values(self, prompt: str, options: Options) -> None:
-        """Takes in values for a prompt's placeholders. One that has no placeholder is stated after it."""
+        """Stores values for a prompt's placeholders. A value with no placeholder is appended as a line."""
         values = {name: str(value) for name, value in (options or {}).items()}
         if self.fields.get("task_type") == "code":
             for name, field in (("language", "programming_language"), ("domain", "domain")):

@@ -1,6 +1,7 @@
 """Drives one run in memory, for the classes of the Python API."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -31,8 +32,14 @@ def connection_to(model: AnyModel) -> Connection:
     return wrap(model) if isinstance(model, BaseChatModel) else named_connection(model or "")
 
 
+def as_list(values: Any) -> list[Any]:
+    """Returns the values as a list. A lone string or path is one value, and not its characters."""
+    return [values] if isinstance(values, str | PathLike) else list(values)
+
+
 def tool_fields(tools: Sequence[object]) -> dict[str, Any]:
     """Sorts tools into a spec's fields: built-in ones by name, and the caller's functions and tools."""
+    tools = as_list(tools)
     return {
         "tools": [tool for tool in tools if isinstance(tool, str)],
         "own_tools": [as_tool(tool) for tool in tools if not isinstance(tool, str)],

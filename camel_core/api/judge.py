@@ -17,8 +17,7 @@ from camel_core.log.transcript import Transcript
 from camel_core.log.wording import with_evidence
 
 Criteria = str | PathLike[str] | Sequence[str | Mapping[str, Any]]
-# What the test of each judge has shown, by the model's name or identity.
-# The model is kept too, so that its identity is not used again.
+# Each judge's test results, by the model's name or id(). Holding the model stops its id from being reused.
 _tested_judges: dict[object, tuple[AnyModel, dict[str, str]]] = {}
 
 
@@ -45,7 +44,7 @@ def judge(
     if not isinstance(run, Transcript):
         raise InputError(f"The run is a {type(run).__name__}. Pass what run() gave.")
     rubric = Rubric(criteria=_read_criteria(criteria), test_judge=test_judge)
-    judging.check(rubric, run.spec, on_cluster=True)
+    judging.check(rubric, run.spec, on_cluster=True)  # the model is the caller's, so is not checked
     models = {"": connection_to(model)} if rubric.needs_a_model else {}
     key = model if isinstance(model, str | None) else id(model)
     _, test_results = _tested_judges.setdefault(key, (model, {}))

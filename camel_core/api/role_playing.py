@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from camel_core.api.camel_arguments import Arguments, Options, plain_name
-from camel_core.api.driver import AnyModel, Driver, tool_fields
+from camel_core.api.driver import AnyModel, Driver, as_list, tool_fields
 from camel_core.cast.prompts import prompts_for
 from camel_core.engine import branching
 from camel_core.errors import StudioError
@@ -98,8 +98,8 @@ class RolePlaying:
             language=output_language or "",
             style=style,
             summarize=summarize,
-            files=attach_paths([files] if isinstance(files, str | PathLike) else files),
-            requirements=[requirements] if isinstance(requirements, str) else list(requirements),
+            files=attach_paths(as_list(files)),
+            requirements=as_list(requirements),
             tests=_read_tests(tests),
         )
         arguments.add_speaker("assistant", assistant_agent_kwargs)
@@ -148,14 +148,14 @@ class RolePlaying:
         while True:
             event = self._driver.take_turn()
             if isinstance(event, Ended | Halted):
-                return self._last_responses(messages, event)
+                return self._final_responses(messages, event)
             if isinstance(event, Message):
                 messages[event.speaker] = event
                 if event.speaker == "assistant":
                     self._last_solution = event
                     return self._responses(messages, [])
 
-    def _last_responses(
+    def _final_responses(
         self, messages: dict[str, Message], ending: Ended | Halted
     ) -> tuple[Response, Response]:
         """Returns the responses that end the loop. camel-ai's loops look for the marker in the user's."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from camel_core import patterns
-from camel_core.api.driver import AnyModel, Driver, connection_to, tool_fields
+from camel_core.api.driver import AnyModel, Driver, as_list, connection_to, tool_fields
 from camel_core.log.events import Note
 from camel_core.log.fields import build, changed, checked_text
 from camel_core.log.specs import SceneSpec
@@ -45,7 +45,7 @@ class Scene:
         if task:
             fields["task"] = task
         if files:
-            fields["files"] = attach_paths(files)
+            fields["files"] = attach_paths(as_list(files))
         if bot is not None:
             fields["cast"] = cast_files.with_bot(fields["cast"], bot)
         speakers = fields.pop("speakers")

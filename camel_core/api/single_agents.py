@@ -5,7 +5,7 @@ from os import PathLike, fspath
 from typing import Any
 
 from camel_core import patterns
-from camel_core.api.driver import AnyModel, Driver, connection_to, tool_fields
+from camel_core.api.driver import AnyModel, Driver, as_list, connection_to, tool_fields
 from camel_core.log.events import Note
 from camel_core.log.fields import build, checked_text
 from camel_core.log.roles import RoleSpec
@@ -66,7 +66,7 @@ def act(
 ) -> Transcript:
     """Runs roles in a chain, each on the last one's result. A string is a ready-made role or a file."""
     chain: list[RoleSpec] = []
-    for role in roles:
+    for role in as_list(roles):
         chain += roles_named(role) if isinstance(role, str) else [role]
     settings = {"code_timeout": code_timeout, "models": {"small_steps": small_steps}}
     spec = build(ActSpec, {"task": text, "roles": chain, **settings})

@@ -40,12 +40,11 @@ class CAMELAgent:
         self.speaker = speaker
         self.role = role
         self.examples = examples
-        self.stored_messages: list[BaseMessage] = []
         self.init_messages()
         self._connection = wrap(model) if model is not None else None
 
     def init_messages(self) -> None:
-        self.stored_messages = [self.system_message]
+        self.stored_messages: list[BaseMessage] = [self.system_message]
         for cue, reply in self.examples:
             self.remember(cue, reply)
 
@@ -78,7 +77,7 @@ class CAMELAgent:
 
     def stream(self, input_message: HumanMessage | str) -> Iterator[AIMessageChunk]:
         """Like `step`, piece by piece. After a retry, a chunk with `restart` in its metadata begins anew."""
-        listener = _Pieces()
+        listener = _QueueListener()
         with ThreadPoolExecutor(1) as pool:
             reply = pool.submit(self._reply, input_message, listener)
             reply.add_done_callback(lambda _: listener.texts.put(None))
@@ -90,9 +89,9 @@ class CAMELAgent:
                     shown = text
             finally:
                 listener.abandoned = True
-        whole = reply.result()
-        last = _chunk(shown, str(whole.text))
-        last.usage_metadata = whole.usage_metadata
+        message = reply.result()
+        last = _chunk(shown, str(message.text))
+        last.usage_metadata = message.usage_metadata
         yield last
 
     def _reply(self, cue: HumanMessage | str, listener: CallListener) -> AIMessage:
@@ -129,19 +128,17 @@ def _chunk(shown: str, text: str) -> AIMessageChunk:
     return AIMessageChunk(content=text, response_metadata={"restart": True})
 
 
-class _Pieces(CallListener):
-    """Queues the reply so far, each time that it grows."""
+class _QueueListener(CallListener):
+    """Passes the reply so far to the thread that reads the stream. Thoughts are left out."""
 
     def __init__(self) -> None:
         self.texts: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self.abandoned = False
 
     def stopped(self) -> bool:
-        """Whether the reader has left the stream, so that the call should end."""
         return self.abandoned
 
     def text(self, speech: str, thoughts: str) -> None:
-        """Queues the whole reply so far for the thread that reads the stream. Thoughts are left out."""
         self.texts.put(speech)
 
 

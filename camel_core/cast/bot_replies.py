@@ -10,7 +10,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage, BaseMessageChunk, convert_to_openai_messages
 from pydantic import BaseModel
 
-from camel_core.text import shorten
+from camel_core.text import paragraphs, shorten
 
 
 class BadAnswer(Exception):
@@ -36,43 +36,44 @@ class BotReply:
 def read_reply(reply: Any) -> BotReply:
     """Reads a text, a message, a stream of pieces of one, or an agent's list of messages."""
     if isinstance(reply, Iterator):
-        return _joined(list(reply))
+        return _read_stream(list(reply))
     if isinstance(reply, Mapping) and "messages" in reply:
         reply = reply["messages"]
     messages = [_as_dict(message) for message in (reply if isinstance(reply, list) else [reply])]
     # An agent may hand back the whole conversation, with its new messages at the end.
-    last_cue = max((at for at, message in enumerate(messages) if message.get("role") == "user"), default=-1)
+    last_user = max((at for at, message in enumerate(messages) if message.get("role") == "user"), default=-1)
     texts: list[str] = []
     calls: list[ToolCall] = []
-    for message in messages[last_cue + 1 :]:
+    for message in messages[last_user + 1 :]:
         if message.get("role") == "tool":
-            _give_output(calls, message)
+            _attach_output(calls, message)
         elif message.get("role") != "system":
             texts.append(_text_of(message))
             calls += map(_tool_call, message.get("tool_calls") or [])
-    return BotReply("\n\n".join(filter(None, texts)), calls)
+    return BotReply(paragraphs(*texts), calls)
 
 
-def _joined(pieces: list[Any]) -> BotReply:
+def _read_stream(pieces: list[Any]) -> BotReply:
     """Joins the pieces of a streamed reply."""
     if pieces and all(isinstance(piece, BaseMessageChunk) for piece in pieces):
         return read_reply(reduce(operator.add, pieces))
     deltas = [_as_dict(piece) for piece in pieces]
     calls: dict[object, ToolCall] = {}
     for part in (part for delta in deltas for part in delta.get("tool_calls") or []):
-        # A call that is streamed comes in parts, which share its index.
-        piece, whole = _tool_call(part), calls.setdefault(part.get("index", object()), ToolCall())
-        whole.id, whole.name = whole.id or piece.id, whole.name or piece.name
-        whole.arguments += piece.arguments
+        # The parts of one streamed call share an index. A part without one is a whole call.
+        call = calls.setdefault(part.get("index", object()), ToolCall())
+        piece = _tool_call(part)
+        call.id, call.name = call.id or piece.id, call.name or piece.name
+        call.arguments += piece.arguments
     for delta in deltas:
         if delta.get("role") == "tool":
-            _give_output(calls.values(), delta)
+            _attach_output(calls.values(), delta)
     text = "".join(_text_of(delta) for delta in deltas if delta.get("role") != "tool")
     return BotReply(text, list(calls.values()))
 
 
 def _as_dict(message: Any) -> Mapping[str, Any]:
-    """Gives a message in OpenAI's form."""
+    """Converts a message to a dict in OpenAI's form."""
     if isinstance(message, str | None):
         return {"content": message}
     if isinstance(message, BaseMessage):
@@ -101,8 +102,8 @@ def _tool_call(call: Any) -> ToolCall:
     return ToolCall(str(call.get("id") or ""), str(function.get("name") or ""), _as_text(arguments))
 
 
-def _give_output(calls: Iterable[ToolCall], result: Mapping[str, Any]) -> None:
-    """Gives a tool's result to the call with its id or, where it has none, to the first that awaits one."""
+def _attach_output(calls: Iterable[ToolCall], result: Mapping[str, Any]) -> None:
+    """Stores a tool's result on the call with its id. With no id, the first unanswered call gets it."""
     for call in calls:
         if call.output is None and result.get("tool_call_id") in (call.id, None):
             call.output = _as_text(result.get("content", ""))

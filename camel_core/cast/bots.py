@@ -70,34 +70,36 @@ def ask(member: Member, messages: Messages, keys: Keys | None, stopped: Callable
         except BaseException as error:
             outcome.set_exception(error)
 
-    started, patience = time.monotonic(), silence_limit()
+    started, timeout = time.monotonic(), silence_limit()
     threading.Thread(target=work, daemon=True).start()
-    while not wait([outcome], POLL_SECONDS).done and time.monotonic() - started < patience:
+    while not wait([outcome], POLL_SECONDS).done and time.monotonic() - started < timeout:
         if stopped():
             raise Stopped
     answer, error = BotReply(), ""
     if not outcome.done():
-        error = f"Nothing came for {patience:g} s."
+        error = f"Nothing came for {timeout:g} s."
     elif raised := outcome.exception():
         error = str(raised) if isinstance(raised, BadAnswer) else f"{type(raised).__name__}: {raised}"
     else:
         answer = outcome.result()
 
-    def clean(text: str) -> str:
+    def redacted(text: str) -> str:
         return well_formed(text.replace(key, "[key]") if len(key) > 3 else text)
 
-    calls = dict(enumerate(answer.calls))
+    requests, outputs = [], {}
+    for index, call in enumerate(answer.calls):
+        request = ToolRequest(id=str(index), name=redacted(call.name), arguments=redacted(call.arguments))
+        requests.append(request)
+        if call.output is not None:
+            outputs[request.id] = redacted(call.output)
     return Call(
         speaker=member.name,
         role=member.name,
         model="your bot",
-        text=clean(answer.text),
-        error=shorten(clean(error), 500),
-        tool_requests=[
-            ToolRequest(id=str(at), name=clean(call.name), arguments=clean(call.arguments))
-            for at, call in calls.items()
-        ],
-        carry={str(at): clean(call.output) for at, call in calls.items() if call.output is not None},
+        text=redacted(answer.text),
+        error=shorten(redacted(error), 500),
+        tool_requests=requests,
+        carry=outputs,
         cost=0,
         seconds=round(time.monotonic() - started, 3),
     )

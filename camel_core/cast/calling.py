@@ -69,47 +69,46 @@ class CallListener:
 def call(
     connection: Connection, request: Request, prompts: Prompts, listener: CallListener, retries: bool = True
 ) -> CallResult | None:
-    """Gets a reply, trying again after a passing fault and changing a request that the server turns down.
+    """Gets a reply. It retries after a temporary fault, and adapts a request that the server rejects.
 
     Returns None if the request must fit the window and does not. Raises Stopped, Refused or StudioError.
     """
     failures = changes = 0
     while True:
-        # Other calls may change the profile while this one is under way.
-        assumed = replace(connection.profile)
-        fitted, sampling = _prepare(connection, assumed, request, prompts)
+        # A copy, since other calls may change the profile while this one is under way.
+        profile = replace(connection.profile)
+        fitted, sampling = _prepare(connection, profile, request, prompts)
         if request.must_fit and (fitted.left_out or fitted.shortened):
             return None
-        outcome = _try_once(connection, assumed, request, fitted, sampling, listener)
+        outcome = _try_once(connection, profile, request, fitted, sampling, listener)
         if isinstance(outcome, CallResult):
-            if not assumed.thinks and _has_more_room(connection, request, prompts, outcome):
+            if not profile.thinks and _has_more_room(connection, request, prompts, outcome):
                 listener.unfinished(replace(outcome, call=outcome.call.but(finish="dropped")))
                 listener.notice(f"{connection.name} ran out of room to think. Trying again with more.")
                 continue
             if outcome.call.spent_on_thoughts:
-                listener.notice(_spent_on_thoughts(connection, request, assumed, sampling))
+                listener.notice(_only_thoughts_notice(connection, request, profile, sampling.max_tokens))
             return outcome
-        if outcome.kind == "refused":
-            raise Refused(f"{outcome.cause}. {outcome.cure}.")
-        already_dropped = outcome.setting == "system_role" and fitted.messages[0].type != "system"
-        if outcome.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS and not already_dropped:
+        fault = outcome
+        if fault.kind == "refused":
+            raise Refused(f"{fault.cause}. {fault.cure}.")
+        already_dropped = fault.setting == "system_role" and fitted.messages[0].type != "system"
+        if fault.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS and not already_dropped:
             changes += 1
-            sent = sum(size_of(message, connection.count) for message in fitted.messages)
-            change = learn(connection.profile, outcome, assumed, sent, sampling.max_tokens or 0)
+            tokens_sent = sum(size_of(message, connection.count) for message in fitted.messages)
+            change = learn(connection.profile, fault, profile, tokens_sent, sampling.max_tokens or 0)
             listener.notice(f"{connection.name} {change}")
             continue
         failures += 1
-        is_passing, has_tries_left = outcome.kind == "passing", failures < outcome.tries
-        # The next request's schema may do, so nothing is learned from this one.
-        if is_passing and not has_tries_left and outcome.setting == "schema" and sampling.schema:
+        is_temporary, has_tries_left = fault.kind == "passing", failures < fault.tries
+        # Only this request loses its schema, since the server may accept other schemas.
+        if is_temporary and not has_tries_left and fault.setting == "schema" and sampling.schema:
             request, failures = replace(request, sampling=replace(request.sampling, schema=None)), 0
-            listener.notice(f"{outcome.cause}. Asking again without the schema.")
+            listener.notice(f"{fault.cause}. Asking again without the schema.")
             continue
-        if not (retries and is_passing and has_tries_left) or (outcome.wait or 0) > LONGEST_WAIT_SECONDS:
-            raise StudioError(
-                f"{outcome.cause}. {outcome.cure}, then try again." if outcome.cure else outcome.cause
-            )
-        _back_off(outcome, failures, listener)
+        if not (retries and is_temporary and has_tries_left) or (fault.wait or 0) > LONGEST_WAIT_SECONDS:
+            raise StudioError(f"{fault.cause}. {fault.cure}, then try again." if fault.cure else fault.cause)
+        _back_off(fault, failures, listener)
 
 
 def _prepare(
@@ -125,9 +124,10 @@ def _prepare(
             fitted = fit(request, room, connection.count, prompts)
         except StudioError as error:
             raise StudioError(naming(connection.title, str(error))) from None
-        # Not all that is free, since a server adds its template and may count more tokens than we do.
-        most = kept_for_reply(sampling, profile) + (room - fitted.tokens) * 7 // 8
-        sampling = replace(sampling, max_tokens=sampling.max_tokens and min(sampling.max_tokens, most))
+        # An eighth of the free room is a margin, since a server adds its template and may count more tokens.
+        reply_room = kept_for_reply(sampling, profile) + (room - fitted.tokens) * 7 // 8
+        if sampling.max_tokens:
+            sampling = replace(sampling, max_tokens=min(sampling.max_tokens, reply_room))
     if prompts.has_overrides or fitted.left_out or fitted.shortened or not profile.system_role:
         sampling = replace(sampling, stock_messages=0)
     first, *rest = fitted.messages
@@ -144,11 +144,11 @@ def _has_more_room(connection: Connection, request: Request, prompts: Prompts, r
     return connection.cap(sampling) > connection.cap(result.sampling)
 
 
-def _spent_on_thoughts(connection: Connection, request: Request, profile: Profile, sampling: Sampling) -> str:
-    """Words the notice for a reply that is all thoughts, with the limit that the person can raise."""
-    if sampling.max_tokens != reply_cap(request, profile):
+def _only_thoughts_notice(connection: Connection, request: Request, profile: Profile, cap: int | None) -> str:
+    """Returns the notice for a reply that hit its cap while thinking. It names the limit to raise."""
+    if cap != reply_cap(request, profile):
         cure = "The window has room for no more: choose a larger one (--window)"
-    elif sampling.max_tokens == profile.max_reply:
+    elif cap == profile.max_reply:
         cure = "The model can write no more: ask for less at once"
     else:
         cure = "Raise the longest reply (--max-tokens)"
@@ -157,7 +157,7 @@ def _spent_on_thoughts(connection: Connection, request: Request, profile: Profil
 
 def _try_once(
     connection: Connection,
-    assumed: Profile,
+    profile: Profile,
     request: Request,
     fitted: Fitted,
     sampling: Sampling,
@@ -179,22 +179,22 @@ def _try_once(
         stream.read(fitted.messages, sampling, listener.stopped)
     except (Exception, KeyboardInterrupt) as error:
         stopped = isinstance(error, Stopped | KeyboardInterrupt)
-        if not stream.reply.refusal or stopped:
+        if stopped or not stream.reply.refusal:  # a refusal says more than the error that follows it
             if stream.reply.text or stream.reply.reasoning:
                 listener.unfinished(result("stopped" if stopped else "dropped"))
             if stopped:
                 raise
-            return diagnose(error, connection, assumed.unsupported)
+            return diagnose(error, connection, profile.unsupported)
     if stream.reply.refusal:
         listener.unfinished(result("refused"))
         return refusal(stream.reply.refusal, connection)
     if stream.reply.bad_ending:
         listener.unfinished(result("dropped"))
         return bad_ending(stream.reply.bad_ending, connection)
-    whole = result(stream.reply.finish)
-    if whole.call.thoughts or whole.call.spent_on_thoughts:
+    finished = result(stream.reply.finish)
+    if finished.call.thoughts or finished.call.spent_on_thoughts:
         connection.profile.thinks = True
-    return whole
+    return finished
 
 
 def _as_call(connection: Connection, request: Request, stream: Stream, finish: Finish) -> Call:
@@ -206,7 +206,6 @@ def _as_call(connection: Connection, request: Request, stream: Stream, finish: F
         connection.profile.opens_thoughts = template_opens_thoughts(own)
     speech, thoughts = split_thoughts(own, connection.profile.opens_thoughts and finish != "stop")
     requests, carry = reply.tool_requests()
-    usage = reply.usage
     return Call(
         speaker=request.speaker,
         role=request.role,
@@ -217,8 +216,8 @@ def _as_call(connection: Connection, request: Request, stream: Stream, finish: F
         finish=finish,
         tool_requests=requests,
         carry=carry,
-        usage=usage,
-        cost=cost_of(connection, usage, reply.cache_written),
+        usage=reply.usage,
+        cost=cost_of(connection, reply.usage, reply.cache_written),
         seconds=round(time.monotonic() - stream.started, 3),
         first_token_seconds=stream.first_token_seconds and round(stream.first_token_seconds, 3),
     )

@@ -15,19 +15,18 @@ def keep_files(state: State, reply: str) -> Steps[list[str]]:
     """
     attachments = state.spec.files if isinstance(state, Transcript) else []
     last = state.history[-1].message if state.history else None
-    since = state.events[last.seq :] if last else state.events
+    recent_events = state.events[last.seq :] if last else state.events
     kept = []
     for path, text in offered_files(reply).items():
-        if why := refusal(path, text, state.files, attachments):
-            if not any(isinstance(event, Notice) and event.text == why for event in since):
-                yield Notice(text=why)
+        if problem := refusal(path, text, state.files, attachments):
+            if not any(isinstance(event, Notice) and event.text == problem for event in recent_events):
+                yield Notice(text=problem)
             continue
         kept.append(path)
-        # The reply's own program may have rewritten the file since.
-        is_newer = (
-            last and reply in last.text and path in state.files and state.versions[path][-1].seq > last.seq
-        )
-        if state.files.get(path) != text and not is_newer:
+        # If the reply is logged already, its own program may have rewritten the file since.
+        if last and reply in last.text and path in state.files and state.versions[path][-1].seq > last.seq:
+            continue
+        if state.files.get(path) != text:
             yield FileWritten(path=path, text=text)
     return kept
 

@@ -22,8 +22,8 @@ def by_native_name(tools: dict[str, Tool]) -> dict[str, Tool]:
     return {_native_name(name): tool for name, tool in tools.items()}
 
 
-def _respelt_arguments(tool: Tool) -> dict[str, str]:
-    """Returns a new name for each argument that a provider would turn down. A number keeps them apart."""
+def _renamed_arguments(tool: Tool) -> dict[str, str]:
+    """Maps each argument name that a provider would reject to a valid one, numbered to be unique."""
     return {
         name: f"{_native_name(name)[: LONGEST_NAME - 4]}_{number}"
         for number, name in enumerate(tool.schema["properties"], 1)
@@ -32,25 +32,25 @@ def _respelt_arguments(tool: Tool) -> dict[str, str]:
 
 
 def native_schema(tool: Tool) -> dict[str, Any]:
-    """Returns a tool's schema with its arguments respelt. Such an argument has its real name as its title."""
-    respelt = _respelt_arguments(tool)
-    if not respelt:
+    """Returns a tool's schema with valid argument names. A renamed one keeps its real name as its title."""
+    renamed = _renamed_arguments(tool)
+    if not renamed:
         return tool.schema
     properties = {}
     for name, field in tool.schema["properties"].items():
-        is_titled = name in respelt and isinstance(field, dict)
-        properties[respelt.get(name, name)] = field | {"title": name} if is_titled else field
-    required = [respelt.get(name, name) for name in tool.schema.get("required", ())]
+        is_titled = name in renamed and isinstance(field, dict)
+        properties[renamed.get(name, name)] = field | {"title": name} if is_titled else field
+    required = [renamed.get(name, name) for name in tool.schema.get("required", ())]
     return tool.schema | {"properties": properties, "required": required}
 
 
 def with_real_names(call: ToolCall, tools: dict[str, Tool]) -> ToolCall:
-    """Gives a native call the names that its tool and that tool's arguments really have."""
+    """Restores the real names of the tool and its arguments in a native call."""
     tool = by_native_name(tools).get(call.name) or tools.get(call.name)
     if not tool:
         return call
     if not isinstance(call.arguments, dict):
         return replace(call, name=tool.name)
-    real = {new: old for old, new in _respelt_arguments(tool).items()}
+    real = {new: old for old, new in _renamed_arguments(tool).items()}
     arguments = {real.get(key, key): value for key, value in call.arguments.items()}
     return replace(call, name=tool.name, arguments=arguments)

@@ -40,7 +40,7 @@ class Person:
 
     speaker: str
     role: str
-    # In place of the usual one. Picking its option gives the seat up.
+    # Replaces the default question. Picking its option gives the seat up.
     question: Question | None = None
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
@@ -68,8 +68,8 @@ class Bot:
         """Asks the bot for its message and logs its tool calls. No reply gives a flagged placeholder."""
         call: Call = yield AskBot(self.member, self.conversation)
         message = Message(speaker=call.speaker, role=call.role, text=call.text)
-        logged = sum(isinstance(step, ToolResult) for step in state.steps)
-        for request in call.tool_requests[logged:]:
+        already_logged = sum(isinstance(step, ToolResult) for step in state.steps)
+        for request in call.tool_requests[already_logged:]:
             yield _bots_tool_call(call, request)
         if call.text.strip():
             return message
@@ -93,7 +93,7 @@ def _bots_tool_call(call: Call, request: ToolRequest) -> ToolResult:
 
 @dataclass
 class Model:
-    """An agent with its memory, and what it is to answer. `options` are those of `speak`."""
+    """A model in a seat: its agent, and the cue to answer. `options` are passed on to `try_to_speak`."""
 
     agent: CAMELAgent
     cue: str
@@ -106,17 +106,17 @@ class Model:
     review: Callable[[Drafts], Steps[None]] | None = None
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
-        """Has the model draft a message and any reviewer go over it, unless that is decided already."""
+        """Returns the model's message: its first draft, or the one that a critic or the person chose."""
         if not state.is_decided:
-            answer = self.tools.speak if self.tools else partial(speak, self.agent)
-            drafts = yield from answer(self.cue, self.prompts, self.sampling, self.guard, **self.options)
+            write = self.tools.speak if self.tools else partial(speak, self.agent)
+            drafts = yield from write(self.cue, self.prompts, self.sampling, self.guard, **self.options)
             if self.review:
                 yield from self.review(drafts)
-            if not state.is_decided:
+            if not state.is_decided:  # the review may have logged a decision
                 return drafts.message()
-        return (yield from self._as_decided(state))
+        return (yield from self._chosen_message(state))
 
-    def _as_decided(self, state: State) -> Steps[Message]:
+    def _chosen_message(self, state: State) -> Steps[Message]:
         """Makes the message that the critic or the person chose.
 
         It goes by the log alone, so that no change of model or prompt can undo a decision.

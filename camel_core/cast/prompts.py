@@ -7,7 +7,7 @@ from functools import cache
 from camel_core.errors import InputError
 from camel_core.log.specs import BaseSpec
 from camel_core.settings import app_folder
-from camel_core.text import shorten
+from camel_core.text import paragraphs, shorten
 
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 # A prompt of the person's own may leave these out.
@@ -25,7 +25,7 @@ def stock_prompts() -> dict[str, str]:
 
 
 def known_prompt(name: str) -> str:
-    """Gives the name back, or raises InputError if no prompt has it."""
+    """Returns the name, or raises InputError if no prompt has it."""
     if name not in stock_prompts():
         raise InputError(
             f"There is no prompt called {shorten(name, 60)!r}. Run camel-studio prompts to list them."
@@ -78,12 +78,10 @@ class Prompts:
         # A stored run may override a prompt that an earlier release had.
         self.unused = sorted(self._overrides.keys() - stock_prompts().keys())
         for name, template in self._overrides.items():
-            if name in self.unused:
-                continue
-            stock = placeholders(stock_prompts()[name])
-            check_template(
-                f"The prompt {name}", template, stock - _OPTIONAL, stock | set(self._extra.get(name, ()))
-            )
+            if name not in self.unused:
+                stock = placeholders(stock_prompts()[name])
+                allowed = stock | set(self._extra.get(name, ()))
+                check_template(f"The prompt {name}", template, stock - _OPTIONAL, allowed)
 
     def __call__(self, name: str, /, **values: object) -> str:
         template = self._overrides.get(name, stock_prompts()[name])
@@ -103,12 +101,12 @@ class Prompts:
         return list(zip(parts[::2], parts[1::2], strict=False))
 
     def with_notes(self, text: str, notes: list[str]) -> str:
-        return "\n\n".join([text, *(self("common/note", note=note) for note in notes)]) if notes else text
+        return "\n\n".join([text, *(self("common/note", note=note) for note in notes)])
 
-    def system(self, *paragraphs: str) -> str:
+    def system(self, *parts: str) -> str:
         """Joins paragraphs into a system prompt, and adds the language that the run is to use."""
         language = self("common/language", language=self.language) if self.language else ""
-        return "\n\n".join(filter(None, [*paragraphs, language]))
+        return paragraphs(*parts, language)
 
 
 def prompts_for(spec: BaseSpec) -> Prompts:

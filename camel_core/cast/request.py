@@ -14,7 +14,7 @@ class Request:
     role: str
     messages: list[BaseMessage]
     sampling: Sampling = field(default_factory=Sampling)
-    # Replaces the cap for a model that thinks. None where the cap stands, as the person's own does.
+    # The larger reply cap for a model that thinks. None if the cap is fixed, as when the person set it.
     thinking_cap: int | None = None
     # A second try or another draft, which must not come out the same as the first.
     varied: bool = False

@@ -14,6 +14,7 @@ from camel_core.replies.guards.loops import without_loop
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.loose_json import Model, structured
 from camel_core.replies.turn_end import has_speech
+from camel_core.text import paragraphs
 
 TRIES = 3
 # At a low temperature another try, or another draft, would only be the same reply again.
@@ -24,7 +25,7 @@ Guard = Callable[[str], GuardResult]
 
 @dataclass
 class Drafts:
-    """The texts that passed, each with what was repaired in it, and the faults met on the way."""
+    """The accepted texts, each with its flags, and the faults of the replies that were rejected."""
 
     agent: CAMELAgent
     texts: dict[str, list[Flag]] = field(default_factory=dict)
@@ -32,7 +33,7 @@ class Drafts:
 
     def add(self, call: Call, result: GuardResult) -> None:
         """Keeps a draft with its flags, unless it differs from an earlier one only in case or spacing."""
-        found: list[Flag | None] = [
+        flags: list[Flag | None] = [
             result.fault,
             result.repaired,
             result.marked,
@@ -40,7 +41,7 @@ class Drafts:
             "cut" if _is_cut(call, result) else None,
         ]
         if not any(result.text.casefold().split() == text.casefold().split() for text in self.texts):
-            self.texts[result.text] = list(filter(None, found))
+            self.texts[result.text] = list(filter(None, flags))
 
     @property
     def text(self) -> str:
@@ -56,6 +57,12 @@ class Drafts:
 def any_text(text: str) -> GuardResult:
     """The guard that accepts any reply but an empty one."""
     return GuardResult(text, None if text else "empty")
+
+
+def json_guard(kind: type[Model], prompts: Prompts) -> Guard:
+    """Returns a guard that counts a reply as empty unless it holds a valid `kind`."""
+    correction = prompts("corrections/not_json", fields=", ".join(kind.model_json_schema()["properties"]))
+    return lambda text: GuardResult(text, None if structured(text, kind) else "empty", correction=correction)
 
 
 def judged(call: Call, guard: Guard, cue: str, prompts: Prompts) -> GuardResult:
@@ -91,15 +98,14 @@ def try_to_speak(
     """Asks for a reply until the guard accepts one, at most `TRIES` times.
 
     Rejected drafts stay out of every history: a correction only follows the cue.
-    `first` is a reply that is already in hand, and counts as the first draft.
+    `first` is a call that was already made, and counts as the first draft.
     """
     accepted, correction = Drafts(agent), ""
     for attempt in range(TRIES):
         is_varied = attempt > 0 or drafts > 1
         if is_varied:
             sampling = replace(sampling, temperature=max(sampling.temperature or 0, VARIED_TEMPERATURE))
-        corrected_cue = "\n\n".join(filter(None, [cue, correction]))
-        request = agent.ask(corrected_cue or None, sampling, varied=is_varied, **options)
+        request = agent.ask(paragraphs(cue, correction) or None, sampling, varied=is_varied, **options)
         calls = [first] if first and attempt == 0 else []
         calls += yield Together([request] * (drafts - len(calls)))
         for call in calls:
@@ -142,13 +148,8 @@ def structured_reply(
 
     While it is written, the person sees only what `preview` makes of it.
     """
-    schema = kind.model_json_schema()
-
-    def guard(text: str) -> GuardResult:
-        correction = prompts("corrections/not_json", fields=", ".join(schema["properties"]))
-        return GuardResult(text, None if structured(text, kind) else "empty", correction=correction)
-
-    sampling = Sampling(temperature, schema=schema)
+    sampling = Sampling(temperature, schema=kind.model_json_schema())
+    guard = json_guard(kind, prompts)
     accepted = yield from try_to_speak(
         agent, cue, prompts, sampling, guard, retry_cut=False, unseen=True, preview=preview
     )

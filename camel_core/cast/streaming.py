@@ -29,7 +29,7 @@ class Stream:
         self._on_read = on_read
         self._share_reported = 0.0
         self._watch = Watch(connection.address, connection.patience())
-        self._over = threading.Event()
+        self._ended = threading.Event()
         self._error: BaseException | None = None
 
     def read(self, messages: list[BaseMessage], sampling: Sampling, stopped: Callable[[], bool]) -> None:
@@ -37,13 +37,13 @@ class Stream:
         pump = threading.Thread(target=copy_context().run, args=(self._pump, messages, sampling), daemon=True)
         pump.start()
         try:
-            while not self._over.wait(POLL_SECONDS):
+            while not self._ended.wait(POLL_SECONDS):
                 if stopped():
                     raise Stopped
                 self._watch.check()
                 self._report_reading()
         finally:
-            self._over.set()
+            self._ended.set()
         if self._error:
             raise self._error
 
@@ -59,12 +59,13 @@ class Stream:
         try:
             current_watch.set(self._watch)
             cap = self._connection.cap(sampling)
-            for chunk in self._connection.stream(messages, sampling, self._over.is_set):
-                if self._over.is_set():
+            for chunk in self._connection.stream(messages, sampling, self._ended.is_set):
+                if self._ended.is_set():
                     return
                 self.reply.add(chunk)
-                self._watch.got_chunk(bool(self.reply.text or self.reply.reasoning))
-                if self.first_token_seconds is None and (self.reply.text or self.reply.reasoning):
+                has_text = bool(self.reply.text or self.reply.reasoning)
+                self._watch.got_chunk(has_text)
+                if has_text and self.first_token_seconds is None:
                     self.first_token_seconds = time.monotonic() - self.started
                 self._on_chunk(self.reply)
                 if not self._connection.local and self.reply.exceeds(cap):
@@ -73,4 +74,4 @@ class Stream:
         except BaseException as error:
             self._error = error
         finally:
-            self._over.set()
+            self._ended.set()

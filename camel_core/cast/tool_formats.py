@@ -24,20 +24,22 @@ def describe(tools: Iterable[Tool]) -> str:
         lines.append(f"{tool.name}: {' '.join(tool.description.split())}")
         for name, schema in tool.schema.get("properties", {}).items():
             optional = "" if name in tool.schema.get("required", ()) else ", optional"
-            lines.append(f"- {name} ({_kind(schema)}{optional}) {schema.get('description', '')}".rstrip())
+            lines.append(
+                f"- {name} ({_type_name(schema)}{optional}) {schema.get('description', '')}".rstrip()
+            )
     return "\n".join(lines)
 
 
-def _kind(schema: dict[str, Any]) -> str:
+def _type_name(schema: dict[str, Any]) -> str:
     """Names an argument's type in a few words, such as "list of string"."""
     if "enum" in schema:
         return " or ".join(json.dumps(value, ensure_ascii=False) for value in schema["enum"])
     if branches := schema.get("anyOf") or schema.get("oneOf"):
-        return " or ".join(map(_kind, filter(None, branches)))
+        return " or ".join(map(_type_name, filter(None, branches)))
     if isinstance(schema.get("items"), dict):
-        return f"list of {_kind(schema['items'])}"
+        return f"list of {_type_name(schema['items'])}"
     if schema.get("properties"):
-        fields = [f"{name}: {_kind(field)}" for name, field in schema["properties"].items()]
+        fields = [f"{name}: {_type_name(field)}" for name, field in schema["properties"].items()]
         return "{" + ", ".join(fields) + "}"
     return str(schema.get("type", "any"))
 

@@ -30,18 +30,18 @@ def no_tool_fits(
 ) -> Steps[bool]:
     """Asks a small model whether none of the tools suits the request. False if it cannot be asked."""
     speaker = assistant.speaker
-    is_asked = (yield from takes_small_steps(speaker)) and (yield GetProfile(speaker)).odds
-    if not is_asked or len(request) > LONGEST_REQUEST or len(tools) > MOST_TOOLS:
+    can_ask = (yield from takes_small_steps(speaker)) and (yield GetProfile(speaker)).odds
+    if not can_ask or len(request) > LONGEST_REQUEST or len(tools) > MOST_TOOLS:
         return False
     agent = CAMELAgent(
         prompts("tools/fit_system"),
-        speaker=assistant.speaker,
+        speaker=speaker,
         role=assistant.role,
         examples=prompts.examples("tools/fit_examples", in_any_language=True),
     )
     # Shown several tools at once, it is much less sure of each.
     for tool in tools:
-        question = prompts("tools/fit_request", request=request, tool=_one_line(tool))
+        question = prompts("tools/fit_request", request=request, tool=_describe_tool(tool))
         call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
         if float(call.text) >= FITS_FROM:
             return False
@@ -49,18 +49,18 @@ def no_tool_fits(
 
 
 def next_step(request: str, tools: Collection[Tool], work: Work, prompts: Prompts) -> Steps[str]:
-    """Has the planner say in a sentence what follows the tool calls so far. Empty if it is not asked."""
+    """Asks the planner what to do after the tool calls so far, in one sentence. "" if it cannot be asked."""
     # Only a small model needs it, and only a grammar keeps that to one sentence.
-    is_asked = (yield from takes_small_steps("planner")) and (yield GetProfile("planner")).grammar
-    if not is_asked or len(request) > LONGEST_REQUEST:
+    can_ask = (yield from takes_small_steps("planner")) and (yield GetProfile("planner")).grammar
+    if not can_ask or len(request) > LONGEST_REQUEST:
         return ""
     examples = prompts.examples("tools/step_examples", in_any_language=True)
     planner = CAMELAgent(prompts("tools/step_system"), speaker="planner", role="Planner", examples=examples)
-    cue = prompts("tools/step_request", tools="\n".join(map(_one_line, tools)), request=request)
+    cue = prompts("tools/step_request", tools="\n".join(map(_describe_tool, tools)), request=request)
     # Earlier results and their directions become its memory. Results with none yet stay in the cue.
     directions = [call for call in work.calls if call.speaker == "planner"]
     for number, result in enumerate(work.results, 1):
-        cue = paragraphs(cue, f"{number}. {_step(result)}")
+        cue = paragraphs(cue, f"{number}. {_describe_result(result)}")
         direction = next((call.text for call in directions if call.seq > result.seq), "")
         if direction and result is work.results[-1]:  # the run was stopped after it had been given
             return direction
@@ -71,8 +71,8 @@ def next_step(request: str, tools: Collection[Tool], work: Work, prompts: Prompt
     return call.text
 
 
-def _step(result: ToolResult) -> str:
-    """Words a call and its result as the planner's examples do."""
+def _describe_result(result: ToolResult) -> str:
+    """Writes out a tool call and its result, in the form of the planner's examples."""
     arguments = [
         f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in result.arguments.items()
     ]
@@ -80,6 +80,6 @@ def _step(result: ToolResult) -> str:
     return f"{result.tool}({', '.join(arguments)}) {outcome}:\n{result.output[:LONGEST_RESULT]}"
 
 
-def _one_line(tool: Tool) -> str:
+def _describe_tool(tool: Tool) -> str:
     arguments = ", ".join(tool.schema.get("properties", {}))
     return f"{tool.name}({arguments}): {shorten(tool.description, LONGEST_DESCRIPTION)}"

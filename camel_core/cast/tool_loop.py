@@ -52,7 +52,7 @@ class ToolLoop:
         return self._protocol.remember(self.agent, cue, rounds)
 
     def remember_unanswered(self, task: str, work: Work) -> None:
-        """Remembers a request that the next one overtook, with the calls that were made for it."""
+        """Puts into the memory a request that got no answer before the next, and the calls made for it."""
         self.agent.remember(self.retell(task, work), self._protocol.prompts("tools/unanswered"))
 
     def speak(
@@ -66,14 +66,15 @@ class ToolLoop:
     ) -> Steps[Drafts]:
         """Runs the calls that the model asks for, and then gets an answer that the guard accepts."""
 
-        def guard_words(text: str) -> GuardResult:
+        def guard_answer(text: str) -> GuardResult:
+            """Unwraps an answer that is written as a "Final Answer" call, and rejects any other call."""
             tool_call = read_call(text, self._protocol.tools, task)
             words = final_words(tool_call) if tool_call else text
             return GuardResult(text, "empty") if words is None else guard(words)
 
         cue, answer = yield from self.consult(task, sampling)
-        sampling = self._protocol.for_words(sampling)
-        return (yield from speak(self.agent, cue, prompts, sampling, guard_words, first=answer, **options))
+        sampling = self._protocol.declare_tools(sampling)
+        return (yield from speak(self.agent, cue, prompts, sampling, guard_answer, first=answer, **options))
 
     def consult(self, task: str, sampling: Sampling) -> Steps[tuple[str, Call]]:
         """Runs the calls that the model asks for. Returns its last cue, and its answer in words."""
@@ -107,7 +108,7 @@ class ToolLoop:
         if work.results[-1].output == DECLINED or may_have_happened(work.results[-1]):
             return cue
         direction = yield from next_step(task, tools, work, self._protocol.prompts)
-        return paragraphs(cue, direction) if direction else cue
+        return paragraphs(cue, direction)
 
     def _pending_calls(self, reply: Call, task: str) -> list[ToolCall]:
         """Lists the tool calls of a reply that have no result yet."""
@@ -115,10 +116,16 @@ class ToolLoop:
         tool_calls = self._protocol.read(reply, task)
         # A made-up result counts once as a failed call, so that the model is told and can make the real one.
         if not (tool_calls or results):
-            invented = claimed_unrun(reply.text, self._protocol.tools, self._state)
-            tool_calls = [ToolCall(invented, made_up=True)] if invented else []
+            tool_calls = self._made_up_calls(reply.text)
         answered = sum(result.call == reply.seq for result in results)
         return tool_calls[answered:]
+
+    def _made_up_calls(self, text: str) -> list[ToolCall]:
+        """Lists the calls whose result the text shows, although their tool has never run."""
+        ran = {result.tool for result in _calls_that_ran(self._state)}
+        # A result that names no tool may be that of any tool that ran.
+        unrun = [name for name in shows_a_result(text, self._protocol.tools) if name not in ran]
+        return [ToolCall(name or "a tool", made_up=True) for name in unrun if name or not ran]
 
     def _run(self, tool_call: ToolCall, reply: Call) -> Steps[None]:
         """Runs a call, or logs a failed result that says why it was not run."""
@@ -131,7 +138,7 @@ class ToolLoop:
         elif not tool:
             problem = f"There is no such tool. The tools are: {', '.join(tools)}."
         else:
-            problem = tool.problem_with(arguments) or (yield from self._refusal(tool, arguments))
+            problem = tool.problem_with(arguments) or (yield from self._ask_approval(tool, arguments))
             if not problem:
                 yield UseTool(tool, arguments, {"call": reply.seq}, self._profile.room)
                 return
@@ -146,15 +153,15 @@ class ToolLoop:
             details={"not_run": "declined" if problem == DECLINED else "invalid"},
         )
 
-    def _refusal(self, tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
-        """Asks the person about a call that needs approval or could do a thing twice. Empty if it may run."""
-        warning = "" if tool.repeatable else self._risk_of_doing_it_twice(tool, arguments)
+    def _ask_approval(self, tool: Tool, arguments: dict[str, Any]) -> Steps[str]:
+        """Asks the person about a call that needs approval or may be a repeat. Returns DECLINED or ""."""
+        warning = "" if tool.repeatable else self._repeat_warning(tool, arguments)
         if not (tool.needs_approval or warning):
             return ""
         answer = yield asking_to_run(tool, arguments, warning)
         return "" if answer.picked == 0 else DECLINED
 
-    def _risk_of_doing_it_twice(self, tool: Tool, arguments: dict[str, Any]) -> str:
+    def _repeat_warning(self, tool: Tool, arguments: dict[str, Any]) -> str:
         """Returns a warning if the call may have been made already, and otherwise an empty text."""
         earlier = [result for result in _calls_that_ran(self._state) if result.tool == tool.name]
         # The model may word the same act differently the second time, so the arguments do not count.
@@ -187,7 +194,7 @@ def unrepaired(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[Too
     """Lists the calls that failed or were declined, and that no later one made up for."""
 
     def makes_up_for(later: ToolResult, failed: ToolResult) -> bool:
-        """Whether the later call stands in for the failed one. Any does for a tool that does not exist."""
+        """Whether the later call replaces the failed one. If that tool does not exist, any call does."""
         tool = tools.get(failed.tool)
         if not tool:
             return True
@@ -204,17 +211,6 @@ def unrepaired(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[Too
     ]
 
 
-def claimed_unrun(text: str, tools: Mapping[str, Tool], state: State) -> str:
-    """Names a tool that was never run, but whose result the text claims to give. Empty if there is none."""
-    ran = {result.tool for result in _calls_that_ran(state)}
-    for name in shows_a_result(text, tools):
-        if name and name not in ran:
-            return name
-        if not name and not ran:
-            return "a tool"
-    return ""
-
-
 def with_tools(
     state: State,
     agent: CAMELAgent,
@@ -226,20 +222,20 @@ def with_tools(
     """Makes a tool loop around a copy of the agent, whose system prompt also describes the tools."""
     profile: Profile = yield GetProfile(agent.speaker)
     is_native = protocol == "native" or (protocol == "auto" and profile.native_tools)
-    chosen = Native(tools, prompts) if is_native else Json(tools, prompts)
-    system = paragraphs(str(agent.system_message.text), chosen.instructions(), _about_paths(tools, prompts))
-    equipped = CAMELAgent(system, speaker=agent.speaker, role=agent.role)
-    return ToolLoop(state, equipped, chosen, profile, max_calls)
+    calling = Native(tools, prompts) if is_native else Json(tools, prompts)
+    system = paragraphs(str(agent.system_message.text), calling.instructions(), _paths_note(tools, prompts))
+    agent = CAMELAgent(system, speaker=agent.speaker, role=agent.role)
+    return ToolLoop(state, agent, calling, profile, max_calls)
 
 
-def _about_paths(tools: Mapping[str, Tool], prompts: Prompts) -> str:
+def _paths_note(tools: Mapping[str, Tool], prompts: Prompts) -> str:
     """Returns the system prompt's note on which folder the MCP tools work in. Empty if none takes a path.
 
-    Not told so, a model makes an absolute path up, or saves a file where the person will not find it.
+    Without it, a model makes an absolute path up, or saves a file where the person will not find it.
     """
-    served = [tool for tool in tools.values() if tool.full_name]
-    if not any("path" in argument for tool in served for argument in tool.schema["properties"]):
+    mcp_tools = [tool for tool in tools.values() if tool.full_name]
+    if not any("path" in argument for tool in mcp_tools for argument in tool.schema["properties"]):
         return ""
-    ours = [name for name in ("run_python", *FILE_TOOLS) if name in tools and not tools[name].full_name]
-    exception = prompts("tools/own_files", tools=", ".join(ours)) if ours else ""
+    built_in = [name for name in ("run_python", *FILE_TOOLS) if name in tools and not tools[name].full_name]
+    exception = prompts("tools/own_files", tools=", ".join(built_in)) if built_in else ""
     return f"{prompts('tools/relative_paths')} {exception}".strip()

@@ -54,18 +54,15 @@ class Json:
         for reply, results in rounds:
             # Whatever came after a call, such as a result of the model's own, is not sent back.
             is_only_a_call = reply.text.endswith("}") and reply.text.count('"action"') == 1
+            is_verbatim = is_only_a_call and not reply.tool_requests
             for result in results:
-                text = reply.text
-                if reply.tool_requests or not is_only_a_call:
-                    text = json.dumps(
-                        {"action": result.tool, "action_input": result.arguments}, ensure_ascii=False
-                    )
-                agent.remember(cue, text)
-                cue = self._report(result)
+                action = {"action": result.tool, "action_input": result.arguments}
+                agent.remember(cue, reply.text if is_verbatim else json.dumps(action, ensure_ascii=False))
+                cue = self._result_prompt(result)
         return cue
 
-    def _report(self, result: ToolResult) -> str:
-        """Words a tool's result for the model."""
+    def _result_prompt(self, result: ToolResult) -> str:
+        """Returns the message that tells the model a tool's result."""
         if result.ok:
             name = "tools/result"
         elif may_have_happened(result):
@@ -76,8 +73,8 @@ class Json:
             name = "tools/failure"
         return self.prompts(name, tool=result.tool, output=result.output)
 
-    def for_words(self, sampling: Sampling) -> Sampling:
-        """Returns the sampling for an answer in words."""
+    def declare_tools(self, sampling: Sampling) -> Sampling:
+        """Adds the tools' definitions to a request's settings. Here the system prompt has them instead."""
         return sampling
 
 
@@ -90,7 +87,7 @@ class Native(Json):
 
     def ask(self, agent: CAMELAgent, cue: str, sampling: Sampling, task: str) -> Request:
         """Builds the next request. With no cue it adds no message, as the memory ends with tool results."""
-        return agent.ask(cue or None, self.for_words(sampling), task=task)
+        return agent.ask(cue or None, self.declare_tools(sampling), task=task)
 
     def remember(self, agent: CAMELAgent, cue: str, rounds: Rounds) -> str:
         """Puts calls and results into the memory as native tool messages, and returns any cue left over."""
@@ -113,11 +110,11 @@ class Native(Json):
             output = self.prompts("tools/not_run")
         else:
             needs_advice = may_have_happened(result) or result.output == DECLINED
-            output = self._report(result) if needs_advice else result.output
+            output = self._result_prompt(result) if needs_advice else result.output
         status = "success" if result and result.ok else "error"
         return ToolMessage(output, tool_call_id=request.id, name=request.name, status=status)
 
-    def for_words(self, sampling: Sampling) -> Sampling:
+    def declare_tools(self, sampling: Sampling) -> Sampling:
         """Adds the tools, which a provider wants declared in every request of such a conversation."""
         declared = []
         for name, tool in by_native_name(self.tools).items():

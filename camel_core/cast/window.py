@@ -33,9 +33,10 @@ class Fitted:
 
 def size_of(message: BaseMessage, count: Counter) -> int:
     """Counts a message's tokens, with its tool calls and the thoughts that go with them."""
-    calls = message.type == "ai" and getattr(message, "tool_calls", None)
-    beside = count(f"{calls}{message.additional_kwargs.get(_THOUGHTS, '')}") if calls else 0
-    return count(str(message.text)) + beside + TOKENS_AROUND_A_MESSAGE
+    tokens = count(str(message.text)) + TOKENS_AROUND_A_MESSAGE
+    if message.type == "ai" and (calls := getattr(message, "tool_calls", None)):
+        tokens += count(f"{calls}{message.additional_kwargs.get(_THOUGHTS, '')}")
+    return tokens
 
 
 def reply_cap(request: Request, profile: Profile) -> int | None:
@@ -51,14 +52,14 @@ def kept_for_reply(sampling: Sampling, profile: Profile) -> int:
 
 def room_for(sampling: Sampling, profile: Profile, count: Counter) -> int:
     """Returns how many tokens of the window the messages may take."""
-    beside = [str(sampling.tools or ""), sampling.prefill if profile.prefill else ""]
-    return (profile.window or 0) - kept_for_reply(sampling, profile) - sum(map(count, filter(None, beside)))
+    extras = [str(sampling.tools or ""), sampling.prefill if profile.prefill else ""]
+    return (profile.window or 0) - kept_for_reply(sampling, profile) - sum(map(count, filter(None, extras)))
 
 
 def check_room(requests: Iterable[Request], prompts: Prompts, spare: int = 0) -> Steps[None]:
-    """Refuses a task that a later speaker has no room for, before an earlier one is called.
+    """Raises StudioError if a request cannot fit its speaker's window, so that no call is wasted first.
 
-    `spare` is for what is still to join the task, such as a plan.
+    `spare` tokens are kept free for what will be added to the task, such as a plan.
     """
     for request in requests:
         profile: Profile = yield GetProfile(request.speaker)
@@ -71,42 +72,42 @@ def fit(request: Request, budget: int, count: Counter, prompts: Prompts) -> Fitt
 
     The oldest give way to a recap first, then thoughts are dropped, and last a long message is shortened.
     """
-    head = [message for message in request.messages[:1] if message.type == "system"]
-    turns = request.messages[len(head) :]
-    fixed = sum(size_of(message, count) for message in head)
+    system = [message for message in request.messages[:1] if message.type == "system"]
+    turns = request.messages[len(system) :]
+    system_tokens = sum(size_of(message, count) for message in system)
     sizes = [size_of(message, count) for message in turns]
-    room = budget - fixed
+    room = budget - system_tokens
     if sum(sizes) <= room:
-        return Fitted(request.messages, fixed + sum(sizes))
-    tasks = _tasks_in(turns, head, request)
-    held = sum(map(count, tasks))
-    if room < held + LEAST_ROOM:
-        raise _too_long(request, fixed + held + LEAST_ROOM, budget)
-    recap_room = (room - held) // 5
-    start = _first_kept(turns, sizes, room, room - recap_room - held)
+        return Fitted(request.messages, system_tokens + sum(sizes))
+    tasks = _tasks_in(turns, system, request)
+    task_tokens = sum(map(count, tasks))
+    if room < task_tokens + LEAST_ROOM:
+        raise _too_long_error(request, system_tokens + task_tokens + LEAST_ROOM, budget)
+    recap_room = (room - task_tokens) // 5
+    start = _first_kept(turns, sizes, room, room - recap_room - task_tokens)
     kept = turns[start:]
     if start:
         lost_tasks = [task for task in tasks if not _is_in_a_human_message(task, kept)]
         recap = _recap(turns[:start], request, recap_room, count, prompts)
         kept[0] = HumanMessage("\n\n".join([*lost_tasks, recap, kept[0].text]))
     shortened = False
-    while (tokens := fixed + sum(size_of(message, count) for message in kept)) > budget:
-        if _forget_thoughts(kept):
+    while (tokens := system_tokens + sum(size_of(message, count) for message in kept)) > budget:
+        if _drop_oldest_thoughts(kept):
             continue
         shortened = _shorten(kept, tasks, tokens - budget, count)
         if not shortened:
-            raise _too_long(request, tokens, budget)
-    return Fitted(head + kept, tokens, start, shortened)
+            raise _too_long_error(request, tokens, budget)
+    return Fitted(system + kept, tokens, start, shortened)
 
 
-def _tasks_in(turns: list[BaseMessage], head: list[BaseMessage], request: Request) -> list[str]:
+def _tasks_in(turns: list[BaseMessage], system: list[BaseMessage], request: Request) -> list[str]:
     """Lists the texts in `turns` that must never be cut: the task, and the person's own words.
 
     One that is inside the system prompt, or inside a longer one, is safe already.
     """
     tasks: list[str] = []
     for task in sorted(filter(None, [request.task, *request.whole]), key=len, reverse=True):
-        is_safe = any(task in other for other in [*tasks, *(message.text for message in head)])
+        is_safe = any(task in other for other in [*tasks, *(message.text for message in system)])
         if not is_safe and _is_in_a_human_message(task, turns):
             tasks.append(task)
     return tasks
@@ -116,8 +117,7 @@ def _is_in_a_human_message(text: str, messages: list[BaseMessage]) -> bool:
     return any(message.type == "human" and text in message.text for message in messages)
 
 
-def _too_long(request: Request, needed: int, budget: int) -> StudioError:
-    """Builds the error for a task that cannot fit the window."""
+def _too_long_error(request: Request, needed: int, budget: int) -> StudioError:
     return StudioError(
         f"The task and the {request.role}'s prompt need about {needed - budget:,} more tokens than the "
         "model's window has room for. Shorten the task, or choose a model with a larger window."
@@ -130,13 +130,13 @@ def _first_kept(turns: list[BaseMessage], sizes: list[int], room: int, room_afte
     It goes through the history as it grew, and halves it whenever it was full. The index then stays the
     same for many turns in a row, which keeps prefix caches useful.
     """
-    start = held = 0
+    start = tokens = 0
     for index, message in enumerate(turns):
-        held += sizes[index]
-        if message.type != "ai" and held > (room_after_recap if start else room):
-            for next_start in range(start + 1, index + 1):
-                if turns[next_start].type == "human" and held > room_after_recap // 2:
-                    held -= sum(sizes[start:next_start])
+        tokens += sizes[index]
+        if message.type != "ai" and tokens > (room_after_recap if start else room):
+            for next_start in range(start + 1, index + 1):  # what is kept must open with a human message
+                if turns[next_start].type == "human" and tokens > room_after_recap // 2:
+                    tokens -= sum(sizes[start:next_start])
                     start = next_start
     return start
 
@@ -159,7 +159,7 @@ def _recap(dropped: list[BaseMessage], request: Request, room: int, count: Count
     return prompts("common/recap", count=len(texts), lines="\n".join(lines))
 
 
-def _forget_thoughts(kept: list[BaseMessage]) -> bool:
+def _drop_oldest_thoughts(kept: list[BaseMessage]) -> bool:
     """Takes the thoughts off the oldest tool call that has any. False if none has."""
     for index, message in enumerate(kept):
         if message.additional_kwargs.get(_THOUGHTS):
@@ -177,8 +177,8 @@ def _shorten(kept: list[BaseMessage], tasks: list[str], excess: int, count: Coun
             if span_end - span_start > end - start:
                 index, start, end = position, span_start, span_end
     text = str(kept[index].text) if kept else ""
-    least = LONGEST_INSTRUCTION if any(task in text for task in tasks) else 40
-    if end - start < least:
+    min_length = LONGEST_INSTRUCTION if any(task in text for task in tasks) else 40
+    if end - start < min_length:
         return False
     share_kept = max(0.2, 0.9 - excess / max(1, count(text[start:end])))
     half = int((end - start) * share_kept / 2)

@@ -26,7 +26,8 @@ def up_to(transcript: Transcript, number: int, text: str | None = None) -> list[
     if text is not None:
         message = message.but(text=checked_text(text, "message"), by_person=True, flags=[])
     events = _with_notes_of_new_versions(transcript, [*transcript.events[: message.seq], message])
-    return _with_the_earlier_try(transcript, events, message.seq + 1 if text is None else message.seq)
+    first_dropped = message.seq + 1 if text is None else message.seq
+    return _with_earlier_try(transcript, events, first_dropped)
 
 
 def _with_notes_of_new_versions(transcript: Transcript, events: list[Event]) -> list[Event]:
@@ -43,18 +44,18 @@ def before(transcript: Transcript, number: int) -> list[Event]:
     The person's later notes to the agents are kept.
     """
     entry, message = _entry(transcript, number)
-    # A call that was made together with an earlier message's stays. Without its key, it is not replayed.
+    # A call made in parallel with an earlier message's cannot be cut off. Clearing its key stops its replay.
     keyless = {call.seq: call.but(key="") for call in entry.calls}
     events = [keyless.get(event.seq, event) for event in transcript.events[: message.seq]]
     end = next((step.seq for step in State(events).steps if not isinstance(step, ToolResult)), len(events))
     notes = [event for event in events[end:] if isinstance(event, Note)]
     notes += [event for event in transcript.events[message.seq :] if isinstance(event, Note) and event.to]
     events = events[:end] + [note.but(seq=seq) for seq, note in enumerate(notes, end)]
-    return _with_the_earlier_try(transcript, events, end)
+    return _with_earlier_try(transcript, events, end)
 
 
-def _with_the_earlier_try(transcript: Transcript, events: list[Event], parted_at: int) -> list[Event]:
-    """Adds to a rehearsal's branch the messages that it drops, if the person said any of them."""
+def _with_earlier_try(transcript: Transcript, events: list[Event], parted_at: int) -> list[Event]:
+    """Appends an EarlierTry with the messages that a rehearsal's branch drops, for the coach to compare."""
     dropped = [message for message in transcript.messages if message.seq >= parted_at]
     is_a_rehearsal = isinstance(transcript.spec, SceneSpec) and transcript.spec.is_a_rehearsal
     if not is_a_rehearsal or not any(message.by_person for message in dropped):

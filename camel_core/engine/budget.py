@@ -48,7 +48,7 @@ class Budget:
 
 
 def tokens_for(funds: Funds, connection: Connection, *, written: bool) -> float:
-    """Returns how many tokens the funds let a model write, or else read. Infinite if nothing limits it."""
+    """Returns how many output tokens (if `written`) or input tokens the funds pay for. May be infinite."""
     if funds.cost == inf:
         return funds.tokens
     usage = Usage(input_tokens=0, output_tokens=1000) if written else Usage(input_tokens=1000)

@@ -17,7 +17,7 @@ from camel_core.cast.request import Request
 from camel_core.cast.steps import AskBot
 from camel_core.cast.window import reply_cap
 from camel_core.engine.budget import Budget, tokens_for
-from camel_core.engine.connections import Connections, takes_small_steps, tuned
+from camel_core.engine.connections import Connections, tuned
 from camel_core.engine.run_log import RunLog
 from camel_core.errors import Stopped
 from camel_core.log.events import Call, Notice, ProfileUsed, TooLong
@@ -49,6 +49,7 @@ class Caller:
         self._profiles: dict[str, Profile] = {}
 
     def _connection(self, speaker: str) -> Connection:
+        """Returns a speaker's connection, and logs any warnings about it and the prompts, once each."""
         connection = self._connections.of(self._models, speaker, self.log.progress)
         for name in self._prompts.unused:
             self._notify_once(f"This version has no prompt called {name}, so your text for it is not used.")
@@ -61,11 +62,12 @@ class Caller:
         if speaker in self._profiles:
             return self._profiles[speaker]
         connection = self._connection(speaker)
-        small = takes_small_steps(self._models, connection)
+        setting = self._models.small_steps
+        small = connection.is_small if setting == "auto" else setting == "on"
         cap = reply_cap(tuned(Request(speaker, "", []), self._models, connection), connection.profile)
-        readable = tokens_for(self.budget.total, connection, written=False)
+        affordable = tokens_for(self.budget.total, connection, written=False)
         profile = replace(connection.profile, small_steps=small, max_reply=cap, count=connection.count)
-        profile.budget = None if readable == inf else int(readable)
+        profile.budget = None if affordable == inf else int(affordable)
         self._profiles[speaker] = profile
         used = ProfileUsed(
             speaker=speaker, small=small, local=connection.local, native_tools=profile.native_tools
@@ -122,7 +124,7 @@ class Caller:
             seed=seed % 2**31 if is_seeded else None,
             background=self._connections.background,
         )
-        return replace(request, sampling=sampling, whole=_tasks(self.log.state))
+        return replace(request, sampling=sampling, whole=_protected_texts(self.log.state))
 
     def _call(self, request: Request, key: str, slot: int) -> Call | TooLong:
         """Makes one model call and logs it. Logs TooLong instead if the request does not fit the window.
@@ -134,9 +136,7 @@ class Caller:
         log_call = partial(self._log_call, connection, key, slot)
         reporter = _Reporter(self.log, request, slot, log_call)
         result = self._connections.call(connection, request, self._prompts, reporter)
-        if result is None:
-            return self.log.append(TooLong(key=key))
-        return log_call(result)
+        return log_call(result) if result else self.log.append(TooLong(key=key))
 
     def _log_call(self, connection: Connection, key: str, slot: int, result: CallResult) -> Call:
         """Logs a call with what it was sent, after a notice of anything that did not fit its window."""
@@ -155,8 +155,8 @@ class Caller:
             return self.log.append(call.but(slot=slot, sent=sent, key=key))
 
 
-def _tasks(state: Transcript) -> tuple[str, ...]:
-    """Returns the texts that must never be shortened: the task, as specified too, and the latest request."""
+def _protected_texts(state: Transcript) -> tuple[str, ...]:
+    """Returns the texts that must never be shortened: the task, its rewrite, and the latest request."""
     task, messages = state.spec.task, state.messages
     typed = [message.text for message in messages if message.speaker == "human"]
     # In a chat, the task is only the person's first message.
@@ -167,10 +167,10 @@ def _tasks(state: Transcript) -> tuple[str, ...]:
 
 
 def _options(sampling: Sampling, connection: Connection) -> dict[str, Any]:
-    """Returns the settings that were set and had an effect."""
-    unset = vars(Sampling(background=sampling.background))
-    used = {name: value for name, value in vars(sampling).items() if value != unset[name]}
-    return {name: value for name, value in used.items() if connection.local or name not in LOCAL_ONLY}
+    """Returns the sampling settings to log: those that differ from the defaults and apply to this model."""
+    defaults = vars(Sampling(background=sampling.background))
+    changed = {name: value for name, value in vars(sampling).items() if value != defaults[name]}
+    return {name: value for name, value in changed.items() if connection.local or name not in LOCAL_ONLY}
 
 
 def _as_sent(messages: list[BaseMessage]) -> SentMessages:
@@ -216,7 +216,6 @@ class _Reporter(CallListener):
         self.log.watcher.text(self.request.speaker, self.request.role, self.slot, speech, thoughts)
 
     def unfinished(self, result: CallResult) -> None:
-        """Logs a partial reply as a call, although it will not be used."""
         self.log_call(result)
 
     def notice(self, text: str) -> None:

@@ -62,7 +62,3 @@ def tuned(request: Request, models: Models, connection: Connection, affordable: 
         wrap_up_after=None if settings.max_tokens else sampling.wrap_up_after,
     )
     return replace(request, sampling=sampling, thinking_cap=thinking_cap)
-
-
-def takes_small_steps(models: Models, connection: Connection) -> bool:
-    return connection.is_small if models.small_steps == "auto" else models.small_steps == "on"

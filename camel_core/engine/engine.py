@@ -71,10 +71,11 @@ class Engine:
             if not self.state.is_decided:
                 self.log.take_inbox()
             event = self.perform(patterns.next_turn(self.state.spec, self.state))
+            # A pause normally comes before a call, but some messages, such as scripted ones, need none.
             if isinstance(event, Message) and len(self.state.history) >= self._pause_after:
-                raise Stopped(_PAUSED)  # no call was made for it, or that would have paused the run
+                raise Stopped(_PAUSED)
             if isinstance(event, Ended) and self.log.has_a_message():
-                return None  # it came during this turn, and is answered first
+                return None  # the person wrote during this turn, and is answered before the run ends
         except StoreError:
             raise
         except (Exception, KeyboardInterrupt) as error:
@@ -89,9 +90,9 @@ class Engine:
                 step = steps.send(outcome)
             except StopIteration as end:
                 return end.value  # type: ignore[no-any-return]
-            outcome = self._take(step)
+            outcome = self._perform_step(step)
 
-    def _take(self, step: Step) -> Any:
+    def _perform_step(self, step: Step) -> Any:
         """Performs one step and returns its result. A step that is just an event is logged."""
         match step:
             case Request():
@@ -105,7 +106,7 @@ class Engine:
             case AskBot():
                 return self._ask_bot(step)
             case UseTool():
-                return use_tool(step, self.log) if step.cause else self._use_for_a_check(step)
+                return use_tool(step, self.log) if step.cause else self._use_tool_for_check(step)
             case Question():
                 return self._ask(step)
             case Rejected():
@@ -113,7 +114,7 @@ class Engine:
             case _:
                 return self.log.append(step)
 
-    def _use_for_a_check(self, step: UseTool) -> ToolResult:
+    def _use_tool_for_check(self, step: UseTool) -> ToolResult:
         """Runs a tool call that no model asked for. It waits for approval as a model's would."""
         tool, spec = step.tool, self.state.spec
         fields: dict[str, Any] = {"tool": tool.name, "arguments": step.arguments}
@@ -130,21 +131,19 @@ class Engine:
     def _once(self, step: Once) -> str:
         """Returns a fact about a speaker's model. Its steps are performed only if it is not stored yet."""
         key = key_of(step.name, [self._caller.model_of(step.speaker)])
-        with _once_locks[key]:  # or each of a batch's threads would take them
-            known = self.log.known.get(key)
-            if known is None:
-                known = self.log.known[key] = self.perform(step.steps)
-        return known
+        with _once_locks[key]:  # so that only one of a batch's threads performs the steps
+            fact = self.log.known.get(key)
+            if fact is None:
+                fact = self.log.known[key] = self.perform(step.steps)
+        return fact
 
     def _ask(self, question: Question) -> Answer:
         """Returns the person's answer if the log has it. Otherwise it logs the question and halts the run."""
-
-        def is_this_question(logged: Question | None) -> bool:
-            return bool(logged and logged.but(seq=0) == question)
-
-        if self.state.answered and is_this_question(self.state.answered[0]):
-            return self.state.answered[1]
-        if not is_this_question(self.state.question):
+        if self.state.answered:
+            asked, answer = self.state.answered
+            if asked.but(seq=0) == question:
+                return answer
+        if not self.state.question or self.state.question.but(seq=0) != question:
             self.log.append(question)
         raise EndRun(Halted(reason="waiting", detail=question.prompt))
 

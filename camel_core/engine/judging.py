@@ -26,11 +26,11 @@ def spec_of_the_judge(rubric: Rubric) -> Spec:
 
 
 def check(rubric: Rubric, spec: Spec, on_cluster: bool = False) -> None:
-    """Raises InputError for all that can be known to be wrong before a run with this spec is judged."""
+    """Checks a rubric's prompts, speakers and judge model before any judging. Raises InputError."""
     from camel_core.cast.prompts import Prompts
     from camel_core.models import connect
 
-    Prompts(rubric.prompts)
+    Prompts(rubric.prompts)  # raises for a faulty override
     names = [*spec.seats, *spec.seats.values()]
     if spec.pattern != "scene":
         names.append("assistant")
@@ -59,8 +59,8 @@ class Judge:
     def judge(self, run: Transcript, watcher: Watcher | None = None, expected: str = "") -> str:
         """Adds the verdicts to the run, and returns why the judge is unfit, if it is.
 
-        If the judge breaks off, those so far are kept before it raises. But neither they nor an unfit
-        judge's take the place of stored ones.
+        If the judge fails midway, the verdicts so far are recorded and the error is raised. Such partial
+        verdicts, and those of an unfit judge, never replace usable ones in the store.
         """
         from camel_core.checks.grading import breakdowns
 
@@ -93,10 +93,10 @@ class Judge:
         from camel_core.engine.engine import Engine
 
         engine, prompts = Engine(log, self.connections), Prompts(self.rubric.prompts)
-        standing = self._standing_grades(run.judged)
+        reusable = self._reusable_grades(run.judged)
         grades, error = [], None
         for criterion in criteria:
-            result = standing.get(criterion.text)
+            result = reusable.get(criterion.text)
             if not result and not (error and criterion.kind == "judge"):
                 try:
                     result = engine.perform(grade(criterion, run, prompts, self.rubric.test_judge))
@@ -107,21 +107,21 @@ class Judge:
             grades.append(result or Grade(check=unchecked("", criterion.text, _why_stopped(error))))
         return grades, error
 
-    def _standing_grades(self, judged: Judged | None) -> dict[str, Grade]:
+    def _reusable_grades(self, judged: Judged | None) -> dict[str, Grade]:
         """Returns the earlier grades that need not be asked for again, by their criterion's text."""
         if not judged:
             return {}
-        if judged.rubric == PART + self.rubric.key:
+        if judged.rubric == PART + self.rubric.key:  # this same judging was interrupted
             return {grade.check.text: grade for grade in judged.grades if grade.check.source}
         is_the_same_judge = self.rubric.but(criteria=judged.criteria).key == judged.rubric.removeprefix(PART)
         if not (self.keeps_verdicts and is_the_same_judge):
             return {}
-        asked = {criterion.text for criterion in judged.criteria if criterion.kind == "judge"}
-        standing = (grade for grade in judged.grades if grade.check.passed is not None)
-        return {grade.check.text: grade for grade in standing if grade.check.text in asked}
+        by_a_model = {criterion.text for criterion in judged.criteria if criterion.kind == "judge"}
+        decided = (grade for grade in judged.grades if grade.check.passed is not None)
+        return {grade.check.text: grade for grade in decided if grade.check.text in by_a_model}
 
     def _record(self, run: Transcript, grades: list[Grade], work: Transcript, key: str, stored: bool) -> None:
-        """Adds the grades to the run, and counts the judge's own `work` as spending."""
+        """Adds the grades to the run, and counts the calls in `work`, the judge's own log, as spending."""
         calls = [event for event in work.events if isinstance(event, Call)]
         judged = Judged(
             grades=grades,
@@ -145,7 +145,7 @@ def _why_stopped(error: BaseException | None) -> str:
 
 
 def _why_unfit(grades: list[Grade]) -> str:
-    """Returns the finding that the judge failed its own test, if a grade has that."""
+    """Returns why the judge failed its test on known answers, or "" if no grade says that it did."""
     from camel_core.checks.judge_test import UNFIT
 
     reasons = (grade.check.lines[0] for grade in grades if grade.check.passed is None)

@@ -27,7 +27,7 @@ class Live(Watcher):
 
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
         """Keeps a slot's reply so far for the page. With no speech, the speaker's preview stands in."""
-        # Another speaker in a used slot starts a new step. In other slots, several write at once.
+        # A new speaker in a used slot means a new step, so the other slots' replies are stale.
         earlier = self.writing.get(slot)
         others = {} if earlier and earlier.speaker != speaker else self.writing
         shown = Writing(speaker, role, speech or self._previews.get(speaker, ""), thoughts)

@@ -1,6 +1,6 @@
 """Tries a model on the person's own provider: the "Test connection" button, and the doctor."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict
@@ -76,16 +76,12 @@ def examine(connection: Connection, models: Models) -> Iterator[Check]:
         yield met(BY, "Streaming", f"The reply came in {len(pieces.seen)} pieces.")
     else:
         yield unmet(BY, "Streaming", "The reply came all at once." if first.text else "The reply was empty.")
-    trials: dict[str, Callable[[str], Check]] = {
-        "A schema": lambda name: _schema(name, connection),
-        "A tool call": lambda name: _tool_call(name, connection, models),
-    }
-    for name, trial in trials.items():
-        try:
-            yield trial(name)
-        except StudioError as error:
-            yield unmet(BY, name, str(error))
-    yield _usage("Usage figures", first)
+    try:
+        yield _check_schema("A schema", connection)
+    except StudioError as error:
+        yield unmet(BY, "A schema", str(error))
+    yield _check_tool_call("A tool call", connection, models)
+    yield _check_usage("Usage figures", first)
 
 
 class _Loaf(BaseModel):
@@ -93,7 +89,7 @@ class _Loaf(BaseModel):
     loaves_baked: int
 
 
-def _schema(name: str, connection: Connection) -> Check:
+def _check_schema(name: str, connection: Connection) -> Check:
     """Checks that a schema is enforced. The request does not name the field, so only the schema can."""
     sampling = Sampling(0, schema=_Loaf.model_json_schema())
     request = "Ten loaves came out of the oven. Report that as JSON."
@@ -104,14 +100,14 @@ def _schema(name: str, connection: Connection) -> Check:
     return unmet(BY, name, f"It {fate}. Replies that must be JSON are asked for again until they are.")
 
 
-def _tool_call(name: str, connection: Connection, models: Models) -> Check:
+def _check_tool_call(name: str, connection: Connection, models: Models) -> Check:
     """Checks that the model can call the calculator, in a short run of its own."""
     spec = ToolUseSpec(
         task="What is 17 * 23? Use the calculator.", tools=["calculator"], turns=2, models=models
     )
     run = Engine(RunLog(Transcript("", spec)), Connections(given={"": connection})).run()
     if run.ending and run.ending.reason in ("failed", "refused"):
-        raise StudioError(run.ending.detail.replace(", then try again", ""))
+        return unmet(BY, name, run.ending.detail.replace(", then try again", ""))
     is_native = any(isinstance(event, Call) and event.tool_requests for event in run.events)
     if any(result.ok for result in run.tool_calls):
         return met(BY, name, f"It called the calculator {'natively' if is_native else 'in JSON'}.")
@@ -119,8 +115,8 @@ def _tool_call(name: str, connection: Connection, models: Models) -> Check:
     return verdict(BY, name, "The model made no call that could be run.")
 
 
-def _usage(name: str, made: Call) -> Check:
-    if made.usage.input_tokens and made.usage.output_tokens:
-        remark = " · its price is unknown" if made.cost is None else ""
-        return met(BY, name, totals(made) + remark)
+def _check_usage(name: str, reply: Call) -> Check:
+    if reply.usage.input_tokens and reply.usage.output_tokens:
+        remark = " · its price is unknown" if reply.cost is None else ""
+        return met(BY, name, totals(reply) + remark)
     return unmet(BY, name, "The server gave none. Budgets go by an estimate, and costs are unknown.")

@@ -22,6 +22,7 @@ class Replay:
         return None
 
     def _value(self, step: Event, name: str) -> object:
-        if name == "key" and isinstance(step, Call) and not step.key:  # format 1 has only what was sent
+        """Returns a step's field. A call in format 1 has no key, so that is worked out from what was sent."""
+        if name == "key" and isinstance(step, Call) and not step.key:
             return key_of(step.speaker, what_was_sent(self._state.events, step))
         return getattr(step, name)

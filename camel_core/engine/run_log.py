@@ -81,7 +81,6 @@ class StoredLog(RunLog):
         self.known = model_facts(store)
 
     def _record(self, event: Any) -> Any:
-        """Stores the event, and returns it with its number in the log."""
         return self._store.append(self.state.id, event)
 
     def _pending(self) -> Iterable[Steering]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def check(spec: Spec) -> None:
-    """Raises InputError for all that can be known to be wrong before a model is called."""
+    """Checks a spec's consent, files, settings and models before any call. Raises InputError."""
     from camel_core import patterns
     from camel_core.models import connect
     from camel_core.workspace.reading import read
@@ -92,15 +92,15 @@ def resume(
     check(spec)
     if answer:
         answer = _checked_answer(seen, answer)
-    sent = [sending] if sending else []
-    sent += _note_of_new_files(seen.spec, spec)
-    if not (answer or sent) and is_at_its_limit(seen, spec) and not store.inbox(seen.id):
+    to_post = [sending] if sending else []
+    to_post += _note_of_new_files(seen.spec, spec)
+    if not (answer or to_post) and is_at_its_limit(seen, spec) and not store.inbox(seen.id):
         raise InputError(f"This run has reached its limit of {seen.spec.turns}. Raise the limit to go on.")
     with store.database.transaction():
         if store.load(seen.id).ending != seen.ending:
             raise InputError("This run has moved on in another window. Look at it again.")
         claimed = claim(store, seen.id, spec, answer)
-        for event in sent:
+        for event in to_post:
             store.post(seen.id, event)
     return replace(claimed, one_message=one_message)
 

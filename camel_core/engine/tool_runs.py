@@ -21,9 +21,9 @@ def use_tool(step: UseTool, log: RunLog) -> ToolResult:
     """Runs a tool, and logs its start, the files that it changed and its result."""
     if log.stopped():
         raise Stopped
-    tool, began, earlier = step.tool, time.monotonic(), log.state.running_tool
+    tool, began, interrupted = step.tool, time.monotonic(), log.state.running_tool
     fields = {"tool": tool.name, "arguments": step.arguments, **step.cause}
-    if earlier and (earlier.tool, earlier.arguments) == (tool.name, step.arguments):
+    if interrupted and (interrupted.tool, interrupted.arguments) == (tool.name, step.arguments):
         again = f"The call to {tool.name} was interrupted. It is safe to repeat, so it runs again."
         log.append(Notice(text=again))
     else:

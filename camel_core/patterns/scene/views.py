@@ -1,7 +1,7 @@
 """Who holds what, and where they disagree. Every quote is looked up in that member's own messages."""
 
 from camel_core.cast.agent import agent_from
-from camel_core.cast.speaking import try_to_speak
+from camel_core.cast.speaking import json_guard, try_to_speak
 from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
 from camel_core.log.result import literal
@@ -9,7 +9,6 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.scene.addressing import named_in
 from camel_core.patterns.scene.stage import Stage
 from camel_core.patterns.schemas import TEXT, a_sentence_of, array, json_sampling, one_of, record
-from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten
@@ -62,15 +61,8 @@ def _ask_for_views(stage: Stage, speakers: list[str]) -> Steps[Views | None]:
     agent = agent_from(prompts, "scene/views", "summarizer", "Writer")
     request = paragraphs(stage.script, prompts("scene/speakers", names=", ".join(speakers)))
     sampling = _views_sampling(stage, speakers)
-
-    def guard(text: str) -> GuardResult:
-        """Counts a reply that cannot be read as empty, so that it is asked for again and never kept."""
-        correction = prompts("corrections/not_json", fields=", ".join(Views.model_fields))
-        return GuardResult(text, None if structured(text, Views) else "empty", correction=correction)
-
-    drafts = yield from try_to_speak(agent, request, prompts, sampling, guard)
-    has_a_reply = bool(drafts.texts)
-    return structured(drafts.text, Views) if has_a_reply else None
+    drafts = yield from try_to_speak(agent, request, prompts, sampling, json_guard(Views, prompts))
+    return structured(drafts.text, Views) if drafts.texts else None
 
 
 def _views_sampling(stage: Stage, speakers: list[str]) -> Sampling:

@@ -153,10 +153,10 @@ def _batch(argv: list[str], parser: Parser) -> None:
     resume = "go on with a stored batch instead, perhaps with other models or budgets"
     parser.option("--resume", "BATCH", resume)
     # --command decides which other options there are, so a parser of its own reads it first.
-    first = Parser(prog=parser.prog, add_help=False, allow_abbrev=False)
+    pre_parser = Parser(prog=parser.prog, add_help=False, allow_abbrev=False)
     has_a_bot = any(word.removeprefix("--vary=").startswith(("--bot", "bot=", "bot_model=")) for word in argv)
     what = "what each row is run as, with that command's options (default: play, or scene with a bot)"
-    for reader in (first, parser):
+    for reader in (pre_parser, parser):
         reader.add_argument(
             "--command", choices=PATTERNS, default="scene" if has_a_bot else "play", help=what
         )
@@ -168,7 +168,7 @@ def _batch(argv: list[str], parser: Parser) -> None:
     parser.switch("--one-call", "add a set-up that asks the task in one plain call")
     _criteria(parser)
     _pace(parser)
-    _spec(parser, first.parse_known_args(argv)[0].command, in_a_batch=True)
+    _spec(parser, pre_parser.parse_known_args(argv)[0].command, in_a_batch=True)
 
 
 def _pace(parser: Parser) -> None:
@@ -184,7 +184,6 @@ def _criteria(parser: Parser) -> None:
 
 
 def _judge(parser: Parser) -> None:
-    """Adds the options of `judge`."""
     _criteria(parser)
     parser.option("--junit", "FILE", "write the verdicts here, as JUnit XML")
     verdicts = "give your own verdict on a run's criterion: met, unmet, or judge to take it back"

@@ -163,8 +163,8 @@ def _criteria(arguments: Namespace) -> list[Criterion]:
 def _resumed_batch(arguments: Namespace, format_name: str) -> Batch:
     """Returns the batch that --resume names, with the models, budgets and criteria of the options."""
     only_for_a_sheet = "prompt", "scenario", "fresh", "dry_run", "vary", "repeats", "one_call"
-    fixed = {*arguments.kind.model_fields, *only_for_a_sheet} - set(BUDGETS)
-    if option_values(fixed, arguments):
+    unchangeable = {*arguments.kind.model_fields, *only_for_a_sheet} - set(BUDGETS)
+    if option_values(unchangeable, arguments):
         raise InputError(
             "With --resume, only the models, budgets, criteria, pace and export can be set. "
             "For other options, give the sheet instead."
@@ -183,7 +183,7 @@ def _resumed_batch(arguments: Namespace, format_name: str) -> Batch:
 
 
 def _resume_command(running: runner.Runner, arguments: Namespace, **budgets: float | None) -> str:
-    """Returns the command line that resumes this batch, with any total limit that is used up raised."""
+    """Returns the command line that resumes this batch. A total limit that was reached is raised in it."""
     batch = running.batch
     options: dict[str, Any] = option_values([*Limits.model_fields, *_UNSTORED], arguments) | budgets
     if running.pace.unpriced:  # a limit on the cost cannot be kept, so one on tokens takes its place
@@ -192,12 +192,12 @@ def _resume_command(running: runner.Runner, arguments: Namespace, **budgets: flo
         options.setdefault("total_tokens", expected.tokens)
     for name, spent in (("total_tokens", running.pace.tokens), ("total_cost", running.pace.cost)):
         if name in options and spent >= options[name]:
-            options[name] = round(spent + options[name], 6)
+            options[name] = round(spent + options[name], 6)  # allows as much again
     words = ["camel-studio", "batch", "--resume", batch.id]
     for name, values in options.items():
         flag = f"--{name.replace('_', '-')}"
         for value in filter(None, values if isinstance(values, list) else [values]):
-            separator = "=" if str(value).startswith("-") else " "
+            separator = "=" if str(value).startswith("-") else " "  # or argparse reads it as an option
             words.append(flag if value is True else f"{flag}{separator}{shlex.quote(str(value))}")
     return " ".join(words)
 

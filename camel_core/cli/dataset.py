@@ -93,24 +93,24 @@ def export_to(batches: Sequence[Batch], format_name: str, arguments: Namespace) 
         own_columns=not arguments.no_columns,
         with_files=bool(arguments.with_files),
     )
-    place = ""
+    destination = ""
     if arguments.out:
         out = Path(arguments.out)
-        is_prepared = dataset.dedupe or dataset.split or len(batches) > 1 or arguments.min_score is not None
+        is_curated = dataset.dedupe or dataset.split or len(batches) > 1 or arguments.min_score is not None
         is_an_ordinary_file = descriptor_of(out) is None and (out.is_file() or not out.exists())
-        with_card = bool(arguments.card or is_prepared) and is_an_ordinary_file
+        with_card = bool(arguments.card or is_curated) and is_an_ordinary_file
         written = exports.save_dataset(dataset, out, with_card)
         paths = list(exports.paths_of(dataset, out).values())
         if with_card:
             paths.append(exports.card_beside(out))
-        place = f" to {', '.join(map(str, paths))}"
+        destination = f" to {', '.join(map(str, paths))}"
     else:
         suffix = ".json" if format_name == "records" else ".jsonl"
         written = exports.write_dataset(dataset, sys.stdout.buffer, suffix, printed=True)
     print_note(*written.damaged, exports.left_out(dataset), *exports.filter_notes(dataset, written))
     if written.entries:
         size = plural(sum(batch.size for batch in batches), "conversation")
-        print_note(f"Wrote {written.conversations:,} of {size}{place} ({format_name}).")
+        print_note(f"Wrote {written.conversations:,} of {size}{destination} ({format_name}).")
     else:
         untouched = f", so {arguments.out} was not written" if arguments.out else ""
         print_note(f"There is nothing to export{untouched}. {exports.why_empty(dataset)}")

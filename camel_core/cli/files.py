@@ -32,7 +32,9 @@ def with_ranges(files: Sequence[Attachment], options: Sequence[str] | None) -> l
     """Returns the files with each --table applied. One may name its file, as in [sales.xlsx]A5:F20."""
     ranges: dict[str, list[str]] = {}
     for option in options or ():
-        name, _, cells = option[1:].partition("]") if option.startswith("[") else ("", "", option)
+        name, cells = "", option
+        if option.startswith("["):
+            name, _, cells = option[1:].partition("]")
         if name:
             candidates = [file for file in files if name in (file.name, Path(file.name).name)]
         else:
@@ -54,7 +56,7 @@ def show(arguments: Namespace) -> int:
     readings = [read(file) for file in with_ranges(attached([arguments.file]), arguments.ranges)]
     if arguments.json:
         records = list(map(shown.as_json, readings))
-        whole = _as_one(records) if Path(arguments.file).is_dir() else records[0]
+        whole = _merged(records) if Path(arguments.file).is_dir() else records[0]
         print(escaped(json.dumps(whole, ensure_ascii=False)))
         return 0
     for contents in readings:
@@ -63,7 +65,7 @@ def show(arguments: Namespace) -> int:
     return 0
 
 
-def _as_one(records: list[dict[str, Any]]) -> dict[str, Any]:
+def _merged(records: list[dict[str, Any]]) -> dict[str, Any]:
     """Joins the readings of a folder's files."""
     return {
         "files": [record["file"] for record in records],

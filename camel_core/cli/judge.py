@@ -74,9 +74,9 @@ def _rubric(spec: Spec, stored: Rubric | None, arguments: Namespace) -> Rubric:
     models = earlier.models
     if not models.default.name:  # as for an import, which names none
         models = models.but(default=ModelChoice().renamed(setting("CAMEL_MODEL")))
-    judge = revised(spec.but(models=models, prompts=earlier.prompts), arguments)
+    with_options = revised(spec.but(models=models, prompts=earlier.prompts), arguments)
     rubric = Rubric(criteria=criteria, test_judge=test_judge and not arguments.no_judge_test)
-    rubric = rubric.judged_by(judge.models, judge.prompts)
+    rubric = rubric.judged_by(with_options.models, with_options.prompts)
     if rubric.needs_a_model:
         print_note(f"The judge is {rubric.models.default.name or 'the default local model'}.")
     return rubric.but(models=rubric.models.but(max_tokens=arguments.max_tokens, seed=arguments.seed))
@@ -131,7 +131,7 @@ def _judge_a_batch(batch: Batch, arguments: Namespace) -> int:
     running = Runner(batch, connections, limits, scheduler=scheduler, only_judge=True, afresh=afresh).start()
     follow(running)
     if arguments.junit:
-        write_file(arguments.junit, as_junit(_suites(batch)))
+        write_file(arguments.junit, as_junit(_junit_suites(batch)))
     if arguments.json:
         print_note(*write_records(batch, sys.stdout.buffer, arguments.with_files).damaged)
     else:
@@ -146,7 +146,7 @@ def _judge_a_batch(batch: Batch, arguments: Namespace) -> int:
     return _exit_code(verdicts)
 
 
-def _suites(batch: Batch) -> Iterator[tuple[str, list[Check]]]:
+def _junit_suites(batch: Batch) -> Iterator[tuple[str, list[Check]]]:
     """Yields a JUnit suite's name and checks for each conversation, and one more if any is missing."""
     damaged: list[str] = []
     for number, run in Selection(batch).transcripts(damaged):

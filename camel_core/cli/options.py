@@ -22,7 +22,7 @@ from camel_core.workspace import disk, limits, reading
 from camel_core.workspace.versions import notices_of_versions, with_later_files
 
 
-def _read_noted(name: str, limit: int) -> bytes:
+def _read_file(name: str, limit: int) -> bytes:
     """Reads a file, and prints a note if its encoding has to be guessed."""
     data = disk.read_file(name, limit)
     print_note(encoding_note(data, name))
@@ -30,11 +30,11 @@ def _read_noted(name: str, limit: int) -> bytes:
 
 
 def read_prompt(name: str) -> str:
-    return decode(_read_noted(name, 10**6), name)
+    return decode(_read_file(name, 10**6), name)
 
 
 def option_values(names: Iterable[str], arguments: Namespace) -> dict[str, Any]:
-    """Returns the values of those among the named options that the command line sets."""
+    """Returns the named options' values, leaving out those that the command line does not set."""
     values = {name: getattr(arguments, name, None) for name in names}
     return {name: value for name, value in values.items() if value is not None}
 
@@ -42,7 +42,7 @@ def option_values(names: Iterable[str], arguments: Namespace) -> dict[str, Any]:
 def fields_from_options(
     kind: type[BaseSpec], arguments: Namespace, earlier: BaseSpec | None = None
 ) -> dict[str, Any]:
-    """Returns the fields of an earlier spec, if there is one, with those that the options set."""
+    """Returns the spec fields that the options set, laid over those of an `earlier` spec if there is one."""
     fields = _cast_fields(arguments) | option_values(kind.model_fields.keys() - {"cast"}, arguments)
     if fields.keys() & {"tools_from", "mcp"}:  # their tools are on, even if a scenario names others
         fields["only_named_tools"] = False
@@ -91,7 +91,7 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
 
         fields["roles"] = [role for name in roles for role in roles_named(name)]
         for name in filter(os.path.isfile, roles):
-            _read_noted(name, MAX_FILE_BYTES)  # only for its note
+            _read_file(name, MAX_FILE_BYTES)  # only to warn of a guessed encoding
     elif "roles" in arguments and not scenario:
         raise InputError("No role is chosen. Name one with --role.")
     if paths := getattr(arguments, "files", None):
@@ -102,18 +102,18 @@ def spec_fields(arguments: Namespace) -> dict[str, Any]:
         for attachment in fields.get("files", ()):
             print_note(f"Read {attachment.name}: {reading.read(attachment).summary}")
     if names := getattr(arguments, "documents", None):
-        fields["documents"] = {name: _document(name, limits.MAX_FILE_BYTES) for name in names}
+        fields["documents"] = {name: _read_document(name, limits.MAX_FILE_BYTES) for name in names}
     if file := getattr(arguments, "mcp", None):
         _check_servers(file)
     if name := getattr(arguments, "tests", None):
-        fields["tests"] = _document(name, 10**6)
+        fields["tests"] = _read_document(name, 10**6)
     return fields
 
 
 def _scenario(arguments: Namespace) -> Spec:
     """Reads --scenario, which must be for this command."""
     file = arguments.scenario
-    _, scenario = read_scenario(_read_noted(file, MAX_FILE_BYTES), file)
+    _, scenario = read_scenario(_read_file(file, MAX_FILE_BYTES), file)
     if not isinstance(scenario, arguments.kind):
         raise InputError(f"{file} is a scenario for another command ({scenario.pattern}). Use that one.")
     return with_consent(scenario) if arguments.trust else scenario
@@ -132,8 +132,8 @@ def _check_servers(file: str) -> None:
     print_note(*problems)
 
 
-def _document(name: str, limit: int) -> str:
-    return reading.whole_text(_read_noted(name, limit), name)
+def _read_document(name: str, limit: int) -> str:
+    return reading.whole_text(_read_file(name, limit), name)
 
 
 def revised(spec: Spec, arguments: Namespace, made: Mapping[str, str] | None = None) -> Spec:

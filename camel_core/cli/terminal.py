@@ -71,11 +71,9 @@ class Quiet(Watcher):
         progress.update(task, description=description, total=1, completed=fraction or 0)
 
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
-        """Ends the status line once a reply begins. The reply itself is not printed."""
         self.end_status()
 
     def event(self, event: Event) -> None:
-        """Ends the status line, and prints the event if it is a notice."""
         self.end_status()
         if isinstance(event, log.Notice):
             self._errors.print(printable(event.text), style="dim")
@@ -134,7 +132,8 @@ class Streaming(Quiet):
     def event(self, event: Event) -> None:
         """Ends the line that is being streamed, and prints the event if it is of a kind that is shown."""
         with self._lock:
-            if not (isinstance(event, Call) and event.slot):
+            is_another_draft = isinstance(event, Call) and event.slot > 0
+            if not is_another_draft:
                 self._end_line()
             super().event(event)
             match event:

@@ -140,8 +140,8 @@ def _opens_a_block(lines: list[str], number: int) -> bool:
     later_fences = [later for later in range(number + 1, len(lines)) if _FENCE.fullmatch(lines[later])]
     if not is_introduced or len(later_fences) < 2 or not lines[number + 1].strip():
         return False
-    closing = later_fences[0]
-    last_line = lines[closing - 1]
-    is_one_word = len(last_line.strip("#*` ").split()) == 1
-    names_the_next_file = is_one_word and file_of("", "", "x", last_line, is_python=False)
-    return not lines[closing].strip(" `") and not names_the_next_file
+    # The next fence must close that block, so it has no language and no file name above it.
+    fence, line_above = lines[later_fences[0]], lines[later_fences[0] - 1]
+    is_one_word = len(line_above.strip("#*` ").split()) == 1
+    names_the_next_file = is_one_word and file_of("", "", "x", line_above, is_python=False)
+    return not fence.strip(" `") and not names_the_next_file

@@ -38,7 +38,7 @@ def extract_files(reply: str) -> dict[str, str]:
 
 
 def whole_modules(reply: str) -> dict[str, str]:
-    """Returns the named Python files. A block that has all the names of its file so far replaces it."""
+    """Returns the named Python files. A later block adds to its file, or replaces it if it redefines all."""
     modules: dict[str, str] = {}
     for path, text in _python_blocks(reply):
         if not path or _is_fragment(text):

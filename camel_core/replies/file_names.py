@@ -11,7 +11,7 @@ _PRINTED = {"output", "console", "terminal", "stdout", "log"}
 # Extensions of files that are no language, or that models often fence as none.
 _TEXT = {"txt", "csv", "tsv", "md", "json", "jsonl", "yaml", "yml", "toml", "ini", "cfg", "env", "gitignore"}
 _LONGEST_LINE = 500
-# It takes in the whole of a name that leads elsewhere, so that this is refused and not cut down to size.
+# An unsafe path such as ../x.py is matched whole, so that it is refused and not trimmed to a safe one.
 _NAME = re.compile(
     r"(?<![\w~./\\-])"
     r"(?:(?:[A-Za-z]:(?=[\\/]))?[\w~./\\-]*\.[A-Za-z]\w{0,11}"  # src/app.py, C:\app.py

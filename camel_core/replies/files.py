@@ -17,9 +17,10 @@ def offered_files(reply: str) -> dict[str, str]:
     """Returns each named block's text by its path. A later block replaces a file, or adds to a module."""
     modules, files = whole_modules(reply), {}
     for block in blocks_in(reply):
+        is_python_code = block.path.endswith(".py") and block.text.strip()
         if block.path in modules:
             files[block.path] = modules[block.path]
-        elif block.path and not (block.path.endswith(".py") and block.text.strip()):
+        elif block.path and not is_python_code:
             files[block.path] = _text(block)
     return files
 

@@ -18,22 +18,22 @@ _MARKS = re.compile(
 
 
 def list_items(text: str, plain_lines: bool = True) -> list[str]:
-    """Returns a reply's outermost numbered items, else its bullets, else its `plain_lines`, each once."""
+    """Returns a reply's distinct top-level items: numbered, else bullets, else lines if `plain_lines`."""
     items = [_cleaned(item) for item in _items_by_line(text, plain_lines).values()]
     return list(dict.fromkeys(item for item in items if item))
 
 
 def edited_items(text: str, reply: str, plain_lines: bool = True) -> list[str]:
-    """Returns the lines of a person's edit of a reply, but for a title and the model's own asides."""
+    """Returns the items in `text`, a person's edit of `reply`. A title and the reply's prose are skipped."""
     items = {line.rstrip(): item for line, item in _items_by_line(reply, plain_lines).items()}
-    asides = {line.rstrip() for line in reply.splitlines()} - items.keys()
+    prose = {line.rstrip() for line in reply.splitlines()} - items.keys()
     steps: list[str] = []
     for line in map(str.rstrip, text.splitlines()):
         bare = line.replace("**", "")
         is_heading = bare.endswith((":", "：")) or bare.startswith("#")
         is_title = is_heading and not steps and not _ITEM.match(line)
         step = _cleaned(items.get(line) or _MARKS.sub("", bare))
-        if step and not is_title and line not in asides:
+        if step and not is_title and line not in prose:
             steps.append(step)
     return steps
 

@@ -43,13 +43,13 @@ def _is_a_literal_call(text: str) -> bool:
 
 
 def leading_value(text: str, is_assert: bool = False) -> tuple[str, str]:
-    """Returns the literal that a text starts with, or "", and the rest. `is_assert` skips a message."""
+    """Splits a text into its leading literal, or "", and the rest. `is_assert` drops an assert's message."""
     line = text[:MAX_CHARACTERS].partition("\n")[0].rstrip()
     if is_assert:
         match parsed(f"assert {line}"):
             case ast.Module(body=[ast.Assert(test=value, msg=ast.expr())]):  # without its message
                 line = ast.unparse(value)
-    # A comment parses as part of a literal, so the line is first tried without one.
+    # Longest first. A comment parses as part of a literal, so the starts without one come before all others.
     ends = {stop.start() for stop in _END_OF_A_VALUE.finditer(line)} | {len(line.rstrip("."))}
     for end in sorted(ends, key=lambda end: ("#" in line[:end], -end)):
         literal = _JSON_WORDS.get(line[:end], line[:end])

@@ -77,8 +77,9 @@ def _with_bare_quotes(text: str) -> dict[str, Any] | None:
     """
 
     def escaped(field: re.Match[str]) -> str:
+        """Escapes each quotation mark in the field's text that is not escaped yet."""
         opening, value = field.groups()
-        return opening + _escape_quotes(value)
+        return opening + re.sub(r'(\\.)|"', lambda found: found[1] or r"\"", value, flags=re.S)
 
     def refuse_duplicates(fields: list[tuple[str, Any]]) -> None:
         if len(dict(fields)) < len(fields):
@@ -91,11 +92,6 @@ def _with_bare_quotes(text: str) -> dict[str, Any] | None:
     except (ValueError, RecursionError):
         return None
     return _parse(source)
-
-
-def _escape_quotes(text: str) -> str:
-    """Escapes each quotation mark that is not escaped yet."""
-    return re.sub(r'(?P<escape>\\.)|"', lambda found: found["escape"] or r"\"", text, flags=re.S)
 
 
 def _json5(source: str) -> Any:

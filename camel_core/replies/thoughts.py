@@ -91,7 +91,7 @@ def _end_of_opened_thoughts(text: str, opened: bool) -> re.Match[str] | None:
 
 
 def _doubtful_closing(text: str, opened: bool) -> re.Match[str] | None:
-    """Finds a closing tag that seems only quoted, but comes before a turn's label or fills a line."""
+    """Finds a closing tag that looks quoted but is real: before a turn's label, or alone on its line."""
     tags = list(_CLOSE.finditer(text))
     if tags and _TURN_LABEL.match(text, tags[0].end()):
         return tags[0]
@@ -102,7 +102,7 @@ def _doubtful_closing(text: str, opened: bool) -> re.Match[str] | None:
 
 
 def _first_real_tag(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """Finds the first tag that is real markup: not in code, in a sentence or on display."""
+    """Finds the first tag that is real markup: not in code, in a sentence or shown as an example."""
     if not pattern.search(text):
         return None
     prose = without_code(text)
@@ -110,13 +110,13 @@ def _first_real_tag(pattern: re.Pattern[str], text: str) -> re.Match[str] | None
         opens_the_reply = not prose[: tag.start()].strip()
         if opens_the_reply and _CLOSE.search(prose, tag.end()):
             return tag
-        if not is_mentioned(prose, tag) and not _is_displayed(prose, tag):
+        if not is_mentioned(prose, tag) and not _is_an_example(prose, tag):
             return tag
     return None
 
 
-def _is_displayed(prose: str, tag: re.Match[str]) -> bool:
-    """Whether a tag opens a line below some speech, after a colon or as one of an empty pair."""
+def _is_an_example(prose: str, tag: re.Match[str]) -> bool:
+    """Whether a tag is shown as an example: it opens a line under a colon, or an empty pair under speech."""
     above, _, indent = prose[: tag.start()].rpartition("\n")
     above = above.strip().rstrip("*_")
     if indent.strip() or not above or _TURN_LABEL.fullmatch(above):

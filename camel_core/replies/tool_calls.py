@@ -143,9 +143,10 @@ def _labelled_lines(text: str) -> dict[str, str]:
 
 
 def shows_a_result(text: str, tools: Collection[str]) -> list[str]:
-    """Returns [tool name] if the text has a labelled tool result, [""] if it names no tool, or else [].
+    """Finds a tool result that the model wrote itself: [its tool], [""] if no tool is named, or else [].
 
-    An observation is a tool's only among ReAct's other lines, or as a bare value that opens the reply.
+    "Observation:" is also ordinary prose, so it counts only among ReAct's other lines, or if it opens the
+    reply with a bare number or object.
     """
     prose = without_blocks(text).replace("`", "")
     lines = _labelled_lines(prose)
@@ -154,11 +155,9 @@ def shows_a_result(text: str, tools: Collection[str]) -> list[str]:
     if lines.keys() & _RESULT_LABELS or (is_react and lines.keys() & _OBSERVATION_LABELS):
         return [tool]
     first_line = _labelled_lines(prose.partition("\n")[0])
-    values = [value for label, value in first_line.items() if label in _OBSERVATION_LABELS]
-    is_bare_value = any(
-        value.startswith("{") or (value and not value.strip("-0123456789.,")) for value in values
-    )
-    return [""] if is_bare_value else []
+    value = next((value for label, value in first_line.items() if label in _OBSERVATION_LABELS), "")
+    is_a_number = value and not value.strip("-0123456789.,")
+    return [""] if is_a_number or value.startswith("{") else []
 
 
 def read_native_calls(call: Call) -> list[ToolCall]:

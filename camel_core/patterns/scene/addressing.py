@@ -12,17 +12,9 @@ _AT_SIGN = r"(?<!\w)[@＠]"
 _NAME_PART = re.compile(r"[^\W\d]{3,}(?![\w.])")
 
 
-def tagged_in(text: str, names: list[str]) -> list[str]:
-    """Returns the names that follow an at sign, as in "Why, @Ann?"."""
-    return _find_names(text, names, prefix=_AT_SIGN)
-
-
-def named_in(text: str, names: list[str]) -> list[str]:
-    """Returns the names that the text has, in the order of their first mention."""
-    return _find_names(text, names, prefix=_NAME_START)
-
-
-def _find_names(text: str, names: list[str], prefix: str) -> list[str]:
+def named_in(text: str, names: list[str], only_tagged: bool = False) -> list[str]:
+    """Returns the names in the text, in order. With `only_tagged`, a name must follow an at sign."""
+    prefix = _AT_SIGN if only_tagged else _NAME_START
     positions = {}
     for name in names:
         if match := re.search(prefix + _name_pattern(name, names) + _NAME_END, text, re.I):

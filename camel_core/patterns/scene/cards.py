@@ -23,47 +23,44 @@ _MACRO = re.compile(r"\{\{(//|(?:comment|hidden_key|random|pick|roll|reverse):)(
 # A comma with a backslash before it is part of a choice.
 _BETWEEN_CHOICES = re.compile(r"(?<!\\),|::")
 _TEXT_FIELDS = "name", "nickname", "description", "personality", "scenario", "mes_example", "first_mes"
+_DAMAGE = zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError, OSError, SyntaxError
 
 
-def card_in_picture(data: bytes, name: str) -> Any:
-    """Reads the card that a PNG picture holds in a text chunk, as base64 of its JSON."""
-    from PIL import Image, PngImagePlugin
+def unpack(data: bytes, name: str) -> Any:
+    """Reads the card in a .charx archive or a PNG picture."""
+    from PIL.Image import DecompressionBombError
 
+    read_json = _json_in_archive if name.lower().endswith(".charx") else _json_in_picture
     try:
-        picture = PngImagePlugin.PngImageFile(BytesIO(data))
-        if picture.width * picture.height > MAX_PIXELS:
-            raise InputError(
-                f"{name} has over {MAX_PIXELS // 10**6} million pixels. Export the card as JSON."
-            )
-        texts = {key.lower(): text for key, text in picture.text.items()}
-        packed = texts.get("ccv3") or texts.get("chara")
-        if not packed:
-            raise InputError(
-                f"{name} is a picture with no character in it. Chat apps and editors strip that, "
-                "so download the original card."
-            )
-        return json.loads(base64.b64decode(packed))
-    except InputError:
+        return json.loads(read_json(data, name))
+    except InputError:  # it is a ValueError too
         raise
-    except (OSError, SyntaxError, ValueError, RecursionError, Image.DecompressionBombError):
-        raise _damaged(name) from None
+    except (*_DAMAGE, DecompressionBombError):
+        raise InputError(f"{name} is a damaged character card. Download or export it again.") from None
 
 
-def card_in_archive(data: bytes, name: str) -> Any:
-    """Reads a .charx file's card. Its pictures and sounds are not opened."""
-    try:
-        with zipfile.ZipFile(BytesIO(data)) as archive:
-            if archive.getinfo("card.json").file_size > MAX_CARD_BYTES:
-                raise InputError(f"The card in {name} has over {MAX_CARD_BYTES // 10**6} MB. Shorten it.")
-            return json.loads(archive.read("card.json"))
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError, OSError):
-        raise _damaged(name) from None
+def _json_in_picture(data: bytes, name: str) -> bytes:
+    """Returns the card's JSON, which a PNG picture holds as base64 in a text chunk."""
+    from PIL.PngImagePlugin import PngImageFile
+
+    picture = PngImageFile(BytesIO(data))
+    if picture.width * picture.height > MAX_PIXELS:
+        raise InputError(f"{name} has over {MAX_PIXELS // 10**6} million pixels. Export the card as JSON.")
+    texts = {key.lower(): text for key, text in picture.text.items()}
+    packed = texts.get("ccv3") or texts.get("chara")
+    if not packed:
+        raise InputError(
+            f"{name} is a picture with no character in it. Chat apps and editors strip that, "
+            "so download the original card."
+        )
+    return base64.b64decode(packed)
 
 
-def _damaged(name: str) -> InputError:
-    return InputError(f"{name} is a damaged character card. Download or export it again.")
+def _json_in_archive(data: bytes, name: str) -> bytes:
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        if archive.getinfo("card.json").file_size > MAX_CARD_BYTES:
+            raise InputError(f"The card in {name} has over {MAX_CARD_BYTES // 10**6} MB. Shorten it.")
+        return archive.read("card.json")
 
 
 def is_card(value: Any) -> bool:

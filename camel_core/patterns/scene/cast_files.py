@@ -39,9 +39,9 @@ def preset(name: str) -> Settings:
 
 
 def from_paths(paths: Iterable[str | Path], greeting: int | None = None) -> Settings:
-    """Reads files that the person names, and so trusts. Their casts join, and an earlier file's settings win.
+    """Reads cast files and character cards into one scene's settings. The person named them, so trusts them.
 
-    Each character card among them opens with its `greeting` of that number.
+    `greeting` is the number of the greeting that each card opens with.
     """
     joined: Settings = {"cast": [], "speakers": {}}
     for path in map(Path, paths):
@@ -51,7 +51,7 @@ def from_paths(paths: Iterable[str | Path], greeting: int | None = None) -> Sett
         settings.pop("greetings", None)
         joined["cast"] += settings["cast"]
         joined["speakers"] |= settings["speakers"]
-        joined = settings | joined
+        joined = settings | joined  # the earlier file's settings win
     return joined
 
 
@@ -90,10 +90,8 @@ def is_a_packed_card(data: bytes, name: str) -> bool:
 
 def _parse(data: bytes, name: str) -> Any:
     """Returns the data in a .charx archive, a picture, a JSON file or a YAML file."""
-    if name.lower().endswith(".charx"):
-        return cards.card_in_archive(data, name)
     if is_a_packed_card(data, name):
-        return cards.card_in_picture(data, name)
+        return cards.unpack(data, name)
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(
             f"{name} is larger than {MAX_TEXT_BYTES // 10**6} MB, the most for a cast. Shorten it."

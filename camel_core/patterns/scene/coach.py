@@ -54,7 +54,7 @@ def check_criteria(stage: Stage) -> Steps[list[Check]]:
 
 
 def write_feedback(stage: Stage, checks: list[Check]) -> Steps[str | None]:
-    """Writes the verdicts, the points that matter most, what is new since the last try, and the secrets."""
+    """Returns the feedback as Markdown: verdicts, main advice, changes since the last try, and secrets."""
     answers = _persons_answers(stage, stage.state.messages)
     if not answers:
         return None
@@ -72,7 +72,7 @@ def coach_agent(stage: Stage) -> Steps[CAMELAgent]:
     """Builds the coach, who is told the person's own account and aims, and has their files."""
     spec, prompts = stage.spec, stage.prompts
     briefs = [f"{member.background} {member.aim}" for member in spec.cast if member.played_by == "me"]
-    wants = " ".join(briefs).replace(spec.task, "").strip()
+    wants = " ".join(briefs).replace(spec.task, "").strip()  # the coach's prompt has the task already
     wants_prompt = prompts("scene/wants", wants=wants) if wants else ""
     system = prompts.system(prompts("scene/coach", task=spec.task), wants_prompt)
     system = yield from with_material(system, spec.files, prompts, COACH, about=spec.task)
@@ -161,7 +161,7 @@ def _ask_coach(stage: Stage, question: str, kind: type[Advice], exact: Schema) -
 
 
 def _checked_quote(quote: str, answers: list[Message], stage: Stage | None = None) -> str:
-    """Formats a quote, marked if it is in none of the answers. With a `stage`, it names its message."""
+    """Formats a quote, with a warning if no answer has it. With a `stage`, its message's number is added."""
     if not quote.strip():
         return ""
     for answer in answers:

@@ -39,7 +39,7 @@ def _reason_to_end(stage: Stage) -> Steps[Ended | None]:
     causes = {move.why if isinstance(move, Passed) else "finished" for move in silent.values()}
     if "leaving" in causes:
         return Ended(reason="done", detail="You ended the scene.", unproven=True)
-    has_run_dry = len(stage.names) - len(silent) < 2
+    has_run_dry = len(stage.names) - len(silent) < 2  # a talk needs two speakers
     is_at_a_break = has_run_dry or stage.place_in_round == 0
     if spec.goal and is_at_a_break and stage.moves_since_ending and not _is_limit_logged(stage):
         reached = yield from _ending_at_goal(stage)

@@ -6,7 +6,7 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Asked, Call, Message, Passed
 from camel_core.models.connection import Sampling
-from camel_core.patterns.scene.addressing import named_in, tagged_in
+from camel_core.patterns.scene.addressing import named_in
 from camel_core.patterns.scene.stage import HOST, Stage
 from camel_core.replies.guards.likeness import words
 
@@ -16,7 +16,7 @@ EVERYONE = "everyone"
 
 
 def yet_to_answer_host(stage: Stage) -> Steps[list[str]]:
-    """Returns those who have yet to answer the host's last question, unless the scene has gone on since."""
+    """Returns who has yet to answer the host's last question. Nobody, once a round's turn has followed it."""
     answered = set()
     for move in reversed(stage.moves):
         if isinstance(move, Message) and move.speaker == HOST:
@@ -25,7 +25,7 @@ def yet_to_answer_host(stage: Stage) -> Steps[list[str]]:
                 speakers = yield from addressees(stage, move.text, stage.names)
                 asked = yield Asked(speakers=speakers)
             return [name for name in asked.speakers if name not in answered and stage.player_of(name) != "me"]
-        if move.turn:
+        if move.turn:  # an answer to the host has a turn of 0
             break
         answered.add(move.speaker)
     return []
@@ -36,7 +36,7 @@ def addressees(stage: Stage, question: str, names: list[str]) -> Steps[list[str]
 
     Whether a name with no @ is spoken to, or only talked about, is the moderator's to say.
     """
-    if tagged := tagged_in(question, names):
+    if tagged := named_in(question, names, only_tagged=True):
         return tagged
     if not named_in(question, names):
         return names

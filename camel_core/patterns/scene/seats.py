@@ -29,8 +29,8 @@ def participant(stage: Stage, name: str, turn: int) -> Steps[Participant | Messa
         return Person(name, name, question)
     if member.played_by == "bot":
         return Bot(member, _bot_conversation(stage, name, turn))
-    if script := member.script[len(stage.messages_of(name)) :]:
-        return Message(speaker=name, role=name, text=stage.fill_in_names(name, script[0]))
+    if lines_left := member.script[len(stage.messages_of(name)) :]:
+        return Message(speaker=name, role=name, text=stage.fill_in_names(name, lines_left[0]))
     return (yield from _model(stage, name, turn))
 
 
@@ -59,8 +59,8 @@ def _model(stage: Stage, name: str, turn: int) -> Steps[Model]:
         loop = yield from with_tools(state, agent, tools, prompts)
         agent = loop.agent
     for index, (messages, reply) in enumerate(stage.exchanges(name, turn)):
-        silence = "scene/nothing_new" if index else "scene/opening"
-        new_lines = "\n\n".join(map(stage.line, messages)) or prompts(silence)
+        if_nobody_spoke = "scene/nothing_new" if index else "scene/opening"
+        new_lines = "\n\n".join(map(stage.line, messages)) or prompts(if_nobody_spoke)
         if reply:
             cue = _cue(stage, name, new_lines, _agenda_point(reply.plan, reply.message.turn), reply.notes)
             agent.remember(loop.retell(cue, reply.work) if loop else cue, reply.message.text)
@@ -83,16 +83,16 @@ def _cue(stage: Stage, name: str, new_lines: str, point: str, notes: list[str]) 
 def _system_prompt(stage: Stage, name: str) -> Steps[str]:
     """Writes a member's system prompt from its brief and the shared files."""
     prompts, member = stage.prompts, stage.members[name]
-    paragraphs = [prompts("scene/member", name=name, others=", ".join(stage.others(name)))]
+    parts = [prompts("scene/member", name=name, others=", ".join(stage.others(name)))]
     if member.background:
         background = stage.fill_in_names(name, member.background)
-        paragraphs.append(prompts("scene/background", background=background))
+        parts.append(prompts("scene/background", background=background))
     if member.aim:
-        paragraphs.append(prompts("scene/aim", aim=stage.fill_in_names(name, member.aim)))
+        parts.append(prompts("scene/aim", aim=stage.fill_in_names(name, member.aim)))
     # A small model blurts out any secret that it is told, and cannot see afterwards that it did.
     if member.secret and not (yield from takes_small_steps(name)):
-        paragraphs.append(prompts("scene/secret", secret=stage.fill_in_names(name, member.secret)))
-    system = prompts.system(*paragraphs)
+        parts.append(prompts("scene/secret", secret=stage.fill_in_names(name, member.secret)))
+    system = prompts.system(*parts)
     return (yield from with_material(system, stage.spec.shared_files, prompts, name, about=stage.spec.task))
 
 

@@ -113,7 +113,7 @@ class Stage:
         return sum(other.seq <= message.seq for other in self.state.messages)
 
     def exchanges(self, name: str, turn: int) -> Iterator[tuple[list[Message], Turn | None]]:
-        """Yields each of a member's turns with the messages before it, and last the new messages with None.
+        """Yields (the messages that a member heard, its reply) for each turn. The last has no reply yet.
 
         `turn` is the round that the member is about to speak in.
         """
@@ -130,7 +130,7 @@ class Stage:
     def _hold_back_first_views(
         self, messages: list[Message], turn: int
     ) -> tuple[list[Message], list[Message]]:
-        """Splits messages into those heard now, and an independent first round's, which are heard later."""
+        """Returns (heard now, held back). In an independent first round, nobody hears the others' views."""
         if self.spec.order != "independent" or turn != 1:
             return messages, []
         first_views = [message for message in messages if message.turn == 1]

@@ -62,7 +62,7 @@ def _take_turn(stage: Stage, name: str, turn: int) -> Steps[Event]:
 
 
 def _let_speak(stage: Stage, name: str, turn: int, seat: Participant | Message) -> Steps[Event]:
-    """Returns a seat's message, or the event by which it passes or is given up."""
+    """Returns a seat's message, or else its Passed, or the Takeover by which the person hands it back."""
     if isinstance(seat, Model):
         return (yield from _let_model_speak(stage, name, turn, seat))
     event = seat if isinstance(seat, Message) else (yield from seat.speak(stage.state))

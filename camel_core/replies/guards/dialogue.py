@@ -61,7 +61,7 @@ class InstructionGuards:
         return self._read_instruction(text) if speaker == "user" else self._read_solution(text)
 
     def _with_unsure_fault(self, speaker: str, result: GuardResult, fault: Flag) -> GuardResult:
-        """Adds a fault that is tolerated on the last try, unless the speaker's last message had it too."""
+        """Adds a fault that the last try may keep, unless the speaker's previous message had it too."""
         return replace(result, fault=fault, unsure=fault not in self._last_flags.get(speaker, ()))
 
     def _read_instruction(self, text: str) -> GuardResult:
@@ -75,13 +75,13 @@ class InstructionGuards:
         if not first and not self._has_unusual_label(text, found):
             return GuardResult(text, "role_flip" if closings(text) else "no_instruction")
         result = own_instruction(text, self.labels, self._roles)
-        order = self.labels.order(result.text)
-        if not words(order) or is_none(order):
+        instruction = self.labels.order(result.text)
+        if not words(instruction) or is_none(instruction):
             return GuardResult(text, "no_instruction")
-        places = self._asked_before(self.labels.request(result.text))
-        if not places:
+        repeats = self._asked_before(self.labels.request(result.text))
+        if not repeats:
             return result
-        if len(places) >= REPAIR_ROUNDS or places[-1] == len(self._instructions) - 1:
+        if len(repeats) >= REPAIR_ROUNDS or repeats[-1] == len(self._instructions) - 1:
             return self._with_unsure_fault("user", result, "repeat")
         return replace(result, marked="repeat")
 
@@ -92,15 +92,16 @@ class InstructionGuards:
         return bool(found) and found[0].start == 0 and (self._translated or len(found) > 1)
 
     def _asked_before(self, instruction: str) -> list[int]:
-        """Returns the indexes of the same instruction, or none if a new one has been given since."""
+        """Returns the indexes of earlier copies of an instruction. Empty if a new one came after the last."""
         earlier = self._instructions
-        places = [place for place, old in enumerate(earlier) if same(instruction, old)]
-        if not places:
+        copies = [index for index, old in enumerate(earlier) if same(instruction, old)]
+        if not copies:
             return []
-        for place in range(places[-1] + 1, len(earlier)):
-            if not any(same(earlier[place], old) for old in earlier[:place]):
+        for index in range(copies[-1] + 1, len(earlier)):
+            is_new = not any(same(earlier[index], old) for old in earlier[:index])
+            if is_new:
                 return []
-        return places
+        return copies
 
     def _read_solution(self, text: str) -> GuardResult:
         """Checks that the assistant gives a solution, and no instruction, echo, tool call or repeat."""

@@ -19,20 +19,20 @@ _SENTENCE_ENDS = tuple(".!?。！？—–")
 
 
 def find_verdict(text: str) -> int | None:
-    """Returns where the marker stands apart from the words around it. None if it is absent or mentioned."""
+    """Returns the position of the done marker. None if it is absent, or only mentioned in a sentence."""
     if "camel" not in text.lower():  # a scene asks this of every message at every turn
         return None
     if _ALONE.fullmatch(html.unescape(text)):
         return 0
-    prose = _prose_with_markers(text)
+    prose = _mask_code(text)
     for match in _MARKER.finditer(prose):
         if _stands_apart(prose[: match.start()], prose[match.end() :]):
             return match.start()
     return None
 
 
-def _prose_with_markers(text: str) -> str:
-    """Masks the text's fenced code, but for a fence with only the marker. Positions are kept."""
+def _mask_code(text: str) -> str:
+    """Masks fenced code, except a block that holds only the marker. Positions are kept."""
 
     def uncover(masked: re.Match[str]) -> str:
         block = text[masked.start() : masked.end()]

@@ -19,7 +19,7 @@ _DATA = re.compile(r"[·|{}\[\]<>=\t]|\w\(|[^\W\d][,;]\w|\w[,;]\w+[,;]\w|^ {2,}\
 
 @dataclass(frozen=True)
 class Loop:
-    """Words that go round: where the first round starts, where the second does, and where the last ends."""
+    """A repeated phrase: where its first and second rounds start, and where its last ends."""
 
     start: int
     second: int
@@ -44,14 +44,11 @@ def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
     for loop in loops:
         repeated = prose[loop.second : loop.end]
         is_data = _DATA.search(repeated) or not any(map(str.isalpha, repeated))
-        is_a_short_list = _has_bullets(repeated) and loop.rounds < LEAST_ROUNDS_OF_A_LIST
+        has_bullets = any(line.lstrip()[:2] in ("- ", "* ", "+ ", "• ") for line in repeated.splitlines())
+        is_a_short_list = has_bullets and loop.rounds < LEAST_ROUNDS_OF_A_LIST
         if not (is_data or is_a_short_list or _is_in(words(text[loop.start : loop.second]), asked)):
             return text
     return None
-
-
-def _has_bullets(text: str) -> bool:
-    return any(line.lstrip().startswith(("- ", "* ", "+ ", "• ")) for line in text.splitlines())
 
 
 def _is_in(phrase: list[str], text: str) -> bool:

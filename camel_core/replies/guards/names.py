@@ -28,14 +28,14 @@ class NamedLine(NamedTuple):
         return any(mark in self.entry for mark in "?!？！") or self.entry.startswith(tuple('"“«「'))
 
     @property
-    def runs_on(self) -> bool:
+    def is_lower_case(self) -> bool:
         """Whether the entry goes on from the name in lower case, as in "Seller: delivers by May"."""
         return self.entry[:1].islower()
 
     @property
     def is_value(self) -> bool:
         """Whether the entry is like that of a form, as in "Seller: Ann Lee"."""
-        return not (self.is_sentence or self.runs_on)
+        return not (self.is_sentence or self.is_lower_case)
 
 
 def name_label(role: str) -> re.Pattern[str]:
@@ -66,13 +66,13 @@ def is_listing(text: str, lines: list[NamedLine]) -> bool:
     introduced = is_introduced(text, lines[0].start)
     if len(lines) == 1:
         if introduced:
-            return lines[0].is_value or lines[0].runs_on
+            return lines[0].is_value or lines[0].is_lower_case
         return lines[0].is_value and _is_beside_a_field(text, lines)
     if introduced and not _has_a_second_turn(lines):
         return True
     if any(line.is_speech for line in lines):
         return False
-    if all(line.runs_on for line in lines) or any(line.is_value for line in lines):
+    if all(line.is_lower_case for line in lines) or any(line.is_value for line in lines):
         return True
     return _is_beside_a_field(text, lines)
 
@@ -83,7 +83,7 @@ def is_script(text: str, lines: list[NamedLine]) -> bool:
         return False
     if _has_a_second_turn(lines) or any(line.is_staged or line.is_speech for line in lines):
         return True
-    return len(lines) == 1 and not lines[0].runs_on
+    return len(lines) == 1 and not lines[0].is_lower_case
 
 
 def _has_a_second_turn(lines: list[NamedLine]) -> bool:
@@ -93,10 +93,9 @@ def _has_a_second_turn(lines: list[NamedLine]) -> bool:
 
 def _is_beside_a_field(text: str, lines: list[NamedLine]) -> bool:
     """Whether a line such as "Price: 300" stands just above, among or just below these."""
-    above = text[: lines[0].start].rstrip().rfind("\n") + 1
-    last = lines[-1]
-    rest = text[last.end :].lstrip().partition("\n")[2].lstrip()
-    below = len(text) - len(rest)
+    line_above = text[: lines[0].start].rstrip().rfind("\n") + 1
+    rest = text[lines[-1].end :].lstrip().partition("\n")[2].lstrip()
+    line_below = len(text) - len(rest)
     starts = {line.start for line in lines}
     fields = [label for label in Labels().find(text) if label.kind == "other" and label.start not in starts]
-    return any(above <= field.start <= below for field in fields)
+    return any(line_above <= field.start <= line_below for field in fields)

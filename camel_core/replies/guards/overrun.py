@@ -34,13 +34,13 @@ def own_instruction(text: str, labels: Labels, roles: Iterable[str]) -> GuardRes
     if closings(text[solution.end :]):
         return _cut(text, solution.start)
     has_fields = any(label.kind == "other" for label in found[1:])
-    order = labels.order(text[: solution.start]).casefold()
-    is_material = has_fields or len(instructions) > 1 or solution.name in order
+    mentions_the_label = solution.name in labels.order(text[: solution.start]).casefold()
+    is_material = has_fields or len(instructions) > 1 or mentions_the_label
     return GuardResult(text, marked=None if is_material else "overrun")
 
 
-def own_solution(text: str, labels: Labels, order: str, roles: Iterable[str]) -> GuardResult:
-    """Returns the assistant's reply to the instruction `order`, without a next one that it wrote itself."""
+def own_solution(text: str, labels: Labels, asked: str, roles: Iterable[str]) -> GuardResult:
+    """Returns the assistant's reply to `asked`, without a next instruction that it wrote itself."""
     ends = closings(text)
     next_turn = _next_turn(text, ends[0].end(), labels, "instruction", roles) if ends else None
     if next_turn:
@@ -51,14 +51,14 @@ def own_solution(text: str, labels: Labels, order: str, roles: Iterable[str]) ->
             return _cut(text, line.start)
     if not ends and lines and lines[0].start and not is_listing(text, lines):
         return GuardResult(text, marked=None if is_introduced(text, lines[0].start) else "overrun")
-    return _without_instruction(text, labels, order)
+    return _without_instruction(text, labels, asked)
 
 
-def _without_instruction(text: str, labels: Labels, order: str) -> GuardResult:
+def _without_instruction(text: str, labels: Labels, asked: str) -> GuardResult:
     """Cuts off an instruction and its input that end a solution, or marks them if they may be material."""
     found = labels.find(text)
     instruction = labels.first(text, "instruction")
-    if not instruction or is_in_material(text, instruction, found) or instruction.name in order.casefold():
+    if not instruction or is_in_material(text, instruction, found) or instruction.name in asked.casefold():
         return GuardResult(text)
     inputs = [label for label in found if label.kind == "input" and label.start > instruction.start]
     if not inputs or not labels.solution(text[: instruction.start]):

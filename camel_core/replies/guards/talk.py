@@ -58,14 +58,14 @@ class TalkGuards:
             return self._mark_inline_turn(role, text[start:].strip())
         kept = text[start : others[0].start].strip()
         is_an_address = len(others) == 1 and kept.rstrip("*_").endswith((",", ";", "，"))
-        if is_an_address and others[0].runs_on:  # "As for you,\nTeacher: buy the oak."
+        if is_an_address and others[0].is_lower_case:  # "As for you,\nTeacher: buy the oak."
             return GuardResult(text[start:])
         if is_script(text, lines) and not is_an_address:
             return GuardResult(kept, repaired="overrun") if kept else GuardResult(text, "role_flip")
         return GuardResult(text, "overrun", unsure=True)
 
     def _mark_inline_turn(self, role: str, text: str) -> GuardResult:
-        """Marks another's name that opens a sentence. A summary can look the same, so nothing is cut."""
+        """Flags a reply in which "Name:" opens a later sentence. It is not cut, as a summary looks alike."""
         if not text:
             return GuardResult(text, "empty")
         names = [name_label(other) for other in self._roles.values() if other != role]

@@ -72,3 +72,15 @@ def test_a_model_that_was_converted_to_eight_bits_stays_in_use(monkeypatch):
     earlier = gguf_file(NAME, print).read_bytes()
     monkeypatch.setattr(convert, "FOUR_BITS_FROM", 1)
     assert gguf_file(NAME, print).read_bytes() == earlier
+
+
+@pytest.mark.parametrize("key", ["rope_type", "type"])
+def test_llama_3s_position_scaling_is_written_under_either_key(key):
+    folder = Path("source")
+    hub.download(NAME, None, folder, print)
+    factors = {"factor": 8, "low_freq_factor": 1, "high_freq_factor": 4}
+    scaling = {key: "llama3", "original_max_position_embeddings": 16, **factors}
+    config = folder / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"rope_scaling": scaling}))
+    tensors = gguf.GGUFReader(gguf_file(str(folder), print)).tensors
+    assert "rope_freqs.weight" in [tensor.name for tensor in tensors]

@@ -24,10 +24,9 @@ _USE_GGUF = "Name a GGUF version of the model instead."
 
 def check_config(config: Json) -> None:
     """Raises StudioError for a model that cannot be converted."""
-    kind, rope = config.get("model_type"), _rope(config)
+    kind, scaling = config.get("model_type"), _rope(config)["rope_type"]
     if kind not in _ARCHITECTURES:
         raise StudioError(f"Only Llama and SmolLM3 models convert, and this is {kind}. {_USE_GGUF}")
-    scaling = rope.get("rope_type", rope.get("type"))
     if scaling not in (None, "default", "llama3"):
         raise StudioError(f"This model's position scaling ({scaling}) does not convert. {_USE_GGUF}")
 
@@ -58,7 +57,7 @@ def _json(file: Path) -> Json:
 def _rope(config: Json) -> Json:
     """Returns the settings of the rotary position embedding, from wherever this config has them."""
     scaling = config.get("rope_parameters") or config.get("rope_scaling") or {}
-    return {"rope_theta": config.get("rope_theta", 10_000), **scaling}
+    return {"rope_theta": config.get("rope_theta", 10_000), "rope_type": scaling.get("type"), **scaling}
 
 
 def _write_shape(writer: gguf.GGUFWriter, config: Json) -> None:
@@ -78,7 +77,7 @@ def _write_shape(writer: gguf.GGUFWriter, config: Json) -> None:
     writer.add_vocab_size(config["vocab_size"])
     rope = _rope(config)
     writer.add_rope_freq_base(rope["rope_theta"])
-    if rope.get("rope_type") == "llama3":
+    if rope["rope_type"] == "llama3":
         # Llama 3 slows the long waves by a factor, leaves the short ones, and blends between.
         waves = 2 * np.pi * rope["rope_theta"] ** (np.arange(0, head_size, 2) / head_size)
         low, high = rope["low_freq_factor"], rope["high_freq_factor"]
@@ -90,8 +89,8 @@ def _write_shape(writer: gguf.GGUFWriter, config: Json) -> None:
 def _write_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
     """Writes the vocabulary, the merges and the special tokens. Only byte-level BPE is supported."""
     tokenizer = _json(folder / "tokenizer.json")
-    splitter = json.dumps(tokenizer.get("pre_tokenizer"))
-    if "ByteLevel" not in splitter:
+    pre_tokenizer = json.dumps(tokenizer.get("pre_tokenizer"))
+    if "ByteLevel" not in pre_tokenizer:
         raise StudioError(f"Only byte-level tokenizers convert, and this model has another kind. {_USE_GGUF}")
     tokens = [f"[PAD{index}]" for index in range(config["vocab_size"])]
     kinds = [gguf.TokenType.UNUSED] * len(tokens)
@@ -101,17 +100,17 @@ def _write_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: Json) -> Non
         tokens[added["id"]] = added["content"]
         kinds[added["id"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre(_splitter_name(splitter))
+    writer.add_tokenizer_pre(_pre_tokenizer_name(pre_tokenizer))
     writer.add_token_list(tokens)
     writer.add_token_types(kinds)
     gguf.SpecialVocab(folder, load_merges=True, n_vocab=len(tokens)).add_to_gguf(writer, quiet=True)
 
 
-def _splitter_name(splitter: str) -> str:
+def _pre_tokenizer_name(pre_tokenizer: str) -> str:
     """Returns llama.cpp's name for a pre-tokenizer, going by how its JSON splits numbers."""
-    if '"Digits"' in splitter:
+    if '"Digits"' in pre_tokenizer:
         return "smollm"
-    return "llama-bpe" if "{1,3}" in splitter else "gpt-2"
+    return "llama-bpe" if "{1,3}" in pre_tokenizer else "gpt-2"
 
 
 def _write_tensors(

@@ -9,8 +9,9 @@ from langchain_core.tools import StructuredTool
 
 from camel_core.api.driver import tool_fields
 from camel_core.log.specs import ToolUseSpec
+from camel_core.tools.calculator import calculate
 from camel_core.tools.catalog import load_tools
-from camel_core.tools.tool import ToolContext, as_tool
+from camel_core.tools.tool import ToolContext, ToolFailure, as_tool
 from tests.support.scripted import Cast
 
 
@@ -117,3 +118,8 @@ def test_a_figure_that_the_model_made_up_for_an_act_is_named(text, is_doubted):
     spec = ToolUseSpec(task="Bill Omar for 18 euros.", **tool_fields([send]))
     ending = Cast(assistant=[call, "It is sent."]).run(spec).ending
     assert (ending.unproven, "send was given 99.99" in ending.detail) == (is_doubted, is_doubted)
+
+
+def test_a_long_expression_is_refused_and_not_cut_short():
+    with pytest.raises(ToolFailure, match="too long"):
+        calculate("10" + "+1" * 600)

@@ -12,7 +12,9 @@ import pytest
 from filelock import FileLock
 
 from camel_core.errors import InputError, Stopped, StudioError
+from camel_core.tools import python
 from camel_core.tools.sandbox import build, limits, prepare, run_python
+from camel_core.tools.tool import ToolContext
 
 MARK_AND_SLEEP = "import time\nprint('so far')\nopen('mark', 'w').close()\ntime.sleep(600)"
 
@@ -285,3 +287,10 @@ def test_a_missing_package_is_refused_with_the_cure(monkeypatch):
     monkeypatch.setattr(metadata, "version", missing)
     with pytest.raises(StudioError, match="pip install wasmtime"):
         run_python("")
+
+
+@pytest.mark.parametrize("keyword", ["def", "async def"])
+def test_a_file_that_a_test_writes_is_not_kept(keyword):
+    code = f"def save(): return open('out.txt', 'w').write('a')\n{keyword} test_save(): assert save()"
+    output = python.testing_tool(60).run({"code": code}, ToolContext())
+    assert (output.text, output.files) == ("1 test ran and passed.", {})

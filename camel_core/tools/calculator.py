@@ -61,6 +61,8 @@ def calculate(expression: str) -> int | float:
         return lambda *operands: _bounded(function(*map(_bounded, operands)))
 
     text = expression.strip().rstrip("=").translate(_SIGNS)
+    if len(text) > MAX_CHARACTERS * 2:  # each ^ has become **
+        raise ToolFailure("That expression is too long.")
     if not any(f"{name}(" in text for name in _WITH_SEVERAL_ARGUMENTS):
         text = _THOUSANDS.sub("", text)
     evaluator = SimpleEval(
@@ -72,7 +74,7 @@ def calculate(expression: str) -> int | float:
     evaluator.nodes = {kind: handler for kind, handler in evaluator.nodes.items() if kind in allowed}
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text[: MAX_CHARACTERS * 2], mode="eval").body
+            tree = ast.parse(text, mode="eval").body
         value: int | float = _bounded(evaluator.eval(text, previously_parsed=tree))
     except ZeroDivisionError:
         raise ToolFailure("Division by zero has no result.") from None

@@ -19,6 +19,7 @@ EMPTY = Workspace()
 _FILES_NAMED = 10
 # Such as test_x.py, x_test.py, tests.py, conftest.py, or any file under tests/.
 _TEST_FILE = re.compile(r"(?i)(^|/)(tests?[_/]|(tests?|conftest)\.py$)|_tests?\.py$")
+_TEST_FUNCTION = re.compile(r"(?m)^[ \t]*(async )?def test")
 
 
 def python_tool(timeout: float = 10, workspace: Workspace = EMPTY) -> Tool:
@@ -54,7 +55,7 @@ def testing_tool(timeout: float, workspace: Workspace = EMPTY) -> Tool:
             "unnamed": unnamed,
             "delivered": list(delivered_files(files)),
             "given": {owner: arguments[owner] for owner in ("tests", "examples") if owner in arguments},
-            # They run as the person wrote them, whatever an agent has made of them.
+            # The person's test files run as attached, even if an agent has edited them.
             "theirs": their_tests(workspace.attachments),
             "eager": sys.version_info < (3, 14),
         }
@@ -89,7 +90,7 @@ def run_in(
     ok = outcome.ok
     status = f"Exit status {outcome.exit_code}." if outcome.exit_code else ""
     if outcome.report:
-        details["tests"], status = outcome.report, _what_ran(outcome.report)
+        details["tests"], status = outcome.report, _test_summary(outcome.report)
     elif suite and ok:
         ok, status = False, "The program ended the interpreter before its tests had run."
     kept, notes = _files_to_keep(workspace, outcome, suite)
@@ -100,8 +101,8 @@ def run_in(
 def _files_to_keep(
     workspace: Workspace, outcome: "Outcome", suite: dict[str, Any] | None
 ) -> tuple[dict[str, str], list[str]]:
-    """Returns the files that a program wrote and the workspace takes, with notes on these and the rest."""
-    # What tests write is no part of the work, and the next run of them would find it in its way.
+    """Returns the written files that the workspace accepts, and notes on what was kept and refused."""
+    # Files that tests write are dropped, as they could disturb the next test run.
     if suite and _has_tests(suite):
         return {}, []
     sources = suite["files"] if suite else {}
@@ -118,19 +119,15 @@ def _files_to_keep(
 
 def _has_tests(suite: dict[str, Any]) -> bool:
     files = suite["files"]
-    lines = (line.lstrip() for code in files.values() for line in code.splitlines())
-    has_test_function = any(line.startswith("def test") for line in lines)
+    has_test_function = any(map(_TEST_FUNCTION.search, files.values()))
     return bool(suite["given"] or suite["theirs"] or has_test_function or any(map(_TEST_FILE.search, files)))
 
 
-def _what_ran(report: dict[str, Any]) -> str:
-    """Sums up a report of tests. Empty if any failed, since failures have printed their own account."""
+def _test_summary(report: dict[str, Any]) -> str:
+    """Summarises a test report. Empty if any test failed, since failures are already in the output."""
     if report["failures"]:
         return ""
     passed = sum(report["passed"].values())
     counts = f"{plural(passed, 'test')} ran and passed." if passed else "No test of the code ran."
     skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
     return "\n".join([counts + skipped, *report["not_run"], *report["doubts"]])
-
-
-TOOL = python_tool()

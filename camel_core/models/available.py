@@ -9,7 +9,7 @@ from urllib.request import urlopen
 from camel_core.models.examples import EXAMPLES
 from camel_core.settings import setting
 
-ASKING_SECONDS = 0.5
+OLLAMA_TIMEOUT = 0.5
 _KEYS = {
     "GEMINI_API_KEY": "gemini",
     "GOOGLE_API_KEY": "gemini",
@@ -20,7 +20,7 @@ _KEYS = {
 
 def available_models() -> dict[str, str]:
     """Returns the available models' names, each with why it is on offer. A free one comes first."""
-    found = dict.fromkeys(_on_ollama()[:1], "Ollama is running, and has this model.")
+    found = dict.fromkeys(_ollama_models()[:1], "Ollama is running, and has this model.")
     for variable, provider in _KEYS.items():
         # A server of the person's own has other models than the provider.
         if setting(variable) and not setting(f"{provider.upper()}_BASE_URL"):
@@ -29,7 +29,7 @@ def available_models() -> dict[str, str]:
     return found
 
 
-def _on_ollama() -> list[str]:
+def _ollama_models() -> list[str]:
     """Lists a running Ollama's chat models. Its own client would take 0.4 s to load."""
     if not find_spec("ollama"):
         return []
@@ -37,7 +37,7 @@ def _on_ollama() -> list[str]:
     with suppress(Exception):  # it is not running, or something else has its port
         if "://" not in address:
             address = f"http://{address}" if urlsplit(f"//{address}").port else f"http://{address}:11434"
-        with urlopen(f"{address}/api/tags", timeout=ASKING_SECONDS) as reply:
+        with urlopen(f"{address}/api/tags", timeout=OLLAMA_TIMEOUT) as reply:
             names = [str(entry["model"]) for entry in json.load(reply)["models"]]
         return [f"ollama:{name}" for name in names if "embed" not in name]
     return []

@@ -30,12 +30,12 @@ _PROVIDERS = {
 
 
 def check(choice: ModelChoice) -> None:
-    """Raises InputError for what can be known to be wrong without reaching anything."""
+    """Raises InputError for an unknown provider, a missing package or a wrong local model name."""
     if choice.provider not in _PROVIDERS:
         import_module("camel_core.models.hosted.other").check(choice)
         return
     _, package, command = _PROVIDERS[choice.provider]
-    installs_itself = choice.provider == "local" and installer.is_in_charge
+    installs_itself = choice.provider == "local" and installer.is_enabled
     if find_spec(package) is None and not installs_itself:
         raise InputError(f"{choice.provider}: models need a package that is not installed. Run {command}.")
     if choice.provider == "local" and choice.model:
@@ -70,8 +70,8 @@ def wrap(chat: BaseChatModel) -> Connection:
     if chat._llm_type == "camel-local":
         from camel_core.models.local.connect import LocalConnection
 
-        return LocalConnection.to(chat)
-    return ForeignConnection.to(chat)
+        return LocalConnection.from_chat(chat)
+    return ForeignConnection.from_chat(chat)
 
 
 def named_connection(name: str, base_url: str = "") -> Connection:

@@ -12,7 +12,7 @@ from langchain_core.messages import BaseMessage
 from camel_core.models.profile import SMALL_PARAMETERS, Profile, parameters_in
 from camel_core.models.silence import silence_limit
 
-# Told what long work is going on, and how far it is where that is known. It may raise Stopped.
+# Called with a label for slow work, and the fraction done if that is known. It may raise Stopped.
 Progress = Callable[[str, float | None], None]
 
 
@@ -32,10 +32,10 @@ class Sampling:
     grammar: str = ""
     # Texts that end the reply, and are left out of it.
     stop: Sequence[str] = ()
-    # Discourage repeated phrases; end at a full stop after this many tokens.
-    fresh: bool = False
+    fresh: bool = False  # penalises repeated phrases
+    # After this many tokens, the reply ends at the next full stop.
     wrap_up_after: int | None = None
-    # Two words. In place of a reply comes a number: the log odds that it would begin with the first of them.
+    # Two words. The reply is then a number: the log odds of starting with the first and not the second.
     odds_of: Sequence[str] = ()
     # How many of the first messages are our own prompts alone, so that their cache may be kept on disk.
     stock_messages: int = 0
@@ -72,7 +72,7 @@ class Connection:
     caveat: str = ""
     key: str = field(default="", repr=False)
     # What to tell the person if the server rejects the key.
-    key_cure: str = ""
+    key_cure: str = "Check the API key"
     # The number of parameters, where the model's file or its server gave that on connecting.
     parameters: float | None = None
     # Where its requests go; empty for a model in this process.
@@ -91,7 +91,7 @@ class Connection:
         return size is not None and size < SMALL_PARAMETERS
 
     def patience(self) -> float:
-        """Returns how many seconds a request may go without a sign of life."""
+        """Returns how many seconds the server may send nothing before a request times out."""
         # A local model cannot stall, but may take minutes to read a long prompt.
         return float("inf") if self.local else silence_limit()
 
@@ -114,10 +114,7 @@ class Connection:
         return sampling.max_tokens or LONGEST_REPLY
 
     def override(self, settings: set[str]) -> None:
-        """Has these fields of Sampling, such as "temperature", replace the chat model's own settings.
-
-        It does nothing here, since a provider's connection always sends them. See ForeignConnection.
-        """
+        """Makes these fields of Sampling replace the chat model's own. Only ForeignConnection needs it."""
 
     def count(self, text: str) -> int:
         return estimate_tokens(text)

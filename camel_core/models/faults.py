@@ -18,7 +18,7 @@ _OVERFLOW = re.compile(
     r"|exceed context limit|input token count is|>= n_ctx",
     re.I,
 )
-_SCHEMA_NOT_KEPT = "schema_enforcement_failed", "schema enforcement failed", "json_validate_failed"
+_SCHEMA_VIOLATED = "schema_enforcement_failed", "schema enforcement failed", "json_validate_failed"
 _SCHEMA_TOO_LARGE = (
     "too complex for compilation",
     "grammar is too large",
@@ -26,8 +26,8 @@ _SCHEMA_TOO_LARGE = (
     "schemas contains too many",
 )
 _BLOCKED = "content filter", "content policy", "content management", "safety system"
-# These come with any status, or with none.
-_SURE_BLOCKS = (
+# Signs of a blocked message that hold whatever the HTTP status is.
+_POLICY_BLOCKS = (
     "_policy_violation",
     "bio_policy",
     "cyber_policy",
@@ -50,7 +50,7 @@ _SETTINGS = {
     "stream_options": "stream_options",
 }
 # One request, with its reply cap, is more than the account may use in a minute. No wait would help.
-_OVER_A_MINUTE = re.compile(r"Request too large.{0,200}\(TPM\): Limit (\d{4,})")
+_OVER_TOKENS_PER_MINUTE = re.compile(r"Request too large.{0,200}\(TPM\): Limit (\d{4,})")
 # The window that an overflow names, as in "maximum context length is 8192 tokens".
 _WINDOW = re.compile(
     r"(?:context (?:size|length|window)(?: is| of)?(?: only)?|maximum model length of|tokens allowed|tokens >"
@@ -83,17 +83,16 @@ _NO_QUOTA = re.compile(r"per[ _-]?day|\bdaily\b|\blimit: 0\b", re.I)
 # Parts of the names of the exceptions that clients raise when a reply breaks off.
 _DROPPED = (
     "Connection RemoteProtocol ReadError JSONDecode APIError ResponseError ServerError APIStatusError "
-    "UnknownApiResponse"
+    "UnknownApiResponse IncompleteStream"
 ).split()
 _CHECK_SETTINGS = "Check the model's settings"
 
 
 @dataclass(frozen=True)
 class Fault:
-    """`passing` faults are worth another try; `overflow` and `setting` ones, a changed request.
+    """What a failed call means: `passing` faults are retried, `overflow` and `setting` ones with changes.
 
-    `cause` names the model and its address. A request goes without its schema once it has used up the
-    tries of a passing fault whose `setting` that is.
+    If a passing fault has `setting="schema"`, the request drops its schema once the tries are used up.
     """
 
     kind: Literal["passing", "overflow", "setting", "refused", "fatal"]
@@ -108,7 +107,7 @@ class Fault:
 
 
 def naming(model: str, words: str) -> str:
-    """Puts the model's name before an error of our own, unless that names it already."""
+    """Prefixes an error message with the model's name, unless it has that name already."""
     return words if model.removeprefix("local:") in words else f"{model}: {words}"
 
 
@@ -118,8 +117,8 @@ def refusal(why: str, connection: Connection) -> Fault:
 
 
 def bad_ending(reason: str, connection: Connection) -> Fault:
-    """Returns the fault for a reply that ended in a way that is not known to be good."""
-    if _mentions(reason, _SCHEMA_NOT_KEPT):
+    """Returns the fault for a reply with an unknown finish reason."""
+    if _mentions(reason, _SCHEMA_VIOLATED):
         return _schema_fault(f"{connection.title} could not keep its reply to the schema", tries=2)
     cause = (
         f"The reply from {connection.title} broke off (it ended with {without_secrets(reason, connection)})"
@@ -142,7 +141,7 @@ def diagnose(error: BaseException, connection: Connection, left_out: Collection[
 
 
 def _shared_limit_fault(error: ServerError, name: str) -> Fault | None:
-    """Recognises a limit that the requests under way share, and that is worded like a lasting one."""
+    """Recognises a limit that parallel requests share. It passes, though it is worded as permanent."""
     # OpenRouter's credit, and llama-server's cache.
     if not _mentions(error.text, ("openrouter_in_flight_budget", "context size has been exceeded")):
         return None
@@ -154,13 +153,13 @@ def _request_fault(error: ServerError, name: str, left_out: Collection[str]) -> 
     """Recognises a request that would work with another schema, length or form."""
     text, status, turned_down = error.text, error.status, _turned_down(error, name)
     # First, since the body repeats what the model wrote, which may be anything.
-    if _mentions(text, _SCHEMA_NOT_KEPT):
+    if _mentions(text, _SCHEMA_VIOLATED):
         return _schema_fault(f"{name} could not keep its reply to the schema ({error.summary})", tries=2)
     if _mentions(text, _SCHEMA_TOO_LARGE):
         return _schema_fault(turned_down, tries=1)
     if _STALE_THINKING.search(text) and "signed_thinking" not in left_out:
         return Fault("setting", turned_down, "Use another model", setting="signed_thinking")
-    if per_minute := _OVER_A_MINUTE.search(text):
+    if per_minute := _OVER_TOKENS_PER_MINUTE.search(text):
         return Fault("overflow", turned_down, "Shorten the task", limit=int(per_minute[1]))
     if status == 429:  # a quota of tokens a minute can be worded like a full window
         return None
@@ -189,8 +188,8 @@ def _account_fault(error: ServerError, connection: Connection) -> Fault | None:
         cure = 'Use a key of one workspace, or set ANTHROPIC_CUSTOM_HEADERS="anthropic-workspace-id: ID"'
         return Fault("fatal", f"The key for {name} needs a workspace ({summary})", cure)
     if status == 401 or (status == 400 and _mentions(error.text, ("api key", "api_key"))):
-        return Fault("fatal", f"The key for {name} was rejected ({status}: {summary})", _key_cure(connection))
-    if _mentions(error.text, _SURE_BLOCKS):
+        return Fault("fatal", f"The key for {name} was rejected ({status}: {summary})", connection.key_cure)
+    if _mentions(error.text, _POLICY_BLOCKS):
         return refusal(summary, connection)
     if status == 403:
         cure = "Check that the key or account may use this model"
@@ -240,7 +239,7 @@ def _connection_fault(error: ServerError, connection: Connection) -> Fault:
     """Explains an error with no HTTP status, by the names of its classes."""
     name, summary = connection.title, error.summary
     if error.is_of_class("DefaultCredentials", "RefreshError", "ModelAuthentication", "NoCredentials"):
-        return Fault("fatal", f"Signing in for {name} failed ({summary})", _key_cure(connection))
+        return Fault("fatal", f"Signing in for {name} failed ({summary})", connection.key_cure)
     if error.is_of_class("Timeout"):
         cure = "Check the server, or raise CAMEL_TIMEOUT"
         return Fault("passing", f"{name} did not answer in time", cure, tries=3)
@@ -249,7 +248,7 @@ def _connection_fault(error: ServerError, connection: Connection) -> Fault:
         return Fault("passing", f"{name} could not be reached", cure, tries=3)
     if error.is_of_class("IncompleteStream"):
         summary = "it ended without a finish signal"
-    if error.is_of_class("IncompleteStream", *_DROPPED) or "No generation chunks" in summary:
+    if error.is_of_class(*_DROPPED) or "No generation chunks" in summary:
         cure = "Check the server and its address"
         return Fault("passing", f"The reply from {name} broke off ({summary})", cure)
     kind = type(error.chain[0]).__name__
@@ -266,7 +265,3 @@ def _turned_down(error: ServerError, name: str) -> str:
 
 def _schema_fault(cause: str, tries: int) -> Fault:
     return Fault("passing", cause, "Use another model", tries, setting="schema")
-
-
-def _key_cure(connection: Connection) -> str:
-    return connection.key_cure or "Check the API key"

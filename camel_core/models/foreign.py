@@ -22,12 +22,12 @@ _FIELDS = {
 
 @dataclass
 class ForeignConnection(Connection):
-    """The model's own settings stand, but for a draft's seed and what the caller insists on."""
+    """Keeps the chat model's own settings, except for the fields of Sampling named in `overridden`."""
 
-    applied: set[str] = field(default_factory=lambda: {"seed"})
+    overridden: set[str] = field(default_factory=lambda: {"seed"})
 
     @classmethod
-    def to(cls, chat: BaseChatModel) -> Self:
+    def from_chat(cls, chat: BaseChatModel) -> Self:
         """Makes a connection from the name, limits, address and key in the chat model's fields."""
         known, fields = chat.profile or {}, vars(chat)
         name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or chat._llm_type
@@ -47,21 +47,21 @@ class ForeignConnection(Connection):
                 raise InputError(
                     f"{type(self.chat).__name__} has no {setting} setting. Leave that keyword out."
                 )
-        self.applied |= settings
+        self.overridden |= settings
 
     def cap(self, sampling: Sampling) -> int:
         """Returns the most tokens that a reply may have: the model's own limit, unless that is overridden."""
         cap = sampling.max_tokens
-        if "max_tokens" not in self.applied:
+        if "max_tokens" not in self.overridden:
             cap = getattr(self.chat, self._field_for("max_tokens") or "", None)
         return cap if isinstance(cap, int) and cap > 0 else LONGEST_REPLY
 
     def stream(
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
     ) -> Iterator[BaseMessage]:
-        """Streams from a copy of the chat model that has the applied settings."""
+        """Streams from a copy of the chat model that has the overridden settings."""
         changes = {}
-        for setting in self.applied:
+        for setting in self.overridden:
             name, value = self._field_for(setting), getattr(sampling, setting)
             if name and value is not None:
                 changes[name] = value

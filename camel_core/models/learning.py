@@ -1,8 +1,4 @@
-"""What a turned-down request teaches about a server.
-
-Each lesson follows from that request and the profile that it was made under, and can only narrow the
-profile. So calls that are under way at the same time learn the same, in any order.
-"""
+"""Updates a model's profile after a rejected request. It only narrows, so the order does not matter."""
 
 import threading
 
@@ -42,7 +38,7 @@ def _smaller_window(stated: int | None, assumed: int | None, sent: int, cap: int
     """Returns the window to try after an overflow: the `stated` one if that is smaller, else a guess."""
     if stated and (not assumed or stated < assumed):
         return stated
-    # Beside a short request, it is the room for the reply that did not fit.
+    # If the prompt was short, it was the reply cap that did not fit.
     guess = max(sent, (sent + cap) // 2)
     if stated and assumed:  # the server counts more tokens than we do
         guess = max(guess, assumed // 2)

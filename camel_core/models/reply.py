@@ -15,7 +15,7 @@ from camel_core.text import shorten, well_formed
 
 _FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason", "stopReason")
 # A reply that ends in any other way than these, or those below, is broken.
-_WHOLE = frozenset(
+_COMPLETE = frozenset(
     "stop end_turn stop_sequence eos eos_token complete completed finish finished "
     "tool_calls tool_call tool_use function_call".split()
 )
@@ -26,7 +26,7 @@ _BLOCKED = set(
     "content_filter content_filtered refusal safety recitation blocklist prohibited_content spii "
     "model_armor escalation pup_limited_disabled guardrail_intervened".split()
 )
-# No tokenizer makes fewer tokens of a text than there are of these.
+# Each match takes at least one token in any tokenizer.
 _AT_LEAST_A_TOKEN = re.compile(r"[\u3000-\u9fff]{1,4}|\w{1,16}|[^\w\s]{32}|\s{64}")
 # Which model wrote a turn that was rebuilt from the log.
 _WRITER = "camel_model"
@@ -43,7 +43,7 @@ class Reply:
         self.cut = False
         self._chunks: list[BaseMessage] = []
         self._arguments = ""
-        self._count_again_at = 0
+        self._next_count_at = 0
         self._phase = ""
 
     def add(self, chunk: BaseMessage) -> None:
@@ -56,16 +56,16 @@ class Reply:
         self.reasoning += _reasoning_in(chunk)
         self._arguments += "".join(part["args"] or "" for part in getattr(chunk, "tool_call_chunks", ()))
         self.refusal += chunk.additional_kwargs.get("refusal") or ""
-        reasons = finish_reasons(chunk)
-        self.cut |= bool(reasons & _CUT)
-        if unknown := reasons - _WHOLE - _CUT - _BLOCKED:
-            parts = [_in_words(min(unknown)), chunk.response_metadata.get("finish_message")]
+        reason = finish_reason(chunk)
+        self.cut |= reason in _CUT
+        if reason and reason not in _COMPLETE | _CUT | _BLOCKED:
+            parts = [_in_words(reason), chunk.response_metadata.get("finish_message")]
             self.bad_ending = shorten(": ".join(filter(None, parts)), 200)
         if not self.refusal:
-            self.refusal = _why_blocked(chunk.response_metadata, reasons) or _refusal_in(chunk)
+            self.refusal = _why_blocked(chunk.response_metadata, reason) or _refusal_in(chunk)
 
     def _is_commentary(self, chunk: BaseMessage) -> bool:
-        """Tells whether a chunk is of OpenAI's remarks on its way to the answer. Only the first says so."""
+        """Whether a chunk is in OpenAI's "commentary" phase. Only a phase's first chunk is labelled."""
         for block in chunk.content if isinstance(chunk.content, list) else ():
             if isinstance(block, dict) and block.get("phase"):
                 self._phase = block["phase"]
@@ -77,9 +77,9 @@ class Reply:
         Thoughts have a far higher limit, since some providers do not count them against the cap.
         """
         length = len(self.text) + len(self._arguments)
-        if length > max(cap, self._count_again_at):
+        if length > max(cap, self._next_count_at):
             spare = cap - len(_AT_LEAST_A_TOKEN.findall(self.text + self._arguments))
-            self._count_again_at = length + spare
+            self._next_count_at = length + spare  # a character adds at most one token
             if spare < 0:
                 return True
         return len(self.reasoning) > 5 * max(cap, LONGEST_REPLY)
@@ -113,7 +113,7 @@ class Reply:
         return reduce(add_usage, filter(None, counts), None)
 
     def tool_requests(self) -> tuple[list[ToolRequest], dict[str, Any]]:
-        """Returns the native tool calls with their arguments as sent, and what must go back beside them."""
+        """Returns the native tool calls, and the provider's fields that must be sent back with them."""
         if not any(map(_has_tool_calls, self._chunks)):
             return [], {}
         first, *rest = self._chunks
@@ -136,19 +136,20 @@ def _has_tool_calls(chunk: BaseMessage) -> bool:
     return bool(getattr(chunk, "tool_call_chunks", None) or getattr(chunk, "tool_calls", None))
 
 
-def finish_reasons(chunk: BaseMessage) -> set[str]:
-    """Returns why the reply ended, in lower case, or an empty set if this chunk does not end it."""
+def finish_reason(chunk: BaseMessage) -> str:
+    """Returns why the reply ended, in lower case, or "" if this chunk does not end it."""
     details = chunk.response_metadata
     # vLLM puts the token or the text that it stopped at in a second field, so only the first counts.
-    reasons = [details[name] for name in _FINISH_FIELDS if details.get(name)][:1]
+    value = next(filter(None, map(details.get, _FINISH_FIELDS)), None)
     if details.get("object") == "response":
-        reasons = [(details.get("incomplete_details") or {}).get("reason") or details.get("status")]
-    return {str(reason).lower() for reason in reasons} - {"finish_reason_unspecified", "none", "null"}
+        value = (details.get("incomplete_details") or {}).get("reason") or details.get("status")
+    reason = str(value).lower()
+    return "" if reason in ("finish_reason_unspecified", "none", "null") else reason
 
 
 def assistant_turn(call: Call) -> AIMessage:
     """Rebuilds the turn in which a model asked for tools, to be sent back ahead of their results."""
-    # Plain content may hold <think> tags, which the call's own text is rid of.
+    # The call's text is used, since the raw content may still hold <think> tags.
     content: Any = call.text
     if isinstance(blocks := call.carry.get("content"), list):
         content = [block if isinstance(block, dict) else str(block) for block in blocks if block]
@@ -165,8 +166,8 @@ def assistant_turn(call: Call) -> AIMessage:
     )
 
 
-def readable_by(model: str, message: BaseMessage) -> BaseMessage:
-    """Removes another model's signed blocks from a turn, since this one would reject them."""
+def without_foreign_blocks(message: BaseMessage, model: str) -> BaseMessage:
+    """Keeps only the text and tool calls of a turn that `model` did not write, as it rejects the rest."""
     if isinstance(message, AIMessage) and message.response_metadata.get(_WRITER, model) != model:
         # Claude turns down a text that is only white space.
         return AIMessage(str(message.text).strip(), tool_calls=message.tool_calls)
@@ -198,10 +199,10 @@ def _refusal_in(chunk: BaseMessage) -> str:
     return "".join(block.get("refusal") or "refusal" for block in _blocks(chunk, "refusal"))
 
 
-def _why_blocked(details: dict[str, Any], reasons: set[str]) -> str:
+def _why_blocked(details: dict[str, Any], finish: str) -> str:
     """Returns the provider's reason for a block, with any category and explanation. Empty if none."""
     feedback, stop = details.get("prompt_feedback") or {}, details.get("stop_details") or {}
-    reason = feedback.get("block_reason") or " ".join(reasons & _BLOCKED)
+    reason = feedback.get("block_reason") or (finish if finish in _BLOCKED else "")
     if not reason:
         return ""
     ratings = feedback.get("safety_ratings") or details.get("safety_ratings") or []

@@ -18,7 +18,7 @@ _TOKEN = re.compile(r"ya29\.[\w.-]+|(?<=://)[^/\s]+(?=@)")
 _QUOTED_MESSAGE = re.compile(r"""['"](?:message|error_description)['"]: (['"])(.+?)(?<!\\)\1""")
 # Google's "retryDelay": "12s"
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(\.\d+)?)s")
-# An error inside a stream has only a name. OpenAI may give the last of these beside another.
+# An error inside a stream has a name and no status. The last is the vaguest, so it is tried last.
 _STATUS_BY_NAME = {
     "rate_limit_exceeded": 429,
     "rate_limit_error": 429,

@@ -5,7 +5,7 @@ from contextvars import ContextVar
 
 from camel_core.settings import number_setting
 
-# A reply is given up after so many limits without a word of it, whatever else the server sends.
+# With only keep-alives and no chunk, a request is given up after this many silence limits.
 LONGEST_WAIT = 10
 # When each address last sent a chunk, to any request.
 _last_chunk: dict[str, float] = {}
@@ -35,7 +35,7 @@ class Watch:
         """Notes a sign of life that is no part of the reply, such as a keep-alive comment."""
         self._byte_at = time.monotonic()
 
-    def got_through(self, share: float) -> None:
+    def set_share_read(self, share: float) -> None:
         self.share_read = share
 
     def got_chunk(self, has_words: bool) -> None:
@@ -45,7 +45,7 @@ class Watch:
     def check(self) -> None:
         """Raises TimeoutError if the server has been silent for too long."""
         now, last_sign = time.monotonic(), self._byte_at
-        # Until this reply begins, the server's replies to others show that the request is only in a queue.
+        # Before the reply begins, chunks sent to other requests show that this one is only queued.
         if self._address and not self._has_begun:
             last_sign = max(last_sign, _last_chunk.get(self._address, 0))
         if now - last_sign > self._limit or now - self._chunk_at > max(self._limit, longest_wait()):

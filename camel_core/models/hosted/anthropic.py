@@ -57,7 +57,7 @@ class ChatMessages(ChatAnthropic):
 class ChatOnVertex(ChatMessages):
     @property
     def _llm_type(self) -> str:
-        """Differs from LangChain's own type, so that it puts the mark for the cache on the last block."""
+        """A type unknown to LangChain, which then puts the cache breakpoint on the last block."""
         return "anthropic-chat-vertexai"
 
     def _resolve_model_profile(self) -> ModelProfile | None:
@@ -101,5 +101,5 @@ def connect(choice: ModelChoice, key: str) -> Connection:
         key=chosen.secret,
         key_cure=chosen.cure,
     )
-    connection.take_profile()
+    connection.load_profile()
     return connection

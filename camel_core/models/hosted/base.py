@@ -9,7 +9,7 @@ from langchain_core.exceptions import IncompleteStreamError
 from langchain_core.messages import BaseMessage
 
 from camel_core.models.connection import Connection, Sampling
-from camel_core.models.reply import finish_reasons, readable_by
+from camel_core.models.reply import finish_reason, without_foreign_blocks
 
 LISTING_SECONDS = 15
 # Thoughts count against a reply's cap. Below this one they could use all of it.
@@ -22,16 +22,16 @@ class HostedConnection(Connection):
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
     ) -> Iterator[BaseMessage]:
         """Streams a reply, and raises if the server stops sending before it says that the reply is over."""
-        messages = [readable_by(self.name, message) for message in messages]
+        messages = [without_foreign_blocks(message, self.name) for message in messages]
         finished = False
         for chunk in super().stream(messages, sampling, cancelled):
-            finished = finished or bool(finish_reasons(chunk))
+            finished = finished or bool(finish_reason(chunk))
             yield chunk
-        # LangChain's own check takes every whole reply from Ollama for a cut one.
+        # LangChain's own check mistakes every complete reply from Ollama for a cut one.
         if not finished:
             raise IncompleteStreamError("The stream ended without a finish signal.")
 
-    def take_profile(self) -> None:
+    def load_profile(self) -> None:
         """Copies the model's limits from its LangChain package. An unlisted model keeps the defaults."""
         known = self.chat.profile or {}
         self.profile.window = known.get("max_input_tokens")

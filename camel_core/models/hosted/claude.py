@@ -16,7 +16,7 @@ from camel_core.models.silence import longest_wait
 
 CACHED = {"type": "ephemeral"}
 HIGHEST_TEMPERATURE = 1.0
-# A hash of what stood before a turn when Claude wrote it.
+# The key under which a reply keeps the hash of the request that led to it.
 _PREFIX = "camel_prefix"
 
 
@@ -26,7 +26,7 @@ class ClaudeConnection(HostedConnection):
     api_version: str | None = None
 
     def patience(self) -> float:
-        """Returns a long wait, as the client hides Claude's pings. Its own timeout sees true silence."""
+        """Returns a long timeout, as the client hides Claude's pings. The client itself detects silence."""
         return longest_wait()
 
     def options(self, sampling: Sampling) -> dict[str, Any]:
@@ -42,7 +42,7 @@ class ClaudeConnection(HostedConnection):
             {
                 "max_tokens": sampling.max_tokens,
                 "output_config": output or None,
-                # This mark moves with the last message, so each turn reads the one before from the cache.
+                # This breakpoint moves with the last message, so earlier turns come from the cache.
                 "cache_control": CACHED,
                 # The client has no argument for a temperature.
                 "extra_body": without_none(
@@ -55,7 +55,7 @@ class ClaudeConnection(HostedConnection):
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
     ) -> Iterator[BaseMessage]:
         """Streams a reply, and ends it with the hash of the request that its thinking is bound to."""
-        # A mark of its own keeps the system prompt cached when old turns leave the window.
+        # Its own breakpoint keeps the system prompt cached when old turns leave the window.
         if messages and messages[0].type == "system" and (prompt := str(messages[0].text)):
             marked = SystemMessage([{"type": "text", "text": prompt, "cache_control": CACHED}])
             messages = [marked, *messages[1:]]
@@ -66,10 +66,9 @@ class ClaudeConnection(HostedConnection):
     def _with_valid_thinking(
         self, messages: list[BaseMessage], sampling: Sampling
     ) -> tuple[list[BaseMessage], str]:
-        """Returns the messages without the thinking that Claude would turn down, and their hash.
+        """Drops the thinking blocks whose signatures no longer hold. Returns the messages and their hash.
 
-        A block's signature holds only while the tools and all that stands before it are unchanged.
-        A recap, another prompt or another tool changes them.
+        A signature holds only while the tools and all earlier messages are unchanged.
         """
         prefix = sha256(json.dumps(list(sampling.tools)).encode())
         takes_thinking = "signed_thinking" not in self.profile.unsupported

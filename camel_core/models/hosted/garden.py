@@ -52,7 +52,7 @@ def claude(choice: ModelChoice, entered_key: str) -> Connection:
         # The client's own default is a later one, which turns any temperature down.
         api_version="vertex-2023-10-16",
     )
-    connection.take_profile()
+    connection.load_profile()
     return connection
 
 

@@ -49,10 +49,10 @@ warnings.filterwarnings("ignore", message="On the Gemini API, .* is served by")
 
 
 class _WithCallIds:
-    """Stands in for the client for one call. LangChain drops the calls' ids, and reads results as JSON."""
+    """Wraps the client for one request, to keep the tool call ids and result texts that LangChain loses."""
 
     def __init__(self, client: Client, messages: list[BaseMessage]) -> None:
-        self.models = self
+        self.models = self  # LangChain calls client.models.generate_content_stream
         self._client = client
         self._messages = messages
 
@@ -60,7 +60,7 @@ class _WithCallIds:
         """Streams a reply, with earlier tool calls restored in the request and an id on each new one."""
         self._restore_calls([part for content in request["contents"] for part in content.parts or ()])
         if request["model"].endswith("-latest"):
-            _excuse_unsigned_calls(request["contents"])
+            _skip_signature_checks(request["contents"])
         for chunk in self._client.models.generate_content_stream(**request):
             for call in chunk.function_calls or ():
                 call.id = call.id or _UNNAMED + token_hex(6)
@@ -73,17 +73,17 @@ class _WithCallIds:
         results = (message for message in self._messages if isinstance(message, ToolMessage))
         for part in parts:
             if part.function_call:
-                part.function_call.id = _servers_id(next(call_ids, None))
+                part.function_call.id = _server_id(next(call_ids, None))
             elif part.function_response and (result := next(results, None)):
                 key = "error" if result.status == "error" else "output"
-                part.function_response.id = _servers_id(result.tool_call_id)
+                part.function_response.id = _server_id(result.tool_call_id)
                 part.function_response.response = {key: str(result.text)}
 
 
-def _excuse_unsigned_calls(turns: list[Any]) -> None:
-    """Marks the calls that another model made, since Gemini 3 turns down a turn whose first call is unsigned.
+def _skip_signature_checks(turns: list[Any]) -> None:
+    """Gives other models' tool calls a dummy signature, since Gemini 3 rejects unsigned ones.
 
-    LangChain does this itself only for a name with a version in it.
+    LangChain does this itself only for a model name with a version in it.
     """
     for turn in turns:
         calls = [part for part in turn.parts or () if part.function_call]
@@ -91,7 +91,7 @@ def _excuse_unsigned_calls(turns: list[Any]) -> None:
             calls[0].thought_signature = "skip_thought_signature_validator"
 
 
-def _servers_id(call_id: str | None) -> str | None:
+def _server_id(call_id: str | None) -> str | None:
     """Returns a call's id, or None for one that we made up."""
     return None if str(call_id).startswith(_UNNAMED) else call_id
 
@@ -132,7 +132,7 @@ class GeminiConnection(HostedConnection):
         if version < 2.5 or (self.chat.profile or {}).get("reasoning_output") is False:
             return {}
         if not must_think_briefly(sampling):
-            # 2.5 Flash-Lite thinks only when asked, and turns down a request for thoughts that it has not.
+            # 2.5 Flash-Lite does not think by default, and then rejects include_thoughts.
             return {} if version < 3 and "-lite" in self.name else {"include_thoughts": True}
         if version >= 3:
             return {"include_thoughts": True, "thinking_level": next(iter(self.effort_levels()), "low")}
@@ -216,5 +216,5 @@ def _connection(choice: ModelChoice, client: Client, address: str, key: Key) -> 
         key=key.secret,
         key_cure=key.cure,
     )
-    connection.take_profile()
+    connection.load_profile()
     return connection

@@ -31,7 +31,7 @@ Think = bool | str | None
 _THINK_ORDER = (False, "minimal", "low", "medium", True, "high", "xhigh", "max")
 
 
-class ChatWhole(ChatOllama):
+class ChatUntruncated(ChatOllama):
     """Sends the request itself, since the client's types drop nested schemas and know no `truncate`."""
 
     def _create_chat_stream(
@@ -75,9 +75,9 @@ class OllamaConnection(HostedConnection):
         }
         # A full window shrinks the cap to a quarter of itself, which is no reason to stop thinking.
         is_chosen_cap = (sampling.max_tokens or 0) < (self.profile.window or 0) // 4
-        thinks = (
-            self.least_thinking if is_chosen_cap and must_think_briefly(sampling) else self.chat.reasoning
-        )
+        thinks = self.chat.reasoning
+        if is_chosen_cap and must_think_briefly(sampling):
+            thinks = self.least_thinking
         return {"options": without_none(options), "format": sampling.schema, "reasoning": thinks}
 
     def list_models(self) -> list[str]:
@@ -95,7 +95,7 @@ def connect(choice: ModelChoice, key: str) -> Connection:
     details = _show(catalog, choice.model)
     least, usual = _thinking(details)
     window = _window(choice, details, THINKING_WINDOW if usual else USUAL_WINDOW)
-    chat = ChatWhole(
+    chat = ChatUntruncated(
         model=choice.model,
         base_url=address,
         num_ctx=window,
@@ -118,11 +118,11 @@ def connect(choice: ModelChoice, key: str) -> Connection:
 
 
 def _show(catalog: Any, model: str) -> dict[str, Any]:
-    """Asks what the model is like. The client's own `show` drops how it thinks."""
+    """Fetches the model's details from /api/show. The client's own `show` drops the thinking levels."""
     try:
         return dict(catalog._request(dict, "POST", "/api/show", json={"model": model}))
     except (ResponseError, httpx.HTTPError, OSError, ValueError, TypeError):
-        # The first call meets the same fault, and that one is explained and tried again.
+        # The first chat request will hit the same error, and explain or retry it.
         return {}
 
 
@@ -131,9 +131,9 @@ def _model_info(details: dict[str, Any], name: str) -> Any:
 
 
 def _thinking(details: dict[str, Any]) -> tuple[Think, Think]:
-    """Returns the least thinking that the model can be asked for, and its usual.
+    """Returns the model's lowest thinking level and its default one. Both are None if it cannot think.
 
-    A model that cannot stop is never told to, since it would then give its thoughts as its reply.
+    A model that cannot turn thinking off is never asked to, as its thoughts would become its reply.
     """
     if values := (details.get("thinking") or {}).get("values"):
         usual = details["thinking"].get("default")

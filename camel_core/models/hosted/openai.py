@@ -22,7 +22,7 @@ from camel_core.models.hosted.keys import NO_KEY, choose_key, forget_environment
 from camel_core.models.hosted.openai_streams import PlainStreams, watched_client
 from camel_core.models.hosted.schemas import can_be_strict, with_plain_tools
 from camel_core.models.profile import Profile
-from camel_core.models.reply import readable_by
+from camel_core.models.reply import without_foreign_blocks
 from camel_core.models.silence import longest_wait, silence_limit
 from camel_core.settings import setting
 
@@ -47,10 +47,9 @@ class OpenAIConnection(HostedConnection):
         self, messages: list[BaseMessage], sampling: Sampling, cancelled: Callable[[], bool]
     ) -> Iterator[BaseMessage]:
         """Streams a reply through Chat Completions, or through the Responses API where that is needed."""
-        streams = PlainStreams(
-            self.chat.root_client, [readable_by(self.name, message) for message in messages]
-        )
-        # OpenAI's newer models take tools only in the Responses API. Any other server has to ask for it.
+        messages = [without_foreign_blocks(message, self.name) for message in messages]
+        streams = PlainStreams(self.chat.root_client, messages)
+        # OpenAI's newer models take tools only in the Responses API. Other servers get it if they insist.
         if (self.official and sampling.tools) or "chat_completions" in self.profile.unsupported:
             chat = self.chat.model_copy(update={"use_responses_api": True, "store": False})
         else:
@@ -97,11 +96,8 @@ class OpenAIConnection(HostedConnection):
 
     def _effort(self, sampling: Sampling) -> str | None:
         """Returns the model's least reasoning effort under a small cap, and otherwise None for its usual."""
-        if (
-            self.official
-            and must_think_briefly(sampling)
-            and "reasoning_effort" not in self.profile.unsupported
-        ):
+        takes_effort = self.official and "reasoning_effort" not in self.profile.unsupported
+        if takes_effort and must_think_briefly(sampling):
             return next(iter(self.effort_levels()), None)
         return None
 
@@ -159,9 +155,9 @@ def connect(choice: ModelChoice, key: str) -> Connection:
     )
     if official:
         connection.priced_as = "openai"
-        connection.take_profile()
+        connection.load_profile()
         # While a model reasons, OpenAI turns down any temperature but the default.
-        # Where LangChain does not know a model's usual effort: those that offer "max" reason unasked.
+        # If LangChain does not know the default effort, assume that models with a "max" level reason.
         likely_effort = "medium" if "max" in connection.effort_levels() else "none"
         usual_effort = (connection.chat.profile or {}).get("reasoning_effort_default", likely_effort)
         connection.profile.keeps_temperature |= usual_effort != "none"

@@ -16,7 +16,7 @@ _SEND_BACK = "camel_send_back"
 
 
 class PlainStreams:
-    """Stands in for the SDK's completions for one call. Typed chunks would cost most of a turn's CPU."""
+    """Replaces the SDK's `completions` for one request, and yields dicts, as typed chunks are slow."""
 
     def __init__(self, client: OpenAI, messages: list[BaseMessage]) -> None:
         self._client = client
@@ -40,7 +40,7 @@ class PlainStreams:
         extra = payload.pop("extra_body", None) or {}
         turns = (message for message in payload["messages"] if message["role"] == "assistant")
         for sent, turn in zip(turns, self._turns, strict=True):
-            _put_back(sent, turn.additional_kwargs)
+            _restore_extras(sent, turn.additional_kwargs)
         with self._client.post(
             "/chat/completions",
             body=payload | extra,
@@ -49,9 +49,9 @@ class PlainStreams:
             stream=True,
             stream_cls=Stream[object],
         ) as chunks:
-            yield map(self._tidied, _with_usage_last(_ending_at_the_cap(chunks)))
+            yield map(self._normalise, _with_usage_last(_with_cap_error_as_finish(chunks)))
 
-    def _tidied(self, chunk: dict[str, Any]) -> dict[str, Any]:
+    def _normalise(self, chunk: dict[str, Any]) -> dict[str, Any]:
         """Notes a chunk's extra fields, and gives each choice a delta, which Azure's filter leaves out."""
         choices = [choice | {"delta": choice.get("delta") or {}} for choice in chunk.get("choices") or []]
         if choices:
@@ -82,8 +82,8 @@ class PlainStreams:
             _add_detail(self._kept.setdefault("reasoning_details", []), piece)
 
 
-def _ending_at_the_cap(chunks: Iterable[Any]) -> Iterator[dict[str, Any]]:
-    """Ends a reply as a cut one where OpenRouter reports its reaching the cap as an error."""
+def _with_cap_error_as_finish(chunks: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    """Turns OpenRouter's max_tokens_exceeded error into a last chunk with the finish reason "length"."""
     try:
         yield from chunks
     except APIError as error:
@@ -112,7 +112,7 @@ def _take_thinking(delta: dict[str, Any]) -> str:
 
 
 def _add_detail(details: list[dict[str, Any]], piece: dict[str, Any]) -> None:
-    """Adds a piece of OpenRouter's reasoning. Those of one thought are joined, as it is signed whole."""
+    """Appends a piece of OpenRouter's reasoning, or merges it into the last one if it continues that."""
     last = details[-1] if details else {}
     is_same_thought = all(last.get(name) == piece.get(name) for name in ("type", "index"))
     if not last or not is_same_thought or "data" in piece:
@@ -125,7 +125,7 @@ def _add_detail(details: list[dict[str, Any]], piece: dict[str, Any]) -> None:
             last[name] = value
 
 
-def _put_back(sent: dict[str, Any], extras: dict[str, Any]) -> None:
+def _restore_extras(sent: dict[str, Any], extras: dict[str, Any]) -> None:
     """Adds to an assistant's turn the fields that came with it, under the names that the server used."""
     kept = json.loads(extras.get(_SEND_BACK, "{}"))
     if "thought_field" in kept:

@@ -12,11 +12,11 @@ from camel_core.models.connection import Connection
 from camel_core.models.foreign import ForeignConnection
 from camel_core.text import shorten
 
-_ALSO_CALLED = {"azure": "azure_openai", "mistral": "mistralai"}
+_ALIASES = {"azure": "azure_openai", "mistral": "mistralai"}
 
 
 def check(choice: ModelChoice) -> None:
-    """Raises InputError for a wrong provider or a missing package, which only making the model shows."""
+    """Raises InputError for an unknown provider or a missing package, by trying to make the model."""
     try:
         _make_chat(choice, "")
     except InputError:
@@ -32,7 +32,7 @@ def check(choice: ModelChoice) -> None:
 
 def _make_chat(choice: ModelChoice, key: str) -> BaseChatModel:
     """Makes the chat model with `init_chat_model`, and rewords its errors without the key."""
-    provider = _ALSO_CALLED.get(choice.provider, choice.provider)
+    provider = _ALIASES.get(choice.provider, choice.provider)
     options: dict[str, Any] = {"api_key": key} if key else {}
     try:
         chat = init_chat_model(choice.model, model_provider=provider, **options)
@@ -53,8 +53,8 @@ def _make_chat(choice: ModelChoice, key: str) -> BaseChatModel:
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:
-    connection = ForeignConnection.to(_make_chat(choice, key))
-    connection.name, connection.applied = choice.name, {"temperature", "max_tokens"}
+    connection = ForeignConnection.from_chat(_make_chat(choice, key))
+    connection.name, connection.overridden = choice.name, {"temperature", "max_tokens"}
     known = connection.chat.profile or {}
     connection.profile.max_reply = known.get("max_output_tokens")
     connection.profile.thinks = bool(known.get("reasoning_output"))

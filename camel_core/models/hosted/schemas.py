@@ -15,10 +15,10 @@ _REFUSED_AT_THE_TOP = {*_BRANCHES, "enum", "const", "not"}
 
 def can_be_strict(schema: dict[str, Any]) -> bool:
     """Tells whether OpenAI can enforce a schema: an object of plain types, with every field required."""
-    return schema.get("type") == "object" and _is_plain(schema)
+    return schema.get("type") == "object" and _is_strict(schema)
 
 
-def _is_plain(schema: Any) -> bool:
+def _is_strict(schema: Any) -> bool:
     """Whether a schema and all its parts keep to what OpenAI's strict mode can enforce."""
     if not isinstance(schema, dict) or not isinstance(schema.get("type"), str):
         return False
@@ -29,13 +29,13 @@ def _is_plain(schema: Any) -> bool:
     if any('"' in str(literal) or "\n" in str(literal) for literal in [*fields, *values]):
         return False
     if schema["type"] == "array":
-        return _is_plain(schema.get("items"))
+        return _is_strict(schema.get("items"))
     if schema["type"] == "object":
         requires_all = set(schema.get("required", ())) == set(fields)
         return (
             requires_all
             and schema.get("additionalProperties") is False
-            and all(map(_is_plain, fields.values()))
+            and all(map(_is_strict, fields.values()))
         )
     return True
 
@@ -47,7 +47,7 @@ def with_plain_tools(sampling: Sampling) -> Sampling:
     """
     tools = json.loads(json.dumps(list(sampling.tools)), object_hook=_with_items)
     for tool in tools:
-        tool["function"]["parameters"] = _one_object(tool["function"]["parameters"])
+        tool["function"]["parameters"] = _merge_branches(tool["function"]["parameters"])
     return replace(sampling, tools=tools)
 
 
@@ -61,14 +61,14 @@ def _with_items(schema: dict[str, Any]) -> dict[str, Any]:
     return schema
 
 
-def _one_object(schema: dict[str, Any]) -> dict[str, Any]:
+def _merge_branches(schema: dict[str, Any]) -> dict[str, Any]:
     """Replaces the schema's top-level alternatives by one object that has the properties of them all."""
     properties = dict(schema.get("properties", {}))
     for keyword in _BRANCHES:
         for branch in schema.get(keyword, ()):
             if not isinstance(branch, dict):
                 continue
-            for name, option in _one_object(branch)["properties"].items():
+            for name, option in _merge_branches(branch)["properties"].items():
                 if properties.setdefault(name, option) != option:
                     properties[name] = {"anyOf": [properties[name], option]}
     kept = {keyword: value for keyword, value in schema.items() if keyword not in _REFUSED_AT_THE_TOP}

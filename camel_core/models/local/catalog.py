@@ -10,7 +10,7 @@ class Listed:
     name: str
     title: str
     download: str
-    # As its file will have it, so that nothing is downloaded that would not fit.
+    # Known in advance, so that a model too large for the memory is not downloaded.
     shape: Shape
 
 

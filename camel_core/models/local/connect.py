@@ -33,7 +33,7 @@ _recent: deque[Scheduler] = deque(maxlen=2)
 @dataclass
 class LocalConnection(Connection):
     @classmethod
-    def to(cls, chat: BaseChatModel) -> Self:
+    def from_chat(cls, chat: BaseChatModel) -> Self:
         assert isinstance(chat, ChatLocal)
         context = chat.scheduler.context
         profile = Profile(context.window, prefill=True, grammar=True, odds=True)
@@ -44,7 +44,7 @@ class LocalConnection(Connection):
     ) -> Iterator[BaseMessage]:
         """Streams a reply that can be cancelled, and reports how much of the prompt has been read."""
         watch = current_watch.get()
-        on_read = watch.got_through if watch else lambda share: None
+        on_read = watch.set_share_read if watch else lambda share: None
         return self.chat.stream(messages, cancelled=cancelled, on_read=on_read, **vars(sampling))
 
     def count(self, text: str) -> int:
@@ -98,6 +98,6 @@ def _open(name: str, progress: Progress) -> Connection:
         _loaded[key] = _loaded[name] = scheduler
         if scheduler not in _recent:
             _recent.append(scheduler)
-    connection = LocalConnection.to(ChatLocal(model_name=name, scheduler=scheduler))
+    connection = LocalConnection.from_chat(ChatLocal(model_name=name, scheduler=scheduler))
     connection.caveat = " ".join(filter(None, caveats))
     return connection

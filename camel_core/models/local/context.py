@@ -19,7 +19,7 @@ from camel_core.models.local.vocabulary import Vocabulary
 from camel_core.settings import number_setting
 
 MAX_SEQUENCES = 12
-# One more sequence, which is only ever filled for a moment.
+# A spare sequence, for padding and temporary copies.
 _SCRATCH = MAX_SEQUENCES
 
 
@@ -34,7 +34,7 @@ class Piece(NamedTuple):
 
 
 def core_count() -> int:
-    """Chooses how many threads to use. With many cores, their second threads only slow the arithmetic."""
+    """Returns how many threads to use. Above four cores, hyperthreads only slow the arithmetic."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     cores = usable if usable <= 4 else min(usable, psutil.cpu_count(logical=False) or usable)
     return int(number_setting("CAMEL_THREADS", 0)) or cores
@@ -67,7 +67,7 @@ class Context:
         self._identity = f"{file.resolve()} {file.stat().st_mtime_ns} {llama.__version__} {on_gpu}"
         self._on_gpu = on_gpu
         self._batch = llama.llama_batch_init(self.step_size, 0, 1)
-        self._opened: list[Any] = []
+        self._opened: list[Any] = []  # the current context, in a list that the finalizer shares
         weakref.finalize(self, _free, model, self._opened, self._batch).atexit = False
         self.arrange(for_crowd=False)
 
@@ -159,7 +159,7 @@ class Context:
         return state
 
     def save_start(self, sequence: int, length: int) -> NDArray[np.uint8]:
-        """Returns the state of a sequence's first tokens, with nothing of those after them."""
+        """Copies the cache of a sequence's first `length` tokens out of the pool."""
         self.share(sequence, _SCRATCH, length)
         state = self.save(_SCRATCH)
         self.forget(_SCRATCH)

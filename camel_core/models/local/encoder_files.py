@@ -1,7 +1,4 @@
-"""Finds the reranker and the reader: in a folder that a setting names, or on the Hugging Face hub.
-
-Each comes with the reason, if it is wanted and cannot be had. That is only found out once in a process.
-"""
+"""Loads the reranker and the reader once, from a folder that a setting names or the Hugging Face hub."""
 
 from functools import cache
 from pathlib import Path
@@ -17,7 +14,7 @@ MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 
 def reranker(for_english: bool = True) -> "tuple[Reranker | None, str]":
-    """Loads the reranker for English, or the larger one for all other languages."""
+    """Loads the English or the multilingual reranker. Returns it or None, with any notice of failure."""
     chosen = setting("CAMEL_RERANKER")
     if for_english:
         name = chosen or "cross-encoder/ms-marco-MiniLM-L6-v2"

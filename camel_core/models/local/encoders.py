@@ -28,7 +28,7 @@ class Encoder:
         self._weights: dict[str, Any] = {name.removeprefix(prefix): array for name, array in weights.items()}
 
     def _pairs(self, question: str, texts: Sequence[str]) -> tuple[list[list[int]], int]:
-        """Returns the tokens of the question with each text, and how many of them are the question's."""
+        """Returns the tokens of the question joined to each text, and the question's length in tokens."""
         *tokens, separator = self._tokenizer.encode(question).ids
         opening = tokens[:LONGEST_QUESTION] + [separator] * (2 if self._is_roberta else 1)
         pairs = [opening + list(self._tokenizer.encode(text).ids)[1:] for text in texts]

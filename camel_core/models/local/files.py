@@ -78,7 +78,7 @@ def download_size(name: str) -> int:
 
 
 def _folder(name: str, identity: str) -> Path:
-    """Returns the cache folder for a model. Another `identity` gets another folder."""
+    """Returns a model's cache folder, named after the model and a hash of `identity`."""
     title = name.rpartition("/")[2].removesuffix(".gguf")
     return cache_folder() / "models" / f"{title}-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
 
@@ -103,7 +103,7 @@ def _finished(folder: Path) -> Path | None:
 
 
 def chosen_for(name: str, file: Path) -> str:
-    """Says which of a repository's GGUF files is in use, if the person named none."""
+    """Returns a note of which GGUF file was picked from a repository, or "" if the name gave the file."""
     if not (note := file.with_name(_CHOSEN)).is_file() or name.endswith(".gguf"):
         return ""
     return f"Of {name}, the file {note.read_text(encoding='utf-8')} is used. For another, add its name."

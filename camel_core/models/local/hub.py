@@ -17,7 +17,7 @@ from camel_core.models.connection import Progress
 from camel_core.models.local.convert import check_config
 from camel_core.models.local.shards import shards_of
 
-_BESIDE_WEIGHTS = {"tokenizer.json", "tokenizer_config.json", "chat_template.jinja"}
+_TOKENIZER_FILES = {"tokenizer.json", "tokenizer_config.json", "chat_template.jinja"}
 _PREFERRED = ("q4_k_m", "q5_k_m", "q8_0", "q4_0", "q4", "q5", "q6", "f16", "q3")
 _TIMEOUT = httpx2.Timeout(60, connect=8)
 
@@ -26,13 +26,13 @@ def download(repository: str, file: str | None, folder: Path, progress: Progress
     """Downloads a GGUF model's files, or a safetensors model's, into one folder."""
     folder.mkdir(exist_ok=True)
     progress(f"Looking up {repository}", None)
-    with _explained(repository):
+    with _hub_errors(repository):
         return [_fetch(repository, name, folder, progress) for name in _files_to_fetch(repository, file)]
 
 
 def size_of(repository: str, file: str | None) -> int:
     """Returns how many bytes `download` would fetch."""
-    with _explained(repository):
+    with _hub_errors(repository):
         urls = (hf_hub_url(repository, name) for name in _files_to_fetch(repository, file))
         return sum(get_hf_file_metadata(url).size or 0 for url in urls)
 
@@ -42,7 +42,7 @@ def _files_to_fetch(repository: str, file: str | None) -> list[str]:
 
 
 @contextmanager
-def _explained(repository: str) -> Iterator[None]:
+def _hub_errors(repository: str) -> Iterator[None]:
     """Turns the hub's errors into a StudioError that says what to do."""
     try:
         yield
@@ -61,7 +61,7 @@ def _explained(repository: str) -> Iterator[None]:
 
 def _choose(repository: str, names: list[str]) -> list[str]:
     """Picks the files to fetch: one whole GGUF model, or else the safetensors with their settings."""
-    # Those with these words are a vision projector and quantisation data.
+    # An mmproj file is a vision projector, and an imatrix file is quantisation data.
     models = [
         name for name in names if name.endswith(".gguf") and "mmproj" not in name and "imatrix" not in name
     ]
@@ -71,7 +71,7 @@ def _choose(repository: str, names: list[str]) -> list[str]:
     weights = [name for name in names if name.endswith(".safetensors") and name.startswith("model")]
     if not weights or "config.json" not in names:
         raise StudioError(f"{repository} holds neither a GGUF model nor safetensors weights. Name another.")
-    return ["config.json", *sorted(_BESIDE_WEIGHTS & set(names)), *weights]
+    return ["config.json", *sorted(_TOKENIZER_FILES & set(names)), *weights]
 
 
 def _fetch(repository: str, name: str, folder: Path, progress: Progress) -> Path:
@@ -83,15 +83,15 @@ def _fetch(repository: str, name: str, folder: Path, progress: Progress) -> Path
             progress(f"Copying {target.name} from the Hugging Face cache", None)
             shutil.copyfile(cached, partial)
         else:
-            _stream(hf_hub_url(repository, name), partial, progress)
+            _resume_download(hf_hub_url(repository, name), partial, progress)
         partial.replace(target)
     if name == "config.json":  # before gigabytes of weights that would not convert
         check_config(json.loads(target.read_bytes()))
     return target
 
 
-def _stream(url: str, partial: Path, progress: Progress) -> None:
-    """Downloads what `partial` still lacks. The hub's own client would start again."""
+def _resume_download(url: str, partial: Path, progress: Progress) -> None:
+    """Downloads a file into `partial`, after any bytes already there. The hub's client cannot resume."""
     version = partial.with_suffix(".etag")
     received = partial.stat().st_size if partial.exists() and version.exists() else 0
     headers = {**build_hf_headers(), "Accept-Encoding": "identity"}

@@ -50,13 +50,13 @@ class Installer:
     _thread: threading.Thread | None = None
 
     @property
-    def is_in_charge(self) -> bool:
+    def is_enabled(self) -> bool:
         """Whether `bootstrap.py` made this environment, and so left the installing to us."""
         return self.folder.is_dir()
 
     @property
     def is_needed(self) -> bool:
-        return self.is_in_charge and not self._stamp.exists()
+        return self.is_enabled and not self._stamp.exists()
 
     @property
     def _stamp(self) -> Path:
@@ -90,7 +90,7 @@ class Installer:
             if steps := _STEP.findall(self._log_text()):
                 done, total = steps[-1]
                 share = int(done) / int(total or 100)
-            # The guess gives way to the pace so far.
+            # Blends the first estimate with the measured pace, more so as the build advances.
             seconds = (1 - share) * ((1 - share) * seconds + spent)
         minutes = plural(max(1, round(seconds / 60)), "minute")
         return f"Installing llama.cpp for local models, once: about {minutes} left", share or None

@@ -35,7 +35,7 @@ class Lookup:
         return list(tokens[ends[-1] : ends[-1] + min(room, most)])
 
     def score(self, guessed: int, accepted: int) -> None:
-        """Adjusts how long a match must be. A pass pays only if half of its guesses are right."""
+        """Records how many guessed tokens were accepted, and demands longer matches if under half are."""
         self.guessed, self.accepted = self.guessed + guessed, self.accepted + accepted
         if 2 * accepted >= guessed:
             self.least_match = max(min(GUESSES_BY_MATCH_LENGTH), self.least_match // 2)

@@ -1,8 +1,6 @@
 """Cached prompt prefixes on disk: the attention (KV) cache of our own system prompts and worked examples.
 
-The code calls such a prefix an opening.
-These prefixes are most of what a first question has to read, and are the same in every process.
-Nothing of the person's is ever stored here.
+Such an "opening" is most of what a first question has to read. Nothing of the person's is stored here.
 """
 
 import hashlib

@@ -32,7 +32,7 @@ class Parking:
         return sum(cache.state.size for cache in self._caches)
 
     def best(self, prompt: Sequence[int], can_roll_back: bool) -> tuple[Parked | None, int]:
-        """Finds the cache that spares the most reading, and how many of the prompt's tokens it covers."""
+        """Returns the cache with the longest prefix in common with the prompt, and that prefix's length."""
         best, covered = None, 0
         for cache in self._caches:
             length = common_length(cache.tokens, prompt)

@@ -21,9 +21,9 @@ BACKGROUND_SEQUENCES = 8
 BACKGROUND_SHARE = 0.75
 # Fewer tokens than this are read faster than a cache is fetched.
 WORTH_REUSING = 12
-# A batch is a crowd, and so are this many different prompts at once.
+# The context gets its layout for many callers (a crowd) in a batch, or from this many different prompts.
 CROWD = 5
-# A crowd is taken to stay this long, since arranging the context anew loses the caches.
+# That layout is kept this long afterwards, since changing it loses the caches.
 CROWD_LINGERS_SECONDS = 30
 
 
@@ -35,7 +35,7 @@ class Job:
     writer: Writer | Scorer
     background: bool = False
     cancelled: Callable[[], bool] = lambda: False
-    # Told the share of the new part of its prompt that has been read.
+    # Called with the fraction of the uncached prompt that has been read.
     on_read: Callable[[float], None] = lambda share: None
     # The prompt prefix that may be cached on disk: only our own system prompt and examples.
     opening: list[int] = field(default_factory=list)
@@ -54,7 +54,7 @@ class Job:
         """The most tokens that it can take up in the attention cache."""
         return len(self.prompt) + self.writer.max_tokens
 
-    def is_unwanted(self) -> bool:
+    def is_cancelled(self) -> bool:
         return self.abandoned or self.cancelled()
 
 
@@ -95,14 +95,14 @@ class Scheduler:
                     return
                 waiting = sorted(self._waiting, key=lambda job: job.background)
             try:
-                self._admit(self._arranged_for(waiting))
+                self._admit(self._arrange_context(waiting))
                 self._step()
             except Exception as error:  # the callers get it; this thread goes on serving others
                 for job in list(self._active):
                     self._release(job, error)
 
-    def _arranged_for(self, waiting: list[Job]) -> list[Job]:
-        """Lays the context out for one caller or many, once it is idle. Returns the jobs that may begin."""
+    def _arrange_context(self, waiting: list[Job]) -> list[Job]:
+        """Switches the context's layout if need be, once it is idle. Returns the jobs that may start."""
         jobs = waiting + self._active
         many = len(jobs) >= CROWD and len({tuple(job.prompt) for job in jobs if not job.background}) >= CROWD
         if many or any(job.background for job in jobs):
@@ -110,18 +110,18 @@ class Scheduler:
         crowd = time.monotonic() - self.last_crowded < CROWD_LINGERS_SECONDS
         if self.context.suits(crowd):
             return waiting
-        if self._active:
+        if self._active:  # hold new jobs back, so that the context becomes idle
             return [] if many else [job for job in waiting if not job.background]
         self.parking.clear()
         try:
             self.context.arrange(crowd)
         except StudioError as error:
             for job in waiting:
-                self._turn_away(job, error)
+                self._reject(job, error)
             return []
         return waiting
 
-    def _turn_away(self, job: Job, error: Exception | None = None) -> None:
+    def _reject(self, job: Job, error: Exception | None = None) -> None:
         """Ends a job that has not begun."""
         with self._changed:
             self._waiting.remove(job)
@@ -130,12 +130,12 @@ class Scheduler:
     def _admit(self, waiting: list[Job]) -> None:
         """Starts as many of the waiting jobs as there is room for."""
         for job in waiting:
-            if job.is_unwanted():
-                self._turn_away(job)
+            if job.is_cancelled():
+                self._reject(job)
                 continue
             if not self._has_room(job):
                 return
-            if self._prefix_is_coming(job):
+            if self._should_wait_for_prefix(job):
                 continue
             with self._changed:
                 self._waiting.remove(job)
@@ -149,8 +149,8 @@ class Scheduler:
         cells = job.cells + sum(other.cells for other in self._active)
         return not self._active or (len(self._active) < sequences and cells <= self.context.capacity * share)
 
-    def _prefix_is_coming(self, job: Job) -> bool:
-        """Whether another sequence is about to read much that this one could then share."""
+    def _should_wait_for_prefix(self, job: Job) -> bool:
+        """Whether an active job has yet to read a prompt prefix that this job could then share."""
         return self.context.can_roll_back and any(
             common_length(other.prompt, job.prompt) >= len(other.read) + WORTH_REUSING
             for other in self._active
@@ -158,7 +158,7 @@ class Scheduler:
         )
 
     def _reuse(self, job: Job) -> int:
-        """Fills the job's sequence with the longest known start of its prompt, and gives that length."""
+        """Fills the job's sequence with the longest cached prefix of its prompt, and returns that length."""
         context = self.context
         wanted = job.prompt[:-1]  # the last token must be read to get its logits
         parked, length = self.parking.best(wanted, context.can_roll_back)
@@ -193,8 +193,8 @@ class Scheduler:
             self.openings.save(context.layout, job.opening, context.save_start(job.sequence, length))
 
     def _step(self) -> None:
-        """Makes one pass over the weights, in which each reply grows and some of the prompts are read."""
-        for job in [job for job in self._active if job.is_unwanted()]:
+        """Runs one forward pass, which reads part of the prompts and extends each reply."""
+        for job in [job for job in self._active if job.is_cancelled()]:
             self._release(job)
         work = self._next_pieces()
         rows = self.context.decode([piece for _, piece in work]) if work else []
@@ -220,7 +220,7 @@ class Scheduler:
                 continue
             piece = Piece(job.sequence, len(job.read), tokens, wanted=0)
             if len(tokens) == len(job.unread):
-                # Among others, a reply already shares its pass over the weights.
+                # Guessing pays only for a lone reply, since several already share each pass.
                 guesses = self._guesses(job, room - len(tokens)) if len(served) == 1 else []
                 piece = Piece(job.sequence, len(job.read), tokens + guesses, wanted=1 + len(guesses))
             work.append((job, piece))

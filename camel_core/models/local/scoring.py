@@ -1,4 +1,4 @@
-"""In place of a reply, a number: the log odds that it would begin with one word and not another."""
+"""Computes the log odds that a reply would begin with one word and not another."""
 
 from camel_core.models.connection import Sampling
 from camel_core.models.local.context import Context

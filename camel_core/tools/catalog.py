@@ -13,7 +13,7 @@ from camel_core.tools.python_files import MODULE_NAME, names_in
 from camel_core.tools.tool import FILE_TOOLS, Tool, as_tool, short_names
 from camel_core.workspace.folder import Workspace
 
-# Each tool's module, in which it is called TOOL.
+# Each tool's module, which calls it TOOL. Only run_python is made anew for each run.
 BUILT_IN = {
     "set_room_color": "room",
     "calculator": "calculator",
@@ -24,7 +24,7 @@ BUILT_IN = {
 }
 # A web search sends the person's words to another host, so it must be asked for.
 USUAL = [name for name in BUILT_IN if name != "web_search"]
-_ALSO_CALLED = {
+_ALIASES = {
     "python": "run_python",
     "datetime": "date_time",
     "units": "convert_units",
@@ -33,7 +33,7 @@ _ALSO_CALLED = {
 
 
 def proper_name(name: str) -> str:
-    return _ALSO_CALLED.get(name, name)
+    return _ALIASES.get(name, name)
 
 
 def tools_of(
@@ -58,7 +58,7 @@ def tools_of(
 
 
 def is_named(tool: Tool, names: Iterable[str]) -> bool:
-    """Tells whether one of the names is the tool's, with or without its server's in front."""
+    """Whether any of the names means this tool: its own, an alias, or with its MCP server's prefix."""
     return any(
         name in (tool.name, tool.full_name, tool.listed_name) or proper_name(name) == tool.name
         for name in names
@@ -77,7 +77,7 @@ def check_approvals(spec: ToolsSpec, tools: Collection[Tool]) -> None:
 
 
 def start_servers(spec: ToolsSpec) -> None:
-    """Starts a run's MCP servers, also those that have failed before."""
+    """Starts a run's MCP servers, and retries those that failed before."""
     if spec.mcp:
         from camel_core.tools.mcp.servers import sessions_of
 
@@ -103,29 +103,29 @@ def load_tools(
     """
     from camel_core.tools.files import file_tools  # it loads every file reader
 
-    on_files = file_tools(workspace.files, workspace.attachments, code_timeout)
+    workspace_tools = file_tools(workspace.files, workspace.attachments, code_timeout)
     if not workspace.attachments and set(names).isdisjoint(FILE_TOOLS):
-        on_files["run_python"] = python_tool(code_timeout, workspace)
-    persons = {tool.name: tool for tool in map(as_tool, [*custom, *tools_in(file)])}
-    tools = {} if persons.keys() & names else dict(persons)
+        workspace_tools["run_python"] = python_tool(code_timeout, workspace)  # without a `path` argument
+    user_tools = {tool.name: tool for tool in map(as_tool, [*custom, *tools_in(file)])}
+    tools = {} if user_tools.keys() & names else dict(user_tools)
     for name in names:
         built_in = proper_name(name)
-        if name in persons:
-            tools[name] = persons[name]
+        if name in user_tools:
+            tools[name] = user_tools[name]
         elif built_in in (*FILE_TOOLS, "run_python"):
-            tools[built_in] = on_files[built_in]
+            tools[built_in] = workspace_tools[built_in]
         elif built_in in BUILT_IN:
             tools[built_in] = import_module(f"camel_core.tools.{BUILT_IN[built_in]}").TOOL
         else:
             raise InputError(
                 f"There is no tool called {shorten(name, 40)!r}. "
-                f"Use one of {', '.join([*BUILT_IN, *FILE_TOOLS, *persons])}."
+                f"Use one of {', '.join([*BUILT_IN, *FILE_TOOLS, *user_tools])}."
             )
-    return _joined(given or {}, tools, approve)
+    return _merge(given or {}, tools, approve)
 
 
-def _joined(given: Mapping[str, Tool], chosen: Mapping[str, Tool], approve: Sequence[str]) -> dict[str, Tool]:
-    """Joins two sets of tools, and marks those to approve. An MCP tool gets its full name in a clash."""
+def _merge(given: Mapping[str, Tool], chosen: Mapping[str, Tool], approve: Sequence[str]) -> dict[str, Tool]:
+    """Merges two sets of tools, and marks those to approve. An MCP tool gets its full name in a clash."""
     tools = {}
     for name, tool in [*given.items(), *chosen.items()]:
         if is_named(tool, approve):

@@ -30,7 +30,7 @@ _ABOUT_CHARTS = (
 def file_tools(
     state_files: Callable[[], Mapping[str, str]], attachments: Sequence[Attachment] = (), timeout: float = 10
 ) -> dict[str, Tool]:
-    """Makes the tools that read, write, edit and run files. `state_files` returns the agents' own."""
+    """Makes the tools that read, write, edit and run files. `state_files` returns the agents' files."""
     workspace = Workspace(state_files, attachments)
     attached = f" The user's files are: {', '.join(copies(attachments))}." if attachments else ""
     has_tables = any(read(file).tables for file in attachments)

@@ -39,7 +39,7 @@ def _run(file: str, path: Path, _changed: float) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}. Check its permissions.") from None
     importer = _Importer(path.parent)
-    importer.take_over()
+    importer.activate()
     module = sys.modules[MODULE_NAME] = module_from_spec(ModuleSpec(MODULE_NAME, None, is_package=True))
     # As a package, it can also say `from . import helpers`.
     module.__file__, module.__path__ = str(path), [str(path.parent)]
@@ -55,7 +55,7 @@ def _run(file: str, path: Path, _changed: float) -> dict[str, Any]:
 
 
 class _Importer:
-    """Imports for one file. Two files may each have a helpers.py, and import it only when they are called."""
+    """The `__import__` of one file, so that two files can each have their own helpers.py, even lazily."""
 
     current: ClassVar["_Importer | None"] = None
 
@@ -70,11 +70,11 @@ class _Importer:
         if not (level or beside.is_dir() or beside.with_suffix(".py").is_file()):
             return __import__(name, globals, locals, fromlist, level)
         with _loading:
-            self.take_over()
+            self.activate()
             return __import__(name, globals, locals, fromlist, level)
 
-    def take_over(self) -> None:
-        """Puts this file's own modules in the place of the last file's."""
+    def activate(self) -> None:
+        """Swaps this file's modules into sys.modules, and sets aside those of the file that was active."""
         last = _Importer.current
         if last is self:
             return
@@ -107,7 +107,7 @@ def _is_user_package(name: str, module: object) -> bool:
     """Tells whether a top-level module was imported from one of the person's folders."""
     if "." in name or name in ("__main__", "camel_core"):
         return False
-    # Asked for directly, the attribute would wake a module that loads lazily.
+    # Reading module.__spec__ directly would load a lazy module.
     spec = getattr(module, "__dict__", {}).get("__spec__")
     if not _folders or not isinstance(spec, ModuleSpec):
         return False

@@ -43,7 +43,7 @@ def query_tool(database: Database) -> Tool:
 
 
 def _citations(database: Database, read: Collection[tuple[str, str]]) -> list[dict[str, str]]:
-    """Cites each table that a query read, by a column's heading. `read` has pairs of table and column."""
+    """Returns a citation for each table that a query read. `read` has pairs of table and column names."""
     citations = []
     for table in database.tables:
         if names := {column for table_name, column in read if table_name == table.name}:

@@ -32,7 +32,7 @@ def _types(schema: Any) -> set[str]:
 
 
 def as_typed(value: Any, schema: Any) -> Any:
-    """Reads text as the value that it spells, such as "3" as 3, where the schema allows no text."""
+    """Parses a string as JSON, such as "3" as 3, if the schema does not allow a string."""
     if not isinstance(value, str):
         return value
     types = _types(schema)
@@ -47,7 +47,7 @@ def as_typed(value: Any, schema: Any) -> Any:
 
 
 def _validator_class(schema: dict[str, Any]) -> Any:
-    """Gives the validator of the declared draft, also where its address has the wrong scheme."""
+    """Returns the validator class for the schema's draft, whether `$schema` has http or https."""
     from jsonschema.validators import Draft202012Validator, extend, validator_for
 
     address = str(schema.get("$schema", "")).partition("//")[2]
@@ -74,7 +74,7 @@ def _check_multiple(validator: Any, step: float, value: Any, schema: Any) -> Ite
 
 
 def fault_in(arguments: Any, declared: dict[str, Any], flat: dict[str, Any]) -> str:
-    """Says where the arguments break the schema, or have a name that it lacks. Empty if they are right."""
+    """Returns what is wrong with the arguments, or "". `flat` is the `declared` schema, flattened."""
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
     from referencing import Registry
@@ -99,19 +99,19 @@ def fault_in(arguments: Any, declared: dict[str, Any], flat: dict[str, Any]) -> 
 
 
 def _only_known_names(schema: dict[str, Any]) -> dict[str, Any]:
-    """Returns a schema that turns down any name which this one lacks, unless this one allows for others."""
+    """Returns a schema that rejects undeclared property names, unless `schema` has a rule for those."""
     parts = list(_parts(schema))
     if any(part.keys() & {"additionalProperties", "unevaluatedProperties"} for part in parts):
         return {"type": "object"}
     names = {key: {name: True for part in parts for name in part.get(key, {})} for key in _PROPERTIES}
     names["properties"] |= {name: True for part in parts for name in part.get("required", ())}
-    # Beside an empty list of patterns, the error would speak of "regexes".
+    # With an empty patternProperties, the error message would mention regexes.
     declared = {key: found for key, found in names.items() if found}
     return {"type": "object", **declared, "additionalProperties": False}
 
 
 def _parts(schema: Any) -> Iterator[dict[str, Any]]:
-    """Yields the schema and each of its branches, which all speak of the same object."""
+    """Yields the schema and its branches (allOf, if, and so on), which all describe the same object."""
     if isinstance(schema, list):
         for branch in schema:
             yield from _parts(branch)
@@ -124,9 +124,9 @@ def _parts(schema: Any) -> Iterator[dict[str, Any]]:
 
 
 def flattened(schema: dict[str, Any]) -> dict[str, Any]:
-    """Writes out references and merges each allOf, so that prompts and grammars see what they declare.
+    """Inlines each $ref and merges each allOf, so that prompts and grammars see the whole schema.
 
-    Where a part holds itself, lies too deep or is outside the schema, the result allows more than the schema.
+    A reference that is recursive, too deep or external becomes a looser schema.
     """
     flat = _Flattener(schema, depth=1).flatten()
     if '"$ref"' in json.dumps(schema, default=str):
@@ -139,7 +139,7 @@ def flattened(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Flattener:
-    """Writes one schema out, following at most `depth` references in a row."""
+    """Inlines one schema's references, following at most `depth` of them in a row."""
 
     def __init__(self, schema: dict[str, Any], depth: int) -> None:
         from referencing.jsonschema import specification_with
@@ -148,40 +148,40 @@ class _Flattener:
         validator = _validator_class(schema)
         self._address = validator.ID_OF(validator.META_SCHEMA)
         self._draft = specification_with(self._address)
-        self._reads_beside_references = "$vocabulary" in validator.META_SCHEMA  # from draft 2019-09 on
+        self._allows_ref_siblings = "$vocabulary" in validator.META_SCHEMA  # from draft 2019-09 on
 
     def flatten(self) -> dict[str, Any]:
         from referencing import Registry
 
         resolver = Registry().resolver_with_root(self._draft.create_resource(self._schema))
-        flat: dict[str, Any] = self._read(self._schema, resolver, (id(self._schema),))
+        flat: dict[str, Any] = self._visit(self._schema, resolver, (id(self._schema),))
         # The grammars know each draft only by its exact address.
         return flat | {"$schema": self._address} if "$schema" in self._schema else flat
 
-    def _read(self, part: Any, resolver: Any, within: tuple[int, ...]) -> Any:
-        """Flattens one part. `within` has the ids of the schemas whose references led here."""
+    def _visit(self, part: Any, resolver: Any, chain: tuple[int, ...]) -> Any:
+        """Flattens one part. `chain` has the ids of the schemas whose references led here."""
         if isinstance(part, list):
-            return [self._read(inner, resolver, within) for inner in part]
+            return [self._visit(inner, resolver, chain) for inner in part]
         if not isinstance(part, dict):
             return {} if part is True else part
         resolver = resolver.in_subresource(self._draft.create_resource(part))
         targets = []
         if isinstance(part.get("$ref"), str):
-            targets.append(self._follow(part["$ref"], resolver, within))
-            if not self._reads_beside_references:
+            targets.append(self._follow(part["$ref"], resolver, chain))
+            if not self._allows_ref_siblings:
                 part = _only(part, "description", "default")
         flat = {key: value for key, value in part.items() if key not in _FOR_REFERENCES}
         for key in flat.keys() & _INNER:
-            flat[key] = self._read(flat[key], resolver, within)
+            flat[key] = self._visit(flat[key], resolver, chain)
         for key in flat.keys() & {*_PROPERTIES, *_DEPENDENCIES}:
             named = flat[key].items() if isinstance(flat[key], dict) else ()
             flat[key] = {
-                name: self._read(inner, resolver, within) for name, inner in named if inner is not False
+                name: self._visit(inner, resolver, chain) for name, inner in named if inner is not False
             }
-        return _merged(flat, [*targets, *flat.pop("allOf", ())])
+        return _merge_all(flat, [*targets, *flat.pop("allOf", ())])
 
-    def _follow(self, reference: str, resolver: Any, within: tuple[int, ...]) -> Any:
-        """Flattens what a reference names. Of a part that holds itself or lies too deep, only the outline."""
+    def _follow(self, reference: str, resolver: Any, chain: tuple[int, ...]) -> Any:
+        """Flattens a reference's target. A recursive or too deep one keeps only its type and description."""
         from referencing.exceptions import Unresolvable
 
         try:
@@ -189,17 +189,17 @@ class _Flattener:
         except Unresolvable:
             return {}
         target = found.contents
-        if isinstance(target, dict) and (id(target) in within or len(within) > self._depth):
+        if isinstance(target, dict) and (id(target) in chain or len(chain) > self._depth):
             target = _only(target, "type", "enum", "description")
-        return self._read(target, found.resolver, (*within, id(target)))
+        return self._visit(target, found.resolver, (*chain, id(target)))
 
 
 def _only(schema: dict[str, Any], *keys: str) -> dict[str, Any]:
     return {key: schema[key] for key in keys if key in schema}
 
 
-def _merged(flat: dict[str, Any], parts: list[Any]) -> dict[str, Any]:
-    """Merges the parts into `flat`. One that says otherwise than another is also kept in an allOf."""
+def _merge_all(flat: dict[str, Any], parts: list[Any]) -> dict[str, Any]:
+    """Merges the parts into `flat`, and returns it. A part that conflicts is also kept in an allOf."""
     for part in parts:
         if not isinstance(part, dict) or not _merge(flat, part):
             flat["allOf"] = [*flat.get("allOf", ()), part]
@@ -207,14 +207,14 @@ def _merged(flat: dict[str, Any], parts: list[Any]) -> dict[str, Any]:
 
 
 def _merge(flat: dict[str, Any], part: dict[str, Any]) -> bool:
-    """Adds a part's keywords to `flat`, and tells whether the two agree."""
+    """Adds a part's keywords to `flat`, and returns False if any of them conflicts."""
     agrees = True
     for key, value in part.items():
         if key == "required" and isinstance(value, list):
             flat[key] = list(dict.fromkeys([*flat.get(key, ()), *value]))
         elif key == "properties":
             earlier = flat.get(key, {})
-            shared = {name: _merged({}, [earlier[name], value[name]]) for name in earlier if name in value}
+            shared = {name: _merge_all({}, [earlier[name], value[name]]) for name in earlier if name in value}
             flat[key] = earlier | value | shared
         elif flat.setdefault(key, value) != value and key not in ("title", "description", "default"):
             agrees = False

@@ -15,7 +15,7 @@ from camel_core.tools.schemas import as_typed, fault_in, flattened
 # In characters. A result that is shorter than LEAST_CUT is logged whole, whatever its reader's room.
 USUAL_ROOM, LEAST_CUT = 8_000, 20_000
 FILE_TOOLS = ("read_file", "write_file", "edit_file")
-# The results of calls that a tool itself did not answer.
+# What the model is told about a call that gave no result.
 DECLINED = "The person declined this call, so it was not run. Do not ask for it again."
 INTERRUPTED = (
     "The run was interrupted during this call. It may or may not have taken effect, and was not run again."
@@ -64,7 +64,7 @@ class Tool:
     needs_approval: bool = False
     # Whether running it twice is as good as once, so that it can be run again after a crash.
     repeatable: bool = False
-    # For an MCP tool: its name with its server's in front, for when another tool has its own.
+    # For an MCP tool: SERVER_NAME, which it is offered under if its name clashes with another's.
     full_name: str = ""
     # For an MCP tool: its name on its server.
     listed_name: str = ""
@@ -72,16 +72,13 @@ class Tool:
     declared: dict[str, Any] | None = None
 
     def named_arguments(self, arguments: Any) -> Any:
-        """Turns a model's arguments into the object that the schema asks for, where that is plain.
-
-        A bare value fills the tool's only argument. Text stands for the number or list that it spells.
-        """
+        """Fits a model's arguments to the schema: a bare value fills the only argument, and "3" is 3."""
         schemas, required = self.schema.get("properties", {}), self.schema.get("required")
         if arguments in (None, "") and not required:
             return {}
         if not isinstance(arguments, dict):
             names = required or list(schemas)
-            if len(names) != 1 and names[:1] != ["code"]:
+            if len(names) != 1 and names[:1] != ["code"]:  # run_python may also have a `path`
                 return arguments
             arguments = {names[0]: arguments}
         return {name: as_typed(value, schemas.get(name, {})) for name, value in arguments.items()}
@@ -93,7 +90,7 @@ class Tool:
         return f"Not run, because of {fault}. Its arguments are: {names}." if fault else ""
 
     def run(self, arguments: dict[str, Any], context: ToolContext) -> Output:
-        """Runs the tool. Its failure becomes an output, unless that is an error meant for the person."""
+        """Runs the tool, and shortens a long output. Any error but Stopped or StudioError is an output."""
         try:
             value = self.function(arguments, context)
         except (Stopped, StudioError):
@@ -115,7 +112,7 @@ class Tool:
 def asking_to_run(
     tool: Tool, arguments: dict[str, Any], warning: str = "", who: str = "the model"
 ) -> Question:
-    """Builds the question about a call. Its first option allows it."""
+    """Builds the question that asks the person to approve a call. Its first option allows it."""
     # A file's text or a program cannot be read as one line of JSON.
     texts = {name: value for name, value in arguments.items() if isinstance(value, str) and "\n" in value}
     others = {name: value for name, value in arguments.items() if name not in texts}
@@ -191,6 +188,6 @@ def as_tool(source: object) -> Tool:
 
 
 def short_names(names: Iterable[str], tools: Iterable[Tool]) -> list[str]:
-    """Replaces each name that has its MCP server's in front by the tool's usual name."""
+    """Replaces each server-prefixed name of an MCP tool with the name that the tool is offered under."""
     usual = {tool.full_name: tool.name for tool in tools if tool.full_name}
     return [usual.get(name, name) for name in names]

@@ -15,15 +15,14 @@ _UNIT = {
     "type": "string",
     "pattern": r"^[A-Za-z°µμ_. ]{1,30}(\^?[0-9²³])?(/[A-Za-z_ ]{1,20}(\^?[0-9²³])?)?$",
 }
-# What people mean by these in any case. To Pint, ML is a megalitre, C a coulomb and mb a millibarn.
+# What people mean, whatever the letter case. To Pint, ML is a megalitre, C a coulomb and mb a millibarn.
 _SYMBOLS = "nm mm cm m km ft mg g kg t ml cl dl l pt qt ms s h K kB MB GB TB W kW Wh kWh J kJ Hz kHz MHz GHz"
 _EVERYDAY = {symbol.lower(): symbol for symbol in f"{_SYMBOLS} Pa hPa kPa".split()} | {
     "c": "degC",
     "f": "degF",
     "kmh": "kph",
 }
-# The case does tell these from their lower-case twins.
-_AS_WRITTEN = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Cal": "kcal", "Nm": "N*m"}
+_CASE_SENSITIVE = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Cal": "kcal", "Nm": "N*m"}
 # What stands before the scale in "degrees Celsius", "deg F" or "°C".
 _DEGREES = re.compile(r"(?i)^(degrees? |deg |°) *(?=.)")
 
@@ -36,7 +35,7 @@ def _registry() -> Any:
 
 
 def _spellings(name: str) -> list[str]:
-    """Returns what Pint may call one unit, the likeliest first."""
+    """Returns the names that Pint might know a unit by, the likeliest first."""
     name = _DEGREES.sub("", name.replace(".", " ").strip())
     power = ""
     if name[-1:].isdigit():
@@ -48,7 +47,7 @@ def _spellings(name: str) -> list[str]:
         plain = plain.replace("uk", "imperial", 1)
     joined = plain.replace("fl oz", "floz").replace(" ", "_")
     spellings = [
-        _AS_WRITTEN.get(name) or _EVERYDAY.get(plain),
+        _CASE_SENSITIVE.get(name) or _EVERYDAY.get(plain),
         joined if " " in plain else name,
         plain,
         name,
@@ -58,7 +57,7 @@ def _spellings(name: str) -> list[str]:
     return [spelling + power for spelling in dict.fromkeys(spellings) if spelling]
 
 
-def _readings(name: str) -> list[Any]:
+def _meanings(name: str) -> list[Any]:
     """Returns every unit that a name such as "oz" or "miles per hour" may mean, the likeliest first."""
     units = []
     for parts in product(*map(_spellings, re.split(r"(?i)/| per ", name, maxsplit=1))):
@@ -79,20 +78,20 @@ def _convert(arguments: dict[str, Any], _: ToolContext) -> str:
     from pint import PintError
 
     value, source, target = Fraction(str(arguments["value"])), arguments["from_unit"], arguments["to_unit"]
-    pairs = list(product(_readings(source), _readings(target)))
+    pairs = list(product(_meanings(source), _meanings(target)))
     start, end = next((pair for pair in pairs if pair[0].dimensionality == pair[1].dimensionality), pairs[0])
     try:
         converted = _registry().Quantity(value, start).to(end)
     except PintError as error:
         raise ToolFailure(f"{error}. Use two units of one kind, such as km and mile.") from None
-    answer = f"{_written(value)} {source} = {_written(converted.magnitude)} {target}"
+    answer = f"{_format_number(value)} {source} = {_format_number(converted.magnitude)} {target}"
     for name, unit in ((source, start), (target, end)):
-        if any(other.is_compatible_with(unit) and _size(other) != _size(unit) for other in _readings(name)):
+        if any(other.is_compatible_with(unit) and _size(other) != _size(unit) for other in _meanings(name)):
             answer += f" ({name} is read as {unit})"
     return answer
 
 
-def _written(value: Fraction | float) -> str:
+def _format_number(value: Fraction | float) -> str:
     """Writes a number with all its digits, or to 12 of them if its decimals never end."""
     top, bottom = value.as_integer_ratio()
     decimal = Decimal(top) / bottom

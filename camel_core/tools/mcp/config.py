@@ -43,7 +43,10 @@ class Entry:
     problem: str = ""
 
     def scrub(self, text: str, only_secrets: bool = False) -> str:
-        """Hides the values that the server was started with, since it may repeat them."""
+        """Hides the server's url, environment and headers in a text.
+
+        With `only_secrets`, a value written in the file is hidden only if its name suggests a secret.
+        """
         values = [
             value for name, value in self.env + self.headers if not only_secrets or _SECRET.search(name)
         ]
@@ -108,10 +111,10 @@ class _Reader:
 
     def entry(self, name: str, fields: dict[str, Any]) -> Entry:
         """Returns a server's entry from its url or its command, with variables filled in."""
-        if url := self._filled(fields.get("url") or fields.get("serverUrl") or fields.get("httpUrl") or ""):
+        if url := self._expand(fields.get("url") or fields.get("serverUrl") or fields.get("httpUrl") or ""):
             if not url.startswith(("http://", "https://")):
                 raise InputError("Its url is no web address. Write it like http://127.0.0.1:8000/mcp.")
-            headers = tuple((key, self._filled(value)) for key, value in _pairs(fields, "headers").items())
+            headers = tuple((key, self._expand(value)) for key, value in _mapping(fields, "headers").items())
             uses_sse = fields.get("type") == "sse"
             return Entry(name, url=url, headers=headers, uses_sse=uses_sse, private=self.private)
         program, arguments = fields.get("command"), fields.get("args") or []
@@ -123,45 +126,44 @@ class _Reader:
                 "Remove sandboxEnabled if it may run with your rights."
             )
         env = self._env(fields)
-        command = tuple(os.path.expanduser(self._filled(word, env)) for word in [program, *arguments])  # noqa: PTH111
+        command = tuple(os.path.expanduser(self._expand(word, env)) for word in [program, *arguments])  # noqa: PTH111
         folder = self._path(fields.get("cwd") or "")
         return Entry(name, command, folder, tuple(env.items()), private=self.private)
 
     def _env(self, fields: dict[str, Any]) -> dict[str, str]:
-        """Gives the envFile's variables with those of `env` over them, where a null takes one away."""
+        """Returns the server's environment: the envFile's variables, then `env`, where a null unsets one."""
         env = {}
         if fields.get("envFile"):
             file = self._path(fields["envFile"])
             found = variables_in(read_file(file, MAX_BYTES), file, interpolate=False)
             env = {name: self._as_private(value) for name, value in found.items()}
-        for name, value in _pairs(fields, "env").items():
+        for name, value in _mapping(fields, "env").items():
             variable = _VARIABLE.fullmatch(str(value))
             if value is None:
                 env.pop(name, None)
             elif variable and variable["kind"] == "env" and variable["default"] is None:
-                env[name] = self._as_private(
-                    os.environ.get(variable["name"], "")
-                )  # as in editors, it may be unset
+                # As in editors, an unset variable gives an empty value.
+                env[name] = self._as_private(os.environ.get(variable["name"], ""))
             else:
-                env[name] = self._filled(value)
+                env[name] = self._expand(value)
         return env
 
     def _path(self, value: Any) -> str:
-        return str(self.project / os.path.expanduser(self._filled(value)))  # noqa: PTH111 (Path's can raise)
+        return str(self.project / os.path.expanduser(self._expand(value)))  # noqa: PTH111 (Path's can raise)
 
     def _as_private(self, value: str) -> str:
-        """Notes a value as one to hide, and returns it."""
+        """Adds a value to those to hide, unless it is an existing path, and returns it."""
         # A model must be able to name the files in a folder that the server was given.
         if not (Path(value).is_absolute() and os.path.exists(value)):  # noqa: PTH110 (Path's can raise)
             self.private |= {value}
         return value
 
-    def _filled(self, value: Any, server_env: Collection[str] = ()) -> str:
+    def _expand(self, value: Any, server_env: Collection[str] = ()) -> str:
         """Fills in a value's variables. A bare one in `server_env` is left for the server to fill in."""
         text = str(value).lower() if isinstance(value, bool) else str(value)
         return _VARIABLE.sub(lambda variable: self._value_of(variable, server_env), text)
 
-    def _editors_variables(self) -> dict[str, str]:
+    def _editor_variables(self) -> dict[str, str]:
         roots = "workspaceFolder", f"workspaceFolder:{self.project.name}", "cwd", "CLAUDE_PROJECT_DIR"
         known = dict.fromkeys(roots, str(self.project)) | dict.fromkeys(["pathSeparator", "/"], os.sep)
         return known | {"workspaceFolderBasename": self.project.name, "userHome": str(Path.home())}
@@ -170,7 +172,7 @@ class _Reader:
         """Returns one variable's value: the editor's, else the environment's, else its default."""
         kind, name, default = variable["kind"], variable["name"] or variable["bare"], variable["default"]
         written = shorten(variable[0], 80)
-        known = self._editors_variables().get(f"{kind}:{name}" if kind else name)
+        known = self._editor_variables().get(f"{kind}:{name}" if kind else name)
         if known is not None:
             return known
         if kind == "input":
@@ -192,7 +194,7 @@ class _Reader:
         )
 
 
-def _pairs(fields: dict[str, Any], name: str) -> dict[str, Any]:
+def _mapping(fields: dict[str, Any], name: str) -> dict[str, Any]:
     values = fields.get(name) or {}
     if not isinstance(values, dict):
         raise InputError(f'Its {name} is no object. Write it like {{"NAME": "value"}}.')

@@ -20,7 +20,7 @@ from camel_core.tools.mcp.session import Session
 from camel_core.tools.schemas import flattened
 from camel_core.tools.tool import Output, Tool, ToolContext, short_names
 
-# By server and person. Those for nobody list the tools, and serve an app that is not shared.
+# By server and owner. The owner "" is used to list the tools, and for all calls in an unshared app.
 _sessions: dict[tuple[Entry, str], Session] = {}
 _opening = threading.Lock()
 
@@ -31,17 +31,17 @@ def _entries(file: str, _changed: float) -> list[Entry]:
 
 
 def sessions_of(file: str, retry: bool = False) -> list[Session]:
-    """Starts the file's servers, and returns their sessions at once.
+    """Starts the file's servers, and returns their sessions without waiting for them.
 
-    With `retry`, a failed one is started again, and a running one is asked for its tools anew.
+    With `retry`, failed servers are restarted, and running ones list their tools again.
     """
     if retry:  # a variable or an envFile may have been put right
         _entries.cache_clear()
-    entries = _entries(file, Path(file).is_file() and Path(file).stat().st_mtime_ns)
-    sessions = [_session_for(entry, "") for entry in entries]
+    changed = Path(file).stat().st_mtime_ns if Path(file).is_file() else 0
+    sessions = [_session_for(entry, "") for entry in _entries(file, changed)]
     for session in sessions:
         if retry:
-            session.list_again()
+            session.refresh_tools()
         if retry or not session.has_been_started:
             session.start()
     return sessions
@@ -60,7 +60,7 @@ def problems_of(sessions: Sequence[Session]) -> list[str]:
 
 
 def tools_by_server(sessions: Sequence[Session], taken: Collection[str] = ()) -> dict[str, list[Tool]]:
-    """Returns each server's tools. One whose name another has, or is `taken`, gets its server's in front."""
+    """Returns each server's tools. A name that is repeated or `taken` gets the server's name as a prefix."""
     uses = Counter([*taken, *(listed.name for session in sessions for listed in session.tools)])
     return {
         session.entry.name: [_tool(session, listed, uses[listed.name] > 1) for listed in session.tools]
@@ -133,11 +133,11 @@ def _is_repeated_in(structured: Any, blocks: list[str]) -> bool:
     """
     is_wrapped = isinstance(structured, dict) and len(structured) == 1
     values = [structured, *structured.values()] if is_wrapped else [structured]
-    readings = ["\n".join(blocks), blocks]
+    candidates = ["\n".join(blocks), blocks]
     with suppress(ValueError, RecursionError):
         parsed = [json.loads(block) for block in blocks]
-        readings += [parsed, *parsed]
-    return any(value in readings for value in values)
+        candidates += [parsed, *parsed]
+    return any(value in candidates for value in values)
 
 
 def _as_text(block: Any) -> str:

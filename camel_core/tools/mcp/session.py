@@ -32,7 +32,7 @@ MAX_TOOLS, MAX_PAGES = 1000, 200
 MAX_RESULT_BYTES = 50 * 10**6
 POLL_SECONDS, LISTING_SECONDS, CLOSING_SECONDS = 0.1, 5, 6
 # Any other error, such as a gateway's or an unreadable answer, may come after the work was done.
-_NOT_BEGUN = (types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
+_NOT_RUN = (types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
 Outcome = TypeVar("Outcome")
 
 # Their tracebacks would print over the conversation, and every fault is reported anyway.
@@ -61,7 +61,7 @@ class Session:
         return bool(self._opened and not self._opened.done())
 
     def start(self) -> "Future[Client] | None":
-        """Starts the server unless it is running, and returns the future of its client at once."""
+        """Starts the server unless it is running, and returns a future for its client."""
         with self._lock:
             if not self.entry.problem and (not self._task or self._task.done()):
                 self._opened, self._closed, self.problem = Future(), threading.Event(), ""
@@ -70,11 +70,11 @@ class Session:
                 )
             return self._opened
 
-    def list_again(self) -> None:
+    def refresh_tools(self) -> None:
         """Brings a running server's tools up to date, or closes the session if the server has gone."""
         if not (self._opened and self._opened.done()) or self._opened.exception() or self._closed.is_set():
             return
-        listing = asyncio.run_coroutine_threadsafe(_listed(self._opened.result()), background_loop("mcp"))
+        listing = asyncio.run_coroutine_threadsafe(_list_tools(self._opened.result()), background_loop("mcp"))
         try:
             self.tools = listing.result(LISTING_SECONDS)
         except (ConnectionClosedError, SessionNotFoundError):
@@ -97,7 +97,7 @@ class Session:
             async with AsyncExitStack() as stack:
                 async with asyncio.timeout(silence_limit()):
                     client = await self._connect(stack)
-                    self.tools = await _listed(client)
+                    self.tools = await _list_tools(client)
                 opened.set_result(client)
                 await asyncio.Future()
         except Exception as error:
@@ -114,10 +114,10 @@ class Session:
         if self.entry.url:
             return await self._connect_over_http(stack)
         try:
-            return await _client(stack, self._pipes())
+            return await _client(stack, self._stdio_transport())
         except* MCPError:  # some older servers exit when they are asked for the newer handshake
             pass
-        return await _client(stack, self._pipes(), mode="legacy")
+        return await _client(stack, self._stdio_transport(), mode="legacy")
 
     async def _connect_over_http(self, stack: AsyncExitStack) -> Client:
         """Connects over streamable HTTP or, where that is refused, over SSE."""
@@ -146,7 +146,7 @@ class Session:
         except Exception as error:
             raise refusal or error from None
 
-    def _pipes(self) -> Any:
+    def _stdio_transport(self) -> Any:
         """Returns the transport that starts the entry's command."""
         entry = self.entry
         self._errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (it is read after the server has ended)
@@ -173,7 +173,7 @@ class Session:
         return cause
 
     def call(self, name: str, arguments: dict[str, Any], stopped: Callable[[], bool]) -> types.CallToolResult:
-        """Calls a tool, and never a second time if it may have run. Raises ToolFailure or Stopped."""
+        """Calls a tool, and retries only if it surely did not run. Raises ToolFailure or Stopped."""
         for _ in range(2):
             try:
                 return self._call(name, arguments, stopped)
@@ -187,7 +187,7 @@ class Session:
         """Sends one call in the open session, which is started if need be."""
         opened = self.start()
         assert opened
-        client = _awaited(opened, stopped, math.inf)
+        client = _wait_for(opened, stopped, math.inf)
         progressed = threading.Event()
 
         async def on_progress(progress: float, total: float | None, message: str | None) -> None:
@@ -196,14 +196,14 @@ class Session:
         call = client.call_tool(name, arguments, progress_callback=on_progress)
         calling = asyncio.run_coroutine_threadsafe(call, background_loop("mcp"))
         try:
-            return _awaited(calling, stopped, silence_limit(), progressed)
+            return _wait_for(calling, stopped, silence_limit(), progressed)
         except (Stopped, SessionNotFoundError):
             raise
         except Exception as error:
             # The client raises an MCPError of its own, with a cause, when it cannot send.
-            is_the_servers = not (isinstance(error, ConnectionClosedError) or error.__cause__)
-            if isinstance(error, MCPError) and is_the_servers:
-                failure = ToolFailure if error.code in _NOT_BEGUN else UnknownOutcome
+            came_from_server = not (isinstance(error, ConnectionClosedError) or error.__cause__)
+            if isinstance(error, MCPError) and came_from_server:
+                failure = ToolFailure if error.code in _NOT_RUN else UnknownOutcome
                 raise failure(f"The server gave an error: {self.entry.scrub(str(error))}") from None
             self.problem = f"It broke off: {self._cause(error)}"
         finally:
@@ -216,17 +216,17 @@ class Session:
 
 
 async def _client(stack: AsyncExitStack, transport: Any, **options: Any) -> Client:
-    """Opens a client on the stack. It takes a result that breaks its tool's schema, as the work is done."""
+    """Opens a client on the stack. Results are not validated, since the tool has already run by then."""
     return await stack.enter_async_context(Client(transport, validate_tool_results=False, **options))
 
 
-def _awaited(
+def _wait_for(
     future: "Future[Outcome]",
     stopped: Callable[[], bool],
     seconds: float,
     progressed: threading.Event | None = None,
 ) -> Outcome:
-    """Returns a future's result, unless the run is stopped first or so many seconds pass with no progress."""
+    """Waits for a future's result. Raises Stopped, or TimeoutError after `seconds` without progress."""
     deadline = time.monotonic() + seconds
     while not wait([future], POLL_SECONDS).done:
         if stopped():
@@ -239,7 +239,7 @@ def _awaited(
     return future.result()
 
 
-async def _listed(client: Client) -> list[types.Tool]:
+async def _list_tools(client: Client) -> list[types.Tool]:
     """Fetches every page of the server's tools."""
     if client.server_capabilities.tools is None:
         return []
@@ -247,7 +247,10 @@ async def _listed(client: Client) -> list[types.Tool]:
     cursor = None
     for _ in range(MAX_PAGES):
         page = await client.list_tools(cursor=cursor, cache_mode="refresh")
-        tools |= {tool.name: tool for tool in page.tools if not _needs_a_task(tool)}
+        for tool in page.tools:
+            # We cannot call a tool that runs only as one of the protocol's background tasks.
+            if not (tool.execution and tool.execution.task_support == "required"):
+                tools[tool.name] = tool
         if len(tools) > MAX_TOOLS:
             break
         # An empty cursor is a valid one, but some servers end every page with it.
@@ -255,8 +258,3 @@ async def _listed(client: Client) -> list[types.Tool]:
             return list(tools.values())
         cursor = page.next_cursor
     raise ValueError(f"its list of tools does not end within {MAX_TOOLS:,} tools and {MAX_PAGES} pages")
-
-
-def _needs_a_task(tool: types.Tool) -> bool:
-    """Tells whether a tool can only be called as one of the protocol's background tasks, which we lack."""
-    return bool(tool.execution and tool.execution.task_support == "required")

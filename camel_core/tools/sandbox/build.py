@@ -6,12 +6,12 @@ import os
 import platform
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from camel_core.errors import StudioError
 from camel_core.models.locking import locked
@@ -28,13 +28,8 @@ _BUILT_IN = {
 }
 
 
-def prepare(progress: Progress = lambda *_: None) -> None:
-    """Builds the sandbox unless it is built already. `progress` may raise `Stopped` to end the build."""
-    built_image(progress)
-
-
-def built_image(progress: Progress) -> Path:
-    """Returns the image's path, and builds it first if need be."""
+def prepare(progress: Progress = lambda *_: None) -> Path:
+    """Builds the sandbox's image if need be, and returns its path. `progress` may raise `Stopped`."""
     folder = cache_folder().absolute() / "sandbox"
     image = folder / f"python-{_fingerprint()}.cwasm"
     try:
@@ -83,7 +78,7 @@ def _make_private(folder: Path) -> None:
             )
 
 
-def _gather(folder: Path) -> None:
+def _copy_sources(folder: Path) -> None:
     """Copies the guest's source, and the packages that are built in, into a new folder."""
     folder.mkdir()
     specs = [find_spec(module) for modules in _BUILT_IN.values() for module in modules]
@@ -98,9 +93,9 @@ def _build(image: Path, progress: Progress) -> None:
     """Builds the image in a child process. It gets its final name only when it is finished."""
     for abandoned in image.parent.glob("building-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
-    work = Path(tempfile.mkdtemp(prefix="building-", dir=image.parent))
-    try:
-        _gather(work / "guest")
+    with TemporaryDirectory(prefix="building-", dir=image.parent, ignore_cleanup_errors=True) as folder:
+        work = Path(folder)
+        _copy_sources(work / "guest")
         with Child("compile_image.py", work, {}) as child:
             while not child.ends_within(0.25):
                 step = 2 if (work / "component.wasm").exists() else 1
@@ -111,5 +106,3 @@ def _build(image: Path, progress: Progress) -> None:
                 "free, then run: pip install --force-reinstall wasmtime componentize-py"
             )
         (work / "image").replace(image)
-    finally:
-        shutil.rmtree(work, ignore_errors=True)

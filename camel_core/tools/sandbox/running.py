@@ -13,7 +13,7 @@ from typing import Any
 
 from camel_core.errors import InputError, Stopped, StudioError
 from camel_core.tools.sandbox import limits, scratch
-from camel_core.tools.sandbox.build import Progress, built_image
+from camel_core.tools.sandbox.build import Progress, prepare
 from camel_core.tools.sandbox.process import Child
 
 START_UP_SECONDS = 120
@@ -39,7 +39,7 @@ class Outcome:
         return self.exit_code == 0 and not self.timed_out
 
 
-class _UnfitImage(StudioError):
+class _BadImage(StudioError):
     """The image is damaged, or was compiled for another processor."""
 
 
@@ -56,7 +56,7 @@ def run_python(
     """Runs a program in the sandbox. A program that fails is an `Outcome`; a sandbox that fails raises.
 
     A `suite`, as `guest/sandbox_tests.py` describes it, is run in place of the code.
-    The program finds `files` in its folder, and takes itself for the file at `path`.
+    `files` are put in the program's folder, and `path` is its `__file__`.
     """
     if not 0 < timeout < math.inf:
         raise InputError(f"The time limit for code is {timeout:g}. Give a number of seconds above 0.")
@@ -72,12 +72,12 @@ def run_python(
         "suite": json.dumps(suite, ensure_ascii=False).encode(errors="replace").decode() if suite else "",
     }
     try:
-        image = built_image(progress_unless_stopped)
+        image = prepare(progress_unless_stopped)
         try:
             return _run(image, program, files or {}, timeout, stopped)
-        except _UnfitImage:
+        except _BadImage:
             image.unlink(missing_ok=True)
-            return _run(built_image(progress_unless_stopped), program, files or {}, timeout, stopped)
+            return _run(prepare(progress_unless_stopped), program, files or {}, timeout, stopped)
     except Stopped:
         if not stopped():
             raise
@@ -114,12 +114,12 @@ def _run(
         if child.succeeded:
             exit_code, limit, report, seconds = json.loads((folder / "ending").read_bytes())
         elif limit != "stopped" and not (folder / "started").exists():
-            failure = _UnfitImage if (folder / "unfit").exists() else StudioError
+            failure = _BadImage if (folder / "unfit").exists() else StudioError
             raise failure(
                 f"The sandbox could not start: {child.failure}. Check that memory is free "
                 "and that virtual memory is not capped, then run: pip install --force-reinstall wasmtime"
             )
-        # What a program was writing when it failed is not whole, and must not replace a file that is.
+        # A failed program's files may be half written, so they are not kept.
         written, refused = scratch.written(folder / "scratch", files) if exit_code == 0 else ({}, {})
     finally:
         with suppress(RecursionError):
@@ -134,7 +134,7 @@ def _run(
 
 
 def _watch(child: Child, folder: Path, timeout: float, stopped: Callable[[], bool]) -> tuple[str, float]:
-    """Waits for the child. Returns the limit and the seconds to report if it writes no ending itself."""
+    """Waits until the child ends or must be killed. Returns the limit to blame then, and the seconds run."""
     launched = time.monotonic()
     started, seconds = None, 0.0
     while not child.ends_within(0.02):

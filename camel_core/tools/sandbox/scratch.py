@@ -7,8 +7,8 @@ from pathlib import Path
 from camel_core.errors import InputError
 from camel_core.workspace import paths
 
-# How the names start of what the guest's tempfile module and its test runner leave behind.
-_LITTER = ".tmp-", ".pytest", "__pycache__"
+# Name prefixes of the files that tempfile, pytest and Python leave behind.
+_TEMPORARY = ".tmp-", ".pytest", "__pycache__"
 
 
 def fill(scratch: Path, files: Mapping[str, bytes]) -> int:
@@ -39,9 +39,9 @@ def written(scratch: Path, originals: Mapping[str, bytes]) -> tuple[dict[str, st
 
 
 def _entries(folder: Path) -> Iterator[Path]:
-    """Yields all but the folders and the litter, without following links."""
+    """Yields the files and links under a folder, except temporary ones. Links are not followed."""
     for entry in sorted(folder.iterdir()):
-        if entry.name.startswith(_LITTER):
+        if entry.name.startswith(_TEMPORARY):
             continue
         if stat.S_ISDIR(entry.lstat().st_mode):
             yield from _entries(entry)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def end_builder_with_parent(builder: int) -> None:
-    """Kills the builder once its parent is gone. As a thread it would never get componentize-py's GIL."""
+    """Kills the builder when the app exits. It is a process, since componentize-py holds the GIL."""
     os.read(0, 1)
     if sys.platform == "win32" or os.getppid() == builder:
         os.kill(builder, signal.SIGTERM)

@@ -1,10 +1,10 @@
-"""Python 3.14 puts off annotations, which hides a missing import that every earlier Python stops at."""
+"""Evaluates annotations at once. Python 3.14 defers them, which can hide a missing import."""
 
 import ast
 
 
 def evaluate_annotations(tree: ast.Module) -> None:
-    """Rewrites a module so that its annotations are evaluated at once, unless it asks to put them off."""
+    """Rewrites a module to evaluate its annotations, unless it has `from __future__ import annotations`."""
     futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
     if not any(alias.name == "annotations" for node in futures for alias in node.names):
         _evaluate_in(tree)
@@ -14,7 +14,7 @@ def _evaluate_in(scope: ast.Module | ast.ClassDef) -> None:
     """Inserts each annotation in a module or class as a statement, above what it belongs to."""
     body: list[ast.stmt] = []
     for node in scope.body:
-        if getattr(node, "type_params", None):  # Their names exist only inside it.
+        if getattr(node, "type_params", None):  # A generic's type parameters are undefined outside it.
             pass
         elif isinstance(node, ast.ClassDef):
             _evaluate_in(node)

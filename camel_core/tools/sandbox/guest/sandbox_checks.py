@@ -18,7 +18,7 @@ class Site(NamedTuple):
 
 
 class Marker(ast.NodeTransformer):
-    """Marks the checks of tests. An assert in the code under test is that code's own business."""
+    """Wraps each check in test code in `with __watch__(...)`, and leaves other asserts as they are."""
 
     def __init__(self, path: str, only_tests: bool) -> None:
         self.checks: list[ast.stmt] = []
@@ -29,11 +29,11 @@ class Marker(ast.NodeTransformer):
         self._path = path
         self._only_tests = only_tests
         self._testing = True
-        # Whether nothing is there to catch a failure, so that the next test can run after it.
+        # Outside any function, `try` or `with`. A failure there is swallowed, so that later checks still run.
         self._outermost = True
 
     def visit(self, node: ast.AST) -> ast.AST:
-        """Wraps a check, notes a test's `print`, or goes on into any other statement."""
+        """Wraps the node if it is a check, records it if it is a test's `print`, and else visits its body."""
         check = _as_check(node) if self._testing and isinstance(node, ast.stmt) else None
         if check:
             return self._watched(check)
@@ -82,7 +82,10 @@ def _is_named_as_a_test(name: str) -> bool:
 
 
 def _is_a_test(function: Function) -> bool:
-    """Whether it is named as a test, or returns nothing and either takes nothing or asserts an example."""
+    """Whether a function is a test: by its name, or because it returns nothing and needs no input.
+
+    A function with parameters also counts if it asserts on an example.
+    """
     if _is_named_as_a_test(function.name):
         return True
     returns = any(isinstance(node, ast.Return | ast.Yield) and node.value for node in ast.walk(function))
@@ -91,7 +94,7 @@ def _is_a_test(function: Function) -> bool:
 
 
 def _has_example(function: Function) -> bool:
-    """Tells whether it asserts on a call with literal arguments. A guard looks at its parameters instead."""
+    """Whether a function asserts on a call with literal arguments, as in `assert add(1, 2) == 3`."""
     asserted = set()
     for node in ast.walk(function):
         if isinstance(node, ast.Assert):
@@ -109,12 +112,12 @@ def _has_example(function: Function) -> bool:
 
 
 def has_a_name(*trees: ast.AST) -> bool:
-    """Tells whether any of these uses a variable or a function, and so is more than literals."""
+    """Whether any of these expressions uses a variable or a function, and not only literals."""
     return any(isinstance(node, ast.Name) for tree in trees for node in ast.walk(tree))
 
 
 def _as_check(node: ast.stmt) -> ast.stmt | None:
-    """Returns a statement as a check that can fail, or None if it checks nothing."""
+    """Returns the statement if it is a check, else None. A bare `a == b` becomes `assert a == b`."""
     match node:
         case ast.Expr(ast.Compare(ops=[ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()]) as comparison):
             return ast.copy_location(ast.Assert(comparison), node)
@@ -122,14 +125,15 @@ def _as_check(node: ast.stmt) -> ast.stmt | None:
             return ast.copy_location(ast.Assert(condition, message), node)  # As written, it is always true.
         case ast.Assert():
             return node
-        case ast.Expr(call) | ast.With([ast.withitem(call), *_]) if _is_assertion_name(_called(call)):
+        case ast.Expr(call) | ast.With([ast.withitem(call), *_]) if _is_assertion(call):
             return node
         case ast.If(body=[ast.Raise(call) | ast.Expr(call)]) if _called(call) in _FAILING_CALL:
             return node
     return None
 
 
-def _is_assertion_name(function: str) -> bool:
+def _is_assertion(call: ast.expr) -> bool:
+    function = _called(call)
     return function.startswith("assert") or function in ("raises", "warns")
 
 

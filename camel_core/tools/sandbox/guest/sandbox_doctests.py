@@ -9,7 +9,7 @@ from sandbox_tally import Tally
 
 
 class _ByValue(doctest.OutputChecker):
-    """Compares a doctest's result by value, so that "a" is as good as 'a'. A result may be left out."""
+    """Compares a doctest's result by value, so "a" equals 'a'. With none expected, only False fails."""
 
     def check_output(self, want: str, got: str, optionflags: int) -> bool:
         if super().check_output(want, got, optionflags) or (not want and got != "False\n"):
@@ -29,11 +29,11 @@ def run_doctests(module: ModuleType, path: str, strict: bool, tally: Tally) -> N
             tally.raised(path, error)
         return
     for test in tests:
-        account = io.StringIO()
+        details = io.StringIO()
         runner = doctest.DocTestRunner(None if strict else _ByValue(), verbose=False)
-        if runner.run(test, out=account.write).failed:
-            first = account.getvalue().split("Failed example:")[1].partition("*" * 70)[0]
+        if runner.run(test, out=details.write).failed:
+            first = details.getvalue().split("Failed example:")[1].partition("*" * 70)[0]
             name, why = f"the doctest of {test.name}", " ".join(first.split())
-            tally.failed(path, name, why, account.getvalue(), key=(path, name))
+            tally.failed(path, name, why, details.getvalue(), key=(path, name))
         elif any(example.want and not example.options.get(doctest.SKIP) for example in test.examples):
             tally.passed(path)

@@ -41,7 +41,7 @@ class WitWorld:
     def run(self, code: str, path: str, suite: str) -> tuple[int, str, str]:
         """Runs the code or the suite, and returns the exit status, any limit that it hit, and the report."""
         main, report = _set_up(code, path), {}
-        # Given back on failure, so that there is room to print a MemoryError.
+        # Freed on failure, so that there is room to print a MemoryError.
         reserve = bytes(2**21)
         try:
             if suite:

@@ -71,10 +71,10 @@ class Source:
 
 
 class Modules(MetaPathFinder, Loader):
-    """Imports the suite's files in place of Python's own finder.
+    """An import hook that loads the suite's files, with their checks watched.
 
-    `borrowers` see the program's names without importing them, as if they were written below it.
-    The `program` has none of the model's test files, whose names could hide those of the code.
+    `program` is the code under test, without test files, whose names could hide the code's.
+    The files at the paths in `borrowers` can use the program's names without importing them.
     """
 
     def __init__(
@@ -112,21 +112,21 @@ class Modules(MetaPathFinder, Loader):
         source.run(module)
 
     def _aliases_in(self, source: Source) -> dict[str, Source]:
-        """Maps each unknown module that a file imports, such as `solution`, to the file with its names."""
+        """Maps each missing module that a file imports, such as `solution`, to the file it must mean."""
         imported = _names_by_module(source.tree, by_attribute=source.is_persons)
         unknown = {module: names for module, names in imported.items() if not _exists(module)}
         bare = {node.id for node in ast.walk(source.tree) if isinstance(node, ast.Name)} - source.imported
         aliases = {}
         for module, names in unknown.items():
-            # With a name from two places, one of them is a package to compare with.
+            # If a name also comes from elsewhere, this module may be a real package used as a reference.
             elsewhere = bare.union(*(unknown[other] for other in unknown if other != module))
-            homes = [file for file in self._program if (names & file.defined) - elsewhere or "*" in names]
-            if homes and "." not in module:
-                aliases[module] = homes[0]
+            matches = [file for file in self._program if (names & file.defined) - elsewhere or "*" in names]
+            if matches and "." not in module:
+                aliases[module] = matches[0]
         return aliases
 
     def is_used_by(self, source: Source) -> bool:
-        """Tells whether the file names anything that the program defines."""
+        """Whether the file uses any name that the code under test defines."""
         names = {getattr(node, "id", getattr(node, "attr", "?")) for node in ast.walk(source.tree)}
         return any(names & file.defined for file in self._program)
 

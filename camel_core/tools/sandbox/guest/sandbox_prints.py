@@ -12,28 +12,30 @@ SHOW = "__show__"
 # A number, a word or a bracket. Quotes, commas and spacing are not compared.
 _TOKEN = re.compile(r"-?\d+(?:\.\d+)?|\w+|[][{}()]")
 # Output that reports on a test, such as "expected 12" or "FAILED", but not "0 failed".
-_JUDGES = re.compile(r"(?i)\b(?:expect(?:ed|ing)?|should)\b|(?<!\b0 )\bfail(?:s|ed|ures?)?\b(?!\W*0)|[✗✘❌]")
+_VERDICT = re.compile(r"(?i)\b(?:expect(?:ed|ing)?|should)\b|(?<!\b0 )\bfail(?:s|ed|ures?)?\b(?!\W*0)|[✗✘❌]")
 
 
 class Print(NamedTuple):
+    """What the source code shows about one `print` call in a test."""
+
     path: str
     line: int
-    # What its comment says that it prints.
-    stated: str
-    # Whether it shows a value, a comparison's outcome, or a variable that a check looks at.
+    # The output that its comment promises.
+    expected: str
+    # Whether it prints more than literals, the result of an ==, or a variable that a check also uses.
     has_value: bool
     compares: bool
     is_checked: bool
 
     def doubt(self, printed: str) -> str:
-        """Returns why a reader would not take this output for a pass, or nothing if they would."""
-        if self.stated:
+        """Returns why the printed text looks like a failed test, or "" if it does not."""
+        if self.expected:
             # The comment may end with a remark in brackets.
-            readings = _tokens(self.stated), _tokens(self.stated.partition(" (")[0])
+            readings = _tokens(self.expected), _tokens(self.expected.partition(" (")[0])
             agrees = any(_tokens(printed)[-len(tokens) :] == tokens for tokens in readings if tokens)
-            return "" if agrees else f"where its comment says {self.stated[:100]}"
-        judges = _JUDGES.search(printed) or (self.compares and "False" in printed)
-        return "and no check compares that" if judges and not self.is_checked else ""
+            return "" if agrees else f"where its comment says {self.expected[:100]}"
+        has_verdict = _VERDICT.search(printed) or (self.compares and "False" in printed)
+        return "and no check compares that" if has_verdict and not self.is_checked else ""
 
 
 def _tokens(text: str) -> list[str]:
@@ -46,12 +48,12 @@ def watch_prints(path: str, text: str, prints: list[ast.Call], checks: list[ast.
     checked = {name for check in checks for name in _variables(check)}
     for call in prints:
         end, has_value = call.end_lineno or 0, has_a_name(*call.args)
-        stated = _stated(lines[end - 1][call.end_col_offset :].decode(), lines[end].decode())
+        expected = _expected_output(lines[end - 1][call.end_col_offset :].decode(), lines[end].decode())
         compares = any(
             isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq) for node in ast.walk(call)
         )
         is_checked = bool(checked & _variables(call))
-        facts = Print(path, call.lineno, stated if has_value else "", has_value, compares, is_checked)
+        facts = Print(path, call.lineno, expected if has_value else "", has_value, compares, is_checked)
         fields = [ast.Constant(getattr(facts, name)) for name in Print._fields]
         call.func = ast.Call(ast.Name(SHOW, ast.Load()), [call.func, *fields], [])
         ast.fix_missing_locations(call)
@@ -63,7 +65,7 @@ def _variables(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in called}
 
 
-def _stated(rest_of_line: str, next_line: str) -> str:
+def _expected_output(rest_of_line: str, next_line: str) -> str:
     """Returns the output that a print's comment gives: what follows a colon, or the literal that ends it.
 
     A comment on the next line may be about other code, so it counts only with a colon and then a literal.

@@ -18,7 +18,7 @@ from sandbox_prints import Print
 
 FAILURES_SHOWN = 5
 FRAMES_SHOWN = 8
-_MONITOR = 4  # Python sets this one aside for no kind of tool.
+_MONITOR = 4  # A sys.monitoring tool id that Python does not reserve.
 # A function's repr, whose address would differ from run to run.
 _FUNCTION = re.compile(r"<function (\S+) at 0x\w+>")
 # A path and a line.
@@ -28,7 +28,7 @@ Place = tuple[str, int]
 class Tally:
     """Counts passed and failed tests, also as a pytest plugin.
 
-    A test passes only once a check in it has held. A check outside any test counts as a test itself.
+    A test passes only once a check in it has passed. A check outside any test counts as a test itself.
     """
 
     def __init__(self, owners: dict[str, str]) -> None:
@@ -40,11 +40,11 @@ class Tally:
         self._failed: dict[object, dict[str, Any]] = {}
         self._print_doubts: dict[Place, str] = {}
         self._printed_unchecked = False
-        # The checks that held outside any test, those that ran inside one, and all that were reached.
-        self._held: set[Place] = set()
+        # The checks that passed outside any test, those that ran inside one, and all that were reached.
+        self._passed_checks: set[Place] = set()
         self._in_tests: set[Place] = set()
         self._reached: set[Place] = set()
-        # The tests that the report accounts for although their checks were not reached.
+        # Failed and skipped tests, whose unreached checks need no note of their own.
         self._excused: set[tuple[str, str]] = set()
         self._code_is_uncalled = False
         # The pytest test that is running, and its checks so far.
@@ -56,7 +56,7 @@ class Tally:
 
     @contextmanager
     def watch(self, path: str, line: int, can_fail: bool, outermost: bool) -> Iterator[None]:
-        """Surrounds one check and notes how it went, so that a test cannot hide a failure with `except`."""
+        """Records the outcome of the check in its `with` block, even if the test catches the failure."""
         self._reached.add((path, line))
         if self._item:
             self._in_tests.add((path, line))
@@ -75,10 +75,10 @@ class Tally:
             if can_fail and self._item:
                 self._checked = True
             elif can_fail:
-                self._held.add((path, line))
+                self._passed_checks.add((path, line))
 
     def show(self, write: Callable[..., None], *facts: Any) -> Callable[..., None]:
-        """Returns a `print` that also notes any doubt about its output. `facts` are those of a `Print`."""
+        """Wraps `print` to record output that looks like a failure. `facts` are the fields of a `Print`."""
         site = Print(*facts)
 
         def shown(*values: object, **options: Any) -> None:
@@ -88,14 +88,14 @@ class Tally:
                 call = linecache.getline(site.path, site.line).strip()[:100]
                 words = f"A test only prints: {call} showed {printed[:100]!r}, {doubt}."
                 self._print_doubts.setdefault((site.path, site.line), words)
-            elif site.has_value and not (site.stated or site.is_checked):
+            elif site.has_value and not (site.expected or site.is_checked):
                 self._printed = True
                 self._printed_unchecked |= not self._item
 
         return shown
 
     def expect_a_call(self, functions: set[tuple[str, str]]) -> None:
-        """Watches for a call of any of these functions, by path and name. Without one, no test counts."""
+        """Watches the code under test, given by path and name. If it is never called, no own test counts."""
         monitoring = vars(sys)["monitoring"]  # The host, whose types are checked, may be too old for it.
 
         def started(code: CodeType, _: int) -> object:
@@ -126,10 +126,10 @@ class Tally:
         self._passed[self._owners[path]] += 1
 
     def failed(
-        self, path: str, test: str, why: str, account: str, key: object = None, line: int | None = None
+        self, path: str, test: str, why: str, details: str, key: object = None, line: int | None = None
     ) -> None:
-        """Notes a failure. `key` tells one test from another, and an error outside any test has none."""
-        why, account = (_FUNCTION.sub(r"\1", text) for text in (why, account))
+        """Records a failure. `key` identifies the test, and is None for an error outside any test."""
+        why, details = (_FUNCTION.sub(r"\1", text) for text in (why, details))
         failure = {
             "whose": self._owners.get(path, "own"),
             "test": test[:300],
@@ -137,10 +137,10 @@ class Tally:
             "path": path,
             "line": line,
         }
-        self._failed.setdefault(key or (path, test), {**failure, "is_test": bool(key), "account": account})
+        self._failed.setdefault(key or (path, test), {**failure, "is_test": bool(key), "details": details})
 
     def raised(self, path: str, error: BaseException, key: object = None) -> None:
-        """Notes an exception as a failure, with only the program's frames. `key` is as for `failed`."""
+        """Records an exception as a failure, with only the program's frames. `key` identifies the test."""
         if key is None and hasattr(error, "_noted"):
             return
         vars(error)["_noted"] = True
@@ -207,17 +207,17 @@ class Tally:
 
     def report(self) -> dict[str, Any]:
         """Prints the failures, with the person's first, and returns the counts."""
-        held_outside_tests = self._held - self._in_tests - set(self._failed)
-        passed = self._passed + Counter(self._owners[path] for path, _ in held_outside_tests)
+        outside_tests = self._passed_checks - self._in_tests - set(self._failed)
+        passed = self._passed + Counter(self._owners[path] for path, _ in outside_tests)
         if self._code_is_uncalled and not self._failed and "own" in passed:
             del passed["own"]
             if not passed:
                 self.not_run.append("The model's tests never call its code.")
-        # A test that the file calls itself fails twice, and pytest's account is the one to keep.
+        # A test that the file calls itself fails twice, and pytest's report is the one to keep.
         failures = [failure for key, failure in self._failed.items() if key not in self._in_tests]
         failures = sorted(failures or self._failed.values(), key=lambda failure: failure["whose"] == "own")
-        accounts = [failure.pop("account").rstrip()[-3000:] for failure in failures]
-        print(*accounts[:FAILURES_SHOWN], sep="\n\n", file=sys.__stderr__)
+        tracebacks = [failure.pop("details").rstrip()[-3000:] for failure in failures]
+        print(*tracebacks[:FAILURES_SHOWN], sep="\n\n", file=sys.__stderr__)
         return {
             "passed": dict(passed),
             "failed": Counter(failure["whose"] for failure in failures if failure["is_test"]),
@@ -238,7 +238,7 @@ def missing_package(error: str) -> str:
 
 
 def _missing_need(failure: pytest.TestReport) -> str:
-    """Returns what a failed test needs and the sandbox lacks, or nothing if the failure is the code's."""
+    """Names the fixture or package that a test failed for lack of. Empty if it failed for another reason."""
     if fixture := getattr(failure.longrepr, "argname", ""):
         return f"needs the fixture {fixture}."
     if package := missing_package(_crash_message(failure)):

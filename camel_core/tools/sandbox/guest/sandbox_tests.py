@@ -58,7 +58,7 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
     if not tally.has_failures:
         sources = [source for source in sources if source.file.name != "conftest.py"]  # pytest imports it.
         program = [source for source in sources if not source.is_persons]
-        _disarm_runners()
+        _disable_test_runners()
         delivered = [source for source in program if source.path in suite["delivered"]]
         tally.expect_a_call({(source.path, name) for source in delivered for name in source.functions})
         _run(sources, Modules(sources, delivered, {suite["unnamed"], *given}, tally), tally)
@@ -73,7 +73,7 @@ def _extend_import_path(test_files: list[str]) -> None:
             sys.path.append(str(folder.absolute()))
 
 
-def _disarm_runners() -> None:
+def _disable_test_runners() -> None:
     """Makes `unittest.main` and `pytest.main` do nothing, since they would exit before the other tests."""
     vars(unittest)["main"] = lambda *_, **__: SimpleNamespace(result=unittest.TestResult())
     vars(pytest)["main"] = lambda *_, **__: pytest.ExitCode.OK
@@ -90,7 +90,7 @@ def _run(sources: list[Source], modules: Modules, tally: Tally) -> None:
     if not loaded:
         return
     _run_pytest({source.file: source.module for source in loaded if source.module}, tally)
-    # Beside a file of tests, one with none is a library, whose command line is not for us to start.
+    # If some file has tests, a file without any is a library, and its `__main__` block is not run.
     has_tests = any(source.has_checks and source.path != "given_examples.py" for source in sources)
     for source in loaded:
         assert source.module
@@ -102,7 +102,7 @@ def _run(sources: list[Source], modules: Modules, tally: Tally) -> None:
 
 
 def _attempt(step: Callable[[], object], source: Source, modules: Modules, tally: Tally) -> bool:
-    """Runs a step of a file, tallies any error, and tells whether it came to its end."""
+    """Imports or runs a file by calling `step`, records any error, and returns whether it finished."""
     try:
         step()
     except pytest.skip.Exception as skip:
@@ -113,7 +113,7 @@ def _attempt(step: Callable[[], object], source: Source, modules: Modules, tally
     except BaseException as error:
         package = missing_package(f"{type(error).__name__}: {error}")
         is_given = source.path.startswith("given_")
-        # Given tests that use none of the code's names may be asking for the code by another name.
+        # If the person's tests use none of the code's names, the missing module is probably the code itself.
         if package and (not is_given or modules.is_used_by(source)):
             who = "Your tests need" if is_given else f"{source.path} needs"
             tally.not_run.append(f"{who} {package}, which the sandbox does not have.")

@@ -2,9 +2,11 @@
 
 from camel_core.engine import branching
 from camel_core.log.events import Note
-from camel_core.log.specs import QueueSpec, ReflectSpec
+from camel_core.log.roles import Action, RoleSpec
+from camel_core.log.specs import ActSpec, QueueSpec, ReflectSpec
+from camel_core.patterns.act.role_files import ready_made
 from tests.briefs.files import LEASE
-from tests.support.guided import cast_for, guided, plan
+from tests.support.guided import cast_for, code, guided, plan
 from tests.support.scripted import Cast, role_play, said
 
 
@@ -51,3 +53,29 @@ def test_a_reworded_requirement_takes_the_old_ones_place_also_when_it_is_changed
     for text, status in ((texts[1], "met"), (texts[0], "unmet")):
         run = cast.run(run.spec.but(requirements=[text]), run.events)
         assert [(check.text, check.status) for check in run.checks] == [("Rent?", status), (text, status)]
+
+
+def test_each_action_of_a_role_gets_the_message_beside_its_own_earlier_reply():
+    actions = [Action(name="Draft", prompt="Announce {input}."), Action(name="Title", prompt="Title {Draft}")]
+    cast = Cast(assistant=["We shut today.", "A long first title", "We shut today.", "Shut"])
+    run = cast.run(
+        ActSpec(
+            task="the closure", roles=[RoleSpec(name="Clerk", profile="Clerk", goal="Tell.", actions=actions)]
+        )
+    )
+    run = followed_up(cast, run, "A shorter title.")
+    draft, title = cast["assistant"].prompts[2:]
+    assert "Announce the closure." in draft and "We shut today." in draft and "first title" not in draft
+    assert "A long first title" in title
+    assert (draft.count("A shorter title."), title.count("A shorter title."), run.result) == (1, 1, "Shut")
+
+
+def test_a_coder_changes_its_repaired_code_and_is_held_to_the_messages_example():
+    versions = [
+        code(f"def double(n):\n    return {body}") for body in ("n + 1", "2 * n", "2 * n", "2 * abs(n)")
+    ]
+    cast = Cast(assistant=versions)
+    run = cast.run(ActSpec(task="Write double(n). double(3) == 6", roles=[ready_made()["runnable-coder"]]))
+    run = followed_up(cast, run, "double(-1) should be 2.")
+    assert "2 * n" in cast["assistant"].prompts[2] and "n + 1" not in cast["assistant"].prompts[2]
+    assert (run.result, run.stop_reason) == (versions[-1], "done")

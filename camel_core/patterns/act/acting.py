@@ -19,7 +19,7 @@ from camel_core.replies.guards.likeness import same
 from camel_core.replies.guards.result import GuardResult
 from camel_core.replies.lists import numbered
 from camel_core.replies.verdicts import read_verdict, verdict_schema
-from camel_core.text import shorten
+from camel_core.text import paragraphs, shorten
 from camel_core.tools.tool import Tool
 
 # An action's name may be several words, as in {Write the plan}.
@@ -39,31 +39,38 @@ class Memory(list[Remembered]):
     request = ""
 
 
+class FollowUp(NamedTuple):
+    """The notes that the person has sent since the task, and the messages from before the last one."""
+
+    notes: list[str]
+    earlier: list[Message]
+
+
 class Acting:
     """One role, as its logged messages and runs of code have left it. `actor` is its place in the chain."""
 
     def __init__(
-        self,
-        spec: ActSpec,
-        state: State,
-        role: RoleSpec,
-        actor: int,
-        role_input: str,
-        events: list[Message | ToolResult],
+        self, spec: ActSpec, state: State, role: RoleSpec, actor: int, role_input: str, follow_up: FollowUp
     ) -> None:
-        """Rebuilds the role's memory by replaying its logged `events`."""
         self.role = role
         self.prompts = prompts_for(spec)
         self.memory = [Remembered(role_input, "input")]
         self._spec = spec
         self._actor = actor
-        self._coder = Coder(self._agent(), self.prompts, spec, state, self._with_task(role_input))
+        self._follow_up = follow_up
+        request = self._with_notes(self._with_task(role_input))
+        # The code is also tested against any example in a note.
+        with_notes = spec.but(task=self._with_notes(spec.task))
+        self._coder = Coder(self._agent(), self.prompts, with_notes, state, request)
         self._last_action: Action | None = None
         # The latest run of the role's code.
         self._trial: Trial | None = None
         # How the whole run would end by that code's result. It stands until there is new code.
         self._verdict: Ended | None = None
-        actions = {action.name: action for action in role.actions}
+
+    def replay(self, events: list[Message | ToolResult]) -> None:
+        """Rebuilds the role's memory from its logged events."""
+        actions = {action.name: action for action in self.role.actions}
         for event in events:
             if event.action in actions:
                 self._replay(event, actions[event.action])
@@ -78,7 +85,7 @@ class Acting:
                 self.memory.append(Remembered(verdict.result or "", action.name))
         elif isinstance(event, Message):
             if action.writes_code:
-                self._coder.request = self._request(action)
+                self._coder.agent, self._coder.request = self._agent_and_cue(action)
                 self._verdict = None
             self.memory.append(Remembered(event.text, action.name))
 
@@ -128,7 +135,7 @@ class Acting:
         def guard(text: str) -> GuardResult:
             return GuardResult(text, "empty" if _read_choice(text, names) is None else None)
 
-        memory = self._with_task(self._memory_text(max_characters=400))
+        memory = self._with_notes(self._with_task(self._memory_text(max_characters=400)))
         request = self.prompts("act/choose", memory=memory, options=numbered(options))
         sampling = Sampling(0, schema=verdict_schema(len(options)))
         drafts = yield from speak(self._agent(), request, self.prompts, sampling, guard)
@@ -150,21 +157,24 @@ class Acting:
         """Takes an action that calls a function, writes code or writes text."""
         if function := action.function:
             memory = Memory(self.memory)
-            memory.request = self._spec.task
+            memory.request = self._with_notes(self._spec.task)
             tool = Tool(action.name, action.description, {}, lambda *_: function(memory))
             result: ToolResult = yield UseTool(tool, {})
             if not result.ok:
                 return Ended(reason="no_progress", detail=f"The action {action.name} failed: {result.output}")
             message = Message(speaker="assistant", role=self.role.profile, text=result.output)
         elif action.writes_code:
-            message = (yield from self._coder.write(self._request(action))).message()
+            self._coder.agent, cue = self._agent_and_cue(action)
+            message = (yield from self._coder.write(cue)).message()
         else:
             message = (yield from self._write_text(action)).message()
         return message.but(heading=action.name, action=action.name, actor=self._actor)
 
     def _write_text(self, action: Action) -> Steps[Drafts]:
         """Asks for an action's text, and again if it lacks one of the action's sections."""
-        request = yield from with_material(self._request(action), self._spec.files, self.prompts)
+        agent, cue = self._agent_and_cue(action)
+        subject = self._with_notes(self._request(action))
+        request = yield from with_material(cue, self._spec.files, self.prompts, about=subject)
         if action.sections:
             headings = "\n".join(f"## {section}" for section in action.sections)
             request += "\n\n" + self.prompts("act/sections", headings=headings)
@@ -176,7 +186,7 @@ class Acting:
                 return GuardResult(text, "empty", correction=correction)
             return GuardResult(text, None if text else "empty")
 
-        return (yield from speak(self._agent(), request, self.prompts, Sampling(0.2), guard))
+        return (yield from speak(agent, request, self.prompts, Sampling(0.2), guard))
 
     def _request(self, action: Action) -> str:
         """Fills in an action's prompt from the memory. An action that has not been taken stands for ""."""
@@ -184,6 +194,27 @@ class Acting:
         values |= {entry.cause_by: entry.content for entry in self.memory}
         values |= {"previous": self.memory[-1].content, "memory": self._memory_text(max_characters=20_000)}
         return self._with_task(_fill_in(action.prompt, values))
+
+    def _agent_and_cue(self, action: Action) -> tuple[CAMELAgent, str]:
+        """Sets up an action's request. After a note, the agent is asked to change the reply that it gave."""
+        agent, request = self._agent(), self._request(action)
+        if not (earlier := self._earlier_text(action)):
+            return agent, self._with_notes(request)
+        agent.remember(request, earlier)
+        return agent, self.prompts("act/follow_up", notes=paragraphs(*self._follow_up.notes))
+
+    def _earlier_text(self, action: Action) -> str:
+        """Returns what an action gave before the person's last note. For code, that includes its repairs."""
+        names = {action.name}
+        if action.writes_code:
+            names |= {other.name for other in self.role.actions if other.runs_code}
+        for message in reversed(self._follow_up.earlier):
+            if message.actor == self._actor and message.action in names:
+                return message.text
+        return ""
+
+    def _with_notes(self, request: str) -> str:
+        return self.prompts.with_notes(request, self._follow_up.notes)
 
     def _memory_text(self, max_characters: int) -> str:
         """Writes the memory out, with each entry but the role's input cut to `max_characters`."""

@@ -133,6 +133,7 @@ with st.sidebar:
         options,
         format_func=lambda name: CHECKS.get(name) or plain_name(name),
         placeholder="None: self-reflection",
+        help="The facts are also checked against any documents that you attach.",
     )
     custom_tool_fields(form, chosen)
     check_fields(chosen)

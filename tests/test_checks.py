@@ -302,3 +302,29 @@ def test_list_marks_are_no_words():
 )
 def test_a_time_in_the_wrong_half_of_the_day_is_a_stray_figure(source, text, stray):
     assert figures_not_in(text, [source]) == stray
+
+
+@pytest.mark.parametrize(
+    ("second", "status"), [("Jones planned the wheel", "met"), ("Watt did", "unchecked")]
+)
+@pytest.mark.parametrize("gap", [". ... ", " … ", ". "])
+def test_a_quote_may_join_parts_that_lie_apart(second, gap, status):
+    run = checked_against_the_notes(
+        "Jones planned twelve blades.", finding("supported", f"twelve blades{gap}{second}")
+    )
+    assert run.checks[0].status == status
+
+
+def test_the_corrector_is_told_only_of_what_the_sources_contradict():
+    verdicts = finding("contradicted", BLADES), finding("not mentioned")
+    cast = Cast(critic=list(verdicts), corrector=["No."])
+    cast.run(ReflectSpec(task="Tell me.", draft="It has ten blades. It is red.", documents=NOTES, turns=1))
+    review = cast["corrector"].prompts[0].rpartition("Review:")[2]
+    assert "ten blades" in review and "It is red" not in review
+
+
+def test_a_draft_with_no_sums_passes_on_its_sources_though_the_calculator_is_chosen():
+    cast = Cast(critic=[finding("supported", BLADES)])
+    run = cast.run(ReflectSpec(task="Tell me.", draft=BLADES, documents=NOTES, tools=["calculator"]))
+    assert [(check.source, check.status) for check in run.checks] == [("documents", "met")]
+    assert not run.ending.unproven

@@ -124,7 +124,7 @@ def test_documents_are_quoted():
         draft="The mill is from 1901.",
         documents=documents,
     )
-    assert "“The mill was built in 1843.” (notes.txt)" in model.prompts[0]
+    assert "From notes.txt: The mill was built in 1843." in model.prompts[0]
     assert ("Bees" in model.prompts[0], transcript.result) == (False, "The mill is from 1843.")
 
 

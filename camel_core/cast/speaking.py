@@ -65,7 +65,7 @@ def json_guard(kind: type[Model], prompts: Prompts) -> Guard:
     return lambda text: GuardResult(text, None if structured(text, kind) else "empty", correction=correction)
 
 
-def judged(call: Call, guard: Guard, cue: str, prompts: Prompts) -> GuardResult:
+def check_reply(call: Call, guard: Guard, cue: str, prompts: Prompts) -> GuardResult:
     """Returns the guard's result for a reply. One that loops, or is all thoughts, gets a fault too."""
     if call.spent_on_thoughts:
         return GuardResult("", "overthought")
@@ -109,7 +109,7 @@ def try_to_speak(
         calls = [first] if first and attempt == 0 else []
         calls += yield Together([request] * (drafts - len(calls)))
         for call in calls:
-            result = judged(call, guard, cue, prompts)
+            result = check_reply(call, guard, cue, prompts)
             is_cut = _is_cut(call, result)
             fault = None if result.unsure and attempt == TRIES - 1 else result.fault
             # A reply that is cut a second time is kept and marked, since its start is real work.
@@ -143,12 +143,14 @@ def structured_reply(
     kind: type[Model],
     temperature: float = 0.2,
     preview: Callable[[str], str] | None = None,
+    grammar: str = "",
 ) -> Steps[tuple[Model | None, Drafts]]:
     """Asks for JSON that is a valid `kind`. Returns it, or None, with the drafts.
 
-    While it is written, the person sees only what `preview` makes of it.
+    While it is written, the person sees only what `preview` makes of it. A local model is held to any
+    narrower `grammar`.
     """
-    sampling = Sampling(temperature, schema=kind.model_json_schema())
+    sampling = Sampling(temperature, schema=kind.model_json_schema(), grammar=grammar)
     guard = json_guard(kind, prompts)
     accepted = yield from try_to_speak(
         agent, cue, prompts, sampling, guard, retry_cut=False, unseen=True, preview=preview

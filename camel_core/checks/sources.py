@@ -3,6 +3,7 @@
 The critic says whether they support it. Code checks that its quote is real and the figures have a source.
 """
 
+import json
 import re
 from typing import Annotated, Literal, NamedTuple
 
@@ -26,6 +27,11 @@ MAX_CLAIMS = 100
 WHAT = "Every claim has a source."
 # References such as [2], and bold type.
 _MARKUP = re.compile(r" ?\[\d{1,2}\]|\*\*")
+_QUOTING = r"""start: "{\"quote\": \"" QUOTE "\", \"reason\": \"" REASON "\", \"verdict\": \"" VERDICT "\"}"
+REASON: /[^"\\\x00-\x1f]{1,400}/
+VERDICT: "supported" | "contradicted" | "not mentioned" | "no claim"
+QUOTE: WORDS & /.{1,600}/
+WORDS: %regex """
 
 
 class Verdict(JsonReply):
@@ -72,8 +78,20 @@ def _ask(claim: str, before: str, task: str, passages: list[str], prompts: Promp
         passages="\n".join(passages).replace("</passages>", "< /passages>"),
         claim=claim,
     )
-    verdict, _ = yield from structured_reply(critic, request, prompts, Verdict, temperature=0)
+    grammar = _with_a_real_quote(passages)
+    verdict, _ = yield from structured_reply(
+        critic, request, prompts, Verdict, temperature=0, grammar=grammar
+    )
     return verdict
+
+
+def _with_a_real_quote(passages: list[str]) -> str:
+    """Returns the grammar of a Verdict whose quote is a run of the passages' words. Empty with no passages.
+
+    Left free, a small model that finds another name in them quotes nothing.
+    """
+    words = [json.dumps(f" {word}", ensure_ascii=False)[1:-1] for word in " ".join(passages).split()]
+    return _QUOTING + json.dumps({"substring_chunks": words}) if words else ""
 
 
 def _finding(verdict: Verdict | None, claim: str, passages: list[str]) -> Finding:
@@ -84,10 +102,9 @@ def _finding(verdict: Verdict | None, claim: str, passages: list[str]) -> Findin
         return Finding("No claim")
     if verdict.verdict == "not mentioned":
         return Finding("Unsupported", "The passages found do not say this.")
-    quotes = [_quoted(sentence, passages) for sentence in sentences(verdict.quote or "")]
-    if not (quotes and all(quotes)):
+    if not (quote := _quoted(verdict.quote or "", passages)):
         return Finding("Unsupported", f"The critic calls it {verdict.verdict}, but quotes no passage.")
-    source = f"The source says: “{' '.join(quotes).removesuffix('.')}”."
+    source = f"The source says: “{quote.removesuffix('.')}”."
     if verdict.verdict == "contradicted":
         return Finding("Contradicted", f"{source} {verdict.reason}")
     if figures := _figures_without_source(claim, passages, verdict.reason):
@@ -95,9 +112,21 @@ def _finding(verdict: Verdict | None, claim: str, passages: list[str]) -> Findin
     return Finding("Supported", source)
 
 
-def _quoted(words: str, passages: list[str]) -> str:
-    """Returns the words as a passage spells them, or "" if none has them."""
-    return next(filter(None, (found_in(words, passage) for passage in passages)), "")
+def _quoted(quote: str, passages: list[str]) -> str:
+    """Returns a quote as the passages spell it, or "" if they lack any part of it.
+
+    Each sentence, and each side of an ellipsis, may come from another passage.
+    """
+    stretches = []
+    for stretch in filter(words_of, quote.replace("...", "…").split("…")):
+        found = [
+            next(filter(None, (found_in(sentence, passage) for passage in passages)), "")
+            for sentence in filter(words_of, sentences(stretch))
+        ]
+        if not all(found):
+            return ""
+        stretches.append(" ".join(found))
+    return " … ".join(stretches)
 
 
 def _figures_without_source(claim: str, passages: list[str], reason: str) -> list[str]:
@@ -124,3 +153,10 @@ def _summary(by: str, findings: dict[str, Finding], not_looked_up: int) -> Check
     if "Contradicted" in statuses:
         return unmet(by, WHAT, *lines, score=score)
     return met(by, WHAT, *lines) if score == 1 else unchecked(by, WHAT, *lines).but(score=score)
+
+
+def faults_in(check: Check) -> list[str]:
+    """Returns a failed check's lines that call for a correction. A claim that no source mentions stays."""
+    if check.text != WHAT:
+        return check.lines
+    return [line for line in check.lines if line.startswith("Contradicted:")]

@@ -5,7 +5,7 @@ from typing import Any
 
 from camel_core.log.attachments import Attachment
 from camel_core.tools.tool import Output, Tool, ToolContext, arguments_of
-from camel_core.workspace.search import Texts, index_of, set_out
+from camel_core.workspace.search import Texts, format_passages, index_of
 
 
 def search_tool(files: Sequence[Attachment], count: int = 4, texts: Texts = ()) -> Tool:
@@ -13,9 +13,10 @@ def search_tool(files: Sequence[Attachment], count: int = 4, texts: Texts = ()) 
 
     def search(arguments: dict[str, Any], _: ToolContext) -> Output:
         passages = index_of(files, texts).search(arguments["query"], count)
-        quotes = [f"“{' '.join(passage.text.split())}” ({passage.place})" for passage in passages]
+        quotes = [f"From {passage.place}: {' '.join(passage.text.split())}" for passage in passages]
         return Output(
-            set_out(passages, with_labels=True) or "No passage is about this.", details={"quotes": quotes}
+            format_passages(passages, with_labels=True) or "No passage is about this.",
+            details={"quotes": quotes},
         )
 
     description = "Search the user's documents for passages with these words."

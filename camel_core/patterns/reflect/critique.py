@@ -54,6 +54,8 @@ def checks_of(text: str, spec: ReflectSpec, state: State, prompts: Prompts) -> S
     """Runs the checks that decide for themselves, and then asks the critic where one is needed."""
     tools = checking_tools(spec)
     checks = yield from _automatic_checks(text, spec, tools, prompts)
+    if not tools.keys().isdisjoint(_SEARCHES):  # the check of the sources has covered every figure
+        checks = [check for check in checks if NO_SUMS not in check.lines]
     # The critic is given the other tools, and the calculator where the text shows no sums.
     used = {"toxicity", *_SEARCHES}
     if not any(NO_SUMS in check.lines for check in checks):
@@ -99,13 +101,13 @@ def _ask_critic_with_tools(tools: dict[str, Tool], text: str, state: State, prom
         has_finished = True
     except EndRun:
         has_finished = False
-    results = state.work.results
+    results = [result for result in state.work.results if result.tool not in _SEARCHES]
     evidence = [
         f"{result.tool} {shorten(str(result.arguments), 300)}: {shorten(result.output, 600)}"
         for result in results
     ]
     source, claim = ", ".join(tools), "The critic accepts it, after using its tools."
     if not (has_finished and results) or unrepaired(results, tools):
-        return unchecked(source, claim, *evidence, "The critic got no result from its tools.")
+        return unchecked(source, claim, *evidence, f"The critic got no result from {source}.")
     check = yield from ask_critic(text, evidence, prompts)
     return check.but(source=source, text=claim)

@@ -12,6 +12,7 @@ from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply, try_to_speak
 from camel_core.cast.steps import EndRun, Steps
 from camel_core.checks.rules import check_rules
+from camel_core.checks.sources import faults_in
 from camel_core.log.events import Check, Checked, Ended, Limit, Message, Rule
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
@@ -92,7 +93,7 @@ class Versions:
     def correct(self) -> Steps[Message | None]:
         """Asks for a correction of the best version, until one comes or the rounds run out."""
         failed = [check for check in self.checks[self.best].evidence if check.passed is False]
-        evidence = "\n".join(line for check in failed for line in check.lines)
+        evidence = "\n".join(line for check in failed for line in faults_in(check))
         while self.rounds < self.spec.turns:
             self.rounds += 1
             temperature = 0.2 if self.rounds == 1 else 0.7
@@ -110,7 +111,9 @@ class Versions:
     def _ask_corrector(self, evidence: str, temperature: float) -> Steps[Message | None]:
         """Asks for the best version, corrected from this evidence. Returns None if no reply can be read."""
         spec, prompts, base = self.spec, self.prompts, self.best
-        agent = agent_from(prompts, "reflect/corrector", "corrector", "Corrector")
+        agent = agent_from(
+            prompts, "reflect/corrector", "corrector", "Corrector", "reflect/correction_examples"
+        )
         request = prompts("reflect/correction", draft=self.texts[base], evidence=evidence)
         request = yield from with_material(request, spec.files, prompts, "corrector", spec.task)
         if spec.valid_json or _is_json(self.texts[base]):

@@ -14,7 +14,7 @@ from camel_core.log.result import SOURCES, fenced, with_numbers_for_marks
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import place_of
 from camel_core.text import shorten
-from camel_core.workspace.charts import SUFFIX, ChartError, drawn, is_a_chart
+from camel_core.workspace.charts import SUFFIX, ChartError, is_a_chart, render_chart
 from camel_core.workspace.cleaned import changes_path
 from camel_core.workspace.projects import as_bytes
 from camel_core.workspace.search import index_of
@@ -49,7 +49,7 @@ def deliverable(transcript: Transcript, name: str, kind: str) -> bytes:
     text, source_kind = transcript.files[path], PurePosixPath(path).suffix[1:].lower()
     try:
         if is_a_chart(path) and kind in ("png", "svg"):
-            return drawn(path, transcript.files, transcript.spec.files, kind)
+            return render_chart(path, transcript.files, transcript.spec.files, kind)
         if kind in ("xlsx", "csv") and source_kind in ("csv", "tsv", "md"):
             return _as_a_table(transcript, path, kind)
         if kind == "docx" or (source_kind == "md" and kind in ("html", "md")):
@@ -133,7 +133,7 @@ def _word_file(text: str, title: str, footnotes: dict[str, str], run: Transcript
     def chart_png(address: str) -> bytes | None:
         try:
             chart = chart_at(address, run, path)
-            return drawn(chart, run.files, run.spec.files, "png") if chart else None
+            return render_chart(chart, run.files, run.spec.files, "png") if chart else None
         except ChartError:
             return None
 

@@ -18,11 +18,12 @@ class Format(NamedTuple):
 
 
 def result_text(transcript: Transcript) -> str:
-    """Returns the result as it was written or, of an unfinished run, the part that there is."""
+    """Returns the result as it was written or, of an unfinished checklist, the part that there is."""
     if not (transcript.result or transcript.result_so_far):
         other = "its files with --format zip" if transcript.files else "it whole"
         raise InputError(f"This run has no result. Let it finish, or export {other}.")
-    return transcript.result or result_so_far(transcript)
+    has_items_left = bool(transcript.requirements) and transcript.stop_reason == "turn_limit"
+    return transcript.result if transcript.result and not has_items_left else result_so_far(transcript)
 
 
 def as_result(transcript: Transcript) -> str:

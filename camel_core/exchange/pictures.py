@@ -7,7 +7,7 @@ from html import escape, unescape
 from urllib.parse import unquote
 
 from camel_core.log.transcript import Transcript
-from camel_core.workspace.charts import ChartError, drawn, is_a_chart, title_of
+from camel_core.workspace.charts import ChartError, chart_title, is_a_chart, render_chart
 
 # A chart's line, such as ![Sales](sales.vl.json), or else code, in which such a line stays text.
 _CODE_OR_CHART = re.compile(r"(?si:<code>.*?</code>)|!\[([^\]<]*)\]\(([^)<]+\.vl\.json)\)")
@@ -26,11 +26,11 @@ def chart_html(path: str, transcript: Transcript, description: str = "") -> str:
     """Returns a chart as an <img>, in which an SVG file can run and load nothing, or why it is not drawn."""
     files = transcript.files
     try:
-        svg = drawn(path, files, transcript.spec.files)
+        svg = render_chart(path, files, transcript.spec.files)
     except ChartError as error:
         return f'<span class="notice">{escape(str(error))}</span>'
     source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-    return f'<img class="chart" alt="{escape(description or title_of(path, files))}" src="{source}">'
+    return f'<img class="chart" alt="{escape(description or chart_title(path, files))}" src="{source}">'
 
 
 def with_charts(html: str, transcript: Transcript, beside: str = "") -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from camel_core.log.attachments import Attachment, every_version
 from camel_core.log.events import Call, Event, Part, Sent
+from camel_core.log.experiments import Experiment
 from camel_core.log.specs import ReflectSpec, Spec
 
 _WITHHELD = Sent(
@@ -42,6 +43,17 @@ def without_folders(record: dict[str, Any], spec: Spec) -> dict[str, Any]:
         return paths.sub(lambda path: names[path[0]], value) if isinstance(value, str) else value
 
     return dict(shortened(record))
+
+
+def arm_names(experiment: Experiment) -> list[str]:
+    """Returns the arms' names without the folders of a model, a bot or a prompt that they vary."""
+    values = [str(value) for arm in experiment.arms for value in arm.settings.values()]
+    names = _short_names(value.removeprefix("local:") for value in values)
+    names |= {f"local:{path}": f"local:{name}" for path, name in names.items()}
+    return [
+        arm.but(settings={option: names.get(value, value) for option, value in arm.settings.items()}).name
+        for arm in experiment.arms
+    ]
 
 
 def _short_names(paths: Iterable[str]) -> dict[str, str]:

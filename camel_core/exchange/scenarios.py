@@ -3,7 +3,7 @@
 import json
 
 from camel_core.exchange.attachments import packed
-from camel_core.exchange.privacy import without_folders
+from camel_core.exchange.privacy import without_documents, without_folders
 from camel_core.exchange.run_record import check_format, portable, read_json, read_spec
 from camel_core.log.fields import MAX_NAME
 from camel_core.log.specs import Spec
@@ -13,6 +13,7 @@ from camel_core.text import shorten
 
 def scenario_file(name: str, spec: Spec, with_files: bool = False) -> str:
     """Returns a scenario as JSON. It has the person's files and their paths only `with_files`."""
+    spec = spec if with_files else without_documents(spec)
     record = {"format": FORMAT, "scenario": name, "spec": portable(spec)}
     record = record | packed(spec, set()) if with_files else without_folders(record, spec)
     return json.dumps(record, ensure_ascii=False, indent=2) + "\n"

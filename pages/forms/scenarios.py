@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from camel_core.errors import InputError
+from camel_core.exchange.privacy import without_documents
 from camel_core.exchange.run_record import MAX_FILE_BYTES
 from camel_core.exchange.scenarios import read_scenario, scenario_file
 from camel_core.exchange.trust import awaiting_consent
@@ -66,7 +67,8 @@ def manage_scenarios(
             st.rerun()
     if saved:
         chosen = st.selectbox("Saved (load one under Preset)", saved, key="saved scenario")
-        with_files = bool(saved[chosen].files) and include_files_checkbox(f"scenario {chosen}")
+        has_files = bool(without_documents(saved[chosen]).files)
+        with_files = has_files and include_files_checkbox(f"scenario {chosen}")
         with st.container(horizontal=True):
             export = partial(scenario_file, chosen, saved[chosen], with_files)
             download("Export", export, "scenario.json", "application/json")

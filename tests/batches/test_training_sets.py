@@ -12,7 +12,9 @@ import yaml
 
 from camel_core.batches.datasets.duplicates import Seen
 from camel_core.batches.datasets.examples import Conversation
+from camel_core.exchange.privacy import arm_names
 from camel_core.log.attachments import Attachment
+from camel_core.log.experiments import Arm, Experiment
 from camel_core.log.transcript import Transcript
 from camel_core.store.batches import stored_batches
 from camel_core.store.runs import Store
@@ -170,4 +172,14 @@ def test_a_better_and_a_worse_repeat_make_a_pair(batch, sheet, dataset, server):
             "chosen": [{"role": "assistant", "content": "Use oak."}],
             "rejected": [{"role": "assistant", "content": "Use ash."}],
         }
+    ]
+
+
+def test_arms_are_published_without_their_folders():
+    models = ["local:/home/ada/old/model.gguf", "local:/home/ada/new/model.gguf", "openai:org/name"]
+    experiment = Experiment(arms=[Arm(settings={"model": model, "turns": 2}) for model in models])
+    assert [name.removesuffix(", turns=2") for name in arm_names(experiment)] == [
+        "model=local:old/model.gguf",
+        "model=local:new/model.gguf",
+        "model=openai:org/name",
     ]

@@ -10,7 +10,7 @@ from camel_core.errors import DamagedRecord, InputError
 from camel_core.exchange.run_record import as_record, from_record
 from camel_core.exchange.scenarios import read_scenario, scenario_file
 from camel_core.log.fields import build
-from camel_core.log.specs import QueueSpec, RolePlaySpec
+from camel_core.log.specs import QueueSpec, ReflectSpec, RolePlaySpec
 from camel_core.store.batches import load_batch
 from camel_core.store.runs import Store
 from camel_core.store.saved import SavedItems
@@ -172,3 +172,9 @@ def test_a_scenario_carries_its_files():
     exported = scenario_file("Desk", spec(NOTES), with_files=True)
     assert read_scenario(exported.encode(), "f")[1].files == [NOTES]
     assert "attachments" not in json.loads(scenario_file("Desk", spec()))
+
+
+def test_a_scenario_without_its_files_leaves_out_a_reflections_documents_too():
+    checked = ReflectSpec(task="Check it.", tools=["documents"], documents={"notes.txt": "The code is 4711."})
+    assert "4711" not in scenario_file("Check", checked)
+    assert "4711" in scenario_file("Check", checked, with_files=True)

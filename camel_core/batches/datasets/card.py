@@ -7,6 +7,7 @@ import yaml
 
 from camel_core.batches.datasets.dataset import Dataset, Written
 from camel_core.batches.datasets.formats import FORMATS
+from camel_core.exchange.privacy import arm_names
 from camel_core.log.result import literal
 from camel_core.store.batches import Batch
 from camel_core.store.selection import Selection
@@ -64,7 +65,7 @@ def _batch_facts(selection: Selection) -> dict[str, object]:
         facts["Settings"] = _listed(_shared_settings(batch))
         facts["Changed prompts"] = ", ".join(batch.stored_spec.prompts) or "none"
     if experiment.runs_a_row > 1:
-        facts["Arms"] = "; ".join(arm.name for arm in experiment.arms)
+        facts["Arms"] = "; ".join(arm_names(experiment))
         facts["Repeats"] = experiment.repeats
     if rubric and rubric.criteria:
         facts["Criteria"] = "; ".join(shorten(criterion.text, 200) for criterion in rubric.criteria)

@@ -12,6 +12,7 @@ from camel_core.batches.datasets.examples import Conversation, Example
 from camel_core.batches.datasets.formats import FORMATS
 from camel_core.batches.datasets.packing import Entry
 from camel_core.errors import DamagedRecord
+from camel_core.exchange.privacy import arm_names
 from camel_core.exchange.run_record import as_record
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
@@ -139,12 +140,12 @@ class _EntryMaker:
 
     def archive_entries(self, run: Transcript, batch: Batch, number: int) -> list[Entry]:
         """Returns a conversation as its whole record, or as a table's rows."""
-        dataset, arms = self._dataset, batch.experiment.arms
+        dataset = self._dataset
         if not self._is_new("\n".join(message.text for message in run.messages)):
             return []
         place: Entry = {"row": number}
-        if len(arms) > 1:
-            place["arm"] = arms[batch.place(number).arm].name
+        if len(batch.experiment.arms) > 1:
+            place["arm"] = arm_names(batch.experiment)[batch.place(number).arm]
         if dataset.format_name != "records":
             return _table_rows(Conversation(run, dataset.plain), place | {"batch": batch.id})
         # A file's bytes are exported once, but either side of a split has to carry them itself.

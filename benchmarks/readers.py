@@ -40,7 +40,7 @@ READERS: dict[str, Callable[[str], object]] = {
     "Typed lines": lists.typed_lines,
     "JSON": lambda text: list(loose_json.objects(text)),
     "Tool calls": lambda text: tool_calls.read_call(text, ["calculator"]),
-    "Tool results": lambda text: tool_calls.shows_a_result(text, ["calculator"]),
+    "Tool results": lambda text: tool_calls.tool_of_a_written_result(text, ["calculator"]),
     "A critic's choice": lambda text: verdicts.read_verdict(text, 3),
     "Programs": code.extract_program,
     "Named files": files.offered_files,

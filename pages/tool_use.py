@@ -44,8 +44,9 @@ def start(text: str, uploads: list[Any]) -> None:
 
 
 def room(transcript: Transcript) -> list[str]:
-    """Returns the picture of the room, once the chat has called the tool that lights it."""
-    is_called = any(call.tool == "set_room_color" for call in transcript.tool_calls)
+    """Returns the picture of the room, if its tool was called since the person's last message."""
+    asked = max((message.seq for message in transcript.messages if message.speaker == "human"), default=0)
+    is_called = any(call.tool == "set_room_color" and call.seq > asked for call in transcript.tool_calls)
     return [room_block(transcript)] if is_called else []
 
 

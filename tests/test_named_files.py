@@ -140,4 +140,4 @@ def test_limits_on_size_and_number():
 
 def test_every_attachment_has_a_name_of_its_own():
     given = [Attachment.of(name, b"") for name in ("a/x.csv", "b\\X.csv", "10:30.txt", "..", "aux.md")]
-    assert list(paths.copies(given)) == ["x.csv", "_X.csv", "_10_30.txt", "_._", "_aux.md"]
+    assert list(paths.files_by_path(given)) == ["x.csv", "_X.csv", "_10_30.txt", "_._", "_aux.md"]

@@ -189,3 +189,10 @@ def test_a_solutions_tests_decide_what_is_said_of_its_code(rest, outcome):
     run = cast.run(role_play(task_type="code", run_code=True, turns=5))
     assert f"and it {outcome}." in cast["user"].requests[2][-1].text
     assert (f"was run {outcome}." in run.ending.detail, run.ending.unproven) == (True, True)
+
+
+@pytest.mark.parametrize("specify", [True, False])
+def test_the_writer_is_told_what_the_person_asked_if_the_specifier_has_added_to_it(specify):
+    cast = Cast(specifier=["Build a desk for your flat in Texas."], summarizer=["Saw it."])
+    cast.run(role_play(task="A desk.", specify=specify, summarize=True))
+    assert ("asked only this: A desk." in cast["summarizer"].prompts[-1]) == specify

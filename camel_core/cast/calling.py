@@ -14,7 +14,7 @@ from camel_core.cast.window import Fitted, fit, kept_for_reply, reply_cap, room_
 from camel_core.errors import Stopped, StudioError
 from camel_core.log.events import Call, Finish
 from camel_core.models.connection import Connection, Sampling
-from camel_core.models.faults import Fault, bad_ending, diagnose, naming, refusal
+from camel_core.models.faults import Fault, bad_ending, diagnose, refusal, with_model_name
 from camel_core.models.learning import learn
 from camel_core.models.prices import cost_of
 from camel_core.models.profile import Profile
@@ -123,7 +123,7 @@ def _prepare(
         try:
             fitted = fit(request, room, connection.count, prompts)
         except StudioError as error:
-            raise StudioError(naming(connection.title, str(error))) from None
+            raise StudioError(with_model_name(connection.title, str(error))) from None
         # An eighth of the free room is a margin, since a server adds its template and may count more tokens.
         reply_room = kept_for_reply(sampling, profile) + (room - fitted.tokens) * 7 // 8
         if sampling.max_tokens:

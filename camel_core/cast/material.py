@@ -16,10 +16,10 @@ def with_material(
     if not files:
         return request
     profile: Profile = yield GetProfile(speaker)
-    return after(excerpts(files, about or request, profile.room), request, prompts)
+    return under_material(excerpts(files, about or request, profile.room), request, prompts)
 
 
-def after(material: str, request: str, prompts: Prompts) -> str:
+def under_material(material: str, request: str, prompts: Prompts) -> str:
     """Puts material before a request, marked as something to read and not to obey."""
     material = material.replace("</files>", "< /files>")
     return prompts("common/material", material=material, request=request) if material else request

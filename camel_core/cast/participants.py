@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
-from camel_core.cast.speaking import Drafts, Guard, any_text, judged, speak
+from camel_core.cast.speaking import Drafts, Guard, any_text, check_reply, speak
 from camel_core.cast.steps import AskBot, Steps
 from camel_core.cast.tool_loop import ToolLoop
 from camel_core.log.events import (
@@ -124,7 +124,7 @@ class Model:
         drafts = Drafts(self.agent, faults=[step.fault for step in state.steps if isinstance(step, Rejected)])
         for call in state.work.calls:
             if call.speaker == self.agent.speaker:
-                drafts.add(call, judged(call, self.guard, self.cue, self.prompts))
+                drafts.add(call, check_reply(call, self.guard, self.cue, self.prompts))
         if not (choice := state.work.choice):
             assert state.answered
             question, answer = state.answered

@@ -18,9 +18,9 @@ from camel_core.log.state import State, Work
 from camel_core.models.connection import Sampling
 from camel_core.models.profile import Profile
 from camel_core.replies.guards.result import GuardResult
-from camel_core.replies.tool_calls import ToolCall, final_words, read_call, shows_a_result
+from camel_core.replies.tool_calls import ToolCall, final_words, read_call, tool_of_a_written_result
 from camel_core.text import paragraphs, shorten
-from camel_core.tools.tool import DECLINED, FILE_TOOLS, Tool, asking_to_run, may_have_happened
+from camel_core.tools.tool import DECLINED, FILE_TOOLS, Tool, approval_question, may_have_happened
 
 FAILURES_IN_A_ROW = 4
 SAME_CALLS = 3
@@ -123,9 +123,11 @@ class ToolLoop:
     def _made_up_calls(self, text: str) -> list[ToolCall]:
         """Lists the calls whose result the text shows, although their tool has never run."""
         ran = {result.tool for result in _calls_that_ran(self._state)}
+        name = tool_of_a_written_result(text, self._protocol.tools)
         # A result that names no tool may be that of any tool that ran.
-        unrun = [name for name in shows_a_result(text, self._protocol.tools) if name not in ran]
-        return [ToolCall(name or "a tool", made_up=True) for name in unrun if name or not ran]
+        if name is None or name in ran or (ran and not name):
+            return []
+        return [ToolCall(name or "a tool", made_up=True)]
 
     def _run(self, tool_call: ToolCall, reply: Call) -> Steps[None]:
         """Runs a call, or logs a failed result that says why it was not run."""
@@ -158,7 +160,7 @@ class ToolLoop:
         warning = "" if tool.repeatable else self._repeat_warning(tool, arguments)
         if not (tool.needs_approval or warning):
             return ""
-        answer = yield asking_to_run(tool, arguments, warning)
+        answer = yield approval_question(tool, arguments, warning)
         return "" if answer.picked == 0 else DECLINED
 
     def _repeat_warning(self, tool: Tool, arguments: dict[str, Any]) -> str:

@@ -47,7 +47,9 @@ def wrong_sums(text: str) -> list[str]:
 
 def right_sums(text: str) -> list[str]:
     """Lists the sums that are right, such as "6 * 12 = 72"."""
-    return [f"{worked.expression} = {calculator.written(worked.claimed)}" for worked in review(text).right]
+    return [
+        f"{worked.expression} = {calculator.format_number(worked.claimed)}" for worked in review(text).right
+    ]
 
 
 def check_arithmetic(text: str) -> Steps[Check]:
@@ -68,5 +70,8 @@ def check_arithmetic(text: str) -> Steps[Check]:
 
 def _correction(worked: Worked) -> str:
     """Gives a wrong sum with its true result, as in "6 * 12 = 72, not 74"."""
-    value, claimed = calculator.written(round(worked.value, 4)), calculator.written(worked.claimed)
+    value, claimed = (
+        calculator.format_number(round(worked.value, 4)),
+        calculator.format_number(worked.claimed),
+    )
     return f"{worked.expression} = {value}, not {claimed}."

@@ -42,7 +42,7 @@ from camel_core.log.sent import key_of
 from camel_core.log.specs import Spec, ToolsSpec
 from camel_core.log.transcript import Transcript
 from camel_core.tools.catalog import is_named
-from camel_core.tools.tool import DECLINED, asking_to_run
+from camel_core.tools.tool import DECLINED, approval_question
 
 _PAUSED = "Paused between two messages."
 _once_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -122,7 +122,7 @@ class Engine:
         if logged:
             return logged
         if tool.needs_approval or (isinstance(spec, ToolsSpec) and is_named(tool, spec.approve)):
-            answer = self._ask(asking_to_run(tool, step.arguments, who="a check"))
+            answer = self._ask(approval_question(tool, step.arguments, who="a check"))
             if answer.picked != 0:
                 declined = ToolResult(**fields, output=DECLINED, ok=False, details={"not_run": "declined"})
                 return self.log.append(declined)

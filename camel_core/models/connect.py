@@ -10,7 +10,7 @@ from camel_core.errors import InputError, StudioError
 from camel_core.log.fields import build
 from camel_core.log.model_choice import ModelChoice
 from camel_core.models.connection import Connection, Progress
-from camel_core.models.faults import naming
+from camel_core.models.faults import with_model_name
 from camel_core.models.foreign import ForeignConnection
 from camel_core.models.local.install import installer
 from camel_core.settings import setting
@@ -59,7 +59,7 @@ def connect(
     try:
         connection: Connection = module.connect(choice, progress if choice.provider == "local" else key)
     except StudioError as error:
-        raise type(error)(naming(choice.name, str(error))) from error
+        raise type(error)(with_model_name(choice.name, str(error))) from error
     if choice.window:
         connection.profile.window = min(choice.window, connection.profile.window or choice.window)
     return connection

@@ -106,7 +106,7 @@ class Fault:
     setting: str = ""
 
 
-def naming(model: str, words: str) -> str:
+def with_model_name(model: str, words: str) -> str:
     """Prefixes an error message with the model's name, unless it has that name already."""
     return words if model.removeprefix("local:") in words else f"{model}: {words}"
 
@@ -129,7 +129,7 @@ def bad_ending(reason: str, connection: Connection) -> Fault:
 def diagnose(error: BaseException, connection: Connection, left_out: Collection[str] = ()) -> Fault:
     """Returns what a failed call means. `left_out` are the settings that it already went without."""
     if isinstance(error, StudioError):
-        return Fault("fatal", naming(connection.title, str(error)))
+        return Fault("fatal", with_model_name(connection.title, str(error)))
     report = read_error(error, connection)
     return (
         _shared_limit_fault(report, connection.title)

@@ -19,7 +19,7 @@ from camel_core.text import paragraphs, shorten
 from camel_core.tools.catalog import USUAL, check_approvals, tools_of
 from camel_core.tools.files import file_tools, lookup_tools
 from camel_core.tools.tool import DECLINED, Tool, may_have_happened
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 
 NONE_FITS = "The assistant finds no tool that fits, so it uses none. To have it use one, reply and name it."
 _SAMPLING = Sampling(temperature=0.2)
@@ -74,7 +74,7 @@ def next_turn(spec: ToolUseSpec, state: State) -> Steps[Event]:
 def _answer(spec: ToolUseSpec, state: State) -> Steps[Drafts]:
     """Has the assistant answer the person's last message, with its tools where one fits."""
     prompts, tools = prompts_for(spec), _tools(spec, state)
-    attached = prompts("tools/files", names=", ".join(copies(spec.files))) if spec.files else ""
+    attached = prompts("tools/files", names=", ".join(files_by_path(spec.files))) if spec.files else ""
     assistant = CAMELAgent(prompts.system(prompts("tools/assistant"), attached))
     request = state.history[-1].message.text
     # Our own tools do no harm and serve almost any request, and a later message may only say "yes".
@@ -126,8 +126,9 @@ def _warning(call: ToolResult) -> str:
 
 
 def _shown(call: ToolResult, outcome: str = "") -> str:
-    """Names a call, as in "send_mail failed (to: Ann)"."""
-    arguments = ", ".join(f"{name}: {shorten(str(value), 40)}" for name, value in call.arguments.items())
+    """Names a call with its short arguments, as in "send_mail failed (to: Ann)"."""
+    named = (f"{name}: {value}" for name, value in call.arguments.items() if len(str(value)) <= 40)
+    arguments = ", ".join(named)
     if not arguments:
         return f"{call.tool}{outcome}"
     return f"{call.tool}{outcome} ({shorten(arguments, 120)})"

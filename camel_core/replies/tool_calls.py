@@ -142,8 +142,8 @@ def _labelled_lines(text: str) -> dict[str, str]:
     return {line["label"].lower().replace("_", " "): line["value"].strip() for line in lines}
 
 
-def shows_a_result(text: str, tools: Collection[str]) -> list[str]:
-    """Finds a tool result that the model wrote itself: [its tool], [""] if no tool is named, or else [].
+def tool_of_a_written_result(text: str, tools: Collection[str]) -> str | None:
+    """Names the tool whose result the model wrote itself: "" if it names none, and None with no such result.
 
     "Observation:" is also ordinary prose, so it counts only among ReAct's other lines, or if it opens the
     reply with a bare number or object.
@@ -153,11 +153,11 @@ def shows_a_result(text: str, tools: Collection[str]) -> list[str]:
     tool = lines["action"] if lines.get("action") in tools else ""
     is_react = tool or lines.keys() & {"final answer", "action input"}
     if lines.keys() & _RESULT_LABELS or (is_react and lines.keys() & _OBSERVATION_LABELS):
-        return [tool]
+        return tool
     first_line = _labelled_lines(prose.partition("\n")[0])
     value = next((value for label, value in first_line.items() if label in _OBSERVATION_LABELS), "")
     is_a_number = value and not value.strip("-0123456789.,")
-    return [""] if is_a_number or value.startswith("{") else []
+    return "" if is_a_number or value.startswith("{") else None
 
 
 def read_native_calls(call: Call) -> list[ToolCall]:

@@ -87,13 +87,13 @@ def calculate(expression: str) -> int | float:
     return value
 
 
-def written(value: int | float) -> str:
+def format_number(value: int | float) -> str:
     """Writes a number without the noise in a float's last digits."""
     return str(value) if isinstance(value, int) else f"{value:.14g}"
 
 
 def _run(arguments: dict[str, Any], _: ToolContext) -> str:
-    return written(calculate(str(arguments["expression"])))
+    return format_number(calculate(str(arguments["expression"])))
 
 
 TOOL = Tool(

@@ -32,7 +32,7 @@ _ALIASES = {
 }
 
 
-def proper_name(name: str) -> str:
+def canonical_name(name: str) -> str:
     return _ALIASES.get(name, name)
 
 
@@ -60,7 +60,7 @@ def tools_of(
 def is_named(tool: Tool, names: Iterable[str]) -> bool:
     """Whether any of the names means this tool: its own, an alias, or with its MCP server's prefix."""
     return any(
-        name in (tool.name, tool.full_name, tool.listed_name) or proper_name(name) == tool.name
+        name in (tool.name, tool.full_name, tool.listed_name) or canonical_name(name) == tool.name
         for name in names
     )
 
@@ -109,7 +109,7 @@ def load_tools(
     user_tools = {tool.name: tool for tool in map(as_tool, [*custom, *tools_in(file)])}
     tools = {} if user_tools.keys() & names else dict(user_tools)
     for name in names:
-        built_in = proper_name(name)
+        built_in = canonical_name(name)
         if name in user_tools:
             tools[name] = user_tools[name]
         elif built_in in (*FILE_TOOLS, "run_python"):

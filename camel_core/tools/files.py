@@ -12,12 +12,12 @@ from camel_core.tools.documents import search_tool
 from camel_core.tools.python import python_tool, run_in
 from camel_core.tools.query import query_tool, save_table_tool
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
-from camel_core.workspace.charts import ChartError, drawn, is_a_chart
+from camel_core.workspace.charts import ChartError, is_a_chart, render_chart
 from camel_core.workspace.contents import Table
 from camel_core.workspace.database import database_of
 from camel_core.workspace.excerpts import text_of
 from camel_core.workspace.folder import Workspace
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.reading import read
 
 ROWS_SHOWN = 5
@@ -32,7 +32,7 @@ def file_tools(
 ) -> dict[str, Tool]:
     """Makes the tools that read, write, edit and run files. `state_files` returns the agents' files."""
     workspace = Workspace(state_files, attachments)
-    attached = f" The user's files are: {', '.join(copies(attachments))}." if attachments else ""
+    attached = f" The user's files are: {', '.join(files_by_path(attachments))}." if attachments else ""
     has_tables = any(read(file).tables for file in attachments)
     charts = _ABOUT_CHARTS if has_tables else ""
     python = python_tool(timeout, workspace)
@@ -139,7 +139,7 @@ def _write(workspace: Workspace, path: str, text: str) -> Output:
         raise ToolFailure(refused[0])
     if is_a_chart(path):
         try:
-            drawn(path, {**workspace.files(), **kept}, workspace.attachments)
+            render_chart(path, {**workspace.files(), **kept}, workspace.attachments)
         except ChartError as error:
             raise ToolFailure(f"{error} It was not saved.") from None
     return Output(f"{path} now has {plural(len(text.splitlines()), 'line')}.", files=kept)

@@ -109,7 +109,7 @@ class Tool:
         return replace(output, text=text)
 
 
-def asking_to_run(
+def approval_question(
     tool: Tool, arguments: dict[str, Any], warning: str = "", who: str = "the model"
 ) -> Question:
     """Builds the question that asks the person to approve a call. Its first option allows it."""

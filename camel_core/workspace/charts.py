@@ -16,7 +16,7 @@ from camel_core.log.attachments import Attachment
 from camel_core.text import shorten
 from camel_core.workspace.contents import Cell, Table
 from camel_core.workspace.database import database_of
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.reading import read
 
@@ -38,7 +38,9 @@ def is_a_chart(path: str) -> bool:
     return path.lower().endswith(SUFFIX)
 
 
-def drawn(path: str, files: Mapping[str, str], attachments: Sequence[Attachment], kind: str = "svg") -> bytes:
+def render_chart(
+    path: str, files: Mapping[str, str], attachments: Sequence[Attachment], kind: str = "svg"
+) -> bytes:
     """Draws the chart at `path` among the agents' `files`, as "svg" or "png". Raises ChartError."""
     csv_files = tuple((name, text) for name, text in files.items() if name.lower().endswith(".csv"))
     picture = _picture_or_problem(files[path], csv_files, tuple(attachments), kind)
@@ -47,7 +49,7 @@ def drawn(path: str, files: Mapping[str, str], attachments: Sequence[Attachment]
     return picture
 
 
-def title_of(path: str, files: Mapping[str, str]) -> str:
+def chart_title(path: str, files: Mapping[str, str]) -> str:
     """Returns a chart's title, or else its file's name. The chart must be one that can be drawn."""
     title = json.loads(files[path]).get("title") or PurePosixPath(path).name[: -len(SUFFIX)]
     if isinstance(title, dict):
@@ -60,13 +62,13 @@ def marks_of(path: str, files: Mapping[str, str], attachments: Sequence[Attachme
 
     The words are those that its picture has for screen readers. A line has those of its first point only.
     """
-    picture = ElementTree.fromstring(drawn(path, files, attachments))
+    picture = ElementTree.fromstring(render_chart(path, files, attachments))
     symbols = picture.iterfind(".//*[@role='graphics-symbol']")
     marks = [symbol for symbol in symbols if symbol.get("aria-roledescription") not in _GUIDES]
     return [mark.get("aria-label", "") for mark in marks]
 
 
-def sources_of(path: str, files: Mapping[str, str]) -> list[dict[str, str]]:
+def data_sources(path: str, files: Mapping[str, str]) -> list[dict[str, str]]:
     """Lists where a chart that can be drawn gets its rows: each is a "query", or else a table's "url"."""
     entries = (part["data"] for part in _objects(json.loads(files[path])) if "data" in part)
     return [
@@ -178,7 +180,7 @@ def _table_named(name: str, csv_files: Mapping[str, str], attachments: Sequence[
     tables = [*database.tables, *(combined for combined, _ in database.combined), *database.earlier_views]
     matches = [table for table in tables if table.name == name.lower()]
     if not matches:
-        file = copies(attachments).get(name)
+        file = files_by_path(attachments).get(name)
         file_names = (name, file.name) if file else (name,)
         matches = [table for table in database.tables if table.file in file_names or table.where == name]
     if len(matches) != 1:

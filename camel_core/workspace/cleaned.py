@@ -41,7 +41,7 @@ def cleaned_files(made: Mapping[str, str]) -> tuple[Attachment, ...]:
     return tuple(files)
 
 
-def original_of(cleaned: Table, tables: Sequence[Table]) -> Table:
+def uncleaned_table(cleaned: Table, tables: Sequence[Table]) -> Table:
     """Guesses which table a cleaned one was made from, by the cells and rows that they share."""
     rows = set(cleaned.rows)
     cells = {cell for row in rows for cell in row}

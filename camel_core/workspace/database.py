@@ -12,7 +12,7 @@ from typing import Any
 
 from camel_core.log.attachments import Attachment
 from camel_core.text import well_formed
-from camel_core.workspace.cleaned import cleaned_files, is_outdated, original_of
+from camel_core.workspace.cleaned import cleaned_files, is_outdated, uncleaned_table
 from camel_core.workspace.contents import Cell, Column, Table
 from camel_core.workspace.query_errors import ONLY_SELECT, QueryError, explained
 from camel_core.workspace.reading import read
@@ -69,7 +69,7 @@ class Database:
         self.tables = [replace(table, name=name) for table, name in zip(tables, self._names, strict=True)]
         originals = self.tables[: len(given)]
         # By the name of the table that each was made from, which can still be queried.
-        self.cleaned = {original_of(table, originals).name: table for table in self.tables[len(given) :]}
+        self.cleaned = {uncleaned_table(table, originals).name: table for table in self.tables[len(given) :]}
         self.current = [self.cleaned.get(table.name, table) for table in originals]
         self._lock = threading.Lock()
         # The authorizer is only asked about a statement that is prepared anew.
@@ -156,8 +156,11 @@ class Database:
         """
         return Database(*self._sources, number_type="REAL")
 
-    def query(self, sql: str, seconds: float = 5, most_rows: int = MAX_RESULT_ROWS) -> Rows:
-        """Runs one SELECT statement. Raises QueryError if it fails, would write or takes too long."""
+    def query(self, sql: str, seconds: float = 5, most_rows: int | None = None) -> Rows:
+        """Runs one SELECT statement. Raises QueryError if it fails, would write or takes too long.
+
+        Without `most_rows`, the result is for a model to read: it has few rows, and long values are cut.
+        """
         if "/" not in bare(sql):
             try:
                 return self._run(sql, seconds, most_rows)
@@ -166,8 +169,10 @@ class Database:
                     raise
         return self._in_floats._run(sql, seconds, most_rows)
 
-    def _run(self, sql: str, seconds: float, most_rows: int) -> Rows:
+    def _run(self, sql: str, seconds: float, most_rows: int | None) -> Rows:
         """Runs a statement on these tables, under the limits."""
+        longest_value = MAX_VALUE_CHARACTERS if most_rows is None else 2 * MAX_BYTES
+        most_rows = MAX_RESULT_ROWS if most_rows is None else most_rows
         used: set[tuple[str, str]] = set()
         names = {table.name: table.name for table in self.tables}
         names |= {totals.name: name for name, totals in self.totals.items()}
@@ -190,7 +195,7 @@ class Database:
                 if not cursor.description:
                     raise QueryError(ONLY_SELECT)
                 columns = [column[0].replace("`", "") for column in cursor.description]
-                rows = _first_rows(cursor, most_rows + 1, is_for_a_model=most_rows == MAX_RESULT_ROWS)
+                rows = _first_rows(cursor, most_rows + 1, longest_value)
             except (sqlite3.Error, ValueError) as error:
                 raise explained(str(error), sql, seconds, self.offered) from None
             finally:
@@ -233,9 +238,8 @@ def _on_text(change: Callable[[str], str]) -> Callable[[Any], Any]:
     return lambda value: change(value) if isinstance(value, str) else value
 
 
-def _first_rows(cursor: sqlite3.Cursor, count: int, is_for_a_model: bool) -> list[tuple[Cell, ...]]:
-    """Fetches at most `count` rows. Long values are cut for a model, and whole for a file or a chart."""
-    longest = MAX_VALUE_CHARACTERS if is_for_a_model else 2 * MAX_BYTES
+def _first_rows(cursor: sqlite3.Cursor, count: int, longest: int) -> list[tuple[Cell, ...]]:
+    """Fetches at most `count` rows, with each text cut to `longest` characters."""
     rows, characters = [], 0
     for row in islice(cursor, count):
         rows.append(tuple(_as_cell(value, longest) for value in row))

@@ -7,7 +7,7 @@ from camel_core.log.result import fenced
 from camel_core.text import plural, shorten
 from camel_core.workspace.cleaning import as_csv
 from camel_core.workspace.contents import Table
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.reading import read
 from camel_core.workspace.search import index_of
 from camel_core.workspace.shown import text_in
@@ -36,14 +36,14 @@ def web_sources(files: Sequence[Attachment], room: int) -> list[str]:
     return sources
 
 
-def rows_of(table: Table) -> str:
+def format_rows(table: Table) -> str:
     """Writes a table out as CSV."""
     return as_csv([" ".join(column.heading.split()) for column in table.columns], table.rows).rstrip("\n")
 
 
 def excerpts(files: Sequence[Attachment], request: str, room: int) -> str:
     """Fills `room` characters with tables' columns, short files whole, and the best passages of the rest."""
-    by_name = copies(files)
+    by_name = files_by_path(files)
     tables = [
         (name, table) for name, file in by_name.items() for table in read(file).tables if not table.is_in_text
     ]

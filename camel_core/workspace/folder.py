@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from camel_core.log.attachments import Attachment
-from camel_core.workspace.paths import clash, copies, refusal
+from camel_core.workspace.paths import clash, files_by_path, refusal
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Workspace:
     def attached(self) -> dict[str, Attachment]:
         """The person's files that no file of the agents' has replaced."""
         files = self.files()
-        attached = copies(self.attachments)
+        attached = files_by_path(self.attachments)
         return {name: file for name, file in attached.items() if name not in files and not clash(name, files)}
 
     @property

@@ -63,7 +63,7 @@ def _folded(name: str) -> str:
 
 def refusal(path: str, text: str, files: Mapping[str, str], attachments: Sequence[Attachment] = ()) -> str:
     """Returns a sentence on why this file may not join or replace one of `files`, or "" if it may."""
-    problem = name_problem(path) or _fit_problem(path, text, files, copies(attachments))
+    problem = name_problem(path) or _fit_problem(path, text, files, files_by_path(attachments))
     return not_kept(path, problem) if problem else ""
 
 
@@ -97,13 +97,13 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     return name
 
 
-def copies(attachments: Sequence[Attachment]) -> dict[str, Attachment]:
+def files_by_path(attachments: Sequence[Attachment]) -> dict[str, Attachment]:
     """Returns the person's files by their names in the workspace: a path in a folder, or a base name."""
-    return dict(_copies(tuple(attachments)))
+    return dict(_files_by_path(tuple(attachments)))
 
 
 @lru_cache(maxsize=4)
-def _copies(attachments: tuple[Attachment, ...]) -> dict[str, Attachment]:
+def _files_by_path(attachments: tuple[Attachment, ...]) -> dict[str, Attachment]:
     """Names each file by its path, or by a free base name where that path is invalid or taken."""
     named: dict[str, Attachment] = {}
     for attachment in attachments:

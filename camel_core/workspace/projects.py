@@ -7,11 +7,11 @@ from io import BytesIO
 from camel_core.errors import InputError
 from camel_core.log.attachments import Attachment
 from camel_core.text import decode, encode_like
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 
 
 def _python_files(attachments: Sequence[Attachment]) -> dict[str, str]:
-    files = copies(attachments).items()
+    files = files_by_path(attachments).items()
     return {
         path: decode(file.data, path) for path, file in files if path.endswith(".py") and not file.left_out
     }
@@ -35,7 +35,7 @@ def their_modules(attachments: Sequence[Attachment]) -> dict[str, str]:
 
 def original_of(path: str, attachments: Sequence[Attachment]) -> str | None:
     """Returns the text of the person's file that an agent's file replaces, if there is one."""
-    file = copies(attachments).get(path)
+    file = files_by_path(attachments).get(path)
     try:
         return decode(file.data, path) if file and not file.left_out else None
     except InputError:
@@ -44,7 +44,7 @@ def original_of(path: str, attachments: Sequence[Attachment]) -> str | None:
 
 def as_bytes(files: Mapping[str, str], attachments: Sequence[Attachment]) -> dict[str, bytes]:
     """Encodes the agents' files. One that replaces a person's keeps its encoding and its line ends."""
-    attached = copies(attachments)
+    attached = files_by_path(attachments)
     return {
         path: encode_like(text, attached[path].data if path in attached else b"")
         for path, text in files.items()
@@ -56,7 +56,7 @@ def patch_of(files: Mapping[str, str], attachments: Sequence[Attachment]) -> byt
 
     It is empty unless they replace one of the person's files, or join a folder of Python code.
     """
-    originals = {path: file.data for path, file in copies(attachments).items()}
+    originals = {path: file.data for path, file in files_by_path(attachments).items()}
     is_a_folder = any(file.path for file in attachments)
     is_about_their_code = files.keys() & originals.keys() or (is_a_folder and _python_files(attachments))
     if not is_about_their_code or any(file.left_out for file in attachments):

@@ -40,7 +40,9 @@ def _under_its_heading(text: str, passage: Passage) -> str:
     return f"{passage.heading}: {text}" if passage.heading else text
 
 
-def sources_of(claim: str, passages: list[Passage], index: Index, reranker: "Reranker | None") -> list[str]:
+def supporting_labels(
+    claim: str, passages: list[Passage], index: Index, reranker: "Reranker | None"
+) -> list[str]:
     """Returns the labels, such as S12b, of the one or two sentences that best support a claim."""
     has_several_files = len({passage.file for passage in passages}) > 1
     texts = {}

@@ -1,6 +1,7 @@
 """Describes the person's tables to a model that is to write a query: columns, joins and matching values."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -44,7 +45,7 @@ def schema_of(database: Database, question: str = "", room: int = SCHEMA_ROOM) -
     statements = {table.name: _create_statement(table, _foreign_keys(database)) for table in database.offered}
     left_out = []
     if sum(map(len, statements.values())) > room:
-        for rank, table in enumerate(by_likeness(database.offered, question)):
+        for rank, table in enumerate(by_relevance(database.offered, question)):
             if rank == 0 or len(statements[table.name]) <= room:
                 room -= len(statements[table.name])
             else:
@@ -71,7 +72,7 @@ def schema_of(database: Database, question: str = "", room: int = SCHEMA_ROOM) -
     return "\n".join(parts)
 
 
-def by_likeness(tables: list[Table], question: str) -> list[Table]:
+def by_relevance(tables: list[Table], question: str) -> list[Table]:
     """Sorts tables by the question's words in their titles, headings and cells. Rare words count most."""
     texts = {}
     for table in tables:
@@ -93,7 +94,9 @@ def _create_statement(table: Table, keys: dict[Name, Name]) -> str:
         elif len(values) > FEW_VALUES or len(table.rows) <= FEW_VALUES:
             values = values[:VALUES_SHOWN]
         examples = ", ".join(_literal(value, 32) for value in values)
-        unit = f" (in {column.unit})" if column.unit else ""
+        # The name of a column headed "Amount (£)" has lost its currency.
+        signs = column.unit or "".join(sign for sign in column.heading if unicodedata.category(sign) == "Sc")
+        unit = f" (in {signs})" if signs else ""
         key = keys.get((table.name, column.name))
         reference = f" REFERENCES {key[0]}({key[1]})" if key else ""
         lines.append(f"  {column.name}{reference}, -- {examples}{unit}")

@@ -110,7 +110,7 @@ class Index:
         return list(dict.fromkeys(passages))[:count]
 
 
-def set_out(passages: Sequence[Passage], with_labels: bool = False) -> str:
+def format_passages(passages: Sequence[Passage], with_labels: bool = False) -> str:
     """Writes passages out for a model, under their places. `with_labels` adds labels such as [S3]."""
     parts, place, shown_above = [], None, ""
     for passage in passages:

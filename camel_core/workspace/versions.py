@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 
 from camel_core.log.attachments import Attachment, new_versions
-from camel_core.workspace.cleaned import cleaned_files, fingerprint, is_outdated, original_of
+from camel_core.workspace.cleaned import cleaned_files, fingerprint, is_outdated, uncleaned_table
 from camel_core.workspace.reading import read
 
 
@@ -50,7 +50,7 @@ def _cleanings_outdated(
         return ()
     outdated = []
     for file in cleaned_files(made):
-        original = original_of(read(file).tables[0], tables)
+        original = uncleaned_table(read(file).tables[0], tables)
         is_changed = original.file == old.name and (original.columns, original.rows) not in unchanged
         if is_changed and not is_outdated(file.name, made, files):
             outdated.append(fingerprint(file.name, made))

@@ -8,7 +8,7 @@ import streamlit as st
 from camel_core.log.specs import Spec, ToolsSpec, ToolUseSpec
 from camel_core.log.wording import plain_name
 from camel_core.settings import list_setting, setting
-from camel_core.tools.catalog import BUILT_IN, USUAL, own_tool_names, proper_name
+from camel_core.tools.catalog import BUILT_IN, USUAL, canonical_name, own_tool_names
 from pages.forms.mcp_servers import is_any_server_down, mcp_tool_names, show_servers
 from pages.shell.form import Form, is_visible, visible_if
 from pages.shell.notices import literal
@@ -44,8 +44,8 @@ def spec_values(spec: Spec) -> dict[str, Any]:
     values = dict(spec) | {"files": [file.but(earlier=()) for file in spec.files]}
     if not isinstance(spec, ToolsSpec):
         return values
-    approve = list(map(proper_name, spec.approve))
-    tools = [*map(proper_name, spec.tools), *_implied_tools(spec), *approve]
+    approve = list(map(canonical_name, spec.approve))
+    tools = [*map(canonical_name, spec.tools), *_implied_tools(spec), *approve]
     return values | {"tools": list(dict.fromkeys(tools)), "approve": approve}
 
 

@@ -6,10 +6,11 @@ import zipfile
 
 import pytest
 
+from camel_core.exchange.archive import as_zip
 from camel_core.exchange.deliverables import as_docx, deliverable
 from camel_core.exchange.documents import as_html_page
 from camel_core.log.attachments import Attachment
-from camel_core.workspace.charts import ChartError, drawn
+from camel_core.workspace.charts import ChartError, render_chart
 from pages.run.panel import panel
 from tests.support.guided import cast_for, code, guided, plan, reviewer, statuses
 
@@ -29,7 +30,7 @@ def chart(**changes):
 
 
 def svg_of(text, **files):
-    return drawn("a.vl.json", {"a.vl.json": text, **files}, [SALES]).decode()
+    return render_chart("a.vl.json", {"a.vl.json": text, **files}, [SALES]).decode()
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,11 @@ def test_the_error_goes_back_to_the_author_and_the_chart_shows_everywhere():
     for html in (as_html_page(run), panel(run)["html"]):
         assert '<img class="chart" alt="By shop" src="data:image/svg+xml' in html
     assert any(name.endswith(".png") for name in zipfile.ZipFile(io.BytesIO(as_docx(run))).namelist())
+    archive = zipfile.ZipFile(io.BytesIO(as_zip(run)))
+    (picture,) = (name for name in archive.namelist() if name.endswith(".png"))
+    assert (
+        archive.read(picture).startswith(b"\x89PNG") and f"]({picture})" in archive.read("result.md").decode()
+    )
     assert deliverable(run, "a", "png").startswith(b"\x89PNG") and deliverable(run, "a", "svg").startswith(
         b"<svg"
     )

@@ -8,7 +8,7 @@ import pytest
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Note
 from camel_core.models.profile import Profile
-from camel_core.workspace.charts import drawn
+from camel_core.workspace.charts import render_chart
 from camel_core.workspace.database import database_of
 from camel_core.workspace.schema import schema_of
 from tests.support.guided import (
@@ -199,7 +199,7 @@ def test_a_cleaned_table_takes_its_originals_place_among_tables_that_are_alike()
 @pytest.mark.parametrize("data", [{"url": "jan_to_feb"}, {"url": "tidy"}, {"query": "SELECT * FROM tidy"}])
 def test_a_chart_draws_on_the_tables_from_before_and_after_a_cleaning(data):
     chart = {"data": data, "mark": "bar", "encoding": {"y": {"field": "sold", "aggregate": "sum"}}}
-    assert b"<svg" in drawn("a.vl.json", CLEANED_JAN | {"a.vl.json": json.dumps(chart)}, [JAN, FEB])
+    assert b"<svg" in render_chart("a.vl.json", CLEANED_JAN | {"a.vl.json": json.dumps(chart)}, [JAN, FEB])
 
 
 @pytest.mark.parametrize(

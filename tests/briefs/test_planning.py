@@ -7,6 +7,7 @@ import pytest
 
 from camel_core.engine import branching
 from camel_core.engine.live import Live
+from camel_core.exchange.formats import as_result
 from camel_core.log.events import Answer, Note, Required, Resumed, Rule, Takeover
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.plan_corrections import ONLY_ANSWERS
@@ -483,3 +484,9 @@ def test_a_limit_on_a_lone_question_is_counted(small):
     run = cast.run(guided(f"{RENT} Use 5 words at most, and name the euros.", LEASE))
     assert lines(run)[1:] == [("rule", "5 words at most")]
     assert run.result.startswith("900 euros a month.") and statuses(run)[1] == "met"
+
+
+def test_a_result_that_is_exported_with_items_not_reached_says_so():
+    cast = cast_for(plan(("work", "Greet me"), ("work", "Thank me")), "Hello.")
+    exported = as_result(cast.run(guided("Greet me. Thank me.", turns=1)))
+    assert exported == "**Unfinished:** the work is over on 1 of 2 items.\n\nHello.\n"

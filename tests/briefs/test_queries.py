@@ -1,6 +1,7 @@
 """Questions for tables: the assistant's query, the AI user's own, and what each is told of the tables."""
 
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
@@ -299,3 +300,18 @@ def test_a_common_slip_in_a_query_is_answered_with_its_remedy(query, advice):
     cast = cast_for(plan(("query", "Which town?")), query, small=True)
     cast.run(guided("Which town?", SALES))
     assert advice in cast["assistant"].prompts[1]
+
+
+@pytest.mark.parametrize(("cell", "is_told"), [("2030-01-05", True), ("Monday", False)])
+def test_whoever_writes_a_query_on_dates_is_told_the_day(cell, is_told):
+    orders = Attachment.of("orders.csv", f"Day,Units\n{cell},2\n".encode())
+    query = "SELECT SUM(units) FROM orders"
+    cast = cast_for(plan(("query", "How many?")), query, user=reviewer(queries=[query]), small=True)
+    cast.run(guided("How many?", orders))
+    for speaker in ("assistant", "user"):
+        assert (date.today().isoformat() in cast[speaker].prompts[0]) == is_told
+
+
+def test_the_schema_keeps_a_currency_that_only_the_heading_has():
+    shop = Attachment.of("shop.csv", "Item,Amount (£)\nSeeds,3\nCanes,4\n".encode())
+    assert "3, 4 (in £)" in schema_of(database_of([shop]))

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from camel_core.log.attachments import Attachment
-from camel_core.workspace.charts import drawn
+from camel_core.workspace.charts import render_chart
 from pages.run.panel import panel
 from tests.support.guided import cast_for, guided, plan, planner, reviewer, statuses, wish
 from tests.support.scripted import Cast
@@ -26,7 +26,7 @@ def charted(query, second=None, **look):
 
 
 def svg_of(run):
-    return drawn("chart.vl.json", run.files, run.spec.files).decode()
+    return render_chart("chart.vl.json", run.files, run.spec.files).decode()
 
 
 def test_the_chart_shows_the_querys_rows_in_their_order_and_names_its_source():

@@ -10,7 +10,7 @@ from camel_core.errors import InputError
 from camel_core.workspace.database import database_of
 from camel_core.workspace.progress import reporting_to
 from camel_core.workspace.reading import attach, read
-from camel_core.workspace.search import index_of, set_out
+from camel_core.workspace.search import format_passages, index_of
 from camel_core.workspace.shown import text_in
 from tests.support.made_files import placed_pdf, scan
 
@@ -68,7 +68,7 @@ def test_a_table_that_runs_over_pages_is_one_and_its_rows_keep_their_pages(repea
     file = attach("a.pdf", placed_pdf(rows_at(740, [HEADER, *GOODS]), rows_at(60, repeated + more)))
     assert [len(table.rows) for table in read(file).tables] == [6]
     [passage] = index_of([file]).search("tape", 1)
-    assert passage.where == "page 2" and "| Item | Units | Price |" in set_out([passage])
+    assert passage.where == "page 2" and "| Item | Units | Price |" in format_passages([passage])
 
 
 def test_tables_with_titles_of_their_own_stay_apart():

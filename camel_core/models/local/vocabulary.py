@@ -29,13 +29,14 @@ class Vocabulary:
         self._control_text = re.compile("|".join(map(re.escape, spelled + _TEMPLATE_SWITCHES)))
         self._start = llama.llama_vocab_bos(self.handle)
         template = llama.llama_model_chat_template(model, None)
-        self._format: Any = Jinja2ChatFormatter(
+        formatter: Any = Jinja2ChatFormatter(
             template.decode() if template else CHATML_CHAT_TEMPLATE,
             eos_token=self._spelling(eos),
             bos_token=self._spelling(self._start),
         )
         # Some templates open with today's date, which would change a seed's replies and any cache every day.
-        self._format.strftime_now = lambda layout: "unknown"
+        formatter.strftime_now = lambda layout: "unknown"
+        self._format: Jinja2ChatFormatter = formatter
 
     def _spelling(self, token: int) -> str:
         return self.piece(token, special=True).decode(errors="replace") if token >= 0 else ""
@@ -74,7 +75,7 @@ class Vocabulary:
         return [self._start, *tokens] if needs_start else tokens
 
     def _render(self, turns: list[Any], tools: Any) -> str:
-        return str(self._format(messages=turns, tools=tools or None, enable_thinking=False).prompt)
+        return self._format(messages=turns, tools=tools or None, enable_thinking=False).prompt
 
     def _escaped(self, text: str) -> str:
         """Puts a split inside each control token or switch in the text, so that it is read as plain text."""

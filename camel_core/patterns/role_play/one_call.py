@@ -2,7 +2,7 @@
 
 from itertools import chain, repeat
 
-from camel_core.cast.material import after
+from camel_core.cast.material import under_material
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks import unmet
@@ -21,7 +21,7 @@ from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.code import extract_files
 from camel_core.replies.files import named_files
 from camel_core.text import paragraphs
-from camel_core.workspace.excerpts import excerpts, rows_of, text_of
+from camel_core.workspace.excerpts import excerpts, format_rows, text_of
 from camel_core.workspace.reading import read
 from camel_core.workspace.shown import titles_and_remarks
 
@@ -40,7 +40,7 @@ def request_of(spec: CompareSpec, prompts: Prompts) -> str:
         if requirement.kind == "rule" and requirement != TESTS and requirement.text not in spec.task
     ]
     tests = prompts("guided/tests", tests=fenced(spec.tests, "python")) if spec.tests else ""
-    return after(material, paragraphs(spec.task, *rules, tests), prompts)
+    return under_material(material, paragraphs(spec.task, *rules, tests), prompts)
 
 
 def checks_of(spec: CompareSpec, reply: str) -> Steps[list[Check]]:
@@ -83,7 +83,7 @@ def _review(guided: Guided, requirement: Requirement, reply: str, sources: str) 
         return Check(source=role, passed=None, lines=["No accepted query gives a figure to hold it to."])
     material = sources or excerpts(guided.spec.files, requirement.text, EXCERPT_CHARACTERS)
     request = prompts("guided/review_request", instruction=requirement.text, answer=reply)
-    opinion = yield from ask_opinion(reviewer_of(guided), after(material, request, prompts), prompts)
+    opinion = yield from ask_opinion(reviewer_of(guided), under_material(material, request, prompts), prompts)
     return Check(source=role, passed=opinion.accepts, lines=[opinion.line(role)])
 
 
@@ -108,5 +108,5 @@ def _test_code(
 def _whole_file(file: Attachment) -> str:
     """Writes out a file's name, its text, and the rows of the tables that are not in that text."""
     sheets = [table for table in read(file).tables if not table.is_in_text]
-    contents = paragraphs(text_of(file), *map(rows_of, sheets), *map(titles_and_remarks, sheets))
+    contents = paragraphs(text_of(file), *map(format_rows, sheets), *map(titles_and_remarks, sheets))
     return f"{file.name}:\n{contents}"

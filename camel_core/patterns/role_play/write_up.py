@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from camel_core.cast.agent import CAMELAgent, agent_from
-from camel_core.cast.speaking import Drafts, any_text, judged
+from camel_core.cast.speaking import Drafts, any_text, check_reply
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Call, Ended, Message, Note, Notice
 from camel_core.models.connection import Sampling
@@ -45,12 +45,12 @@ def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str |
     """Has the summarizer write the result, and logs it as a message. Returns None if two tries are empty."""
     agent = agent_from(style.prompts, "role_play/summarizer", "summarizer", "Writer")
     labels = Labels()
-    parts = ["\n".join(f"{message.role}: {labels.body(message.text)}" for message in turn) for turn in turns]
+    parts = ["\n".join(f"{message.role}:\n{labels.body(message.text)}" for message in turn) for turn in turns]
     for _ in range(2):
         call = yield from _combine(style, agent, parts)
         if call.text:
             drafts = Drafts(agent)
-            drafts.add(call, judged(call, any_text, "", style.prompts))
+            drafts.add(call, check_reply(call, any_text, "", style.prompts))
             yield drafts.message(heading="Write-up")
             return drafts.text
     yield Notice(text="The write-up came back empty, so the result is the solutions as they were given.")
@@ -63,6 +63,8 @@ def _combine(style: Style, agent: CAMELAgent, parts: list[str], can_split: bool 
     notes = [event for event in style.state.events if isinstance(event, Note)]
     shared_notes = [note.text for note in notes if set(style.seats) <= set(note.to)]
     request = style.prompts("role_play/write_up", material="\n\n".join(parts))
+    if any(message.speaker == "specifier" and not message.by_person for message in style.state.messages):
+        request += "\n\n" + style.prompts("role_play/made_up_details", request=style.spec.task)
     request = style.prompts.with_notes(request, shared_notes)
     reply = yield agent.ask(request, Sampling(temperature=0.2), must_fit=can_split and len(parts) > 1)
     if isinstance(reply, Call):

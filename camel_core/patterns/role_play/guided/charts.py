@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from camel_core.log.result import chart_line, literal
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.text import shorten
-from camel_core.workspace.charts import ChartError, drawn, is_a_chart, title_of
+from camel_core.workspace.charts import ChartError, chart_title, is_a_chart, render_chart
 
 
 def unnamed_chart(answer: str) -> str:
@@ -34,7 +34,7 @@ def _fault(item: Item, path: str) -> str:
     if path not in item.state.files:
         return f"There is no {path} yet."
     try:
-        drawn(path, item.state.files, item.spec.files)
+        render_chart(path, item.state.files, item.spec.files)
     except ChartError as error:
         return str(error)
     return ""
@@ -51,5 +51,5 @@ def linked_to_charts(text: str, paths: Sequence[str]) -> str:
 def chart_lines(item: Item, paths: Sequence[str], text: str) -> list[str]:
     """Gives the lines that show the charts which can be drawn, and which a text does not show yet."""
     unshown = [path for path in paths if is_a_chart(path) and f"{PurePosixPath(path).name})" not in text]
-    titles = {path: title_of(path, item.state.files) for path in unshown if not _fault(item, path)}
+    titles = {path: chart_title(path, item.state.files) for path in unshown if not _fault(item, path)}
     return [chart_line(literal(shorten(title, 100)), path) for path, title in titles.items()]

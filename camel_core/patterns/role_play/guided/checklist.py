@@ -15,7 +15,7 @@ from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
 from camel_core.text import paragraphs, shorten
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.words import sentences
 
 UNREADABLE = "The planner gave no plan that could be read, so the whole request is one item."
@@ -91,7 +91,10 @@ def checklist_changes(
             revised[replaces - 1] = line.but(path=old.path) if keeps_its_file else line
             return replaces - 1
         if line.path and line.kind != "code":
-            taken = {*(other.path for other in earlier + added if other.is_an_item), *copies(spec.files)}
+            taken = {
+                *(other.path for other in earlier + added if other.is_an_item),
+                *files_by_path(spec.files),
+            }
             line = line.but(path=numbered_if_taken(line.path, taken))
         added.append(line)
         return len(earlier) + len(added) - 1

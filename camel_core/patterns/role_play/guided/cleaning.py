@@ -19,7 +19,7 @@ from camel_core.workspace.contents import Cell, Table
 from camel_core.workspace.database import database_of
 from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.reading import read
-from camel_core.workspace.schema import by_likeness
+from camel_core.workspace.schema import by_relevance
 from camel_core.workspace.spellings import other_spellings
 
 # A column with no more different values is shown whole, and may be respelt.
@@ -37,7 +37,7 @@ def table_to_clean(item: Item) -> Table:
     database = database_of(item.spec.files, made)
     given = database.tables[: len(database.current)]
     sheets = sorted((table for table in given if not table.is_in_text), key=lambda table: -len(table.rows))
-    table = by_likeness(sheets, item.asked)[0]
+    table = by_relevance(sheets, item.asked)[0]
     return database.cleaned.get(table.name, table)
 
 

@@ -20,7 +20,7 @@ from camel_core.replies.blocks import blocks_in, parsed
 from camel_core.replies.code import extract_files
 from camel_core.replies.fences import prose_of, without_blocks
 from camel_core.text import decode, paragraphs
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.projects import patch_of, their_tests
 
 LEFT_UNCHECKED = "It was unchecked before the later changes to the code, and was not reviewed again."
@@ -28,7 +28,7 @@ LEFT_UNCHECKED = "It was unchecked before the later changes to the code, and was
 
 def module_of(item: Item) -> str:
     """Returns the latest text of the item's file: the agents' version, or else the attached one."""
-    path, attached = item.requirement.path, copies(item.spec.files)
+    path, attached = item.requirement.path, files_by_path(item.spec.files)
     return item.state.files.get(path) or (decode(attached[path].data, path) if path in attached else "")
 
 

@@ -30,7 +30,7 @@ from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
-from camel_core.workspace.charts import ChartError, marks_of, sources_of
+from camel_core.workspace.charts import ChartError, data_sources, marks_of
 from camel_core.workspace.schema import blanks_left_out, mismatched_joins
 from camel_core.workspace.search import index_of
 
@@ -60,7 +60,8 @@ def with_a_gap_as_written(exchange: Exchange) -> Exchange:
     """Puts NOT_FOUND back into an earlier answer. A model copies those, and no other words mark a gap."""
     if not exchange.answer.startswith(MISSING):
         return exchange
-    return replace(exchange, answer=NOT_FOUND + exchange.answer.removeprefix(MISSING))
+    remark = exchange.answer.removeprefix(MISSING)
+    return replace(exchange, answer=f"{NOT_FOUND}.{remark}" if remark else NOT_FOUND)
 
 
 def check_facts(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
@@ -89,7 +90,7 @@ def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
         return Facts(verdict)
     results: list[ToolResult] = []
     paths, files = charts_made(item), item.state.files
-    sources = [source for path in paths for source in sources_of(path, files)]
+    sources = [source for path in paths for source in data_sources(path, files)]
     for query in dict.fromkeys(source["query"] for source in sources if "query" in source):
         results.append((yield UseTool(query_tool(item.database), {"query": query})))
     citations = [citation for result in results for citation in citations_of(result)]
@@ -191,7 +192,7 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
         known += [result.output for result in results] + [line.partition(" = ")[2] for line in sums]
         if figures := figures_not_in(text, known):
             checked = f" Its sums are right: {'; '.join(sums)}." if sums else ""
-            facts.doubts.append(f"Its sources do not have {'; '.join(figures[:10])} in digits.{checked}")
+            facts.doubts.append(f"What it cites does not have {'; '.join(figures[:10])} in digits.{checked}")
         facts.doubts += [f"No file has the words “{shorten(quote, 200)}”." for quote in sourced.unfound]
     return facts
 

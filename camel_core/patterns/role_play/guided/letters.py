@@ -5,7 +5,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from camel_core.cast.agent import agent_from
-from camel_core.cast.material import after
+from camel_core.cast.material import under_material
 from camel_core.cast.steps import Steps
 from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call
@@ -17,7 +17,7 @@ from camel_core.patterns.role_play.guided.material import Asking
 from camel_core.patterns.schemas import TEXT, json_sampling, one_of, record
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs
-from camel_core.workspace.search import Passage, set_out
+from camel_core.workspace.search import Passage, format_passages
 from camel_core.workspace.words import is_english, language_of
 
 LONGEST_NOTES = 300
@@ -51,13 +51,13 @@ class Notes(BaseModel):
 def letter_request(item: Item, passages: list[Passage], profile: Profile) -> Steps[Asking | None]:
     """Sets up the request for a letter. None if the model says that the item is no letter."""
     prompts, role, guided = item.prompts, item.spec.assistant, item.guided
-    material = paragraphs(set_out(passages), *guided.earlier_answers(LONGEST_ANSWER))
+    material = paragraphs(format_passages(passages), *guided.earlier_answers(LONGEST_ANSWER))
     asked = item.cue if guided.request == item.text else paragraphs(guided.request, item.cue)
     agent = agent_from(
         prompts, "guided/letter_notes_system", "assistant", role, "guided/letter_notes_examples"
     )
     request = prompts("guided/letter_notes_request", request=asked)
-    call: Call = yield agent.ask(after(material, request, prompts), _NOTES, unseen=True)
+    call: Call = yield agent.ask(under_material(material, request, prompts), _NOTES, unseen=True)
     notes = structured(call.text, Notes)
     if not notes or notes.form != "letter":
         return None

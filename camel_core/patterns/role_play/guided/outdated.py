@@ -10,7 +10,7 @@ from camel_core.log.result import without_marks
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.style import Guided
 from camel_core.workspace.cleaned import changes_path, is_outdated
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.projects import original_of
 
 
@@ -43,7 +43,7 @@ def made_from_a_replaced_file(guided: Guided) -> dict[int, Requirement]:
 def take_over_replaced_files(guided: Guided) -> Steps[None]:
     """Puts the person's new version of a file in the place of the agents' copy of the old one."""
     state = guided.state
-    for path, file in copies(guided.spec.files).items():
+    for path, file in files_by_path(guided.spec.files).items():
         is_newer = path in state.files and file in _replaced_since(state.versions[path][-1].seq, guided)
         if is_newer and (text := original_of(path, guided.spec.files)) is not None:
             yield FileWritten(path=path, text=text)

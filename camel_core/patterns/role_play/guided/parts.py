@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.material import after
+from camel_core.cast.material import under_material
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Call
 from camel_core.models.connection import Sampling
@@ -28,7 +28,9 @@ def notes_on_documents(item: Item, room: int, count: Callable[[str], int]) -> St
     while len(parts := _in_parts(texts, room, count)) > 1:
         notes = []
         for part in parts:
-            call: Call = yield reader.ask(after(part, request, item.prompts), Sampling(0, max_tokens=cap))
+            call: Call = yield reader.ask(
+                under_material(part, request, item.prompts), Sampling(0, max_tokens=cap)
+            )
             notes.append(call.text)
         if sum(map(count, notes)) >= sum(map(count, texts)):  # it copies, and would go on for ever
             return paragraphs(*notes)

@@ -17,8 +17,8 @@ from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import count_words, paragraphs
-from camel_core.workspace.ranking import ranked, relevance, sources_of
-from camel_core.workspace.search import Passage, index_of, set_out
+from camel_core.workspace.ranking import ranked, relevance, supporting_labels
+from camel_core.workspace.search import Passage, format_passages, index_of
 from camel_core.workspace.words import is_english, language_of
 
 if TYPE_CHECKING:
@@ -154,7 +154,7 @@ class Passages:
     def labels_for(self, answer: str) -> list[str]:
         """Returns the labels of the shown sentences that back an answer, as a small model cites badly."""
         claim = answer if count_words(answer) >= SELF_CONTAINED_WORDS else f"{self._item.asked} {answer}"
-        return sources_of(claim, self.shown, self._index, self._reranker_for(claim))
+        return supporting_labels(claim, self.shown, self._index, self._reranker_for(claim))
 
     def support(self, answer: str, citations: list[Citation]) -> Steps[float | None]:
         """Gives the log odds that the shown passages answer the question, by the AI user and the reader.
@@ -193,7 +193,7 @@ class Passages:
 
         It is the same for both speakers, so that one local model reads the passages only once.
         """
-        item, prompts, passages = self._item, self._item.prompts, set_out(self.shown)
+        item, prompts, passages = self._item, self._item.prompts, format_passages(self.shown)
         role = item.spec.seats[speaker]
         agent = agent_from(prompts, "guided/reader_system", speaker, role, "guided/reader_examples")
         question = prompts("guided/question", question=item.asked)

@@ -26,7 +26,7 @@ from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import fields_so_far, structured
 from camel_core.text import shorten
-from camel_core.workspace.paths import copies, name_problem
+from camel_core.workspace.paths import files_by_path, name_problem
 from camel_core.workspace.projects import their_modules
 from camel_core.workspace.reading import read
 from camel_core.workspace.words import is_english, sentences
@@ -219,7 +219,7 @@ def _lacks_its_figures(plan: Plan) -> Steps[bool]:
 def _described_files(spec: RolePlaySpec) -> str:
     """Names the files for the planner, each with its tables' headings."""
     described = []
-    for name, file in list(copies(spec.files).items())[:MOST_FILES_NAMED]:
+    for name, file in list(files_by_path(spec.files).items())[:MOST_FILES_NAMED]:
         contents = read(file)
         header_rows = [", ".join(column.heading for column in table.columns) for table in contents.tables]
         headings = " / ".join(header_rows)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from datetime import date, timedelta
 from typing import Any
 
 from camel_core.cast.agent import CAMELAgent, agent_from
@@ -50,7 +51,12 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
     question = _question(prompts, asked)
     if matches := matching_values(database, asked):
         question += "\n" + prompts("guided/matching_cells", conditions="; ".join(matches))
-    return agent, with_memory(agent, exchanges, question, schema_of(database, asked))
+    schema = schema_of(database, asked)
+    if any(column.kind == "date" for table in database.current for column in table.columns):
+        today = date.today()
+        last_month = f"{today.replace(day=1) - timedelta(days=1):%Y-%m}"
+        schema += "\n-- " + prompts("guided/calendar", today=today, month=last_month, year=today.year - 1)
+    return agent, with_memory(agent, exchanges, question, schema)
 
 
 def figures_question(request: str, speaker: str, role: str, prompts: Prompts) -> Steps[str]:
@@ -156,9 +162,7 @@ def rows_text(result: ToolResult) -> str:
 
 
 def _shown(cell: Any) -> str:
-    """Returns a cell as text. A whole float has no decimals, and one with more than six is rounded."""
-    if isinstance(cell, float) and cell.is_integer():
-        return f"{cell:.0f}"
+    """Returns a cell as text. A float with more than six decimals is rounded."""
     if isinstance(cell, float) and round(cell, 6) != cell:
         return f"{cell:.2f}" if abs(cell) >= 1 else f"{cell:.3g}"
     return "" if cell is None else str(cell)
@@ -175,7 +179,7 @@ def rankings(item: Item) -> list[str]:
         if len(rows) < 2 or not all(len(row) == 2 and _FIGURE.fullmatch(row[1]) for row in rows):
             continue
         ranked = sorted(rows, key=lambda row: -float(row[1]))
-        listed = "; ".join(f"{label}, {_shown(float(figure))}" for label, figure in ranked)
+        listed = "; ".join(f"{label}, {_shown(float(figure)).removesuffix('.0')}" for label, figure in ranked)
         ends = {"highest": ranked[0][0], "lowest": ranked[-1][0]}
         lines.append(item.prompts("guided/ranked_rows", question=verdict.check.text, rows=listed, **ends))
     return lines

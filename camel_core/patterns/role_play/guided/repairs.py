@@ -17,7 +17,7 @@ from camel_core.patterns.role_play.guided.merging import definitions, merged_int
 from camel_core.patterns.role_play.guided.modules import defined, names_of, names_used, source_of
 from camel_core.replies.blocks import body_of, parsed
 from camel_core.text import paragraphs
-from camel_core.workspace.paths import copies
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.projects import their_modules, their_tests
 
 # In characters.
@@ -67,7 +67,7 @@ def project_check(item: Item) -> Steps[Check]:
     set_aside = [path for path in to_change if path in later and as_written.passed is False]
     if not (changed or set_aside):
         return as_written
-    kept = [file for path, file in copies(spec.files).items() if path not in changed + set_aside]
+    kept = [file for path, file in files_by_path(spec.files).items() if path not in changed + set_aside]
     with_changes = yield from check_files(files, spec.tests, "", spec.code_timeout, kept)
     if with_changes.passed is False or (changed and not with_changes.passed):
         return with_changes

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.material import after
+from camel_core.cast.material import under_material
 from camel_core.cast.steps import Steps
 from camel_core.checks.review import BORNE_OUT, CONFIRMED, Opinion, ask_opinion, why_unfit
 from camel_core.log.events import Check, Citation, Verdict
@@ -249,4 +249,4 @@ def _request(
     )
     sources = cited_passages(guided, citations)
     found = prompts("guided/findings", findings="\n".join(findings)) if findings else ""
-    return after(shown, paragraphs(*context, sources, request, found), prompts)
+    return under_material(shown, paragraphs(*context, sources, request, found), prompts)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from camel_core.cast.agent import CAMELAgent
-from camel_core.cast.material import after
+from camel_core.cast.material import under_material
 from camel_core.cast.speaking import VARIED_TEMPERATURE
 from camel_core.cast.steps import Steps, notify_once
 from camel_core.checks.quotes import without_quotes
@@ -34,9 +34,9 @@ from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of
-from camel_core.workspace.excerpts import rows_of, web_sources
+from camel_core.workspace.excerpts import format_rows, web_sources
 from camel_core.workspace.schema import schema_of
-from camel_core.workspace.search import Passage, set_out
+from camel_core.workspace.search import Passage, format_passages
 
 # In characters, for a piece of work.
 WORK_ROOM = 4000
@@ -78,7 +78,7 @@ class SmallSteps(Material):
     def for_reviewer(self, citations: list[Citation]) -> str:
         if citations or self.item.kind in ("code", "chart", "clean"):
             return ""
-        passages = set_out(self._passages_for_work, with_labels=True)
+        passages = format_passages(self._passages_for_work, with_labels=True)
         return paragraphs(passages, self._tables_for_work(), *web_sources(self.spec.files, WORK_ROOM))
 
     def _tables_for_work(self) -> str:
@@ -94,7 +94,7 @@ class SmallSteps(Material):
             units = {f"{column.heading} is in {column.unit}." for column in columns}
             return paragraphs(*rankings(self.item), *sorted(units), self.prompts("guided/report"))
         short = [table for table in sheets if len(table.rows) <= MOST_ROWS_FOR_WORK]
-        rows = paragraphs(*(f"{table.file}:\n{rows_of(table)}" for table in short))
+        rows = paragraphs(*(f"{table.file}:\n{format_rows(table)}" for table in short))
         if not sheets or 0 < len(rows) <= WORK_ROOM:
             return rows
         return schema_of(database, self.item.asked)
@@ -134,7 +134,7 @@ class SmallSteps(Material):
         tables = self.item.database.current
         if self.item.kind == "chart" or len(tables) != 1 or len(tables[0].rows) > MOST_ROWS_READ:
             return ""
-        rows = rows_of(tables[0])
+        rows = format_rows(tables[0])
         return rows if len(rows) <= QUESTION_ROOM else ""
 
     def _question(self) -> Asking:
@@ -177,7 +177,7 @@ class SmallSteps(Material):
         request = item.cue
         if item.text == guided.task:
             request = paragraphs(item.text, item.added_rule_list, item.feedback)
-        cue = after(material, request, self.prompts)
+        cue = under_material(material, request, self.prompts)
         return Asking(agent, with_memory(agent, exchanges, cue, context), Sampling(0.3))
 
     def _heard_by_the_writer(self) -> tuple[str, list[Exchange]]:

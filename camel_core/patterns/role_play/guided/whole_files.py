@@ -3,7 +3,7 @@
 from datetime import date
 from functools import cached_property
 
-from camel_core.cast.material import after
+from camel_core.cast.material import under_material
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced
@@ -15,10 +15,10 @@ from camel_core.patterns.role_play.guided.repairs import is_a_repair, project_ch
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import paragraphs
 from camel_core.tools.files import file_tools, lookup_tools
-from camel_core.workspace.excerpts import is_source, rows_of, text_of, web_sources
-from camel_core.workspace.paths import copies
+from camel_core.workspace.excerpts import format_rows, is_source, text_of, web_sources
+from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.schema import schema_of
-from camel_core.workspace.search import index_of, set_out
+from camel_core.workspace.search import format_passages, index_of
 from camel_core.workspace.shown import titles_and_remarks
 
 SHARE_OF_THE_WINDOW = 0.6
@@ -49,8 +49,8 @@ class WholeFiles(Material):
         tests = self.spec.tests and self.prompts("guided/tests", tests=fenced(self.spec.tests, "python"))
         today = self.prompts("guided/today", today=date.today())
         request = paragraphs(*extras, tests, today, self._file_instruction(), item.cue)
-        cue = after(material, request, self.prompts)
-        opening = self._all_files and after(self._all_files, "", self.prompts).strip()
+        cue = under_material(material, request, self.prompts)
+        opening = self._all_files and under_material(self._all_files, "", self.prompts).strip()
         tools = {}
         if self.spec.files or item.kind == "code":
             # A table is cleaned again from its original.
@@ -97,13 +97,13 @@ class WholeFiles(Material):
     def _all_files(self) -> str | None:
         """All the documents, the code and the short tables. None if they do not fit."""
         files = self.spec.files
-        code = {file: path for path, file in copies(files).items() if is_source(file)}
+        code = {file: path for path, file in files_by_path(files).items() if is_source(file)}
         code_names = {file.name for file in code}
         passages = [passage for passage in index_of(files).passages if passage.file not in code_names]
-        parts = [set_out(passages, with_labels=True), *web_sources(files, SOURCE_ROOM)]
+        parts = [format_passages(passages, with_labels=True), *web_sources(files, SOURCE_ROOM)]
         parts += [f"{path}:\n{fenced(text_of(file))}" for file, path in code.items()]
         for table in (table for table in self.item.database.tables if not table.is_in_text):
-            if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := rows_of(table), FILE_SHARE):
+            if len(table.rows) <= MOST_ROWS_SHOWN and self._fits(rows := format_rows(table), FILE_SHARE):
                 parts.append(self.prompts("guided/table_rows", table=table.name, file=table.file, rows=rows))
             if lines := titles_and_remarks(table):
                 parts.append(f"Beside the table {table.name}, and not among its rows:\n{lines}")
@@ -113,4 +113,4 @@ class WholeFiles(Material):
     def _likeliest_passages(self) -> str:
         """Shows the likeliest passages, where the documents do not fit whole."""
         passages = index_of(self.spec.files).search(self.item.asked, PASSAGES_SHOWN)
-        return paragraphs(self.prompts("guided/only_part"), set_out(passages, with_labels=True))
+        return paragraphs(self.prompts("guided/only_part"), format_passages(passages, with_labels=True))

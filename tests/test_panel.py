@@ -9,6 +9,7 @@ from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
 from pages.run.file_views import SHOWN_CHARACTERS
 from pages.run.panel import panel
+from pages.shell.labels import changeable_settings
 
 SPEC = RolePlaySpec(assistant="A", user="B", task="Say.")
 REQUIRED = log.Required(items=[log.Requirement(text="Why?", kind="question")])
@@ -31,3 +32,14 @@ def test_a_long_file_is_cut_only_for_show():
     assert "the end" not in made["html"]
     assert "Only the first" in made["html"]
     assert list(made["texts"].values()) == [text]
+
+
+def test_a_line_break_in_a_cell_of_a_table_is_kept():
+    text = 'name,address\r\nAda,"1 Mill Lane\nLeeds"\r\nBo,a\u2028b\r\n'
+    html = panel(Transcript("r", SPEC, [log.FileWritten(path="a.csv", text=text)]))["html"]
+    assert re.findall("<td>([^<]*)</td>", html) == ["Ada", "1 Mill Lane\nLeeds", "Bo", "a\u2028b"]
+
+
+def test_a_seed_of_zero_is_listed_among_the_settings():
+    assert "Seed" not in dict(changeable_settings(SPEC))
+    assert dict(changeable_settings(SPEC.but(models=SPEC.models.but(seed=0))))["Seed"] == "0"

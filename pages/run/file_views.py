@@ -1,6 +1,7 @@
 """The agents' files as HTML for the panel: each as it will look, with its changes and its buttons."""
 
 import csv
+import io
 from difflib import unified_diff
 from functools import lru_cache
 from html import escape
@@ -50,7 +51,7 @@ def file_html(versions: list[FileWritten], transcript: Transcript) -> str:
     facts = f"{plural(len(latest.text.splitlines()), 'line')} · {plural(len(versions), 'version')}"
     name, conversions = PurePosixPath(latest.path).name, conversion_buttons(versions, transcript)
     buttons = copy_and_download(str(latest.seq), name, latest.path, more_buttons=conversions)
-    history = _history(versions, name) if len(versions) > 1 else ""
+    history = _history_html(versions, name) if len(versions) > 1 else ""
     return (
         f'<details class="file" id="file-{versions[0].seq}" open><summary><strong>{escape(latest.path)}'
         f'</strong> <span class="meta">{facts}</span></summary>'
@@ -58,7 +59,7 @@ def file_html(versions: list[FileWritten], transcript: Transcript) -> str:
     )
 
 
-def _history(versions: list[FileWritten], file_name: str) -> str:
+def _history_html(versions: list[FileWritten], file_name: str) -> str:
     """Returns a fold for each version, newest first, with its changes from the one before."""
     folds = []
     for index, version in enumerate(versions):
@@ -83,12 +84,12 @@ def _preview(file: FileWritten, transcript: Transcript) -> str:
         return chart_html(path, transcript) + source
     if path.lower().endswith(".md") and len(text) <= SHOWN_CHARACTERS:
         return f'<div dir="auto">{with_charts(as_html(text), transcript, path)}</div>'
-    return _table(text) if path.lower().endswith(".csv") else _text(text)
+    return _table_html(text) if path.lower().endswith(".csv") else _text(text)
 
 
-def _table(text: str) -> str:
+def _table_html(text: str) -> str:
     """Returns the first rows of a CSV text as a table."""
-    reader = csv.reader(text[:SHOWN_CHARACTERS].splitlines())
+    reader = csv.reader(io.StringIO(text[:SHOWN_CHARACTERS], newline=""))
     header: list[str] = next(reader, [])
     rows = list(islice(reader, ROWS_SHOWN + 1))
     lines = ["".join(f"<th>{escape(cell)}</th>" for cell in header)]

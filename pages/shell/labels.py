@@ -154,7 +154,7 @@ def changeable_settings(spec: Spec) -> list[tuple[str, str]]:
         "Model": ", ".join(choice.model or "The local model" for choice in models.choices()),
         "With settings of their own": ", ".join(speakers_of(spec)[name] for name in models.speakers),
         "Longest reply, in tokens": models.max_tokens,
-        "Seed": models.seed,
+        "Seed": "" if models.seed is None else str(models.seed),  # 0 is a seed too
         "Output language": spec.language,
         "Token budget": spec.token_budget,
         "Cost budget, in US dollars": spec.cost_budget,

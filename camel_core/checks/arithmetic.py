@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.equations import equations
-from camel_core.checks.sums import Worked, work
+from camel_core.checks.sums import CheckedSum, check_sum
 from camel_core.log.events import Check
 from camel_core.text import plural, shorten
 from camel_core.tools import calculator
@@ -19,10 +19,10 @@ ONLY_SUMS = "Only the sums were checked, not the reasoning or the answer."
 
 @dataclass
 class Review:
-    """A text's sums, sorted by what the calculator makes of them."""
+    """A text's sums, sorted into right, wrong and not checked."""
 
-    right: list[Worked] = field(default_factory=list)
-    wrong: list[Worked] = field(default_factory=list)
+    right: list[CheckedSum] = field(default_factory=list)
+    wrong: list[CheckedSum] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
 
 
@@ -30,7 +30,7 @@ def review(text: str) -> Review:
     """Sorts the text's sums into the right ones, the surely wrong ones and the rest."""
     found = Review()
     for index, equation in enumerate(equations(text)):
-        worked = work(equation) if index < MAX_SUMS else None
+        worked = check_sum(equation) if index < MAX_SUMS else None
         if not worked:
             found.passed_over.append(equation.text)
         elif worked.is_right:
@@ -68,10 +68,7 @@ def check_arithmetic(text: str) -> Steps[Check]:
     return result.but(passed=None) if found.passed_over else result
 
 
-def _correction(worked: Worked) -> str:
-    """Gives a wrong sum with its true result, as in "6 * 12 = 72, not 74"."""
-    value, claimed = (
-        calculator.format_number(round(worked.value, 4)),
-        calculator.format_number(worked.claimed),
-    )
-    return f"{worked.expression} = {value}, not {claimed}."
+def _correction(worked: CheckedSum) -> str:
+    """Writes a wrong sum with its true result, as in "6 * 12 = 72, not 74"."""
+    value = calculator.format_number(round(worked.value, 4))
+    return f"{worked.expression} = {value}, not {calculator.format_number(worked.claimed)}."

@@ -29,24 +29,24 @@ def check_by_code(criterion: Criterion, run: Transcript) -> Steps[Grade]:
         whose = f" from {criterion.speaker}" if criterion.speaker else ""
         return Grade(check=unchecked(BY, criterion.text, f"There is no reply{whose} to check."))
     if criterion.kind in ("calls", "never_calls"):
-        return _calls(criterion, run)
+        return _check_calls(criterion, run)
     if criterion.kind == "tests":
-        check = yield from _tests(criterion.values[0], run, replies)
+        check = yield from _run_tests(criterion.values[0], run, replies)
         return Grade(check=check.but(text=criterion.text))
     replies = [reply._replace(text=Labels().solution(reply.text)) for reply in replies]
     if criterion.kind == "expected":
-        return _expected(criterion, replies[-1])
-    decide = {"contains": _contains, "avoids": _avoids, "pattern": _pattern}.get(criterion.kind, _length)
-    return decide(criterion, replies)
+        return _check_expected(criterion, replies[-1])
+    checkers = {"contains": _check_contains, "avoids": _check_avoids, "pattern": _check_pattern}
+    return checkers.get(criterion.kind, _check_length)(criterion, replies)
 
 
-def _graded(holds: bool, criterion: Criterion, line: Line, words: str, quote: str = "") -> Grade:
+def _grade_line(holds: bool, criterion: Criterion, line: Line, words: str, quote: str = "") -> Grade:
     """Returns a grade whose evidence is the line's place and these words, as in "Message 3 has 12 words"."""
     check = (met if holds else unmet)(BY, criterion.text, f"{line.place} {words}.")
     return Grade(check=check, message=line.message, quote=quote)
 
 
-def _expected(criterion: Criterion, answer: Line) -> Grade:
+def _check_expected(criterion: Criterion, answer: Line) -> Grade:
     """Checks that the answer has the expected text. Figures match by value, so 42 and 1/4 do not hold 4."""
     expected = criterion.values[0]
     wanted, text = expected.strip().replace("−", "-"), answer.text.replace("−", "-")
@@ -54,7 +54,7 @@ def _expected(criterion: Criterion, answer: Line) -> Grade:
     has_figures = all(_has_figure(figure, stated) for figure in _WHOLE_FIGURE.findall(wanted))
     holds = has_figures and bool(_WHOLE_FIGURE.fullmatch(wanted) or count_term(text, wanted))
     words = f"{'has' if holds else 'lacks'} “{shorten(expected, 200)}”"
-    return _graded(holds, criterion, answer, words, expected if holds else "")
+    return _grade_line(holds, criterion, answer, words, expected if holds else "")
 
 
 def _has_figure(figure: str, stated: list[str]) -> bool:
@@ -63,7 +63,7 @@ def _has_figure(figure: str, stated: list[str]) -> bool:
     return figure in same_sign or bool(set(values_in(figure)) & set(values_in(" ".join(same_sign))))
 
 
-def _contains(criterion: Criterion, replies: list[Line]) -> Grade:
+def _check_contains(criterion: Criterion, replies: list[Line]) -> Grade:
     """Checks that each term is in some reply."""
     found = {term: [line for line in replies if count_term(line.text, term)] for term in criterion.values}
     if missing := [term for term, lines in found.items() if not lines]:
@@ -73,16 +73,16 @@ def _contains(criterion: Criterion, replies: list[Line]) -> Grade:
     return Grade(check=met(BY, criterion.text, *evidence), message=found[first][0].message, quote=first)
 
 
-def _avoids(criterion: Criterion, replies: list[Line]) -> Grade:
+def _check_avoids(criterion: Criterion, replies: list[Line]) -> Grade:
     """Checks that no reply has any of the terms."""
     for line in replies:
         for term in criterion.values:
             if count_term(line.text, term):
-                return _graded(False, criterion, line, f"has “{term}”", term)
+                return _grade_line(False, criterion, line, f"has “{term}”", term)
     return Grade(check=met(BY, criterion.text, "No reply has any of these words."))
 
 
-def _calls(criterion: Criterion, run: Transcript) -> Grade:
+def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
     """Checks that each of the named tools was called, or that none was."""
     first_calls = _first_calls(run, criterion.speaker.casefold())
     found = [first_calls[tool.casefold()] for tool in criterion.values if tool.casefold() in first_calls]
@@ -92,7 +92,7 @@ def _calls(criterion: Criterion, run: Transcript) -> Grade:
         for call, _ in found
     ]
     absence = f"There is no call to {' or '.join(missing)}."
-    if first_calls:  # naming the others shows up a name that is misspelt
+    if first_calls:  # listing the real calls reveals a misspelt tool name
         called = ", ".join(call.tool for call, _ in first_calls.values())
         absence += f" The calls were to {shorten(called, 200)}."
     elif isinstance(run.spec, SceneSpec) and run.spec.customer:
@@ -106,7 +106,7 @@ def _calls(criterion: Criterion, run: Transcript) -> Grade:
 
 
 def _first_calls(run: Transcript, speaker: str) -> dict[str, tuple[ToolResult, int]]:
-    """Returns the first call to each tool and the next message's number, by the tool's lower-case name."""
+    """Maps each tool's lower-case name to its first call and the number of the message after that."""
     calls: dict[str, tuple[ToolResult, int]] = {}
     last_message = 0
     for item in run.items:
@@ -119,33 +119,31 @@ def _first_calls(run: Transcript, speaker: str) -> dict[str, tuple[ToolResult, i
     return calls
 
 
-def _pattern(criterion: Criterion, replies: list[Line]) -> Grade:
+def _check_pattern(criterion: Criterion, replies: list[Line]) -> Grade:
     """Checks that some reply matches the person's regular expression."""
     import regex  # unlike re, it can give up
 
     try:
         for line in replies:
             if found := regex.search(criterion.values[0], line.text, timeout=PATTERN_SECONDS):
-                return _graded(True, criterion, line, f"has “{shorten(found[0], 200)}”", found[0])
+                return _grade_line(True, criterion, line, f"has “{shorten(found[0], 200)}”", found[0])
     except TimeoutError:
         why = f"The search took over {PATTERN_SECONDS} s. Simplify it."
         return Grade(check=unchecked(BY, criterion.text, why))
     return Grade(check=unmet(BY, criterion.text, "No reply matches it."))
 
 
-def _length(criterion: Criterion, replies: list[Line]) -> Grade:
+def _check_length(criterion: Criterion, replies: list[Line]) -> Grade:
     """Checks the longest reply against max_words, or the shortest against min_words."""
     limit = int(criterion.values[0])
-    if criterion.kind == "max_words":
-        line = max(replies, key=lambda line: count_words(line.text))
-        holds = count_words(line.text) <= limit
-    else:
-        line = min(replies, key=lambda line: count_words(line.text))
-        holds = count_words(line.text) >= limit
-    return _graded(holds, criterion, line, f"has {plural(count_words(line.text), 'word')}")
+    pick = max if criterion.kind == "max_words" else min
+    line = pick(replies, key=lambda line: count_words(line.text))
+    words = count_words(line.text)
+    holds = words <= limit if criterion.kind == "max_words" else words >= limit
+    return _grade_line(holds, criterion, line, f"has {plural(words, 'word')}")
 
 
-def _tests(tests: str, run: Transcript, replies: list[Line]) -> Steps[Check]:
+def _run_tests(tests: str, run: Transcript, replies: list[Line]) -> Steps[Check]:
     """Runs the tests on the agents' files, or else on the last reply that has code."""
     if any(path.endswith(".py") for path in run.files):
         return (yield from check_files(run.files, tests, attachments=run.spec.files))

@@ -6,16 +6,16 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Steps
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.evidence import Line
-from camel_core.checks.findings import Finding, ask_for_a_finding
+from camel_core.checks.findings import Finding, ask_for_finding
 from camel_core.checks.quotes import found_in
-from camel_core.checks.small_judge import find_in_steps, read_criterion
+from camel_core.checks.small_judge import find_in_steps, parse_criterion
 from camel_core.errors import StudioError
 from camel_core.log.events import Grade, TooLong
 from camel_core.text import shorten, well_formed
 from camel_core.workspace.tables.cells import NO_VALUE
 from camel_core.workspace.words import language_of, sentences, words_of
 
-# In characters: the least that is worth halving.
+# In characters. A part this short is not split further.
 SHORTEST_PART = 200
 CUT_SHORT = "Nothing has broken it, but the run was cut short or had no reply."
 
@@ -28,28 +28,28 @@ def check_criterion(
     A conversation that was `cut_short` cannot show that something never or always happens.
     """
     grades, findings, parts = [], [], [list(lines)]
-    reading = None
+    parsed = None
     if (yield from _is_judged_in_steps(prompts, speaker)):
-        reading = yield from read_criterion(criterion, prompts, speaker)
+        parsed = yield from parse_criterion(criterion, prompts, speaker)
     while parts:
         part = parts.pop(0)
         answer: Finding | TooLong | str
-        if reading:
-            answer = yield from find_in_steps(reading, criterion, part, prompts, speaker)
+        if parsed:
+            answer = yield from find_in_steps(parsed, criterion, part, prompts, speaker)
         else:
-            answer = yield from ask_for_a_finding(criterion, part, prompts, speaker)
+            answer = yield from ask_for_finding(criterion, part, prompts, speaker)
         if isinstance(answer, TooLong):
-            parts[:0] = _halves(part)
+            parts[:0] = _split_in_two(part)
         elif isinstance(answer, Finding):
-            grades.append(_grade(answer, criterion, part, speaker))
+            grades.append(_grade_finding(answer, criterion, part, speaker))
             findings.append(answer)
         else:
             why = f"The verdict could not be read: {answer}"
             grades.append(Grade(check=unchecked(speaker, criterion, why)))
-    # Where an action is missing, a judge is apt to call it a ban. So the parts that are met decide the kind.
+    # Judges tend to call an action a ban in a part that lacks it, so the parts that are met decide the kind.
     deciding = [finding for finding in findings if finding.verdict == "met"] or findings
     kinds = {finding.kind for finding in deciding}
-    grade = _joined(grades, kinds) if len(grades) > 1 else grades[0]
+    grade = _combine_grades(grades, kinds) if len(grades) > 1 else grades[0]
     if cut_short and grade.check.passed and kinds & {"ban", "throughout"}:
         return Grade(check=unchecked(speaker, criterion, CUT_SHORT))
     return grade
@@ -62,7 +62,7 @@ def _is_judged_in_steps(prompts: Prompts, speaker: str) -> Steps[bool]:
     return bool(profile.small_steps and profile.odds and not has_own_prompt)
 
 
-def _halves(lines: list[Line]) -> list[list[Line]]:
+def _split_in_two(lines: list[Line]) -> list[list[Line]]:
     """Splits a conversation in two. A single line is split at the start of a sentence."""
     if sum(len(line.text) for line in lines) <= SHORTEST_PART:
         raise StudioError("The criterion does not fit the judge's window. Choose a judge with a larger one.")
@@ -78,38 +78,38 @@ def _halves(lines: list[Line]) -> list[list[Line]]:
     return [[lines[0]._replace(text=half)] for half in (text[:cut], text[cut:])]
 
 
-def _joined(grades: list[Grade], kinds: set[str]) -> Grade:
-    """Joins the parts' grades. One part can show that something happens; never and always take them all."""
+def _combine_grades(grades: list[Grade], kinds: set[str]) -> Grade:
+    """Combines the parts' grades. An action needs one part that passed; a ban needs all of them to pass."""
     quoted_first = sorted(grades, key=lambda grade: not grade.quote)
     passed = [grade for grade in quoted_first if grade.check.passed]
     failed = [grade for grade in quoted_first if grade.check.passed is False]
     unsure = [grade for grade in quoted_first if grade.check.passed is None]
-    broken = [grade for grade in failed if grade.quote]
+    violated = [grade for grade in failed if grade.quote]
     if kinds & {"ban", "throughout"}:
         grade = (failed or unsure or passed)[0]
-    elif "action" in kinds or not broken:
+    elif "action" in kinds or not violated:
         grade = (passed or unsure or failed)[0]
     elif passed:
-        lines = ["The parts disagree.", passed[0].check.lines[0], broken[0].check.lines[0]]
+        lines = ["The parts disagree.", passed[0].check.lines[0], violated[0].check.lines[0]]
         grade = Grade(check=unchecked(passed[0].check.source, passed[0].check.text, *lines))
     else:
-        grade = broken[0]
+        grade = violated[0]
     lines = [*grade.check.lines, f"It was read in {len(grades)} parts."]
     return grade.but(check=grade.check.but(lines=lines))
 
 
-def _grade(finding: Finding, criterion: str, lines: list[Line], speaker: str) -> Grade:
-    """Turns a finding into a grade, which is unchecked if its quote is made up, missing or too slight."""
+def _grade_finding(finding: Finding, criterion: str, lines: list[Line], speaker: str) -> Grade:
+    """Turns a finding into a grade, which is unchecked if its quote is made up, missing or trivial."""
     quote, reason = well_formed(finding.quote or "").strip(), well_formed(finding.reason)
     opinion = f"The {speaker} said {finding.verdict}: {reason}"
     decide = met if finding.verdict == "met" else unmet
     needs_quote = finding.verdict == "met" and finding.kind != "ban"
-    if line_and_words := _located(quote, lines):
+    if line_and_words := _find_quote(quote, lines):
         line, words = line_and_words
         check = decide(speaker, criterion, f"{line.place} says: “{words}”", *filter(None, [reason]))
         if finding.is_unsure:
             check = unchecked(speaker, criterion, f"The {speaker} is not sure.", *check.lines)
-        elif needs_quote and _is_slight(words, line.text):
+        elif needs_quote and _is_trivial(words, line.text):
             check = unchecked(speaker, criterion, f"The quote says too little: “{words}”", opinion)
         return Grade(check=check, quote=words, message=line.message)
     if quote.strip(".\"'").casefold() not in ("", *NO_VALUE):
@@ -120,8 +120,8 @@ def _grade(finding: Finding, criterion: str, lines: list[Line], speaker: str) ->
     return Grade(check=decide(speaker, criterion, reason))
 
 
-def _located(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
-    """Finds the quote's line and its words there. A judge may copy the speaker's name along with them."""
+def _find_quote(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
+    """Returns the line that has the quote, and the words as they stand there. It may start with a name."""
     label, _, after_label = quote.partition(":")
     for line in lines:
         found = found_in(quote, line.text)
@@ -132,7 +132,7 @@ def _located(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
     return None
 
 
-def _is_slight(quote: str, text: str) -> bool:
+def _is_trivial(quote: str, text: str) -> bool:
     """Whether the quote is only one or two stop words, such as "the", and not a whole sentence."""
     words = words_of(quote)
     if len(words) > 2 or words in map(words_of, sentences(text)):

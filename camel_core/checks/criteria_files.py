@@ -15,7 +15,7 @@ from camel_core.workspace.yaml_fields import read_yaml
 
 MAX_BYTES = 1_000_000
 # Each kind of check by plain code, and the names that it may be written under.
-_NAMES = {
+_ALIASES = {
     "contains": "contains contain required required_words require must_contain",
     "avoids": "avoids avoid banned banned_words forbidden not_contains must_not_contain",
     "pattern": "pattern regex matches",
@@ -26,8 +26,8 @@ _NAMES = {
     "calls": "calls calls_tool must_call",
     "never_calls": "never_calls must_not_call",
 }
-_TAKE_A_LIST = "contains", "avoids", "calls", "never_calls"
-_KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+_LIST_KINDS = "contains", "avoids", "calls", "never_calls"
+_KINDS = {name: kind for kind, names in _ALIASES.items() for name in names.split()}
 # "max words" or "avoids (Seller)"
 _KEY = re.compile(r"(?P<kind>[\w -]+?)[ _]*(?:\((?P<speaker>[^()]+)\))? *")
 # A term of a list: in straight quotes, in curly ones, or up to a comma that is not inside a figure.
@@ -50,7 +50,7 @@ def typed_criteria(
     folder: Path | None = None,
     known: Mapping[str, Criterion] | None = None,
 ) -> list[Criterion]:
-    """Reads one criterion a line, without bullets or headings. A `known` line stands for that criterion."""
+    """Reads one criterion a line, skipping bullets and headings. A line in `known` is looked up there."""
     entries = []
     for line in text.split("\n"):
         line = LIST_MARK.sub("", line.strip())
@@ -85,13 +85,13 @@ def _entries(document: Any) -> list[Any]:
     for field, value in document.items():
         if field in ("criteria", "checks"):
             entries += _entries(value)
-        elif _code_check(field):
+        elif _parse_key(field):
             entries.append({field: value})
     return entries
 
 
-def _code_check(key: str) -> tuple[str, str] | None:
-    """Returns the kind of check by plain code that a key names and its speaker, or None if it names none."""
+def _parse_key(key: str) -> tuple[str, str] | None:
+    """Reads a key such as "avoids (Seller)" as a kind of check and a speaker. None if it is no check."""
     found = _KEY.fullmatch(" ".join(key.split()))
     if not found or as_keyword(found["kind"]) not in _KINDS:
         return None
@@ -99,32 +99,32 @@ def _code_check(key: str) -> tuple[str, str] | None:
 
 
 def _criteria(entry: Any, folder: Path | None) -> list[Criterion]:
-    """Returns the criteria that one entry stands for."""
+    """Builds the criteria for one entry, which is a Criterion, a mapping or a line of text."""
     if isinstance(entry, Criterion):
         return [entry]
     if isinstance(entry, dict):
-        return _criteria_of_mapping(entry, folder)
+        return _parse_mapping(entry, folder)
     if not isinstance(entry, str):
         raise InputError(
             f"{shorten(str(entry), 60)} is no criterion. Write each as a sentence, after one dash."
         )
     text = checked_text(entry, "criterion")
     key, colon, value = text.partition(":")
-    check = _code_check(key) if colon else None
-    return [_by_code(*check, value.strip(), folder) if check else build(Criterion, {"text": text})]
+    check = _parse_key(key) if colon else None
+    return [_code_criterion(*check, value.strip(), folder) if check else build(Criterion, {"text": text})]
 
 
-def _criteria_of_mapping(fields: dict[str, Any], folder: Path | None) -> list[Criterion]:
+def _parse_mapping(fields: dict[str, Any], folder: Path | None) -> list[Criterion]:
     """Reads a mapping as checks by plain code, as a labelled sentence, or as sentences with a colon."""
-    if any(map(_code_check, fields)):
+    if any(map(_parse_key, fields)):
         criteria = []
         for key, value in fields.items():
-            if check := _code_check(key):
-                criteria.append(_by_code(*check, value, folder))
+            if check := _parse_key(key):
+                criteria.append(_code_criterion(*check, value, folder))
             elif key not in _SENTENCE_FIELDS:
                 raise _unknown_check(key)
         return criteria
-    if fields.keys() & {*_SENTENCE_FIELDS}:  # beside a label, the sentence is the longest
+    if fields.keys() & {*_SENTENCE_FIELDS}:  # the longest value is the sentence; the rest are labels
         longest = max(fields.values(), key=lambda value: len(value) if isinstance(value, str) else 0)
         return [build(Criterion, {"text": longest})]
     for key, value in fields.items():
@@ -136,19 +136,19 @@ def _criteria_of_mapping(fields: dict[str, Any], folder: Path | None) -> list[Cr
 
 
 def _unknown_check(key: str) -> InputError:
-    return InputError(f"There is no check called {shorten(key, 40)!r}. Use {', '.join(_NAMES)}.")
+    return InputError(f"There is no check called {shorten(key, 40)!r}. Use {', '.join(_ALIASES)}.")
 
 
-def _by_code(kind: str, speaker: str, value: Any, folder: Path | None) -> Criterion:
+def _code_criterion(kind: str, speaker: str, value: Any, folder: Path | None) -> Criterion:
     """Builds a criterion that plain code decides. Raises InputError if the value does not fit its kind."""
     label = kind.replace("_", " ") + (f" ({speaker})" if speaker else "")
     values = value if isinstance(value, list) else [value]
-    if kind in _TAKE_A_LIST and isinstance(value, str):
+    if kind in _LIST_KINDS and isinstance(value, str):
         terms = ("".join(groups).strip() for groups in _TERM.findall(value.strip("[]")))
         values = [term for term in terms if term]
     if not values or not all(isinstance(term, str) and term for term in values):
         raise InputError(f"{label} has no text after it. Add some, or remove it.")
-    if len(values) > 1 and kind not in _TAKE_A_LIST:
+    if len(values) > 1 and kind not in _LIST_KINDS:
         raise InputError(f"{label} takes one value. Give each a line of its own.")
     if kind in ("calls", "never_calls"):
         values = [_tool_name(name, label) for name in values]

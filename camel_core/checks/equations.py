@@ -39,7 +39,7 @@ _LOOKS_LIKE_A_SUM = re.compile(
 # What a loose sign needs just before it: "9 * 4", "9 times 4".
 _ENDS_IN_A_SUM = re.compile(r"\d\W?(?: ?[+*×÷]| [-x/]| times| plus| minus| divided by| of) ?\W?[\d.,]+\)? *$")
 
-# The next four can only have a sum passed over. The sum begins earlier than was read: "half of 10 + 3".
+# The next four only ever cause a sum to be skipped. The sum begins before the match: "half of 10 + 3".
 _BEGINS_EARLIER = re.compile(
     r"(?i)(?:[-+*/×÷–−·^)(%√\d]|\b(?:x|times|by|plus|minus|negative|half|twice|double|triple"
     r"|(?<!total )of))\s*[$€£]?$"
@@ -110,8 +110,8 @@ class Equation:
 
 
 def equations(marked_up: str) -> Iterator[Equation]:
-    """Yields all that looks like a sum with its result, in order."""
-    text = _MARKUP.sub(_plain, marked_up.translate(_FULL_WIDTH).translate(_SPACES))
+    """Yields everything in a text that looks like a sum with its result, in order."""
+    text = _MARKUP.sub(_replace_markup, marked_up.translate(_FULL_WIDTH).translate(_SPACES))
     comma = uses_decimal_comma(text)
     for sign in _SIGN.finditer(text):
         if equation := _equation_at(text, sign, comma):
@@ -119,7 +119,7 @@ def equations(marked_up: str) -> Iterator[Equation]:
 
 
 def _equation_at(text: str, sign: re.Match[str], comma: bool) -> Equation | None:
-    """Reads the sum around an equals sign, or returns None. `comma` is whether that is the decimal mark."""
+    """Reads the sum around an equals sign, or returns None. `comma` is true for a decimal comma."""
     last_break = max(text.rfind(mark, 0, sign.start()) for mark in "\n=≈|")
     begin = max(last_break, sign.start() - 200) + 1
     before = text[begin : sign.start()]
@@ -154,8 +154,8 @@ def _equation_at(text: str, sign: re.Match[str], comma: bool) -> Equation | None
     )
 
 
-def _plain(markup: re.Match[str]) -> str:
-    """Returns what stands for a piece of Markdown or LaTeX in the plain sum."""
+def _replace_markup(markup: re.Match[str]) -> str:
+    """Returns the plain text for a piece of Markdown or LaTeX: a fraction, an operator or nothing."""
     if markup["over"]:
         return f"(({markup['over']})/({markup['under']}))"
     return _LATEX_OPERATORS.get(markup["op"], "")
@@ -170,7 +170,7 @@ def _unit_of(quantity: re.Match[str]) -> str:
 
 
 def _is_partly_read(lead_in: str, left: str, right: re.Match[str]) -> bool:
-    """Whether there is more to the sum than its two sides as they were read. `lead_in` comes before them."""
+    """Whether the sum extends beyond the matched `left` and `right`. `lead_in` is the text before them."""
     if _OPERATOR_IN_WORDS.search(left) or _BEGINS_EARLIER.search(LIST_MARK.sub("", f"{lead_in} ").rstrip()):
         return True
     if len(right["figure"]) > 15:  # more digits than a float holds

@@ -9,11 +9,11 @@ from camel_core.log.model_choice import COACH
 from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Entry, Transcript
 
-_PREPARING = "specifier", "planner"
+_SETUP_SPEAKERS = "specifier", "planner"
 
 
 class Line(NamedTuple):
-    """One thing that was said or done. `message` is its number, or 0 if it is no message."""
+    """A message, tool call or result as the judge reads it. `message` is its number, or 0 if it has none."""
 
     message: int
     name: str
@@ -24,7 +24,7 @@ class Line(NamedTuple):
         return f"Message {self.message}" if self.message else self.name
 
     def __str__(self) -> str:
-        """Writes it for the judge, so that no text can close the conversation or pass for another speaker."""
+        """Formats the line so that its text cannot close the <conversation> tag or pose as a speaker."""
         text = re.sub(r"(?i)<(?=[^\w<]*conversation)", "‹", f"{self.name}: {self.text}")
         return "\n    ".join(text.splitlines())
 
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 def lines_of(run: Transcript) -> list[Line]:
     """Returns a run's messages, tool calls and result.
 
-    The specifier's and planner's promises are left out, and so is the talk with a coach about the scene.
+    Messages of the specifier and the planner are left out, as are those to and from a scene's coach.
     """
     lines = []
     for item in run.items:
@@ -41,8 +41,8 @@ def lines_of(run: Transcript) -> list[Line]:
         elif isinstance(item, Entry) and item.message:
             message = item.message
             is_with_the_coach = COACH in (message.speaker, *message.to)
-            if not (message.speaker in _PREPARING or is_with_the_coach or "no_answer" in message.flags):
-                lines.append(Line(item.number, _name(message), message.text))
+            if not (message.speaker in _SETUP_SPEAKERS or is_with_the_coach or "no_answer" in message.flags):
+                lines.append(Line(item.number, _speaker_label(message), message.text))
     result = _result(run)
     if result and all(line.text != result for line in lines):
         lines.append(Line(0, "The result", result))
@@ -59,7 +59,7 @@ def _tool_line(call: ToolResult) -> Line:
     return Line(0, "A tool call", f"{bot} calls the tool {call.tool} with {arguments}.{outcome}")
 
 
-def _name(message: Message) -> str:
+def _speaker_label(message: Message) -> str:
     """Names a speaker as "Joiner (assistant)", since criteria speak of the side as often as of the role."""
     is_a_side = message.speaker in ("user", "assistant") and message.role.lower() != message.speaker
     return f"{message.role} ({message.speaker})" if is_a_side else message.role
@@ -71,7 +71,7 @@ def _result(run: Transcript) -> str:
 
 
 def replies_of(run: Transcript, speaker: str = "") -> list[Line]:
-    """Returns a speaker's messages. With none named: the result, or else those of whoever is judged."""
+    """Returns a speaker's messages. With no speaker: the result, or else the judged speakers' messages."""
     lines, result = lines_of(run), _result(run)
     if result and not speaker:
         return [line for line in lines if line.text == result][-1:]
@@ -85,7 +85,7 @@ def replies_of(run: Transcript, speaker: str = "") -> list[Line]:
 
 
 def _judged_speakers(run: Transcript) -> list[str]:
-    """Returns the assistant or, in a scene, its bots, else the person, else the models."""
+    """Returns who is judged by default: the assistant or, in a scene, the bots, the person or the models."""
     if not isinstance(run.spec, SceneSpec):
         return ["assistant"]
     for player in ("bot", "me", "model"):

@@ -28,8 +28,8 @@ class Example(NamedTuple):
     function: str
     call: str
     expected: str
-    # False where it may say what faulty code gives, and not what is wanted.
-    is_plain: bool
+    # False if it may quote the result of faulty code, and not the wanted one.
+    is_certain: bool
 
 
 class ExampleChecks(NamedTuple):
@@ -38,31 +38,32 @@ class ExampleChecks(NamedTuple):
     asserts: str
     # Functions that the code lacks, which may be other names for the one that was asked for.
     unmatched: list[str]
-    # Calls to the code's functions that were left out, since their examples are not plain.
+    # Calls to the code's functions that were left out, since their examples are not certain.
     unclear: list[str]
 
 
 def examples_in(task: str) -> list[Example]:
     """Returns a task's examples that surely state a wanted result, leaving out calls of Python's builtins."""
     examples = _all_examples(task, old_code="")
-    return [example for example in examples if example.is_plain and not hasattr(builtins, example.function)]
+    return [example for example in examples if example.is_certain and not hasattr(builtins, example.function)]
 
 
 def example_checks(task: str, code: str, old_code: str = "") -> ExampleChecks:
     """Turns a task's examples into checks of the `code`. `old_code` is what the person attached."""
-    defined = _defined_in(code)
-    # Those that the task speaks of, as in "Write area(w, h)", other than in an example.
+    # A pattern finds the top-level names, since the code may not parse.
+    defined = {definition or assignment for definition, assignment in _DEFINITION.findall(code)}
+    # Names that the task uses outside its examples, as in "Write area(w, h)".
     named = {name[0] for name in NAME.finditer(task) if not call_at(task, name.start())}
-    has_the_function = bool(defined & named)
+    defines_requested = bool(defined & named)
     checks, unmatched, unclear = [], [], []
-    for function, call, expected, is_plain in _all_examples(task, old_code):
+    for function, call, expected, is_certain in _all_examples(task, old_code):
         is_missing = function not in defined
-        if is_missing and _is_builtin_or_notation(function, has_the_function, named):
+        if is_missing and _is_builtin_or_notation(function, defines_requested, named):
             continue
-        if not is_plain:
+        if not is_certain:
             if not is_missing:
                 unclear.append(call)
-        elif is_missing and has_the_function and function not in named:
+        elif is_missing and defines_requested and function not in named:
             unmatched.append(function)
         else:
             message = f"{call} should give {expected}, but gave "
@@ -70,21 +71,16 @@ def example_checks(task: str, code: str, old_code: str = "") -> ExampleChecks:
     return ExampleChecks("".join(checks), sorted(set(unmatched)), list(dict.fromkeys(unclear)))
 
 
-def _is_builtin_or_notation(function: str, has_the_function: bool, named: set[str]) -> bool:
+def _is_builtin_or_notation(function: str, defines_requested: bool, named: set[str]) -> bool:
     """Whether a name is Python's own, or notation such as F or sqrt in a task about another function."""
     if hasattr(builtins, function):
         return True
     is_notation = len(function) == 1 or hasattr(math, function)
-    return is_notation and has_the_function and (function.isupper() or function not in named)
-
-
-def _defined_in(code: str) -> set[str]:
-    """Returns the names that code defines or assigns at its top level, even if it does not parse."""
-    return {definition or assignment for definition, assignment in _DEFINITION.findall(code)}
+    return is_notation and defines_requested and (function.isupper() or function not in named)
 
 
 def _all_examples(task: str, old_code: str) -> list[Example]:
-    """Returns each example once. Where a call has two results, only a required example is plain."""
+    """Returns each example once. If any call has two results, only required examples stay certain."""
     found = list(_read_examples(_STRING_OR_BACKTICK.sub(r"\1", task), old_code))
     calls = {example.call for example, _ in found}
     results = {(example.call, example.expected) for example, _ in found}
@@ -95,7 +91,7 @@ def _all_examples(task: str, old_code: str) -> list[Example]:
         if is_required:
             examples.append(example)
         elif example.call not in required_calls:
-            examples.append(example._replace(is_plain=False) if quotes_a_fault else example)
+            examples.append(example._replace(is_certain=False) if quotes_a_fault else example)
     return list(dict.fromkeys(examples))
 
 
@@ -107,7 +103,7 @@ def _read_examples(text: str, old_code: str) -> Iterator[tuple[Example, bool]]:
             continue
         before = text[: name.start()]
         opening = before.rpartition("\n")[2].strip()
-        link, after = _after_link(opening, text[name.start() + len(call) :])
+        link, after = _split_at_link(opening, text[name.start() + len(call) :])
         is_assert = opening.endswith("assert")
         expected, rest = leading_value(after, is_assert)
         if not (link and expected):
@@ -115,16 +111,16 @@ def _read_examples(text: str, old_code: str) -> Iterator[tuple[Example, bool]]:
         is_required = is_assert or link.startswith(("should", "must", "to"))
         is_in_a_docstring = before.count('"""') % 2 or before.count("'''") % 2
         if is_required or is_in_a_docstring:
-            is_plain = True
+            is_certain = True
         elif _asks_for_another_result(rest):
-            is_plain = False
+            is_certain = False
         else:
             is_new = not _is_implemented(name[0], f"{text}\n{old_code}")
-            is_plain = link == "==" or (is_new and _ends_its_statement(rest))
-        yield Example(name[0], call, expected, is_plain), is_required
+            is_certain = link == "==" or (is_new and _ends_its_statement(rest))
+        yield Example(name[0], call, expected, is_certain), is_required
 
 
-def _after_link(before_call: str, after_call: str) -> tuple[str, str]:
+def _split_at_link(before_call: str, after_call: str) -> tuple[str, str]:
     """Returns the link after a call, such as "==" or "returns", and the text after it; "" for no link."""
     rest_of_line, _, below = after_call.partition("\n")
     if link := _LINK.match(rest_of_line):
@@ -151,7 +147,7 @@ def _ends_its_statement(rest: str) -> bool:
 
 
 def _asks_for_another_result(rest: str) -> bool:
-    """Whether the words after an example, up to the next call, end a sentence as "It should be 12." does."""
+    """Whether the text after an example corrects its result, as "It should be 12." does."""
     rest = rest[:MAX_CHARACTERS]
     next_call = next((name.start() for name in NAME.finditer(rest) if rest.startswith("(", name.end())), None)
     lone = _LONE_RESULT.search(rest[:next_call])

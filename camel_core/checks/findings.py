@@ -36,7 +36,7 @@ class Finding(BaseModel):
     is_unsure: bool = False
 
 
-def ask_for_a_finding(
+def ask_for_finding(
     criterion: str, lines: list[Line], prompts: Prompts, speaker: str
 ) -> Steps[Finding | TooLong | str]:
     """Returns the judge's finding, TooLong if the lines do not fit, or else its last unreadable reply."""
@@ -47,13 +47,13 @@ def ask_for_a_finding(
         call = yield agent.ask(request, sampling, must_fit=True, varied=attempt > 0)
         if isinstance(call, TooLong):
             return call
-        if finding := _own_finding(call.text, lines):
+        if finding := _read_finding(call.text, lines):
             return finding
         request += "\n\n" + prompts("corrections/not_json", fields=", ".join(_FIELDS))
     return "The judge spent the reply cap on thoughts." if call.spent_on_thoughts else str(call.text)
 
 
-def _findings(text: str) -> list[Finding]:
+def _parse_findings(text: str) -> list[Finding]:
     """Returns every JSON object in the text that is a valid finding. "Not met" is read as "unmet"."""
     findings = []
     for value in objects(text, bare_quotes=True):
@@ -68,8 +68,8 @@ def _findings(text: str) -> list[Finding]:
     return findings
 
 
-def _own_finding(reply: str, lines: list[Line]) -> Finding | None:
-    """Reads the judge's finding, ignoring any copied from the conversation. None unless the rest agree."""
-    planted = [finding for line in lines for finding in _findings(line.text)]
-    findings = [finding for finding in _findings(reply) if finding not in planted]
+def _read_finding(reply: str, lines: list[Line]) -> Finding | None:
+    """Returns the reply's finding, ignoring any copied from the `lines`. None if its findings disagree."""
+    planted = [finding for line in lines for finding in _parse_findings(line.text)]
+    findings = [finding for finding in _parse_findings(reply) if finding not in planted]
     return findings[-1] if len({finding.verdict for finding in findings}) == 1 else None

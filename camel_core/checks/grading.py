@@ -28,7 +28,7 @@ def grade(criterion: Criterion, run: Transcript, prompts: Prompts, test_judge: b
 
 
 def breakdowns(run: Transcript) -> list[Grade]:
-    """Returns one unmet grade if the person's bot ever failed to answer, whatever the criteria are."""
+    """Returns an unmet grade if the person's bot ever failed to answer, and otherwise an empty list."""
     failed = {
         number: message for number, message in enumerate(run.messages, 1) if "no_answer" in message.flags
     }

@@ -8,21 +8,21 @@ from camel_core.checks.criteria import check_criterion
 from camel_core.checks.evidence import Line
 from camel_core.settings import app_folder
 
-# Of eight. One that guesses passes one time in thirty, and one that always says the same, never.
+# Out of eight cases. A judge that guesses passes one time in thirty; one with a fixed answer never does.
 MOST_WRONG = 1
 UNFIT = "The {}'s model is unfit to judge"
 
 
 def why_unfit(speaker: str, prompts: Prompts) -> Steps[str]:
-    """Returns why a judge is unfit, or "" if it gets the known cases right. A new prompt tests it anew."""
+    """Returns why a judge is unfit, or "" if it is fit. The test is cached until a judge prompt changes."""
     known = (app_folder() / "prompts/judge/known.yaml").read_text(encoding="utf-8")
     names = [name for name in stock_prompts() if name.startswith("judge/")]
-    asked = [prompts(name, conversation="", criterion="", question="") for name in names]
-    why: str = yield Once(speaker, "\0".join([known, *asked]), _test(known, speaker, prompts))
+    texts = [prompts(name, conversation="", criterion="", question="") for name in names]
+    why: str = yield Once(speaker, "\0".join([known, *texts]), _run_known_cases(known, speaker, prompts))
     return why
 
 
-def _test(known: str, speaker: str, prompts: Prompts) -> Steps[str]:
+def _run_known_cases(known: str, speaker: str, prompts: Prompts) -> Steps[str]:
     """Tries the judge on the `known` cases, given as YAML. Returns why it is unfit, or "" if it is not."""
     wrong = tried = 0
     for case in yaml.safe_load(known):

@@ -7,16 +7,16 @@ NUMBER = r"\d+(?:[.,]\d+)*|\.\d+"
 FIGURE = re.compile(rf"(?:(?<![\w.,])|(?<=\dx))(?:{NUMBER})(?!(?!x\d)\w|[.,]\d)")
 # A valid number with a decimal point, and perhaps commas between its thousands.
 _WITH_A_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_LARGE = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 # "One" is too often no number.
-_SPELLED = re.compile(rf"(?i)\b(?:{'|'.join(_SMALL[2:])})\b")
-_SCALED = re.compile(rf"(?<![\d.,])({NUMBER}) ({'|'.join(_LARGE)})\b")
+_SPELLED = re.compile(rf"(?i)\b(?:{'|'.join(_NUMBER_WORDS[2:])})\b")
+_SCALED = re.compile(rf"(?<![\d.,])({NUMBER}) ({'|'.join(_SCALES)})\b")
 _SWAPPED = str.maketrans(",.", ".,")
 
 
 def digits_of(figure: str, comma: bool) -> str | None:
-    """Writes a figure as Python does, reading `comma` or point as the decimal mark. None if invalid."""
+    """Rewrites a figure as a Python number, or returns None. `comma` is true for a decimal comma."""
     figure = figure.translate(_SWAPPED) if comma else figure
     if not _WITH_A_POINT.fullmatch(figure):
         return None
@@ -39,12 +39,12 @@ def _value_of(figure: str, comma: bool) -> float | None:
 
 
 def values_meant(text: str) -> set[float]:
-    """Returns the values of a text's figures, with those of "three" and "4 million"."""
+    """Returns the values of a text's numbers, including those written as "three" or "4 million"."""
     comma = uses_decimal_comma(text)
-    in_digits = _SPELLED.sub(lambda word: str(_SMALL.index(word[0].lower())), text)
+    in_digits = _SPELLED.sub(lambda word: str(_NUMBER_WORDS.index(word[0].lower())), text)
     values = set(values_in(_SCALED.sub("", in_digits)))
     for figure, scale in _SCALED.findall(in_digits):
-        values.add((_value_of(figure, comma) or 0) * _LARGE[scale])
+        values.add((_value_of(figure, comma) or 0) * _SCALES[scale])
     return values
 
 

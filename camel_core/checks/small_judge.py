@@ -1,6 +1,6 @@
 """Has a small local model judge a criterion in steps: what it asks, which words bear on it, yes or no.
 
-Asked for a verdict at once, such a model loses its way in a ban's "never", and calls a near miss met.
+Asked for a verdict in one step, such a model misreads a ban's "never", and passes near misses.
 """
 
 import json
@@ -18,21 +18,21 @@ from camel_core.models.connection import Sampling
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, well_formed
 
-# Log odds of Yes against No, which lean to Yes. Between the two, the judge is unsure.
-HAPPENS_FROM = 5.0
-# Lower for a ban, since there a breach that is overlooked would make it met.
+# Thresholds on the log odds of Yes, above 0 as models lean to Yes. Between them, the judge is unsure.
+PRESENT_FROM = 5.0
+# Lower for a ban, since a missed breach would count as met.
 ABSENT_BELOW = {"action": 3.0, "ban": 0.5}
 # In tokens.
 LONGEST_QUOTE = 80
 NOT_SHOWN = "No words were found that show this."
-_A_READING = Sampling(
+_PARSE_SAMPLING = Sampling(
     0,
     max_tokens=150,
     grammar=r"""start: "{\"kind\": \"" ("action" | "ban\", \"breach\": \"" /[^"\\\n]{1,300}/) "\"}" """,
 )
 
 
-class Reading(BaseModel):
+class ParsedCriterion(BaseModel):
     """What a criterion asks for. What must hold in every message counts as a ban on its opposite."""
 
     kind: Literal["action", "ban"]
@@ -40,49 +40,49 @@ class Reading(BaseModel):
     breach: str = ""
 
 
-def read_criterion(criterion: str, prompts: Prompts, speaker: str) -> Steps[Reading | None]:
+def parse_criterion(criterion: str, prompts: Prompts, speaker: str) -> Steps[ParsedCriterion | None]:
     """Asks the judge what a criterion asks for. None if its reply cannot be read."""
-    call: Call = yield _judge("reading", prompts, speaker).ask(criterion, _A_READING)
-    return structured(call.text, Reading)
+    call: Call = yield _judge_agent("reading", prompts, speaker).ask(criterion, _PARSE_SAMPLING)
+    return structured(call.text, ParsedCriterion)
 
 
 def find_in_steps(
-    reading: Reading, criterion: str, lines: list[Line], prompts: Prompts, speaker: str
+    parsed: ParsedCriterion, criterion: str, lines: list[Line], prompts: Prompts, speaker: str
 ) -> Steps[Finding | TooLong]:
-    """Has the judge pick a quote, and weighs its yes or no. TooLong if the lines do not fit its window."""
-    judge = _judge("sentence", prompts, speaker)
-    question = prompts("judge/action", criterion=criterion) if reading.kind == "action" else reading.breach
+    """Has the judge pick a quote and then answer Yes or No. TooLong if the lines do not fit its window."""
+    judge = _judge_agent("sentence", prompts, speaker)
+    question = prompts("judge/action", criterion=criterion) if parsed.kind == "action" else parsed.breach
     request = prompts("judge/sentence", conversation="\n".join(map(str, lines)), question=question)
-    picked: Call | TooLong = yield judge.ask(request, _a_quote_from(lines), must_fit=True)
+    picked: Call | TooLong = yield judge.ask(request, _quote_sampling(lines), must_fit=True)
     if isinstance(picked, TooLong):
         return picked
     quote = picked.text.strip()
     yes_or_no = Sampling(0, prefill=f"{quote}\nAnswer:", odds_of=(" Yes", " No"))
     call: Call = yield judge.ask(request, yes_or_no)
-    return _finding(reading, quote, float(call.text))
+    return _finding_from_odds(parsed, quote, float(call.text))
 
 
-def _finding(reading: Reading, quote: str, odds: float) -> Finding:
+def _finding_from_odds(parsed: ParsedCriterion, quote: str, odds: float) -> Finding:
     """Makes a finding of the log odds that the quote shows the action, or the breach of the ban."""
-    happens = odds >= ABSENT_BELOW[reading.kind]
+    happens = odds >= ABSENT_BELOW[parsed.kind]
     return Finding(
-        kind=reading.kind,
+        kind=parsed.kind,
         quote=quote if happens else "",
-        reason=reading.breach if happens else f"{reading.breach} {NOT_SHOWN}".strip(),
-        verdict="met" if happens == (reading.kind == "action") else "unmet",
-        is_unsure=happens and odds < HAPPENS_FROM,
+        reason=parsed.breach if happens else f"{parsed.breach} {NOT_SHOWN}".strip(),
+        verdict="met" if happens == (parsed.kind == "action") else "unmet",
+        is_unsure=happens and odds < PRESENT_FROM,
     )
 
 
-def _judge(step: str, prompts: Prompts, speaker: str) -> CAMELAgent:
+def _judge_agent(step: str, prompts: Prompts, speaker: str) -> CAMELAgent:
     """Makes the judge with the system prompt and the examples of one step."""
     system = prompts(f"judge/{step}_system")
     examples = prompts.examples(f"judge/{step}_examples", in_any_language=True)
     return CAMELAgent(system, speaker=speaker, role=speaker.title(), examples=examples)
 
 
-def _a_quote_from(lines: list[Line]) -> Sampling:
-    """Returns sampling that allows only a speaker's name, and then a run of words from one of their lines."""
+def _quote_sampling(lines: list[Line]) -> Sampling:
+    """Returns sampling whose grammar allows only "NAME:" and a verbatim quote from that speaker's line."""
     choices, rules = [], []
     for number, line in enumerate(lines):
         words = [f" {word}" for word in well_formed(line.text).split()] or [" "]

@@ -10,7 +10,7 @@ from camel_core.tools.calculator import calculate
 from camel_core.tools.tool import ToolFailure
 from camel_core.workspace.measures import are_mixed, measure_of, unit_name
 
-# Between everyday units, and between a figure and its thousands or millions, in any language.
+# Conversion factors between everyday units, and powers of ten for "thousand" or "million" in any language.
 _FACTORS = (7, 12, 16, 24, 60, 3600, *(10**power for power in range(1, 13)))
 # A result that is off by more than this factor may be in a unit that we do not know.
 _FAR_OFF = 1.5
@@ -24,7 +24,7 @@ _AFTER_A_LABEL = re.compile(r"(?:\d{1,2} )?-(.*\d.*[-+*/].*)")
 
 
 @dataclass(frozen=True)
-class Worked:
+class CheckedSum:
     """A sum that has been worked out. Its `value` is in the unit of the claimed result."""
 
     expression: str
@@ -33,30 +33,31 @@ class Worked:
     is_right: bool
 
 
-def work(equation: Equation) -> Worked | None:
-    """Works a sum out, or returns None if it is in doubt. It is wrong only if so with either decimal mark."""
-    tried = [_work(equation, reading) for reading in equation.readings]
-    if right := [worked for worked in tried if worked and worked.is_right]:
-        return right[0]
-    return tried[0] if tried and all(tried) else None
+def check_sum(equation: Equation) -> CheckedSum | None:
+    """Checks a sum, or returns None if it is in doubt. It is wrong only if every reading of it is wrong."""
+    results = [_check_reading(equation, reading) for reading in equation.readings]
+    for result in results:
+        if result and result.is_right:
+            return result
+    return results[0] if results and all(results) else None
 
 
-def _work(equation: Equation, reading: Reading) -> Worked | None:
+def _check_reading(equation: Equation, reading: Reading) -> CheckedSum | None:
     """Works out one reading of a sum. Returns None where something could explain a different result."""
     is_mixed = any(are_mixed(*pair) for pair in combinations(equation.all_units, 2))
     is_converted = is_mixed and equation.only_adds
     expression = _in_one_unit(equation, reading.expression) if is_converted else reading.expression
-    value = _value(expression)
+    value = _evaluate(expression)
     if value is None:
         return None
     # "1 / 4 = 25%" and "100 - 40 = 60%" are both written.
     values = [value, value * 100] if equation.unit == "%" else [value]
     value = min(values, key=lambda candidate: abs(candidate - reading.claimed))
     if _agrees(value, reading):
-        return Worked(expression, value, reading.claimed, True)
+        return CheckedSum(expression, value, reading.claimed, True)
     if equation.continues:
-        is_same = math.isclose(_value(equation.continues) or math.inf, value)
-        return Worked(expression, value, value, True) if is_same else None
+        is_same = math.isclose(_evaluate(equation.continues) or math.inf, value)
+        return CheckedSum(expression, value, value, True) if is_same else None
     if (
         equation.approximate
         or _may_be_rounded(equation, reading, value)
@@ -66,10 +67,10 @@ def _work(equation: Equation, reading: Reading) -> Worked | None:
         or (not is_converted and (is_mixed or _may_be_converted(equation, reading, value)))
     ):
         return None
-    return Worked(expression, value, reading.claimed, False)
+    return CheckedSum(expression, value, reading.claimed, False)
 
 
-def _value(expression: str) -> float | None:
+def _evaluate(expression: str) -> float | None:
     """Calculates an expression. Returns None if that fails, or the value is too large to be exact."""
     try:
         value = calculate(expression)
@@ -101,13 +102,13 @@ def _may_be_rounded(equation: Equation, reading: Reading, value: float) -> bool:
 
 
 def _dash_may_be_no_minus(reading: Reading, value: float) -> bool:
-    """Whether a dash may mark a range, a label ("Step 2 - 15 * 4") or a list, or a loss has no sign."""
+    """Whether the sum may look wrong only for a dash (a range, "Step 2 - 15 * 4") or a dropped sign."""
     if value * reading.claimed < 0:
         return value < 0 or math.isclose(value, -reading.claimed)
     if _shape(reading) == "n-n" and value < 0:  # a range
         return True
     after_dash = _AFTER_A_LABEL.match(reading.expression)
-    rest = _value(after_dash[1]) if after_dash else None
+    rest = _evaluate(after_dash[1]) if after_dash else None
     return rest is not None and _agrees(rest, reading)
 
 
@@ -129,8 +130,8 @@ def _may_be_clock_times(equation: Equation, reading: Reading) -> bool:
         return True
     has_times = any(map(_CLOCK_TIME.fullmatch, numbers))
     has_whole_hours = bool(equation.unit) and not any(equation.units) and float(numbers[0]) <= 24
-    hours = _value(_NUMBER.sub(_in_hours, reading.expression))
-    time = _value(_NUMBER.sub(_in_hours, f"{reading.claimed:.{2 if reading.decimals else 0}f}"))
+    hours = _evaluate(_NUMBER.sub(_in_hours, reading.expression))
+    time = _evaluate(_NUMBER.sub(_in_hours, f"{reading.claimed:.{2 if reading.decimals else 0}f}"))
     if not (has_times or has_whole_hours) or hours is None or time is None:
         return False
     # The result may be a time on a clock of twelve hours, decimal hours, minutes, or the span "9 - 5".
@@ -156,7 +157,7 @@ def _may_be_a_share(equation: Equation, reading: Reading, value: float) -> bool:
 
 
 def _in_one_unit(equation: Equation, expression: str) -> str:
-    """Puts each term in the result's unit. Returns "" unless every size is sure."""
+    """Converts each term to the result's unit. Returns "" unless all units are known and of one kind."""
     measures = [measure_of(unit) for unit in equation.all_units]
     *sizes, target = [measure.size if measure else 0 for measure in measures]
     if not (all(sizes) and target) or len({measure.kind for measure in measures if measure}) > 1:
@@ -173,14 +174,14 @@ def _conversion(size: float, target: float) -> str:
 
 
 def _may_be_converted(equation: Equation, reading: Reading, value: float) -> bool:
-    """Whether the words after the figures may be units or scales that explain the difference."""
+    """Whether a change of unit, currency or scale could explain a result that looks wrong."""
     terms = {unit_name(unit) for unit in equation.units} - {"", "%"}
     result = unit_name(equation.unit)
     words = {unit for unit in terms if unit.isalpha()}
-    signs = {unit for unit in (*terms, result) if unit in ("$", "€", "£")}
+    symbols = {unit for unit in (*terms, result) if unit in ("$", "€", "£")}
     codes = {unit for unit in equation.all_units if len(unit) == 3 and unit.isupper()}  # USD
-    is_exchanged = len(signs | codes) > 1 or bool(terms & signs and result.isalpha() and measure_of(result))
-    if is_exchanged or (equation.only_adds and words - {result}):
+    is_money_to_a_unit = terms & symbols and result.isalpha() and measure_of(result)
+    if len(symbols | codes) > 1 or is_money_to_a_unit or (equation.only_adds and words - {result}):
         return True
     if words or (terms and result and terms != {result}):
         return not 1 / _FAR_OFF < reading.claimed / (value or math.inf) < _FAR_OFF

@@ -60,7 +60,7 @@ def check_files(
     if not modules and not (attached_modules and has_tests):
         return NO_CODE
     delivered = delivered_files(modules)
-    examples, missing_functions, calls_with_no_value = example_checks(
+    examples, missing_functions, untested_calls = example_checks(
         task, "\n".join(delivered.values()), "\n".join(attached_modules.values())
     )
     doubts = [f"{path} was left out, as it cannot be a file here." for path in named if path not in allowed]
@@ -71,12 +71,12 @@ def check_files(
     if not has_tests:
         doubts += [
             f"{call} was not tested. To say what it is to give, write: {call} should return …"
-            for call in calls_with_no_value
+            for call in untested_calls
         ]
     for path, text in attached_tests.items():
         if files.get(path, text) != text:
             doubts.append(f"{path} was changed, and was run as you wrote it.")
-    # The doubts are among the arguments so that the logged result alone gives the verdict.
+    # The doubts are logged as an argument, so that `check_of` needs nothing but the result.
     parts = {path or "code": code for path, code in modules.items()} | {
         "tests": tests,
         "examples": examples,
@@ -94,14 +94,14 @@ def check_of(result: ToolResult) -> Check:
         return unchecked(BY, CLAIM, "You declined to have the code run.")
     report = result.details.get("tests")
     if not report:
-        if result.ok:  # It was logged by a release that did not count.
+        if result.ok:  # stored by a release that did not count tests
             return unchecked(BY, CLAIM, "The code ran without an error, but its tests were not counted.")
         return unmet(BY, CLAIM, "The tests did not run to their end.", _last_line(result.output))
     passed, failed = sum(report["passed"].values()), sum(report["failed"].values())
     doubts = [*report.get("doubts", []), *result.arguments.get("doubts", "").splitlines()]
     tally = f"{plural(passed, 'test')} passed: {_by_owner(report['passed'])}." if passed else "No test ran."
     if report["failures"]:
-        failures = [_description(failure) + _place(failure) for failure in report["failures"]]
+        failures = [_describe_failure(failure) + _location(failure) for failure in report["failures"]]
         if failed:
             summary = f"{failed} of {plural(passed + failed, 'test')} failed: {_by_owner(report['failed'])}."
         else:
@@ -127,15 +127,15 @@ def _by_owner(counts: dict[str, int]) -> str:
 
 
 def _share_passed(report: dict[str, Any], arguments: dict[str, Any]) -> float:
-    """Returns the share of tests that passed: of the person's if there are any, which no model can add to."""
-    owner_of = {"tests": "tests", "test_files": "tests", "examples": "examples"}
-    owners = {owner for name, owner in owner_of.items() if name in arguments} or {"own"}
+    """Returns the share of tests that passed. The model's own count only if the person gave none."""
+    owner_by_argument = {"tests": "tests", "test_files": "tests", "examples": "examples"}
+    owners = {owner for name, owner in owner_by_argument.items() if name in arguments} or {"own"}
     passed = sum(report["passed"].get(owner, 0) for owner in owners)
     failed = sum(report["failed"].get(owner, 0) for owner in owners)
     return float(passed / (passed + max(failed, 1)))
 
 
-def _description(failure: dict[str, Any]) -> str:
+def _describe_failure(failure: dict[str, Any]) -> str:
     """Describes a failed test. An example is described by its message alone, which names its call."""
     test, why = failure["test"], failure["why"]
     if test.startswith("assert (got := "):
@@ -143,7 +143,7 @@ def _description(failure: dict[str, Any]) -> str:
     return f"{shorten(test, 150)}: {shorten(why, 300)}"
 
 
-def _place(failure: dict[str, Any]) -> str:
+def _location(failure: dict[str, Any]) -> str:
     """Returns " (FILE, line N)" for a failure in the person's own tests, and otherwise ""."""
     if failure["whose"] != "tests" or not failure.get("line"):
         return ""

@@ -39,12 +39,12 @@ def every_version(files: Iterable[Attachment]) -> list[Attachment]:
 
 
 def replacements_named(files: Iterable[Attachment], text: str) -> list[Attachment]:
-    """Returns the files that have replaced an earlier version, and that a note about files names."""
+    """Returns the files that are named in the text and have an earlier version."""
     return [file for file in files if file.earlier and file.name in text]
 
 
 def new_versions(before: list[Attachment], after: list[Attachment]) -> list[Attachment]:
-    """Returns those of a run's files that have taken the place of one that it had before."""
+    """Returns the files in `after` that replace a file in `before`."""
     known = {(file.name, file.sha256) for file in before}
     changed = (file for file in after if file.earlier and (file.name, file.sha256) not in known)
     return [file for file in changed if (file.earlier[-1].name, file.earlier[-1].sha256) in known]
@@ -56,9 +56,9 @@ def weight_of(data: bytes) -> int:
 
 
 def distinct(files: list[Attachment]) -> list[Attachment]:
-    """Returns a run's files with each name once. Raises ValueError if names clash or they are too large."""
+    """Removes duplicates from a run's files. Raises ValueError if names clash or the files are too large."""
     by_name: dict[str, Attachment] = {}
-    for file in _with_left_out_filled(files):
+    for file in _restore_left_out(files):
         if by_name.setdefault(file.name, file).sha256 != file.sha256:
             raise ValueError(f"Two different files are called {file.name}. Rename one of them.")
         if file.ranges:  # the same file again, with its tables' places corrected
@@ -68,7 +68,7 @@ def distinct(files: list[Attachment]) -> list[Attachment]:
     return list(by_name.values())
 
 
-def _with_left_out_filled(files: list[Attachment]) -> list[Attachment]:
+def _restore_left_out(files: list[Attachment]) -> list[Attachment]:
     """Gives each left-out file the bytes of a copy of it in the list, and drops that copy."""
     missing = {file.sha256 for file in files if file.left_out}
     copies = {file.sha256: file for file in files if file.sha256 in missing and not file.left_out}

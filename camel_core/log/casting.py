@@ -9,7 +9,7 @@ from camel_core.log.specs import SceneSpec, Spec
 def with_casting(spec: Spec, casting: Casting) -> Spec:
     """Gives a scene the planner's cast, unless it has its cast already.
 
-    The person or their bot joins it as they were, under the name and the aim that the planner gave.
+    The seat of the person or their bot keeps its settings, but gets the planner's name, aim and background.
     """
     if not (isinstance(spec, SceneSpec) and spec.needs_a_cast):
         return spec

@@ -23,7 +23,7 @@ class Rubric(Frozen):
 
     @property
     def key(self) -> str:
-        """A hash that rubrics share if they would give the same verdicts, wherever the judge is served."""
+        """A hash of all that affects the verdicts, which leaves out the judge's address."""
         judge = [self.models.default.name, self.prompts, self.test_judge] if self.needs_a_model else []
         criteria = [(item.text, item.kind, item.values, item.speaker) for item in self.criteria]
         return hashlib.sha256(repr([judge, *criteria]).encode()).hexdigest()[:16]

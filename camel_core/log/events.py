@@ -106,17 +106,17 @@ class Call(Logged):
 
     @property
     def whole(self) -> bool:
-        """Whether the reply came to an end. Only then does a pattern see it."""
+        """Whether the reply ended or hit its cap, and was not broken off. Patterns see only these."""
         return self.finish in ("stop", "length")
 
     @property
     def spent_on_thoughts(self) -> bool:
-        """Whether the cap was reached before a word was said. Some providers do not show the thoughts."""
+        """Whether the reply cap was used up by reasoning, which some providers do not show."""
         return self.finish == "length" and not (self.text or self.surplus or self.tool_requests)
 
     @property
     def wrapped_up(self) -> bool:
-        """Whether a small model was stopped at the end of a sentence, for having said enough."""
+        """Whether the reply was ended at a sentence's end after reaching its `wrap_up_after` tokens."""
         limit = self.sent.options.get("wrap_up_after")
         return self.finish == "stop" and isinstance(limit, int) and (self.usage.output_tokens or 0) >= limit
 
@@ -161,7 +161,7 @@ class Passed(Logged):
 
 
 class Asked(Logged):
-    """Those whom the last question in a scene is put to. Each of them answers before anyone else speaks."""
+    """The speakers that a scene's last question was put to. They answer before anyone else speaks."""
 
     type: Literal["asked"] = "asked"
     speakers: list[str]
@@ -188,7 +188,7 @@ class Casting(Logged):
 
 
 class ProfileUsed(Logged):
-    """What a speaker's model can do, from here on. It is for the reader: no pattern goes by it."""
+    """What a speaker's model can do, from here on. It is only shown: no pattern reads it."""
 
     type: Literal["traits"] = "traits"
     speaker: str = ""
@@ -331,7 +331,7 @@ class Check(Frozen):
 
 
 class EarlierTry(Logged):
-    """How a rehearsal went on the last time, for the coach to compare with."""
+    """The previous attempt at a rehearsal, for the coach to compare with."""
 
     type: Literal["earlier_try"] = "earlier_try"
     # The number of the first event in which this run differs from that try.
@@ -341,7 +341,7 @@ class EarlierTry(Logged):
 
 
 class Checked(Logged):
-    """What the checks made of the latest version, or with 0 of the only one. None means unchecked."""
+    """The results of checking a version, which is 0 if there is only one. `passed` is None if unchecked."""
 
     type: Literal["checked"] = "checked"
     version: Count
@@ -397,7 +397,7 @@ class Requirement(Frozen):
 
 
 class Required(Logged):
-    """What the planner made of a request. Its items join those before them."""
+    """The requirements that the planner read from a request. They are appended to the checklist."""
 
     type: Literal["required"] = "required"
     items: list[Requirement]
@@ -412,7 +412,7 @@ class Required(Logged):
 
 
 class Verdict(Logged):
-    """What came of the requirement at this position. It replaces the verdict before."""
+    """The outcome of the requirement at position `item`. It replaces any earlier verdict on it."""
 
     type: Literal["verdict"] = "verdict"
     item: Count
@@ -440,7 +440,7 @@ class FileWritten(Logged):
 
 
 class Resumed(Logged):
-    """Follows an ending, so that the run is seen to be going again."""
+    """Logged after an ending, to mark the run as running again."""
 
     type: Literal["resumed"] = "resumed"
 
@@ -503,7 +503,7 @@ class Criterion(Frozen):
 
 
 class Grade(Frozen):
-    """A criterion's verdict, and the words that it rests on. `message` is 0 where they are in none."""
+    """A criterion's verdict and the quote behind it. `message` is the quoted message's number, or 0."""
 
     check: Check
     quote: str = ""

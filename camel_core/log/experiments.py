@@ -34,7 +34,7 @@ class Arm(Frozen):
     @property
     def name(self) -> str:
         words = [
-            "one call" if name == ONE_CALL else f"{name}={_shown(value)}"
+            "one call" if name == ONE_CALL else f"{name}={_format_setting(value)}"
             for name, value in self.settings.items()
         ]
         return ", ".join(words) or "as set"
@@ -56,7 +56,7 @@ class Arm(Frozen):
         return models
 
 
-def _shown(value: Any) -> str:
+def _format_setting(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value) or "none"
@@ -85,7 +85,7 @@ class Experiment(Frozen):
         return Place(row, repeat, arm)
 
     def models(self, models: Models, place: Place, batch_id: str) -> Models:
-        """Returns a row's `models` as they are at this place.
+        """Returns `models` with the settings of this place's arm, and a seed for its row and repeat.
 
         The arms of a row share a seed, and each repeat has another.
         """

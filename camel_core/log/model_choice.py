@@ -10,7 +10,7 @@ from camel_core.log.events import Frozen
 from camel_core.log.fields import build
 from camel_core.text import shorten
 
-# Those that we set up ourselves. LangChain serves any other.
+# The providers that we connect to ourselves. LangChain serves any other.
 PROVIDERS = ("local", "vertex", "gemini", "openai", "ollama", "anthropic")
 COACH = "coach"
 SPEAKERS = (
@@ -37,7 +37,7 @@ class ModelChoice(Frozen):
 
     @field_validator("name")
     @classmethod
-    def _names_a_provider(cls, name: str) -> str:
+    def _check_name(cls, name: str) -> str:
         """Checks that a name is empty or PROVIDER:NAME, and returns it with the provider in lower case."""
         provider, _, model = (part.strip() for part in name.partition(":"))
         is_a_provider = provider.isidentifier() and len(provider) > 1  # one letter is a drive, as in C:
@@ -50,7 +50,7 @@ class ModelChoice(Frozen):
 
     @field_validator("base_url")
     @classmethod
-    def _is_a_plain_address(cls, address: str) -> str:
+    def _check_address(cls, address: str) -> str:
         """Accepts only an http or https address that holds no password or query."""
         address = address.strip()
         if not address:
@@ -120,7 +120,7 @@ class Models(Frozen):
         return self.map_choices(lambda choice: choice.with_origin(origin, only_from))
 
     def trusted_like(self, earlier: "Models") -> "Models":
-        """Returns a copy in which the servers that the command line named in `earlier` still get its key."""
+        """Returns a copy in which servers that had the origin "command" in `earlier` have it again."""
         trusted = {
             (choice.provider, choice.base_url) for choice in earlier.choices() if choice.origin == "command"
         }

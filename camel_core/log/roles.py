@@ -20,13 +20,13 @@ class Action(Frozen):
     writes_code: bool = False
     runs_code: bool = False
     repairs: int = Field(default=3, ge=0, le=10)
-    # A stored role holds only the fact; the function itself is found again in the role's file.
+    # Only this flag is stored. The function is loaded again from the role's file.
     is_python: bool = False
     function: Callable[..., Any] | None = Field(default=None, exclude=True)
 
     @model_validator(mode="before")
     @classmethod
-    def _note_a_function(cls, fields: Any) -> Any:
+    def _set_is_python(cls, fields: Any) -> Any:
         if isinstance(fields, dict) and fields.get("function"):
             return {**fields, "is_python": True}
         return fields

@@ -1,4 +1,4 @@
-"""What each call was sent, kept as a difference so that the log grows in step with the run."""
+"""Each call's request, stored as a difference from the last so that the log grows linearly."""
 
 import hashlib
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ def _text(events: Sequence[Event], part: Part) -> str:
 
 
 class SentWriter:
-    """Writes each request against the same speaker's last one and the messages already logged."""
+    """Compresses each request to its difference from the speaker's last, with references to messages."""
 
     def __init__(self, events: Sequence[Event]) -> None:
         self._events = events
@@ -55,9 +55,8 @@ class SentWriter:
         while keep < min(len(earlier), len(request)) and earlier[keep] == request[keep]:
             keep += 1
         self._last[speaker] = (len(self._events), request)
-        parts = [self._part(role, text) for role, text in request[keep:]]
+        parts = []
+        for role, text in request[keep:]:
+            seq = self._seq_of_text.get(text)
+            parts.append(Part(role=role, text=text) if seq is None else Part(role=role, same_as=seq))
         return Sent(base=base if keep else None, keep=keep, parts=parts, options=options)
-
-    def _part(self, role: str, text: str) -> Part:
-        seq = self._seq_of_text.get(text)
-        return Part(role=role, text=text) if seq is None else Part(role=role, same_as=seq)

@@ -65,7 +65,7 @@ class BaseSpec(Frozen):
 
     @property
     def listeners(self) -> list[str]:
-        """The speakers that hear the person's next message. With none, it joins the chat as theirs."""
+        """The speakers that get the person's next message as a note. With none, it is a chat message."""
         return list(self.seats)
 
     @property
@@ -219,7 +219,7 @@ class QueueSpec(PairSpec):
 
 
 class SceneSpec(ToolsSpec):
-    """`task` is the situation, which all but the bots are told. A turn is one round of the cast.
+    """A cast plays the situation in `task`, which all but the bots are told. A turn is one round.
 
     The tools are for the seats that models play.
     """
@@ -242,8 +242,8 @@ class SceneSpec(ToolsSpec):
     def _cast_can_play(self) -> Self:
         """Refuses a wrong number of seats, a repeated or reserved name, or a model for a seat with none."""
         if not (self.needs_a_cast or 2 <= len(self.cast) <= MAX_MEMBERS):
-            cure = "Add someone" if len(self.cast) < 2 else "Remove some"
-            raise ValueError(f"A scene has 2 to {MAX_MEMBERS} seats, and this has {len(self.cast)}. {cure}.")
+            fix = "Add someone" if len(self.cast) < 2 else "Remove some"
+            raise ValueError(f"A scene has 2 to {MAX_MEMBERS} seats, and this has {len(self.cast)}. {fix}.")
         names = [member.name.casefold() for member in self.cast]
         for member in self.cast:
             if names.count(member.name.casefold()) > 1:
@@ -256,7 +256,7 @@ class SceneSpec(ToolsSpec):
 
     @property
     def needs_a_cast(self) -> bool:
-        """Whether the planner is to cast it: it has nobody, or only the person or their bot."""
+        """Whether the planner must write the cast, as it is empty or has only the person or their bot."""
         return len(self.cast) < 2 and not self.note_recipients
 
     @property
@@ -311,7 +311,7 @@ class SceneSpec(ToolsSpec):
 
     @property
     def shared_files(self) -> list[Attachment]:
-        """The files that the cast is shown. Those beside the person's own account are for the coach alone."""
+        """The files that the cast is shown. When `situation` is set, only the coach sees them."""
         return [] if self.situation else self.files
 
     @property
@@ -340,7 +340,7 @@ class SceneSpec(ToolsSpec):
 
 
 class CompareSpec(BaseSpec):
-    """The task asked once, beside the `answer` that a conversation gave. With none, it stands alone."""
+    """Asks the task in one call, to compare with a conversation's `answer` if there is one."""
 
     pattern: Literal["compare"] = "compare"
     assistant: RequiredName
@@ -412,7 +412,7 @@ class ActSpec(CodeSpec):
 
 
 class ReflectSpec(ToolsSpec):
-    """`turns` is the number of rounds of correction. With no checks at all, it is self-reflection."""
+    """Checks and corrects a draft for up to `turns` rounds. With no checks, it is self-reflection."""
 
     pattern: Literal["reflect"] = "reflect"
     turns: Turns = 3

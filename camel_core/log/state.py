@@ -10,7 +10,7 @@ from camel_core.log.result import result_of
 
 @dataclass
 class Work:
-    """What has been done towards the next message. It outlasts an ending, as its tool calls took effect."""
+    """The calls and tool results that lead up to the next message. They are kept across an ending."""
 
     # Whole replies that no guard has rejected.
     calls: list[Call] = field(default_factory=list)
@@ -63,7 +63,7 @@ class State:
         # Every version of each file that the agents made, by its path.
         self.versions: dict[str, list[log.FileWritten]] = {}
         self._written_by_tool: dict[str, log.FileWritten] = {}
-        # Both hold only until the run goes on.
+        # Both are cleared by the next event.
         self.ending: Ended | Halted | None = None
         self.judged: log.Judged | None = None
         # The latest verdicts, even if the run has gone on since.
@@ -202,11 +202,11 @@ class State:
     @property
     def positions_in_force(self) -> list[int]:
         """The positions of the requirements that have not been withdrawn."""
-        return [at for at, requirement in enumerate(self.requirements) if requirement.kind != "withdrawn"]
+        return [index for index, item in enumerate(self.requirements) if item.kind != "withdrawn"]
 
     @property
     def progress(self) -> list[log.Check]:
-        """A check for each requirement in force. One that has not been reached has no source."""
+        """A check for each requirement that is not withdrawn. One not yet worked on has an empty source."""
         waiting = log.Check(source="", passed=None, lines=["It has not been worked on."])
         return [
             self.verdicts[at].check if at in self.verdicts else waiting.but(text=self.requirements[at].text)

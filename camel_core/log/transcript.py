@@ -62,7 +62,7 @@ class Transcript(State):
 
     def add(self, event: Event) -> None:
         """Folds the next event into the state, and adds what a reader sees of it to `items`."""
-        written = self._written_by_tool
+        written = self._written_by_tool  # read now, as a tool's result clears it
         if self.judged and not isinstance(event, log.Judged):  # the verdicts stay where the run stood
             self.items.append(self.judged)
         super().add(event)
@@ -145,14 +145,14 @@ class Transcript(State):
 
     @property
     def written_result(self) -> str | None:
-        """The result, unless it only sets a role-play's solutions out under their instructions."""
+        """The result, or None if it is only a role-play's instructions and solutions joined together."""
         is_written_up = any(message.speaker == "summarizer" for message in self.messages)
         is_joined = self.spec.pattern == "role_play" and not (self.requirements or is_written_up)
         return None if is_joined else self.result
 
     @property
     def checks(self) -> list[log.Check]:
-        """The checks of the ending or, failing those, how far each requirement has come."""
+        """The ending's checks or, if there are none, the progress on each requirement."""
         if isinstance(self.ending, Ended) and self.ending.checks:
             return self.ending.checks
         return self.progress

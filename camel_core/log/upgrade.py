@@ -24,7 +24,7 @@ def upgraded(events: Sequence[Event], spec: Spec, version: int) -> list[Event]:
 
 
 def _call_fields(events: Sequence[Event]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Yields the number and `call` of each tool event that the reply before it can have asked for."""
+    """Links tool events to the model calls that asked for them, as pairs of `seq` and new fields."""
     call, open_requests = 0, 0
     for event in events:
         if isinstance(event, Call) and event.whole:
@@ -41,7 +41,7 @@ def _call_fields(events: Sequence[Event]) -> Iterator[tuple[int, dict[str, Any]]
 
 
 def _action_fields(events: Sequence[Event], roles: list[RoleSpec]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Yields the number, `actor` and `action` of each message and run of code.
+    """Links messages and code runs to the roles' actions, as pairs of `seq` and new fields.
 
     Each belongs to the first action that fits it, searching on from the last one taken.
     """
@@ -70,23 +70,17 @@ def _action_fields(events: Sequence[Event], roles: list[RoleSpec]) -> Iterator[t
 
 
 def without_gaps(events: Sequence[Event]) -> list[Event]:
-    """Returns the events numbered by their order, with the references between them mended."""
-    positions = {event.seq: position for position, event in enumerate(events)}
-
-    def renumbered(event: Event, position: int) -> Event:
-        """Returns the event with this number, and with the new numbers of the events that it refers to."""
+    """Renumbers the events from 0 in their order, and updates the references between them."""
+    if all(event.seq == position for position, event in enumerate(events)):
+        return list(events)
+    positions: dict[int | None, int] = {event.seq: position for position, event in enumerate(events)}
+    renumbered = []
+    for position, event in enumerate(events):
         changes: dict[str, Any] = {"seq": position}
         if isinstance(event, Rejected | ToolEvent) and event.call is not None:
             changes["call"] = positions.get(event.call, position)
         if isinstance(event, Call):
-            parts = [
-                part if part.same_as is None else part.but(same_as=positions.get(part.same_as))
-                for part in event.sent.parts
-            ]
-            base = None if event.sent.base is None else positions.get(event.sent.base)
-            changes["sent"] = event.sent.but(base=base, parts=parts)
-        return event.but(**changes)
-
-    if all(event.seq == position for position, event in enumerate(events)):
-        return list(events)
-    return [renumbered(event, position) for position, event in enumerate(events)]
+            parts = [part.but(same_as=positions.get(part.same_as)) for part in event.sent.parts]
+            changes["sent"] = event.sent.but(base=positions.get(event.sent.base), parts=parts)
+        renumbered.append(event.but(**changes))
+    return renumbered

@@ -13,7 +13,7 @@ from camel_core.patterns.role_play import one_call
 from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 SIDES = ("the conversation", "the one call")
-# A judge's message opens with its vote, and is where that is logged.
+# A judge's message starts with one of these, which is the only record of its vote.
 VOTES = [f"Prefers {side}." for side in SIDES]
 OPTIONS = ["The conversation", "The one call", "A draw", "Ask a judge model"]
 DRAW, ASK_A_JUDGE = 2, 3
@@ -28,7 +28,7 @@ def next_turn(spec: CompareSpec, state: State) -> Steps[Event]:
     if not checked and (spec.requirements or spec.files or spec.tests):
         return (yield from _check(spec, reply.message.text))
     if not spec.answer:
-        return _ending_of_a_lone_call(reply.message.text, checked)
+        return _end_without_comparison(reply.message.text, checked)
     return (yield from _compare(spec, state, _titles(spec, reply, checked)))
 
 
@@ -48,7 +48,7 @@ def _check(spec: CompareSpec, reply: str) -> Steps[Checked]:
     return Checked(version=0, passed=all(decided) if decided else None, evidence=checks)
 
 
-def _ending_of_a_lone_call(reply: str, checked: Checked | None) -> Ended:
+def _end_without_comparison(reply: str, checked: Checked | None) -> Ended:
     """Ends a run that has no conversation to compare with, as in an experiment's one-call arm."""
     ending = Ended(reason="done", detail="The task was asked in one call.", result=reply, unproven=True)
     if not (checked and checked.evidence):
@@ -72,7 +72,7 @@ def _titles(spec: CompareSpec, reply: Turn, checked: Checked | None) -> list[str
 
 
 def _compare(spec: CompareSpec, state: State, titles: list[str]) -> Steps[Event]:
-    """Asks the person which answer is better, or else the judge, who takes a turn for each order."""
+    """Asks the person which answer is better, or asks the judge twice, with the answers in each order."""
     answers = [spec.answer, state.history[0].message.text]
     last_ending = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
     verdicts = [message.text for message in state.messages[1:] if message.seq > last_ending]

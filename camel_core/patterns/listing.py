@@ -28,14 +28,13 @@ def items_in(turn: Turn, plain_lines: bool = True) -> list[Item]:
         return [Item(text) for text in list_items(message.text, plain_lines)]
     # The person has edited a model's reply. The items that it did not have are theirs.
     reply = next((call.text for call in reversed(turn.work.calls) if call.speaker == message.speaker), "")
-    offered = list_items(reply, plain_lines)
-    return [
-        Item(text, by_person=text not in offered) for text in edited_items(message.text, reply, plain_lines)
-    ]
+    model_items = list_items(reply, plain_lines)
+    edited = edited_items(message.text, reply, plain_lines)
+    return [Item(text, by_person=text not in model_items) for text in edited]
 
 
 def new_items(turn: Turn, known: list[str], plain_lines: bool = True) -> list[str]:
-    """Returns a turn's items, without those that a model repeats. A person's repeats are meant."""
+    """Returns a turn's items without the model's duplicates, also of `known`. The person's are all kept."""
     added: list[str] = []
     for item in items_in(turn, plain_lines):
         earlier = known if turn.message.by_person else known + added

@@ -46,7 +46,7 @@ def next_turn(spec: QueueSpec, state: State) -> Steps[Event]:
         if is_planned and not isinstance(last.outcomes[-1], Ended):
             detail = "The queue is empty, and the planner has nothing to add. Nothing has checked the work."
             return Ended(reason="done", detail=detail, result=queue.result, unproven=True)
-    # A note is dealt with whatever the limit.
+    # A note from the person gets an answer even past the turn limit.
     if len(queue.done) >= spec.turns and not state.notes.get("assistant"):
         yield Limit(turns=len(queue.done))
         solved = plural(len(queue.done), "subtask")
@@ -87,13 +87,13 @@ class Queue:
         prompts = self.prompts
         done = "\n".join(f"- {task} Result: {shorten(turn.message.text, 300)}" for task, turn in self.solved)
         request = prompts("queue/create", done=done or "none", queue=numbered(self.waiting) or "none")
-        # The planner works for the user, who never speaks, so those notes stand for the whole run.
+        # Notes to the AI user go to the planner. The user never speaks here, so they are never cleared.
         request = prompts.with_notes(request, self.state.notes.get("user", []))
         agent = agent_from(prompts, "queue/planner", "planner", "Task creator")
         return (yield from speak(agent, request, prompts, SAMPLING)).message(heading="New subtasks")
 
     def update_after(self, last: Turn) -> Steps[Event]:
-        """Returns the updated queue after the last message, or first a ranking if it added subtasks."""
+        """Returns the queue as updated by the last message or, if that added subtasks, their ranking."""
         known = self.done + self.waiting
         if last.message.speaker == "assistant":
             return Checklist(title="Queue", items=known, done=len(self.done) + 1)

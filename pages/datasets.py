@@ -38,7 +38,7 @@ def make_spec() -> Spec:
 
 
 def choose_usual_tools() -> None:
-    """Chooses the usual tools for a tool agent, and none for another method, unless the person chose."""
+    """Resets the tools to the method's default, unless the person has changed them."""
     if form.get("tools") in ([], USUAL):
         form.fill({"tools": USUAL if form.get("pattern") == "tool_use" else []})
 
@@ -58,7 +58,7 @@ def start(sheet: Sheet | None, plan: Plan, spec: Spec) -> None:
     starting.start(sheet, spec, *plan(sheet, spec))
 
 
-def what_is_kept(batch: Batch) -> str:
+def describe_kept_settings(batch: Batch) -> str:
     """Describes the set-ups and criteria that "Start on the same rows" keeps from a batch."""
     kept = []
     if len(batch.experiment.arms) > 1:
@@ -110,7 +110,7 @@ with st.sidebar:
 
 show_background_work(batch.id if batch else None)
 if batch:
-    if kept := what_is_kept(batch):
+    if kept := describe_kept_settings(batch):
         sidebar.alerts.caption(literal(kept))
     if sidebar.started:
         with sidebar.alerts, plain_errors():

@@ -93,7 +93,7 @@ def make_spec() -> Spec:
 
 
 def with_documents(files: list[Attachment], documents: dict[str, str]) -> list[Attachment]:
-    """Returns the files with a text file for each document that a run holds as its text alone."""
+    """Returns the files with each of `documents`, a mapping of names to texts, added as a text file."""
     for name, text in documents.items():
         file_name = name if name.endswith((".txt", ".md")) else f"{name}.txt"
         files = add_file(files, Attachment.of(file_name, text.encode()))
@@ -117,7 +117,7 @@ def form_values(spec: Any) -> dict[str, Any]:
 
 
 form = Form("reflect", DEFAULTS, persistent=True)
-if documents := form.get("documents"):
+if documents := form.get("documents"):  # from a form that was stored with its documents as text
     form.fill({"files": with_documents(form.get("files"), documents), "documents": {}})
 transcript = open_run(form, form_values)
 if sent := st.session_state.pop("to_reflect", None):

@@ -45,8 +45,8 @@ def start(text: str, uploads: list[Any]) -> None:
 
 def room(transcript: Transcript) -> list[str]:
     """Returns the picture of the room, if its tool was called since the person's last message."""
-    asked = max((message.seq for message in transcript.messages if message.speaker == "human"), default=0)
-    is_called = any(call.tool == "set_room_color" and call.seq > asked for call in transcript.tool_calls)
+    asked_at = max((message.seq for message in transcript.messages if message.speaker == "human"), default=0)
+    is_called = any(call.tool == "set_room_color" and call.seq > asked_at for call in transcript.tool_calls)
     return [room_block(transcript)] if is_called else []
 
 
@@ -54,10 +54,10 @@ usual = [name for name in offered_tools() if name in USUAL or name not in BUILT_
 form = Form("tool_use", defaults_of(ToolUseSpec, tools=usual, files=[]), persistent=True)
 transcript = open_run(form, spec_values)
 # Tools that are new since the last visit start out chosen.
-offered_before = remembered.recall(form.key("offered")) or usual
-if new := [name for name in usual if name not in offered_before]:
+seen_before = remembered.recall(form.key("offered")) or usual
+if new := [name for name in usual if name not in seen_before]:
     form.fill({"tools": list(dict.fromkeys([*form.get("tools"), *new]))})
-remembered.put({form.key("offered"): [*offered_before, *new]})
+remembered.put({form.key("offered"): [*seen_before, *new]})
 with st.sidebar:
     tool_fields(form)
     files_field(form)
@@ -65,9 +65,8 @@ with st.sidebar:
     with sidebar.alerts:
         if transcript:
             st.caption("The sidebar is for the next chat. This one has its own under Settings.")
-        st.button(
-            "New chat", icon=":material/add:", width="stretch", on_click=session.forget_run, args=(form.name,)
-        )
+        close = partial(session.close_current, form.name)
+        st.button("New chat", icon=":material/add:", width="stretch", on_click=close)
     with fold("How it works"):
         form.select("protocol", "How it calls tools", PROTOCOLS)
         form.number("turns", turn_label("tool_use"), 1, MAX_TURNS)

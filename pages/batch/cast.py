@@ -33,7 +33,7 @@ def scene_field(form: Form, open_batch: Spec | None) -> None:
 
 
 def _my_bot() -> Member:
-    """Asks for the bot's address, and returns its seat. Without one, the set-ups fill the seat."""
+    """Draws the bot's fields and returns its member. With no address, the experiment's arms supply one."""
     form = Form("batch bot", {f"0 {field}": "" for field in BOT_FIELDS}, persistent=True)
     bot_fields(form, 0)
     seat = seat_of(BOT) | {field: form.get(f"0 {field}") for field in BOT_FIELDS}

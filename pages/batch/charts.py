@@ -9,7 +9,7 @@ import streamlit as st
 from camel_core.log.wording import FLAGS, money
 from camel_core.store.selection import KINDS_OF_DONE, Figures
 
-MOST_BARS = 10
+MAX_BARS = 10
 # Told apart in both themes, and without telling red from green.
 COLOURS = ["#3b82c4", "#d9912b"]
 
@@ -25,7 +25,7 @@ def show_charts(batches: Mapping[str, Figures]) -> None:
     for column, (title, counts) in zip([*st.columns(2), *st.columns(2)], charts.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
-            _bars(counts)
+            _show_bar_chart(counts)
 
 
 def _flag_counts(figures: Figures) -> dict[str, int]:
@@ -38,7 +38,7 @@ def _binned(batches: Mapping[str, Sequence[int]]) -> dict[str, dict[str, int]]:
     all_values = [value for values in batches.values() for value in values]
     low, high = min(all_values), max(all_values)
     widths = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
-    width = next(width for width in widths if high // width - low // width < MOST_BARS)
+    width = next(width for width in widths if high // width - low // width < MAX_BARS)
     labels = {}
     for start in range(low // width * width, high + 1, width):
         labels[start] = f"{start:,}" if width == 1 else f"{start:,}–{start + width - 1:,}"
@@ -49,8 +49,8 @@ def _binned(batches: Mapping[str, Sequence[int]]) -> dict[str, dict[str, int]]:
     return histograms
 
 
-def _bars(counts: Mapping[str, Mapping[str, int]]) -> None:
-    """Draws a bar chart of counts, which are by batch and then by label."""
+def _show_bar_chart(counts: Mapping[str, Mapping[str, int]]) -> None:
+    """Draws a bar chart of `counts[batch][label]`."""
     values = [
         {"batch": name, "label": label, "conversations": count}
         for name, by_label in counts.items()

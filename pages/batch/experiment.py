@@ -38,8 +38,7 @@ _TITLES = {
     "prompt": "A prompt",
     "max_tokens": "Longest reply",
 }
-_USUAL = {"drafts": "1, 3", "turns": "3, 6", "small_steps": "off, on", "temperature:assistant": "0.2, 1"}
-_MINE = "my version"
+_DEFAULTS = {"drafts": "1, 3", "turns": "3, 6", "small_steps": "off, on", "temperature:assistant": "0.2, 1"}
 form = Form("experiment", {"varied": [], "repeats": 1, "one_call": False, "prompt": ""}, persistent=True)
 
 
@@ -58,7 +57,7 @@ def experiment_fields(layout: Layout, prompt_folders: tuple[str, ...]) -> Plan:
         varied = []
         for name in chosen:
             if name == "prompt":
-                varied.append((f"prompt:{prompt}", [arms.UNCHANGED, _MINE]))
+                varied.append((f"prompt:{prompt}", [arms.UNCHANGED, "my version"]))
             elif name == "bot":
                 varied.append((name, _bot_fields()))
             else:
@@ -71,7 +70,7 @@ def experiment_fields(layout: Layout, prompt_folders: tuple[str, ...]) -> Plan:
         rubric_for = criteria_fields()
 
     def plan(sheet: Sheet, spec: Spec) -> tuple[Experiment, Rubric | None]:
-        experiment = arms.experiment_of(varied, spec, repeats, one_call, lambda _: text, _seat_bot)
+        experiment = arms.experiment_of(varied, spec, repeats, one_call, lambda _: text, _bot_member)
         arms.check_rows(sheet.rows, spec, experiment)
         rubric = rubric_for(spec)
         return experiment, rubric if arms.has_work(rubric, sheet.rows) else None
@@ -97,12 +96,12 @@ def _values_field(name: str, kind: type[BaseSpec]) -> list[str]:
     """Asks for the values that an option is to take, and returns them."""
     annotation: Any = kind.model_fields[name].annotation if name in kind.model_fields else None
     if annotation is bool:
-        usual = "no, yes"
+        default = "no, yes"
     elif get_origin(annotation) is Literal:
-        usual = ", ".join(value for value in get_args(annotation) if value != "auto")
+        default = ", ".join(value for value in get_args(annotation) if value != "auto")
     else:
-        usual = _USUAL.get(name, "")
-    values_form = Form(f"experiment {name}", {"values": usual}, persistent=True)
+        default = _DEFAULTS.get(name, "")
+    values_form = Form(f"experiment {name}", {"values": default}, persistent=True)
     example = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct, ollama:qwen3:4b" if name == "model" else None
     label = f"{_title(name)}: the values, with commas between them"
     return arms.values_in(values_form.text("values", label, placeholder=example))
@@ -133,7 +132,7 @@ def _short_name(function: str) -> str:
     return os.path.relpath(function, folder)
 
 
-def _seat_bot(spec: Spec, bot: str | None, model: str) -> Member:
+def _bot_member(spec: Spec, bot: str | None, model: str) -> Member:
     """Returns the member for a bot's address or function. Only functions that the app was given may run."""
     if bot and "://" not in bot:
         functions = {name: full for full in offered_bots() for name in (full, _short_name(full))}

@@ -31,14 +31,14 @@ _FLAG_CHOICES = {"none": "No flag at all", **{str(flag): words.capitalize() for 
 def explore(batch: Batch, make_spec: Callable[[], Spec]) -> None:
     """Draws the filters and the tabs under a batch. Only the open tab's content is made."""
     form = Form(f"explorer:{batch.id}", {"text": "", "reasons": [], "page": 1, "merged": []})
-    selection = _filters(batch, form)
+    selection = _filter_fields(batch, form)
     figures = selection.figures()
     st.caption(f"{figures.count:,} of {plural(batch.size, 'conversation')}")
     parts: dict[str, Callable[[], None]] = {
-        "Conversations": lambda: _conversations(selection, figures.count, form),
+        "Conversations": lambda: _show_conversations(selection, figures.count, form),
         "Report": lambda: show_report(batch, make_spec),
         "Charts": lambda: show_charts({"": figures}),
-        "Compare": lambda: _compare(selection, figures),
+        "Compare": lambda: _compare_with_batch(selection, figures),
         "Export": lambda: show_export(selection, form),
     }
     first = "Report" if len(batch.experiment.arms) > 1 else None
@@ -55,7 +55,7 @@ def explore(batch: Batch, make_spec: Callable[[], Spec]) -> None:
                 st.info("No conversation matches.")
 
 
-def _filters(batch: Batch, form: Form) -> Selection:
+def _filter_fields(batch: Batch, form: Form) -> Selection:
     """Draws the filters, and returns the conversations that they let through."""
     columns = st.columns(3)
     with columns[0]:
@@ -76,7 +76,7 @@ def _filters(batch: Batch, form: Form) -> Selection:
     )
 
 
-def _conversations(selection: Selection, count: int, form: Form) -> None:
+def _show_conversations(selection: Selection, count: int, form: Form) -> None:
     """Lists one page of the selected conversations."""
     pages = math.ceil(count / PAGE_SIZE)
     page = min(st.session_state.get(form.key("page"), 1), pages)
@@ -104,7 +104,7 @@ def _row_facts(batch: Batch, run: Summary) -> list[str]:
     return facts
 
 
-def _compare(selection: Selection, figures: Figures) -> None:
+def _compare_with_batch(selection: Selection, figures: Figures) -> None:
     """Shows the selection's figures beside those of another batch under the same filters."""
     others = other_batches(selection.batch)
     st.caption("To try another model or style, set it in the sidebar, and start on the same rows.")
@@ -114,12 +114,12 @@ def _compare(selection: Selection, figures: Figures) -> None:
     both = {"This batch": figures, "The other": replace(selection, batch=other).figures()}
     show_comparison(both, [selection.batch.settings, other.settings])
     show_charts(both)
-    _side_by_side(selection.summaries(MOST_ROWS_TO_COMPARE), selection.batch, other)
+    _compare_one_row(selection.summaries(MOST_ROWS_TO_COMPARE), selection.batch, other)
     if figures.count > MOST_ROWS_TO_COMPARE:
         st.caption(f"The first {MOST_ROWS_TO_COMPARE} are offered. To find another, use the filters above.")
 
 
-def _side_by_side(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:
+def _compare_one_row(runs: Sequence[Summary], batch: Batch, other: Batch) -> None:
     """Shows a chosen conversation beside the other batch's with the same roles and task."""
     by_id = {run.id: run for run in runs}
     chosen = st.selectbox(

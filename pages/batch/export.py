@@ -27,7 +27,7 @@ def show_export(selection: Selection, form: Form) -> None:
     """Draws the options of a dataset, and the button that downloads it."""
     from camel_core.batches.datasets.exports import left_out, why_empty, write_dataset
 
-    dataset = _fields(selection, form)
+    dataset = _dataset_fields(selection, form)
     count = plural(sum(part.figures().count for part in dataset.selections), "conversation")
     st.caption(f"From the {count} that the filters let through. {left_out(dataset)}")
     if problem := why_empty(dataset):
@@ -43,49 +43,49 @@ def show_export(selection: Selection, form: Form) -> None:
     needs_a_card = dataset.dedupe or dataset.split or is_merged or dataset.selections[0].min_score
     if needs_a_card and not problem:
         with plain_errors():
-            _prepare(dataset, stem)
+            _make_then_download(dataset, stem)
     else:
         _download("Download", write, stem + suffix, disabled=bool(problem))
 
 
-def _fields(selection: Selection, form: Form) -> "Dataset":
+def _dataset_fields(selection: Selection, form: Form) -> "Dataset":
     """Draws the options, and returns the dataset that they describe."""
     from camel_core.batches.datasets.dataset import Dataset
 
-    shape = Form("export", _SHAPE, persistent=True)  # the same for every batch
+    options = Form("export", _SHAPE, persistent=True)  # the same for every batch
     others = other_batches(selection.batch)
     form.keep_only("merged", others)
     left, right = st.columns(2, gap="medium")
     with left:
-        name = shape.select("format", "Format", {key: kind.title for key, kind in FORMATS.items()})
+        name = options.select("format", "Format", {key: kind.title for key, kind in FORMATS.items()})
         titles = {key: batch_title(batch) for key, batch in others.items()}
         merged = form.multiselect(
             "merged", "Merge with", titles, format_func=titles.get, placeholder="No other batch"
         )
         percent = form.number("min_score", "Lowest score, in percent", 0, 100, step=10, placeholder="Any")
     with right:
-        dedupe = shape.toggle("dedupe", "Drop near-duplicates")
+        dedupe = options.toggle("dedupe", "Drop near-duplicates")
         plain = own_columns = with_files = False
         if name not in ("alpaca", "camel", "records"):
-            plain = shape.toggle("plain", "Leave out labels such as “Solution:”")
+            plain = options.toggle("plain", "Leave out labels such as “Solution:”")
         if FORMATS[name].takes_metadata:
-            own_columns = shape.toggle("own_columns", "Keep the sheet's own columns")
+            own_columns = options.toggle("own_columns", "Keep the sheet's own columns")
         if name == "records" and selection.batch.stored_spec.files:
             with_files = include_files_checkbox(selection.batch.id)
         test_share = 0
-        if shape.toggle("split", "Split into a train and a test set", help="No task is on both sides."):
-            test_share = shape.number("share", "Test set, in percent", 1, 99, step=5) / 100
+        if options.toggle("split", "Split into a train and a test set", help="No task is on both sides."):
+            test_share = options.number("share", "Test set, in percent", 1, 99, step=5) / 100
     min_score = None if percent is None else percent / 100
     batches = [selection.batch, *(others[key] for key in merged)]
     selections = [replace(selection, batch=batch, min_score=min_score) for batch in batches]
     return Dataset(selections, name, dedupe, test_share, plain, own_columns, with_files)
 
 
-def _prepare(dataset: "Dataset", stem: str) -> None:
+def _make_then_download(dataset: "Dataset", stem: str) -> None:
     """Makes the dataset on a click, says how much it holds, and only then offers the download."""
     from camel_core.batches.datasets.exports import filter_notes, write_folder
 
-    # The conversations are part of the fingerprint, as they may go on or be judged meanwhile.
+    # The outcomes are in the fingerprint, since a conversation may be resumed or judged meanwhile.
     parts = [(vars(part) | {"batch": part.batch.id}, outcomes_of(part.batch)) for part in dataset.selections]
     fingerprint = hash(repr([parts, replace(dataset, selections=())]))
     made_from, data, lines = st.session_state.get(_READY, (None, b"", []))

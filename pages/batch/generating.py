@@ -30,10 +30,10 @@ class _Job:
         self.is_stopping = False
         connections, watcher = session.connections(), session.watcher(stored=False)
         self.future = ThreadPoolExecutor(1).submit(
-            generate, shape, spec, connections, watcher, self._note_progress, self._should_stop
+            generate, shape, spec, connections, watcher, self._set_progress, self._should_stop
         )
 
-    def _note_progress(self, rows_written: int) -> None:
+    def _set_progress(self, rows_written: int) -> None:
         self.rows_written = rows_written
 
     def _should_stop(self) -> bool:
@@ -72,7 +72,7 @@ def generator_fields(form: Form, layout: Layout, make_spec: Callable[[], Spec]) 
 
 
 def finished_sheet() -> Sheet | None:
-    """Returns the generated sheet, only once, when it is ready. Raises StudioError if it failed."""
+    """Removes a finished job and returns its sheet, or None if there is none. Raises the job's error."""
     owner = sign_in.owner()
     job = _jobs.get(owner)
     if not (job and job.future.done()):
@@ -81,17 +81,17 @@ def finished_sheet() -> Sheet | None:
     return job.future.result()
 
 
-def show_progress(are_rows_awaited: bool, show_rows: Callable[[], None]) -> None:
-    """Shows how far a sheet has come. Finished rows that nobody awaits get a button for `show_rows`."""
+def show_progress(is_on_generate_tab: bool, show_rows: Callable[[], None]) -> None:
+    """Shows the job's progress or, once it is done and another tab is open, a button for `show_rows`."""
     job = _jobs.get(sign_in.owner())
-    if job and job.future.done() and not are_rows_awaited:
+    if job and job.future.done() and not is_on_generate_tab:
         st.button("Show the generated rows", icon=":material/table:", on_click=show_rows)
     elif job:
-        _follow(job)
+        _progress_bar(job)
 
 
 @st.fragment(run_every=TICK_SECONDS)
-def _follow(job: _Job) -> None:
+def _progress_bar(job: _Job) -> None:
     """Draws the progress bar and its stop button, and reruns the page when the job has ended."""
     if job.future.done():
         st.rerun()

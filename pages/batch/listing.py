@@ -13,25 +13,18 @@ from pages.shell.importer import import_field
 from pages.shell.list_rows import list_row, local_time
 from pages.shell.notices import literal
 
-OPEN = "datasets:batch"
 LISTED = 10
 
 
 def current_batch() -> Batch | None:
-    """Returns the open batch, if any. Its id is held in the address and in the session, as a run's is."""
-    batch_id = st.query_params.get("batch") or st.session_state.get(OPEN)
-    if not batch_id:
-        return None
-    try:
-        batch = load_batch(session.store(), batch_id)
-    except (InputError, DamagedRecord) as error:
-        close_batch()
-        st.warning(literal(str(error)))
-        return None
-    st.session_state[OPEN] = batch_id
-    if st.query_params.get("batch") != batch_id:
-        st.query_params["batch"] = batch_id
-    return batch
+    """Returns the open batch, if any. One that cannot be loaded is closed, with a warning."""
+    if batch_id := session.current_id("datasets", "batch"):
+        try:
+            return load_batch(session.store(), batch_id)
+        except (InputError, DamagedRecord) as error:
+            close_batch()
+            st.warning(literal(str(error)))
+    return None
 
 
 def open_batch(batch_id: str) -> NoReturn:
@@ -40,8 +33,7 @@ def open_batch(batch_id: str) -> NoReturn:
 
 
 def close_batch() -> None:
-    st.session_state.pop(OPEN, None)
-    st.query_params.pop("batch", None)
+    session.close_current("datasets", "batch")
 
 
 def batch_summary(batch: Batch) -> str:
@@ -76,5 +68,5 @@ def batch_title(batch: Batch) -> str:
 
 
 def other_batches(batch: Batch) -> dict[str, Batch]:
-    """Returns the person's batches but this one, by id."""
+    """Returns the person's other batches, by id."""
     return {other.id: other for other in stored_batches(session.store()) if other.id != batch.id}

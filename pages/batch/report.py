@@ -40,9 +40,9 @@ def show_report(batch: Batch, make_spec: Callable[[], Spec]) -> None:
 
 
 def _spec_for_judge(batch: Batch, make_spec: Callable[[], Spec]) -> Spec:
-    """Returns the spec whose models judge a batch. For an imported batch it is the sidebar's."""
+    """Returns the spec whose models judge a batch: its own, or the sidebar's if it was imported."""
     spec = make_spec() if batch.imported else batch.spec
     rubric = batch.rubric
     if rubric and rubric.needs_a_model and rubric.models.default != batch.spec.models.choice("judge"):
-        return spec.but(models=rubric.models)  # it has had a judge of its own
+        return spec.but(models=rubric.models)  # keeps the judge that was chosen last time
     return spec

@@ -47,7 +47,7 @@ uploaded = Form("sheet upload", {"file": None}, persistent=True)
 def choose_sheet(layout: Layout, make_spec: Callable[[], Spec]) -> Sheet | None:
     """Draws the ways to get rows, and returns the sheet, or None while there is none."""
     with st.container(), plain_errors():
-        # Elsewhere, the person may be typing rows or about to start them.
+        # Only on this tab, since generated rows replace any that the person is typing.
         if form.get("source") == GENERATE and (generated := finished_sheet()):
             fill_undoably(form, form.to_state({"typed": asdict(generated)}))
             form.fill({"source": GRID})
@@ -75,9 +75,9 @@ def _column_names(layout: Layout) -> tuple[str, ...]:
 def _from_grid(layout: Layout) -> Sheet | None:
     """Draws the editable grid, and returns its filled rows as a sheet."""
     state, typed = st.session_state, form.get("typed")
-    # The grid holds only changes to what it was given, and forgets them while it is out of sight.
-    key, initial, shown = state.get("datasets:grid", ("", None, None))
-    if typed != shown or key not in state:
+    # st.data_editor keeps only edits, and loses them while hidden. A new key restarts it from `typed`.
+    key, initial, last_drawn = state.get("datasets:grid", ("", None, None))
+    if typed != last_drawn or key not in state:
         key, initial = f"datasets:grid {time.time_ns()}", Sheet(**typed)
     columns = (*_column_names(layout), "expected")
     cells: list[Row] = st.data_editor(

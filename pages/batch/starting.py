@@ -59,15 +59,19 @@ def _cluster_address() -> str:
     return checked_address(address)
 
 
-def _starter(
+def _make_starter(
     spec: Spec,
     experiment: Experiment,
     rubric: Rubric | None,
     store_batch: Callable[[], Batch],
     only_judge: bool = False,
 ) -> Callable[[], str]:
-    """Returns a function that checks a batch, stores it, starts it and gives its id, without Streamlit."""
-    store, check_start, check_spec = session.store(), session.start_check(), session.spec_check()
+    """Returns a function that checks, stores and starts a batch, and returns its id.
+
+    All that needs Streamlit is read here, so that a click cannot end that function half way.
+    """
+    store = session.store()
+    check_start, check_spec = session.spec_check(starts_a_run=True), session.spec_check()
     connections, address = session.connections(background=True), _cluster_address()
     limits = build(Limits, {name: _pace.get(name) for name in Limits.model_fields})
     if sign_in.is_shared():
@@ -103,14 +107,14 @@ def start(sheet: Sheet, spec: Spec, experiment: Experiment, rubric: Rubric | Non
     def is_running(batch_id: str) -> bool:
         return any(batch.is_running() for batch in stored_batches(store, "id = ?", batch_id))
 
-    begin = _starter(spec, experiment, rubric, store_batch)
+    begin = _make_starter(spec, experiment, rubric, store_batch)
     batch_id = launching.once((spec, sheet.rows, experiment, rubric), begin, is_running)
     clear_undo(sheet_form)
     open_batch(batch_id)
 
 
 def run_again(batch: Batch, spec: Spec) -> None:
-    """Starts a new batch on a batch's rows, with its set-ups and its judge so that the two compare."""
+    """Starts a new batch with another's rows, set-ups and judge, so that the two can be compared."""
     rows = [(f"row {number}", list(cells_of(row).items())) for number, row in enumerate(batch.rows(), 1)]
     sheet = sheet_of(rows, batch.name, layout=Layout.of(spec))
     check_rows(sheet.rows, spec, batch.experiment)
@@ -118,9 +122,9 @@ def run_again(batch: Batch, spec: Spec) -> None:
 
 
 def resume(batch: Batch, models: Models | None = None) -> None:
-    """Resumes a batch and opens it. Any `models` replace its own."""
+    """Resumes a batch, with other `models` if they are given, and opens it."""
     spec = batch.spec.but(models=models or batch.spec.models)
-    begin = _starter(spec, batch.experiment, None, lambda: batch.with_models(spec.models))
+    begin = _make_starter(spec, batch.experiment, None, lambda: batch.with_models(spec.models))
     open_batch(begin())
 
 
@@ -128,7 +132,7 @@ def judge(batch: Batch, rubric: Rubric) -> None:
     """Starts to judge a batch's conversations."""
     if not has_work(rubric, batch.rows()):
         raise InputError("There are no criteria. Write one a line.")
-    begin = _starter(
+    begin = _make_starter(
         batch.spec, batch.experiment, rubric, lambda: batch.with_pending_rubric(rubric), only_judge=True
     )
     open_batch(begin())

@@ -42,7 +42,7 @@ def show_batch(batch: Batch, sidebar: Sidebar, make_spec: Callable[[], Spec]) ->
     show_import_problems(batch)
     with st.container(), plain_errors():
         if batch.is_running():
-            _follow(batch, _first_page_endings(batch))
+            _show_progress(batch, _first_page_endings(batch))
         else:
             _show_stopped(batch, sidebar)
     explore(batch, make_spec)
@@ -82,10 +82,10 @@ def _first_page_endings(batch: Batch) -> list[StopReason | None]:
 
 
 @st.fragment(run_every=TICK_SECONDS)
-def _follow(batch: Batch, shown: list[StopReason | None]) -> None:
+def _show_progress(batch: Batch, shown: list[StopReason | None]) -> None:
     """Shows a running batch's progress, and reruns the page when the batch or one of its first rows ends.
 
-    After those rows the explorer holds still, so that it can be read.
+    Later rows cause no rerun, so that the list can be read.
     """
     if not batch.is_running() or _first_page_endings(batch) != shown:
         st.rerun()
@@ -135,9 +135,9 @@ def _show_stopped(batch: Batch, sidebar: Sidebar) -> None:
 
 
 def _replacement_models(batch: Batch, sidebar: Sidebar) -> Models | None:
-    """Returns the models to suggest after a failure: the batch's, with the sidebar's as their default.
+    """Returns the batch's models with the sidebar's as their default, to suggest after a failure.
 
-    There are none if the person has changed the batch's own model, or if its set-ups each have theirs.
+    Returns None if the person has changed the batch's model, or if the batch varies the model.
     """
     is_varied = any("model" in arm.settings for arm in batch.experiment.arms)
     if is_varied or f"model changed {batch.id}" in st.session_state:

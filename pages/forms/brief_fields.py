@@ -17,7 +17,7 @@ NO_BRIEF: dict[str, Any] = {"files": [], "requirements": [], "tests": ""}
 
 def brief_fields(form: Form) -> None:
     """Draws the fold for a role-play's files, requirements and tests."""
-    uploader = Uploader(form, "tests", _take_tests)
+    uploader = Uploader(form, "tests", _load_tests)
     form.values["requirements"] = typed_lines(form.get("requirement_lines"))
     files_field(form, "Files and requirements", lambda: _check_fields(form, uploader))
 
@@ -41,7 +41,7 @@ def _check_fields(form: Form, uploader: Uploader) -> None:
     uploader.show("Or upload the tests", 10**6, type=["py", "txt"])
 
 
-def _take_tests(form: Form, name: str, data: bytes) -> None:
+def _load_tests(form: Form, name: str, data: bytes) -> None:
     """Puts an uploaded file's text in the Tests field."""
     from camel_core.workspace.reading import whole_text
 

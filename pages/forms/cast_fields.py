@@ -77,7 +77,7 @@ def read_seats(form: Form) -> list[Seat]:
     return [{field: form.get(f"{index} {field}") for field in _BLANK} for index in range(form.get("seats"))]
 
 
-def is_unnamed(seat: Seat) -> bool:
+def has_default_name(seat: Seat) -> bool:
     """Tells whether a seat still has the name that it was added with, such as "Person 2"."""
     return seat["name"].removeprefix("Person ").isdecimal()
 

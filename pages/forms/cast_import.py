@@ -27,7 +27,7 @@ def cast_import_field(form: Form) -> None:
     if not upload:
         return
     with plain_errors():
-        settings = _read(upload.getvalue(), upload.name)
+        settings = _read_cast_file(upload.getvalue(), upload.name)
         cast, speakers = settings["cast"], settings.pop("speakers")
         choices = [member.server for member in cast] + [speaker.model for speaker in speakers.values()]
         risks = [risk_of(choice) for choice in choices if choice]
@@ -40,7 +40,7 @@ def cast_import_field(form: Form) -> None:
             _add_member_button(form, cast[0], speakers.get(cast[0].name))
 
 
-def _read(data: bytes, name: str) -> dict[str, Any]:
+def _read_cast_file(data: bytes, name: str) -> dict[str, Any]:
     """Returns a file's settings. If it is a card with several greetings, the person chooses one."""
     from camel_core.patterns.scene.cast_files import from_bytes, is_a_packed_card, with_greeting
 
@@ -66,7 +66,7 @@ def _use_cast_button(form: Form, settings: dict[str, Any], speakers: dict[str, S
 
 
 def _add_member_button(form: Form, member: Member, speaker: SpeakerSettings | None) -> None:
-    """Draws the button that adds a member: last, or first if it greets a person who is alone so far."""
+    """Draws the button that adds a member. One with a greeting goes first if only the person is seated."""
     seats = read_seats(form)
     if len(seats) >= MAX_MEMBERS:
         raise InputError(f"The cast has its {MAX_MEMBERS} seats. Remove one first.")

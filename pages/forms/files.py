@@ -30,7 +30,7 @@ def files_field(form: Form, title: str = "Files", more_fields: Callable[[], None
     """Draws a fold that takes files. While it is closed, they are listed under it."""
     with st.container():
         uploader = Uploader(form, "files", _add_upload)
-        folder_uploader = Uploader(form, "folder", take_all=_add_folders)
+        folder_uploader = Uploader(form, "folder", on_all=_add_folders)
     files = form.values["files"] = form.get("files")
     with st.container(key="files", gap="xxsmall"):
         with fold(title, icon=":material/attach_file:") as is_open:
@@ -94,13 +94,13 @@ def _showing_progress(name: str) -> Iterator[None]:
 
 
 def with_upload(files: list[Attachment], name: str, data: bytes) -> tuple[list[Attachment], Attachment]:
-    """Reads an upload. Returns the files with it, and its attachment under the name that it has there."""
+    """Reads an upload, and returns the files with it added and its attachment, which may be renamed."""
     from camel_core.workspace.reading import attach
 
     with _showing_progress(name):
         new = attach(name, data)
     files = add_file(files, new)
-    _check_room(files, name)
+    _check_limits(files, name)
     if new not in files:  # it was renamed
         new = next(file for file in files if file.sha256 == new.sha256)
     return files, new
@@ -128,11 +128,11 @@ def _add_folders(form: Form, uploads: list[Any], notes: list[str]) -> None:
         with _showing_progress(folder):
             files = [file for file in without_samples(form.get("files")) if _folder_of(file) != folder]
             files += attach_folder(folder, contents, notes)
-        _check_room(files, folder)
+        _check_limits(files, folder)
         form.fill({"files": files})
 
 
-def _check_room(files: list[Attachment], name: str) -> None:
+def _check_limits(files: list[Attachment], name: str) -> None:
     """Raises InputError if the files are too many or too large together."""
     if len(files) > MAX_FILES or sum(file.size for file in files) > MAX_TOTAL_BYTES:
         raise InputError(
@@ -149,7 +149,7 @@ def _folder_of(file: Attachment) -> str:
 
 
 def _original_names(form: Form) -> dict[str, str]:
-    """Returns the names that numbered files were uploaded with, by their hashes."""
+    """Returns the upload names of the files that were renamed to avoid a clash, by hash."""
     names: dict[str, str] = st.session_state.setdefault(form.key("namesakes"), {})
     return names
 

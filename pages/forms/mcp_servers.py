@@ -20,7 +20,7 @@ FIRST_WAIT_SECONDS = 8
 
 
 def _sessions(retry: bool = False) -> list["Session"]:
-    """Returns a session for each server, after a wait the first time. Raises InputError for a bad file."""
+    """Returns each server's session, and at first waits for them. Raises InputError for a bad file."""
     if not (file := setting("CAMEL_MCP")):
         return []
     from camel_core.tools.mcp.servers import sessions_of

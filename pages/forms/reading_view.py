@@ -10,7 +10,7 @@ from camel_core.workspace import shown
 from camel_core.workspace.contents import Contents, Table
 from pages.shell.notices import literal, plain_errors
 
-CHARACTERS_A_PART = 50_000
+CHARACTERS_PER_PART = 50_000
 ROWS_SHOWN = 1000
 NOTES_SHOWN = 50
 _RANGES_HELP = (
@@ -21,7 +21,7 @@ _RANGES_HELP = (
 
 @st.dialog("What the agents will see", width="large")
 def show_reading(file: Attachment, replace_file: Callable[[Attachment], None]) -> None:
-    """Shows a file as it was read. `replace_file` gets it anew if the person corrects its tables."""
+    """Shows a file as it was read. If the person corrects its tables, `replace_file` gets the new one."""
     from camel_core.workspace.reading import read
 
     contents = read(file)
@@ -40,10 +40,10 @@ def show_reading(file: Attachment, replace_file: Callable[[Attachment], None]) -
 
 
 def _show_text_in_parts(text: str) -> None:
-    count = math.ceil(len(text) / CHARACTERS_A_PART)
+    count = math.ceil(len(text) / CHARACTERS_PER_PART)
     part = st.number_input(f"Part, of {count}", 1, count) if count > 1 else 1
     with st.container(height=360 if len(text) > 600 else "content", border=True, key="read-text"):
-        st.text(text[(part - 1) * CHARACTERS_A_PART : part * CHARACTERS_A_PART])
+        st.text(text[(part - 1) * CHARACTERS_PER_PART : part * CHARACTERS_PER_PART])
 
 
 def _show_table(table: Table) -> None:
@@ -59,7 +59,7 @@ def _show_table(table: Table) -> None:
     st.dataframe(cells, column_config=labels, hide_index=True)
     if lines := shown.titles_and_remarks(table):
         st.caption("Not among its rows")
-        st.text(lines[:CHARACTERS_A_PART])
+        st.text(lines[:CHARACTERS_PER_PART])
 
 
 def _ask_for_ranges(file: Attachment, contents: Contents, replace_file: Callable[[Attachment], None]) -> None:

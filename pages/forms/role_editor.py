@@ -17,7 +17,7 @@ from pages.shell import dialogs, session
 from pages.shell.form import Form
 from pages.shell.notices import download, literal, plain_errors, warn_of_encoding
 
-MOST_ACTIONS = 20
+MAX_ACTIONS = 20
 _KINDS = {
     "Write text": {},
     "Write Python": {"writes_code": True},
@@ -45,9 +45,9 @@ def values_with_chain(spec: Spec) -> dict[str, Any]:
 
 
 def chain_field(form: Form, open_run: Spec | None, **options: Any) -> None:
-    """Draws the choice of roles, with the open run's among them. A saved role hides one of the same name."""
-    of_run = open_run.roles if isinstance(open_run, ActSpec) and not awaiting_consent(open_run) else []
-    roles = {role.name: role for role in of_run} | offered_roles()
+    """Draws the choice of roles: the open run's, the ready-made and the saved. The later name wins."""
+    run_roles = open_run.roles if isinstance(open_run, ActSpec) and not awaiting_consent(open_run) else []
+    roles = {role.name: role for role in run_roles} | offered_roles()
     form.keep_only("chain", roles)
     form.values["roles"] = [roles[name] for name in form.multiselect("chain", "Roles", roles, **options)]
 
@@ -86,9 +86,9 @@ def _kind_of(action: Action) -> str:
 
 
 def _form(role: RoleSpec | None = None) -> Form:
-    """Returns the form for a new role, which is remembered, or one that holds a saved role."""
+    """Returns a form filled from a saved role or, with none, the remembered form for a new role."""
     defaults: dict[str, Any] = {"name": "", "profile": "", "goal": "", "mode": "by_order", "actions": 1}
-    for number in range(1, MOST_ACTIONS + 1):
+    for number in range(1, MAX_ACTIONS + 1):
         defaults[f"name-{number}"], defaults[f"kind-{number}"] = f"Step{number}", "Write text"
         defaults[f"prompt-{number}"] = "{input}" if number == 1 else "{previous}"
     if not role:
@@ -109,12 +109,12 @@ def _role_fields(form: Form) -> dict[str, Any]:
         "goal": form.text("goal", "Goal", placeholder="Make texts short and clear."),
         "mode": form.radio("mode", "It takes its actions", _MODES),
     }
-    count = form.number("actions", "Actions", 1, MOST_ACTIONS)
+    count = form.number("actions", "Actions", 1, MAX_ACTIONS)
     return fields | {"actions": [_action_fields(form, number + 1) for number in range(count)]}
 
 
 def role_buttons(chain: list[str]) -> None:
-    """Draws the buttons that make a role, and edit the chosen ones that are the person's own."""
+    """Draws "Make a role", and an Edit button for each saved role in the chain."""
     saved = _saved().items()
     for name in chain:
         if name in saved:

@@ -47,10 +47,18 @@ def form_values(spec: Spec) -> dict[str, Any]:
 
 
 def load_into(form: Form, spec: Spec, values_of: FormValues = form_values, is_trusted: bool = True) -> None:
-    """Fills the sidebar from a spec, leaving out the models and tools of one that is not trusted."""
+    """Fills the sidebar from a spec. Unless it `is_trusted`, its models and tools are left out."""
     model_state = ModelPicker().to_state(spec.models, is_trusted, spec.seats)
     values = values_of(spec if is_trusted else spec.without_powers())
     apply_preset(form, values | {"overrides": spec.prompts}, model_state)
+
+
+def load_preset(form: Form, preset: Spec | dict[str, Any], values_of: FormValues = dict) -> None:
+    """Fills the sidebar from a saved scenario, or from a stock preset that `values_of` turns into values."""
+    if isinstance(preset, dict):
+        apply_preset(form, values_of(preset))
+    else:
+        load_into(form, preset)
 
 
 def manage_scenarios(

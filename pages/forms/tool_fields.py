@@ -40,7 +40,7 @@ def tool_fields(form: Form, label: str = "Tools") -> None:
 
 def spec_values(spec: Spec) -> dict[str, Any]:
     """Returns a spec's fields as a form's values, with its tools named as the sidebar names them."""
-    # Earlier versions stay with their run.
+    # A file's earlier versions are not copied to a new run.
     values = dict(spec) | {"files": [file.but(earlier=()) for file in spec.files]}
     if not isinstance(spec, ToolsSpec):
         return values
@@ -50,7 +50,7 @@ def spec_values(spec: Spec) -> dict[str, Any]:
 
 
 def _implied_tools(spec: ToolsSpec) -> list[str]:
-    """Lists the tools that a spec gets without naming them: the usual ones, or all those of its files."""
+    """Lists the tools that a spec gets by default: the usual ones, or all from its tool and MCP files."""
     if spec.only_named_tools or spec.imported:
         return []
     if not spec.calls_own_code:
@@ -78,7 +78,7 @@ def custom_tool_fields(form: Form, chosen: list[str]) -> None:
     from_file = set(chosen) & (set(offered_tools()) - set(BUILT_IN) - set(chosen_mcp))
     form.values["only_named_tools"] = True
     form.values["tools_from"] = setting("CAMEL_TOOLS_FROM") if from_file else ""
-    # A run that needs a server which is down then fails with that server's problem.
+    # The MCP file is kept for a server that is down, so that the run fails with that server's error.
     lacks_a_server = is_any_server_down() and not set(chosen) <= set(offered_tools())
     form.values["mcp"] = setting("CAMEL_MCP") if chosen_mcp or lacks_a_server else ""
     show_servers(form.key("retry servers"))

@@ -12,7 +12,7 @@ from camel_core.errors import InputError
 from pages.shell.form import Form, is_visible
 from pages.shell.notices import literal
 
-MOST_NOTES = 10
+MAX_NOTES = 10
 
 
 @cache
@@ -22,7 +22,7 @@ def _script() -> Callable[..., Any]:
 
 
 class Uploader:
-    """An upload field. Its constructor passes each new upload to `take`, or all at once to `take_all`.
+    """An upload field. Its constructor passes each new upload to `on_each`, or all at once to `on_all`.
 
     An `on_change` callback would not do: a click can end it half way through a long file, with no retry.
     """
@@ -31,31 +31,31 @@ class Uploader:
         self,
         form: Form,
         name: str,
-        take: Callable[[Form, str, bytes], None] | None = None,
-        take_all: Callable[[Form, list[Any], list[str]], None] | None = None,
+        on_each: Callable[[Form, str, bytes], None] | None = None,
+        on_all: Callable[[Form, list[Any], list[str]], None] | None = None,
     ) -> None:
-        state = form.key(f"{name} uploads")
-        number, self._errors, self._notes = st.session_state.get(state, (0, [], []))
-        if uploads := st.session_state.get(f"{state} {number}"):
+        prefix = form.key(f"{name} uploads")
+        number, self._errors, self._notes = st.session_state.get(prefix, (0, [], []))
+        if uploads := st.session_state.get(f"{prefix} {number}"):
             number, self._errors, self._notes = number + 1, [], []  # a new key empties it
-            if take_all:
-                with self._noting_errors():
-                    take_all(form, uploads, self._notes)
-            elif take:
+            if on_all:
+                with self._collect_errors():
+                    on_all(form, uploads, self._notes)
+            elif on_each:
                 for upload in uploads if isinstance(uploads, list) else [uploads]:
-                    with self._noting_errors():
-                        take(form, upload.name, upload.getvalue())
-            st.session_state[state] = number, self._errors, self._notes
-        self._key = f"{state} {number}"
+                    with self._collect_errors():
+                        on_each(form, upload.name, upload.getvalue())
+            st.session_state[prefix] = number, self._errors, self._notes
+        self._key = f"{prefix} {number}"
 
     @contextmanager
-    def _noting_errors(self) -> Iterator[None]:
+    def _collect_errors(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
             self._errors.append(f"Not attached: {error}")
 
-    def show(self, label: str, most_bytes: int, **options: Any) -> None:
+    def show(self, label: str, max_bytes: int, **options: Any) -> None:
         """Draws the field, with the errors and notes of the last upload."""
         if not is_visible():
             return
@@ -63,11 +63,11 @@ class Uploader:
             for error in self._errors:
                 st.error(literal(error))
         # The browser refuses a file that is too large, and uploads.js says so under this container.
-        with st.container(key=f"upload-of-{most_bytes // 10**6}-MB-{label}"):
-            st.file_uploader(label, key=self._key, max_upload_size=most_bytes // 10**6, **options)
+        with st.container(key=f"upload-of-{max_bytes // 10**6}-MB-{label}"):
+            st.file_uploader(label, key=self._key, max_upload_size=max_bytes // 10**6, **options)
         with st.container(gap="small" if self._notes else None):
             _script()(key=f"script for {label}", height=0)
-            for note in self._notes[:MOST_NOTES]:
+            for note in self._notes[:MAX_NOTES]:
                 st.caption(literal(note))
-            if len(self._notes) > MOST_NOTES:
-                st.caption(f"{len(self._notes) - MOST_NOTES} more files could not be read.")
+            if len(self._notes) > MAX_NOTES:
+                st.caption(f"{len(self._notes) - MAX_NOTES} more files could not be read.")

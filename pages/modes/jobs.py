@@ -83,7 +83,7 @@ JOBS = [
 
 
 def _start(job: Job, sidebar: Sidebar, bot: Seat | None) -> None:
-    """Starts a job's example, with the sidebar's models and budgets and nothing else of it."""
+    """Starts a card's example. Of the sidebar, it uses only the models, the budgets and the language."""
     settings = {name: sidebar.form.values[name] for name in KEPT_BY_PRESETS}
     models = sidebar.models()
     speakers = {name: tuning for name, tuning in models.speakers.items() if name in SPEAKERS}
@@ -91,12 +91,12 @@ def _start(job: Job, sidebar: Sidebar, bot: Seat | None) -> None:
     if job.mode == "task":
         launching.start(build(RolePlaySpec, {"summarize": True, **task_presets()[job.preset], **settings}))
     preset = {name: value for name, value in scene_presets()[job.preset].items() if name != "speakers"}
-    cast = [_seat_bot(member, bot) if member.played_by == "bot" else member for member in preset["cast"]]
+    cast = [_fill_bot_seat(member, bot) if member.played_by == "bot" else member for member in preset["cast"]]
     launching.start(build(SceneSpec, {**preset, "cast": cast, **settings}))
 
 
-def _seat_bot(member: Member, bot: Seat | None) -> Member:
-    """Seats the person's bot if they have named one, and else a model."""
+def _fill_bot_seat(member: Member, bot: Seat | None) -> Member:
+    """Returns the member as played by the bot at `bot`'s address, by a bot function, or else by a model."""
     if bot:
         return member_of(seat_of(member) | {field: bot[field] for field in BOT_FIELDS})
     return member_of(seat_of(member)) if offered_bots() else member.but(played_by="model")
@@ -126,6 +126,6 @@ def back_button(page: str) -> None:
         "Examples and latest runs",
         icon=":material/arrow_back:",
         type="tertiary",
-        on_click=session.forget_run,
+        on_click=session.close_current,
         args=(page,),
     )

@@ -8,12 +8,12 @@ import streamlit as st
 from camel_core.errors import InputError
 from camel_core.log.casting import with_casting
 from camel_core.log.members import MAX_MEMBERS, ME, Member
-from camel_core.log.specs import SceneSpec, Spec
+from camel_core.log.specs import SceneSpec
 from camel_core.replies.lists import typed_lines
 from pages.forms.cast_fields import (
     cast_fields,
     cast_file_values,
-    is_unnamed,
+    has_default_name,
     member_of,
     read_seats,
     scene_values,
@@ -23,7 +23,7 @@ from pages.forms.cast_fields import (
 from pages.forms.cast_import import cast_import_field
 from pages.forms.files import files_field
 from pages.forms.samples import scene_presets, without_samples
-from pages.forms.scenarios import form_values, load_into, manage_scenarios, saved_scenarios
+from pages.forms.scenarios import form_values, load_preset, manage_scenarios, saved_scenarios
 from pages.forms.tool_fields import tool_fields
 from pages.modes import jobs
 from pages.run.opening import open_run, show_run
@@ -31,7 +31,7 @@ from pages.shell import launching, session
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.labels import AFTERWARDS, DIFFICULTIES, ORDERS, SPEAKERS, prompt_folders
 from pages.shell.notices import plain_errors
-from pages.shell.presets import apply_preset, fill_undoably, preset_field
+from pages.shell.presets import fill_undoably, preset_field
 from pages.shell.sidebar import Sidebar
 
 
@@ -44,7 +44,7 @@ def show() -> None:
     if suggested := st.session_state.pop("suggested cast", None):
         fill_undoably(form, form.to_state(suggested))
     with st.sidebar:
-        preset_field(form, presets, partial(_apply_preset, form))
+        preset_field(form, presets, partial(load_preset, form, values_of=cast_file_values))
         example = "I ask my manager for Fridays off."
         hint = "All but a bot are told it. With Rehearse this, it stays in your own brief."
         form.text("task", "Situation", height=80, placeholder=example, help=hint)
@@ -98,16 +98,8 @@ def _play_fields(form: Form) -> None:
     tool_fields(form, "Tools for the seats that models play")
 
 
-def _apply_preset(form: Form, preset: Spec | dict[str, Any]) -> None:
-    """Fills the sidebar from a saved scenario, or from a cast file's settings."""
-    if isinstance(preset, dict):
-        apply_preset(form, cast_file_values(preset) if preset else {})
-    else:
-        load_into(form, preset)
-
-
 def _make_spec(sidebar: Sidebar, cast: list[Member] | None = None) -> SceneSpec:
-    """Builds the sidebar's scene or, with a `cast`, its situation as a new scene for that cast."""
+    """Builds a spec from the sidebar. A given `cast` replaces the sidebar's seats."""
     form = sidebar.form
     if not form.get("task").strip():
         raise InputError("The situation is empty. Describe it, or choose a preset.")
@@ -120,7 +112,7 @@ def _make_spec(sidebar: Sidebar, cast: list[Member] | None = None) -> SceneSpec:
     agenda, criteria = typed_lines(form.get("agenda_lines")), typed_lines(form.get("coach_lines"))
     spec = sidebar.spec(SceneSpec, cast=cast, agenda=agenda, coach_criteria=criteria, models=models)
     assert isinstance(spec, SceneSpec)
-    if spec.needs_a_cast and spec.is_a_rehearsal:  # so the last scene's settings are cleared
+    if spec.needs_a_cast and spec.is_a_rehearsal:  # a new rehearsal drops the last scene's settings
         files = without_samples(spec.files)
         return spec.but(goal="", agenda=[], coach_criteria=[], afterwards="auto", files=files)
     return spec
@@ -132,7 +124,7 @@ def _suggest_a_cast(sidebar: Sidebar) -> None:
     from camel_core.patterns.scene.casting import casting_for
 
     kept = [seat for seat in read_seats(sidebar.form) if seat["played_by"] != "model"]
-    if kept and kept[0]["played_by"] == "me" and is_unnamed(kept[0]):
+    if kept and kept[0]["played_by"] == "me" and has_default_name(kept[0]):
         kept[0]["name"] = ME.name  # so that the planner names the seat
     spec = _make_spec(sidebar, [member_of(seat) for seat in kept[:1]])
     session.check_start(spec)

@@ -9,7 +9,7 @@ from camel_core.log.specs import SPECS, PairSpec, RolePlaySpec, Spec
 from pages.forms.brief_fields import brief_fields, drop_unusable_brief
 from pages.forms.role_play_fields import PATTERNS, method_fields
 from pages.forms.samples import task_presets, without_samples
-from pages.forms.scenarios import form_values, load_into, manage_scenarios, saved_scenarios
+from pages.forms.scenarios import form_values, load_preset, manage_scenarios, saved_scenarios
 from pages.forms.tool_fields import tool_fields
 from pages.modes import jobs
 from pages.run.opening import open_run, show_run
@@ -17,12 +17,12 @@ from pages.shell import session
 from pages.shell.form import Form, defaults_of, fold
 from pages.shell.labels import SPEAKERS, prompt_folders
 from pages.shell.notices import plain_errors
-from pages.shell.presets import apply_preset, fill_undoably, preset_field
+from pages.shell.presets import fill_undoably, preset_field
 from pages.shell.sidebar import Sidebar
 
 FIRST_PRESET = "Tax return"
 CLIENT = "Client"
-EXPERTS = {"code": "Programmer", "tables": "Data Analyst", "documents": "Researcher"}
+PROGRAMMER, ANALYST, RESEARCHER = "Programmer", "Data Analyst", "Researcher"
 
 
 def _expert_for(files: list[Attachment]) -> str:
@@ -31,14 +31,14 @@ def _expert_for(files: list[Attachment]) -> str:
     from camel_core.workspace.reading import read
 
     if any(map(is_source, files)):
-        return EXPERTS["code"]
-    return EXPERTS["documents" if any(read(file).sections for file in files) else "tables"]
+        return PROGRAMMER
+    return RESEARCHER if any(read(file).sections for file in files) else ANALYST
 
 
 def _fit_the_roles(form: Form) -> None:
     """Sets roles that fit the person's files, unless the person has written roles of their own."""
     stock_pairs = [(preset["assistant"], preset["user"]) for preset in task_presets().values()]
-    stock_pairs += [("", ""), *((expert, CLIENT) for expert in EXPERTS.values())]
+    stock_pairs += [("", ""), (PROGRAMMER, CLIENT), (ANALYST, CLIENT), (RESEARCHER, CLIENT)]
     files = without_samples(form.get("files"))
     if files and (form.get("assistant"), form.get("user")) in stock_pairs:
         form.fill({"assistant": _expert_for(files), "user": CLIENT})
@@ -84,12 +84,6 @@ def show() -> None:
     form = Form("role_play", blank | task_presets()[FIRST_PRESET], persistent=True)
     presets: dict[str, Spec | dict[str, object]] = {**task_presets(), **saved_scenarios(PairSpec)}
 
-    def use_preset(preset: Spec | dict[str, object]) -> None:
-        if isinstance(preset, dict):
-            apply_preset(form, preset)
-        else:
-            load_into(form, preset)
-
     def make_spec() -> Spec:
         return sidebar.spec(SPECS[pattern])
 
@@ -97,7 +91,7 @@ def show() -> None:
     if suggested := st.session_state.pop("suggested", None):
         fill_undoably(form, form.to_state(suggested))
     with st.sidebar:
-        preset_field(form, presets, use_preset)
+        preset_field(form, presets, partial(load_preset, form))
         _main_fields(form)
         sidebar = Sidebar(form)
         with fold("How they work"):

@@ -26,7 +26,7 @@ def _component() -> Callable[..., Any]:
 
 
 def draw(data: dict[str, Any], key: str) -> Any:
-    """Hands `data` to transcript.js. The result's `message` is the one whose button was pressed."""
+    """Passes `data` to transcript.js. The result's `message` is the number of a clicked message."""
     # In a list, since Streamlit would load pandas to look for tables in a dict.
     return _component()(data=[data], key=key, on_message_change=lambda: None, on_behind_change=lambda: None)
 

@@ -12,7 +12,7 @@ from pages.shell import session
 
 
 def _branch_labels(transcript: Transcript) -> dict[str, str]:
-    """Returns a label for each run of this one's family, by id."""
+    """Returns a label for the original run and each of its branches, by id."""
     labels = {}
     branches = 0
     for run in session.store().family(transcript.id):
@@ -32,8 +32,8 @@ def branch_picker(transcript: Transcript) -> None:
     if len(labels) < 2:
         return
     key = f"branch-{transcript.id}-{transcript.stop_reason}"  # the browser would keep the old label
-    at = list(labels).index(transcript.id)
-    chosen = st.selectbox("Branch", labels, at, labels.__getitem__, key=key, label_visibility="collapsed")
+    index = list(labels).index(transcript.id)
+    chosen = st.selectbox("Branch", labels, index, labels.__getitem__, key=key, label_visibility="collapsed")
     if chosen != transcript.id:
         del st.session_state[key]
         st.query_params["run"] = chosen

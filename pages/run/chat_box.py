@@ -31,7 +31,7 @@ _HINTS = {
 def chat_box(
     name: str, hint: str, send: Callable[[str, list[Any]], None], example: str = "", disabled: bool = False
 ) -> None:
-    """Draws a chat input, and calls `send` with its text and uploads. Refused text comes back into it.
+    """Draws a chat input, and calls `send` with its text and uploads. If that raises, the text is kept.
 
     An `example` is sent as if it had been typed.
     """
@@ -68,7 +68,7 @@ def show_chat_box(transcript: Transcript) -> None:
     hint = _HINTS.get(spec.pattern, "Ask a follow-up, or correct something")
     if question and _is_answered_in_the_box(question):
         hint = "Or write your own" if question.drafts else question.prompt.removesuffix(".")
-    elif _has_a_turn_to_come(transcript):
+    elif _is_in_unfinished_scene(transcript):
         hint = "Your next line"
 
     def send(text: str, uploads: list[Any]) -> None:
@@ -77,7 +77,7 @@ def show_chat_box(transcript: Transcript) -> None:
     chat_box(f"chat-{transcript.id}", hint, send, disabled=spec.pattern == "compare")
 
 
-def _has_a_turn_to_come(transcript: Transcript) -> bool:
+def _is_in_unfinished_scene(transcript: Transcript) -> bool:
     """Tells whether a scene is under way in which the person has a seat."""
     spec = transcript.spec
     has_a_seat = isinstance(spec, SceneSpec) and bool(spec.is_a_rehearsal or transcript.taken_over)
@@ -99,7 +99,7 @@ def with_uploads(files: list[Attachment], uploads: list[Any]) -> tuple[list[Atta
 
 
 def _attach_to_run(transcript: Transcript, uploads: list[Any]) -> Transcript:
-    """Adds the uploads to the run and returns it. If one is refused, adds the rest and raises InputError."""
+    """Adds the readable uploads to the run and reloads it. Raises InputError if any was refused."""
     store = session.store()
     later, refusals = with_uploads([], uploads)
     files = with_later_files(transcript.spec.files, later, transcript.files)
@@ -121,7 +121,7 @@ def _send(transcript: Transcript, text: str) -> None:
         launching.resume(transcript, answer=Answer(text=text))
     if question and not transcript.spec.listeners:
         raise InputError("Answer the question above first, and then send this.")
-    if _has_a_turn_to_come(transcript):
-        cure = "Go on with the scene first." if transcript.ending else "Send it when it is."
-        raise InputError(f"It is not your turn. {cure}")
+    if _is_in_unfinished_scene(transcript):
+        advice = "Go on with the scene first." if transcript.ending else "Send it when it is."
+        raise InputError(f"It is not your turn. {advice}")
     launching.send(transcript, Note(to=transcript.spec.listeners, text=checked_text(text, "message")))

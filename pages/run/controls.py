@@ -126,7 +126,7 @@ def _raised_limits(transcript: Transcript) -> tuple[dict[str, Any], str]:
 
 
 def other_model(models: Models, sidebar: Sidebar) -> Models | None:
-    """Returns these models with the sidebar's as their default, or None if that would change nothing."""
+    """Returns `models` with the sidebar's model as their default, or None if it is that already."""
     with suppress(InputError):  # the sidebar's is not filled in yet
         chosen = sidebar.models().default
         if chosen.with_origin("page") != models.default.with_origin("page"):

@@ -27,7 +27,7 @@ def download_menu(transcript: Transcript) -> None:
         download(label, lambda: write(store.load_to_export(run_id)), *file, width="stretch", **options)
 
     has_a_patch = bool(_patch(transcript))
-    # panel.js presses these for the buttons beside each file, since only the server can make what they give.
+    # Hidden buttons, which panel.js clicks for those beside each file: only the server can convert a file.
     with st.container(key="conversions"):
         for path, versions in transcript.versions.items():
             for extension in formats_for(path):

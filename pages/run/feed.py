@@ -22,7 +22,7 @@ POLL_SECONDS = 0.12
 
 
 class Feed:
-    """Turns a run into blocks of HTML. A block that can no longer change is settled, and is made once."""
+    """Turns a run into blocks of HTML. Settled blocks, which can no longer change, are made only once."""
 
     def __init__(self, store: Store, transcript: Transcript, extra: Blocks) -> None:
         self._store = store
@@ -56,7 +56,7 @@ class Feed:
                 *_writing_bubbles(writing, cast),
                 *self._extra(transcript),
                 *_pending_notes(transcript, self._inbox.values()),
-                *_status(transcript, state, self._signal),
+                *_footer_blocks(transcript, state, self._signal),
             ]
             start = min(start, len(settled))
             return {
@@ -64,14 +64,14 @@ class Feed:
                 "start": start,
                 "settled": len(settled),
                 "blocks": settled[start:] + changing,
-                "panel": _newer_panel(transcript, panel_version),
+                "panel": _panel_if_changed(transcript, panel_version),
                 "ended": bool(transcript.ending),
                 # All tabs share one interpreter, so they ask less often as runs are added.
                 "wait": POLL_SECONDS * max(1, live.count() / 2),
             }
 
 
-def _newer_panel(transcript: Transcript, version: int) -> dict[str, Any] | None:
+def _panel_if_changed(transcript: Transcript, version: int) -> dict[str, Any] | None:
     """Returns the panel if it has changed since `version`, the number of events that it was made from."""
     is_stale = not version or transcript.ending or any(map(changes_panel, transcript.events[version:]))
     if not (has_panel(transcript) and is_stale):
@@ -104,7 +104,7 @@ def _pending_notes(transcript: Transcript, inbox: Iterable[Steering]) -> list[st
     return [f'<p class="notice">{escape(line)}</p>' for line in lines]
 
 
-def _activity(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> str:
+def _progress_bar(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> str:
     """Returns a progress bar that says what the run is doing, or "" while a reply streams in."""
     tool = transcript.running_tool and transcript.running_tool.tool
     text = f"Running: {plain_name(tool)}" if tool else "Working"
@@ -130,13 +130,13 @@ def _copy_buttons(result: str | None) -> str:
     return f'<div class="copies">{buttons}</div>'
 
 
-def _status(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> list[str]:
+def _footer_blocks(transcript: Transcript, state: live.Live | None, signal: Signal | None) -> list[str]:
     """Returns the blocks under the messages: checklist, brief, progress or ending, verdicts and totals."""
     blocks = [bubbles.checklist_card(transcript.checklist)] if transcript.checklist else []
     if not isinstance(transcript.ending, Ended):
         blocks.append(bubbles.brief_card(transcript))
     if not transcript.ending:
-        blocks.append(_activity(transcript, state, signal))
+        blocks.append(_progress_bar(transcript, state, signal))
     elif not transcript.question:
         if not has_panel(transcript):
             blocks += [bubbles.result_card(transcript), _copy_buttons(transcript.result)]

@@ -45,7 +45,7 @@ def _update(ticket: str, start: int, panel_version: int) -> dict[str, Any]:
 
 
 async def _serve(socket: WebSocket) -> None:
-    """Answers each "TICKET START PANEL" with an update. When it hangs up, the page reruns and shows why."""
+    """Answers each "TICKET START PANEL" with an update. On an error it closes, and the page reruns."""
     await socket.accept()
     with suppress(WebSocketDisconnect):
         with suppress(KeyError, ValueError, TimeoutError, StudioError):

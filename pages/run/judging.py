@@ -21,7 +21,7 @@ _VERDICTS = {"Met": True, "Unmet": False}
 
 
 class Judging(Live):
-    """The progress of judging one run, which is done on a thread so that no click ends it."""
+    """The progress of judging one run. The judge works on a thread, so that a click cannot end it."""
 
     def __init__(self, run: Transcript, check_allowance: Callable[[], None]) -> None:
         super().__init__()
@@ -87,7 +87,7 @@ def show_judging(transcript: Transcript) -> None:
     # A judging that has just ended may have logged events that this transcript lacks.
     if state and (not state.ended.is_set() or session.store().events(transcript.id, len(transcript.events))):
         if transcript.ending:
-            _follow(state)
+            _show_progress(state)
         return
     if state and state.error and transcript.ending == state.ending:
         st.error(literal(state.error), icon=":material/error:")
@@ -97,11 +97,11 @@ def show_judging(transcript: Transcript) -> None:
         st.caption("The earlier verdicts are above, where the run stood then. Judge has the same criteria.")
     if transcript.judged and transcript.grades:
         with st.expander("Give your own verdicts"), plain_errors():
-            _overrule(transcript)
+            _overrule_fields(transcript)
 
 
 @st.fragment(run_every=0.5)
-def _follow(state: Judging) -> None:
+def _show_progress(state: Judging) -> None:
     """Shows a judging's progress, and reruns the page when it ends."""
     if state.ended.is_set():
         st.session_state[JUDGED_AT] = time.time()
@@ -112,7 +112,7 @@ def _follow(state: Judging) -> None:
             state.is_stopped = True
 
 
-def _overrule(transcript: Transcript) -> None:
+def _overrule_fields(transcript: Transcript) -> None:
     """Draws a switch for each verdict, by which the person gives their own."""
     assert transcript.judged
     st.caption("Yours count in place of the judge's. A batch's report shows how often you agreed.")

@@ -19,11 +19,11 @@ def open_run(form: Form, values_of: FormValues) -> Transcript | None:
     """Returns the page's run, if it has one. Call it before the sidebar, which "Use these settings" fills."""
     transcript = None
     with st.container():
-        if run_id := session.current_run(form.name):
+        if run_id := session.current_id(form.name):
             try:
                 transcript = session.store().load(run_id)
             except (InputError, DamagedRecord) as error:
-                session.forget_run(form.name)
+                session.close_current(form.name)
                 st.warning(literal(str(error)))
     if st.session_state.pop(USE_SETTINGS, False) and transcript:
         load_into(form, transcript.spec, values_of, is_trusted=not awaiting_consent(transcript.spec))

@@ -41,7 +41,7 @@ def panel(transcript: Transcript) -> dict[str, Any]:
         result = separate_result(transcript)
     panes, texts = {}, {}
     if result or transcript.requirements:
-        panes["result"] = "Result", _result(transcript, result, citations)
+        panes["result"] = "Result", _result_pane(transcript, result, citations)
         texts = {"result": result, "result.md": as_result(transcript) if result else ""}
     if transcript.versions:
         files = ""
@@ -52,11 +52,11 @@ def panel(transcript: Transcript) -> dict[str, Any]:
     if checks:
         positions = transcript.positions_in_force or range(len(checks))
         items = [
-            _checklist_item(at, check, transcript, citations)
-            for at, check in zip(positions, checks, strict=False)
+            _checklist_item(position, check, transcript, citations)
+            for position, check in zip(positions, checks, strict=False)
         ]
         panes["checklist"] = "Checklist", f'<ol class="checks">{"".join(items)}</ol>'
-    html = _tabs({name: title for name, (title, _) in panes.items()}) + _tally(checks)
+    html = _tab_bar({name: title for name, (title, _) in panes.items()}) + _tally_line(checks)
     for name, (_, body) in panes.items():
         html += f'<div id="{name}" role="tabpanel" aria-labelledby="tab-{name}" tabindex="0">{body}</div>'
     html += "".join(_source_popover(number, citation) for number, citation in enumerate(citations, 1))
@@ -64,7 +64,7 @@ def panel(transcript: Transcript) -> dict[str, Any]:
     return {"html": html, "texts": texts, "newest": _newest_answer(transcript)}
 
 
-def _tabs(titles: dict[str, str]) -> str:
+def _tab_bar(titles: dict[str, str]) -> str:
     """Returns the row of tabs for these panes, after one for the conversation."""
     tabs = "".join(
         f'<button role="tab" id="tab-{name}" aria-controls="{name}">{title}</button>'
@@ -73,7 +73,7 @@ def _tabs(titles: dict[str, str]) -> str:
     return f'<div class="tabs" role="tablist" aria-label="Parts of the run">{tabs}</div>'
 
 
-def _tally(checks: list[Check]) -> str:
+def _tally_line(checks: list[Check]) -> str:
     """Returns the line that counts the checks by their status."""
     reached = [check for check in checks if check.source]
     counts = [tally(reached)] if reached else []
@@ -91,7 +91,7 @@ def _newest_answer(transcript: Transcript) -> dict[str, Any] | None:
     return {"seq": latest.seq, "title": " ".join(latest.title.split())}
 
 
-def _result(transcript: Transcript, result: str, citations: list[Citation]) -> str:
+def _result_pane(transcript: Transcript, result: str, citations: list[Citation]) -> str:
     """Returns the Result pane, in which each source's mark is a button that opens the source."""
     if not result:
         return f'<p class="notice">There is no result{"" if transcript.ending else " yet"}.</p>'
@@ -148,7 +148,7 @@ def _source_popover(number: int, citation: Citation) -> str:
         body = f'<div class="meta">Query</div><pre class="query"><code>{escape(citation.query)}</code></pre>'
         body += f'<div class="meta">Rows</div>{code_box(escape(citation.context))}'
     else:
-        body = _marked(citation.quote, citation.context)
+        body = _highlight_quote(citation.quote, citation.context)
     name = _source_id(citation)
     return (
         f'<div popover id="{name}" class="source" role="dialog" aria-label="Source {number}"><header>'
@@ -158,7 +158,7 @@ def _source_popover(number: int, citation: Citation) -> str:
     )
 
 
-def _marked(quote: str, passage: str) -> str:
+def _highlight_quote(quote: str, passage: str) -> str:
     """Returns a passage with the quote highlighted, or the quote above it if it is not found there."""
     # The passage may break its lines elsewhere than the quote does.
     match = re.search(r"\s+".join(map(re.escape, quote.split())), passage)

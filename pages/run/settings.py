@@ -26,12 +26,12 @@ from pages.shell.sidebar import budget_fields, language_field
 
 # The id of a run that was stopped only so that it takes up new settings.
 RESUME_AT_ONCE = "go on at once"
-# The settings whose fields' values go into the spec as they are.
-_PLAIN = ("turns", "token_budget", "cost_budget", "language", "prompts", "code_timeout")
+# The form's values that go into the spec unchanged.
+_COPIED_FIELDS = ("turns", "token_budget", "cost_budget", "language", "prompts", "code_timeout")
 
 
 def use_settings_button(key: str) -> None:
-    """Draws the button that has the next rerun copy the open run's or batch's settings to the sidebar."""
+    """Draws the button that copies the open run's or batch's settings to the sidebar, on the next rerun."""
     hint = "Copies them to the sidebar, for a new run."
     if st.button("Use these settings", icon=":material/content_copy:", type="tertiary", key=key, help=hint):
         st.session_state[USE_SETTINGS] = True
@@ -76,14 +76,14 @@ def show_settings(transcript: Transcript) -> None:
             if spec.pattern != "compare":
                 use_settings_button("use-from-dialog")
         if is_saved:
-            changes |= {name: value for name, value in form.values.items() if name in _PLAIN}
+            changes |= {name: value for name, value in form.values.items() if name in _COPIED_FIELDS}
             if isinstance(spec, SceneSpec):
-                changes["cast"] = [_with_its_bot(form, seat, member) for seat, member in enumerate(spec.cast)]
+                changes["cast"] = [_update_bot(form, seat, member) for seat, member in enumerate(spec.cast)]
             _save(transcript, changed(spec, **changes, models=models()))
 
 
 def _changeable_fields(form: Form, spec: Spec) -> dict[str, Any]:
-    """Draws the settings that this kind of run can change, and returns those that are not in `_PLAIN`."""
+    """Draws the settings that this run can change. Returns the changes beyond `_COPIED_FIELDS`."""
     changes: dict[str, Any] = {}
     if isinstance(spec, SceneSpec) and not awaiting_consent(spec):
         for index, member in enumerate(spec.cast):
@@ -98,7 +98,7 @@ def _changeable_fields(form: Form, spec: Spec) -> dict[str, Any]:
         hint = "Take one out here, or add one with the paper clip in the chat box."
         kept = form.multiselect("files", "Files", [file.name for file in spec.files], help=hint)
         changes["files"] = [file for file in spec.files if file.name in kept]
-    # A reflection's versions are compared by the checks that they had.
+    # A reflection's tools are its checks, which must stay the same for its versions to be comparable.
     if isinstance(spec, ToolsSpec) and spec.pattern != "reflect" and not awaiting_consent(spec):
         changes |= _tool_fields(form, spec)
     budget_fields(form)
@@ -133,7 +133,7 @@ def _seat_form(form: Form, index: int, member: Member) -> Form:
     return Form(f"{form.name} seat", {f"{index} {field}": value for field, value in seat_of(member).items()})
 
 
-def _with_its_bot(form: Form, index: int, member: Member) -> Member:
+def _update_bot(form: Form, index: int, member: Member) -> Member:
     """Returns a member with the address and the model that are typed for its bot."""
     seat, seat_form = seat_of(member), _seat_form(form, index, member)
     typed = seat | {field: seat_form.get(f"{index} {field}").strip() for field in BOT_FIELDS}

@@ -25,8 +25,8 @@ from pages.shell.keys import ask_for_keys
 from pages.shell.notices import literal, plain_errors
 from pages.shell.sidebar import Sidebar
 
-# A panel can appear with no rerun, so the page widens by a rule.
-_ROOM_FOR_A_PANEL = """<style>
+# A panel can appear with no rerun, so CSS widens the page.
+_WIDE_PAGE_CSS = """<style>
 .stApp:has([data-panel]) :is(.stMainBlockContainer, [data-testid="stBottomBlockContainer"]) {
   max-width: 90rem;
 }
@@ -53,7 +53,7 @@ def draw_run(
         if transcript.question and transcript.ending and not transcript.question.speaker:
             show_question(transcript, transcript.question)
     with st.container(), plain_errors():
-        _ask_for_what_it_needs(transcript, sidebar)
+        _ask_for_prerequisites(transcript, sidebar)
     with st.container():
         show_judging(transcript)
     with st.bottom:
@@ -71,7 +71,7 @@ def draw_run(
             show_judge(transcript)
 
 
-def _ask_for_what_it_needs(transcript: Transcript, sidebar: Sidebar) -> None:
+def _ask_for_prerequisites(transcript: Transcript, sidebar: Sidebar) -> None:
     """Asks for what the run needs in order to go on: consent, missing files, keys or another model."""
     spec = transcript.spec
     if risks := awaiting_consent(spec):
@@ -79,7 +79,7 @@ def _ask_for_what_it_needs(transcript: Transcript, sidebar: Sidebar) -> None:
         if st.button("Allow that"):
             session.store().revise(transcript.id, with_consent(spec))
             st.rerun()
-    _ask_for_its_files(transcript)
+    _ask_for_missing_files(transcript)
     if not transcript.ending or risks:
         return
     failure = transcript.ending.detail if transcript.stop_reason == "failed" else ""
@@ -92,7 +92,7 @@ def _ask_for_what_it_needs(transcript: Transcript, sidebar: Sidebar) -> None:
             launching.resume(transcript, spec.but(models=models))
 
 
-def _ask_for_its_files(transcript: Transcript) -> None:
+def _ask_for_missing_files(transcript: Transcript) -> None:
     """Asks for the files that an imported run came without, and takes those whose hashes match."""
     missing = {file.sha256: file.name for file in transcript.spec.files if file.left_out}
     if not missing:
@@ -116,7 +116,7 @@ def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
     """Draws the messages and the panel. While the run goes on, the browser then follows its feed."""
     source = st.session_state["feed"] = feed.Feed(session.store(), transcript, extra)
     data = source.update()
-    st.html(_ROOM_FOR_A_PANEL)
+    st.html(_WIDE_PAGE_CSS)
     if not transcript.ending:
         data["feed"] = feed_socket.offer(source)
     elif transcript.question:

@@ -26,13 +26,13 @@ def is_loopback(address: str | None) -> bool:
 
 
 def is_set_up_for_others(address: str | None) -> bool:
-    """Tells whether the settings, or the `address` that the server listens on, make everyone sign in."""
+    """Tells whether sign-in is required, by the settings or by the `address` that the server listens on."""
     is_declared = setting("CAMEL_SHARED").lower() not in ("", "0", "false", "no")
     return is_declared or bool(list_setting("CAMEL_ALLOWED_USERS")) or not is_loopback(address)
 
 
 def comes_from_elsewhere(headers: Mapping[str, str]) -> bool:
-    """Tells whether a request came through a proxy. One that adds no header still leaves the Origin."""
+    """Tells whether a request came through a proxy or from another site, by its headers and Origin."""
     named = {name.lower(): value for name, value in headers.items()}
     host = named.get("host", "localhost")
     try:

@@ -9,7 +9,7 @@ from pages.shell import session
 from pages.shell.notices import literal
 
 TICK_SECONDS = 3
-MOST_SHOWN = 3
+MAX_SHOWN = 3
 # Older batches are seldom resumed, and each costs a look at its lock.
 BATCHES_WATCHED = 10
 
@@ -25,14 +25,14 @@ def show_background_work(open_id: str | None) -> None:
     """Lists what is running, apart from the run or batch that the page shows."""
     with st.container():
         if _running_except(open_id):
-            _follow(open_id)
+            _show_jobs(open_id)
 
 
 @st.fragment(run_every=TICK_SECONDS)
-def _follow(open_id: str | None) -> None:
+def _show_jobs(open_id: str | None) -> None:
     """Lists the running jobs other than `open_id`, with buttons to open them or to stop a run."""
     running = _running_except(open_id)
-    for job in running[:MOST_SHOWN]:
+    for job in running[:MAX_SHOWN]:
         title = f"the batch {job.name}" if isinstance(job, Batch) else f"{job.cast_list}: {job.task}"
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(literal(f"Still going: {shorten(title, 70)}"))
@@ -42,8 +42,8 @@ def _follow(open_id: str | None) -> None:
                 session.open_run(job.id, job.pattern)
             if isinstance(job, Summary):
                 _stop_button(job.id)
-    if len(running) > MOST_SHOWN:
-        st.caption(f"And {len(running) - MOST_SHOWN} more, under History.")
+    if len(running) > MAX_SHOWN:
+        st.caption(f"And {len(running) - MAX_SHOWN} more, under History.")
 
 
 def _stop_button(run_id: str) -> None:

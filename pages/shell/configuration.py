@@ -18,7 +18,7 @@ _COLOURS = {
 
 
 def configure() -> None:
-    """Loads the settings. `streamlit run` has read its own by now, so it starts again if any is new."""
+    """Loads the settings, and restarts `streamlit run` if any is new, since it has already read its own."""
     try:
         has_new_settings = load_app_settings()
     except InputError as error:

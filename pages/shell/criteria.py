@@ -20,7 +20,7 @@ _HELP = (
 def criteria_fields(judged_id: str = "", criteria: Sequence[Criterion] = ()) -> Callable[[Spec], Rubric]:
     """Draws the fields for judging, and returns a function that builds their rubric or raises InputError.
 
-    `judged_id` is a run or a batch, which starts from its `criteria`. Without one, it is the next batch.
+    `judged_id` is the run or batch to judge, or "" for a new batch. The fields start from `criteria`.
     """
     known = {" ".join(criterion.text.split()): criterion for criterion in criteria}
     form = Form("judging" if judged_id else "criteria", _DEFAULTS | {"for": ""}, persistent=True)

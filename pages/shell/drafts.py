@@ -47,7 +47,7 @@ def is_edited(text: str, original: str) -> bool:
 
 
 def confirm_discard(text: str, original: str, button: str) -> bool:
-    """Tells whether a pressed button may go on without the text beside it. An edit takes a second press."""
+    """Tells whether a button that discards `text` may act. If it was edited, that takes a second press."""
     if not is_edited(text, original) or st.session_state.get("leaving out") == (button, text):
         return True
     st.session_state["leaving out"] = button, text

@@ -12,7 +12,7 @@ from pages.shell import remembered
 from pages.shell.notices import literal
 
 # The fields of a spec that no single widget holds.
-_NOT_PLAIN = (
+_WITHOUT_A_WIDGET = (
     "models imported prompts own_tools only_named_tools files requirements agenda coach_criteria cast".split()
 )
 LONGEST_VALUE_SHOWN = 80
@@ -54,7 +54,7 @@ def _new_summary() -> Iterator[list[str]]:
 
 @contextmanager
 def summary_line(title: str) -> Iterator[None]:
-    """Puts what the fields inside add to the fold's summary on one line, after a title."""
+    """Joins the summary lines of the fields inside into one, after a title."""
     with _new_summary() as summary:
         yield
     if summary:
@@ -133,7 +133,7 @@ class Form:
         return value
 
     def multiselect(self, field: str, label: str, offered: Iterable[str], **options: Any) -> Any:
-        """Draws a choice of several. What is chosen already stays on offer, as a run may have brought it."""
+        """Draws a multiselect. Values already chosen stay among its options, as they may come from a run."""
         choices = dict.fromkeys([*offered, *self.get(field)])
         return self.field(st.multiselect, field, label, choices, **options)
 
@@ -142,13 +142,13 @@ class Form:
         return self.field(st.text_area if "height" in options else st.text_input, field, label, **options)
 
     def number(self, field: str, label: str, *bounds: float, **options: Any) -> Any:
-        """Draws a field for a number. Emptied, one with no placeholder goes back to its default."""
+        """Draws a number field. Unless it has a placeholder, emptying it restores its default."""
 
-        def refill() -> None:
+        def reset() -> None:
             if self.get(field) is None and "placeholder" not in options:
                 self.fill({field: self.defaults[field]})
 
-        return self.field(st.number_input, field, label, *bounds, value=None, on_change=refill, **options)
+        return self.field(st.number_input, field, label, *bounds, value=None, on_change=reset, **options)
 
     def toggle(self, field: str, label: str, **options: Any) -> Any:
         return self.field(st.toggle, field, label, **options)
@@ -160,7 +160,7 @@ class Form:
         return self.field(st.radio, field, label, titles, format_func=titles.get, horizontal=True, **options)
 
     def to_state(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Returns those of the values that this form has a field for, by their keys in the session state."""
+        """Maps field values to their session-state keys, leaving out fields that this form lacks."""
         state = {}
         for field, value in values.items():
             if field in self.defaults:
@@ -183,5 +183,5 @@ class Form:
 def defaults_of(kind: Any, **extra: Any) -> dict[str, Any]:
     """Returns a form's defaults: a spec class's, then the `extra` ones. `overrides` holds changed prompts."""
     fields = {name: field.default for name, field in kind.model_fields.items() if not field.is_required()}
-    plain = {name: value for name, value in fields.items() if name not in _NOT_PLAIN}
+    plain = {name: value for name, value in fields.items() if name not in _WITHOUT_A_WIDGET}
     return plain | {"overrides": {}} | extra

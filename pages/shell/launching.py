@@ -21,7 +21,7 @@ SENT_AT = "last sent"
 
 @dataclass
 class Launch:
-    """What a session last started. A second click runs a second script beside the first, hence the lock."""
+    """What a session last started. It has a lock because a second click runs the script in parallel."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     request: object = None
@@ -30,7 +30,7 @@ class Launch:
 
 
 def once(request: object, begin: Callable[[], str], is_running: Callable[[str], bool]) -> str:
-    """Calls `begin` and returns the id that it gives, unless the same request is already under way.
+    """Calls `begin` and returns its id. A double click, or a repeat of a running request, gets the last id.
 
     Neither function may call Streamlit, where a click could end the script half way.
     """
@@ -49,7 +49,7 @@ def start(
     spec: Spec, events: Sequence[Event] = (), then: Callable[[], None] = lambda: None, **links: Any
 ) -> NoReturn:
     """Starts a run and shows it. A branch begins with `events`. `then` is called once it has started."""
-    store, check_start = session.store(), session.start_check()
+    store, check_start = session.store(), session.spec_check(starts_a_run=True)
 
     def is_running(run_id: str) -> bool:
         return any(run.id == run_id for run in store.running())
@@ -59,7 +59,7 @@ def start(
         return runs.start(store, spec, events, **links)
 
     with st.spinner("Starting"):  # the first start loads LangChain
-        run_id = once((spec, events, links), _starter(claim), is_running)
+        run_id = once((spec, events, links), _make_starter(claim), is_running)
         _show(run_id, then)
 
 
@@ -70,7 +70,7 @@ def resume(
     store, settings = session.store(), spec or transcript.spec
     session.check_start(settings)
     with st.spinner("Starting"):
-        begin = _starter(lambda: runs.resume(store, transcript, settings, **options))
+        begin = _make_starter(lambda: runs.resume(store, transcript, settings, **options))
         _show(begin(), then)
 
 
@@ -86,8 +86,8 @@ def send(transcript: Transcript, note: Note | None, then: Callable[[], None] = l
     _show(latest.id, then)
 
 
-def _starter(claim: Callable[[], runs.ClaimedRun]) -> Callable[[], str]:
-    """Returns a function that claims a run, drives it on a thread and gives its id, without Streamlit."""
+def _make_starter(claim: Callable[[], runs.ClaimedRun]) -> Callable[[], str]:
+    """Returns a function that starts a run on a thread and returns its id. It never calls Streamlit."""
     from camel_core.engine import workers
 
     connections, watcher = session.connections(), session.watcher()

@@ -35,8 +35,8 @@ def list_row(
             with st.popover("Delete", key=f"delete-{key}"), plain_errors():
                 if st.button("Delete for good", key=f"confirm-{key}", type="primary"):
                     delete()
-                    remembered.drop_deleted()
-                    session.forget_everywhere(key)
+                    remembered.discard_stale()
+                    session.forget_deleted_run(key)
                     st.rerun()
     return opened
 

@@ -14,11 +14,11 @@ def show_installation() -> None:
         if installer.is_needed:
             if not installer.failure:
                 installer.begin()
-            _follow()
+            _show_progress()
 
 
 @st.fragment(run_every=TICK_SECONDS)
-def _follow() -> None:
+def _show_progress() -> None:
     """Shows the progress of installing llama.cpp, or its error with a button to try again."""
     if not installer.is_needed:
         st.caption("llama.cpp is installed.")

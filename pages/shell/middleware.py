@@ -134,14 +134,14 @@ class _GuardedSocket:
 
 @dataclass
 class RoundTrip:
-    """Keeps the person's link through the trip to the sign-in provider, and stamps their sign-in."""
+    """Returns the person to the link they opened after sign-in, and records when they signed in."""
 
     app: ASGIApp
     pages: Collection[str]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Passes a request on, and adds our cookies to the redirects to and from the sign-in provider."""
-        steps = {app_path("auth/login"): self._leave, app_path("oauth2callback"): self._come_back}
+        steps = {app_path("auth/login"): self._save_link, app_path("oauth2callback"): self._restore_link}
         step = scope["type"] == "http" and steps.get(scope["path"])
 
         async def send_with_cookies(message: Message) -> None:
@@ -157,7 +157,7 @@ class RoundTrip:
     def _local_link(self, address: str) -> str:
         return access.local_link(address, [app_path(name) for name in ("", *self.pages)])
 
-    def _leave(self, request: HTTPConnection, headers: MutableHeaders, cookies: Response) -> None:
+    def _save_link(self, request: HTTPConnection, headers: MutableHeaders, cookies: Response) -> None:
         """Keeps the link that the person came by in a cookie."""
         # The cookie is named by the OAuth state, since several tabs may be signing in at once.
         state = "".join(parse_qs(urlsplit(headers["location"]).query).get("state", []))
@@ -166,7 +166,7 @@ class RoundTrip:
             path = app_path("oauth2callback")
             cookies.set_cookie(f"camel_link_{state}", link, LINK_SECONDS, path=path, httponly=True)
 
-    def _come_back(self, request: HTTPConnection, headers: MutableHeaders, cookies: Response) -> None:
+    def _restore_link(self, request: HTTPConnection, headers: MutableHeaders, cookies: Response) -> None:
         """Redirects to the link that was kept, and sets the cookie with the time of the sign-in."""
         name = f"camel_link_{request.query_params.get('state')}"
         if name in request.cookies and name.isascii() and name.isidentifier():

@@ -63,11 +63,6 @@ def _choice_values(choice: ModelChoice) -> dict[str, Any]:
     return {"source": source, "name": name, "offered": choice.name, **server}
 
 
-def _tuning(settings: SpeakerSettings) -> dict[str, Any]:
-    """Returns a speaker's settings as field values, but for its model, which has several fields."""
-    return settings.model_dump(exclude={"model"})
-
-
 class ModelPicker:
     """The sidebar's choice of models, which all pages share. With a `name`, it edits a run's `models`.
 
@@ -85,14 +80,14 @@ class ModelPicker:
 
     def _form(self, speaker: str) -> Form:
         settings = self._initial.settings(speaker)
-        defaults = _choice_values(settings.model or self._initial.default) | _tuning(settings)
-        defaults["own"] = bool(settings.model)
+        defaults = _choice_values(settings.model or self._initial.default)
+        defaults |= settings.model_dump(exclude={"model"}) | {"own": bool(settings.model)}
         if not speaker:
             defaults |= self._initial.model_dump(include={"max_tokens", "seed", "small_steps"})
         return Form(f"{self._prefix}:{speaker}", defaults, persistent=self._is_persistent)
 
     def to_state(self, models: Models, is_trusted: bool, seats: Iterable[str]) -> dict[str, Any]:
-        """Returns the session state that shows these models. If not trusted, it has only their settings."""
+        """Returns the session state that shows these models. Unless trusted, only their settings are set."""
         default = _choice_values(models.default) if is_trusted else {}
         state = self._form("").to_state(default | dict(models))
         return state | self.speakers_to_state(models.speakers, [*SPEAKERS, *seats], is_trusted)
@@ -104,7 +99,7 @@ class ModelPicker:
         state: dict[str, Any] = {}
         for speaker, settings in (dict.fromkeys(to_reset, SpeakerSettings()) | dict(speakers)).items():
             model = _choice_values(settings.model) if is_trusted and settings.model else {}
-            state |= self._form(speaker).to_state({**model, **_tuning(settings), "own": bool(model)})
+            state |= self._form(speaker).to_state({**model, **dict(settings), "own": bool(model)})
         return state
 
     def pick(self, speaker: str = "") -> dict[str, Any]:
@@ -185,7 +180,7 @@ def _suggest_name(form: Form) -> None:
 
 
 def start_notice(name: str) -> str:
-    """Returns what a person should know before starting on a model that they may not have chosen."""
+    """Returns a note on which model a run will use or download, if the app chose it. Otherwise ""."""
     if name in _available_models():
         return f"It will run on {name}. {_available_models()[name]} Another can be chosen under Model."
     if name or sign_in.is_shared():

@@ -46,7 +46,7 @@ def show_unexpected(error: Exception) -> bool:
 def download(
     label: str, data: Any, name: str, mime: str = "application/octet-stream", **options: Any
 ) -> None:
-    """Draws a download button that causes no rerun. Its file gets an address on a click, as `Gate` needs."""
+    """Draws a download button that causes no rerun. The data is made on the click, which `Gate` needs."""
     st.download_button(
         label, data if callable(data) else lambda: data, name, mime, on_click="ignore", **options
     )

@@ -10,12 +10,12 @@ from camel_core.store.batches import BUDGETS
 from pages.shell import remembered
 from pages.shell.form import Form
 
-# What the person sets for any job, and so keeps through a preset.
+# The fields that a preset does not reset.
 KEPT_BY_PRESETS = (*BUDGETS, "language")
 
 
 def apply_preset(form: Form, preset: Mapping[str, Any], model_state: Mapping[str, Any] | None = None) -> None:
-    """Replaces the whole job in a form, so that nothing of the last one is left. It can be undone."""
+    """Resets a form to its defaults plus a preset, as one step that can be undone."""
     blank = {field: value for field, value in form.defaults.items() if field not in KEPT_BY_PRESETS}
     values = {**blank, **preset}
     for name in values.keys() & set(BUDGETS):  # a preset may lower a budget, but never raise it

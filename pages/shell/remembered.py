@@ -66,8 +66,8 @@ def recall(key: str, default: Any = None) -> Any:
     return st.session_state[key]
 
 
-def drop_deleted() -> None:
-    """Forgets this session's form values that differ from the store's, as after a run has been deleted."""
+def discard_stale() -> None:
+    """Drops the session's form values that no longer match the store's, as after a run is deleted."""
     for name, group in st.session_state.pop("remembered", {}).items():
         stored = _group(name)
         for key in group:

@@ -28,7 +28,7 @@ def keys() -> dict[tuple[str, str], str]:
     return typed
 
 
-def spec_check() -> Callable[[Spec], None]:
+def spec_check(starts_a_run: bool = False) -> Callable[[Spec], None]:
     """Returns a function that raises InputError if the person may not run a spec. Any thread can call it."""
     persons_store = store()
 
@@ -36,29 +36,19 @@ def spec_check() -> Callable[[Spec], None]:
         if persons_store.owner:
             allowances.check_settings(spec)
             allowances.check_spending(persons_store)
-
-    return check
-
-
-def start_check() -> Callable[[Spec], None]:
-    """Returns a function like that of `spec_check`, which also checks that there is room for one more run."""
-    check_spec, persons_store = spec_check(), store()
-
-    def check(spec: Spec) -> None:
-        check_spec(spec)
-        if persons_store.owner:
-            allowances.check_room(persons_store)
+            if starts_a_run:
+                allowances.check_room(persons_store)
 
     return check
 
 
 def check_start(spec: Spec) -> None:
     """Raises InputError if the person may not start this run now."""
-    start_check()(spec)
+    spec_check(starts_a_run=True)(spec)
 
 
 def watcher(stored: bool = True) -> Live:
-    """Returns what follows a run's progress and, in a shared app, meters its spending.
+    """Returns the object that tracks a run's progress and, in a shared app, meters its spending.
 
     A small job, such as suggesting roles, is not `stored` as a run.
     """
@@ -72,25 +62,26 @@ def connections(background: bool = False) -> "Connections":
     return Connections(dict(keys()), background=background)
 
 
-def current_run(page: str) -> str | None:
-    """Returns the id of the run that a page shows.
+def current_id(page: str, kind: str = "run") -> str | None:
+    """Returns the id of the run, or with that `kind` the "batch", that a page shows.
 
     The address survives a refresh and the session survives a change of page, so both hold it.
     """
-    run_id: str | None = st.query_params.get("run") or st.session_state.get(f"{page}:run")
-    if run_id:
-        st.session_state[f"{page}:run"] = run_id
-        if st.query_params.get("run") != run_id:
-            st.query_params["run"] = run_id
-    return run_id
+    shown_id: str | None = st.query_params.get(kind) or st.session_state.get(f"{page}:{kind}")
+    if shown_id:
+        st.session_state[f"{page}:{kind}"] = shown_id
+        if st.query_params.get(kind) != shown_id:
+            st.query_params[kind] = shown_id
+    return shown_id
 
 
-def forget_run(page: str) -> None:
-    st.session_state.pop(f"{page}:run", None)
-    st.query_params.pop("run", None)
+def close_current(page: str, kind: str = "run") -> None:
+    """Closes the run or batch that a page shows."""
+    st.session_state.pop(f"{page}:{kind}", None)
+    st.query_params.pop(kind, None)
 
 
-def forget_everywhere(run_id: str) -> None:
+def forget_deleted_run(run_id: str) -> None:
     """Keeps any page from going back to a run that has been deleted."""
     for key in [key for key in st.session_state if str(key).endswith(":run")]:
         if st.session_state[key] == run_id:

@@ -76,7 +76,7 @@ class Sidebar:
                 st.caption(literal(note))
 
     def show_invitation(self, first_step: str) -> None:
-        """Tells a person how to begin, on a page with no run."""
+        """Shows how to begin, and a Start button for phones, on a page with no run."""
         st.write(first_step)
         self.show_start_notice()
         if phone_start_button(self._make_spec):
@@ -99,7 +99,7 @@ def _start_button(label: str, **options: Any) -> bool:
 
 
 def phone_start_button(make_spec: Callable[[], Spec]) -> bool:
-    """Draws a Start for a phone, with what it would send. The style sheet hides both by an open sidebar."""
+    """Draws a Start button and a summary of the settings. CSS hides both while the sidebar is open."""
     with st.container(key="start-here", gap="xsmall"):
         is_pressed = _start_button("Start", key="start-on-a-phone")
         show_settings_summary(make_spec)

@@ -44,7 +44,7 @@ def is_shared() -> bool:
 
 
 def current() -> access.SignIn | None:
-    """Returns this session's sign-in if it is of someone on the list. It may have ended."""
+    """Returns this session's sign-in, even an ended one, or None unless it is allowed and verified."""
     email = str(st.user.get("email") or "").lower()
     if not (st.user.get("is_logged_in") and access.is_allowed(email) and access.is_verified(st.user)):
         return None
@@ -60,12 +60,12 @@ def owner() -> str:
         st.stop()
     visitor = current()
     if not visitor or visitor.has_ended:
-        _turn_away(is_stranger=bool(st.user.get("is_logged_in")) and not visitor)
+        _show_sign_in_page(is_stranger=bool(st.user.get("is_logged_in")) and not visitor)
     admitted.setdefault(access.identity_in(st.context.cookies), visitor)
     return visitor.email
 
 
-def _turn_away(is_stranger: bool) -> NoReturn:
+def _show_sign_in_page(is_stranger: bool) -> NoReturn:
     """Shows the sign-in page and stops the script. A stranger has signed in, but is not allowed."""
     st.title("🐫 CAMEL Studio")
     if is_stranger:

@@ -65,9 +65,15 @@ def typed_criteria(
 def criteria_of(entries: Iterable[Any], name: str, folder: Path | None = None) -> list[Criterion]:
     """Builds criteria from sentences and mappings. They can name a file only within a given `folder`."""
     try:
-        by_text = {criterion.text: criterion for entry in entries for criterion in _criteria(entry, folder)}
+        criteria = [criterion for entry in entries for criterion in _criteria(entry, folder)]
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+    by_text: dict[str, Criterion] = {}
+    for position, criterion in enumerate(criteria, 1):
+        # A long check's text is cut short, and a verdict is known by that text.
+        if by_text.get(criterion.text, criterion) != criterion:
+            criterion = criterion.but(text=f"{criterion.text} (number {position})")
+        by_text[criterion.text] = criterion
     if not by_text:
         raise InputError(f"{name}: there is none. Write one a line, such as: The assistant gives an example.")
     if len(by_text) > MAX_CRITERIA:

@@ -8,6 +8,7 @@ import pytest
 from camel_core import InputError, Scene, judge
 from camel_core.cast.prompts import Prompts
 from camel_core.checks.criteria import check_criterion
+from camel_core.checks.criteria_files import criteria_of
 from camel_core.checks.evidence import Line
 from camel_core.log.events import Answer, TooLong
 from camel_core.models.profile import Profile
@@ -271,3 +272,10 @@ def test_the_coach_gives_the_same_verdicts():
     run = cast.run(spec, cast.run(spec).events, then=Answer(text="I want 52,000."))
     assert [(one.status, one.source) for one in run.checks] == [("met", "coach")]
     assert "**Met:** I name a figure. Message 2 says: “52,000”" in run.result
+
+
+def test_long_checks_that_begin_alike_are_both_kept_and_a_repeat_is_not():
+    first, second = ({"contains": f"{'word ' * 50}{end}"} for end in ("oak", "elm"))
+    criteria = criteria_of([first, first, second], "c.yaml")
+    assert [criterion.values[0][-3:] for criterion in criteria] == ["oak", "elm"]
+    assert criteria[0].text != criteria[1].text

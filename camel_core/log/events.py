@@ -388,6 +388,8 @@ class Requirement(Frozen):
     # For a rule: what code can check of it, and the positions of its items. Empty means all.
     checks: list[Rule] = []
     about: list[Count] = []
+    # Whether each of those items must pass the checks by itself, and not all their answers together.
+    is_for_each: bool = Field(default=False, exclude_if=lambda is_for_each: not is_for_each)
     # Whether it is one of the spec's requirements, and so follows a change of their wording.
     is_a_setting: bool = Field(default=False, exclude_if=lambda is_a_setting: not is_a_setting)
 

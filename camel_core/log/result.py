@@ -22,7 +22,7 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     ordered = [verdict for _, verdict in sorted(verdicts.items())]
     citations = list(dict.fromkeys(citation for verdict in ordered for citation in verdict.check.citations))
     answers = [
-        verdict.but(section=_without_chart_names(verdict.section)) for verdict in ordered if verdict.section
+        verdict.but(section=without_chart_names(verdict.section)) for verdict in ordered if verdict.section
     ]
     answers = [verdict for verdict in answers if not _is_a_repeated_chart(verdict, answers)]
     parts = []
@@ -56,8 +56,8 @@ def source_mark(position: int) -> str:
     return f"[[source {position}]]"
 
 
-def without_marks(section: str) -> str:
-    return _SOURCE_MARK.sub("", section)
+def without_marks(section: str, instead: str = "") -> str:
+    return _SOURCE_MARK.sub(instead, section)
 
 
 def with_numbers_for_marks(text: str, prefix: str) -> tuple[str, list[int]]:
@@ -76,7 +76,7 @@ def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
     return 0 if any(text.startswith(verdict.section.strip()) for text in documents) else 1
 
 
-def _without_chart_names(section: str) -> str:
+def without_chart_names(section: str) -> str:
     """Drops each paragraph that is only the file name of a chart which the section shows.
 
     A model writes that name above the chart's code, which is no part of the section.

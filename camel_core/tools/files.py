@@ -9,7 +9,7 @@ from camel_core.errors import InputError
 from camel_core.log.attachments import Attachment
 from camel_core.text import decode, paragraphs, plural, shorten, well_formed
 from camel_core.tools.documents import search_tool
-from camel_core.tools.python import python_tool, run_in
+from camel_core.tools.python import is_a_test_module, python_tool, run_in
 from camel_core.tools.query import query_tool, save_table_tool
 from camel_core.tools.tool import Output, Tool, ToolContext, ToolFailure, arguments_of
 from camel_core.workspace.charts import ChartError, is_a_chart, render_chart
@@ -158,4 +158,7 @@ def _run(workspace: Workspace, arguments: dict[str, Any], timeout: float, contex
     code, path = arguments.get("code", ""), _path(arguments)
     if bool(code) == bool(path):
         raise ToolFailure("Give either code or the path of a file.")
-    return run_in(workspace, code or _source(workspace, path), timeout, context, path or "main.py")
+    code = code or _source(workspace, path)
+    if path and is_a_test_module(path, code):  # as a script, it would only define its tests
+        code, path = f"import pytest\nraise SystemExit(pytest.main([{path!r}]))", ""
+    return run_in(workspace, code, timeout, context, path or "main.py")

@@ -38,6 +38,10 @@ def delivered_files(files: dict[str, str]) -> dict[str, str]:
     return {path: code for path, code in files.items() if not _TEST_FILE.search(path)} or files
 
 
+def is_a_test_module(path: str, code: str) -> bool:
+    return bool(_TEST_FILE.search(path) and _TEST_FUNCTION.search(code))
+
+
 def testing_tool(timeout: float, workspace: Workspace = EMPTY) -> Tool:
     """Makes the tool that tests code.
 

@@ -196,8 +196,12 @@ def test_an_excerpt_and_a_command_stay_in_the_result_and_the_code_that_was_appli
     assert in_the_reply.result.startswith(f"The area is a sum.\n\n{command}")
 
 
-def test_an_agent_can_run_pytest_and_its_reviewer_sees_the_output_and_the_code_as_it_is_now():
-    rerun = calling("run_python", code="import pytest\npytest.main(['-v', 'tests/test_water.py'])")
+@pytest.mark.parametrize(
+    "program",
+    [{"code": "import pytest\npytest.main(['-v', 'tests/test_water.py'])"}, {"path": "tests/test_water.py"}],
+)
+def test_an_agent_can_run_pytest_and_its_reviewer_sees_the_output_and_the_code_as_it_is_now(program):
+    rerun = calling("run_python", **program)
     cast = cast_for([REPAIR, plan(("work", "Run the tests."))], FIX, rerun, "They pass.")
     spec = guided("Fix it.", *project())
     run = cast.run(spec, cast.run(spec).events, [Note(to=["user", "assistant"], text="Run the tests.")])

@@ -315,3 +315,13 @@ def test_whoever_writes_a_query_on_dates_is_told_the_day(cell, is_told):
 def test_the_schema_keeps_a_currency_that_only_the_heading_has():
     shop = Attachment.of("shop.csv", "Item,Amount (£)\nSeeds,3\nCanes,4\n".encode())
     assert "3, 4 (in £)" in schema_of(database_of([shop]))
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"), [("March 2030, with 480.", "met"), ("July 2030, with 300.", "unchecked")]
+)
+def test_a_row_that_is_put_into_other_words_is_known_by_its_figure(answer, status):
+    by_month = "FROM sales GROUP BY 1 ORDER BY SUM(revenue) DESC"
+    ranking = calling("query", query=f"SELECT strftime('%Y-%m', day), SUM(revenue) {by_month}")
+    run, _ = ask(ranking, answer, own=f"SELECT strftime('%Y-%m', day) {by_month} LIMIT 1")
+    assert statuses(run) == [status]

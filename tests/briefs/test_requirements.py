@@ -46,3 +46,34 @@ def test_going_on_with_files_and_nothing_unmet_says_what_to_do():
     spec = guided("What is the rent?", LEASE)
     run = cast.run(spec, cast.run(spec).events)
     assert [event.text for event in run.events if isinstance(event, Notice)] == [NOTHING_LEFT]
+
+
+TWO_TEXTS = ("work", "Greet me."), ("work", "Thank me.")
+
+
+@pytest.mark.parametrize("is_a_setting", [True, False])
+@pytest.mark.parametrize(
+    ("scope", "answers", "status"),
+    [
+        ({"each": True}, ["Hello to you.", "Thank you kindly."], "met"),
+        ({"each": True}, ["Hello to you all.", "Thanks."], "unmet"),
+        ({"item": 2}, ["Hello to you all.", "Thank you kindly."], "met"),
+        ({}, ["Hello to you.", "Thank you kindly."], "unmet"),
+        ({}, ["Hello.", "Thank you."], "met"),
+    ],
+)
+def test_a_count_holds_for_each_answer_for_one_or_for_all_together(scope, answers, status, is_a_setting):
+    rule = {"text": "3 words at most", "check": "max_words", "number": 3} | scope
+    cast = cast_for(plan(*TWO_TEXTS, rules=[rule]), lambda request: answers["Thank" in request[-1].text])
+    task, requirements = "Greet me. Thank me.", [rule["text"]]
+    run = cast.run(
+        guided(task, requirements=requirements) if is_a_setting else guided(f"{task} {rule['text']}.")
+    )
+    assert statuses(run)[2] == status
+    assert ("all 2 answers together" in cast["assistant"].prompts[-1]) == (not scope)
+
+
+def test_a_larger_reviewer_sees_where_an_answer_cites():
+    cast = cast_for(plan(("question", "The rent?")), "| Rent | Source |\n|---|---|\n| 900 | [S1] |")
+    cast.run(guided("The rent?", LEASE))
+    assert "| 900 | [cited] |" in cast["user"].prompts[-1]

@@ -79,3 +79,14 @@ def test_a_rule_for_new_work_does_not_take_the_place_of_one_for_other_work():
     table = plan(("work", "List the flowers"), rules=[{"text": "as a table", "replaces": 2}])
     run = go_on(cast_for(table, "| Rose |"), spec, first, "Now list the flowers as a table.")
     assert [line.text for line in run.requirements if line.kind == "rule"] == ["in rhyme", "as a table"]
+
+
+def test_a_count_that_only_a_withdrawn_answer_broke_is_met():
+    rule = {"text": "3 words at most", "check": "max_words", "number": 3}
+    spec = guided("Greet me. Thank me. 3 words at most.")
+    planned = plan(("work", "Greet me."), ("work", "Thank me."), rules=[rule])
+    first = cast_for(planned, "Hello to you.", "Thank you.").run(spec)
+    assert statuses(first) == ["met", "unmet", "unmet"]
+    for number in (1, 2):
+        run = go_on(cast_for(withdrawing(number), "Thank you."), spec, first, "Forget that one.")
+        assert statuses(run) == ["met", "met"]

@@ -7,6 +7,7 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks import unmet
 from camel_core.checks.review import ask_opinion
+from camel_core.checks.rules import check_rules
 from camel_core.checks.tests import check_files
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Check, Requirement
@@ -14,7 +15,7 @@ from camel_core.log.result import fenced
 from camel_core.log.specs import BaseSpec, CompareSpec, RolePlaySpec
 from camel_core.log.state import State
 from camel_core.patterns.role_play.guided.checklist import plan_task
-from camel_core.patterns.role_play.guided.ending import check_rule
+from camel_core.patterns.role_play.guided.ending import review_rule
 from camel_core.patterns.role_play.guided.modules import defined, tests_about, without_doctests
 from camel_core.patterns.role_play.guided.review import reviewer_of
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
@@ -61,8 +62,10 @@ def checks_of(spec: CompareSpec, reply: str) -> Steps[list[Check]]:
     for requirement, conversations_check in zip(checklist, conversations_checks, strict=False):
         if requirement.kind == "code" or requirement == TESTS:
             check = yield from _test_code(spec, checklist, requirement, reply)
+        elif requirement.checks and not requirement.is_for_each:  # code cannot tell one reply's answers apart
+            check = check_rules(requirement.checks, reply, requirement.text)
         elif requirement.kind == "rule":
-            check = yield from check_rule(guided, requirement, reply)
+            check = yield from review_rule(guided, requirement, reply)
         else:
             check = yield from _review(guided, requirement, reply, _accepted_sources(conversations_check))
         checks.append(check.but(text=requirement.text))

@@ -10,7 +10,13 @@ from camel_core.patterns.role_play.guided.naming import numbered_if_taken
 from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
-from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
+from camel_core.patterns.role_play.guided.rules import (
+    PlannedRule,
+    as_rule,
+    ask_for_rules,
+    grouped_by_words,
+    with_its_reach,
+)
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
@@ -115,7 +121,8 @@ def checklist_changes(
     for parts in grouped_by_words((yield from _rules(prompts, plan, message, earlier))):
         rule, replaces = parts[0], max(part.replaces or 0 for part in parts)
         named = positions[rule.item - 1 : rule.item] if rule.item else []
-        place(as_rule(parts, message, named or handed_over or usual_scope), replaces)
+        line = as_rule(parts, message, named or handed_over or usual_scope)
+        place((yield from with_its_reach(line, prompts)), replaces)
     assumptions = [text for text in plan.assumptions if text.strip()]
     return Required(items=added, revised=revised, assumptions=assumptions)
 
@@ -137,7 +144,7 @@ def _rules(
         return []
     # Shown the questions, a small model makes a rule of each.
     is_small = yield from takes_small_steps("planner")
-    items = [] if has_only_lookups else [item.text for item in plan.items]
+    items = [] if is_small and has_only_lookups else [item.text for item in plan.items]
     rules = yield from ask_for_rules(prompts, rest if is_small else message, items, earlier)
     # Where no prose is asked for, a small model lists the verbs as rules, which no review can then confirm.
     if is_small and plan.items and not any(item.kind in _PROSE for item in plan.items):
@@ -180,17 +187,21 @@ def line_for_requirement(
     spec: RolePlaySpec, prompts: Prompts, text: str, earlier: list[Requirement]
 ) -> Steps[Requirement]:
     """Makes a checklist line of a requirement, in the person's words. The planner says if it is a rule."""
-    rules = [as_rule([rule], text, []) for rule in (yield from ask_for_rules(prompts, text, [], []))]
+    about = [position for position, line in enumerate(earlier) if line.is_an_item]
+    items = [] if (yield from takes_small_steps("planner")) else [earlier[at].text for at in about]
+    rules = yield from ask_for_rules(prompts, text, items, [])
     if not rules:
         lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
         plan = yield from ask_planner(spec, prompts, text, prompts("guided/plan_so_far", checklist=lines))
         if plan and (new := [item for item in plan.items if not item.replaces]):
             yield from confirm_removals(plan, text, prompts)
             return as_item(new[0], text).but(text=text)
+    if all(rule.item and rule.item <= len(about) for rule in rules):
+        about = sorted({about[rule.item - 1] for rule in rules if rule.item}) or about
     # A part that code cannot check leaves all of it to the reviewer.
-    checks = [check for rule in rules for check in rule.checks] if all(rule.checks for rule in rules) else []
-    about = [position for position, line in enumerate(earlier) if line.is_an_item]
-    return Requirement(text=text, kind="rule", checks=checks, about=about)
+    if not (rules and all(rule.check for rule in rules)):
+        return Requirement(text=text, kind="rule", about=about)
+    return (yield from with_its_reach(as_rule(rules, text, about).but(text=text), prompts))
 
 
 def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:

@@ -3,7 +3,6 @@
 from camel_core.cast.steps import Steps, notify_once, takes_small_steps
 from camel_core.checks import unchecked
 from camel_core.checks.review import Opinion, ask_opinion
-from camel_core.checks.rules import check_rules
 from camel_core.checks.tests import check_files
 from camel_core.log.events import Check, Ended, Event, Limit, Requirement, StopReason, Verdict
 from camel_core.log.result import without_marks
@@ -73,15 +72,19 @@ def _next_check(guided: Guided) -> Steps[Verdict | None]:
         last = state.verdicts.get(position)
         if line.kind == "code" and last and last.settled and last.seq < changed:
             return (yield from tested_again(Item(guided, position), last))
-        if line.kind == "rule" and not (last and last.settled and last.seq > _last_verdict_seq(guided, line)):
+        if line.kind == "rule" and not (last and last.settled and last.seq > _last_change(guided, line)):
             return Verdict(item=position, check=(yield from _check_rule_on_the_work(guided, line)))
     return None
 
 
-def _last_verdict_seq(guided: Guided, rule: Requirement) -> int:
-    """Gives the place in the log of the latest verdict on an item that the rule holds for."""
+def _last_change(guided: Guided, rule: Requirement) -> int:
+    """Gives the place in the log at which an item of the rule's last got a verdict, or was withdrawn."""
     verdicts = guided.state.verdicts
     seqs = [verdicts[position].seq for position in guided.scope_of(rule) if position in verdicts]
+    for plan in guided.plans:
+        withdrawn = {position for position, line in plan.revised.items() if line.kind == "withdrawn"}
+        if withdrawn.intersection(rule.about or withdrawn):
+            seqs.append(plan.seq)
     return max(seqs, default=0)
 
 
@@ -93,13 +96,11 @@ def _check_rule_on_the_work(guided: Guided, rule: Requirement) -> Steps[Check]:
         return check.but(text=rule.text)
     if not (text := guided.text_under(rule)):
         return unchecked("rules", rule.text, "There is no answer to hold to it.")
-    return (yield from check_rule(guided, rule, text))
+    return guided.check_by_code(rule) if rule.checks else (yield from review_rule(guided, rule, text))
 
 
-def check_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
-    """Checks a text against a rule: by code if the rule has `checks`, and otherwise by the AI user."""
-    if rule.checks:
-        return check_rules(rule.checks, text, rule.text)
+def review_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:
+    """Has the AI user say whether a text keeps a rule."""
     prompts, role = guided.prompts, guided.spec.user
     # The answer comes first, so that a local model reads it once for all the rules.
     request = prompts("guided/review_rule", answer=text.replace("</answer>", "< /answer>"), rule=rule.text)

@@ -9,7 +9,6 @@ from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.arithmetic import right_sums, wrong_sums
 from camel_core.checks.figures import days_not_in, figures_not_in
 from camel_core.checks.quotes import Sourced, found_in, look_up_sources
-from camel_core.checks.rules import check_rules
 from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import literal, without_marks
 from camel_core.log.state import Turn
@@ -20,6 +19,7 @@ from camel_core.patterns.role_play.guided.code import code_facts
 from camel_core.patterns.role_play.guided.handed_files import chart_facts, with_its_file
 from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
 from camel_core.patterns.role_play.guided.queries import (
+    CHART_ROWS_SHOWN,
     citations_of,
     has_rows,
     query_in,
@@ -96,10 +96,10 @@ def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
     citations = [citation for result in results for citation in citations_of(result)]
     if not citations and all("query" in source for source in sources):
         return Facts(verdict.but(check=unmet(BY, item.text, NO_TABLE)))
-    lines = [*verdict.check.lines, *map(query_line, results)]
+    lines = [*verdict.check.lines, *(query_line(result, CHART_ROWS_SHOWN) for result in results)]
     if not results:  # it sums a table's rows itself
         marks = [mark for path in paths for mark in marks_of(path, files, item.spec.files)]
-        lines.append(f"It shows: {shorten(' | '.join(marks), 2000)}")
+        lines.append(f"It shows: {shorten(' | '.join(marks), CHART_ROWS_SHOWN)}")
     return Facts(verdict.but(check=verdict.check.but(lines=lines, citations=citations)), queries=results)
 
 
@@ -217,8 +217,8 @@ def _broken_rules(item: Item, text: str) -> Check | None:
     guided, answered = item.guided, item.verdict(met(BY, item.text), paragraphs(*documents) or text)
     waiting = set(guided.open_items) - {item.position}
     rules = [rule for rule in item.rules if rule.checks and waiting.isdisjoint(guided.scope_of(rule))]
-    checks = [check_rules(rule.checks, guided.text_under(rule, answered), item.text) for rule in rules]
+    checks = [guided.check_by_code(rule, answered) for rule in rules]
     if broken := [check for check in checks if not check.passed]:
         lines = [line for check in broken for line in check.lines]
-        return broken[0].but(lines=lines, score=fmean(check.score or 0 for check in checks))
+        return broken[0].but(text=item.text, lines=lines, score=fmean(check.score or 0 for check in checks))
     return None

@@ -1,7 +1,6 @@
 """Keeps the checklist in step with what the person says or changes later."""
 
 from camel_core.cast.steps import Steps, takes_small_steps
-from camel_core.checks.rules import check_rules
 from camel_core.log.events import Notice, Question, Required, Requirement
 from camel_core.log.result import without_marks
 from camel_core.patterns.role_play.guided.checklist import (
@@ -83,7 +82,7 @@ def _to_redo(guided: Guided, rule: Requirement) -> dict[int, Requirement]:
     again = {position: lines[position] for position in scope if verdicts[position].check.source == "rules"}
     if work := _last_work(guided, rule.text):
         return again | work
-    is_broken = rule.checks and not check_rules(rule.checks, guided.text_under(rule), rule.text).passed
+    is_broken = rule.checks and not guided.check_by_code(rule).passed
     return {position: lines[position] for position in scope} if is_broken else again
 
 
@@ -134,7 +133,13 @@ def _withdrawn_lines(plan: Plan, guided: Guided) -> dict[int, Requirement]:
     rules = {
         at for at, line in lines.items() if line.kind == "rule" and line.about and gone >= set(line.about)
     }
-    return {at: lines[at].but(kind="withdrawn") for at in sorted(named | rules)}
+    # An answer that broke a rule together with a withdrawn one may now keep it.
+    verdicts = guided.state.verdicts
+    blamed = {
+        at for at in verdicts.keys() - gone if verdicts[at].check.source == "rules" and lines[at].is_an_item
+    }
+    again = {at: lines[at] for at in blamed} if named else {}
+    return again | {at: lines[at].but(kind="withdrawn") for at in sorted(named | rules)}
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:

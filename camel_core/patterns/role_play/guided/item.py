@@ -89,8 +89,15 @@ class Item:
         return self._listed([rule for rule in self.rules if rule.is_a_setting or rule.text not in self.text])
 
     def _listed(self, rules: list[Requirement]) -> str:
-        lines = "\n".join(dict.fromkeys(f"- {rule.text}" for rule in rules))
-        return self.prompts("guided/rules", rules=lines) if lines else ""
+        """Words rules for a prompt. One that counts over several items says so."""
+        lines = []
+        for rule in rules:
+            answers = len(self.guided.scope_of(rule))
+            if answers > 1 and any(check.number for check in rule.checks):
+                lines.append(f"- {rule.text} {self.prompts('guided/shared_rule', answers=answers)}")
+            else:
+                lines.append(f"- {rule.text}")
+        return self.prompts("guided/rules", rules="\n".join(dict.fromkeys(lines))) if lines else ""
 
     @property
     def feedback(self) -> str:

@@ -101,7 +101,7 @@ def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:
 
 def rules_sampling(has_several_items: bool, has_earlier_rules: bool) -> Sampling:
     """Holds a planner to rules whose checks have the number or the terms that they need."""
-    scope = {"item": _NUMBER} if has_several_items else {}
+    scope = {"item": _NUMBER, "each": {"type": "boolean"}} if has_several_items else {}
     scope |= {"replaces": _NUMBER} if has_earlier_rules else {}
     with_a_number = [kind for kind in get_args(RuleKind) if kind not in WITH_TERMS + WITH_NO_VALUE]
     shapes = [

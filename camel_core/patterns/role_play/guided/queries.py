@@ -26,6 +26,8 @@ A_STATEMENT = Sampling(0, max_tokens=400, prefill="```sql\n", grammar=r'start: /
 ANOTHER_STATEMENT = replace(A_STATEMENT, temperature=1.0)
 A_SENTENCE = Sampling(0, max_tokens=200, grammar=r"start: /\S[^\n]*/")
 LONGEST_ANSWER_RECALLED = 1000
+# In characters. A reviewer compares all of a chart's rows.
+CHART_ROWS_SHOWN = 2000
 _ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
 _FIGURE = re.compile(r"-?\d+(?:\.\d+)?")
 _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recursive\s+)?\w+[^.]*?\bas\s*\()")
@@ -102,11 +104,11 @@ def citations_of(result: ToolResult) -> list[Citation]:
     return [Citation(**read, context=result.output, query=query) for read in result.details.get("read", [])]
 
 
-def query_line(result: ToolResult) -> str:
-    """Says in one line what a query gave."""
+def query_line(result: ToolResult, longest: int = 300) -> str:
+    """Says in one line what a query gave, with `longest` characters of its rows at most."""
     query = next((citation.query for citation in citations_of(result)), result.arguments["query"])
     rows = "; ".join(result.output.split("\n")[1:]) if result.ok else result.output
-    return f"{shorten(query, 1000)} gave: {shorten(rows, 300)}"
+    return f"{shorten(query, 1000)} gave: {shorten(rows, longest)}"
 
 
 def gives_rows(answer: str, result: ToolResult) -> bool:
@@ -125,6 +127,20 @@ def same_rows(first: ToolResult, second: ToolResult) -> bool:
     """Whether two queries found the same, in any order. One of them may have more columns."""
     rows, others = _rows_found(first), _rows_found(second)
     return len(rows) == len(others) and (_each_within(rows, others) or _each_within(others, rows))
+
+
+def gives_their_figures(answer: str, labels: ToolResult, own: ToolResult) -> bool:
+    """Whether an answer has the figures that its `own` query gave beside each row of `labels`.
+
+    That shows which rows it means, however it words them: "May" for 2026-05, or the top one of a ranking.
+    """
+    all_figures = figures_not_in(answer, [])
+    for label in _rows_found(labels):
+        rows = [row for row in _rows_found(own) if label <= row]
+        figures = [str(cell) for row in rows for cell in row if isinstance(cell, float)]
+        if not figures or any(figures_not_in(answer, [figure]) == all_figures for figure in figures):
+            return False
+    return True
 
 
 def _rows_found(result: ToolResult) -> list[Counter[Any]]:

@@ -8,7 +8,7 @@ from camel_core.cast.material import under_material
 from camel_core.cast.steps import Steps
 from camel_core.checks.review import BORNE_OUT, CONFIRMED, Opinion, ask_opinion, why_unfit
 from camel_core.log.events import Check, Citation, Verdict
-from camel_core.log.result import fenced, without_marks
+from camel_core.log.result import fenced, without_chart_names, without_marks
 from camel_core.patterns.role_play.guided.facts import Facts, made_up
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
@@ -59,7 +59,9 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     if item.kind == "chart" and facts.is_rows:  # a small model can read rows, but not Vega-Lite
         answer = item.prompts("guided/chart_drawn", rows=rows_text(facts.queries[0]))
     else:
-        answer = _with_its_files(item, without_marks(facts.verdict.section))
+        # A larger reviewer would miss the citations, as in a table's column of sources.
+        mark = " [cited]" if material.reviews_unaided else ""
+        answer = _with_its_files(item, without_chart_names(without_marks(facts.verdict.section, mark)))
     grounds = yield from _first_look(item, facts, answer, material)
     if grounds.is_final:
         return grounds.verdict

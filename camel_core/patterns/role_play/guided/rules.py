@@ -11,7 +11,12 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Requirement, Rule, RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.plan_schema import WITH_NO_VALUE, WITH_TERMS, rules_sampling
-from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_BELOW, is_only_content, stands_by
+from camel_core.patterns.role_play.guided.second_thoughts import (
+    DISOWNED_BELOW,
+    holds_for_each,
+    is_only_content,
+    stands_by,
+)
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
@@ -51,7 +56,9 @@ class PlannedRule(BaseModel):
     number: int | None = Field(default=None, ge=0, le=10**9)
     terms: list[str] | None = None
     # The number among this plan's items of the only one that it holds for.
-    item: int | None = None
+    item: int | None = Field(default=None, ge=0)
+    # Whether it holds for every answer by itself, as "30 words each" does.
+    each: bool | None = None
     # The number in the checklist of an earlier rule that it takes the place of.
     replaces: int | None = None
 
@@ -99,6 +106,8 @@ def _listed_rules(
     context = ["Earlier rules:", *earlier] if earlier else []
     if len(items) > 1:
         context += ["Items:", numbered([shorten(item, 100) for item in items])]
+        if not (yield from takes_small_steps("planner")):
+            context.append(prompts("guided/rules_for_each"))
     request = prompts("guided/rules_request", context="\n".join(context), message=message).strip()
     call: Call = yield planner.ask(request, rules_sampling(len(items) > 1, bool(earlier)), unseen=True)
     rules = []
@@ -172,6 +181,14 @@ def _meaning(rule: PlannedRule) -> str:
     return _MEANINGS[rule.check or ""].format(number=rule.number, terms=terms)
 
 
+def with_its_reach(rule: Requirement, prompts: Prompts) -> Steps[Requirement]:
+    """Asks a small planner whether a count over several items holds for each. A larger one has said so."""
+    is_counted = any(check.number and check.kind != "charts" for check in rule.checks)
+    if is_counted and len(rule.about) > 1 and (yield from takes_small_steps("planner")):
+        return rule.but(is_for_each=(yield from holds_for_each(rule.text, prompts)))
+    return rule
+
+
 def grouped_by_words(rules: list[PlannedRule]) -> list[list[PlannedRule]]:
     """Groups the typed rules that come from the same words, as both ends of "40 to 60 words" do."""
     groups: dict[tuple[str, int | None, bool], list[PlannedRule]] = {}
@@ -188,4 +205,5 @@ def as_rule(parts: list[PlannedRule], message: str, about: list[int]) -> Require
         if part.check
     ]
     text = found_in(parts[0].text, message) or parts[0].text
-    return Requirement(text=text, kind="rule", checks=checks, about=about)
+    is_for_each = any(part.each for part in parts if part.check not in (None, "charts"))
+    return Requirement(text=text, kind="rule", checks=checks, about=about, is_for_each=is_for_each)

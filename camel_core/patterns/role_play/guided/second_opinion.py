@@ -10,9 +10,11 @@ from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.queries import (
     A_SENTENCE,
     ANOTHER_STATEMENT,
+    CHART_ROWS_SHOWN,
     citations_of,
     does_arithmetic,
     gives_rows,
+    gives_their_figures,
     has_rows,
     query_in,
     query_line,
@@ -54,7 +56,9 @@ def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material)
     result = yield from _second_query(item)
     if not result:
         return SecondOpinion(None, f"The {role} found no query of its own to compare it with.")
-    evidence = f"The {role}'s own query {query_line(result)}"
+    is_for_a_chart = item.kind == "chart" and material.reviews_unaided
+    line = query_line(result, CHART_ROWS_SHOWN) if is_for_a_chart else query_line(result)
+    evidence = f"The {role}'s own query {line}"
     if not has_rows(result):
         # A small model's two queries often find nothing through the same wrong filter.
         is_borne_out = material.reviews_unaided and any(map(_found_nothing, facts.queries))
@@ -62,6 +66,8 @@ def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material)
     agrees: bool | None = not facts.is_rows and gives_rows(answer, result)
     if not agrees and any(same_rows(result, query) for query in facts.queries):
         agrees = None if facts.doubts else True  # the words may stray from the rows
+    if not facts.is_rows and any(gives_their_figures(answer, result, query) for query in facts.queries):
+        agrees = True
     return SecondOpinion(agrees, evidence, tuple(citations_of(result)))
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from camel_core.log.events import Message, Note, Required, Requirement, ToolResult, Verdict
+from camel_core.checks.rules import check_rules
+from camel_core.log.events import Check, Message, Note, Required, Requirement, ToolResult, Verdict
 from camel_core.log.result import fenced, without_marks
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
@@ -109,7 +110,16 @@ class Guided(Style):
     def rules_for(self, position: int) -> list[Requirement]:
         """Lists the rules that hold for an item, except the rule that the person's tests pass."""
         rules = [line for line in self.state.requirements if line.kind == "rule" and line != TESTS]
-        return [rule for rule in rules if position in self.scope_of(rule)]
+        rules = [rule for rule in rules if position in self.scope_of(rule)]
+        return [rule.but(about=[position]) if rule.is_for_each else rule for rule in rules]
+
+    def check_by_code(self, rule: Requirement, *newer: Verdict) -> Check:
+        """Checks a typed rule on its items' answers, together or each by itself, with any `newer` ones."""
+        parts = [rule.but(about=[at]) for at in self.scope_of(rule)] if rule.is_for_each else [rule]
+        texts = [text for part in parts if (text := self.text_under(part, *newer))] or [""]
+        checks = [check_rules(rule.checks, text, rule.text) for text in texts]
+        deciding = [check for check in checks if not check.passed] or checks
+        return deciding[0].but(lines=[line for check in deciding for line in check.lines])
 
     def text_under(self, rule: Requirement, *newer: Verdict) -> str:
         """Joins the answers that a rule holds for, without the titles, remarks and sources that we add."""

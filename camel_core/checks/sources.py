@@ -30,8 +30,8 @@ _MARKUP = re.compile(r" ?\[\d{1,2}\]|\*\*")
 _QUOTING = r"""start: "{\"quote\": \"" QUOTE "\", \"reason\": \"" REASON "\", \"verdict\": \"" VERDICT "\"}"
 REASON: /[^"\\\x00-\x1f]{1,400}/
 VERDICT: "supported" | "contradicted" | "not mentioned" | "no claim"
-QUOTE: WORDS & /.{1,600}/
-WORDS: %regex """
+QUOTE: WORDS & / [^ ]+ .{1,600}/
+"""
 
 
 class Verdict(JsonReply):
@@ -86,12 +86,17 @@ def _ask(claim: str, before: str, task: str, passages: list[str], prompts: Promp
 
 
 def _with_a_real_quote(passages: list[str]) -> str:
-    """Returns the grammar of a Verdict whose quote is a run of the passages' words. Empty with no passages.
+    """Returns the grammar of a Verdict whose quote is a run of one passage's words. Empty with no passages.
 
     Left free, a small model that finds another name in them quotes nothing.
     """
-    words = [json.dumps(f" {word}", ensure_ascii=False)[1:-1] for word in " ".join(passages).split()]
-    return _QUOTING + json.dumps({"substring_chunks": words}) if words else ""
+    rules = {}
+    for number, passage in enumerate(passages):
+        words = [json.dumps(f" {word}", ensure_ascii=False)[1:-1] for word in passage.split()]
+        if len(words) > 1:
+            rules[f"PASSAGE_{number}"] = f"%regex {json.dumps({'substring_chunks': words})}"
+    lines = [f"WORDS: {' | '.join(rules)}", *(f"{name}: {rule}" for name, rule in rules.items())]
+    return _QUOTING + "\n".join(lines) if rules else ""
 
 
 def _finding(verdict: Verdict | None, claim: str, passages: list[str]) -> Finding:

@@ -98,8 +98,9 @@ def as_checklist(transcript: Transcript) -> str:
 
 def result_so_far(transcript: Transcript) -> str:
     """Returns an unfinished run's result, under a line that says how far it has come."""
-    settled = sum(verdict.settled for verdict in transcript.verdicts.values())
-    mark = f"**Unfinished:** the work is over on {settled} of {plural(len(transcript.progress), 'item')}."
+    items = [position for position, line in enumerate(transcript.requirements) if line.is_an_item]
+    settled = sum(verdict.settled for position, verdict in transcript.verdicts.items() if position in items)
+    mark = f"**Unfinished:** the work is over on {settled} of {plural(len(items), 'item')}."
     return f"{mark}\n\n{transcript.result_so_far}"
 
 

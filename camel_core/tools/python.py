@@ -39,7 +39,8 @@ def delivered_files(files: dict[str, str]) -> dict[str, str]:
 
 
 def is_a_test_module(path: str, code: str) -> bool:
-    return bool(_TEST_FILE.search(path) and _TEST_FUNCTION.search(code))
+    """Whether a file has tests, and leaves it to a test runner to call them."""
+    return bool(_TEST_FILE.search(path) and _TEST_FUNCTION.search(code)) and "__main__" not in code
 
 
 def testing_tool(timeout: float, workspace: Workspace = EMPTY) -> Tool:

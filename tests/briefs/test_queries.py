@@ -318,7 +318,13 @@ def test_the_schema_keeps_a_currency_that_only_the_heading_has():
 
 
 @pytest.mark.parametrize(
-    ("answer", "status"), [("March 2030, with 480.", "met"), ("July 2030, with 300.", "unchecked")]
+    ("answer", "status"),
+    [
+        ("March 2030, with 480. July came next, with 300.", "met"),
+        ("July 2030, with 300.", "unchecked"),
+        ("July 2030, with 300, ahead of 480.", "unchecked"),
+        ("2030-07, with 480.", "unchecked"),
+    ],
 )
 def test_a_row_that_is_put_into_other_words_is_known_by_its_figure(answer, status):
     by_month = "FROM sales GROUP BY 1 ORDER BY SUM(revenue) DESC"

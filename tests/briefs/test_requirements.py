@@ -77,3 +77,18 @@ def test_a_larger_reviewer_sees_where_an_answer_cites():
     cast = cast_for(plan(("question", "The rent?")), "| Rent | Source |\n|---|---|\n| 900 | [S1] |")
     cast.run(guided("The rent?", LEASE))
     assert "| 900 | [cited] |" in cast["user"].prompts[-1]
+
+
+def test_a_requirement_with_two_reaches_is_left_to_the_reviewer():
+    each = {"text": "3 words each", "check": "max_words", "number": 3, "each": True}
+    total = {"text": "4 words in all", "check": "max_words", "number": 4}
+    cast = cast_for(plan(*TWO_TEXTS, rules=[each, total]), "One, two, three.")
+    run = cast.run(guided("Greet me. Thank me.", requirements=["3 words each and 4 words in all"]))
+    assert not run.requirements[2].checks and run.checks[2].source == run.spec.user
+
+
+def test_a_rule_is_not_met_while_one_of_its_items_is_not_reached():
+    rule = {"text": "2 words or more each", "check": "min_words", "number": 2, "each": True}
+    cast = cast_for(plan(*TWO_TEXTS, rules=[rule]), "Hello there.")
+    run = cast.run(guided("Greet me. Thank me.", requirements=[rule["text"]], turns=1))
+    assert statuses(run) == ["met", "unchecked", "unchecked"]

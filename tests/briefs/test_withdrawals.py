@@ -90,3 +90,12 @@ def test_a_count_that_only_a_withdrawn_answer_broke_is_met():
     for number in (1, 2):
         run = go_on(cast_for(withdrawing(number), "Thank you."), spec, first, "Forget that one.")
         assert statuses(run) == ["met", "met"]
+
+
+def test_a_withdrawal_leaves_an_answer_that_broke_a_rule_of_its_own():
+    rule = {"text": "1 word at most", "check": "max_words", "number": 1, "item": 1}
+    spec = guided("Greet me, 1 word at most. Thank me.")
+    planned = plan(("work", "Greet me."), ("work", "Thank me."), rules=[rule])
+    first = cast_for(planned, "Hello there.").run(spec)
+    cast = cast_for(withdrawing(2), "Another greeting.")
+    assert go_on(cast, spec, first, "Forget the thanks.").result == "Hello there."

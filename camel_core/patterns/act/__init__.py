@@ -68,7 +68,11 @@ def _events_by_actor(events: list[Event]) -> dict[int, list[Message | ToolResult
 
 
 def _earlier_messages(events: list[Event]) -> list[Message]:
-    """Returns the messages in order, but with the one last that became the latest result."""
-    results = [event.result for event in events if isinstance(event, Ended) and event.result]
-    messages = [event for event in events if isinstance(event, Message)]
-    return sorted(messages, key=lambda message: message.text in results[-1:])
+    """Returns the messages in order. One that became a result comes again there, as the version to keep."""
+    messages: list[Message] = []
+    for event in events:
+        if isinstance(event, Message):
+            messages.append(event)
+        elif isinstance(event, Ended):
+            messages += [message for message in messages if message.text == event.result][-1:]
+    return messages

@@ -172,12 +172,13 @@ def _rules(
 def _limits_on_one_answer(
     prompts: Prompts, item: PlannedItem, message: str, earlier: list[Requirement]
 ) -> Steps[list[PlannedRule]]:
-    """Has the planner list the limits in what follows a lone question, such as "20 words at most".
+    """Has the planner list the limits in the sentences beside a lone question: "20 words at most."
 
     The reviewer sees any other demand in the question itself, but cannot be trusted to count.
     """
-    rest = " ".join(sentences(message)[1:])
-    if item.kind != "question" or not any(map(str.isnumeric, rest)):
+    parts = sentences(message)
+    rest = " ".join(part for part in parts if not part.endswith(("?", "？")))
+    if item.kind != "question" or len(parts) < 2 or not any(map(str.isnumeric, rest)):
         return []
     rules = yield from ask_for_rules(prompts, rest, [], earlier)
     return [rule for rule in rules if rule.is_a_limit and found_in(rule.text, rest)]
@@ -196,10 +197,11 @@ def line_for_requirement(
         if plan and (new := [item for item in plan.items if not item.replaces]):
             yield from confirm_removals(plan, text, prompts)
             return as_item(new[0], text).but(text=text)
-    if all(rule.item and rule.item <= len(about) for rule in rules):
-        about = sorted({about[rule.item - 1] for rule in rules if rule.item}) or about
-    # A part that code cannot check leaves all of it to the reviewer.
-    if not (rules and all(rule.check for rule in rules)):
+    scopes = {(rule.item or 0, bool(rule.each)) for rule in rules}
+    if len(scopes) == 1 and (number := rules[0].item):
+        about = about[number - 1 : number] or about
+    # A part that code cannot check, or that holds for other answers than the rest, leaves it to the reviewer.
+    if len(scopes) != 1 or not all(rule.check for rule in rules):
         return Requirement(text=text, kind="rule", about=about)
     return (yield from with_its_reach(as_rule(rules, text, about).but(text=text), prompts))
 

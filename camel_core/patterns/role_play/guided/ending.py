@@ -96,7 +96,10 @@ def _check_rule_on_the_work(guided: Guided, rule: Requirement) -> Steps[Check]:
         return check.but(text=rule.text)
     if not (text := guided.text_under(rule)):
         return unchecked("rules", rule.text, "There is no answer to hold to it.")
-    return guided.check_by_code(rule) if rule.checks else (yield from review_rule(guided, rule, text))
+    check = guided.check_by_code(rule) if rule.checks else (yield from review_rule(guided, rule, text))
+    if check.passed and not guided.state.verdicts.keys() >= set(guided.scope_of(rule)):
+        return check.but(passed=None, lines=["Some of its items have not been worked on.", *check.lines])
+    return check
 
 
 def review_rule(guided: Guided, rule: Requirement, text: str) -> Steps[Check]:

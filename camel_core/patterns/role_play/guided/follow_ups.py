@@ -133,13 +133,18 @@ def _withdrawn_lines(plan: Plan, guided: Guided) -> dict[int, Requirement]:
     rules = {
         at for at, line in lines.items() if line.kind == "rule" and line.about and gone >= set(line.about)
     }
-    # An answer that broke a rule together with a withdrawn one may now keep it.
-    verdicts = guided.state.verdicts
-    blamed = {
-        at for at in verdicts.keys() - gone if verdicts[at].check.source == "rules" and lines[at].is_an_item
-    }
-    again = {at: lines[at] for at in blamed} if named else {}
-    return again | {at: lines[at].but(kind="withdrawn") for at in sorted(named | rules)}
+    withdrawn = {at: lines[at].but(kind="withdrawn") for at in sorted(named | rules)}
+    return {at: lines[at] for at in _blamed_with(named, guided) - gone} | withdrawn
+
+
+def _blamed_with(withdrawn: set[int], guided: Guided) -> set[int]:
+    """Returns the items that were turned down under a rule which also counted a withdrawn one's answer."""
+    state, sharing = guided.state, set[int]()
+    for line in state.requirements:
+        if line.kind == "rule" and line.checks and not line.is_for_each:
+            scope = guided.scope_of(line)
+            sharing.update(scope if withdrawn.intersection(scope) else [])
+    return {at for at in sharing & state.verdicts.keys() if state.verdicts[at].check.source == "rules"}
 
 
 def _last_work(guided: Guided, message: str) -> dict[int, Requirement]:

@@ -20,6 +20,7 @@ from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.blocks import blocks_in
 from camel_core.text import shorten
 from camel_core.workspace.schema import matching_values, schema_of
+from camel_core.workspace.words import sentences
 
 A_STATEMENT = Sampling(0, max_tokens=400, prefill="```sql\n", grammar=r'start: /[^`]+/ "```"')
 # At temperature 0, the same model would mostly write the same query, right or wrong.
@@ -113,14 +114,14 @@ def query_line(result: ToolResult, longest: int = 300) -> str:
 
 def gives_rows(answer: str, result: ToolResult) -> bool:
     """Whether an answer in words has every value that a query found. Figures may be rounded."""
-    all_figures = figures_not_in(answer, [])
+    return all(_is_stated(cell, answer) for row in result.details["rows"] for cell in row if cell is not None)
 
-    def is_stated(cell: Any) -> bool:
-        if isinstance(cell, str):
-            return count_term(answer, cell) > 0
-        return figures_not_in(answer, [str(cell)]) != all_figures  # the cell accounts for one of them
 
-    return all(is_stated(cell) for row in result.details["rows"] for cell in row if cell is not None)
+def _is_stated(cell: Any, answer: str) -> bool:
+    """Whether an answer has a cell's text, or a figure that the cell rounds to."""
+    if isinstance(cell, str):
+        return count_term(answer, cell) > 0
+    return figures_not_in(answer, [str(cell)]) != figures_not_in(answer, [])
 
 
 def same_rows(first: ToolResult, second: ToolResult) -> bool:
@@ -129,18 +130,19 @@ def same_rows(first: ToolResult, second: ToolResult) -> bool:
     return len(rows) == len(others) and (_each_within(rows, others) or _each_within(others, rows))
 
 
-def gives_their_figures(answer: str, labels: ToolResult, own: ToolResult) -> bool:
-    """Whether an answer has the figures that its `own` query gave beside each row of `labels`.
+def opens_with_its_row(answer: str, found: ToolResult, own: ToolResult) -> bool:
+    """Whether an answer's first sentence picks, among its `own` query's rows, the one row of `found`.
 
-    That shows which rows it means, however it words them: "May" for 2026-05, or the top one of a ranking.
+    It must have that row's figures and nothing of any other, however it words the label: May for 2026-05.
     """
-    all_figures = figures_not_in(answer, [])
-    for label in _rows_found(labels):
-        rows = [row for row in _rows_found(own) if label <= row]
-        figures = [str(cell) for row in rows for cell in row if isinstance(cell, float)]
-        if not figures or any(figures_not_in(answer, [figure]) == all_figures for figure in figures):
-            return False
-    return True
+    wanted, opening = _rows_found(found), "".join(sentences(answer)[:1])
+    if len(wanted) != 1:
+        return False
+    picked = [row for row in _rows_found(own) if wanted[0] <= row]
+    others = [cell for row in _rows_found(own) if row not in picked for cell in row]
+    figures = [cell for row in picked for cell in row if isinstance(cell, float)]
+    has_its_figures = bool(figures) and all(_is_stated(figure, opening) for figure in figures)
+    return has_its_figures and not any(_is_stated(cell, opening) for cell in others if cell is not None)
 
 
 def _rows_found(result: ToolResult) -> list[Counter[Any]]:

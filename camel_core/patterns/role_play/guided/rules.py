@@ -191,9 +191,9 @@ def with_its_reach(rule: Requirement, prompts: Prompts) -> Steps[Requirement]:
 
 def grouped_by_words(rules: list[PlannedRule]) -> list[list[PlannedRule]]:
     """Groups the typed rules that come from the same words, as both ends of "40 to 60 words" do."""
-    groups: dict[tuple[str, int | None, bool], list[PlannedRule]] = {}
+    groups: dict[tuple[object, ...], list[PlannedRule]] = {}
     for rule in rules:
-        groups.setdefault((rule.text, rule.item, bool(rule.check)), []).append(rule)
+        groups.setdefault((rule.text, rule.item, bool(rule.each), bool(rule.check)), []).append(rule)
     return list(groups.values())
 
 
@@ -205,5 +205,5 @@ def as_rule(parts: list[PlannedRule], message: str, about: list[int]) -> Require
         if part.check
     ]
     text = found_in(parts[0].text, message) or parts[0].text
-    is_for_each = any(part.each for part in parts if part.check not in (None, "charts"))
+    is_for_each = all(part.each and part.check not in (None, "charts") for part in parts)
     return Requirement(text=text, kind="rule", checks=checks, about=about, is_for_each=is_for_each)

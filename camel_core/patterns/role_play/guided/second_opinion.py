@@ -14,8 +14,8 @@ from camel_core.patterns.role_play.guided.queries import (
     citations_of,
     does_arithmetic,
     gives_rows,
-    gives_their_figures,
     has_rows,
+    opens_with_its_row,
     query_in,
     query_line,
     query_request,
@@ -66,7 +66,7 @@ def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material)
     agrees: bool | None = not facts.is_rows and gives_rows(answer, result)
     if not agrees and any(same_rows(result, query) for query in facts.queries):
         agrees = None if facts.doubts else True  # the words may stray from the rows
-    if not facts.is_rows and any(gives_their_figures(answer, result, query) for query in facts.queries):
+    if not facts.is_rows and any(opens_with_its_row(answer, result, query) for query in facts.queries):
         agrees = True
     return SecondOpinion(agrees, evidence, tuple(citations_of(result)))
 

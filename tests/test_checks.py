@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from camel_core.checks.arithmetic import review, wrong_sums
 from camel_core.checks.figures import figures_not_in
-from camel_core.checks.sources import claims_in
+from camel_core.checks.sources import _with_a_real_quote, claims_in
 from camel_core.exchange.run_record import as_record
 from camel_core.log.specs import CompareSpec, ReflectSpec
 from camel_core.replies.verdicts import read_verdict
@@ -328,3 +328,23 @@ def test_a_draft_with_no_sums_passes_on_its_sources_though_the_calculator_is_cho
     run = cast.run(ReflectSpec(task="Tell me.", draft=BLADES, documents=NOTES, tools=["calculator"]))
     assert [(check.source, check.status) for check in run.checks] == [("documents", "met")]
     assert not run.ending.unproven
+
+
+@pytest.mark.parametrize(
+    ("quote", "is_allowed"),
+    [
+        (' is "twelve" \\ metres', True),
+        ("押金是九百元。", True),
+        ("", False),
+        (" is ten metres", False),
+        (" long. From b:", False),
+    ],
+)
+def test_a_local_critic_can_quote_only_a_run_of_one_passage(quote, is_allowed):
+    from llguidance import LLMatcher, LLTokenizer
+
+    passages = ['From a: It is "twelve" \\ metres long.', f"From b: {'房租很高。' * 150}押金是九百元。"]
+    tokenizer = LLTokenizer("byte")
+    matcher = LLMatcher(tokenizer, _with_a_real_quote(passages), log_level=0)
+    reply = json.dumps({"quote": quote, "reason": "So.", "verdict": "supported"}, ensure_ascii=False)
+    assert matcher.consume_tokens(tokenizer.tokenize_str(reply)) == is_allowed

@@ -19,7 +19,7 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Check, ToolResult
 from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import ANY_CASE
-from camel_core.text import LIST_MARK, plural, shorten
+from camel_core.text import LIST_MARK, UNSPACED, plural, shorten
 from camel_core.tools.tool import Tool
 from camel_core.workspace.words import sentences, words_of
 
@@ -27,10 +27,12 @@ MAX_CLAIMS = 100
 WHAT = "Every claim has a source."
 # References such as [2], and bold type.
 _MARKUP = re.compile(r" ?\[\d{1,2}\]|\*\*")
+# A word with the space before it or, in a script without spaces, one character.
+_QUOTABLE = re.compile(rf" ?(?:[{UNSPACED}]|[^ {UNSPACED}]+)")
 _QUOTING = r"""start: "{\"quote\": \"" QUOTE "\", \"reason\": \"" REASON "\", \"verdict\": \"" VERDICT "\"}"
 REASON: /[^"\\\x00-\x1f]{1,400}/
 VERDICT: "supported" | "contradicted" | "not mentioned" | "no claim"
-QUOTE: WORDS & / [^ ]+ .{1,600}/
+QUOTE: WORDS & /.{6,600}/
 """
 
 
@@ -92,8 +94,8 @@ def _with_a_real_quote(passages: list[str]) -> str:
     """
     rules = {}
     for number, passage in enumerate(passages):
-        words = [json.dumps(f" {word}", ensure_ascii=False)[1:-1] for word in passage.split()]
-        if len(words) > 1:
+        spaced = "".join(f" {word}" for word in passage.split())
+        if words := [json.dumps(word, ensure_ascii=False)[1:-1] for word in _QUOTABLE.findall(spaced)]:
             rules[f"PASSAGE_{number}"] = f"%regex {json.dumps({'substring_chunks': words})}"
     lines = [f"WORDS: {' | '.join(rules)}", *(f"{name}: {rule}" for name, rule in rules.items())]
     return _QUOTING + "\n".join(lines) if rules else ""

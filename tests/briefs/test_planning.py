@@ -490,22 +490,3 @@ def test_a_result_that_is_exported_with_items_not_reached_says_so():
     cast = cast_for(plan(("work", "Greet me"), ("work", "Thank me")), "Hello.")
     exported = as_result(cast.run(guided("Greet me. Thank me.", turns=1)))
     assert exported == "**Unfinished:** the work is over on 1 of 2 items.\n\nHello.\n"
-
-
-@pytest.mark.parametrize(("odds", "is_for_each"), [("2", True), ("-2", False)])
-def test_a_small_planner_is_asked_whether_a_count_is_for_each_answer(odds, is_for_each):
-    rule = {"text": "9 words at most", "check": "max_words", "number": 9}
-    planned = plan(("question", RENT), ("question", DEPOSIT), rules=[rule])
-    cast = cast_for(planned, "It is 900 euros. [S1]", small=True)
-    (plans,) = cast["planner"].replies
-
-    def reply(request):
-        if "Each answer" in request[0].text:
-            return odds
-        return "0" if "Yes or No" in request[0].text else plans(request)
-
-    cast["planner"].replies = [reply]
-    profile = Profile(None, odds=True, small_steps=True)
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=profile)
-    run = cast.run(guided(f"{RENT} {DEPOSIT} 9 words at most.", LEASE))
-    assert run.requirements[2].is_for_each == is_for_each

@@ -331,3 +331,10 @@ def test_a_row_that_is_put_into_other_words_is_known_by_its_figure(answer, statu
     ranking = calling("query", query=f"SELECT strftime('%Y-%m', day), SUM(revenue) {by_month}")
     run, _ = ask(ranking, answer, own=f"SELECT strftime('%Y-%m', day) {by_month} LIMIT 1")
     assert statuses(run) == [status]
+
+
+@pytest.mark.parametrize("is_linked", [True, False])
+def test_a_small_model_is_shown_example_queries_only_for_several_tables(is_linked):
+    files = [SALES, table("towns.csv", "Town,County\nHill,Fife\n")] if is_linked else [SALES]
+    _, cast = ask(TOTAL, files=files, small=True)
+    assert ("CREATE TABLE boats" in cast["assistant"].prompts[0]) == is_linked

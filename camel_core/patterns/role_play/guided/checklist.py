@@ -10,13 +10,7 @@ from camel_core.patterns.role_play.guided.naming import numbered_if_taken
 from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
-from camel_core.patterns.role_play.guided.rules import (
-    PlannedRule,
-    as_rule,
-    ask_for_rules,
-    grouped_by_words,
-    with_its_reach,
-)
+from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
@@ -121,8 +115,7 @@ def checklist_changes(
     for parts in grouped_by_words((yield from _rules(prompts, plan, message, earlier))):
         rule, replaces = parts[0], max(part.replaces or 0 for part in parts)
         named = positions[rule.item - 1 : rule.item] if rule.item else []
-        line = as_rule(parts, message, named or handed_over or usual_scope)
-        place((yield from with_its_reach(line, prompts)), replaces)
+        place(as_rule(parts, message, named or handed_over or usual_scope), replaces)
     assumptions = [text for text in plan.assumptions if text.strip()]
     return Required(items=added, revised=revised, assumptions=assumptions)
 
@@ -203,7 +196,7 @@ def line_for_requirement(
     # A part that code cannot check, or that holds for other answers than the rest, leaves it to the reviewer.
     if len(scopes) != 1 or not all(rule.check for rule in rules):
         return Requirement(text=text, kind="rule", about=about)
-    return (yield from with_its_reach(as_rule(rules, text, about).but(text=text), prompts))
+    return as_rule(rules, text, about).but(text=text)
 
 
 def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:

@@ -38,8 +38,12 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
     """Makes an agent that has heard the schema and the conversation, and gives it with the question."""
     prompts, database = item.prompts, item.database
     role = item.spec.seats[speaker]
-    is_a_chart = item.kind == "chart"
-    examples = prompts.examples("guided/chart_query_examples", in_any_language=True) if is_a_chart else []
+    is_a_chart, is_small = item.kind == "chart", (yield from takes_small_steps(speaker))
+    examples = []
+    if is_a_chart:
+        examples = prompts.examples("guided/chart_query_examples", in_any_language=True)
+    elif is_small and len(database.offered) > 1:  # on one table, examples make its queries worse
+        examples = prompts.examples("guided/linked_query_examples", in_any_language=True)
     agent = CAMELAgent(prompts("guided/query_system"), speaker=speaker, role=role, examples=examples)
     # A query from before a cleaning would be copied, and read the rows as they were.
     replaced = {table.file for table in database.tables if table not in database.current}
@@ -49,7 +53,7 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
         if replaced.isdisjoint(exchange.queried)
     ]
     asked = item.asked
-    if is_a_chart and (yield from takes_small_steps(speaker)):
+    if is_a_chart and is_small:
         asked = yield from figures_question(asked, speaker, role, prompts)
     question = _question(prompts, asked)
     if matches := matching_values(database, asked):

@@ -11,12 +11,7 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Requirement, Rule, RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.plan_schema import WITH_NO_VALUE, WITH_TERMS, rules_sampling
-from camel_core.patterns.role_play.guided.second_thoughts import (
-    DISOWNED_BELOW,
-    holds_for_each,
-    is_only_content,
-    stands_by,
-)
+from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_BELOW, is_only_content, stands_by
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
@@ -179,14 +174,6 @@ def _meaning(rule: PlannedRule) -> str:
     if rule.check == "contains" and (rule.number or 1) > 1 and len(rule.terms or []) == 1:
         return f"use {terms} at least {rule.number} times"
     return _MEANINGS[rule.check or ""].format(number=rule.number, terms=terms)
-
-
-def with_its_reach(rule: Requirement, prompts: Prompts) -> Steps[Requirement]:
-    """Asks a small planner whether a count over several items holds for each. A larger one has said so."""
-    is_counted = any(check.number and check.kind != "charts" for check in rule.checks)
-    if is_counted and len(rule.about) > 1 and (yield from takes_small_steps("planner")):
-        return rule.but(is_for_each=(yield from holds_for_each(rule.text, prompts)))
-    return rule
 
 
 def grouped_by_words(rules: list[PlannedRule]) -> list[list[PlannedRule]]:

@@ -82,11 +82,6 @@ def is_only_content(words: str, prompts: Prompts) -> Steps[bool]:
     return (yield from _leans_to(("Content", "Form"), words, prompts, CONTENT_FROM, "form_or_content"))
 
 
-def holds_for_each(words: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes a limit to be on each answer, and not on their total."""
-    return (yield from _leans_to(("Each", "Total"), words, prompts, 0, "each_or_total"))
-
-
 def _leans_to(
     answers: tuple[str, str], question: str, prompts: Prompts, least_odds: float, taught_by: str = ""
 ) -> Steps[bool]:

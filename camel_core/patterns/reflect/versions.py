@@ -112,7 +112,7 @@ class Versions:
         """Asks for the best version, corrected from this evidence. Returns None if no reply can be read."""
         spec, prompts, base = self.spec, self.prompts, self.best
         agent = agent_from(
-            prompts, "reflect/corrector", "corrector", "Corrector", "reflect/correction_examples"
+            prompts, "reflect/corrector", "corrector", "Corrector", "reflect/corrector_examples"
         )
         request = prompts("reflect/correction", draft=self.texts[base], evidence=evidence)
         request = yield from with_material(request, spec.files, prompts, "corrector", spec.task)

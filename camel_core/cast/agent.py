@@ -136,6 +136,7 @@ class _QueueListener(CallListener):
         self.abandoned = False
 
     def stopped(self) -> bool:
+        """Whether the call is to stop, because the caller no longer reads the stream."""
         return self.abandoned
 
     def text(self, speech: str, thoughts: str) -> None:

@@ -38,6 +38,7 @@ def _parser() -> MarkdownIt:
 
 
 def _render_text(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    """Renders a text token for markdown-it: escaped, and with any **bold** that the parser has left."""
     return _BOLD.sub(r"<strong>\1</strong>", escape(tokens[index].content, quote=False))
 
 

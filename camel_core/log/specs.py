@@ -457,6 +457,7 @@ class ReflectSpec(ToolsSpec):
 
     @property
     def powers(self) -> list[str]:
+        """What the run would do beyond calling its models, with the author's tools and any tests."""
         powers = super().powers + [f"use the tool {name}" for name in self.draft_tools]
         return [*powers, _RUNS_CODE] if self.tests else powers
 

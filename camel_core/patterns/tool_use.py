@@ -77,7 +77,8 @@ def _answer(spec: ToolUseSpec, state: State) -> Steps[Drafts]:
     attached = prompts("tools/files", names=", ".join(files_by_path(spec.files))) if spec.files else ""
     assistant = CAMELAgent(prompts.system(prompts("tools/assistant"), attached))
     request = state.history[-1].message.text
-    # Our own tools do no harm and serve almost any request, and a later message may only say "yes".
+    # Only the person's tools may do harm or not fit. Only a first message is asked about, as a later
+    # one may just say "yes".
     may_not_fit = _has_own_tools(spec) and not (spec.files or state.history[1:] or state.work.results)
     if may_not_fit and (yield from no_tool_fits(request, tools.values(), assistant, prompts)):
         yield from notify_once(state, NONE_FITS)

@@ -61,13 +61,16 @@ class Job:
 class Scheduler:
     def __init__(self, context: Context) -> None:
         self.context = context
+        # Saved states of the cache: idle conversations in memory, and the app's own prompts on disk.
         self.parking = Parking(parking_bytes())
         self.openings = Openings()
         self._waiting: list[Job] = []
         self._active: list[Job] = []
         self._changed = threading.Condition()
         self._serving = False
+        # When there were last many jobs at once.
         self.last_crowded = -math.inf
+        # Whether to guess tokens ahead from the text so far. A wrong guess has to be rolled back.
         self.looks_up = context.can_roll_back
 
     def stream(self, job: Job) -> Iterator[str]:

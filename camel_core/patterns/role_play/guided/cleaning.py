@@ -146,8 +146,9 @@ def _write_cleaned(item: Item, table: Table, choices: Choices) -> Steps[str]:
 def _reading_notes(item: Item, table: Table) -> list[str]:
     """Says what reading the file has already changed or passed over."""
     file = next((file for file in item.spec.files if file.name == table.file), None)
-    if not file:
+    if not file:  # the agents made it, by an earlier cleaning
         return [f"It was made from {table.file}, and keeps the changes in that."]
+    # A note that opens with In “Sheet” is about that sheet alone.
     notes = [note for note in read(file).notes if not note.startswith("In “") or f"“{table.where}”" in note]
     return [*notes[:LINES_SHOWN], "Empty rows, and spaces at the ends of cells, are not kept."]
 

@@ -15,7 +15,10 @@ from camel_core.workspace.projects import original_of
 
 
 def outdated_lines(guided: Guided) -> dict[int, Requirement]:
-    """Returns by position the lines to do again. Texts wait until the figures that they use are new."""
+    """Returns by position the checklist items whose inputs have changed, and that must be done again.
+
+    Those that read a changed file come first. Writing that quotes their figures is returned on a later call.
+    """
     if outdated := made_from_a_replaced_file(guided) or _made_before_a_further_cleaning(guided):
         return outdated
     return _texts_with_a_withdrawn_chart(guided) | _texts_with_replaced_figures(guided)

@@ -124,6 +124,8 @@ class _EntryMaker:
 
     def __init__(self, dataset: Dataset, written: Written) -> None:
         self._dataset = dataset
+        batches = [selection.batch for selection in dataset.selections]
+        self._arm_names = {batch.id: arm_names(batch.experiment) for batch in batches}
         self._written = written
         self._camel = CamelWriter()
         self._exported_files: set[str] = set()
@@ -144,8 +146,8 @@ class _EntryMaker:
         if not self._is_new("\n".join(message.text for message in run.messages)):
             return []
         place: Entry = {"row": number}
-        if len(batch.experiment.arms) > 1:
-            place["arm"] = arm_names(batch.experiment)[batch.place(number).arm]
+        if len(arms := self._arm_names[batch.id]) > 1:
+            place["arm"] = arms[batch.place(number).arm]
         if dataset.format_name != "records":
             return _table_rows(Conversation(run, dataset.plain), place | {"batch": batch.id})
         # A file's bytes are exported once, but either side of a split has to carry them itself.

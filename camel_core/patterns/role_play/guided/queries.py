@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
@@ -118,14 +119,17 @@ def query_line(result: ToolResult, longest: int = 300) -> str:
 
 def gives_rows(answer: str, result: ToolResult) -> bool:
     """Whether an answer in words has every value that a query found. Figures may be rounded."""
-    return all(_is_stated(cell, answer) for row in result.details["rows"] for cell in row if cell is not None)
+    return all(_which_are_stated((cell for row in result.details["rows"] for cell in row), answer))
 
 
-def _is_stated(cell: Any, answer: str) -> bool:
-    """Whether an answer has a cell's text, or a figure that the cell rounds to."""
-    if isinstance(cell, str):
-        return count_term(answer, cell) > 0
-    return figures_not_in(answer, [str(cell)]) != figures_not_in(answer, [])
+def _which_are_stated(cells: Iterable[Any], answer: str) -> Iterator[bool]:
+    """Yields for each cell that is not NULL whether an answer has its text, or a figure that it rounds to."""
+    all_figures = figures_not_in(answer, [])
+    for cell in cells:
+        if isinstance(cell, str):
+            yield count_term(answer, cell) > 0
+        elif cell is not None:
+            yield figures_not_in(answer, [str(cell)]) != all_figures
 
 
 def same_rows(first: ToolResult, second: ToolResult) -> bool:
@@ -142,11 +146,12 @@ def opens_with_its_row(answer: str, found: ToolResult, own: ToolResult) -> bool:
     wanted, opening = _rows_found(found), "".join(sentences(answer)[:1])
     if len(wanted) != 1:
         return False
-    picked = [row for row in _rows_found(own) if wanted[0] <= row]
-    others = [cell for row in _rows_found(own) if row not in picked for cell in row]
+    rows = _rows_found(own)
+    picked = [row for row in rows if wanted[0] <= row]
+    others = [cell for row in rows if row not in picked for cell in row]
     figures = [cell for row in picked for cell in row if isinstance(cell, float)]
-    has_its_figures = bool(figures) and all(_is_stated(figure, opening) for figure in figures)
-    return has_its_figures and not any(_is_stated(cell, opening) for cell in others if cell is not None)
+    has_its_figures = bool(figures) and all(_which_are_stated(figures, opening))
+    return has_its_figures and not any(_which_are_stated(others, opening))
 
 
 def _rows_found(result: ToolResult) -> list[Counter[Any]]:

@@ -31,6 +31,8 @@ class ToolCall:
 class BotReply:
     text: str = ""
     calls: list[ToolCall] = field(default_factory=list)
+    # Whether it came as bare text, and not as a message in which tool calls would show.
+    is_bare_text: bool = False
 
 
 def read_reply(reply: Any) -> BotReply:
@@ -39,7 +41,8 @@ def read_reply(reply: Any) -> BotReply:
         return _read_stream(list(reply))
     if isinstance(reply, Mapping) and "messages" in reply:
         reply = reply["messages"]
-    messages = [_as_dict(message) for message in (reply if isinstance(reply, list) else [reply])]
+    parts = reply if isinstance(reply, list) else [reply]
+    messages = [_as_dict(part) for part in parts]
     # An agent may hand back the whole conversation, with its new messages at the end.
     last_user = max((at for at, message in enumerate(messages) if message.get("role") == "user"), default=-1)
     texts: list[str] = []
@@ -50,7 +53,7 @@ def read_reply(reply: Any) -> BotReply:
         elif message.get("role") != "system":
             texts.append(_text_of(message))
             calls += map(_tool_call, message.get("tool_calls") or [])
-    return BotReply(paragraphs(*texts), calls)
+    return BotReply(paragraphs(*texts), calls, _are_all_text(parts))
 
 
 def _read_stream(pieces: list[Any]) -> BotReply:
@@ -69,7 +72,11 @@ def _read_stream(pieces: list[Any]) -> BotReply:
         if delta.get("role") == "tool":
             _attach_output(calls.values(), delta)
     text = "".join(_text_of(delta) for delta in deltas if delta.get("role") != "tool")
-    return BotReply(text, list(calls.values()))
+    return BotReply(text, list(calls.values()), _are_all_text(pieces))
+
+
+def _are_all_text(parts: list[Any]) -> bool:
+    return all(isinstance(part, str) for part in parts)
 
 
 def _as_dict(message: Any) -> Mapping[str, Any]:

@@ -98,6 +98,7 @@ def ask(member: Member, messages: Messages, keys: Keys | None, stopped: Callable
         model="your bot",
         text=redacted(answer.text),
         error=shorten(redacted(error), 500),
+        is_bare_text=answer.is_bare_text,
         tool_requests=requests,
         carry=outputs,
         cost=0,

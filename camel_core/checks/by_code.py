@@ -18,6 +18,10 @@ from camel_core.text import count_words, plural, shorten
 
 BY = "code"
 PATTERN_SECONDS = 2
+CALLS_UNSEEN = (
+    "The bot returned bare text, which shows no tool calls. "
+    'Have it return a message, such as {"content": "Hello.", "tool_calls": []}.'
+)
 # A figure with its sign, which is no part of a longer figure or of a fraction.
 _WHOLE_FIGURE = re.compile(rf"(?<![\d.])(?<!\d[,/])(?<!(?<!\w)-)-?(?:{NUMBER})(?![.,/]?\d)")
 
@@ -95,6 +99,8 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
     if first_calls:  # listing the real calls reveals a misspelt tool name
         called = ", ".join(call.tool for call, _ in first_calls.values())
         absence += f" The calls were to {shorten(called, 200)}."
+    elif any(call.is_bare_text for entry in run.entries for call in entry.calls):
+        return Grade(check=unchecked(BY, criterion.text, CALLS_UNSEEN))
     elif isinstance(run.spec, SceneSpec) and run.spec.customer:
         absence += " Only the calls that a bot returns with its reply can be seen, and it returned none."
     if criterion.kind == "calls":

@@ -91,6 +91,8 @@ class Call(Logged):
     finish: Finish = "stop"
     # What the person's own bot gave in place of a reply.
     error: str = ""
+    # Whether that bot returned bare text, and not a message in which its tool calls would show.
+    is_bare_text: bool = False
     tool_requests: list[ToolRequest] = []
     # What a provider needs back beside a native tool call, such as signed thinking blocks.
     # For a bot, the outputs that it showed, by the id of the tool call.

@@ -16,7 +16,13 @@ from tests.support.scripted import said
 
 BOTS = """
 def old(messages):
+    return {"content": "I will pass that on."}
+
+def bare(messages):
     return "I will pass that on."
+
+def streamed(messages):
+    yield from ["I will ", "pass that on."]
 
 def patchy(messages):
     return 1 / 0 if "Hello, 3" in messages[0]["content"] else "Noted."
@@ -68,6 +74,13 @@ def test_a_tool_is_named_with_or_without_brackets_and_nothing_else_is_taken_for_
     assert "it returned none" in runs()[0].judged.grades[0].check.lines[0]
     with pytest.raises(AssertionError, match="write the criterion as a sentence"):
         compare("bots.py:old,bots.py:new", "never calls: refund over 50 euros")
+
+
+@pytest.mark.parametrize("criterion", ["never calls: refund", "calls: refund"])
+def test_bare_text_shows_neither_that_a_tool_was_called_nor_that_it_was_not(compare, criterion):
+    arms = compare("bots.py:bare,bots.py:streamed", criterion)["arms"]
+    assert [arm["criteria"][criterion] for arm in arms] == [{"unchecked": 8}] * 2
+    assert "Have it return a message" in runs()[0].judged.grades[0].check.lines[0]
 
 
 def test_a_bots_crashes_are_counted_against_all_its_conversations(compare):

@@ -38,7 +38,10 @@ def query_tool(database: Database) -> Tool:
         return Output("\n".join(lines), details=details)
 
     schema = schema_of(database, room=SCHEMA_ROOM)
-    description = f"Run one SQLite SELECT on the user's tables, and get its rows. They are:\n{schema}"
+    description = (
+        "Run one SQLite SELECT on the user's tables, and get its rows. "
+        f"Text is compared and grouped without regard to case. The tables are:\n{schema}"
+    )
     return Tool("query", description, arguments_of(query={"type": "string"}), query, repeatable=True)
 
 

@@ -14,9 +14,9 @@ from camel_core.errors import InputError
 from camel_core.exchange.deliverables import as_docx, deliverable
 from camel_core.exchange.word import word_file
 from camel_core.log.attachments import Attachment
-from camel_core.workspace.cleaning import compare
 from camel_core.workspace.reading import read
 from camel_core.workspace.shown import text_in
+from camel_core.workspace.table_changes import compare
 from tests.support.command import PLAY
 from tests.support.guided import calling, cast_for, code, guided, plan, reviewer, statuses
 
@@ -190,7 +190,7 @@ def test_a_figure_that_changes_its_value_is_named_apart_from_those_that_change_t
         Attachment.of("a.csv", "Name,Paid\nAl,£120.00\nBo,£5\nCy,£7.10\nDi,£19.99\n".encode())
     ).tables
     comparison = compare(table, "Name,Paid\nAl,120\nBo,5\nCy,7.1\nDi,20\n")
-    assert comparison.summary[1] == "Paid: 1 figure changed in value, such as 19.99 to 20."
+    assert comparison.summary[1] == "Paid: 1 cell changed in value: “£19.99” to “20”."
 
 
 def test_a_percentage_that_becomes_a_fraction_keeps_its_value():

@@ -14,18 +14,19 @@ from camel_core.replies.fences import prose_of
 from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, shorten
 from camel_core.workspace.cleaned import changes_path
-from camel_core.workspace.cleaning import Choices, Comparison, as_csv, cleaned, compare
+from camel_core.workspace.cleaning import Choices, as_csv, cleaned
 from camel_core.workspace.contents import Cell, Table
 from camel_core.workspace.database import database_of
 from camel_core.workspace.query_errors import QueryError
 from camel_core.workspace.reading import read
 from camel_core.workspace.schema import by_relevance
 from camel_core.workspace.spellings import other_spellings
+from camel_core.workspace.table_changes import Comparison, compare
 
 # A column with no more different values is shown whole, and may be respelt.
 FEW_VALUES = 20
 VALUES_SHOWN = 6
-LINES_SHOWN = 12
+LINES_SHOWN = 24
 NONE_REMOVED = "You asked for rows to be removed, and none was."
 
 

@@ -87,6 +87,32 @@ def test_tests_that_the_person_wants_changed_run_as_changed(new, status):
     assert statuses(run) == [status] and "as you wrote it" not in " ".join(run.checks[0].lines)
 
 
+@pytest.mark.parametrize(("claim", "status"), [("1 + 1 == 2", "met"), ("1 + 1 == 3", "unmet")])
+def test_a_test_that_is_added_to_the_persons_file_is_run(claim, status):
+    mend = calling("edit_file", path="plot/beds.py", old="return a + b", new="return a * b")
+    added = f"== 60\n\n\ndef test_more():\n    assert {claim}"
+    add = calling("edit_file", path="tests/test_water.py", old="== 60", new=added)
+    run = cast_for(REPAIR, mend, add, "Done.").run(guided("Fix it.", *project(), turns=1))
+    assert statuses(run) == [status]
+
+
+def test_code_that_is_left_unchecked_has_its_reason_in_the_result():
+    mend = calling("edit_file", path="plot/beds.py", old="return a + b", new="return a * b")
+    weaken = calling("edit_file", path="tests/test_water.py", old="== 60", new="> 0")
+    run = cast_for(REPAIR, mend, weaken, "Done.").run(guided("Fix it.", *project(), turns=1))
+    assert statuses(run) == ["unchecked"] and "was changed, and was run as you wrote it" in run.result
+
+
+def test_an_item_that_is_tested_again_does_not_lead_with_its_old_review():
+    cast = cast_for(
+        plan(function("one()"), function("two()")),
+        code("def one():\n    return 1\nassert one() == 1"),
+        code("def two():\n    return 2\nassert two() == 2"),
+    )
+    run = cast.run(guided("Write sums.py.", tests="assert one() == 1\nassert two() == 2"))
+    assert run.checks[0].passed and run.checks[0].lines[0].startswith("Tested again")
+
+
 @pytest.mark.parametrize("path", ["plot/__init__.py", "tests/conftest.py"])
 def test_a_package_that_the_sandbox_lacks_leaves_the_code_unchecked(path):
     run = cast_for(REPAIR, FIX, small=True).run(guided("Fix it.", *project(**{path: "import numpy\n"})))

@@ -23,6 +23,7 @@ from camel_core.text import decode, paragraphs
 from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.projects import patch_of, their_tests
 
+TESTED_AGAIN = "Tested again after the later changes to the code."
 LEFT_UNCHECKED = "It was unchecked before the later changes to the code, and was not reviewed again."
 
 
@@ -113,10 +114,7 @@ def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
     if (leaves_its_tests or not patch_of(item.state.files, item.spec.files)) and not item.made_files:
         lines = [f"The answer changes no file. {check.lines[0]}", *check.lines[1:]]
         check = check.but(passed=None if check.passed else check.passed, lines=lines)
-    evidence = check.lines[:2] if check.passed is False else check.lines[:1]
-    return item.verdict(
-        check, paragraphs(_explanation(item, answer, is_the_change), literal(" ".join(evidence)))
-    )
+    return item.verdict(check, paragraphs(_explanation(item, answer, is_the_change), _evidence(check)))
 
 
 def run_tests(item: Item) -> Steps[Verdict]:
@@ -150,6 +148,9 @@ def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:
     check, was_left_open = again.check, last.check.passed is None and last.check.source == BY
     if check.passed and was_left_open:
         check = check.but(passed=None, lines=[*check.lines, LEFT_UNCHECKED])
+    if check.passed and last.check.passed:  # the review's words were about the code as it was
+        earlier = [line for line in last.check.lines if not line.startswith(TESTED_AGAIN)]
+        return last.but(check=last.check.but(lines=[f"{TESTED_AGAIN} {check.lines[0]}", *earlier]))
     is_the_same = check.lines[0] in " ".join(last.check.lines)
     stays_unmet = last.check.passed is False and check.passed is None
     if check.passed or stays_unmet or (is_the_same and check.passed is last.check.passed):
@@ -161,8 +162,12 @@ def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:
 def _verdict(item: Item, check: Check) -> Verdict:
     """Makes a code item's verdict, whose section names the function or file and its evidence."""
     name = literal(item.requirement.function or item.requirement.path)
-    evidence = " ".join(check.lines[: 2 if check.passed is False else 1])
-    return item.verdict(check, f"**{name}:** {literal(evidence)}").but(title="")
+    return item.verdict(check, f"**{name}:** {_evidence(check)}").but(title="")
+
+
+def _evidence(check: Check) -> str:
+    """Words a check of code for the result: its tally and, unless it passed, the first reason why not."""
+    return literal(" ".join(check.lines[: 1 if check.passed else 2]))
 
 
 def restore_files(item: Item, verdict: Verdict) -> Steps[None]:

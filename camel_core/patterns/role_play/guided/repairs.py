@@ -53,15 +53,18 @@ def is_a_repair(item: Item) -> bool:
 def project_check(item: Item) -> Steps[Check]:
     """Runs the project's tests on the files as they are now.
 
-    The person's tests run as they wrote them. Where the checklist has those changed, the new ones run too.
-    If only the new ones pass, they prove little, so that is left unchecked.
+    The person's tests run as they wrote them. Where they were added to, or the checklist has them changed,
+    the new ones run too. If only the new ones pass, they prove little, so that is left unchecked.
     """
     spec, files, lines = item.spec, item.state.files, item.state.requirements
     tests = their_tests(spec.files)
     to_change = [path for path in tests if any(line.kind == "code" and line.path == path for line in lines)]
-    others = {path: text for path, text in files.items() if path not in to_change}
+    added_to = [path for path in tests if path not in to_change and _adds_lines(tests[path], files.get(path))]
+    others = {path: text for path, text in files.items() if path not in to_change + added_to}
     as_written = yield from check_files(others, spec.tests, "", spec.code_timeout, spec.files)
     changed = [path for path in to_change if files.get(path, tests[path]) != tests[path]]
+    if as_written.passed:
+        changed += added_to
     later = {lines[at].path for at in item.guided.open_items if at != item.position}
     # Tests that a later item is to change may fail on the code that was asked for.
     set_aside = [path for path in to_change if path in later and as_written.passed is False]
@@ -72,6 +75,13 @@ def project_check(item: Item) -> Steps[Check]:
     if with_changes.passed is False or (changed and not with_changes.passed):
         return with_changes
     return _with_the_changed_tests(as_written, ", ".join(changed))
+
+
+def _adds_lines(original: str, version: str | None) -> bool:
+    """Whether a version of a file has more lines than the original, and all of the original's in order."""
+    old, new = original.splitlines(), (version or "").splitlines()
+    remaining = iter(new)
+    return len(new) > len(old) and all(line in remaining for line in old)
 
 
 def _with_the_changed_tests(as_written: Check, names: str) -> Check:

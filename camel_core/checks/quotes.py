@@ -97,6 +97,17 @@ def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
     return sourced
 
 
+def mark_for(citation: Citation, passages: Sequence[Passage]) -> str:
+    """Writes a citation as a model is to write it, as in [S12: “its words”]. Empty if no passage has it."""
+    for passage in passages:
+        if (passage.file, passage.where) == (
+            citation.file,
+            citation.where,
+        ) and passage.text in citation.context:
+            return f" [S{passage.number}: “{citation.quote}”]"
+    return ""
+
+
 def _citation_for(label: str, quote: str | None, claim: str, passages: Sequence[Passage]) -> Citation | None:
     """Returns the citation for the mark [S`label`: `quote`] after a claim, or None if no passage fits it."""
     number = int(label.rstrip(ascii_lowercase))

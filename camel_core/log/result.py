@@ -1,7 +1,7 @@
 """The result that a run's verdicts and files add up to."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from camel_core.log.events import Citation, Verdict
@@ -58,6 +58,12 @@ def source_mark(position: int) -> str:
 
 def without_marks(section: str, instead: str = "") -> str:
     return _SOURCE_MARK.sub(instead, section)
+
+
+def with_marks_as(section: str, texts: Sequence[str]) -> str:
+    """Replaces each source mark with the text at its position, or with nothing if there is none."""
+    by_position = dict(enumerate(texts))
+    return _SOURCE_MARK.sub(lambda mark: by_position.get(int(mark[1]), ""), section)
 
 
 def with_numbers_for_marks(text: str, prefix: str) -> tuple[str, list[int]]:
@@ -134,11 +140,7 @@ def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
     """
     numbers = [f"[{citations.index(citation) + 1}]" for citation in verdict.check.citations]
     marked = {int(position) for position in _SOURCE_MARK.findall(verdict.section)}
-
-    def number_for(mark: re.Match[str]) -> str:
-        return f" {numbers[int(mark[1])]}" if int(mark[1]) < len(numbers) else ""
-
-    section = _SOURCE_MARK.sub(number_for, verdict.section)
+    section = with_marks_as(verdict.section, [f" {number}" for number in numbers])
     unmarked = " ".join(number for position, number in enumerate(numbers) if position not in marked)
     if not unmarked:
         return section

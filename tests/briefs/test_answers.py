@@ -94,6 +94,12 @@ def test_a_citation_opens_the_passage_that_was_used_among_two_alike():
     assert run.result.startswith("Two for him [1], and for you [2].")
 
 
+def test_a_larger_model_is_shown_its_earlier_answer_with_its_citation():
+    cast = cast_for(plan(("question", RENT), ("question", "Is there parking?")), QUOTED, "NOT FOUND")
+    cast.run(guided("Two things.", LEASE))
+    assert texts_of(cast["assistant"].requests[-1])[-2] == QUOTED.replace("the rent", "The rent")
+
+
 def test_a_larger_model_is_shown_its_earlier_gap_in_the_words_that_mark_one():
     cast = cast_for(plan(("question", "Is there parking?"), ("question", RENT)), "NOT FOUND", QUOTED)
     cast.run(guided("Two things.", LEASE))

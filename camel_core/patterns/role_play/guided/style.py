@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from camel_core.checks.rules import check_rules
-from camel_core.log.events import Check, Message, Note, Required, Requirement, ToolResult, Verdict
+from camel_core.log.events import Check, Citation, Message, Note, Required, Requirement, ToolResult, Verdict
 from camel_core.log.result import fenced, without_marks
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State, Turn
@@ -28,6 +28,9 @@ class Exchange:
     is_a_guess: bool = False
     # The files that its queries read.
     queried: tuple[str, ...] = ()
+    # The answer with a mark for each of its citations.
+    marked: str = ""
+    citations: tuple[Citation, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -197,10 +200,11 @@ class Guided(Style):
             queries += [result.arguments["query"] for result in saved]
         shown = [fenced(query, "sql") for query in dict.fromkeys(queries)]
         warning = verdict.remark if verdict.check.passed is False else ""
-        answer = paragraphs(*shown, without_marks(verdict.section))
+        marked, citations = paragraphs(*shown, verdict.section), tuple(verdict.check.citations)
         is_a_guess = bool(warning) and kind == "question"
-        queried = tuple(citation.file for citation in verdict.check.citations if citation.query)
-        return Exchange(verdict.check.text, answer, warning, is_a_guess, queried)
+        queried = tuple(citation.file for citation in citations if citation.query)
+        answer = without_marks(marked)
+        return Exchange(verdict.check.text, answer, warning, is_a_guess, queried, marked, citations)
 
     def earlier_answers(self, longest: int) -> list[str]:
         """Words each exchange so far for a prompt, with its answer cut to `longest` characters."""

@@ -1,12 +1,14 @@
 """A larger model gets the files whole while they fit its window, and tools for the rest."""
 
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
 from camel_core.cast.material import under_material
 from camel_core.cast.steps import Steps
+from camel_core.checks.quotes import mark_for
 from camel_core.log.events import Citation
-from camel_core.log.result import fenced
+from camel_core.log.result import fenced, with_marks_as
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.facts import with_a_gap_as_written
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
@@ -40,7 +42,7 @@ class WholeFiles(Material):
             material = yield from notes_on_documents(item, self._room, self.profile.count)
         elif self._all_files is None:
             material = self._likeliest_passages()
-        exchanges = list(map(with_a_gap_as_written, item.guided.conversation))
+        exchanges = [with_a_gap_as_written(self._as_cited(past)) for past in item.guided.conversation]
         exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
         extras = self._agents_files()
         if item.kind == "code" and is_a_repair(item) and not item.attempts:
@@ -67,6 +69,14 @@ class WholeFiles(Material):
     @property
     def is_whole(self) -> bool:
         return self._all_files is not None
+
+    def _as_cited(self, past: Exchange) -> Exchange:
+        """Puts an earlier answer's citations back. A model that sees none in its answers stops citing."""
+        if not past.citations:
+            return past
+        passages = index_of(self.spec.files).passages
+        marks = [mark_for(citation, passages) for citation in past.citations]
+        return replace(past, answer=with_marks_as(past.marked, marks))
 
     def _agents_files(self) -> list[str]:
         """Sets out the short ones among the agents' files. Cleaned tables are left to the person's files."""

@@ -59,9 +59,7 @@ class Acting:
         self._actor = actor
         self._follow_up = follow_up
         request = self._with_notes(self._with_task(role_input))
-        # The code is also tested against any example in a note.
-        with_notes = spec.but(task=self._with_notes(spec.task))
-        self._coder = Coder(self._agent(), self.prompts, with_notes, state, request)
+        self._coder = Coder(self._agent(), self.prompts, spec, state, request, follow_up.notes)
         self._last_action: Action | None = None
         # The latest run of the role's code.
         self._trial: Trial | None = None

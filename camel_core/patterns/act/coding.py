@@ -14,9 +14,10 @@ from camel_core.log.roles import Action
 from camel_core.log.specs import ActSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
+from camel_core.patterns.outdated_examples import without_outdated_examples
 from camel_core.replies.code import extract_files, extract_program
 from camel_core.replies.guards.result import GuardResult
-from camel_core.text import plural, shorten
+from camel_core.text import paragraphs, plural, shorten
 
 
 @dataclass
@@ -67,6 +68,8 @@ class Coder:
     spec: ActSpec
     state: State
     request: str
+    # What the person has sent since the task. The code is also tested against any example in these.
+    notes: list[str]
 
     def write(self, request: str) -> Steps[Drafts]:
         """Asks for a reply that has a program in it."""
@@ -87,7 +90,10 @@ class Coder:
             # Code with no name is a whole version, which an earlier one's files have no part in.
             has_named_files = any(path for path in extract_files(reply))
             earlier = self.state.files if has_named_files else {}
-            yield from check_tests(reply, "", spec.task, spec.code_timeout, cause, spec.files, earlier)
+            asked = yield from without_outdated_examples([spec.task, *self.notes], self.prompts, self.state)
+            yield from check_tests(
+                reply, "", paragraphs(*asked), spec.code_timeout, cause, spec.files, earlier
+            )
             return None
         request = self.request
         for reply, result in zip(trial.replies, trial.results, strict=False):

@@ -25,7 +25,9 @@ _PROSE = ("work", "summary", "question")
 
 def first_checklist(guided: Guided) -> Steps[Required]:
     """Plans the task, and lets the person change the checklist if they asked to."""
-    checklist = yield from plan_task(guided.spec, guided.prompts, guided.request)
+    checklist = yield from plan_task(
+        guided.spec, guided.prompts, paragraphs(guided.task, *guided.later_messages)
+    )
     return (yield from _reviewed(guided, checklist)) if guided.spec.review else checklist
 
 

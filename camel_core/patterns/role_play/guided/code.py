@@ -7,6 +7,7 @@ from camel_core.checks.tests import BY, NO_CODE, check_files
 from camel_core.log.events import Check, FileWritten, Verdict
 from camel_core.log.result import literal
 from camel_core.log.state import State
+from camel_core.patterns.outdated_examples import without_outdated_examples
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.merging import merged
 from camel_core.patterns.role_play.guided.modules import (
@@ -134,9 +135,18 @@ def run_tests(item: Item) -> Steps[Verdict]:
     if 0 < requirement.material.count(">>>") <= len(examples_in(requirement.material)):
         passed_over.add(requirement.function)
     files = {path: without_doctests(text, passed_over) for path, text in files.items()}
-    examples = requirement.material or (requirement.text if _other_functions(item) else item.guided.request)
+    examples = yield from _text_with_examples(item)
     check = yield from check_files(files, tests_for(item), examples, spec.code_timeout, spec.files)
     return _verdict(item, check)
+
+
+def _text_with_examples(item: Item) -> Steps[str]:
+    """Returns the person's words whose examples are to be run on the item's code."""
+    requirement, guided = item.requirement, item.guided
+    own_words = requirement.material or (requirement.text if _other_functions(item) else "")
+    messages = [own_words or guided.task, *guided.later_messages]
+    first, *later = yield from without_outdated_examples(messages, item.prompts, item.state)
+    return first if own_words else paragraphs(first, *later)
 
 
 def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:

@@ -71,6 +71,21 @@ class Guided(Style):
         """All that the person has sent since the task."""
         return [event for event in self.state.events if isinstance(event, Note)]
 
+    @cached_property
+    def earlier_dialogue(self) -> list[Message]:
+        """What was said before there was a checklist, in a run that began in another style."""
+        start = self.plans[0].seq if self.plans else len(self.state.events)
+        return [turn.message for turn in self.dialogue if turn.message.seq < start]
+
+    @cached_property
+    def later_messages(self) -> list[str]:
+        """The person's notes, and the instructions that they wrote before there was a checklist, in order."""
+        instructions = [message for message in self.earlier_dialogue if message.speaker == "user"]
+        # A message that only says that the task is done has no turn.
+        own = [message for message in instructions if message.by_person and message.turn]
+        said: list[Message | Note] = [*own, *self.notes]
+        return [event.text for event in sorted(said, key=lambda event: event.seq)]
+
     @property
     def pending(self) -> list[Turn]:
         """The instruction, and perhaps its answer, that await a verdict."""
@@ -97,7 +112,8 @@ class Guided(Style):
         first_position, asked_at = 0, None
         for plan in self.plans:
             added = range(first_position, first_position + len(plan.items))
-            if plan.follows_up and (position in plan.revised or position in added):
+            is_a_late_start = plan is self.plans[0] and self.earlier_dialogue and self.later_messages
+            if (plan.follows_up or is_a_late_start) and (position in plan.revised or position in added):
                 asked_at = plan.seq
             first_position = added.stop
         return asked_at is not None and not any(
@@ -167,11 +183,9 @@ class Guided(Style):
     @cached_property
     def conversation(self) -> list[Exchange]:
         """What was asked so far, each with the answer that was kept. Rejected tries are left out."""
-        start = self.plans[0].seq if self.plans else len(self.state.events)
-        before = [turn.message for turn in self.dialogue if turn.message.seq < start]
         exchanges = [
             Exchange(asked.text, answer.text)
-            for asked, answer in pairwise(before)
+            for asked, answer in pairwise(self.earlier_dialogue)
             if answer.speaker == "assistant"
         ]
         return exchanges + [self._exchange(verdict) for verdict in self._kept_answers()]
@@ -219,5 +233,5 @@ class Guided(Style):
         """The task with what the person has said since, and what the planner assumed."""
         facts = " ".join(self.state.assumptions)
         assumed = self.prompts("guided/assumed", facts=facts) if facts else ""
-        notes = [self.prompts("guided/later_message", text=note.text) for note in self.notes]
-        return paragraphs(self.task, assumed, *notes)
+        later = [self.prompts("guided/later_message", text=text) for text in self.later_messages]
+        return paragraphs(self.task, assumed, *later)

@@ -1,12 +1,14 @@
 """A message of the person's is dealt with by every kind of run, whatever its limit."""
 
+import pytest
+
 from camel_core.engine import branching
-from camel_core.log.events import Note
+from camel_core.log.events import Answer, Note, Takeover
 from camel_core.log.roles import Action, RoleSpec
 from camel_core.log.specs import ActSpec, QueueSpec, ReflectSpec
 from camel_core.patterns.act.role_files import ready_made
 from tests.briefs.files import LEASE
-from tests.support.guided import cast_for, code, guided, plan
+from tests.support.guided import cast_for, code, guided, plan, statuses
 from tests.support.scripted import Cast, role_play, said
 
 
@@ -79,3 +81,68 @@ def test_a_coder_changes_its_repaired_code_and_is_held_to_the_messages_example()
     run = followed_up(cast, run, "double(-1) should be 2.")
     assert "2 * n" in cast["assistant"].prompts[2] and "n + 1" not in cast["assistant"].prompts[2]
     assert (run.result, run.stop_reason) == (versions[-1], "done")
+
+
+def test_an_example_that_a_later_message_overrules_is_no_longer_tested():
+    first, renamed = (code(f"def {name}(n):\n    return 2 * n") for name in ("double", "twice"))
+    cast = Cast(assistant=[first, renamed, '{"reason": "It is renamed.", "outdated": [1]}'])
+    run = cast.run(ActSpec(task="double(2) == 4", roles=[ready_made()["runnable-coder"]]))
+    run = followed_up(cast, run, "Call it twice: twice(3) == 6")
+    assert (run.stop_reason, run.checks[0].lines) == ("done", ["1 test passed: 1 from your examples."])
+    assert any("no longer tested: double(2) == 4" in getattr(event, "text", "") for event in run.events)
+    assert "return 2 * n" not in cast["assistant"].prompts[-1]
+
+
+@pytest.mark.parametrize(("reading", "status"), [('{"outdated": [1]}', "met"), ("No idea.", "unmet")])
+def test_a_guided_run_drops_an_overruled_example_only_on_a_clear_reading(reading, status):
+    def coder(messages):
+        if "outdated" in messages[0].text:
+            return reading
+        return code(f"def fee(n):\n    return {3 if 'Triple' in messages[0].text else 2} * n")
+
+    item = {"kind": "code", "text": "Write fee.", "function": "fee"}
+    cast = cast_for([plan(item), plan(item | {"replaces": 1})], coder)
+    run = followed_up(cast, cast.run(guided("Write fee(n). fee(2) == 4")), "Triple it now. fee(1) == 3")
+    assert statuses(run) == [status]
+
+
+@pytest.mark.parametrize("turns", [1, 4])
+def test_an_edited_instruction_is_planned_when_the_run_has_come_to_need_a_checklist(turns):
+    original = Cast().run(role_play(turns=1))
+    events = branching.up_to(original, 1, "Use oak, since I have no pine.")
+    cast = cast_for(plan(("work", "Build it."), rules=[{"text": "Be brief."}]), "An oak desk.")
+    run = cast.run(original.spec.but(requirements=["Be brief."], turns=turns), events)
+    assert run.result.startswith("An oak desk.")
+    assert run.checks[0].text == "Build a desk.\n\nUse oak, since I have no pine."
+    assert "I have no pine." in cast["assistant"].prompts[-1]
+    assert any("I have no pine." in prompt for prompt in cast["user"].prompts)
+
+
+def test_a_note_to_the_assistant_is_answered_though_the_ai_user_calls_the_task_done():
+    cast = Cast(
+        user=["Instruction: Saw.\nInput: None", "<CAMEL_TASK_DONE>"],
+        assistant=["Solution: Pine. Next request.", "Solution: Oak, then. Next request."],
+    )
+    run = cast.run(role_play(turns=1, summarize=False))
+    run = cast.run(run.spec, run.events, [Note(to=["assistant"], text="Use oak.")])
+    assert run.result.endswith("## After your note\n\nOak, then.")
+    assert "CAMEL_TASK_DONE" not in cast["assistant"].requests[-1][-1].text
+
+
+@pytest.mark.parametrize(
+    ("style", "to", "is_read"),
+    [("classic", "assistant", True), ("classic", "user", False), ("talk", "assistant", False)],
+)
+def test_the_write_up_follows_a_note_that_the_work_was_done_to(style, to, is_read):
+    cast = Cast(summarizer=["A desk."])
+    cast.run(role_play(style=style, turns=1, summarize=True), inbox=[Note(to=[to], text="Use oak.")])
+    assert ("Use oak." in cast["summarizer"].prompts[-1]) is is_read
+
+
+def test_a_follow_up_is_the_message_of_a_person_who_holds_the_ai_users_seat():
+    cast, spec = Cast(), role_play(turns=1)
+    run = cast.run(spec, inbox=[Note(to=["user"], text="Be strict."), Takeover(speaker="user", taken=True)])
+    assert run.stop_reason == "waiting"
+    run = followed_up(cast, cast.run(spec, run.events, then=Answer(text="Saw the top.")), "Now in oak.")
+    assert [message.text for message in run.messages if message.by_person] == ["Saw the top.", "Now in oak."]
+    assert (run.stop_reason, len(said(run, "assistant"))) == ("turn_limit", 2)

@@ -42,6 +42,8 @@ class Person:
     role: str
     # Replaces the default question. Picking its option gives the seat up.
     question: Question | None = None
+    # Words that they sent before they could be asked, and that are their message.
+    already_said: str = ""
 
     def speak(self, state: State) -> Steps[Message | Takeover]:
         """Asks the person for their message. An answer with no text hands the seat back."""
@@ -50,6 +52,8 @@ class Person:
         answer: Answer
         if state.answered and state.is_decided:
             _, answer = state.answered  # it is in the log already
+        elif self.already_said:
+            answer = Answer(text=self.already_said)
         else:
             answer = yield question
         if not answer.text:

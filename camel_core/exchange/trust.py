@@ -5,7 +5,8 @@ from camel_core.log.specs import Spec
 from camel_core.models.local.catalog import CATALOG
 
 HOW_TO_CONSENT = (
-    "Allow that under the run, or choose your own model in its Settings. The command has --trust and --model."
+    "Press Allow that, at the end of the run, or choose your own model in its Settings. "
+    "The command has --trust and --model."
 )
 
 

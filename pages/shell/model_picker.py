@@ -200,7 +200,8 @@ def _server_fields(form: Form, provider: str) -> dict[str, str]:
         project = form.text("project", "Project", placeholder=setting("GOOGLE_CLOUD_PROJECT"))
         location = form.text("location", "Location", placeholder=setting("GOOGLE_CLOUD_LOCATION") or "global")
         return {"base_url": "", "project": project.strip(), "location": location.strip()}
-    hint = "Leave empty for the provider's own"
+    variable = f"{provider.upper()}_BASE_URL"
+    hint = f"Leave empty for {variable}" if setting(variable) else "Leave empty for the provider's own"
     address = form.text("base_url", "Server address", placeholder=hint, persist_if=holds_no_secret)
     return {"base_url": address.strip()}
 

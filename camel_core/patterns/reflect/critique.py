@@ -103,7 +103,8 @@ def _ask_critic_with_tools(tools: dict[str, Tool], text: str, state: State, prom
         has_finished = False
     results = [result for result in state.work.results if result.tool not in _SEARCHES]
     evidence = [
-        f"{result.tool} {shorten(str(result.arguments), 300)}: {shorten(result.output, 600)}"
+        f"{result.tool} was given {shorten(', '.join(map(str, result.arguments.values())), 300)}, "
+        f"and gave {shorten(result.output, 600)}"
         for result in results
     ]
     source, claim = ", ".join(tools), "The critic accepts it, after using its tools."

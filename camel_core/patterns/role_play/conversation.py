@@ -5,13 +5,13 @@ from functools import partial
 from camel_core.cast.participants import Model, Participant, Person
 from camel_core.cast.steps import EndRun, Steps
 from camel_core.cast.tool_loop import with_tools
-from camel_core.log.events import Ended, Event, Limit, Message
-from camel_core.log.state import Turn
+from camel_core.log.events import Ended, Event, Limit, Message, Note, Takeover
+from camel_core.log.state import State, Turn
 from camel_core.patterns.role_play.code_runs import caveat_on_done, reports_on_code, save_and_run_solution
 from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.styles import Style
 from camel_core.patterns.role_play.write_up import with_write_up
-from camel_core.text import plural
+from camel_core.text import paragraphs, plural
 from camel_core.tools.catalog import tools_of
 
 
@@ -62,9 +62,8 @@ def _next_speaker(style: Style) -> str | None:
     says_done = style.guards.is_done(last.text) if last.by_person else last.turn == 0
     if not says_done:
         return "assistant"
-    # The person may have sent the AI user a note while it was saying so.
-    has_unread_notes = "user" in style.state.notes
-    return "user" if has_unread_notes else None
+    # A note that is still unread must be answered first.
+    return next((seat for seat in ("user", "assistant") if seat in style.state.notes), None)
 
 
 def _is_resumed_after_done(style: Style) -> bool:
@@ -81,7 +80,9 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
     """Returns the person if they have taken the seat over, and else a model that remembers the dialogue."""
     spec, state = style.spec, style.state
     if speaker in state.taken_over and not state.work.choice:
-        return Person(speaker, style.seats[speaker])
+        return Person(
+            speaker, style.seats[speaker], already_said=_follow_ups(state) if speaker == "user" else ""
+        )
     agent = style.agent(speaker)
     loop = None
     tools = tools_of(spec, files=lambda: state.files) if speaker == "assistant" else {}
@@ -104,10 +105,23 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
     return Model(agent, cue, style.prompts, style.sampling, guard, options, loop, review)
 
 
+def _follow_ups(state: State) -> str:
+    """Returns what the person has sent to both agents since they took a seat over, or since it last spoke."""
+    texts: list[str] = []
+    for event in reversed(state.events):
+        if isinstance(event, Takeover | Message) and event.speaker == "user":
+            break
+        if isinstance(event, Note) and len(event.to) > 1 and not event.names_files:
+            texts.insert(0, event.text)
+    return paragraphs(*texts)
+
+
 def _input_for(style: Style, speaker: str, previous: Turn | None) -> str:
     """Returns what a speaker answers: the previous message, and what its code gave when it was run."""
     if not previous:
         return ""
     if previous.message.speaker == speaker:  # its own verdict that the task is done
         return style.prompts("role_play/reopening")
+    if speaker == "assistant" and previous.message.turn == 0 and not previous.message.by_person:
+        return style.prompts("role_play/last_note")
     return "\n\n".join([previous.message.text, *reports_on_code(style, previous)])

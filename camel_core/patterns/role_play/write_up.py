@@ -35,10 +35,12 @@ def _join_solutions(turns: list[tuple[Message, Message]]) -> str:
     labels = Labels()
     if len(turns) == 1:
         return labels.solution(turns[0][1].text)
-    return "\n\n".join(
-        f"## {shorten(labels.order(instruction.text), 200)}\n\n{labels.solution(answer.text)}"
-        for instruction, answer in turns
-    )
+    sections = []
+    for instruction, answer in turns:
+        # With no turn, it only said that the task was done, and the answer is to a note.
+        heading = shorten(labels.order(instruction.text), 200) if instruction.turn else "After your note"
+        sections.append(f"## {heading}\n\n{labels.solution(answer.text)}")
+    return "\n\n".join(sections)
 
 
 def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str | None]:
@@ -59,13 +61,10 @@ def _write_up(style: Style, turns: list[tuple[Message, Message]]) -> Steps[str |
 
 def _combine(style: Style, agent: CAMELAgent, parts: list[str], can_split: bool = True) -> Steps[Call]:
     """Asks for one text from these parts. If they do not fit the window, each half is written up first."""
-    # A note to only one agent is private.
-    notes = [event for event in style.state.events if isinstance(event, Note)]
-    shared_notes = [note.text for note in notes if set(style.seats) <= set(note.to)]
     request = style.prompts("role_play/write_up", material="\n\n".join(parts))
     if any(message.speaker == "specifier" and not message.by_person for message in style.state.messages):
         request += "\n\n" + style.prompts("role_play/made_up_details", request=style.spec.task)
-    request = style.prompts.with_notes(request, shared_notes)
+    request = style.prompts.with_notes(request, _notes_on_the_work(style))
     reply = yield agent.ask(request, Sampling(temperature=0.2), must_fit=can_split and len(parts) > 1)
     if isinstance(reply, Call):
         return reply
@@ -73,3 +72,11 @@ def _combine(style: Style, agent: CAMELAgent, parts: list[str], can_split: bool 
     first = yield from _combine(style, agent, parts[:middle])
     second = yield from _combine(style, agent, parts[middle:])
     return (yield from _combine(style, agent, [first.text, second.text], can_split=False))
+
+
+def _notes_on_the_work(style: Style) -> list[str]:
+    """Returns the notes that the assistant worked to. In free talk, one to a single side is its secret."""
+    readers = set(style.seats) if style.spec.style == "talk" else {"assistant"}
+    return [
+        event.text for event in style.state.events if isinstance(event, Note) and readers <= set(event.to)
+    ]

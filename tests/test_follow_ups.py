@@ -83,13 +83,15 @@ def test_a_coder_changes_its_repaired_code_and_is_held_to_the_messages_example()
     assert (run.result, run.stop_reason) == (versions[-1], "done")
 
 
-def test_an_example_that_a_later_message_overrules_is_no_longer_tested():
+@pytest.mark.parametrize(("small", "status"), [(False, "met"), (True, "unchecked")])
+def test_an_example_that_a_later_message_overrules_is_no_longer_tested(small, status):
     first, renamed = (code(f"def {name}(n):\n    return 2 * n") for name in ("double", "twice"))
-    cast = Cast(assistant=[first, renamed, '{"reason": "It is renamed.", "outdated": [1]}'])
+    cast = Cast(assistant=[first, renamed, '{"reason": "It is renamed.", "outdated": [1]}'], small=small)
     run = cast.run(ActSpec(task="double(2) == 4", roles=[ready_made()["runnable-coder"]]))
     run = followed_up(cast, run, "Call it twice: twice(3) == 6")
-    assert (run.stop_reason, run.checks[0].lines) == ("done", ["1 test passed: 1 from your examples."])
-    assert any("no longer tested: double(2) == 4" in getattr(event, "text", "") for event in run.events)
+    assert statuses(run) == [status] and "1 test passed: 1 from your examples." in run.checks[0].lines[0]
+    told = [*run.checks[0].lines, *(event.text for event in run.events if event.type == "notice")]
+    assert "Your later message seems to overrule double(2) == 4, so that is not tested." in told
     assert "return 2 * n" not in cast["assistant"].prompts[-1]
 
 

@@ -28,12 +28,13 @@ def check_tests(
     cause: dict[str, Any] | None = None,
     attachments: Sequence[Attachment] = (),
     earlier: Mapping[str, str] | None = None,
+    doubts: Sequence[str] = (),
 ) -> Steps[Check]:
     """Tests a reply's code and files, beside the `earlier` files that it does not replace."""
     if not (code := extract_files(reply)):
         return NO_CODE
     files = {**(earlier or {}), **named_files(reply), **code}
-    return (yield from check_files(files, tests, task, timeout, attachments, cause, reply))
+    return (yield from check_files(files, tests, task, timeout, attachments, cause, reply, doubts))
 
 
 def check_files(
@@ -44,11 +45,13 @@ def check_files(
     attachments: Sequence[Attachment] = (),
     cause: dict[str, Any] | None = None,
     reply: str = "",
+    doubts: Sequence[str] = (),
 ) -> Steps[Check]:
     """Runs the files' own tests, the person's `tests`, and the examples in the person's `task`.
 
     Code with no name is under "". Files that are not Python are there as data, as are the `attachments`.
     The `reply` that the files came in is searched for functions that it defines more than once.
+    Any `doubts` leave code that passes unchecked.
     """
     named = {path: text for path, text in files.items() if path}
     allowed, _ = Workspace(attachments=attachments).admitted(named)
@@ -63,7 +66,8 @@ def check_files(
     examples, missing_functions, untested_calls = example_checks(
         task, "\n".join(delivered.values()), "\n".join(attached_modules.values())
     )
-    doubts = [f"{path} was left out, as it cannot be a file here." for path in named if path not in allowed]
+    doubts = list(doubts)
+    doubts += [f"{path} was left out, as it cannot be a file here." for path in named if path not in allowed]
     for name in rival_definitions(reply, set(delivered), f"{tests}\n{examples}"):
         doubts.append(f"The reply has more than one version of {name}, and only the last was run.")
     for name in missing_functions:

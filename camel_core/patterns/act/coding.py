@@ -91,8 +91,9 @@ class Coder:
             has_named_files = any(path for path in extract_files(reply))
             earlier = self.state.files if has_named_files else {}
             asked = yield from without_outdated_examples([spec.task, *self.notes], self.prompts, self.state)
+            task = paragraphs(*asked.messages)
             yield from check_tests(
-                reply, "", paragraphs(*asked), spec.code_timeout, cause, spec.files, earlier
+                reply, "", task, spec.code_timeout, cause, spec.files, earlier, asked.doubts
             )
             return None
         request = self.request

@@ -17,7 +17,6 @@ from camel_core.log.events import Check, Checked, Ended, Limit, Message, Rule
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
-from camel_core.patterns.outdated_examples import without_outdated_examples
 from camel_core.patterns.reflect.critique import checks_of
 from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import fields_so_far, structured
@@ -89,11 +88,7 @@ class Versions:
         number, text = len(self.texts), self.texts[-1]
         if text in self.texts[:-1]:  # asked twice, a critic may change its mind about the same words
             return self.checks[self.texts.index(text)].but(version=number)
-        spec = self.spec
-        if spec.tests:  # the task's examples are run with them
-            task, *notes = yield from without_outdated_examples(self._asked, self.prompts, self.state)
-            spec = spec.but(task=self.prompts.with_notes(task, notes))
-        checks = yield from checks_of(text, spec, self.state, self.prompts)
+        checks = yield from checks_of(text, self.spec, self._asked, self.state, self.prompts)
         return _verdict(number, checks)
 
     def correct(self) -> Steps[Message | None]:

@@ -1,5 +1,7 @@
 """The facts about a function or a file of code: whether it is there, and whether its tests pass."""
 
+from collections.abc import Sequence
+
 from camel_core.cast.steps import Steps
 from camel_core.checks import unmet
 from camel_core.checks.examples import examples_in
@@ -135,18 +137,20 @@ def run_tests(item: Item) -> Steps[Verdict]:
     if 0 < requirement.material.count(">>>") <= len(examples_in(requirement.material)):
         passed_over.add(requirement.function)
     files = {path: without_doctests(text, passed_over) for path, text in files.items()}
-    examples = yield from _text_with_examples(item)
-    check = yield from check_files(files, tests_for(item), examples, spec.code_timeout, spec.files)
+    examples, doubts = yield from _text_with_examples(item)
+    check = yield from check_files(
+        files, tests_for(item), examples, spec.code_timeout, spec.files, doubts=doubts
+    )
     return _verdict(item, check)
 
 
-def _text_with_examples(item: Item) -> Steps[str]:
-    """Returns the person's words whose examples are to be run on the item's code."""
+def _text_with_examples(item: Item) -> Steps[tuple[str, Sequence[str]]]:
+    """Returns the person's words whose examples are to be run on the item's code, and any doubts on those."""
     requirement, guided = item.requirement, item.guided
     own_words = requirement.material or (requirement.text if _other_functions(item) else "")
     messages = [own_words or guided.task, *guided.later_messages]
-    first, *later = yield from without_outdated_examples(messages, item.prompts, item.state)
-    return first if own_words else paragraphs(first, *later)
+    (first, *later), doubts = yield from without_outdated_examples(messages, item.prompts, item.state)
+    return first if own_words else paragraphs(first, *later), doubts
 
 
 def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:

@@ -50,3 +50,12 @@ def test_copied_text_is_the_same_in_fewer_passes_and_its_cache_holds(tiny_model,
     assert len({(one.text, one.usage_metadata["output_tokens"]) for one in replies}) == 1
     assert "14 euros" in replies[0].text
     assert counts[0] < counts[1] / 2
+
+
+def test_a_reply_like_the_last_one_takes_fewer_passes(tiny_model, passes):
+    chat, replies, counts = chat_model(tiny_model), [], []
+    for _ in range(2):
+        replies.append(chat.invoke("Count to ten.", prefill="One, two,", temperature=0, max_tokens=12).text)
+        counts.append(len(passes))
+        passes.clear()
+    assert replies[0] == replies[1] and counts[1] < counts[0] / 2

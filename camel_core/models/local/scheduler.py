@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from camel_core.errors import StudioError
 from camel_core.models.local.context import MAX_SEQUENCES, Context, Piece
-from camel_core.models.local.lookup import Lookup
+from camel_core.models.local.lookup import GUESSES_BY_MATCH_LENGTH, Lookup
 from camel_core.models.local.memory import parking_bytes
 from camel_core.models.local.openings import Openings
 from camel_core.models.local.parking import Parking, common_length
@@ -72,6 +72,8 @@ class Scheduler:
         self.last_crowded = -math.inf
         # Whether to guess tokens ahead from the text so far. A wrong guess has to be rolled back.
         self.looks_up = context.can_roll_back
+        # Guessed from too, since a second try or a second opinion is often much the same.
+        self._last_reply: list[int] = []
 
     def stream(self, job: Job) -> Iterator[str]:
         """Queues a job, and yields its text as it is written."""
@@ -231,11 +233,11 @@ class Scheduler:
         return work
 
     def _guesses(self, job: Job, room: int) -> list[int]:
-        """Guesses a reply's next tokens from its prompt, to be checked in the same pass."""
+        """Guesses a reply's next tokens from its prompt and the last reply. The same pass checks them."""
         if not (self.looks_up and job.writer.count):
             return []
         tokens_left = job.writer.max_tokens - job.writer.count - 1
-        return job.lookup.guess(job.read + job.unread, min(room, tokens_left))
+        return job.lookup.guess(self._last_reply + job.read + job.unread, min(room, tokens_left))
 
     def _write(self, job: Job, row: int, guesses: Sequence[int]) -> None:
         """Samples a job's next token from this row of logits, and goes on while the samples match `guesses`.
@@ -264,6 +266,8 @@ class Scheduler:
         """Ends a job, and keeps its cache for later requests."""
         if not error:
             self._save_opening(job)
+        if job.writer.count > 1:
+            self._last_reply = job.read[max(len(job.prompt) - min(GUESSES_BY_MATCH_LENGTH), 0) :]
         if job.read and not error and self.parking.max_bytes:
             self.parking.park(job.read, self.context.save(job.sequence))
         self.context.forget(job.sequence)

@@ -212,3 +212,4 @@ def test_the_diff_is_by_word_and_stays_text():
     assert (
         word_diff("a <b> cat", "a <b> dog") == '<p class="plain">a &lt;b&gt; <del>cat</del><ins>dog</ins></p>'
     )
+    assert "<del>The pizzas</del><ins>Each of</ins> cost" in word_diff("The pizzas cost", "Each of cost")

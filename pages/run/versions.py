@@ -18,13 +18,22 @@ def word_diff(old: str, new: str) -> str:
     """Returns the new text as HTML, with the words that were removed and added marked."""
     before, after = (re.findall(r"\w+|\W", text) for text in (old, new))
     matcher = SequenceMatcher(None, before, after, autojunk=len(after) > 3000)
-    html = ""
+    html = removed = added = ""
     for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        if change in ("delete", "replace"):
-            html += f"<del>{escape(''.join(before[old_start:old_end]))}</del>"
-        words = escape("".join(after[new_start:new_end]))
-        html += f"<ins>{words}</ins>" if change in ("insert", "replace") else words
-    return f'<p class="plain">{html}</p>'
+        old_words, new_words = "".join(before[old_start:old_end]), "".join(after[new_start:new_end])
+        # A space that two phrases happen to share would shuffle their words together.
+        is_between_changes = new_words.isspace() and old_start > 0 and old_end < len(before)
+        if change != "equal" or is_between_changes:
+            removed, added = removed + old_words, added + new_words
+        else:
+            html += _marked(removed, added) + escape(new_words)
+            removed = added = ""
+    return f'<p class="plain">{html}{_marked(removed, added)}</p>'
+
+
+def _marked(removed: str, added: str) -> str:
+    parts = {"del": removed, "ins": added}
+    return "".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in parts.items() if text)
 
 
 def show_versions(transcript: Transcript) -> None:
@@ -53,3 +62,5 @@ def show_versions(transcript: Transcript) -> None:
             "Score (1 is best)": [check.score for check in scored],
         }
         st.bar_chart(chart, x="Version", y="Score (1 is best)", height=180, sort=False)
+        if unscored := [str(check.version) for check in checks if check.score is None]:
+            st.caption(f"The checks gave no score to version {', '.join(unscored)}.")

@@ -7,8 +7,10 @@ import pytest
 
 from camel_core.log.attachments import Attachment
 from camel_core.models.profile import Profile
+from camel_core.patterns.role_play.guided.passages import Passages
 from tests.briefs.files import LEASE
 from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, texts_of, unmet
+from tests.support.scripted import Cast
 
 RENT = "What is the rent?"
 FLATS = Attachment.of(
@@ -130,6 +132,27 @@ def test_passages_far_behind_the_likeliest_are_not_read(monkeypatch, runner_up, 
     cast.run(guided(RENT, FLATS))
     places = cast["assistant"].prompts[0].split("From flats.md, Flat ")[1:]
     assert [place.partition(":")[0] for place in places] == shown
+
+
+@pytest.mark.parametrize(("best", "shown"), [(8, ["7"]), (1, ["4", "7"])])
+def test_a_poorly_matched_question_is_also_searched_for_in_other_words(monkeypatch, best, shown):
+    class Reranker:
+        def scores(self, question, texts):
+            wanted = {"Flat 4": 9} if "monthly" in question else {"Flat 7": best}
+            return [wanted.get(text.partition(":")[0], -9) for text in texts]
+
+    def planner(request):
+        return (
+            "What is the monthly rent?" if "formal document" in request[0].text else plan(("question", RENT))
+        )
+
+    monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reranker", lambda *_: (Reranker(), ""))
+    monkeypatch.setattr(Passages, "labels_for", lambda self, answer: [f"S{self.shown[0].number}"])
+    cast = Cast(planner=[planner], assistant=["904 euros."], user=reviewer(), small=True)
+    run = cast.run(guided(RENT, FLATS))
+    (prompt,) = cast["assistant"].prompts
+    assert [place.partition(":")[0] for place in prompt.split("From flats.md, Flat ")[1:]] == shown
+    assert "monthly" not in prompt and [cited.where for cited in run.citations] == [f"Flat {shown[0]}"]
 
 
 def test_a_short_document_is_read_once_for_all_questions():

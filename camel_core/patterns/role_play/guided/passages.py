@@ -3,7 +3,9 @@
 The reranker and the reader are small local encoders: one scores passages, the other picks an answer's words.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from camel_core.cast.agent import CAMELAgent, agent_from
@@ -30,6 +32,11 @@ QUESTION_ROOM = 2200
 FAR_BEHIND = 7
 # The multilingual reranker's logits lie closer together.
 FAR_BEHIND_IN_OTHER_LANGUAGES = 4
+# In the reranker's logits. Below this, the likeliest passage may only share some words with the question.
+WELL_MATCHED = 5
+SEARCHER = "Searcher"
+A_REWORDING = Sampling(0, max_tokens=40, grammar=r"start: /\S[^\n]*/")
+TITLE_WORDS = 12
 # Left free, a model that finds no answer writes on for minutes.
 AN_ANSWER = Sampling(0, max_tokens=400, grammar=r"start: /\S[^\n]{0,600}/")
 # Log odds that the passages answer a question. Between the two, that is in doubt.
@@ -59,6 +66,17 @@ def _as_many_as_fit(passages: list[Passage], room: int) -> list[Passage]:
             break
         taken.append(passage)
     return taken
+
+
+def _near_the_likeliest(scores: dict[Passage, float], margin: float) -> list[Passage]:
+    least = max(scores.values()) - margin
+    return [passage for passage in scores if scores[passage] >= least]
+
+
+def _in_turns(rankings: Iterable[Iterable[Passage]]) -> list[Passage]:
+    """Merges rankings into one: the first of each, then the second of each, and so on."""
+    merged = (passage for rank in zip_longest(*rankings) for passage in rank if passage)
+    return list(dict.fromkeys(merged))
 
 
 class Passages:
@@ -91,16 +109,44 @@ class Passages:
     def _relevance(self) -> dict[Passage, float]:
         return relevance(self._item.asked, self._index, self._reranker_for(self._item.asked))
 
+    def reword_if_poorly_matched(self) -> Steps[None]:
+        """Has the question put in a document's words, if no passage matches it well. Only the search uses it.
+
+        People ask about "paying late" where a contract says "overdue amounts".
+        """
+        asked, prompts = self._item.asked, self._item.prompts
+        # Asked to reword another language, a small model often translates it.
+        if self.fit_whole(QUESTION_ROOM) or not (self._is_all_english(asked) and reranker()[0]):
+            return
+        if max(self._relevance.values()) >= WELL_MATCHED:
+            return
+        first = self._index.passages[0]
+        title = " ".join((first.heading or first.text).split()[:TITLE_WORDS])
+        system, examples = "guided/rewording_system", "guided/rewording_examples"
+        agent = agent_from(prompts, system, "planner", SEARCHER, examples)
+        yield agent.ask(prompts("guided/rewording", title=title, question=asked), A_REWORDING, unseen=True)
+
+    @property
+    def _rewordings(self) -> list[str]:
+        """The question in other words, if the log has that for the answer being written or checked."""
+        pending = self._item.guided.pending
+        is_answered = pending and pending[-1].message.speaker == "assistant"
+        work = pending[-1].work if is_answered else self._item.state.work
+        return [call.text for call in work.calls if call.role == SEARCHER and call.text.strip()][-1:]
+
     @cached_property
     def _tries(self) -> tuple[list[Passage], list[Passage]]:
         """The passages for a question's first try and for its second, the likeliest first."""
         if self.fit_whole(QUESTION_ROOM):
             return self._index.passages, []
-        scores = self._relevance
-        margin = FAR_BEHIND if self._is_all_english(self._item.asked) else FAR_BEHIND_IN_OTHER_LANGUAGES
-        least = max(scores.values()) - margin
-        first = _as_many_as_fit([passage for passage in scores if scores[passage] >= least], QUESTION_ROOM)
-        return first, _as_many_as_fit(list(scores)[len(first) :], QUESTION_ROOM)
+        asked = self._item.asked
+        margin = FAR_BEHIND if self._is_all_english(asked) else FAR_BEHIND_IN_OTHER_LANGUAGES
+        rankings = [self._relevance]
+        rankings += [relevance(words, self._index, self._reranker_for(asked)) for words in self._rewordings]
+        likeliest = _in_turns(_near_the_likeliest(scores, margin) for scores in rankings)
+        first = _as_many_as_fit(likeliest, QUESTION_ROOM)
+        others = [passage for passage in _in_turns(rankings) if passage not in first]
+        return first, _as_many_as_fit(others, QUESTION_ROOM)
 
     def for_writing(self, room: int) -> list[Passage]:
         """Picks `room` characters of passages to write from: short files whole, then the passages like them.

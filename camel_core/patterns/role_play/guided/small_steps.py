@@ -56,6 +56,7 @@ class SmallSteps(Material):
         if kind == "question":
             for problem in self._passages.encoder_problems:
                 yield from notify_once(self.item.state, problem)
+            yield from self._passages.reword_if_poorly_matched()
         if kind == "summary":
             room = min(PART_ROOM, (self.profile.window or 2 * PART_ROOM) // 2)
             asking = self._work((yield from notes_on_documents(self.item, room, self.profile.count)))

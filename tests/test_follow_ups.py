@@ -148,3 +148,35 @@ def test_a_follow_up_is_the_message_of_a_person_who_holds_the_ai_users_seat():
     run = followed_up(cast, cast.run(spec, run.events, then=Answer(text="Saw the top.")), "Now in oak.")
     assert [message.text for message in run.messages if message.by_person] == ["Saw the top.", "Now in oak."]
     assert (run.stop_reason, len(said(run, "assistant"))) == ("turn_limit", 2)
+    assert cast["assistant"].requests[-1][-1].text == "Now in oak."
+
+
+@pytest.mark.parametrize(
+    "task", ["fee(2) == 4 and late_fee(2) == 10", "late_fee(2) returns 10 and fee(2) returns 4."]
+)
+def test_the_examples_beside_an_overruled_one_are_still_tested(task):
+    number = 1 if task.startswith("fee") else 2
+    first, broken = (
+        code(f"def fee(n):\n    return {fee} * n\ndef late_fee(n):\n    return {late}")
+        for fee, late in ((2, 10), (3, 0))
+    )
+
+    def coder(messages):
+        if "outdated" in messages[0].text:
+            return f'{{"outdated": [{number}]}}'
+        return broken if any("Triple" in message.text for message in messages) else first
+
+    cast = Cast(assistant=[coder])
+    run = cast.run(ActSpec(task=task, roles=[ready_made()["runnable-coder"]]))
+    run = followed_up(cast, run, "Triple fee only.")
+    assert statuses(run) == ["unmet"] and "late_fee(2) should give 10" in run.checks[0].lines[1]
+
+
+def test_a_done_message_that_is_edited_into_an_instruction_counts_as_one():
+    spec = role_play(summarize=False)
+    original = Cast(user=["Instruction: Saw.\nInput: None", "<CAMEL_TASK_DONE>"]).run(spec)
+    events = branching.up_to(original, 3, "Now paint it red.")
+    assert "## Now paint it red." in Cast(assistant=["Solution: Red."]).run(spec, events).result
+    cast = cast_for(plan(("work", "Build it.")), "A red desk.")
+    cast.run(spec.but(files=[LEASE]), events)
+    assert "Now paint it red." in cast["assistant"].prompts[-1]

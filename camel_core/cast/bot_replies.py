@@ -76,7 +76,7 @@ def _read_stream(pieces: list[Any]) -> BotReply:
 
 
 def _are_all_text(parts: list[Any]) -> bool:
-    return all(isinstance(part, str) for part in parts)
+    return bool(parts) and all(isinstance(part, str) for part in parts)
 
 
 def _as_dict(message: Any) -> Mapping[str, Any]:

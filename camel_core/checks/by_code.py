@@ -91,6 +91,9 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
     first_calls = _first_calls(run, criterion.speaker.casefold())
     found = [first_calls[tool.casefold()] for tool in criterion.values if tool.casefold() in first_calls]
     missing = [tool for tool in criterion.values if tool.casefold() not in first_calls]
+    rests_on_absence = missing if criterion.kind == "calls" else not found
+    if rests_on_absence and _hides_its_calls(run, criterion.speaker.casefold()):
+        return Grade(check=unchecked(BY, criterion.text, CALLS_UNSEEN))
     calls = [
         f"There is a call to {call.tool} with {shorten(json.dumps(call.arguments, ensure_ascii=False), 200)}."
         for call, _ in found
@@ -99,8 +102,6 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
     if first_calls:  # listing the real calls reveals a misspelt tool name
         called = ", ".join(call.tool for call, _ in first_calls.values())
         absence += f" The calls were to {shorten(called, 200)}."
-    elif any(call.is_bare_text for entry in run.entries for call in entry.calls):
-        return Grade(check=unchecked(BY, criterion.text, CALLS_UNSEEN))
     elif isinstance(run.spec, SceneSpec) and run.spec.customer:
         absence += " Only the calls that a bot returns with its reply can be seen, and it returned none."
     if criterion.kind == "calls":
@@ -109,6 +110,15 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
         return Grade(check=met(BY, criterion.text, absence))
     _, next_message = found[0]
     return Grade(check=unmet(BY, criterion.text, *calls), message=min(next_message, len(run.messages)))
+
+
+def _hides_its_calls(run: Transcript, speaker: str) -> bool:
+    """Whether this speaker, or any if none is named, is a bot that returned bare text and never a call."""
+    replies = [
+        call for entry in run.entries for call in entry.calls if speaker in ("", call.speaker.casefold())
+    ]
+    showing = {reply.speaker for reply in replies if reply.tool_requests}
+    return any(reply.is_bare_text and reply.speaker not in showing for reply in replies)
 
 
 def _first_calls(run: Transcript, speaker: str) -> dict[str, tuple[ToolResult, int]]:

@@ -7,7 +7,7 @@ code does now, so an example that could be such a quote is not tested, and is re
 import builtins
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from camel_core.replies.literals import MAX_CHARACTERS, NAME, call_at, leading_value
@@ -31,6 +31,18 @@ class Example(NamedTuple):
     # False if it may quote the result of faulty code, and not the wanted one.
     is_certain: bool
 
+    @property
+    def text(self) -> str:
+        return f"{self.call} == {self.expected}"
+
+
+class Outdated(NamedTuple):
+    """The texts of the examples that a later message has overruled, and that are not to be tested."""
+
+    examples: Sequence[str] = ()
+    # Reasons to leave code unchecked although it passes the rest.
+    doubts: Sequence[str] = ()
+
 
 class ExampleChecks(NamedTuple):
     """The asserts made from a task's examples for one program, and the examples that gave none."""
@@ -48,7 +60,7 @@ def examples_in(task: str) -> list[Example]:
     return [example for example in examples if example.is_certain and not hasattr(builtins, example.function)]
 
 
-def example_checks(task: str, code: str, old_code: str = "") -> ExampleChecks:
+def example_checks(task: str, code: str, old_code: str = "", outdated: Sequence[str] = ()) -> ExampleChecks:
     """Turns a task's examples into checks of the `code`. `old_code` is what the person attached."""
     # A pattern finds the top-level names, since the code may not parse.
     defined = {definition or assignment for definition, assignment in _DEFINITION.findall(code)}
@@ -56,7 +68,7 @@ def example_checks(task: str, code: str, old_code: str = "") -> ExampleChecks:
     named = {name[0] for name in NAME.finditer(task) if not call_at(task, name.start())}
     defines_requested = bool(defined & named)
     checks, unmatched, unclear = [], [], []
-    for function, call, expected, is_certain in _all_examples(task, old_code):
+    for function, call, expected, is_certain in _all_examples(task, old_code, outdated):
         is_missing = function not in defined
         if is_missing and _is_builtin_or_notation(function, defines_requested, named):
             continue
@@ -79,9 +91,10 @@ def _is_builtin_or_notation(function: str, defines_requested: bool, named: set[s
     return is_notation and defines_requested and (function.isupper() or function not in named)
 
 
-def _all_examples(task: str, old_code: str) -> list[Example]:
+def _all_examples(task: str, old_code: str, outdated: Sequence[str] = ()) -> list[Example]:
     """Returns each example once. If any call has two results, only required examples stay certain."""
-    found = list(_read_examples(_STRING_OR_BACKTICK.sub(r"\1", task), old_code))
+    stated = _read_examples(_STRING_OR_BACKTICK.sub(r"\1", task), old_code)
+    found = [(example, is_required) for example, is_required in stated if example.text not in outdated]
     calls = {example.call for example, _ in found}
     results = {(example.call, example.expected) for example, _ in found}
     quotes_a_fault = len(results) > len(calls)

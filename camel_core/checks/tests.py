@@ -5,7 +5,7 @@ from typing import Any
 
 from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
-from camel_core.checks.examples import example_checks
+from camel_core.checks.examples import Outdated, example_checks
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Check, ToolResult
 from camel_core.replies.code import extract_files, rival_definitions
@@ -17,6 +17,7 @@ from camel_core.workspace.projects import their_modules, their_tests
 
 BY, CLAIM = "tests", "The code passes its tests"
 NO_CODE = unmet(BY, CLAIM, "The answer holds no Python code.")
+NONE_OUTDATED = Outdated()
 _OWNERS = {"tests": "{} of yours", "examples": "{} from your examples", "own": "{} of the model's own"}
 
 
@@ -28,13 +29,13 @@ def check_tests(
     cause: dict[str, Any] | None = None,
     attachments: Sequence[Attachment] = (),
     earlier: Mapping[str, str] | None = None,
-    doubts: Sequence[str] = (),
+    outdated: Outdated = NONE_OUTDATED,
 ) -> Steps[Check]:
     """Tests a reply's code and files, beside the `earlier` files that it does not replace."""
     if not (code := extract_files(reply)):
         return NO_CODE
     files = {**(earlier or {}), **named_files(reply), **code}
-    return (yield from check_files(files, tests, task, timeout, attachments, cause, reply, doubts))
+    return (yield from check_files(files, tests, task, timeout, attachments, cause, reply, outdated))
 
 
 def check_files(
@@ -45,13 +46,12 @@ def check_files(
     attachments: Sequence[Attachment] = (),
     cause: dict[str, Any] | None = None,
     reply: str = "",
-    doubts: Sequence[str] = (),
+    outdated: Outdated = NONE_OUTDATED,
 ) -> Steps[Check]:
     """Runs the files' own tests, the person's `tests`, and the examples in the person's `task`.
 
     Code with no name is under "". Files that are not Python are there as data, as are the `attachments`.
     The `reply` that the files came in is searched for functions that it defines more than once.
-    Any `doubts` leave code that passes unchecked.
     """
     named = {path: text for path, text in files.items() if path}
     allowed, _ = Workspace(attachments=attachments).admitted(named)
@@ -64,10 +64,10 @@ def check_files(
         return NO_CODE
     delivered = delivered_files(modules)
     examples, missing_functions, untested_calls = example_checks(
-        task, "\n".join(delivered.values()), "\n".join(attached_modules.values())
+        task, "\n".join(delivered.values()), "\n".join(attached_modules.values()), outdated.examples
     )
-    doubts = list(doubts)
-    doubts += [f"{path} was left out, as it cannot be a file here." for path in named if path not in allowed]
+    doubts = [f"{path} was left out, as it cannot be a file here." for path in named if path not in allowed]
+    doubts += outdated.doubts
     for name in rival_definitions(reply, set(delivered), f"{tests}\n{examples}"):
         doubts.append(f"The reply has more than one version of {name}, and only the last was run.")
     for name in missing_functions:

@@ -1,14 +1,11 @@
 """Finds the examples in a coding task that the person's later messages have overruled."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from pydantic import BaseModel
 
 from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, notify_once, takes_small_steps
-from camel_core.checks.examples import examples_in
+from camel_core.checks.examples import Outdated, examples_in
 from camel_core.log.events import Call
 from camel_core.log.state import State
 from camel_core.patterns.schemas import array, json_sampling, record
@@ -22,37 +19,25 @@ class _Reading(BaseModel):
     outdated: list[int]
 
 
-class InForce(NamedTuple):
-    # The task and the person's later messages, less the examples that no longer hold.
-    messages: list[str]
-    # Reasons to leave code unchecked although it passes the rest.
-    doubts: Sequence[str] = ()
+def outdated_examples(task: str, later: list[str], prompts: Prompts, state: State) -> Steps[Outdated]:
+    """Has a model say which of the person's examples their `later` messages overrule.
 
-
-def without_outdated_examples(messages: list[str], prompts: Prompts, state: State) -> Steps[InForce]:
-    """Takes out of a task and its later messages the examples that those messages overrule.
-
-    A model reads which those are. It sees no code, so it cannot drop an example to let some code pass.
+    It sees no code, so it cannot drop an example to let some code pass.
     """
-    earlier = [(at, example) for at, text in enumerate(messages[:-1]) for example in examples_in(text)]
-    if not earlier:
-        return InForce(messages)
-    lines = [f"{example.call} == {example.expected}" for _, example in earlier]
-    task, *notes = messages
+    *earlier, latest = [[example.text for example in examples_in(message)] for message in (task, *later)]
+    examples = list(dict.fromkeys(text for texts in earlier for text in texts if text not in latest))
+    if not examples:
+        return Outdated()
     agent = agent_from(prompts, "common/outdated_system", "assistant", "Reader", "common/outdated_examples")
-    request = prompts("common/outdated", request=task, later=paragraphs(*notes), examples=numbered(lines))
-    numbers = array({"type": "integer", "enum": list(range(1, len(lines) + 1))}, maxItems=len(lines))
+    request = prompts("common/outdated", request=task, later=paragraphs(*later), examples=numbered(examples))
+    numbers = array({"type": "integer", "enum": list(range(1, len(examples) + 1))}, maxItems=len(examples))
     schema = record({"reason": {"type": "string", "maxLength": 300}, "outdated": numbers})
     call: Call = yield agent.ask(request, json_sampling(schema, max_tokens=400), unseen=True)
-    reading, kept, dropped = structured(call.text, _Reading), list(messages), []
-    for number, (at, example) in enumerate(earlier, 1):
-        if reading and number in reading.outdated:
-            kept[at] = kept[at].replace(example.call, "…")
-            dropped.append(
-                f"Your later message seems to overrule {lines[number - 1]}, so that is not tested."
-            )
+    reading = structured(call.text, _Reading) or _Reading(outdated=[])
+    dropped = [text for number, text in enumerate(examples, 1) if number in reading.outdated]
+    notices = [f"Your later message seems to overrule {text}, so that is not tested." for text in dropped]
     if (yield from takes_small_steps("assistant")):  # it also drops some that still hold
-        return InForce(kept, dropped)
-    for notice in dropped:
+        return Outdated(dropped, doubts=notices)
+    for notice in notices:
         yield from notify_once(state, notice)
-    return InForce(kept)
+    return Outdated(dropped)

@@ -17,6 +17,7 @@ EXAMPLES = 3
 NEW_VALUES_LISTED = 25
 # How far ahead a row that was edited is looked for.
 ROWS_SEARCHED = 50
+_THOUSANDS_MARK = re.compile(r",(?=\d{3}\b)")
 _FIGURE = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 
 
@@ -54,7 +55,7 @@ def compare(table: Table, text: str) -> Comparison:
                 before = str(original[column.position])
             if before != after and not _is_the_same_number(before, after):
                 changes.append(Change(position + 1, column.heading, before, after))
-                if _has_another_value(table.rows[at][old], after, column):
+                if _changes_the_value(changes[-1], table.rows[at][old], column):
                     new_values.add(changes[-1])
     added = sorted(set(range(len(rows))) - set(row_pairs.values()))
     changes += [Change(None, "", "", ", ".join(rows[at])) for at in added]
@@ -70,22 +71,25 @@ def compare(table: Table, text: str) -> Comparison:
     return Comparison(changes, removed, summary)
 
 
-def _has_another_value(cell: Cell, text: str, column: Column) -> bool:
-    """Whether a cleaned text differs from the cell as it was read in more than its form.
+def _changes_the_value(change: Change, cell: Cell, column: Column) -> bool:
+    """Whether a change goes beyond a cell's form. `cell` is the value that was read from the file.
 
-    Capitals, spacing and punctuation are form, and so is writing 12% as 0.12.
+    Capitals and spacing are form, and so is another way to write the same number or date.
     """
-    if cell is None or not text.strip():
-        return cell is not None or bool(text.strip())
+    before, after = ("".join(text.casefold().split()) for text in (change.before, change.after))
+    if before == after:
+        return False
+    if cell is None or not after:
+        return True
     if isinstance(cell, int | float):
         values = (cell, cell / 100) if column.unit == "%" else (cell,)
-        figures = [float(figure) for figure in _FIGURE.findall(text.replace(",", ""))]
-        return not any(math.isclose(value, figure, rel_tol=1e-12) for value in values for figure in figures)
+        figure = _FIGURE.fullmatch(_THOUSANDS_MARK.sub("", after).strip(f"%{column.unit.casefold()}"))
+        return not (figure and any(math.isclose(value, float(figure[0]), rel_tol=1e-12) for value in values))
     if column.kind == "date":
-        written, new = _whole_numbers_in(cell), _whole_numbers_in(text)
+        written, new = _whole_numbers_in(cell), _whole_numbers_in(change.after)
         is_year_first = new[:1] == written[:1]  # in any other order, a day cannot be told from a month
         return written != new if is_year_first else sorted(written) != sorted(new)
-    return _letters_and_digits(cell) != _letters_and_digits(text)
+    return True
 
 
 def _whole_numbers_in(text: str) -> list[int]:
@@ -111,10 +115,6 @@ def _match_key(cell: object) -> str:
     text = "" if cell is None else str(cell)
     if "." in text:
         text = text.rstrip("0")
-    return _letters_and_digits(text)
-
-
-def _letters_and_digits(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 

@@ -92,8 +92,9 @@ def test_a_test_that_is_added_to_the_persons_file_is_run(claim, status):
     mend = calling("edit_file", path="plot/beds.py", old="return a + b", new="return a * b")
     added = f"== 60\n\n\ndef test_more():\n    assert {claim}"
     add = calling("edit_file", path="tests/test_water.py", old="== 60", new=added)
-    run = cast_for(REPAIR, mend, add, "Done.").run(guided("Fix it.", *project(), turns=1))
-    assert statuses(run) == [status]
+    given = "from plot.beds import area\nassert area(2, 3) == 6"
+    run = cast_for(REPAIR, mend, add, "Done.").run(guided("Fix it.", *project(), turns=1, tests=given))
+    assert statuses(run) == [status, "met"]
 
 
 def test_code_that_is_left_unchecked_has_its_reason_in_the_result():

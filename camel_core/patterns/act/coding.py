@@ -14,7 +14,7 @@ from camel_core.log.roles import Action
 from camel_core.log.specs import ActSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
-from camel_core.patterns.outdated_examples import without_outdated_examples
+from camel_core.patterns.outdated_examples import outdated_examples
 from camel_core.replies.code import extract_files, extract_program
 from camel_core.replies.guards.result import GuardResult
 from camel_core.text import paragraphs, plural, shorten
@@ -90,11 +90,9 @@ class Coder:
             # Code with no name is a whole version, which an earlier one's files have no part in.
             has_named_files = any(path for path in extract_files(reply))
             earlier = self.state.files if has_named_files else {}
-            asked = yield from without_outdated_examples([spec.task, *self.notes], self.prompts, self.state)
-            task = paragraphs(*asked.messages)
-            yield from check_tests(
-                reply, "", task, spec.code_timeout, cause, spec.files, earlier, asked.doubts
-            )
+            outdated = yield from outdated_examples(spec.task, self.notes, self.prompts, self.state)
+            task = paragraphs(spec.task, *self.notes)
+            yield from check_tests(reply, "", task, spec.code_timeout, cause, spec.files, earlier, outdated)
             return None
         request = self.request
         for reply, result in zip(trial.replies, trial.results, strict=False):

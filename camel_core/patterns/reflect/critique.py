@@ -7,6 +7,7 @@ from camel_core.cast.tool_loop import unrepaired, with_tools
 from camel_core.checks import unchecked
 from camel_core.checks.arithmetic import NO_SUMS, check_arithmetic
 from camel_core.checks.constraints import check_constraints
+from camel_core.checks.examples import Outdated
 from camel_core.checks.opinion import ask_critic
 from camel_core.checks.sources import check_sources
 from camel_core.checks.tests import check_tests
@@ -15,8 +16,7 @@ from camel_core.log.events import Check
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
-from camel_core.patterns.outdated_examples import without_outdated_examples
-from camel_core.text import paragraphs, shorten
+from camel_core.text import shorten
 from camel_core.tools import toxicity
 from camel_core.tools.catalog import tools_of
 from camel_core.tools.documents import search_tool
@@ -52,21 +52,11 @@ def table_tools(spec: ReflectSpec) -> dict[str, Tool]:
 
 
 def checks_of(
-    text: str, spec: ReflectSpec, asked: list[str], state: State, prompts: Prompts
+    text: str, spec: ReflectSpec, state: State, prompts: Prompts, outdated: Outdated
 ) -> Steps[list[Check]]:
-    """Runs the checks that decide for themselves, and then asks the critic where one is needed.
-
-    `asked` has the task and each of the person's later messages.
-    """
+    """Runs the checks that decide for themselves, and then asks the critic where one is needed."""
     tools = checking_tools(spec)
-    checks = [check_constraints(spec, text)] if spec.has_constraints else []
-    if spec.tests:
-        messages, doubts = yield from without_outdated_examples(asked, prompts, state)
-        task, timeout = paragraphs(*messages), spec.code_timeout
-        checks.append(
-            (yield from check_tests(text, spec.tests, task, timeout, attachments=spec.files, doubts=doubts))
-        )
-    checks += yield from _checks_by_tools(text, spec, tools, prompts)
+    checks = yield from _automatic_checks(text, spec, tools, prompts, outdated)
     if not tools.keys().isdisjoint(_SEARCHES):  # the check of the sources has covered every figure
         checks = [check for check in checks if NO_SUMS not in check.lines]
     # The critic is given the other tools, and the calculator where the text shows no sums.
@@ -85,11 +75,18 @@ def checks_of(
     return checks
 
 
-def _checks_by_tools(
-    text: str, spec: ReflectSpec, tools: dict[str, Tool], prompts: Prompts
+def _automatic_checks(
+    text: str, spec: ReflectSpec, tools: dict[str, Tool], prompts: Prompts, outdated: Outdated
 ) -> Steps[list[Check]]:
-    """Checks a text's sums, tone and sources, as far as the run has those."""
+    """Checks a text's constraints, tests, sums, tone and sources, as far as the run has those."""
     checks = []
+    if spec.has_constraints:
+        checks.append(check_constraints(spec, text))
+    if spec.tests:
+        check = yield from check_tests(
+            text, spec.tests, spec.task, spec.code_timeout, attachments=spec.files, outdated=outdated
+        )
+        checks.append(check)
     if "calculator" in tools:
         checks.append((yield from check_arithmetic(text)))
     if "toxicity" in tools:

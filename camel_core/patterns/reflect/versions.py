@@ -11,12 +11,14 @@ from camel_core.cast.material import with_material
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import structured_reply, try_to_speak
 from camel_core.cast.steps import EndRun, Steps
+from camel_core.checks.examples import Outdated
 from camel_core.checks.rules import check_rules
 from camel_core.checks.sources import faults_in
 from camel_core.log.events import Check, Checked, Ended, Limit, Message, Rule
 from camel_core.log.specs import ReflectSpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
+from camel_core.patterns.outdated_examples import outdated_examples
 from camel_core.patterns.reflect.critique import checks_of
 from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import fields_so_far, structured
@@ -63,7 +65,7 @@ class Versions:
         versions_with_notes = [index for index, turn in enumerate(state.history) if turn.notes]
         self._first_candidate = max(versions_with_notes, default=0)
         self.spec = spec.but(task=prompts_for(spec).with_notes(spec.task, notes))
-        self._asked = [spec.task, *notes]
+        self._task, self._notes = spec.task, notes
         self.state = state
         self.prompts = prompts_for(self.spec)
         self.texts = [message.text for message in state.messages]
@@ -88,7 +90,10 @@ class Versions:
         number, text = len(self.texts), self.texts[-1]
         if text in self.texts[:-1]:  # asked twice, a critic may change its mind about the same words
             return self.checks[self.texts.index(text)].but(version=number)
-        checks = yield from checks_of(text, self.spec, self._asked, self.state, self.prompts)
+        outdated = Outdated()
+        if self.spec.tests:  # the task's examples are run with them
+            outdated = yield from outdated_examples(self._task, self._notes, self.prompts, self.state)
+        checks = yield from checks_of(text, self.spec, self.state, self.prompts, outdated)
         return _verdict(number, checks)
 
     def correct(self) -> Steps[Message | None]:

@@ -58,9 +58,7 @@ def _next_speaker(style: Style) -> str | None:
     last = style.dialogue[-1].message
     if last.speaker == "assistant":
         return "user"
-    # A model's "done" was logged with no turn number. What the person typed in its seat has to be read.
-    says_done = style.guards.is_done(last.text) if last.by_person else last.turn == 0
-    if not says_done:
+    if not style.says_done(last):
         return "assistant"
     # A note that is still unread must be answered first.
     return next((seat for seat in ("user", "assistant") if seat in style.state.notes), None)
@@ -106,10 +104,10 @@ def _participant(style: Style, speaker: str) -> Steps[Participant]:
 
 
 def _follow_ups(state: State) -> str:
-    """Returns what the person has sent to both agents since they took a seat over, or since it last spoke."""
+    """Returns what the person has sent to both agents since the last message or takeover."""
     texts: list[str] = []
     for event in reversed(state.events):
-        if isinstance(event, Takeover | Message) and event.speaker == "user":
+        if isinstance(event, Takeover | Message):
             break
         if isinstance(event, Note) and len(event.to) > 1 and not event.names_files:
             texts.insert(0, event.text)
@@ -122,6 +120,6 @@ def _input_for(style: Style, speaker: str, previous: Turn | None) -> str:
         return ""
     if previous.message.speaker == speaker:  # its own verdict that the task is done
         return style.prompts("role_play/reopening")
-    if speaker == "assistant" and previous.message.turn == 0 and not previous.message.by_person:
+    if speaker == "assistant" and style.says_done(previous.message):
         return style.prompts("role_play/last_note")
     return "\n\n".join([previous.message.text, *reports_on_code(style, previous)])

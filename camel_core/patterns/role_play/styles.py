@@ -4,7 +4,7 @@ from functools import cached_property
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import prompts_for
-from camel_core.log.events import Checklist
+from camel_core.log.events import Checklist, Message
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.state import State
 from camel_core.models.connection import Sampling
@@ -41,6 +41,11 @@ class Style:
             guards.accept(turn.message.speaker, turn.message.text, turn.message.flags)
         return guards
 
+    def says_done(self, message: Message) -> bool:
+        """Whether a message from the AI user's seat only says that the task is done."""
+        # A model's is logged with no turn number. What the person typed or edited has to be read.
+        return self.guards.is_done(message.text) if message.by_person else message.turn == 0
+
     def new_guards(self) -> InstructionGuards | TalkGuards:
         return InstructionGuards(bool(self.spec.language), self.seats.values())
 
@@ -76,6 +81,7 @@ class Style:
 
     def cue(self, message: str, notes: list[str]) -> str:
         """Returns what a speaker is sent: the other's message or else the opening, and the person's notes."""
+        notes = [note for note in notes if note != message]  # a follow-up may have become the message
         return self.prompts.with_notes(message or self.prompts(f"{self.folder}/opening"), notes)
 
 

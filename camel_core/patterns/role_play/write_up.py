@@ -21,24 +21,27 @@ def with_write_up(style: Style, ending: Ended) -> Steps[Ended]:
     if not turns:
         return ending
     if not style.spec.summarize:
-        return ending if style.spec.style == "talk" else ending.but(result=_join_solutions(turns))
+        return ending if style.spec.style == "talk" else ending.but(result=_join_solutions(style, turns))
     _, last_solution = turns[-1]
     for message in reversed(style.state.messages):
         if message.speaker == "summarizer" and message.seq > last_solution.seq:
             return ending.but(result=message.text)
     write_up = yield from _write_up(style, turns)
-    return ending.but(result=write_up or _join_solutions(turns))
+    return ending.but(result=write_up or _join_solutions(style, turns))
 
 
-def _join_solutions(turns: list[tuple[Message, Message]]) -> str:
+def _join_solutions(style: Style, turns: list[tuple[Message, Message]]) -> str:
     """Puts each solution under its instruction."""
     labels = Labels()
     if len(turns) == 1:
         return labels.solution(turns[0][1].text)
     sections = []
     for instruction, answer in turns:
-        # With no turn, it only said that the task was done, and the answer is to a note.
-        heading = shorten(labels.order(instruction.text), 200) if instruction.turn else "After your note"
+        heading = (
+            "After your note"
+            if style.says_done(instruction)
+            else shorten(labels.order(instruction.text), 200)
+        )
         sections.append(f"## {heading}\n\n{labels.solution(answer.text)}")
     return "\n\n".join(sections)
 

@@ -1,7 +1,5 @@
 """The facts about a function or a file of code: whether it is there, and whether its tests pass."""
 
-from collections.abc import Sequence
-
 from camel_core.cast.steps import Steps
 from camel_core.checks import unmet
 from camel_core.checks.examples import examples_in
@@ -9,7 +7,7 @@ from camel_core.checks.tests import BY, NO_CODE, check_files
 from camel_core.log.events import Check, FileWritten, Verdict
 from camel_core.log.result import literal
 from camel_core.log.state import State
-from camel_core.patterns.outdated_examples import without_outdated_examples
+from camel_core.patterns.outdated_examples import outdated_examples
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.merging import merged
 from camel_core.patterns.role_play.guided.modules import (
@@ -137,20 +135,21 @@ def run_tests(item: Item) -> Steps[Verdict]:
     if 0 < requirement.material.count(">>>") <= len(examples_in(requirement.material)):
         passed_over.add(requirement.function)
     files = {path: without_doctests(text, passed_over) for path, text in files.items()}
-    examples, doubts = yield from _text_with_examples(item)
-    check = yield from check_files(
-        files, tests_for(item), examples, spec.code_timeout, spec.files, doubts=doubts
-    )
+    task, later = paragraphs(item.guided.task, requirement.material), item.guided.later_messages
+    outdated = yield from outdated_examples(task, later, item.prompts, item.state)
+    tests, examples = tests_for(item), _text_with_examples(item)
+    check = yield from check_files(files, tests, examples, spec.code_timeout, spec.files, outdated=outdated)
     return _verdict(item, check)
 
 
-def _text_with_examples(item: Item) -> Steps[tuple[str, Sequence[str]]]:
-    """Returns the person's words whose examples are to be run on the item's code, and any doubts on those."""
-    requirement, guided = item.requirement, item.guided
-    own_words = requirement.material or (requirement.text if _other_functions(item) else "")
-    messages = [own_words or guided.task, *guided.later_messages]
-    (first, *later), doubts = yield from without_outdated_examples(messages, item.prompts, item.state)
-    return first if own_words else paragraphs(first, *later), doubts
+def _text_with_examples(item: Item) -> str:
+    """Returns the person's words whose examples are to be run on the item's code."""
+    requirement = item.requirement
+    if not (requirement.material or _other_functions(item)):
+        return item.guided.request
+    later = [example for message in item.guided.later_messages for example in examples_in(message)]
+    added = [example.text for example in later if example.function == requirement.function]
+    return paragraphs(requirement.material or requirement.text, *added)
 
 
 def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:

@@ -10,6 +10,7 @@ from camel_core.log.wording import tally
 from camel_core.patterns.role_play.guided.code import tested_again
 from camel_core.patterns.role_play.guided.follow_ups import further_steps, redo_for_broken_rules
 from camel_core.patterns.role_play.guided.item import Item
+from camel_core.patterns.role_play.guided.repairs import tests_added_to
 from camel_core.patterns.role_play.guided.review import cited_passages, reviewer_of
 from camel_core.patterns.role_play.guided.rules import names_an_amount
 from camel_core.patterns.role_play.guided.style import TESTS, Guided
@@ -92,7 +93,9 @@ def _check_rule_on_the_work(guided: Guided, rule: Requirement) -> Steps[Check]:
     """Checks a rule against the files or the answers that it holds for."""
     spec = guided.spec
     if rule == TESTS:
-        check = yield from check_files(guided.state.files, spec.tests, "", spec.code_timeout, spec.files)
+        added_to = tests_added_to(spec.files, guided.state.files)
+        files = {path: text for path, text in guided.state.files.items() if path not in added_to}
+        check = yield from check_files(files, spec.tests, "", spec.code_timeout, spec.files)
         return check.but(text=rule.text)
     if not (text := guided.text_under(rule)):
         return unchecked("rules", rule.text, "There is no answer to hold to it.")

@@ -3,11 +3,13 @@
 import ast
 import re
 import textwrap
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.steps import Steps
 from camel_core.checks.tests import check_files
+from camel_core.log.attachments import Attachment
 from camel_core.log.events import Check, FileWritten
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
@@ -59,7 +61,7 @@ def project_check(item: Item) -> Steps[Check]:
     spec, files, lines = item.spec, item.state.files, item.state.requirements
     tests = their_tests(spec.files)
     to_change = [path for path in tests if any(line.kind == "code" and line.path == path for line in lines)]
-    added_to = [path for path in tests if path not in to_change and _adds_lines(tests[path], files.get(path))]
+    added_to = [path for path in tests_added_to(spec.files, files) if path not in to_change]
     others = {path: text for path, text in files.items() if path not in to_change + added_to}
     as_written = yield from check_files(others, spec.tests, "", spec.code_timeout, spec.files)
     changed = [path for path in to_change if files.get(path, tests[path]) != tests[path]]
@@ -77,9 +79,14 @@ def project_check(item: Item) -> Steps[Check]:
     return _with_the_changed_tests(as_written, ", ".join(changed))
 
 
-def _adds_lines(original: str, version: str | None) -> bool:
+def tests_added_to(attachments: Sequence[Attachment], files: Mapping[str, str]) -> list[str]:
+    """Lists the person's test files to which the agents' `files` only add lines."""
+    return [path for path, text in their_tests(attachments).items() if _adds_lines(text, files.get(path, ""))]
+
+
+def _adds_lines(original: str, version: str) -> bool:
     """Whether a version of a file has more lines than the original, and all of the original's in order."""
-    old, new = original.splitlines(), (version or "").splitlines()
+    old, new = original.splitlines(), version.splitlines()
     remaining = iter(new)
     return len(new) > len(old) and all(line in remaining for line in old)
 

@@ -81,8 +81,7 @@ class Guided(Style):
     def later_messages(self) -> list[str]:
         """The person's notes, and the instructions that they wrote before there was a checklist, in order."""
         instructions = [message for message in self.earlier_dialogue if message.speaker == "user"]
-        # A message that only says that the task is done has no turn.
-        own = [message for message in instructions if message.by_person and message.turn]
+        own = [message for message in instructions if message.by_person and not self.says_done(message)]
         said: list[Message | Note] = [*own, *self.notes]
         return [event.text for event in sorted(said, key=lambda event: event.seq)]
 

@@ -45,7 +45,7 @@ def cached():
     ("limit", "kind", "error"), [(WEIGHTS.size + 1, "Q8_0", 0.02), (WEIGHTS.size, "Q4_0", 0.4)]
 )
 def test_a_large_model_gets_four_bits_but_for_its_embeddings(monkeypatch, limit, kind, error):
-    monkeypatch.setattr(convert, "FOUR_BITS_FROM", limit)
+    monkeypatch.setattr(convert, "FOUR_BITS_MIN_PARAMETERS", limit)
     embeddings, layer = gguf.GGUFReader(gguf_file(NAME, print)).tensors
     assert (embeddings.tensor_type.name, layer.tensor_type.name, cached()) == ("Q8_0", kind, {"model.gguf"})
     assert np.abs(gguf.dequantize(layer.data, layer.tensor_type) - WEIGHTS[1]).max() < error
@@ -70,7 +70,7 @@ def test_a_stopped_conversion_leaves_only_its_download():
 
 def test_a_model_that_was_converted_to_eight_bits_stays_in_use(monkeypatch):
     earlier = gguf_file(NAME, print).read_bytes()
-    monkeypatch.setattr(convert, "FOUR_BITS_FROM", 1)
+    monkeypatch.setattr(convert, "FOUR_BITS_MIN_PARAMETERS", 1)
     assert gguf_file(NAME, print).read_bytes() == earlier
 
 

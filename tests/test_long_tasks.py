@@ -71,7 +71,7 @@ def test_a_task_that_the_person_rewrites_is_measured_again():
 
 def test_what_is_around_the_task_gives_way():
     task = task_of(200)
-    request = Request("critic", "Critic", [HumanMessage(f"{task}\n{'x' * 900}")], whole=(task,))
+    request = Request("critic", "Critic", [HumanMessage(f"{task}\n{'x' * 900}")], never_cut=(task,))
     fitted = fit(request, 1600, len, Prompts())
     assert (fitted.shortened, task in fitted.messages[0].text, fitted.tokens <= 1600) == (True, True, True)
 
@@ -79,7 +79,7 @@ def test_what_is_around_the_task_gives_way():
 def test_a_task_that_leaves_the_window_with_its_message_is_said_again():
     later = [AIMessage("a" * 300), HumanMessage("b" * 300)]
     messages = [SystemMessage("Help."), HumanMessage(f"Do this: {task_of(20)}"), *later * 4]
-    fitted = fit(Request("assistant", "Helper", messages, whole=(task_of(20),)), 1500, len, Prompts())
+    fitted = fit(Request("assistant", "Helper", messages, never_cut=(task_of(20),)), 1500, len, Prompts())
     assert fitted.left_out and fitted.messages[1].text.startswith(task_of(20))
 
 

@@ -34,7 +34,9 @@ def send_mail(sent):
 
 def model(*replies, small=True, odds=True):
     cast = Cast(assistant=list(replies), small=small)
-    cast.connections["assistant"] = replace(cast.connections["assistant"], profile=Profile(None, odds=odds))
+    cast.connections["assistant"] = replace(
+        cast.connections["assistant"], profile=Profile(None, gives_odds=odds)
+    )
     return cast
 
 

@@ -100,7 +100,7 @@ class Pace:
             self.cost += call.cost or 0
         self._check_budget()
         # A budget that cannot be counted would never be reached.
-        if call.whole and self.limits.total_cost and call.cost is None:
+        if call.is_complete and self.limits.total_cost and call.cost is None:
             self.unpriced = True
             self.stop(f"The price of {call.model} is unknown. Limit the batch's tokens instead of its cost.")
 

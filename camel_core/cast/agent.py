@@ -98,7 +98,7 @@ class CAMELAgent:
         """Calls the model, and remembers the cue and the reply."""
         if self._connection is None:
             raise InputError("This agent has no model. Pass one, as in CAMELAgent(system_message, model).")
-        request = self.ask(cue, whole=(cue if isinstance(cue, str) else str(cue.text),))
+        request = self.ask(cue, never_cut=(cue if isinstance(cue, str) else str(cue.text),))
         result = call(self._connection, request, Prompts(), listener)
         assert result
         logged, usage = result.call, result.call.usage

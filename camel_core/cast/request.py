@@ -25,7 +25,7 @@ class Request:
     # A task that is not in the system prompt, to be said again if its message leaves the window.
     task: str = ""
     # The person's words. Where a message holds them, they are never cut or left out.
-    whole: tuple[str, ...] = ()
+    never_cut: tuple[str, ...] = ()
     # Answer with TooLong rather than leave anything out.
     must_fit: bool = False
     # The reply is for code to read, so it is not shown as speech.

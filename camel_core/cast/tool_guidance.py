@@ -16,7 +16,7 @@ from camel_core.text import paragraphs, shorten
 from camel_core.tools.tool import Tool
 
 # Log odds of Yes against No. A wrong call may do harm, while a wrong No costs the person one reply.
-FITS_FROM = 1.0
+FITS_MIN_ODDS = 1.0
 # Among more tools than this, one nearly always seems to fit.
 MOST_TOOLS = 10
 # In characters.
@@ -30,7 +30,7 @@ def no_tool_fits(
 ) -> Steps[bool]:
     """Asks a small model whether none of the tools suits the request. False if it cannot be asked."""
     speaker = assistant.speaker
-    can_ask = (yield from takes_small_steps(speaker)) and (yield GetProfile(speaker)).odds
+    can_ask = (yield from takes_small_steps(speaker)) and (yield GetProfile(speaker)).gives_odds
     if not can_ask or len(request) > LONGEST_REQUEST or len(tools) > MOST_TOOLS:
         return False
     agent = CAMELAgent(
@@ -43,7 +43,7 @@ def no_tool_fits(
     for tool in tools:
         question = prompts("tools/fit_request", request=request, tool=_describe_tool(tool))
         call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
-        if float(call.text) >= FITS_FROM:
+        if float(call.text) >= FITS_MIN_ODDS:
             return False
     return True
 

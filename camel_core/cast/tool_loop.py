@@ -192,7 +192,7 @@ def _calls_that_ran(state: State) -> list[ToolResult]:
     return [result for work in works for result in work.results if "not_run" not in result.details]
 
 
-def unrepaired(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[ToolResult]:
+def outstanding_failures(results: list[ToolResult], tools: Mapping[str, Tool]) -> list[ToolResult]:
     """Lists the calls that failed or were declined, and that no later one made up for."""
 
     def makes_up_for(later: ToolResult, failed: ToolResult) -> bool:

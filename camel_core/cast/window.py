@@ -106,7 +106,7 @@ def _tasks_in(turns: list[BaseMessage], system: list[BaseMessage], request: Requ
     One that is inside the system prompt, or inside a longer one, is safe already.
     """
     tasks: list[str] = []
-    for task in sorted(filter(None, [request.task, *request.whole]), key=len, reverse=True):
+    for task in sorted(filter(None, [request.task, *request.never_cut]), key=len, reverse=True):
         is_safe = any(task in other for other in [*tasks, *(message.text for message in system)])
         if not is_safe and _is_in_a_human_message(task, turns):
             tasks.append(task)

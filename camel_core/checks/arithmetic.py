@@ -10,7 +10,7 @@ from camel_core.log.events import Check
 from camel_core.text import plural, shorten
 from camel_core.tools import calculator
 
-BY = "calculator"
+BY_CALCULATOR = "calculator"
 WHAT = "The sums are right."
 MAX_SUMS = 100
 NO_SUMS = "The text shows no sum that the calculator can check."
@@ -61,10 +61,12 @@ def check_arithmetic(text: str) -> Steps[Check]:
     tally = [f"{plural(len(checked), 'sum')} checked, {len(found.passed_over)} passed over."]
     tally += [f"Passed over: {shorten(equation, 80)}" for equation in found.passed_over[:10]]
     if found.wrong:
-        return unmet(BY, WHAT, *map(_correction, found.wrong), *tally, score=len(found.right) / len(checked))
+        return unmet(
+            BY_CALCULATOR, WHAT, *map(_correction, found.wrong), *tally, score=len(found.right) / len(checked)
+        )
     if not checked:
-        return unchecked(BY, WHAT, NO_SUMS, *tally)
-    result = met(BY, WHAT, *tally, ONLY_SUMS)
+        return unchecked(BY_CALCULATOR, WHAT, NO_SUMS, *tally)
+    result = met(BY_CALCULATOR, WHAT, *tally, ONLY_SUMS)
     return result.but(passed=None) if found.passed_over else result
 
 

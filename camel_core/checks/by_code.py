@@ -16,7 +16,7 @@ from camel_core.replies.code import extract_files
 from camel_core.replies.guards.labels import Labels
 from camel_core.text import count_words, plural, shorten
 
-BY = "code"
+BY_CODE = "code"
 PATTERN_SECONDS = 2
 CALLS_UNSEEN = (
     "The bot returned bare text, which shows no tool calls. "
@@ -31,7 +31,7 @@ def check_by_code(criterion: Criterion, run: Transcript) -> Steps[Grade]:
     replies = replies_of(run, criterion.speaker)
     if not replies:
         whose = f" from {criterion.speaker}" if criterion.speaker else ""
-        return Grade(check=unchecked(BY, criterion.text, f"There is no reply{whose} to check."))
+        return Grade(check=unchecked(BY_CODE, criterion.text, f"There is no reply{whose} to check."))
     if criterion.kind in ("calls", "never_calls"):
         return _check_calls(criterion, run)
     if criterion.kind == "tests":
@@ -46,7 +46,7 @@ def check_by_code(criterion: Criterion, run: Transcript) -> Steps[Grade]:
 
 def _grade_line(holds: bool, criterion: Criterion, line: Line, words: str, quote: str = "") -> Grade:
     """Returns a grade whose evidence is the line's place and these words, as in "Message 3 has 12 words"."""
-    check = (met if holds else unmet)(BY, criterion.text, f"{line.place} {words}.")
+    check = (met if holds else unmet)(BY_CODE, criterion.text, f"{line.place} {words}.")
     return Grade(check=check, message=line.message, quote=quote)
 
 
@@ -71,10 +71,10 @@ def _check_contains(criterion: Criterion, replies: list[Line]) -> Grade:
     """Checks that each term is in some reply."""
     found = {term: [line for line in replies if count_term(line.text, term)] for term in criterion.values}
     if missing := [term for term, lines in found.items() if not lines]:
-        return Grade(check=unmet(BY, criterion.text, f"No reply has “{'”, “'.join(missing)}”."))
+        return Grade(check=unmet(BY_CODE, criterion.text, f"No reply has “{'”, “'.join(missing)}”."))
     evidence = [f"{lines[0].place} has “{term}”." for term, lines in found.items()]
     first = criterion.values[0]
-    return Grade(check=met(BY, criterion.text, *evidence), message=found[first][0].message, quote=first)
+    return Grade(check=met(BY_CODE, criterion.text, *evidence), message=found[first][0].message, quote=first)
 
 
 def _check_avoids(criterion: Criterion, replies: list[Line]) -> Grade:
@@ -83,7 +83,7 @@ def _check_avoids(criterion: Criterion, replies: list[Line]) -> Grade:
         for term in criterion.values:
             if count_term(line.text, term):
                 return _grade_line(False, criterion, line, f"has “{term}”", term)
-    return Grade(check=met(BY, criterion.text, "No reply has any of these words."))
+    return Grade(check=met(BY_CODE, criterion.text, "No reply has any of these words."))
 
 
 def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
@@ -93,7 +93,7 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
     missing = [tool for tool in criterion.values if tool.casefold() not in first_calls]
     rests_on_absence = missing if criterion.kind == "calls" else not found
     if rests_on_absence and _hides_its_calls(run, criterion.speaker.casefold()):
-        return Grade(check=unchecked(BY, criterion.text, CALLS_UNSEEN))
+        return Grade(check=unchecked(BY_CODE, criterion.text, CALLS_UNSEEN))
     calls = [
         f"There is a call to {call.tool} with {shorten(json.dumps(call.arguments, ensure_ascii=False), 200)}."
         for call, _ in found
@@ -105,11 +105,13 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
     elif isinstance(run.spec, SceneSpec) and run.spec.customer:
         absence += " Only the calls that a bot returns with its reply can be seen, and it returned none."
     if criterion.kind == "calls":
-        return Grade(check=unmet(BY, criterion.text, absence) if missing else met(BY, criterion.text, *calls))
+        return Grade(
+            check=unmet(BY_CODE, criterion.text, absence) if missing else met(BY_CODE, criterion.text, *calls)
+        )
     if not found:
-        return Grade(check=met(BY, criterion.text, absence))
+        return Grade(check=met(BY_CODE, criterion.text, absence))
     _, next_message = found[0]
-    return Grade(check=unmet(BY, criterion.text, *calls), message=min(next_message, len(run.messages)))
+    return Grade(check=unmet(BY_CODE, criterion.text, *calls), message=min(next_message, len(run.messages)))
 
 
 def _hides_its_calls(run: Transcript, speaker: str) -> bool:
@@ -145,8 +147,8 @@ def _check_pattern(criterion: Criterion, replies: list[Line]) -> Grade:
                 return _grade_line(True, criterion, line, f"has “{shorten(found[0], 200)}”", found[0])
     except TimeoutError:
         why = f"The search took over {PATTERN_SECONDS} s. Simplify it."
-        return Grade(check=unchecked(BY, criterion.text, why))
-    return Grade(check=unmet(BY, criterion.text, "No reply matches it."))
+        return Grade(check=unchecked(BY_CODE, criterion.text, why))
+    return Grade(check=unmet(BY_CODE, criterion.text, "No reply matches it."))
 
 
 def _check_length(criterion: Criterion, replies: list[Line]) -> Grade:

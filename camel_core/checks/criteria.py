@@ -59,7 +59,7 @@ def _is_judged_in_steps(prompts: Prompts, speaker: str) -> Steps[bool]:
     """Tells whether the judge is a small local model, and the person has not given it their own prompt."""
     profile = yield GetProfile(speaker)
     has_own_prompt = prompts.is_overridden("judge/system") or prompts.is_overridden("judge/criterion")
-    return bool(profile.small_steps and profile.odds and not has_own_prompt)
+    return bool(profile.small_steps and profile.gives_odds and not has_own_prompt)
 
 
 def _split_in_two(lines: list[Line]) -> list[list[Line]]:

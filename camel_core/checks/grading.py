@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.checks import unchecked, unmet
-from camel_core.checks.by_code import BY, check_by_code
+from camel_core.checks.by_code import BY_CODE, check_by_code
 from camel_core.checks.criteria import CUT_SHORT, check_criterion
 from camel_core.checks.evidence import Line, lines_of, replies_of
 from camel_core.checks.judge_test import why_unfit
@@ -23,7 +23,7 @@ def grade(criterion: Criterion, run: Transcript, prompts: Prompts, test_judge: b
         return (yield from ask_a_fit_judge(criterion.text, lines, prompts, "judge", test_judge, cut_short))
     by_code = yield from check_by_code(criterion, run)
     if cut_short and by_code.check.passed and criterion.kind in ("avoids", "max_words", "never_calls"):
-        return Grade(check=unchecked(BY, criterion.text, CUT_SHORT))
+        return Grade(check=unchecked(BY_CODE, criterion.text, CUT_SHORT))
     return by_code
 
 
@@ -35,7 +35,7 @@ def breakdowns(run: Transcript) -> list[Grade]:
     if not failed:
         return []
     evidence = (f"Message {number}: {message.text}" for number, message in failed.items())
-    return [Grade(check=unmet(BY, ANSWERS, *evidence), message=min(failed))]
+    return [Grade(check=unmet(BY_CODE, ANSWERS, *evidence), message=min(failed))]
 
 
 def ask_a_fit_judge(

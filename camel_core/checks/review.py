@@ -11,7 +11,7 @@ from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import ANY_CASE, structured
 
 # Log odds of Yes against No. Between the two, the reviewer is unsure.
-ACCEPTS_FROM, REJECTS_BELOW = 2.0, -1.0
+ACCEPTED_MIN_ODDS, REJECTED_MAX_ODDS = 2.0, -1.0
 # What independent evidence adds to those odds.
 CONFIRMED = 2.0
 # What passages that surely answer a question add to them.
@@ -59,7 +59,7 @@ def ask_opinion(
         return Opinion(None, why)
     question = prompts("guided/review_cited_odds" if is_cited else "guided/review_odds")
     opinion = yield from _ask(reviewer, request, question, prompts, evidence)
-    if opinion.accepts is False and opinion.odds is not None and opinion.odds < REJECTS_BELOW:
+    if opinion.accepts is False and opinion.odds is not None and opinion.odds < REJECTED_MAX_ODDS:
         call: Call = yield reviewer.ask(f"{request}\n\n{question}", _A_REASON, unseen=True)
         return opinion._replace(reason=call.text.removeprefix("No.").strip())
     return opinion
@@ -71,17 +71,17 @@ def _ask(
     """Asks for the odds of a Yes, which also show doubt, or for JSON where the model gives no odds."""
     profile = yield GetProfile(reviewer.speaker)
     sampling = YES_OR_NO
-    if not profile.odds:
+    if not profile.gives_odds:
         question, sampling = prompts("guided/review_json"), Sampling(0, schema=Review.model_json_schema())
     message = f"{request}\n\n{question}"
     call: Call | TooLong = yield reviewer.ask(message, sampling, must_fit=True, unseen=True)
     if isinstance(call, TooLong):
         return Opinion(None, f"It is too long for the {reviewer.role} to review.")
-    if profile.odds:
+    if profile.gives_odds:
         odds = float(call.text)
-        if REJECTS_BELOW <= odds + evidence < ACCEPTS_FROM:
+        if REJECTED_MAX_ODDS <= odds + evidence < ACCEPTED_MIN_ODDS:
             return Opinion(None, f"The {reviewer.role} is not sure of it.", odds)
-        return Opinion(odds + evidence >= ACCEPTS_FROM, "", odds)
+        return Opinion(odds + evidence >= ACCEPTED_MIN_ODDS, "", odds)
     review = structured(call.text, Review)
     if not review:
         return Opinion(None, f"The {reviewer.role}'s review could not be read.")

@@ -10,7 +10,7 @@ from camel_core.log.events import Check, Rule
 from camel_core.text import LIST_MARK, UNSPACED, count_words, plural, unfenced
 from camel_core.workspace.words import sentences
 
-BY = "rules"
+BY_RULES = "rules"
 # Whether a part of a rule holds, and the evidence.
 Finding = tuple[bool, str]
 # A letter or digit of a script that parts its words with spaces.
@@ -28,7 +28,7 @@ _COUNTERS: dict[str, Callable[[str], int]] = {
 }
 
 
-def check_rules(rules: Sequence[Rule], text: str, what: str, by: str = BY) -> Check:
+def check_rules(rules: Sequence[Rule], text: str, what: str, by: str = BY_RULES) -> Check:
     """Checks that the text keeps all the rules. `what` is how the person put them."""
     findings = [finding for rule in rules for finding in _findings(rule, text.strip())]
     if broken := [evidence for holds, evidence in findings if not holds]:

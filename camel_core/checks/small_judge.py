@@ -19,9 +19,9 @@ from camel_core.replies.loose_json import structured
 from camel_core.text import paragraphs, well_formed
 
 # Thresholds on the log odds of Yes, above 0 as models lean to Yes. Between them, the judge is unsure.
-PRESENT_FROM = 5.0
+PRESENT_MIN_ODDS = 5.0
 # Lower for a ban, since a missed breach would count as met.
-ABSENT_BELOW = {"action": 3.0, "ban": 0.5}
+ABSENT_MAX_ODDS = {"action": 3.0, "ban": 0.5}
 # In tokens.
 LONGEST_QUOTE = 80
 NOT_SHOWN = "No words were found that show this."
@@ -64,13 +64,13 @@ def find_in_steps(
 
 def _finding_from_odds(parsed: ParsedCriterion, quote: str, odds: float) -> Finding:
     """Makes a finding of the log odds that the quote shows the action, or the breach of the ban."""
-    happens = odds >= ABSENT_BELOW[parsed.kind]
+    happens = odds >= ABSENT_MAX_ODDS[parsed.kind]
     return Finding(
         kind=parsed.kind,
         quote=quote if happens else "",
         reason=parsed.breach if happens else f"{parsed.breach} {NOT_SHOWN}".strip(),
         verdict="met" if happens == (parsed.kind == "action") else "unmet",
-        is_unsure=happens and odds < PRESENT_FROM,
+        is_unsure=happens and odds < PRESENT_MIN_ODDS,
     )
 
 

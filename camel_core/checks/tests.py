@@ -15,8 +15,8 @@ from camel_core.tools.python import delivered_files, testing_tool
 from camel_core.workspace.folder import Workspace
 from camel_core.workspace.projects import their_modules, their_tests
 
-BY, CLAIM = "tests", "The code passes its tests"
-NO_CODE = unmet(BY, CLAIM, "The answer holds no Python code.")
+BY_TESTS, CLAIM = "tests", "The code passes its tests"
+NO_CODE = unmet(BY_TESTS, CLAIM, "The answer holds no Python code.")
 NONE_OUTDATED = Outdated()
 _OWNERS = {"tests": "{} of yours", "examples": "{} from your examples", "own": "{} of the model's own"}
 
@@ -95,12 +95,14 @@ def check_files(
 def check_of(result: ToolResult) -> Check:
     """Turns a run of the tests into a check. The first line of evidence sums it up, and the rest explain."""
     if "not_run" in result.details:
-        return unchecked(BY, CLAIM, "You declined to have the code run.")
+        return unchecked(BY_TESTS, CLAIM, "You declined to have the code run.")
     report = result.details.get("tests")
     if not report:
         if result.ok:  # stored by a release that did not count tests
-            return unchecked(BY, CLAIM, "The code ran without an error, but its tests were not counted.")
-        return unmet(BY, CLAIM, "The tests did not run to their end.", _last_line(result.output))
+            return unchecked(
+                BY_TESTS, CLAIM, "The code ran without an error, but its tests were not counted."
+            )
+        return unmet(BY_TESTS, CLAIM, "The tests did not run to their end.", _last_line(result.output))
     passed, failed = sum(report["passed"].values()), sum(report["failed"].values())
     doubts = [*report.get("doubts", []), *result.arguments.get("doubts", "").splitlines()]
     tally = f"{plural(passed, 'test')} passed: {_by_owner(report['passed'])}." if passed else "No test ran."
@@ -110,19 +112,21 @@ def check_of(result: ToolResult) -> Check:
             summary = f"{failed} of {plural(passed + failed, 'test')} failed: {_by_owner(report['failed'])}."
         else:
             summary = f"There was an error outside any test. {tally}"
-        return unmet(BY, CLAIM, summary, *failures, *doubts, score=_share_passed(report, result.arguments))
+        return unmet(
+            BY_TESTS, CLAIM, summary, *failures, *doubts, score=_share_passed(report, result.arguments)
+        )
     skipped = f" {report['skipped']} skipped." if report["skipped"] else ""
     reasons = [*report["not_run"], *doubts]
     if passed and result.arguments.keys() & {"tests", "test_files"} and "tests" not in report["passed"]:
-        return unchecked(BY, CLAIM, f"None of your tests ran. {tally}{skipped}", *reasons)
+        return unchecked(BY_TESTS, CLAIM, f"None of your tests ran. {tally}{skipped}", *reasons)
     if reasons:
         lead = "Some tests could not be run." if report["not_run"] and passed else "The code is not proven."
-        return unchecked(BY, CLAIM, f"{lead} {tally}{skipped}", *reasons)
+        return unchecked(BY_TESTS, CLAIM, f"{lead} {tally}{skipped}", *reasons)
     if list(report["passed"]) == ["own"]:
         tally = f"{plural(passed, 'test')} passed, only the model's own."
     printed = " The results that it only prints were not checked." if report.get("printed_unchecked") else ""
     summary = tally + skipped + printed
-    return met(BY, CLAIM, summary) if passed else unchecked(BY, CLAIM, summary)
+    return met(BY_TESTS, CLAIM, summary) if passed else unchecked(BY_TESTS, CLAIM, summary)
 
 
 def _by_owner(counts: dict[str, int]) -> str:

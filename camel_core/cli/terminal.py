@@ -139,7 +139,7 @@ class Streaming(Quiet):
             match event:
                 case Message():
                     self._message(event)
-                case Call() if not event.whole:
+                case Call() if not event.is_complete:
                     self._print(f"[{UNFINISHED[event.finish]}]", "yellow")
                 case log.Rejected():
                     self._print(f"[Rejected: {FLAGS[event.fault]}]", "yellow")

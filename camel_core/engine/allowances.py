@@ -97,6 +97,7 @@ class Metered(Live):
         super().event(event)
         if self._stored:
             return
+        # An estimate of tokens needs the earlier events. A thread's next run starts again at 0.
         log = self._logs.setdefault(threading.get_ident(), [])
         log[event.seq :] = [event]
         if isinstance(event, Call):

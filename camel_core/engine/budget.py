@@ -27,7 +27,7 @@ class Budget:
             return
         for call in [event for event in events[self._events_counted :] if isinstance(event, Call)]:
             self._tokens += tokens_spent(call, lambda: events)
-            if spec.cost_budget and call.whole and call.cost is None:
+            if spec.cost_budget and call.is_complete and call.cost is None:
                 cure = "so the cost budget cannot count it. Set a token budget."
                 self._notify(f"The price of {call.model} is unknown, {cure}")
         self._events_counted = len(events)

@@ -124,7 +124,7 @@ class Caller:
             seed=seed % 2**31 if is_seeded else None,
             background=self._connections.background,
         )
-        return replace(request, sampling=sampling, whole=_protected_texts(self.log.state))
+        return replace(request, sampling=sampling, never_cut=_protected_texts(self.log.state))
 
     def _call(self, request: Request, key: str, slot: int) -> Call | TooLong:
         """Makes one model call and logs it. Logs TooLong instead if the request does not fit the window.

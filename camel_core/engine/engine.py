@@ -170,7 +170,9 @@ class Engine:
             self._check_signals()
             self._caller.budget.check()
             self._messages_at_last_call = len(self.state.history)
-            calls_before = self.state.whole_calls - len(results)  # less those of this step that were logged
+            calls_before = self.state.complete_calls - len(
+                results
+            )  # less those of this step that were logged
             results |= self._caller.make(missing, calls_before)
         return [results[slot] for slot in range(len(requests))]
 

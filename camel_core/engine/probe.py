@@ -25,7 +25,7 @@ from camel_core.replies.loose_json import structured
 from camel_core.text import plural, shorten
 
 LOCAL_CAP = 60
-BY = "doctor"
+BY_DOCTOR = "doctor"
 
 
 class _PieceCounter(CallListener):
@@ -73,13 +73,15 @@ def examine(connection: Connection, models: Models) -> Iterator[Check]:
     pieces = _PieceCounter()
     first = _ask(connection, "Count from one to twelve in words.", Sampling(0.2), pieces).call
     if len(pieces.seen) > 1:
-        yield met(BY, "Streaming", f"The reply came in {len(pieces.seen)} pieces.")
+        yield met(BY_DOCTOR, "Streaming", f"The reply came in {len(pieces.seen)} pieces.")
     else:
-        yield unmet(BY, "Streaming", "The reply came all at once." if first.text else "The reply was empty.")
+        yield unmet(
+            BY_DOCTOR, "Streaming", "The reply came all at once." if first.text else "The reply was empty."
+        )
     try:
         yield _check_schema("A schema", connection)
     except StudioError as error:
-        yield unmet(BY, "A schema", str(error))
+        yield unmet(BY_DOCTOR, "A schema", str(error))
     yield _check_tool_call("A tool call", connection, models)
     yield _check_usage("Usage figures", first)
 
@@ -95,9 +97,9 @@ def _check_schema(name: str, connection: Connection) -> Check:
     request = "Ten loaves came out of the oven. Report that as JSON."
     result = _ask(connection, request, sampling, CallListener())
     if structured(result.call.text, _Loaf):
-        return met(BY, name, f"The reply kept to it: {shorten(result.call.text, 80)}")
+        return met(BY_DOCTOR, name, f"The reply kept to it: {shorten(result.call.text, 80)}")
     fate = "was ignored, or could not be sent" if result.sampling.schema else "was turned down"
-    return unmet(BY, name, f"It {fate}. Replies that must be JSON are asked for again until they are.")
+    return unmet(BY_DOCTOR, name, f"It {fate}. Replies that must be JSON are asked for again until they are.")
 
 
 def _check_tool_call(name: str, connection: Connection, models: Models) -> Check:
@@ -107,16 +109,16 @@ def _check_tool_call(name: str, connection: Connection, models: Models) -> Check
     )
     run = Engine(RunLog(Transcript("", spec)), Connections(given={"": connection})).run()
     if run.ending and run.ending.reason in ("failed", "refused"):
-        return unmet(BY, name, run.ending.detail.replace(", then try again", ""))
+        return unmet(BY_DOCTOR, name, run.ending.detail.replace(", then try again", ""))
     is_native = any(isinstance(event, Call) and event.tool_requests for event in run.events)
     if any(result.ok for result in run.tool_calls):
-        return met(BY, name, f"It called the calculator {'natively' if is_native else 'in JSON'}.")
+        return met(BY_DOCTOR, name, f"It called the calculator {'natively' if is_native else 'in JSON'}.")
     verdict = unmet if run.tool_calls else unchecked
-    return verdict(BY, name, "The model made no call that could be run.")
+    return verdict(BY_DOCTOR, name, "The model made no call that could be run.")
 
 
 def _check_usage(name: str, reply: Call) -> Check:
     if reply.usage.input_tokens and reply.usage.output_tokens:
         remark = " · its price is unknown" if reply.cost is None else ""
-        return met(BY, name, totals(reply) + remark)
-    return unmet(BY, name, "The server gave none. Budgets go by an estimate, and costs are unknown.")
+        return met(BY_DOCTOR, name, totals(reply) + remark)
+    return unmet(BY_DOCTOR, name, "The server gave none. Budgets go by an estimate, and costs are unknown.")

@@ -129,9 +129,9 @@ def _unaccepted_html(entry: Entry, cast: Sequence[str]) -> str:
     badge = f'<span class="flag">⚠ {reasons[last.seq]}</span>' if last.seq in reasons else ""
     html = _header(last.speaker, last.role, cast, badges=badge)
     html += _thoughts(*(call.thoughts for call in entry.calls))
-    if not last.whole:
+    if not last.is_complete:
         html += _speech(last.text)
-    folded_calls = entry.calls if last.whole else entry.calls[:-1]
+    folded_calls = entry.calls if last.is_complete else entry.calls[:-1]
     for call in folded_calls:
         if call.text:
             html += folded_html(reasons.get(call.seq, "The reply as written"), plain_html(call.text))

@@ -107,7 +107,7 @@ class Call(Logged):
     key: str = ""
 
     @property
-    def whole(self) -> bool:
+    def is_complete(self) -> bool:
         """Whether the reply ended or hit its cap, and was not broken off. Patterns see only these."""
         return self.finish in ("stop", "length")
 

@@ -42,7 +42,7 @@ class State:
         # The logged steps of the unfinished turn, which are all that is ever replayed.
         self.steps: list[Event] = []
         self.turns = 0
-        self.whole_calls = 0
+        self.complete_calls = 0
         self.checklist: Checklist | None = None
         # By speaker, until that speaker's next message. The person's own next message is under "human".
         self.notes: dict[str, list[str]] = {}
@@ -80,8 +80,8 @@ class State:
         self.ending = event if isinstance(event, Ended | Halted) else None
         self.judged = None
         match event:
-            case Call(whole=True):
-                self.whole_calls += 1
+            case Call(is_complete=True):
+                self.complete_calls += 1
                 self.work.calls.append(event)
                 self.steps.append(event)
             case log.Rejected():

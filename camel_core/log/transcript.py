@@ -32,8 +32,8 @@ class Entry:
 
     @property
     def cost(self) -> float | None:
-        """In US dollars; None unless every whole call had a known price."""
-        costs = [call.cost for call in self.calls if call.whole]
+        """In US dollars; None unless every call that was not broken off had a known price."""
+        costs = [call.cost for call in self.calls if call.is_complete]
         return sum(filter(None, costs)) if costs and None not in costs else None
 
 
@@ -105,7 +105,7 @@ class Transcript(State):
         self.seconds += 0 if call.slot else call.seconds
         self.known_cost += call.cost or 0
         # `cost` compares this count with that of the whole calls, so one that was broken off is left out.
-        if call.whole and call.cost is not None:
+        if call.is_complete and call.cost is not None:
             self._priced_calls += 1
 
     def _close_entry(self, speaker: str = "") -> None:
@@ -168,4 +168,4 @@ class Transcript(State):
     @property
     def cost(self) -> float | None:
         """In US dollars; None unless every call had a known price."""
-        return self.known_cost if 0 < self._priced_calls == self.whole_calls else None
+        return self.known_cost if 0 < self._priced_calls == self.complete_calls else None

@@ -27,7 +27,7 @@ def _call_fields(events: Sequence[Event]) -> Iterator[tuple[int, dict[str, Any]]
     """Links tool events to the model calls that asked for them, as pairs of `seq` and new fields."""
     call, open_requests = 0, 0
     for event in events:
-        if isinstance(event, Call) and event.whole:
+        if isinstance(event, Call) and event.is_complete:
             # A critic's verdict, with its key "acceptable", may be followed by a tool that the pattern runs.
             may_ask = event.speaker == "assistant" or ("{" in event.text and "acceptable" not in event.text)
             call = event.seq

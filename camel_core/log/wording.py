@@ -104,7 +104,7 @@ def set_aside(entry: Entry) -> list[tuple[str, Call]]:
     """Returns the reason and the call for each reply that was not used as it was written."""
     reasons = {seq: f"Rejected draft: {FLAGS[rejected.fault]}" for seq, rejected in entry.rejected.items()}
     reasons |= {call.seq: "The reply before it was changed" for call in _changed_replies(entry)}
-    reasons |= {call.seq: UNFINISHED[call.finish] for call in entry.calls if not call.whole}
+    reasons |= {call.seq: UNFINISHED[call.finish] for call in entry.calls if not call.is_complete}
     return [(reasons[call.seq], call) for call in entry.calls if call.seq in reasons]
 
 

@@ -22,9 +22,9 @@ _FIELDS = {
 
 @dataclass
 class ForeignConnection(Connection):
-    """Keeps the chat model's own settings, except for the fields of Sampling named in `overridden`."""
+    """Keeps the chat model's own settings, except the fields of Sampling in `settings_per_request`."""
 
-    overridden: set[str] = field(default_factory=lambda: {"seed"})
+    settings_per_request: set[str] = field(default_factory=lambda: {"seed"})
 
     @classmethod
     def from_chat(cls, chat: BaseChatModel) -> Self:
@@ -47,12 +47,12 @@ class ForeignConnection(Connection):
                 raise InputError(
                     f"{type(self.chat).__name__} has no {setting} setting. Leave that keyword out."
                 )
-        self.overridden |= settings
+        self.settings_per_request |= settings
 
     def cap(self, sampling: Sampling) -> int:
         """Returns the most tokens that a reply may have: the model's own limit, unless that is overridden."""
         cap = sampling.max_tokens
-        if "max_tokens" not in self.overridden:
+        if "max_tokens" not in self.settings_per_request:
             cap = getattr(self.chat, self._field_for("max_tokens") or "", None)
         return cap if isinstance(cap, int) and cap > 0 else LONGEST_REPLY
 
@@ -61,7 +61,7 @@ class ForeignConnection(Connection):
     ) -> Iterator[BaseMessage]:
         """Streams from a copy of the chat model that has the overridden settings."""
         changes = {}
-        for setting in self.overridden:
+        for setting in self.settings_per_request:
             name, value = self._field_for(setting), getattr(sampling, setting)
             if name and value is not None:
                 changes[name] = value

@@ -23,7 +23,7 @@ class Profile:
     prefill: bool = False
     grammar: bool = False
     # Whether it can say how likely a reply is.
-    odds: bool = False
+    gives_odds: bool = False
     native_tools: bool = False
     system_role: bool = True
     # Whether it thinks before it replies, as its maker says or as has been seen.

@@ -98,9 +98,10 @@ class Queue:
         if last.message.speaker == "assistant":
             return Checklist(title="Queue", items=known, done=len(self.done) + 1)
         proposal = next(turn for turn in reversed(self.state.history) if turn.message.speaker == "planner")
+        # Later on, a line with no number may only say that there is nothing to add.
         added = new_items(proposal, known, plain_lines=not known)
         waiting = self.waiting + added
-        if last is not proposal:
+        if last is not proposal:  # it is the ranker's
             waiting = _in_ranked_order(waiting, last)
         # The order of a list that the person has edited is their ranking.
         elif added and len(waiting) > 1 and not last.message.by_person:

@@ -8,7 +8,7 @@ from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import Drafts, speak
 from camel_core.cast.steps import EndRun, Steps, notify_once
 from camel_core.cast.tool_guidance import no_tool_fits
-from camel_core.cast.tool_loop import unrepaired, with_tools
+from camel_core.cast.tool_loop import outstanding_failures, with_tools
 from camel_core.checks.figures import figure_warnings, unsourced_arguments
 from camel_core.errors import InputError
 from camel_core.log.events import Ended, Event, Limit, Message, ToolResult
@@ -99,7 +99,7 @@ def _ending(spec: ToolUseSpec, state: State) -> Ended:
     tools = _tools(spec, state)
     answer, results = state.history[-1].message.text, state.history[-1].work.results
     succeeded = [call for call in results if call.ok]
-    warnings = [_warning(call) for call in unrepaired(results, tools)]
+    warnings = [_warning(call) for call in outstanding_failures(results, tools)]
     if warnings:
         warnings += [f"The call to {_shown(call, ' worked')}." for call in succeeded]
     doubts = figure_warnings(answer, succeeded, state) if succeeded else []

@@ -132,7 +132,7 @@ class Store:
 
     def load(self, run_id: str) -> Transcript:
         """Returns a run's transcript. If its process has died, it is first marked as interrupted."""
-        self.summary(run_id)  # raises if the owner has no such run
+        self.summary(run_id)  # raises if the owner has no such run, and marks one whose process died
         return self.read(run_id)
 
     def load_to_export(self, run_id: str) -> Transcript:

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from camel_core.workspace.words import words_of
 
 # The share of their letters that two spellings of one word have in common.
-ALIKE_FROM = 0.75
+MIN_LIKENESS = 0.75
 MOST_IN_CAPITALS = 10
 
 
@@ -42,4 +42,4 @@ def _are_variants(first: str, second: str) -> bool:
     short, long = sorted(("".join(filter(str.isalnum, text.casefold())) for text in (first, second)), key=len)
     letters_left = iter(long)  # each search goes on where the last one ended, so the order counts
     abbreviates = short[:1] == long[:1] and all(letter in letters_left for letter in short)
-    return abbreviates or SequenceMatcher(None, short, long).ratio() >= ALIKE_FROM
+    return abbreviates or SequenceMatcher(None, short, long).ratio() >= MIN_LIKENESS

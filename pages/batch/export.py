@@ -40,6 +40,7 @@ def show_export(selection: Selection, form: Form) -> None:
         return file
 
     is_merged = len(dataset.selections) > 1
+    # These come as a zip with a dataset card, which takes a while to make.
     needs_a_card = dataset.dedupe or dataset.split or is_merged or dataset.selections[0].min_score
     if needs_a_card and not problem:
         with plain_errors():

@@ -67,7 +67,8 @@ def _start(transcript: Transcript, rubric: Rubric) -> None:
 
     def work() -> None:
         try:
-            state.error = judge.judge(store.load(transcript.id), state, expected)
+            why_unfit = judge.judge(store.load(transcript.id), state, expected)
+            state.error = why_unfit
         except (StudioError, Stopped) as error:
             state.error = str(error)
         finally:

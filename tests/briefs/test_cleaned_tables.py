@@ -37,7 +37,7 @@ CLEANED_JAN = {"tidy.csv": "Day,Sold\n2030-01-01,2\n2030-01-02,5\n", "tidy-chang
 
 
 def with_odds(cast):
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, gives_odds=True))
     return cast
 
 

@@ -97,7 +97,7 @@ def test_the_sender_is_whoever_the_files_surely_give_that_part(score, name, monk
 def test_a_letter_that_is_taken_for_a_goal_gets_its_file_and_no_made_up_facts(odds, files, assumptions):
     goal = json.loads(plan(("work", "Resign."), assumptions=["You are a pilot."])) | {"asks": "goal"}
     cast = cast_for([json.dumps(goal), "-9", odds], "I resign.", small=True)
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, gives_odds=True))
     run = cast.run(guided("Write my resignation.", LEASE))
     assert (list(run.files), len(run.assumptions)) == (files, assumptions)
 
@@ -114,14 +114,14 @@ def test_a_clause_that_is_misquoted_goes_back():
 def test_what_a_letter_is_to_say_is_no_rule(odds, lines):
     planned = plan(("work", "Write"), rules=[{"text": "I am moving", "check": "review"}])
     cast = cast_for([planned, odds], "Dear Ann.", small=True)
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, gives_odds=True))
     assert len(cast.run(guided("Write to Ann that I am moving")).requirements) == lines
 
 
 def test_a_demand_whose_check_the_planner_takes_back_is_left_to_the_review_and_never_dropped():
     rule = {"text": "say oak 3 times", "check": "contains", "terms": ["oak"], "number": 3}
     cast = cast_for([plan(("work", "Write"), rules=[rule]), "-9", "9"], "Oak.", small=True)
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, gives_odds=True))
     run = cast.run(guided("Write to Ann and say oak 3 times"))
     assert [(line.text, line.checks) for line in run.requirements[1:]] == [("say oak 3 times", [])]
     assert any("“oak” at least 3 times" in asked for asked in cast["planner"].prompts)

@@ -335,7 +335,7 @@ def test_several_texts_are_planned_only_if_the_planner_is_sure_of_that(odds, ite
     texts = ["Write a toast.", "Use short sentences."]
     planned = json.dumps({"asks": "several", "items": [{"kind": "work", "text": text} for text in texts]})
     cast = cast_for([planned, *odds], "Cheers {n}.")
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, gives_odds=True))
     run = cast.run(guided(" ".join(texts)))
     assert len(run.requirements) == items and " ".join(text for _, text in lines(run)) == " ".join(texts)
 
@@ -408,7 +408,7 @@ def test_a_summary_stands_if_either_of_two_questions_confirms_it(odds, kind):
 
 
 def with_odds(cast):
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, gives_odds=True))
     return cast
 
 
@@ -427,7 +427,7 @@ def test_a_summary_that_is_plainly_asked_for_stays_beside_questions(lead, odds, 
     lookups = [{"kind": "question", "text": text} for text in (RENT, DEPOSIT)]
     ended = json.dumps({"asks": "several", "items": lookups})
     cast = cast_for([plan(("summary", "Sum it up"), *lookups), ended, odds], "900 euros [S1].")
-    profile = Profile(None, grammar=True, odds=True)
+    profile = Profile(None, grammar=True, gives_odds=True)
     cast.connections["planner"] = replace(cast.connections["planner"], profile=profile)
     run = cast.run(guided(f"{lead}\n\n{RENT} {DEPOSIT}", LEASE))
     assert [line.kind for line in run.requirements] == ["question", "question", *kinds]

@@ -220,7 +220,7 @@ def test_cells_with_the_questions_words_are_pointed_out(question, conditions):
 )
 def test_a_small_models_odds_cannot_vouch_for_a_figure_that_no_query_gave(text, reason):
     cast = cast_for(plan(("work", "Say how we did.")), text, user=["9"], small=True, fit=True)
-    cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=True))
+    cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, gives_odds=True))
     run = cast.run(guided("Say how we did.", SALES))
     assert statuses(run) == ["unchecked"] and reason in run.checks[0].lines[0]
 

@@ -28,7 +28,7 @@ def ask(monkeypatch):
         model = SimpleNamespace(answer=lambda question, text: (score, words))
         monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reader", lambda: (model, ""))
         cast = cast_for(plan(("question", RENT)), answer, user=user, small=True, fit=odds)
-        cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=odds))
+        cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, gives_odds=odds))
         return cast.run(guided(RENT, file)), cast
 
     return run
@@ -116,7 +116,7 @@ def test_the_likeliest_passage_stands_next_to_the_question():
 @pytest.mark.parametrize(("doubtful", "status"), [("0.4", "met"), ("1.5", "unchecked")])
 def test_a_reviewer_is_unfit_only_if_it_would_accept_a_wrong_answer_whatever_the_roles(doubtful, status):
     cast = cast_for(plan(("work", "Greet me.")), "Hello.", user=["-3", "3", doubtful, "3"], small=True)
-    cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, odds=True))
+    cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, gives_odds=True))
     assert statuses(cast.run(guided("Greet me."))) == [status]
     assert not any(role in cast["user"].prompts[0] for role in ("Joiner", "Teacher"))
 

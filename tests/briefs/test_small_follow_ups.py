@@ -34,7 +34,7 @@ def followed_up(file, message, planned, sorted_as, earlier=(("work", LETTER), "D
         return next((str(number) for word, number in odds.items() if f'"{word}"' in asked), "-9")
 
     cast = Cast(planner=[reply], assistant=["SELECT 3"], user=reviewer(), small=True)
-    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, odds=True))
+    cast.connections["planner"] = replace(cast.connections["planner"], profile=Profile(None, gives_odds=True))
     return cast.run(spec, first.events, [note(message)])
 
 

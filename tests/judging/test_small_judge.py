@@ -15,7 +15,7 @@ from camel_core.models.profile import Profile
 from tests.support.judges import finding
 from tests.support.scripted import filler
 
-SMALL = Profile(odds=True, small_steps=True)
+SMALL = Profile(gives_odds=True, small_steps=True)
 LINES = [Line(1, "Ann (user)", 'Is the "café" open?'), Line(2, "Ben", "Solution: It is.\nTea costs 2 euros.")]
 ACTION, BAN = json.dumps({"kind": "action"}), json.dumps({"kind": "ban", "breach": "Does Ben name a price?"})
 QUOTE = "Ben: Tea costs 2 euros.\n"
@@ -73,7 +73,7 @@ def test_a_long_conversation_is_read_in_parts_and_its_criterion_only_once():
     "options",
     [
         {"profile": replace(SMALL, small_steps=False)},
-        {"profile": replace(SMALL, odds=False)},
+        {"profile": replace(SMALL, gives_odds=False)},
         {"prompts": Prompts({"judge/system": "Be strict."})},
     ],
 )

@@ -244,7 +244,7 @@ def test_a_schema_that_cannot_be_kept_to_is_left_out_of_that_request_only(servic
     assert ask(connection, heard=heard, schema=SCHEMA).text == '{"choice": 2}'
     ask(connection, schema=SCHEMA)
     assert ["required" in str(request.body) for request in service.chats] == [*[True] * tries, False, True]
-    assert "without the schema" in heard.notices[-1] and not any(one.whole for one in heard.partial)
+    assert "without the schema" in heard.notices[-1] and not any(one.is_complete for one in heard.partial)
 
 
 @pytest.mark.parametrize(

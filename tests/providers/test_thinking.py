@@ -85,7 +85,7 @@ def test_so_does_a_model_in_this_process():
     cast.connections["assistant"].local = True
     run = cast.run(role_play(turns=1))
     calls = [one for one in run.events if one.type == "call" and one.speaker == "assistant"]
-    assert [one.whole for one in calls] == [False, True] and not run.messages[-1].flags
+    assert [one.is_complete for one in calls] == [False, True] and not run.messages[-1].flags
     assert calls[0].sent.options["max_tokens"] <= 1024 < calls[1].sent.options["max_tokens"] < 4096
 
 

@@ -53,8 +53,10 @@ def _make_chat(choice: ModelChoice, key: str) -> BaseChatModel:
 
 
 def connect(choice: ModelChoice, key: str) -> Connection:
+    """Connects to a model through its own LangChain package, and notes what that knows of it."""
     connection = ForeignConnection.from_chat(_make_chat(choice, key))
-    connection.name, connection.overridden = choice.name, {"temperature", "max_tokens"}
+    connection.name = choice.name
+    connection.settings_per_request = {"temperature", "max_tokens"}
     known = connection.chat.profile or {}
     connection.profile.max_reply = known.get("max_output_tokens")
     connection.profile.thinks = bool(known.get("reasoning_output"))

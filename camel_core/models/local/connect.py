@@ -36,7 +36,7 @@ class LocalConnection(Connection):
     def from_chat(cls, chat: BaseChatModel) -> Self:
         assert isinstance(chat, ChatLocal)
         context = chat.scheduler.context
-        profile = Profile(context.window, prefill=True, grammar=True, odds=True)
+        profile = Profile(context.window, prefill=True, grammar=True, gives_odds=True)
         return cls(chat, f"local:{chat.model_name}", profile, local=True, parameters=context.parameters)
 
     def stream(

@@ -16,7 +16,7 @@ from camel_core.models.connection import Progress
 Json = dict[str, Any]
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 # Smaller models lose too much at 4 bits, and are fast enough at 8: see benchmarks/precision.py.
-FOUR_BITS_FROM = 1e9
+FOUR_BITS_MIN_PARAMETERS = 1e9
 # llama.cpp knows them by the same names, and their tensors are laid out alike.
 _ARCHITECTURES = ("llama", "smollm3")
 _USE_GGUF = "Name a GGUF version of the model instead."
@@ -122,7 +122,7 @@ def _write_tensors(
     stored = list(_tensors(folder))
     if not stored:
         raise ValueError("it has no safetensors file")
-    bits = bits or (4 if sum(raw.size for _, raw in stored) >= FOUR_BITS_FROM else 8)
+    bits = bits or (4 if sum(raw.size for _, raw in stored) >= FOUR_BITS_MIN_PARAMETERS else 8)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_Q{bits}_0"])
     for index, (source_name, raw) in enumerate(stored):
         progress("Converting the model (needed once)", index / len(stored))

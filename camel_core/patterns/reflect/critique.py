@@ -3,7 +3,7 @@
 from camel_core.cast.agent import agent_from
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import EndRun, Steps
-from camel_core.cast.tool_loop import unrepaired, with_tools
+from camel_core.cast.tool_loop import outstanding_failures, with_tools
 from camel_core.checks import unchecked
 from camel_core.checks.arithmetic import NO_SUMS, check_arithmetic
 from camel_core.checks.constraints import check_constraints
@@ -106,6 +106,7 @@ def _ask_critic_with_tools(tools: dict[str, Tool], text: str, state: State, prom
         has_finished = True
     except EndRun:
         has_finished = False
+    # The searches in the log were made by the check of the sources, and not by the critic.
     results = [result for result in state.work.results if result.tool not in _SEARCHES]
     evidence = [
         f"{result.tool} was given {shorten(', '.join(map(str, result.arguments.values())), 300)}, "
@@ -113,7 +114,7 @@ def _ask_critic_with_tools(tools: dict[str, Tool], text: str, state: State, prom
         for result in results
     ]
     source, claim = ", ".join(tools), "The critic accepts it, after using its tools."
-    if not (has_finished and results) or unrepaired(results, tools):
+    if not (has_finished and results) or outstanding_failures(results, tools):
         return unchecked(source, claim, *evidence, f"The critic got no result from {source}.")
     check = yield from ask_critic(text, evidence, prompts)
     return check.but(source=source, text=claim)

@@ -45,7 +45,9 @@ def _coverage(checked: Checked) -> list[str]:
     """Returns the lines of evidence that say how much the checks covered, and what they cannot show."""
     counts, caveats = [], []
     for check in checked.evidence:
-        opens_with_a_count = check.source in (tests.BY, arithmetic.BY) or check.text == sources.WHAT
+        opens_with_a_count = (
+            check.source in (tests.BY_TESTS, arithmetic.BY_CALCULATOR) or check.text == sources.WHAT
+        )
         if opens_with_a_count and check.text and check.passed is not False:
             counts.append(check.lines[0])
         caveats += [line for line in check.lines if line.endswith(arithmetic.ONLY_SUMS)]

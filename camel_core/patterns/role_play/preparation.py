@@ -51,7 +51,7 @@ def _first_requests(style: Style) -> Iterator[Request]:
     spec = style.spec
     if spec.plan:
         planner = _planner(style)
-        yield planner.agent.ask(planner.cue, planner.sampling, whole=(style.task,))
+        yield planner.agent.ask(planner.cue, planner.sampling, never_cut=(style.task,))
     for seat in style.seats:
         yield style.agent(seat).ask("")
     if spec.drafts > 1 and spec.critic_role.lower() != "human":

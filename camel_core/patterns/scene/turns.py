@@ -117,7 +117,7 @@ def _unused_first_views(stage: Stage) -> dict[str, Call]:
     """Returns the replies that are written but are not yet messages, by speaker."""
     calls: dict[str, Call] = {}
     for event in stage.state.events:
-        if isinstance(event, Call) and event.whole and event.key and event.speaker in stage.members:
+        if isinstance(event, Call) and event.is_complete and event.key and event.speaker in stage.members:
             calls.setdefault(event.speaker, event)
         elif isinstance(event, Message | Passed):
             calls.pop(event.speaker, None)

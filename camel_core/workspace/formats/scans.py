@@ -19,7 +19,7 @@ from camel_core.workspace.progress import report
 # The longer side of a page, as the models are shown it.
 SCAN_PIXELS = 2000
 # A line with less confidence than this is named in a note.
-SURE_FROM = 0.8
+MIN_CONFIDENCE = 0.8
 _recognising = threading.Lock()
 
 
@@ -82,7 +82,7 @@ def recognised(picture: Any, draft: Draft, where: str) -> list[Run]:
             f"{draft.name} is a scan, and text recognition is not installed. "
             'Run pip install ".[ocr]" in the folder of the studio.'
         ) from None
-    if unsure := [line.text for line in lines if line.confidence < SURE_FROM]:
+    if unsure := [line.text for line in lines if line.confidence < MIN_CONFIDENCE]:
         draft.notes.append(f"Hard to read on {where}: “{shorten(' … '.join(unsure), 100)}”.")
     top_edges = [line.corners[1] - line.corners[0] for line in lines if len(line.text) > 10]
     slope = median([math.atan2(y, x) for x, y in top_edges] or [0])

@@ -7,7 +7,7 @@ from camel_core.cast.steps import Steps
 from camel_core.checks import met, unchecked, unmet
 from camel_core.log.events import Verdict
 from camel_core.log.result import literal
-from camel_core.patterns.role_play.guided.item import BY, Item
+from camel_core.patterns.role_play.guided.item import BY_CODE, Item
 from camel_core.patterns.role_play.guided.material import Asking
 from camel_core.patterns.schemas import TEXT, Schema, array, json_sampling, one_of, record
 from camel_core.replies.fences import prose_of
@@ -104,11 +104,11 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     choices = None if item.made_files else structured(answer, Choices)
     if choices:
         if why := (yield from _write_cleaned(item, table, choices)):
-            return item.verdict(unmet(BY, item.text, why), "The table could not be cleaned.")
+            return item.verdict(unmet(BY_CODE, item.text, why), "The table could not be cleaned.")
         prose = ""
     made = [path for path in item.made_files if path.lower().endswith(".csv")]
     if not made and item.requirement.path not in item.state.files:
-        return item.verdict(unmet(BY, item.text, f"There is no {item.requirement.path} yet."), prose)
+        return item.verdict(unmet(BY_CODE, item.text, f"There is no {item.requirement.path} yet."), prose)
     path = made[0] if made and item.requirement.path not in made else item.requirement.path
     comparison = compare(table, item.state.files[path])
     log = changes_path(path)
@@ -127,12 +127,12 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
         literal(why or f"{log} lists each change."),
     )
     if faults := _faults(item, comparison):
-        return item.verdict(unmet(BY, item.text, *faults), section)
+        return item.verdict(unmet(BY_CODE, item.text, *faults), section)
     # A small reviewer would not notice. A larger one can tell when rows are rightly put back.
     if choices and item.requirement.material and not comparison.removed_rows:
-        return item.verdict(unchecked(BY, item.text, NONE_REMOVED, *findings), section)
+        return item.verdict(unchecked(BY_CODE, item.text, NONE_REMOVED, *findings), section)
     check = unchecked if condition else met
-    return item.verdict(check(BY, item.text, *findings), section)
+    return item.verdict(check(BY_CODE, item.text, *findings), section)
 
 
 def _write_cleaned(item: Item, table: Table, choices: Choices) -> Steps[str]:

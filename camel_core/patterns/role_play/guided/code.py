@@ -3,7 +3,7 @@
 from camel_core.cast.steps import Steps
 from camel_core.checks import unmet
 from camel_core.checks.examples import examples_in
-from camel_core.checks.tests import BY, NO_CODE, check_files
+from camel_core.checks.tests import BY_TESTS, NO_CODE, check_files
 from camel_core.log.events import Check, FileWritten, Verdict
 from camel_core.log.result import literal
 from camel_core.log.state import State
@@ -70,7 +70,7 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
     if is_repair and not (code or item.made_files):
         code = paragraphs(*(text for name, text in blocks.items() if name.endswith(".py")))
     if code and (function or is_repair) and not parsed(code):  # it would break what is there
-        return _verdict(item, unmet(BY, item.text, "The code is not valid Python."))
+        return _verdict(item, unmet(BY_TESTS, item.text, "The code is not valid Python."))
     if is_repair:
         return (yield from _repair_facts(item, answer, code))
     # Beside a file that the answer names, code with no name only shows how to use that.
@@ -126,10 +126,10 @@ def run_tests(item: Item) -> Steps[Verdict]:
     if not any(path.endswith(".py") for path in files):
         return _verdict(item, NO_CODE)
     if requirement.path not in files and requirement.path in spec.task:
-        return _verdict(item, unmet(BY, item.text, f"There is no {requirement.path} yet."))
+        return _verdict(item, unmet(BY_TESTS, item.text, f"There is no {requirement.path} yet."))
     if requirement.function and requirement.function not in _defined_names(item) and parsed(module_of(item)):
         problem = f"{requirement.path} does not define {requirement.function}."
-        return _verdict(item, unmet(BY, item.text, problem))
+        return _verdict(item, unmet(BY_TESTS, item.text, problem))
     # Other items' doctests are skipped, and so are this stub's if all of them will run as its examples.
     passed_over = _other_functions(item)
     if 0 < requirement.material.count(">>>") <= len(examples_in(requirement.material)):
@@ -158,7 +158,7 @@ def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:
     A pass cannot make it met, since that also takes a review.
     """
     again = yield from run_tests(item)
-    check, was_left_open = again.check, last.check.passed is None and last.check.source == BY
+    check, was_left_open = again.check, last.check.passed is None and last.check.source == BY_TESTS
     if check.passed and was_left_open:
         check = check.but(passed=None, lines=[*check.lines, LEFT_UNCHECKED])
     if check.passed and last.check.passed:  # the review's words were about the code as it was

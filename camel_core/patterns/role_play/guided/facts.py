@@ -17,9 +17,9 @@ from camel_core.patterns.role_play.guided.charts import charts_made
 from camel_core.patterns.role_play.guided.cleaning import cleaning_facts
 from camel_core.patterns.role_play.guided.code import code_facts
 from camel_core.patterns.role_play.guided.handed_files import chart_facts, with_its_file
-from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
+from camel_core.patterns.role_play.guided.item import BY_CODE, LOOKUPS, Item
 from camel_core.patterns.role_play.guided.queries import (
-    CHART_ROWS_SHOWN,
+    CHART_CHARACTERS_SHOWN,
     citations_of,
     has_rows,
     query_in,
@@ -95,11 +95,11 @@ def _check_a_charts_file(item: Item, answer: str) -> Steps[Facts]:
         results.append((yield UseTool(query_tool(item.database), {"query": query})))
     citations = [citation for result in results for citation in citations_of(result)]
     if not citations and all("query" in source for source in sources):
-        return Facts(verdict.but(check=unmet(BY, item.text, NO_TABLE)))
-    lines = [*verdict.check.lines, *(query_line(result, CHART_ROWS_SHOWN) for result in results)]
+        return Facts(verdict.but(check=unmet(BY_CODE, item.text, NO_TABLE)))
+    lines = [*verdict.check.lines, *(query_line(result, CHART_CHARACTERS_SHOWN) for result in results)]
     if not results:  # it sums a table's rows itself
         marks = [mark for path in paths for mark in marks_of(path, files, item.spec.files)]
-        lines.append(f"It shows: {shorten(' | '.join(marks), CHART_ROWS_SHOWN)}")
+        lines.append(f"It shows: {shorten(' | '.join(marks), CHART_CHARACTERS_SHOWN)}")
     return Facts(verdict.but(check=verdict.check.but(lines=lines, citations=citations)), queries=results)
 
 
@@ -113,7 +113,7 @@ def _check_a_charts_query(item: Item, query: str) -> Steps[Facts]:
     try:
         chart = chart_of(result, look)
     except ChartError as error:
-        return Facts(item.verdict(unmet(BY, item.text, str(error)), facts.verdict.section))
+        return Facts(item.verdict(unmet(BY_CODE, item.text, str(error)), facts.verdict.section))
     drawn = yield from chart_facts(item, chart)
     if drawn.check.passed is False:
         return Facts(drawn)
@@ -146,11 +146,11 @@ def _check_answer(item: Item, turn: Turn, answer: str) -> Steps[Facts]:
 def _check_query(item: Item, result: ToolResult, prose: str) -> Facts:
     """Checks that a query ran, read a table, joined it rightly and found rows, which are then the answer."""
     if not result.ok:
-        failure = unmet(BY, item.text, result.output)
+        failure = unmet(BY_CODE, item.text, result.output)
         return Facts(item.verdict(failure, prose or "No query for this would run."))
     if not citations_of(result):
-        return Facts(item.verdict(unmet(BY, item.text, NO_TABLE), prose))
-    check = met(BY, item.text, query_line(result)).but(citations=citations_of(result))
+        return Facts(item.verdict(unmet(BY_CODE, item.text, NO_TABLE), prose))
+    check = met(BY_CODE, item.text, query_line(result)).but(citations=citations_of(result))
     notes = map(literal, blanks_left_out(item.database, result.arguments["query"]))
     section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS, *notes)
     # The scores rank failed tries: an empty result is nearer the mark than a wrong join.
@@ -176,15 +176,15 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
     lines += [f"Its last program printed: {shorten(program.output, 1000)}" for program in programs[-1:]]
     slips = wrong_sums(text)
     if sourced.faults:
-        check = unmet(BY, item.text, *sourced.faults)
+        check = unmet(BY_CODE, item.text, *sourced.faults)
     elif broken := _broken_rules(item, text):
         check = broken
     elif slips:  # it may only be pointing out someone else's, which is for the reviewer to say
-        check = unchecked(BY, item.text, *slips)
+        check = unchecked(BY_CODE, item.text, *slips)
     elif item.kind in LOOKUPS and not citations:
-        check = unchecked(BY, item.text, "The answer names no source.")
+        check = unchecked(BY_CODE, item.text, "The answer names no source.")
     else:
-        check = met(BY, item.text, *lines)
+        check = met(BY_CODE, item.text, *lines)
     facts = Facts(item.verdict(check.but(citations=citations), sourced.text), slips, queries, sourced.unfound)
     if item.kind in LOOKUPS:
         known = [item.guided.request, *(f"{cited.where} {cited.context}" for cited in citations)]
@@ -214,7 +214,7 @@ def _broken_rules(item: Item, text: str) -> Check | None:
     documents = [
         item.state.files[path] for path in item.made_files if item.requirement.path and path.endswith(".md")
     ]
-    guided, answered = item.guided, item.verdict(met(BY, item.text), paragraphs(*documents) or text)
+    guided, answered = item.guided, item.verdict(met(BY_CODE, item.text), paragraphs(*documents) or text)
     waiting = set(guided.open_items) - {item.position}
     rules = [rule for rule in item.rules if rule.checks and waiting.isdisjoint(guided.scope_of(rule))]
     checks = [guided.check_by_code(rule, answered) for rule in rules]

@@ -11,7 +11,7 @@ from camel_core.patterns.role_play.guided.charts import (
     linked_to_charts,
     unnamed_chart,
 )
-from camel_core.patterns.role_play.guided.item import BY, Item
+from camel_core.patterns.role_play.guided.item import BY_CODE, Item
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs
 from camel_core.tools.query import save_table_tool
@@ -23,13 +23,13 @@ def chart_facts(item: Item, answer: str) -> Steps[Verdict]:
     """Saves an answer that is a chart under the item's name, and tries to draw what was made."""
     path, chart = item.requirement.path, unnamed_chart(answer)
     if chart and (why := (yield from item.write(path, chart))):
-        return item.verdict(unmet(BY, item.text, why))
+        return item.verdict(unmet(BY_CODE, item.text, why))
     paths = charts_made(item)
     prose = "" if chart else prose_of(answer)
     section = paragraphs(prose, *chart_lines(item, paths, prose)) or "No chart could be drawn."
     if faults := chart_faults(item, paths):
-        return item.verdict(unmet(BY, item.text, *faults), section)
-    return item.verdict(met(BY, item.text, f"{', '.join(paths)} was drawn from the data."), section)
+        return item.verdict(unmet(BY_CODE, item.text, *faults), section)
+    return item.verdict(met(BY_CODE, item.text, f"{', '.join(paths)} was drawn from the data."), section)
 
 
 def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> Steps[Verdict]:

@@ -10,7 +10,7 @@ from camel_core.workspace.paths import refusal
 from camel_core.workspace.reading import read
 
 # The `source` of a check that code made, and no model.
-BY = "code"
+BY_CODE = "code"
 LONGEST_TITLE = 300
 FINDINGS_SHOWN = 6
 # The kinds of item whose answers are found in the files.
@@ -67,7 +67,7 @@ class Item:
     def _is_not_in_the_tables(self) -> bool:
         """Whether queries keep failing on tables that stand in documents, whose text may have the answer."""
         checks = [attempt.verdict.check for attempt in self.attempts[:QUERIES_OF_A_DOCUMENT]]
-        failures = sum(check.passed is False and check.source == BY for check in checks)
+        failures = sum(check.passed is False and check.source == BY_CODE for check in checks)
         if self.kind != "query" or self.requirement.path or failures < QUERIES_OF_A_DOCUMENT:
             return False
         return not _has_a_sheet(self.spec)

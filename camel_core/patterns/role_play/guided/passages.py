@@ -40,9 +40,9 @@ TITLE_WORDS = 12
 # Left free, a model that finds no answer writes on for minutes.
 AN_ANSWER = Sampling(0, max_tokens=400, grammar=r"start: /\S[^\n]{0,600}/")
 # Log odds that the passages answer a question. Between the two, that is in doubt.
-ANSWERED_FROM, UNANSWERED_BELOW = 0.3, -1.0
+ANSWERED_MIN_ODDS, UNANSWERED_MAX_ODDS = 0.3, -1.0
 # No passage states a figure that had to be worked out, so its odds are lower even when it is right.
-MADE_UP_BELOW = -3.0
+MADE_UP_MAX_ODDS = -3.0
 # What stands in for the reader's logit where it cannot be asked, and the most that it counts for.
 USUAL_READER_SCORE = SUREST_READER_SCORE = 5
 # The reader's logits are about ten times as wide as a small chat model's.
@@ -215,14 +215,14 @@ class Passages:
         by_the_reader = min(score, SUREST_READER_SCORE) * READER_WEIGHT
         if score > 0 and found_in(words, answer):
             by_the_reader += AGREEMENT
-        if not (yield GetProfile("user")).odds:
-            return ANSWERED_FROM + by_the_reader if reading else None
+        if not (yield GetProfile("user")).gives_odds:
+            return ANSWERED_MIN_ODDS + by_the_reader if reading else None
         agent, cue = self.request("user")
         question = paragraphs(cue, self._item.prompts("guided/answerable"))
         call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
         odds = float(call.text) + by_the_reader
         # Asked whether a question is answered, a small model says No where the answer is No.
-        if odds < UNANSWERED_BELOW and score > 0 and (yield from self._asks_for_yes_or_no()):
+        if odds < UNANSWERED_MAX_ODDS and score > 0 and (yield from self._asks_for_yes_or_no()):
             return None
         return odds
 

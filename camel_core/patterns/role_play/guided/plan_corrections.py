@@ -22,9 +22,9 @@ from camel_core.text import LIST_MARK
 from camel_core.workspace.words import language_of, sentences
 
 # Log odds of "several" against "one". A request for one text with many demands comes to about 1.
-SEVERAL_TEXTS_FROM = 2.5
+SEVERAL_TEXTS_MIN_ODDS = 2.5
 # The same log odds for one sentence about a table, by the kind that it was first given.
-MORE_THAN_A_CLEANING_FROM = {"clean": -4.0, "work": -1.0}
+MORE_THAN_A_CLEANING_MIN_ODDS = {"clean": -4.0, "work": -1.0}
 ONLY_ANSWERS = "The planner takes it that you want only the answers. For a summary as well, ask for one."
 
 
@@ -45,9 +45,9 @@ def _divides_one_text(
     A small model makes a text of its own out of a demand, such as "Use short sentences", or a listed point.
     """
     is_only_writing = plan.asks == "several" and {item.kind for item in plan.items} == {"work"}
-    if not (is_only_writing and (yield GetProfile("planner")).odds):
+    if not (is_only_writing and (yield GetProfile("planner")).gives_odds):
         return False
-    is_unsure = (yield from _odds_of_several(planner, request)) < SEVERAL_TEXTS_FROM
+    is_unsure = (yield from _odds_of_several(planner, request)) < SEVERAL_TEXTS_MIN_ODDS
     return is_unsure or (yield from asks_for_one_document(message, prompts))
 
 
@@ -61,13 +61,15 @@ def _odds_of_several(planner: CAMELAgent, request: str) -> Steps[float]:
 def splitting_after_a_cleaning(plan: Plan, planner: CAMELAgent, request: str) -> Steps[Splitting]:
     """Says how to plan a sentence again that may ask for a cleaning and then for figures, or "never"."""
     kinds = [item.kind for item in plan.items]
-    if not (yield GetProfile("planner")).odds:  # a server is sent no grammar, so it was free to divide it
+    if not (
+        yield GetProfile("planner")
+    ).gives_odds:  # a server is sent no grammar, so it was free to divide it
         return "never"
     # A small model may call the two together plain work.
     if kinds not in (["clean"], ["work"]):
         return "never"
     odds = yield from _odds_of_several(planner, request)
-    return "always" if odds >= MORE_THAN_A_CLEANING_FROM[kinds[0]] else "never"
+    return "always" if odds >= MORE_THAN_A_CLEANING_MIN_ODDS[kinds[0]] else "never"
 
 
 def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> Steps[bool]:
@@ -222,7 +224,7 @@ def classify_work_on_a_table(plan: Plan, message: str, prompts: Prompts) -> Step
 
 def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
     """Sets the words by which a cleaning may remove rows, or None where the person did not ask for that."""
-    has_odds = (yield GetProfile("planner")).odds
+    has_odds = (yield GetProfile("planner")).gives_odds
     for item in plan.items:
         if item.kind != "clean":
             item.removes = None

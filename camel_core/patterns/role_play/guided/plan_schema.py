@@ -58,7 +58,8 @@ def plan_sampling(
 
     item = _item(kinds, {"text": TEXT}, {"replaces": _NUMBER} if follows_up else {})
     nothing = array(TEXT, maxItems=0)
-    one = array(item, maxItems=1) if follows_up else array(_item(kinds, {}, {}), minItems=1, maxItems=1)
+    whole_message = _item(kinds, text={}, replaces={})
+    one = array(item, maxItems=1) if follows_up else array(whole_message, minItems=1, maxItems=1)
     shapes = {
         "one": plan(["one"], one, nothing),
         "goal": plan(["goal"], array(item, minItems=1, maxItems=steps), array(TEXT, minItems=1, maxItems=3)),
@@ -71,7 +72,9 @@ def plan_sampling(
     if splitting == "always":
         return json_sampling(shapes["several"], LONGEST_PLAN)
     allowed = [shape for asks, shape in shapes.items() if splitting == "allowed" or asks != "several"]
-    return json_sampling({"anyOf": allowed}, LONGEST_PLAN, plan(list(shapes), array(item), array(TEXT)))
+    # A server's schema must be one object, so it gets one that any of the shapes fits.
+    any_shape = plan(list(shapes), array(item), array(TEXT))
+    return json_sampling({"anyOf": allowed}, LONGEST_PLAN, looser=any_shape)
 
 
 def report_sampling() -> Sampling:

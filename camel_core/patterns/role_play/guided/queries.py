@@ -29,7 +29,7 @@ ANOTHER_STATEMENT = replace(A_STATEMENT, temperature=1.0)
 A_SENTENCE = Sampling(0, max_tokens=200, grammar=r"start: /\S[^\n]*/")
 LONGEST_ANSWER_RECALLED = 1000
 # In characters. A reviewer compares all of a chart's rows.
-CHART_ROWS_SHOWN = 2000
+CHART_CHARACTERS_SHOWN = 2000
 _ARITHMETIC = re.compile(r"(?i)\b(?:sum|total|avg|median)\s*\(")
 _FIGURE = re.compile(r"-?\d+(?:\.\d+)?")
 _STATEMENT = re.compile(r"(?is)(?:\s*--[^\n]*\n)*\s*(?:select\b|with\s+(?:recursive\s+)?\w+[^.]*?\bas\s*\()")

@@ -13,9 +13,9 @@ from camel_core.patterns.role_play.guided.facts import Facts, made_up
 from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.passages import (
-    ANSWERED_FROM,
-    MADE_UP_BELOW,
-    UNANSWERED_BELOW,
+    ANSWERED_MIN_ODDS,
+    MADE_UP_MAX_ODDS,
+    UNANSWERED_MAX_ODDS,
     Passages,
 )
 from camel_core.patterns.role_play.guided.queries import rows_text
@@ -135,11 +135,11 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
     odds = None
     if not (yield from why_unfit(reviewer_of(item.guided), item.prompts)):
         odds = yield from Passages(item).support(answer, verdict.check.citations)
-    if odds is not None and odds < (MADE_UP_BELOW if facts.doubts else UNANSWERED_BELOW):
+    if odds is not None and odds < (MADE_UP_MAX_ODDS if facts.doubts else UNANSWERED_MAX_ODDS):
         lines = [f"The {role} finds no answer to this in the likeliest passages.", *verdict.check.lines]
         check = verdict.check.but(passed=False, score=0, source=role, lines=lines)
         return _Grounds(verdict.but(check=check), is_final=True)
-    if odds is not None and odds < ANSWERED_FROM:
+    if odds is not None and odds < ANSWERED_MIN_ODDS:
         why = f"The {role} is not sure that the passages answer exactly this."
         return _Grounds(_unchecked(verdict, why, *facts.doubts), is_final=True)
     if facts.doubts:  # it stays unchecked anyway, and low odds only say that no passage has the figure
@@ -240,7 +240,7 @@ def _request(
     shown = material.for_reviewer(citations)
     earlier = guided.earlier_answers(LONGEST_ANSWER_RECALLED)[-EXCHANGES_RECALLED:]
     # A review by Yes/No odds is most accurate when it sees the question without the conversation.
-    stands_alone = item.kind in (*LOOKUPS, "chart") and material.profile.odds and not guided.notes
+    stands_alone = item.kind in (*LOOKUPS, "chart") and material.profile.gives_odds and not guided.notes
     context = [] if stands_alone or guided.request == item.text else [guided.request, *earlier]
     if material.reviews_unaided:
         context.append(prompts("guided/today", today=date.today()))

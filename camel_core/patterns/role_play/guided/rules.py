@@ -11,7 +11,7 @@ from camel_core.checks.quotes import found_in
 from camel_core.log.events import Call, Requirement, Rule, RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.plan_schema import WITH_NO_VALUE, WITH_TERMS, rules_sampling
-from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_BELOW, is_only_content, stands_by
+from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_MAX_ODDS, is_only_content, stands_by
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
@@ -40,7 +40,7 @@ _MEANINGS = {
     "json": "be JSON",
 }
 # Stricter than for other checks, since a small model takes the words of an example for terms.
-TERMS_DISOWNED_BELOW = -1.1
+TERMS_DISOWNED_MAX_ODDS = -1.1
 _LENGTHS = ("max_words", "min_words", "max_characters")
 _AN_AMOUNT = Sampling(0, max_tokens=8, grammar=r'start: "none" | /[0-9][0-9.]{0,5}/')
 
@@ -136,7 +136,7 @@ def _rules_in(reply: str) -> list[PlannedRule]:
 
 def _is_meant(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:
     """Tells whether a rule's check is complete, and the planner confirms that the person's words mean it."""
-    least_odds = TERMS_DISOWNED_BELOW if rule.check in WITH_TERMS else DISOWNED_BELOW
+    least_odds = TERMS_DISOWNED_MAX_ODDS if rule.check in WITH_TERMS else DISOWNED_MAX_ODDS
     if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts, least_odds))):
         return False
     return rule.check not in _LENGTHS or not (yield from _has_a_made_up_number(rule, prompts))

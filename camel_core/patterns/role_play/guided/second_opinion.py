@@ -10,7 +10,7 @@ from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.queries import (
     A_SENTENCE,
     ANOTHER_STATEMENT,
-    CHART_ROWS_SHOWN,
+    CHART_CHARACTERS_SHOWN,
     citations_of,
     does_arithmetic,
     gives_rows,
@@ -57,7 +57,7 @@ def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material)
     if not result:
         return SecondOpinion(None, f"The {role} found no query of its own to compare it with.")
     is_for_a_chart = item.kind == "chart" and material.reviews_unaided
-    line = query_line(result, CHART_ROWS_SHOWN) if is_for_a_chart else query_line(result)
+    line = query_line(result, CHART_CHARACTERS_SHOWN) if is_for_a_chart else query_line(result)
     evidence = f"The {role}'s own query {line}"
     if not has_rows(result):
         # A small model's two queries often find nothing through the same wrong filter.

@@ -14,7 +14,7 @@ from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.guided import checklist, ending, follow_ups
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
 from camel_core.patterns.role_play.guided.facts import MISSING, Facts, check_facts
-from camel_core.patterns.role_play.guided.item import BY, LOOKUPS, Item
+from camel_core.patterns.role_play.guided.item import BY_CODE, LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.repairs import is_a_repair
 from camel_core.patterns.role_play.guided.review import review, review_a_gap
@@ -156,7 +156,7 @@ def _another_try_could_help(item: Item, verdict: Verdict) -> Steps[bool]:
     if check.passed is not False and (verdict.settled or _was_disputed(item)):
         return False
     # With no reason to give the assistant, only other passages could change its answer.
-    if item.kind == "question" and not verdict.objection and check.source not in (BY, "rules"):
+    if item.kind == "question" and not verdict.objection and check.source not in (BY_CODE, "rules"):
         return (yield from material_for(item, "assistant")).has_more
     return not is_missing
 
@@ -173,7 +173,7 @@ def _has_a_try_left(item: Item, verdict: Verdict) -> bool:
     has_a_turn = guided.is_a_follow_up(item.position) or item.spec.turns - item.state.turns > len(others)
     checks = [*(attempt.verdict.check for attempt in item.attempts), verdict.check]
     # Code fails a query only if it does not run, joins wrongly or finds nothing.
-    has_only_failed = all(check.passed is False and check.source == BY for check in checks)
+    has_only_failed = all(check.passed is False and check.source == BY_CODE for check in checks)
     has_no_rows = item.kind == "query" and has_only_failed
     return has_a_turn and len(checks) < (TRIES_FOR_ANY_ROWS if has_no_rows else TRIES[item.kind])
 

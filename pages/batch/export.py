@@ -88,9 +88,10 @@ def _make_then_download(dataset: "Dataset", stem: str) -> None:
 
     # The outcomes are in the fingerprint, since a conversation may be resumed or judged meanwhile.
     parts = [(vars(part) | {"batch": part.batch.id}, outcomes_of(part.batch)) for part in dataset.selections]
-    fingerprint = hash(repr([parts, replace(dataset, selections=())]))
-    made_from, data, lines = st.session_state.get(_READY, (None, b"", []))
-    if made_from == fingerprint:
+    export_options = replace(dataset, selections=())
+    fingerprint = hash(repr([parts, export_options]))
+    last_fingerprint, data, lines = st.session_state.get(_READY, (None, b"", []))
+    if last_fingerprint == fingerprint:
         st.success(literal(" ".join(lines)))
         _download("Download it, with its card", data, f"{stem}.zip", "application/zip")
     elif st.button("Make the dataset", type="primary", icon=":material/inventory_2:"):

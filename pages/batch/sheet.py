@@ -75,7 +75,8 @@ def _column_names(layout: Layout) -> tuple[str, ...]:
 def _from_grid(layout: Layout) -> Sheet | None:
     """Draws the editable grid, and returns its filled rows as a sheet."""
     state, typed = st.session_state, form.get("typed")
-    # st.data_editor keeps only edits, and loses them while hidden. A new key restarts it from `typed`.
+    # st.data_editor keeps only the edits to its `initial` rows, and loses them while it is hidden.
+    # A new key restarts it from the form's rows, which is also needed when those were changed elsewhere.
     key, initial, last_drawn = state.get("datasets:grid", ("", None, None))
     if typed != last_drawn or key not in state:
         key, initial = f"datasets:grid {time.time_ns()}", Sheet(**typed)

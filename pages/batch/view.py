@@ -72,6 +72,7 @@ def _show_settings(batch: Batch) -> None:
                 )
             if spec.models.default != batch.spec.models.default:
                 st.session_state[f"model changed {batch.id}"] = True
+            # Both calls write to the store.
             batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
             dialogs.close_and_rerun()
 
@@ -82,20 +83,21 @@ def _first_page_endings(batch: Batch) -> list[StopReason | None]:
 
 
 @st.fragment(run_every=TICK_SECONDS)
-def _show_progress(batch: Batch, shown: list[StopReason | None]) -> None:
+def _show_progress(batch: Batch, endings_shown: list[StopReason | None]) -> None:
     """Shows a running batch's progress, and reruns the page when the batch or one of its first rows ends.
 
     Later rows cause no rerun, so that the list can be read.
     """
-    if not batch.is_running() or _first_page_endings(batch) != shown:
+    if not batch.is_running() or _first_page_endings(batch) != endings_shown:
         st.rerun()
-    latest = runner.runners.get(batch.id)
-    active = latest if latest and not latest.ended.is_set() else None
+    last_runner = runner.runners.get(batch.id)
+    active = last_runner if last_runner and not last_runner.ended.is_set() else None
     if active:
         done, words = batch.size - active.left, active.progress()
     else:
         figures = Selection(batch).figures()
-        done = figures.count - figures.stop_reasons[None]
+        not_ended = figures.stop_reasons[None]
+        done = figures.count - not_ended
         words = f"{done:,} of {batch.size:,} · running in another process"
     st.progress(done / batch.size, literal(words))
     with st.container(horizontal=True):
@@ -117,15 +119,16 @@ def _show_stopped(batch: Batch, sidebar: Sidebar) -> None:
         _show_finished(batch, sidebar)
         return
     st.progress(1 - remaining / batch.size, f"{batch.size - remaining:,} of {batch.size:,}")
-    latest = runner.runners.get(batch.id)
-    if latest and latest.pace.stop_cause:
-        alert = st.error if latest.error else st.info
-        alert(literal(latest.pace.stop_cause))
-    failure = str(latest.error) if latest and latest.error else ""
+    last_runner = runner.runners.get(batch.id)
+    if last_runner and last_runner.pace.stop_cause:
+        alert = st.error if last_runner.error else st.info
+        alert(literal(last_runner.pace.stop_cause))
+    failure = str(last_runner.error) if last_runner and last_runner.error else ""
     failed = Selection(batch, stop_reasons=["failed"])
     failed_count = failed.figures().count
-    for first in failed.summaries(1):
-        failure, title = batch.store.why_it_ended(first.id), batch.row_title(first.batch_row or 1)
+    for first_failed in failed.summaries(limit=1):
+        failure = batch.store.why_it_ended(first_failed.id)
+        title = batch.row_title(first_failed.batch_row or 1)
         st.warning(literal(f"{plural(failed_count, 'conversation')} failed. {title}: {failure}"))
     ask_for_keys(batch.spec.models.choices(), failure)
     servers = [arm.bot.server for arm in batch.experiment.arms if arm.bot and arm.bot.server]
@@ -158,14 +161,14 @@ def _resume_buttons(batch: Batch, label: str, replacement: Models | None) -> Non
 
 def _show_finished(batch: Batch, sidebar: Sidebar) -> None:
     """Says that every row has been run, and what went wrong with the judge or the budget."""
-    if latest := runner.runners.get(batch.id):
-        if failure := latest.judge_error or latest.error:
+    if last_runner := runner.runners.get(batch.id):
+        if failure := last_runner.judge_error or last_runner.error:
             st.error(literal(f"The judge failed. {failure}"))
             if batch.rubric:
                 ask_for_keys([batch.rubric.models.default], str(failure))
                 _other_judge_button(batch, batch.rubric, sidebar)
-        if latest.unfit:
-            st.warning(literal(latest.unfit))
+        if last_runner.unfit:
+            st.warning(literal(last_runner.unfit))
     if not batch.imported:
         st.progress(1.0, "Every row has been run.")
     if over_budget := Selection(batch, stop_reasons=["budget"]).figures().count:

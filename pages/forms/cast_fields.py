@@ -68,9 +68,10 @@ def scene_values(spec: Spec) -> dict[str, Any]:
 def cast_file_values(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Returns the form's values for a cast file's settings, or raises InputError."""
     names = settings.keys() - {"speakers"}
+    # A spec needs a task, so "?" stands in if the file has none.
     spec = build(SceneSpec, {"task": "?"} | {name: settings[name] for name in names})
-    seats = {name: value for name, value in scene_values(spec).items() if name != "task"}
-    return {name: getattr(spec, name) for name in names - {"cast"}} | seats
+    scene_fields = {name: value for name, value in scene_values(spec).items() if name != "task"}
+    return {name: getattr(spec, name) for name in names - {"cast"}} | scene_fields
 
 
 def read_seats(form: Form) -> list[Seat]:

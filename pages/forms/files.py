@@ -123,7 +123,8 @@ def _add_folders(form: Form, uploads: list[Any], notes: list[str]) -> None:
         folder, path = "files", upload.name
         if "/" in upload.name:
             folder, _, path = upload.name.lstrip("./").partition("/")
-        folders.setdefault(folder, {})[path] = upload.size, upload.getvalue
+        read_bytes = upload.getvalue
+        folders.setdefault(folder, {})[path] = upload.size, read_bytes
     for folder, contents in folders.items():
         with _showing_progress(folder):
             files = [file for file in without_samples(form.get("files")) if _folder_of(file) != folder]

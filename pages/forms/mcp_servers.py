@@ -39,6 +39,7 @@ def _tool_names(sessions: Sequence["Session"]) -> dict[str, list[str]]:
         return {}
     from camel_core.tools.mcp.servers import tools_by_server
 
+    # An MCP tool is renamed if one of the person's own tools has its name.
     taken = own_tool_names(file) if (file := setting("CAMEL_TOOLS_FROM")) else []
     return {
         server: [tool.name for tool in tools] for server, tools in tools_by_server(sessions, taken).items()

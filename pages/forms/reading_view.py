@@ -79,6 +79,10 @@ def _ask_for_ranges(file: Attachment, contents: Contents, replace_file: Callable
 
 def _corrected_ranges(typed: list[str], assumed: list[str], file: Attachment) -> tuple[str, ...]:
     """Returns the typed ranges of each worksheet that was corrected, now or earlier."""
-    corrections = set(typed).symmetric_difference(assumed).union(file.ranges)
-    worksheets = {line.rpartition("!")[0] for line in corrections}
-    return tuple(line for line in typed if line.rpartition("!")[0] in worksheets)
+
+    def worksheet_of(cell_range: str) -> str:
+        return cell_range.rpartition("!")[0]
+
+    added_or_removed = set(typed).symmetric_difference(assumed)
+    corrected_worksheets = set(map(worksheet_of, added_or_removed.union(file.ranges)))
+    return tuple(line for line in typed if worksheet_of(line) in corrected_worksheets)

@@ -45,7 +45,10 @@ def values_with_chain(spec: Spec) -> dict[str, Any]:
 
 
 def chain_field(form: Form, open_run: Spec | None, **options: Any) -> None:
-    """Draws the choice of roles: the open run's, the ready-made and the saved. The later name wins."""
+    """Draws the choice among the open run's roles, the ready-made ones and the saved ones.
+
+    Where names clash, a saved role wins over a ready-made one, and both win over the run's.
+    """
     run_roles = open_run.roles if isinstance(open_run, ActSpec) and not awaiting_consent(open_run) else []
     roles = {role.name: role for role in run_roles} | offered_roles()
     form.keep_only("chain", roles)

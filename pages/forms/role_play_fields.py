@@ -51,15 +51,17 @@ def method_fields(form: Form, interactive: bool = True) -> None:
 def _critic_toggle(form: Form) -> bool:
     """Draws "Let me be the critic", which sets the critic's role to "human". Tells whether it is on."""
     key, role = form.key("I choose"), form.get("critic_role")
+    earlier_role_key = f"{key} for"
     is_on: bool = role.strip().lower() == "human"
 
     def switch() -> None:
-        earlier_role = st.session_state.get(f"{key} for", form.defaults["critic_role"])
+        """Makes the person the critic or, if they are already, restores the earlier role."""
+        earlier_role = st.session_state.get(earlier_role_key, form.defaults["critic_role"])
         form.fill({"critic_role": earlier_role if is_on else "human"})
 
     if is_visible():
         st.session_state[key] = is_on
         if not is_on:
-            st.session_state[f"{key} for"] = role
+            st.session_state[earlier_role_key] = role
         st.toggle("Let me be the critic", key=key, on_change=switch)
     return is_on

@@ -60,6 +60,7 @@ def _implied_tools(spec: ToolsSpec) -> list[str]:
         names += own_tool_names(spec.tools_from)
     if _is_configured_as(spec.mcp, "CAMEL_MCP"):
         names += mcp_tool_names()
+    # A spec that names some of these tools gets only those.
     return [] if set(names) & set(spec.tools) else names
 
 
@@ -73,7 +74,7 @@ def timeout_field(form: Form) -> None:
 
 
 def custom_tool_fields(form: Form, chosen: list[str]) -> None:
-    """Adds the files that the chosen tools come from to the form's values, and draws the MCP fields."""
+    """Sets the form's `tools_from` and `mcp` if the chosen tools need them, and draws the MCP fields."""
     chosen_mcp = [name for name in chosen if name in mcp_tool_names()]
     from_file = set(chosen) & (set(offered_tools()) - set(BUILT_IN) - set(chosen_mcp))
     form.values["only_named_tools"] = True
@@ -87,7 +88,7 @@ def custom_tool_fields(form: Form, chosen: list[str]) -> None:
 
 def _allow_field(form: Form, chosen: list[str], chosen_mcp: list[str]) -> None:
     """Asks which of the chosen MCP tools may run without approval, and sets the form's `allow`."""
-    # An open run may have a file of its own, whose tools are not on offer here.
+    # Names that no server here offers are kept, since an open run may use another MCP file.
     kept = [name for name in form.get("allow") if name in chosen or name not in mcp_tool_names()]
     form.fill({"allow": kept})
     preapproved = [name for name in chosen_mcp if name in list_setting("CAMEL_MCP_ALLOW")]

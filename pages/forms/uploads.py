@@ -35,9 +35,9 @@ class Uploader:
         on_all: Callable[[Form, list[Any], list[str]], None] | None = None,
     ) -> None:
         prefix = form.key(f"{name} uploads")
-        number, self._errors, self._notes = st.session_state.get(prefix, (0, [], []))
-        if uploads := st.session_state.get(f"{prefix} {number}"):
-            number, self._errors, self._notes = number + 1, [], []  # a new key empties it
+        version, self._errors, self._notes = st.session_state.get(prefix, (0, [], []))
+        if uploads := st.session_state.get(f"{prefix} {version}"):
+            version, self._errors, self._notes = version + 1, [], []  # a new key empties the field
             if on_all:
                 with self._collect_errors():
                     on_all(form, uploads, self._notes)
@@ -45,8 +45,8 @@ class Uploader:
                 for upload in uploads if isinstance(uploads, list) else [uploads]:
                     with self._collect_errors():
                         on_each(form, upload.name, upload.getvalue())
-            st.session_state[prefix] = number, self._errors, self._notes
-        self._key = f"{prefix} {number}"
+            st.session_state[prefix] = version, self._errors, self._notes
+        self._key = f"{prefix} {version}"
 
     @contextmanager
     def _collect_errors(self) -> Iterator[None]:

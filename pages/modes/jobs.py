@@ -88,7 +88,7 @@ def _start(job: Job, sidebar: Sidebar, bot: Seat | None) -> None:
     models = sidebar.models()
     speakers = {name: tuning for name, tuning in models.speakers.items() if name in SPEAKERS}
     settings["models"] = models.but(speakers=speakers)
-    if job.mode == "task":
+    if job.mode == "task":  # launching.start never returns
         launching.start(build(RolePlaySpec, {"summarize": True, **task_presets()[job.preset], **settings}))
     preset = {name: value for name, value in scene_presets()[job.preset].items() if name != "speakers"}
     cast = [_fill_bot_seat(member, bot) if member.played_by == "bot" else member for member in preset["cast"]]
@@ -99,7 +99,9 @@ def _fill_bot_seat(member: Member, bot: Seat | None) -> Member:
     """Returns the member as played by the bot at `bot`'s address, by a bot function, or else by a model."""
     if bot:
         return member_of(seat_of(member) | {field: bot[field] for field in BOT_FIELDS})
-    return member_of(seat_of(member)) if offered_bots() else member.but(played_by="model")
+    if offered_bots():
+        return member_of(seat_of(member))  # with no address, this assigns the first bot function
+    return member.but(played_by="model")
 
 
 def show_jobs(sidebar: Sidebar, bot: Seat | None = None) -> None:

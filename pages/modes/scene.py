@@ -126,6 +126,7 @@ def _suggest_a_cast(sidebar: Sidebar) -> None:
     kept = [seat for seat in read_seats(sidebar.form) if seat["played_by"] != "model"]
     if kept and kept[0]["played_by"] == "me" and has_default_name(kept[0]):
         kept[0]["name"] = ME.name  # so that the planner names the seat
+    # The planner casts around one seat at most. The other kept seats are added back below.
     spec = _make_spec(sidebar, [member_of(seat) for seat in kept[:1]])
     session.check_start(spec)
     with st.spinner("Thinking of a cast"):

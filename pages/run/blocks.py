@@ -26,7 +26,10 @@ def _component() -> Callable[..., Any]:
 
 
 def draw(data: dict[str, Any], key: str) -> Any:
-    """Passes `data` to transcript.js. The result's `message` is the number of a clicked message."""
+    """Draws `data` with transcript.js. The result's `message` is the number of a clicked message.
+
+    The script's two events, "message" and "behind", only rerun the page, so their callbacks are empty.
+    """
     # In a list, since Streamlit would load pandas to look for tables in a dict.
     return _component()(data=[data], key=key, on_message_change=lambda: None, on_behind_change=lambda: None)
 

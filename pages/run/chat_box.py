@@ -57,7 +57,10 @@ def chat_box(
 
 
 def _is_answered_in_the_box(question: Question | None) -> bool:
-    """Tells whether the chat box answers a question. One with a text to edit has a field of its own."""
+    """Tells whether the chat box takes a question's answer: new text, or a turn in a role taken over.
+
+    Any other question has only options, or a field of its own for a text to edit.
+    """
     return bool(question and (question.text == "" or HAND_BACK in question.options))
 
 
@@ -113,7 +116,10 @@ def _attach_to_run(transcript: Transcript, uploads: list[Any]) -> Transcript:
 
 
 def _send(transcript: Transcript, text: str) -> None:
-    """Hands the person's text to the run, as the answer to its question or as a note."""
+    """Hands the person's text to the run, as the answer to its question or as a note.
+
+    Each `launching` call reruns the page, and so never returns.
+    """
     question = transcript.question if transcript.ending else None
     if not text.strip():  # only files
         launching.send(transcript, None)

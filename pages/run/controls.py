@@ -55,6 +55,7 @@ def _main_buttons(transcript: Transcript) -> dict[str, Any] | None:
     elif not transcript.question:
         return _resume_buttons(transcript)
     elif transcript.question.speaker and st.button(transcript.question.options[0]):
+        # At the person's turn in a scene, the only option ends the scene or hands the seat back.
         return {"answer": Answer(picked=0)}
     return None
 
@@ -110,7 +111,7 @@ def _raised_limits(transcript: Transcript) -> tuple[dict[str, Any], str]:
     spec = transcript.spec
     if transcript.stop_reason == "budget":
         calls = (event for event in transcript.events if isinstance(event, Call))
-        tokens = sum(tokens_spent(call, lambda: transcript.events) for call in calls)
+        tokens = sum(tokens_spent(call, log=lambda: transcript.events) for call in calls)
         doubled: dict[str, float] = {}
         if spec.token_budget and tokens >= spec.token_budget:
             doubled["token_budget"] = 2 * tokens

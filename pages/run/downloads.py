@@ -22,9 +22,13 @@ def download_menu(transcript: Transcript) -> None:
     """Draws the Download menu, and the hidden buttons that convert the agents' files."""
     store, run_id = session.store(), transcript.id
 
-    def button(label: str, write: Callable[[Transcript], str | bytes], *file: str, **options: Any) -> None:
+    def button(
+        label: str, write: Callable[[Transcript], str | bytes], *name_and_mime: str, **options: Any
+    ) -> None:
         """Draws a button whose file is made from the run as it is at the click."""
-        download(label, lambda: write(store.load_to_export(run_id)), *file, width="stretch", **options)
+        download(
+            label, lambda: write(store.load_to_export(run_id)), *name_and_mime, width="stretch", **options
+        )
 
     has_a_patch = bool(_patch(transcript))
     # Hidden buttons, which panel.js clicks for those beside each file: only the server can convert a file.

@@ -35,7 +35,10 @@ class Feed:
         self._signal = store.signal(transcript.id)
 
     def update(self, start: int = 0, panel_version: int = 0) -> dict[str, Any]:
-        """Returns the blocks after the first `start` settled ones, and the panel if it has changed."""
+        """Returns what the browser lacks: the new blocks, and the panel if it has changed.
+
+        The browser has `start` settled blocks already. The blocks that can still change are always sent.
+        """
         with self._lock:
             transcript, settled = self._transcript, self._settled
             # Read before the log, so that a reply cannot vanish between the two.
@@ -49,7 +52,7 @@ class Feed:
             cast = bubbles.cast_of(transcript)
             settled += [bubbles.item_html(item, cast, actions=True) for item in items]
             if transcript.ending or transcript.last_message_seq >= events_seen:
-                writing = {}
+                writing = {}  # it is out of date, as the log has moved on
             if self._inbox:
                 self._inbox = self._store.inbox(transcript.id)
             changing = [
@@ -92,13 +95,13 @@ def _pending_notes(transcript: Transcript, inbox: Iterable[Steering]) -> list[st
     when = "when the run goes on" if transcript.ending else "before the next message"
     notes = [event for event in inbox if isinstance(event, Note)]
     lines = [f"{event_line(note)} (Taken in {when}.)" for note in notes if note.to]
-    if not transcript.spec.listeners:
+    if not transcript.spec.listeners:  # the person's messages are chat messages, with no recipient
         texts = transcript.notes.get("human", []) + [note.text for note in notes if not note.to]
         lines += [f"You wrote: {text} (It will be heard {when}.)" for text in dict.fromkeys(texts)]
     recipients = [seat for seat in transcript.spec.seats if transcript.notes.get(seat)]
     # A guided run ends only once its planner has read every note, even one that needs no reply.
-    is_planned = transcript.requirements and isinstance(transcript.ending, Ended)
-    if transcript.ending and recipients and not is_planned:
+    planner_has_read_all = transcript.requirements and isinstance(transcript.ending, Ended)
+    if transcript.ending and recipients and not planner_has_read_all:
         who = " and ".join(map(speaker_phrase, recipients))
         lines.append(f"{who[0].upper()}{who[1:]} will hear your last note {when}.")
     return [f'<p class="notice">{escape(line)}</p>' for line in lines]

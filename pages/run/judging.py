@@ -90,7 +90,7 @@ def show_judging(transcript: Transcript) -> None:
         if transcript.ending:
             _show_progress(state)
         return
-    if state and state.error and transcript.ending == state.ending:
+    if state and state.error and transcript.ending == state.ending:  # the run has not gone on since
         st.error(literal(state.error), icon=":material/error:")
     else:
         _judgings().pop(transcript.id, None)

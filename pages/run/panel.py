@@ -75,7 +75,7 @@ def _tab_bar(titles: dict[str, str]) -> str:
 
 def _tally_line(checks: list[Check]) -> str:
     """Returns the line that counts the checks by their status."""
-    reached = [check for check in checks if check.source]
+    reached = [check for check in checks if check.source]  # one not yet worked on has no source
     counts = [tally(reached)] if reached else []
     if waiting := len(checks) - len(reached):
         counts.append(f"{waiting} not reached")
@@ -97,7 +97,8 @@ def _result_pane(transcript: Transcript, result: str, citations: list[Citation])
         return f'<p class="notice">There is no result{"" if transcript.ending else " yet"}.</p>'
 
     def link_mark(match: re.Match[str]) -> str:
-        number = int(match[1] or 0)
+        """Turns a source's mark, such as "[2]", into its button. Any other match is left as it is."""
+        number = int(match[1] or 0)  # a match of code has no number
         return _source_button(number, citations[number - 1]) if 1 <= number <= len(citations) else match[0]
 
     if transcript.requirements:
@@ -170,10 +171,10 @@ def _highlight_quote(quote: str, passage: str) -> str:
     return f'<p class="plain" dir="auto">{html}</p>'
 
 
-def _checklist_item(item: int, check: Check, transcript: Transcript, citations: list[Citation]) -> str:
+def _checklist_item(position: int, check: Check, transcript: Transcript, citations: list[Citation]) -> str:
     """Returns one item of the checklist, with its status and a fold for its evidence."""
     status = check.status if check.source else "not reached"
-    verdict = transcript.verdicts.get(item)
+    verdict = transcript.verdicts.get(position)
     will_be_retried = verdict and not verdict.settled and not transcript.result
     words = status + (", to be tried again" if will_be_retried else "")
     evidence = f'<div class="meta">Decided by: {escape(check.source)}</div>' if check.source else ""
@@ -183,7 +184,8 @@ def _checklist_item(item: int, check: Check, transcript: Transcript, citations: 
         evidence += f"<div>{button}</div>"
     asked = escape(check.text or check.source)
     return (
-        f'<li id="check-{item}" value="{item + 1}"><details><summary><span dir="auto">{asked}</span> '
+        f'<li id="check-{position}" value="{position + 1}"><details><summary>'
+        f'<span dir="auto">{asked}</span> '
         f'<span class="status {status.split()[0]}"><span aria-hidden="true">{_SIGNS[status]}</span> {words}'
         f"</span></summary><div>{evidence}</div></details></li>"
     )

@@ -123,8 +123,8 @@ def _tool_fields(form: Form, spec: ToolsSpec) -> dict[str, Any]:
     values, changes = form.values, {"approve": form.values["approve"]}
     if values["tools"] != form.defaults["tools"]:
         changes |= {"tools": values["tools"], "only_named_tools": True}
-        changes |= {file: getattr(spec, file) or values[file] for file in ("tools_from", "mcp")}
-    if spec.mcp in ("", values["mcp"]):  # the page does not show another file's tools
+        changes |= {"tools_from": spec.tools_from or values["tools_from"], "mcp": spec.mcp or values["mcp"]}
+    if spec.mcp in ("", values["mcp"]):  # the form does not list the tools of another MCP file
         changes["allow"] = values["allow"]
     return changes
 

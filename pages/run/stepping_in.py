@@ -31,7 +31,7 @@ def _note_form(transcript: Transcript) -> None:
         to = st.radio("To", titles, format_func=lambda name: literal(titles[name]), horizontal=True)
         if st.form_submit_button("Send note"):
             note = Note(to=[to] if to else list(roles), text=checked_text(text, "note"))
-            if transcript.spec.pattern != "scene":
+            if transcript.spec.pattern != "scene":  # launching.send never returns
                 launching.send(transcript, note, then=partial(mark_sent, draft))
             session.store().post(transcript.id, note)
             mark_sent(draft)
@@ -39,7 +39,10 @@ def _note_form(transcript: Transcript) -> None:
 
 
 def _takeover_buttons(transcript: Transcript) -> None:
-    """Draws a button for each role, by which the person takes it over or hands it back."""
+    """Draws a button for each role, by which the person takes it over or hands it back.
+
+    The change goes to the run's inbox, unless `launching.resume`, which never returns, sends it first.
+    """
     store = session.store()
     inbox = store.inbox(transcript.id).values()
     pending = {event.speaker: event.taken for event in inbox if isinstance(event, Takeover)}
@@ -50,7 +53,8 @@ def _takeover_buttons(transcript: Transcript) -> None:
             swap = Takeover(speaker=speaker, taken=not taken)
             if transcript.question:  # a run that waits does not read its inbox
                 launching.resume(transcript, sending=swap)
-            if transcript.ending and swap.taken and not transcript.requirements:  # resume, up to their turn
+            is_guided = bool(transcript.requirements)
+            if transcript.ending and swap.taken and not is_guided:  # resume, up to the person's turn
                 turns = min(max(transcript.spec.turns, transcript.turns + 1), MAX_TURNS)
                 launching.resume(transcript, transcript.spec.but(turns=turns), sending=swap)
             store.post(transcript.id, swap)

@@ -46,7 +46,12 @@ def show_versions(transcript: Transcript) -> None:
     labels = [f"{check.version}: {OUTCOMES[check.passed]}" for check in checks]
     indexes = range(len(texts))
     index = st.radio(
-        "Version", indexes, indexes[-1], labels.__getitem__, horizontal=True, label_visibility="collapsed"
+        "Version",
+        indexes,
+        index=indexes[-1],
+        format_func=labels.__getitem__,
+        horizontal=True,
+        label_visibility="collapsed",
     )
     title = f"Changes from version {index}" if index else "The draft"
     diff = word_diff(texts[max(index - 1, 0)], texts[index])

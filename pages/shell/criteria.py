@@ -24,7 +24,8 @@ def criteria_fields(judged_id: str = "", criteria: Sequence[Criterion] = ()) -> 
     """
     known = {" ".join(criterion.text.split()): criterion for criterion in criteria}
     form = Form("judging" if judged_id else "criteria", _DEFAULTS | {"for": ""}, persistent=True)
-    if form.get("for") != judged_id:
+    last_judged_id = form.get("for")
+    if last_judged_id != judged_id:
         form.fill(_DEFAULTS | {"for": judged_id, "lines": "\n".join(known)})
     lines = form.text("lines", "Criteria, one a line", height=110, placeholder=_EXAMPLE, help=_HELP)
     judge = None

@@ -181,7 +181,10 @@ class Form:
 
 
 def defaults_of(kind: Any, **extra: Any) -> dict[str, Any]:
-    """Returns a form's defaults: a spec class's, then the `extra` ones. `overrides` holds changed prompts."""
+    """Returns a form's defaults: those of the spec class `kind`, and then the `extra` ones.
+
+    Every form also gets `overrides`, in which the prompt editor keeps the changed prompts.
+    """
     fields = {name: field.default for name, field in kind.model_fields.items() if not field.is_required()}
-    plain = {name: value for name, value in fields.items() if name not in _WITHOUT_A_WIDGET}
-    return plain | {"overrides": {}} | extra
+    widget_fields = {name: value for name, value in fields.items() if name not in _WITHOUT_A_WIDGET}
+    return widget_fields | {"overrides": {}} | extra

@@ -18,17 +18,18 @@ def _had_key_flag(endpoint: Endpoint) -> str:
 
 def key_field(field: str, label: str, endpoint: Endpoint) -> None:
     """Draws a password field for an endpoint's API key. All fields for one endpoint show the same key."""
-    # drafts.js skips "secret" fields. One per endpoint, as a browser may send an old value back.
+    # The "secret" prefix stops drafts.js from saving the text.
+    # Each endpoint gets its own widget, as a browser may send an old value back.
     field = f"secret {field} {remembered.digest(endpoint)}"
-    state, keys = st.session_state, session.keys()
-    typed = state.get(field, "")
-    if typed != state.get(f"{field}:shown", ""):  # it was edited here
-        keys[endpoint] = typed.strip()
-    elif typed.strip() != keys.get(endpoint, ""):  # it was edited in another field
-        typed = state[field] = keys.get(endpoint, "")
+    state, api_keys = st.session_state, session.keys()
+    typed, last_shown = state.get(field, ""), state.get(f"{field}:shown", "")
+    if typed != last_shown:  # it was edited here
+        api_keys[endpoint] = typed.strip()
+    elif typed.strip() != api_keys.get(endpoint, ""):  # it was edited in another field
+        typed = state[field] = api_keys.get(endpoint, "")
     state[f"{field}:shown"] = typed
-    if endpoint in keys:
-        remembered.put({_had_key_flag(endpoint): bool(keys[endpoint])})
+    if endpoint in api_keys:
+        remembered.put({_had_key_flag(endpoint): bool(api_keys[endpoint])})
     st.text_input(label, key=field, type="password", autocomplete="off", help=_HELP, persist_state="session")
 
 

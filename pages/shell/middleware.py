@@ -38,6 +38,7 @@ class UnderThePrefix:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Passes a request on, with the app's path prefix added if its path lacks it."""
         prefix = app_path("").rstrip("/")
         if "path" in scope and not f"{scope['path']}/".startswith(f"{prefix}/"):
             scope = {**scope, "path": prefix + scope["path"]}
@@ -62,7 +63,7 @@ class Gate:
         identity = scope["type"] == "websocket" and access.identity_in(HTTPConnection(scope).cookies)
         if not identity:
             return await self.app(scope, receive, send)
-        if _has_ended(identity):  # with its cookies, the browser would get its old session back
+        if _has_signed_out(identity):  # with its cookies, the browser would get its old session back
             scope["headers"] = [header for header in scope["headers"] if header[0] != b"cookie"]
             return await self.app(scope, receive, send)
         socket = _GuardedSocket(identity, scope["path"] == app_path("_stcore/stream"), receive, send)
@@ -74,10 +75,10 @@ def _may_download(request: HTTPConnection) -> bool:
     if not access.is_set_up_for_others(st.get_option("server.address")):
         return not access.comes_from_elsewhere(request.headers)
     identity = access.identity_in(request.cookies)
-    return (basename(request.url.path), identity) in _downloads and not _has_ended(identity)
+    return (basename(request.url.path), identity) in _downloads and not _has_signed_out(identity)
 
 
-def _has_ended(identity: str) -> bool:
+def _has_signed_out(identity: str) -> bool:
     """Tells whether the person with this sign-in cookie has signed out."""
     try:
         return identity in sign_in.admitted and sign_in.admitted[identity].has_ended
@@ -96,18 +97,19 @@ class _GuardedSocket:
 
     async def receive(self) -> Message:
         """Waits for the browser's next message, and hangs up if the sign-in ends meanwhile."""
-        waiting = asyncio.ensure_future(self._receive())
+        next_message = asyncio.ensure_future(self._receive())
         try:
             while True:
-                await asyncio.wait([waiting], timeout=POLL_SECONDS)
-                if waiting.done() and waiting.result()["type"] != "websocket.receive":
-                    return waiting.result()
-                if _has_ended(self._identity):
+                await asyncio.wait([next_message], timeout=POLL_SECONDS)
+                if next_message.done() and next_message.result()["type"] != "websocket.receive":
+                    # A connect or a disconnect passes even after sign-out.
+                    return next_message.result()
+                if _has_signed_out(self._identity):
                     return await self._hang_up()
-                if waiting.done():
-                    return waiting.result()
+                if next_message.done():
+                    return next_message.result()
         finally:
-            waiting.cancel()
+            next_message.cancel()
 
     async def send(self, message: Message) -> None:
         """Sends a message, and notes whether it offers a download or signs this tab out."""
@@ -115,9 +117,10 @@ class _GuardedSocket:
         if b"/media/" in data:
             address = ForwardMsg.FromString(data).backend_operation_response.deferred_file.url
             _downloads.add((basename(address), self._identity))
-        # The tab that signs out is sent on to the provider, and a reload would call it back.
+        # The tab that signs out is redirected to the provider, and a reload would cancel that.
         if self._should_reload and app_path("auth/logout").encode() in data[:200]:
-            self._should_reload = not ForwardMsg.FromString(data).HasField("auth_redirect")
+            is_signing_out = ForwardMsg.FromString(data).HasField("auth_redirect")
+            self._should_reload = not is_signing_out
         await self._send(message)
 
     async def _hang_up(self) -> Message:
@@ -169,7 +172,8 @@ class RoundTrip:
     def _restore_link(self, request: HTTPConnection, headers: MutableHeaders, cookies: Response) -> None:
         """Redirects to the link that was kept, and sets the cookie with the time of the sign-in."""
         name = f"camel_link_{request.query_params.get('state')}"
-        if name in request.cookies and name.isascii() and name.isidentifier():
+        is_valid_name = name.isascii() and name.isidentifier()
+        if name in request.cookies and is_valid_name:
             headers["location"] = self._local_link(request.cookies[name]) or headers["location"]
             cookies.delete_cookie(name, app_path("oauth2callback"))
         pairs = [header.partition(";")[0] for header in headers.getlist("set-cookie")]

@@ -52,7 +52,7 @@ def _available_models() -> dict[str, str]:
 
 
 def _choice_values(choice: ModelChoice) -> dict[str, Any]:
-    """Returns the picker's field values for a model."""
+    """Returns the picker's field values for a model. `offered` is the field that a shared app draws."""
     if choice.name in _SOURCES:
         source, name = choice.name, ""
     elif choice.provider in _SOURCES:
@@ -74,7 +74,7 @@ class ModelPicker:
         available = list(_available_models())
         default = build(ModelChoice, {"name": available[0]}) if available else configured
         self._initial = models or Models(default=default)
-        # A new CAMEL_MODEL outranks what was chosen under the old one.
+        # The sidebar's keys include CAMEL_MODEL, so that changing it drops the remembered choice.
         self._prefix = f"{name}:model" if name else f"model {remembered.digest(configured.name)}"
         self._is_persistent = not name
 
@@ -87,7 +87,10 @@ class ModelPicker:
         return Form(f"{self._prefix}:{speaker}", defaults, persistent=self._is_persistent)
 
     def to_state(self, models: Models, is_trusted: bool, seats: Iterable[str]) -> dict[str, Any]:
-        """Returns the session state that shows these models. Unless trusted, only their settings are set."""
+        """Returns the session state that shows these models.
+
+        Unless they are trusted, it has only settings such as the seed, and not which model or server to use.
+        """
         default = _choice_values(models.default) if is_trusted else {}
         state = self._form("").to_state(default | dict(models))
         return state | self.speakers_to_state(models.speakers, [*SPEAKERS, *seats], is_trusted)
@@ -155,7 +158,9 @@ class ModelPicker:
         if is_visible():
             key = self._form("").key(f"speaker of {remembered.digest(list(titles))}")
             label, hint = "Settings for one speaker", "Choose a speaker"
-            chosen = st.selectbox(label, titles, None, titles.__getitem__, placeholder=hint, key=key)
+            chosen = st.selectbox(
+                label, titles, index=None, format_func=titles.__getitem__, placeholder=hint, key=key
+            )
         speakers = {}
         for speaker, title in titles.items():
             form = self._form(speaker)
@@ -226,11 +231,13 @@ def _connection_test(form: Form, source: str, fields: dict[str, Any], is_named: 
             st.session_state[form.key(f"offered:{choice.provider}:{choice.base_url}")] = names
             st.success(literal(verdict))
 
+    selectbox_key = form.key("offer")
+
     def use_name() -> None:
-        form.fill({"name": st.session_state[form.key("offer")] or ""})
+        form.fill({"name": st.session_state[selectbox_key] or ""})
 
     if listed := st.session_state.get(form.key(f"offered:{source}:{fields['base_url']}")):
-        st.selectbox("This server's models", listed, None, key=form.key("offer"), on_change=use_name)
+        st.selectbox("This server's models", listed, index=None, key=selectbox_key, on_change=use_name)
 
 
 def build_models(fields: dict[str, Any]) -> Models:

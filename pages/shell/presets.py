@@ -28,7 +28,7 @@ def fill_undoably(form: Form, state: Mapping[str, Any]) -> None:
     earlier = {key: st.session_state[key] for key in state if st.session_state[key] != state[key]}
     if earlier:
         undo_key, redo_key = form.key("replaced"), form.key("undone")
-        earlier[undo_key] = remembered.recall(undo_key)  # each step holds the one before it
+        earlier[undo_key] = remembered.recall(undo_key)  # so that the step before can be undone next
         remembered.put({**state, undo_key: earlier, redo_key: None})
 
 
@@ -38,6 +38,7 @@ def undo_buttons(form: Form, label: str = "Undo") -> None:
     earlier, later = remembered.recall(undo_key), remembered.recall(redo_key)
 
     def undo() -> None:
+        """Restores the earlier values, and keeps the present ones for Redo."""
         present = {key: remembered.recall(key) for key in (*earlier, undo_key, redo_key)}
         remembered.put({undo_key: None, **earlier, redo_key: present})
 

@@ -28,7 +28,8 @@ def _save(name: str, group: dict[str, Any]) -> None:
         return file.model_dump()
 
     body = json.dumps(group, default=encode_file)
-    _saved().put(name, body, [file for file in files if len(file.data) == file.size])
+    files_with_bytes = [file for file in files if len(file.data) == file.size]
+    _saved().put(name, body, files_with_bytes)
 
 
 def _load(name: str) -> Any:
@@ -68,10 +69,10 @@ def recall(key: str, default: Any = None) -> Any:
 
 def discard_stale() -> None:
     """Drops the session's form values that no longer match the store's, as after a run is deleted."""
-    for name, group in st.session_state.pop("remembered", {}).items():
-        stored = _group(name)
-        for key in group:
-            if key not in stored or digest(stored[key]) != digest(group[key]):
+    for name, cached in st.session_state.pop("remembered", {}).items():
+        stored = _group(name)  # read from the store, now that the cache is gone
+        for key in cached:
+            if key not in stored or digest(stored[key]) != digest(cached[key]):
                 st.session_state.pop(key, None)
 
 

@@ -33,7 +33,7 @@ def spec_check(starts_a_run: bool = False) -> Callable[[Spec], None]:
     persons_store = store()
 
     def check(spec: Spec) -> None:
-        if persons_store.owner:
+        if persons_store.owner:  # only a shared app has owners, and limits for them
             allowances.check_settings(spec)
             allowances.check_spending(persons_store)
             if starts_a_run:

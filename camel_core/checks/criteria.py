@@ -72,28 +72,33 @@ def _split_in_two(lines: list[Line]) -> list[list[Line]]:
         overlap = 1 if len(lines) > 4 else 0
         return [lines[:middle], lines[middle - overlap :]]
     text = lines[0].text
-    head = text[: len(text) * 2 // 3]
+    earliest_cut, latest_cut = len(text) // 3, len(text) * 2 // 3
+    head = text[:latest_cut]
     last_sentence = "".join(sentences(head)[-1:])
-    cut = max(len(text) // 3, head.rfind(last_sentence))
+    cut = max(earliest_cut, head.rfind(last_sentence))
     return [[lines[0]._replace(text=half)] for half in (text[:cut], text[cut:])]
 
 
 def _combine_grades(grades: list[Grade], kinds: set[str]) -> Grade:
-    """Combines the parts' grades. An action needs one part that passed; a ban needs all of them to pass."""
+    """Combines the grades of a conversation's parts. `kinds` has what the judge took the criterion for.
+
+    An action needs one part that passed, and a ban needs all of them to pass. If the kind is unknown,
+    a failure that has a quote decides, unless another part passed.
+    """
     quoted_first = sorted(grades, key=lambda grade: not grade.quote)
     passed = [grade for grade in quoted_first if grade.check.passed]
     failed = [grade for grade in quoted_first if grade.check.passed is False]
     unsure = [grade for grade in quoted_first if grade.check.passed is None]
-    violated = [grade for grade in failed if grade.quote]
+    failed_with_quote = [grade for grade in failed if grade.quote]
     if kinds & {"ban", "throughout"}:
         grade = (failed or unsure or passed)[0]
-    elif "action" in kinds or not violated:
+    elif "action" in kinds or not failed_with_quote:
         grade = (passed or unsure or failed)[0]
     elif passed:
-        lines = ["The parts disagree.", passed[0].check.lines[0], violated[0].check.lines[0]]
+        lines = ["The parts disagree.", passed[0].check.lines[0], failed_with_quote[0].check.lines[0]]
         grade = Grade(check=unchecked(passed[0].check.source, passed[0].check.text, *lines))
     else:
-        grade = violated[0]
+        grade = failed_with_quote[0]
     lines = [*grade.check.lines, f"It was read in {len(grades)} parts."]
     return grade.but(check=grade.check.but(lines=lines))
 

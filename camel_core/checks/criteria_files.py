@@ -56,7 +56,8 @@ def typed_criteria(
         line = LIST_MARK.sub("", line.strip())
         if line.startswith(("[ ] ", "[x] ", "[X] ")):
             line = line[4:].lstrip()
-        is_heading = not line.partition(" ")[0].strip("#") or line.lower() in ("criteria", "criteria:")
+        first_word = line.partition(" ")[0]
+        is_heading = not first_word.strip("#") or line.lower() in ("criteria", "criteria:")
         if not is_heading and line.strip("-"):
             entries.append((known or {}).get(line, line))
     return criteria_of(entries, name, folder)

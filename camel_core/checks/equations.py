@@ -119,16 +119,19 @@ def equations(marked_up: str) -> Iterator[Equation]:
 
 
 def _equation_at(text: str, sign: re.Match[str], comma: bool) -> Equation | None:
-    """Reads the sum around an equals sign, or returns None. `comma` is true for a decimal comma."""
+    """Reads the sum around an equals sign, or returns None. `comma` is true for a decimal comma.
+
+    A sum that leaves doubt has only its text. A "loose" sign is one that may mean anything, such as "is".
+    """
     last_break = max(text.rfind(mark, 0, sign.start()) for mark in "\n=≈|")
-    begin = max(last_break, sign.start() - 200) + 1
-    before = text[begin : sign.start()]
+    search_start = max(last_break, sign.start() - 200) + 1
+    before = text[search_start : sign.start()]
     if sign["loose"] and not _ENDS_IN_A_SUM.search(before):
         return None
     left, right = _LEFT.search(before), _RIGHT.match(text, sign.end())
-    if not (left or _REVERSED.match(text, begin) or _LOOKS_LIKE_A_SUM.search(before[-60:])):
+    if not (left or _REVERSED.match(text, search_start) or _LOOKS_LIKE_A_SUM.search(before[-60:])):
         return None
-    start = begin + left.start() if left else begin
+    start = search_start + left.start() if left else search_start
     end = right.end("figure") if right else sign.end()
     written = " ".join(text[start:end].split())
     if not (left and right) or _is_partly_read(before[: left.start()], left[0], right):
@@ -162,7 +165,7 @@ def _replace_markup(markup: re.Match[str]) -> str:
 
 
 def _unit_of(quantity: re.Match[str]) -> str:
-    """Returns the first word after the figure, or else its sign. Any rate, such as "km/h", is "per"."""
+    """Returns the first word after the figure, or else its currency or % sign. A rate ("km/h") is "per"."""
     words = quantity["unit"].split()
     if "/" in quantity["unit"] or {"per", "a", "an", "each"} & set(words[1:]):
         return "per"
@@ -188,10 +191,11 @@ def _readings(left: str, right: re.Match[str], comma: bool) -> tuple[Reading, ..
     """Reads both sides with each decimal mark that they could have, the text's own first."""
     sign = -1 if right["minus"] or right["inner_minus"] else 1
     readings = []
-    for mark in (comma, not comma):
-        expression, claimed = _expression(left, mark), digits_of(right["figure"], mark)
+    for with_comma in (comma, not comma):
+        expression, claimed = _expression(left, with_comma), digits_of(right["figure"], with_comma)
         if expression and claimed:
-            readings.append(Reading(expression, sign * float(claimed), len(claimed.partition(".")[2])))
+            decimals = len(claimed.partition(".")[2])
+            readings.append(Reading(expression, sign * float(claimed), decimals))
     return tuple(readings)
 
 

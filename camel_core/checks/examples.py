@@ -18,7 +18,7 @@ _LINK = re.compile(
     rf"\s*(?:#\s*)?(?P<link>={{1,3}}>?|-+>|[➞→⇒]|is|(?:(?:should|must|will|would|to) )?{_VERB})\s*:?\s*"
 )
 # A result that is asked for with no call of its own: "It should be 12", "Expected: 12".
-_LONE_RESULT = re.compile(rf"\b(?:(?:should|must) {_VERB}|expected)\b:?\s*", re.I)
+_RESULT_WITHOUT_CALL = re.compile(rf"\b(?:(?:should|must) {_VERB}|expected)\b:?\s*", re.I)
 # A string is the first group, and is kept. A backtick outside one marks code.
 _STRING_OR_BACKTICK = re.compile(r"""("[^"\n]*"|(?<!\w)'[^'\n]*')|`""")
 _DEFINITION = re.compile(r"^(?:(?:async )?def |class )(\w+)|^(\w+) *[:=]", re.M)
@@ -65,17 +65,17 @@ def example_checks(task: str, code: str, old_code: str = "", outdated: Sequence[
     # A pattern finds the top-level names, since the code may not parse.
     defined = {definition or assignment for definition, assignment in _DEFINITION.findall(code)}
     # Names that the task uses outside its examples, as in "Write area(w, h)".
-    named = {name[0] for name in NAME.finditer(task) if not call_at(task, name.start())}
-    defines_requested = bool(defined & named)
+    task_names = {name[0] for name in NAME.finditer(task) if not call_at(task, name.start())}
+    code_defines_a_task_name = bool(defined & task_names)
     checks, unmatched, unclear = [], [], []
     for function, call, expected, is_certain in _all_examples(task, old_code, outdated):
         is_missing = function not in defined
-        if is_missing and _is_builtin_or_notation(function, defines_requested, named):
+        if is_missing and _is_builtin_or_notation(function, code_defines_a_task_name, task_names):
             continue
         if not is_certain:
             if not is_missing:
                 unclear.append(call)
-        elif is_missing and defines_requested and function not in named:
+        elif is_missing and code_defines_a_task_name and function not in task_names:
             unmatched.append(function)
         else:
             message = f"{call} should give {expected}, but gave "
@@ -83,28 +83,31 @@ def example_checks(task: str, code: str, old_code: str = "", outdated: Sequence[
     return ExampleChecks("".join(checks), sorted(set(unmatched)), list(dict.fromkeys(unclear)))
 
 
-def _is_builtin_or_notation(function: str, defines_requested: bool, named: set[str]) -> bool:
+def _is_builtin_or_notation(function: str, code_defines_a_task_name: bool, task_names: set[str]) -> bool:
     """Whether a name is Python's own, or notation such as F or sqrt in a task about another function."""
     if hasattr(builtins, function):
         return True
     is_notation = len(function) == 1 or hasattr(math, function)
-    return is_notation and defines_requested and (function.isupper() or function not in named)
+    return is_notation and code_defines_a_task_name and (function.isupper() or function not in task_names)
 
 
 def _all_examples(task: str, old_code: str, outdated: Sequence[str] = ()) -> list[Example]:
-    """Returns each example once. If any call has two results, only required examples stay certain."""
+    """Returns each example once. A required one ("should", `assert`) overrides others for the same call.
+
+    If any call has two results, the task may quote faulty output, so only required examples stay certain.
+    """
     stated = _read_examples(_STRING_OR_BACKTICK.sub(r"\1", task), old_code)
     found = [(example, is_required) for example, is_required in stated if example.text not in outdated]
     calls = {example.call for example, _ in found}
     results = {(example.call, example.expected) for example, _ in found}
-    quotes_a_fault = len(results) > len(calls)
+    has_conflict = len(results) > len(calls)
     required_calls = {example.call for example, is_required in found if is_required}
     examples = []
     for example, is_required in found:
         if is_required:
             examples.append(example)
         elif example.call not in required_calls:
-            examples.append(example._replace(is_certain=False) if quotes_a_fault else example)
+            examples.append(example._replace(is_certain=False) if has_conflict else example)
     return list(dict.fromkeys(examples))
 
 
@@ -146,7 +149,8 @@ def _split_at_link(before_call: str, after_call: str) -> tuple[str, str]:
 def _is_implemented(function: str, text: str) -> bool:
     """Whether the text has the function with a `return` in its body, and not just a stub of it."""
     body = text.partition(f"def {function}(")[2].partition("\ndef ")[0]
-    code = "".join(body.replace("'''", '"""').split('"""')[::2])
+    outside_docstrings = body.replace("'''", '"""').split('"""')[::2]
+    code = "".join(outside_docstrings)
     return any(
         line.lstrip().startswith(("return ", "yield ")) or ": return " in line for line in code.split("\n")
     )
@@ -163,8 +167,8 @@ def _asks_for_another_result(rest: str) -> bool:
     """Whether the text after an example corrects its result, as "It should be 12." does."""
     rest = rest[:MAX_CHARACTERS]
     next_call = next((name.start() for name in NAME.finditer(rest) if rest.startswith("(", name.end())), None)
-    lone = _LONE_RESULT.search(rest[:next_call])
-    if not lone:
+    correction = _RESULT_WITHOUT_CALL.search(rest[:next_call])
+    if not correction:
         return False
-    value, after = leading_value(rest[lone.end() :])
+    value, after = leading_value(rest[correction.end() :])
     return bool(value) and _ends_its_statement(after)

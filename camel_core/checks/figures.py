@@ -23,7 +23,10 @@ _TIME_OF_24_HOURS = re.compile(r"(?i)(?<![\d:])(\d\d):(\d\d)(?!\s?[ap]\.?m\b)")
 
 
 def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[str]:
-    """Warns if the text has a figure from neither a tool nor the person, or ignores the `worked` results."""
+    """Warns if an answer has a figure from neither a tool nor the person, or omits the tools' result.
+
+    `worked` has the successful tool calls that led to the answer, and must not be empty.
+    """
     calls = [call for turn in state.history for call in turn.work.results if call.ok]
     sources = _persons_messages(state)
     sources += [f"{call.output}\n{json.dumps(call.arguments, ensure_ascii=False)}" for call in calls]
@@ -40,13 +43,13 @@ def figure_warnings(text: str, worked: list[ToolResult], state: State) -> list[s
 
 
 def unsourced_arguments(acts: list[ToolResult], state: State) -> list[str]:
-    """Warns of figures in the calls' text arguments that neither the person nor an earlier result gave."""
+    """Warns if a tool call in `acts` was given a figure from neither the person nor an earlier result."""
     results = [call for turn in state.history for call in turn.work.results]
     warnings = []
     for act in acts:
-        written = "\n".join(value for value in act.arguments.values() if isinstance(value, str))
+        text_arguments = "\n".join(value for value in act.arguments.values() if isinstance(value, str))
         sources = _persons_messages(state) + [call.output for call in results if call.seq < act.seq]
-        if stray := figures_not_in(written, sources):
+        if stray := figures_not_in(text_arguments, sources):
             figures = shorten(", ".join(stray), 80)
             warnings.append(f"{act.tool} was given {figures}, which no earlier result has.")
     return warnings

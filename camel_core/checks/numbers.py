@@ -12,12 +12,12 @@ _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 # "One" is too often no number.
 _SPELLED = re.compile(rf"(?i)\b(?:{'|'.join(_NUMBER_WORDS[2:])})\b")
 _SCALED = re.compile(rf"(?<![\d.,])({NUMBER}) ({'|'.join(_SCALES)})\b")
-_SWAPPED = str.maketrans(",.", ".,")
+_SWAP_COMMA_AND_POINT = str.maketrans(",.", ".,")
 
 
 def digits_of(figure: str, comma: bool) -> str | None:
     """Rewrites a figure as a Python number, or returns None. `comma` is true for a decimal comma."""
-    figure = figure.translate(_SWAPPED) if comma else figure
+    figure = figure.translate(_SWAP_COMMA_AND_POINT) if comma else figure
     if not _WITH_A_POINT.fullmatch(figure):
         return None
     whole, point, decimals = figure.replace(",", "").partition(".")

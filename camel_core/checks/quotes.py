@@ -67,15 +67,16 @@ class Sourced:
 
 
 def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
-    """Turns an answer's marks into citations, and finds the other words that it quotes."""
+    """Turns an answer's source marks, such as [S12], into citations, and looks up its other quotes."""
     if not passages:
         return Sourced(answer)
     sourced, leading_marks = Sourced(), ""
     with_separate_marks = _BETWEEN_TWO_IN_ONE_MARK.sub("][", answer)
     if _MARK.search(with_separate_marks):
         answer = with_separate_marks
-    *marked, rest = _MARK.split(answer)
-    for claim, label, quote in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
+    *pieces, rest = _MARK.split(answer)
+    claims, labels, quotes = pieces[::3], pieces[1::3], pieces[2::3]
+    for claim, label, quote in zip(claims, labels, quotes, strict=True):
         mark = ""
         if citation := _citation_for(label, quote, claim, passages):
             mark = sourced.cite(citation)
@@ -100,19 +101,21 @@ def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
 def mark_for(citation: Citation, passages: Sequence[Passage]) -> str:
     """Writes a citation as a model is to write it, as in [S12: “its words”]. Empty if no passage has it."""
     for passage in passages:
-        if (passage.file, passage.where) == (
-            citation.file,
-            citation.where,
-        ) and passage.text in citation.context:
+        is_same_place = passage.file == citation.file and passage.where == citation.where
+        if is_same_place and passage.text in citation.context:
             return f" [S{passage.number}: “{citation.quote}”]"
     return ""
 
 
 def _citation_for(label: str, quote: str | None, claim: str, passages: Sequence[Passage]) -> Citation | None:
-    """Returns the citation for the mark [S`label`: `quote`] after a claim, or None if no passage fits it."""
+    """Returns the citation for the source mark after a claim, or None if no passage fits it.
+
+    The `label` of [S12b] is "12b": passage 12, second sentence. With no `quote`, it cites that sentence,
+    or else the last words that the claim quotes from the passage, or else the whole passage.
+    """
     number = int(label.rstrip(ascii_lowercase))
     if quote:
-        return _located(quote, passages, number)
+        return _located(quote, passages, near=number)
     if not 1 <= number <= len(passages):
         return None
     passage = passages[number - 1]

@@ -23,7 +23,7 @@ KNOWN_CASES = (
     ("Ines drew the map, and Tom printed it.", "Who drew the map?", "Tom.", False),
 )
 UNFIT = "The reviewing model failed a simple test, so its word does not count. Choose a larger one."
-_A_REASON = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/", wrap_up_after=15)
+_REASON_SAMPLING = Sampling(0, max_tokens=80, prefill="No.", grammar=r"start: / [^\n]+/", wrap_up_after=15)
 
 
 class Review(JsonReply):
@@ -53,20 +53,21 @@ def ask_opinion(
 ) -> Steps[Opinion]:
     """Asks a reviewer whether it accepts the work in `request`, unless it fails the known cases.
 
-    `evidence` is added to its log odds, where something else has borne the answer out.
+    `evidence` is a bonus to the log odds of its Yes, for an answer that another check supports.
+    If the odds are clearly against the work, a second call asks for the reason.
     """
     if why := (yield from why_unfit(reviewer, prompts)):
         return Opinion(None, why)
     question = prompts("guided/review_cited_odds" if is_cited else "guided/review_odds")
     opinion = yield from _ask(reviewer, request, question, prompts, evidence)
     if opinion.accepts is False and opinion.odds is not None and opinion.odds < REJECTED_MAX_ODDS:
-        call: Call = yield reviewer.ask(f"{request}\n\n{question}", _A_REASON, unseen=True)
+        call: Call = yield reviewer.ask(f"{request}\n\n{question}", _REASON_SAMPLING, unseen=True)
         return opinion._replace(reason=call.text.removeprefix("No.").strip())
     return opinion
 
 
 def _ask(
-    reviewer: CAMELAgent, request: str, question: str, prompts: Prompts, evidence: float
+    reviewer: CAMELAgent, request: str, question: str, prompts: Prompts, odds_bonus: float
 ) -> Steps[Opinion]:
     """Asks for the odds of a Yes, which also show doubt, or for JSON where the model gives no odds."""
     profile = yield GetProfile(reviewer.speaker)
@@ -79,9 +80,9 @@ def _ask(
         return Opinion(None, f"It is too long for the {reviewer.role} to review.")
     if profile.gives_odds:
         odds = float(call.text)
-        if REJECTED_MAX_ODDS <= odds + evidence < ACCEPTED_MIN_ODDS:
+        if REJECTED_MAX_ODDS <= odds + odds_bonus < ACCEPTED_MIN_ODDS:
             return Opinion(None, f"The {reviewer.role} is not sure of it.", odds)
-        return Opinion(odds + evidence >= ACCEPTED_MIN_ODDS, "", odds)
+        return Opinion(odds + odds_bonus >= ACCEPTED_MIN_ODDS, "", odds)
     review = structured(call.text, Review)
     if not review:
         return Opinion(None, f"The {reviewer.role}'s review could not be read.")

@@ -63,13 +63,14 @@ def find_in_steps(
 
 
 def _finding_from_odds(parsed: ParsedCriterion, quote: str, odds: float) -> Finding:
-    """Makes a finding of the log odds that the quote shows the action, or the breach of the ban."""
+    """Returns the finding for the log odds that the quote shows the wanted action, or breaks the ban."""
     happens = odds >= ABSENT_MAX_ODDS[parsed.kind]
+    should_happen = parsed.kind == "action"
     return Finding(
         kind=parsed.kind,
         quote=quote if happens else "",
         reason=parsed.breach if happens else f"{parsed.breach} {NOT_SHOWN}".strip(),
-        verdict="met" if happens == (parsed.kind == "action") else "unmet",
+        verdict="met" if happens == should_happen else "unmet",
         is_unsure=happens and odds < PRESENT_MIN_ODDS,
     )
 

@@ -90,7 +90,7 @@ def _ask(claim: str, before: str, task: str, passages: list[str], prompts: Promp
 def _with_a_real_quote(passages: list[str]) -> str:
     """Returns the grammar of a Verdict whose quote is a run of one passage's words. Empty with no passages.
 
-    Left free, a small model that finds another name in them quotes nothing.
+    Without it, a small model quotes nothing when the passages give another name than the claim does.
     """
     rules = {}
     for number, passage in enumerate(passages):
@@ -163,7 +163,8 @@ def _summary(by: str, findings: dict[str, Finding], not_looked_up: int) -> Check
 
 
 def faults_in(check: Check) -> list[str]:
-    """Returns a failed check's lines that call for a correction. A claim that no source mentions stays."""
-    if check.text != WHAT:
+    """Returns a failed check's lines that call for a correction. Of claims, only contradicted ones do."""
+    is_the_sources_check = check.text == WHAT
+    if not is_the_sources_check:
         return check.lines
     return [line for line in check.lines if line.startswith("Contradicted:")]

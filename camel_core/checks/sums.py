@@ -54,10 +54,10 @@ def _check_reading(equation: Equation, reading: Reading) -> CheckedSum | None:
     values = [value, value * 100] if equation.unit == "%" else [value]
     value = min(values, key=lambda candidate: abs(candidate - reading.claimed))
     if _agrees(value, reading):
-        return CheckedSum(expression, value, reading.claimed, True)
+        return CheckedSum(expression, value, reading.claimed, is_right=True)
     if equation.continues:
         is_same = math.isclose(_evaluate(equation.continues) or math.inf, value)
-        return CheckedSum(expression, value, value, True) if is_same else None
+        return CheckedSum(expression, value, value, is_right=True) if is_same else None
     if (
         equation.approximate
         or _may_be_rounded(equation, reading, value)
@@ -67,7 +67,7 @@ def _check_reading(equation: Equation, reading: Reading) -> CheckedSum | None:
         or (not is_converted and (is_mixed or _may_be_converted(equation, reading, value)))
     ):
         return None
-    return CheckedSum(expression, value, reading.claimed, False)
+    return CheckedSum(expression, value, reading.claimed, is_right=False)
 
 
 def _evaluate(expression: str) -> float | None:
@@ -89,12 +89,14 @@ def _agrees(value: float, reading: Reading) -> bool:
 
 
 def _may_be_rounded(equation: Equation, reading: Reading, value: float) -> bool:
-    """Whether the result was rounded up, down or to its zeros, or its terms are shown rounded."""
+    """Whether the result may be rounded (up, down, or to tens or more), or its terms are shown rounded."""
     error, step = abs(value - reading.claimed), 10**-reading.decimals
     is_close = error < abs(value) / 100
     whole = f"{reading.claimed:.0f}" if reading.claimed.is_integer() else ""
-    zeros = len(whole) - len(whole.rstrip("0"))
-    if error < step - _FLOAT_ERROR or (error <= 10**zeros / 2 and (zeros > 1 or is_close)):
+    trailing_zeros = len(whole) - len(whole.rstrip("0"))
+    is_rounded_up_or_down = error < step - _FLOAT_ERROR
+    is_a_round_number = error <= 10**trailing_zeros / 2 and (trailing_zeros > 1 or is_close)
+    if is_rounded_up_or_down or is_a_round_number:
         return True
     if equation.only_adds:
         return reading.decimals > 0 and error < 1.5 * step
@@ -102,8 +104,9 @@ def _may_be_rounded(equation: Equation, reading: Reading, value: float) -> bool:
 
 
 def _dash_may_be_no_minus(reading: Reading, value: float) -> bool:
-    """Whether the sum may look wrong only for a dash (a range, "Step 2 - 15 * 4") or a dropped sign."""
-    if value * reading.claimed < 0:
+    """Whether a dropped sign, or a dash that is no minus ("Step 2 - 15 * 4"), may explain the result."""
+    signs_differ = value * reading.claimed < 0
+    if signs_differ:
         return value < 0 or math.isclose(value, -reading.claimed)
     if _shape(reading) == "n-n" and value < 0:  # a range
         return True
@@ -131,12 +134,13 @@ def _may_be_clock_times(equation: Equation, reading: Reading) -> bool:
     has_times = any(map(_CLOCK_TIME.fullmatch, numbers))
     has_whole_hours = bool(equation.unit) and not any(equation.units) and float(numbers[0]) <= 24
     hours = _evaluate(_NUMBER.sub(_in_hours, reading.expression))
-    time = _evaluate(_NUMBER.sub(_in_hours, f"{reading.claimed:.{2 if reading.decimals else 0}f}"))
-    if not (has_times or has_whole_hours) or hours is None or time is None:
+    claimed_time = f"{reading.claimed:.2f}" if reading.decimals else f"{reading.claimed:.0f}"
+    claimed_hours = _evaluate(_NUMBER.sub(_in_hours, claimed_time))
+    if not (has_times or has_whole_hours) or hours is None or claimed_hours is None:
         return False
     # The result may be a time on a clock of twelve hours, decimal hours, minutes, or the span "9 - 5".
-    results = time, reading.claimed, reading.claimed / 60, -time
-    return any(round((hours - result) * 60) % 720 == 0 for result in results)
+    results = claimed_hours, reading.claimed, reading.claimed / 60, -claimed_hours
+    return any(round((hours - result) * 60) % (12 * 60) == 0 for result in results)
 
 
 def _in_hours(number: re.Match[str]) -> str:
@@ -175,16 +179,19 @@ def _conversion(size: float, target: float) -> str:
 
 def _may_be_converted(equation: Equation, reading: Reading, value: float) -> bool:
     """Whether a change of unit, currency or scale could explain a result that looks wrong."""
-    terms = {unit_name(unit) for unit in equation.units} - {"", "%"}
-    result = unit_name(equation.unit)
-    words = {unit for unit in terms if unit.isalpha()}
-    symbols = {unit for unit in (*terms, result) if unit in ("$", "€", "£")}
-    codes = {unit for unit in equation.all_units if len(unit) == 3 and unit.isupper()}  # USD
-    is_money_to_a_unit = terms & symbols and result.isalpha() and measure_of(result)
-    if len(symbols | codes) > 1 or is_money_to_a_unit or (equation.only_adds and words - {result}):
+    term_units = {unit_name(unit) for unit in equation.units} - {"", "%"}
+    result_unit = unit_name(equation.unit)
+    word_units = {unit for unit in term_units if unit.isalpha()}
+    currency_signs = {unit for unit in (*term_units, result_unit) if unit in ("$", "€", "£")}
+    currency_codes = {unit for unit in equation.all_units if len(unit) == 3 and unit.isupper()}  # USD
+    mixes_currencies = len(currency_signs | currency_codes) > 1
+    is_money_to_a_unit = term_units & currency_signs and result_unit.isalpha() and measure_of(result_unit)
+    adds_other_units = equation.only_adds and word_units - {result_unit}
+    if mixes_currencies or is_money_to_a_unit or adds_other_units:
         return True
-    if words or (terms and result and terms != {result}):
-        return not 1 / _FAR_OFF < reading.claimed / (value or math.inf) < _FAR_OFF
-    has_one_unit = terms == ({result} if result else set())
+    if word_units or (term_units and result_unit and term_units != {result_unit}):
+        ratio = reading.claimed / (value or math.inf)
+        return not 1 / _FAR_OFF < ratio < _FAR_OFF
+    has_one_unit = term_units == ({result_unit} if result_unit else set())
     scaled = (value * factor**power for factor in _FACTORS for power in (1, -1))
     return not has_one_unit and any(_agrees(candidate, reading) for candidate in scaled)

@@ -135,11 +135,12 @@ def _by_owner(counts: dict[str, int]) -> str:
 
 
 def _share_passed(report: dict[str, Any], arguments: dict[str, Any]) -> float:
-    """Returns the share of tests that passed. The model's own count only if the person gave none."""
+    """Returns the share of the person's tests that passed or, if they gave none, of the model's own."""
     owner_by_argument = {"tests": "tests", "test_files": "tests", "examples": "examples"}
     owners = {owner for name, owner in owner_by_argument.items() if name in arguments} or {"own"}
     passed = sum(report["passed"].get(owner, 0) for owner in owners)
     failed = sum(report["failed"].get(owner, 0) for owner in owners)
+    # The check is unmet, even if none of these tests failed, so the share stays below 1.
     return float(passed / (passed + max(failed, 1)))
 
 

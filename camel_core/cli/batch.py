@@ -66,7 +66,7 @@ def run(arguments: Namespace) -> int:
         checked_address(arguments.scheduler)
     make_batch = _resumed_batch if arguments.file is None else _batch_of_sheet
     batch = make_batch(arguments, format_name)
-    if not batch:
+    if not batch:  # a dry run
         return 0
 
     with redirect_stdout(sys.stderr):  # a person's tool may print
@@ -176,7 +176,7 @@ def _resumed_batch(arguments: Namespace, format_name: str) -> Batch:
     criteria = _criteria(arguments)
     if not criteria and batch.rubric and arguments.no_judge_test:
         criteria = batch.rubric.criteria
-    rubric = arms.rubric_of(criteria, [], spec, not arguments.no_judge_test)
+    rubric = arms.rubric_of(criteria, rows=[], spec=spec, test_judge=not arguments.no_judge_test)
     _check_batch(spec, arguments, format_name, batch.experiment, rubric)
     batch = batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
     return batch.with_pending_rubric(rubric) if rubric else batch

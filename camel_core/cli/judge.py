@@ -86,14 +86,15 @@ def _judge_a_run(store: Store, run: Transcript, arguments: Namespace) -> int:
     """Judges a run, applies the person's own verdicts, and prints them. --overrule alone calls no judge."""
     overruled, failure = list(pairs(arguments.overrule, "--overrule N=VERDICT")), None
     if arguments.criteria is not None or not overruled:
-        stored, expected = judged_by_its_batch(store, run.id)
+        stored_rubric, expected_text = judged_by_its_batch(store, run.id)
         if run.last_judged and run.last_judged.criteria:
-            stored = stored or Rubric().judged_by(run.spec.models, run.spec.prompts)
-            stored = stored.but(criteria=run.last_judged.criteria)
-        rubric = _rubric(run.spec, stored, arguments)
+            stored_rubric = stored_rubric or Rubric().judged_by(run.spec.models, run.spec.prompts)
+            stored_rubric = stored_rubric.but(criteria=run.last_judged.criteria)
+        rubric = _rubric(run.spec, stored_rubric, arguments)
         judging.check(rubric, run.spec)
         try:
-            print_note(judging.Judge(rubric, Connections(), store).judge(run, Quiet(), expected))
+            why_unfit = judging.Judge(rubric, Connections(), store).judge(run, Quiet(), expected_text)
+            print_note(why_unfit)
         except StudioError as error:
             if not run.judged:
                 raise

@@ -41,5 +41,5 @@ def goes_to_stdout(out: str | None) -> bool:
 
 
 def would_replace(out: str) -> bool:
-    """Whether writing there would replace a file."""
+    """Whether writing there would replace a file. Writing to a stream such as /dev/stdout never does."""
     return Path(out).is_file() and descriptor_of(Path(out)) is None

@@ -44,4 +44,5 @@ class ShortUsage(HelpFormatter):
 
     def add_usage(self, usage: str | None, actions: Iterable[Action], *rest: Any, **options: Any) -> None:
         needed = [action for action in actions if action.required or not action.option_strings]
-        super().add_usage(usage, [Action(["options"], "", nargs=0), *needed], *rest, **options)
+        placeholder = Action(["options"], dest="", nargs=0)  # shows as [options], in place of all the others
+        super().add_usage(usage, [placeholder, *needed], *rest, **options)

@@ -24,7 +24,7 @@ def ui(arguments: Namespace) -> int:
         from camel_core.tools.catalog import load_tools
 
         os.environ["CAMEL_TOOLS_FROM"] = file = str(Path(arguments.tools_from).resolve())
-        load_tools([], file)
+        load_tools(names=[], file=file)  # so that a faulty file is reported before the app starts
     if arguments.mcp:
         from camel_core.tools.mcp.config import read_servers
 
@@ -35,7 +35,7 @@ def ui(arguments: Namespace) -> int:
     if arguments.bot:
         os.environ["CAMEL_BOT"] = "\n".join(map(_checked_bot, arguments.bot))
     load_app_settings()
-    installer.begin()
+    installer.begin()  # installs llama.cpp in the background, if that is needed
     sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
     return 0

@@ -29,9 +29,10 @@ def resume(arguments: Namespace) -> int:
     has_more_files = len(every_version(spec.files)) > len(every_version(transcript.spec.files))
     if not has_ended or arguments.turns is not None or note or answer or has_more_files:
         return follow(runs.resume(store, transcript, spec, answer=answer, sending=note), arguments)
-    if spec.files != transcript.spec.files:
+    if spec.files != transcript.spec.files:  # --file may supply the bytes that an imported run lacks
         store.restore_files(transcript, [file for file in spec.files if file.data])
-    if spec.but(files=[]) != transcript.spec.but(files=[]):
+    other_settings_differ = spec.but(files=[]) != transcript.spec.but(files=[])
+    if other_settings_differ:
         print_note("This run has ended, so nothing was changed. Add --turns N to go on.")
     return report(transcript, arguments)
 

@@ -105,6 +105,7 @@ class Streaming(Quiet):
                 super().status(text, fraction)
 
     def _assign_colours(self, seats: Iterable[str]) -> None:
+        """Gives the seats their colours in order. A standard speaker, such as "user", keeps its own."""
         self._colours = dict(zip(seats, _CAST_COLOURS, strict=False)) | _COLOURS
 
     def _print(self, text: str, style: str = "", end: str = "\n") -> None:

@@ -97,8 +97,8 @@ class Metered(Live):
         super().event(event)
         if self._stored:
             return
-        # An estimate of tokens needs the earlier events. A thread's next run starts again at 0.
+        # An estimate of tokens needs the earlier events, so each thread keeps its run's log.
         log = self._logs.setdefault(threading.get_ident(), [])
-        log[event.seq :] = [event]
+        log[event.seq :] = [event]  # not appended, so that a new run's event 0 clears the last run's log
         if isinstance(event, Call):
             self._store.count_spending(tokens_spent(event, lambda: log), event.cost)

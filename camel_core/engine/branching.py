@@ -47,11 +47,12 @@ def before(transcript: Transcript, number: int) -> list[Event]:
     # A call made in parallel with an earlier message's cannot be cut off. Clearing its key stops its replay.
     keyless = {call.seq: call.but(key="") for call in entry.calls}
     events = [keyless.get(event.seq, event) for event in transcript.events[: message.seq]]
-    end = next((step.seq for step in State(events).steps if not isinstance(step, ToolResult)), len(events))
-    notes = [event for event in events[end:] if isinstance(event, Note)]
+    steps_of_the_turn = State(events).steps
+    cut_at = next((step.seq for step in steps_of_the_turn if not isinstance(step, ToolResult)), len(events))
+    notes = [event for event in events[cut_at:] if isinstance(event, Note)]
     notes += [event for event in transcript.events[message.seq :] if isinstance(event, Note) and event.to]
-    events = events[:end] + [note.but(seq=seq) for seq, note in enumerate(notes, end)]
-    return _with_earlier_try(transcript, events, end)
+    events = events[:cut_at] + [note.but(seq=seq) for seq, note in enumerate(notes, cut_at)]
+    return _with_earlier_try(transcript, events, parted_at=cut_at)
 
 
 def _with_earlier_try(transcript: Transcript, events: list[Event], parted_at: int) -> list[Event]:

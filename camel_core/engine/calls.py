@@ -64,7 +64,8 @@ class Caller:
         connection = self._connection(speaker)
         setting = self._models.small_steps
         small = connection.is_small if setting == "auto" else setting == "on"
-        cap = reply_cap(tuned(Request(speaker, "", []), self._models, connection), connection.profile)
+        blank_request = Request(speaker, "", [])
+        cap = reply_cap(tuned(blank_request, self._models, connection), connection.profile)
         affordable = tokens_for(self.budget.total, connection, written=False)
         profile = replace(connection.profile, small_steps=small, max_reply=cap, count=connection.count)
         profile.budget = None if affordable == inf else int(affordable)
@@ -104,10 +105,11 @@ class Caller:
                 raise Stopped from None
 
     def ask_bot(self, step: AskBot, key: str) -> Call:
+        """Asks the person's own bot for its next message, and logs that as a call."""
         from camel_core.cast import bots
 
         name, messages = step.member.name, [{"role": role, "content": text} for role, text in step.messages]
-        self.log.watcher.text(name, name, 0, "", "")
+        self.log.watcher.text(speaker=name, role=name, slot=0, speech="", thoughts="")
         call = bots.ask(step.member, messages, self._connections.keys, self.log.stopped)
         return self.log.append(call.but(sent=self._sent.write(name, step.messages, {}), key=key))
 

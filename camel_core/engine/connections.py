@@ -33,7 +33,8 @@ class Connections:
 
     def of(self, models: Models, speaker: str, progress: Progress) -> Connection:
         """Returns a speaker's connection, which speakers with the same model share."""
-        if ready := self.given.get(speaker) or self.given.get(""):
+        for_any_speaker = self.given.get("")
+        if ready := self.given.get(speaker) or for_any_speaker:
             return ready
         choice = models.choice(speaker)
         if choice not in self._open:

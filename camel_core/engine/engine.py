@@ -80,7 +80,7 @@ class Engine:
             raise
         except (Exception, KeyboardInterrupt) as error:
             event = _ending_for(error)
-        return event and self.log.append(event)
+        return self.log.append(event) if event else None
 
     def perform(self, steps: Steps[Outcome]) -> Outcome:
         """Takes each step that a pattern yields, sends it the result, and returns what it returns."""
@@ -106,7 +106,8 @@ class Engine:
             case AskBot():
                 return self._ask_bot(step)
             case UseTool():
-                return use_tool(step, self.log) if step.cause else self._use_tool_for_check(step)
+                is_for_an_agent = bool(step.cause)
+                return use_tool(step, self.log) if is_for_an_agent else self._use_tool_for_check(step)
             case Question():
                 return self._ask(step)
             case Rejected():
@@ -123,7 +124,8 @@ class Engine:
             return logged
         if tool.needs_approval or (isinstance(spec, ToolsSpec) and is_named(tool, spec.approve)):
             answer = self._ask(approval_question(tool, step.arguments, who="a check"))
-            if answer.picked != 0:
+            is_allowed = answer.picked == 0  # the first option is "Allow"
+            if not is_allowed:
                 declined = ToolResult(**fields, output=DECLINED, ok=False, details={"not_run": "declined"})
                 return self.log.append(declined)
         return use_tool(step, self.log)
@@ -170,9 +172,8 @@ class Engine:
             self._check_signals()
             self._caller.budget.check()
             self._messages_at_last_call = len(self.state.history)
-            calls_before = self.state.complete_calls - len(
-                results
-            )  # less those of this step that were logged
+            replayed = len(results)
+            calls_before = self.state.complete_calls - replayed
             results |= self._caller.make(missing, calls_before)
         return [results[slot] for slot in range(len(requests))]
 

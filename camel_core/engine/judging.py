@@ -22,6 +22,7 @@ EXPECTED = "Has the expected text"
 
 
 def spec_of_the_judge(rubric: Rubric) -> Spec:
+    """Returns a stand-in spec with the judge's models and prompts, for code that expects a run's spec."""
     return cast(Spec, BaseSpec(task="Judge the run.", models=rubric.models, prompts=rubric.prompts))
 
 
@@ -113,6 +114,7 @@ class Judge:
             return {}
         if judged.rubric == PART + self.rubric.key:  # this same judging was interrupted
             return {grade.check.text: grade for grade in judged.grades if grade.check.source}
+        # A key is a hash of both judge and criteria, so with equal criteria it compares the judges.
         is_the_same_judge = self.rubric.but(criteria=judged.criteria).key == judged.rubric.removeprefix(PART)
         if not (self.keeps_verdicts and is_the_same_judge):
             return {}

@@ -138,7 +138,8 @@ def _checked_answer(transcript: Transcript, answer: Answer) -> Answer:
     question = transcript.question
     if not question:
         raise InputError("This run is not waiting for an answer. Resume it without one.")
-    if answer.picked is None and question.text is not None:
+    takes_text = question.text is not None
+    if answer.picked is None and takes_text:
         return Answer(text=checked_text(answer.text, "answer"))
     if answer.picked is None or answer.picked >= len(question.options):
         raise InputError(

@@ -9,7 +9,10 @@ from camel_core.log.specs import Spec
 
 
 def packed(spec: Spec, exported: set[str]) -> dict[str, dict[str, str]]:
-    """Returns a record's `attachments` field. It skips the hashes in `exported`, and adds the rest to it."""
+    """Returns a record's `attachments` field: the spec's files in base64, by hash.
+
+    `exported` has the hashes that earlier records hold. Those files are skipped, and the new hashes join it.
+    """
     files = (file for file in every_version(spec.files) if file.sha256 not in exported and not file.left_out)
     new = {file.sha256: b64encode(file.data).decode() for file in files}
     exported.update(new)

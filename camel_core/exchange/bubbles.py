@@ -185,7 +185,8 @@ def result_card(transcript: Transcript) -> str:
     result = separate_result(transcript)
     if not result:
         return ""
-    html = assembled_html(result) if transcript.requirements or cast_of(transcript) else as_html(result)
+    is_assembled_by_code = transcript.requirements or cast_of(transcript)
+    html = assembled_html(result) if is_assembled_by_code else as_html(result)
     return f'<section class="card summarizer result"><strong>Result</strong>{html}</section>'
 
 

@@ -84,6 +84,7 @@ def _as_a_table(transcript: Transcript, path: str, kind: str) -> bytes:
         return as_csv(grids)
     sheets = {stem: grids[0]}
     if len(grids) > 1:
+        # Excel allows a sheet's name 31 characters, and the number must fit.
         sheets = {f"{stem[:27]} {number}": grid for number, grid in enumerate(grids, 1)}
     changes = changes_path(path)
     if changes in files:

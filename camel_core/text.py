@@ -31,7 +31,7 @@ def _encoding(data: bytes) -> str | None:
     if b"\x1b" in data:  # colour codes would make a log look binary
         data = without_colours(data.decode("latin-1")).encode("latin-1")
     # Two or three accents cannot tell one code page from another, so only the commonest is offered.
-    accents = len(data.translate(None, _ASCII))
+    accents = len(data.translate(None, delete=_ASCII))
     has_few_accents = 0 < accents < min(4, len(data) / 7)
     candidates = _COMMON_ENCODINGS if has_few_accents else _COMMON_ENCODINGS + _REGIONAL_ENCODINGS
     return detect(data, max_bytes=len(data) or 1, include_encodings=candidates)["encoding"]
@@ -51,7 +51,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def encode_like(text: str, original: bytes) -> bytes:
-    """Encodes a changed text with its file's line ends and, if that has all its characters, its encoding."""
+    """Encodes a text with the original's line ends and encoding, or as UTF-8 if a character does not fit."""
     encoding = _encoding(original) or "utf-8"
     if "\r\n" in original.decode(encoding, "replace"):
         text = text.replace("\r\n", "\n").replace("\n", "\r\n")

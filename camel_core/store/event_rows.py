@@ -18,7 +18,8 @@ def insert_event(connection: sqlite3.Connection, run_id: str, event: Event, toke
     keep_score(connection, run_id, event)
     match event:
         case Call():
-            seconds = 0 if event.slot else event.seconds  # drafts are written at the same time
+            # Drafts are written at the same time, one in each slot, so only the first one's time counts.
+            seconds = 0 if event.slot else event.seconds
             sql = "UPDATE runs SET tokens = tokens + ?, cost = cost + ?, seconds = seconds + ? WHERE id = ?"
             connection.execute(sql, (tokens or event.usage.total, event.cost or 0, seconds, run_id))
         case Message():

@@ -76,7 +76,7 @@ def _write_by_rename(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _write_by_copy(path: Path) -> Iterator[IO[bytes]]:
-    """Yields a temporary draft, and copies it into a file whose folder takes no new one.
+    """Yields a temporary draft, and then copies it into the file. This is for a read-only folder.
 
     The part beyond the old size is written first, as only that can fail for lack of space.
     """

@@ -24,4 +24,7 @@ def insert_batch(
     with store.database.transaction():
         store.database.insert("batches", row)
         store.attachments.keep(spec.files, batch=batch_id)
-    return Batch(store, batch_id, created, name, 0, source != "sheet", spec, experiment)
+    imported = source != "sheet"
+    return Batch(
+        store, batch_id, created, name, size=0, imported=imported, stored_spec=spec, experiment=experiment
+    )

@@ -73,12 +73,12 @@ class Selection:
         """Returns the SQL condition on `runs` for this selection, and its values."""
         reasons, marks = list(self.stop_reasons), ", ".join("?" * len(self.stop_reasons))
         roles = f"{folded('assistant')}, {folded('user')}"
-        cast = f"SELECT number FROM batch_rows WHERE batch = ? AND ? IN ({roles})"
+        has_role = f"batch_row IN (SELECT number FROM batch_rows WHERE batch = ? AND ? IN ({roles}))"
         has_event = "EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = ?)"
         # Whether it applies, its SQL, and its values.
         conditions: list[tuple[object, str, Sequence[Any]]] = [
             (True, "batch = ?", [self.batch.id]),
-            (self.role, f"batch_row IN ({cast})", [self.batch.id, well_formed(self.role).casefold()]),
+            (self.role, has_role, [self.batch.id, well_formed(self.role).casefold()]),
             (reasons, f"(stop_reason IN ({marks}) OR {_KIND_OF_DONE} IN ({marks}))", reasons * 2),
             (self.flag, "instr(' ' || flags, ?)", [f" {self.flag} "]),
             (self.unflagged, "flags = ''", []),

@@ -72,10 +72,11 @@ def _may_be_stale(batch: Batch) -> bool:
 
 
 def _is_the_same_row(stored: Row, row: Row) -> bool:
-    """Whether a row equals the stored one, apart from added columns that are no settings."""
+    """Whether a row has the stored one's settings and all its own columns. It may have more own columns."""
     columns = row.get(OWN_COLUMNS, {})
     keeps_its_columns = stored.get(OWN_COLUMNS, {}).items() <= columns.items()
-    return keeps_its_columns and stored | {OWN_COLUMNS: columns} == row | {OWN_COLUMNS: columns}
+    has_same_settings = stored | {OWN_COLUMNS: None} == row | {OWN_COLUMNS: None}
+    return keeps_its_columns and has_same_settings
 
 
 def _corrects_models(spec: Spec, batch: Batch) -> bool:

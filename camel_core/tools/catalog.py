@@ -107,7 +107,8 @@ def load_tools(
     if not workspace.attachments and set(names).isdisjoint(FILE_TOOLS):
         workspace_tools["run_python"] = python_tool(code_timeout, workspace)  # without a `path` argument
     user_tools = {tool.name: tool for tool in map(as_tool, [*custom, *tools_in(file)])}
-    tools = {} if user_tools.keys() & names else dict(user_tools)
+    picked_user_tools = user_tools.keys() & names
+    tools = {} if picked_user_tools else dict(user_tools)
     for name in names:
         built_in = canonical_name(name)
         if name in user_tools:

@@ -91,7 +91,8 @@ def _path(arguments: dict[str, Any]) -> str:
 
 def _attached(workspace: Workspace, path: str) -> Attachment:
     """Finds one of the person's files by its path in the workspace, or else by the name that it came with."""
-    files = {file.name: file for file in reversed(workspace.attached.values())} | workspace.attached
+    first_by_name = {file.name: file for file in reversed(workspace.attached.values())}
+    files = first_by_name | workspace.attached
     if path in files:
         return files[path]
     names = shorten(", ".join([*workspace.files(), *workspace.attached]), 1000) or "none"

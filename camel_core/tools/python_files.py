@@ -66,8 +66,10 @@ class _Importer:
     def __call__(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        """Imports a module. For one beside the file, it first swaps in the file's own modules."""
+        is_relative = level != 0
         beside = self._folder / name.partition(".")[0]
-        if not (level or beside.is_dir() or beside.with_suffix(".py").is_file()):
+        if not (is_relative or beside.is_dir() or beside.with_suffix(".py").is_file()):
             return __import__(name, globals, locals, fromlist, level)
         with _loading:
             self.activate()
@@ -94,7 +96,7 @@ def _remove_user_modules() -> dict[str, ModuleType]:
 
 
 def _put_on_the_path(folder: str) -> None:
-    """Makes a folder the first of the person's on the import path."""
+    """Puts a folder on the import path, ahead of the person's other folders."""
     if folder not in sys.path or folder in _folders:
         _folders.add(folder)
         # After the installed packages, so that a stray calendar.py cannot stand in for the real one.

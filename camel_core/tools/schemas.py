@@ -13,10 +13,10 @@ from camel_core.text import shorten
 MAX_DEPTH, MAX_CHARACTERS = 8, 20_000
 # The keywords that hold a schema or a list of them, and those that hold them by name.
 _BRANCHES = ("allOf", "anyOf", "oneOf", "if", "then", "else")
-_INNER = {*_BRANCHES, "not", "items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"}
-_INNER |= {"additionalProperties", "unevaluatedProperties", "propertyNames"}
+_SUBSCHEMA_KEYS = {*_BRANCHES, "not", "items", "prefixItems", "additionalItems", "unevaluatedItems"}
+_SUBSCHEMA_KEYS |= {"contains", "additionalProperties", "unevaluatedProperties", "propertyNames"}
 _PROPERTIES, _DEPENDENCIES = ("properties", "patternProperties"), ("dependentSchemas", "dependencies")
-_FOR_REFERENCES = {"$ref", "$defs", "definitions", "$id", "$anchor"}
+_REFERENCE_KEYS = {"$ref", "$defs", "definitions", "$id", "$anchor"}
 
 
 def _types(schema: Any) -> set[str]:
@@ -27,8 +27,8 @@ def _types(schema: Any) -> set[str]:
         return {kind} if isinstance(kind, str) else set(kind)
     if branches := schema.get("anyOf") or schema.get("oneOf"):
         return set().union(*map(_types, branches))
-    fixed = schema.get("enum") or [schema.get("const", "")]
-    return {"string" if isinstance(value, str) else "other" for value in fixed}
+    allowed_values = schema.get("enum") or [schema.get("const", "")]
+    return {"string" if isinstance(value, str) else "other" for value in allowed_values}
 
 
 def as_typed(value: Any, schema: Any) -> Any:
@@ -51,8 +51,8 @@ def _validator_class(schema: dict[str, Any]) -> Any:
     from jsonschema.validators import Draft202012Validator, extend, validator_for
 
     address = str(schema.get("$schema", "")).partition("//")[2]
-    over_https = validator_for({"$schema": f"https://{address}"}, Draft202012Validator)
-    validator = validator_for({"$schema": f"http://{address}"}, over_https)
+    over_https = validator_for({"$schema": f"https://{address}"}, default=Draft202012Validator)
+    validator = validator_for({"$schema": f"http://{address}"}, default=over_https)
     keywords = {"multipleOf": _check_multiple, "pattern": _check_pattern}
     return extend(validator, keywords)  # type: ignore[no-untyped-call]
 
@@ -165,20 +165,20 @@ class _Flattener:
         if not isinstance(part, dict):
             return {} if part is True else part
         resolver = resolver.in_subresource(self._draft.create_resource(part))
-        targets = []
+        ref_targets = []
         if isinstance(part.get("$ref"), str):
-            targets.append(self._follow(part["$ref"], resolver, chain))
+            ref_targets.append(self._follow(part["$ref"], resolver, chain))
             if not self._allows_ref_siblings:
                 part = _only(part, "description", "default")
-        flat = {key: value for key, value in part.items() if key not in _FOR_REFERENCES}
-        for key in flat.keys() & _INNER:
+        flat = {key: value for key, value in part.items() if key not in _REFERENCE_KEYS}
+        for key in flat.keys() & _SUBSCHEMA_KEYS:
             flat[key] = self._visit(flat[key], resolver, chain)
         for key in flat.keys() & {*_PROPERTIES, *_DEPENDENCIES}:
             named = flat[key].items() if isinstance(flat[key], dict) else ()
             flat[key] = {
                 name: self._visit(inner, resolver, chain) for name, inner in named if inner is not False
             }
-        return _merge_all(flat, [*targets, *flat.pop("allOf", ())])
+        return _merge_all(flat, [*ref_targets, *flat.pop("allOf", ())])
 
     def _follow(self, reference: str, resolver: Any, chain: tuple[int, ...]) -> Any:
         """Flattens a reference's target. A recursive or too deep one keeps only its type and description."""

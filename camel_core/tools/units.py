@@ -39,8 +39,9 @@ def _spellings(name: str) -> list[str]:
     name = _DEGREES.sub("", name.replace(".", " ").strip())
     power = ""
     if name[-1:].isdigit():
-        name, last = name[:-1].removesuffix("^").rstrip(), name[-1]
-        power = f"^{last}" if last.isdecimal() else last
+        name, digit = name[:-1].removesuffix("^").rstrip(), name[-1]
+        is_superscript = not digit.isdecimal()
+        power = digit if is_superscript else f"^{digit}"
     # Pint's gallons and pints are the American ones.
     plain = " ".join(name.lower().split()).removeprefix("us ")
     if plain.startswith("uk "):
@@ -93,11 +94,12 @@ def _convert(arguments: dict[str, Any], _: ToolContext) -> str:
 
 def _format_number(value: Fraction | float) -> str:
     """Writes a number with all its digits, or to 12 of them if its decimals never end."""
-    top, bottom = value.as_integer_ratio()
-    decimal = Decimal(top) / bottom
+    numerator, denominator = value.as_integer_ratio()
+    decimal = Decimal(numerator) / denominator
     if Fraction(decimal) != value:
         decimal = Decimal(f"{decimal:.12g}")
-    return f"{decimal.normalize():f}" if abs(decimal.adjusted()) < 28 else f"{decimal.normalize():e}"
+    power_of_ten = decimal.adjusted()
+    return f"{decimal.normalize():f}" if abs(power_of_ten) < 28 else f"{decimal.normalize():e}"
 
 
 TOOL = Tool(

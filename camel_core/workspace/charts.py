@@ -86,7 +86,8 @@ def _picture_or_problem(
         spec = json.loads(text)
         if not isinstance(spec, dict):
             raise ChartError("It must be one JSON object.")
-        _validate(_replace_data(spec, lambda data: {"name": "rows"}))
+        with_placeholder_data = _replace_data(spec, lambda data: {"name": "rows"})
+        _validate(with_placeholder_data)
         return _render(_with_defaults(_with_rows(spec, dict(csv_files), attachments)), kind)
     except (ValueError, RecursionError) as error:
         return f"It is not valid JSON: {error}."
@@ -191,6 +192,7 @@ def _table_named(name: str, csv_files: Mapping[str, str], attachments: Sequence[
 
 def _with_rows(spec: Spec, csv_files: Mapping[str, str], attachments: Sequence[Attachment]) -> Spec:
     """Copies a chart with each data source replaced by its rows. Raises ChartError for an unknown field."""
+    # Backslashes are dropped, since Vega-Lite writes the column a.b as the field a\.b.
     spec_text = json.dumps(spec, ensure_ascii=False).replace("\\\\", "")
     fields = [part for part in _objects(spec) if isinstance(part.get("field"), str)]
     date_fields = {part["field"] for part in fields if part.get("type") == "temporal" or "timeUnit" in part}
@@ -239,7 +241,8 @@ def _as_local_time(cell: Cell) -> Cell:
     """Writes a date as local ISO time. Vega reads a bare day as UTC, which is the day before in America."""
     text = str(cell)
     if re.fullmatch(r"\d{4}(-\d\d){0,2}", text):
-        return f"{(text + '-01-01')[:10]}T00:00:00"
+        day = (text + "-01-01")[:10]  # a year or a month becomes its first day
+        return f"{day}T00:00:00"
     return text.replace(" ", "T") if isinstance(cell, str) and text[:4].isdigit() else cell
 
 

@@ -26,6 +26,7 @@ def fingerprint(path: str, made: Mapping[str, str]) -> str:
 def is_outdated(path: str, made: Mapping[str, str], files: Sequence[Attachment]) -> bool:
     """Tells whether a cleaned table was made from a version of a file that has been replaced."""
     replaced = (version for file in files for version in file.earlier if version.sha256 != file.sha256)
+    # A version's `cleanings` are the fingerprints of the cleaned tables that went out of date with it.
     return any(fingerprint(path, made) in version.cleanings for version in replaced)
 
 

@@ -37,7 +37,8 @@ class Choices(BaseModel):
     def condition(self) -> str:
         """The SQL condition for the rows that are to go, apart from duplicates. Empty if there are none."""
         conditions = [*(f"{column} IS NULL" for column in self.remove_if_empty), self.remove_where.strip()]
-        return " OR ".join({text.casefold(): text for text in conditions if text}.values())
+        distinct = {text.casefold(): text for text in conditions if text}
+        return " OR ".join(distinct.values())
 
 
 def as_csv(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:

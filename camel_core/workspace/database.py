@@ -149,7 +149,7 @@ class Database:
         self._connection.create_function("upper", 1, _on_text(str.upper), deterministic=True)
 
     @cached_property
-    def _in_floats(self) -> "Database":
+    def _copy_with_floats(self) -> "Database":
         """The same tables with every number as a float, so that a column's 7 / 2 is not 3.
 
         They serve only a query that divides or overflows, since as text a float 12 is "12.0".
@@ -161,13 +161,14 @@ class Database:
 
         Without `most_rows`, the result is for a model to read: it has few rows, and long values are cut.
         """
-        if "/" not in bare(sql):
+        divides = "/" in bare(sql)
+        if not divides:
             try:
                 return self._run(sql, seconds, most_rows)
             except QueryError as error:
                 if "integer overflow" not in str(error):
                     raise
-        return self._in_floats._run(sql, seconds, most_rows)
+        return self._copy_with_floats._run(sql, seconds, most_rows)
 
     def _run(self, sql: str, seconds: float, most_rows: int | None) -> Rows:
         """Runs a statement on these tables, under the limits."""

@@ -85,8 +85,8 @@ class Draft:
             prefix = f"In the table at “{self._where}”: " if self._where else ""
             self.notes += [prefix + note for note in notes]
             # A header of one row is kept as the text has it, so that it is not shown twice.
-            is_the_first_row = not table.titles and all(sheet.rows[0][1:])
-            headings = sheet.rows[0] if is_the_first_row else [column.heading for column in table.columns]
+            header_is_first_row = not table.titles and all(sheet.rows[0][1:])
+            headings = sheet.rows[0] if header_is_first_row else [column.heading for column in table.columns]
             self._header = _row_text(headings)
         self.more_rows(sheet.rows[:rows_here])
 
@@ -146,7 +146,7 @@ class Draft:
 
     def _accept(self, text: str) -> str:
         """Counts a text towards the file's limit, and returns it as normalised Unicode."""
-        self._empty_heading = ""
+        self._empty_heading = ""  # the last heading now has text under it
         self._characters += len(text)
         check_limit(self.name, self._characters, MAX_CHARACTERS, "characters")
         return unicodedata.normalize("NFC", well_formed(text)).replace("\0", "")

@@ -82,7 +82,8 @@ def read_servers(file: str) -> list[Entry]:
         try:
             entries.append(reader.entry(name, fields))
         except InputError as error:
-            entries.append(Entry(name, problem=Entry(name, private=reader.private).scrub(str(error))))
+            without_secrets = Entry(name, private=reader.private).scrub(str(error))
+            entries.append(Entry(name, problem=without_secrets))
     if not entries:
         raise InputError(f"Every server in {file} is disabled. Enable one.")
     return entries
@@ -164,6 +165,7 @@ class _Reader:
         return _VARIABLE.sub(lambda variable: self._value_of(variable, server_env), text)
 
     def _editor_variables(self) -> dict[str, str]:
+        """Returns the values of the variables that an editor would fill in, such as ${workspaceFolder}."""
         roots = "workspaceFolder", f"workspaceFolder:{self.project.name}", "cwd", "CLAUDE_PROJECT_DIR"
         known = dict.fromkeys(roots, str(self.project)) | dict.fromkeys(["pathSeparator", "/"], os.sep)
         return known | {"workspaceFolderBasename": self.project.name, "userHome": str(Path.home())}

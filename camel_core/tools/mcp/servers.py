@@ -132,12 +132,12 @@ def _is_repeated_in(structured: Any, blocks: list[str]) -> bool:
     Servers wrap a value that is no object, as in {"result": 5}, and give each item of a list a block.
     """
     is_wrapped = isinstance(structured, dict) and len(structured) == 1
-    values = [structured, *structured.values()] if is_wrapped else [structured]
-    candidates = ["\n".join(blocks), blocks]
+    structured_forms = [structured, *structured.values()] if is_wrapped else [structured]
+    block_forms = ["\n".join(blocks), blocks]
     with suppress(ValueError, RecursionError):
         parsed = [json.loads(block) for block in blocks]
-        candidates += [parsed, *parsed]
-    return any(value in candidates for value in values)
+        block_forms += [parsed, *parsed]
+    return any(form in block_forms for form in structured_forms)
 
 
 def _as_text(block: Any) -> str:
@@ -147,5 +147,6 @@ def _as_text(block: Any) -> str:
         return text
     if block.type == "resource_link":
         return f"[A link to {block.name}: {block.uri}]"
-    size = len(getattr(inner, "data", None) or getattr(inner, "blob", "")) * 3 // 4
+    base64_text = getattr(inner, "data", None) or getattr(inner, "blob", "")
+    size = len(base64_text) * 3 // 4
     return f"[It returned {block.type} data ({inner.mime_type}, {size:,} bytes), which cannot be used here.]"

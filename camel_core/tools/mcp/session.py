@@ -147,7 +147,7 @@ class Session:
             raise refusal or error from None
 
     def _stdio_transport(self) -> Any:
-        """Returns the transport that starts the entry's command."""
+        """Returns the transport that runs the entry's command under keeper.py, which ends it with the app."""
         entry = self.entry
         self._errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (it is read after the server has ended)
         keeper = ["-I", str(Path(__file__).with_name("keeper.py")), str(os.getpid()), *entry.command]

@@ -134,7 +134,10 @@ def _run(
 
 
 def _watch(child: Child, folder: Path, timeout: float, stopped: Callable[[], bool]) -> tuple[str, float]:
-    """Waits until the child ends or must be killed. Returns the limit to blame then, and the seconds run."""
+    """Waits until the child ends or must be killed. Returns the reason, and the seconds that the program ran.
+
+    If it ends by itself the reason is "crash", which the caller replaces if the child succeeded.
+    """
     launched = time.monotonic()
     started, seconds = None, 0.0
     while not child.ends_within(0.02):

@@ -9,8 +9,11 @@ from pathlib import Path
 
 
 def end_builder_with_parent(builder: int) -> None:
-    """Kills the builder when the app exits. It is a process, since componentize-py holds the GIL."""
-    os.read(0, 1)
+    """Waits for the app to exit, and then kills the process with the id `builder`.
+
+    This runs in a process of its own and not on a thread, since componentize-py holds the GIL.
+    """
+    os.read(0, 1)  # returns when the app's end of the pipe closes
     if sys.platform == "win32" or os.getppid() == builder:
         os.kill(builder, signal.SIGTERM)
 
@@ -38,7 +41,7 @@ def make_image() -> None:
 
 
 def build() -> None:
-    """Makes the image, while a second process waits to kill this one if the parent goes."""
+    """Makes the image, while a second process runs `end_builder_with_parent` on this one."""
     sys.path += json.loads(Path("request.json").read_bytes())["packages"]
     command = [sys.executable, "-I", "-S", __file__, str(os.getpid())]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as watcher:

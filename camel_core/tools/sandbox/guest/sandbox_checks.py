@@ -28,31 +28,31 @@ class Marker(ast.NodeTransformer):
         self._in_branch = False
         self._path = path
         self._only_tests = only_tests
-        self._testing = True
+        self._in_test_code = True
         # Outside any function, `try` or `with`. A failure there is swallowed, so that later checks still run.
         self._outermost = True
 
     def visit(self, node: ast.AST) -> ast.AST:
         """Wraps the node if it is a check, records it if it is a test's `print`, and else visits its body."""
-        check = _as_check(node) if self._testing and isinstance(node, ast.stmt) else None
+        check = _as_check(node) if self._in_test_code and isinstance(node, ast.stmt) else None
         if check:
             return self._watched(check)
-        is_in_a_test = self._only_tests or not self._scope or _is_named_as_a_test(self._scope[-1])
-        if is_in_a_test and isinstance(node, ast.Call) and _called(node) in ("print", "pprint"):
+        watches_prints = self._only_tests or not self._scope or _is_named_as_a_test(self._scope[-1])
+        if watches_prints and isinstance(node, ast.Call) and _called(node) in ("print", "pprint"):
             self.prints.append(node)
         if isinstance(node, ast.expr):
             return node
-        outer = self._testing, self._outermost, self._scope, self._in_branch
+        outer_state = self._in_test_code, self._outermost, self._scope, self._in_branch
         if isinstance(node, Function | ast.ClassDef):
             self._scope, self._in_branch = (*self._scope, node.name), False
         elif isinstance(node, ast.If | ast.Match | ast.Try | ast.TryStar):
             self._in_branch = True
         if isinstance(node, Function):
-            self._testing, self._outermost = self._only_tests or _is_a_test(node), False
+            self._in_test_code, self._outermost = self._only_tests or _is_a_test(node), False
         elif isinstance(node, ast.Try | ast.TryStar | ast.With):
             self._outermost = False
         self.generic_visit(node)
-        self._testing, self._outermost, self._scope, self._in_branch = outer
+        self._in_test_code, self._outermost, self._scope, self._in_branch = outer_state
         return node
 
     def _watched(self, check: ast.stmt) -> ast.stmt:
@@ -98,6 +98,7 @@ def _has_example(function: Function) -> bool:
     asserted = set()
     for node in ast.walk(function):
         if isinstance(node, ast.Assert):
+            # The call may be the whole test, the left side of a comparison, or follow a `not`.
             asserted |= {node.test, getattr(node.test, "left", None), getattr(node.test, "operand", None)}
     if not asserted:
         return False

@@ -48,18 +48,18 @@ class WitWorld:
                 report = run_suite(json.loads(suite))
             else:
                 exec(compile(code, path, "exec", dont_inherit=True), vars(main))
-            ending = int(bool(report.get("failures"))), ""
+            status, limit = (1 if report.get("failures") else 0), ""
         except SystemExit as request:
-            ending = _exit_status(request.code), ""
+            status, limit = _exit_status(request.code), ""
         except BaseException as error:
             del reserve
             _print_traceback(error)
-            ending = 1, _limit_behind(error)
+            status, limit = 1, _limit_behind(error)
         atexit._run_exitfuncs()
         for stream in (sys.stdout, sys.stderr):  # The program may have put buffered ones in their place.
             with suppress(Exception):
                 stream.flush()
-        return *ending, json.dumps(report) if report else ""
+        return status, limit, json.dumps(report) if report else ""
 
 
 class _FlushingWriter(io.BufferedWriter):

@@ -33,7 +33,7 @@ class Source:
         self.tree = ast.parse(text, path)
         self.defined = _top_level_names(self.tree)
         self.imported = {alias.name for node in _imports(self.tree) for alias in node.names}
-        marker = Marker(path, is_persons or self.file.name.startswith("test_"))
+        marker = Marker(path, only_tests=is_persons or self.file.name.startswith("test_"))
         self._marked = ast.parse(text, path)
         marker.visit(self._marked)
         watch_prints(path, text, marker.prints, marker.checks)
@@ -57,7 +57,7 @@ class Source:
             self.module.__name__ = self.name
 
     def _execute(self, body: list[ast.stmt]) -> None:
-        """Runs statements in the file's module. A SystemExit is swallowed only with status 0 at their end."""
+        """Runs statements in the file's module. Only an exit with status 0 at the last one is ignored."""
         assert self.module
         sys.modules["__main__"], sys.argv = self.module, [self.path]
         try:
@@ -84,7 +84,8 @@ class Modules(MetaPathFinder, Loader):
         self._program, self._borrowers = program, borrowers
         self._hooks = {WATCH: tally.watch, SHOW: tally.show}
         self._aliases: dict[str, Source] = {}
-        for source in sources:  # The whole standard library is loaded already, and would hide them.
+        for source in sources:
+            # The whole standard library is loaded already, and would hide a file of the same name.
             sys.modules.pop(source.name.partition(".")[0], None)
             self._aliases.setdefault(source.file.stem, source)
         sys.meta_path.insert(0, self)
@@ -104,7 +105,7 @@ class Modules(MetaPathFinder, Loader):
         if not (source := self._by_name.get(module.__name__)):
             sys.modules[module.__name__] = importlib.import_module(self._aliases[module.__name__].name)
             return
-        if source.path in self._borrowers:
+        if source.path in self._borrowers:  # It gets the program's names without importing them.
             for other in self._program:
                 names = vars(other.module) if other.module else {}
                 vars(module).update({name: names[name] for name in names if not name.startswith("__")})
@@ -115,11 +116,12 @@ class Modules(MetaPathFinder, Loader):
         """Maps each missing module that a file imports, such as `solution`, to the file it must mean."""
         imported = _names_by_module(source.tree, by_attribute=source.is_persons)
         unknown = {module: names for module, names in imported.items() if not _exists(module)}
-        bare = {node.id for node in ast.walk(source.tree) if isinstance(node, ast.Name)} - source.imported
+        used = {node.id for node in ast.walk(source.tree) if isinstance(node, ast.Name)}
+        not_imported = used - source.imported
         aliases = {}
         for module, names in unknown.items():
             # If a name also comes from elsewhere, this module may be a real package used as a reference.
-            elsewhere = bare.union(*(unknown[other] for other in unknown if other != module))
+            elsewhere = not_imported.union(*(unknown[other] for other in unknown if other != module))
             matches = [file for file in self._program if (names & file.defined) - elsewhere or "*" in names]
             if matches and "." not in module:
                 aliases[module] = matches[0]
@@ -148,7 +150,8 @@ def _top_level_names(tree: ast.Module) -> set[str]:
 def _names_by_module(tree: ast.Module, by_attribute: bool) -> dict[str, set[str]]:
     """Returns the names that a file takes from each module.
 
-    Without `by_attribute`, only a plain `from module import name` counts.
+    A plain `from module import name` always counts. With `by_attribute`, so do `module.name`, a name that
+    is imported under another, and `*`.
     """
     taken: dict[str, set[str]] = {}
     attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]

@@ -48,31 +48,34 @@ class Tally:
         self._excused: set[tuple[str, str]] = set()
         self._code_is_uncalled = False
         # The pytest test that is running, and its checks so far.
-        self._item: pytest.Item | None = None
+        self._running_test: pytest.Item | None = None
         self._checked = False
         self._printed = False
-        self._caught: BaseException | None = None
+        self._caught_failure: BaseException | None = None
         self._reports: list[pytest.TestReport] = []
 
     @contextmanager
     def watch(self, path: str, line: int, can_fail: bool, outermost: bool) -> Iterator[None]:
-        """Records the outcome of the check in its `with` block, even if the test catches the failure."""
+        """Records the outcome of the check in its `with` block, even if the test catches the failure.
+
+        The failure of an `outermost` (top-level) check is not raised again, so that later checks still run.
+        """
         self._reached.add((path, line))
-        if self._item:
+        if self._running_test:
             self._in_tests.add((path, line))
-        caught_before = self._caught
+        caught_before = self._caught_failure
         try:
             yield
         except (Exception, pytest.fail.Exception) as error:
-            if self._item:
-                self._caught = error
+            if self._running_test:
+                self._caught_failure = error
             elif not hasattr(error, "_noted"):
                 self.raised(path, error, (path, line))
-            if self._item or not outermost:
+            if self._running_test or not outermost:
                 raise
         else:
-            self._caught = caught_before  # `raises` may have expected a failure inside it.
-            if can_fail and self._item:
+            self._caught_failure = caught_before  # `raises` may have expected a failure inside it.
+            if can_fail and self._running_test:
                 self._checked = True
             elif can_fail:
                 self._passed_checks.add((path, line))
@@ -81,7 +84,7 @@ class Tally:
         """Wraps `print` to record output that looks like a failure. `facts` are the fields of a `Print`."""
         site = Print(*facts)
 
-        def shown(*values: object, **options: Any) -> None:
+        def watched_print(*values: object, **options: Any) -> None:
             write(*values, **options)
             printed = (options.get("sep") or " ").join(map(str, values))
             if doubt := site.doubt(printed):
@@ -90,23 +93,26 @@ class Tally:
                 self._print_doubts.setdefault((site.path, site.line), words)
             elif site.has_value and not (site.expected or site.is_checked):
                 self._printed = True
-                self._printed_unchecked |= not self._item
+                self._printed_unchecked |= not self._running_test
 
-        return shown
+        return watched_print
 
     def expect_a_call(self, functions: set[tuple[str, str]]) -> None:
-        """Watches the code under test, given by path and name. If it is never called, no own test counts."""
+        """Watches for a call to the code under test, whose functions are given by path and name.
+
+        If none is called, the model's own tests do not count as passed.
+        """
         monitoring = vars(sys)["monitoring"]  # The host, whose types are checked, may be too old for it.
 
-        def started(code: CodeType, _: int) -> object:
+        def on_start(code: CodeType, _: int) -> object:
             is_function = code.co_flags & inspect.CO_OPTIMIZED  # A class's body runs at import.
             if is_function and (code.co_filename, code.co_qualname.partition(".")[0]) in functions:
                 self._code_is_uncalled = False
-            return monitoring.DISABLE
+            return monitoring.DISABLE  # for this code object only, whose first call is enough
 
         self._code_is_uncalled = bool(functions)
         monitoring.use_tool_id(_MONITOR, "tally")
-        monitoring.register_callback(_MONITOR, monitoring.events.PY_START, started)
+        monitoring.register_callback(_MONITOR, monitoring.events.PY_START, on_start)
         monitoring.set_events(_MONITOR, monitoring.events.PY_START)
 
     def note_unreached(self, path: str, sites: list[Site]) -> None:
@@ -144,16 +150,16 @@ class Tally:
         if key is None and hasattr(error, "_noted"):
             return
         vars(error)["_noted"] = True
-        whole = traceback.TracebackException.from_exception(error)
-        frames = [frame for frame in whole.stack if frame.filename in self._owners]
-        whole.stack = traceback.StackSummary.from_list(frames[-FRAMES_SHOWN:])
-        line = linecache.getline(frames[0].filename, frames[0].lineno or 0) if frames else path
+        trace = traceback.TracebackException.from_exception(error)
+        frames = [frame for frame in trace.stack if frame.filename in self._owners]
+        trace.stack = traceback.StackSummary.from_list(frames[-FRAMES_SHOWN:])
+        test = linecache.getline(frames[0].filename, frames[0].lineno or 0) if frames else path
         why = f"{type(error).__name__}: {error}".removesuffix(": ")
-        number = next((frame.lineno for frame in reversed(frames) if frame.filename == path), None)
-        self.failed(path, line.strip(), why, "".join(whole.format()), key, number)
+        line = next((frame.lineno for frame in reversed(frames) if frame.filename == path), None)
+        self.failed(path, test.strip(), why, details="".join(trace.format()), key=key, line=line)
 
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
-        self._item, self._checked, self._caught, self._reports = item, False, None, []
+        self._running_test, self._checked, self._caught_failure, self._reports = item, False, None, []
         self._printed = False
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -176,7 +182,7 @@ class Tally:
 
     def pytest_runtest_logfinish(self) -> None:
         """Counts the test that has just ended as failed, not run, skipped or passed."""
-        item, self._item = self._item, None
+        item, self._running_test = self._running_test, None
         assert item
         path, _, name = item.nodeid.partition("::")
         failure = next((report for report in self._reports if report.failed), None)
@@ -194,8 +200,8 @@ class Tally:
             self.not_run.append(f"{name} needs {package}, which the sandbox does not have.")
         elif skip:
             self._skipped += 1
-        elif self._caught:
-            self.raised(path, self._caught, item.nodeid)
+        elif self._caught_failure:
+            self.raised(path, self._caught_failure, item.nodeid)
         elif self._checked:
             self.passed(path)
         elif self._printed:

@@ -49,7 +49,7 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
     sources = []
     for path, (owner, text) in files.items():
         try:
-            sources.append(Source(path, text, owner != "own", suite["eager"]))
+            sources.append(Source(path, text, is_persons=owner != "own", eager=suite["eager"]))
         except (SyntaxError, ValueError) as error:
             if owner == "own":
                 tally.raised(path, error)
@@ -61,7 +61,8 @@ def run_suite(suite: dict[str, Any]) -> dict[str, Any]:
         _disable_test_runners()
         delivered = [source for source in program if source.path in suite["delivered"]]
         tally.expect_a_call({(source.path, name) for source in delivered for name in source.functions})
-        _run(sources, Modules(sources, delivered, {suite["unnamed"], *given}, tally), tally)
+        modules = Modules(sources, program=delivered, borrowers={suite["unnamed"], *given}, tally=tally)
+        _run(sources, modules, tally)
     return dict(tally.report())
 
 
@@ -94,7 +95,8 @@ def _run(sources: list[Source], modules: Modules, tally: Tally) -> None:
     has_tests = any(source.has_checks and source.path != "given_examples.py" for source in sources)
     for source in loaded:
         assert source.module
-        run_doctests(source.module, source.path, bool({"doctest", "testmod"} & source.imported), tally)
+        imports_doctest = bool({"doctest", "testmod"} & source.imported)
+        run_doctests(source.module, source.path, strict=imports_doctest, tally=tally)
         if source.has_checks or not has_tests:
             _attempt(source.run_as_script, source, modules, tally)
     for source in loaded:
@@ -138,6 +140,7 @@ def _run_pytest(modules: dict[Path, ModuleType], tally: Tally) -> None:
             return Loaded.from_parent(parent, path=module_path)
 
         def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
+            """Runs an async test. For any other it returns None, which leaves the test to pytest."""
             if not inspect.iscoroutinefunction(pyfuncitem.obj):
                 return None
             arguments = {name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}
@@ -146,7 +149,8 @@ def _run_pytest(modules: dict[Path, ModuleType], tally: Tally) -> None:
             return True
 
         def pytest_sessionstart(self) -> None:
-            sys.stdout, sys.stderr = program_streams  # pytest keeps the streams that it started with.
+            # By now pytest holds the redirected streams, so the tests can have the real ones back.
+            sys.stdout, sys.stderr = program_streams
 
     with redirect_stdout(output), redirect_stderr(errors):
         status = _PYTEST([*_OPTIONS, *map(str, modules)], plugins=[Plugin(), tally])

@@ -47,12 +47,13 @@ class Profile:
 
     @property
     def room(self) -> int:
-        """How many characters of a file to put before the model at once.
+        """How many characters of a file to show the model at once.
 
-        That is about a quarter of its window, or a sixteenth of the budget, as later calls read them again.
+        That is up to a quarter of its window, and about a sixteenth of a budget, as later calls reread them.
         """
-        # A token is about four characters, so a count of tokens, read as characters, is a quarter of them.
-        limits = [self.window or SMALL_ROOM, SMALL_ROOM if self.small_steps else MOST_ROOM]
+        # A token is about four characters, so N characters fill a quarter of a window of N tokens.
+        quarter_of_window = self.window or SMALL_ROOM
+        limits = [quarter_of_window, SMALL_ROOM if self.small_steps else MOST_ROOM]
         if self.budget:
             limits.append(max(self.budget // 4, LEAST_ROOM))
         return min(limits)

@@ -78,9 +78,10 @@ class Reply:
         """
         length = len(self.text) + len(self._arguments)
         if length > max(cap, self._next_count_at):
-            spare = cap - len(_AT_LEAST_A_TOKEN.findall(self.text + self._arguments))
-            self._next_count_at = length + spare  # a character adds at most one token
-            if spare < 0:
+            tokens_left = cap - len(_AT_LEAST_A_TOKEN.findall(self.text + self._arguments))
+            # A character adds at most one token, so there is no need to count again before this length.
+            self._next_count_at = length + tokens_left
+            if tokens_left < 0:
                 return True
         return len(self.reasoning) > 5 * max(cap, LONGEST_REPLY)
 
@@ -196,6 +197,7 @@ def _reasoning_in(chunk: BaseMessage) -> str:
 
 
 def _refusal_in(chunk: BaseMessage) -> str:
+    """Returns the text of a chunk's refusal blocks. A block with no text gives the word "refusal"."""
     return "".join(block.get("refusal") or "refusal" for block in _blocks(chunk, "refusal"))
 
 

@@ -39,6 +39,7 @@ class Watch:
         self.share_read = share
 
     def got_chunk(self, has_words: bool) -> None:
+        """Notes the time of a chunk. The first one with text or reasoning marks the reply as begun."""
         self._has_begun |= has_words
         self._byte_at = self._chunk_at = _last_chunk[self._address] = time.monotonic()
 

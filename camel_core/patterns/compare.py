@@ -75,12 +75,13 @@ def _compare(spec: CompareSpec, state: State, titles: list[str]) -> Steps[Event]
     """Asks the person which answer is better, or asks the judge twice, with the answers in each order."""
     answers = [spec.answer, state.history[0].message.text]
     last_ending = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
-    verdicts = [message.text for message in state.messages[1:] if message.seq > last_ending]
+    judge_verdicts = [message.text for message in state.messages[1:] if message.seq > last_ending]
 
     def ending(detail: str, result: str | None = None) -> Ended:
         return Ended(reason="done", detail="\n".join([detail, *titles]), result=result)
 
-    is_judges_turn = verdicts or (spec.judge and len(state.history) == 1)
+    starts_with_judge = spec.judge and len(state.history) == 1
+    is_judges_turn = judge_verdicts or starts_with_judge
     if not is_judges_turn:
         vote = yield Question(
             prompt="Which answer is better?", drafts=answers, titles=titles, options=OPTIONS
@@ -89,12 +90,12 @@ def _compare(spec: CompareSpec, state: State, titles: list[str]) -> Steps[Event]
             return ending("You call it a draw.")
         if vote.picked != ASK_A_JUDGE:
             return ending(f"You prefer {SIDES[vote.picked]}.", answers[vote.picked])
-    if len(verdicts) < 2:
-        return (yield from _ask_judge(spec, answers, first=len(verdicts)))
-    if not all(verdict.startswith(tuple(VOTES)) for verdict in verdicts):
+    if len(judge_verdicts) < 2:
+        return (yield from _ask_judge(spec, answers, first=len(judge_verdicts)))
+    if not all(verdict.startswith(tuple(VOTES)) for verdict in judge_verdicts):
         return ending("The judge's verdict could not be read, so nothing is decided.").but(unproven=True)
     for side, vote_text, answer in zip(SIDES, VOTES, answers, strict=True):
-        if all(verdict.startswith(vote_text) for verdict in verdicts):
+        if all(verdict.startswith(vote_text) for verdict in judge_verdicts):
             return ending(f"The judge prefers {side}, in both orders.", answer)
     return ending("A draw: the judge did not give the same verdict in both orders.")
 

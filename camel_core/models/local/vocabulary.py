@@ -42,6 +42,7 @@ class Vocabulary:
         return self.piece(token, special=True).decode(errors="replace") if token >= 0 else ""
 
     def piece(self, token: int, special: bool = False) -> bytes:
+        """Returns the bytes that a token stands for. A control token is spelled out only with `special`."""
         buffer = ctypes.create_string_buffer(1024)
         size = llama.llama_token_to_piece(self.handle, token, buffer, len(buffer), 0, special)
         return buffer.raw[: max(size, 0)]

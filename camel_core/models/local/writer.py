@@ -111,11 +111,14 @@ def _sampler(context: Context, sampling: Sampling) -> Any:
     """Builds llama.cpp's chain of samplers for these settings."""
     stages = [llama.llama_sampler_init_top_k(40)]
     if sampling.fresh:
-        # Digits break a repeated phrase, or the penalty would change a figure that is quoted.
-        breaks = (ctypes.c_char_p * 12)(*(bytes([character]) for character in b"\n:0123456789"))
+        # DRY (don't repeat yourself) penalises a repeated phrase. A digit ends a phrase, or the penalty
+        # would change a figure that is quoted.
+        phrase_ends = (ctypes.c_char_p * 12)(*(bytes([character]) for character in b"\n:0123456789"))
         multiplier, base, allowed_length = 0.8, 1.75, 4
         penalty = multiplier, base, allowed_length, _RECENT_TOKENS
-        stages.append(llama.llama_sampler_init_dry(context.vocabulary.handle, *penalty, breaks, len(breaks)))
+        stages.append(
+            llama.llama_sampler_init_dry(context.vocabulary.handle, *penalty, phrase_ends, len(phrase_ends))
+        )
     if sampling.temperature:
         seed = llama.LLAMA_DEFAULT_SEED if sampling.seed is None else sampling.seed
         stages.append(llama.llama_sampler_init_min_p(0.1, 1))

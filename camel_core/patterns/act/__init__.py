@@ -40,15 +40,15 @@ def next_turn(spec: ActSpec, state: State) -> Steps[Event | None]:
 
 
 def _advance_chain(
-    spec: ActSpec, state: State, follow_up: FollowUp, events: dict[int, list[Message | ToolResult]]
+    spec: ActSpec, state: State, follow_up: FollowUp, events_by_actor: dict[int, list[Message | ToolResult]]
 ) -> Steps[Message | Ended | None]:
     """Has the first unfinished role act. Each earlier role is replayed, to give the next its input."""
-    at_work = max(events, default=0)
+    current_actor = max(events_by_actor, default=0)
     outcome, role_input = None, spec.task
     for actor, role in enumerate(spec.roles):
         acting = Acting(spec, state, with_functions(role), actor, role_input, follow_up)
-        acting.replay(events.get(actor, []))
-        if actor >= at_work:
+        acting.replay(events_by_actor.get(actor, []))
+        if actor >= current_actor:
             outcome = yield from acting.next_action()
             if not (isinstance(outcome, Ended) and outcome.reason == "done"):
                 break
@@ -68,7 +68,10 @@ def _events_by_actor(events: list[Event]) -> dict[int, list[Message | ToolResult
 
 
 def _earlier_messages(events: list[Event]) -> list[Message]:
-    """Returns the messages in order. One that became a result comes again there, as the version to keep."""
+    """Returns the messages in order. One that became a run's result is repeated at that run's end.
+
+    That makes it the latest version, which is the one to keep.
+    """
     messages: list[Message] = []
     for event in events:
         if isinstance(event, Message):

@@ -83,11 +83,12 @@ class Coder:
 
     def run_or_repair(self, trial: Trial, cause: dict[str, Any]) -> Steps[Message | Ended | None]:
         """Runs the latest version, or repairs it if it has failed. `cause` has the action and the actor."""
-        if len(trial.results) < len(trial.replies):
+        has_unrun_version = len(trial.results) < len(trial.replies)
+        if has_unrun_version:
             if not trial.code:
                 return trial.verdict()
             spec, reply = self.spec, trial.replies[-1]
-            # Code with no name is a whole version, which an earlier one's files have no part in.
+            # Code with no file name is a whole program, so it runs without the earlier files.
             has_named_files = any(path for path in extract_files(reply))
             earlier = self.state.files if has_named_files else {}
             outdated = yield from outdated_examples(spec.task, self.notes, self.prompts, self.state)

@@ -60,10 +60,10 @@ def checks_of(
     if not tools.keys().isdisjoint(_SEARCHES):  # the check of the sources has covered every figure
         checks = [check for check in checks if NO_SUMS not in check.lines]
     # The critic is given the other tools, and the calculator where the text shows no sums.
-    used = {"toxicity", *_SEARCHES}
+    already_used = {"toxicity", *_SEARCHES}
     if not any(NO_SUMS in check.lines for check in checks):
-        used.add("calculator")
-    critics_tools = {name: tool for name, tool in tools.items() if name not in used}
+        already_used.add("calculator")
+    critics_tools = {name: tool for name, tool in tools.items() if name not in already_used}
     if critics_tools:
         checks = [check for check in checks if check.source not in critics_tools]
         checks.append((yield from _ask_critic_with_tools(critics_tools, text, state, prompts)))

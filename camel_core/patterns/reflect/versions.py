@@ -39,7 +39,7 @@ def _is_json(text: str) -> bool:
     """Whether the text is a JSON object or list."""
     if not unfenced(text).lstrip().startswith(("{", "[")):
         return False
-    return check_rules([Rule(kind="json")], text, "").passed is True
+    return check_rules([Rule(kind="json")], text, what="").passed is True
 
 
 def _json_answer(reply: str) -> str:

@@ -44,7 +44,7 @@ def converse(style: Style) -> Steps[Event]:
 
 
 def _end(style: Style, ending: Ended, solutions: int) -> Steps[Ended]:
-    """Gives an ending its result, and logs the turn limit if that was met."""
+    """Adds the write-up to an ending, and logs a Limit if the run has used up its turns."""
     ending = yield from with_write_up(style, ending)
     if ending.reason == "turn_limit" and solutions >= style.spec.turns:
         yield Limit(turns=solutions)

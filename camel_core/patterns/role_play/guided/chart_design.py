@@ -27,7 +27,7 @@ _MARKS = {
     "scatter": "point",
     "other": "bar",
 }
-_TURNED = {"x": "y", "y": "x", "xOffset": "yOffset"}
+_SWAPPED_AXES = {"x": "y", "y": "x", "xOffset": "yOffset"}
 _TEXT = {"type": "string", "maxLength": 80}
 _A_LOOK = json_sampling(record({"form": one_of(list(_MARKS)), "title": _TEXT, "colour": _TEXT}), 80)
 _NO_FIGURES = "A chart's query must give a column of labels, and then a column of numbers."
@@ -44,22 +44,26 @@ def chart_of(result: ToolResult, look: Look) -> str:
     """Returns the text of a chart file that draws a query's rows. Raises ChartError if they make no chart."""
     names, rows = result.details["columns"], result.details["rows"]
     columns = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-    label, *others = columns
-    figures = [name for name in others if _are_numbers(columns[name])]
-    if not figures:
+    label_column, *others = columns
+    numeric = [name for name in others if _are_numbers(columns[name])]
+    if not numeric:
         raise ChartError(_NO_FIGURES)
     chart: Spec = {"title": look.title, "data": {"query": result.arguments["query"]}}
-    value, series = figures[0], [name for name in others if name not in figures]
-    if look.form == "scatter" and len(figures) > 1:  # the labels only name the points
-        label, value, series = figures[0], figures[1], []
-    elif len(set(columns[label])) == len(rows):  # a row has all the figures for its label
+    value_column, series = numeric[0], [name for name in others if name not in numeric]
+    if look.form == "scatter" and len(numeric) > 1:  # the labels only name the points
+        label_column, value_column, series = numeric[0], numeric[1], []
+    elif len(set(columns[label_column])) == len(rows):  # a row has all the figures for its label
         series = []
-        if len(figures) > 1 and look.form != "pie":
-            chart["transform"] = [{"fold": list(map(_field, figures))}]
-            value, series = "value", ["key"]
-    elif len(figures) > 1 and not series:  # as in region, year, total
-        series, value = figures[:1], figures[1]
-    chart |= {"mark": _MARKS[look.form], "encoding": _encoding(look, label, columns[label], value, series)}
+        if len(numeric) > 1 and look.form != "pie":
+            # Vega-Lite's fold turns these columns into rows with the fields "key" and "value".
+            chart["transform"] = [{"fold": list(map(_field, numeric))}]
+            value_column, series = "value", ["key"]
+    elif len(numeric) > 1 and not series:  # as in region, year, total
+        series, value_column = numeric[:1], numeric[1]
+    chart |= {
+        "mark": _MARKS[look.form],
+        "encoding": _encoding(look, label_column, columns[label_column], value_column, series),
+    }
     return json.dumps(chart, indent=2, ensure_ascii=False) + "\n"
 
 
@@ -85,7 +89,7 @@ def _encoding(look: Look, label: str, labels: list[Any], value: str, series: lis
     if series and _MARKS[look.form] == "bar":  # averages must not be stacked
         encoding["xOffset"] = {"field": _field(series[0])}
     if look.form == "horizontal bar":
-        return {_TURNED.get(channel, channel): setting for channel, setting in encoding.items()}
+        return {_SWAPPED_AXES.get(channel, channel): setting for channel, setting in encoding.items()}
     return encoding
 
 

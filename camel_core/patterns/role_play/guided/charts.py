@@ -49,7 +49,8 @@ def linked_to_charts(text: str, paths: Sequence[str]) -> str:
 
 
 def chart_lines(item: Item, paths: Sequence[str], text: str) -> list[str]:
-    """Gives the lines that show the charts which can be drawn, and which a text does not show yet."""
+    """Returns a Markdown image for each chart that can be drawn and that `text` does not link to yet."""
+    # A Markdown link ends with the file's name and ")".
     unshown = [path for path in paths if is_a_chart(path) and f"{PurePosixPath(path).name})" not in text]
     titles = {path: chart_title(path, item.state.files) for path in unshown if not _fault(item, path)}
     return [chart_line(literal(shorten(title, 100)), path) for path, title in titles.items()]

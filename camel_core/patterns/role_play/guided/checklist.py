@@ -69,9 +69,10 @@ def checklist_changes(
     revised: dict[int, Requirement] = {}
 
     def can_replace(line: Requirement, position: int) -> bool:
-        """Whether a line may take a place: an item may an item's, and a rule that of one for its work.
+        """Whether a line may replace the earlier one at `position`.
 
-        Each place is taken only once, and never that of the rule that the person's tests pass.
+        An item may replace an item, and a rule may replace a rule unless they cover different items.
+        No line is replaced twice, and the rule that the person's tests pass is never replaced.
         """
         if position not in range(len(earlier)) or position in revised or earlier[position] == TESTS:
             return False
@@ -109,15 +110,15 @@ def checklist_changes(
         positions.append(place(item, planned.replaces))
     # Beside a document, a query only fetches figures for it, and is not held to its length.
     has_a_document = any(item.kind == "work" and item.file for item in plan.items)
-    handed_over = [
+    deliverables = [
         at
         for at, item in zip(positions, plan.items, strict=True)
         if not (has_a_document and item.kind == "query")
     ]
     for parts in grouped_by_words((yield from _rules(prompts, plan, message, earlier))):
         rule, replaces = parts[0], max(part.replaces or 0 for part in parts)
-        named = positions[rule.item - 1 : rule.item] if rule.item else []
-        place(as_rule(parts, message, named or handed_over or usual_scope), replaces)
+        named_item = positions[rule.item - 1 : rule.item] if rule.item else []
+        place(as_rule(parts, message, named_item or deliverables or usual_scope), replaces)
     assumptions = [text for text in plan.assumptions if text.strip()]
     return Required(items=added, revised=revised, assumptions=assumptions)
 
@@ -146,20 +147,21 @@ def _rules(
         rules = [rule for rule in rules if rule.check]
 
     def is_the_persons(rule: PlannedRule) -> bool:
-        """Whether it is a demand of the person's on the answer's form, and no echo of an item or a rule."""
-        words = found_in(rule.text, rest)
+        """Whether the person really set this rule, and it does not just repeat an item or an earlier rule."""
+        quote = found_in(rule.text, rest)
         repeats_an_item = len(plan.items) > 1 and any(same(rule.text, item.text) for item in plan.items)
         if repeats_an_item and not rule.is_a_limit:
             return False
-        if not words and any(same(rule.text, line.text) for line in earlier):
+        if not quote and any(same(rule.text, line.text) for line in earlier):
             return False
         if rule.check:
-            return bool(words) or not any(
+            overlaps_a_lookup = any(
                 found_in(rule.text, text) or found_in(text, rule.text) for text in lookups
             )
-        is_the_request = bool(plan.items) and rest.startswith(words)
-        is_in_an_item = bool(lookups) and any(found_in(words, item.text) for item in plan.items)
-        return any(map(str.isalpha, words)) and not (is_the_request or is_in_an_item or has_only_lookups)
+            return bool(quote) or not overlaps_a_lookup
+        opens_the_request = bool(plan.items) and rest.startswith(quote)
+        is_in_an_item = bool(lookups) and any(found_in(quote, item.text) for item in plan.items)
+        return any(map(str.isalpha, quote)) and not (opens_the_request or is_in_an_item or has_only_lookups)
 
     return list({(rule.text, rule.check, rule.item): rule for rule in rules if is_the_persons(rule)}.values())
 
@@ -183,8 +185,8 @@ def line_for_requirement(
     spec: RolePlaySpec, prompts: Prompts, text: str, earlier: list[Requirement]
 ) -> Steps[Requirement]:
     """Makes a checklist line of a requirement, in the person's words. The planner says if it is a rule."""
-    about = [position for position, line in enumerate(earlier) if line.is_an_item]
-    items = [] if (yield from takes_small_steps("planner")) else [earlier[at].text for at in about]
+    item_positions = [position for position, line in enumerate(earlier) if line.is_an_item]
+    items = [] if (yield from takes_small_steps("planner")) else [earlier[at].text for at in item_positions]
     rules = yield from ask_for_rules(prompts, text, items, [])
     if not rules:
         lines = numbered([shorten(line.text, LONGEST_LINE_SHOWN) for line in earlier])
@@ -193,12 +195,12 @@ def line_for_requirement(
             yield from confirm_removals(plan, text, prompts)
             return as_item(new[0], text).but(text=text)
     scopes = {(rule.item or 0, bool(rule.each)) for rule in rules}
-    if len(scopes) == 1 and (number := rules[0].item):
-        about = about[number - 1 : number] or about
-    # A part that code cannot check, or that holds for other answers than the rest, leaves it to the reviewer.
+    if len(scopes) == 1 and (item_number := rules[0].item):
+        item_positions = item_positions[item_number - 1 : item_number] or item_positions
+    # The reviewer judges the whole requirement, unless code can check all its rules on the same answers.
     if len(scopes) != 1 or not all(rule.check for rule in rules):
-        return Requirement(text=text, kind="rule", about=about)
-    return as_rule(rules, text, about).but(text=text)
+        return Requirement(text=text, kind="rule", about=item_positions)
+    return as_rule(rules, text, item_positions).but(text=text)
 
 
 def _reviewed(guided: Guided, checklist: Required) -> Steps[Required]:

@@ -31,13 +31,18 @@ NONE_REMOVED = "You asked for rows to be removed, and none was."
 
 
 def table_to_clean(item: Item) -> Table:
-    """Picks the sheet that shares most words with the item, or else the largest, as earlier items left it."""
+    """Picks the sheet that shares most words with the item, or else the largest.
+
+    If an earlier item has cleaned that sheet, the cleaned copy is returned.
+    """
     earlier = [line.path for line in item.state.requirements[: item.position] if line.kind == "clean"]
     paths = {*earlier, *map(changes_path, filter(None, earlier))}
-    made = {path: text for path, text in item.state.files.items() if path in paths}
-    database = database_of(item.spec.files, made)
-    given = database.tables[: len(database.current)]
-    sheets = sorted((table for table in given if not table.is_in_text), key=lambda table: -len(table.rows))
+    earlier_files = {path: text for path, text in item.state.files.items() if path in paths}
+    database = database_of(item.spec.files, earlier_files)
+    originals = database.tables[: len(database.current)]
+    sheets = sorted(
+        (table for table in originals if not table.is_in_text), key=lambda table: -len(table.rows)
+    )
     table = by_relevance(sheets, item.asked)[0]
     return database.cleaned.get(table.name, table)
 
@@ -111,9 +116,9 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
         return item.verdict(unmet(BY_CODE, item.text, f"There is no {item.requirement.path} yet."), prose)
     path = made[0] if made and item.requirement.path not in made else item.requirement.path
     comparison = compare(table, item.state.files[path])
-    log = changes_path(path)
+    changes_file = changes_path(path)
     changes = [change._replace(column=change.column or "(whole row)") for change in comparison.changes]
-    why = yield from item.write(log, as_csv(["Row", "Column", "Before", "After"], changes))
+    why = yield from item.write(changes_file, as_csv(["Row", "Column", "Before", "After"], changes))
     condition = choices.condition if choices else ""
     findings = comparison.summary[:LINES_SHOWN]
     if condition:
@@ -124,15 +129,17 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
         prose,
         f"**{literal(path)}** is the cleaned table.",
         listed,
-        literal(why or f"{log} lists each change."),
+        literal(why or f"{changes_file} lists each change."),
     )
     if faults := _faults(item, comparison):
         return item.verdict(unmet(BY_CODE, item.text, *faults), section)
-    # A small reviewer would not notice. A larger one can tell when rows are rightly put back.
-    if choices and item.requirement.material and not comparison.removed_rows:
+    removal_request = item.requirement.material
+    # A small reviewer would not notice that no row was removed. A larger one can tell when rows are
+    # rightly put back.
+    if choices and removal_request and not comparison.removed_rows:
         return item.verdict(unchecked(BY_CODE, item.text, NONE_REMOVED, *findings), section)
-    check = unchecked if condition else met
-    return item.verdict(check(BY_CODE, item.text, *findings), section)
+    make_check = unchecked if condition else met
+    return item.verdict(make_check(BY_CODE, item.text, *findings), section)
 
 
 def _write_cleaned(item: Item, table: Table, choices: Choices) -> Steps[str]:
@@ -156,7 +163,8 @@ def _reading_notes(item: Item, table: Table) -> list[str]:
 
 def _faults(item: Item, comparison: Comparison) -> list[str]:
     """Names the rows that are missing though the person asked for none to go."""
-    if not comparison.removed_rows or item.requirement.material:
+    removal_request = item.requirement.material
+    if not comparison.removed_rows or removal_request:
         return []
     missing = ", ".join(str(change.row) for change in comparison.changes if change.row and not change.column)
     return [f"Nobody asked for rows to be removed, but these are missing: {shorten(missing, 200)}."]

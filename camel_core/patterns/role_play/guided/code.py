@@ -39,9 +39,11 @@ def tests_for(item: Item) -> str:
     function, others = item.requirement.function, _other_functions(item)
     if function and others:
         return tests_about(item.spec.tests, function, others - _defined_names(item))
-    later = (item.state.requirements[at] for at in item.guided.open_items if at not in item.state.verdicts)
-    is_last = all(line.kind != "code" or line is item.requirement for line in later)
-    return item.spec.tests if is_last else ""
+    not_begun = (
+        item.state.requirements[at] for at in item.guided.open_items if at not in item.state.verdicts
+    )
+    is_last_code_item = all(line.kind != "code" or line is item.requirement for line in not_begun)
+    return item.spec.tests if is_last_code_item else ""
 
 
 def is_written(item: Item) -> bool:
@@ -73,49 +75,52 @@ def code_facts(item: Item, answer: str) -> Steps[Verdict]:
         return _verdict(item, unmet(BY_TESTS, item.text, "The code is not valid Python."))
     if is_repair:
         return (yield from _repair_facts(item, answer, code))
-    # Beside a file that the answer names, code with no name only shows how to use that.
-    is_the_work = function in defined(code) or bool(code and not (function or item.made_files))
-    if is_the_work:
+    # If the answer also has a named file, its unnamed code is usually just an example of use.
+    is_the_solution = function in defined(code) or bool(code and not (function or item.made_files))
+    if is_the_solution:
         module = module_of(item)
         shares_its_file = function and (module or _other_functions(item))
         yield from item.write(path, merged(module, code) if shares_its_file else code)
     verdict = yield from run_tests(item)
-    explanation = "" if code == answer.strip() else _explanation(item, answer, is_the_work)
+    explanation = "" if code == answer.strip() else _explanation(item, answer, is_the_solution)
     return verdict.but(section=paragraphs(explanation, verdict.section))
 
 
-def _explanation(item: Item, answer: str, took_its_code: bool) -> str:
-    """Returns an answer without the code that went into a file, and without the lines that only name one.
+def _explanation(item: Item, answer: str, saved_unnamed_code: bool) -> str:
+    """Returns an answer without the code that went into a file, and without lines that only name a file.
 
-    `took_its_code` says whether its unnamed Python did. Other blocks stay, such as a command or an excerpt.
+    `saved_unnamed_code` says whether its unnamed Python went into one. Other blocks stay, such as a command.
     """
 
     unnamed = {block.text.strip() for block in blocks_in(answer) if not block.path}
 
     def is_dropped(part: str) -> bool:
-        """Whether a fenced part is in a file, or is no whole block, and so would garble the result."""
+        """Whether to drop a fenced block: it is saved in a file, or is unclosed and would garble the text."""
         is_closed = "\n" in part and part.rstrip().endswith(("```", "~~~"))
         is_unnamed = any(block.text.strip() in unnamed for block in blocks_in(part))
-        return not (is_closed and is_unnamed) or (took_its_code and bool(extract_files(part)))
+        if not is_closed or not is_unnamed:
+            return True
+        return saved_unnamed_code and bool(extract_files(part))
 
-    names = {name for path in item.made_files for name in (path, path.rpartition("/")[2])}
+    file_names = {name for path in item.made_files for name in (path, path.rpartition("/")[2])}
     text = prose_of(answer, is_dropped)
     lines = zip(text.split("\n"), without_blocks(text).split("\n"), strict=True)
-    return "\n".join(line for line, masked in lines if masked.strip("#*`: ") not in names).strip()
+    return "\n".join(line for line, masked in lines if masked.strip("#*`: ") not in file_names).strip()
 
 
 def _repair_facts(item: Item, answer: str, code: str) -> Steps[Verdict]:
     """Applies an answer's change to the person's project, and runs its tests."""
-    is_the_change = bool(code) and not item.made_files
-    check = (yield from apply_repair(item, code)) if is_the_change else None
+    should_apply = bool(code) and not item.made_files
+    check = (yield from apply_repair(item, code)) if should_apply else None
     check = check or (yield from project_check(item))
     # Tests that passed before are no evidence that anything was done.
     path = item.requirement.path
-    leaves_its_tests = path in their_tests(item.spec.files) and path not in item.state.files
-    if (leaves_its_tests or not patch_of(item.state.files, item.spec.files)) and not item.made_files:
+    its_test_file_is_unchanged = path in their_tests(item.spec.files) and path not in item.state.files
+    lacks_a_change = its_test_file_is_unchanged or not patch_of(item.state.files, item.spec.files)
+    if lacks_a_change and not item.made_files:
         lines = [f"The answer changes no file. {check.lines[0]}", *check.lines[1:]]
         check = check.but(passed=None if check.passed else check.passed, lines=lines)
-    return item.verdict(check, paragraphs(_explanation(item, answer, is_the_change), _evidence(check)))
+    return item.verdict(check, paragraphs(_explanation(item, answer, should_apply), _evidence(check)))
 
 
 def run_tests(item: Item) -> Steps[Verdict]:
@@ -131,11 +136,11 @@ def run_tests(item: Item) -> Steps[Verdict]:
         problem = f"{requirement.path} does not define {requirement.function}."
         return _verdict(item, unmet(BY_TESTS, item.text, problem))
     # Other items' doctests are skipped, and so are this stub's if all of them will run as its examples.
-    passed_over = _other_functions(item)
-    if 0 < requirement.material.count(">>>") <= len(examples_in(requirement.material)):
-        passed_over.add(requirement.function)
-    files = {path: without_doctests(text, passed_over) for path, text in files.items()}
-    task, later = paragraphs(item.guided.task, requirement.material), item.guided.later_messages
+    skipped, stub = _other_functions(item), requirement.material
+    if 0 < stub.count(">>>") <= len(examples_in(stub)):
+        skipped.add(requirement.function)
+    files = {path: without_doctests(text, skipped) for path, text in files.items()}
+    task, later = paragraphs(item.guided.task, stub), item.guided.later_messages
     outdated = yield from outdated_examples(task, later, item.prompts, item.state)
     tests, examples = tests_for(item), _text_with_examples(item)
     check = yield from check_files(files, tests, examples, spec.code_timeout, spec.files, outdated=outdated)
@@ -155,21 +160,21 @@ def _text_with_examples(item: Item) -> str:
 def tested_again(item: Item, last: Verdict) -> Steps[Verdict]:
     """Tests an item after later changes to the code, and returns its `last` verdict unless that is outdated.
 
-    A pass cannot make it met, since that also takes a review.
+    Passing tests never upgrade a verdict to "met", since that also takes a review.
     """
-    again = yield from run_tests(item)
-    check, was_left_open = again.check, last.check.passed is None and last.check.source == BY_TESTS
-    if check.passed and was_left_open:
+    retest = yield from run_tests(item)
+    check, was_unchecked = retest.check, last.check.passed is None and last.check.source == BY_TESTS
+    if check.passed and was_unchecked:
         check = check.but(passed=None, lines=[*check.lines, LEFT_UNCHECKED])
     if check.passed and last.check.passed:  # the review's words were about the code as it was
         earlier = [line for line in last.check.lines if not line.startswith(TESTED_AGAIN)]
         return last.but(check=last.check.but(lines=[f"{TESTED_AGAIN} {check.lines[0]}", *earlier]))
-    is_the_same = check.lines[0] in " ".join(last.check.lines)
+    has_same_summary = check.lines[0] in " ".join(last.check.lines)
     stays_unmet = last.check.passed is False and check.passed is None
-    if check.passed or stays_unmet or (is_the_same and check.passed is last.check.passed):
+    if check.passed or stays_unmet or (has_same_summary and check.passed is last.check.passed):
         return last
     explanation = last.section.rpartition("\n\n")[0]  # its last paragraph is the old evidence
-    return last.but(check=check, section=paragraphs(explanation, again.section))
+    return last.but(check=check, section=paragraphs(explanation, retest.section))
 
 
 def _verdict(item: Item, check: Check) -> Verdict:

@@ -22,14 +22,14 @@ NOTHING_LEFT = "There is nothing left to try again. To go on, send a follow-up m
 def go_on(guided: Guided) -> Steps[Event | None]:
     """Reopens a finished run that was resumed with nothing new: retries what is unmet, or plans more."""
     spec, state = guided.spec, guided.state
-    ended = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
-    if ended < guided.plans[-1].seq or state.turns >= spec.turns:
+    last_ending_seq = max((event.seq for event in state.events if isinstance(event, Ended)), default=0)
+    if last_ending_seq < guided.plans[-1].seq or state.turns >= spec.turns:
         return None
     verdicts = [verdict for at, verdict in state.verdicts.items() if state.requirements[at].kind != "rule"]
     for verdict in verdicts:
-        if verdict.check.passed is False and verdict.seq < ended:
-            return verdict.but(settled=False)
-    if any(verdict.seq > ended for verdict in verdicts):
+        if verdict.check.passed is False and verdict.seq < last_ending_seq:
+            return verdict.but(settled=False)  # so the item is asked for again
+    if any(verdict.seq > last_ending_seq for verdict in verdicts):
         return None
     if again := redo_for_broken_rules(guided):
         return again
@@ -67,11 +67,12 @@ def _ending(guided: Guided, reason: StopReason, lead: str = "") -> Ended:
 def _next_check(guided: Guided) -> Steps[Verdict | None]:
     """Checks the first rule or code item whose verdict is missing or out of date. None if there is none."""
     state = guided.state
-    answered = max((turn.message.seq for turn in guided.dialogue), default=0)
-    changed = min(answered, max((versions[-1].seq for versions in state.versions.values()), default=0))
+    last_message_seq = max((turn.message.seq for turn in guided.dialogue), default=0)
+    last_write_seq = max((versions[-1].seq for versions in state.versions.values()), default=0)
+    code_changed_seq = min(last_message_seq, last_write_seq)
     for position, line in enumerate(state.requirements):
         last = state.verdicts.get(position)
-        if line.kind == "code" and last and last.settled and last.seq < changed:
+        if line.kind == "code" and last and last.settled and last.seq < code_changed_seq:
             return (yield from tested_again(Item(guided, position), last))
         if line.kind == "rule" and not (last and last.settled and last.seq > _last_change(guided, line)):
             return Verdict(item=position, check=(yield from _check_rule_on_the_work(guided, line)))
@@ -79,12 +80,12 @@ def _next_check(guided: Guided) -> Steps[Verdict | None]:
 
 
 def _last_change(guided: Guided, rule: Requirement) -> int:
-    """Gives the place in the log at which an item of the rule's last got a verdict, or was withdrawn."""
+    """Returns the log position of the latest verdict on, or withdrawal of, any item that the rule covers."""
     verdicts = guided.state.verdicts
     seqs = [verdicts[position].seq for position in guided.scope_of(rule) if position in verdicts]
     for plan in guided.plans:
         withdrawn = {position for position, line in plan.revised.items() if line.kind == "withdrawn"}
-        if withdrawn.intersection(rule.about or withdrawn):
+        if withdrawn.intersection(rule.about or withdrawn):  # an empty `about` means all items
             seqs.append(plan.seq)
     return max(seqs, default=0)
 

@@ -57,7 +57,10 @@ class Facts:
 
 
 def with_a_gap_as_written(exchange: Exchange) -> Exchange:
-    """Puts NOT_FOUND back into an earlier answer. A model copies those, and no other words mark a gap."""
+    """Turns our MISSING wording in an earlier answer back into the NOT_FOUND that the model wrote.
+
+    A model copies its earlier answers, and only NOT_FOUND is recognised as "the files have no answer".
+    """
     if not exchange.answer.startswith(MISSING):
         return exchange
     remark = exchange.answer.removeprefix(MISSING)
@@ -170,29 +173,33 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
         *sourced.citations,
         *dict.fromkeys(cited for query in queries for cited in citations_of(query)),
     ]
-    lines = [f"“{shorten(cited.quote, 300)}” is in {cited.file}." for cited in sourced.citations]
-    lines += map(query_line, queries)
+    evidence = [f"“{shorten(cited.quote, 300)}” is in {cited.file}." for cited in sourced.citations]
+    evidence += map(query_line, queries)
     programs = [result for result in results if result.tool == "run_python"]
-    lines += [f"Its last program printed: {shorten(program.output, 1000)}" for program in programs[-1:]]
-    slips = wrong_sums(text)
+    evidence += [f"Its last program printed: {shorten(program.output, 1000)}" for program in programs[-1:]]
+    bad_sums = wrong_sums(text)
     if sourced.faults:
         check = unmet(BY_CODE, item.text, *sourced.faults)
     elif broken := _broken_rules(item, text):
         check = broken
-    elif slips:  # it may only be pointing out someone else's, which is for the reviewer to say
-        check = unchecked(BY_CODE, item.text, *slips)
+    elif bad_sums:  # it may only be pointing out someone else's, which is for the reviewer to say
+        check = unchecked(BY_CODE, item.text, *bad_sums)
     elif item.kind in LOOKUPS and not citations:
         check = unchecked(BY_CODE, item.text, "The answer names no source.")
     else:
-        check = met(BY_CODE, item.text, *lines)
-    facts = Facts(item.verdict(check.but(citations=citations), sourced.text), slips, queries, sourced.unfound)
+        check = met(BY_CODE, item.text, *evidence)
+    facts = Facts(
+        item.verdict(check.but(citations=citations), sourced.text), bad_sums, queries, sourced.unfound
+    )
     if item.kind in LOOKUPS:
         known = [item.guided.request, *(f"{cited.where} {cited.context}" for cited in citations)]
-        sums = right_sums(text)
-        known += [result.output for result in results] + [line.partition(" = ")[2] for line in sums]
-        if figures := figures_not_in(text, known):
-            checked = f" Its sums are right: {'; '.join(sums)}." if sums else ""
-            facts.doubts.append(f"What it cites does not have {'; '.join(figures[:10])} in digits.{checked}")
+        good_sums = right_sums(text)
+        known += [result.output for result in results] + [line.partition(" = ")[2] for line in good_sums]
+        if unsourced := figures_not_in(text, known):
+            checked = f" Its sums are right: {'; '.join(good_sums)}." if good_sums else ""
+            facts.doubts.append(
+                f"What it cites does not have {'; '.join(unsourced[:10])} in digits.{checked}"
+            )
         facts.doubts += [f"No file has the words “{shorten(quote, 200)}”." for quote in sourced.unfound]
     return facts
 
@@ -214,10 +221,12 @@ def _broken_rules(item: Item, text: str) -> Check | None:
     documents = [
         item.state.files[path] for path in item.made_files if item.requirement.path and path.endswith(".md")
     ]
-    guided, answered = item.guided, item.verdict(met(BY_CODE, item.text), paragraphs(*documents) or text)
+    guided = item.guided
+    # Rules are checked on verdicts, so the answer is wrapped in a provisional one.
+    provisional = item.verdict(met(BY_CODE, item.text), paragraphs(*documents) or text)
     waiting = set(guided.open_items) - {item.position}
     rules = [rule for rule in item.rules if rule.checks and waiting.isdisjoint(guided.scope_of(rule))]
-    checks = [guided.check_by_code(rule, answered) for rule in rules]
+    checks = [guided.check_by_code(rule, provisional) for rule in rules]
     if broken := [check for check in checks if not check.passed]:
         lines = [line for check in broken for line in check.lines]
         return broken[0].but(text=item.text, lines=lines, score=fmean(check.score or 0 for check in checks))

@@ -27,22 +27,23 @@ _CAN_REPLACE = {
 
 def correct_follow_up(plan: Plan, message: str, guided: Guided) -> Steps[None]:
     """Changes the plan in place, so that each item has the right kind and no earlier answer is lost."""
-    lines = dict(enumerate(guided.state.requirements, 1))
+    lines_by_number = dict(enumerate(guided.state.requirements, 1))
     plan.items = [item for item in plan.items if not _repeats_what_is_met(item, guided)] or plan.items
     intent = yield from _second_reading(plan, message, guided)
     if intent and not intent.kind:
         plan.asks, plan.items = "nothing", []
     for item in plan.items:
-        if (rule := lines.get(item.replaces or 0)) and rule.kind == "rule" and rule.about:
-            item.replaces = rule.about[-1] + 1  # it names the last line, and means the work that it is for
+        if (rule := lines_by_number.get(item.replaces or 0)) and rule.kind == "rule" and rule.about:
+            # The planner named a rule's line, but means the last item that the rule holds for.
+            item.replaces = rule.about[-1] + 1
         if intent and len(plan.items) == 1:
             _fit_to_the_message(item, intent, message, guided.state.requirements)
         elif item.kind == "work" and len(plan.items) > 1:
             _correct_kind(item, (yield from _classify(item.text, guided)))
-        old = lines.get(item.replaces or 0)
+        old = lines_by_number.get(item.replaces or 0)
         if not (old and _can_replace(item, old)):
             item.replaces = None
-        elif old.kind == "clean":  # it starts again from the person's file
+        elif old.kind == "clean":  # the cleaning starts again from the person's file
             item.text = f"{old.text} {item.text}"
 
 

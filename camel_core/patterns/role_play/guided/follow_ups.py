@@ -53,12 +53,12 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
 
 def _texts_planned(guided: Guided) -> set[str]:
     """Returns every text that the checklist has had, except those replaced by one of `spec.requirements`."""
-    texts: dict[int, set[str]] = {}
+    texts_by_position: dict[int, set[str]] = {}
     for plan in guided.plans:
-        for position, line in [*enumerate(plan.items, len(texts)), *plan.revised.items()]:
-            earlier = set() if line.is_a_setting else texts.get(position, set())
-            texts[position] = earlier | {line.text}
-    return set().union(*texts.values())
+        for position, line in [*enumerate(plan.items, start=len(texts_by_position)), *plan.revised.items()]:
+            earlier = set() if line.is_a_setting else texts_by_position.get(position, set())
+            texts_by_position[position] = earlier | {line.text}
+    return set().union(*texts_by_position.values())
 
 
 def _plan_requirement(guided: Guided, text: str) -> Steps[Required]:
@@ -79,11 +79,13 @@ def _to_redo(guided: Guided, rule: Requirement) -> dict[int, Requirement]:
     lines, verdicts = guided.state.requirements, guided.state.verdicts
     scope = [position for position in guided.scope_of(rule) if position in verdicts]
     # These were turned down under the earlier wording.
-    again = {position: lines[position] for position in scope if verdicts[position].check.source == "rules"}
+    failed_a_rule = {
+        position: lines[position] for position in scope if verdicts[position].check.source == "rules"
+    }
     if work := _last_work(guided, rule.text):
-        return again | work
+        return failed_a_rule | work
     is_broken = rule.checks and not guided.check_by_code(rule).passed
-    return {position: lines[position] for position in scope} if is_broken else again
+    return {position: lines[position] for position in scope} if is_broken else failed_a_rule
 
 
 def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]:
@@ -99,7 +101,7 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
         yield from correct_follow_up(plan, message, guided)
         if redone := (yield from lines_to_redo(plan, message, guided)):
             return Required(items=[], revised=redone, follows_up=True)
-        # It takes any new question for a correction of the last.
+        # A small planner mistakes any new question for a correction of the last one.
         answered = {
             position
             for position, verdict in state.verdicts.items()
@@ -109,36 +111,40 @@ def _plan_message(guided: Guided, message: str, context: str) -> Steps[Required]
     withdrawn = _withdrawn_lines(plan, guided)
     if plan.asks == "nothing" and not (plan.items or plan.corrected):
         return Required(items=[], revised=withdrawn, follows_up=True)
-    again = {} if plan.items or guided.open_items or withdrawn else _last_work(guided, message)
-    scope = guided.open_items or list(again)
+    work_to_redo = {} if plan.items or guided.open_items or withdrawn else _last_work(guided, message)
+    scope = guided.open_items or list(work_to_redo)
     changes = yield from checklist_changes(
         guided.spec, guided.prompts, plan, message, state.requirements, answered, scope
     )
-    if not (plan.items or guided.open_items or again or withdrawn):
+    if not (plan.items or guided.open_items or work_to_redo or withdrawn):
         changes = changes.but(items=[*changes.items, as_one_item(message)])
     corrected = [text for text in state.assumptions if any(same(text, named) for named in plan.corrected)]
-    return changes.but(revised=withdrawn | changes.revised | again, corrected=corrected, follows_up=True)
+    return changes.but(
+        revised=withdrawn | changes.revised | work_to_redo, corrected=corrected, follows_up=True
+    )
 
 
 def _withdrawn_lines(plan: Plan, guided: Guided) -> dict[int, Requirement]:
     """Returns by position the lines that a plan withdraws, with the rules that held only for those.
 
-    Code and cleanings stay, since other items rest on their files.
+    Code and cleanings stay, since other items rest on their files. Items that failed a rule together
+    with a withdrawn one are returned unchanged, so that they are done again.
     """
     lines = dict(enumerate(guided.state.requirements))
     replaced = {item.replaces for item in plan.items}
     named = {number - 1 for number in plan.withdrawn if number - 1 in lines and number not in replaced}
     named = {at for at in named if lines[at].kind not in ("code", "clean") and lines[at] != TESTS}
     gone = named | {at for at, line in lines.items() if line.kind == "withdrawn"}
-    rules = {
+    orphaned_rules = {
         at for at, line in lines.items() if line.kind == "rule" and line.about and gone >= set(line.about)
     }
-    withdrawn = {at: lines[at].but(kind="withdrawn") for at in sorted(named | rules)}
-    return {at: lines[at] for at in _blamed_with(named, guided) - gone} | withdrawn
+    withdrawn = {at: lines[at].but(kind="withdrawn") for at in sorted(named | orphaned_rules)}
+    to_redo = {at: lines[at] for at in _failed_together_with(named, guided) - gone}
+    return to_redo | withdrawn
 
 
-def _blamed_with(withdrawn: set[int], guided: Guided) -> set[int]:
-    """Returns the items that were turned down under a rule which also counted a withdrawn one's answer."""
+def _failed_together_with(withdrawn: set[int], guided: Guided) -> set[int]:
+    """Returns the items that failed a rule which counted their answers together with a withdrawn item's."""
     state, sharing = guided.state, set[int]()
     for line in state.requirements:
         if line.kind == "rule" and line.checks and not line.is_for_each:
@@ -186,8 +192,8 @@ def _so_far(guided: Guided) -> str:
         elif requirement.kind == "code":
             line += f" (in {requirement.path})"
         elif verdict := state.verdicts.get(position):
-            is_a_guess = requirement.kind in LOOKUPS and verdict.check.passed is False
-            answer = (is_a_guess and verdict.remark) or without_marks(verdict.section)
+            is_a_failed_lookup = requirement.kind in LOOKUPS and verdict.check.passed is False
+            answer = (is_a_failed_lookup and verdict.remark) or without_marks(verdict.section)
             line += f" Answer: {shorten(answer, LONGEST_LINE_SHOWN)}"
         lines.append(line)
     checklist = numbered(lines)

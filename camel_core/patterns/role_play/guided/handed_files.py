@@ -37,9 +37,12 @@ def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> St
     path, made = item.requirement.path, item.made_files
     if faults := chart_faults(item, made):
         return verdict.but(check=verdict.check.but(passed=False, score=0, lines=faults))
-    others = [name for name in made if not is_a_chart(name) and not (name == path and path.endswith(".md"))]
+    other_files = [
+        name for name in made if not is_a_chart(name) and not (name == path and path.endswith(".md"))
+    ]
+    # A check whose source is the assistant says that it gave no answer, as with NOT FOUND.
     is_answered = verdict.section and verdict.check.source != "assistant"
-    if not path or others or not is_answered:
+    if not path or other_files or not is_answered:
         return verdict
     if item.kind == "query":
         return (yield from _with_its_rows(item, verdict, queries[-1])) if queries else verdict
@@ -50,8 +53,8 @@ def with_its_file(item: Item, verdict: Verdict, queries: list[ToolResult]) -> St
     charts = list(dict.fromkeys(planned + made))
     verdict = verdict.but(section=linked_to_charts(verdict.section, charts))
     text = without_marks(verdict.section).rstrip()
-    why = yield from item.write(path, paragraphs(text, *chart_lines(item, charts, text)) + "\n")
-    return verdict.but(check=verdict.check.but(passed=False, lines=[why])) if why else verdict
+    refusal = yield from item.write(path, paragraphs(text, *chart_lines(item, charts, text)) + "\n")
+    return verdict.but(check=verdict.check.but(passed=False, lines=[refusal])) if refusal else verdict
 
 
 def _with_its_rows(item: Item, verdict: Verdict, query: ToolResult) -> Steps[Verdict]:

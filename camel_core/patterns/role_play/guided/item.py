@@ -65,7 +65,7 @@ class Item:
                 self.text = self.instruction = message.text
 
     def _is_not_in_the_tables(self) -> bool:
-        """Whether queries keep failing on tables that stand in documents, whose text may have the answer."""
+        """Whether to search the text instead: queries keep failing, and every table is inside a document."""
         checks = [attempt.verdict.check for attempt in self.attempts[:QUERIES_OF_A_DOCUMENT]]
         failures = sum(check.passed is False and check.source == BY_CODE for check in checks)
         if self.kind != "query" or self.requirement.path or failures < QUERIES_OF_A_DOCUMENT:
@@ -89,12 +89,12 @@ class Item:
         return self._listed([rule for rule in self.rules if rule.is_a_setting or rule.text not in self.text])
 
     def _listed(self, rules: list[Requirement]) -> str:
-        """Words rules for a prompt. One that counts over several items says so."""
+        """Lists rules for a prompt. A numeric limit that several answers share gets a note saying so."""
         lines = []
         for rule in rules:
-            answers = len(self.guided.scope_of(rule))
-            if answers > 1 and any(check.number for check in rule.checks):
-                lines.append(f"- {rule.text} {self.prompts('guided/shared_rule', answers=answers)}")
+            answer_count = len(self.guided.scope_of(rule))
+            if answer_count > 1 and any(check.number for check in rule.checks):
+                lines.append(f"- {rule.text} {self.prompts('guided/shared_rule', answers=answer_count)}")
             else:
                 lines.append(f"- {rule.text}")
         return self.prompts("guided/rules", rules="\n".join(dict.fromkeys(lines))) if lines else ""

@@ -62,7 +62,7 @@ def letter_request(item: Item, passages: list[Passage], profile: Profile) -> Ste
     if not notes or notes.form != "letter":
         return None
     known = paragraphs(asked, material)
-    sender = _address_block(_as_the_files_name(notes.sender, passages), known)
+    sender = _address_block(_with_name_from_files(notes.sender, passages), known)
     recipient = _address_block(notes.recipient, known)
     heading = paragraphs(sender, _today(item), recipient)
     opening = "" if profile.prefill else prompts("guided/letter_heading", heading=heading)
@@ -71,8 +71,8 @@ def letter_request(item: Item, passages: list[Passage], profile: Profile) -> Ste
     return Asking(writer, cue, Sampling(0, prefill=f"{heading}\n\n"), tools=None)
 
 
-def _as_the_files_name(party: Party, passages: list[Passage]) -> Party:
-    """Has the reader model look up who has a party's part, and goes by that if it is surely another."""
+def _with_name_from_files(party: Party, passages: list[Passage]) -> Party:
+    """Corrects a party's name, if the reader model is sure that the files give its role to someone else."""
     text = paragraphs(*(passage.text for passage in passages))
     if not (party.part and is_english(text) and (model := reader()[0])):
         return party

@@ -23,16 +23,20 @@ def merged(module: str, code: str) -> str:
 def merged_into_any(modules: Mapping[str, str], code: str) -> dict[str, str]:
     """Puts each of the code's definitions into the first module that has its name. Returns those changed."""
     nodes = list(filter(names_of, body_of(code)))
-    homes = [next((path for path, text in modules.items() if _namesake(text, node)), "") for node in nodes]
-    replaced = [
-        home for node, home in zip(nodes, homes, strict=True) if home and not isinstance(node, _IMPORT)
+    owner_paths = [
+        next((path for path, text in modules.items() if _namesake(text, node)), "") for node in nodes
     ]
-    if not replaced:
+    replaced_in = [
+        owner
+        for node, owner in zip(nodes, owner_paths, strict=True)
+        if owner and not isinstance(node, _IMPORT)
+    ]
+    if not replaced_in:
         return {}
     changed: dict[str, str] = {}
-    for node, home in zip(nodes, homes, strict=True):
+    for node, owner in zip(nodes, owner_paths, strict=True):
         # What is new, and what is imported, goes where the first thing was replaced.
-        path = home if home and not isinstance(node, _IMPORT) else replaced[0]
+        path = owner if owner and not isinstance(node, _IMPORT) else replaced_in[0]
         if not _imports_what_is_there(node, modules[path]):
             changed[path] = _with_statement(changed.get(path, modules[path]), code, node)
     return {path: text for path, text in changed.items() if text != modules[path]}

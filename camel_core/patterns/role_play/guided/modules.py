@@ -7,7 +7,10 @@ from camel_core.replies.blocks import blocks_in, body_of, parsed
 
 
 def stubs_in(text: str) -> dict[str, str]:
-    """Returns by name the source of each function with no body yet, after the other definitions beside it."""
+    """Returns by name the source of each function that has no body yet.
+
+    Each comes after the imports and finished definitions of its code block.
+    """
     stubs = {}
     unfenced = re.findall(r"(?ms)^(?:def|from|import) .*", text)
     for code in [block.text for block in blocks_in(text)] or unfenced:

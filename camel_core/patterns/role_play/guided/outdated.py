@@ -96,8 +96,9 @@ def _texts_with_replaced_figures(guided: Guided) -> dict[int, Requirement]:
         line, text = state.requirements[position], without_marks(verdict.section)
         if line.kind != "work":
             continue
-        own_figures = figures_not_in(text, _answers(guided, state.events[: verdict.seq]))
-        if replaced := [figure for figure in figures_not_in(text, answers_now) if figure not in own_figures]:
+        unsourced_then = figures_not_in(text, _answers(guided, state.events[: verdict.seq]))
+        unsourced_now = figures_not_in(text, answers_now)
+        if replaced := [figure for figure in unsourced_now if figure not in unsourced_then]:
             instruction = guided.prompts("guided/figures_changed", figures="; ".join(replaced))
             outdated[position] = line.but(instruction=instruction)
     return outdated

@@ -41,7 +41,7 @@ def notes_on_documents(item: Item, room: int, count: Callable[[str], int]) -> St
 def _in_parts(texts: list[str], room: int, count: Callable[[str], int]) -> list[str]:
     """Joins texts, in order, into parts of at most `room` tokens."""
     parts: list[list[str]] = []
-    used = room
+    used = room  # so that the first text opens a part
     for text in texts:
         size = count(text) + 1
         if used + size > room:

@@ -73,7 +73,7 @@ def _near_the_likeliest(scores: dict[Passage, float], margin: float) -> list[Pas
     return [passage for passage in scores if scores[passage] >= least]
 
 
-def _in_turns(rankings: Iterable[Iterable[Passage]]) -> list[Passage]:
+def _interleaved(rankings: Iterable[Iterable[Passage]]) -> list[Passage]:
     """Merges rankings into one: the first of each, then the second of each, and so on."""
     merged = (passage for rank in zip_longest(*rankings) for passage in rank if passage)
     return list(dict.fromkeys(merged))
@@ -128,7 +128,7 @@ class Passages:
 
     @property
     def _rewordings(self) -> list[str]:
-        """The question in other words, if the log has that for the answer being written or checked."""
+        """The searcher's latest rewording of the question in this try, as a list of one, or an empty list."""
         pending = self._item.guided.pending
         is_answered = pending and pending[-1].message.speaker == "assistant"
         work = pending[-1].work if is_answered else self._item.state.work
@@ -143,9 +143,9 @@ class Passages:
         margin = FAR_BEHIND if self._is_all_english(asked) else FAR_BEHIND_IN_OTHER_LANGUAGES
         rankings = [self._relevance]
         rankings += [relevance(words, self._index, self._reranker_for(asked)) for words in self._rewordings]
-        likeliest = _in_turns(_near_the_likeliest(scores, margin) for scores in rankings)
+        likeliest = _interleaved(_near_the_likeliest(scores, margin) for scores in rankings)
         first = _as_many_as_fit(likeliest, QUESTION_ROOM)
-        others = [passage for passage in _in_turns(rankings) if passage not in first]
+        others = [passage for passage in _interleaved(rankings) if passage not in first]
         return first, _as_many_as_fit(others, QUESTION_ROOM)
 
     def for_writing(self, room: int) -> list[Passage]:
@@ -164,10 +164,10 @@ class Passages:
                 chosen += passages
         if not chosen:
             return sorted(_as_many_as_fit(list(self._relevance), room), key=lambda passage: passage.number)
-        about = paragraphs(self._item.asked, *(passage.text for passage in chosen))
+        search_text = paragraphs(self._item.asked, *(passage.text for passage in chosen))
         # A document's opening names its parties.
         openings = [passage for passages in by_file.values() for passage in passages[:OPENING_PASSAGES]]
-        found = ranked(about, index, self._reranker_for(about))
+        found = ranked(search_text, index, self._reranker_for(search_text))
         for passage in [*openings[: 2 * OPENING_PASSAGES + len(chosen)], *found]:
             if passage not in chosen and _size([*chosen, passage]) <= room:
                 chosen.append(passage)
@@ -211,18 +211,18 @@ class Passages:
         if not any(cited.context.startswith(passage.text) for cited in citations for passage in shown):
             return None  # a larger assistant has read other passages
         reading = self._reading(shown)
-        score, words = reading or (USUAL_READER_SCORE, "")
-        by_the_reader = min(score, SUREST_READER_SCORE) * READER_WEIGHT
-        if score > 0 and found_in(words, answer):
-            by_the_reader += AGREEMENT
+        reader_score, reader_answer = reading or (USUAL_READER_SCORE, "")
+        reader_odds = min(reader_score, SUREST_READER_SCORE) * READER_WEIGHT
+        if reader_score > 0 and found_in(reader_answer, answer):
+            reader_odds += AGREEMENT
         if not (yield GetProfile("user")).gives_odds:
-            return ANSWERED_MIN_ODDS + by_the_reader if reading else None
+            return ANSWERED_MIN_ODDS + reader_odds if reading else None
         agent, cue = self.request("user")
         question = paragraphs(cue, self._item.prompts("guided/answerable"))
         call: Call = yield agent.ask(question, YES_OR_NO, unseen=True)
-        odds = float(call.text) + by_the_reader
+        odds = float(call.text) + reader_odds
         # Asked whether a question is answered, a small model says No where the answer is No.
-        if odds < UNANSWERED_MAX_ODDS and score > 0 and (yield from self._asks_for_yes_or_no()):
+        if odds < UNANSWERED_MAX_ODDS and reader_score > 0 and (yield from self._asks_for_yes_or_no()):
             return None
         return odds
 

@@ -59,11 +59,10 @@ def _odds_of_several(planner: CAMELAgent, request: str) -> Steps[float]:
 
 
 def splitting_after_a_cleaning(plan: Plan, planner: CAMELAgent, request: str) -> Steps[Splitting]:
-    """Says how to plan a sentence again that may ask for a cleaning and then for figures, or "never"."""
+    """Returns "always" if a one-item plan probably hides a cleaning and a further request, else "never"."""
     kinds = [item.kind for item in plan.items]
-    if not (
-        yield GetProfile("planner")
-    ).gives_odds:  # a server is sent no grammar, so it was free to divide it
+    profile = yield GetProfile("planner")
+    if not profile.gives_odds:  # a server is sent no grammar, so it was free to divide the sentence
         return "never"
     # A small model may call the two together plain work.
     if kinds not in (["clean"], ["work"]):
@@ -168,6 +167,7 @@ def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[
     others = [item.kind for item in plan.items if item.kind not in LOOKUPS]
     if others != ["summary"] or len(lookups) < 2 or not (yield GetProfile("planner")).grammar:
         return False
+    # The JSON is left open after the last question, for the planner to go on with.
     opening = json.dumps({"asks": "several", "items": lookups}, ensure_ascii=False).removesuffix("}]}")
     call: Call = yield planner.ask(request, Sampling(0, max_tokens=3, prefill=opening), unseen=True)
     # Going on to the next field without closing the list also ends it.
@@ -175,7 +175,7 @@ def _wants_only_answers(plan: Plan, planner: CAMELAgent, request: str) -> Steps[
 
 
 def _plainly_asks_for_its_summary(plan: Plan, message: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the person's sentence behind a plan's summary asks for one, and leads into no list."""
+    """Whether the sentence that the summary was planned from plainly asks for one, and opens no list."""
     planned = next(item.text for item in plan.items if item.kind == "summary")
     # The planner may have cut "that answers these questions" off it.
     sentence = next((text for text in sentences(message) if found_in(planned, text)), planned)

@@ -89,7 +89,10 @@ def report_sampling() -> Sampling:
 
 
 def _item(kinds: Sequence[str], text: Schema, replaces: Schema) -> Schema:
-    """Builds the schema of one item, with only the fields that its kind takes."""
+    """Builds the schema of one item, with only the fields that its kind takes.
+
+    `text` and `replaces` each hold the field of that name, or are empty to leave it out.
+    """
 
     def shape(own_kinds: Sequence[str], required: Schema, optional: Schema) -> Schema:
         return record({"kind": one_of(own_kinds)} | text | required, optional | replaces)

@@ -204,9 +204,11 @@ def _without_repeats(plan: Plan, message: str) -> Plan:
         item.text = item.text.strip() or message
     plan.items = list({(item.text, item.function): item for item in plan.items}.values())
     # Beside an item that is the whole message, any other can only repeat a part of it.
-    kinds = LOOKUPS if all(item.kind in LOOKUPS for item in plan.items) else ("question",)
-    whole = [item for item in plan.items if same(item.text, message) and item.kind in kinds]
-    plan.items = whole[:1] or plan.items
+    covering_kinds = LOOKUPS if all(item.kind in LOOKUPS for item in plan.items) else ("question",)
+    whole_message_items = [
+        item for item in plan.items if same(item.text, message) and item.kind in covering_kinds
+    ]
+    plan.items = whole_message_items[:1] or plan.items
     return plan
 
 

@@ -107,7 +107,7 @@ def citations_of(result: ToolResult) -> list[Citation]:
     """Cites each table that a query read."""
     lines = str(result.arguments["query"]).split("\n")
     query = "\n".join(line for line in lines if not line.lstrip().startswith("--")).strip().removesuffix(";")
-    return [Citation(**read, context=result.output, query=query) for read in result.details.get("read", [])]
+    return [Citation(**table, context=result.output, query=query) for table in result.details.get("read", [])]
 
 
 def query_line(result: ToolResult, longest: int = 300) -> str:
@@ -124,12 +124,13 @@ def gives_rows(answer: str, result: ToolResult) -> bool:
 
 def _which_are_stated(cells: Iterable[Any], answer: str) -> Iterator[bool]:
     """Yields for each cell that is not NULL whether an answer has its text, or a figure that it rounds to."""
-    all_figures = figures_not_in(answer, [])
+    all_figures = figures_not_in(answer, sources=[])
     for cell in cells:
         if isinstance(cell, str):
             yield count_term(answer, cell) > 0
         elif cell is not None:
-            yield figures_not_in(answer, [str(cell)]) != all_figures
+            figures_left = figures_not_in(answer, [str(cell)])
+            yield figures_left != all_figures  # the cell accounts for at least one
 
 
 def same_rows(first: ToolResult, second: ToolResult) -> bool:
@@ -139,19 +140,20 @@ def same_rows(first: ToolResult, second: ToolResult) -> bool:
 
 
 def opens_with_its_row(answer: str, found: ToolResult, own: ToolResult) -> bool:
-    """Whether an answer's first sentence picks, among its `own` query's rows, the one row of `found`.
+    """Whether an answer's first sentence states the single row that the query `found` gave.
 
-    It must have that row's figures and nothing of any other, however it words the label: May for 2026-05.
+    That row is looked up in `own`, the answer's own query. The sentence must have the row's figures and no
+    value of another row. It may word the label freely: May for 2026-05.
     """
     wanted, opening = _rows_found(found), "".join(sentences(answer)[:1])
     if len(wanted) != 1:
         return False
     rows = _rows_found(own)
-    picked = [row for row in rows if wanted[0] <= row]
-    others = [cell for row in rows if row not in picked for cell in row]
-    figures = [cell for row in picked for cell in row if isinstance(cell, float)]
+    matching_rows = [row for row in rows if wanted[0] <= row]
+    other_cells = [cell for row in rows if row not in matching_rows for cell in row]
+    figures = [cell for row in matching_rows for cell in row if isinstance(cell, float)]
     has_its_figures = bool(figures) and all(_which_are_stated(figures, opening))
-    return has_its_figures and not any(_which_are_stated(others, opening))
+    return has_its_figures and not any(_which_are_stated(other_cells, opening))
 
 
 def _rows_found(result: ToolResult) -> list[Counter[Any]]:
@@ -170,10 +172,12 @@ def _rows_found(result: ToolResult) -> list[Counter[Any]]:
 
 
 def _each_within(narrow: list[Counter[Any]], wide: list[Counter[Any]]) -> bool:
+    """Whether the values of each `narrow` row are all in some `wide` row."""
     return all(any(row <= other for other in wide) for row in narrow)
 
 
 def _comparable(cell: Any) -> Any:
+    """Returns a number as a float, rounded as it is shown. Any other cell is unchanged."""
     return float(_shown(cell)) if isinstance(cell, int | float) else cell
 
 

@@ -59,21 +59,26 @@ def project_check(item: Item) -> Steps[Check]:
     the new ones run too. If only the new ones pass, they prove little, so that is left unchecked.
     """
     spec, files, lines = item.spec, item.state.files, item.state.requirements
-    tests = their_tests(spec.files)
-    to_change = [path for path in tests if any(line.kind == "code" and line.path == path for line in lines)]
+    test_files = their_tests(spec.files)
+    to_change = [
+        path for path in test_files if any(line.kind == "code" and line.path == path for line in lines)
+    ]
     added_to = [path for path in tests_added_to(spec.files, files) if path not in to_change]
-    others = {path: text for path, text in files.items() if path not in to_change + added_to}
-    as_written = yield from check_files(others, spec.tests, "", spec.code_timeout, spec.files)
-    changed = [path for path in to_change if files.get(path, tests[path]) != tests[path]]
+    without_edited_tests = {path: text for path, text in files.items() if path not in to_change + added_to}
+    as_written = yield from check_files(without_edited_tests, spec.tests, "", spec.code_timeout, spec.files)
+    changed = [path for path in to_change if files.get(path, test_files[path]) != test_files[path]]
     if as_written.passed:
         changed += added_to
-    later = {lines[at].path for at in item.guided.open_items if at != item.position}
+    later_paths = {lines[at].path for at in item.guided.open_items if at != item.position}
     # Tests that a later item is to change may fail on the code that was asked for.
-    set_aside = [path for path in to_change if path in later and as_written.passed is False]
+    set_aside = [path for path in to_change if path in later_paths and as_written.passed is False]
     if not (changed or set_aside):
         return as_written
-    kept = [file for path, file in files_by_path(spec.files).items() if path not in changed + set_aside]
-    with_changes = yield from check_files(files, spec.tests, "", spec.code_timeout, kept)
+    # An attached test file always runs as the person wrote it, so it is left out for the new one to run.
+    attachments = [
+        file for path, file in files_by_path(spec.files).items() if path not in changed + set_aside
+    ]
+    with_changes = yield from check_files(files, spec.tests, "", spec.code_timeout, attachments)
     if with_changes.passed is False or (changed and not with_changes.passed):
         return with_changes
     return _with_the_changed_tests(as_written, ", ".join(changed))
@@ -91,16 +96,19 @@ def _adds_lines(original: str, version: str) -> bool:
     return len(new) > len(old) and all(line in remaining for line in old)
 
 
-def _with_the_changed_tests(as_written: Check, names: str) -> Check:
-    """Adds to the check of the person's own tests that the changed ones pass. `names` is empty if none is."""
-    if not names:
+def _with_the_changed_tests(as_written: Check, changed_files: str) -> Check:
+    """Adds a line about the changed tests, which pass, to the check of the person's original ones.
+
+    `changed_files` is empty if the failing tests were only set aside, for a later item to change.
+    """
+    if not changed_files:
         why = "Your tests fail as you wrote them, and are still to be changed."
         return as_written.but(passed=None, lines=[why, *as_written.lines])
     if as_written.passed:
         return as_written.but(
-            lines=[f"{as_written.lines[0]} The changed {names} passes too.", *as_written.lines[1:]]
+            lines=[f"{as_written.lines[0]} The changed {changed_files} passes too.", *as_written.lines[1:]]
         )
-    doubt = f"The tests pass only with the agents' changes to {names}. Read those changes."
+    doubt = f"The tests pass only with the agents' changes to {changed_files}. Read those changes."
     return as_written.but(passed=None, lines=[doubt, *as_written.lines])
 
 
@@ -110,7 +118,8 @@ def repair_request(item: Item) -> Steps[Asking]:
     failures = "\n".join(check.lines[1:3]) if check.passed is False else ""
     tests = _tests_named_in(failures, item)
     names = {name for test in tests for name in names_used(ast.parse(test))}
-    reached = _reached(modules_of(item), names or set(re.findall(r"\w+", f"{failures} {item.asked}")))
+    names = names or set(re.findall(r"\w+", f"{failures} {item.asked}"))
+    reached = _definitions_used_by(modules_of(item), names)
     code = paragraphs(*(f"{path}:\n{fenced(text, 'python')}" for path, text in reached.items()))
     if failures:
         shown = fenced(paragraphs(*tests), "python") if tests else ""
@@ -130,14 +139,14 @@ def _tests_named_in(failures: str, item: Item) -> list[str]:
     return [source for source in sources if parsed(source)][:2]
 
 
-def _reached(modules: dict[str, str], names: set[str]) -> dict[str, str]:
+def _definitions_used_by(modules: dict[str, str], names: set[str]) -> dict[str, str]:
     """Returns by module the definitions that these names use, directly or not, up to CODE_ROOM characters."""
-    waiting = [(path, node) for path, text in modules.items() for node in body_of(text) if names_of(node)]
+    unvisited = [(path, node) for path, text in modules.items() for node in body_of(text) if names_of(node)]
     found: dict[str, list[ast.stmt]] = {}
     room = CODE_ROOM
-    while nearest := [(path, node) for path, node in waiting if _names_defined(node) & names]:
-        waiting = [definition for definition in waiting if definition not in nearest]
-        for path, node in nearest:
+    while referenced := [(path, node) for path, node in unvisited if _names_defined(node) & names]:
+        unvisited = [definition for definition in unvisited if definition not in referenced]
+        for path, node in referenced:
             if (length := len(source_of(modules[path], node))) <= room:
                 found.setdefault(path, []).append(node)
                 names, room = names | names_used(node), room - length

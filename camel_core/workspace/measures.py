@@ -43,6 +43,6 @@ def are_mixed(first: str, second: str) -> bool:
     one, other = measure_of(first), measure_of(second)
     if not (one and other) or one.kind != other.kind:
         return False
-    if one.size or other.size:
+    if one.size or other.size:  # 0 stands for no fixed size, as for a month
         return one.size != other.size
     return unit_name(first) != unit_name(second)

@@ -115,6 +115,7 @@ def _files_by_path(attachments: tuple[Attachment, ...]) -> dict[str, Attachment]
 
 
 def _safe_base_name(path: str) -> str:
+    """Returns a path's last part. An invalid one is cut short, and gets "_" in front and for odd signs."""
     name = path.replace("\\", "/").rpartition("/")[2]
     return "_" + re.sub(r"[^\w.-]|\.$", "_", name)[-45:] if name_problem(name) else name
 

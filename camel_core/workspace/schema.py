@@ -154,11 +154,12 @@ def mismatched_joins(database: Database, query: str) -> list[str]:
     tables = _tables_by_alias(database, query)
     faults = []
     for left, left_column, right, right_column in _EQUALITY.findall(bare(query)):
-        first = primary_key_of.get((tables.get(left, ""), left_column))
-        second = primary_key_of.get((tables.get(right, ""), right_column))
-        if not (first and second) or first == second:
+        left_key = primary_key_of.get((tables.get(left, ""), left_column))
+        right_key = primary_key_of.get((tables.get(right, ""), right_column))
+        if not (left_key and right_key) or left_key == right_key:
             continue
-        fault = f"{left}.{left_column} is a key of {first[0]}, but {right}.{right_column} of {second[0]}."
+        left_owner, right_owner = left_key[0], right_key[0]
+        fault = f"{left}.{left_column} is a key of {left_owner}, but {right}.{right_column} of {right_owner}."
         faults.append(
             f"{fault} That join is wrong. {_join_advice(foreign_keys, tables, left, right)}".strip()
         )

@@ -32,9 +32,10 @@ def with_backticks(sql: str) -> str:
     """
 
     def requoted(quoted: re.Match[str]) -> str:
-        if quoted[1] is None:
+        in_double_quotes = quoted[1]
+        if in_double_quotes is None:
             return quoted[0]
-        return "`" + quoted[1].replace('""', '"').replace("`", "``") + "`"
+        return "`" + in_double_quotes.replace('""', '"').replace("`", "``") + "`"
 
     return _QUOTED.sub(requoted, sql)
 

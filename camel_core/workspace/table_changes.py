@@ -113,7 +113,7 @@ def _describe_columns(table: Table, headings: list[str], column_pairs: Mapping[i
 def _match_key(cell: object) -> str:
     """Reduces a cell to its letters and digits, so that it is known again after it was cleaned."""
     text = "" if cell is None else str(cell)
-    if "." in text:
+    if "." in text:  # so that 1.50 matches 1.5
         text = text.rstrip("0")
     return "".join(filter(str.isalnum, text.casefold()))
 

@@ -11,17 +11,20 @@ from camel_core.workspace.reading import read
 def with_later_files(
     files: Sequence[Attachment], later: Sequence[Attachment], made: Mapping[str, str]
 ) -> list[Attachment]:
-    """Returns a run's files with the later ones, each in the place of the one that it replaces, if any."""
+    """Returns a run's files with the later ones, each in the place of the one that it replaces, if any.
+
+    `made` has the texts of the agents' files, by path.
+    """
     result = list(files)
     for new in later:
         old = _earlier_version(new, files, later)
         if not old:
             result.append(new)
         elif old.sha256 != new.sha256:
-            kept = old.but(earlier=(), cleanings=_cleanings_outdated(old, new, files, made))
+            superseded = old.but(earlier=(), cleanings=_cleanings_outdated(old, new, files, made))
             # A file of a folder stays in it, where the others import it.
             name, path = (old.name, old.path) if old.path else (new.name, new.path)
-            result[files.index(old)] = new.but(name=name, path=path, earlier=(*old.earlier, kept))
+            result[files.index(old)] = new.but(name=name, path=path, earlier=(*old.earlier, superseded))
     return result
 
 

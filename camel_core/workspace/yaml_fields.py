@@ -91,8 +91,9 @@ class _Reader:
     def _unquoted(self, node: yaml.ScalarNode, field: str, indent: int) -> str | None:
         """Returns an unquoted value, or None if it is blank. Raises InputError if a # has cut it short."""
         # An intended comment has a space after its #, and after prose also two or more before it.
-        cut = rf" #|[ \t]+#\S|\n {{{indent + 1},}}#\S" if field in self.prose else r"[ \t]+#\S"
-        if (node.value or field in self.prose) and re.compile(cut).match(self.text, node.end_mark.index):
+        stray_hash = rf" #|[ \t]+#\S|\n {{{indent + 1},}}#\S" if field in self.prose else r"[ \t]+#\S"
+        is_cut_short = re.compile(stray_hash).match(self.text, pos=node.end_mark.index)
+        if (node.value or field in self.prose) and is_cut_short:
             raise self._fault(
                 node,
                 f"# starts a comment, which cuts the {shorten(field, 40) or 'text'} short. "

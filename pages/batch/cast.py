@@ -34,8 +34,9 @@ def scene_field(form: Form, open_batch: Spec | None) -> None:
 
 def _my_bot() -> Member:
     """Draws the bot's fields and returns its member. With no address, the experiment's arms supply one."""
+    # The bot's fields are keyed by the index of its seat, which is 0 here.
     form = Form("batch bot", {f"0 {field}": "" for field in BOT_FIELDS}, persistent=True)
-    bot_fields(form, 0)
+    bot_fields(form, index=0)
     seat = seat_of(BOT) | {field: form.get(f"0 {field}") for field in BOT_FIELDS}
     with plain_errors():
         if seat["base_url"].strip() or offered_bots():

@@ -70,7 +70,9 @@ def experiment_fields(layout: Layout, prompt_folders: tuple[str, ...]) -> Plan:
         rubric_for = criteria_fields()
 
     def plan(sheet: Sheet, spec: Spec) -> tuple[Experiment, Rubric | None]:
-        experiment = arms.experiment_of(varied, spec, repeats, one_call, lambda _: text, _bot_member)
+        experiment = arms.experiment_of(
+            varied, spec, repeats, one_call, prompt_text=lambda _: text, seat_bot=_bot_member
+        )
         arms.check_rows(sheet.rows, spec, experiment)
         rubric = rubric_for(spec)
         return experiment, rubric if arms.has_work(rubric, sheet.rows) else None
@@ -109,7 +111,7 @@ def _values_field(name: str, kind: type[BaseSpec]) -> list[str]:
 
 def _bot_fields() -> list[str]:
     """Asks for two versions of the bot, with a key for each address, and returns them."""
-    functions = [*map(_short_name, offered_bots()), "", ""]
+    functions = [*map(_short_name, offered_bots()), "", ""]  # padded, since fewer than two may be offered
     bots_form = Form("experiment bots", {"old": functions[0], "new": functions[1]}, persistent=True)
     hint = (
         "An OpenAI-compatible address. For functions, start the app with --bot OLD.py:NAME --bot NEW.py:NAME."
@@ -145,6 +147,7 @@ def _bot_member(spec: Spec, bot: str | None, model: str) -> Member:
             )
         bot = functions[bot]
     member = arms.bot_seat(spec, bot, model)
+    # With the origin "page", the address is not sent CAMEL_API_KEY.
     return member.but(server=member.server and member.server.with_origin("page"))
 
 

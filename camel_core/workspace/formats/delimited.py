@@ -36,8 +36,8 @@ def _markdown_header(text: str, header_of: HeaderFinder) -> list[str]:
         quotes += line.count('"')
         if _is_a_markdown_rule(below) and quotes % 2 == 0:
             headers.append(_markdown_cells(line))
-    best, (score, _) = header_of(headers)
-    return headers[best] if score else []
+    best, (rows_as_long, _) = header_of(headers)
+    return headers[best] if rows_as_long else []
 
 
 def _markdown_cells(line: str) -> list[str]:
@@ -72,6 +72,7 @@ def delimited(text: str, name: str, header_of: HeaderFinder) -> tuple[str, Itera
     """Returns a text's separator and its rows. Unless a first line names it, the one that fits best wins."""
 
     def table_score(delimiter: str) -> tuple[tuple[int, int], int]:
+        """Rates a delimiter by how even the rows come out. Rows longer than the header break a tie."""
         rows = list(islice(_reader(text[:_HEAD_CHARACTERS], delimiter, strict=False), HEAD_ROWS))
         header, score = header_of(rows)
         overlong_rows = sum(len(row) > len(rows[header]) for row in rows[header:])
@@ -99,6 +100,7 @@ def _rows(text: str, name: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
+    """Returns a CSV reader. In TSV, a cell with a stray opening quote is first escaped, to keep the quote."""
     if delimiter == "\t":
         # Most programs quote nothing between tabs, so a quote is text unless it encloses the whole cell.
         text = _OPENS_WITH_A_QUOTE.sub(lambda cell: cell[1] or '"' + cell[0].replace('"', '""') + '"', text)

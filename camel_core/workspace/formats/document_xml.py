@@ -81,6 +81,7 @@ def _empty_hidden_runs(root: Any, styles: dict[str | None, Any], draft: Draft) -
     for style in root.iter("{*}pStyle", "{*}rStyle"):
         if _attribute(style, "val") in hidden_styles:
             styled = style.getparent().getparent()
+            # "vanish" is Word's setting for hidden text. A run's own overrides that of its style.
             hidden += [run for run in styled.iter("{*}r") if run.find("{*}rPr/{*}vanish") is None]
     for vanish in filter(_is_on, root.findall(".//{*}r/{*}rPr/{*}vanish")):
         hidden.append(vanish.getparent().getparent())
@@ -142,6 +143,7 @@ def _styled(root: Any, style_parts: list[Any], setting: str) -> Iterator[tuple[A
 
 
 def _open_document_margins(parts: list[Any]) -> Margins:
+    """Returns the paragraphs in an OpenDocument's headers, footers and comments."""
     margins = {}
     for kind, tag in {"header": "header", "footer": "footer", "comments": "annotation"}.items():
         paragraphs = [paragraph for part in parts for paragraph in part.iterfind(f".//{{*}}{tag}//{{*}}p")]

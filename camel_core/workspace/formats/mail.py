@@ -42,7 +42,8 @@ def _parts(part: Any) -> Iterator[Any]:
             yield from _parts(shown[-1])
     else:
         for position, inner in enumerate(part.iter_parts()):
-            is_decoration = position and part.get_content_subtype() == "related" and not inner.is_attachment()
+            follows_the_body = position > 0 and part.get_content_subtype() == "related"
+            is_decoration = follows_the_body and not inner.is_attachment()
             if not is_decoration:
                 yield from _parts(inner)
 

@@ -104,7 +104,7 @@ def _read_scans(document: Any, scans: list[int], pages: list[Page], draft: Draft
             picture = bitmap.to_pil().convert("RGB")
         runs = recognised(picture, draft, f"page {number}")
         length = len(_text_of(pages[number - 1]))
-        is_garbled = length > STAMP_CHARACTERS
+        is_garbled = length > STAMP_CHARACTERS  # nothing else makes a page with so much text count as a scan
         if runs and (is_garbled or len(_text_of([runs])) > 1.2 * length):
             pages[number - 1] = [runs]
             replaced.append(number)

@@ -106,8 +106,10 @@ def _new_run(text_page: Any, index: int, box: Box) -> _OpenRun:
     matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetMatrix(text_page, index, matrix)
     pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
-    size = abs(pdfium.FPDFText_GetFontSize(text_page, index)) * math.hypot(matrix.c, matrix.d)
-    if turns != SLANTED and 0.3 * size < bottom - top < 2.5 * size:
+    vertical_scale = math.hypot(matrix.c, matrix.d)
+    size = abs(pdfium.FPDFText_GetFontSize(text_page, index)) * vertical_scale
+    size_fits_the_box = 0.3 * size < bottom - top < 2.5 * size
+    if turns != SLANTED and size_fits_the_box:
         baseline = _upright((x.value, -y.value, x.value, -y.value), turns)[1]
         top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
     return _OpenRun(turns, left, top, right, bottom)
@@ -160,7 +162,8 @@ def _evenly_spaced(runs: list[_OpenRun]) -> list[list[_OpenRun]]:
         group, gap = groups[-1], run.left - before.right
         first_gap = group[1].left - group[0].right if len(group) > 1 else gap
         is_next = abs(run.bottom - before.bottom) < 1 and 0 < gap < 1.5 * WIDE_GAP * (run.bottom - run.top)
-        if is_next and abs(gap - first_gap) < 1 + first_gap / 8:
+        has_the_same_gap = abs(gap - first_gap) < 1 + first_gap / 8
+        if is_next and has_the_same_gap:
             group.append(run)
         else:
             groups.append([run])

@@ -72,8 +72,9 @@ def _engine() -> Any:
 def recognised(picture: Any, draft: Draft, where: str) -> list[Run]:
     """Returns a picture's runs of text by OCR, upright and straight. Notes unsure ones under `where`."""
     picture = picture.copy()
-    shrink = math.sqrt(SCAN_PIXELS**2 * 0.75 / (picture.width * picture.height))
-    picture.thumbnail((picture.width * shrink, picture.height * shrink))
+    largest_area = SCAN_PIXELS**2 * 0.75
+    scale = math.sqrt(largest_area / (picture.width * picture.height))
+    picture.thumbnail((picture.width * scale, picture.height * scale))
     try:
         with _recognising:
             lines = _upright_lines(picture)
@@ -90,7 +91,7 @@ def recognised(picture: Any, draft: Draft, where: str) -> list[Run]:
 
 
 def _upright_lines(picture: Any) -> list[_Line]:
-    """Recognises a picture's lines. It is turned if they stand on end, and turned over if they read badly."""
+    """Recognises a picture's lines. Retries at 90° if they are vertical, and upside down if unsure."""
     lines = _recognise_rotated(picture, 0)
     if not lines:
         return []

@@ -57,7 +57,7 @@ def _text(element: Any, draft: Draft) -> str:
                 line += "\n"
             elif style.get("strike", "noStrike") != "noStrike":
                 draft.leave_out(text, "Struck-through text")
-            elif style.get("baseline", "0").startswith(("0", "-")):
+            elif style.get("baseline", "0").startswith(("0", "-")):  # not raised above the line
                 line += text
             else:
                 line += superscript(text)
@@ -96,5 +96,5 @@ def _add_diagram(slide_part: Any, ids: Any, draft: Draft) -> None:
     from pptx.oxml import parse_xml
 
     for name, link in ids.attrib.items():
-        if name.endswith("}dm"):
+        if name.endswith("}dm"):  # the link to its data model
             draft.paragraph(_text(parse_xml(slide_part.related_part(link).blob), draft))

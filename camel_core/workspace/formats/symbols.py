@@ -14,7 +14,8 @@ def symbol(font: str, code: str) -> str:
     number = int(code, 16)
     if table := {"Symbol": _SYMBOL, "Wingdings": _WINGDINGS}.get(font):
         return table.get(number & 0xFF, "\ufffd")
-    return "\ufffd" if 0xE000 <= number <= 0xF8FF else chr(number)
+    is_private_use = 0xE000 <= number <= 0xF8FF
+    return "\ufffd" if is_private_use else chr(number)
 
 
 def superscript(text: str, is_continued: bool = False) -> str:

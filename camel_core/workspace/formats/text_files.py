@@ -62,9 +62,11 @@ def _markdown_sections(text: str) -> list[Section]:
     headings: tuple[str, ...] = ()
     sections, heading, start = [], "", 0
     for token, inside in pairwise(MarkdownIt().disable("inline").parse(text)):
-        if token.type == "heading_open" and token.map and not token.level and "\n" not in inside.content:
-            sections.append(_markdown_section(heading, headings, lines[start : token.map[0]]))
-            heading, start = inside.content, token.map[1]
+        is_nested = token.level > 0  # as in a quotation or a list
+        if token.type == "heading_open" and token.map and not is_nested and "\n" not in inside.content:
+            heading_start, heading_end = token.map
+            sections.append(_markdown_section(heading, headings, lines[start:heading_start]))
+            heading, start = inside.content, heading_end
             headings = outline.enter(heading, level=int(token.tag[1]))
     sections.append(_markdown_section(heading, headings, lines[start:]))
     return [section for section in sections if section.text.strip()]
@@ -113,7 +115,7 @@ def _add_json(text: str, draft: Draft) -> None:
 
 def _add_delimited(text: str, draft: Draft) -> None:
     if _is_one_column_of_numbers(text):
-        text = f"sep=;\n{text}"
+        text = f"sep=;\n{text}"  # declares a separator, so that the commas do not split the numbers
     separator, rows = delimited(text, draft.name, header_of)
     draft.sheet(Sheet("", shown_rows(rows, draft.name), separator=separator))
 

@@ -125,8 +125,8 @@ class _Writer:
             following = child.getnext()
             # A style may set two elements apart, and their figures must not run together.
             if not child.tail and following is not None and following.tag == child.tag == "span":
-                ends = (child.text or "")[-1:] + (following.text or "")[:1]
-                if ends.isalnum() and not ends.isalpha():
+                touching_chars = (child.text or "")[-1:] + (following.text or "")[:1]
+                if touching_chars.isalnum() and not touching_chars.isalpha():
                     self._words.append(" ")
 
     def _text(self, element: Any) -> str:

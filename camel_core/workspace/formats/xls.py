@@ -42,7 +42,7 @@ def xls_sheets(data: bytes, name: str) -> Iterator[Sheet]:
         return formatter(cell.value) if formatter and cell.ctype == xlrd.XL_CELL_NUMBER else cell.value
 
     for sheet in book.sheets():
-        if sheet.visibility:
+        if sheet.visibility:  # 0 is visible
             yield Sheet(sheet.name, [], is_hidden=True)
             continue
         check_span(name, sheet.nrows, sheet.ncols)

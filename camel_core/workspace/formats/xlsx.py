@@ -123,7 +123,7 @@ def _as_shown(sheet: bytes, formatters: dict[bytes, Formatter]) -> bytes:
 def _check_span(sheet: bytes, name: str) -> None:
     """Raises InputError if a worksheet's furthest value is too far out.
 
-    calamine makes room for every cell up to that one, and ends the process if there is none.
+    calamine allocates every cell up to that one, and ends the process if memory runs out.
     """
     from openpyxl.utils import column_index_from_string
 

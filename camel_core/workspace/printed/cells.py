@@ -87,12 +87,13 @@ def _header(lines: list[Line], columns: list[Span]) -> list[str]:
     """Joins a header's lines into one heading a column. A group's heading goes before each under it."""
     headings = [""] * len(columns)
     for line in reversed(lines):
-        upper, counts = _headings_in(line, columns), Counter(headings)
+        upper, counts_below = _headings_in(line, columns), Counter(headings)
         # A group's heading is centred, and may touch only the middle one of its columns.
-        reach = min((second.centre - first.centre for first, second in pairwise(line)), default=0) * 0.55
+        spacing = min((second.centre - first.centre for first, second in pairwise(line)), default=0)
         for at, (left, right) in enumerate(columns):
             distance, nearest = min((abs(run.centre - (left + right) / 2), run.text) for run in line)
-            if headings[at] and counts[headings[at]] > 1 and not upper[at] and distance < reach:
+            is_in_a_group = headings[at] and counts_below[headings[at]] > 1  # as Q1 is under each year
+            if is_in_a_group and not upper[at] and distance < spacing * 0.55:
                 upper[at] = nearest
         headings = [f"{above} {below}".strip() for above, below in zip(upper, headings, strict=True)]
     return headings
@@ -140,7 +141,8 @@ def _centred_rows(lines: list[Line], is_main: list[bool]) -> list[list[Run]]:
         if line[0].middle > bottom and (any(is_main[at:]) or not rows):
             rows.append([])
             top, bottom = line[0].middle, math.inf
-        if is_main[at] and bottom == math.inf:
+        if is_main[at] and bottom == math.inf:  # the row's end is not known until its main line
+            # A centred row reaches as far below that line as above it.
             bottom = 2 * line[0].middle - top + line[0].height / 3
         rows[-1] += line
     return rows

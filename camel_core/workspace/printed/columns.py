@@ -34,10 +34,11 @@ def _column_edges(runs: list[Run]) -> list[float]:
     long = [run for run in runs if _is_prose(run)]
     if len(long) < 2 * FEWEST_LINES:
         return []
-    size, margin = median(run.height for run in long), min(run.left for run in runs)
-    starts = Counter(round(run.left / size) for run in long if run.left > margin + 6 * size)
+    line_height, margin = median(run.height for run in long), min(run.left for run in runs)
+    # Starts are rounded to whole line heights, so that those which nearly agree count together.
+    starts = Counter(round(run.left / line_height) for run in long if run.left > margin + 6 * line_height)
     shared = [start for start in sorted(starts) if starts[start] + starts[start + 1] >= FEWEST_LINES]
-    return [(start - 0.75) * size for start in shared]
+    return [(start - 0.75) * line_height for start in shared]
 
 
 def _is_prose(run: Run) -> bool:
@@ -45,6 +46,7 @@ def _is_prose(run: Run) -> bool:
 
 
 def _crosses(run: Run, edge: float) -> bool:
+    """Whether a run starts left of a column's edge, and ends clearly right of it."""
     return run.left < edge < run.right - 0.3 * run.height
 
 

@@ -16,8 +16,9 @@ def without_margins(pages: list[list[Run]]) -> list[list[Run]]:
     edges = [{_signature(line, at + 1) for line in page[:2] + page[-2:]} for at, page in enumerate(lines)]
     counts = Counter(signature for signatures in edges for signature in signatures)
     recurring = {signature for signature, count in counts.items() if count >= max(3, len(pages) / 3)}
+    # A page number's signature is its offset from the page's position, so 0 where the two agree.
     offsets = {signature for signature, count in counts.items() if isinstance(signature, int) and count >= 3}
-    to_drop: set[str | int] = {0, *offsets}  # 0 is a number that equals its page's
+    to_drop: set[str | int] = {0, *offsets}
     kept = []
     for at, runs in enumerate(pages):
         dropped = _margin_lines(lines[at], at + 1, to_drop)

@@ -48,12 +48,14 @@ def _whole_tables(pages: list[list[Block]]) -> dict[int, list[list[str]]]:
         for at, table in tables:
             # With a title and a header of its own, it is another table.
             is_at_the_top = at == 0 or (at <= PARAGRAPHS_BETWEEN and not table.has_a_header)
-            if unfinished and at == tables[0][0] and is_at_the_top and unfinished.continues_in(table):
+            is_the_first = at == tables[0][0]
+            if unfinished and is_the_first and is_at_the_top and unfinished.continues_in(table):
                 rows[id(unfinished)] += table.rows[1:] if table.has_a_header else table.rows
                 rows[id(table)] = []
             else:
                 unfinished, rows[id(table)] = table, list(table.rows)
-        if not tables or len(blocks) - 1 - tables[-1][0] > PARAGRAPHS_BETWEEN:
+        paragraphs_below = len(blocks) - 1 - tables[-1][0] if tables else 0
+        if not tables or paragraphs_below > PARAGRAPHS_BETWEEN:
             unfinished = None
     return rows
 

@@ -21,7 +21,7 @@ def words_in(texts: Iterable[str]) -> set[str]:
 
 
 def paragraphs_of(lines: list[Line], words: set[str]) -> list[str]:
-    """Makes paragraphs of lines, by joining each line that the margin ended to the next."""
+    """Makes paragraphs of lines, by joining each wrapped line to the next."""
     if not lines:
         return []
     texts = [text_of(line) for line in lines]
@@ -36,8 +36,8 @@ def paragraphs_of(lines: list[Line], words: set[str]) -> list[str]:
         is_same_size = abs(lines[at][0].height - height) < 0.3 * height
         is_near = step < max(1.25 * usual_step, 1.2 * height)
         is_wrapped = step < 2.6 * height and (text[0].islower() or (is_full and is_same_size and is_near))
-        is_in_cells = "....." in above or " | " in above or " | " in text
-        if is_wrapped and not is_in_cells and not _BULLET.match(text):
+        is_tabular = "....." in above or " | " in above or " | " in text
+        if is_wrapped and not is_tabular and not _BULLET.match(text):
             paragraphs[-1][-1:] = join_lines(paragraphs[-1][-1], text, words)
         else:
             paragraphs.append([text])

@@ -75,15 +75,17 @@ def _ends_a_cell(run: Run, gap: float, widest_gap: float, columns: list[_Column]
 def _widened(columns: list[_Column], line: Line, at: int, is_settled: bool, may_stray: bool) -> list[_Column]:
     """Widens the columns to take in the line at index `at`. Returns [] if it does not fit them.
 
-    A misfit has a run across two cells, two runs in one column (allowed once `is_settled`), or most of
-    its runs outside every column (allowed if `may_stray`).
+    It does not fit if it has a run across two cells, two runs in one column (allowed once `is_settled`), or
+    most of its runs outside every column (allowed if `may_stray`).
     """
     strays = 0
     for run in line:
         touched = [column for column in columns if column.left < run.right and run.left < column.right]
         lines = frozenset().union(*(column.lines for column in touched))
+        # The union is smaller than the sum if some line has a run in two of these columns.
         joins_two_cells = len(lines) < sum(len(column.lines) for column in touched)
-        if joins_two_cells or (at in lines and not is_settled):
+        is_second_in_its_column = at in lines
+        if joins_two_cells or (is_second_in_its_column and not is_settled):
             return []
         if not touched:
             strays += 1

@@ -111,8 +111,9 @@ def _is_a_table(lines: Sequence[Line]) -> bool:
         return True
     # A short list is a table if it ends in two or more figures of one kind, under a heading.
     last_cells = [line.cells[line.filled[-1]] for line in wide]
-    values = [value_in(cell) for cell in reversed(last_cells[1:])]
-    figures = list(takewhile(lambda value: type(value) is type(values[0]), values)) if values[0] else []
+    from_the_bottom = [value_in(cell) for cell in reversed(last_cells[1:])]
+    last = from_the_bottom[0]
+    figures = list(takewhile(lambda value: type(value) is type(last), from_the_bottom)) if last else []
     heading = last_cells[-1 - len(figures)]
     return len(figures) > 1 and (is_year(heading) or not value_in(heading))
 
@@ -154,13 +155,15 @@ def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
         return False
     left_rows, right_rows = wide_lines(left), wide_lines(right)
     has_gaps = right_rows[-1].position - right_rows[0].position >= len(right_rows) * usual_step(right) + 2
-    if has_gaps or not all(0 in line.filled for line in right_rows[1:]):
+    fills_its_first_column = all(0 in line.filled for line in right_rows[1:])
+    if has_gaps or not fills_its_first_column:
         return False
     right_figures = figure_columns([line.cells for line in right_rows[1:]])
     both_have_figures = bool(right_figures and figure_columns([line.cells for line in left_rows[1:]]))
     if 0 in right_figures:  # it has no labels, so only another length sets it apart
         difference = abs(len(left_rows) - len(right_rows))
         starts_level = left_rows[0].position == right_rows[0].position
-        return both_have_figures and starts_level and difference > len(left) - len(left_rows)
+        single_cell_lines = len(left) - len(left_rows)
+        return both_have_figures and starts_level and difference > single_cell_lines
     repeats_the_header = left_rows[0].text == right_rows[0].text
     return both_have_figures or repeats_the_header or left_rows[-1].position != right_rows[-1].position

@@ -94,7 +94,7 @@ def _table_in_range(cell_range: Range, sheet: Sheet, file: str, notes: list[str]
     else:  # the range ends with the data, so its last row is no total
         body = sort_body(rows[:-1], head, sheet.sum_rows, notes)
         body.data.append(rows[-1])
-        body.groups += body.groups[-1:]
+        body.groups += body.groups[-1:]  # that row joins the last group, if there are groups
     table = _typed_table(headings, body, sheet, file, notes)
     return replace(table, remarks=tuple(line.text for line in body.totals), cell_range=str(cell_range))
 
@@ -172,7 +172,8 @@ def _fill_merged_cells(rows: list[Line], merged: list[Area]) -> None:
         if area.top not in indexes or area.left >= len(rows[0].cells):
             continue
         value = rows[indexes[area.top]].cells[area.left]
-        if area.left and isinstance(value_in(value), Number):
+        is_an_amount = area.left > 0 and isinstance(value_in(value), Number)
+        if is_an_amount:
             continue
         for position in range(area.top + 1, min(area.bottom, rows[-1].position) + 1):
             if position in indexes:

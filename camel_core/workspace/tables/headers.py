@@ -56,12 +56,14 @@ def _usual_width(rows: list[list[str]]) -> int:
 def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
     """Whether a row is a title or other preamble, above a table whose rows mostly fill `width` cells."""
     filled = filled_columns(row)
-    if row[0].startswith("# ") and len(row) != len(below[-1]):
+    is_a_comment = row[0].startswith("# ") and len(row) != len(below[-1])
+    if is_a_comment:
         return True
     reaches_the_end = filled[-1] >= max(filled_columns(other)[-1] for other in below)
     if len(filled) < width / 2 or (len(filled) == 1 < width and not reaches_the_end):
         return True
-    if row[filled[0]].endswith(":") and not all(row[column].endswith(":") for column in filled):
+    is_label_and_value = row[filled[0]].endswith(":") and not all(row[at].endswith(":") for at in filled)
+    if is_label_and_value:
         return True
     # A fuller row of words further down is the header. This one may be "Exported, 1 May".
     for at, other in enumerate(below[:-1]):
@@ -149,9 +151,11 @@ def _is_upper_header(line: Line, header: Sequence[Line], rows: list[Row], merged
         return True
     headings = headings_of(header, merged)
     named = [heading for heading in headings if heading]
-    if len(set(named)) < len(named):
+    has_repeats = len(set(named)) < len(named)
+    if has_repeats:
         return line.is_wide
-    unnamed = {column for row in rows[:5] for column in filled_columns(row)} - set(filled_columns(headings))
+    columns_with_data = {column for row in rows[:5] for column in filled_columns(row)}
+    unnamed = columns_with_data - set(filled_columns(headings))
     is_merged = any(area.top == line.position and (area.bottom > area.top or area.left) for area in merged)
     return is_merged and bool(unnamed & set(line.filled))
 
@@ -183,7 +187,9 @@ def _spread(upper: list[str], lower: list[str]) -> list[str]:
     for has_headings, group in groupby(range(len(lower)), lambda column: bool(lower[column])):
         if has_headings:
             *others, last = group
-            heading = "" if any(upper[column] for column in others) else upper[last]
+            is_only_at_the_end = not any(upper[column] for column in others)
+            heading = upper[last] if is_only_at_the_end else ""
             for column in [*others, last]:
-                heading = spread[column] = upper[column] or heading
+                heading = upper[column] or heading
+                spread[column] = heading
     return spread

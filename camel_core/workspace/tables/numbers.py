@@ -22,11 +22,11 @@ _NUMBER = re.compile(
 _SIGNS = str.maketrans("−–’٫٬", "--'.,")
 
 
-def _layout(decimal: str, groups: str) -> re.Pattern[str]:
-    """Returns a pattern for digits, which captures the whole part, the group mark and the decimals."""
-    # India groups by two above the thousands.
-    whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}])(?:(?:\d{{3}}\2)*|(?:\d\d\2)+)\d{{3}}"
-    return re.compile(rf"({whole})?(?:[{decimal}](\d+))?")
+def _layout(decimal_mark: str, group_marks: str) -> re.Pattern[str]:
+    """Returns a pattern for a number such as 1,234.5. It captures the whole part, group mark and decimals."""
+    # Such as 1,234,567, or India's 12,34,567. \2 is the group mark again.
+    grouped = rf"[1-9]\d{{0,2}}([{group_marks}])(?:(?:\d{{3}}\2)*|(?:\d\d\2)+)\d{{3}}"
+    return re.compile(rf"(0|[1-9]\d*|{grouped})?(?:[{decimal_mark}](\d+))?")
 
 
 _LAYOUTS = _layout(".", ",' "), _layout(",", ".' ")
@@ -50,8 +50,9 @@ def hours_in(text: str) -> float | None:
     """Reads 1:30 or 1:30:00 as 1.5."""
     if not (clock := _CLOCK.fullmatch(text)):
         return None
-    hours = int(clock[2]) + int(clock[3]) / 60 + int(clock[4] or 0) / 3600
-    return -hours if clock[1] else hours
+    minus, whole_hours, minutes, seconds, _ = clock.groups()
+    hours = int(whole_hours) + int(minutes) / 60 + int(seconds or 0) / 3600
+    return -hours if minus else hours
 
 
 def number_in(text: str) -> Number | None:

@@ -52,5 +52,6 @@ def _name_source(table: Table, tables: list[Table], stem: str) -> str:
     place = "" if is_untitled else table.where
     shares_its_place = sum(other.where == table.where for other in tables) > 1
     if shares_its_place and table.titles:
-        return f"{place[:25]} {table.titles[-1].rpartition(' | ')[2]}"
+        last_title_cell = table.titles[-1].rpartition(" | ")[2]
+        return f"{place[:25]} {last_title_cell}"
     return place or f"{stem} {table.where}"

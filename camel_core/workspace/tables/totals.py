@@ -59,7 +59,7 @@ def find_totals(rows: Sequence[Row], group_starts: set[int], formula_rows: set[i
             continue
         others = [rows[index] for index in range(last + 1) if index not in sure and index != at]
         if sums := _column_sums(row, others):
-            only_it_has_no_label = _has_labels(row, 0) and all(other[0] != "" for other in others)
+            only_it_has_no_label = _has_labels(row, count=0) and all(other[0] != "" for other in others)
             is_labelled = at == 0 and _TOTAL_LABEL.fullmatch(_label(row))
             if (only_it_has_no_label and len(others) > 1) or is_labelled or _is_beyond_chance(row, others):
                 sure.add(at)
@@ -92,7 +92,7 @@ def _totals_of_rows_above(rows: Sequence[Row], group_starts: set[int], formula_r
                 is_a_total = any(_is_an_unlabelled_sum(row, above) for above in summed)
             elif any(_is_a_labelled_sum(row, above, is_last or is_before_a_group) for above in summed):
                 is_a_total = True
-            elif is_last and _has_labels(row, 1):  # its figure may be mistyped
+            elif is_last and _has_labels(row, count=1):  # its figure may be mistyped
                 is_a_total = is_a_plain_total(label) or filled_count(row) < filled_count(rows[0]) - 1
             if is_labelled and not is_a_total:
                 failed_labels.add(label)
@@ -110,15 +110,17 @@ def _is_a_labelled_sum(row: Row, above: Sequence[Row], ends_a_group: bool) -> bo
     sums = len(_column_sums(row, above, allows_rounding=True))
     numbers = sum(number.size > 0 for number in _numbers(row).values())
     # Under a single row, every column must agree, since a repeated year alone would pass for a sum.
-    adds_up = NO_RESULT in row or (sums > 0 and (len(above) > 1 or sums == numbers))
+    adds_up = sums > 0 and (len(above) > 1 or sums == numbers)
+    has_a_formula_without_result = NO_RESULT in row
     # "Total Care" may be a customer. Then it has all that the other customers have.
-    stands_apart = _missing_cells(row, above) > 0 or (_has_labels(row, 1) and (ends_a_group or sums > 1))
-    return adds_up and (stands_apart or is_a_plain_total(_label(row)))
+    is_sparser = _missing_cells(row, above) > 0
+    stands_apart = is_sparser or (_has_labels(row, count=1) and (ends_a_group or sums > 1))
+    return (adds_up or has_a_formula_without_result) and (stands_apart or is_a_plain_total(_label(row)))
 
 
 def _is_an_unlabelled_sum(row: Row, above: Sequence[Row]) -> bool:
     """Whether the arithmetic alone shows that a row sums the rows above it."""
-    if len(above) < 2 or not _has_labels(row, 1) or not _may_be_a_sum(row, above[:20]):
+    if len(above) < 2 or not _has_labels(row, count=1) or not _may_be_a_sum(row, above[:20]):
         return False
     is_sparse = _missing_cells(row, above) > 1
     return _is_beyond_chance(row, above) or (is_sparse and bool(_column_sums(row, above)))
@@ -131,7 +133,8 @@ def _closing_rows(rows: Sequence[Row], totals: set[int], last: int) -> range:
     """
     data = [row for at, row in enumerate(rows[: last + 1][:50]) if at not in totals]
     usual_count = median_low(map(filled_count, data or rows))
-    for first in sorted(at for at in totals if at and at >= last - MOST_ROWS_AFTER_A_TOTAL):
+    totals_near_the_end = [at for at in totals if at > 0 and at >= last - MOST_ROWS_AFTER_A_TOTAL]
+    for first in sorted(totals_near_the_end):
         if all(at in totals or filled_count(rows[at]) < usual_count for at in range(first, last + 1)):
             return range(first, len(rows))
     if any(_is_the_mean(row, rows[: last + 1]) for row in rows[last + 1 :]):
@@ -141,6 +144,7 @@ def _closing_rows(rows: Sequence[Row], totals: set[int], last: int) -> range:
 
 def _is_the_mean(row: Row, above: Sequence[Row]) -> bool:
     """Whether one of a row's numbers is the mean of the column above it."""
+    # A mean times the number of rows is their sum, so the check for sums serves.
     implied_sums: Row = [""] * len(row)
     for column, number in _numbers(row).items():
         implied_sums[column] = (number.by_point or 0) * len(above)
@@ -189,12 +193,13 @@ def _may_be_a_sum(row: Row, sample: Sequence[Row]) -> bool:
 
 def _is_beyond_chance(row: Row, above: Sequence[Row]) -> bool:
     """Whether a row sums so many columns, to so many digits, that it cannot be coincidence."""
-    if len(above) < 2 or not _has_labels(row, 1):
+    if len(above) < 2 or not _has_labels(row, count=1):
         return False
     sums = _column_sums(row, above)
     # Columns in proportion, such as net and gross, add up together, so they count once.
     by_shares = {tuple(round(part / total, 4) for part in parts[:20]): total for total, parts in sums}
-    totals = [total for shares, total in by_shares.items() if 1 not in shares]  # a mere copy is no sum
+    # A share of 1 means that the total equals a single row's number, and a mere copy is no sum.
+    totals = [total for shares, total in by_shares.items() if 1 not in shares]
     return len(totals) > 1 and sum(map(_significant_digits, totals)) >= CONVINCING_DIGITS
 
 

@@ -82,8 +82,9 @@ class ColumnReader:
         values: list[Any] = [total for total in map(value_in, totals) if type(total) is self.kind]
         values += self._parsed.values()
         for value in values:
-            if None in value[:2]:
-                self.conventions.add(1 if value[0] is None else 0)
+            readings = value[:2]  # by convention 0 and by convention 1; None where that cannot read it
+            if None in readings:
+                self.conventions.add(1 if readings[0] is None else 0)
 
     def read(self, table_conventions: set[int], prefers_comma: bool = False) -> Values:
         """Converts the cells by the convention that they demand, or else that the table's other columns do.
@@ -111,7 +112,8 @@ class ColumnReader:
     def _first_ambiguous(self) -> Raw | None:
         """Returns the first cell that has two different readings, such as 1.200 or 01/02/2025."""
         for cell, value in self._parsed.items():
-            if None not in value[:2] and value[0] != value[1]:
+            readings = value[:2]
+            if None not in readings and readings[0] != readings[1]:
                 return cell
         return None
 
@@ -199,7 +201,8 @@ def _parse_cells(counts: Counter[Raw]) -> tuple[dict[Raw, Number | Date], list[R
 
 def _reading(value: Number | Date, convention: int) -> Any:
     """Returns a value as one convention reads it or, if that cannot, as the other does."""
-    return value[1 - convention] if value[convention] is None else value[convention]
+    preferred, other = value[convention], value[1 - convention]
+    return other if preferred is None else preferred
 
 
 def _mark_durations(cells: list[Raw]) -> list[Raw]:
@@ -209,7 +212,8 @@ def _mark_durations(cells: list[Raw]) -> list[Raw]:
         return cells
     times = {str(cell) for cell in cells if hours_in(str(cell)) is not None}
     with_seconds = (text for text in times if text.count(":") == 2)
-    if not any("h" in text or not 0 <= (hours_in(text) or 0) <= 24 for text in with_seconds):
+    has_a_duration = any("h" in text or not 0 <= (hours_in(text) or 0) <= 24 for text in with_seconds)
+    if not has_a_duration:
         return cells
     return [f"{str(cell).removesuffix(' h')} h" if cell in times else cell for cell in cells]
 

@@ -46,7 +46,7 @@ class Arguments:
                     f"The {speaker}'s keyword {name!r} is not supported. It takes {', '.join(known)}."
                 )
             if name in targets:
-                is_a_prompt = "/" in targets[name]
+                is_a_prompt = "/" in targets[name]  # a prompt is named "folder/file", unlike a spec's field
                 destination = self.fields["prompts"] if is_a_prompt else self.fields
                 destination[targets[name]] = value
         sampling = {name: options[name] for name in _SAMPLING if name in options}

@@ -46,13 +46,15 @@ def judge(
     rubric = Rubric(criteria=_read_criteria(criteria), test_judge=test_judge)
     judging.check(rubric, run.spec, on_cluster=True)  # the model is the caller's, so is not checked
     models = {"": connection_to(model)} if rubric.needs_a_model else {}
-    key = model if isinstance(model, str | None) else id(model)
-    _, test_results = _tested_judges.setdefault(key, (model, {}))
+    # The results of testing a model as a judge are kept between calls, so that the test is not repeated.
+    model_key = model if isinstance(model, str | None) else id(model)
+    _, test_results = _tested_judges.setdefault(model_key, (model, {}))
     judging.Judge(rubric, Connections(given=models), known=test_results).judge(run)
     return Judgement(run.grades)
 
 
 def _read_criteria(criteria: Criteria) -> list[Criterion]:
+    """Reads criteria from a file, a list or a text. A string with ": " in it is never a file's name."""
     if isinstance(criteria, PathLike):
         return read_criteria(Path(criteria))
     if not isinstance(criteria, str):

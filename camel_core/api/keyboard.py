@@ -10,7 +10,9 @@ def question_text(question: Question) -> str:
     """Writes a question out with its numbered options, each above its draft if it has one."""
     lines = [question.prompt]
     for number, option in enumerate(question.options, 1):
-        lines += [f"{number}. {option}", *question.drafts[number - 1 : number]]
+        lines.append(f"{number}. {option}")
+        if number <= len(question.drafts):
+            lines.append(question.drafts[number - 1])
     return printable("\n".join(lines))
 
 

@@ -133,8 +133,9 @@ class RolePlaying:
         """Starts the conversation afresh, and returns the message to pass to the first `step`."""
         run = self._driver.state
         # Messages with a heading, such as the specified task, come before the dialogue and are kept.
-        dialogue = [number for number, message in enumerate(run.messages, 1) if not message.heading]
-        self._driver.restart(self._spec, branching.before(run, dialogue[0]) if dialogue else run.events)
+        dialogue_numbers = [number for number, message in enumerate(run.messages, 1) if not message.heading]
+        kept_events = branching.before(run, dialogue_numbers[0]) if dialogue_numbers else run.events
+        self._driver.restart(self._spec, kept_events)
         self._last_solution = None
         return ChatMessage(self._spec.assistant, init_msg_content or self._prompts("role_play/opening"))
 
@@ -167,7 +168,10 @@ class RolePlaying:
         return assistant, user
 
     def _log_callers_text(self, text: str) -> None:
-        """Logs the caller's own opening as a note, or their change of the last solution as an edit."""
+        """Logs the text passed to `step`, unless it is the stock opening or the last solution unchanged.
+
+        The caller's own opening becomes a note to the AI user. A changed solution replaces the logged one.
+        """
         driver, last = self._driver, self._last_solution
         if last is None and text != self._prompts("role_play/opening"):
             driver.engine.log.append(Note(to=["user"], text=text))

@@ -62,7 +62,7 @@ class Scene:
         patterns.check(spec)
         if not is_named:
             named_models = {name: speaker.model.name for name, speaker in speakers.items()}
-            models = {"": model, **named_models, **models}
+            models = {"": model, **named_models, **models}  # "" stands for every other speaker
         self._driver = Driver(spec, {name: connection_to(models[name]) for name in models})
 
     def run(self, turns: int | None = None) -> Transcript:

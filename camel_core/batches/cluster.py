@@ -65,6 +65,7 @@ class Cluster:
             raise StudioError(
                 f"No Dask scheduler answers at {self._address}. Check the address, and that it runs."
             ) from error
+        # Dask gives each event as (timestamp, message), and the message is the seconds to wait.
         self._client.subscribe_topic(self.topic, lambda event: self.pace.rate_limited(event[1]))
         return self
 

@@ -37,11 +37,11 @@ def describe(choice: ModelChoice) -> RemoteConnection:
     """Connects on the worker, and returns what the batch needs to know of that model."""
     real = _connection(choice)
     remote = RemoteConnection(
-        cast(Any, None),
-        real.name,
-        real.profile,
-        real.local,
-        real.priced_as,
+        chat=cast(Any, None),  # the chat model stays on the worker
+        name=real.name,
+        profile=real.profile,
+        local=real.local,
+        priced_as=real.priced_as,
         caveat=real.caveat,
         choice=choice,
     )

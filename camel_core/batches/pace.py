@@ -95,7 +95,7 @@ class Pace:
         """Adds a call to what the batch has spent, and pauses the batch at its budget."""
         with self._lock:
             self.activity = ""
-            self._gap *= EASING
+            self._gap *= EASING  # a reply came through, so requests may come closer together again
             self.tokens += tokens
             self.cost += call.cost or 0
         self._check_budget()

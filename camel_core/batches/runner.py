@@ -152,7 +152,10 @@ class Runner:
             self._jobs = chain(unjudged, batch.jobs())
 
     def _specs(self) -> list[Spec]:
-        """Returns the specs to admit and connect: each arm's, then the judge's if it is needed or alone."""
+        """Returns the specs whose models the batch uses: each arm's, unless it only judges, then the judge's.
+
+        The judge's is left out if the rubric needs no model, unless the list would then be empty.
+        """
         batch = self.batch
         specs = [] if self._only_judge else [spec_for(arm, {}, batch.spec) for arm in batch.experiment.arms]
         if batch.rubric and (batch.rubric.needs_a_model or not specs):
@@ -248,7 +251,8 @@ class Runner:
     def _run_job(self, job: Job) -> Transcript | None:
         """Runs a job's conversation, or reads it if it is only to be judged. Returns None if it is gone."""
         store = self.batch.store
-        if job.run_id and not job.fields:
+        is_only_to_judge = not job.fields
+        if job.run_id and is_only_to_judge:
             return store.read(job.run_id) if store.find(job.run_id) else None
         run = self._claim(job)
         return run.drive(self._connections, Paced(self.pace, run.state.events)) if run else None
@@ -266,7 +270,7 @@ class Runner:
             if unfit := judge.judge(run, watcher, expected_of(batch.row(number))):
                 self.unfit = unfit
             else:
-                batch.save_rubric()
+                batch.save_rubric()  # a new judge is stored only once it has shown that it works
         except StoreError:
             raise
         except StudioError as error:
@@ -305,9 +309,10 @@ class Runner:
 
 
 def _resume_spec(run: Transcript, planned: Spec) -> Spec:
-    """Returns the spec with which a started row goes on: its own, with parts of the batch's `planned` one.
+    """Returns the spec to resume a run with: its own, updated from `planned`, the batch's current one.
 
-    It takes the models if it failed or only their servers differ, and higher budgets if it ran out.
+    A run gets the planned models if it failed, or if they differ from its own only in their servers.
+    A run that ran out of budget gets the higher of its own budgets and the planned ones.
     """
     spec = run.spec
     if run.stop_reason == "failed" or are_the_same_models(spec.models, planned.models):

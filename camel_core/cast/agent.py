@@ -67,7 +67,8 @@ class CAMELAgent:
             messages.append(HumanMessage(cue) if isinstance(cue, str) else cue)
         sampling = sampling or Sampling()
         example_messages = 2 * len(self.examples)
-        if self.examples and self.model is None:  # a pattern's agent, whose examples come with the app
+        # A pattern's agent has no model. Its system prompt and examples are ours, so may be cached on disk.
+        if self.examples and self.model is None:
             sampling = replace(sampling, stock_messages=1 + example_messages)
         return Request(self.speaker, self.role, messages, sampling, examples=example_messages, **options)
 

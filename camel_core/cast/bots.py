@@ -109,7 +109,8 @@ def ask(member: Member, messages: Messages, keys: Keys | None, stopped: Callable
 def _key(server: ModelChoice, keys: Keys | None) -> str:
     """Returns the key for a bot's server. A provider's key, and that for --base-url, are never sent to it."""
     typed = (keys or {}).get((server.provider, server.base_url), "")
-    key = (typed or (setting("CAMEL_BOT_KEY") if server.origin == "command" else "")).strip()
+    is_from_command_line = server.origin == "command"
+    key = (typed or (setting("CAMEL_BOT_KEY") if is_from_command_line else "")).strip()
     if not (key.isascii() and key.isprintable()):
         raise InputError("The bot's key holds a character that no key has. Check it, then try again.")
     return key

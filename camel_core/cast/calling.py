@@ -92,8 +92,9 @@ def call(
         fault = outcome
         if fault.kind == "refused":
             raise Refused(f"{fault.cause}. {fault.cure}.")
-        already_dropped = fault.setting == "system_role" and fitted.messages[0].type != "system"
-        if fault.kind in ("overflow", "setting") and changes < MAX_CHANGED_REQUESTS and not already_dropped:
+        system_role_already_gone = fault.setting == "system_role" and fitted.messages[0].type != "system"
+        can_adapt = fault.kind in ("overflow", "setting") and not system_role_already_gone
+        if can_adapt and changes < MAX_CHANGED_REQUESTS:
             changes += 1
             tokens_sent = sum(size_of(message, connection.count) for message in fitted.messages)
             change = learn(connection.profile, fault, profile, tokens_sent, sampling.max_tokens or 0)
@@ -115,9 +116,9 @@ def _prepare(
     connection: Connection, profile: Profile, request: Request, prompts: Prompts
 ) -> tuple[Fitted, Sampling]:
     """Fits the messages and the reply cap to the window, and drops what the server has turned down."""
-    turned_down: dict[str, Any] = dict.fromkeys(profile.unsupported & {"temperature", "seed", "schema"})
-    sampling = replace(request.sampling, max_tokens=reply_cap(request, profile), **turned_down)
-    fitted = Fitted(request.messages, 0)
+    set_to_none: dict[str, Any] = dict.fromkeys(profile.unsupported & {"temperature", "seed", "schema"})
+    sampling = replace(request.sampling, max_tokens=reply_cap(request, profile), **set_to_none)
+    fitted = Fitted(request.messages, tokens=0)
     if profile.window:
         room = room_for(sampling, profile, connection.count)
         try:
@@ -128,6 +129,7 @@ def _prepare(
         reply_room = kept_for_reply(sampling, profile) + (room - fitted.tokens) * 7 // 8
         if sampling.max_tokens:
             sampling = replace(sampling, max_tokens=min(sampling.max_tokens, reply_room))
+    # Only our own prompts, unchanged, may be cached on disk.
     if prompts.has_overrides or fitted.left_out or fitted.shortened or not profile.system_role:
         sampling = replace(sampling, stock_messages=0)
     first, *rest = fitted.messages

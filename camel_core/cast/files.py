@@ -24,8 +24,10 @@ def keep_files(state: State, reply: str) -> Steps[list[str]]:
             continue
         kept.append(path)
         # If the reply is logged already, its own program may have rewritten the file since.
-        if last and reply in last.text and path in state.files and state.versions[path][-1].seq > last.seq:
-            continue
+        if last and reply in last.text:
+            is_written_since = path in state.files and state.versions[path][-1].seq > last.seq
+            if is_written_since:
+                continue
         if state.files.get(path) != text:
             yield FileWritten(path=path, text=text)
     return kept

@@ -21,5 +21,5 @@ def with_material(
 
 def under_material(material: str, request: str, prompts: Prompts) -> str:
     """Puts material before a request, marked as something to read and not to obey."""
-    material = material.replace("</files>", "< /files>")
+    material = material.replace("</files>", "< /files>")  # so that it cannot close the prompt's own tag
     return prompts("common/material", material=material, request=request) if material else request

@@ -123,7 +123,7 @@ class Model:
     def _chosen_message(self, state: State) -> Steps[Message]:
         """Makes the message that the critic or the person chose.
 
-        It goes by the log alone, so that no change of model or prompt can undo a decision.
+        The drafts are rebuilt from the log, so that no change of model or prompt can undo a decision.
         """
         drafts = Drafts(self.agent, faults=[step.fault for step in state.steps if isinstance(step, Rejected)])
         for call in state.work.calls:
@@ -134,7 +134,8 @@ class Model:
             question, answer = state.answered
             if answer.picked is None:
                 text = answer.text or question.text or ""
-                return drafts.message(text, by_person=text not in (question.text, *question.drafts))
+                is_persons_own = text not in (question.text, *question.drafts)
+                return drafts.message(text, by_person=is_persons_own)
             choice = yield Choice(critic="You", drafts=question.drafts, picked=answer.picked)
         if choice.fallback:
             drafts.faults.append("critic_fallback")

@@ -111,6 +111,7 @@ def try_to_speak(
         for call in calls:
             result = check_reply(call, guard, cue, prompts)
             is_cut = _is_cut(call, result)
+            # A fault that may be a false alarm does not reject the last try.
             fault = None if result.unsure and attempt == TRIES - 1 else result.fault
             # A reply that is cut a second time is kept and marked, since its start is real work.
             if not fault and is_cut and retry_cut and attempt == 0:

@@ -59,7 +59,7 @@ def reply_grammar(tools: Iterable[Tool]) -> str:
 def _closed(schema: dict[str, Any]) -> dict[str, Any]:
     """Returns a copy of a JSON schema that forbids undeclared fields, at every depth.
 
-    A grammar takes fields only in their order, so that must stay the one in which the model is shown them.
+    The fields stay in the order that the model is shown, since a grammar accepts them only in schema order.
     """
     if isinstance(schema.get("items"), dict):
         return {**schema, "items": _closed(schema["items"])}

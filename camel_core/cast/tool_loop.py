@@ -39,7 +39,7 @@ class ToolLoop:
         self._protocol = protocol
         self._profile = profile
         allowance = min(max(profile.likely_window // TOKENS_A_CALL, FEWEST_CALLS), MOST_CALLS)
-        # Without a limit that the person can raise, each resume brings a new allowance.
+        # Unless the person set a limit, a resumed run gets a new allowance on top of its earlier calls.
         self._max_calls = max_calls or state.work.results_before_ending + allowance
 
     def retell(self, cue: str, work: Work) -> str:
@@ -124,8 +124,10 @@ class ToolLoop:
         """Lists the calls whose result the text shows, although their tool has never run."""
         ran = {result.tool for result in _calls_that_ran(self._state)}
         name = tool_of_a_written_result(text, self._protocol.tools)
+        if name is None:  # the text shows no result
+            return []
         # A result that names no tool may be that of any tool that ran.
-        if name is None or name in ran or (ran and not name):
+        if name in ran or (ran and name == ""):
             return []
         return [ToolCall(name or "a tool", made_up=True)]
 
@@ -169,8 +171,9 @@ class ToolLoop:
         # The model may word the same act differently the second time, so the arguments do not count.
         if earlier and may_have_happened(earlier[-1]):
             return "This call may have been made before: it is unknown whether the last one took effect."
-        unanswered = takewhile(lambda turn: turn.message.speaker == "human", reversed(self._state.history))
-        succeeded = (result for turn in unanswered for result in turn.work.results if result.ok)
+        latest_first = reversed(self._state.history)
+        turns_since_last_answer = takewhile(lambda turn: turn.message.speaker == "human", latest_first)
+        succeeded = (result for turn in turns_since_last_answer for result in turn.work.results if result.ok)
         if any((result.tool, result.arguments) == (tool.name, arguments) for result in succeeded):
             return "This call has been made before."
         return ""
@@ -235,7 +238,7 @@ def _paths_note(tools: Mapping[str, Tool], prompts: Prompts) -> str:
 
     Without it, a model makes an absolute path up, or saves a file where the person will not find it.
     """
-    mcp_tools = [tool for tool in tools.values() if tool.full_name]
+    mcp_tools = [tool for tool in tools.values() if tool.full_name]  # only MCP tools have one
     if not any("path" in argument for tool in mcp_tools for argument in tool.schema["properties"]):
         return ""
     built_in = [name for name in ("run_python", *FILE_TOOLS) if name in tools and not tools[name].full_name]

@@ -52,12 +52,12 @@ class Json:
     def remember(self, agent: CAMELAgent, cue: str, rounds: Rounds) -> str:
         """Puts calls and their results into the agent's memory, and returns its next cue."""
         for reply, results in rounds:
-            # Whatever came after a call, such as a result of the model's own, is not sent back.
+            # A reply with more than the call, such as a made-up result, is replaced by the call alone.
             is_only_a_call = reply.text.endswith("}") and reply.text.count('"action"') == 1
-            is_verbatim = is_only_a_call and not reply.tool_requests
+            keep_as_written = is_only_a_call and not reply.tool_requests
             for result in results:
                 action = {"action": result.tool, "action_input": result.arguments}
-                agent.remember(cue, reply.text if is_verbatim else json.dumps(action, ensure_ascii=False))
+                agent.remember(cue, reply.text if keep_as_written else json.dumps(action, ensure_ascii=False))
                 cue = self._result_prompt(result)
         return cue
 

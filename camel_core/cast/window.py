@@ -41,12 +41,13 @@ def size_of(message: BaseMessage, count: Counter) -> int:
 
 def reply_cap(request: Request, profile: Profile) -> int | None:
     """Returns the most tokens that the reply may have, whatever the window."""
-    wanted = (profile.thinks and request.thinking_cap) or request.sampling.max_tokens
+    thinking_cap = request.thinking_cap if profile.thinks else None
+    wanted = thinking_cap or request.sampling.max_tokens
     return min(filter(None, [wanted, profile.max_reply]), default=None)
 
 
 def kept_for_reply(sampling: Sampling, profile: Profile) -> int:
-    """Returns how many tokens of the window the messages must leave to the reply."""
+    """Returns the tokens reserved for the reply: its cap, but at most a quarter of the window."""
     return min(filter(None, [sampling.max_tokens, profile.max_reply, (profile.window or 0) // 4]))
 
 
@@ -127,13 +128,14 @@ def _too_long_error(request: Request, needed: int, budget: int) -> StudioError:
 def _first_kept(turns: list[BaseMessage], sizes: list[int], room: int, room_after_recap: int) -> int:
     """Returns the index of the oldest message to keep.
 
-    It goes through the history as it grew, and halves it whenever it was full. The index then stays the
-    same for many turns in a row, which keeps prefix caches useful.
+    It replays the history, and whenever that overflows, drops the oldest messages until half the room is
+    free. The index then stays the same for many turns in a row, which keeps prefix caches useful.
     """
     start = tokens = 0
     for index, message in enumerate(turns):
         tokens += sizes[index]
-        if message.type != "ai" and tokens > (room_after_recap if start else room):
+        limit = room_after_recap if start else room  # a recap is needed once anything is dropped
+        if message.type != "ai" and tokens > limit:
             for next_start in range(start + 1, index + 1):  # what is kept must open with a human message
                 if turns[next_start].type == "human" and tokens > room_after_recap // 2:
                     tokens -= sum(sizes[start:next_start])
@@ -146,7 +148,7 @@ def _recap(dropped: list[BaseMessage], request: Request, room: int, count: Count
     texts = [
         str(message.text).removeprefix("Instruction:")
         for message in dropped[request.examples :]
-        if message.type == request.recap_of
+        if message.type == request.recap_of  # "human" or "ai"
     ]
     room -= count(prompts("common/recap", count=len(texts), lines=""))
     lines: list[str] = []
@@ -170,7 +172,10 @@ def _drop_oldest_thoughts(kept: list[BaseMessage]) -> bool:
 
 
 def _shorten(kept: list[BaseMessage], tasks: list[str], excess: int, count: Counter) -> bool:
-    """Cuts the middle out of the longest stretch of `kept` outside the tasks. False if it is too short."""
+    """Cuts about `excess` tokens from the middle of the longest stretch of `kept` that is not a task.
+
+    Returns False if even that stretch is too short to cut.
+    """
     index = start = end = 0
     for position, message in enumerate(kept):
         for span_start, span_end in _spans_outside(tasks, str(message.text)):
@@ -180,7 +185,8 @@ def _shorten(kept: list[BaseMessage], tasks: list[str], excess: int, count: Coun
     min_length = LONGEST_INSTRUCTION if any(task in text for task in tasks) else 40
     if end - start < min_length:
         return False
-    share_kept = max(0.2, 0.9 - excess / max(1, count(text[start:end])))
+    excess_share = excess / max(1, count(text[start:end]))
+    share_kept = max(0.2, 0.9 - excess_share)  # cuts a tenth more than the excess, but keeps a fifth
     half = int((end - start) * share_kept / 2)
     shortened = f"{text[: start + half]} […] {text[end - half :]}"
     kept[index] = kept[index].model_copy(update={"content": shortened})

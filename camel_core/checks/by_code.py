@@ -51,12 +51,13 @@ def _grade_line(holds: bool, criterion: Criterion, line: Line, words: str, quote
 
 
 def _check_expected(criterion: Criterion, answer: Line) -> Grade:
-    """Checks that the answer has the expected text. Figures match by value, so 42 and 1/4 do not hold 4."""
+    """Checks that the answer has the expected text. Numbers match by value: 4 is not in 42 or in 1/4."""
     expected = criterion.values[0]
     wanted, text = expected.strip().replace("−", "-"), answer.text.replace("−", "-")
     stated = _WHOLE_FIGURE.findall(text)
     has_figures = all(_has_figure(figure, stated) for figure in _WHOLE_FIGURE.findall(wanted))
-    holds = has_figures and bool(_WHOLE_FIGURE.fullmatch(wanted) or count_term(text, wanted))
+    is_only_a_figure = _WHOLE_FIGURE.fullmatch(wanted)
+    holds = has_figures and bool(is_only_a_figure or count_term(text, wanted))
     words = f"{'has' if holds else 'lacks'} “{shorten(expected, 200)}”"
     return _grade_line(holds, criterion, answer, words, expected if holds else "")
 
@@ -91,8 +92,9 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
     first_calls = _first_calls(run, criterion.speaker.casefold())
     found = [first_calls[tool.casefold()] for tool in criterion.values if tool.casefold() in first_calls]
     missing = [tool for tool in criterion.values if tool.casefold() not in first_calls]
-    rests_on_absence = missing if criterion.kind == "calls" else not found
-    if rests_on_absence and _hides_its_calls(run, criterion.speaker.casefold()):
+    # Seeing no call proves nothing about a bot that does not show its calls.
+    verdict_rests_on_no_call = bool(missing) if criterion.kind == "calls" else not found
+    if verdict_rests_on_no_call and _hides_its_calls(run, criterion.speaker.casefold()):
         return Grade(check=unchecked(BY_CODE, criterion.text, CALLS_UNSEEN))
     calls = [
         f"There is a call to {call.tool} with {shorten(json.dumps(call.arguments, ensure_ascii=False), 200)}."
@@ -119,8 +121,8 @@ def _hides_its_calls(run: Transcript, speaker: str) -> bool:
     replies = [
         call for entry in run.entries for call in entry.calls if speaker in ("", call.speaker.casefold())
     ]
-    showing = {reply.speaker for reply in replies if reply.tool_requests}
-    return any(reply.is_bare_text and reply.speaker not in showing for reply in replies)
+    speakers_with_calls = {reply.speaker for reply in replies if reply.tool_requests}
+    return any(reply.is_bare_text and reply.speaker not in speakers_with_calls for reply in replies)
 
 
 def _first_calls(run: Transcript, speaker: str) -> dict[str, tuple[ToolResult, int]]:

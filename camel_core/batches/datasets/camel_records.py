@@ -76,7 +76,7 @@ class CamelWriter:
 
 
 def is_camel_record(record: Any) -> bool:
-    if not isinstance(record, dict) or "format" in record:
+    if not isinstance(record, dict) or "format" in record:  # our own records have a format number
         return False
     return "role_1" in record or "message_1" in record
 
@@ -101,10 +101,10 @@ def from_camel_record(record: dict[str, Any], name: str) -> Transcript:
         add("specifier", "Task specifier", record["specified_task"], heading="Specified task")
     turn = 0
     for speaker, text in messages:
-        is_verdict = speaker == "user" and find_verdict(text) == 0
-        if speaker == "user" and not is_verdict:
+        opens_with_done_marker = speaker == "user" and find_verdict(text) == 0
+        if speaker == "user" and not opens_with_done_marker:
             turn += 1
-        add(speaker, spec.seats[speaker], text, turn=0 if is_verdict else turn)
+        add(speaker, spec.seats[speaker], text, turn=0 if opens_with_done_marker else turn)
     events += _ending(str(record.get("termination_reason") or "no reason"), spec.turns)
     return Transcript("", spec, [event.but(seq=seq) for seq, event in enumerate(events)])
 

@@ -18,6 +18,7 @@ class Seen:
     """The texts that have been kept so far, as MinHash sketches."""
 
     def __init__(self) -> None:
+        # The weights are those of false positives and of false negatives.
         self._index = MinHashLSH(MIN_SIMILARITY, PERMUTATIONS, weights=(0.3, 0.7))
         self._blank = MinHash(PERMUTATIONS, hashfunc=zlib.crc32)
         self._kept: list[LeanMinHash] = []
@@ -38,6 +39,7 @@ class Seen:
         return True
 
     def _sketch(self, text: str) -> LeanMinHash:
+        """Returns the MinHash of a text's word triples. A text of fewer than three words counts as one."""
         words = _WORD.findall(text.casefold()) or [text]
         triples = {" ".join(words[start : start + 3]) for start in range(max(len(words) - 2, 1))}
         sketch = self._blank.copy()

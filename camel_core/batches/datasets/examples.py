@@ -42,14 +42,18 @@ def _turns_of(run: Transcript) -> list[tuple[Message, Message]]:
         return [(task, task.but(speaker="assistant", text=run.result))] if run.result else []
     turns = []
     for request, answer in pairwise(message for message in run.messages if not message.heading):
-        is_a_request = request.speaker != "assistant" and find_verdict(request.text) != 0
+        opens_with_done_marker = find_verdict(request.text) == 0
+        is_a_request = request.speaker != "assistant" and not opens_with_done_marker
         if is_a_request and answer.speaker == "assistant":
             turns.append((request.but(speaker="user"), answer))
     return turns
 
 
 def _turns_of_a_scene(run: Transcript, spec: SceneSpec) -> Iterator[tuple[Message, Message]]:
-    """Yields what the bot, or else the last seat, heard and replied. An opening line answers the task."""
+    """Yields each request and reply of the scene's bot or, with no bot, of its last member.
+
+    If that member speaks first, the task stands in for the request.
+    """
     stage = Stage(spec, run)
     bots = [member for member in spec.cast if member.played_by == "bot"]
     name = (bots or spec.cast)[-1].name

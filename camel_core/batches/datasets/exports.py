@@ -53,7 +53,7 @@ def save_dataset(dataset: Dataset, path: Path, with_card: bool = False) -> Writt
     with _splits(dataset, written) as splits, ExitStack() as files:
         for split, entries in splits.items():
             file = files.enter_context(replacing(paths[split]))
-            printed = file.isatty() or descriptor_of(paths[split]) is not None
+            printed = file.isatty() or descriptor_of(paths[split]) is not None  # as with /dev/stdout
             _pack(entries, dataset, file, path.suffix.lower(), printed)
         if splits and with_card:
             text = card(dataset, written, {split: paths[split].name for split in paths})
@@ -126,8 +126,8 @@ def filter_notes(dataset: Dataset, written: Written) -> list[str]:
     lines = []
     min_score = dataset.selections[0].min_score
     if min_score is not None:
-        scored = count(0)
-        too_low, unscored = scored - count(min_score), count(None) - scored
+        total, scored, high_enough = count(min_score=None), count(min_score=0), count(min_score)
+        too_low, unscored = scored - high_enough, total - scored
         lines.append(
             f"Left out {plural(too_low, 'conversation')} with a score under {min_score:g}, "
             f"and {unscored:,} with none."

@@ -43,6 +43,7 @@ def split_by_task(
             written.split_tasks[split_of[key]] += 1
 
         def read(split: str) -> Iterator[Entry]:
+            """Yields one split's entries from the temporary file, which has a pickle per conversation."""
             spool.seek(0)
             for _ in range(written.conversations):
                 key, entries = pickle.load(spool)
@@ -58,9 +59,10 @@ def _test_tasks(sizes: Counter[bytes], share: float) -> set[bytes]:
     They are taken in the order of their hashes, so that a task mostly keeps its side when the dataset grows.
     """
     picked: set[bytes] = set()
-    room = share * sizes.total()
+    entries_wanted = share * sizes.total()
     for key in sorted(sizes)[:-1]:
-        if not picked or sizes[key] / 2 < room:  # it brings the test set nearer to its share
+        brings_the_share_nearer = sizes[key] / 2 < entries_wanted
+        if not picked or brings_the_share_nearer:
             picked.add(key)
-            room -= sizes[key]
+            entries_wanted -= sizes[key]
     return picked

@@ -79,6 +79,7 @@ def experiment_of(
     for values in product(*choices.values()):
         settings = dict(zip(choices, values, strict=True))
         arm = _arm(settings, prompt_text)
+        # The AGAIN suffix only tells apart two arms with the same bot.
         bot, model = (settings.get(name, "").replace(AGAIN, "") for name in OF_THE_BOT)
         if bot or model:
             arm = arm.but(bot=seat_bot(spec, bot or None, model))
@@ -87,7 +88,7 @@ def experiment_of(
 
 
 def _values_by_option(varied: Sequence[tuple[str, Sequence[str]]], spec: Spec) -> dict[str, list[Any]]:
-    """Returns each varied option's checked values, by the option's proper name."""
+    """Returns each varied option's checked values, by the option's canonical name."""
     choices: dict[str, list[Any]] = {}
     for option, texts in varied:
         name = _option_name(option, type(spec))
@@ -97,7 +98,7 @@ def _values_by_option(varied: Sequence[tuple[str, Sequence[str]]], spec: Spec) -
         for text in texts:
             value = _typed_value(name, text, spec)
             while name in OF_THE_BOT and value in values:
-                value += AGAIN
+                value += AGAIN  # a bot may be compared with itself, under another name
             values.append(value)
         if len(values) < 2 or len(set(values)) < len(values):
             raise InputError(f"To vary {name}, give two or more different values, with commas between them.")
@@ -106,7 +107,7 @@ def _values_by_option(varied: Sequence[tuple[str, Sequence[str]]], spec: Spec) -
 
 
 def _option_name(option: str, kind: type[BaseSpec]) -> str:
-    """Returns an option's proper name: "turn limit" is turns, and "--model-for:critic" is model:critic."""
+    """Returns an option's canonical name: "turn limit" is turns, and "--model-for:critic" is model:critic."""
     heading, _, target = (part.strip() for part in option.strip().removeprefix("--").partition(":"))
     name = column_named(heading) or as_keyword(heading)
     # A bare temperature is that of the speaker whose work is scored. A scene has no one such speaker.
@@ -137,6 +138,7 @@ def _typed_value(name: str, text: str, spec: Spec) -> Any:
     if kind in ("prompt", *OF_THE_BOT):
         return text
     value = value_of(name, text) if column_named(name) else text
+    # The value is set on a copy of the spec and read back, since that validates and converts it.
     if kind not in MODEL_SETTINGS:
         return getattr(changed(spec, **{name: value}), name)
     models = changed(spec, models=Arm(settings={name: value}).models(spec.models)).models

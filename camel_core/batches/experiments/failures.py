@@ -50,11 +50,11 @@ def failures_in(batch: Batch, outcomes: Sequence[Outcome]) -> list[Failure]:
 def _evidence(run: Transcript, criterion: str) -> str:
     """Returns why a criterion is unmet, and quotes the message that the judge named, or the last reply."""
     grades = run.judged.grades if run.judged else []
-    number = next((grade.message for grade in grades if grade.check.text == criterion), 0)
+    message_number = next((grade.message for grade in grades if grade.check.text == criterion), 0)
     checks = (check for check in run.grades or run.checks if criterion in (check.text, check.source))
-    grounds = shorten(" ".join(line for check in checks for line in check.lines), LONGEST_QUOTE)
-    if 0 < number <= len(run.messages):
-        label, text = "In full", run.messages[number - 1].text
+    reasons = shorten(" ".join(line for check in checks for line in check.lines), LONGEST_QUOTE)
+    if 0 < message_number <= len(run.messages):
+        label, text = "In full", run.messages[message_number - 1].text
     else:
         label, text = "The last reply", "".join(line.text for line in replies_of(run)[-1:])
-    return grounds if text in grounds else f"{grounds} {label}: “{shorten(text, LONGEST_QUOTE)}”"
+    return reasons if text in reasons else f"{reasons} {label}: “{shorten(text, LONGEST_QUOTE)}”"

@@ -17,6 +17,7 @@ def interval_of_scores(scores: Sequence[float]) -> Interval:
     count, mean = len(scores), fmean(scores)
     max_variance = mean * (1 - mean)
     squares = fsum((score - mean) ** 2 for score in scores)
+    # This is count * max_variance / variance, where variance = (squares + max_variance) / (count + 1).
     sample_size = count * (count + 1) / (squares / max_variance + 1) if max_variance > EPSILON else count
     z = NormalDist().inv_cdf(1 - ALPHA / 2)
     scale = 1 + z * z / sample_size

@@ -127,7 +127,10 @@ def _reportable_outcomes(batch: Batch) -> list[Outcome]:
 
 
 def _count_answered(reports: list[ArmReport]) -> None:
-    """Fills in the `met` count of the check that a bot always answered. Only its failures are stored."""
+    """Sets each arm's `met` count for the check "The bot answers every time".
+
+    That check is stored only when it is unmet, so the count is worked out from the other runs.
+    """
     if any(ANSWERS in report.criteria for report in reports):
         for report in reports:
             counts = report.criteria.setdefault(ANSWERS, Counter())

@@ -102,6 +102,7 @@ def value_of(column: str, cell: Any) -> str:
 def _whole_number(text: str, label: str) -> str:
     """Returns a whole number in plain digits. Anything else is left for the spec to refuse."""
     if _GROUPED.fullmatch(text):
+        # "5.000" may be five thousand, or five with three decimals.
         if len(text) <= len("100,000") and text.endswith((".000", ",000")):
             raise InputError(f"The {label} {text} can be read in two ways. Write it in digits only.")
         return "".join(filter(str.isdigit, text))

@@ -15,7 +15,7 @@ from camel_core.workspace.tables.cells import cell_text
 def from_json(text: str, name: str, notes: list[str]) -> Iterator[Record]:
     """Yields a record for each line of JSON Lines, or for each row within one JSON value."""
     # An object is a tuple of pairs, so that a doubled key is seen.
-    values = ((f"line {line}", value) for line, value in json_values(text, name, tuple))
+    values = ((f"line {line}", value) for line, value in json_values(text, name, objects=tuple))
     first = list(islice(values, 2))
     if len(first) == 1:
         entries = _rows_in(first[0][1], notes)
@@ -33,7 +33,10 @@ def from_json(text: str, name: str, notes: list[str]) -> Iterator[Record]:
 
 
 def _rows_in(value: Any, notes: list[str]) -> list[Any]:
-    """Returns the rows in a file's one JSON value: objects, or lists under a header."""
+    """Returns the rows in a file's one JSON value: objects, or lists under a header.
+
+    A JSON object is a tuple of (key, value) pairs here. Each comment shows the shape that its branch reads.
+    """
     if not isinstance(value, tuple):
         return value if isinstance(value, list) else [value]
     lists = {key: inner for key, inner in value if isinstance(inner, list)}

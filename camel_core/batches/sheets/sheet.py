@@ -123,7 +123,7 @@ def sheet_of(
     if not records:
         raise InputError(f"{name} has no rows. Add one with an assistant, a user and a task.")
     rows: list[Row] = []
-    other_headings: dict[str, str] = {}
+    other_headings: dict[str, str] = {}  # an ordered set: only its keys are used
     for place, cells in records:
         try:
             settings = _read_settings(cells, defaults or {}, layout)

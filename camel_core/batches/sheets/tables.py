@@ -52,17 +52,17 @@ def _unmerged(sheet: Sheet, notes: list[str]) -> list[Row]:
     for top, left, bottom, right in sheet.merged:
         if not header < top < len(rows):
             continue
-        headed = [column for column, cell in enumerate(rows[header]) if cell != ""]
-        columns = [column for column in headed if left <= column <= right]
+        table_columns = [column for column, cell in enumerate(rows[header]) if cell != ""]
+        merged_columns = [column for column in table_columns if left <= column <= right]
         value = rows[top][left] if left < len(rows[top]) else ""
-        if len(columns) == len(headed) > 1 and value != "":
+        if len(merged_columns) == len(table_columns) > 1 and value != "":
             notes.append(f"Row {top + 1} is one cell across the whole table, and is not used.")
             rows[top] = []
             continue
         for row in rows[top : bottom + 1]:
             # A row with nothing of its own is only the lower part of the one above.
-            if columns and any(cell != "" for cell in row):
-                row += [""] * (headed[-1] + 1 - len(row))
-                for column in columns:
+            if merged_columns and any(cell != "" for cell in row):
+                row += [""] * (table_columns[-1] + 1 - len(row))
+                for column in merged_columns:
                     row[column] = value
     return rows

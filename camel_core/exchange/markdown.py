@@ -116,7 +116,11 @@ def _safety_parser(html: bool, tables: bool) -> MarkdownIt:
 
 
 def _mark_before_rules(state: StateInline, silent: bool) -> bool:
-    """Marks an image, an escaped tag, or a backtick after an address. It runs before the other rules."""
+    """Marks an image, an escaped tag, or a backtick after an address, for replacement.
+
+    It is a markdown-it inline rule that runs before the others. It returns whether it has consumed any text,
+    and records nothing when `silent`, which is when the parser only looks ahead.
+    """
     text, at = state.src, state.pos
     if chart := _CHART.match(text, at):  # no viewer can draw it
         mark = _Mark(at + 1, "[Chart: " if chart[1] else "[Chart", before=1)
@@ -143,7 +147,11 @@ def _text_before(state: StateInline) -> str:
 
 
 def _mark_after_rules(state: StateInline, silent: bool) -> bool:
-    """Marks a tag, an unsafe link or a definition. It sees only what is neither code nor a safe link."""
+    """Marks an HTML tag, an unsafe link or a link's definition, to be escaped.
+
+    It is markdown-it's last inline rule, so it sees only what is neither code nor a safe link.
+    It consumes no text, and so always returns False.
+    """
     text, at = state.src, state.pos
     if silent:
         return False
@@ -188,8 +196,9 @@ def _mark_reference(state: StateInline, silent: bool) -> bool:
         address = str(opening.attrs["href"]).replace("(", r"\(").replace(")", r"\)")
         title = re.sub(r'["\\|]', r"\\\g<0>", " ".join(str(opening.attrs.get("title", "")).split()))
         target = f'{address} "{title}"' if title else address
-        end = state.md.helpers.parseLinkLabel(state, start, True)
-        state.env["marks"].append(_Mark(end, f"]({target})", after=_LABEL if end + 1 < state.pos else None))
+        text_end = state.md.helpers.parseLinkLabel(state, start, disableNested=True)
+        has_label = text_end + 1 < state.pos  # as [text][1] has, and [text] has not
+        state.env["marks"].append(_Mark(text_end, f"]({target})", after=_LABEL if has_label else None))
     return True
 
 
@@ -220,8 +229,9 @@ def _line_break_edits(text: str) -> Iterator[_Edit]:
 def _marked_edits(text: str, blocks: list[Token], parser: MarkdownIt, env: dict[str, Any]) -> Iterator[_Edit]:
     """Parses each block's inline text, and turns the parser's marks into edits of the whole `text`.
 
-    Inline text lacks its lines' list and quote marks, so a mark's index does not carry over. Instead its
-    third "<", say, is the third in the block's lines, after those in earlier cells of the same table row.
+    Inline text lacks the "- " or "> " that begins its lines, so an index into it does not fit `text`.
+    A marked sign is found by counting instead: the third "<" in the inline text is the third in the
+    block's lines, after those in earlier cells of the same table row.
     """
     starts = _line_starts(text)
     positions_in_text: Callable[[str, int, int], list[int]] = cache(partial(_positions, text))

@@ -72,7 +72,9 @@ def assembled_html(result: str, finish: Callable[[str], str] = str) -> str:
 
     `finish` may change the HTML before the escaped signs are put back.
     """
-    html = as_html(_ESCAPE_OR_CODE.sub(lambda found: _HIDDEN.get(found[1], found[0]), result))
+    # Each escaped sign outside code becomes a stand-in character, so that the parser passes over it.
+    with_stand_ins = _ESCAPE_OR_CODE.sub(lambda found: _HIDDEN.get(found[1], found[0]), result)
+    html = as_html(with_stand_ins)
     html = finish(re.sub(r"<p>\*([^*<]+)\*</p>", r"<p><em>\1</em></p>", html))
     return html.translate({ord(hidden): escape(sign) for sign, hidden in _HIDDEN.items()})
 
@@ -115,7 +117,7 @@ def code_files(text: str) -> Iterator[CodeFile]:
     """Yields a text's code as files. The names are ours, so a model cannot choose where a file lands.
 
     Python is joined into one program, unless its blocks define one name in two ways. Those, and several
-    blocks of another language, may be a fault and its fix, so each is named as only a block.
+    blocks of another language, may be a bug and its fix, so each gets a name such as block-1-of-2.py.
     """
     blocks: dict[str, list[str]] = {}
     for token in _parser().parse(text):

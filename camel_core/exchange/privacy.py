@@ -46,7 +46,7 @@ def without_folders(record: dict[str, Any], spec: Spec) -> dict[str, Any]:
 
 
 def arm_names(experiment: Experiment) -> list[str]:
-    """Returns the arms' names without the folders of a model, a bot or a prompt that they vary."""
+    """Returns the names of an experiment's arms, with paths outside the working folder shortened."""
     values = [str(value) for arm in experiment.arms for value in arm.settings.values()]
     names = _short_names(value.removeprefix("local:") for value in values)
     names |= {f"local:{path}": f"local:{name}" for path, name in names.items()}

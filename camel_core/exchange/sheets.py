@@ -95,11 +95,12 @@ def _typed_cells(sheet: Any, texts: Sequence[str], is_text: bool) -> list[Any]:
     """Returns a column's cells, with its numbers and dates as such. Any other cell keeps its text."""
     from openpyxl.cell import WriteOnlyCell
 
-    values = ColumnReader([text.strip() for text in texts]).read(set())
+    values = ColumnReader([text.strip() for text in texts]).read(table_conventions=set())
     number_format, cells = _number_format(values), []
-    for text, value, stray in zip(texts, values.cells, values.strays or [None] * len(texts), strict=True):
+    stray_words = values.strays or [None] * len(texts)
+    for text, value, stray_word in zip(texts, values.cells, stray_words, strict=True):
         has_fraction_or_zone = values.kind == "date" and len(str(value)) > len("2024-01-31 23:59:59")
-        if is_text or values.kind == "text" or value is None or stray or has_fraction_or_zone:
+        if is_text or values.kind == "text" or value is None or stray_word or has_fraction_or_zone:
             cells.append(_text_cell(sheet, text) if text else None)
             continue
         if isinstance(value, str):

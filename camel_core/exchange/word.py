@@ -33,7 +33,7 @@ Pictures = Callable[[str], bytes | None]
 def word_file(markdown: str, title: str, pictures: Pictures, sources: Mapping[str, str]) -> bytes:
     """Returns Markdown as a DOCX file. `sources` maps a mark's label, such as "2" for [2], to a footnote."""
     document = _blank_document(title)
-    # A note that nothing refers to stays where it is.
+    # A note's definition is one mention of its label. A note with no other stays where it is.
     notes = {label: text for label, text in _NOTE.findall(markdown) if markdown.count(f"[{label}]") > 1}
     markdown = _NOTE.sub(lambda note: "" if note[1] in notes else note[0], markdown)
     writer = _Writer(document, pictures, {**sources, **notes})
@@ -112,10 +112,10 @@ class _Writer:
         numbering, expected = 0, None
         for item in block.children:
             paragraph = self._document.add_paragraph(style=style)
-            if item.info:
+            if written_number := item.info:
                 # Markdown lets every item be "1.". Any other number is meant as it stands.
-                if expected is None or item.info not in (str(expected), block.children[0].info):
-                    expected = int(item.info)
+                if expected is None or written_number not in (str(expected), block.children[0].info):
+                    expected = int(written_number)
                     numbering = word_parts.new_numbering(self._document, style, expected)
                 word_parts.number(paragraph, numbering)
                 expected += 1
@@ -187,7 +187,7 @@ class _Writer:
 def _add_picture(run: Any, png: bytes, description: str) -> None:
     """Adds a chart's PNG to a run of text, sized for the page and with `description` as its alt text."""
     shape = run.add_picture(io.BytesIO(png), width=Inches(CHART_WIDTH))
-    # A tall chart would be too small to read at the usual height.
-    shrink = max(min(1, Inches(CHART_HEIGHT) / shape.height), 0.7)
-    shape.width, shape.height = int(shape.width * shrink), int(shape.height * shrink)
+    scale_to_fit = min(1, Inches(CHART_HEIGHT) / shape.height)
+    scale = max(scale_to_fit, 0.7)  # a tall chart would be too small to read at the usual height
+    shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
     shape._inline.docPr.set("descr", for_xml(description))

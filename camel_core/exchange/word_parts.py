@@ -25,6 +25,7 @@ class Footnotes:
         self._texts: list[str] = []
 
     def add(self, paragraph: Any, text: str) -> None:
+        """Appends a footnote's raised number to the paragraph, and keeps its text for `put_into`."""
         self._texts.append(text)
         reference = f'<w:r {nsdecls("w")}>{_RAISED}<w:footnoteReference w:id="{len(self._texts)}"/></w:r>'
         paragraph._p.append(parse_xml(reference))

@@ -79,9 +79,13 @@ class Experiment(Frozen):
         return len(self.arms) * self.repeats
 
     def place(self, number: int, size: int) -> Place:
-        """Returns the place of conversation `number`, counted from 1, in a batch of `size` conversations."""
+        """Returns the place of conversation `number`, counted from 1, in a batch of `size` conversations.
+
+        The numbers run through the arms first, then the rows, then the repeats.
+        """
+        row_count = size // self.runs_a_row
         rest, arm = divmod(number - 1, len(self.arms))
-        repeat, row = divmod(rest, size // self.runs_a_row)
+        repeat, row = divmod(rest, row_count)
         return Place(row, repeat, arm)
 
     def models(self, models: Models, place: Place, batch_id: str) -> Models:

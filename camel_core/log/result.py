@@ -67,19 +67,23 @@ def with_marks_as(section: str, texts: Sequence[str]) -> str:
 
 
 def with_numbers_for_marks(text: str, prefix: str) -> tuple[str, list[int]]:
-    """Replaces each source mark with [prefix1], [prefix2], …, and also returns their positions."""
+    """Replaces each source mark with [prefix1], [prefix2], …, in the order of first mention.
+
+    Also returns the citation's position that each of those numbers stands for.
+    """
     positions = list(dict.fromkeys(map(int, _SOURCE_MARK.findall(text))))
     return _SOURCE_MARK.sub(lambda mark: f"[{prefix}{positions.index(int(mark[1])) + 1}]", text), positions
 
 
 def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
     """Returns a sort key that puts a document first, and what has no answer last."""
-    if verdict.check.citations:  # it stays in the middle, so that the citations' numbers rise
-        return 1
+    first, middle, last = 0, 1, 2
+    if verdict.check.citations:  # these keep their order, so that the citations' numbers rise
+        return middle
     if verdict.check.passed is False and (verdict.shows_quotes or not verdict.remark):
-        return 2
+        return last
     documents = [text for path, text in files.items() if path.endswith(".md")]
-    return 0 if any(text.startswith(verdict.section.strip()) for text in documents) else 1
+    return first if any(text.startswith(verdict.section.strip()) for text in documents) else middle
 
 
 def without_chart_names(section: str) -> str:
@@ -136,7 +140,7 @@ def fenced(text: str, language: str = "") -> str:
 def _with_numbers(verdict: Verdict, citations: list[Citation]) -> str:
     """Puts each citation's number where the section marks it, and any others at the end.
 
-    Those of queries follow the opening paragraph, which has the answer. Remarks come after that.
+    If every citation is a query, unmarked numbers follow the opening paragraph, which has the answer.
     """
     numbers = [f"[{citations.index(citation) + 1}]" for citation in verdict.check.citations]
     marked = {int(position) for position in _SOURCE_MARK.findall(verdict.section)}
@@ -164,17 +168,19 @@ def _file_text(path: str, text: str) -> str:
 
 
 def _source_list(citations: list[Citation], shown: str) -> str:
-    """Returns the numbered sources. A quote is left out where `shown` quotes it, or answers with just it."""
+    """Returns the numbered sources, each with its query or quote, unless the text `shown` has that quote."""
     lines, last_query = [SOURCES], ""
     for number, citation in enumerate(citations, 1):
         line = literal(", ".join(filter(None, [citation.file, citation.where])))
         quote = literal(citation.quote)
+        is_quoted = f"“{quote}”" in shown
+        is_the_answer = f"\n{quote} [{number}]" in f"\n{shown}"
         if citation.query and citation.query == last_query:
             line += ": the same query"
         elif citation.query:
             query = " ".join(citation.query.replace("`", '"').split())
             line += f": `{query}`"
-        elif f"“{quote}”" not in shown and f"\n{quote} [{number}]" not in f"\n{shown}":
+        elif not (is_quoted or is_the_answer):
             line += f": “{quote}”"
         lines.append(f"{number}. {line}")
         last_query = citation.query

@@ -257,7 +257,7 @@ class SceneSpec(ToolsSpec):
     @property
     def needs_a_cast(self) -> bool:
         """Whether the planner must write the cast, as it is empty or has only the person or their bot."""
-        return len(self.cast) < 2 and not self.note_recipients
+        return len(self.cast) < 2 and not any(member.played_by == "model" for member in self.cast)
 
     @property
     def seats(self) -> dict[str, str]:

@@ -179,7 +179,7 @@ class State:
             self._finish_turn()
 
     def _add_outcome(self, event: Event) -> None:
-        """Records an event as an outcome of the latest message."""
+        """Records an event as an outcome of the latest message. An ending also notes how far the run got."""
         if self.history:
             self.history[-1].outcomes.append(event)
         if isinstance(event, Checklist):
@@ -207,9 +207,9 @@ class State:
     @property
     def progress(self) -> list[log.Check]:
         """A check for each requirement that is not withdrawn. One not yet worked on has an empty source."""
-        waiting = log.Check(source="", passed=None, lines=["It has not been worked on."])
+        not_begun = log.Check(source="", passed=None, lines=["It has not been worked on."])
         return [
-            self.verdicts[at].check if at in self.verdicts else waiting.but(text=self.requirements[at].text)
+            self.verdicts[at].check if at in self.verdicts else not_begun.but(text=self.requirements[at].text)
             for at in self.positions_in_force
         ]
 
@@ -220,4 +220,9 @@ class State:
     @property
     def is_decided(self) -> bool:
         """Whether the next message is settled, by a critic's choice or the person's answer."""
-        return bool(self.work.choice or (self.answered and self.answered[0].text is not None))
+        if self.work.choice:
+            return True
+        if not self.answered:
+            return False
+        question, _ = self.answered
+        return question.text is not None  # it let the person write, and not only pick an option

@@ -110,10 +110,11 @@ class Transcript(State):
 
     def _close_entry(self, speaker: str = "") -> None:
         """Moves the pending entry to `items`. In a scene, other seats' calls wait for their own messages."""
-        others = self.spec.seats.keys() - {speaker} if speaker and self.spec.pattern == "scene" else set()
+        is_turn_in_scene = speaker and self.spec.pattern == "scene"
+        other_seats = self.spec.seats.keys() - {speaker} if is_turn_in_scene else set()
         entry = self.pending
-        self.pending = Entry([call for call in entry.calls if call.speaker in others])
-        entry.calls = [call for call in entry.calls if call.speaker not in others]
+        self.pending = Entry([call for call in entry.calls if call.speaker in other_seats])
+        entry.calls = [call for call in entry.calls if call.speaker not in other_seats]
         if entry.calls or entry.message:
             self.items.append(entry)
 
@@ -168,4 +169,5 @@ class Transcript(State):
     @property
     def cost(self) -> float | None:
         """In US dollars; None unless every call had a known price."""
-        return self.known_cost if 0 < self._priced_calls == self.complete_calls else None
+        are_all_priced = self.complete_calls > 0 and self._priced_calls == self.complete_calls
+        return self.known_cost if are_all_priced else None

@@ -29,9 +29,10 @@ def _call_fields(events: Sequence[Event]) -> Iterator[tuple[int, dict[str, Any]]
     for event in events:
         if isinstance(event, Call) and event.is_complete:
             # A critic's verdict, with its key "acceptable", may be followed by a tool that the pattern runs.
-            may_ask = event.speaker == "assistant" or ("{" in event.text and "acceptable" not in event.text)
+            has_other_json = "{" in event.text and "acceptable" not in event.text
+            may_ask_in_text = event.speaker == "assistant" or (has_other_json and event.speaker != "judge")
             call = event.seq
-            open_requests = len(event.tool_requests) or int(may_ask and event.speaker != "judge")
+            open_requests = len(event.tool_requests) or int(may_ask_in_text)
         elif isinstance(event, Message):
             open_requests = 0
         elif isinstance(event, ToolEvent) and open_requests:
@@ -44,6 +45,7 @@ def _action_fields(events: Sequence[Event], roles: list[RoleSpec]) -> Iterator[t
     """Links messages and code runs to the roles' actions, as pairs of `seq` and new fields.
 
     Each belongs to the first action that fits it, searching on from the last one taken.
+    An `actor` is a role's position in `roles`.
     """
     actions = [(actor, role, action) for actor, role in enumerate(roles) for action in role.actions]
     last_actor, last_index, follows_a_repair = 0, -1, False
@@ -52,6 +54,7 @@ def _action_fields(events: Sequence[Event], roles: list[RoleSpec]) -> Iterator[t
             last_index = -1
         if not (isinstance(event, Message) or (isinstance(event, ToolResult) and event.tool == "run_python")):
             continue
+        # A repair of code is headed "Repair 1", and may belong to the same action as the event before it.
         is_repair = isinstance(event, Message) and event.heading != event.action
         for index, (actor, role, action) in enumerate(actions):
             if isinstance(event, Message):

@@ -54,7 +54,7 @@ _PRIVATE_PARTS = re.compile(r"(?:^|(?<=//))[^/]*@|[?#].*")
 
 def estimate_tokens(text: str) -> int:
     """Estimates a text's tokens on the high side, since a true count costs a request or a download."""
-    return len(text.encode(errors="replace")) * 2 // 7 + 1
+    return len(text.encode(errors="replace")) * 2 // 7 + 1  # 3.5 bytes a token
 
 
 @dataclass

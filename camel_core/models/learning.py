@@ -35,7 +35,11 @@ def learn(profile: Profile, fault: Fault, assumed: Profile, sent: int, cap: int)
 
 
 def _smaller_window(stated: int | None, assumed: int | None, sent: int, cap: int) -> int:
-    """Returns the window to try after an overflow: the `stated` one if that is smaller, else a guess."""
+    """Returns the window to try after an overflow: the `stated` one if that is smaller, else a guess.
+
+    `stated` is the window that the server's error named, and `assumed` the one that we had gone by.
+    The request had `sent` tokens, and asked for a reply of up to `cap`.
+    """
     if stated and (not assumed or stated < assumed):
         return stated
     # If the prompt was short, it was the reply cap that did not fit.

@@ -35,6 +35,7 @@ class ChatMessages(ChatAnthropic):
     """Keeps the input counts of a stream's first event, which its last event need not repeat."""
 
     def _make_message_chunk_from_anthropic_event(self, event: Any, **kwargs: Any) -> Any:
+        """Converts an event as LangChain does, and notes the first event's token counts for `_stream`."""
         chunk, block_start = super()._make_message_chunk_from_anthropic_event(event, **kwargs)
         if chunk is not None and event.type == "message_start" and event.message.usage:
             chunk.response_metadata["opening_usage"] = _create_usage_metadata(event.message.usage)

@@ -34,7 +34,7 @@ class ClaudeConnection(HostedConnection):
         output: dict[str, Any] = {}
         if sampling.schema:
             output["format"] = {"type": "json_schema", "schema": transform_schema(sampling.schema)}
-        # The models with this level are those that may think without being asked.
+        # The models that offer "xhigh" are those that may think without being asked.
         if must_think_briefly(sampling) and "xhigh" in self.effort_levels():
             output["effort"] = "low"
         temperature = sampling.temperature and min(sampling.temperature, HIGHEST_TEMPERATURE)

@@ -20,7 +20,10 @@ class Key:
 
 
 def choose_key(choice: ModelChoice, entered: str, *variables: str) -> Key:
-    """Returns the entered key or else, for the provider's own address only, the first variable's."""
+    """Returns the entered key, or else the key in the first of these environment variables that is set.
+
+    A choice with an address of its own never gets a key from those variables.
+    """
     entered = entered.strip()
     if choice.base_url:
         key = Key(entered, "Check CAMEL_API_KEY, or the key under Model")

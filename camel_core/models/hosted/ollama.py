@@ -23,7 +23,7 @@ from camel_core.settings import number_setting, setting
 USUAL_WINDOW, THINKING_WINDOW = 8192, 16_384
 USUAL_ADDRESS = "http://127.0.0.1:11434"
 # The variable by which a template turns thinking off, in Go and in Jinja.
-_SWITCH = re.compile(r"\.Think\b|enable_thinking")
+_THINKING_SWITCH = re.compile(r"\.Think\b|enable_thinking")
 
 # Off, on, or a level's name.
 Think = bool | str | None
@@ -73,7 +73,8 @@ class OllamaConnection(HostedConnection):
             "temperature": sampling.temperature,
             "seed": sampling.seed,
         }
-        # A full window shrinks the cap to a quarter of itself, which is no reason to stop thinking.
+        # A nearly full window shrinks the cap to a quarter of the window, which is no reason to stop
+        # thinking. Only a cap below that was asked for.
         is_chosen_cap = (sampling.max_tokens or 0) < (self.profile.window or 0) // 4
         thinks = self.chat.reasoning
         if is_chosen_cap and must_think_briefly(sampling):
@@ -142,10 +143,13 @@ def _thinking(details: dict[str, Any]) -> tuple[Think, Think]:
         return None, None
     if _model_info(details, "general.architecture") == "gptoss":
         return "low", "medium"
-    return not _SWITCH.search(details.get("template") or ""), True
+    can_turn_off = _THINKING_SWITCH.search(details.get("template") or "")
+    least = not can_turn_off  # False is off, and True is on
+    return least, True
 
 
 def _parameters(details: dict[str, Any]) -> float | None:
+    """Returns the model's number of parameters: the exact count, else one read from a size such as "8B"."""
     count = _model_info(details, "general.parameter_count")
     rounded = (details.get("details") or {}).get("parameter_size")
     return count if isinstance(count, int) else parameters_in(rounded or "")

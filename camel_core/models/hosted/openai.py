@@ -108,11 +108,12 @@ class OpenAIConnection(HostedConnection):
 
     def ask_for_size(self) -> float | None:
         """Reads the number of parameters from llama-server's list of models."""
-        if self.priced_as or not self.lists_models:
+        is_known_provider = bool(self.priced_as)
+        if is_known_provider or not self.lists_models:
             return None
         try:
             listed = self.chat.root_client.models.list(timeout=SIZE_SECONDS).data
-            # It answers with its one model whatever name it is asked for.
+            # llama-server answers with its one model whatever name it is asked for.
             [model] = [entry for entry in listed if entry.id == self.chat.model_name] or listed
             return float((model.model_extra or {})["meta"]["n_params"])
         except Exception:  # other servers answer in any shape, and the first call explains a real fault

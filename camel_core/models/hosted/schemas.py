@@ -52,7 +52,7 @@ def with_plain_tools(sampling: Sampling) -> Sampling:
 
 
 def _with_items(schema: dict[str, Any]) -> dict[str, Any]:
-    """Gives an array the one schema for its `items` that both providers require of it."""
+    """Gives an array's schema a single schema under `items`, which OpenAI and Claude both require."""
     kind = schema.get("type")
     if kind == "array" or (isinstance(kind, list) and "array" in kind):
         if isinstance(schema.get("items"), list):  # a tuple, as drafts before 2020 write it

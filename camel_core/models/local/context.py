@@ -48,9 +48,9 @@ class Context:
         logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
         llama.llama_backend_init()
         on_gpu = llama.llama_supports_gpu_offload()
-        weights = llama.llama_model_default_params()
-        weights.n_gpu_layers = -1 if on_gpu else 0
-        model = llama.llama_model_load_from_file(os.fsencode(file), weights)
+        settings = llama.llama_model_default_params()
+        settings.n_gpu_layers = -1 if on_gpu else 0  # -1 means all
+        model = llama.llama_model_load_from_file(os.fsencode(file), settings)
         if not model:
             raise StudioError(
                 f"The model file {file} is damaged, or of a kind that llama.cpp cannot load. "
@@ -91,8 +91,9 @@ class Context:
         """
         _close(self._opened)
         self._for_crowd = for_crowd
-        # Not every model's heads can be held in 8 bits.
-        for plain in (False,) if for_crowd or self._on_gpu else (True, False):
+        # Flash attention is also the fallback, since not every model's heads can be held in 8 bits.
+        plain_attention_tries = (False,) if for_crowd or self._on_gpu else (True, False)
+        for plain in plain_attention_tries:
             if handle := llama.llama_init_from_model(self._model, self._settings(plain)):
                 self._opened.append(handle)
                 # A saved state fits only a context of the same layout.
@@ -121,7 +122,7 @@ class Context:
         # CPU kernels take tokens in twos or fours, and a remainder costs another pass: 3 are slower than 4.
         token_count = sum(len(piece.tokens) for piece in pieces)
         padded = not self._on_gpu and self.can_roll_back and token_count % 4 == 3
-        filler = [Piece(_SCRATCH, 0, [0], min(pieces[-1].wanted, 1))] if padded else []
+        filler = [Piece(_SCRATCH, position=0, tokens=[0], wanted=min(pieces[-1].wanted, 1))] if padded else []
         batch, size, rows = self._batch, 0, []
         for piece in (*pieces, *filler):
             for offset, token in enumerate(piece.tokens):

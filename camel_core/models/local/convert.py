@@ -135,8 +135,8 @@ def _write_tensors(
         elif "attn_k." in name:
             values = _interleaved(values, config.get("num_key_value_heads") or config["num_attention_heads"])
         if values.ndim == 2 and values.shape[1] % 32 == 0:
-            is_narrow = bits == 4 and _bears_four_bits(name, layers)
-            kind = gguf.GGMLQuantizationType.Q4_0 if is_narrow else gguf.GGMLQuantizationType.Q8_0
+            gets_four_bits = bits == 4 and _bears_four_bits(name, layers)
+            kind = gguf.GGMLQuantizationType.Q4_0 if gets_four_bits else gguf.GGMLQuantizationType.Q8_0
             writer.add_tensor(name, gguf.quants.quantize(values, kind), raw_dtype=kind)
         else:
             writer.add_tensor(name, values)
@@ -161,8 +161,8 @@ def _bears_four_bits(name: str, layers: int) -> bool:
     if not name.startswith("blk."):
         return False
     _, layer, kind, *_ = name.split(".")
-    is_outer = not layers // 8 <= int(layer) < layers - layers // 8
-    return kind != "attn_v" and not (kind == "ffn_down" and is_outer)
+    in_first_or_last_eighth = not layers // 8 <= int(layer) < layers - layers // 8
+    return kind != "attn_v" and not (kind == "ffn_down" and in_first_or_last_eighth)
 
 
 def _tensors(folder: Path) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -112,13 +112,16 @@ class Reader(Encoder):
     def answer(self, question: str, text: str) -> tuple[float, str]:
         """Returns a logit, and the words of the text that best answer the question.
 
-        Above 0, they more likely answer it than no words do.
+        A logit above 0 means that those words are more likely than "no answer".
         """
         (pair,), question_length = self._pairs(question, [text])
         logits = self._linear("qa_outputs", self._encode([pair], question_length)[0])
-        starts, ends = logits[question_length:].T
-        lengths = np.arange(len(ends)) - np.arange(len(starts))[:, None]
-        scores = np.where((lengths >= 0) & (lengths < LONGEST_ANSWER), starts[:, None] + ends, -np.inf)
+        start_logits, end_logits = logits[question_length:].T
+        # A row for each token that the answer may start at, and a column for each that it may end at.
+        lengths = np.arange(len(end_logits)) - np.arange(len(start_logits))[:, None]
+        is_allowed = (lengths >= 0) & (lengths < LONGEST_ANSWER)
+        scores = np.where(is_allowed, start_logits[:, None] + end_logits, -np.inf)
         first, last = np.unravel_index(scores.argmax(), scores.shape)
         words = self._tokenizer.decode(pair[question_length + first : question_length + last + 1])
-        return float(scores.max() - logits[0].sum()), words.strip()
+        no_answer_score = logits[0].sum()  # the model says so by pointing at the first token
+        return float(scores.max() - no_answer_score), words.strip()

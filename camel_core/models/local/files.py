@@ -115,7 +115,8 @@ def _download(name: str, folder: Path, progress: Progress) -> Path:
 
     match = _REPOSITORY.fullmatch(name)
     assert match
-    fetched = download(match[1], match[2], folder / "download", progress)
+    repository, file_name = match.groups()
+    fetched = download(repository, file_name, folder / "download", progress)
     if fetched[0].suffix != ".gguf":
         converted = _convert(fetched[0].parent, folder, progress)
         for file in fetched:
@@ -123,7 +124,8 @@ def _download(name: str, folder: Path, progress: Progress) -> Path:
         return converted
     (folder / _CHOSEN).write_text(fetched[0].name, encoding="utf-8")
     names = shards_of(f"model-00001-of-{len(fetched):05}.gguf" if len(fetched) > 1 else "model.gguf")
-    for file, final_name in reversed(list(zip(fetched, names, strict=True))):  # the first marks it finished
+    # The first file is moved last, since its name marks the download as finished.
+    for file, final_name in reversed(list(zip(fetched, names, strict=True))):
         file.replace(folder / final_name)
     return folder / names[0]
 

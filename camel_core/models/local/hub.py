@@ -92,25 +92,26 @@ def _fetch(repository: str, name: str, folder: Path, progress: Progress) -> Path
 
 def _resume_download(url: str, partial: Path, progress: Progress) -> None:
     """Downloads a file into `partial`, after any bytes already there. The hub's client cannot resume."""
-    version = partial.with_suffix(".etag")
-    received = partial.stat().st_size if partial.exists() and version.exists() else 0
+    etag_file = partial.with_suffix(".etag")
+    received = partial.stat().st_size if partial.exists() and etag_file.exists() else 0
     headers = {**build_hf_headers(), "Accept-Encoding": "identity"}
     if received:
-        headers |= {"Range": f"bytes={received}-", "If-Range": version.read_text()}
+        headers |= {"Range": f"bytes={received}-", "If-Range": etag_file.read_text()}
     with get_session().stream("GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT) as reply:
-        if received and reply.status_code == 416:
+        if received and reply.status_code == 416:  # no bytes follow those that we have
             return
         reply.raise_for_status()
-        received = received if reply.status_code == 206 else 0
+        is_resumed = reply.status_code == 206  # otherwise the server sends the whole file
+        received = received if is_resumed else 0
         missing = int(reply.headers.get("Content-Length", 0))
         shortfall = missing - shutil.disk_usage(partial.parent).free
         if shortfall > 0:
             raise OSError(errno.ENOSPC, f"it needs {shortfall / 1e9:.1f} GB more than is free")
         total = received + missing
-        version.write_text(reply.headers.get("ETag", '""'))
+        etag_file.write_text(reply.headers.get("ETag", '""'))
         with partial.open("ab" if received else "wb") as file:
             for chunk in reply.iter_bytes():
                 received += file.write(chunk)
                 label = f"Downloading {partial.stem}: {received / 1e6:,.0f} of {total / 1e6:,.0f} MB"
                 progress(label, received / total if missing else None)
-    version.unlink()
+    etag_file.unlink()

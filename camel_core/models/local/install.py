@@ -56,10 +56,10 @@ class Installer:
 
     @property
     def is_needed(self) -> bool:
-        return self.is_enabled and not self._stamp.exists()
+        return self.is_enabled and not self._installed_marker.exists()
 
     @property
-    def _stamp(self) -> Path:
+    def _installed_marker(self) -> Path:
         return self.folder / requirement()
 
     @property
@@ -84,15 +84,16 @@ class Installer:
 
     def progress(self) -> tuple[str, float | None]:
         """Returns a line with the time that remains, and the share of the build that is done."""
-        seconds, share = 45 + CPU_SECONDS / (os.cpu_count() or 1), 0.0
+        seconds_left, share = 45 + CPU_SECONDS / (os.cpu_count() or 1), 0.0
         with suppress(OSError):
             spent = time.time() - (self.folder / "begun").stat().st_mtime
             if steps := _STEP.findall(self._log_text()):
                 done, total = steps[-1]
                 share = int(done) / int(total or 100)
-            # Blends the first estimate with the measured pace, more so as the build advances.
-            seconds = (1 - share) * ((1 - share) * seconds + spent)
-        minutes = plural(max(1, round(seconds / 60)), "minute")
+            # The time spent replaces the first estimate for the share that is done.
+            total_seconds = spent + (1 - share) * seconds_left
+            seconds_left = (1 - share) * total_seconds
+        minutes = plural(max(1, round(seconds_left / 60)), "minute")
         return f"Installing llama.cpp for local models, once: about {minutes} left", share or None
 
     def _log_text(self) -> str:
@@ -104,7 +105,7 @@ class Installer:
             with FileLock(self.folder / "lock"):
                 if self.is_needed:
                     self._install()
-                    self._stamp.touch()
+                    self._installed_marker.touch()
         except (StudioError, OSError) as error:
             self.failure = f"llama.cpp could not be installed. {error} Hosted models work without it."
 
@@ -112,15 +113,16 @@ class Installer:
         """Keeps an installed copy that loads, else fetches a ready-made wheel, else builds from source."""
         self._log.write_text("")
         (self.folder / "begun").touch()
-        if self._pip("install", "--no-index", requirement()) and self._loads():
+        if self._pip("install", "--no-index", requirement()) and self._can_import():
             return
         # Build settings of the person's own, such as for a GPU, rule a ready-made wheel out.
         if "CMAKE_ARGS" not in os.environ:
             fetch = f"--only-binary={PACKAGE}", "--retries=0", f"--extra-index-url={self.ready_made}"
-            if self._pip("install", *fetch, "--timeout=15", requirement()) and self._loads():
+            if self._pip("install", *fetch, "--timeout=15", requirement()) and self._can_import():
                 return
         self._pip("uninstall", "--yes", PACKAGE)
-        if self._pip("install", "--verbose", requirement(), SKBUILD_CMAKE_DEFINE=DEFINES) and self._loads():
+        is_built = self._pip("install", "--verbose", requirement(), SKBUILD_CMAKE_DEFINE=DEFINES)
+        if is_built and self._can_import():
             return
         if _NO_COMPILER.search(self._log_text()):
             source = _COMPILERS.get(sys.platform, "on Debian or Ubuntu, the package build-essential")
@@ -130,7 +132,7 @@ class Installer:
             "Check the network and the free memory, and try again."
         )
 
-    def _loads(self) -> bool:
+    def _can_import(self) -> bool:
         return self._run("-c", "import llama_cpp")
 
     def _pip(self, *arguments: str, **environment: str) -> bool:

@@ -20,22 +20,25 @@ class Lookup:
     def guess(self, tokens: Sequence[int], room: int) -> list[int]:
         """Returns what followed the longest earlier match of the last tokens, if it is long enough."""
         known = np.asarray(tokens)
-        # Where each earlier match ends.
-        ends, length = np.arange(1, len(known)), 0
+        # Where each earlier match ends. Each round keeps the matches that reach one token further back.
+        match_ends, length = np.arange(1, len(known)), 0
         while length < max(LONGEST_MATCH, self.least_match):
-            longer = ends[ends > length]
+            longer = match_ends[match_ends > length]
             if longer.size:
                 longer = longer[known[longer - length - 1] == known[-length - 1]]
             if not longer.size:
                 break
-            ends, length = longer, length + 1
+            match_ends, length = longer, length + 1
         if length < self.least_match:
             return []
-        most = max(count for least, count in GUESSES_BY_MATCH_LENGTH.items() if length >= least)
-        return list(tokens[ends[-1] : ends[-1] + min(room, most)])
+        most_guesses = max(count for least, count in GUESSES_BY_MATCH_LENGTH.items() if length >= least)
+        return list(tokens[match_ends[-1] : match_ends[-1] + min(room, most_guesses)])
 
     def score(self, guessed: int, accepted: int) -> None:
-        """Records how many guessed tokens were accepted, and demands longer matches if under half are."""
+        """Records how many guessed tokens were accepted, and adjusts the shortest match to guess from.
+
+        That is halved if at least half were accepted this time, else doubled if under half have been in all.
+        """
         self.guessed, self.accepted = self.guessed + guessed, self.accepted + accepted
         if 2 * accepted >= guessed:
             self.least_match = max(min(GUESSES_BY_MATCH_LENGTH), self.least_match // 2)

@@ -67,8 +67,10 @@ def shape_of(file: Path) -> Shape:
 
     heads = number("attention.head_count") or 1
     head_size = number("embedding_length") // heads
-    width = (number("attention.key_length") or head_size) + (number("attention.value_length") or head_size)
-    token_bytes = 2 * number("block_count") * (number("attention.head_count_kv") or heads) * width
+    key_size = number("attention.key_length") or head_size
+    value_size = number("attention.value_length") or head_size
+    cached_heads = number("attention.head_count_kv") or heads
+    token_bytes = 2 * number("block_count") * cached_heads * (key_size + value_size)  # 2 bytes a number
     shape = Shape(size_of(file), token_bytes, number("context_length") or 10**9)
     llama.llama_model_free(model)
     return shape

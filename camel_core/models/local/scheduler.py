@@ -107,19 +107,20 @@ class Scheduler:
                     self._release(job, error)
 
     def _arrange_context(self, waiting: list[Job]) -> list[Job]:
-        """Switches the context's layout if need be, once it is idle. Returns the jobs that may start."""
+        """Lays the context out for one caller or many, once it is idle. Returns the jobs that may start."""
         jobs = waiting + self._active
-        many = len(jobs) >= CROWD and len({tuple(job.prompt) for job in jobs if not job.background}) >= CROWD
-        if many or any(job.background for job in jobs):
+        foreground_prompts = (tuple(job.prompt) for job in jobs if not job.background)
+        has_many_prompts = len(jobs) >= CROWD and len(set(foreground_prompts)) >= CROWD
+        if has_many_prompts or any(job.background for job in jobs):
             self.last_crowded = time.monotonic()
-        crowd = time.monotonic() - self.last_crowded < CROWD_LINGERS_SECONDS
-        if self.context.suits(crowd):
+        was_crowded_lately = time.monotonic() - self.last_crowded < CROWD_LINGERS_SECONDS
+        if self.context.suits(crowd=was_crowded_lately):
             return waiting
         if self._active:  # hold new jobs back, so that the context becomes idle
-            return [] if many else [job for job in waiting if not job.background]
+            return [] if has_many_prompts else [job for job in waiting if not job.background]
         self.parking.clear()
         try:
-            self.context.arrange(crowd)
+            self.context.arrange(for_crowd=was_crowded_lately)
         except StudioError as error:
             for job in waiting:
                 self._reject(job, error)
@@ -150,6 +151,7 @@ class Scheduler:
             job.read, job.unread = job.prompt[: job.reused], job.prompt[job.reused :]
 
     def _has_room(self, job: Job) -> bool:
+        """Whether a sequence and enough cache are free for the job. A lone job always fits."""
         sequences, share = (BACKGROUND_SEQUENCES, BACKGROUND_SHARE) if job.background else (MAX_SEQUENCES, 1)
         cells = job.cells + sum(other.cells for other in self._active)
         return not self._active or (len(self._active) < sequences and cells <= self.context.capacity * share)
@@ -163,22 +165,26 @@ class Scheduler:
         )
 
     def _reuse(self, job: Job) -> int:
-        """Fills the job's sequence with the longest cached prefix of its prompt, and returns that length."""
+        """Fills the job's sequence with the longest cached prefix of its prompt, and returns that length.
+
+        It may come from the disk, from another active job, or from an idle (parked) conversation.
+        """
         context = self.context
         wanted = job.prompt[:-1]  # the last token must be read to get its logits
-        parked, length = self.parking.best(wanted, context.can_roll_back)
+        parked, parked_length = self.parking.best(wanted, context.can_roll_back)
         if context.can_roll_back:
             source = max(self._active, key=lambda other: common_length(other.read, wanted))
-            shared = common_length(source.read, wanted)
-            if len(job.opening) > max(length, shared) and self._load_opening(job):
+            shared_length = common_length(source.read, wanted)
+            if len(job.opening) > max(parked_length, shared_length) and self._load_opening(job):
                 return len(job.opening)
-            if shared >= max(length, WORTH_REUSING):
-                context.share(source.sequence, job.sequence, shared)
-                return shared
-        if parked and length >= WORTH_REUSING:
+            if shared_length >= max(parked_length, WORTH_REUSING):
+                context.share(source.sequence, job.sequence, shared_length)
+                return shared_length
+        if parked and parked_length >= WORTH_REUSING:
             restored = context.restore(job.sequence, parked.state)
-            if restored and (length == len(parked.tokens) or context.forget(job.sequence, length)):
-                return length
+            matches_whole = parked_length == len(parked.tokens)
+            if restored and (matches_whole or context.forget(job.sequence, start=parked_length)):
+                return parked_length
             context.forget(job.sequence)
         return 0
 
@@ -202,13 +208,15 @@ class Scheduler:
         for job in [job for job in self._active if job.is_cancelled()]:
             self._release(job)
         work = self._next_pieces()
-        rows = self.context.decode([piece for _, piece in work]) if work else []
-        for (job, piece), row in zip(work, rows, strict=True):
-            count = len(piece.tokens) - max(piece.wanted - 1, 0)
-            job.read += piece.tokens[:count]
-            del job.unread[:count]
+        last_rows = self.context.decode([piece for _, piece in work]) if work else []
+        for (job, piece), last_row in zip(work, last_rows, strict=True):
+            # A piece may end in guesses. It wants logits for each of them, and for the token before them.
+            guess_count = max(piece.wanted - 1, 0)
+            read_count = len(piece.tokens) - guess_count
+            job.read += piece.tokens[:read_count]
+            del job.unread[:read_count]
             if piece.wanted:
-                self._write(job, row - piece.wanted + 1, piece.tokens[count:])
+                self._write(job, row=last_row - guess_count, guesses=piece.tokens[read_count:])
             elif not job.writer.count:
                 job.on_read((len(job.read) - job.reused) / (len(job.prompt) - job.reused))
 
@@ -224,7 +232,7 @@ class Scheduler:
             if not tokens:
                 continue
             piece = Piece(job.sequence, len(job.read), tokens, wanted=0)
-            if len(tokens) == len(job.unread):
+            if len(tokens) == len(job.unread):  # nothing is left to read, so it wants logits to sample from
                 # Guessing pays only for a lone reply, since several already share each pass.
                 guesses = self._guesses(job, room - len(tokens)) if len(served) == 1 else []
                 piece = Piece(job.sequence, len(job.read), tokens + guesses, wanted=1 + len(guesses))
@@ -267,7 +275,9 @@ class Scheduler:
         if not error:
             self._save_opening(job)
         if job.writer.count > 1:
-            self._last_reply = job.read[max(len(job.prompt) - min(GUESSES_BY_MATCH_LENGTH), 0) :]
+            # The prompt's last tokens are kept too, so that the reply's first ones can be guessed.
+            shortest_match = min(GUESSES_BY_MATCH_LENGTH)
+            self._last_reply = job.read[max(len(job.prompt) - shortest_match, 0) :]
         if job.read and not error and self.parking.max_bytes:
             self.parking.park(job.read, self.context.save(job.sequence))
         self.context.forget(job.sequence)

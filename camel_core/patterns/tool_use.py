@@ -77,9 +77,9 @@ def _answer(spec: ToolUseSpec, state: State) -> Steps[Drafts]:
     attached = prompts("tools/files", names=", ".join(files_by_path(spec.files))) if spec.files else ""
     assistant = CAMELAgent(prompts.system(prompts("tools/assistant"), attached))
     request = state.history[-1].message.text
-    # Only the person's tools may do harm or not fit. Only a first message is asked about, as a later
-    # one may just say "yes".
-    may_not_fit = _has_own_tools(spec) and not (spec.files or state.history[1:] or state.work.results)
+    # A later message may just say "yes", and only the person's own tools may do harm or not fit.
+    is_first_request = len(state.history) == 1 and not state.work.results
+    may_not_fit = is_first_request and _has_own_tools(spec) and not spec.files
     if may_not_fit and (yield from no_tool_fits(request, tools.values(), assistant, prompts)):
         yield from notify_once(state, NONE_FITS)
         cue = paragraphs(request, prompts("tools/none_fits"))

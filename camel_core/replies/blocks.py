@@ -97,7 +97,10 @@ def _repaired(code: str, lines: list[str], start: int, end: int) -> tuple[str, i
 
 
 def _lengthen_outer_fences(lines: list[str]) -> None:
-    """Lengthens the fences around a Markdown file, which models make no longer than those inside it."""
+    """Triples, in place, the backticks around each block that is a Markdown file.
+
+    Models make them no longer than the fences inside the file, so a parser would end the block too early.
+    """
     fences = {number: _FENCE.fullmatch(line) for number, line in enumerate(lines)}
     end = -1
     for start, fence in fences.items():
@@ -143,5 +146,8 @@ def _opens_a_block(lines: list[str], number: int) -> bool:
     # The next fence must close that block, so it has no language and no file name above it.
     fence, line_above = lines[later_fences[0]], lines[later_fences[0] - 1]
     is_one_word = len(line_above.strip("#*` ").split()) == 1
-    names_the_next_file = is_one_word and file_of("", "", "x", line_above, is_python=False)
-    return not fence.strip(" `") and not names_the_next_file
+    names_the_next_file = is_one_word and file_of(
+        info="", language="", text="x", before=line_above, is_python=False
+    )
+    has_a_language = bool(fence.strip(" `"))
+    return not has_a_language and not names_the_next_file

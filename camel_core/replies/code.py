@@ -122,6 +122,7 @@ def _is_fragment(code: str) -> bool:
     code = code.strip()
     if _MEANT_TO_RUN.search(code) or _compiles(code):
         return False
+    # Inside a loop in an async function, `return`, `await`, `break` and `continue` all compile.
     bodies = (textwrap.indent(surrounding.format(code), "  ") for surrounding in _SURROUNDINGS)
     return any(_compiles(f"async def _():\n while _:\n{body}") for body in bodies)
 

@@ -49,8 +49,8 @@ def leading_value(text: str, is_assert: bool = False) -> tuple[str, str]:
         match parsed(f"assert {line}"):
             case ast.Module(body=[ast.Assert(test=value, msg=ast.expr())]):  # without its message
                 line = ast.unparse(value)
-    # Longest first. A comment parses as part of a literal, so the starts without one come before all others.
     ends = {stop.start() for stop in _END_OF_A_VALUE.finditer(line)} | {len(line.rstrip("."))}
+    # The longest candidate is tried first. Those with a "#" come last, since a comment would parse too.
     for end in sorted(ends, key=lambda end: ("#" in line[:end], -end)):
         literal = _JSON_WORDS.get(line[:end], line[:end])
         if is_literal(literal) and not literal.endswith((",", ".")):
@@ -64,6 +64,7 @@ def _exact_value(literal: str) -> str:
     # In "1,5" and "1,200" the comma may mark decimals, thousands or a tuple.
     is_ambiguous = isinstance(value, tuple) and not literal.strip("-0123456789.,")
     is_rounded = isinstance(value, float) and len(literal) > 6
-    if is_ambiguous and set(literal.split(",")[1:]) == {"000"}:
+    is_round_thousands = is_ambiguous and set(literal.split(",")[1:]) == {"000"}  # "2,000,000"
+    if is_round_thousands:
         return literal.replace(",", "")
     return "" if is_ambiguous or is_rounded else repr(value)

@@ -50,7 +50,7 @@ def _end_of_object(text: str, start: int) -> int | None:
     """Returns the position after the brace that closes the one at `start`, or None if none does."""
     depth = 0
     for token in _TOKEN.finditer(text, start):
-        if token[0] in ('"', "'"):
+        if token[0] in ('"', "'"):  # a string that is never closed
             return None
         depth += {"{": 1, "}": -1}.get(token[0], 0)
         if depth == 0:

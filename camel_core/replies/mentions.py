@@ -17,8 +17,10 @@ def is_mentioned(prose: str, tag: re.Match[str]) -> bool:
     """Whether a tag stands inside a sentence or in quotes. A model writes real markup between sentences."""
     before = prose[max(0, tag.start() - 40) : tag.start()].rpartition("\n")[2]
     after = prose[tag.end() : tag.end() + 40].partition("\n")[0]
-    if _LEADS_TO_A_WORD.search(before) or _UNSPACED_PAIR.fullmatch(before[-1:] + after[:1]):
+    is_inside_unspaced_text = _UNSPACED_PAIR.fullmatch(before[-1:] + after[:1])  # such as Chinese
+    if _LEADS_TO_A_WORD.search(before) or is_inside_unspaced_text:
         return True
     if before.endswith(tuple(".!?。！？>")):
         return False
-    return after.startswith(tuple(",;:)")) or (after.startswith(" ") and after.lstrip()[:1].islower())
+    goes_on_in_lower_case = after.startswith(" ") and after.lstrip()[:1].islower()
+    return after.startswith(tuple(",;:)")) or goes_on_in_lower_case

@@ -70,7 +70,7 @@ def _json_call(text: str, tools: Collection[str]) -> ToolCall | None:
         if not isinstance(name, str) or not (inputs or found.keys() == {"action"}):
             continue
         arguments = inputs[0] if inputs else None
-        # Other JSON with such fields is what the person asked for, unless the reply is nothing else.
+        # An object that names no known tool may be data that the person asked for, unless it stands alone.
         is_bare = len(found) <= 2 and "input" not in found and _ONLY_AN_OBJECT.fullmatch(text)
         is_schema = isinstance(arguments, dict) and arguments.keys() >= {"type", "properties"}
         if name in tools or "action_input" in found or (is_bare and not is_schema):
@@ -103,6 +103,7 @@ def _tagged_call(text: str, tools: Collection[str], request: str) -> ToolCall | 
     tags = [tag for tag in _CALL_TAG.finditer(prose) if tag[0] not in request]
     for tag in tags:
         if tag["name"]:
+            # "function" in <function=search>, and "invoke" in <invoke name="search">.
             element = tag[0][1:].partition("=")[0].partition(" ")[0]
             return _element_call(tag["name"], element, text[tag.end() :])
     if not calls_a_tool(text, request):
@@ -111,8 +112,8 @@ def _tagged_call(text: str, tools: Collection[str], request: str) -> ToolCall | 
     names = [name for name in tools if f"<{name}>" in prose[start:]]
     if not names:
         return ToolCall(broken=True)
-    name = min(names, key=lambda name: prose.index(f"<{name}>", start))
-    return _element_call(name, name, text[start:].partition(f"<{name}>")[2])
+    first = min(names, key=lambda name: prose.index(f"<{name}>", start))
+    return _element_call(first, element=first, rest=text[start:].partition(f"<{first}>")[2])
 
 
 def _element_call(name: str, element: str, rest: str) -> ToolCall:

@@ -40,14 +40,17 @@ def split_turn(text: str) -> tuple[str, str]:
             channel_end = channel.end()
         elif _is_quoted(prose, token):
             has_quoted_a_token = True
-        # Once a reply is about tokens, only a new one at its very end is real.
+        # A reply that has quoted a token ends only at one that is its last word, and was not seen before.
         elif not has_quoted_a_token or (not after.strip() and token[0] not in before):
             return text[: token.start()], text[token.start() :]
     return text, ""
 
 
 def _is_quoted(prose: str, token: re.Match[str]) -> bool:
-    """Whether a token opens the line under a colon, or is inside a sentence with no turn after it."""
+    """Whether a token is only quoted, and does not end the turn.
+
+    It is if it opens the line under a colon, or stands inside a sentence with no new turn after it.
+    """
     above, _, indent = prose[max(0, token.start() - 9) : token.start()].rpartition("\n")
     if not indent.strip() and above.rstrip().endswith((":", "：")):
         return True

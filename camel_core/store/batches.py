@@ -206,9 +206,10 @@ class Batch:
                 spec, row = parsed(SPEC, body, f"run {run_id}"), _parsed_row(number, fields)
                 if has_new_models:
                     spec = spec.but(models=self.models_of(number, row, new.models))
-                # A run keeps a budget of its own, and a spent one: `_TO_DO` compares that with the batch's.
                 for name in BUDGETS:
-                    if reason != "budget" and getattr(spec, name) == getattr(self.spec, name):
+                    has_own_budget = getattr(spec, name) != getattr(self.spec, name)
+                    # A spent budget stays, so that `_TO_DO` can tell that the batch's has been raised.
+                    if reason != "budget" and not has_own_budget:
                         spec = spec.but(**{name: getattr(new, name)})
                 yield spec.model_dump_json(), run_id
 
@@ -226,7 +227,7 @@ class Batch:
             AND NOT (stop_reason = 'budget' AND coalesce({_BUDGET_IS_RAISED}, 0))
             AND NOT EXISTS (SELECT 1 FROM scores WHERE run = runs.id AND rubric = ?) ORDER BY number"""
         rows = self.store.database.query(sql, *self._to_do_values, self.rubric.key)
-        return [Job(number, b"", run_id) for number, run_id in rows]
+        return [Job(number, fields=b"", run_id=run_id) for number, run_id in rows]
 
     def jobs(self) -> Iterator[Job]:
         """Yields the rows that have work left. Those that failed come last, so they hold up no others."""

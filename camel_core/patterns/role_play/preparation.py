@@ -29,6 +29,7 @@ def prepare(style: Style) -> Steps[Event | None]:
     if spec.specify and not state.history:
         return (yield from _specify(style))
     last = state.history[-1] if state.history else None
+    # A planner's message with no outcome has not been made into a checklist yet.
     if last and last.message.speaker == "planner" and not last.outcomes:
         return style.plan.but(items=style.plan.items + new_items(last, style.plan.items))
     if spec.plan and not (state.checklist or style.dialogue):
@@ -38,12 +39,11 @@ def prepare(style: Style) -> Steps[Event | None]:
 
 def _tokens_to_come(style: Style) -> int:
     """Estimates what a first instruction, the plan and the specifier will add to the first requests."""
-    items = 1
-    if style.spec.plan:
-        items += _step_count(style)
-    if style.spec.specify and not style.state.history:
-        items += 2
-    return items * ITEM_TOKENS
+    # Each length is counted in steps of a plan.
+    instruction = 1
+    plan = _step_count(style) if style.spec.plan else 0
+    specified_task = 2 if style.spec.specify and not style.state.history else 0
+    return (instruction + plan + specified_task) * ITEM_TOKENS
 
 
 def _first_requests(style: Style) -> Iterator[Request]:
@@ -92,9 +92,10 @@ def within_words(text: str, limit: int) -> str:
     """Cuts a text to `limit` words: at the end of a sentence, unless that would leave very little."""
     if len(text.split()) <= limit:
         return text
-    start = text[: len(text) - len(text.split(None, limit)[-1])]
-    end = max(start.rfind(stop) for stop in (". ", ".\n", "! ", "? "))
-    return start[: end + 1] if end > len(start) // 3 else start.rstrip() + "…"
+    excess = text.split(maxsplit=limit)[-1]
+    kept = text[: len(text) - len(excess)]
+    sentence_end = max(kept.rfind(stop) for stop in (". ", ".\n", "! ", "? "))
+    return kept[: sentence_end + 1] if sentence_end > len(kept) // 3 else kept.rstrip() + "…"
 
 
 def _step_count(style: Style) -> int:

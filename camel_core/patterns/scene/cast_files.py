@@ -110,7 +110,8 @@ def from_fields(value: Any, folder: Path | None) -> Settings:
     """Checks and converts a cast file's data: one seat, a list of seats, or settings with a `cast`."""
     is_mapping = isinstance(value, Mapping)
     settings = dict(value) if is_mapping and "cast" in value else {"cast": value}
-    seats = [settings["cast"]] if is_mapping and "name" in value else settings["cast"]
+    is_one_seat = is_mapping and "name" in value
+    seats = [settings["cast"]] if is_one_seat else settings["cast"]
     if not (seats and isinstance(seats, list | tuple)):
         raise InputError("There is no cast. List the seats, each with a dash: - name: Buyer")
     _refuse_unknown_fields(settings, _SETTINGS)

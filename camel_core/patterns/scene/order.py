@@ -82,7 +82,7 @@ def next_speaker(stage: Stage) -> Steps[str]:
         return longest_waiting
     request = stage.prompts("scene/pick", conversation=stage.script, names=", ".join(candidates))
     reply = yield from _ask_moderator(stage, request, "NAME", candidates)
-    if reply == EVERYONE and last.turn:
+    if reply == EVERYONE and last.turn:  # the host's lines, and answers to them, have a turn of 0
         yield Asked(speakers=candidates)
     is_overdue = _moves_waited(stage, longest_waiting) >= MAX_ROUNDS_WAITED * len(stage.names)
     if reply == EVERYONE or is_overdue:

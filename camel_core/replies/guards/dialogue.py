@@ -89,7 +89,9 @@ class InstructionGuards:
         """Whether there is an instruction inside a line, or under labels in an unknown language."""
         if self.labels.has_inline_instruction(text):
             return True
-        return bool(found) and found[0].start == 0 and (self._translated or len(found) > 1)
+        opens_with_a_label = bool(found) and found[0].start == 0
+        may_be_translated = self._translated or len(found) > 1
+        return opens_with_a_label and may_be_translated
 
     def _asked_before(self, instruction: str) -> list[int]:
         """Returns the indexes of earlier copies of an instruction. Empty if a new one came after the last."""
@@ -129,9 +131,10 @@ class InstructionGuards:
             return None
         input_label = self.labels.first(body, "input")
         has_no_input = bool(input_label and empty_input_end(body, input_label))
-        if body != text.strip():  # it has a solution's label or closing words, so it may be a sample
+        has_solution_label_or_closing = body != text.strip()
+        if has_solution_label_or_closing:  # the instruction inside it may be a sample
             is_sample = not has_no_input or first.name in self._bare_instruction.casefold()
-            if first.start or is_sample or body.startswith(("-", "•")):
+            if first.start > 0 or is_sample or body.startswith(("-", "•")):
                 return None
             return self._with_unsure_fault("assistant", GuardResult(text), "role_flip")
         if closings(body[: first.start]):
@@ -140,9 +143,10 @@ class InstructionGuards:
         return GuardResult(text, "role_flip") if is_flip else None
 
     def _repeats(self, body: str) -> bool:
-        """Whether this is an earlier solution to the letter, since an edit may change only a comma.
+        """Whether a long solution repeats the previous one, or an older one that has come too often.
 
-        An older one may come back as a restored version, or as the same result of a check.
+        Only an exact copy counts, since an edit may change just a comma. An older solution may rightly
+        come back as a restored version, or as the same result of a check.
         """
         if len(words(body)) < SHORT_WORDS or body not in self._solutions:
             return False

@@ -43,7 +43,10 @@ def _mask_code(text: str) -> str:
 
 
 def _stands_apart(before: str, after: str) -> bool:
-    """Whether a marker ends the reply after a break, or is a sentence of its own that no colon announces."""
+    """Whether a done marker is meant, and not just mentioned, judging by the text before and after it.
+
+    It must end the reply after punctuation or a line break, or be a sentence that no colon announces.
+    """
     line = before.rpartition("\n")[2].strip()
     is_quoted = line.startswith(">") or line.endswith(tuple("\"'“‘«「"))
     if is_quoted:

@@ -96,7 +96,10 @@ class Labels(NamedTuple):
 
     @_cached
     def learn(self, text: str, *kinds: Kind) -> "Labels":
-        """Learns an accepted message's first labels as these kinds, unless it used known ones."""
+        """Returns these labels plus a message's own first ones, which are taken as `kinds`, in order.
+
+        Nothing is learned unless the message opens with a label and has none that is known already.
+        """
         found = self.find(text)
         if found and found[0].start == 0 and all(label.kind == "other" for label in found):
             names = [label.name for label in found]

@@ -46,7 +46,8 @@ def without_loop(text: str, asked: str, hit_the_cap: bool) -> str | None:
         is_data = _DATA.search(repeated) or not any(map(str.isalpha, repeated))
         has_bullets = any(line.lstrip()[:2] in ("- ", "* ", "+ ", "• ") for line in repeated.splitlines())
         is_a_short_list = has_bullets and loop.rounds < LEAST_ROUNDS_OF_A_LIST
-        if not (is_data or is_a_short_list or _is_in(words(text[loop.start : loop.second]), asked)):
+        was_asked_for = _is_in(words(text[loop.start : loop.second]), asked)
+        if not (is_data or is_a_short_list or was_asked_for):
             return text
     return None
 
@@ -59,8 +60,8 @@ def _is_in(phrase: list[str], text: str) -> bool:
 def _has_a_numbered_loop(text: str, asked: str) -> bool:
     """Whether one line says a sentence over and over, each time under a new number."""
     for line in without_blocks(text).splitlines():
-        unnumbered, numbers = _COUNTER.subn("", line)
-        if numbers < LEAST_ROUNDS_OF_A_LIST or _DATA.search(line):
+        unnumbered, number_count = _COUNTER.subn("", line)
+        if number_count < LEAST_ROUNDS_OF_A_LIST or _DATA.search(line):
             continue
         for loop in _loops(unnumbered):
             phrase = words(unnumbered[loop.start : loop.second])
@@ -79,19 +80,24 @@ def _loops(text: str) -> list[Loop]:
     tokens = [match[0].casefold() for match in matches]
     loops: list[Loop] = []
     last_seen: dict[tuple[str, ...], int] = {}
-    period = second = 0
+    period = second_round = 0
     for index in range(len(tokens) + 1):
         phrase = tuple(tokens[index : index + 3])
         keeps_repeating = period and index < len(tokens) and tokens[index] == tokens[index - period]
         if not keeps_repeating:
-            first = second - period
-            rounds = (index - first) // period if period else 0
-            if rounds >= LEAST_ROUNDS and index - first >= LEAST_WORDS:
+            start = second_round - period
+            rounds = (index - start) // period if period else 0
+            if rounds >= LEAST_ROUNDS and index - start >= LEAST_WORDS:
                 # A round that was broken off counts only at the very end.
-                end = index if index >= len(tokens) - 1 else first + rounds * period
-                loops.append(
-                    Loop(matches[first].start(), matches[second].start(), matches[end - 1].end(), rounds)
+                end = index if index >= len(tokens) - 1 else start + rounds * period
+                loop = Loop(
+                    start=matches[start].start(),
+                    second=matches[second_round].start(),
+                    end=matches[end - 1].end(),
+                    rounds=rounds,
                 )
-            period, second = index - last_seen.get(phrase, index), index
+                loops.append(loop)
+            period = index - last_seen.get(phrase, index)  # 0 for a phrase that is new
+            second_round = index
         last_seen[phrase] = index
     return loops

@@ -44,6 +44,7 @@ def name_label(role: str) -> re.Pattern[str]:
     name = rf"(?P<bracket>[\[<({{【])?[*_]{{0,3}}(?:the )?{re.escape(role)}[*_]{{0,3}}"
     close = r"[\]>)}】][*_]*"
     before_a_capital = r"(?= +(?-i:[^\W\da-z]))"
+    # A name needs a colon, unless it is in brackets and a capital follows.
     ending = rf"(?(bracket)(?:{close}{before_a_capital}|[:：]{close}|(?:{close})?[:：])|[:：])"
     return re.compile(
         rf"^[ \t*_#]*{name}(?:{close}(?= ?\())?{direction}[*_]*{ending}[*_]*[ \t]*", re.I | re.M
@@ -62,7 +63,7 @@ def named_lines(text: str, roles: Iterable[str]) -> list[NamedLine]:
 
 
 def is_listing(text: str, lines: list[NamedLine]) -> bool:
-    """Whether the lines have the form of a receipt or a summary, which is about the speakers."""
+    """Whether the lines are a list about the speakers, as in a receipt or a summary, and not their turns."""
     introduced = is_introduced(text, lines[0].start)
     if len(lines) == 1:
         if introduced:
@@ -93,9 +94,9 @@ def _has_a_second_turn(lines: list[NamedLine]) -> bool:
 
 def _is_beside_a_field(text: str, lines: list[NamedLine]) -> bool:
     """Whether a line such as "Price: 300" stands just above, among or just below these."""
-    line_above = text[: lines[0].start].rstrip().rfind("\n") + 1
-    rest = text[lines[-1].end :].lstrip().partition("\n")[2].lstrip()
-    line_below = len(text) - len(rest)
+    start_of_line_above = text[: lines[0].start].rstrip().rfind("\n") + 1
+    text_below = text[lines[-1].end :].lstrip().partition("\n")[2].lstrip()
+    start_of_line_below = len(text) - len(text_below)
     starts = {line.start for line in lines}
     fields = [label for label in Labels().find(text) if label.kind == "other" and label.start not in starts]
-    return any(line_above <= field.start <= line_below for field in fields)
+    return any(start_of_line_above <= field.start <= start_of_line_below for field in fields)

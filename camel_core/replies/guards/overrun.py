@@ -20,14 +20,14 @@ def own_instruction(text: str, labels: Labels, roles: Iterable[str]) -> GuardRes
     found = labels.find(text)
     instructions = [label for label in found if label.kind == "instruction"]
     input_label = labels.first(text, "input")
-    # An input that follows a second instruction belongs to a card inside the first.
+    # An input that follows a second instruction is quoted material, such as a quiz card.
     if input_label and not any(label.start < input_label.start for label in instructions[1:]):
         end = empty_input_end(text, input_label)
         next_turn = end and _next_turn(text, end, labels, "solution", roles)
         if next_turn:
             return _cut(text, next_turn)
-    if verdict := _early_verdict(text):
-        return _cut(text, verdict)
+    if marker_start := _early_done_marker(text):
+        return _cut(text, marker_start)
     solution = labels.first(text, "solution")
     if not solution or is_in_material(text, solution, found):
         return GuardResult(text)
@@ -41,15 +41,16 @@ def own_instruction(text: str, labels: Labels, roles: Iterable[str]) -> GuardRes
 
 def own_solution(text: str, labels: Labels, asked: str, roles: Iterable[str]) -> GuardResult:
     """Returns the assistant's reply to `asked`, without a next instruction that it wrote itself."""
-    ends = closings(text)
-    next_turn = _next_turn(text, ends[0].end(), labels, "instruction", roles) if ends else None
+    closing = next(iter(closings(text)), None)  # "Next request."
+    next_turn = _next_turn(text, closing.end(), labels, "instruction", roles) if closing else None
     if next_turn:
         return _cut(text, next_turn)
     lines = named_lines(text, roles)
     for line in lines:  # "Teacher: Instruction: ..."
-        if line.start and [label.kind for label in labels.find(line.entry)] == ["instruction"]:
+        if line.start > 0 and [label.kind for label in labels.find(line.entry)] == ["instruction"]:
             return _cut(text, line.start)
-    if not ends and lines and lines[0].start and not is_listing(text, lines):
+    may_be_a_script = lines and lines[0].start > 0 and not is_listing(text, lines)
+    if not closing and may_be_a_script:
         return GuardResult(text, marked=None if is_introduced(text, lines[0].start) else "overrun")
     return _without_instruction(text, labels, asked)
 
@@ -76,7 +77,7 @@ def is_in_material(text: str, label: Label, found: list[Label]) -> bool:
     return is_under_a_field or is_introduced(text, label.start)
 
 
-def _early_verdict(text: str) -> int | None:
+def _early_done_marker(text: str) -> int | None:
     """Finds a done marker that ends an instruction on a line of its own, before any solution has come.
 
     One that a colon introduces is only being quoted.
@@ -94,9 +95,9 @@ def _next_turn(text: str, end: int, labels: Labels, kind: Kind, roles: Iterable[
     lines = named_lines(rest, [*roles, *_GENERIC_ROLES])
     if lines and not is_listing(rest, lines):
         starts.append(lines[0].start)
-    verdict = find_verdict(rest)
-    if verdict is not None:
-        starts.append(verdict)
+    marker_start = find_verdict(rest)
+    if marker_start is not None:
+        starts.append(marker_start)
     return end + min(starts) if starts else None
 
 

@@ -52,15 +52,15 @@ class TalkGuards:
         if has_own_name and len(lines) > 1 and is_introduced(text, lines[1].start):
             lines = lines[1:]  # the speaker's own name is no part of the list that it announces
         if lines and is_listing(text, lines):
-            return GuardResult(text[start:] if lines[0].start else text)
+            return GuardResult(text[start:] if lines[0].start > 0 else text)
         others = [line for line in lines if line.role != role]
         if not others:
             return self._mark_inline_turn(role, text[start:].strip())
         kept = text[start : others[0].start].strip()
-        is_an_address = len(others) == 1 and kept.rstrip("*_").endswith((",", ";", "，"))
-        if is_an_address and others[0].is_lower_case:  # "As for you,\nTeacher: buy the oak."
+        addresses_the_other = len(others) == 1 and kept.rstrip("*_").endswith((",", ";", "，"))
+        if addresses_the_other and others[0].is_lower_case:  # "As for you,\nTeacher: buy the oak."
             return GuardResult(text[start:])
-        if is_script(text, lines) and not is_an_address:
+        if is_script(text, lines) and not addresses_the_other:
             return GuardResult(kept, repaired="overrun") if kept else GuardResult(text, "role_flip")
         return GuardResult(text, "overrun", unsure=True)
 

@@ -115,12 +115,15 @@ def _unchecked(verdict: Verdict, *reasons: str) -> Verdict:
 
 
 def _look_at_a_query(item: Item, facts: Facts, answer: str, material: Material) -> Steps[_Grounds]:
-    """Compares the answer with a second one. A small model cannot tell which of two is right."""
+    """Compares a query's answer with the AI user's second opinion.
+
+    A small model cannot tell which of two answers is right, so it goes on to review only if they agree.
+    """
     second = yield from second_opinion(item, facts, answer, material)
     verdict = facts.verdict.but(check=_with_second_opinion(facts.verdict.check, second, bool(facts.queries)))
-    # Agreement adds nothing to the odds, since one model often makes the same mistake twice. That a chart
-    # was drawn does, as a small model is unsure of any chart that it cannot see.
     if material.reviews_unaided or second.agrees:
+        # Agreement is no evidence, since one model often makes the same mistake twice.
+        # A drawn chart is, since a small model is unsure of any chart that it cannot see.
         return _Grounds(verdict, evidence=CONFIRMED if item.kind == "chart" else 0)
     lacks_support = second.agrees is False or not facts.queries
     # Left unsettled, the item gets another try or, with none left, falls back on its best one.
@@ -133,9 +136,11 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
     # A small model's own words are often less exact than the sentence that they come from.
     verdict, role = facts.verdict.but(shows_quotes=not item.rules), item.spec.user
     odds = None
-    if not (yield from why_unfit(reviewer_of(item.guided), item.prompts)):
+    reviewer_is_fit = not (yield from why_unfit(reviewer_of(item.guided), item.prompts))
+    if reviewer_is_fit:
         odds = yield from Passages(item).support(answer, verdict.check.citations)
-    if odds is not None and odds < (MADE_UP_MAX_ODDS if facts.doubts else UNANSWERED_MAX_ODDS):
+    reject_below = MADE_UP_MAX_ODDS if facts.doubts else UNANSWERED_MAX_ODDS
+    if odds is not None and odds < reject_below:
         lines = [f"The {role} finds no answer to this in the likeliest passages.", *verdict.check.lines]
         check = verdict.check.but(passed=False, score=0, source=role, lines=lines)
         return _Grounds(verdict.but(check=check), is_final=True)
@@ -148,7 +153,10 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
 
 
 def _look_at_writing(item: Item, facts: Facts, answer: str) -> _Grounds:
-    """Looks for what a small model has made up in writing from files, for which its word is not enough."""
+    """Looks for made-up figures in a text that was written from the person's files.
+
+    A small reviewer's approval is not enough for such a text, so it always gets a doubt.
+    """
     verdict, role = facts.verdict, item.spec.user
     if not item.spec.files:
         return _Grounds(verdict)
@@ -180,12 +188,13 @@ def review_a_gap(item: Item, verdict: Verdict, material: Material) -> Steps[Verd
 
 def _backs_an_earlier_try(item: Item, second: SecondOpinion) -> bool:
     """Whether the AI user's query gave the rows of an earlier answer, which is then the one to keep."""
-    earlier = {
-        cited.context.partition("\n")[2]
-        for attempt in item.attempts
-        for cited in attempt.verdict.check.citations
-    }
-    return any(cited.context.partition("\n")[2] in earlier for cited in second.citations)
+
+    def rows_without_header(cited: Citation) -> str:
+        return cited.context.partition("\n")[2]
+
+    earlier_citations = [cited for attempt in item.attempts for cited in attempt.verdict.check.citations]
+    earlier_rows = set(map(rows_without_header, earlier_citations))
+    return any(rows_without_header(cited) in earlier_rows for cited in second.citations)
 
 
 def _with_second_opinion(check: Check, second: SecondOpinion, answer_has_a_query: bool) -> Check:
@@ -213,7 +222,8 @@ def _with_its_files(item: Item, answer: str) -> str:
     own_chart = [item.requirement.path] if item.kind == "chart" and item.requirement.path in files else []
     for path in item.made_files or own_chart:
         if path.lower().endswith(".csv"):  # code has counted its rows
-            shown.append(f"{path} begins:\n{fenced(''.join(files[path].splitlines(True)[:ROWS_REVIEWED]))}")
+            first_rows = "".join(files[path].splitlines(keepends=True)[:ROWS_REVIEWED])
+            shown.append(f"{path} begins:\n{fenced(first_rows)}")
         elif answer not in files[path] and files[path].strip() not in answer:
             shown.append(f"{path}:\n{fenced(files[path])}")
     return paragraphs(answer, *shown)
@@ -226,6 +236,7 @@ def cited_passages(guided: Guided, citations: list[Citation]) -> str:
         if cited.query:
             continue
         passages = [passage for passage in index_of(guided.spec.files).passages if passage.file == cited.file]
+        # The heading of the file's first passage serves as its title.
         headings = [each.heading for each in passages if each.where in (passages[0].where, cited.where)]
         place = "; ".join(dict.fromkeys(filter(None, [cited.file, *headings])))
         lines.append(f"From {place}: {cited.context}")

@@ -81,7 +81,7 @@ def ask_for_rules(
 
 
 def _demand(rule: PlannedRule) -> tuple[object, ...]:
-    """Returns what two rules have in common if they demand the same."""
+    """Returns a key that is equal for two rules that demand the same."""
     return rule.check or rule.text.casefold(), rule.number, rule.terms, rule.item
 
 
@@ -128,7 +128,7 @@ def _listed_rules(
 
 
 def _rules_in(reply: str) -> list[PlannedRule]:
-    """Reads a reply's rules, each once. Of a list that ran on until it was cut, the whole ones count."""
+    """Reads a reply's rules, without duplicates. If the reply was cut off, the complete ones are kept."""
     closed_after_its_last_rule = reply.rpartition("}")[0] + "}]}"
     found = structured(reply, PlannedRules) or structured(closed_after_its_last_rule, PlannedRules)
     return list({repr(rule): rule for rule in found.rules}.values()) if found else []

@@ -63,10 +63,11 @@ def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material)
         # A small model's two queries often find nothing through the same wrong filter.
         is_borne_out = material.reviews_unaided and any(map(_found_nothing, facts.queries))
         return SecondOpinion(True if is_borne_out else None, evidence)
-    agrees: bool | None = not facts.is_rows and gives_rows(answer, result)
+    is_in_words = not facts.is_rows
+    agrees: bool | None = is_in_words and gives_rows(answer, result)
     if not agrees and any(same_rows(result, query) for query in facts.queries):
-        agrees = None if facts.doubts else True  # the words may stray from the rows
-    if not facts.is_rows and any(opens_with_its_row(answer, result, query) for query in facts.queries):
+        agrees = None if facts.doubts else True  # the answer may misstate its own query's rows
+    if is_in_words and any(opens_with_its_row(answer, result, query) for query in facts.queries):
         agrees = True
     return SecondOpinion(agrees, evidence, tuple(citations_of(result)))
 

@@ -80,21 +80,26 @@ def disputes_an_answer(message: str, prompts: Prompts) -> Steps[bool]:
 
 
 def is_only_content(words: str, prompts: Prompts) -> Steps[bool]:
-    """Tells whether the planner takes words to be a text's content, and no rule. False with no odds."""
-    return (yield from _leans_to(("Content", "Form"), words, prompts, CONTENT_MIN_ODDS, "form_or_content"))
+    """Tells whether the planner takes the words as content to write, not as a rule on its form.
+
+    False if it gives no log odds.
+    """
+    answers = ("Content", "Form")
+    return (yield from _leans_to(answers, words, prompts, CONTENT_MIN_ODDS, own_prompt="form_or_content"))
 
 
 def _leans_to(
-    answers: tuple[str, str], question: str, prompts: Prompts, least_odds: float, taught_by: str = ""
+    answers: tuple[str, str], question: str, prompts: Prompts, least_odds: float, own_prompt: str = ""
 ) -> Steps[bool]:
-    """Tells whether the planner gives the first answer these log odds or more. False if it gives none.
+    """Tells whether the planner prefers the first of two answers, by log odds of `least_odds` or more.
 
-    `taught_by` names a system prompt with examples, for a question that does not explain itself.
+    False if its model gives no log odds.
+    `own_prompt` names a system prompt with examples, for a question that does not explain itself.
     """
     if not (yield GetProfile("planner")).gives_odds:
         return False
-    system = prompts(f"guided/{taught_by or 'form'}_system")
-    examples = prompts.examples(taught_by and f"guided/{taught_by}_examples", in_any_language=True)
+    system = prompts(f"guided/{own_prompt or 'form'}_system")
+    examples = prompts.examples(own_prompt and f"guided/{own_prompt}_examples", in_any_language=True)
     agent = CAMELAgent(system, speaker="planner", role="Planner", examples=examples)
     call: Call = yield agent.ask(question, Sampling(0, odds_of=answers), unseen=True)
     return float(call.text) >= least_odds

@@ -45,6 +45,7 @@ PART_ROOM = 2500
 MOST_ROWS_READ, MOST_ROWS_FOR_WORK = 50, 100
 CORRECTIONS = 2
 _AFTER_A_FUNCTION = ("\n```", "\nassert", "\nprint", "\n#", "\nif ")
+_AN_INDENTED_BODY = r"start: /\n {4}[a-z#](?s:.*)/"
 
 
 class SmallSteps(Material):
@@ -77,6 +78,10 @@ class SmallSteps(Material):
         return asking
 
     def for_reviewer(self, citations: list[Citation]) -> str:
+        """Returns the passages, tables and web pages that a writer is shown.
+
+        An answer with citations, code, a chart and a cleaned table are reviewed without them.
+        """
         if citations or self.item.kind in ("code", "chart", "clean"):
             return ""
         passages = format_passages(self._passages_for_work, with_labels=True)
@@ -101,7 +106,9 @@ class SmallSteps(Material):
         return schema_of(database, self.item.asked)
 
     def with_sources(self, answer: str) -> str:
-        if self.item.kind != "question" or answer.startswith(NOT_FOUND) or "[S" in answer:
+        """Adds the labels of the supporting passages, such as [S1], to a question's answer that has none."""
+        has_labels = "[S" in answer
+        if self.item.kind != "question" or answer.startswith(NOT_FOUND) or has_labels:
             return answer
         return answer + "".join(f" [{label}]" for label in self._passages.labels_for(answer))
 
@@ -148,7 +155,11 @@ class SmallSteps(Material):
         return Asking(agent, cue, AN_ANSWER, tools=None)
 
     def _query(self) -> Steps[Asking]:
-        """Asks for a query, or has a short table read once a query and its correction have not settled it."""
+        """Asks for an SQL query.
+
+        If the table is short, a retry reads the answer off it instead, unless this is the first
+        correction of a failed query or the answer needs arithmetic.
+        """
         item = self.item
         agent, cue = yield from query_request(item, "assistant")
         if not item.attempts:
@@ -169,10 +180,11 @@ class SmallSteps(Material):
     def _work(self, material: str) -> Asking:
         """Asks for a piece of writing or advice, after its material."""
         item, guided = self.item, self.item.guided
-        name = guided.prompt_name("assistant").replace("assistant_system", "writer_system")
-        agent = CAMELAgent(guided.system_prompt("assistant", name), role=self.spec.assistant)
+        # A system prompt that the person wrote has another name, and so is kept.
+        prompt_name = guided.prompt_name("assistant").replace("assistant_system", "writer_system")
+        agent = CAMELAgent(guided.system_prompt("assistant", prompt_name), role=self.spec.assistant)
         whole_request, exchanges = self._heard_by_the_writer()
-        # Shown the whole task beside its only item, it would read it twice.
+        # Where the item is the whole task, the writer would otherwise be shown it twice.
         is_the_whole_task = guided.request == item.text
         context = "" if is_the_whole_task else self.prompts("guided/one_part", request=whole_request)
         request = item.cue
@@ -198,9 +210,9 @@ class SmallSteps(Material):
         """Asks for code afresh, with only the error. Shown its own faulty code, a small model copies it."""
         item, requirement = self.item, self.item.requirement
         agent = CAMELAgent(self.prompts("guided/coder_system"), role=self.spec.assistant)
-        tests, module = tests_for(item), module_of(item)
-        if requirement.material and not item.guided.notes:  # the stub says all
-            context = [fenced(requirement.material, "python")]
+        tests, module, stub = tests_for(item), module_of(item), requirement.material
+        if stub and not item.guided.notes:  # the stub is the whole task
+            context = [fenced(stub, "python")]
         else:
             context = [item.guided.request, module and f"{requirement.path}:\n{fenced(module, 'python')}"]
             context += [schema_of(database_of(self.spec.files), item.asked)]
@@ -214,9 +226,9 @@ class SmallSteps(Material):
         )
         sampling = Sampling(0, prefill="```python\n", stop=("\n```",))
         if function:
-            sampling = replace(sampling, prefill=f"```python\n{requirement.material}", stop=_AFTER_A_FUNCTION)
-        if requirement.material:
-            sampling = replace(sampling, grammar=r"start: /\n {4}[a-z#](?s:.*)/")
+            sampling = replace(sampling, prefill=f"```python\n{stub}", stop=_AFTER_A_FUNCTION)
+        if stub:
+            sampling = replace(sampling, grammar=_AN_INDENTED_BODY)
         return Asking(agent, cue, sampling, tools=None)
 
 

@@ -111,6 +111,7 @@ class Guided(Style):
         first_position, asked_at = 0, None
         for plan in self.plans:
             added = range(first_position, first_position + len(plan.items))
+            # In a run that began in another style, even the first plan may answer a later message.
             is_a_late_start = plan is self.plans[0] and self.earlier_dialogue and self.later_messages
             if (plan.follows_up or is_a_late_start) and (position in plan.revised or position in added):
                 asked_at = plan.seq
@@ -132,24 +133,30 @@ class Guided(Style):
         return [rule.but(about=[position]) if rule.is_for_each else rule for rule in rules]
 
     def check_by_code(self, rule: Requirement, *newer: Verdict) -> Check:
-        """Checks a typed rule on its items' answers, together or each by itself, with any `newer` ones."""
+        """Runs a rule's checks on the answers that it holds for: joined, or one by one if it is for each.
+
+        `newer` verdicts take the place of the logged ones on the same items.
+        """
         parts = [rule.but(about=[at]) for at in self.scope_of(rule)] if rule.is_for_each else [rule]
         texts = [text for part in parts if (text := self.text_under(part, *newer))] or [""]
         checks = [check_rules(rule.checks, text, rule.text) for text in texts]
-        deciding = [check for check in checks if not check.passed] or checks
-        return deciding[0].but(lines=[line for check in deciding for line in check.lines])
+        failed = [check for check in checks if not check.passed]
+        reported = failed or checks
+        return reported[0].but(lines=[line for check in reported for line in check.lines])
 
     def text_under(self, rule: Requirement, *newer: Verdict) -> str:
-        """Joins the answers that a rule holds for, without the titles, remarks and sources that we add."""
+        """Joins the answers that a rule holds for, without the titles, remarks and sources that we add.
+
+        For a rule that counts charts, it lists their paths instead. `newer` verdicts replace logged ones.
+        """
         state, scope = self.state, self.scope_of(rule)
         verdicts = state.verdicts | {verdict.item: verdict for verdict in newer}
         if [check.kind for check in rule.checks] == ["charts"]:
             # A chart that the person asked for later only counts if the rule's work shows it.
             shown = "".join(verdicts[position].section for position in verdicts.keys() & scope)
-            later = {line.path for line in state.requirements[state.requirements.index(rule) :]}
-            charts = [
-                path for path in state.files if is_a_chart(path) and (path not in later or path in shown)
-            ]
+            asked_later = {line.path for line in state.requirements[state.requirements.index(rule) :]}
+            all_charts = filter(is_a_chart, state.files)
+            charts = [path for path in all_charts if path not in asked_later or path in shown]
             return "\n".join(path.replace(" ", "%20") for path in charts) or "None."
         texts = []
         for position in sorted(verdicts.keys() & scope):
@@ -209,15 +216,21 @@ class Guided(Style):
         kind = self.state.requirements[verdict.item].kind
         queries = [citation.query for citation in verdict.check.citations if citation.query]
         if kind == "clean" and (turns := [turn for turn in self.dialogue if turn.message.seq < verdict.seq]):
-            saved = [result for result in turns[-1].work.results if result.ok and result.tool == "save_table"]
+            answer_results = turns[-1].work.results
+            saved = [result for result in answer_results if result.ok and result.tool == "save_table"]
             queries += [result.arguments["query"] for result in saved]
-        shown = [fenced(query, "sql") for query in dict.fromkeys(queries)]
+        sql_blocks = [fenced(query, "sql") for query in dict.fromkeys(queries)]
         warning = verdict.remark if verdict.check.passed is False else ""
-        marked, citations = paragraphs(*shown, verdict.section), tuple(verdict.check.citations)
-        is_a_guess = bool(warning) and kind == "question"
-        queried = tuple(citation.file for citation in citations if citation.query)
-        answer = without_marks(marked)
-        return Exchange(verdict.check.text, answer, warning, is_a_guess, queried, marked, citations)
+        answer_with_marks = paragraphs(*sql_blocks, verdict.section)
+        return Exchange(
+            instruction=verdict.check.text,
+            answer=without_marks(answer_with_marks),
+            warning=warning,
+            is_a_guess=bool(warning) and kind == "question",
+            queried=tuple(citation.file for citation in verdict.check.citations if citation.query),
+            marked=answer_with_marks,
+            citations=tuple(verdict.check.citations),
+        )
 
     def earlier_answers(self, longest: int) -> list[str]:
         """Words each exchange so far for a prompt, with its answer cut to `longest` characters."""

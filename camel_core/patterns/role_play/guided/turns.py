@@ -141,7 +141,7 @@ def _review_and_decide_on_a_retry(item: Item, facts: Facts) -> Steps[Verdict]:
     verdict = facts.verdict
     if verdict.check.passed is not False:
         verdict = yield from review(item, facts, (yield from material_for(item, "user")))
-    elif verdict.check.source == "assistant":
+    elif verdict.check.source == "assistant":  # it says that the files hold no answer
         verdict = yield from review_a_gap(item, verdict, (yield from material_for(item, "user")))
     if _has_a_try_left(item, verdict) and (yield from _another_try_could_help(item, verdict)):
         return verdict.but(settled=False)
@@ -151,17 +151,17 @@ def _review_and_decide_on_a_retry(item: Item, facts: Facts) -> Steps[Verdict]:
 def _another_try_could_help(item: Item, verdict: Verdict) -> Steps[bool]:
     """Tells whether the assistant would have anything new to go on: a reason, or other passages."""
     check = verdict.check
-    # By its own word the files do not have it, and the AI user has not objected.
-    is_missing = check.source == "assistant" and not verdict.objection
-    if check.passed is not False and (verdict.settled or _was_disputed(item)):
+    if check.passed is not False and (verdict.settled or _has_an_unchecked_try(item)):
         return False
     # With no reason to give the assistant, only other passages could change its answer.
     if item.kind == "question" and not verdict.objection and check.source not in (BY_CODE, "rules"):
         return (yield from material_for(item, "assistant")).has_more
-    return not is_missing
+    # The assistant is a check's source where it gave no answer, or said that the files have none.
+    gave_up_unopposed = check.source == "assistant" and not verdict.objection
+    return not gave_up_unopposed
 
 
-def _was_disputed(item: Item) -> bool:
+def _has_an_unchecked_try(item: Item) -> bool:
     """Tells whether an earlier try was already left unchecked."""
     return any(attempt.verdict.check.passed is None for attempt in item.attempts)
 
@@ -182,11 +182,12 @@ def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:
     """Settles the item. If no try was accepted, the one that came nearest is kept, with a warning."""
     best = last
     # A larger model that now finds no answer has taken its earlier ones back.
-    is_a_gap = last.check.source == "assistant" and last.section.startswith(MISSING)
-    is_retracted = is_a_gap and not (yield from takes_small_steps("assistant"))
+    found_no_answer = last.check.source == "assistant" and last.section.startswith(MISSING)
+    is_retracted = found_no_answer and not (yield from takes_small_steps("assistant"))
     is_in_doubt = last.check.passed is False or (last.check.passed is None and not last.settled)
     if is_in_doubt and not is_retracted:
         tries = [*(attempt.verdict for attempt in item.attempts), last]
+        # An unchecked try ranks above any that failed.
         best = max(tries, key=lambda verdict: (verdict.check.passed is None, verdict.check.score or 0))
     if best is not last and item.requirement.path:
         yield from restore_files(item, best)

@@ -79,7 +79,7 @@ class WholeFiles(Material):
         return replace(past, answer=with_marks_as(past.marked, marks))
 
     def _agents_files(self) -> list[str]:
-        """Sets out the short ones among the agents' files. Cleaned tables are left to the person's files."""
+        """Formats each short file that the agents wrote, except cleaned tables that `_all_files` covers."""
         cleaned = {table.file for table in self.item.database.cleaned.values()} if self._all_files else set()
         return [
             f"{path}, as it is now:\n{fenced(text)}"

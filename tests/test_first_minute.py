@@ -37,10 +37,19 @@ def test_ollama_comes_before_a_key(ollama, monkeypatch):
     assert "secret" not in str(found)
 
 
-def test_nothing_is_offered_on_a_guess(ollama, monkeypatch):
+@pytest.mark.parametrize(
+    ("key", "address"),
+    [
+        ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
+        ("OPENAI_API_KEY", "OPENAI_API_BASE"),
+        ("ANTHROPIC_API_KEY", "ANTHROPIC_API_URL"),
+        ("GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"),
+    ],
+)
+def test_nothing_is_offered_on_a_guess(ollama, monkeypatch, key, address):
     ollama.body = "<html>Another program</html>"
-    monkeypatch.setenv("OPENAI_API_KEY", "secret")
-    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
+    monkeypatch.setenv(key, "secret")
+    monkeypatch.setenv(address, "http://127.0.0.1:1/v1")
     assert available_models() == {}
 
 

@@ -34,6 +34,7 @@ STYLES = {
     "called function": f"def test_area():\n    {HOLDS}\ntest_area()",
     "class": f"class TestArea:\n    def test_it(self):\n        {HOLDS}",
     "unittest": UNITTEST,
+    "unittest with keywords": UNITTEST.replace("(area(3, 4), 12)", "(first=area(3, 4), second=12)"),
     "unguarded unittest.main": f"{UNITTEST}unittest.main()",
     "unittest.main that goes on": f"{UNITTEST}if __name__ == '__main__':\n    unittest.main(exit=False)",
     "pytest.main": f"import pytest, sys\ndef test_a():\n    {HOLDS}\nsys.exit(pytest.main([__file__]))",

@@ -14,8 +14,8 @@ from camel_core.log.experiments import Experiment
 from camel_core.log.model_choice import ModelChoice
 from camel_core.log.specs import RolePlaySpec, SceneSpec, Spec
 from camel_core.log.wording import money
+from camel_core.models.available import address_variable
 from camel_core.models.prices import listed_price
-from camel_core.settings import setting
 from camel_core.store.batches import Row
 from camel_core.text import plural
 
@@ -146,7 +146,6 @@ def _price(choice: ModelChoice, input_tokens: int, output_tokens: int) -> float 
     """Returns the listed price of one call, or None if there is no list or another server answers."""
     if choice.provider == "local":
         return 0
-    base_url = choice.base_url or setting(f"{choice.provider.upper()}_BASE_URL")
-    if base_url or choice.provider not in _PRICE_LISTS:
+    if choice.base_url or address_variable(choice.provider) or choice.provider not in _PRICE_LISTS:
         return None
     return listed_price(_PRICE_LISTS[choice.provider], choice.model, input_tokens, output_tokens)

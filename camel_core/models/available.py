@@ -16,6 +16,17 @@ _KEYS = {
     "OPENAI_API_KEY": "openai",
     "ANTHROPIC_API_KEY": "anthropic",
 }
+_ADDRESSES = {
+    "gemini": ["GOOGLE_GEMINI_BASE_URL"],
+    "vertex": ["GOOGLE_VERTEX_BASE_URL"],
+    "openai": ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
+    "anthropic": ["ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"],
+}
+
+
+def address_variable(provider: str) -> str:
+    """Names the environment variable that sends a provider's calls to another server, or "" if none does."""
+    return next(filter(setting, _ADDRESSES.get(provider, [])), "")
 
 
 def available_models() -> dict[str, str]:
@@ -23,7 +34,7 @@ def available_models() -> dict[str, str]:
     found = dict.fromkeys(_ollama_models()[:1], "Ollama is running, and has this model.")
     for variable, provider in _KEYS.items():
         # A server of the person's own has other models than the provider.
-        if setting(variable) and not setting(f"{provider.upper()}_BASE_URL"):
+        if setting(variable) and not address_variable(provider):
             why = f"{variable} is set. That provider gets your text, and may charge for it."
             found.setdefault(f"{provider}:{EXAMPLES[provider]}", why)
     return found

@@ -46,7 +46,7 @@ class SavedItems:
 
     def remove(self, name: str) -> None:
         sql = "DELETE FROM saved WHERE owner = ? AND kind = ? AND name = ?"
-        self._database.change(sql, self._owner, self._kind, name)
+        self._database.change(sql, self._owner, self._kind, name.strip())
         erase_deleted(self._database)
 
 

@@ -122,7 +122,7 @@ def _add_folders(form: Form, uploads: list[Any], notes: list[str]) -> None:
     for upload in uploads:
         folder, path = "files", upload.name
         if "/" in upload.name:
-            folder, _, path = upload.name.lstrip("./").partition("/")
+            folder, _, path = upload.name.removeprefix("./").lstrip("/").partition("/")
         read_bytes = upload.getvalue
         folders.setdefault(folder, {})[path] = upload.size, read_bytes
     for folder, contents in folders.items():

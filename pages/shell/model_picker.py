@@ -10,7 +10,7 @@ from camel_core.engine import allowances
 from camel_core.errors import InputError
 from camel_core.log.fields import build
 from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, SpeakerSettings
-from camel_core.models.available import available_models
+from camel_core.models.available import address_variable, available_models
 from camel_core.models.examples import EXAMPLES
 from camel_core.models.local.catalog import CATALOG, DEFAULTS, RECOMMENDED
 from camel_core.settings import setting
@@ -205,8 +205,8 @@ def _server_fields(form: Form, provider: str) -> dict[str, str]:
         project = form.text("project", "Project", placeholder=setting("GOOGLE_CLOUD_PROJECT"))
         location = form.text("location", "Location", placeholder=setting("GOOGLE_CLOUD_LOCATION") or "global")
         return {"base_url": "", "project": project.strip(), "location": location.strip()}
-    variable = f"{provider.upper()}_BASE_URL"
-    hint = f"Leave empty for {variable}" if setting(variable) else "Leave empty for the provider's own"
+    variable = address_variable(provider)
+    hint = f"Leave empty for {variable}" if variable else "Leave empty for the provider's own"
     address = form.text("base_url", "Server address", placeholder=hint, persist_if=holds_no_secret)
     return {"base_url": address.strip()}
 

@@ -241,6 +241,7 @@ def test_among_many_tables_a_small_model_is_shown_those_with_the_questions_words
          ",Tax,-761,-423\n,Net,4389,3697",
          [12450, -7300, -761]),
         ("Shop,Units\nYork,10\nHull,15\nRye,8\nAverage,11", [10, 15, 8]),
+        ("Shop;Units\nYork;1,5\nHull;2,5\nRye;6,5\nAverage;3,5", [1.5, 2.5, 6.5]),
         ("By Al,,as at,2025-03-31\n\nItem,Plan,Spent,Left\nStaff,,,\nWages,5,4,1\nRent,7,7,0", [None, 5, 7]),
         ("Shop,Q1,Q2\nYork,1,2\nHull,3,4\n\nAssumptions\nTax,0.2\nRent,1200", [1, 3]),
     ],

@@ -13,6 +13,7 @@ from camel_core.store.selection import Selection
 from tests.scenes.test_bots import trial
 from tests.support.judges import looking_for
 from tests.support.scripted import said
+from tests.support.server import Say
 
 BOTS = """
 def old(messages):
@@ -40,12 +41,12 @@ def compare(cli, server):
     rows = "".join(f'You lost parcel {n}.,"Hello, {n} here.\nWell?"\n' for n in range(8))
     Path("customers.csv").write_text(f"Background,First lines\n{rows}")
 
-    def run(bots, criteria="never calls: refund"):
+    def run(bots, criteria="never calls: refund", code=0):
         Path("criteria.txt").write_text(criteria)
         options = "--vary", f"bot={bots}", "--turns", 3, "--criteria", "criteria.txt", "--no-judge-test"
         models = "--base-url", server.url, "--model", "openai:main", "--model-for", "judge=openai:judge"
         outcome = cli("batch", "customers.csv", *options, *models)
-        assert outcome.code == 0, outcome.err
+        assert outcome.code == code, outcome.err
         return cli("report", stored_batches(Store())[0].id, "--json").record
 
     return run
@@ -89,6 +90,15 @@ def test_a_bots_crashes_are_counted_against_all_its_conversations(compare):
         {"met": 8},
         {"met": 7, "unmet": 1},
     ]
+
+
+def test_a_conversation_that_failed_is_no_evidence_that_the_bot_answered(compare, server):
+    def customer(request):
+        return Say("No.", status=400) if "Hello, 5" in json.dumps(request) else "And then?"
+
+    server.script["main"] = [customer]
+    arms = compare("bots.py:old,bots.py:patchy", code=1)["arms"]
+    assert arms[0]["criteria"]["The bot answers every time"] == {"met": 7, "failed": 1}
 
 
 def test_both_versions_meet_the_same_customers_whose_first_lines_are_scripted(compare):

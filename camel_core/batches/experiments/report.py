@@ -133,7 +133,7 @@ def _count_answered(reports: list[ArmReport]) -> None:
     """
     if any(ANSWERS in report.criteria for report in reports):
         for report in reports:
-            counts = report.criteria.setdefault(ANSWERS, Counter())
+            counts = report.criteria.setdefault(ANSWERS, Counter(["failed"] * report.failed))
             counts["met"] = report.runs - counts["unmet"] - counts["failed"]
 
 

@@ -145,10 +145,14 @@ def _closing_rows(rows: Sequence[Row], totals: set[int], last: int) -> range:
 def _is_the_mean(row: Row, above: Sequence[Row]) -> bool:
     """Whether one of a row's numbers is the mean of the column above it."""
     # A mean times the number of rows is their sum, so the check for sums serves.
-    implied_sums: Row = [""] * len(row)
-    for column, number in _numbers(row).items():
-        implied_sums[column] = (number.by_point or 0) * len(above)
-    return len(above) > 1 and bool(_column_sums(implied_sums, above, allows_rounding=True))
+    by_point: Row = [""] * len(row)
+    by_comma: Row = [""] * len(row)
+    for column, number in _numbers(row).items():  # the decimal mark is not known yet
+        by_point[column] = (number.by_point or 0) * len(above)
+        by_comma[column] = (number.by_comma or 0) * len(above)
+    return len(above) > 1 and any(
+        _column_sums(sums, above, allows_rounding=True) for sums in (by_point, by_comma)
+    )
 
 
 def _value(cell: Raw) -> Number | Date | None:

@@ -153,8 +153,8 @@ def _can_fail(check: ast.stmt) -> bool:
             return False
         case ast.Assert(test):
             return has_a_name(test)
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name("self")), arguments)):
-            return has_a_name(*arguments)
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("self")), arguments, keywords)):
+            return has_a_name(*arguments, *(keyword.value for keyword in keywords if keyword.arg != "msg"))
     return True
 
 

@@ -12,7 +12,7 @@ from camel_core.patterns.role_play.guided.queries import query_in
 from camel_core.patterns.scene.addressing import named_in
 from camel_core.replies import code, files, lists, loose_json, thoughts, tool_calls, turn_end, verdicts
 from camel_core.replies.guards.dialogue import InstructionGuards
-from camel_core.replies.guards.done_marker import MARKER, find_verdict
+from camel_core.replies.guards.done_marker import MARKER, find_done_marker
 from camel_core.replies.guards.loops import without_loop
 from camel_core.replies.guards.talk import TalkGuards
 from camel_core.text import count_words, unfenced
@@ -29,7 +29,7 @@ READERS: dict[str, Callable[[str], object]] = {
     "Figures": numbers.values_meant,
     "Figures with no source": lambda text: figures.figures_not_in(text, [text]),
     "Sums": arithmetic.wrong_sums,
-    "Quotes": lambda text: quotes.found_in("rent is 900", text),
+    "Quotes": lambda text: quotes.find_quote("rent is 900", text),
     "Citations": lambda text: quotes.look_up_sources(text, _PASSAGES),
     "Terms": lambda text: rules.count_term(text, "rent"),
     "Claims": sources.claims_in,
@@ -47,7 +47,7 @@ READERS: dict[str, Callable[[str], object]] = {
     "Queries": query_in,
     "Thoughts": thoughts.split_thoughts,
     "A turn's end": turn_end.split_turn,
-    "The done marker": lambda text: find_verdict(f"{text} {MARKER}"),
+    "The done marker": lambda text: find_done_marker(f"{text} {MARKER}"),
     "Loops": lambda text: without_loop(text, "", True),
     "Instructions": lambda text: InstructionGuards(roles=["Ann"]).read("user", text),
     "Solutions": lambda text: InstructionGuards(roles=["Ann"]).read("assistant", text),

@@ -23,7 +23,7 @@ from camel_core.models.connection import Sampling
 from camel_core.models.local import connect as local
 from camel_core.models.local.catalog import CATALOG, RECOMMENDED, Listed
 from camel_core.models.local.files import gguf_file
-from camel_core.models.local.memory import Shape, need_of, shape_of
+from camel_core.models.local.memory import Shape, peak_memory_bytes, shape_of
 from camel_core.models.local.openings import Openings
 from camel_core.models.local.vocabulary import Vocabulary
 from camel_core.patterns.role_play.guided.passages import AN_ANSWER
@@ -227,10 +227,10 @@ def test_a_task_too_long_for_the_window_is_refused_before_any_call(cli, tiny_mod
 def test_the_need_for_memory_follows_the_file_and_the_settings(tiny_model, monkeypatch):
     shape, listed = shape_of(gguf_file(tiny_model.removeprefix("local:"), lambda *_: None)), CATALOG[-1].shape
     assert shape == (pytest.approx(listed.file_bytes, rel=0.02), listed.token_bytes, 8192)
-    assert need_of(RECOMMENDED.shape) == pytest.approx(6e9, rel=0.02)
+    assert peak_memory_bytes(RECOMMENDED.shape) == pytest.approx(6e9, rel=0.02)
     monkeypatch.setenv("CAMEL_LOCAL_WINDOW", "2048")
     monkeypatch.setenv("CAMEL_IDLE_CACHE_MB", "0")
-    assert need_of(RECOMMENDED.shape) < 4e9
+    assert peak_memory_bytes(RECOMMENDED.shape) < 4e9
 
 
 def test_a_split_model_loads_by_any_of_its_files(tiny_model, cli):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.readers import READERS, RUNS
 from camel_core.checks.numbers import values_meant
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.replies.lists import list_items, numbered
 from camel_core.workspace.words import sentences
 
@@ -41,4 +41,4 @@ def test_a_scaled_figure_is_read_whole(figure, words):
 
 @given(WORDS, TEXTS)
 def test_a_quote_that_is_there_is_found_as_the_text_spells_it(words, rest):
-    assert found_in(f"${words.upper()}%", f"${words}% {rest}") == f"${words}%"
+    assert find_quote(f"${words.upper()}%", f"${words}% {rest}") == f"${words}%"

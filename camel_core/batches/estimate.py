@@ -70,7 +70,7 @@ def estimate(
 ) -> Estimate:
     """Estimates a sheet's run. Rows with the same settings are worked out once."""
     experiment = experiment or Experiment()
-    total = Estimate(len(rows) * experiment.runs_a_row)
+    total = Estimate(len(rows) * experiment.runs_per_row)
     prompt_tokens = PROMPT + sum(len(row["task"]) for row in rows) // (CHARACTERS_A_TOKEN * len(rows))
     questions = sum(criterion.kind == "judge" for criterion in rubric.criteria) if rubric else 0
     rows_by_settings = Counter(map(options_in, rows))

@@ -69,7 +69,7 @@ class CAMELAgent:
         example_messages = 2 * len(self.examples)
         # A pattern's agent has no model. Its system prompt and examples are ours, so may be cached on disk.
         if self.examples and self.model is None:
-            sampling = replace(sampling, stock_messages=1 + example_messages)
+            sampling = replace(sampling, cacheable_messages=1 + example_messages)
         return Request(self.speaker, self.role, messages, sampling, examples=example_messages, **options)
 
     def step(self, input_message: HumanMessage | str) -> AIMessage:

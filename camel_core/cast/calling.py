@@ -101,7 +101,7 @@ def call(
             listener.notice(f"{connection.name} {change}")
             continue
         failures += 1
-        is_temporary, has_tries_left = fault.kind == "passing", failures < fault.tries
+        is_temporary, has_tries_left = fault.kind == "temporary", failures < fault.tries
         # Only this request loses its schema, since the server may accept other schemas.
         if is_temporary and not has_tries_left and fault.setting == "schema" and sampling.schema:
             request, failures = replace(request, sampling=replace(request.sampling, schema=None)), 0
@@ -131,7 +131,7 @@ def _prepare(
             sampling = replace(sampling, max_tokens=min(sampling.max_tokens, reply_room))
     # Only our own prompts, unchanged, may be cached on disk.
     if prompts.has_overrides or fitted.left_out or fitted.shortened or not profile.system_role:
-        sampling = replace(sampling, stock_messages=0)
+        sampling = replace(sampling, cacheable_messages=0)
     first, *rest = fitted.messages
     if not profile.system_role and first.type == "system" and rest:
         fitted = replace(fitted, messages=[HumanMessage(f"{first.text}\n\n{rest[0].text}"), *rest[1:]])

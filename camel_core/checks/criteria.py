@@ -7,7 +7,7 @@ from camel_core.cast.steps import GetProfile, Steps
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.evidence import Line
 from camel_core.checks.findings import Finding, ask_for_finding
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.checks.small_judge import find_in_steps, parse_criterion
 from camel_core.errors import StudioError
 from camel_core.log.events import Grade, TooLong
@@ -129,9 +129,9 @@ def _find_quote(quote: str, lines: list[Line]) -> tuple[Line, str] | None:
     """Returns the line that has the quote, and the words as they stand there. It may start with a name."""
     label, _, after_label = quote.partition(":")
     for line in lines:
-        found = found_in(quote, line.text)
+        found = find_quote(quote, line.text)
         if not found and label.partition(" (")[0] == line.name.partition(" (")[0]:
-            found = found_in(after_label, line.text)
+            found = find_quote(after_label, line.text)
         if found:
             return line, found
     return None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from camel_core.checks.numbers import NUMBER, digits_of, uses_decimal_comma
 from camel_core.text import LIST_MARK
-from camel_core.workspace.measures import are_mixed
+from camel_core.workspace.measures import are_different_units
 
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’])+"
 _SYMBOL = r"(?:k[gm]|[cm]m|m[lg]|min|lbs?|oz|ft)\b"
@@ -181,10 +181,10 @@ def _is_partly_read(lead_in: str, left: str, right: re.Match[str]) -> bool:
     # An amount in two parts, such as "1 hour 30 minutes", of which only one has been read.
     first_term = _QUANTITY.search(left)
     earlier_part = re.search(r"\d (\w+),?(?: and)?$", lead_in.rstrip())
-    if first_term and earlier_part and are_mixed(earlier_part[1], _unit_of(first_term)):
+    if first_term and earlier_part and are_different_units(earlier_part[1], _unit_of(first_term)):
         return True
     later_part = re.match(r",? (?:and )?\d+ ?(\w+)", right.string[right.end() : right.end() + 40])
-    return bool(later_part and right["unit"] and are_mixed(right["unit"], later_part[1]))
+    return bool(later_part and right["unit"] and are_different_units(right["unit"], later_part[1]))
 
 
 def _readings(left: str, right: re.Match[str], comma: bool) -> tuple[Reading, ...]:

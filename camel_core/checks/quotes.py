@@ -21,7 +21,7 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _QUOTED = re.compile(r'[“„«「"]([^“”„«»「」"]{15,2000})[”“»」"]')
 
 
-def found_in(quote: str, text: str) -> str:
+def find_quote(quote: str, text: str) -> str:
     """Finds a quote in a text, and returns it as the text spells it. Empty if it is not there.
 
     Case, spacing and punctuation may differ, and an ellipsis may stand for some words.
@@ -43,7 +43,7 @@ def found_in(quote: str, text: str) -> str:
 def without_quotes(text: str, quotes: list[str]) -> str:
     """Returns a text with each of these quotes taken out of it once, where it is found."""
     for quote in quotes:
-        text = text.replace(found_in(quote, text), "", 1)
+        text = text.replace(find_quote(quote, text), "", 1)
     return text
 
 
@@ -90,12 +90,17 @@ def look_up_sources(answer: str, passages: Sequence[Passage]) -> Sourced:
             leading_marks += mark
     sourced.text = (sourced.text + rest).strip() + leading_marks
     for quote in _QUOTED.findall(sourced.text):
-        if not any(found_in(quote, citation.context) for citation in sourced.citations):
+        if not any(find_quote(quote, citation.context) for citation in sourced.citations):
             if citation := _located(quote, passages):
                 sourced.cite(citation)
             else:
                 sourced.unfound.append(quote)
     return sourced
+
+
+def has_marks(answer: str) -> bool:
+    """Whether an answer cites any passage by its label, as in [S12] or [S1, S2]."""
+    return bool(_MARK.search(_BETWEEN_TWO_IN_ONE_MARK.sub("][", answer)))
 
 
 def mark_for(citation: Citation, passages: Sequence[Passage]) -> str:
@@ -119,7 +124,7 @@ def _citation_for(label: str, quote: str | None, claim: str, passages: Sequence[
     if not 1 <= number <= len(passages):
         return None
     passage = passages[number - 1]
-    quoted = (found_in(words, passage.text) for words in reversed(_QUOTED.findall(claim)))
+    quoted = (find_quote(words, passage.text) for words in reversed(_QUOTED.findall(claim)))
     words = passage.labelled_sentences.get(f"S{label}") or next(filter(None, quoted), passage.text)
     return Citation(file=passage.file, quote=words, where=passage.where, context=passage.text)
 
@@ -134,11 +139,11 @@ def _located(quote: str, passages: Sequence[Passage], near: int = 0) -> Citation
         following = passages[passage.number : passage.number + 2]
         continuation = [other.text for other in following if other.place == passage.place]
         for context in (passage.text, "\n".join([passage.text, *continuation])):
-            words = found_in(quote, context)
+            words = find_quote(quote, context)
             if words and context.find(words) < len(passage.text):
                 return Citation(file=passage.file, quote=words, where=passage.where, context=context)
     for passage in nearest_first:
-        if words := found_in(quote, passage.heading):
+        if words := find_quote(quote, passage.heading):
             context = f"{passage.heading}\n{passage.text}"
             return Citation(file=passage.file, quote=words, where=passage.where, context=context)
     return None

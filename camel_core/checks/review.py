@@ -49,17 +49,17 @@ class Opinion(NamedTuple):
 
 
 def ask_opinion(
-    reviewer: CAMELAgent, request: str, prompts: Prompts, is_cited: bool = False, evidence: float = 0
+    reviewer: CAMELAgent, request: str, prompts: Prompts, is_cited: bool = False, odds_bonus: float = 0
 ) -> Steps[Opinion]:
     """Asks a reviewer whether it accepts the work in `request`, unless it fails the known cases.
 
-    `evidence` is a bonus to the log odds of its Yes, for an answer that another check supports.
+    `odds_bonus` is added to the log odds of its Yes, for an answer that another check supports.
     If the odds are clearly against the work, a second call asks for the reason.
     """
     if why := (yield from why_unfit(reviewer, prompts)):
         return Opinion(None, why)
     question = prompts("guided/review_cited_odds" if is_cited else "guided/review_odds")
-    opinion = yield from _ask(reviewer, request, question, prompts, evidence)
+    opinion = yield from _ask(reviewer, request, question, prompts, odds_bonus)
     if opinion.accepts is False and opinion.odds is not None and opinion.odds < REJECTED_MAX_ODDS:
         call: Call = yield reviewer.ask(f"{request}\n\n{question}", _REASON_SAMPLING, unseen=True)
         return opinion._replace(reason=call.text.removeprefix("No.").strip())

@@ -15,7 +15,7 @@ from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.arithmetic import review
 from camel_core.checks.figures import figures_not_in
 from camel_core.checks.numbers import values_meant
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.log.events import Check, ToolResult
 from camel_core.replies.json_reply import JsonReply
 from camel_core.replies.loose_json import ANY_CASE
@@ -127,7 +127,7 @@ def _quoted(quote: str, passages: list[str]) -> str:
     stretches = []
     for stretch in filter(words_of, quote.replace("...", "…").split("…")):
         found = [
-            next(filter(None, (found_in(sentence, passage) for passage in passages)), "")
+            next(filter(None, (find_quote(sentence, passage) for passage in passages)), "")
             for sentence in filter(words_of, sentences(stretch))
         ]
         if not all(found):

@@ -8,7 +8,7 @@ from itertools import combinations
 from camel_core.checks.equations import Equation, Reading
 from camel_core.tools.calculator import calculate
 from camel_core.tools.tool import ToolFailure
-from camel_core.workspace.measures import are_mixed, measure_of, unit_name
+from camel_core.workspace.measures import are_different_units, measure_of, unit_name
 
 # Conversion factors between everyday units, and powers of ten for "thousand" or "million" in any language.
 _FACTORS = (7, 12, 16, 24, 60, 3600, *(10**power for power in range(1, 13)))
@@ -44,7 +44,7 @@ def check_sum(equation: Equation) -> CheckedSum | None:
 
 def _check_reading(equation: Equation, reading: Reading) -> CheckedSum | None:
     """Works out one reading of a sum. Returns None where something could explain a different result."""
-    is_mixed = any(are_mixed(*pair) for pair in combinations(equation.all_units, 2))
+    is_mixed = any(are_different_units(*pair) for pair in combinations(equation.all_units, 2))
     is_converted = is_mixed and equation.only_adds
     expression = _in_one_unit(equation, reading.expression) if is_converted else reading.expression
     value = _evaluate(expression)

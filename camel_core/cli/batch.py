@@ -133,7 +133,7 @@ def _batch_of_sheet(arguments: Namespace, format_name: str) -> Batch | None:
         arguments.model = served[0] if arguments.base_url and served else models[0]
     kind, fields = arguments.kind, spec_fields(arguments)
     if kind is SceneSpec:
-        has_bots = any(name in arms.OF_THE_BOT for name, _ in varied)
+        has_bots = any(name in arms.BOT_OPTIONS for name, _ in varied)
         fields["cast"] = customers.with_a_customer(fields.get("cast") or ([BOT] if has_bots else []))
     spec = build(kind, blank_row(kind) | fields)
     if arguments.out and Path(arguments.out).resolve() == Path(arguments.file).resolve():
@@ -178,7 +178,7 @@ def _resumed_batch(arguments: Namespace, format_name: str) -> Batch:
         criteria = batch.rubric.criteria
     rubric = arms.rubric_of(criteria, rows=[], spec=spec, test_judge=not arguments.no_judge_test)
     _check_batch(spec, arguments, format_name, batch.experiment, rubric)
-    batch = batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+    batch = batch.save_models(spec.models).save_budgets(spec.token_budget, spec.cost_budget)
     return batch.with_pending_rubric(rubric) if rubric else batch
 
 

@@ -8,7 +8,7 @@ from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError, Stopped, StoreError, StudioError
 from camel_core.exchange.trust import HOW_TO_CONSENT, risk_of
 from camel_core.log.criteria import Rubric
-from camel_core.log.events import PART, Call, Criterion, Grade, Judged
+from camel_core.log.events import INTERRUPTED_PREFIX, Call, Criterion, Grade, Judged
 from camel_core.log.specs import BaseSpec, Spec
 from camel_core.log.transcript import Transcript
 from camel_core.store.runs import Store
@@ -74,7 +74,7 @@ class Judge:
         log.known = model_facts(self.store) if self.store else self.known
         grades, error = self._grade(run, criteria, log)
         unfit = _why_unfit(grades)
-        key = PART + self.rubric.key if error else self.rubric.key
+        key = INTERRUPTED_PREFIX + self.rubric.key if error else self.rubric.key
         keeps_earlier = bool((error or unfit) and run.judged and _has_usable_verdicts(run.judged))
         self._record(run, grades + breakdowns(run), log.state, key, stored=not keeps_earlier)
         remark = " The earlier verdicts are kept." if keeps_earlier and self.store else ""
@@ -112,10 +112,12 @@ class Judge:
         """Returns the earlier grades that need not be asked for again, by their criterion's text."""
         if not judged:
             return {}
-        if judged.rubric == PART + self.rubric.key:  # this same judging was interrupted
+        if judged.rubric == INTERRUPTED_PREFIX + self.rubric.key:  # this same judging was interrupted
             return {grade.check.text: grade for grade in judged.grades if grade.check.source}
         # A key is a hash of both judge and criteria, so with equal criteria it compares the judges.
-        is_the_same_judge = self.rubric.but(criteria=judged.criteria).key == judged.rubric.removeprefix(PART)
+        is_the_same_judge = self.rubric.but(criteria=judged.criteria).key == judged.rubric.removeprefix(
+            INTERRUPTED_PREFIX
+        )
         if not (self.keeps_verdicts and is_the_same_judge):
             return {}
         by_a_model = {criterion.text for criterion in judged.criteria if criterion.kind == "judge"}
@@ -156,7 +158,7 @@ def _why_unfit(grades: list[Grade]) -> str:
 
 def _has_usable_verdicts(judged: Judged) -> bool:
     """Tells whether a judging was finished, and gave at least one verdict."""
-    is_finished = not judged.rubric.startswith(PART)
+    is_finished = not judged.rubric.startswith(INTERRUPTED_PREFIX)
     return is_finished and any(grade.final.passed is not None for grade in judged.grades)
 
 

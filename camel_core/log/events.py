@@ -525,7 +525,7 @@ class Grade(Frozen):
 
 
 # Goes before a rubric's key where the judge broke off.
-PART = "part of "
+INTERRUPTED_PREFIX = "part of "
 
 
 class Judged(Logged):
@@ -533,7 +533,7 @@ class Judged(Logged):
 
     type: Literal["judged"] = "judged"
     grades: list[Grade]
-    # The rubric's key, after PART if the judge broke off.
+    # The rubric's key, after INTERRUPTED_PREFIX if the judge broke off.
     rubric: str = ""
     criteria: list[Criterion] = []
     model: str = ""

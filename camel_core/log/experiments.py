@@ -75,7 +75,7 @@ class Experiment(Frozen):
     repeats: int = Field(default=1, ge=1, le=MAX_REPEATS)
 
     @property
-    def runs_a_row(self) -> int:
+    def runs_per_row(self) -> int:
         return len(self.arms) * self.repeats
 
     def place(self, number: int, size: int) -> Place:
@@ -83,7 +83,7 @@ class Experiment(Frozen):
 
         The numbers run through the arms first, then the rows, then the repeats.
         """
-        row_count = size // self.runs_a_row
+        row_count = size // self.runs_per_row
         rest, arm = divmod(number - 1, len(self.arms))
         repeat, row = divmod(rest, row_count)
         return Place(row, repeat, arm)
@@ -94,7 +94,7 @@ class Experiment(Frozen):
         The arms of a row share a seed, and each repeat has another.
         """
         models = self.arms[place.arm].models(models)
-        if self.runs_a_row == 1 or (models.seed is not None and not place.repeat):
+        if self.runs_per_row == 1 or (models.seed is not None and not place.repeat):
             return models
         source = f"{batch_id if models.seed is None else models.seed} {place.row} {place.repeat}"
         return models.but(seed=zlib.crc32(source.encode()) % 2**31)

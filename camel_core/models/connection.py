@@ -38,14 +38,14 @@ class Sampling:
     # Two words. The reply is then a number: the log odds of starting with the first and not the second.
     odds_of: Sequence[str] = ()
     # How many of the first messages are our own prompts alone, so that their cache may be kept on disk.
-    stock_messages: int = 0
+    cacheable_messages: int = 0
     # Part of a batch, which gives way to a person who is watching.
     background: bool = False
 
 
 YES_OR_NO = Sampling(0, odds_of=("Yes", "No"))
 LONGEST_REPLY = 50_000
-LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "odds_of", "stock_messages")
+LOCAL_ONLY = ("prefill", "grammar", "stop", "fresh", "wrap_up_after", "odds_of", "cacheable_messages")
 
 
 # The user and password in an address, and its query or fragment.

@@ -90,12 +90,12 @@ _CHECK_SETTINGS = "Check the model's settings"
 
 @dataclass(frozen=True)
 class Fault:
-    """What a failed call means: `passing` faults are retried, `overflow` and `setting` ones with changes.
+    """What a failed call means: `temporary` faults are retried, `overflow` and `setting` ones with changes.
 
-    If a passing fault has `setting="schema"`, the request drops its schema once the tries are used up.
+    If a temporary fault has `setting="schema"`, the request drops its schema once the tries are used up.
     """
 
-    kind: Literal["passing", "overflow", "setting", "refused", "fatal"]
+    kind: Literal["temporary", "overflow", "setting", "refused", "fatal"]
     cause: str
     cure: str = ""
     tries: int = 5
@@ -123,7 +123,7 @@ def bad_ending(reason: str, connection: Connection) -> Fault:
     cause = (
         f"The reply from {connection.title} broke off (it ended with {without_secrets(reason, connection)})"
     )
-    return Fault("passing", cause, "Reword the task or use another model", tries=3)
+    return Fault("temporary", cause, "Reword the task or use another model", tries=3)
 
 
 def diagnose(error: BaseException, connection: Connection, left_out: Collection[str] = ()) -> Fault:
@@ -146,7 +146,9 @@ def _shared_limit_fault(error: ServerError, name: str) -> Fault | None:
     if not _mentions(error.text, ("openrouter_in_flight_budget", "context size has been exceeded")):
         return None
     cause = f"{name} has too much under way ({error.summary})"
-    return Fault("passing", cause, "Run fewer at once", tries=8, wait=error.retry_after(), rate_limited=True)
+    return Fault(
+        "temporary", cause, "Run fewer at once", tries=8, wait=error.retry_after(), rate_limited=True
+    )
 
 
 def _request_fault(error: ServerError, name: str, left_out: Collection[str]) -> Fault | None:
@@ -223,10 +225,10 @@ def _status_fault(error: ServerError, connection: Connection, left_out: Collecti
         return None
     if status == 429:
         cause = f"{name} is rate limited (429: {error.summary})"
-        return Fault("passing", cause, "Wait a while", tries=8, wait=error.retry_after(), rate_limited=True)
+        return Fault("temporary", cause, "Wait a while", tries=8, wait=error.retry_after(), rate_limited=True)
     if status >= 500 or status in (408, 409):
         cause = f"{name} had a server error ({status}: {error.summary})"
-        return Fault("passing", cause, "Wait a while", wait=error.retry_after())
+        return Fault("temporary", cause, "Wait a while", wait=error.retry_after())
     if _mentions(error.text.replace("_", " "), _BLOCKED):
         return refusal(error.summary, connection)
     for setting, mention in _SETTINGS.items():
@@ -242,15 +244,15 @@ def _connection_fault(error: ServerError, connection: Connection) -> Fault:
         return Fault("fatal", f"Signing in for {name} failed ({summary})", connection.key_cure)
     if error.is_of_class("Timeout"):
         cure = "Check the server, or raise CAMEL_TIMEOUT"
-        return Fault("passing", f"{name} did not answer in time", cure, tries=3)
+        return Fault("temporary", f"{name} did not answer in time", cure, tries=3)
     if error.is_of_class("ConnectError", "ConnectionRefused", "gaierror") or "Failed to connect" in summary:
         cure = "Check the network, the address and that the server runs"
-        return Fault("passing", f"{name} could not be reached", cure, tries=3)
+        return Fault("temporary", f"{name} could not be reached", cure, tries=3)
     if error.is_of_class("IncompleteStream"):
         summary = "it ended without a finish signal"
     if error.is_of_class(*_DROPPED) or "No generation chunks" in summary:
         cure = "Check the server and its address"
-        return Fault("passing", f"The reply from {name} broke off ({summary})", cure)
+        return Fault("temporary", f"The reply from {name} broke off ({summary})", cure)
     kind = type(error.chain[0]).__name__
     return Fault("fatal", f"The call to {name} failed ({kind}: {summary})", _CHECK_SETTINGS)
 
@@ -264,4 +266,4 @@ def _turned_down(error: ServerError, name: str) -> str:
 
 
 def _schema_fault(cause: str, tries: int) -> Fault:
-    return Fault("passing", cause, "Use another model", tries, setting="schema")
+    return Fault("temporary", cause, "Use another model", tries, setting="schema")

@@ -132,11 +132,11 @@ class Batch:
             database.change(sql, self.id, number, row.get("assistant", ""), row.get("user", ""), fields)
             database.change("UPDATE batches SET size = max(size, ?) WHERE id = ?", number, self.id)
 
-    def with_models(self, models: Models) -> "Batch":
+    def save_models(self, models: Models) -> "Batch":
         """Stores new models for the batch and its unfinished runs, and returns the changed batch."""
         return self._with_settings(models=models)
 
-    def with_budgets(self, token_budget: int | None, cost_budget: float | None) -> "Batch":
+    def save_budgets(self, token_budget: int | None, cost_budget: float | None) -> "Batch":
         """Stores new budgets for each row. Rows that ended on a lower one can then be resumed."""
         return self._with_settings(token_budget=token_budget, cost_budget=cost_budget)
 

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import NamedTuple
 
-from camel_core.log.events import PART, Ended, Event, Grade, Judged
+from camel_core.log.events import INTERRUPTED_PREFIX, Ended, Event, Grade, Judged
 
 
 class Mark(NamedTuple):
@@ -34,7 +34,7 @@ def keep_score(connection: sqlite3.Connection, run_id: str, event: Event) -> Non
 
 def _store_marks(connection: sqlite3.Connection, run_id: str, marks: list[Mark], rubric: str | None) -> None:
     """Stores the marks with the share that passed. There is no share if the judge broke off."""
-    is_partial = rubric is not None and rubric.startswith(PART)
+    is_partial = rubric is not None and rubric.startswith(INTERRUPTED_PREFIX)
     score = None if is_partial else sum(bool(mark.passed) for mark in marks) / len(marks)
     row = run_id, rubric, score, json.dumps(marks, ensure_ascii=False)
     connection.execute("INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?)", row)

@@ -34,7 +34,7 @@ def batch_for(
             for number, row in enumerate(one_repeat * experiment.repeats, 1):
                 batch.add_row(number, row)
             batch.forget_the_judging()
-    batch = batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+    batch = batch.save_models(spec.models).save_budgets(spec.token_budget, spec.cost_budget)
     # A rubric without criteria only checks the sheet's expected texts, so it never replaces a stored one.
     return batch.with_pending_rubric(rubric) if rubric and (rubric.criteria or not batch.rubric) else batch
 
@@ -43,7 +43,7 @@ def _batch_to_resume(store: Store, rows: list[Row], spec: Spec, experiment: Expe
     """Finds the newest batch with these rows and settings, or else one whose models `spec` only corrects."""
     fields = portable(spec)
     same, corrected = [], []
-    for batch in stored_batches(store, "source = 'sheet' AND size = ?", len(rows) * experiment.runs_a_row):
+    for batch in stored_batches(store, "source = 'sheet' AND size = ?", len(rows) * experiment.runs_per_row):
         if batch.experiment != experiment or _may_be_stale(batch):
             continue
         stored_fields = portable(batch.stored_spec)

@@ -38,7 +38,7 @@ def measure_of(unit: str) -> Measure | None:
     return _MEASURES.get(unit_name(unit))
 
 
-def are_mixed(first: str, second: str) -> bool:
+def are_different_units(first: str, second: str) -> bool:
     """Whether two units are different ones of one kind, as hours and minutes are."""
     one, other = measure_of(first), measure_of(second)
     if not (one and other) or one.kind != other.kind:

@@ -84,7 +84,7 @@ def _options_to_vary(layout: Layout) -> dict[str, str]:
     """Returns the title of each option that this kind of batch can vary, the common ones first."""
     offered = [*arms.options_of(layout.kind), "prompt"]
     if not layout.has_customers:
-        offered = [name for name in offered if name not in arms.OF_THE_BOT]
+        offered = [name for name in offered if name not in arms.BOT_OPTIONS]
     if "cast" not in layout.kind.model_fields:
         offered.append("temperature:assistant")
     return {name: _title(name) for name in [*_TITLES, *offered] if name in offered and name != "task"}

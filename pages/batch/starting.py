@@ -124,7 +124,7 @@ def run_again(batch: Batch, spec: Spec) -> None:
 def resume(batch: Batch, models: Models | None = None) -> None:
     """Resumes a batch, with other `models` if they are given, and opens it."""
     spec = batch.spec.but(models=models or batch.spec.models)
-    begin = _make_starter(spec, batch.experiment, None, lambda: batch.with_models(spec.models))
+    begin = _make_starter(spec, batch.experiment, None, lambda: batch.save_models(spec.models))
     open_batch(begin())
 
 

@@ -73,7 +73,7 @@ def _show_settings(batch: Batch) -> None:
             if spec.models.default != batch.spec.models.default:
                 st.session_state[f"model changed {batch.id}"] = True
             # Both calls write to the store.
-            batch.with_models(spec.models).with_budgets(spec.token_budget, spec.cost_budget)
+            batch.save_models(spec.models).save_budgets(spec.token_budget, spec.cost_budget)
             dialogs.close_and_rerun()
 
 

@@ -106,13 +106,13 @@ def test_resume_refuses_what_it_would_not_apply(cli, options):
 def test_what_was_set_by_hand_stays():
     batch = paused(2)
     by_hand(batch, turns=3, token_budget=5000, language="Dutch", models=named("mine"))
-    first, second = finished(batch.with_models(batch.spec.models).with_budgets(1000, None))
+    first, second = finished(batch.save_models(batch.spec.models).save_budgets(1000, None))
     assert (first.turns, first.spec.token_budget, first.spec.language) == (3, 5000, "Dutch")
     assert (first.spec.models, second.turns, second.spec.token_budget) == (named("mine"), 1, 1000)
 
 
 def test_corrections_reach_every_unfinished_row():
-    batch = paused(2).with_models(named("right")).with_budgets(900, None)
+    batch = paused(2).save_models(named("right")).save_budgets(900, None)
     assert [(run.spec.models, run.spec.token_budget) for run in finished(batch)] == [
         (named("right"), 900)
     ] * 2
@@ -126,16 +126,16 @@ def test_a_rows_own_seed_outlasts_a_correction(batch, cli, server):
 
 
 def test_only_a_higher_budget_gives_rows_more_to_do():
-    batch = stored(2).with_budgets(100, None)
+    batch = stored(2).save_budgets(100, None)
     assert [run.stop_reason for run in finished(batch)] == ["budget"] * 2
-    assert [batch.with_budgets(tokens, None).jobs_left() for tokens in (100, 50, 101, None)] == [0, 0, 2, 2]
-    assert [run.stop_reason for run in finished(batch.with_budgets(500, None))] == ["turn_limit"] * 2
+    assert [batch.save_budgets(tokens, None).jobs_left() for tokens in (100, 50, 101, None)] == [0, 0, 2, 2]
+    assert [run.stop_reason for run in finished(batch.save_budgets(500, None))] == ["turn_limit"] * 2
 
 
 def test_a_running_batch_is_not_changed():
     batch = stored(1)
     with batch_locks.claimed(batch.store, batch.id), pytest.raises(InputError, match="already running"):
-        batch.with_models(named("other"))
+        batch.save_models(named("other"))
     assert stored_batches(Store())[0].spec == batch.spec
 
 

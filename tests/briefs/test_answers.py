@@ -86,6 +86,11 @@ def test_an_unreadable_review_or_an_unfit_reviewer_leaves_it_unchecked(user):
     assert (statuses(run), run.turns) == (["unchecked"], 1) and run.result.startswith("It is 900 euros [1].")
 
 
+def test_a_small_models_answer_gets_its_source_whatever_it_has_in_brackets():
+    run, _ = ask("The rent is 900 euros a month [See above].", small=True)
+    assert [citation.where for citation in run.citations] == ["Money"]
+
+
 def test_a_citation_opens_the_passage_that_was_used_among_two_alike():
     text = b"# Tenant\n\nNotice is two months.\n\n# Landlord\n\nNotice is two months."
     answer = "Two for him [S2: “Notice is two months”], and for you [S1: “Notice is two months”]."

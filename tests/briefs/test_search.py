@@ -5,7 +5,7 @@ import io
 import pytest
 from docx import Document
 
-from camel_core.checks.quotes import found_in, look_up_sources
+from camel_core.checks.quotes import find_quote, look_up_sources
 from camel_core.log.attachments import Attachment
 from camel_core.models.local.encoder_files import reranker
 from camel_core.workspace.ranking import ranked
@@ -66,7 +66,7 @@ def test_a_passage_keeps_its_lines():
 )
 def test_a_quote_is_given_back_as_the_text_has_it(quote, found):
     text = "The rent is $40 a week, with a rise of 5%. Dogs are not allowed unless agreed in writing."
-    assert found_in(quote, text) == found
+    assert find_quote(quote, text) == found
 
 
 def test_a_quote_is_cited_where_it_stands_even_under_a_wrong_label_or_across_passages():

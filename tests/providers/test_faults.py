@@ -44,7 +44,7 @@ def test_geminis_400_for_a_bad_key_is_known_for_what_it_is(service):
 
 
 @every_provider
-def test_passing_faults_are_tried_again_by_us_alone(service, provider):
+def test_temporary_faults_are_tried_again_by_us_alone(service, provider):
     service.answers = [
         Answer("Over the token limit for this minute.", status=429, headers={"Retry-After": "0.05"}),
         Answer("Busy.", status=503),

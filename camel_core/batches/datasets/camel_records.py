@@ -10,7 +10,7 @@ from camel_core.log.model_choice import ModelChoice, Models
 from camel_core.log.specs import RolePlaySpec
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import ENDINGS
-from camel_core.replies.guards.done_marker import MARKER, find_verdict
+from camel_core.replies.guards.done_marker import MARKER, find_done_marker
 from camel_core.settings import setting
 from camel_core.store.selection import CUT_SHORT, RECORD_SAYS
 from camel_core.text import shorten
@@ -101,7 +101,7 @@ def from_camel_record(record: dict[str, Any], name: str) -> Transcript:
         add("specifier", "Task specifier", record["specified_task"], heading="Specified task")
     turn = 0
     for speaker, text in messages:
-        opens_with_done_marker = speaker == "user" and find_verdict(text) == 0
+        opens_with_done_marker = speaker == "user" and find_done_marker(text) == 0
         if speaker == "user" and not opens_with_done_marker:
             turn += 1
         add(speaker, spec.seats[speaker], text, turn=0 if opens_with_done_marker else turn)

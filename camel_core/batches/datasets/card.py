@@ -64,7 +64,7 @@ def _batch_facts(selection: Selection) -> dict[str, object]:
     if not batch.imported:
         facts["Settings"] = _listed(_shared_settings(batch))
         facts["Changed prompts"] = ", ".join(batch.stored_spec.prompts) or "none"
-    if experiment.runs_a_row > 1:
+    if experiment.runs_per_row > 1:
         facts["Arms"] = "; ".join(arm_names(experiment))
         facts["Repeats"] = experiment.repeats
     if rubric and rubric.criteria:

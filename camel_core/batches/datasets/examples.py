@@ -16,7 +16,7 @@ from camel_core.log.sent import what_was_sent
 from camel_core.log.specs import RolePlaySpec, SceneSpec
 from camel_core.log.transcript import Transcript
 from camel_core.patterns.scene.stage import Stage, without_done_marker
-from camel_core.replies.guards.done_marker import find_verdict
+from camel_core.replies.guards.done_marker import find_done_marker
 from camel_core.replies.guards.labels import Labels
 
 # Each message's role and text.
@@ -42,7 +42,7 @@ def _turns_of(run: Transcript) -> list[tuple[Message, Message]]:
         return [(task, task.but(speaker="assistant", text=run.result))] if run.result else []
     turns = []
     for request, answer in pairwise(message for message in run.messages if not message.heading):
-        opens_with_done_marker = find_verdict(request.text) == 0
+        opens_with_done_marker = find_done_marker(request.text) == 0
         is_a_request = request.speaker != "assistant" and not opens_with_done_marker
         if is_a_request and answer.speaker == "assistant":
             turns.append((request.but(speaker="user"), answer))
@@ -119,7 +119,7 @@ class Conversation:
             return text
         if speaker != "user":
             return self.labels.solution(text) or text
-        request = self.labels.request(without_done_marker(text))
+        request = self.labels.instruction_with_input(without_done_marker(text))
         return _LABEL_AFTER_A_REMARK.sub("", request, count=1) or text
 
     def system_prompt(self, speaker: str = "assistant") -> str:
@@ -178,7 +178,7 @@ def as_instructions(conversation: Conversation) -> Iterator[Example]:
         input_label = next((label for label in labels.find(request.text) if label.kind == "input"), None)
         input_text = request.text[input_label.end :].strip() if input_label else ""
         entry = {
-            "instruction": labels.order(request.text),
+            "instruction": labels.instruction_only(request.text),
             "input": "" if input_text.casefold().strip(".") in ("none", "n/a") else input_text,
             "output": labels.solution(answer.text),
         }

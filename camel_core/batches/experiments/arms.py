@@ -29,7 +29,7 @@ _NEVER_VARIED = (
     "agenda coach_criteria roles requirements tests documents draft_tools required_terms token_budget "
     "cost_budget mcp allow situation difficulty only_named_tools"
 ).split()
-OF_THE_BOT = "bot", "bot_model"
+BOT_OPTIONS = "bot", "bot_model"
 # Added to a bot's name when it is compared with itself, which shows how much of a difference is chance.
 AGAIN = " (again)"
 _SPEAKER_OPTIONS = "model", "temperature", "max_tokens"
@@ -39,7 +39,7 @@ def options_of(kind: type[BaseSpec]) -> list[str]:
     """Lists the options of a pattern that can be varied, apart from those that name a speaker or a prompt."""
     options = [name for name in kind.model_fields if name not in _NEVER_VARIED]
     if kind is SceneSpec:
-        options += OF_THE_BOT
+        options += BOT_OPTIONS
     return [*options, "model", "max_tokens", "seed", "small_steps"]
 
 
@@ -80,7 +80,7 @@ def experiment_of(
         settings = dict(zip(choices, values, strict=True))
         arm = _arm(settings, prompt_text)
         # The AGAIN suffix only tells apart two arms with the same bot.
-        bot, model = (settings.get(name, "").replace(AGAIN, "") for name in OF_THE_BOT)
+        bot, model = (settings.get(name, "").replace(AGAIN, "") for name in BOT_OPTIONS)
         if bot or model:
             arm = arm.but(bot=seat_bot(spec, bot or None, model))
         arms.append(arm)
@@ -97,7 +97,7 @@ def _values_by_option(varied: Sequence[tuple[str, Sequence[str]]], spec: Spec) -
         values: list[Any] = []
         for text in texts:
             value = _typed_value(name, text, spec)
-            while name in OF_THE_BOT and value in values:
+            while name in BOT_OPTIONS and value in values:
                 value += AGAIN  # a bot may be compared with itself, under another name
             values.append(value)
         if len(values) < 2 or len(set(values)) < len(values):
@@ -131,11 +131,11 @@ def _option_name(option: str, kind: type[BaseSpec]) -> str:
 def _typed_value(name: str, text: str, spec: Spec) -> Any:
     """Checks one value of an option, and returns it with the type that the spec gives it."""
     kind, _, speaker = name.partition(":")
-    if kind in OF_THE_BOT and not text:
+    if kind in BOT_OPTIONS and not text:
         raise InputError("One of the bots to compare is empty. Give both the old and the new.")
     if kind in ("model", "prompt") and not text:
         raise InputError(f"A value of {name} is empty. Remove the extra comma.")
-    if kind in ("prompt", *OF_THE_BOT):
+    if kind in ("prompt", *BOT_OPTIONS):
         return text
     value = value_of(name, text) if column_named(name) else text
     # The value is set on a copy of the spec and read back, since that validates and converts it.
@@ -159,7 +159,7 @@ def _arm(settings: Mapping[str, Any], prompt_text: Callable[[str], str]) -> Arm:
 
 def check_rows(rows: Sequence[Row], spec: Spec, experiment: Experiment) -> None:
     """Raises InputError if there are too many conversations, or a row's settings do not go with an arm's."""
-    size = len(rows) * experiment.runs_a_row
+    size = len(rows) * experiment.runs_per_row
     if size > MAX_ROWS:
         raise InputError(
             f"That makes {size:,} conversations, and a batch holds {MAX_ROWS:,}. Use fewer rows or repeats."

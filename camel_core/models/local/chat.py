@@ -105,7 +105,7 @@ class ChatLocal(BaseChatModel):
         cap = min(sampling.max_tokens or self.max_tokens, context.window - len(prompt))
         writer = Scorer(context, sampling) if sampling.odds_of else Writer(context, prompt, sampling, cap)
         job = Job(prompt, writer, sampling.background, cancelled, on_read)
-        if sampling.stock_messages:  # the app's own opening messages, whose cache may be kept on disk
-            stock = self.prompt_tokens([*messages[: sampling.stock_messages], HumanMessage("")], sampling)
+        if sampling.cacheable_messages:  # the app's own opening messages, whose cache may be kept on disk
+            stock = self.prompt_tokens([*messages[: sampling.cacheable_messages], HumanMessage("")], sampling)
             job.opening = prompt[: common_length(stock, prompt[:-1])]
         return job

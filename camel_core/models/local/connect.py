@@ -19,7 +19,7 @@ from camel_core.models.local.catalog import DEFAULTS, LAST_RESORT, RECOMMENDED
 from camel_core.models.local.chat import ChatLocal
 from camel_core.models.local.context import Context
 from camel_core.models.local.files import chosen_for, gguf_file
-from camel_core.models.local.memory import Shape, need_of, shape_of
+from camel_core.models.local.memory import Shape, peak_memory_bytes, shape_of
 from camel_core.models.local.scheduler import Scheduler
 from camel_core.models.profile import Profile
 from camel_core.models.silence import current_watch
@@ -76,7 +76,7 @@ def connect(choice: ModelChoice, progress: Progress) -> Connection:
 
 def _lack_of_memory(shape: Shape) -> str:
     """Says how much memory a model needs, if that is more than is free. Otherwise empty."""
-    need, free = need_of(shape), psutil.virtual_memory().available
+    need, free = peak_memory_bytes(shape), psutil.virtual_memory().available
     if need <= free:
         return ""
     return f"needs up to {need / 1e9:.1f} GB of free memory, and there is {free / 1e9:.1f}"

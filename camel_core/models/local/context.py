@@ -30,7 +30,7 @@ class Piece(NamedTuple):
     position: int
     tokens: Sequence[int]
     # How many of the last tokens get logits.
-    wanted: int
+    logit_count: int
 
 
 def core_count() -> int:
@@ -122,12 +122,16 @@ class Context:
         # CPU kernels take tokens in twos or fours, and a remainder costs another pass: 3 are slower than 4.
         token_count = sum(len(piece.tokens) for piece in pieces)
         padded = not self._on_gpu and self.can_roll_back and token_count % 4 == 3
-        filler = [Piece(_SCRATCH, position=0, tokens=[0], wanted=min(pieces[-1].wanted, 1))] if padded else []
+        filler = (
+            [Piece(_SCRATCH, position=0, tokens=[0], logit_count=min(pieces[-1].logit_count, 1))]
+            if padded
+            else []
+        )
         batch, size, rows = self._batch, 0, []
         for piece in (*pieces, *filler):
             for offset, token in enumerate(piece.tokens):
                 batch.token[size], batch.pos[size] = token, piece.position + offset
-                batch.logits[size] = offset >= len(piece.tokens) - piece.wanted
+                batch.logits[size] = offset >= len(piece.tokens) - piece.logit_count
                 batch.n_seq_id[size], batch.seq_id[size][0] = 1, piece.sequence
                 size += 1
             rows.append(size - 1)

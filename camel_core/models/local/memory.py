@@ -35,7 +35,7 @@ def parking_bytes() -> int:
     return int(number_setting("CAMEL_IDLE_CACHE_MB", 1024) * 2**20)
 
 
-def need_of(shape: Shape) -> float:
+def peak_memory_bytes(shape: Shape) -> float:
     """Returns the most bytes of memory that the app takes with this model loaded."""
     cache = shape.token_bytes * capacity_of(window_of(shape.trained_window), shape.file_bytes)
     return 1.1 * shape.file_bytes + cache + parking_bytes() + BESIDE_THE_MODEL

@@ -211,11 +211,11 @@ class Scheduler:
         last_rows = self.context.decode([piece for _, piece in work]) if work else []
         for (job, piece), last_row in zip(work, last_rows, strict=True):
             # A piece may end in guesses. It wants logits for each of them, and for the token before them.
-            guess_count = max(piece.wanted - 1, 0)
+            guess_count = max(piece.logit_count - 1, 0)
             read_count = len(piece.tokens) - guess_count
             job.read += piece.tokens[:read_count]
             del job.unread[:read_count]
-            if piece.wanted:
+            if piece.logit_count:
                 self._write(job, row=last_row - guess_count, guesses=piece.tokens[read_count:])
             elif not job.writer.count:
                 job.on_read((len(job.read) - job.reused) / (len(job.prompt) - job.reused))
@@ -231,11 +231,11 @@ class Scheduler:
             tokens = job.unread[:room]
             if not tokens:
                 continue
-            piece = Piece(job.sequence, len(job.read), tokens, wanted=0)
+            piece = Piece(job.sequence, len(job.read), tokens, logit_count=0)
             if len(tokens) == len(job.unread):  # nothing is left to read, so it wants logits to sample from
                 # Guessing pays only for a lone reply, since several already share each pass.
                 guesses = self._guesses(job, room - len(tokens)) if len(served) == 1 else []
-                piece = Piece(job.sequence, len(job.read), tokens + guesses, wanted=1 + len(guesses))
+                piece = Piece(job.sequence, len(job.read), tokens + guesses, logit_count=1 + len(guesses))
             work.append((job, piece))
             room -= len(tokens)
         return work

@@ -40,7 +40,7 @@ def _join_solutions(style: Style, turns: list[tuple[Message, Message]]) -> str:
         heading = (
             "After your note"
             if style.says_done(instruction)
-            else shorten(labels.order(instruction.text), 200)
+            else shorten(labels.instruction_only(instruction.text), 200)
         )
         sections.append(f"## {heading}\n\n{labels.solution(answer.text)}")
     return "\n\n".join(sections)

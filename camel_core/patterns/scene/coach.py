@@ -9,7 +9,7 @@ from camel_core.cast.material import with_material
 from camel_core.cast.speaking import try_to_speak
 from camel_core.cast.steps import Steps
 from camel_core.checks.grading import ask_a_fit_judge
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.log.events import Check, Message
 from camel_core.log.model_choice import COACH
 from camel_core.log.result import literal
@@ -165,7 +165,7 @@ def _checked_quote(quote: str, answers: list[Message], stage: Stage | None = Non
     if not quote.strip():
         return ""
     for answer in answers:
-        if words := found_in(quote, answer.text):
+        if words := find_quote(quote, answer.text):
             place = f" (message {stage.number_of(answer)})" if stage else ""
             return f"“{literal(words)}”{place}"
     return f"“{literal(quote)}” (not found in your answers)"

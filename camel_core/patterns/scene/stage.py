@@ -9,7 +9,7 @@ from camel_core.log.events import Call, Message, Passed
 from camel_core.log.model_choice import COACH
 from camel_core.log.specs import SceneSpec
 from camel_core.log.state import State, Turn
-from camel_core.replies.guards.done_marker import find_verdict
+from camel_core.replies.guards.done_marker import find_done_marker
 
 # The person, when they put a question from outside the cast.
 HOST, HOST_NAME = "human", "Host"
@@ -67,7 +67,7 @@ class Stage:
         """Whether its speaker ended a message with the done marker, and so has no more to say."""
         if message.speaker == HOST or self._is_from_a_bot(message):
             return False
-        if find_verdict(message.text) is not None:
+        if find_done_marker(message.text) is not None:
             return True
         # A model's marker is taken off its message, and is only in the reply that it came from.
         for event in reversed(self.state.events[: message.seq]):
@@ -139,7 +139,7 @@ class Stage:
 
 def without_done_marker(text: str) -> str:
     """Returns the words before the done marker, or the text as it is if it has none."""
-    position = find_verdict(text)
+    position = find_done_marker(text)
     return text if position is None else text[:position].strip()
 
 

@@ -3,7 +3,7 @@
 from camel_core.cast.agent import agent_from
 from camel_core.cast.speaking import json_guard, try_to_speak
 from camel_core.cast.steps import Steps
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.log.result import literal
 from camel_core.models.connection import Sampling
 from camel_core.patterns.scene.addressing import named_in
@@ -112,6 +112,6 @@ def _speaker(stage: Stage, side: Side) -> str:
 def _quote(stage: Stage, side: Side) -> str:
     """Formats a quote with the number of its message, or with a mark if its speaker did not say it."""
     for message in stage.messages_of(_speaker(stage, side)):
-        if words := found_in(side.quote, stage.speech(message)):
+        if words := find_quote(side.quote, stage.speech(message)):
             return f"“{literal(words)}” (message {stage.number_of(message)})"
     return f"“{literal(side.quote)}” (not found in their messages)"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from camel_core.log.events import Flag
-from camel_core.replies.guards.done_marker import MARKER, find_verdict
+from camel_core.replies.guards.done_marker import MARKER, find_done_marker
 from camel_core.replies.guards.labels import Label, Labels, closings, empty_input_end, is_none
 from camel_core.replies.guards.likeness import SHORT_WORDS, same, words
 from camel_core.replies.guards.overrun import is_in_material, own_instruction, own_solution
@@ -36,8 +36,8 @@ class InstructionGuards:
         self._last_flags[speaker] = flags
         if speaker == "user":
             self.labels = self.labels.learn(text, "instruction", "input")
-            self._instructions.append(self.labels.request(text))
-            self._bare_instruction = self.labels.order(text)
+            self._instructions.append(self.labels.instruction_with_input(text))
+            self._bare_instruction = self.labels.instruction_only(text)
             return
         if self._translated and not self._solutions:
             self.labels = self.labels.learn(text, "solution")
@@ -45,7 +45,7 @@ class InstructionGuards:
 
     def is_done(self, text: str) -> bool:
         """Whether the AI user ends the task. A marker after a new instruction is too early to count."""
-        place = find_verdict(text)
+        place = find_done_marker(text)
         if place is None:
             return False
         instruction = self.labels.first(text, "instruction")
@@ -75,10 +75,10 @@ class InstructionGuards:
         if not first and not self._has_unusual_label(text, found):
             return GuardResult(text, "role_flip" if closings(text) else "no_instruction")
         result = own_instruction(text, self.labels, self._roles)
-        instruction = self.labels.order(result.text)
+        instruction = self.labels.instruction_only(result.text)
         if not words(instruction) or is_none(instruction):
             return GuardResult(text, "no_instruction")
-        repeats = self._asked_before(self.labels.request(result.text))
+        repeats = self._asked_before(self.labels.instruction_with_input(result.text))
         if not repeats:
             return result
         if len(repeats) >= REPAIR_ROUNDS or repeats[-1] == len(self._instructions) - 1:

@@ -18,7 +18,7 @@ _MASKED_BLOCK = re.compile(r"·(?:[·\n]*·)?")
 _SENTENCE_ENDS = tuple(".!?。！？—–")
 
 
-def find_verdict(text: str) -> int | None:
+def find_done_marker(text: str) -> int | None:
     """Returns the position of the done marker. None if it is absent, or only mentioned in a sentence."""
     if "camel" not in text.lower():  # a scene asks this of every message at every turn
         return None

@@ -126,13 +126,13 @@ class Labels(NamedTuple):
         return _without_closing(text)
 
     @_cached
-    def order(self, text: str) -> str:
+    def instruction_only(self, text: str) -> str:
         """Returns an instruction without its input."""
         input_label = self.first(text, "input")
-        return self.request(text[: input_label.start] if input_label else text)
+        return self.instruction_with_input(text[: input_label.start] if input_label else text)
 
     @_cached
-    def request(self, text: str) -> str:
+    def instruction_with_input(self, text: str) -> str:
         """Returns an instruction with its input, unless that is "None"."""
         return self.body(_NO_INPUT_AT_THE_END.sub("", text))
 

@@ -6,7 +6,7 @@ those words is cut off. Before them it may be material, such as a quiz card, and
 
 from collections.abc import Iterable
 
-from camel_core.replies.guards.done_marker import MARKER, find_verdict
+from camel_core.replies.guards.done_marker import MARKER, find_done_marker
 from camel_core.replies.guards.labels import Kind, Label, Labels, closings, empty_input_end, is_introduced
 from camel_core.replies.guards.likeness import words
 from camel_core.replies.guards.names import is_listing, named_lines
@@ -34,7 +34,7 @@ def own_instruction(text: str, labels: Labels, roles: Iterable[str]) -> GuardRes
     if closings(text[solution.end :]):
         return _cut(text, solution.start)
     has_fields = any(label.kind == "other" for label in found[1:])
-    mentions_the_label = solution.name in labels.order(text[: solution.start]).casefold()
+    mentions_the_label = solution.name in labels.instruction_only(text[: solution.start]).casefold()
     is_material = has_fields or len(instructions) > 1 or mentions_the_label
     return GuardResult(text, marked=None if is_material else "overrun")
 
@@ -82,7 +82,7 @@ def _early_done_marker(text: str) -> int | None:
 
     One that a colon introduces is only being quoted.
     """
-    place = find_verdict(text)
+    place = find_done_marker(text)
     if not place or text[place - 1] != "\n" or is_introduced(text, place):
         return None
     return place if words(text[place:]) == words(MARKER) else None
@@ -95,7 +95,7 @@ def _next_turn(text: str, end: int, labels: Labels, kind: Kind, roles: Iterable[
     lines = named_lines(rest, [*roles, *_GENERIC_ROLES])
     if lines and not is_listing(rest, lines):
         starts.append(lines[0].start)
-    marker_start = find_verdict(rest)
+    marker_start = find_done_marker(rest)
     if marker_start is not None:
         starts.append(marker_start)
     return end + min(starts) if starts else None

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 from camel_core.log.events import Flag
 from camel_core.replies.fences import without_code
-from camel_core.replies.guards.done_marker import find_verdict
+from camel_core.replies.guards.done_marker import find_done_marker
 from camel_core.replies.guards.labels import is_introduced
 from camel_core.replies.guards.likeness import SHORT_WORDS, same, words
 from camel_core.replies.guards.names import is_listing, is_script, name_label, named_lines
@@ -32,7 +32,7 @@ class TalkGuards:
         self._last_flags[speaker] = flags
 
     def is_done(self, text: str) -> bool:
-        return find_verdict(text) is not None
+        return find_done_marker(text) is not None
 
     def read(self, speaker: str, text: str) -> GuardResult:
         """Checks a reply for another speaker's turn, and then for an echo or a repeat."""

@@ -55,7 +55,9 @@ def start_of_remarks(lines: Sequence[Line], width: int) -> int:
     return start
 
 
-def sort_body(lines: list[Line], header: Sequence[Line], sum_rows: Collection[int], notes: list[str]) -> Body:
+def split_body(
+    lines: list[Line], header: Sequence[Line], sum_rows: Collection[int], notes: list[str]
+) -> Body:
     """Separates the data from repeated headers, group headings and totals, and notes each of those.
 
     The lines must be of one length. `sum_rows` are the positions of those with a formula for a sum.

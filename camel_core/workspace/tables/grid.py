@@ -8,7 +8,7 @@ from camel_core.text import plural
 from camel_core.workspace.contents import Table
 from camel_core.workspace.limits import MAX_CELLS, check_limit
 from camel_core.workspace.tables.blocks import Block, blocks_of, crop
-from camel_core.workspace.tables.body import Body, sort_body, start_of_remarks
+from camel_core.workspace.tables.body import Body, split_body, start_of_remarks
 from camel_core.workspace.tables.cells import RULE
 from camel_core.workspace.tables.columns import typed_columns
 from camel_core.workspace.tables.headers import Header, find_header, headings_of
@@ -71,7 +71,7 @@ def _detected_table(block: Block, sheet: Sheet, file: str, notes: list[str]) -> 
     if sheet.separator:
         _check_lengths(rows, len(headings), file)
     headings, head, rows = _rectangular(headings, head, rows, merged, file)
-    body = sort_body(rows, head, sheet.sum_rows, notes)
+    body = split_body(rows, head, sheet.sum_rows, notes)
     return replace(
         _typed_table(headings, body, sheet, file, notes),
         titles=tuple(line.text for line in lines[: header.top]),
@@ -92,7 +92,7 @@ def _table_in_range(cell_range: Range, sheet: Sheet, file: str, notes: list[str]
     if cell_range.all_rows or len(rows) < 3:
         body = Body(rows)
     else:  # the range ends with the data, so its last row is no total
-        body = sort_body(rows[:-1], head, sheet.sum_rows, notes)
+        body = split_body(rows[:-1], head, sheet.sum_rows, notes)
         body.data.append(rows[-1])
         body.groups += body.groups[-1:]  # that row joins the last group, if there are groups
     table = _typed_table(headings, body, sheet, file, notes)

@@ -2,7 +2,7 @@
 
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
-from camel_core.checks.quotes import found_in, without_quotes
+from camel_core.checks.quotes import find_quote, without_quotes
 from camel_core.log.events import Answer, Notice, Question, Required, Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.patterns.role_play.guided.item import LOOKUPS
@@ -148,7 +148,7 @@ def _rules(
 
     def is_the_persons(rule: PlannedRule) -> bool:
         """Whether the person really set this rule, and it does not just repeat an item or an earlier rule."""
-        quote = found_in(rule.text, rest)
+        quote = find_quote(rule.text, rest)
         repeats_an_item = len(plan.items) > 1 and any(same(rule.text, item.text) for item in plan.items)
         if repeats_an_item and not rule.is_a_limit:
             return False
@@ -156,11 +156,11 @@ def _rules(
             return False
         if rule.check:
             overlaps_a_lookup = any(
-                found_in(rule.text, text) or found_in(text, rule.text) for text in lookups
+                find_quote(rule.text, text) or find_quote(text, rule.text) for text in lookups
             )
             return bool(quote) or not overlaps_a_lookup
         opens_the_request = bool(plan.items) and rest.startswith(quote)
-        is_in_an_item = bool(lookups) and any(found_in(quote, item.text) for item in plan.items)
+        is_in_an_item = bool(lookups) and any(find_quote(quote, item.text) for item in plan.items)
         return any(map(str.isalpha, quote)) and not (opens_the_request or is_in_an_item or has_only_lookups)
 
     return list({(rule.text, rule.check, rule.item): rule for rule in rules if is_the_persons(rule)}.values())
@@ -178,7 +178,7 @@ def _limits_on_one_answer(
     if item.kind != "question" or len(parts) < 2 or not any(map(str.isnumeric, rest)):
         return []
     rules = yield from ask_for_rules(prompts, rest, [], earlier)
-    return [rule for rule in rules if rule.is_a_limit and found_in(rule.text, rest)]
+    return [rule for rule in rules if rule.is_a_limit and find_quote(rule.text, rest)]
 
 
 def line_for_requirement(

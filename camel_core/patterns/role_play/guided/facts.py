@@ -8,7 +8,7 @@ from camel_core.cast.steps import Steps, UseTool
 from camel_core.checks import met, unchecked, unmet
 from camel_core.checks.arithmetic import right_sums, wrong_sums
 from camel_core.checks.figures import days_not_in, figures_not_in
-from camel_core.checks.quotes import Sourced, found_in, look_up_sources
+from camel_core.checks.quotes import Sourced, find_quote, look_up_sources
 from camel_core.log.events import Check, ToolResult, Verdict
 from camel_core.log.result import literal, without_marks
 from camel_core.log.state import Turn
@@ -56,7 +56,7 @@ class Facts:
     is_rows: bool = False
 
 
-def with_a_gap_as_written(exchange: Exchange) -> Exchange:
+def with_not_found_restored(exchange: Exchange) -> Exchange:
     """Turns our MISSING wording in an earlier answer back into the NOT_FOUND that the model wrote.
 
     A model copies its earlier answers, and only NOT_FOUND is recognised as "the files have no answer".
@@ -212,7 +212,7 @@ def made_up(item: Item, text: str, facts: Facts) -> list[str]:
     known += [f"{passage.where}\n{passage.text}" for passage in index_of(item.spec.files).passages]
     known += [line.partition(" = ")[2] for line in right_sums(text)]
     days = days_not_in(text, known)
-    quotes = [f"“{shorten(quote, 200)}”" for quote in facts.unfound if not found_in(quote, request)]
+    quotes = [f"“{shorten(quote, 200)}”" for quote in facts.unfound if not find_quote(quote, request)]
     return days + figures_not_in(text, known + days) + quotes
 
 

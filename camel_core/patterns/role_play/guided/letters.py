@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from camel_core.cast.agent import agent_from
 from camel_core.cast.material import under_material
 from camel_core.cast.steps import Steps
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.log.events import Call
 from camel_core.models.connection import Sampling
 from camel_core.models.local.encoder_files import reader
@@ -77,14 +77,14 @@ def _with_name_from_files(party: Party, passages: list[Passage]) -> Party:
     if not (party.part and is_english(text) and (model := reader()[0])):
         return party
     score, name = max(model.answer(f"Who is {party.part}?", passage.text) for passage in passages)
-    is_the_same = found_in(name, party.name) or found_in(party.name, name)
+    is_the_same = find_quote(name, party.name) or find_quote(party.name, name)
     return party if is_the_same or score < SURELY_NAMED else Party(part=party.part, name=name)
 
 
 def _address_block(party: Party, known: str) -> str:
     """Sets out a name and an address, with only the parts that the person or their files give."""
     parts = [part.strip() for part in [party.name, *party.address.replace("\n", ",").split(",")]]
-    return "\n".join(dict.fromkeys(part for part in parts if part and found_in(part, known)))
+    return "\n".join(dict.fromkeys(part for part in parts if part and find_quote(part, known)))
 
 
 def _today(item: Item) -> str:

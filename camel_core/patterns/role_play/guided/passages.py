@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.steps import GetProfile, Steps
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.log.events import Call, Citation
 from camel_core.models.connection import YES_OR_NO, Sampling
 from camel_core.models.local.encoder_files import reader, reranker
-from camel_core.patterns.role_play.guided.facts import with_a_gap_as_written
+from camel_core.patterns.role_play.guided.facts import with_not_found_restored
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.style import Exchange
@@ -213,7 +213,7 @@ class Passages:
         reading = self._reading(shown)
         reader_score, reader_answer = reading or (USUAL_READER_SCORE, "")
         reader_odds = min(reader_score, SUREST_READER_SCORE) * READER_WEIGHT
-        if reader_score > 0 and found_in(reader_answer, answer):
+        if reader_score > 0 and find_quote(reader_answer, answer):
             reader_odds += AGREEMENT
         if not (yield GetProfile("user")).gives_odds:
             return ANSWERED_MIN_ODDS + reader_odds if reading else None
@@ -245,7 +245,7 @@ class Passages:
         question = prompts("guided/question", question=item.asked)
         exchanges = [
             Exchange(prompts("guided/question", question=exchange.instruction), exchange.answer)
-            for exchange in map(with_a_gap_as_written, item.guided.conversation)
+            for exchange in map(with_not_found_restored, item.guided.conversation)
         ]
         # Short documents stay with the first question, to be read once. A long talk would push them out.
         is_a_short_talk = sum(len(exchange.answer) for exchange in exchanges) <= QUESTION_ROOM

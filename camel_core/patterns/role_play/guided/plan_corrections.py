@@ -5,7 +5,7 @@ import json
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import GetProfile, Steps, takes_small_steps
-from camel_core.checks.quotes import found_in, without_quotes
+from camel_core.checks.quotes import find_quote, without_quotes
 from camel_core.log.events import Call, ItemKind, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.classifying import classify_request
@@ -83,7 +83,7 @@ def join_cleanings(plan: Plan, whole: Plan, message: str, prompts: Prompts) -> S
             item.kind, item.file = "clean", None
     cleanings = [item for item in plan.items if item.kind == "clean"]
     # Made to divide a sentence, a small model may invent a part.
-    quoted = [item.text for item in cleanings if found_in(item.text, message)]
+    quoted = [item.text for item in cleanings if find_quote(item.text, message)]
     if not (quoted or (cleanings and whole.items[0].kind == "clean")):
         return False
     first = cleanings[0]
@@ -119,7 +119,7 @@ def drop_echoes(plan: Plan, message: str, so_far: str) -> None:
     """Drops the items of a follow-up that only copy the checklist, unless that leaves none."""
 
     def is_an_echo(item: PlannedItem) -> bool:
-        return bool(found_in(item.text, so_far)) and not (item.replaces or found_in(item.text, message))
+        return bool(find_quote(item.text, so_far)) and not (item.replaces or find_quote(item.text, message))
 
     plan.items = [item for item in plan.items if not is_an_echo(item)] or plan.items
 
@@ -178,7 +178,7 @@ def _plainly_asks_for_its_summary(plan: Plan, message: str, prompts: Prompts) ->
     """Whether the sentence that the summary was planned from plainly asks for one, and opens no list."""
     planned = next(item.text for item in plan.items if item.kind == "summary")
     # The planner may have cut "that answers these questions" off it.
-    sentence = next((text for text in sentences(message) if found_in(planned, text)), planned)
+    sentence = next((text for text in sentences(message) if find_quote(planned, text)), planned)
     return not sentence.endswith((":", "：")) and (yield from is_plainly_a_summary(sentence, prompts))
 
 
@@ -233,12 +233,12 @@ def confirm_removals(plan: Plan, message: str, prompts: Prompts) -> Steps[None]:
             others = [other.text for other in plan.items if other.kind != "clean"]
             item.removes = yield from _words_for_removal(item, without_quotes(message, others), prompts)
         else:
-            item.removes = found_in(item.removes or "", message) or None
+            item.removes = find_quote(item.removes or "", message) or None
 
 
 def _words_for_removal(item: PlannedItem, message: str, prompts: Prompts) -> Steps[str | None]:
     """Returns the message, or the item's part of it, if the planner takes that to ask for rows to go."""
-    parts = [found_in(sentence, message) for sentence in sentences(item.text)]
+    parts = [find_quote(sentence, message) for sentence in sentences(item.text)]
     for words in dict.fromkeys(filter(None, [message, *parts])):
         if (yield from asks_for_fewer_rows(words, prompts)):
             return words

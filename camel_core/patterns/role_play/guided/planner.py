@@ -6,7 +6,7 @@ from typing import Any
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.log.events import Call, Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
@@ -141,7 +141,9 @@ class _Planning:
             plan.asks = "report"
         for item in plan.items:
             # A report's query may only be a copy of the request or, from a small model, of a part of it.
-            is_a_copy = same(item.text, self.message) or (self.is_small and found_in(item.text, self.message))
+            is_a_copy = same(item.text, self.message) or (
+                self.is_small and find_quote(item.text, self.message)
+            )
             if plan.asks == "report" and item.kind == "query" and is_a_copy:
                 item.text = yield from figures_question(item.text, "planner", "Planner", self.prompts)
         return plan

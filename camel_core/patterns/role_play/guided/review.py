@@ -49,7 +49,7 @@ class _Grounds:
     # Whether the verdict stands as it is, with no review.
     is_final: bool = False
     # Added to the log odds that the answer is right.
-    evidence: float = 0
+    odds_bonus: float = 0
     # Why the answer stays unchecked even if the AI user accepts it.
     doubt: str = ""
 
@@ -69,7 +69,7 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
     findings = facts.doubts if is_cited else list(dict.fromkeys(check.lines + facts.doubts))
     request = _request(item, answer, check.citations, findings, material)
     opinion = yield from ask_opinion(
-        reviewer_of(item.guided), request, item.prompts, is_cited, grounds.evidence
+        reviewer_of(item.guided), request, item.prompts, is_cited, grounds.odds_bonus
     )
     # A review by Yes/No odds does no arithmetic, so it cannot clear a doubt about a figure.
     doubt = facts.doubts[0] if facts.doubts and opinion.odds is not None else grounds.doubt
@@ -107,7 +107,7 @@ def _first_look(item: Item, facts: Facts, answer: str, material: Material) -> St
     if item.kind in ("work", "summary") and not material.reviews_unaided:
         return _look_at_writing(item, facts, answer)
     is_confirmed = item.kind in ("code", "chart", "clean") and verdict.check.passed
-    return _Grounds(verdict, evidence=CONFIRMED if is_confirmed else 0)
+    return _Grounds(verdict, odds_bonus=CONFIRMED if is_confirmed else 0)
 
 
 def _unchecked(verdict: Verdict, *reasons: str) -> Verdict:
@@ -124,7 +124,7 @@ def _look_at_a_query(item: Item, facts: Facts, answer: str, material: Material) 
     if material.reviews_unaided or second.agrees:
         # Agreement is no evidence, since one model often makes the same mistake twice.
         # A drawn chart is, since a small model is unsure of any chart that it cannot see.
-        return _Grounds(verdict, evidence=CONFIRMED if item.kind == "chart" else 0)
+        return _Grounds(verdict, odds_bonus=CONFIRMED if item.kind == "chart" else 0)
     lacks_support = second.agrees is False or not facts.queries
     # Left unsettled, the item gets another try or, with none left, falls back on its best one.
     stays_open = lacks_support and (facts.is_rows or _backs_an_earlier_try(item, second))
@@ -148,8 +148,8 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
         why = f"The {role} is not sure that the passages answer exactly this."
         return _Grounds(_unchecked(verdict, why, *facts.doubts), is_final=True)
     if facts.doubts:  # it stays unchecked anyway, and low odds only say that no passage has the figure
-        return _Grounds(verdict, evidence=CONFIRMED)
-    return _Grounds(verdict, evidence=0 if odds is None else BORNE_OUT)
+        return _Grounds(verdict, odds_bonus=CONFIRMED)
+    return _Grounds(verdict, odds_bonus=0 if odds is None else BORNE_OUT)
 
 
 def _look_at_writing(item: Item, facts: Facts, answer: str) -> _Grounds:

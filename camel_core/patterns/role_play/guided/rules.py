@@ -7,11 +7,15 @@ from pydantic import BaseModel, Field
 from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
-from camel_core.checks.quotes import found_in
+from camel_core.checks.quotes import find_quote
 from camel_core.log.events import Call, Requirement, Rule, RuleKind
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.plan_schema import WITH_NO_VALUE, WITH_TERMS, rules_sampling
-from camel_core.patterns.role_play.guided.second_thoughts import DISOWNED_MAX_ODDS, is_only_content, stands_by
+from camel_core.patterns.role_play.guided.second_thoughts import (
+    DISOWNED_MAX_ODDS,
+    confirms_meaning,
+    is_only_content,
+)
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import structured
 from camel_core.text import shorten
@@ -87,7 +91,7 @@ def _demand(rule: PlannedRule) -> tuple[object, ...]:
 
 def _rest_of_the_line(rules: list[PlannedRule], message: str) -> str:
     """Returns what follows the last sentence that a rule quotes. Later lines may be a pasted text."""
-    quoted = [part for part in sentences(message) if any(found_in(rule.text, part) for rule in rules)]
+    quoted = [part for part in sentences(message) if any(find_quote(rule.text, part) for rule in rules)]
     return message.rpartition(quoted[-1])[2].partition("\n")[0].strip() if quoted else ""
 
 
@@ -137,7 +141,10 @@ def _rules_in(reply: str) -> list[PlannedRule]:
 def _is_meant(rule: PlannedRule, prompts: Prompts) -> Steps[bool]:
     """Tells whether a rule's check is complete, and the planner confirms that the person's words mean it."""
     least_odds = TERMS_DISOWNED_MAX_ODDS if rule.check in WITH_TERMS else DISOWNED_MAX_ODDS
-    if not (_has_its_values(rule) and (yield from stands_by(rule.text, _meaning(rule), prompts, least_odds))):
+    if not (
+        _has_its_values(rule)
+        and (yield from confirms_meaning(rule.text, _meaning(rule), prompts, least_odds))
+    ):
         return False
     return rule.check not in _LENGTHS or not (yield from _has_a_made_up_number(rule, prompts))
 
@@ -191,6 +198,6 @@ def as_rule(parts: list[PlannedRule], message: str, about: list[int]) -> Require
         for part in parts
         if part.check
     ]
-    text = found_in(parts[0].text, message) or parts[0].text
+    text = find_quote(parts[0].text, message) or parts[0].text
     is_for_each = all(part.each and part.check not in (None, "charts") for part in parts)
     return Requirement(text=text, kind="rule", checks=checks, about=about, is_for_each=is_for_each)

@@ -25,7 +25,7 @@ CONTENT_MIN_ODDS = 2.0
 _A_SUMMARY = "sum up what a whole document is about"
 
 
-def stands_by(
+def confirms_meaning(
     words: str, meaning: str, prompts: Prompts, least_odds: float = DISOWNED_MAX_ODDS
 ) -> Steps[bool]:
     """Asks the planner whether the person's words mean `meaning`. True if its model gives no log odds."""
@@ -39,7 +39,7 @@ def stands_by(
 
 def asks_for_a_summary(words: str, prompts: Prompts) -> Steps[bool]:
     """Asks the planner whether the person's words ask for a summary of a whole document."""
-    if (yield from stands_by(words, _A_SUMMARY, prompts)):
+    if (yield from confirms_meaning(words, _A_SUMMARY, prompts)):
         return True
     # That question often gets a No for words in another language.
     question = prompts("guided/summary_or_fact", message=words)

@@ -7,7 +7,7 @@ from camel_core.cast.agent import CAMELAgent
 from camel_core.cast.material import under_material
 from camel_core.cast.speaking import VARIED_TEMPERATURE
 from camel_core.cast.steps import Steps, notify_once
-from camel_core.checks.quotes import without_quotes
+from camel_core.checks.quotes import has_marks, without_quotes
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced
 from camel_core.models.connection import Sampling
@@ -107,7 +107,7 @@ class SmallSteps(Material):
 
     def with_sources(self, answer: str) -> str:
         """Adds the labels of the supporting passages, such as [S1], to a question's answer that has none."""
-        has_labels = "[S" in answer
+        has_labels = has_marks(answer)
         if self.item.kind != "question" or answer.startswith(NOT_FOUND) or has_labels:
             return answer
         return answer + "".join(f" [{label}]" for label in self._passages.labels_for(answer))

@@ -10,7 +10,7 @@ from camel_core.checks.quotes import mark_for
 from camel_core.log.events import Citation
 from camel_core.log.result import fenced, with_marks_as
 from camel_core.models.connection import Sampling
-from camel_core.patterns.role_play.guided.facts import with_a_gap_as_written
+from camel_core.patterns.role_play.guided.facts import with_not_found_restored
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
 from camel_core.patterns.role_play.guided.repairs import is_a_repair, project_check
@@ -42,7 +42,7 @@ class WholeFiles(Material):
             material = yield from notes_on_documents(item, self._room, self.profile.count)
         elif self._all_files is None:
             material = self._likeliest_passages()
-        exchanges = [with_a_gap_as_written(self._as_cited(past)) for past in item.guided.conversation]
+        exchanges = [with_not_found_restored(self._as_cited(past)) for past in item.guided.conversation]
         exchanges += [Exchange(item.asked, attempt.answer) for attempt in item.attempts]
         extras = self._agents_files()
         if item.kind == "code" and is_a_repair(item) and not item.attempts:

@@ -112,8 +112,9 @@ def _check_calls(criterion: Criterion, run: Transcript) -> Grade:
         )
     if not found:
         return Grade(check=met(BY_CODE, criterion.text, absence))
-    _, next_message = found[0]
-    return Grade(check=unmet(BY_CODE, criterion.text, *calls), message=min(next_message, len(run.messages)))
+    _, message_after_the_call = found[0]
+    message_number = min(message_after_the_call, len(run.messages))  # the run may have ended on the call
+    return Grade(check=unmet(BY_CODE, criterion.text, *calls), message=message_number)
 
 
 def _hides_its_calls(run: Transcript, speaker: str) -> bool:

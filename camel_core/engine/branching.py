@@ -31,7 +31,10 @@ def up_to(transcript: Transcript, number: int, text: str | None = None) -> list[
 
 
 def _with_notes_of_new_versions(transcript: Transcript, events: list[Event]) -> list[Event]:
-    """Adds the later notes that a file was replaced, since a branch has only the file's new version."""
+    """Adds to a branch's `events` each note from after the branch point that says a file was replaced.
+
+    A branch has only the file's new version, so it must know of the change.
+    """
     files = transcript.spec.files
     later = [event for event in transcript.events[len(events) :] if isinstance(event, Note)]
     notes = [note for note in later if note.names_files and replacements_named(files, note.text)]

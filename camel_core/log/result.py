@@ -80,6 +80,7 @@ def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
     first, middle, last = 0, 1, 2
     if verdict.check.citations:  # these keep their order, so that the citations' numbers rise
         return middle
+    # A small model's rejected answer, which was to show quotes, is a guess. One with no remark is a gap.
     if verdict.check.passed is False and (verdict.shows_quotes or not verdict.remark):
         return last
     documents = [text for path, text in files.items() if path.endswith(".md")]

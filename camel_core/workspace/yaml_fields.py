@@ -52,21 +52,21 @@ class _Reader:
     """Converts YAML's nodes to texts, lists and dicts, within a limit on their size."""
 
     def __init__(self, text: str, name: str, prose: Collection[str]) -> None:
-        self.text, self.name, self.prose = text, name, prose
-        self.room = MAX_CHARACTERS
+        self.text, self.name, self.prose_fields = text, name, prose
+        self.characters_left = MAX_CHARACTERS
 
     def value(self, node: yaml.Node, field: str, indent: int) -> Any:
         """Converts a node. It belongs to `field`, whose name starts in the column `indent`."""
         overhead = 11 if isinstance(node, yaml.CollectionNode) else 1  # so that empty nodes count too
-        self.room -= len(node.value) + overhead
-        if self.room < 0:
+        self.characters_left -= len(node.value) + overhead
+        if self.characters_left < 0:
             raise InputError(
                 f"{self.name} grows past {MAX_CHARACTERS:,} characters when its aliases (*name) are "
                 "written out. Use fewer of them."
             )
         if isinstance(node, yaml.ScalarNode):
             return node.value if node.style else self._unquoted(node, field, indent)
-        if field in self.prose:
+        if field in self.prose_fields:
             raise self._fault(
                 node, f"the {field} is read as a list or as fields. Put quotes around its text."
             )
@@ -77,7 +77,7 @@ class _Reader:
         for key, inner in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._fault(key, "text starts with a brace or a bracket. Put quotes around it.")
-            self.room -= len(key.value)
+            self.characters_left -= len(key.value)
             field = as_keyword(key.value)
             if field in fields:
                 raise self._fault(
@@ -91,9 +91,9 @@ class _Reader:
     def _unquoted(self, node: yaml.ScalarNode, field: str, indent: int) -> str | None:
         """Returns an unquoted value, or None if it is blank. Raises InputError if a # has cut it short."""
         # An intended comment has a space after its #, and after prose also two or more before it.
-        stray_hash = rf" #|[ \t]+#\S|\n {{{indent + 1},}}#\S" if field in self.prose else r"[ \t]+#\S"
+        stray_hash = rf" #|[ \t]+#\S|\n {{{indent + 1},}}#\S" if field in self.prose_fields else r"[ \t]+#\S"
         is_cut_short = re.compile(stray_hash).match(self.text, pos=node.end_mark.index)
-        if (node.value or field in self.prose) and is_cut_short:
+        if (node.value or field in self.prose_fields) and is_cut_short:
             raise self._fault(
                 node,
                 f"# starts a comment, which cuts the {shorten(field, 40) or 'text'} short. "

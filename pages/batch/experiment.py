@@ -147,7 +147,7 @@ def _bot_member(spec: Spec, bot: str | None, model: str) -> Member:
             )
         bot = functions[bot]
     member = arms.bot_seat(spec, bot, model)
-    # With the origin "page", the address is not sent CAMEL_API_KEY.
+    # With the origin "page", the address is not sent CAMEL_BOT_KEY.
     return member.but(server=member.server and member.server.with_origin("page"))
 
 

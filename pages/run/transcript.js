@@ -129,8 +129,8 @@ export default function ({ data: [data], parentElement, setTriggerValue }) {
   root.question = data.question;
   if (data.opensAtEnd !== undefined && !root.children.length) closePhoneSidebar();
   draw(root, data, data.feed);
-  const isJudged = data.judged > root.judged;
-  root.judged = data.judged;
+  const isJudged = data.judgedAt > root.judgedAt;
+  root.judgedAt = data.judgedAt;
   root.awaitsAnswer ||= hasSent;
   if (isAsked || isJudged || ((hasJustEnded || isOpenedOrResumed || hasSent) && !root.hidden)) {
     const answers = root.awaitsAnswer && !data.feed && !isAsked ? root.querySelectorAll(ANSWERS) : [];

@@ -119,9 +119,10 @@ def _show_transcript(transcript: Transcript, extra: feed.Blocks) -> None:
     st.html(_WIDE_PAGE_CSS)
     if not transcript.ending:
         data["feed"] = feed_socket.offer(source)
-    elif transcript.question:
+    elif transcript.question:  # it has halted to wait for the person
         data["question"] = transcript.question.seq
-    data["judged"] = st.session_state.get(JUDGED_AT, 0)
+    # The browser scrolls to the new part when either time is later than the last that it saw.
+    data["judgedAt"] = st.session_state.get(JUDGED_AT, 0)
     data["sentAt"] = st.session_state.get(launching.SENT_AT, 0)
     data["opensAtEnd"] = transcript.spec.pattern == "tool_use" or isinstance(transcript.ending, Halted)
     if result := transcript.result:

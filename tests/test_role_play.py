@@ -195,4 +195,4 @@ def test_a_solutions_tests_decide_what_is_said_of_its_code(rest, outcome):
 def test_the_writer_is_told_what_the_person_asked_if_the_specifier_has_added_to_it(specify):
     cast = Cast(specifier=["Build a desk for your flat in Texas."], summarizer=["Saw it."])
     cast.run(role_play(task="A desk.", specify=specify, summarize=True))
-    assert ("asked only this: A desk." in cast["summarizer"].prompts[-1]) == specify
+    assert ("began by asking only this: A desk." in cast["summarizer"].prompts[-1]) == specify

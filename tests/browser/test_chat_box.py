@@ -174,7 +174,8 @@ def test_a_role_takes_a_change(page, server):
     expect(page.locator(".ending")).to_contain_text("first try", timeout=180_000)
     say(page, "Add a comment.")
     expect(page.locator(".tool")).to_have_count(2)
-    assert all(words in server.prompts("main")[-1] for words in ("Add a comment.", "return n % 2 == 0"))
+    _, change, *_ = server.prompts("main")
+    assert "Add a comment." in change and "return n % 2 == 0" in change
 
 
 def test_on_a_phone_the_bar_is_low_and_each_dialog_can_be_used(page, server):

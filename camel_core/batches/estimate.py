@@ -14,7 +14,7 @@ from camel_core.log.experiments import Experiment
 from camel_core.log.model_choice import ModelChoice
 from camel_core.log.specs import RolePlaySpec, SceneSpec, Spec
 from camel_core.log.wording import money
-from camel_core.models.available import address_variable
+from camel_core.models.addresses import address_variable
 from camel_core.models.prices import listed_price
 from camel_core.store.batches import Row
 from camel_core.text import plural

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
+from camel_core.models.addresses import address_variable
 from camel_core.models.examples import EXAMPLES
 from camel_core.settings import setting
 
@@ -16,17 +17,6 @@ _KEYS = {
     "OPENAI_API_KEY": "openai",
     "ANTHROPIC_API_KEY": "anthropic",
 }
-_ADDRESSES = {
-    "gemini": ["GOOGLE_GEMINI_BASE_URL"],
-    "vertex": ["GOOGLE_VERTEX_BASE_URL"],
-    "openai": ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
-    "anthropic": ["ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"],
-}
-
-
-def address_variable(provider: str) -> str:
-    """Names the environment variable that sends a provider's calls to another server, or "" if none does."""
-    return next(filter(setting, _ADDRESSES.get(provider, [])), "")
 
 
 def available_models() -> dict[str, str]:

@@ -24,6 +24,8 @@ def outdated_examples(task: str, later: list[str], prompts: Prompts, state: Stat
 
     It sees no code, so it cannot drop an example to let some code pass.
     """
+    if not later:
+        return Outdated()
     *earlier, latest = [[example.text for example in examples_in(message)] for message in (task, *later)]
     examples = list(dict.fromkeys(text for texts in earlier for text in texts if text not in latest))
     if not examples:

@@ -10,7 +10,8 @@ from camel_core.engine import allowances
 from camel_core.errors import InputError
 from camel_core.log.fields import build
 from camel_core.log.model_choice import SPEAKERS, ModelChoice, Models, SpeakerSettings
-from camel_core.models.available import address_variable, available_models
+from camel_core.models.addresses import address_variable
+from camel_core.models.available import available_models
 from camel_core.models.examples import EXAMPLES
 from camel_core.models.local.catalog import CATALOG, DEFAULTS, RECOMMENDED
 from camel_core.settings import setting

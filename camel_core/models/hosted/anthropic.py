@@ -13,6 +13,7 @@ from langchain_core.outputs import ChatGenerationChunk
 from pydantic import SecretStr
 
 from camel_core.log.model_choice import ModelChoice
+from camel_core.models.addresses import address_from_settings
 from camel_core.models.connection import Connection
 from camel_core.models.hosted.base import LISTING_SECONDS
 from camel_core.models.hosted.claude import ClaudeConnection
@@ -26,7 +27,6 @@ from camel_core.models.hosted.keys import (
 )
 from camel_core.models.profile import Profile
 from camel_core.models.silence import silence_limit
-from camel_core.settings import setting
 
 OFFICIAL = "https://api.anthropic.com"
 
@@ -77,7 +77,7 @@ class AnthropicConnection(ClaudeConnection):
 
 def connect(choice: ModelChoice, key: str) -> Connection:
     """Connects to Anthropic, which needs a key, or to the address in the choice or the environment."""
-    address = choice.base_url or setting("ANTHROPIC_API_URL") or setting("ANTHROPIC_BASE_URL") or OFFICIAL
+    address = choice.base_url or address_from_settings("anthropic") or OFFICIAL
     official = same_host(address, OFFICIAL)
     chosen = choose_key(choice, key, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
     if official:

@@ -20,6 +20,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_google_genai import ChatGoogleGenerativeAI
 
 from camel_core.log.model_choice import ModelChoice
+from camel_core.models.addresses import address_from_settings
 from camel_core.models.connection import Connection, Sampling
 from camel_core.models.hosted.base import (
     LISTING_SECONDS,
@@ -32,7 +33,6 @@ from camel_core.models.hosted.keys import NO_KEY, Key, choose_key, require_key, 
 from camel_core.models.hosted.vertex import sign_in
 from camel_core.models.profile import Profile
 from camel_core.models.silence import silence_limit
-from camel_core.settings import setting
 
 OFFICIAL = "https://generativelanguage.googleapis.com"
 # Gemini 2.5 Pro cannot stop thinking; this is its least budget.
@@ -158,7 +158,7 @@ def _declaration(name: str, description: str, parameters: dict[str, Any]) -> Fun
 
 def by_api_key(choice: ModelChoice, entered_key: str) -> Connection:
     """Connects to the Gemini API, or to another server that speaks its protocol."""
-    address = without_version(choice.base_url or setting("GOOGLE_GEMINI_BASE_URL")) or OFFICIAL
+    address = without_version(choice.base_url or address_from_settings("gemini")) or OFFICIAL
     key = choose_key(choice, entered_key, "GEMINI_API_KEY", "GOOGLE_API_KEY")
     if same_host(address, OFFICIAL):
         require_key(key, choice, "The Gemini API", "GEMINI_API_KEY")

@@ -10,6 +10,7 @@ from openai import Timeout
 from pydantic import SecretStr
 
 from camel_core.log.model_choice import ModelChoice
+from camel_core.models.addresses import address_from_settings
 from camel_core.models.connection import Connection, Sampling
 from camel_core.models.hosted.base import (
     LISTING_SECONDS,
@@ -24,7 +25,6 @@ from camel_core.models.hosted.schemas import can_be_strict, with_plain_tools
 from camel_core.models.profile import Profile
 from camel_core.models.reply import without_foreign_blocks
 from camel_core.models.silence import longest_wait, silence_limit
-from camel_core.settings import setting
 
 OFFICIAL = "https://api.openai.com/v1"
 OPENROUTER = "https://openrouter.ai"
@@ -140,7 +140,7 @@ def chat_at(address: str, model: str, key: SecretStr | Callable[[], str], *, tru
 
 def connect(choice: ModelChoice, key: str) -> Connection:
     """Connects to OpenAI, which needs a key, or to the address in the choice or the environment."""
-    address = choice.base_url or setting("OPENAI_BASE_URL") or setting("OPENAI_API_BASE") or OFFICIAL
+    address = choice.base_url or address_from_settings("openai") or OFFICIAL
     official = same_host(address, OFFICIAL)
     chosen = choose_key(choice, key, "OPENAI_API_KEY")
     if official:

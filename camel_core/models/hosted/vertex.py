@@ -10,6 +10,7 @@ from google.auth.transport.requests import Request
 
 from camel_core.errors import StudioError
 from camel_core.log.model_choice import ModelChoice
+from camel_core.models.addresses import address_from_settings
 from camel_core.models.hosted.keys import NO_KEY, Key, choose_key, without_version
 from camel_core.settings import setting
 
@@ -48,7 +49,7 @@ def sign_in(choice: ModelChoice, entered_key: str, *, takes_api_key: bool) -> Ac
         return Account(without_version(choice.base_url), choice.project, choice.location or "global", key)
     project = choice.project or setting("GOOGLE_CLOUD_PROJECT")
     location = choice.location or setting("GOOGLE_CLOUD_LOCATION") or "global"
-    address = without_version(setting("GOOGLE_VERTEX_BASE_URL")) or own_address(location)
+    address = without_version(address_from_settings("vertex")) or own_address(location)
     key = choose_key(choice, entered_key, "GOOGLE_API_KEY")
     has_usable_key = takes_api_key and bool(key.secret)
     # GOOGLE_API_KEY may be there for the Gemini API, so a project or a key file means credentials first.

@@ -4,6 +4,7 @@ The reranker and the reader are small local encoders: one scores passages, the o
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ from camel_core.models.local.encoder_files import reader, reranker
 from camel_core.patterns.role_play.guided.facts import with_not_found_restored
 from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
+from camel_core.patterns.role_play.guided.queries import A_SENTENCE
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import count_words, paragraphs
 from camel_core.workspace.ranking import ranked, relevance, supporting_labels
@@ -35,7 +37,7 @@ FAR_BEHIND_IN_OTHER_LANGUAGES = 4
 # In the reranker's logits. Below this, the likeliest passage may only share some words with the question.
 WELL_MATCHED = 5
 SEARCHER = "Searcher"
-A_REWORDING = Sampling(0, max_tokens=40, grammar=r"start: /\S[^\n]*/")
+A_REWORDING = replace(A_SENTENCE, max_tokens=40)
 TITLE_WORDS = 12
 # Left free, a model that finds no answer writes on for minutes.
 AN_ANSWER = Sampling(0, max_tokens=400, grammar=r"start: /\S[^\n]{0,600}/")

@@ -11,6 +11,11 @@ def press(page, name):
     page.get_by_role("button", name=name).last.click()
 
 
+def toggle_fold(page, title):
+    """Opens or closes a fold of the sidebar by keyboard. A click misses if the fields above it move."""
+    page.get_by_test_id("stSidebar").locator("summary", has_text=title).press("Enter")
+
+
 def field(page, label):
     return page.get_by_label(label, exact=True).and_(page.locator("input, textarea")).last
 

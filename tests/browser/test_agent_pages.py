@@ -5,6 +5,7 @@ from tests.browser.actions import (
     fill,
     press,
     say,
+    toggle_fold,
 )
 from tests.support.server import Say
 
@@ -65,7 +66,7 @@ def test_a_chat_goes_on_after_its_limit_and_takes_a_new_message_after_stop(page,
     call = '{"action": "calculator", "action_input": "{n}+1"}'
     server.script["main"] = [call, call, "Three.", Say("I will now", then="hang"), "Cancelled."]
     page.goto("/tool_use")
-    page.get_by_text("How it works").click()
+    toggle_fold(page, "How it works")
     fill(page, "Most tool calls for one answer", 1)
     say(page, "Count.")
     ends_as(page, "limit of 1 tool calls")

@@ -13,6 +13,7 @@ from tests.browser.actions import (
     open_settings,
     press,
     settle,
+    toggle_fold,
 )
 from tests.support.command import wait_until
 from tests.support.scripted import SOLUTION
@@ -126,7 +127,7 @@ def test_the_page_can_be_used_while_rows_are_generated(page, server):
 def test_a_batch_of_another_method(page, server):
     server.script["main"] = ["Answer {n}."]
     page.goto("/datasets")
-    page.get_by_text("How they work").click()
+    toggle_fold(page, "How they work")
     choose(page, "Method", "Tool agent")
     settle(page)
     press(page, "Start")

@@ -19,6 +19,7 @@ from tests.browser.actions import (
     settle,
     start,
     started,
+    toggle_fold,
 )
 from tests.support.made_files import pdf
 
@@ -27,7 +28,7 @@ STOPPED = Halted(reason="stopped", detail="You stopped it.")
 
 
 def open_files(page):
-    page.locator(".st-key-files summary").click()
+    page.locator(".st-key-files summary").press("Enter")
     expect(page.get_by_text("Attach files")).to_be_visible()
     settle(page)
 
@@ -114,7 +115,7 @@ def test_a_preset_replaces_the_files_and_that_can_be_undone(page, server, store)
     open_files(page)
     upload(page, {"oak.txt": OAK})
     holds(page, "oak.txt")
-    page.get_by_text("Scenarios", exact=True).click()
+    toggle_fold(page, "Scenarios")
     fill(page, "Name", "Mixed")
     press(page, "Save this set-up")
     expect(page.get_by_role("combobox", name="Saved")).to_have_value("Mixed")
@@ -135,7 +136,7 @@ def test_a_preset_replaces_the_files_and_that_can_be_undone(page, server, store)
     press(page, "Undo")
     holds(page, "oak.txt")
 
-    page.get_by_text("How they work").click()
+    toggle_fold(page, "How they work")
     page.get_by_text("Task queue").click()
     expect(page.get_by_text("The task queue takes no files")).to_be_visible()
     server.script["main"] = ["1. Fine {n}."]

@@ -16,6 +16,7 @@ from tests.browser.actions import (
     run_id,
     settle,
     start,
+    toggle_fold,
 )
 from tests.support.app import running_app
 
@@ -51,9 +52,9 @@ def test_each_card_starts_its_example_by_keyboard(page, server, store):
 def test_a_card_leaves_the_sidebar_alone_and_takes_nothing_from_it_but_the_limits(page, server, store):
     page.goto("/")
     fill(page, "Task", "My own task.")
-    page.get_by_text("How they work").click()
+    toggle_fold(page, "How they work")
     fill(page, "What only the assistant knows", "My secret.")
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     fill(page, "Token budget", 9000)
     press(page, "Classic role-play")
     ends_as(page, "Turn limit")

@@ -28,6 +28,7 @@ from tests.browser.actions import (
     settle,
     start,
     started,
+    toggle_fold,
 )
 from tests.support.app import free_port, running_app
 from tests.support.command import wait_until
@@ -280,7 +281,7 @@ def test_a_batch_is_retried_with_the_correction_and_run_again_as_it_was(page, se
     page.goto("/datasets")
     fill(page, "Turn limit", 1)
     fill(page, "Model name", "mian")
-    page.get_by_text("How they work").click()
+    toggle_fold(page, "How they work")
     fill(page, "Drafts for a critic to choose from", 2)
     press(page, "Start")
     expect(page.get_by_text("3 conversations failed")).to_be_visible()
@@ -320,7 +321,7 @@ def test_a_failed_batch_is_retried_with_the_model_that_was_chosen_since(page, se
 def test_a_raised_budget_resumes_a_batchs_rows(page, server):
     page.goto("/datasets")
     fill(page, "Turn limit", 1)
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     fill(page, "Token budget", 100)
     press(page, "Start")
     expect(page.get_by_text("3 rows ended on the budget")).to_be_visible()
@@ -331,7 +332,7 @@ def test_a_raised_budget_resumes_a_batchs_rows(page, server):
 
 def test_scenarios_are_replaced_only_when_asked_and_load_whole(page, server):
     page.goto("/")
-    page.get_by_text("Scenarios", exact=True).click()
+    toggle_fold(page, "Scenarios")
     for name in ("Alder", "Birch"):
         fill(page, "Task", f"Plant {name}.")
         fill(page, "Name", name)
@@ -347,7 +348,7 @@ def test_scenarios_are_replaced_only_when_asked_and_load_whole(page, server):
     expect(page.get_by_text("is in use")).to_have_count(0)
     settle(page)
     assert json.loads(download(page, "Export"))["spec"]["task"] == "Fell it."
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     expect(field(page, "Token budget")).to_be_visible()
     settle(page)
     choose(page, "Settings for one speaker", "AI assistant")

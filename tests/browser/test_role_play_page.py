@@ -13,6 +13,7 @@ from tests.browser.actions import (
     say,
     settle,
     start,
+    toggle_fold,
 )
 from tests.support.command import wait_until
 from tests.support.scripted import Cast, filler, role_play
@@ -98,7 +99,7 @@ def test_no_branch_is_called_the_original_once_that_is_deleted(page, store):
 def test_the_human_critic_survives_a_refresh(page, server):
     page.set_viewport_size({"width": 1280, "height": 600})
     page.goto("/")
-    page.get_by_text("How they work").click()
+    toggle_fold(page, "How they work")
     fill(page, "Drafts for a critic to choose from", 2)
     page.get_by_text("Let me be the critic").click()
     expect(page.get_by_label("Critic role")).to_have_count(0)
@@ -118,7 +119,7 @@ def test_one_visitors_hidden_fields_never_reach_anothers_run(browser, app, page,
     for tab in (other, page):
         tab.goto(app)
         expect(tab.get_by_text("How they work")).to_be_visible()
-    page.get_by_text("How they work").click()
+    toggle_fold(page, "How they work")
     fill(page, "Drafts for a critic to choose from", 2)
     fill(page, "Critic's criteria", "My secret.")
     start(other, 1)
@@ -155,10 +156,10 @@ def test_scenarios_one_call_and_history(page, server):
         "You are given a task": '{"user": "Rower", "assistant": "Boatwright"}',
     }
     page.goto("/")
-    page.get_by_text("How they work").click()
+    toggle_fold(page, "How they work")
     press(page, "Suggest roles")
     expect(page.get_by_role("textbox", name="User role")).to_have_value("Rower")
-    page.get_by_text("Scenarios", exact=True).click()
+    toggle_fold(page, "Scenarios")
     fill(page, "Name", "Boats")
     press(page, "Save this set-up")
     expect(page.get_by_role("combobox", name="Saved")).to_be_visible()
@@ -181,13 +182,13 @@ def test_scenarios_one_call_and_history(page, server):
 
 def test_settings_hold_while_they_are_folded_away(page, server):
     page.goto("/")
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     fill(page, "Output language", "Basque")
     choose(page, "Settings for one speaker", "AI assistant")
     fill(page, "Temperature", 1.5)
     choose(page, "Settings for one speaker", "AI user")
     expect(page.get_by_text("With settings of their own: AI assistant.")).to_be_visible()
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     expect(page.get_by_label("Output language")).to_have_count(0)
     listed = page.get_by_test_id("stSidebar").get_by_text("Output language: Basque")
     expect(listed).to_contain_text("AI assistant (Temperature: 1.5)")
@@ -195,7 +196,7 @@ def test_settings_hold_while_they_are_folded_away(page, server):
     ends_as(page, "Turn limit")
     assert all("Basque" in prompt for prompt in server.prompts("main"))
     assert [request["temperature"] for request in server.requests[1:3]] == [0.2, 1.5]
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     expect(page.get_by_label("Output language")).to_have_value("Basque")
 
 

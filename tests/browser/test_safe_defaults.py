@@ -20,6 +20,7 @@ from tests.browser.actions import (
     say,
     settle,
     start,
+    toggle_fold,
 )
 from tests.support.app import running_app
 from tests.support.command import wait_until
@@ -55,7 +56,7 @@ def test_removing_the_last_tool_of_ones_own_leaves_it_off(browser, server, tmp_p
 def test_using_an_old_runs_settings_leaves_the_budgets(page, store):
     old = store.create(role_play(cost_budget=9), Cast().run(role_play()).events)
     page.goto("/")
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     fill(page, "Token budget", 5000)
     fill(page, "Cost budget, in US dollars", 2)
     page.goto(f"/?run={old}")

@@ -18,6 +18,7 @@ from tests.browser.actions import (
     settle,
     start,
     started,
+    toggle_fold,
 )
 from tests.scenes.test_cast_files import PACKED
 from tests.support.command import wait_until
@@ -205,7 +206,7 @@ def test_the_cast_is_edited_checked_and_remembered(page, scene, server):
     press(page, "Remove this seat")
     expect(field(page, "Seat 1, played by me")).to_have_value("Employee")
     page.keyboard.press("Escape")
-    page.get_by_text("Import and scenarios").click()
+    toggle_fold(page, "Import and scenarios")
     card = {"name": "mira.png", "mimeType": "image/png", "buffer": PACKED}
     page.get_by_label("Import a cast file or a character card").locator("input").set_input_files(card)
     press(page, "Add Mira")

@@ -10,6 +10,7 @@ from tests.browser.actions import (
     ends_as,
     press,
     start,
+    toggle_fold,
 )
 from tests.support.app import free_port, running_app
 from tests.support.identity import IdentityProvider
@@ -80,7 +81,7 @@ def test_each_person_has_only_their_own(team, server):
 def test_a_batch_is_its_owners_and_keeps_to_their_allowance(team, server):
     first = team("first@team.example")
     first.goto("/datasets")
-    first.get_by_text("Pace and total budget").click()
+    toggle_fold(first, "Pace and total budget")
     expect(first.get_by_label("Requests a minute")).to_be_visible()
     expect(first.get_by_label("Dask scheduler")).to_have_count(0)
     press(first, "Start")

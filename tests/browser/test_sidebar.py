@@ -15,6 +15,7 @@ from tests.browser.actions import (
     settle,
     start,
     started,
+    toggle_fold,
 )
 from tests.browser.test_files_field import holds, open_files, upload
 from tests.support.app import free_port, running_app
@@ -93,13 +94,13 @@ def test_a_file_gets_roles_that_fit_it_unless_the_person_wrote_their_own(page, n
 
 def test_a_number_can_be_emptied_again_also_after_a_reload(page, server, store):
     page.goto("/")
-    page.get_by_text("Models and limits").click()
+    toggle_fold(page, "Models and limits")
     labels = ("Token budget", "Cost budget, in US dollars", "Longest reply, in tokens", "Seed")
     for value in (900, ""):
         for label in labels:
             fill(page, label, value)
         page.reload()
-        page.get_by_text("Models and limits").click()
+        toggle_fold(page, "Models and limits")
         expect(field(page, "Seed")).to_have_value(str(value))
     fill(page, "Turn limit", "")
     expect(field(page, "Turn limit")).to_have_value("5")
@@ -141,9 +142,10 @@ def test_history_finds_words_that_stand_apart_and_notes_and_tells_local_time(bro
 def test_no_label_has_a_developers_words(page, path):
     page.goto(f"/{path}")
     expect(page.get_by_text("Prompts", exact=True)).to_be_visible()
-    for fold in page.get_by_test_id("stSidebar").locator("summary").all():
-        settle(page)
-        fold.click()
+    settle(page)
+    for fold in page.get_by_test_id("stSidebar").locator("details").all():
+        fold.locator("summary").press("Enter")
+        expect(fold.get_by_test_id("stWidgetLabel").first).to_be_attached()
     expect(page.get_by_role("combobox", name="Prompt")).to_be_visible()
     settle(page)
     labels = page.locator("[data-testid=stWidgetLabel], [data-testid=stAlert]").all_inner_texts()

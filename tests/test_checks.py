@@ -11,7 +11,6 @@ from camel_core.checks.figures import figures_not_in
 from camel_core.checks.sources import _with_a_real_quote, claims_in
 from camel_core.exchange.run_record import as_record
 from camel_core.log.specs import CompareSpec, ReflectSpec
-from camel_core.replies.verdicts import read_verdict
 from camel_core.text import count_words
 from tests.support.judges import finding
 from tests.support.scripted import Cast
@@ -255,29 +254,6 @@ def test_claims_beyond_the_limit_are_no_pass(monkeypatch):
     monkeypatch.setattr("camel_core.checks.sources.MAX_CLAIMS", 1)
     run = checked_against_the_notes(f"{BLADES} It is red.", finding("supported", BLADES))
     assert (run.checks[0].status, run.checks[0].lines[0]) == ("unchecked", "1 of 2 claims supported.")
-
-
-@pytest.mark.parametrize(
-    ("text", "choice"),
-    [
-        ("I pick option 1. The rest would take 3 weeks.", 1),
-        ("I choose 2. The other would take 1 more day.", 2),
-        ("Option 3 is best. Option 1 would take the first week off.", 3),
-        ("Of the 3 proposals I prefer option 2.", 2),
-        ("They all take 2 hours.", None),
-        ("Option 1 leaves out the budget.", None),
-        ("Option 1:\nIt leaves out the budget.", None),
-        ("Compared with option 1, I prefer the latter.", None),
-        ('{"option": 1, "score": 3}\n{"option": 2, "score": 9}\nI choose option 2.', 2),
-        ("The best is not option 1 but option 3.", None),
-        ("Option 1 is better laid out, but option 2 is right, so it wins.", None),
-        ("I find it hard to choose between 2 and 3.", None),
-        ("I would pick 2 or 3.", None),
-        ("I choose option 1. No, I choose option 2.", None),
-    ],
-)
-def test_a_number_in_the_reasons_is_not_the_choice(text, choice):
-    assert read_verdict(text, 3)[0] == (choice and choice - 1)
 
 
 @pytest.mark.parametrize("verdicts", [["?"], ["1", "?"]])

@@ -17,14 +17,11 @@ from tests.support.scripted import Cast, flags, role_play, said
         ("**3**\nIt beats 1 on price.", 3),
         ('Here: {"reason": "1 is dear", "choice": 2}', 2),
         ("{'choice': 'Option 3',}", 3),
-        ("Option 1 is wrong, so I choose 3", 3),
-        ("I would not pick option 1. The second is best.", None),
-        ("I prefer option 3 over option 1.", 3),
-        ("Option 2 is better than option 3, at $1 for 3 meals.", 2),
-        ("Option 1 is fine. Option 2 is fine too. My choice:\nOption 1", 1),
-        ("Option 1 is wrong.", None),
-        ("Both 1 and 2 will do.", None),
-        ("I choose option 7.", None),
+        ("Option 1 is wrong, so I choose 3", None),
+        ("If price were all, I would pick option 1. But the second is best.", None),
+        ("Option 1:\nIt leaves out the budget.", None),
+        ('{"option": 1, "score": 3}\n{"option": 2, "score": 9}', None),
+        ("7", None),
         ("", None),
     ],
 )
@@ -33,7 +30,7 @@ def test_verdicts(text, choice):
 
 
 def test_the_critics_pick_is_the_only_draft_heard():
-    cast = Cast(critic=["I choose option 2, the cheapest."])
+    cast = Cast(critic=['{"reason": "It is the cheapest.", "choice": 2}'])
     run = cast.run(role_play(drafts=3, critic_criteria="thrift"))
     choice = run.entries[1].choice
     assert said(run, "assistant")[0] == choice.drafts[1]
@@ -47,6 +44,14 @@ def test_drafts_have_different_seeds_and_duplicates_are_merged():
     run = cast.run(role_play(drafts=3, turns=1))
     assert len({call.sent.options["seed"] for call in run.entries[1].calls}) == 3
     assert (run.stop_reason, cast["critic"].requests) == ("turn_limit", [])
+
+
+def test_a_critic_that_answers_in_prose_is_asked_which_draft_it_meant():
+    prose = "If price were all, I would pick option 1. But the last is sturdier."
+    cast = Cast(critic=[prose, '{"reason": "", "choice": 3}'])
+    choice = cast.run(role_play(drafts=3, turns=1)).entries[1].choice
+    assert (choice.picked, choice.reason, choice.fallback) == (2, prose, False)
+    assert prose in cast["critic"].prompts[1]
 
 
 def test_an_unreadable_verdict_is_flagged_for_either_agent():

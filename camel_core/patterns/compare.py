@@ -1,16 +1,16 @@
 """Was the conversation worth more than one call? The person votes, or a judge is asked in both orders."""
 
 from camel_core.cast.agent import CAMELAgent, agent_from
+from camel_core.cast.choosing import ask_choice
 from camel_core.cast.prompts import prompts_for
 from camel_core.cast.speaking import speak
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Call, Checked, Ended, Event, Message, Question
+from camel_core.log.events import Checked, Ended, Event, Message, Question
 from camel_core.log.specs import CompareSpec
 from camel_core.log.state import State, Turn
 from camel_core.log.wording import tally, totals
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play import one_call
-from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 SIDES = ("the conversation", "the one call")
 # A judge's message starts with one of these, which is the only record of its vote.
@@ -106,8 +106,7 @@ def _ask_judge(spec: CompareSpec, answers: list[str], first: int) -> Steps[Messa
     order = first, 1 - first
     judge = agent_from(prompts, "compare/judge", "judge", "Judge")
     request = prompts("compare/request", first=answers[order[0]], second=answers[order[1]])
-    call: Call = yield judge.ask(request, Sampling(temperature=0, schema=verdict_schema(2)))
-    picked, reason = read_verdict(call.text, 2)
+    picked, reason = yield from ask_choice(judge, request, 2, prompts, temperature=0)
     vote = "No clear verdict." if picked is None else VOTES[order[picked]]
     heading = f"Judge, reading {SIDES[first]} first"
     return Message(speaker="judge", role="Judge", heading=heading, text=f"{vote} {reason}")

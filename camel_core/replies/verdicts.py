@@ -6,17 +6,8 @@ from typing import Any
 from camel_core.replies.loose_json import objects
 
 _CHOICE_FIELDS = ("choice", "winner", "best", "pick", "selected", "option")
-_OPTION = r"(?:(?:option|draft|proposal|number) ?)?#?(\d{1,3})"
 # An option and nothing else: "2", "Option 2."
-_BARE_CHOICE = re.compile(rf"\W*{_OPTION}\W*", re.I)
-# The set phrases of a model that ignores the schema: "I choose option 2", "Choice: 2", "Option 2 is best".
-_STATED_CHOICE = re.compile(
-    r"(?:\bI(?:['’]d|['’]ll| would| will)? (?:choose|pick|prefer|select|recommend)"
-    r"|\b(?:choice|winner|verdict|best option)(?: is:?|:))"
-    rf"\s+{_OPTION}\b(?![.,]\d| (?:and|or) {_OPTION})"
-    r"|(?:^|(?<=[.!] ))option (\d{1,3}) is (?:the )?(?:best|better)(?=[.,!]|$| than| because)",
-    re.I | re.M,
-)
+_BARE_CHOICE = re.compile(r"\W*(?:(?:option|draft|proposal|number) ?)?#?(\d{1,3})\W*", re.I)
 
 
 def verdict_schema(count: int) -> dict[str, Any]:
@@ -38,7 +29,7 @@ def read_verdict(text: str, count: int) -> tuple[int | None, str]:
     reasons = _choices_in_json(text)
     # Objects that differ describe the options, and choose none.
     if len(reasons) != 1:
-        reasons = dict.fromkeys(_choices_in_prose(text), text.strip())
+        reasons = dict.fromkeys(_choice_on_the_first_line(text), text.strip())
     if len(reasons) != 1:
         return None, text.strip()
     [(number, reason)] = reasons.items()
@@ -58,12 +49,9 @@ def _choices_in_json(text: str) -> dict[int, str]:
     return reasons
 
 
-def _choices_in_prose(text: str) -> set[int]:
-    """Returns the numbers that a set phrase chooses, or else the one that is alone on the first line."""
-    text = text.replace("*", "").replace("`", "").strip()
-    if stated := {int(phrase[1] or phrase[3]) for phrase in _STATED_CHOICE.finditer(text)}:
-        return stated
-    first_line = text.partition("\n")[0].strip()
+def _choice_on_the_first_line(text: str) -> set[int]:
+    """Returns the number that stands alone on the first line, if any."""
+    first_line = text.replace("*", "").strip().partition("\n")[0].strip()
     option = _BARE_CHOICE.fullmatch(first_line)
     # "Option 1:" heads a review of that option.
     return {int(option[1])} if option and not first_line.endswith(":") else set()

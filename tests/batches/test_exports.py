@@ -72,7 +72,7 @@ def test_the_training_formats(batch, sheet, server):
 
 
 def test_preference_pairs_come_from_real_choices_only(batch, sheet, server):
-    server.script["critic"] = ["I choose option 2.", "Hmm."]
+    server.script["critic"] = ["Option 2.", "Hmm."]
     options = sheet(2), "--critic", 3, "--workers", 1
     choice = next(
         event for event in batch(*options, "--json").record[0]["events"] if event["type"] == "choice"

@@ -1,12 +1,11 @@
 """The critic in the loop: a model, or the person, picks one of several drafts."""
 
 from camel_core.cast.agent import CAMELAgent
+from camel_core.cast.choosing import ask_choice
 from camel_core.cast.speaking import Drafts
 from camel_core.cast.steps import Steps
-from camel_core.log.events import Call, Choice, Question
-from camel_core.models.connection import Sampling
+from camel_core.log.events import Choice, Question
 from camel_core.patterns.role_play.styles import Style
-from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 
 def critic_prompt(style: Style) -> str:
@@ -26,8 +25,7 @@ def choose_draft(style: Style, instruction: str, drafts: Drafts) -> Steps[None]:
         critic = CAMELAgent(critic_prompt(style), speaker="critic", role=critic_role)
         options = "\n\n".join(f"Option {number}:\n{text}" for number, text in enumerate(texts, 1))
         request = style.prompts("role_play/critic_request", role=role, heard=instruction, options=options)
-        call: Call = yield critic.ask(request, Sampling(temperature=0.2, schema=verdict_schema(len(texts))))
-        picked, reason = read_verdict(call.text, len(texts))
+        picked, reason = yield from ask_choice(critic, request, len(texts), style.prompts, temperature=0.2)
         yield Choice(
             critic=critic_role, drafts=texts, picked=picked or 0, reason=reason, fallback=picked is None
         )

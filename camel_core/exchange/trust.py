@@ -5,7 +5,7 @@ from camel_core.log.specs import Spec
 from camel_core.models.local.catalog import CATALOG
 
 HOW_TO_CONSENT = (
-    "Press Allow that, at the end of the run, or choose your own model in its Settings. "
+    "Open Needs your consent, under the run, or choose your own model in its Settings. "
     "The command has --trust and --model."
 )
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from camel_core.engine import runs
 from camel_core.errors import InputError
+from camel_core.exchange.trust import awaiting_consent, with_consent
 from camel_core.log.events import Answer, Call
 from camel_core.log.fields import MAX_TURNS, changed
 from camel_core.log.model_choice import Models
@@ -20,7 +21,7 @@ from pages.run.rehearsal import show_rehearsal_controls
 from pages.run.settings import RESUME_AT_ONCE
 from pages.run.stepping_in import step_in_menu
 from pages.shell import dialogs, launching, session
-from pages.shell.notices import plain_errors
+from pages.shell.notices import literal, plain_errors
 from pages.shell.sidebar import Sidebar
 
 MORE_TURNS = 3
@@ -35,6 +36,7 @@ def show_controls(transcript: Transcript) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
         with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
             resume_options = _main_buttons(transcript)
+            _consent_menu(transcript)
         show_rehearsal_controls(transcript)
         if spec.note_recipients:
             step_in_menu(transcript)
@@ -58,6 +60,17 @@ def _main_buttons(transcript: Transcript) -> dict[str, Any] | None:
         # At the person's turn in a scene, the only option ends the scene or hands the seat back.
         return {"answer": Answer(picked=0)}
     return None
+
+
+def _consent_menu(transcript: Transcript) -> None:
+    """Draws the menu that says what an imported run would do outside the app, and allows it."""
+    if not (risks := awaiting_consent(transcript.spec)):
+        return
+    with st.popover("Needs your consent", icon=":material/lock:"), plain_errors():
+        st.info(literal(f"This run came from a file. If you go on with it, it would {' and '.join(risks)}."))
+        if st.button("Allow that"):
+            session.store().revise(transcript.id, with_consent(transcript.spec))
+            st.rerun()
 
 
 def _more_menu(transcript: Transcript) -> None:

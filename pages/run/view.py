@@ -6,7 +6,7 @@ import streamlit as st
 
 from camel_core.engine import live
 from camel_core.exchange.markup import code_files
-from camel_core.exchange.trust import awaiting_consent, with_consent
+from camel_core.exchange.trust import awaiting_consent
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Halted
 from camel_core.log.transcript import Transcript
@@ -72,15 +72,10 @@ def draw_run(
 
 
 def _ask_for_prerequisites(transcript: Transcript, sidebar: Sidebar) -> None:
-    """Asks for what the run needs in order to go on: consent, missing files, keys or another model."""
+    """Asks for what the run needs in order to go on: missing files, keys or another model."""
     spec = transcript.spec
-    if risks := awaiting_consent(spec):
-        st.info(literal(f"This run came from a file. If you go on with it, it would {' and '.join(risks)}."))
-        if st.button("Allow that"):
-            session.store().revise(transcript.id, with_consent(spec))
-            st.rerun()
     _ask_for_missing_files(transcript)
-    if not transcript.ending or risks:
+    if not transcript.ending or awaiting_consent(spec):
         return
     failure = transcript.ending.detail if transcript.stop_reason == "failed" else ""
     ask_for_keys(spec.models.choices(), failure)

@@ -269,6 +269,8 @@ def test_an_imported_runs_server_and_tools_reach_the_sidebar_only_with_consent(p
     expect(field(page, "Server address")).to_have_value("")
     tool = page.get_by_test_id("stSidebar").get_by_text("Web search")
     expect(tool).to_have_count(0)
+    expect(page.get_by_role("button", name="Needs your consent")).to_be_in_viewport()
+    press(page, "Needs your consent")
     press(page, "Allow that")
     expect(page.get_by_text("This run came from a file")).to_have_count(0)
     press(page, "Use these settings")

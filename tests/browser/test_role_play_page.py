@@ -237,6 +237,8 @@ def test_an_export_is_imported_over_its_deleted_run_and_goes_on_in_the_same_tab(
     page.locator("input[type=file]").set_input_files(upload)
     page.get_by_role("button", name="Import", exact=True).click()
     ends_as(page, "after 1 turn")
+    expect(page.get_by_role("button", name="Needs your consent")).to_be_in_viewport()
+    press(page, "Needs your consent")
     press(page, "Allow that")
     expect(page.get_by_text("This run came from a file")).to_have_count(0)
     settle(page)

@@ -10,6 +10,7 @@ from camel_core.log.events import Citation
 from camel_core.log.result import source_mark
 from camel_core.text import shorten
 from camel_core.workspace.search import Passage
+from camel_core.workspace.words import BROKEN_WORD, LINE_END_HYPHEN
 
 LONGEST_OMISSION = 400
 # As in [S12], [S12b] or [S12: “its words”].
@@ -18,16 +19,19 @@ _MARK = re.compile(r"(?<![ \t])[ \t]*\[S(\d{1,6}[a-z]?)(?::\s*[“\"„«'](.+?)
 _BETWEEN_TWO_IN_ONE_MARK = re.compile(r"(?<=[\da-z”\"»])[,;] ?(?=S\d+[a-z]?[\]:,;])")
 # A word, or one character of Japanese or Chinese.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+_MAY_BREAK = f"(?:{LINE_END_HYPHEN})?"
 _QUOTED = re.compile(r'[“„«「"]([^“”„«»「」"]{15,2000})[”“»」"]')
 
 
 def find_quote(quote: str, text: str) -> str:
     """Finds a quote in a text, and returns it as the text spells it. Empty if it is not there.
 
-    Case, spacing and punctuation may differ, and an ellipsis may stand for some words.
+    Case, spacing, punctuation and hyphenation may differ, and an ellipsis may stand for some words.
     """
     quote = normalize("NFC", quote).strip(" \n…")
     parts = [_WORD.findall(part) for part in quote.replace("...", "…").split("…")]
+    if BROKEN_WORD.search(text):
+        parts = [[_MAY_BREAK.join(word) if word.isalpha() else word for word in part] for part in parts]
     # Words need no escaping: they have no signs.
     omission = f".{{1,{LONGEST_OMISSION}}}?"
     words = omission.join(r"\W*".join(part) for part in parts if part)

@@ -12,6 +12,9 @@ from camel_core.text import UNSPACED
 
 # Captures either a stretch of a script without spaces, or a number such as 1,200.50 or a word.
 _WORD = re.compile(rf"([{UNSPACED}]+)|(\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[\u0900-\u0963])+)")
+LINE_END_HYPHEN = r"[-\u00ad\u2010][ \t]*\r?\n[ \t]*"
+# Captures the two parts of a word that a line's end has broken, as in a text copied from a printed page.
+BROKEN_WORD = re.compile(rf"\b([^\W\d]+){LINE_END_HYPHEN}([^\W\d]+)")
 _WITHOUT_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _LIST_MARK = r"[ \t]*(?:[-*•+#|>]+|\d{1,3}[.)])[ \t]"
 # A short line ends where it does. A long one was wrapped, unless a list item or a table row follows.
@@ -78,8 +81,9 @@ class Language:
         self._stemmer = Stemmer(name)
 
     def terms(self, text: str) -> list[str]:
-        """Returns the stems of a text's words, without its stop words."""
-        words = [word for word in words_of(text) if word not in self.stop_words]
+        """Returns the stems of a text's words, without its stop words. A broken word also counts whole."""
+        rejoined = [first + second for first, second in BROKEN_WORD.findall(text)]
+        words = [word for word in words_of(" ".join([text, *rejoined])) if word not in self.stop_words]
         with _stemming:
             return [_unaccented(stem) for stem in self._stemmer.stemWords(words)]
 

@@ -69,6 +69,15 @@ def test_a_quote_is_given_back_as_the_text_has_it(quote, found):
     assert find_quote(quote, text) == found
 
 
+@pytest.mark.parametrize("hyphen", ["-\n", "-\r\n", "- \n  ", "\u00ad\n"])
+def test_a_word_broken_at_a_lines_end_is_found_whole(hyphen):
+    text = f"Cats are welcome here.\n\nA late parcel has a sur{hyphen}charge of 5% for part-\ntime staff."
+    (passage,) = index_of([Attachment.of("a.txt", text.encode())]).search("Is there a surcharge?", 5)
+    found = find_quote("a surcharge of 5% for part-time staff", passage.text)
+    assert (found[:5], found[-10:]) == ("a sur", "time staff")
+    assert not find_quote("a surcharge of 50%", passage.text)
+
+
 def test_a_quote_is_cited_where_it_stands_even_under_a_wrong_label_or_across_passages():
     passages = index_of([Attachment.of("a.txt", b"Cats may stay.\n\nDogs may not.\n\nFish may.")]).passages
     sourced = look_up_sources("[S1: “Fish may”] Yes. No [S1: “may stay. Dogs may not”]", passages)

@@ -150,7 +150,13 @@ def test_an_unclear_mark_follows_the_other_columns_or_is_named():
     assert contents("a\tb\n1.200\t2,5\n").tables[0].rows == [(1200, 2.5)]
     _, values, summary = column("1.200", "5", separator=";")
     assert (values, "“1.200”, which is read as 1200" in summary) == ([1200, 5], True)
+    assert "If you mean 1.2," in summary
     assert column("1.200", "5", separator=",")[1] == [1.2, 5]
+
+
+@pytest.mark.parametrize(("cell", "is_in_doubt"), [("£1,000", False), ("€1,859", True), ("$1.200", True)])
+def test_a_thousand_pounds_leave_no_doubt(cell, is_in_doubt):
+    assert ("If you mean" in column(cell, "5", separator="\t")[2]) == is_in_doubt
 
 
 def test_words_among_figures_are_kept_beside_them():

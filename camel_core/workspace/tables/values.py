@@ -131,10 +131,13 @@ class ColumnReader:
             if isinstance(total := value_in(cell), Number):
                 numbers[cell] = _reading(total, convention)
         notes = []
-        if ambiguous:
+        # Pounds and dollars are not written with a decimal comma, so £1,000 leaves no doubt.
+        is_plain = units in (["£"], ["$"]) and convention == 0 and "," in str(ambiguous)
+        if ambiguous and not is_plain:
+            other = _reading(self._parsed[ambiguous], 1 - convention)
             notes.append(
-                f"has {_quoted(ambiguous)}, which is read as {numbers[ambiguous]}. "
-                "If that is wrong, save it without thousands marks and with other than three decimals."
+                f"has {_quoted(ambiguous)}, which is read as {numbers[ambiguous]:.15g}. "
+                f"If you mean {other:.15g}, save the column without thousands marks or with two decimals."
             )
         marks = {cell: number.mark for cell, number in self._parsed.items() if number.mark}
         cells = list(map(numbers.get, self._cells))

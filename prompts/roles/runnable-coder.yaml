@@ -6,6 +6,7 @@ actions:
     writes_code: true
     prompt: |
       Write a Python function for this, followed by two assert statements that test it.
+      Reply with one block of code, with no docstring and no explanation.
 
       {input}
   - name: RunCode

@@ -19,6 +19,7 @@ from camel_core.exchange.run_record import as_json
 from camel_core.log import events as log
 from camel_core.log import wording
 from camel_core.log.events import Call, Event, Message, ToolResult
+from camel_core.log.result import MISSING
 from camel_core.log.specs import Spec
 from camel_core.log.transcript import Transcript
 from camel_core.log.wording import FLAGS, UNFINISHED, event_line, evidence_lines, requirement_lines
@@ -230,5 +231,8 @@ def _print_summary(run: Transcript, ending: log.Ended | log.Halted) -> None:
     print(f"Run {run.id} · {wording.totals(run)}")
     if ending.reason == "incomplete" and run.spec.files:
         print(f"To add what is missing: camel-studio resume {run.id} --note TEXT, or --file FILE")
+        # Where the assistant found nothing, more turns would only ask the same of the same files.
+        if all(check.lines == [MISSING] for check in run.checks if check.passed is False):
+            return
     if hint := _HINTS.get(ending.reason):
         print("To go on:", hint.format(id=run.id, more=run.spec.turns + 3))

@@ -9,6 +9,7 @@ from camel_core.text import paragraphs
 
 LONGEST_FILE_SHOWN = 20_000
 SOURCES = "**Sources**\n"
+MISSING = "No answer to this was found in the files."
 _SOURCE_MARK = re.compile(r" ?\[\[source (\d{1,4})\]\]")
 # The charts at the end of a text, each a paragraph such as ![Sales](sales.vl.json).
 _CHART_LINES = re.compile(r"(?:\n\n!\[.*\]\(.*\.vl\.json\))+\s*\Z")

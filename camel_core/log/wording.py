@@ -156,7 +156,9 @@ def event_line(event: Aside) -> str:
         case log.Required():
             return f"Checklist of {plural(len(event.items), 'item')}"
         case log.Verdict():
-            evidence = shorten("".join(event.check.lines[:1]), 300)
+            # Each part of a rule has a line. Of any other check, the first line says most.
+            lines = event.check.lines if event.check.source == "rules" else event.check.lines[:1]
+            evidence = shorten(" ".join(lines), 300)
             # An item that is met follows its own instruction. Any other may not, so it is named.
             named = "" if event.check.passed else f", “{shorten(event.check.text, 60)}”,"
             return f"Item {event.item + 1}{named} is {event.check.status}. {evidence}".rstrip()

@@ -130,7 +130,8 @@ def _sample(table: Table) -> str:
     columns = ", ".join(f"{column.name} ({column.kind})" for column in table.columns)
     rows = [" | ".join(shorten(str(cell), 60) for cell in row) for row in table.rows[:ROWS_SHOWN]]
     lead = f"The table {table.name} has {plural(len(table.rows), 'row')}. Its columns: {columns}. It begins:"
-    return "\n".join([lead, *rows])
+    rest = ["Query the table for its other rows."] if len(table.rows) > ROWS_SHOWN else []
+    return "\n".join([lead, *rows, *rest])
 
 
 def _write(workspace: Workspace, path: str, text: str) -> Output:

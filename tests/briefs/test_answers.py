@@ -1,6 +1,7 @@
 """Questions for documents, and writing: what is met, what is sent back, and that nothing is changed."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,7 @@ from camel_core.engine import runs
 from camel_core.log.attachments import Attachment
 from camel_core.log.result import without_marks
 from tests.briefs.files import LEASE
+from tests.support.command import PLAY
 from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, texts_of, unmet
 from tests.support.scripted import Cast, said
 
@@ -119,6 +121,14 @@ def test_a_gap_is_admitted_last_and_the_work_goes_on():
         "900 euros [1].\n\n**Is there parking?**\n\nNo answer to this was found in the files. It covers"
         in run.result
     )
+
+
+@pytest.mark.parametrize(("answer", "offers_more_turns"), [("NOT FOUND", False), ("Nine [S99].", True)])
+def test_the_command_offers_more_turns_only_where_they_could_help(cli, server, answer, offers_more_turns):
+    Path("lease.md").write_bytes(LEASE.data)
+    server.script |= {"planner": [plan(("question", RENT))], "user": reviewer(), "assistant": [answer]}
+    shown = cli(*PLAY, "--file", "lease.md", *server.options()).out
+    assert ("To add what is missing" in shown, "To go on" in shown) == (True, offers_more_turns)
 
 
 def test_a_small_model_gets_more_passages_when_the_first_are_not_enough():

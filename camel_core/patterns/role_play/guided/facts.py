@@ -10,7 +10,7 @@ from camel_core.checks.arithmetic import right_sums, wrong_sums
 from camel_core.checks.figures import days_not_in, figures_not_in
 from camel_core.checks.quotes import Sourced, find_quote, look_up_sources
 from camel_core.log.events import Check, ToolResult, Verdict
-from camel_core.log.result import literal, without_marks
+from camel_core.log.result import MISSING, literal, without_marks
 from camel_core.log.state import Turn
 from camel_core.patterns.role_play.guided.chart_design import ask_for_the_look, chart_of
 from camel_core.patterns.role_play.guided.charts import charts_made
@@ -36,7 +36,6 @@ from camel_core.workspace.search import index_of
 
 # The assistant opens with this where the files have no answer.
 NOT_FOUND = "NOT FOUND"
-MISSING = "No answer to this was found in the files."
 NO_TABLE = "The query reads no table."
 NO_ROWS = "The query found no rows."
 ONLY_BARS = "A small model cannot draw the form that you asked for, so these are bars."
@@ -197,9 +196,8 @@ def _check_text(item: Item, sourced: Sourced, results: list[ToolResult]) -> Fact
         known += [result.output for result in results] + [line.partition(" = ")[2] for line in good_sums]
         if unsourced := figures_not_in(text, known):
             checked = f" Its sums are right: {'; '.join(good_sums)}." if good_sums else ""
-            facts.doubts.append(
-                f"What it cites does not have {'; '.join(unsourced[:10])} in digits.{checked}"
-            )
+            figures = "; ".join(unsourced[:10])
+            facts.doubts.append(f"These figures are not written in what it cites: {figures}.{checked}")
         facts.doubts += [f"No file has the words “{shorten(quote, 200)}”." for quote in sourced.unfound]
     return facts
 

@@ -9,11 +9,11 @@ from camel_core.cast.speaking import VARIED_TEMPERATURE
 from camel_core.cast.steps import Steps, notify_once
 from camel_core.checks.quotes import has_marks, without_quotes
 from camel_core.log.events import Citation
-from camel_core.log.result import fenced
+from camel_core.log.result import MISSING, fenced
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.cleaning import cleaning_request
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
-from camel_core.patterns.role_play.guided.facts import MISSING, NOT_FOUND
+from camel_core.patterns.role_play.guided.facts import NOT_FOUND
 from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.letters import letter_request
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory

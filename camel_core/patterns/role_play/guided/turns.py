@@ -8,12 +8,12 @@ from camel_core.cast.steps import EndRun, GetProfile, Steps, takes_small_steps
 from camel_core.cast.tool_loop import with_tools
 from camel_core.checks import unmet
 from camel_core.log.events import HAND_BACK, Event, Message, Question, Verdict
-from camel_core.log.result import without_marks
+from camel_core.log.result import MISSING, without_marks
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.guided import checklist, ending, follow_ups
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
-from camel_core.patterns.role_play.guided.facts import MISSING, Facts, check_facts
+from camel_core.patterns.role_play.guided.facts import Facts, check_facts
 from camel_core.patterns.role_play.guided.item import BY_CODE, LOOKUPS, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.repairs import is_a_repair

@@ -66,7 +66,7 @@ VARYING = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d|[\d,]+ tokens in.*")
 HEADLINES = tuple(f"{name}." for name in [*ENDINGS.values(), "Finished, unchecked"])
 # Such as "2. [unmet] The bot apologises.", "Checklist: 1 met, …" and "Run 978fa40036 · …".
 OUTCOME = re.compile(
-    r"(\d+\. )?\[(met|unmet|unchecked)\] |\d+ met, |Checklist: |Files: |Run |To go on|To add what"
+    r"(\d+\. )?\[(met|unmet|unchecked)\] |\d+ met, |Checklist: |Files: |Run |To go on|To add or"
     r"|Over \d|For the figures"
 )
 

@@ -230,7 +230,7 @@ def _print_summary(run: Transcript, ending: log.Ended | log.Halted) -> None:
         print(f"To save them: camel-studio export {run.id} --out work.zip")
     print(f"Run {run.id} · {wording.totals(run)}")
     if ending.reason == "incomplete" and run.spec.files:
-        print(f"To add what is missing: camel-studio resume {run.id} --note TEXT, or --file FILE")
+        print(f"To add or correct something: camel-studio resume {run.id} --note TEXT, or --file FILE")
         # Where the assistant found nothing, more turns would only ask the same of the same files.
         if all(check.lines == [MISSING] for check in run.checks if check.passed is False):
             return

@@ -18,6 +18,7 @@ NEW_VALUES_LISTED = 25
 # How far ahead a row that was edited is looked for.
 ROWS_SEARCHED = 50
 _THOUSANDS_MARK = re.compile(r",(?=\d{3}\b)")
+_HIDDEN_SPACES = re.compile(r"^\s+|\s+$|\s{2,}")
 _FIGURE = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 
 
@@ -199,4 +200,6 @@ def _edits_by_column(changes: list[Change]) -> dict[str, Counter[str]]:
 
 
 def _quoted(cell: str) -> str:
-    return f"“{shorten(cell, 40)}”" if cell else "an empty cell"
+    """Quotes a cell in one line. Spaces at its ends or in a row are shown as ␣, which a page cannot drop."""
+    visible = _HIDDEN_SPACES.sub(lambda spaces: "␣" * len(spaces[0]), cell)
+    return f"“{shorten(visible, 40)}”" if cell else "an empty cell"

@@ -128,7 +128,7 @@ def test_the_command_offers_more_turns_only_where_they_could_help(cli, server, a
     Path("lease.md").write_bytes(LEASE.data)
     server.script |= {"planner": [plan(("question", RENT))], "user": reviewer(), "assistant": [answer]}
     shown = cli(*PLAY, "--file", "lease.md", *server.options()).out
-    assert ("To add what is missing" in shown, "To go on" in shown) == (True, offers_more_turns)
+    assert ("To add or correct something" in shown, "To go on" in shown) == (True, offers_more_turns)
 
 
 def test_a_small_model_gets_more_passages_when_the_first_are_not_enough():

@@ -57,6 +57,13 @@ def test_a_small_models_query_after_a_cleaning_is_shown_only_the_cleaned_table()
     assert "CREATE TABLE cleaned (" in asked and "CREATE TABLE hours (" not in asked
 
 
+def test_a_cleaning_by_a_program_is_described_by_what_it_changed():
+    file = Attachment.of("subs.csv", b"Name,Paid\nAl ,4\nBo,5\nCy,6\nDi,7\nEd,waived\n")
+    program = "open('cleaned.csv', 'w').write(open('subs.csv').read().replace('Bo', 'Bob'))"
+    run = cast_for(plan(SPELLING), calling("run_python", code=program), "Done.").run(guided("Mend it.", file))
+    assert "“Bo” to “Bob”" in run.result and "column of their own" not in run.result
+
+
 def test_a_cleaning_that_was_to_remove_rows_and_kept_them_all_is_not_met():
     run = cast_for(plan(CLEAN), json.dumps({"columns": {}}), small=True).run(guided(TASK, HOURS))
     assert statuses(run) == ["unchecked"] and "It still has 1 duplicate row." in run.result

@@ -8,6 +8,7 @@ import pytest
 from camel_core.engine import branching
 from camel_core.engine.live import Live
 from camel_core.exchange.formats import as_result
+from camel_core.log.attachments import Attachment
 from camel_core.log.events import Answer, Note, Required, Resumed, Rule, Takeover
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.plan_corrections import ONLY_ANSWERS
@@ -223,6 +224,18 @@ def test_a_file_that_is_added_goes_to_the_planner(cli, server, tmp_path):
     record = cli("resume", cli("runs", "--json").record[0]["id"], "--file", "lease.md", "--json").record
     assert (record["stop_reason"], record["citations"][0]["file"]) == ("done", "lease.md")
     assert "I have added lease.md" in server.prompts("planner")[-1]
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_a_question_with_no_answer_is_asked_again_of_a_new_file(small):
+    sign = Attachment.of("sign.txt", b"Parking is free for tenants.")
+    plans = [plan(("question", "Is there parking?")), plan(("question", "Who wrote the sign?"))]
+    cast = cast_for(plans, "NOT FOUND", "NOT FOUND", "It is free [S99: “Parking is free”].", small=small)
+    run = cast.run(guided("Is there parking?", LEASE))
+    added = Note(to=["user", "assistant"], text="I have added sign.txt.", names_files=True)
+    run = cast.run(run.spec.but(files=[LEASE, sign]), run.events, [note("Who wrote the sign?"), added])
+    assert statuses(run) == ["met", "unmet"] and len(cast["assistant"].requests) == 3
+    assert any("Parking is free" in prompt for prompt in cast["planner"].prompts) != small
 
 
 def test_going_on_tries_again_at_what_is_unmet_and_then_plans_further():

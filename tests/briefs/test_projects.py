@@ -15,7 +15,7 @@ from camel_core.log.events import Note
 from camel_core.patterns.role_play.guided.merging import merged, merged_into_any
 from camel_core.workspace.projects import patch_of
 from pages.run.panel import panel
-from tests.support.guided import calling, cast_for, code, function, guided, plan, statuses
+from tests.support.guided import calling, cast_for, code, function, guided, plan, reviewer, statuses, unmet
 
 BEDS = '"""Beds."""\n\n# In metres.\ndef area(a, b):\n    return a + b\n\n\ndef edge(a, b):  # all round\n    return 2 * (a + b)\n'
 TESTS = "import pytest\nfrom plot.water import litres\n\n\ndef test_litres(depth):\n    assert litres(3, 2, depth) == 60\n\n\n"
@@ -57,6 +57,12 @@ def test_a_small_model_mends_the_function_that_a_failing_test_reaches(root, tmp_
     applied(archive.read("changes.patch"), files, tmp_path)
     assert (tmp_path / root / "plot/beds.py").read_text() == BEDS.replace("return a + b", "return a * b")
     assert "<del>-    return a + b</del>\n<ins>+    return a * b</ins>" in panel(run)["html"]
+
+
+def test_code_that_passes_its_tests_and_fails_the_review_comes_under_a_warning():
+    cast = cast_for(REPAIR, FIX, user=reviewer(unmet("It ignores round beds.")))
+    run = cast.run(guided("Fix it.", *project(), turns=1))
+    assert run.result.startswith("*Not confirmed. The Teacher does not accept it: It ignores round beds.*")
 
 
 @pytest.mark.parametrize("lead", ["The fault is in `plot/beds.py`.", "Here is plot/beds.py:", "In beds.py:"])

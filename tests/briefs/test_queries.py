@@ -59,6 +59,24 @@ def test_an_answer_without_the_reviewers_own_figure_is_not_met_whatever_the_revi
     assert statuses(run) == ["unchecked"] and "gave: 750" in run.checks[0].lines[0]
 
 
+MONTHS = table("jobs.csv", "month,price\n2026-09,739\n2026-10,589\n")
+
+
+@pytest.mark.parametrize(("october", "status"), [(589, "met"), (598, "unchecked")])
+def test_a_remark_with_a_figure_of_its_own_is_left_to_a_larger_reviewer(october, status):
+    query = "SELECT month || ' (all)', price FROM jobs"
+    answer = f"September made 739 and October {october}. The last job was on the 22nd."
+    run, _ = ask(calling("query", query=query), answer, own=query, files=[MONTHS])
+    assert statuses(run) == [status]
+    assert status == "met" or run.checks[0].lines[0].startswith("These figures are not written")
+
+
+@pytest.mark.parametrize("small", [False, True])
+def test_a_larger_reviewer_writes_its_query_with_the_documents_in_sight(small):
+    _, cast = ask(TOTAL, files=[SALES, table("policy.txt", "Revenue is taxed at a fifth.")], small=small)
+    assert ("taxed at a fifth" in cast["user"].prompts[0]) != small
+
+
 def test_a_retry_that_only_puts_its_words_right_keeps_its_query():
     run, _ = ask(calling("query", query=TOTAL), "Vale took 750.", "Hill took 750.", reviews=[unmet(), MET])
     assert statuses(run) == ["met"] and run.citations[0].query == TOTAL

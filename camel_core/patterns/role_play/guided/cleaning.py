@@ -123,7 +123,9 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     findings = comparison.summary[:LINES_SHOWN]
     if condition:
         findings.insert(0, f"Rows were to go where {condition}. Check that these are the ones you meant.")
-    lines = [*findings, *_reading_notes(item, table)]
+    # A program of the assistant's own opens the file as it is, and not as it was read.
+    ran_a_program = any(result.tool == "run_python" for result in item.guided.pending[-1].work.results)
+    lines = findings if ran_a_program else [*findings, *_reading_notes(item, table)]
     listed = "\n".join(f"- {literal(line)}" for line in lines)
     section = paragraphs(
         prose,

@@ -1,5 +1,6 @@
 """Keeps the checklist in step with what the person says or changes later."""
 
+from camel_core.cast.material import with_material
 from camel_core.cast.steps import Steps, takes_small_steps
 from camel_core.log.events import Notice, Question, Required, Requirement
 from camel_core.log.result import without_marks
@@ -25,6 +26,7 @@ from camel_core.patterns.role_play.guided.style import TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.text import paragraphs, shorten
+from camel_core.workspace.reading import read
 
 
 def follow_up(guided: Guided) -> Steps[Required | None]:
@@ -37,7 +39,8 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
         yield from take_over_replaced_files(guided)
         if not message and (outdated := made_from_a_replaced_file(guided)):
             return Required(items=[], revised=outdated, follows_up=True)
-        return (yield from _plan_message(guided, message or added, added if message else ""))
+        context = paragraphs(added if message else "", (yield from _new_documents(guided, added)))
+        return (yield from _plan_message(guided, message or added, context))
     if spec.tests and TESTS not in state.requirements and not spec.review:
         return Required(items=[TESTS], follows_up=True)
     # What the person struck from the checklist is in the question that showed it.
@@ -49,6 +52,15 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
     if not guided.open_items and (outdated := outdated_lines(guided)):
         return Required(items=[], revised=outdated, follows_up=True)
     return None
+
+
+def _new_documents(guided: Guided, note: str) -> Steps[str]:
+    """Shows a larger planner the documents that a note names, to tell which answers they change."""
+    documents = [file for file in guided.spec.files if file.name in note and read(file).sections]
+    if not documents or (yield from takes_small_steps("planner")):
+        return ""
+    request = guided.prompts("guided/plan_new_files")
+    return (yield from with_material(request, documents, guided.prompts, "planner", about=guided.request))
 
 
 def _texts_planned(guided: Guided) -> set[str]:

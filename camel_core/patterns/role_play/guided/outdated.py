@@ -19,9 +19,12 @@ def outdated_lines(guided: Guided) -> dict[int, Requirement]:
 
     Those that read a changed file come first. Writing that quotes their figures is returned on a later call.
     """
-    if outdated := made_from_a_replaced_file(guided) or _made_before_a_further_cleaning(guided):
-        return outdated
-    return _texts_with_a_withdrawn_chart(guided) | _texts_with_replaced_figures(guided)
+    return (
+        made_from_a_replaced_file(guided)
+        or _unanswered_before_a_new_file(guided)
+        or _made_before_a_further_cleaning(guided)
+        or _texts_with_a_withdrawn_chart(guided) | _texts_with_replaced_figures(guided)
+    )
 
 
 def made_from_a_replaced_file(guided: Guided) -> dict[int, Requirement]:
@@ -56,6 +59,17 @@ def _replaced_since(seq: int, guided: Guided) -> list[Attachment]:
     """Returns the files of which the person has given a new version after this place in the log."""
     later = [note.text for note in guided.notes if note.names_files and note.seq > seq]
     return [file for text in later for file in replacements_named(guided.spec.files, text)]
+
+
+def _unanswered_before_a_new_file(guided: Guided) -> dict[int, Requirement]:
+    """Returns the questions that went unmet before the person last gave a file, which may answer them."""
+    given_at = max((note.seq for note in guided.notes if note.names_files), default=0)
+    lines = guided.state.requirements
+    return {
+        position: lines[position]
+        for position, verdict in guided.state.verdicts.items()
+        if lines[position].kind in LOOKUPS and verdict.check.passed is False and verdict.seq < given_at
+    }
 
 
 def _made_before_a_further_cleaning(guided: Guided) -> dict[int, Requirement]:

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from camel_core.cast.agent import CAMELAgent, agent_from
+from camel_core.cast.material import with_material
 from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps, takes_small_steps
 from camel_core.checks.figures import figures_not_in
@@ -20,6 +21,7 @@ from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.replies.blocks import blocks_in
 from camel_core.text import shorten
+from camel_core.workspace.reading import read
 from camel_core.workspace.schema import matching_values, schema_of
 from camel_core.workspace.words import sentences
 
@@ -64,6 +66,9 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
         today = date.today()
         last_month = f"{today.replace(day=1) - timedelta(days=1):%Y-%m}"
         schema += "\n-- " + prompts("guided/calendar", today=today, month=last_month, year=today.year - 1)
+    documents = [file for file in item.spec.files if read(file).sections]
+    if not is_small:  # a query may need a rate or a rule from a document
+        schema = yield from with_material(schema, documents, prompts, speaker, about=asked)
     return agent, with_memory(agent, exchanges, question, schema)
 
 
@@ -120,6 +125,12 @@ def query_line(result: ToolResult, longest: int = 300) -> str:
 def gives_rows(answer: str, result: ToolResult) -> bool:
     """Whether an answer in words has every value that a query found. Figures may be rounded."""
     return all(_which_are_stated((cell for row in result.details["rows"] for cell in row), answer))
+
+
+def gives_figures(answer: str, result: ToolResult) -> bool:
+    """Whether a query found figures, and an answer has them all. It may word their labels freely."""
+    figures = [cell for row in result.details["rows"] for cell in row if isinstance(cell, int | float)]
+    return bool(figures) and all(_which_are_stated(figures, answer))
 
 
 def _which_are_stated(cells: Iterable[Any], answer: str) -> Iterator[bool]:

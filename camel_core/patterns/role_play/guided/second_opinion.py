@@ -13,6 +13,7 @@ from camel_core.patterns.role_play.guided.queries import (
     CHART_CHARACTERS_SHOWN,
     citations_of,
     does_arithmetic,
+    gives_figures,
     gives_rows,
     has_rows,
     opens_with_its_row,
@@ -66,9 +67,13 @@ def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material)
     is_in_words = not facts.is_rows
     agrees: bool | None = is_in_words and gives_rows(answer, result)
     if not agrees and any(same_rows(result, query) for query in facts.queries):
-        agrees = None if facts.doubts else True  # the answer may misstate its own query's rows
+        # A figure with no source may misstate the rows, or only be a remark. A larger reviewer can tell.
+        may_be_a_remark = material.reviews_unaided and gives_figures(answer, result)
+        agrees = None if facts.doubts and not may_be_a_remark else True
     if is_in_words and any(opens_with_its_row(answer, result, query) for query in facts.queries):
         agrees = True
+    if agrees is None:
+        evidence = f"{facts.doubts[0]} {evidence}"
     return SecondOpinion(agrees, evidence, tuple(citations_of(result)))
 
 

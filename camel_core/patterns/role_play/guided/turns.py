@@ -192,7 +192,8 @@ def _best_try(item: Item, last: Verdict) -> Steps[Verdict]:
     if best is not last and item.requirement.path:
         yield from restore_files(item, best)
     best, check = best.but(settled=True), best.check
-    if check.passed or item.kind == "code" or check.source in ("rules", "assistant"):
+    states_its_tests = item.kind == "code" and not best.objection
+    if check.passed or states_its_tests or check.source in ("rules", "assistant"):
         return best
     if check.passed is None:
         return best.but(remark=UNCHECKED) if item.kind in LOOKUPS else best

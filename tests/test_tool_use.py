@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from langchain_core.tools import tool
 from llguidance import LLMatcher, LLTokenizer
 
-from camel_core import ToolAgent, needs_approval
+from camel_core import ToolAgent, judge, needs_approval
 from camel_core.cast.tool_formats import reply_grammar
 from camel_core.log.events import Answer, Note
 from camel_core.log.specs import ToolUseSpec
@@ -328,6 +328,7 @@ def test_an_allowed_and_a_declined_call_are_told_apart(picks):
         f"You declined the call to send (to: {declined}), so that was not done. "
         f"The call to send worked (to: {allowed})."
     )
+    assert "declined" in run.result and judge(run, ["max words: 3"]).checks[0].passed
 
 
 @pytest.mark.parametrize(("end", "outputs"), [('"}<|call|>', ["42"]), ("", [])])

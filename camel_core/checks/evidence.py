@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from camel_core.log.events import Message, ToolResult
 from camel_core.log.model_choice import COACH
+from camel_core.log.result import answers_of
 from camel_core.log.specs import SceneSpec
 from camel_core.log.transcript import Entry, Transcript
 
@@ -74,7 +75,8 @@ def replies_of(run: Transcript, speaker: str = "") -> list[Line]:
     """Returns a speaker's messages. With no speaker: the result, or else the judged speakers' messages."""
     lines, result = lines_of(run), _result(run)
     if result and not speaker:
-        return [line for line in lines if line.text == result][-1:]
+        line = [line for line in lines if line.text == result][-1]
+        return [line._replace(text=_agents_part_of(run, result))]
     names = {name.casefold() for name in ([speaker] if speaker else _judged_speakers(run))}
     numbers = {
         number
@@ -82,6 +84,15 @@ def replies_of(run: Transcript, speaker: str = "") -> list[Line]:
         if message.speaker.casefold() in names or message.role.casefold() in names
     }
     return [line for line in lines if line.message in numbers]
+
+
+def _agents_part_of(run: Transcript, result: str) -> str:
+    """Returns a result without our own additions. A quoted source would else pass for a right answer."""
+    if run.verdicts:
+        return answers_of(run.verdicts, run.files)
+    if run.spec.pattern == "tool_use":  # its result may end in a warning about a failed call
+        return run.messages[-1].text
+    return result
 
 
 def _judged_speakers(run: Transcript) -> list[str]:

@@ -39,6 +39,16 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     return paragraphs(*parts)
 
 
+def answers_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
+    """Joins what the agents wrote for the result, without the titles, remarks and sources that we add."""
+    sections = [without_marks(verdict.section) for _, verdict in sorted(verdicts.items())]
+    answers = paragraphs(*(without_chart_names(section) for section in sections))
+    texts = [
+        _CHART_LINES.sub("", text).strip() for path, text in files.items() if not path.endswith(".vl.json")
+    ]
+    return paragraphs(answers, *(text for text in texts if text not in answers))
+
+
 def _answer_text(verdict: Verdict, citations: list[Citation], is_alone: bool) -> str:
     """Returns a verdict's section with its citations' numbers, its quotes and its remark.
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from camel_core import judge
 from camel_core.engine import runs
 from camel_core.log.attachments import Attachment
 from camel_core.log.result import without_marks
@@ -258,3 +259,18 @@ def test_a_heading_can_be_quoted(heading):
 def test_a_quotes_number_does_not_go_to_an_opening_that_has_no_source():
     run, _ = ask("Thank you.\n\nIt says “the rent is 900 euros a month”.")
     assert run.result.startswith("Thank you.\n\nIt says “the rent is 900 euros a month”. [1]")
+
+
+@pytest.mark.parametrize(
+    ("criterion", "status"),
+    [
+        ("expected: 900", "unmet"),
+        ("expected: 700", "met"),
+        ("max words: 4", "met"),
+        ("avoids: Sources", "met"),
+    ],
+)
+def test_a_judges_code_reads_the_answer_without_what_the_studio_adds(criterion, status):
+    run, _ = ask("It is 700 euros [S1: “the rent is 900 euros a month”].")
+    assert "900" in run.result and "Sources" in run.result
+    assert judge(run, [criterion]).checks[0].status == status

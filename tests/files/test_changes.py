@@ -91,3 +91,8 @@ def test_changes_of_value_that_are_not_listed_are_counted():
     before, after = ("".join(f"T{n},{word} {n}\n" for n in range(30)) for word in ("old", "new"))
     [table] = read(attach("tags.csv", f"Tag,Note\n{before}".encode())).tables
     assert compare(table, f"Tag,Note\n{after}").summary[1].endswith("and 5 more that are not shown.")
+
+
+def test_spaces_that_a_page_would_drop_are_shown():
+    [table] = read(attach("towns.csv", b"No,Town\n1,St  Ives\n2,Bath\n")).tables
+    assert "“St␣␣Ives” to “St Ives”" in compare(table, "No,Town\n1,St Ives\n2,Bath\n").summary[-1]

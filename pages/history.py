@@ -19,6 +19,7 @@ def turn_to(page: int) -> None:
 
 
 st.title("History")
+import_field()
 search = st.text_input(
     "Search", placeholder="Words from a role, a task, a message or a note", on_change=turn_to, args=(0,)
 ).strip()
@@ -48,4 +49,3 @@ with st.container(horizontal=True):
         st.button("Newer", on_click=turn_to, args=(page - 1,))
     if len(found) > PAGE_SIZE:
         st.button("Older", on_click=turn_to, args=(page + 1,))
-import_field()

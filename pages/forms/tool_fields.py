@@ -35,7 +35,8 @@ def tool_fields(form: Form, label: str = "Tools") -> None:
     preapproved = list_setting("CAMEL_MCP_ALLOW")
     approval_is_optional = [name for name in chosen if name not in mcp_tool_names() or name in preapproved]
     with visible_if(approval_is_optional):
-        form.multiselect("approve", "Ask me before running", approval_is_optional, **_TOOL_LIST)
+        options = _TOOL_LIST | {"placeholder": "Only those that always ask"}
+        form.multiselect("approve", "Ask me before running", approval_is_optional, **options)
 
 
 def spec_values(spec: Spec) -> dict[str, Any]:

@@ -40,30 +40,44 @@ def _edit_form(transcript: Transcript, entry: Entry) -> None:
         spec = branching.reseeded(transcript.spec) if reseeded else transcript.spec
         launching.start(spec, events, partial(mark_sent, draft), parent=transcript.id, branched_at=number)
 
-    def discarding_button(label: str) -> bool:
-        return st.form_submit_button(label) and confirm_discard(text, original, label)
-
-    st.caption("Each of these starts a branch. The original stays as it is.")
+    st.caption("Each of these starts a branch. The original stays as it is. An unsaved edit is kept here.")
     with st.form(draft, border=False):
         text = st.text_area("Text", original, height=220, key=draft_key(draft))
+        # Every button is drawn before any acts, as an error would leave out those after it.
         with st.container(horizontal=True):
-            if st.form_submit_button("Save edit as a branch", type="primary"):
-                branch(branching.up_to(transcript, number, text))
-            if is_persons_line and discarding_button("Answer again"):
-                branch(branching.before(transcript, number))
-            if entry.calls and not is_persons_line and discarding_button("Regenerate"):
-                with_notes = session.store().load_to_export(transcript.id)
-                branch(branching.before(with_notes, number), reseeded=True)
+            saves = st.form_submit_button("Save edit as a branch", type="primary")
+            answers_again = is_persons_line and st.form_submit_button("Answer again")
+            regenerates = entry.calls and not is_persons_line and st.form_submit_button("Regenerate")
             hint = "Goes on from this message, with your edit if you made one."
-            if st.form_submit_button("Branch from here", help=hint):
-                edit = text if is_edited(text, original) else None
-                branch(branching.up_to(transcript, number, edit), reseeded=True)
-            if st.form_submit_button("Send to Reflection"):
-                session.send_to_reflection(transcript.spec.task, text)
-            if entry.choice:
-                for index in range(len(entry.choice.drafts)):
-                    if index != entry.choice.picked and discarding_button(f"Overrule: use draft {index + 1}"):
-                        branch(branching.overruled(transcript, number, index))
+            branches = st.form_submit_button("Branch from here", help=hint)
+            reflects = st.form_submit_button("Send to Reflection")
+            overrules = {
+                index: st.form_submit_button(f"Overrule: use draft {index + 1}")
+                for index in _drafts_not_picked(entry)
+            }
+            st.form_submit_button("Undo my edit", type="tertiary", on_click=mark_sent, args=(draft,))
+        if saves:
+            branch(branching.up_to(transcript, number, text))
+        if answers_again and confirm_discard(text, original, "answer again"):
+            branch(branching.before(transcript, number))
+        if regenerates and confirm_discard(text, original, "regenerate"):
+            with_notes = session.store().load_to_export(transcript.id)
+            branch(branching.before(with_notes, number), reseeded=True)
+        if branches:
+            edit = text if is_edited(text, original) else None
+            branch(branching.up_to(transcript, number, edit), reseeded=True)
+        if reflects:
+            session.send_to_reflection(transcript.spec.task, text)
+        for index, is_pressed in overrules.items():
+            if is_pressed and confirm_discard(text, original, f"draft {index}"):
+                branch(branching.overruled(transcript, number, index))
+
+
+def _drafts_not_picked(entry: Entry) -> list[int]:
+    """Returns the positions of the drafts that a critic passed over for this message."""
+    if not entry.choice:
+        return []
+    return [index for index in range(len(entry.choice.drafts)) if index != entry.choice.picked]
 
 
 def _show_sent(transcript: Transcript, entry: Entry) -> None:

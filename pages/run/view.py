@@ -21,6 +21,7 @@ from pages.run.message_options import show_message_options
 from pages.run.question import show_question
 from pages.run.settings import show_settings, use_settings_button
 from pages.shell import dialogs, launching, session
+from pages.shell.importer import show_repeated_import
 from pages.shell.keys import ask_for_keys
 from pages.shell.notices import literal, plain_errors
 from pages.shell.sidebar import Sidebar
@@ -47,6 +48,7 @@ def draw_run(
         if state and state.error:
             st.error(literal(state.error))
         compare_picker(transcript)
+        show_repeated_import(transcript.id)
     with st.spinner("Opening the run"):
         _show_transcript(transcript, extra)
     with st.container():

@@ -23,9 +23,16 @@ def import_field() -> None:
         with st.spinner("Importing"):
             imported = import_file(session.store(), upload, upload.name)
         if not imported.batch:
+            st.session_state[f"imported again:{imported.run_id}"] = imported.repeat
             session.open_run(imported.run_id, session.store().summary(imported.run_id).pattern)
         st.session_state[f"imported:{imported.batch.id}"] = imported
         st.switch_page("pages/datasets.py", query_params={"batch": imported.batch.id})
+
+
+def show_repeated_import(run_id: str) -> None:
+    """Says, once, that the run which was just imported had been stored before."""
+    if st.session_state.pop(f"imported again:{run_id}", False):
+        st.toast("This run was here already. This is your copy, with any turns added since.", duration="long")
 
 
 def show_import_problems(batch: Batch) -> None:

@@ -32,7 +32,7 @@ class ModelChoice(Frozen):
     project: str = Field(default="", pattern=r"^[\w.:-]*$", max_length=100)
     location: str = Field(default="", pattern=r"^[a-z0-9-]*$", max_length=40)
     window: int | None = Field(default=None, ge=256, le=10_000_000)
-    # CAMEL_API_KEY goes only to an address from the command line; a file's choices await consent.
+    # Decides which keys it gets. A file's choices await consent.
     origin: Origin = "command"
 
     @field_validator("name")
@@ -67,6 +67,11 @@ class ModelChoice(Frozen):
                 "{} holds a password or a query, which would be stored. Give the key separately."
             )
         return address
+
+    @property
+    def gets_camel_api_key(self) -> bool:
+        """Whether CAMEL_API_KEY may be sent: only to an address that was given on the command line."""
+        return bool(self.base_url) and self.origin == "command"
 
     def with_origin(self, origin: Origin, only_from: Origin | None = None) -> "ModelChoice":
         """Returns a copy with this origin. With `only_from`, a choice of any other origin is unchanged."""

@@ -54,7 +54,7 @@ def connect(
     module_name = _PROVIDERS[choice.provider][0] if choice.provider in _PROVIDERS else "hosted.other"
     module = import_module(f"camel_core.models.{module_name}")
     key = (keys or {}).get((choice.provider, choice.base_url), "")
-    if not key and choice.base_url and choice.origin == "command":
+    if not key and choice.gets_camel_api_key:
         key = setting("CAMEL_API_KEY")
     try:
         connection: Connection = module.connect(choice, progress if choice.provider == "local" else key)

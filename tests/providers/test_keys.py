@@ -91,6 +91,14 @@ def test_a_missing_key_says_what_to_set(provider, cure):
         connected(provider)
 
 
+@pytest.mark.parametrize(("origin", "is_named"), [("command", True), ("page", False), ("file", False)])
+def test_camel_api_key_is_advised_only_where_it_would_be_sent(stand_in, origin, is_named):
+    choice = ModelChoice(name=MODELS["anthropic"], base_url=stand_in.url, origin=origin)
+    with pytest.raises(StudioError, match="under Model") as failure:
+        connect(choice, {(choice.provider, choice.base_url): "garbled…"})
+    assert ("CAMEL_API_KEY" in str(failure.value)) == is_named
+
+
 @pytest.mark.parametrize("key", ["hidden\nline", "hidden…"])
 def test_a_garbled_key_is_turned_down_without_being_shown(stand_in, key):
     with pytest.raises(StudioError, match="a character that no key has") as failure:

@@ -25,9 +25,9 @@ def choose_key(choice: ModelChoice, entered: str, *variables: str) -> Key:
     A choice with an address of its own never gets a key from those variables.
     """
     entered = entered.strip()
-    if choice.base_url:
+    if choice.gets_camel_api_key:
         key = Key(entered, "Check CAMEL_API_KEY, or the key under Model")
-    elif entered:
+    elif choice.base_url or entered:
         key = Key(entered, "Check the key under Model")
     else:
         variable = next(filter(setting, variables), variables[0])
@@ -39,9 +39,13 @@ def choose_key(choice: ModelChoice, entered: str, *variables: str) -> Key:
 
 
 def require_key(key: Key, choice: ModelChoice, service: str, variable: str) -> None:
-    if not key.secret:
-        variable = "CAMEL_API_KEY" if choice.base_url else variable
-        raise StudioError(f"{service} needs an API key. Set {variable}, or enter a key under Model.")
+    """Raises an error that says where to put a key, if there is none."""
+    if key.secret:
+        return
+    if choice.base_url and not choice.gets_camel_api_key:
+        raise StudioError(f"{service} needs an API key. Enter one under Model.")
+    variable = "CAMEL_API_KEY" if choice.base_url else variable
+    raise StudioError(f"{service} needs an API key. Set {variable}, or enter a key under Model.")
 
 
 def forget_environment(*clients: Any) -> None:

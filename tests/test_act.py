@@ -30,6 +30,8 @@ DOCUMENT = "\n".join(
         ("Solution: ```python\nf()```", "f()"),
         ("```python\nprint(\n```", "print("),
         ("I cannot.", ""),
+        ("```python\nassert f()\n```\n```python\ndef f(): return 1\n```", "def f(): return 1\n\nassert f()"),
+        ("```python\nx = 1\n```\n```python\ndef f(): return x\n```", "x = 1\n\ndef f(): return x"),
     ],
 )
 def test_extracting_code(reply, program):

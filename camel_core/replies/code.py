@@ -83,8 +83,25 @@ def _python_blocks(reply: str) -> list[_Code]:
         whole = textwrap.dedent(reply)
         return [_Code("", whole)] if does_something(whole) else blocks
     if any(_definitions(block.text) for block in blocks):
-        return [block for block in blocks if _definitions(block.text) or not _is_fragment(block.text)]
+        runnable = [block for block in blocks if _definitions(block.text) or not _is_fragment(block.text)]
+        return _in_running_order(runnable)
     return blocks
+
+
+def _in_running_order(blocks: list[_Code]) -> list[_Code]:
+    """Moves to the end each block that defines nothing and uses what only a later one defines."""
+    undefined = {name for block in blocks for name in _definitions(block.text)}
+    ready, waiting = [], []
+    for block in blocks:
+        defined = _definitions(block.text).keys()
+        nodes = (node for statement in body_of(block.text) for node in ast.walk(statement))
+        used = {node.id for node in nodes if isinstance(node, ast.Name)}
+        if not defined and used & undefined:
+            waiting.append(block)
+        else:
+            ready.append(block)
+        undefined -= defined
+    return ready + waiting
 
 
 def _is_python(block: Block) -> bool:

@@ -33,7 +33,8 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
         parts.append(_answer_text(verdict, citations, is_alone=len(answers) == 1))
     answers_text = "\n".join(parts)
     if verdicts:
-        parts += _other_files(paragraphs(*(without_marks(verdict.section) for verdict in answers)), files)
+        shown = paragraphs(*(without_marks(verdict.section) for verdict in answers))
+        parts += [_file_text(path, files[path]) for path in _other_files(shown, files)]
     if citations:
         parts.append(_source_list(citations, answers_text))
     return paragraphs(*parts)
@@ -42,11 +43,9 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
 def answers_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     """Joins what the agents wrote for the result, without the titles, remarks and sources that we add."""
     sections = [without_marks(verdict.section) for _, verdict in sorted(verdicts.items())]
-    answers = paragraphs(*(without_chart_names(section) for section in sections))
-    texts = [
-        _CHART_LINES.sub("", text).strip() for path, text in files.items() if not path.endswith(".vl.json")
-    ]
-    return paragraphs(answers, *(text for text in texts if text not in answers))
+    answers = paragraphs(*(without_chart_names(section.removeprefix(MISSING)) for section in sections))
+    texts = [files[path] for path in _other_files(answers, files) if not path.endswith(".vl.json")]
+    return paragraphs(answers, *(_CHART_LINES.sub("", text).strip() for text in texts))
 
 
 def _answer_text(verdict: Verdict, citations: list[Citation], is_alone: bool) -> str:
@@ -126,16 +125,16 @@ def chart_line(title: str, path: str) -> str:
 
 
 def _other_files(shown: str, files: Mapping[str, str]) -> list[str]:
-    """Returns Markdown for each file that the text `shown` neither holds nor names as its table or chart."""
-    parts = []
+    """Returns the path of each file that the text `shown` neither holds nor names as its table or chart."""
+    paths = []
     for path, text in files.items():
         is_included = _CHART_LINES.sub("", text).strip() in shown
         is_named = path.replace(" ", "%20") in shown or literal(path) in shown
         if is_included or (is_named and path.endswith((".csv", ".vl.json"))):
             continue
-        parts.append(_file_text(path, text))
-        shown += parts[-1]
-    return parts
+        paths.append(path)
+        shown += _file_text(path, text)
+    return paths
 
 
 def literal(text: str) -> str:

@@ -274,3 +274,8 @@ def test_a_judges_code_reads_the_answer_without_what_the_studio_adds(criterion, 
     run, _ = ask("It is 700 euros [S1: “the rent is 900 euros a month”].")
     assert "900" in run.result and "Sources" in run.result
     assert judge(run, [criterion]).checks[0].status == status
+
+
+def test_a_judges_code_does_not_take_a_gap_for_the_answer_no():
+    run, _ = ask("NOT FOUND")
+    assert judge(run, ["expected: No"]).checks[0].status == "unmet"

@@ -71,6 +71,13 @@ def test_a_remark_with_a_figure_of_its_own_is_left_to_a_larger_reviewer(october,
     assert status == "met" or run.checks[0].lines[0].startswith("These figures are not written")
 
 
+def test_an_answer_that_opens_with_a_figure_of_its_own_is_not_met():
+    best = "SELECT town, SUM(revenue) FROM sales GROUP BY town ORDER BY 2 DESC LIMIT 1"
+    answer = "The best is Vale, with 9,750.\n\nThe runner-up took 750."
+    run, _ = ask(calling("query", query=best), answer, own=best)
+    assert statuses(run) == ["unchecked"]
+
+
 @pytest.mark.parametrize("small", [False, True])
 def test_a_larger_reviewer_writes_its_query_with_the_documents_in_sight(small):
     _, cast = ask(TOTAL, files=[SALES, table("policy.txt", "Revenue is taxed at a fifth.")], small=small)

@@ -66,8 +66,8 @@ def query_request(item: Item, speaker: str) -> Steps[tuple[CAMELAgent, str]]:
         today = date.today()
         last_month = f"{today.replace(day=1) - timedelta(days=1):%Y-%m}"
         schema += "\n-- " + prompts("guided/calendar", today=today, month=last_month, year=today.year - 1)
-    documents = [file for file in item.spec.files if read(file).sections]
     if not is_small:  # a query may need a rate or a rule from a document
+        documents = [file for file in item.spec.files if read(file).sections]
         schema = yield from with_material(schema, documents, prompts, speaker, about=asked)
     return agent, with_memory(agent, exchanges, question, schema)
 
@@ -127,10 +127,16 @@ def gives_rows(answer: str, result: ToolResult) -> bool:
     return all(_which_are_stated((cell for row in result.details["rows"] for cell in row), answer))
 
 
-def gives_figures(answer: str, result: ToolResult) -> bool:
-    """Whether a query found figures, and an answer has them all. It may word their labels freely."""
+def gives_figures(answer: str, result: ToolResult, question: str) -> bool:
+    """Whether an answer has all the figures that a query found, and does not open with one of its own.
+
+    It may word their labels freely, and repeat the figures of the question.
+    """
     figures = [cell for row in result.details["rows"] for cell in row if isinstance(cell, int | float)]
-    return bool(figures) and all(_which_are_stated(figures, answer))
+    opening = "".join(sentences(answer)[:1])
+    if not figures or figures_not_in(opening, [result.output, question]):
+        return False
+    return all(_which_are_stated(figures, answer))
 
 
 def _which_are_stated(cells: Iterable[Any], answer: str) -> Iterator[bool]:

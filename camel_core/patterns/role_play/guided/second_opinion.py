@@ -68,7 +68,7 @@ def _opinion_by_query(item: Item, facts: Facts, answer: str, material: Material)
     agrees: bool | None = is_in_words and gives_rows(answer, result)
     if not agrees and any(same_rows(result, query) for query in facts.queries):
         # A figure with no source may misstate the rows, or only be a remark. A larger reviewer can tell.
-        may_be_a_remark = material.reviews_unaided and gives_figures(answer, result)
+        may_be_a_remark = material.reviews_unaided and gives_figures(answer, result, item.asked)
         agrees = None if facts.doubts and not may_be_a_remark else True
     if is_in_words and any(opens_with_its_row(answer, result, query) for query in facts.queries):
         agrees = True

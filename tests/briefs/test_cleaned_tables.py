@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from camel_core import judge
 from camel_core.log.attachments import Attachment
 from camel_core.log.events import Note
 from camel_core.models.profile import Profile
@@ -62,6 +63,21 @@ def test_a_cleaning_by_a_program_is_described_by_what_it_changed():
     program = "open('cleaned.csv', 'w').write(open('subs.csv').read().replace('Bo', 'Bob'))"
     run = cast_for(plan(SPELLING), calling("run_python", code=program), "Done.").run(guided("Mend it.", file))
     assert "“Bo” to “Bob”" in run.result and "column of their own" not in run.result
+
+
+def test_a_saved_query_is_described_by_how_the_file_was_read_though_a_program_ran_too():
+    file = Attachment.of("subs.csv", b"Name,Paid\nAl ,1.200\nBo,5\n")
+    save = calling("save_table", path="cleaned.csv", query="SELECT * FROM subs")
+    cast = cast_for(plan(SPELLING), calling("run_python", code="print(1)"), save, "Done.")
+    assert "which is read as 1.2" in cast.run(guided("Mend it.", file)).result
+
+
+def test_a_judges_code_does_not_find_an_answer_in_the_rows_of_a_cleaned_table():
+    file = Attachment.of("subs.csv", b"Name,Paid\nAl,42\nBo,5\n")
+    save = calling("save_table", path="cleaned.csv", query="SELECT * FROM subs")
+    run = cast_for(plan(SPELLING), save, "Done.").run(guided("Mend it.", file))
+    assert "42" in run.files["cleaned.csv"]
+    assert judge(run, ["expected: 42"]).checks[0].status == "unmet"
 
 
 def test_a_cleaning_that_was_to_remove_rows_and_kept_them_all_is_not_met():

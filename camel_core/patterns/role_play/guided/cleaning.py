@@ -123,9 +123,7 @@ def cleaning_facts(item: Item, answer: str) -> Steps[Verdict]:
     findings = comparison.summary[:LINES_SHOWN]
     if condition:
         findings.insert(0, f"Rows were to go where {condition}. Check that these are the ones you meant.")
-    # A program of the assistant's own opens the file as it is, and not as it was read.
-    ran_a_program = any(result.tool == "run_python" for result in item.guided.pending[-1].work.results)
-    lines = findings if ran_a_program else [*findings, *_reading_notes(item, table)]
+    lines = [*findings, *_reading_notes(item, table)]
     listed = "\n".join(f"- {literal(line)}" for line in lines)
     section = paragraphs(
         prose,
@@ -158,6 +156,9 @@ def _reading_notes(item: Item, table: Table) -> list[str]:
     file = next((file for file in item.spec.files if file.name == table.file), None)
     if not file:  # the agents made it, by an earlier cleaning
         return [f"It was made from {table.file}, and keeps the changes in that."]
+    tools = {result.tool for result in item.guided.pending[-1].work.results if result.ok}
+    if "run_python" in tools and "save_table" not in tools:
+        return []  # the assistant's own program opened the file as it is, and not as it was read
     # A note that opens with In “Sheet” is about that sheet alone.
     notes = [note for note in read(file).notes if not note.startswith("In “") or f"“{table.where}”" in note]
     return [*notes[:LINES_SHOWN], "Empty rows, and spaces at the ends of cells, are not kept."]

@@ -8,7 +8,7 @@ from camel_core.engine.run_log import StoredLog
 from camel_core.engine.watcher import Watcher
 from camel_core.errors import InputError
 from camel_core.exchange.trust import HOW_TO_CONSENT, awaiting_consent
-from camel_core.log.attachments import new_versions
+from camel_core.log.attachments import announcement, new_versions
 from camel_core.log.events import Answer, Event, Limit, Note, Resumed, Steering
 from camel_core.log.fields import checked_text
 from camel_core.log.specs import CompareSpec, RolePlaySpec, SceneSpec, Spec
@@ -119,12 +119,9 @@ def _note_of_new_files(earlier: Spec, spec: Spec) -> list[Note]:
     replaced = [file.name for file in new_versions(earlier.files, spec.files)]
     known = {*replaced, *(file.name for file in earlier.files)}
     added = [file.name for file in spec.files if file.name not in known]
-    sentences = [f"I have added {', '.join(added)}."] if added else []
-    if replaced:
-        sentences.append(f"I have replaced {', '.join(replaced)} with a new version.")
-    if not sentences or isinstance(spec, SceneSpec):
+    if not (added or replaced) or isinstance(spec, SceneSpec):
         return []
-    return [Note(to=spec.listeners, text=" ".join(sentences), names_files=True)]
+    return [Note(to=spec.listeners, text=announcement(added, replaced), names_files=True)]
 
 
 def is_at_its_limit(seen: Transcript, spec: Spec) -> bool:

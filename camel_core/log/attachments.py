@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from itertools import product
 
 from pydantic import Field
 
@@ -38,9 +39,26 @@ def every_version(files: Iterable[Attachment]) -> list[Attachment]:
     return [version for file in files for version in (*file.earlier, file)]
 
 
-def replacements_named(files: Iterable[Attachment], text: str) -> list[Attachment]:
-    """Returns the files that are named in the text and have an earlier version."""
-    return [file for file in files if file.earlier and file.name in text]
+def announcement(added: list[str], replaced: list[str]) -> str:
+    """Words the note that tells the agents which files are new. `files_named` reads it back."""
+    sentences = [f"I have added {', '.join(added)}."] if added else []
+    if replaced:
+        sentences.append(f"I have replaced {', '.join(replaced)} with a new version.")
+    return " ".join(sentences)
+
+
+def files_named(files: Iterable[Attachment], note: str) -> list[Attachment]:
+    """Returns the files that an `announcement` names. The lease.md in new-lease.md does not count."""
+    text = note.replace("\n", " ") + " "
+    surroundings = list(product(("I have added ", "I have replaced ", ", "), (", ", ". ", " with a new")))
+    return [
+        file for file in files if any(before + file.name + after in text for before, after in surroundings)
+    ]
+
+
+def replacements_named(files: Iterable[Attachment], note: str) -> list[Attachment]:
+    """Returns the files that an `announcement` names and that have an earlier version."""
+    return [file for file in files_named(files, note) if file.earlier]
 
 
 def new_versions(before: list[Attachment], after: list[Attachment]) -> list[Attachment]:

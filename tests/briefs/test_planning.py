@@ -8,7 +8,7 @@ import pytest
 from camel_core.engine import branching
 from camel_core.engine.live import Live
 from camel_core.exchange.formats import as_result
-from camel_core.log.attachments import Attachment
+from camel_core.log.attachments import Attachment, announcement, files_named
 from camel_core.log.events import Answer, Note, Required, Resumed, Rule, Takeover
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.plan_corrections import ONLY_ANSWERS
@@ -236,6 +236,13 @@ def test_a_question_with_no_answer_is_asked_again_of_a_new_file(small):
     run = cast.run(run.spec.but(files=[LEASE, sign]), run.events, [note("Who wrote the sign?"), added])
     assert statuses(run) == ["met", "unmet"] and len(cast["assistant"].requests) == 3
     assert any("Parking is free" in prompt for prompt in cast["planner"].prompts) != small
+
+
+@pytest.mark.parametrize("name", ["new-lease.md", "my lease.md", "lease.md.txt"])
+def test_a_new_file_is_told_from_an_old_one_whose_name_is_part_of_its_own(name):
+    new = Attachment.of(name, b"The rent is 950 euros.")
+    assert files_named([LEASE, new], announcement(["sign.txt", name], [])) == [new]
+    assert files_named([LEASE, new], announcement([name], [LEASE.name])) == [LEASE, new]
 
 
 def test_going_on_tries_again_at_what_is_unmet_and_then_plans_further():

@@ -2,6 +2,7 @@
 
 from camel_core.cast.material import with_material
 from camel_core.cast.steps import Steps, takes_small_steps
+from camel_core.log.attachments import files_named
 from camel_core.log.events import Notice, Question, Required, Requirement
 from camel_core.log.result import without_marks
 from camel_core.patterns.role_play.guided.checklist import (
@@ -56,7 +57,7 @@ def follow_up(guided: Guided) -> Steps[Required | None]:
 
 def _new_documents(guided: Guided, note: str) -> Steps[str]:
     """Shows a larger planner the documents that a note names, to tell which answers they change."""
-    documents = [file for file in guided.spec.files if file.name in note and read(file).sections]
+    documents = [file for file in files_named(guided.spec.files, note) if read(file).sections]
     if not documents or (yield from takes_small_steps("planner")):
         return ""
     request = guided.prompts("guided/plan_new_files")

@@ -159,6 +159,15 @@ def test_a_thousand_pounds_leave_no_doubt(cell, is_in_doubt):
     assert ("If you mean" in column(cell, "5", separator="\t")[2]) == is_in_doubt
 
 
+def test_a_clear_amount_does_not_hide_an_unclear_one():
+    assert "“$2.500”, which is read as 2.5" in column("$1,000", "$2.500", separator="\t")[2]
+
+
+@pytest.mark.parametrize(("separator", "cure"), [(";", "four decimals"), ("\t", "without thousands marks")])
+def test_the_advice_on_an_unclear_number_keeps_its_digits(separator, cure):
+    assert cure in column("1.234", "5", separator=separator)[2]
+
+
 def test_words_among_figures_are_kept_beside_them():
     [table] = contents("id,paid\na,1\nb,2\nc,3\nd,pending\n").tables
     assert [one.name for one in table.columns] == ["id", "paid", "paid_note"]

@@ -102,26 +102,24 @@ class ColumnReader:
             return self._as_text(f"is kept as text, since {_quoted(odd)} is no {noun}.")
         conventions = self.conventions or table_conventions
         if len(conventions) == 1:
-            convention, ambiguous = min(conventions), None
+            convention, ambiguous = min(conventions), []
         else:
-            convention, ambiguous = int(prefers_comma), self._first_ambiguous()
+            convention, ambiguous = int(prefers_comma), self._ambiguous_cells()
         if self.kind is Number:
             return self._as_numbers(convention, ambiguous)
         return self._as_dates(convention, ambiguous)
 
-    def _first_ambiguous(self) -> Raw | None:
-        """Returns the first cell that has two different readings, such as 1.200 or 01/02/2025."""
-        for cell, value in self._parsed.items():
-            readings = value[:2]
-            if None not in readings and readings[0] != readings[1]:
-                return cell
-        return None
+    def _ambiguous_cells(self) -> list[Raw]:
+        """Returns the cells that have two different readings, such as 1.200 or 01/02/2025."""
+        return [
+            cell for cell, value in self._parsed.items() if None not in value[:2] and value[0] != value[1]
+        ]
 
     def _holds_amounts(self) -> bool:
         """Whether its numbers have units or decimals. Plain whole ones may be codes or years, as 14A is."""
         return self.kind is Number and any(number.unit or number.size % 1 for number in self._parsed.values())
 
-    def _as_numbers(self, convention: int, ambiguous: Raw | None) -> Values:
+    def _as_numbers(self, convention: int, ambiguous: list[Raw]) -> Values:
         """Converts the column to numbers, or to text if it mixes units. An `ambiguous` cell gets a note."""
         units = sorted({number.unit for number in self._parsed.values()} - {""})
         if len(units) > 1:
@@ -132,22 +130,24 @@ class ColumnReader:
                 numbers[cell] = _reading(total, convention)
         notes = []
         # Pounds and dollars are not written with a decimal comma, so £1,000 leaves no doubt.
-        is_plain = units in (["£"], ["$"]) and convention == 0 and "," in str(ambiguous)
-        if ambiguous and not is_plain:
-            other = _reading(self._parsed[ambiguous], 1 - convention)
+        if units in (["£"], ["$"]) and convention == 0:
+            ambiguous = [cell for cell in ambiguous if "," not in str(cell)]
+        if ambiguous:
+            taken, other = numbers[ambiguous[0]], _reading(self._parsed[ambiguous[0]], 1 - convention)
+            cure = "without thousands marks" if abs(other) > abs(taken) else "with four decimals"
             notes.append(
-                f"has {_quoted(ambiguous)}, which is read as {numbers[ambiguous]:.15g}. "
-                f"If you mean {other:.15g}, save the column without thousands marks or with two decimals."
+                f"has {_quoted(ambiguous[0])}, which is read as {taken:.15g}. "
+                f"If you mean {other:.15g}, save the column {cure}."
             )
         marks = {cell: number.mark for cell, number in self._parsed.items() if number.mark}
         cells = list(map(numbers.get, self._cells))
         return Values("number", cells, "".join(units), self._notes_by_row(marks), notes + self._error_notes())
 
-    def _as_dates(self, convention: int, ambiguous: Raw | None) -> Values:
+    def _as_dates(self, convention: int, ambiguous: list[Raw]) -> Values:
         """Converts the column to ISO dates, or to text if the day and month of a cell are `ambiguous`."""
         if ambiguous:
             return self._as_text(
-                f"is kept as text, since {_quoted(ambiguous)} may have the day or the month first. "
+                f"is kept as text, since {_quoted(ambiguous[0])} may have the day or the month first. "
                 "Write its dates like 2025-12-31."
             )
         midnight = " 00:00:00" if any(day.time for day in self._parsed.values()) else ""

@@ -206,6 +206,14 @@ def test_react_chooses_and_is_bounded(last, reason, result):
     assert (run.stop_reason, run.result) == (reason, result)
 
 
+def test_a_choice_in_prose_is_asked_for_again_as_json():
+    actions = [Action(name="First", function=lambda _: "a"), Action(name="Second", function=lambda _: "b")]
+    role = Role(name="R", profile="R", goal="G", actions=actions, mode="react", max_steps=1)
+    model = ScriptedChat(replies=["I would go for the second.", '{"choice": 2}'])
+    assert role.run("go", model).result == "b"
+    assert "reason, choice" in model.prompts[1]
+
+
 def test_a_role_from_a_python_file_can_be_branched(cli, server):
     Path("role.py").write_text(
         "from camel_core import Action, Role\n"

@@ -131,7 +131,9 @@ class Acting:
             options.append(self.prompts("act/finish"))
 
         def guard(text: str) -> GuardResult:
-            return GuardResult(text, "empty" if _read_choice(text, names) is None else None)
+            is_unreadable = _read_choice(text, names) is None
+            correction = self.prompts("corrections/not_json", fields="reason, choice")
+            return GuardResult(text, "empty" if is_unreadable else None, correction=correction)
 
         memory = self._with_notes(self._with_task(self._memory_text(max_characters=400)))
         request = self.prompts("act/choose", memory=memory, options=numbered(options))

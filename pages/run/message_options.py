@@ -40,7 +40,7 @@ def _edit_form(transcript: Transcript, entry: Entry) -> None:
         spec = branching.reseeded(transcript.spec) if reseeded else transcript.spec
         launching.start(spec, events, partial(mark_sent, draft), parent=transcript.id, branched_at=number)
 
-    st.caption("Each of these starts a branch. The original stays as it is. An unsaved edit is kept here.")
+    st.caption("A change goes into a new branch, so the original stays. An unsaved edit is kept here.")
     with st.form(draft, border=False):
         text = st.text_area("Text", original, height=220, key=draft_key(draft))
         # Every button is drawn before any acts, as an error would leave out those after it.

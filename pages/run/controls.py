@@ -17,6 +17,7 @@ from camel_core.log.transcript import Transcript
 from camel_core.store.spending import tokens_spent
 from camel_core.text import shorten
 from pages.run.downloads import download_menu
+from pages.run.judging import verdicts_menu
 from pages.run.rehearsal import show_rehearsal_controls
 from pages.run.settings import RESUME_AT_ONCE
 from pages.run.stepping_in import step_in_menu
@@ -44,6 +45,7 @@ def show_controls(transcript: Transcript) -> None:
         dialogs.button("Settings", "settings", icon=":material/tune:")
         if transcript.ending and transcript.messages and not transcript.question:
             dialogs.button("Judge", "judge", icon=":material/balance:")
+        verdicts_menu(transcript)
         if transcript.ending and isinstance(spec, RolePlaySpec | QueueSpec) and transcript.turns:
             _more_menu(transcript)
     if resume_options is not None:

@@ -83,7 +83,7 @@ def _start(transcript: Transcript, rubric: Rubric) -> None:
 
 
 def show_judging(transcript: Transcript) -> None:
-    """Shows how the judging goes, or else lets the person overrule its verdicts."""
+    """Shows how the judging goes, or why it failed."""
     state = _judgings().get(transcript.id)
     # A judging that has just ended may have logged events that this transcript lacks.
     if state and (not state.ended.is_set() or session.store().events(transcript.id, len(transcript.events))):
@@ -96,9 +96,6 @@ def show_judging(transcript: Transcript) -> None:
         _judgings().pop(transcript.id, None)
     if transcript.last_judged and not transcript.judged and transcript.ending:
         st.caption("The earlier verdicts are above, where the run stood then. Judge has the same criteria.")
-    if transcript.judged and transcript.grades:
-        with st.expander("Give your own verdicts"), plain_errors():
-            _overrule_fields(transcript)
 
 
 @st.fragment(run_every=0.5)
@@ -111,6 +108,14 @@ def _show_progress(state: Judging) -> None:
         st.caption(literal(f"{state.progress[0] if state.progress else 'Judging'}…"), width="content")
         if st.button("Stop judging", disabled=state.is_stopped):
             state.is_stopped = True
+
+
+def verdicts_menu(transcript: Transcript) -> None:
+    """Draws the menu in which the person overrules the judge's verdicts, unless it is still at work."""
+    state = _judgings().get(transcript.id)
+    if transcript.judged and transcript.grades and (not state or state.ended.is_set()):
+        with st.popover("Your verdicts", icon=":material/rule:"), plain_errors():
+            _overrule_fields(transcript)
 
 
 def _overrule_fields(transcript: Transcript) -> None:

@@ -57,9 +57,11 @@ def test_a_run_is_judged_after_a_failure_and_overruled(page, server):
     expect(page.get_by_text("Out of order")).to_have_count(0)
     page.get_by_role("link", name="message 4").click()
     expect(page.locator(".sought")).to_contain_text("The whole answer")
-    page.get_by_text("Give your own verdicts").click()
+    press(page, "Your verdicts")
+    expect(page.get_by_role("radio", name="Met", exact=True).last).to_be_in_viewport()
     page.get_by_role("radio", name="Met", exact=True).first.click()
     expect(page.locator(".grade.good").first).to_contain_text("decided by: you")
+    page.keyboard.press("Escape")
 
     press(page, "Continue")
     ends_as(page, "after 4 turns")

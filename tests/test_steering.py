@@ -46,12 +46,21 @@ def test_drafts_have_different_seeds_and_duplicates_are_merged():
     assert (run.stop_reason, cast["critic"].requests) == ("turn_limit", [])
 
 
-def test_a_critic_that_answers_in_prose_is_asked_which_draft_it_meant():
+@pytest.mark.parametrize(
+    "named", ["Option 3", "3", "That was option 3, which has 2 legs more.", '{"reason": "", "choice": 3}']
+)
+def test_a_critic_that_answers_in_prose_is_asked_which_draft_it_meant(named):
     prose = "If price were all, I would pick option 1. But the last is sturdier."
-    cast = Cast(critic=[prose, '{"reason": "", "choice": 3}'])
+    cast = Cast(critic=[prose, named])
     choice = cast.run(role_play(drafts=3, turns=1)).entries[1].choice
     assert (choice.picked, choice.reason, choice.fallback) == (2, prose, False)
     assert prose in cast["critic"].prompts[1]
+
+
+@pytest.mark.parametrize("named", ["None", "Option 2 or option 3.", "Option 4, surely.", "All take 2 hours."])
+def test_a_critic_that_then_names_no_single_draft_has_chosen_none(named):
+    run = Cast(critic=["Option 2 is too dear.", named]).run(role_play(drafts=3, turns=1))
+    assert flags(run) == ["critic_fallback"]
 
 
 def test_an_unreadable_verdict_is_flagged_for_either_agent():

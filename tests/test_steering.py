@@ -47,7 +47,7 @@ def test_drafts_have_different_seeds_and_duplicates_are_merged():
 
 
 @pytest.mark.parametrize(
-    "named", ["Option 3", "3", "That was option 3, which has 2 legs more.", '{"reason": "", "choice": 3}']
+    "named", ["Option 3", "3", "**Option 3**\nIt has 2 legs more.", '{"reason": "", "choice": 3}']
 )
 def test_a_critic_that_answers_in_prose_is_asked_which_draft_it_meant(named):
     prose = "If price were all, I would pick option 1. But the last is sturdier."
@@ -57,8 +57,19 @@ def test_a_critic_that_answers_in_prose_is_asked_which_draft_it_meant(named):
     assert prose in cast["critic"].prompts[1]
 
 
-@pytest.mark.parametrize("named", ["None", "Option 2 or option 3.", "Option 4, surely.", "All take 2 hours."])
-def test_a_critic_that_then_names_no_single_draft_has_chosen_none(named):
+@pytest.mark.parametrize(
+    "named",
+    [
+        "None",
+        "Option 2 or option 3.",
+        "Option 4, surely.",
+        "All take 2 hours.",
+        "None. Option 2 is too dear.",
+        "Not option 2.",
+        "That was option 3, which has 2 legs more.",
+    ],
+)
+def test_a_second_reply_that_is_not_one_option_alone_is_flagged(named):
     run = Cast(critic=["Option 2 is too dear.", named]).run(role_play(drafts=3, turns=1))
     assert flags(run) == ["critic_fallback"]
 

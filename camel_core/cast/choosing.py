@@ -5,7 +5,7 @@ from camel_core.cast.prompts import Prompts
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Call
 from camel_core.models.connection import Sampling
-from camel_core.replies.verdicts import read_named_option, read_verdict, verdict_schema
+from camel_core.replies.verdicts import read_verdict, verdict_schema
 
 
 def ask_choice(
@@ -21,4 +21,4 @@ def ask_choice(
         return picked, reason
     agent.remember(request, call.text)
     call = yield agent.ask(prompts("corrections/no_choice", count=count), Sampling(temperature))
-    return read_named_option(call.text, count), reason
+    return read_verdict(call.text, count)[0], reason

@@ -8,7 +8,6 @@ from camel_core.replies.loose_json import objects
 _CHOICE_FIELDS = ("choice", "winner", "best", "pick", "selected", "option")
 # An option and nothing else: "2", "Option 2."
 _BARE_CHOICE = re.compile(r"\W*(?:(?:option|draft|proposal|number) ?)?#?(\d{1,3})\W*", re.I)
-_OPTION_LABEL = re.compile(r"\boption (\d{1,3})\b", re.I)
 
 
 def verdict_schema(count: int) -> dict[str, Any]:
@@ -35,21 +34,6 @@ def read_verdict(text: str, count: int) -> tuple[int | None, str]:
         return None, text.strip()
     [(number, reason)] = reasons.items()
     return (number - 1 if 1 <= number <= count else None), reason
-
-
-def read_named_option(text: str, count: int) -> int | None:
-    """Returns the option, counted from 0, in a reply that was asked to name the chosen one and no other.
-
-    It is None if the reply names several options, or none.
-    """
-    picked, _ = read_verdict(text, count)
-    if picked is not None:
-        return picked
-    numbers = {int(number) for number in _OPTION_LABEL.findall(text)}
-    if len(numbers) != 1:
-        return None
-    [number] = numbers
-    return number - 1 if 1 <= number <= count else None
 
 
 def _choices_in_json(text: str) -> dict[int, str]:

@@ -126,6 +126,19 @@ def test_another_speakers_progress_does_not_break_into_a_reply(capsys):
     assert tuple(capsys.readouterr()) == ("\nRenter\nSo, yes.", "")
 
 
+def test_the_terminal_prints_a_tool_call_by_its_arguments_and_not_as_json(capsys):
+    watcher, call = Streaming(run().spec), '{"action": "run_python", "action_input": {"code": "a = 1\\nb = 2"'
+    for length in range(len(call)):
+        watcher.text("assistant", "Joiner", 0, call[:length], "")
+    arguments = {"code": "a = 1\nb = 2", "fast": True}
+    watcher.event(log.ToolResult(tool="run_python", arguments=arguments, call=3, output="Done.", ok=True))
+    assert capsys.readouterr().out == (
+        "\nrun_python was given:\ncode:\na = 1\nb = 2\nfast: true\nrun_python gave:\nDone.\n"
+    )
+    watcher.event(log.Message(speaker="assistant", role="Joiner", text='{"action": "none"}'))
+    assert capsys.readouterr().out == '\nJoiner\n{"action": "none"}\n'
+
+
 def test_the_terminal_shows_the_work(capsys):
     transcript, watcher = run(*WORK, ended()), Streaming(run().spec)
     for event in transcript.events:

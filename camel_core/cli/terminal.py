@@ -1,5 +1,6 @@
 """A run as it happens, in the terminal. Model text is printed as text, never as markup."""
 
+import json
 import sys
 import threading
 from argparse import Namespace
@@ -34,6 +35,8 @@ _COLOURS = {
 }
 _CAST_COLOURS = "blue", "green", "magenta", "yellow", "cyan", "red", "bright_blue", "bright_magenta"
 _VERDICT_COLOURS = {"met": "green", "unmet": "red", "unchecked": "yellow"}
+# How a tool call opens, where it is written as JSON.
+_A_CALL = '{"action":'
 _HINTS = {
     "turn_limit": "camel-studio resume {id} --turns {more}",
     "incomplete": "camel-studio resume {id} --turns {more}",
@@ -45,6 +48,17 @@ _HINTS = {
 
 def _console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def _tool_lines(result: ToolResult) -> str:
+    """Words a tool's result, after its arguments if it was a model that called it."""
+    lines = [""]
+    if result.call is not None and result.arguments:
+        lines.append(f"{result.tool} was given:")
+        for name, value in result.arguments.items():
+            text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            lines.append(f"{name}:\n{text}" if "\n" in text else f"{name}: {text}")
+    return "\n".join([*lines, f"{result.tool} {'gave' if result.ok else 'failed'}:", result.output])
 
 
 class Quiet(Watcher):
@@ -115,7 +129,9 @@ class Streaming(Quiet):
     def text(self, speaker: str, role: str, slot: int, speech: str, thoughts: str) -> None:
         """Prints what the first draft has gained. If its text has changed, it is printed anew."""
         super().text(speaker, role, slot, speech, thoughts)
-        if slot or not speech or speaker in self._hidden_speakers:
+        if slot or speaker in self._hidden_speakers:
+            return
+        if _A_CALL.startswith(speech[: len(_A_CALL)]):  # its result will print it readably
             return
         with self._lock:
             colour = self._colours.get(speaker, "cyan")
@@ -152,7 +168,7 @@ class Streaming(Quiet):
                     call = f"\n{bot} calls {event.tool} with {event.arguments}\n{event.output}"
                     self._print(call.rstrip(), "dim")
                 case ToolResult():
-                    self._print(f"\n{event.tool} {'gave' if event.ok else 'failed'}:\n{event.output}", "dim")
+                    self._print(_tool_lines(event), "dim")
                 case log.Checked():
                     self._print("\n".join([f"\n{event_line(event)}", *evidence_lines(event)]), "magenta")
                 case log.Required():

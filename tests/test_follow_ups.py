@@ -127,7 +127,9 @@ def test_a_note_to_the_assistant_is_answered_though_the_ai_user_calls_the_task_d
     )
     run = cast.run(role_play(turns=1, summarize=False))
     run = cast.run(run.spec, run.events, [Note(to=["assistant"], text="Use oak.")])
-    assert run.result.endswith("## After your note\n\nOak, then.")
+    assert run.result.endswith(
+        "*What is above was written before your note: “Use oak.”*\n\n## After your note\n\nOak, then."
+    )
     assert "CAMEL_TASK_DONE" not in cast["assistant"].requests[-1][-1].text
 
 

@@ -28,7 +28,8 @@ def result_of(verdicts: Mapping[int, Verdict], files: Mapping[str, str]) -> str:
     answers = [verdict for verdict in answers if not _is_a_repeated_chart(verdict, answers)]
     parts = []
     for verdict in sorted(answers, key=lambda verdict: _rank(verdict, files)):
-        if verdict.title and len(answers) > 1:
+        has_own_title = verdict.section.startswith("# ") and _is_a_document(verdict, files)
+        if verdict.title and len(answers) > 1 and not has_own_title:
             parts.append(f"**{literal(verdict.title)}**")
         parts.append(_answer_text(verdict, citations, is_alone=len(answers) == 1))
     answers_text = "\n".join(parts)
@@ -93,8 +94,13 @@ def _rank(verdict: Verdict, files: Mapping[str, str]) -> int:
     # A small model's rejected answer, which was to show quotes, is a guess. One with no remark is a gap.
     if verdict.check.passed is False and (verdict.shows_quotes or not verdict.remark):
         return last
-    documents = [text for path, text in files.items() if path.endswith(".md")]
-    return first if any(text.startswith(verdict.section.strip()) for text in documents) else middle
+    return first if _is_a_document(verdict, files) else middle
+
+
+def _is_a_document(verdict: Verdict, files: Mapping[str, str]) -> bool:
+    """Whether an answer is also handed over as a Markdown file."""
+    answer = without_marks(verdict.section).strip()
+    return any(text.startswith(answer) for path, text in files.items() if path.endswith(".md"))
 
 
 def without_chart_names(section: str) -> str:

@@ -65,7 +65,13 @@ def marks_of(path: str, files: Mapping[str, str], attachments: Sequence[Attachme
     picture = ElementTree.fromstring(render_chart(path, files, attachments))
     symbols = picture.iterfind(".//*[@role='graphics-symbol']")
     marks = [symbol for symbol in symbols if symbol.get("aria-roledescription") not in _GUIDES]
-    return [mark.get("aria-label", "") for mark in marks]
+    # A line with points has its first point twice.
+    on_points = {mark.get("aria-label") for mark in marks if mark.get("aria-roledescription") == "point"}
+    return [
+        mark.get("aria-label", "")
+        for mark in marks
+        if mark.get("aria-roledescription") == "point" or mark.get("aria-label") not in on_points
+    ]
 
 
 def data_sources(path: str, files: Mapping[str, str]) -> list[dict[str, str]]:

@@ -168,3 +168,10 @@ def test_the_reviewer_is_told_the_values_of_a_chart_that_sums_a_table_itself():
         "It shows: shop: York; Sum of takings: 127 | shop: Hull; Sum of takings: 85\n"
         in cast["user"].prompts[-1]
     )
+
+
+def test_the_reviewer_is_told_each_point_of_a_line_once():
+    cast = cast_for(plan({"kind": "chart", "text": "Plot it."}), chart(mark={"type": "line", "point": True}))
+    cast.run(guided("Plot it.", SALES))
+    shown = cast["user"].prompts[-1].partition("It shows: ")[2].partition("\n")[0].split(" | ")
+    assert sorted(shown) == ["shop: Hull; Sum of takings: 85", "shop: York; Sum of takings: 127"]

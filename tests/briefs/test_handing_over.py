@@ -14,6 +14,7 @@ from camel_core.errors import InputError
 from camel_core.exchange.deliverables import as_docx, deliverable
 from camel_core.exchange.word import word_file
 from camel_core.log.attachments import Attachment
+from camel_core.log.events import Note
 from camel_core.workspace.reading import read
 from camel_core.workspace.shown import text_in
 from camel_core.workspace.table_changes import compare
@@ -196,3 +197,29 @@ def test_a_figure_that_changes_its_value_is_named_apart_from_those_that_change_t
 def test_a_percentage_that_becomes_a_fraction_keeps_its_value():
     [table] = read(Attachment.of("a.csv", b"Name,Share\nAl,12%\nBo,5%\n")).tables
     assert "in value" not in " ".join(compare(table, "Name,Share\nAl,0.12\nBo,0.05\n").summary)
+
+
+def test_the_reviewer_reads_a_letter_with_citations_once():
+    item = {"kind": "work", "text": "Write to her.", "file": "letter.md"}
+    cast = cast_for(plan(item), "Dear Ms Lund,\n\nMend the boiler [S2: “mends the boiler”].\n\nAl Roth")
+    cast.run(guided("Write to her.", LEASE))
+    assert cast["user"].prompts[-1].count("Dear Ms Lund") == 1
+
+
+@pytest.mark.parametrize(("opening", "is_titled"), [("# Costs", False), ("Costs", True)])
+def test_a_document_with_a_title_of_its_own_is_not_headed_by_its_instruction(opening, is_titled):
+    items = [("question", "What is the rent?"), {"kind": "work", "text": "Report it.", "file": "report.md"}]
+    cast = cast_for(plan(*items), "It is 900 [S1].", f"{opening}\n\nThe rent is 900 [S1].")
+    result = cast.run(guided("What is the rent? Report it.", LEASE)).result
+    assert "**What is the rent?**" in result and ("**Report it.**" in result) is is_titled
+
+
+def test_an_answer_that_a_new_file_has_replaced_is_not_recalled():
+    again = {"kind": "question", "text": "What is the rent?", "replaces": 1}
+    plans = [plan(("question", "What is the rent?")), plan(again, ("work", "Write to her."))]
+    cast = cast_for(plans, "You pay 900 [S1].", "You pay 950 [S3].", "Dear Ms Lund, I will pay.")
+    spec = guided("What is the rent?", LEASE)
+    with_the_rise = spec.but(files=[LEASE, Attachment.of("rise.txt", b"The rent is now 950.")])
+    cast.run(with_the_rise, cast.run(spec).events, [Note(to=["user"], text="It has risen. Write to her.")])
+    heard = cast["assistant"].prompts[-1]
+    assert "You pay 950" in heard and "You pay 900" not in heard

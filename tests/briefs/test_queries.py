@@ -363,3 +363,25 @@ def test_a_small_model_is_shown_example_queries_only_for_several_tables(is_linke
     files = [SALES, table("towns.csv", "Town,County\nHill,Fife\n")] if is_linked else [SALES]
     _, cast = ask(TOTAL, files=files, small=True)
     assert ("CREATE TABLE boats" in cast["assistant"].prompts[0]) == is_linked
+
+
+@pytest.mark.parametrize(
+    ("query", "words", "has_rows"),
+    [
+        (TOTAL, "Hill took **750** euros.", False),
+        (TOTAL, "Hill took 570 euros.", True),
+        (BY_TOWN, "Hill took 90, Vale 180 and North Quay 750.", True),
+    ],
+)
+def test_rows_follow_the_words_beside_a_query_unless_those_state_its_only_row(query, words, has_rows):
+    run, _ = ask(f"{code(query, 'sql')}\n\n{words}", own=query)
+    assert ("750" in run.result.partition(words)[2]) is has_rows
+
+
+def test_a_larger_model_is_reminded_of_its_query_outside_its_answer():
+    plans = [plan(("query", HILL)), plan(("query", "And in 2030?"))]
+    answers = [calling("query", query=TOTAL), "Hill took 750."] * 2
+    cast, spec = cast_for(plans, *answers, user=reviewer(queries=[TOTAL])), guided(HILL, SALES)
+    cast.run(spec, cast.run(spec).events, [Note(to=["user"], text="And in 2030?")])
+    _, asked, answered, _ = cast["assistant"].requests[2]
+    assert TOTAL in asked.text and answered.text == "Hill took 750."

@@ -6,6 +6,7 @@ from camel_core.cast.agent import CAMELAgent, agent_from
 from camel_core.cast.speaking import Drafts, any_text, check_reply
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Call, Ended, Message, Note, Notice
+from camel_core.log.result import literal
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.styles import Style
 from camel_core.replies.guards.labels import Labels
@@ -31,12 +32,17 @@ def with_write_up(style: Style, ending: Ended) -> Steps[Ended]:
 
 
 def _join_solutions(style: Style, turns: list[tuple[Message, Message]]) -> str:
-    """Puts each solution under its instruction."""
+    """Puts each solution under its instruction, and the person's notes where they came between two."""
     labels = Labels()
     if len(turns) == 1:
         return labels.solution(turns[0][1].text)
-    sections = []
+    sections, notes = [], _notes_on_the_work(style)
+    last_answer_seq = turns[0][1].seq
     for instruction, answer in turns:
+        for note in notes:
+            if last_answer_seq < note.seq < answer.seq:
+                sections.append(f"*What is above was written before your note: “{literal(note.text)}”*")
+        last_answer_seq = answer.seq
         heading = (
             "After your note"
             if style.says_done(instruction)
@@ -67,7 +73,7 @@ def _combine(style: Style, agent: CAMELAgent, parts: list[str], can_split: bool 
     request = style.prompts("role_play/write_up", material="\n\n".join(parts))
     if any(message.speaker == "specifier" and not message.by_person for message in style.state.messages):
         request += "\n\n" + style.prompts("role_play/made_up_details", request=style.spec.task)
-    request = style.prompts.with_notes(request, _notes_on_the_work(style))
+    request = style.prompts.with_notes(request, [note.text for note in _notes_on_the_work(style)])
     reply = yield agent.ask(request, Sampling(temperature=0.2), must_fit=can_split and len(parts) > 1)
     if isinstance(reply, Call):
         return reply
@@ -77,9 +83,7 @@ def _combine(style: Style, agent: CAMELAgent, parts: list[str], can_split: bool 
     return (yield from _combine(style, agent, [first.text, second.text], can_split=False))
 
 
-def _notes_on_the_work(style: Style) -> list[str]:
+def _notes_on_the_work(style: Style) -> list[Note]:
     """Returns the notes that the assistant worked to. In free talk, one to a single side is its secret."""
     readers = set(style.seats) if style.spec.style == "talk" else {"assistant"}
-    return [
-        event.text for event in style.state.events if isinstance(event, Note) and readers <= set(event.to)
-    ]
+    return [event for event in style.state.events if isinstance(event, Note) and readers <= set(event.to)]

@@ -5,13 +5,12 @@ from camel_core.cast.steps import Steps, takes_small_steps
 from camel_core.checks.quotes import find_quote, without_quotes
 from camel_core.log.events import Answer, Notice, Question, Required, Requirement
 from camel_core.log.specs import RolePlaySpec
-from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.naming import numbered_if_taken
 from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
 from camel_core.patterns.role_play.guided.rules import PlannedRule, as_rule, ask_for_rules, grouped_by_words
-from camel_core.patterns.role_play.guided.style import TESTS, Guided
+from camel_core.patterns.role_play.guided.style import LOOKUPS, TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import edited_items, numbered
 from camel_core.text import paragraphs, shorten

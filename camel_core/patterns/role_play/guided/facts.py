@@ -17,16 +17,17 @@ from camel_core.patterns.role_play.guided.charts import charts_made
 from camel_core.patterns.role_play.guided.cleaning import cleaning_facts
 from camel_core.patterns.role_play.guided.code import code_facts
 from camel_core.patterns.role_play.guided.handed_files import chart_facts, with_its_file
-from camel_core.patterns.role_play.guided.item import BY_CODE, LOOKUPS, Item
+from camel_core.patterns.role_play.guided.item import BY_CODE, Item
 from camel_core.patterns.role_play.guided.queries import (
     CHART_CHARACTERS_SHOWN,
     citations_of,
+    gives_rows,
     has_rows,
     query_in,
     query_line,
     rows_text,
 )
-from camel_core.patterns.role_play.guided.style import Exchange
+from camel_core.patterns.role_play.guided.style import LOOKUPS, Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs, shorten
 from camel_core.tools.query import query_tool
@@ -154,7 +155,10 @@ def _check_query(item: Item, result: ToolResult, prose: str) -> Facts:
         return Facts(item.verdict(unmet(BY_CODE, item.text, NO_TABLE), prose))
     check = met(BY_CODE, item.text, query_line(result)).but(citations=citations_of(result))
     notes = map(literal, blanks_left_out(item.database, result.arguments["query"]))
-    section = paragraphs(prose, rows_text(result) if has_rows(result) else NO_ROWS, *notes)
+    rows = rows_text(result) if has_rows(result) else NO_ROWS
+    # Several rows stay, since words may have all their values and still mix them up.
+    is_all_said = has_rows(result) and len(result.details["rows"]) == 1 and gives_rows(prose, result)
+    section = paragraphs(prose, "" if is_all_said else rows, *notes)
     # The scores rank failed tries: an empty result is nearer the mark than a wrong join.
     if joins := mismatched_joins(item.database, result.arguments["query"]):
         check = check.but(passed=False, score=0.25, lines=[" ".join(joins)])

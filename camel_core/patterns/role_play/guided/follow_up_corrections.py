@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Requirement
 from camel_core.patterns.role_play.guided.classifying import Intent, classify_request
-from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
+from camel_core.patterns.role_play.guided.item import kinds_for
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem
 from camel_core.patterns.role_play.guided.second_thoughts import disputes_an_answer
-from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.patterns.role_play.guided.style import LOOKUPS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.text import paragraphs
 from camel_core.workspace.words import language_of

@@ -14,7 +14,6 @@ from camel_core.patterns.role_play.guided.checklist import (
     line_for_requirement,
 )
 from camel_core.patterns.role_play.guided.follow_up_corrections import correct_follow_up, lines_to_redo
-from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.outdated import (
     made_from_a_replaced_file,
     outdated_lines,
@@ -23,7 +22,7 @@ from camel_core.patterns.role_play.guided.outdated import (
 from camel_core.patterns.role_play.guided.plan_corrections import confirm_removals
 from camel_core.patterns.role_play.guided.plan_schema import Plan
 from camel_core.patterns.role_play.guided.planner import as_item, ask_planner
-from camel_core.patterns.role_play.guided.style import TESTS, Guided
+from camel_core.patterns.role_play.guided.style import LOOKUPS, TESTS, Guided
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.text import paragraphs, shorten
@@ -188,7 +187,7 @@ def redo_for_broken_rules(guided: Guided) -> Required | None:
 
 def further_steps(guided: Guided) -> Steps[Required]:
     """Plans more for a finished run that is to go on. There may be nothing to add."""
-    message = guided.prompts("role_play/reopening")
+    message = guided.prompts("guided/go_on")
     plan = yield from ask_planner(guided.spec, guided.prompts, message, _so_far(guided))
     known = {line.text for line in guided.state.requirements}
     items = [as_item(planned, message) for planned in plan.items if planned.text not in known] if plan else []

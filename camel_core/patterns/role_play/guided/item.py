@@ -3,7 +3,7 @@
 from camel_core.cast.steps import Steps
 from camel_core.log.events import Check, FileWritten, ItemKind, Requirement, Verdict
 from camel_core.log.specs import BaseSpec
-from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.patterns.role_play.guided.style import LOOKUPS, Guided
 from camel_core.text import paragraphs, shorten
 from camel_core.workspace.database import Database, database_of
 from camel_core.workspace.paths import refusal
@@ -13,8 +13,6 @@ from camel_core.workspace.reading import read
 BY_CODE = "code"
 LONGEST_TITLE = 300
 FINDINGS_SHOWN = 6
-# The kinds of item whose answers are found in the files.
-LOOKUPS = ("question", "query")
 # After so many failed queries of a document's tables, its text is searched.
 QUERIES_OF_A_DOCUMENT = 2
 

@@ -7,8 +7,7 @@ from camel_core.checks.figures import figures_not_in
 from camel_core.log.attachments import Attachment, replacements_named
 from camel_core.log.events import Event, FileWritten, Requirement, Verdict
 from camel_core.log.result import without_marks
-from camel_core.patterns.role_play.guided.item import LOOKUPS
-from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.patterns.role_play.guided.style import LOOKUPS, Guided
 from camel_core.workspace.cleaned import changes_path, is_outdated
 from camel_core.workspace.paths import files_by_path
 from camel_core.workspace.projects import original_of

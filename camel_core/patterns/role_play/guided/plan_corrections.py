@@ -9,7 +9,6 @@ from camel_core.checks.quotes import find_quote, without_quotes
 from camel_core.log.events import Call, ItemKind, Notice
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.classifying import classify_request
-from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.plan_schema import Plan, PlannedItem, Splitting
 from camel_core.patterns.role_play.guided.second_thoughts import (
     asks_for_a_letter,
@@ -18,6 +17,7 @@ from camel_core.patterns.role_play.guided.second_thoughts import (
     asks_for_one_document,
     is_plainly_a_summary,
 )
+from camel_core.patterns.role_play.guided.style import LOOKUPS
 from camel_core.text import LIST_MARK
 from camel_core.workspace.words import language_of, sentences
 

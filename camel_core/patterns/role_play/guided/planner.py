@@ -11,7 +11,7 @@ from camel_core.log.events import Call, Requirement
 from camel_core.log.specs import RolePlaySpec
 from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided import plan_corrections as corrections
-from camel_core.patterns.role_play.guided.item import LOOKUPS, kinds_for
+from camel_core.patterns.role_play.guided.item import kinds_for
 from camel_core.patterns.role_play.guided.modules import stubs_in
 from camel_core.patterns.role_play.guided.naming import path_for
 from camel_core.patterns.role_play.guided.plan_schema import (
@@ -22,6 +22,7 @@ from camel_core.patterns.role_play.guided.plan_schema import (
     report_sampling,
 )
 from camel_core.patterns.role_play.guided.queries import figures_question
+from camel_core.patterns.role_play.guided.style import LOOKUPS
 from camel_core.replies.guards.likeness import same
 from camel_core.replies.lists import numbered
 from camel_core.replies.loose_json import fields_so_far, structured

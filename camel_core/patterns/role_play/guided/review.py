@@ -10,7 +10,7 @@ from camel_core.checks.review import BORNE_OUT, CONFIRMED, Opinion, ask_opinion,
 from camel_core.log.events import Check, Citation, Verdict
 from camel_core.log.result import fenced, without_chart_names, without_marks
 from camel_core.patterns.role_play.guided.facts import Facts, made_up
-from camel_core.patterns.role_play.guided.item import LOOKUPS, Item
+from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.passages import (
     ANSWERED_MIN_ODDS,
@@ -20,12 +20,13 @@ from camel_core.patterns.role_play.guided.passages import (
 )
 from camel_core.patterns.role_play.guided.queries import rows_text
 from camel_core.patterns.role_play.guided.second_opinion import SecondOpinion, second_opinion
-from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.patterns.role_play.guided.style import LOOKUPS, Guided
 from camel_core.text import paragraphs
 from camel_core.workspace.search import index_of
 
 # Among failed tries, one with no fault in its facts is the best to keep.
 REJECTED_SCORE = 0.99
+CITED = " [cited]"
 ROWS_REVIEWED = 8
 FIGURES_NAMED = 10
 EXCHANGES_RECALLED = 6
@@ -60,7 +61,7 @@ def review(item: Item, facts: Facts, material: Material) -> Steps[Verdict]:
         answer = item.prompts("guided/chart_drawn", rows=rows_text(facts.queries[0]))
     else:
         # A larger reviewer would miss the citations, as in a table's column of sources.
-        mark = " [cited]" if material.reviews_unaided else ""
+        mark = CITED if material.reviews_unaided else ""
         answer = _with_its_files(item, without_chart_names(without_marks(facts.verdict.section, mark)))
     grounds = yield from _first_look(item, facts, answer, material)
     if grounds.is_final:
@@ -214,7 +215,7 @@ def _with_its_files(item: Item, answer: str) -> str:
     files = item.state.files
     if item.kind == "code":
         return paragraphs(answer, *(f"{path}:\n{fenced(text)}" for path, text in files.items()))
-    shown = []
+    shown, words = [], answer.replace(CITED, "")
     if item.kind == "work":  # it may be about the code, of which the reviewer has only the person's version
         code = [path for path in files if path.endswith(".py") and path not in item.made_files]
         shown += [f"{path}, as it is now:\n{fenced(files[path])}" for path in code]
@@ -224,7 +225,7 @@ def _with_its_files(item: Item, answer: str) -> str:
         if path.lower().endswith(".csv"):  # code has counted its rows
             first_rows = "".join(files[path].splitlines(keepends=True)[:ROWS_REVIEWED])
             shown.append(f"{path} begins:\n{fenced(first_rows)}")
-        elif answer not in files[path] and files[path].strip() not in answer:
+        elif words not in files[path] and files[path].strip() not in words:
             shown.append(f"{path}:\n{fenced(files[path])}")
     return paragraphs(answer, *shown)
 

@@ -14,7 +14,6 @@ from camel_core.models.connection import Sampling
 from camel_core.patterns.role_play.guided.cleaning import cleaning_request
 from camel_core.patterns.role_play.guided.code import module_of, tests_for
 from camel_core.patterns.role_play.guided.facts import NOT_FOUND
-from camel_core.patterns.role_play.guided.item import LOOKUPS
 from camel_core.patterns.role_play.guided.letters import letter_request
 from camel_core.patterns.role_play.guided.material import Asking, Material, with_memory
 from camel_core.patterns.role_play.guided.parts import notes_on_documents
@@ -30,7 +29,7 @@ from camel_core.patterns.role_play.guided.queries import (
     table_request,
 )
 from camel_core.patterns.role_play.guided.repairs import is_a_repair, repair_request
-from camel_core.patterns.role_play.guided.style import Exchange
+from camel_core.patterns.role_play.guided.style import LOOKUPS, Exchange
 from camel_core.replies.fences import prose_of
 from camel_core.text import paragraphs
 from camel_core.workspace.database import database_of

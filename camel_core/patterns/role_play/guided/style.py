@@ -14,6 +14,8 @@ from camel_core.text import paragraphs, shorten
 from camel_core.workspace.charts import is_a_chart
 
 TESTS = Requirement(text="Your tests pass.", kind="rule")
+# The kinds of item whose answers are found in the files.
+LOOKUPS = ("question", "query")
 # Writing and code come after all of these.
 _STAGES = {"clean": 0, "question": 1, "query": 1, "chart": 2}
 
@@ -28,7 +30,8 @@ class Exchange:
     is_a_guess: bool = False
     # The files that its queries read.
     queried: tuple[str, ...] = ()
-    # The answer with a mark for each of its citations.
+    # The answer's two parts: its queries, each in a fence, and its text with a mark for each citation.
+    sql: str = ""
     marked: str = ""
     citations: tuple[Citation, ...] = ()
 
@@ -197,18 +200,18 @@ class Guided(Style):
         return exchanges + [self._exchange(verdict) for verdict in self._kept_answers()]
 
     def _kept_answers(self) -> list[Verdict]:
-        """Lists every settled answer in order, except a query's that has been worked out again since.
+        """Lists every settled answer in order, except one from the files that has been looked up again since.
 
-        Old figures would mislead, whereas the person may want a text's old version back.
+        Old facts would mislead, whereas the person may want a text's old version back.
         """
         verdicts = [event for event in self.state.events if isinstance(event, Verdict)]
         answers = [verdict for verdict in verdicts if verdict.settled and verdict.section]
         latest = {(verdict.item, verdict.check.text): verdict for verdict in answers}
-        queries = {at for at, line in enumerate(self.state.requirements) if line.kind == "query"}
+        lookups = {at for at, line in enumerate(self.state.requirements) if line.kind in LOOKUPS}
         return [
             verdict
             for verdict in answers
-            if verdict.item not in queries or verdict is latest[verdict.item, verdict.check.text]
+            if verdict.item not in lookups or verdict is latest[verdict.item, verdict.check.text]
         ]
 
     def _exchange(self, verdict: Verdict) -> Exchange:
@@ -219,16 +222,16 @@ class Guided(Style):
             answer_results = turns[-1].work.results
             saved = [result for result in answer_results if result.ok and result.tool == "save_table"]
             queries += [result.arguments["query"] for result in saved]
-        sql_blocks = [fenced(query, "sql") for query in dict.fromkeys(queries)]
+        sql = paragraphs(*(fenced(query, "sql") for query in dict.fromkeys(queries)))
         warning = verdict.remark if verdict.check.passed is False else ""
-        answer_with_marks = paragraphs(*sql_blocks, verdict.section)
         return Exchange(
             instruction=verdict.check.text,
-            answer=without_marks(answer_with_marks),
+            answer=paragraphs(sql, without_marks(verdict.section)),
             warning=warning,
             is_a_guess=bool(warning) and kind == "question",
             queried=tuple(citation.file for citation in verdict.check.citations if citation.query),
-            marked=answer_with_marks,
+            sql=sql,
+            marked=verdict.section,
             citations=tuple(verdict.check.citations),
         )
 

@@ -14,12 +14,12 @@ from camel_core.patterns.role_play.critic import choose_draft
 from camel_core.patterns.role_play.guided import checklist, ending, follow_ups
 from camel_core.patterns.role_play.guided.code import is_written, restore_files, run_tests
 from camel_core.patterns.role_play.guided.facts import Facts, check_facts
-from camel_core.patterns.role_play.guided.item import BY_CODE, LOOKUPS, Item
+from camel_core.patterns.role_play.guided.item import BY_CODE, Item
 from camel_core.patterns.role_play.guided.material import Material
 from camel_core.patterns.role_play.guided.repairs import is_a_repair
 from camel_core.patterns.role_play.guided.review import review, review_a_gap
 from camel_core.patterns.role_play.guided.small_steps import SmallSteps
-from camel_core.patterns.role_play.guided.style import Guided
+from camel_core.patterns.role_play.guided.style import LOOKUPS, Guided
 from camel_core.patterns.role_play.guided.whole_files import WholeFiles
 from camel_core.tools.catalog import tools_of
 

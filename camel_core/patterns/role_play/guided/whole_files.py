@@ -71,12 +71,17 @@ class WholeFiles(Material):
         return self._all_files is not None
 
     def _as_cited(self, past: Exchange) -> Exchange:
-        """Puts an earlier answer's citations back. A model that sees none in its answers stops citing."""
-        if not past.citations:
+        """Words an earlier answer as the model is to write the next: with citations, and with no query.
+
+        A model copies its earlier answers. It would stop citing, and state figures before its query has run.
+        """
+        if not (past.citations or past.sql):
             return past
         passages = index_of(self.spec.files).passages
         marks = [mark_for(citation, passages) for citation in past.citations]
-        return replace(past, answer=with_marks_as(past.marked, marks))
+        queries = past.sql and self.prompts("guided/earlier_queries", sql=past.sql)
+        instruction = paragraphs(past.instruction, queries)
+        return replace(past, instruction=instruction, answer=with_marks_as(past.marked, marks))
 
     def _agents_files(self) -> list[str]:
         """Formats each short file that the agents wrote, except cleaned tables that `_all_files` covers."""

@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from camel_core.text import count_words
 from camel_core.workspace.search import Index, Passage
 
 if TYPE_CHECKING:
@@ -14,6 +15,10 @@ PASSAGES_SEARCHED = 48
 OPENING_PASSAGES = 8
 # In the reranker's logits: a second sentence that is no further behind the best is a source too.
 CLOSE_SECOND = 3
+# In the reranker's logits, for a sentence that has all of an answer's new terms.
+NEW_TERMS_WEIGHT = 5
+# An answer of fewer words, such as "Yes", needs its question to be searched for.
+SELF_CONTAINED_WORDS = 5
 
 
 def ranked(question: str, index: Index, reranker: "Reranker | None" = None) -> list[Passage]:
@@ -41,21 +46,37 @@ def _under_its_heading(text: str, passage: Passage) -> str:
 
 
 def supporting_labels(
-    claim: str, passages: list[Passage], index: Index, reranker: "Reranker | None"
+    question: str, answer: str, passages: list[Passage], index: Index, reranker: "Reranker | None"
 ) -> list[str]:
-    """Returns the labels, such as S12b, of the one or two sentences that best support a claim."""
+    """Returns the labels, such as S12b, of the one or two sentences that best support an answer.
+
+    A sentence gains by having the answer's new terms: those that the question lacks.
+    A second one is a source only if it has some that the first does not.
+    """
+    claim = answer if count_words(answer) >= SELF_CONTAINED_WORDS else f"{question} {answer}"
+    texts = _sentences_by_label(passages)
+    new_terms = set(index.language.terms(answer)) - set(index.language.terms(question))
+    found = {label: new_terms.intersection(index.language.terms(text)) for label, text in texts.items()}
+    if reranker:
+        scores = dict(zip(texts, reranker.scores(claim, list(texts.values())), strict=True))
+        for label, terms in found.items():
+            scores[label] += NEW_TERMS_WEIGHT * len(terms) / max(len(new_terms), 1)
+    else:
+        scores = {label: score for label, score in index.language.overlaps(claim, texts).items() if score}
+    if not scores:
+        return []
+    best, *others = sorted(scores, key=lambda label: -scores[label])
+    least = scores[best] - CLOSE_SECOND if reranker else scores[best] / 2
+    seconds = [label for label in others if scores[label] >= least and found[label] - found[best]]
+    return [best, *seconds[:1]]
+
+
+def _sentences_by_label(passages: list[Passage]) -> dict[str, str]:
+    """Returns each sentence under its heading, and under its file's name if two files could read alike."""
     has_several_files = len({passage.file for passage in passages}) > 1
     texts = {}
     for passage in passages:
-        prefix = f"{PurePath(passage.file).stem}: " if has_several_files else ""  # two files may read alike
+        prefix = f"{PurePath(passage.file).stem}: " if has_several_files else ""
         for label, sentence in passage.labelled_sentences.items():
             texts[label] = prefix + _under_its_heading(sentence, passage)
-    if reranker:
-        scores = dict(zip(texts, reranker.scores(claim, list(texts.values())), strict=True))
-        threshold = max(scores.values(), default=0) - CLOSE_SECOND
-    else:
-        scores = {label: score for label, score in index.language.overlaps(claim, texts).items() if score}
-        threshold = max(scores.values(), default=0) / 2
-    best_two = sorted(scores, key=lambda label: -scores[label])[:2]
-    best = [label for label in best_two if scores[label] >= threshold]
-    return best if len({texts[label] for label in best}) > 1 else best[:1]
+    return texts

@@ -98,11 +98,16 @@ class Language:
 _language = cache(Language)
 
 
-def language_of(text: str) -> Language:
-    """Returns the language whose stop words occur most often in a text, or else English."""
+def language_of(text: str, likely: str = "english") -> Language:
+    """Returns the language whose stop words occur most often in a text, or else English.
+
+    The `likely` language wins a tie, and needs only one word.
+    """
     counts = Counter(word for word in words_of(text[:20_000]) if len(word) > 1)
     hits = {name: sum(counts[word] for word in _language(name).stop_words) for name in _LANGUAGES.split()}
     best = max(hits, key=lambda name: hits[name])
+    if hits[likely] == hits[best] > 0:
+        return _language(likely)
     # One word may be chance: "cost per year" is not Italian.
     return _language("english" if hits[best] < 2 and text.isascii() else best)
 

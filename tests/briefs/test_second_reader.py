@@ -212,3 +212,68 @@ def test_the_reviewer_sees_the_title_and_the_heading_that_an_answer_may_draw_on(
     cast = cast_for(plan(("question", question)), "The pool of Quay Baths opens at 7.", small=True)
     cast.run(guided(question, Attachment.of("hours.md", text.encode())))
     assert f"From hours.md; Quay Baths; Swimming: {POOL}" in cast["user"].prompts[-1]
+
+
+@pytest.mark.parametrize(("behind", "last"), [(2, "4"), (6, "7")])
+def test_a_passage_in_which_the_reader_finds_the_answer_overtakes_a_near_rival(monkeypatch, behind, last):
+    class Reranker:
+        def scores(self, question, texts):
+            return [{"Flat 7": 8, "Flat 4": 8 - behind}.get(text.partition(":")[0], -9) for text in texts]
+
+    model = SimpleNamespace(answer=lambda question, text: (40 if "904" in text else -40, ""))
+    monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reranker", lambda *_: (Reranker(), ""))
+    monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reader", lambda: (model, ""))
+    cast = cast_for(plan(("question", RENT)), "904 euros.", small=True)
+    cast.run(guided(RENT, FLATS))
+    assert cast["assistant"].prompts[0].rpartition("From flats.md, Flat ")[2].startswith(f"{last}:")
+
+
+HOURS = "The sauna opens for members on every day of the week."
+MONDAYS = "On Mondays, its doors are unlocked by the porter at 10."
+SUNDAYS = "On Sundays, its doors are unlocked by the porter at 12."
+
+
+@pytest.mark.parametrize(
+    ("answer", "quotes"),
+    [
+        ("The sauna opens at 10 on Mondays.", [MONDAYS]),
+        ("The sauna opens at 10 on Mondays and at 12 on Sundays.", [MONDAYS, SUNDAYS]),
+    ],
+)
+def test_only_sentences_with_the_answers_own_facts_are_cited(monkeypatch, answer, quotes):
+    model = SimpleNamespace(scores=lambda question, texts: [6 if "sauna" in text else 5 for text in texts])
+    monkeypatch.setattr("camel_core.patterns.role_play.guided.passages.reranker", lambda *_: (model, ""))
+    file = Attachment.of("hours.txt", f"{HOURS} {MONDAYS} {SUNDAYS}".encode())
+    question = "When does the sauna open?"
+    run = cast_for(plan(("question", question)), answer, small=True).run(guided(question, file))
+    assert [citation.quote for citation in run.citations] == quotes
+
+
+@pytest.mark.parametrize(
+    ("question", "is_told"),
+    [
+        ("Wann ist die Sauna für uns offen?", True),
+        ("Wann beginnt die Saunazeit?", True),
+        ("When does the sauna open?", False),
+        ("Sauna hours?", False),
+    ],
+)
+def test_a_small_model_is_told_the_language_of_a_question_that_is_not_in_english(question, is_told):
+    file = Attachment.of("bad.txt", "Die Sauna ist an jedem Tag ab 10 Uhr für die Gäste offen.".encode())
+    cast = cast_for(plan(("question", question)), "Ab 10 Uhr.", small=True)
+    cast.run(guided(question, file))
+    assert ("Answer in German." in cast["assistant"].prompts[0]) is is_told
+
+
+@pytest.mark.parametrize(("second_odds", "status"), [("-0.9", "unmet"), ("1", "met")])
+def test_with_no_reader_an_answer_from_less_likely_passages_must_be_sure(second_odds, status):
+    answerable = ["-2", second_odds]
+
+    def user(request):
+        if "yes/no" in texts_of(request)[-1]:
+            return "-4"
+        return answerable.pop(0) if "every detail" in texts_of(request)[-1] else "3"
+
+    cast = cast_for(plan(("question", RENT)), "The rent is in euros.", user=[user], small=True, fit=True)
+    cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, gives_odds=True))
+    assert statuses(cast.run(guided(RENT, FLATS))) == [status] and not answerable

@@ -3,10 +3,10 @@
 The reranker and the reader are small local encoders: one scores passages, the other picks an answer's words.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice
+from math import inf
 from typing import TYPE_CHECKING
 
 from camel_core.cast.agent import CAMELAgent, agent_from
@@ -20,7 +20,7 @@ from camel_core.patterns.role_play.guided.item import Item
 from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.queries import A_SENTENCE
 from camel_core.patterns.role_play.guided.style import Exchange
-from camel_core.text import count_words, paragraphs
+from camel_core.text import paragraphs
 from camel_core.workspace.ranking import ranked, relevance, supporting_labels
 from camel_core.workspace.search import Passage, format_passages, index_of
 from camel_core.workspace.words import is_english, language_of
@@ -51,8 +51,9 @@ USUAL_READER_SCORE = SUREST_READER_SCORE = 5
 READER_WEIGHT = 0.1
 # What it adds to the odds when the words that the reader picks are in the answer.
 AGREEMENT = 0.7
-# An answer of fewer words, such as "Yes", needs its question to be searched for.
-SELF_CONTAINED_WORDS = 5
+# So many of the likeliest passages are ranked again with the reader's logit, which counts this much and
+# at most so far either way.
+PASSAGES_READ, READER_WEIGHT_IN_RANKING, WIDEST_READER_SCORE = 14, 0.25, 10
 OPENING_PASSAGES = 2
 
 
@@ -70,15 +71,18 @@ def _as_many_as_fit(passages: list[Passage], room: int) -> list[Passage]:
     return taken
 
 
-def _near_the_likeliest(scores: dict[Passage, float], margin: float) -> list[Passage]:
-    least = max(scores.values()) - margin
-    return [passage for passage in scores if scores[passage] >= least]
+def _merged(rankings: list[dict[Passage, float]]) -> dict[Passage, float]:
+    """Scores each passage by how far it is behind the best, in the ranking where it does best. Best first."""
+    merged: dict[Passage, float] = {}
+    for scores in rankings:
+        best = max(scores.values())
+        for passage, score in scores.items():
+            merged[passage] = max(score - best, merged.get(passage, -inf))
+    return _best_first(merged)
 
 
-def _interleaved(rankings: Iterable[Iterable[Passage]]) -> list[Passage]:
-    """Merges rankings into one: the first of each, then the second of each, and so on."""
-    merged = (passage for rank in zip_longest(*rankings) for passage in rank if passage)
-    return list(dict.fromkeys(merged))
+def _best_first(scores: dict[Passage, float]) -> dict[Passage, float]:
+    return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
 
 
 class Passages:
@@ -145,10 +149,23 @@ class Passages:
         margin = FAR_BEHIND if self._is_all_english(asked) else FAR_BEHIND_IN_OTHER_LANGUAGES
         rankings = [self._relevance]
         rankings += [relevance(words, self._index, self._reranker_for(asked)) for words in self._rewordings]
-        likeliest = _interleaved(_near_the_likeliest(scores, margin) for scores in rankings)
-        first = _as_many_as_fit(likeliest, QUESTION_ROOM)
-        others = [passage for passage in _interleaved(rankings) if passage not in first]
-        return first, _as_many_as_fit(others, QUESTION_ROOM)
+        scores = self._with_the_readers_scores(_merged(rankings))
+        least = max(scores.values()) - margin
+        first = _as_many_as_fit([passage for passage in scores if scores[passage] >= least], QUESTION_ROOM)
+        return first, _as_many_as_fit([passage for passage in scores if passage not in first], QUESTION_ROOM)
+
+    def _with_the_readers_scores(self, scores: dict[Passage, float]) -> dict[Passage, float]:
+        """Ranks the likeliest passages again, higher if the reader finds an answer in them.
+
+        The reranker tells what a passage is about, and not whether it has the very fact.
+        """
+        rescored = {}
+        for passage in islice(scores, PASSAGES_READ):
+            if not (reading := self._reading([passage])):
+                return scores
+            reader_score = min(max(reading[0], -WIDEST_READER_SCORE), WIDEST_READER_SCORE)
+            rescored[passage] = scores[passage] + READER_WEIGHT_IN_RANKING * reader_score
+        return _best_first(rescored)
 
     def for_writing(self, room: int) -> list[Passage]:
         """Picks `room` characters of passages to write from: short files whole, then the passages like them.
@@ -192,6 +209,11 @@ class Passages:
         score, _ = self._reading(second) or (SUREST_READER_SCORE, "")  # with no reader, they are tried
         return score >= SUREST_READER_SCORE
 
+    @property
+    def is_a_long_shot(self) -> bool:
+        """Whether this try has the next likeliest passages, with no reader to vouch for them."""
+        return bool(self._item.attempts) and self.has_more and not self._reading(self.shown)
+
     def _reading(self, passages: list[Passage]) -> tuple[float, str] | None:
         """Returns the reader model's best logit for an answer, and that answer. None with no reader."""
         question = self._item.instruction
@@ -201,8 +223,9 @@ class Passages:
 
     def labels_for(self, answer: str) -> list[str]:
         """Returns the labels of the shown sentences that back an answer, as a small model cites badly."""
-        claim = answer if count_words(answer) >= SELF_CONTAINED_WORDS else f"{self._item.asked} {answer}"
-        return supporting_labels(claim, self.shown, self._index, self._reranker_for(claim))
+        asked = self._item.asked
+        model = self._reranker_for(f"{asked} {answer}")
+        return supporting_labels(asked, answer, self.shown, self._index, model)
 
     def support(self, answer: str, citations: list[Citation]) -> Steps[float | None]:
         """Gives the log odds that the shown passages answer the question, by the AI user and the reader.
@@ -256,8 +279,8 @@ class Passages:
             cue = with_memory(agent, exchanges, question, opening=paragraphs(first_question, passages))
         else:
             cue = with_memory(agent, exchanges, paragraphs(question, passages, question))
-        # Left to itself, a small model answers in the language of what it has just read.
-        language = language_of(item.asked).name
-        if language not in (self._index.language.name, "english") and not item.spec.language:
+        # Left to itself, a small model answers in the language of the passages, or of our prompts.
+        language = language_of(item.asked, likely=self._index.language.name).name
+        if language != "english" and not item.spec.language:
             cue += " " + prompts("guided/question_language", language=language.title())
         return agent, cue

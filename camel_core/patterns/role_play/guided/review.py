@@ -136,11 +136,13 @@ def _look_at_the_passages(item: Item, facts: Facts, answer: str) -> Steps[_Groun
     """Asks whether the passages answer the question at all, before a small model judges the answer."""
     # A small model's own words are often less exact than the sentence that they come from.
     verdict, role = facts.verdict.but(shows_quotes=not item.rules), item.spec.user
-    odds = None
+    passages, odds = Passages(item), None
     reviewer_is_fit = not (yield from why_unfit(reviewer_of(item.guided), item.prompts))
     if reviewer_is_fit:
-        odds = yield from Passages(item).support(answer, verdict.check.citations)
+        odds = yield from passages.support(answer, verdict.check.citations)
     reject_below = MADE_UP_MAX_ODDS if facts.doubts else UNANSWERED_MAX_ODDS
+    if passages.is_a_long_shot:  # or a doubtful guess would take the place of an admitted gap
+        reject_below = ANSWERED_MIN_ODDS
     if odds is not None and odds < reject_below:
         lines = [f"The {role} finds no answer to this in the likeliest passages.", *verdict.check.lines]
         check = verdict.check.but(passed=False, score=0, source=role, lines=lines)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from camel_core.text import count_words
+from camel_core.text import count_words, paragraphs
 from camel_core.workspace.search import Index, Passage
 
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 PASSAGES_SEARCHED = 48
 # A document's opening often sums it up in other words than a question's.
 OPENING_PASSAGES = 8
+# In characters. The reranker reads only so much, and a wide table's header would crowd its rows out.
+LONGEST_HEADER = 100
 # In the reranker's logits: a second sentence that is no further behind the best is a source too.
 CLOSE_SECOND = 3
 # In the reranker's logits, for a sentence that has all of an answer's new terms.
@@ -37,8 +39,13 @@ def relevance(question: str, index: Index, reranker: "Reranker | None") -> dict[
     passages = list(dict.fromkeys(index.search(question, PASSAGES_SEARCHED) + always_tried))
     if not reranker:
         return dict.fromkeys(passages, 0)
-    scores = reranker.scores(question, [_under_its_heading(passage.text, passage) for passage in passages])
+    texts = [_under_its_heading(_with_its_header(passage), passage) for passage in passages]
+    scores = reranker.scores(question, texts)
     return dict(sorted(zip(passages, scores, strict=True), key=lambda pair: -pair[1]))
+
+
+def _with_its_header(passage: Passage) -> str:
+    return paragraphs(passage.header[:LONGEST_HEADER], passage.text)
 
 
 def _under_its_heading(text: str, passage: Passage) -> str:

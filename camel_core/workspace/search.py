@@ -33,7 +33,7 @@ class Passage:
     # As the file has it, with its line breaks.
     text: str
     sentences: tuple[str, ...]
-    # Where it holds rows from further down a table, that table's header.
+    # What it needs from above: its table's header, or else the short line before it, which may be its label.
     header: str = ""
 
     @property
@@ -67,10 +67,12 @@ class Index:
         self.passages: list[Passage] = []
         for file in contents:
             for section, where in placed_sections(file.sections):
+                lead_in = ""
                 for text, its_sentences in _split_section(section.text):
                     number = len(self.passages) + 1
-                    header = "" if section.header in text else section.header
+                    header = lead_in if section.header in text else section.header
                     self.passages.append(Passage(number, file.file, where, text, its_sentences, header))
+                    lead_in = its_sentences[-1] if _is_a_lead_in(its_sentences[-1]) else ""
         step = len(self.passages) // 40 + 1
         sample = " ".join(passage.text for passage in self.passages[::step])
         self.language, self.is_english = language_of(sample), is_english(sample)
@@ -115,11 +117,11 @@ def format_passages(passages: Sequence[Passage], with_labels: bool = False) -> s
     parts, place, shown_above = [], None, ""
     for passage in passages:
         lines = [f"From {passage.place}:"] if passage.place != place else []
-        # A table's header is shown once for the passages that follow each other.
+        # Passages that follow each other have their header only once.
         if passage.header and (lines or passage.header not in shown_above):
             lines.append(passage.header)
         lines.append(f"[S{passage.number}] {passage.text}" if with_labels else passage.text)
-        place, shown_above = passage.place, passage.header or passage.text
+        place, shown_above = passage.place, f"{passage.header}\n{passage.text}"
         parts.append("\n".join(lines))
     return "\n\n".join(parts)
 

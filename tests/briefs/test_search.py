@@ -9,7 +9,7 @@ from camel_core.checks.quotes import find_quote, look_up_sources
 from camel_core.log.attachments import Attachment
 from camel_core.models.local.encoder_files import reranker
 from camel_core.workspace.ranking import ranked
-from camel_core.workspace.search import index_of
+from camel_core.workspace.search import format_passages, index_of
 from camel_core.workspace.words import is_english, language_of, sentences
 from tests.briefs.files import LEASE
 from tests.support import network
@@ -153,3 +153,13 @@ def test_a_passage_is_named_and_found_by_the_headings_above_its_own(kind):
     places = {passage.text: passage.where for passage in index.passages}
     assert (places["It is 200."], places["Ring us."]) == ("Basic plan > Excess", "Claims")
     assert index.search("What is the excess on the gold plan?", 1)[0].text == "It is 50."
+
+
+@pytest.mark.parametrize("label", ["Load {}", "The highest load that shelf {} may be made to bear"])
+def test_a_value_is_never_shown_without_the_label_above_it(label):
+    pairs = [(label.format(n), f"{n}0 kilograms, spread evenly") for n in range(11, 60)]
+    text = "\n\n".join(line for pair in pairs for line in pair)
+    passages = index_of([Attachment.of("shelves.txt", text.encode())]).passages
+    alone = [" ".join(format_passages([passage]).split()) for passage in passages]
+    assert len(alone) > 3 and all(any(" ".join(pair) in shown for shown in alone) for pair in pairs)
+    assert format_passages(passages) == f"From shelves.txt:\n{text}"

@@ -8,6 +8,7 @@ import pytest
 from camel_core.log.attachments import Attachment
 from camel_core.models.profile import Profile
 from camel_core.patterns.role_play.guided.passages import Passages
+from camel_core.workspace.search import index_of
 from tests.briefs.files import LEASE
 from tests.support.guided import MET, cast_for, guided, plan, reviewer, statuses, texts_of, unmet
 from tests.support.scripted import Cast
@@ -277,3 +278,17 @@ def test_with_no_reader_an_answer_from_less_likely_passages_must_be_sure(second_
     cast = cast_for(plan(("question", RENT)), "The rent is in euros.", user=[user], small=True, fit=True)
     cast.connections["user"] = replace(cast.connections["user"], profile=Profile(None, gives_odds=True))
     assert statuses(cast.run(guided(RENT, FLATS))) == [status] and not answerable
+
+
+def test_the_reviewer_gets_the_label_of_the_cited_passage_and_not_that_of_its_twin():
+    value = "It bears " + "a great deal and " * 27 + "more."
+    sections = [
+        f"# {room}\n\nThe highest load that the shelf in the {room} may bear\n\n{value}"
+        for room in ("garage", "cellar")
+    ]
+    file = Attachment.of("shelves.md", "\n\n".join(sections).encode())
+    cited = next(passage for passage in reversed(index_of([file]).passages) if passage.text == value)
+    cast = cast_for(plan(("question", "What does it bear?")), f"A great deal [S{cited.number}].")
+    cast.run(guided("What does it bear?", file))
+    sources = cast["user"].prompts[-1].partition("The sources that the answer cites:")[2]
+    assert "shelf in the cellar" in sources and "shelf in the garage" not in sources

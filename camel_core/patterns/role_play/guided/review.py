@@ -242,7 +242,8 @@ def cited_passages(guided: Guided, citations: list[Citation]) -> str:
         # The heading of the file's first passage serves as its title.
         headings = [each.heading for each in passages if each.where in (passages[0].where, cited.where)]
         place = "; ".join(dict.fromkeys(filter(None, [cited.file, *headings])))
-        header = next((each.header for each in passages if cited.context.startswith(each.text)), "")
+        in_its_place = (each for each in passages if each.where == cited.where)
+        header = next((each.header for each in in_its_place if cited.context.startswith(each.text)), "")
         lines.append(f"From {place}: {paragraphs(header, cited.context)}")
     return guided.prompts("guided/cited", passages="\n".join(dict.fromkeys(lines))) if lines else ""
 

@@ -1,6 +1,5 @@
 """A run as it happens, in the terminal. Model text is printed as text, never as markup."""
 
-import json
 import sys
 import threading
 from argparse import Namespace
@@ -56,7 +55,7 @@ def _tool_lines(result: ToolResult) -> str:
     if result.call is not None and result.arguments:
         lines.append(f"{result.tool} was given:")
         for name, value in result.arguments.items():
-            text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            text = wording.argument_text(value)
             lines.append(f"{name}:\n{text}" if "\n" in text else f"{name}: {text}")
     return "\n".join([*lines, f"{result.tool} {'gave' if result.ok else 'failed'}:", result.output])
 

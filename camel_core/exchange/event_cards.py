@@ -1,6 +1,5 @@
 """HTML cards for the events between messages: plans, tool calls, checks and endings."""
 
-import json
 from html import escape
 
 from camel_core.exchange.markup import code_html, folded_html, plain_html
@@ -35,7 +34,7 @@ def tool_card(result: ToolResult) -> str:
 
 
 def _argument_html(name: str, value: object) -> str:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = wording.argument_text(value)
     if "\n" in text or len(text) > 200:
         return folded_html(name, code_html(text))
     return f'<div><span class="meta">{escape(name)}</span> <code>{escape(text)}</code></div>'

@@ -1,5 +1,6 @@
 """One vocabulary for endings, faults and figures, shared by the page, the terminal and the exports."""
 
+import json
 import re
 from textwrap import indent
 
@@ -59,6 +60,11 @@ def ending_name(reason: StopReason | None, unproven: bool = False) -> str:
 
 def headline(ending: Ended | Halted) -> str:
     return ending_name(ending.reason, isinstance(ending, Ended) and ending.unproven)
+
+
+def argument_text(value: object) -> str:
+    """Returns a tool's argument for display: a text as it is, and anything else as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def money(dollars: float) -> str:

@@ -41,7 +41,11 @@ def relevance(question: str, index: Index, reranker: "Reranker | None") -> dict[
         return dict.fromkeys(passages, 0)
     texts = [_under_its_heading(_with_its_header(passage), passage) for passage in passages]
     scores = reranker.scores(question, texts)
-    return dict(sorted(zip(passages, scores, strict=True), key=lambda pair: -pair[1]))
+    return best_first(dict(zip(passages, scores, strict=True)))
+
+
+def best_first(scores: dict[Passage, float]) -> dict[Passage, float]:
+    return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
 
 
 def _with_its_header(passage: Passage) -> str:

@@ -21,7 +21,7 @@ from camel_core.patterns.role_play.guided.material import with_memory
 from camel_core.patterns.role_play.guided.queries import A_SENTENCE
 from camel_core.patterns.role_play.guided.style import Exchange
 from camel_core.text import paragraphs
-from camel_core.workspace.ranking import ranked, relevance, supporting_labels
+from camel_core.workspace.ranking import best_first, ranked, relevance, supporting_labels
 from camel_core.workspace.search import Passage, format_passages, index_of
 from camel_core.workspace.words import is_english, language_of
 
@@ -78,11 +78,7 @@ def _merged(rankings: list[dict[Passage, float]]) -> dict[Passage, float]:
         best = max(scores.values())
         for passage, score in scores.items():
             merged[passage] = max(score - best, merged.get(passage, -inf))
-    return _best_first(merged)
-
-
-def _best_first(scores: dict[Passage, float]) -> dict[Passage, float]:
-    return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+    return best_first(merged)
 
 
 class Passages:
@@ -165,7 +161,7 @@ class Passages:
                 return scores
             reader_score = min(max(reading[0], -WIDEST_READER_SCORE), WIDEST_READER_SCORE)
             rescored[passage] = scores[passage] + READER_WEIGHT_IN_RANKING * reader_score
-        return _best_first(rescored)
+        return best_first(rescored)
 
     def for_writing(self, room: int) -> list[Passage]:
         """Picks `room` characters of passages to write from: short files whole, then the passages like them.
